@@ -1,0 +1,167 @@
+//! A level that is known to be well formed.
+
+use super::danger::{Fire, Hazard, Patrol};
+use super::draft::Draft;
+use super::frame::Frame;
+use super::geometry::Cell;
+use super::goal::Goal;
+use super::grid::Grid;
+use super::moves::{Ability, Moves};
+use super::tile::Tile;
+use super::validate;
+use crate::error::{Diagnostic, Error, Result};
+use crate::limits::Limits;
+
+/// A map and its rules, checked for mistakes.
+///
+/// ```
+/// use waygrid::{Level, Tile};
+///
+/// let level = Level::from_map("S.~~G").legend('~', Tile::floor().with_cost(3.0)).build()?;
+/// assert_eq!(level.width(), 5);
+/// assert_eq!(level.tile((2, 0)).map(Tile::cost), Some(3.0));
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Level {
+    parts: Draft,
+    limits: Limits,
+}
+
+impl Level {
+    pub(crate) fn from_draft(mut draft: Draft, limits: &Limits) -> Result<Self> {
+        draft.resolve_marks();
+        validate::check(&draft, limits)?;
+        Ok(Self { parts: draft, limits: limits.clone() })
+    }
+
+    pub(crate) fn parts(&self) -> &Draft {
+        &self.parts
+    }
+
+    pub(crate) fn into_draft(self) -> Draft {
+        self.parts
+    }
+
+    pub(crate) fn grid(&self) -> &Grid {
+        &self.parts.grid
+    }
+
+    /// Changes one cell, or leaves the level as it was and says why not.
+    pub(crate) fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<()> {
+        validate::on_map(self.grid(), cell, "the cell")?;
+        validate::check_tile(&self.parts, &tile).map_err(|mistake| validate::tile_error(cell, mistake))?;
+        if tile.marks_start() || tile.marks_goal() {
+            return Err(Error::invalid("an edit cannot mark a start or a goal").with_help("name them in the query"));
+        }
+        if tile.is_wall() && self.starts().contains(&cell) {
+            return Err(Error::invalid(format!("the level's start {cell} cannot become a wall")));
+        }
+        let grid = &mut self.parts.grid;
+        let (old_id, old) = (grid.id(cell), grid.tile(cell).clone());
+        let bars = tile.is_wall() || tile.door().is_some() || tile.needs().is_some();
+        let portal_changed = old.portal().is_some() || tile.portal().is_some();
+        grid.set(cell, tile);
+        let is_far_end = || grid.used().any(|(_, tile)| tile.portal() == Some(&super::tile::Portal::To(cell)));
+        let mut checked = Ok(());
+        if portal_changed || bars && is_far_end() {
+            checked = validate::check_portals(grid);
+        }
+        if checked.is_err() {
+            grid.set_id(cell, old_id);
+        }
+        checked
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.grid().width()
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.grid().height()
+    }
+
+    /// What a cell is like; `None` off the map.
+    pub fn tile(&self, cell: impl Into<Cell>) -> Option<&Tile> {
+        let cell = cell.into();
+        self.grid().contains(cell).then(|| self.grid().tile(cell))
+    }
+
+    /// Every cell with its tile, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, &Tile)> {
+        let row = move |y| (0..self.width()).map(move |x| Cell::new(x, y));
+        (0..self.height()).flat_map(row).map(|cell| (cell, self.grid().tile(cell)))
+    }
+
+    /// The cells that the walker may start from.
+    pub fn starts(&self) -> &[Cell] {
+        &self.parts.starts
+    }
+
+    /// When the route ends.
+    pub fn goal(&self) -> &Goal {
+        &self.parts.goal
+    }
+
+    /// How the walker may move.
+    pub fn moves(&self) -> &Moves {
+        &self.parts.moves
+    }
+
+    /// The abilities, in order of name.
+    pub fn abilities(&self) -> impl Iterator<Item = (&str, &Ability)> {
+        self.parts.abilities.iter().map(|(name, ability)| (name.as_str(), ability))
+    }
+
+    /// The hazards, one for each cell, apart from those that belong to [tiles](Tile::hazard).
+    pub fn hazards(&self) -> impl Iterator<Item = Hazard> {
+        self.parts.hazards.iter()
+    }
+
+    /// The fires.
+    pub fn fires(&self) -> &[Fire] {
+        &self.parts.fires
+    }
+
+    /// The patrols.
+    pub fn patrols(&self) -> &[Patrol] {
+        &self.parts.patrols
+    }
+
+    /// How people name the cells.
+    pub fn frame(&self) -> &Frame {
+        &self.parts.frame
+    }
+
+    /// The limits that its solver obeys.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// What is allowed but probably not meant, such as a door whose key is nowhere.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        validate::warnings(&self.parts)
+    }
+
+    /// What people call a cell, in the level's [`Frame`].
+    pub fn label(&self, cell: impl Into<Cell>) -> [f64; 2] {
+        let cell = cell.into();
+        self.frame().label([cell.x, cell.y], self.height())
+    }
+
+    /// The cell whose [label](Self::label) is nearest; `None` off the map.
+    pub fn locate(&self, label: [f64; 2]) -> Option<Cell> {
+        let [x, y] = self.frame().locate(label, self.height());
+        let inside = (0.0..f64::from(self.width())).contains(&x) && (0.0..f64::from(self.height())).contains(&y);
+        inside.then(|| Cell::new(x as u32, y as u32))
+    }
+}
+
+/// Levels are equal when their cells and rules are. Limits do not count.
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts == other.parts
+    }
+}

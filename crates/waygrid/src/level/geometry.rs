@@ -1,0 +1,175 @@
+//! Cells, steps and compass directions.
+
+use std::fmt;
+
+/// A place on the map: column `x` and row `y`, from 0 at the top left.
+///
+/// Wherever a cell is asked for, `(x, y)` or `[x, y]` will do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Cell {
+    /// The column, growing east.
+    pub x: u32,
+    /// The row, growing south.
+    pub y: u32,
+}
+
+impl Cell {
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: u32, y: u32) -> Self {
+        Self { x, y }
+    }
+
+    /// The Manhattan distance to another cell.
+    pub fn distance(self, other: Cell) -> u64 {
+        u64::from(self.x.abs_diff(other.x)) + u64::from(self.y.abs_diff(other.y))
+    }
+}
+
+impl From<(u32, u32)> for Cell {
+    fn from((x, y): (u32, u32)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<[u32; 2]> for Cell {
+    fn from([x, y]: [u32; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}
+
+/// What the walker chooses to do: move by `dx` and `dy`, or [wait](Self::WAIT).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Step {
+    /// Cells east.
+    pub dx: i32,
+    /// Cells south.
+    pub dy: i32,
+}
+
+impl Step {
+    /// Staying put for a tick.
+    pub const WAIT: Step = Step::new(0, 0);
+
+    /// A step of `dx` cells east and `dy` cells south.
+    pub const fn new(dx: i32, dy: i32) -> Self {
+        Self { dx, dy }
+    }
+
+    /// The compass direction of a step to a neighbouring cell.
+    pub fn direction(self) -> Option<Direction> {
+        Direction::ALL.iter().copied().find(|direction| direction.step() == self)
+    }
+}
+
+impl From<(i32, i32)> for Step {
+    fn from((dx, dy): (i32, i32)) -> Self {
+        Self { dx, dy }
+    }
+}
+
+impl From<[i32; 2]> for Step {
+    fn from([dx, dy]: [i32; 2]) -> Self {
+        Self { dx, dy }
+    }
+}
+
+impl From<Direction> for Step {
+    fn from(direction: Direction) -> Self {
+        direction.step()
+    }
+}
+
+/// `east`, `wait`, or `[2, -1]` for a leap.
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.direction() {
+            Some(direction) => direction.fmt(f),
+            None if *self == Self::WAIT => f.write_str("wait"),
+            None => write!(f, "[{}, {}]", self.dx, self.dy),
+        }
+    }
+}
+
+/// A compass direction. North is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Direction {
+    North,
+    Northeast,
+    East,
+    Southeast,
+    South,
+    Southwest,
+    West,
+    Northwest,
+}
+
+impl Direction {
+    /// Every direction, clockwise from north.
+    pub const ALL: &'static [Direction] = {
+        use Direction::*;
+        &[North, Northeast, East, Southeast, South, Southwest, West, Northwest]
+    };
+
+    /// The step to the neighbouring cell that way.
+    pub const fn step(self) -> Step {
+        let (dx, dy) = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize];
+        Step::new(dx, dy)
+    }
+
+    /// The name that level files use.
+    pub const fn name(self) -> &'static str {
+        ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"][self as usize]
+    }
+
+    /// The direction with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|direction| direction.name() == name)
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A set of directions, made from an array or by collecting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Directions(pub(crate) u8);
+
+impl Directions {
+    /// Every direction.
+    pub const ALL: Directions = Directions(u8::MAX);
+
+    /// Whether the set has this direction.
+    pub fn contains(self, direction: Direction) -> bool {
+        self.0 >> direction as u8 & 1 == 1
+    }
+
+    /// The members, clockwise from north.
+    pub fn iter(self) -> impl Iterator<Item = Direction> {
+        Direction::ALL.iter().copied().filter(move |&direction| self.contains(direction))
+    }
+}
+
+impl FromIterator<Direction> for Directions {
+    fn from_iter<I: IntoIterator<Item = Direction>>(directions: I) -> Self {
+        Self(directions.into_iter().fold(0, |bits, direction| bits | 1 << direction as u8))
+    }
+}
+
+impl<const N: usize> From<[Direction; N]> for Directions {
+    fn from(directions: [Direction; N]) -> Self {
+        directions.into_iter().collect()
+    }
+}

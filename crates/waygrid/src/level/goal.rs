@@ -1,0 +1,41 @@
+//! When a route may end.
+
+use super::geometry::Cell;
+
+/// What must all hold, with the walker at rest, for the route to end.
+///
+/// ```
+/// use waygrid::Goal;
+///
+/// let heist = Goal::at([(0, 0)]).with_keys(["jewel"]).with_by(60);
+/// assert_eq!(heist.by, Some(60));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Goal {
+    /// The cells to reach one of. If there are none and `safe` or `keys` is given, any cell will do.
+    pub at: Vec<Cell>,
+    /// How near is near enough, in Manhattan distance.
+    pub within: u32,
+    /// Whether the last cell must never be hot again.
+    pub safe: bool,
+    /// The keys to hold.
+    pub keys: Vec<String>,
+    /// The last tick at which the route may end.
+    pub by: Option<u64>,
+}
+
+impl Goal {
+    /// Reaching any of these cells.
+    pub fn at(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        Self { at: cells.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    setters! { with_within: within: u32, with_safe: safe: bool, with_by: by: u64 => Some }
+
+    /// Sets [`keys`](Self::keys).
+    #[must_use]
+    pub fn with_keys(self, keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { keys: keys.into_iter().map(Into::into).collect(), ..self }
+    }
+}

@@ -1,0 +1,232 @@
+//! The map: a palette of tiles, and a palette index for each cell.
+
+use rustc_hash::FxHashMap;
+
+use super::geometry::Cell;
+use super::tile::Tile;
+
+/// Palette indices row by row, a byte each while the palette is small.
+#[derive(Clone, Debug)]
+pub(crate) enum TileIds {
+    Narrow(Vec<u8>),
+    Wide(Vec<u32>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    width: u32,
+    height: u32,
+    /// May hold duplicates and tiles that no cell uses.
+    palette: Vec<Tile>,
+    /// How many cells use each palette entry.
+    counts: Vec<u32>,
+    ids: TileIds,
+    /// Finds tiles added by `intern`.
+    known: FxHashMap<Tile, u32>,
+}
+
+impl Grid {
+    /// Sizes here and below come from `Limits::admit_size`.
+    pub fn filled(width: u32, height: u32, tile: Tile) -> Self {
+        let cells = width * height;
+        let known = FxHashMap::from_iter([(tile.clone(), 0)]);
+        Self {
+            width,
+            height,
+            palette: vec![tile],
+            counts: vec![cells],
+            ids: TileIds::Narrow(vec![0; cells as usize]),
+            known,
+        }
+    }
+
+    /// The fast way in for a reader: `ids` has an index into `palette` for every cell.
+    pub fn from_ids(width: u32, height: u32, palette: Vec<Tile>, ids: TileIds) -> Self {
+        let counts = ids.histogram(palette.len());
+        Self { width, height, palette, counts, ids, known: FxHashMap::default() }
+    }
+
+    /// A grid of costs row by row, in which infinity is a wall.
+    pub fn from_costs(width: u32, height: u32, costs: impl IntoIterator<Item = f64>) -> Self {
+        // Past this many different costs, looking each one up takes longer than it saves.
+        const WORTH_SHARING: usize = 1 << 16;
+        let mut palette = Vec::new();
+        let mut shared = FxHashMap::default();
+        let mut ids = TileIds::Narrow(Vec::with_capacity(width as usize * height as usize));
+        for cost in costs {
+            let key = cost.to_bits().swap_bytes();
+            let id = shared.get(&key).copied().unwrap_or_else(|| {
+                let id = palette.len() as u32;
+                palette.push(if cost == f64::INFINITY { Tile::wall() } else { Tile::floor().with_cost(cost) });
+                if shared.len() < WORTH_SHARING || cost == f64::INFINITY {
+                    shared.insert(key, id);
+                }
+                id
+            });
+            ids.push(id);
+        }
+        Self::from_ids(width, height, palette, ids)
+    }
+
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    pub fn area(&self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.x < self.width && cell.y < self.height
+    }
+
+    pub fn index(&self, cell: Cell) -> usize {
+        cell.y as usize * self.width as usize + cell.x as usize
+    }
+
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell::new(index as u32 % self.width, index as u32 / self.width)
+    }
+
+    pub fn ids(&self) -> &TileIds {
+        &self.ids
+    }
+
+    pub fn palette(&self) -> &[Tile] {
+        &self.palette
+    }
+
+    pub fn count(&self, id: u32) -> u32 {
+        self.counts[id as usize]
+    }
+
+    /// The palette entries that some cell uses, with their indices.
+    pub fn used(&self) -> impl Iterator<Item = (u32, &Tile)> + Clone {
+        (0..).zip(&self.palette).filter(|&(id, _)| self.count(id) > 0)
+    }
+
+    pub fn id(&self, cell: Cell) -> u32 {
+        self.ids.get(self.index(cell))
+    }
+
+    pub fn tile(&self, cell: Cell) -> &Tile {
+        &self.palette[self.id(cell) as usize]
+    }
+
+    /// The cells whose tile passes the test, row by row. Free when there are none.
+    pub fn cells_where(&self, test: impl Fn(&Tile) -> bool) -> Vec<Cell> {
+        if !self.used().any(|(_, tile)| test(tile)) {
+            return Vec::new();
+        }
+        let passes: Vec<bool> = self.palette.iter().map(test).collect();
+        let mut cells = Vec::new();
+        self.ids.for_each(|index, id| {
+            if passes[id as usize] {
+                cells.push(self.cell(index));
+            }
+        });
+        cells
+    }
+
+    pub fn first_cell_of(&self, id: u32) -> Option<Cell> {
+        (0..self.area()).find(|&index| self.ids.get(index) == id).map(|index| self.cell(index))
+    }
+
+    pub fn intern(&mut self, tile: Tile) -> u32 {
+        *self.known.entry(tile).or_insert_with_key(|tile| {
+            self.palette.push(tile.clone());
+            self.counts.push(0);
+            self.palette.len() as u32 - 1
+        })
+    }
+
+    pub fn set_id(&mut self, cell: Cell, id: u32) {
+        let index = self.index(cell);
+        self.counts[self.ids.get(index) as usize] -= 1;
+        self.counts[id as usize] += 1;
+        self.ids.set(index, id);
+    }
+
+    pub fn set(&mut self, cell: Cell, tile: Tile) {
+        let id = self.intern(tile);
+        self.set_id(cell, id);
+    }
+
+    /// Replaces every palette entry by what `change` makes of it and its index.
+    pub fn map_palette(&mut self, mut change: impl FnMut(u32, Tile) -> Tile) {
+        self.palette = (0..).zip(std::mem::take(&mut self.palette)).map(|(id, tile)| change(id, tile)).collect();
+        self.known.clear();
+    }
+}
+
+/// Grids are equal when their cells are, however their palettes are numbered.
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |index| self.palette[self.ids.get(index) as usize] == other.palette[other.ids.get(index) as usize];
+        (self.width, self.height) == (other.width, other.height) && (0..self.area()).all(same)
+    }
+}
+
+impl TileIds {
+    #[inline]
+    pub fn get(&self, index: usize) -> u32 {
+        match self {
+            Self::Narrow(ids) => u32::from(ids[index]),
+            Self::Wide(ids) => ids[index],
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, id: u32) {
+        match (&mut *self, u8::try_from(id)) {
+            (Self::Narrow(ids), Ok(id)) => ids[index] = id,
+            _ => self.widen()[index] = id,
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, id: u32) {
+        match (&mut *self, u8::try_from(id)) {
+            (Self::Narrow(ids), Ok(id)) => ids.push(id),
+            _ => self.widen().push(id),
+        }
+    }
+
+    /// Calls `visit` with each cell's index and palette index.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(usize, u32)) {
+        match self {
+            Self::Narrow(ids) => ids.iter().enumerate().for_each(|(index, &id)| visit(index, u32::from(id))),
+            Self::Wide(ids) => ids.iter().enumerate().for_each(|(index, &id)| visit(index, id)),
+        }
+    }
+
+    fn widen(&mut self) -> &mut Vec<u32> {
+        if let Self::Narrow(ids) = self {
+            *self = Self::Wide(ids.iter().copied().map(u32::from).collect());
+        }
+        let Self::Wide(ids) = self else { unreachable!("just widened") };
+        ids
+    }
+
+    fn histogram(&self, kinds: usize) -> Vec<u32> {
+        let mut counts = vec![0; kinds];
+        match self {
+            // One vector pass for each kind beats a scalar pass that stalls on runs of the same kind.
+            Self::Narrow(ids) if kinds <= 24 => {
+                for block in ids.chunks(224) {
+                    for (id, count) in (0..).zip(&mut counts) {
+                        *count +=
+                            u32::from(block.iter().fold(0u8, |sum, &cell| sum.wrapping_add(u8::from(cell == id))));
+                    }
+                }
+            }
+            _ => self.for_each(|_, id| counts[id as usize] += 1),
+        }
+        counts
+    }
+}

@@ -1,0 +1,30 @@
+//! What a level is. No input, output or search happens here.
+
+mod builder;
+mod checked;
+mod danger;
+mod draft;
+mod frame;
+mod geometry;
+mod goal;
+mod grid;
+mod moves;
+mod picture;
+mod tile;
+mod validate;
+mod walker;
+
+pub use builder::LevelBuilder;
+pub use checked::Level;
+pub use danger::{Fire, Hazard, Patrol, Repeat, Window};
+pub(crate) use danger::{Hazards, Volley};
+pub(crate) use draft::Draft;
+pub use frame::Frame;
+pub use geometry::{Cell, Direction, Directions, Step};
+pub use goal::Goal;
+pub(crate) use grid::{Grid, TileIds};
+pub use moves::{Ability, Diagonal, Moves, Steps};
+pub(crate) use picture::grid_from_rows;
+pub use tile::{Portal, Tile};
+pub(crate) use validate::{LAST_TICK, check_goal, check_start, on_map};
+pub use walker::Walker;

@@ -1,0 +1,19 @@
+//! Provably cheapest routes on grids with rules.
+
+#[macro_use]
+mod setters;
+
+mod error;
+mod level;
+mod limits;
+mod query;
+mod route;
+
+pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
+pub use level::{
+    Ability, Cell, Diagonal, Direction, Directions, Fire, Frame, Goal, Hazard, Level, LevelBuilder, Moves, Patrol,
+    Portal, Repeat, Step, Steps, Tile, Walker, Window,
+};
+pub use limits::Limits;
+pub use query::{Cancel, Query};
+pub use route::{Action, Cost, Route};

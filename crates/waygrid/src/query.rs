@@ -1,0 +1,183 @@
+//! A question put to a level.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, Limit, Result, unknown_name};
+use crate::level::{Cell, Goal, LAST_TICK, Level, Step, Steps, Walker, check_goal, check_start, on_map};
+
+/// A question put to a level. The default asks for the level's own start and goal.
+///
+/// ```
+/// use waygrid::{Query, Walker};
+///
+/// // Replanning at tick 12, with the key already in hand.
+/// let query = Query::default().with_start((4, 2)).with_tick(12).with_walker(Walker::default().with_key("brass"));
+/// assert_eq!(query.tick, 12);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Query {
+    /// The cells to start from, in place of the level's if there are any.
+    pub starts: Vec<Cell>,
+    /// The cells to reach, in place of the goal's if there are any. The goal's other conditions still hold.
+    pub targets: Vec<Cell>,
+    /// A whole goal in place of the level's.
+    pub goal: Option<Goal>,
+    /// The tick at which the start is entered.
+    pub tick: u64,
+    /// The walker's state before the start is entered.
+    pub walker: Walker,
+    /// The most states to expand before giving up with [`Limit::Budget`].
+    pub budget: Option<u64>,
+    /// Lets another thread stop the search.
+    pub cancel: Option<Cancel>,
+}
+
+/// Stops searches from another thread. Clones share one switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Makes every search that holds a clone end soon with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// A checked query with the level's defaults filled in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Task<'a> {
+    pub starts: &'a [Cell],
+    pub tick: u64,
+    pub walker: &'a Walker,
+    /// Empty means that any cell will do.
+    pub targets: &'a [Cell],
+    pub within: u32,
+    pub safe: bool,
+    pub keys: &'a [String],
+    pub by: Option<u64>,
+}
+
+impl Query {
+    /// From one cell to another.
+    pub fn between(start: impl Into<Cell>, target: impl Into<Cell>) -> Self {
+        Self::default().with_start(start).with_target(target)
+    }
+
+    /// Sets [`starts`](Self::starts) to one cell.
+    #[must_use]
+    pub fn with_start(self, cell: impl Into<Cell>) -> Self {
+        Self { starts: vec![cell.into()], ..self }
+    }
+
+    /// Sets [`targets`](Self::targets) to one cell.
+    #[must_use]
+    pub fn with_target(self, cell: impl Into<Cell>) -> Self {
+        Self { targets: vec![cell.into()], ..self }
+    }
+
+    setters! {
+        with_goal: goal: Goal => Some,
+        with_tick: tick: u64,
+        with_walker: walker: Walker,
+        with_budget: budget: u64 => Some,
+        with_cancel: cancel: Cancel => Some,
+    }
+
+    /// The task, which must have a start and a goal.
+    pub(crate) fn task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
+        let task = self.open_task(level)?;
+        task.require_start()?;
+        task.require_goal()?;
+        Ok(task)
+    }
+
+    /// The task, which may lack a start or a goal.
+    pub(crate) fn open_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
+        let grid = level.grid();
+        self.starts.iter().try_for_each(|&cell| check_start(grid, cell))?;
+        self.targets.iter().try_for_each(|&cell| on_map(grid, cell, "the goal"))?;
+        if let Some(goal) = &self.goal {
+            check_goal(grid, goal, |key| self.walker.keys.contains(key))?;
+        }
+        self.check_walker(level)?;
+        let goal = self.goal.as_ref().unwrap_or(level.goal());
+        Ok(Task {
+            starts: if self.starts.is_empty() { level.starts() } else { &self.starts },
+            tick: self.tick,
+            walker: &self.walker,
+            targets: if self.targets.is_empty() { &goal.at } else { &self.targets },
+            within: goal.within,
+            safe: goal.safe,
+            keys: &goal.keys,
+            by: goal.by,
+        })
+    }
+
+    fn check_walker(&self, level: &Level) -> Result<()> {
+        let Walker { charges, cooldowns, heading, .. } = &self.walker;
+        let abilities = &level.parts().abilities;
+        if let Some(name) = charges.keys().chain(cooldowns.keys()).find(|&name| !abilities.contains_key(name)) {
+            let message = format!("the walker has the ability `{name}`, which the level does not define");
+            return Err(unknown_name(message, name, abilities.keys().map(String::as_str)));
+        }
+        if let Some((name, left)) =
+            charges.iter().find(|&(name, &left)| abilities[name].charges.is_none_or(|full| left > full))
+        {
+            let holds =
+                abilities[name].charges.map_or("are not counted".into(), |full| format!("number at most {full}"));
+            return Err(Error::invalid(format!("the walker has {left} charges of `{name}`, whose charges {holds}")));
+        }
+        if let Some((name, left)) = cooldowns.iter().find(|&(name, &left)| left > abilities[name].cooldown) {
+            let full = abilities[name].cooldown;
+            return Err(Error::invalid(format!(
+                "the walker must wait {left} ticks for `{name}`, whose cooldown is {full}"
+            )));
+        }
+        let is_step = |step: Step| match &level.moves().steps {
+            Steps::Knight => {
+                i64::from(step.dx) * i64::from(step.dy) == 2 || i64::from(step.dx) * i64::from(step.dy) == -2
+            }
+            Steps::Listed(steps) => steps.contains(&step),
+            Steps::Four | Steps::Eight => false,
+        };
+        if let Some(step) = heading.filter(|&step| step.direction().is_none() && !is_step(step)) {
+            return Err(Error::invalid(format!(
+                "the heading `{step}` is neither a direction nor one of the level's steps"
+            )));
+        }
+        if self.tick > LAST_TICK {
+            return Err(Error::limit(Limit::Range, "the starting tick is past the limit of 2^60"));
+        }
+        Ok(())
+    }
+}
+
+impl Task<'_> {
+    pub fn require_start(&self) -> Result<()> {
+        if self.starts.is_empty() {
+            return Err(Error::invalid("there is no start")
+                .with_help("mark a cell `S`, set `start`, or give one with the query"));
+        }
+        Ok(())
+    }
+
+    pub fn require_goal(&self) -> Result<()> {
+        if self.targets.is_empty() && !self.safe && self.keys.is_empty() {
+            return Err(Error::invalid("there is no goal")
+                .with_help("mark a cell `G`, set `[goal]`, or give one with the query"));
+        }
+        Ok(())
+    }
+
+    /// The same start, with any cell at any time as the goal.
+    pub fn without_goal(self) -> Self {
+        Self { targets: &[], within: 0, safe: false, keys: &[], by: None, ..self }
+    }
+}
