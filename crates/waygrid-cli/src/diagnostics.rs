@@ -1,0 +1,70 @@
+//! Errors, warnings and notes on stderr, in the style of rustc.
+
+use std::io::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use waygrid::{Diagnostic, Error, ErrorKind, Location};
+use waygrid_draw::words::harmless;
+
+use crate::exit::{Exit, Failure};
+use crate::limit_flags;
+
+/// Prints a failure, and says how to exit.
+pub fn report(failure: &Failure) -> Exit {
+    match failure {
+        Failure::Library(error) => self::error(error),
+        Failure::Other { message, help } => print(Level::ERROR, message, None, help.as_deref()),
+        Failure::ClosedPipe => {}
+    }
+    failure.exit()
+}
+
+/// Prints an error. One about a limit names the flag that raises it.
+pub fn error(error: &Error) {
+    let diagnostic = error.diagnostic();
+    let raise = how_to_raise(error);
+    let helps = diagnostic.help().into_iter().chain(raise.as_deref());
+    print(Level::ERROR, diagnostic.message(), diagnostic.location(), helps);
+}
+
+pub fn warning(diagnostic: &Diagnostic) {
+    print(Level::WARNING, diagnostic.message(), diagnostic.location(), diagnostic.help());
+}
+
+pub fn note(message: &str) {
+    print(Level::NOTE, message, None, None);
+}
+
+/// An error on one line, for a table or a JSON `message`.
+pub fn one_line(error: &Error) -> String {
+    let line = how_to_raise(error).map_or_else(|| error.to_string(), |raise| format!("{error}; {raise}"));
+    harmless(&line).into_owned()
+}
+
+fn how_to_raise(error: &Error) -> Option<String> {
+    let ErrorKind::Limit(limit) = error.kind() else { return None };
+    limit_flags::flag(limit).map(|flag| format!("`{flag}` raises this limit"))
+}
+
+fn print<'a>(level: Level<'a>, message: &'a str, at: Option<&'a Location>, helps: impl IntoIterator<Item = &'a str>) {
+    let mut group = Group::with_title(level.primary_title(harmless(message)));
+    if let Some(at) = at {
+        group = quote(group, at);
+    }
+    let group = group.elements(helps.into_iter().map(|help| Level::HELP.message(harmless(help))));
+    // If stderr is gone there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
+}
+
+fn quote<'a>(group: Group<'a>, at: &'a Location) -> Group<'a> {
+    let shown = |end: usize| harmless(&at.text.get(..end).unwrap_or(&at.text).replace('\t', " ")).into_owned();
+    let (before, text) = (shown(at.underline.start), shown(at.text.len()));
+    let underline = AnnotationKind::Primary.span(before.len()..shown(at.underline.end).len());
+    let snippet = Snippet::source(text).line_start(at.line).annotation(underline);
+    let file = harmless(at.file.as_deref().unwrap_or("input"));
+    if before.chars().count() + 1 == at.column {
+        return group.element(snippet.path(file));
+    }
+    // Only a part of a long line is quoted, so the snippet would count the column wrongly.
+    group.element(Origin::path(file).line(at.line).char_column(at.column)).element(snippet)
+}

@@ -1,0 +1,85 @@
+//! The parts of JSON that several commands share.
+
+use std::io::{self, Write};
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use waygrid::{Action, Cell, Route};
+
+use crate::exit::Failure;
+use crate::output;
+
+/// Writes a value and a newline.
+pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    out.write_all(b"\n")
+}
+
+/// Prints a value as a line of stdout.
+pub fn print(value: &impl Serialize) -> Result<(), Failure> {
+    let mut out = output::stdout();
+    write_line(&mut out, value)?;
+    Ok(out.flush()?)
+}
+
+/// A cost or other number, written as `8` and not `8.0` where it is whole. Make one with `Number(cost.into())`.
+#[derive(Clone, Copy)]
+pub struct Number(pub f64);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let whole = self.0 as u64;
+        if whole as f64 == self.0 && whole <= 1 << 53 {
+            whole.serialize(serializer)
+        } else {
+            self.0.serialize(serializer)
+        }
+    }
+}
+
+pub fn cell(cell: Cell) -> [u32; 2] {
+    [cell.x, cell.y]
+}
+
+/// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`.
+pub struct RouteJson<'a>(pub &'a Route);
+
+impl Serialize for RouteJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("start", &cell(self.0.start()))?;
+        map.serialize_entry("actions", &Actions(self.0))?;
+        map.end()
+    }
+}
+
+/// Streams the actions, of which there may be millions.
+struct Actions<'a>(&'a Route);
+
+impl Serialize for Actions<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.actions().map(ActionJson::from))
+    }
+}
+
+#[derive(Serialize)]
+struct ActionJson {
+    step: [i32; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeat: Option<u64>,
+    to: [u32; 2],
+    tick: u64,
+    cost: Number,
+}
+
+impl From<Action> for ActionJson {
+    fn from(action: Action) -> Self {
+        Self {
+            step: [action.step.dx, action.step.dy],
+            repeat: (action.step == waygrid::Step::WAIT).then_some(action.repeat),
+            to: cell(action.to),
+            tick: action.tick,
+            cost: Number(action.cost.into()),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The `waygrid` command.
+
+mod commands;
+mod diagnostics;
+mod exit;
+mod input;
+mod interrupt;
+mod json;
+mod limit_flags;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::exit::Finished;
+
+/// Finds provably cheapest routes on grids with rules.
+#[derive(Parser)]
+#[command(name = "waygrid", version, max_term_width = 110, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  waygrid solve level.toml                  draw and explain the cheapest route
+  waygrid show level.toml -o replay.html    replay it in a browser
+  waygrid judge meteor < input.txt          answer a contest problem
+
+Exit codes: 0 done, 1 a negative answer, 2 bad input or usage, 3 a limit was reached.";
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(commands::completions::Args),
+}
+
+fn run(command: Command) -> Finished {
+    match command {
+        Command::Completions(args) => commands::completions::run(&args, Cli::command()),
+    }
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse().command).unwrap_or_else(|failure| diagnostics::report(&failure)).into()
+}

@@ -1,0 +1,31 @@
+//! Numbers, cells and users' names as text.
+
+use std::borrow::Cow;
+
+use waygrid::{Cell, Level};
+
+/// Text that cannot move a terminal's cursor, restyle it or reorder what follows. One character stands for each
+/// that could, so columns stay where they were.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let stand_in = |character: char| match character {
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(character)),
+        '\x7f'..='\u{9f}' | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' => Some('\u{fffd}'),
+        '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => Some('\u{fffd}'),
+        _ => None,
+    };
+    if text.chars().all(|character| stand_in(character).is_none()) {
+        return text.into();
+    }
+    text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
+}
+
+/// What people call a cell in the level's frame, such as `(3, 4)`.
+pub fn place(level: &Level, cell: Cell) -> String {
+    let [first, second] = level.label(cell);
+    format!("({first}, {second})")
+}
+
+/// `1 tick`, `2 ticks`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
