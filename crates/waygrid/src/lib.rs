@@ -7,6 +7,7 @@ mod error;
 mod level;
 mod limits;
 mod query;
+mod referee;
 mod route;
 
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
@@ -16,4 +17,5 @@ pub use level::{
 };
 pub use limits::Limits;
 pub use query::{Cancel, Query};
+pub use referee::{Hop, HopKind, Prices, Replay, ReplayedAction, Verdict};
 pub use route::{Action, Cost, Route};

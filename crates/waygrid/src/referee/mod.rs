@@ -1,0 +1,14 @@
+//! The rules read literally: replays a route and, for tests, solves by brute force.
+//!
+//! It shares the level's types with the engine and nothing else, so that each is a check on the other.
+
+mod foul;
+mod heat;
+mod play;
+mod replay;
+mod report;
+mod rules;
+mod tally;
+
+pub use replay::{Replay, ReplayedAction};
+pub use report::{Hop, HopKind, Prices, Verdict};
