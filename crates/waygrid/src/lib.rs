@@ -3,19 +3,28 @@
 #[macro_use]
 mod setters;
 
+mod batch;
+mod compile;
 mod error;
 mod level;
 mod limits;
+mod outcome;
 mod query;
 mod referee;
+mod reuse;
 mod route;
+mod search;
+mod solver;
 
+pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 pub use level::{
     Ability, Cell, Diagonal, Direction, Directions, Fire, Frame, Goal, Hazard, Level, LevelBuilder, Moves, Patrol,
     Portal, Repeat, Step, Steps, Tile, Walker, Window,
 };
 pub use limits::Limits;
+pub use outcome::{Outcome, Stats, Status};
 pub use query::{Cancel, Query};
 pub use referee::{Hop, HopKind, Prices, Replay, ReplayedAction, Verdict};
 pub use route::{Action, Cost, Route};
+pub use solver::Solver;

@@ -1,0 +1,27 @@
+//! From a level to tables, facts and the engine's own reading of the rules.
+
+mod compiled;
+mod danger;
+mod doom;
+mod facts;
+mod goal;
+mod headings;
+mod hops;
+mod kit;
+mod number;
+mod rulebook;
+mod runway;
+mod stepper;
+mod timing;
+
+pub(crate) use compiled::Compiled;
+pub(crate) use danger::Dangers;
+pub(crate) use doom::{Doom, DoomTick};
+pub(crate) use facts::Facts;
+pub(crate) use goal::Finish;
+pub(crate) use headings::{Heading, Headings, NO_HEADING};
+pub(crate) use kit::{Kit, Kits};
+pub(crate) use number::{EXACT_COSTS, NEVER, plus};
+pub(crate) use rulebook::{Hop, Kind, Rulebook};
+pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
+pub(crate) use timing::{Tempo, Timing};

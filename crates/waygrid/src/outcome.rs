@@ -1,0 +1,62 @@
+//! What a query comes to.
+
+use crate::route::{Cost, Route};
+
+/// The answer to a query, with figures on the search.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(crate) status: Status,
+    pub(crate) route: Option<Route>,
+    pub(crate) stats: Stats,
+}
+
+/// Whether the goal was reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// The route is a cheapest one to the goal.
+    Solved,
+    /// No route reaches the goal, and this one ends as near to it as can be.
+    Nearest,
+    /// No route reaches the goal.
+    Unreachable,
+}
+
+/// How an answer was found. Kernels, their names and their counts may change from one version to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The kernel that gave the answer.
+    pub kernel: &'static str,
+    /// Why that kernel was chosen.
+    pub reason: &'static str,
+    /// The states whose successors were worked out. A query's budget counts these.
+    pub expanded: u64,
+}
+
+impl Outcome {
+    /// Whether the goal was reached.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The route, if there is one.
+    pub fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+
+    /// The route, if there is one.
+    pub fn into_route(self) -> Option<Route> {
+        self.route
+    }
+
+    /// The route's cost, if there is one.
+    pub fn cost(&self) -> Option<Cost> {
+        self.route.as_ref().map(Route::cost)
+    }
+
+    /// Which kernel ran, why, and how much it searched.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+}

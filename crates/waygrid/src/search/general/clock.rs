@@ -1,0 +1,139 @@
+//! Which ticks are as good as which.
+
+use crate::compile::{NEVER, Stepper, Tempo};
+use crate::search::job::Job;
+
+/// Time as one job sees it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock<'a> {
+    pub tempo: Tempo,
+    /// The price of a tick's wait, if waiting is allowed.
+    pub wait: Option<f64>,
+    /// Whether the goal has a deadline.
+    hurried: bool,
+    /// The ticks at which the pattern of dangers changes, in order. They divide time into epochs.
+    events: &'a [u64],
+    /// The last event.
+    settled: u64,
+    period: Option<u64>,
+    longest_cooldown: u64,
+    /// Some cheapest route never stays longer than this away from cells that are safe for the whole epoch.
+    ///
+    /// A longer trip would repeat a state at the same phase. If waiting is no dearer than moving, that loop can be
+    /// cut and its ticks spent waiting before setting out.
+    longest_trip: Option<u64>,
+}
+
+impl<'a> Clock<'a> {
+    pub fn new(job: &Job, stepper: &Stepper<'a>) -> Self {
+        let map = job.map;
+        let tempo = map.timing.tempo;
+        let events = if tempo == Tempo::Changing { stepper.dangers.events(map.grid().area()) } else { &[] };
+        let mut clock = Self {
+            tempo,
+            wait: map.level.moves().wait,
+            hurried: job.task.by.is_some(),
+            events,
+            settled: events.last().copied().unwrap_or(0),
+            period: map.timing.period,
+            longest_cooldown: map.rules.abilities.iter().map(|ability| ability.cooldown).max().unwrap_or(0),
+            longest_trip: None,
+        };
+        let is_long = clock.period.is_some_and(|period| period > 1 && clock.settled / 4 > period);
+        if is_long && clock.wait.is_some_and(|wait| wait <= map.least_price()) {
+            clock.longest_trip =
+                longest_trip(stepper, clock.period.unwrap_or(1)).filter(|&ticks| ticks < clock.settled);
+        }
+        clock
+    }
+
+    /// The earliest tick from which the dangers go on just as they do from this one.
+    #[inline]
+    pub fn fold(&self, tick: u64) -> u64 {
+        match self.period {
+            Some(period) if tick > self.settled && tick - self.settled >= period => {
+                self.settled + (tick - self.settled) % period
+            }
+            _ => tick,
+        }
+    }
+
+    /// Labels can stand in for each other only if this is equal: the end of their safe interval where waiting is
+    /// allowed, their phase where it is not.
+    #[inline]
+    pub fn slot(&self, stepper: &Stepper, cell: u32, tick: u64) -> u64 {
+        match (self.tempo, self.wait) {
+            (Tempo::Changing, Some(_)) => stepper.dangers.next_hot(cell, self.fold(tick)),
+            (Tempo::Changing, None) => self.fold(tick),
+            _ => 0,
+        }
+    }
+
+    /// What it costs a label at tick `one` to do all that one in the same slot at tick `other` can; `None` if it cannot.
+    #[inline]
+    pub fn catch_up(&self, one: u64, other: u64, slot: u64) -> Option<f64> {
+        if self.tempo != Tempo::Changing {
+            return (one <= other || self.tempo == Tempo::Still && !self.hurried).then_some(0.0);
+        }
+        let (from, to) = (self.fold(one), self.fold(other));
+        let ticks = match self.period {
+            _ if from <= to => to - from,
+            Some(period) if slot == NEVER && to >= self.settled => to + period - from,
+            _ => return None,
+        };
+        (!self.hurried || one + ticks <= other).then(|| self.wait.unwrap_or(0.0) * ticks as f64)
+    }
+
+    /// The first and the past-the-last tick of the epoch that has `tick`.
+    fn epoch(&self, tick: u64) -> (u64, u64) {
+        let next = self.events.partition_point(|&event| event <= tick);
+        (next.checked_sub(1).map_or(0, |last| self.events[last]), self.events.get(next).copied().unwrap_or(NEVER))
+    }
+
+    /// The first tick from `tick` on at which it can pay to leave a cell that the walker reached at `arrival`.
+    ///
+    /// Once a whole period of departures has been tried, later ones in the epoch are copies of those, and matter only
+    /// if the trip can outlast the epoch.
+    pub fn next_departure(&self, arrival: u64, tick: u64) -> u64 {
+        let Some(period) = self.period.filter(|&period| tick - arrival > period) else { return tick };
+        let (began, ends) = self.epoch(tick);
+        if tick <= began.max(arrival + self.longest_cooldown) + period {
+            return tick;
+        }
+        if ends == NEVER { NEVER } else { self.longest_trip.map_or(tick, |trip| tick.max(ends.saturating_sub(trip))) }
+    }
+
+    /// Whether trips are cut short in this job, so that the search must know when each began.
+    pub fn cuts_trips(&self) -> bool {
+        self.longest_trip.is_some()
+    }
+
+    /// Whether a cell that is safe from `tick` until `hot` is safe for the rest of the epoch.
+    pub fn is_haven(&self, tick: u64, hot: u64) -> bool {
+        hot >= self.epoch(tick).1
+    }
+
+    /// Whether a trip that left a haven at `left` has gone on needlessly long by `tick`.
+    pub fn overstays(&self, left: u64, tick: u64) -> bool {
+        self.longest_trip.is_some_and(|trip| tick.saturating_sub(left) > trip) && tick < self.epoch(left).1
+    }
+}
+
+/// The number of states away from havens, times the phases, times the longest action; `None` if out of range.
+fn longest_trip(stepper: &Stepper, period: u64) -> Option<u64> {
+    let (map, rules) = (stepper.map, &stepper.map.rules);
+    let key_rings = 1u64.checked_shl(stepper.kits.wanted_keys())?;
+    let headings = rules.headings.len() as u64 + 1;
+    let hop_cells = map.grid().used().filter(|&(tile, _)| rules.kind(tile).hop != crate::compile::Hop::None);
+    let hop_cells: u64 = hop_cells.map(|(tile, _)| u64::from(map.grid().count(tile))).sum();
+    let longest_action =
+        if map.level.moves().timed_hops { (2 * hop_cells * headings).checked_mul(key_rings)? + 2 } else { 1 };
+    let abilities = rules
+        .abilities
+        .iter()
+        .flat_map(|ability| [ability.charges.unwrap_or(0).saturating_add(1), ability.cooldown + 1]);
+    let colors = if map.facts.colors { rules.colors.len() as u64 + 2 } else { 1 };
+    let turns = if map.facts.heading_matters { headings * stepper.runs() } else { 1 };
+    let factors = [stepper.dangers.blinking_cells() + 2, period, key_rings, colors, turns, longest_action];
+    factors.into_iter().chain(abilities).try_fold(1u64, u64::checked_mul)
+}

@@ -1,0 +1,67 @@
+//! Ending a search that has grown too large, and saying what made it so.
+
+use crate::compile::{Stepper, Tempo};
+use crate::error::{Error, Limit, Result};
+use crate::search::job::Job;
+
+/// An error if `states`, which take `bytes` besides the stepper's own memory, are past the level's limits.
+pub(crate) fn check_size(job: &Job, stepper: &Stepper, states: usize, bytes: usize) -> Result<()> {
+    let limits = job.map.level.limits();
+    let most_states = limits.states.saturating_add(job.map.grid().area() as u64).min(2_000_000_000);
+    let (limit, what) = if states as u64 > most_states {
+        (Limit::States, format!("the limit of {} states", limits.states))
+    } else if (bytes + stepper.bytes()) as u64 > limits.memory {
+        (Limit::Memory, format!("the memory limit of {} bytes", limits.memory))
+    } else {
+        return Ok(());
+    };
+    let causes = multipliers(job, stepper);
+    let cells = job.map.grid().area();
+    Err(Error::limit(
+        limit,
+        match causes.is_empty() {
+            true => format!("the search passed {what} on a map of {cells} cells"),
+            false => format!("the search passed {what}: {cells} cells are multiplied by {}", causes.join(", and by ")),
+        },
+    ))
+}
+
+/// The rules that let the walker be on one cell in more than one way.
+fn multipliers(job: &Job, stepper: &Stepper) -> Vec<String> {
+    let (map, moves) = (job.map, job.map.level.moves());
+    let (facts, rules) = (&map.facts, &map.rules);
+    let keys = stepper.kits.wanted_keys();
+    let mut causes = Vec::new();
+    if keys > 0 {
+        causes.push(format!("the combinations of {keys} {}", if keys == 1 { "key" } else { "keys" }));
+    }
+    if facts.colors {
+        causes.push(format!("{} colours", rules.colors.len()));
+    }
+    for (name, ability) in map.level.abilities().filter(|_| facts.needs) {
+        causes.extend(ability.charges.map(|charges| format!("the {charges} charges of `{name}`")));
+        causes.extend((ability.cooldown > 0).then(|| format!("the cooldown of `{name}` ({} ticks)", ability.cooldown)));
+    }
+    if facts.heading_matters {
+        causes.push(match stepper.runs() - 1 {
+            0 => "the heading (`turn` or `reverse`)".into(),
+            runs => format!("the heading and runs of up to {runs} steps (`min_run` or `max_run`)"),
+        });
+    }
+    if map.timing.tempo == Tempo::Changing {
+        let dangers = match map.timing.period {
+            Some(1) => "dangers that come and go".into(),
+            Some(period) => format!("dangers that repeat every {period} ticks"),
+            None => "dangers whose common period is beyond 2^60 ticks".to_owned(),
+        };
+        let waiting = match moves.wait {
+            None => ", with no `wait`",
+            Some(wait) if wait > map.least_price() => ", with `wait` dearer than pacing",
+            Some(_) => "",
+        };
+        causes.push(format!("time ({dangers}{waiting})"));
+    } else if !job.is_timeless() {
+        causes.push("time (a deadline or closing cells, traded against cost)".into());
+    }
+    causes
+}

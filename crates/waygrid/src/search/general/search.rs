@@ -1,0 +1,239 @@
+//! The search loop: labels leave the queue in order of cost plus bound.
+
+use super::clock::Clock;
+use super::labels::{Label, LabelId, Labels, Role};
+use super::overflow::check_size;
+use crate::compile::{Finish, Heading, NEVER, Stepper, StepperMemory, Tempo, plus};
+use crate::error::{Error, Limit, Result};
+use crate::level::{Cell, LAST_TICK};
+use crate::search::bound::{Crow, relaxed_costs};
+use crate::search::job::{Answer, Job, Leg};
+use crate::search::meter::Meter;
+use crate::search::radix::RadixQueue;
+
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    pub stepper: StepperMemory,
+    pub labels: Labels,
+    pub legs: Vec<Leg>,
+    queue: RadixQueue,
+    /// Each cell's bound, once the search has shown itself to be worth that. Empty until then.
+    relaxed: Vec<f64>,
+    /// For each label, when its way last left a haven. Empty unless the clock cuts trips.
+    left_haven: Vec<u64>,
+}
+
+pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
+    let finish = Finish::new(job.map, &job.task);
+    // The better bound takes a pass over the map, so a search first gets about that much time to do without.
+    let mut patience = job.map.grid().area() / 4 + 16;
+    memory.relaxed.clear();
+    let found = loop {
+        let mut search = Search::with_bounds(job, memory, Crow::new(job))?;
+        let found = loop {
+            match search.settle(meter)? {
+                Some((id, at)) if search.finishes(&finish, id, at) => break Some(Some(id)),
+                Some(_) if search.labels.len() > patience => break None,
+                Some(_) => {}
+                None => break Some(None),
+            }
+        };
+        match found {
+            Some(found) => break found,
+            None => relaxed_costs(job, &finish, &mut memory.relaxed, &mut memory.queue),
+        }
+        patience = usize::MAX;
+    };
+    let Some(id) = found else { return Ok(Answer::Unreachable) };
+    let cost = memory.labels[id].cost;
+    // A cost that is out of range must reach the planner unrounded.
+    if !job.wants_route || cost > crate::compile::EXACT_COSTS && !job.map.facts.fractions {
+        return Ok(Answer::Cost(cost));
+    }
+    let start = job.map.grid().cell(memory.labels.trace(id, &mut memory.legs).state.cell as usize);
+    job.route(start, &memory.legs, &mut memory.stepper).map(Answer::Route)
+}
+
+/// A search in progress, which hands out its labels one by one.
+pub(crate) struct Search<'a> {
+    job: &'a Job<'a>,
+    pub stepper: Stepper<'a>,
+    pub labels: &'a mut Labels,
+    clock: Clock<'a>,
+    queue: &'a mut RadixQueue,
+    crow: Crow,
+    relaxed: &'a [f64],
+    left_haven: &'a mut Vec<u64>,
+    /// Handed out last, and not expanded yet.
+    pending: Option<(LabelId, Cell)>,
+    next_size_check: usize,
+}
+
+impl<'a> Search<'a> {
+    /// A search that uses no bound, so that labels settle in order of cost.
+    pub fn unguided(job: &'a Job<'a>, memory: &'a mut Memory) -> Result<Self> {
+        memory.relaxed.clear();
+        Self::with_bounds(job, memory, Crow::default())
+    }
+
+    /// A search that heads for the job's goal.
+    pub fn guided(job: &'a Job<'a>, memory: &'a mut Memory) -> Result<Self> {
+        memory.relaxed.clear();
+        Self::with_bounds(job, memory, Crow::new(job))
+    }
+
+    fn with_bounds(job: &'a Job<'a>, memory: &'a mut Memory, crow: Crow) -> Result<Self> {
+        let Memory { stepper, labels, queue, relaxed, left_haven, .. } = memory;
+        let stepper = Stepper::new(job.map, job.map.dangers()?, &job.task, stepper);
+        let clock = Clock::new(job, &stepper);
+        labels.reset();
+        left_haven.clear();
+        queue.reset(job.map.least_price() == 0.0 || clock.wait == Some(0.0));
+        let mut search =
+            Self { job, stepper, labels, clock, queue, crow, relaxed, left_haven, pending: None, next_size_check: 0 };
+        for &start in job.task.starts {
+            if let Some(state) = search.stepper.start(start, job.task.tick) {
+                search.offer(Label::start(state, job.task.tick), start, NEVER);
+            }
+        }
+        Ok(search)
+    }
+
+    pub fn finishes(&self, finish: &Finish, id: LabelId, at: Cell) -> bool {
+        finish.holds(&self.stepper, at, self.labels[id].state, self.labels[id].tick)
+    }
+
+    /// The next label that no cheaper one can outdo, with its cell; `None` when there is none left.
+    pub fn settle(&mut self, meter: &mut Meter) -> Result<Option<(LabelId, Cell)>> {
+        if let Some((id, at)) = self.pending.take() {
+            meter.expand(1)?;
+            for &heading in &self.job.map.rules.headings.steps {
+                self.depart(id, at, heading, self.labels[id].tick);
+            }
+        }
+        while let Some((_, id)) = self.queue.pop() {
+            if self.labels.len() >= self.next_size_check {
+                check_size(self.job, &self.stepper, self.labels.len(), self.labels.bytes())?;
+                self.next_size_check = self.labels.len() + 256;
+            }
+            let label = self.labels[id];
+            if label.tick > LAST_TICK && label.role != Role::Outdone {
+                return Err(Error::limit(Limit::Range, "the search passed the limit of 2^60 ticks"));
+            }
+            let at = self.job.map.grid().cell(label.state.cell as usize);
+            match (label.role, label.parent()) {
+                (Role::Arrival, _) => {
+                    self.pending = Some((id, at));
+                    return Ok(self.pending);
+                }
+                (Role::Retry, Some(parent)) => {
+                    meter.expand(1)?;
+                    self.depart(parent, at, label.step, label.tick);
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tries one step from a label at the first tick from `earliest` on that may be of use.
+    #[inline]
+    fn depart(&mut self, id: LabelId, at: Cell, heading: Heading, earliest: u64) {
+        let from = self.labels[id];
+        let Some(wait) = self.clock.wait else {
+            if let Some(action) =
+                self.stepper.step(at, from.state, heading).filter(|action| self.stepper.survives(action, from.tick))
+            {
+                let label =
+                    Label::after(id, heading, 0, action.to, from.tick + action.ticks, plus(from.cost, action.price));
+                self.offer(label, action.rest, NEVER);
+            }
+            return;
+        };
+        let mut tick = earliest.max(from.tick + self.stepper.cooldown_before(at, from.state, heading));
+        let ready = self.stepper.waited(from.state, tick - from.tick);
+        let Some(mut action) = self.stepper.step(at, ready, heading) else { return };
+        let dangers = self.stepper.dangers;
+        let hot = dangers.next_hot(from.state.cell, from.tick);
+        let too_late = hot.min(action.deadline).min(self.job.task.by.unwrap_or(NEVER));
+        let cost_at = |tick: u64| plus(from.cost, wait * (tick - from.tick) as f64);
+        // Most blocks last a tick or two. A longer one goes back to the queue, behind all that is cheaper.
+        let mut next = tick;
+        for _ in 0..4 {
+            tick = next;
+            if tick >= too_late || tick > LAST_TICK {
+                break;
+            }
+            next = self
+                .stepper
+                .exposures()
+                .iter()
+                .map(|exposure| exposure.blocked_until(dangers, tick))
+                .max()
+                .unwrap_or(tick);
+            if next > tick {
+                continue;
+            }
+            if self.stepper.kits.is_cooling(ready.kit) {
+                let cooled = self.stepper.waited(from.state, tick - from.tick);
+                action = self.stepper.step(at, cooled, heading).unwrap_or(action);
+            }
+            let arrival = tick + action.ticks;
+            let left_haven = match self.clock.cuts_trips() {
+                true if self.clock.is_haven(tick, hot) => tick,
+                true => self.left_haven[id as usize],
+                false => NEVER,
+            };
+            let label =
+                Label::after(id, heading, tick - from.tick, action.to, arrival, plus(cost_at(tick), action.price));
+            self.offer(label, action.rest, left_haven);
+            // Arriving later in the same safe interval is no better than waiting there.
+            let is_last = self.clock.tempo != Tempo::Changing || !dangers.flickers(action.to.cell);
+            next = if is_last {
+                NEVER
+            } else {
+                dangers.next_hot(action.to.cell, arrival).saturating_sub(action.ticks - 1)
+            };
+            if next > NEVER / 2 {
+                return;
+            }
+            break;
+        }
+        if next < too_late {
+            next = self.clock.next_departure(from.tick, next);
+        }
+        if next < too_late {
+            let mut retry = Label::after(id, heading, 0, from.state, next, cost_at(next));
+            retry.role = Role::Retry;
+            let retry = self.labels.push(retry);
+            self.enqueue(retry, cost_at(next) + self.bound(at, from.state.cell), NEVER);
+        }
+    }
+
+    #[inline]
+    fn bound(&self, at: Cell, index: u32) -> f64 {
+        self.relaxed.get(index as usize).copied().unwrap_or_else(|| self.crow.at(at).min(f64::MAX))
+    }
+
+    #[inline]
+    fn offer(&mut self, label: Label, at: Cell, left_haven: u64) {
+        let bound = self.bound(at, label.state.cell);
+        if bound == f64::INFINITY
+            || self.job.task.by.is_some_and(|by| label.tick > by)
+            || self.clock.overstays(left_haven, label.tick)
+        {
+            return;
+        }
+        if let Some(id) = self.labels.offer(label, at, &self.stepper, &self.clock) {
+            self.enqueue(id, label.cost + bound, left_haven);
+        }
+    }
+
+    #[inline]
+    fn enqueue(&mut self, id: LabelId, key: f64, left_haven: u64) {
+        self.queue.push(key, id);
+        if self.clock.cuts_trips() {
+            self.left_haven.push(left_haven);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What a kernel is given, and what it gives back.
+
+use crate::compile::{Compiled, Dangers, Heading, Stepper, StepperMemory, Tempo};
+use crate::error::Result;
+use crate::level::{Cell, Step};
+use crate::query::Task;
+use crate::route::Route;
+
+/// One query on one compiled level.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub map: &'a Compiled,
+    pub task: Task<'a>,
+    /// If not, a kernel may answer with the cost alone.
+    pub wants_route: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Answer {
+    Route(Route),
+    Cost(f64),
+    Unreachable,
+    /// The kernel found the job to be beyond it after all, and the next one takes over.
+    Declined,
+}
+
+/// A step of a route, and the ticks waited before it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub wait: u64,
+    pub heading: Heading,
+}
+
+impl Job<'_> {
+    /// Whether the tick makes no difference to anything.
+    pub fn is_timeless(&self) -> bool {
+        self.map.timing.tempo == Tempo::Still && self.task.by.is_none()
+    }
+
+    /// Whether the walker's cell alone, time aside, decides what it can do and whether it has arrived.
+    pub fn is_memoryless(&self) -> bool {
+        self.map.facts.memoryless() && self.task.keys.is_empty()
+    }
+
+    /// The start and the goal, if the task is just to get from one cell to another.
+    pub fn single_pair(&self) -> Option<(Cell, Cell)> {
+        match (self.task.starts, self.task.targets, self.task.within) {
+            (&[start], &[goal], 0) => Some((start, goal)),
+            _ => None,
+        }
+    }
+
+    /// The route that legs found by a kernel make, given last first.
+    pub fn route(&self, start: Cell, legs_backwards: &[Leg], memory: &mut StepperMemory) -> Result<Route> {
+        let no_dangers = Dangers::default();
+        let mut stepper = Stepper::new(self.map, &no_dangers, &self.task, memory);
+        let broken = || crate::error::Error::invalid("internal error: a search found a route that breaks the rules");
+        let mut state = stepper.start(start, self.task.tick).ok_or_else(broken)?;
+        let mut route = Route::new(start, self.task.tick, 0);
+        for &Leg { wait, heading } in legs_backwards.iter().rev() {
+            route.push_straight(Step::WAIT, wait, self.map.level.moves().wait.unwrap_or(0.0));
+            state = stepper.waited(state, wait);
+            let action = stepper.step(route.end(), state, heading).ok_or_else(broken)?;
+            route.push_step(self.map.rules.headings.vector(heading), action.rest, action.ticks, action.price);
+            state = action.to;
+        }
+        Ok(route)
+    }
+}

@@ -1,0 +1,170 @@
+//! A compiled level that answers queries.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::compile::{Compiled, Finish};
+use crate::error::Result;
+use crate::level::{Cell, Level, Tile, Window, on_map};
+use crate::outcome::{Outcome, Stats, Status};
+use crate::query::{Query, Task};
+use crate::route::{Cost, Route};
+use crate::search::{Answer, Job, Meter, Scratch, Tables, general, plan};
+
+/// Answers any number of queries on one level, from any number of threads.
+///
+/// Tables are built as queries first need them, and working memory is reused, so a repeated query costs only what it
+/// explores. The same query on the same solver always gives the same route.
+///
+/// ```
+/// use waygrid::{Level, Query, Solver, Tile};
+///
+/// let mut solver = Solver::new(Level::builder(5, 2).build()?);
+/// let query = Query::between((0, 0), (4, 0));
+/// assert_eq!(solver.solve(&query)?.cost().unwrap(), 4.0);
+///
+/// solver.set_tile((2, 0), Tile::wall())?;
+/// assert_eq!(solver.solve(&query)?.cost().unwrap(), 6.0);
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+pub struct Solver {
+    pub(crate) map: Compiled,
+    pub(crate) tables: Tables,
+    /// Boxed, so that lending one out moves a pointer.
+    #[allow(clippy::vec_box)]
+    idle: Mutex<Vec<Box<Scratch>>>,
+}
+
+impl Solver {
+    /// A solver for this level.
+    pub fn new(level: Level) -> Self {
+        Self { map: Compiled::new(level), tables: Tables::default(), idle: Mutex::default() }
+    }
+
+    /// The level, with any edits.
+    pub fn level(&self) -> &Level {
+        &self.map.level
+    }
+
+    /// Finds a cheapest route, or proves that there is none.
+    ///
+    /// # Errors
+    /// The query lacks a start or a goal or does not fit the level; a limit was reached; or it was cancelled.
+    pub fn solve(&self, query: &Query) -> Result<Outcome> {
+        self.with_scratch(|scratch| self.solve_in(scratch, query))
+    }
+
+    pub(crate) fn solve_in(&self, scratch: &mut Scratch, query: &Query) -> Result<Outcome> {
+        let mut meter = Meter::new(query);
+        let (answer, kernel) = plan(&self.job(query.task(self.level())?), &self.tables, scratch, &mut meter)?;
+        let route = if let Answer::Route(route) = answer { Some(route) } else { None };
+        Ok(Outcome {
+            status: if route.is_some() { Status::Solved } else { Status::Unreachable },
+            route,
+            stats: Stats { kernel: kernel.name, reason: kernel.reason, expanded: meter.expanded },
+        })
+    }
+
+    /// The cost of a cheapest route, without building the route; `None` if there is none.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn cost(&self, query: &Query) -> Result<Option<Cost>> {
+        let job = Job { wants_route: false, ..self.job(query.task(self.level())?) };
+        Ok(match self.with_scratch(|scratch| plan(&job, &self.tables, scratch, &mut Meter::new(query)))?.0 {
+            Answer::Route(route) => Some(route.cost()),
+            Answer::Cost(cost) => Some(Cost(cost)),
+            Answer::Unreachable | Answer::Declined => None,
+        })
+    }
+
+    /// Spends time and memory now to make later queries faster. Costs stay the same; among equally cheap routes,
+    /// another may be chosen.
+    pub fn prepare(&mut self) {
+        self.tables.prepare(&self.map);
+    }
+
+    /// Changes one cell. Whatever [`prepare`](Self::prepare) built and this outdates is dropped, so no answer is stale.
+    ///
+    /// # Errors
+    /// The level would have a mistake in it. It is then left as it was.
+    pub fn set_tile(&mut self, cell: impl Into<Cell>, tile: Tile) -> Result<()> {
+        let cell = cell.into();
+        if self.map.set_tile(cell, tile)? {
+            self.tables.edited(&self.map, cell);
+            let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
+            idle.iter_mut().for_each(|scratch| scratch.edited(&self.map, cell));
+        }
+        Ok(())
+    }
+
+    /// The cells in the order in which an A* search for this query first settles on them, for teaching and debugging.
+    /// [`solve`](Self::solve) may use a kernel that looks at far fewer.
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve).
+    pub fn search_order(&self, query: &Query) -> Result<Vec<Cell>> {
+        let job = self.job(query.task(self.level())?);
+        let (finish, mut meter) = (Finish::new(&self.map, &job.task), Meter::new(query));
+        let solvable = self.cost(query)?.is_some();
+        let mut seen = vec![false; self.map.grid().area()];
+        let mut order = Vec::new();
+        self.with_scratch(|scratch| {
+            let mut search = general::Search::guided(&job, &mut scratch.general)?;
+            while let Some((id, cell)) = search.settle(&mut meter)? {
+                if !std::mem::replace(&mut seen[self.map.grid().index(cell)], true) {
+                    order.push(cell);
+                }
+                if solvable && search.finishes(&finish, id, cell) {
+                    break;
+                }
+            }
+            Ok(order)
+        })
+    }
+
+    /// When a cell is hot, from all hazards, fires and patrols together, earliest first. Windows may overlap.
+    ///
+    /// # Errors
+    /// The cell is off the map, or the level's dangers are past the memory limit.
+    pub fn hot_windows(&self, cell: impl Into<Cell>) -> Result<Vec<Window>> {
+        let cell = cell.into();
+        on_map(self.map.grid(), cell, "the cell")?;
+        Ok(self.map.dangers()?.windows(self.map.grid().index(cell) as u32))
+    }
+
+    pub(crate) fn job<'a>(&'a self, task: Task<'a>) -> Job<'a> {
+        Job { map: &self.map, task, wants_route: true }
+    }
+
+    pub(crate) fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {
+        let idle = || -> MutexGuard<_> { self.idle.lock().unwrap_or_else(PoisonError::into_inner) };
+        let lent = idle().pop();
+        let mut scratch = lent.unwrap_or_default();
+        let result = work(&mut scratch);
+        idle().push(scratch);
+        result
+    }
+}
+
+impl std::fmt::Debug for Solver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solver").field("level", self.level()).finish_non_exhaustive()
+    }
+}
+
+impl Level {
+    /// A cheapest route from the level's start to its goal; `None` if there is none. For more than one query, keep a
+    /// [`Solver`].
+    ///
+    /// ```
+    /// let level = waygrid::Level::from_map("S#.\n..G").build()?;
+    /// assert_eq!(level.solve()?.unwrap().cost(), 3.0);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Solver::solve`].
+    pub fn solve(&self) -> Result<Option<Route>> {
+        Solver::new(self.clone()).solve(&Query::default()).map(Outcome::into_route)
+    }
+}
