@@ -15,6 +15,9 @@ mod reuse;
 mod route;
 mod search;
 mod solver;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod testing;
 
 pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};

@@ -91,6 +91,12 @@ impl<'a> Heat<'a> {
         })
     }
 
+    /// The tick at which the last cell catches fire.
+    #[cfg(any(test, fuzzing))]
+    pub fn last_to_burn(&self) -> u64 {
+        self.burns.iter().copied().filter(|&tick| tick != NEVER).max().unwrap_or(0)
+    }
+
     fn windows(&mut self, cell: Cell) -> &Windows {
         let hazards = &self.level.parts().hazards;
         if self.room == 0 && !self.known.contains_key(&cell) {

@@ -2,6 +2,8 @@
 //!
 //! It shares the level's types with the engine and nothing else, so that each is a check on the other.
 
+#[cfg(any(test, fuzzing))]
+pub(crate) mod brute;
 mod foul;
 mod heat;
 mod play;

@@ -35,7 +35,7 @@ pub(super) struct Rules<'a> {
     pub hops: Vec<Hop>,
     /// How many hops of one step are followed.
     pub most_hops: usize,
-    heat: Heat<'a>,
+    pub heat: Heat<'a>,
     far_ends: FxHashMap<Cell, Cell>,
 }
 

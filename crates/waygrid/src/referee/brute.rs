@@ -1,0 +1,201 @@
+//! Dijkstra's algorithm over the walker's whole state, one tick at a time: slow, and too plain to be wrong.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::heat::round;
+use super::rules::{Rules, State};
+use crate::error::{Error, Limit, Result};
+use crate::level::{Cell, Level, Repeat, Step};
+use crate::query::{Query, Task};
+use crate::route::Cost;
+
+/// Past this many states, or the query's budget if it has one, the answer is "too big": a `Limit::States` error.
+const MOST_STATES: u64 = 200_000;
+
+/// The states that a query can reach, and the actions between them.
+pub(crate) struct Graph<'a> {
+    pub nodes: Vec<Node<'a>>,
+    /// The nodes of the starts that are not fatal, each once.
+    pub starts: Vec<usize>,
+}
+
+pub(crate) struct Node<'a> {
+    /// Its tick, run and heading are folded where no rule can tell the difference.
+    pub state: State<'a>,
+    /// Of a cheapest way here, which may pass through the goal.
+    pub cost: Cost,
+    /// The last action of that way, as the node before and the step.
+    pub parent: Option<(usize, Step)>,
+    /// Whether the goal holds. Never, if there is no goal.
+    pub is_goal: bool,
+    /// Whether `min_run` lets a route end here.
+    pub may_end: bool,
+    /// Every legal action, from a goal too. A wait is one tick.
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub step: Step,
+    pub to: usize,
+    pub price: f64,
+}
+
+/// The cost of a cheapest route.
+pub(crate) fn cheapest(level: &Level, query: &Query) -> Result<Option<Cost>> {
+    let (graph, goal) = search(level, query, query.task(level)?, true)?;
+    Ok(goal.map(|goal| graph.nodes[goal].cost))
+}
+
+/// Every state that can be reached. The query need not have a goal.
+pub(crate) fn explore<'a>(level: &'a Level, query: &'a Query) -> Result<Graph<'a>> {
+    let task = query.open_task(level)?;
+    task.require_start()?;
+    Ok(search(level, query, task, false)?.0)
+}
+
+impl Graph<'_> {
+    /// The start and steps of a cheapest way to a node, as `Level::replay` takes them.
+    pub fn way_to(&self, mut node: usize) -> (Cell, Vec<(Step, u64)>) {
+        let mut steps = Vec::new();
+        while let Some((before, step)) = self.nodes[node].parent {
+            steps.push((step, 1));
+            node = before;
+        }
+        steps.reverse();
+        (self.nodes[node].state.cell, steps)
+    }
+}
+
+fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Result<(Graph<'a>, Option<usize>)> {
+    let rules = Rules::new(level)?;
+    let (clock, graph) = (Clock::of(&rules, &task), Graph { nodes: Vec::new(), starts: Vec::new() });
+    let mut search = Search { rules, task, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
+    for &start in task.starts {
+        let mut state = search.rules.before_start(&task, start);
+        if search.rules.enter(&mut state, start).is_ok() {
+            search.reach(state, Cost(0.0), None);
+        }
+    }
+    search.graph.starts = (0..search.graph.nodes.len()).collect();
+    while let Some(Reverse((cost, index))) = search.queue.pop() {
+        let node = &search.graph.nodes[index];
+        if cost > node.cost || stop && task.by.is_some_and(|by| node.state.tick > by) {
+            continue;
+        }
+        if stop && node.is_goal {
+            return Ok((search.graph, Some(index)));
+        }
+        if search.graph.nodes.len() as u64 > query.budget.unwrap_or(MOST_STATES) {
+            return Err(Error::limit(Limit::States, "too big for the brute force"));
+        }
+        search.expand(index);
+    }
+    Ok((search.graph, None))
+}
+
+struct Search<'a> {
+    rules: Rules<'a>,
+    task: Task<'a>,
+    clock: Clock,
+    graph: Graph<'a>,
+    known: FxHashMap<State<'a>, usize>,
+    queue: BinaryHeap<Reverse<(Cost, usize)>>,
+}
+
+impl<'a> Search<'a> {
+    fn expand(&mut self, index: usize) {
+        for choice in 0..=self.rules.steps.len() {
+            let step = self.rules.steps.get(choice).copied().unwrap_or(Step::WAIT);
+            let (mut state, cost) = (self.graph.nodes[index].state.clone(), self.graph.nodes[index].cost);
+            let price = if step == Step::WAIT {
+                self.rules.wait(&mut state, 1).ok().and(self.rules.level.moves().wait)
+            } else {
+                self.rules.step(&mut state, step).ok().map(|(_, prices)| prices.total().as_f64())
+            };
+            if let Some(price) = price {
+                let to = self.reach(state, Cost(cost.as_f64() + price), Some((index, step)));
+                self.graph.nodes[index].edges.push(Edge { step, to, price });
+            }
+        }
+    }
+
+    fn reach(&mut self, mut state: State<'a>, cost: Cost, parent: Option<(usize, Step)>) -> usize {
+        self.fold(&mut state);
+        let nodes = &mut self.graph.nodes;
+        let index = match self.known.get(&state) {
+            Some(&index) if nodes[index].cost <= cost => return index,
+            Some(&index) => index,
+            None => {
+                let task = self.task;
+                let has_goal = !task.targets.is_empty() || task.safe || !task.keys.is_empty();
+                let is_goal = has_goal && self.rules.shortfall(&state, &task).is_none();
+                let may_end = self.rules.shortfall(&state, &task.without_goal()).is_none();
+                self.known.insert(state.clone(), nodes.len());
+                nodes.push(Node { state, cost, parent, is_goal, may_end, edges: Vec::new() });
+                nodes.len() - 1
+            }
+        };
+        (nodes[index].cost, nodes[index].parent) = (cost, parent);
+        self.queue.push(Reverse((cost, index)));
+        index
+    }
+
+    /// Makes states equal that no rule can tell apart.
+    fn fold(&self, state: &mut State) {
+        let Clock { settled, period } = self.clock;
+        let (now, skipped) = (state.tick, state.tick.saturating_sub(settled) / period * period);
+        state.tick -= skipped;
+        state.ready.retain(|_, ready| *ready > now);
+        state.ready.values_mut().for_each(|ready| *ready -= skipped);
+        let moves = self.rules.level.moves();
+        state.run = state.run.min(moves.min_run.max(moves.max_run).unwrap_or(0));
+        // A throw follows the step that set it off, so only these rules read an earlier heading.
+        if moves.turn == 0.0 && moves.reverse && moves.min_run.is_none() && moves.max_run.is_none() {
+            state.heading = None;
+        }
+    }
+}
+
+/// From the tick `settled` on, the level is the same every `period` ticks.
+#[derive(Clone, Copy)]
+struct Clock {
+    settled: u64,
+    period: u64,
+}
+
+impl Clock {
+    fn of(rules: &Rules, task: &Task) -> Self {
+        let level = rules.level;
+        let mut settled = task.tick.max(task.by.map_or(0, |by| by.saturating_add(1))).max(rules.heat.last_to_burn());
+        let mut period = 1u64;
+        let mut include = |begins: u64, every: u64| {
+            settled = settled.max(begins);
+            // A period that overflows is never reached, and neither is u64::MAX.
+            if period < u64::MAX {
+                period = (period / gcd(period, every)).saturating_mul(every);
+            }
+        };
+        let on_tiles = level.grid().used().filter_map(|(_, tile)| tile.hazard());
+        for window in level.hazards().map(|hazard| hazard.window).chain(on_tiles) {
+            match window.every {
+                Some(every) => include(window.from, every),
+                None => include(window.until.unwrap_or(window.from), 1),
+            }
+        }
+        for patrol in level.patrols() {
+            match patrol.repeat {
+                Repeat::Once => include(patrol.from + round(patrol), 1),
+                Repeat::Loop | Repeat::Bounce => include(patrol.from, round(patrol)),
+            }
+        }
+        Self { settled, period }
+    }
+}
+
+fn gcd(one: u64, other: u64) -> u64 {
+    if other == 0 { one } else { gcd(other, one % other) }
+}

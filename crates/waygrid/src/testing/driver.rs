@@ -1,0 +1,54 @@
+//! Runs a check over many seeded cases.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use super::case::Case;
+use super::shrink::shrink;
+
+thread_local! {
+    /// Shrinking a panic raises it hundreds of times, and only the first is worth reading.
+    static HUSHED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The seeds for one property test. `WAYGRID_CASES` and `WAYGRID_SEED` override the count and the first seed.
+pub fn seeds(default_count: u64) -> Range<u64> {
+    let setting = |name| Some(std::env::var(name).ok()?.parse().unwrap_or_else(|_| panic!("{name} is not a number")));
+    let first = setting("WAYGRID_SEED").unwrap_or(0);
+    first..first + setting("WAYGRID_CASES").unwrap_or(default_count)
+}
+
+/// Checks a case for each of the [`seeds`]. If one fails or panics, shrinks it and panics with the result.
+pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
+    let mut failure = |case: &Case| match panic::catch_unwind(AssertUnwindSafe(|| check(case))) {
+        Ok(checked) => checked.err(),
+        Err(payload) => {
+            let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+            Some(format!("panicked: {}", text.unwrap_or("with no message")))
+        }
+    };
+    for seed in seeds(default_count) {
+        let case = Case::seeded(seed);
+        let Some(mut message) = failure(&case) else { continue };
+        let smallest = hushed(|| shrink(case, |case| failure(case).map(|latest| message = latest).is_some()));
+        panic!("{message}\n\n{smallest}\nShrunk from WAYGRID_SEED={seed} WAYGRID_CASES=1");
+    }
+}
+
+fn hushed<T>(work: impl FnOnce() -> T) -> T {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !HUSHED.get() {
+                report(info);
+            }
+        }));
+    });
+    HUSHED.set(true);
+    let result = work();
+    HUSHED.set(false);
+    result
+}

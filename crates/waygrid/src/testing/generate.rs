@@ -1,0 +1,165 @@
+//! A random level and a query for it.
+
+use super::case::Case;
+use super::dangers;
+use super::dice::Dice;
+use super::recipe::{Recipe, Rule::*};
+use super::terrain::{self, ABILITIES, COLORS, KEYS, any_cell, any_direction};
+use crate::level::{Ability, Cell, Diagonal, Draft, Goal, Grid, Level, Moves, Step, Steps, Tile, Walker};
+use crate::limits::Limits;
+use crate::query::Query;
+
+impl Case {
+    pub fn seeded(seed: u64) -> Self {
+        Self::draw(&mut Dice::seeded(seed))
+    }
+
+    /// Any choices give a well-formed level, and a query with a start and a goal.
+    pub fn draw(dice: &mut Dice) -> Self {
+        let recipe = Recipe::draw(dice);
+        let moves = moves(dice, recipe);
+        let compass = matches!(moves.steps, Steps::Four | Steps::Eight);
+        let mut draft = Draft { moves, ..Draft::new(terrain::draw(dice, recipe, compass)) };
+        if recipe.has(Abilities) {
+            draft.abilities = ABILITIES.map(|name| (name.to_owned(), ability(dice, recipe))).into();
+        }
+        let mut query = Query::default();
+        let mut epoch = 0;
+        if recipe.has(StartTick) {
+            epoch = dice.pick(&[0, 0, 0, 250, 65_530, (1 << 32) - 6, 1 << 59]);
+            query.tick = epoch + u64::from(dice.within(0..=7));
+        }
+        dangers::add(dice, recipe, &mut draft, epoch);
+        if recipe.has(Carried) {
+            query.walker = walker(dice, &draft);
+        }
+        let count = if recipe.has(ManyStarts) { dice.within(2..=4) } else { 1 };
+        let starts: Vec<Cell> = (0..count).map(|_| start(dice, &mut draft.grid)).collect();
+        let goal = goal(dice, recipe, &draft.grid, &starts, query.tick);
+        // The same question can be put by the level or by the query.
+        *(if dice.percent(30) { &mut query.starts } else { &mut draft.starts }) = starts;
+        match dice.below(10) {
+            0 => query.goal = Some(goal),
+            1..4 => (query.targets, draft.goal) = (goal.at, Goal { at: vec![any_cell(dice, &draft.grid)], ..goal }),
+            _ => draft.goal = goal,
+        }
+        Self { level: Level::from_draft(draft, &Limits::default()).expect("the level is well formed"), query }
+    }
+
+    /// Another plain query for the same level, to try a solver that has been used before.
+    pub fn another_query(&self, dice: &mut Dice) -> Query {
+        let grid = self.level.grid();
+        let start = (0..20).map(|_| any_cell(dice, grid)).find(|&cell| !grid.tile(cell).is_wall());
+        let starts = start.map_or_else(|| self.query.starts.clone(), |start| vec![start]);
+        Query { starts, targets: vec![any_cell(dice, grid)], ..self.query.clone() }
+    }
+}
+
+fn moves(dice: &mut Dice, recipe: Recipe) -> Moves {
+    let mut moves = Moves::default();
+    if recipe.has(Leaps) {
+        moves.steps = if dice.percent(40) { Steps::Knight } else { Steps::Listed(listed_steps(dice)) };
+    } else if recipe.has(DiagonalFactor) || dice.percent(if recipe.multiplies_states() { 25 } else { 50 }) {
+        (moves.steps, moves.corners) = (Steps::Eight, dice.pick(&[0, 0, 1, 2]));
+        if recipe.has(DiagonalFactor) || dice.percent(15) {
+            moves.diagonal = Diagonal::Factor(dice.pick(&[1.0, 1.0, 1.0, 2.0, 1.5, 1.4, 3.0, 0.5, 0.0]));
+        }
+    }
+    if recipe.has(Wait) {
+        let odd = recipe.price(dice);
+        moves.wait = Some(dice.pick(&[1.0, 1.0, 1.0, 0.0, 0.0, 0.5, 5.0, odd]));
+    }
+    if recipe.has(Turn) && !recipe.has(Leaps) {
+        moves.turn = recipe.price(dice);
+    }
+    if recipe.has(Colors) {
+        moves.color_change = recipe.price(dice);
+    }
+    if recipe.has(Heights) {
+        moves.max_climb = dice.pick(&[None, Some(0.0), Some(1.0), Some(1.0), Some(1.5)]);
+        moves.max_drop = dice.pick(&[None, None, Some(1.0), Some(2.0)]);
+    }
+    moves.facing = recipe.has(Facing).then(|| any_direction(dice));
+    moves.reverse = !recipe.has(NoReverse);
+    moves.min_run = recipe.has(MinRun).then(|| dice.pick(&[0, 1, 2, 2, 2, 2, 3]));
+    moves.max_run = recipe.has(MaxRun).then(|| moves.min_run.unwrap_or(1).max(1) + dice.below(3));
+    moves.timed_hops = recipe.has(TimedHops);
+    moves
+}
+
+fn listed_steps(dice: &mut Dice) -> Vec<Step> {
+    let usual = dice.pick(&[&[][..], &[(1, 0), (0, 1)], &[(1, 0), (0, 1), (-1, 0), (0, -1)]]);
+    let mut steps: Vec<Step> = usual.iter().copied().map(Step::from).collect();
+    for _ in 0..dice.within(1..=4) + if usual.len() < 4 { 3 } else { 0 } {
+        let [dx, dy] = [(); 2].map(|()| dice.pick(&[1, -1, 0, 1, -1, 0, 2, -2, 3, -70]));
+        steps.push(if (dx, dy) == (0, 0) { Step::new(-1, 0) } else { Step::new(dx, dy) });
+    }
+    steps
+}
+
+fn ability(dice: &mut Dice, recipe: Recipe) -> Ability {
+    let cost = if dice.percent(65) { recipe.price(dice) } else { 0.0 };
+    let counted = dice.percent(if recipe.has(Refills) { 90 } else { 40 });
+    let charges = counted.then(|| dice.pick(&[0, 1, 1, 1, 2, 2, 3, 5]));
+    Ability { cost, charges, cooldown: dice.pick(&[0, 0, 1, 1, 1, 2, 3, 6]) }
+}
+
+fn walker(dice: &mut Dice, draft: &Draft) -> Walker {
+    let keys = KEYS.into_iter().filter(|_| dice.percent(35)).map(String::from).collect();
+    let color = dice.percent(60).then(|| dice.pick(&COLORS).into());
+    let heading = dice.percent(70).then(|| match &draft.moves.steps {
+        Steps::Listed(steps) => dice.pick(steps),
+        Steps::Knight => Step::new(dice.pick(&[1, -1]), dice.pick(&[2, -2])),
+        Steps::Four | Steps::Eight => any_direction(dice).step(),
+    });
+    let run = if heading.is_some() || draft.moves.facing.is_some() { dice.pick(&[0, 1, 1, 2, 3, 300]) } else { 0 };
+    let mut walker = Walker { keys, color, heading, run, ..Walker::default() };
+    for (name, ability) in &draft.abilities {
+        let mut up_to = |most: u64| (name.clone(), u64::from(dice.within(0..=most as u32)));
+        walker.charges.extend(ability.charges.map(&mut up_to));
+        walker.cooldowns.extend([up_to(ability.cooldown)]);
+    }
+    walker
+}
+
+fn is_open(tile: &Tile) -> bool {
+    !tile.is_wall() && !tile.is_deadly()
+}
+
+fn start(dice: &mut Dice, grid: &mut Grid) -> Cell {
+    let found = (0..8).map(|_| any_cell(dice, grid)).find(|&cell| is_open(grid.tile(cell)));
+    let cell = found.unwrap_or_else(|| any_cell(dice, grid));
+    if grid.tile(cell).is_wall() {
+        grid.set(cell, Tile::floor());
+    }
+    cell
+}
+
+fn goal(dice: &mut Dice, recipe: Recipe, grid: &Grid, starts: &[Cell], tick: u64) -> Goal {
+    // Of a few cells, the furthest one that a walker can rest on. Now and then, any cell at all.
+    let target = |dice: &mut Dice| {
+        let merit = |&cell: &Cell| {
+            let tile = grid.tile(cell);
+            let holds = tile.spring().is_none() && !tile.is_ice() && tile.conveyor().is_none();
+            (is_open(tile), holds, starts.iter().map(|start| start.distance(cell)).min())
+        };
+        (0..dice.pick(&[1, 3, 3, 4, 4, 6, 6, 6])).map(|_| any_cell(dice, grid)).max_by_key(merit).unwrap_or_default()
+    };
+    let count = if recipe.has(ManyGoals) { dice.pick(&[2, 2, 3, 12]) } else { 1 };
+    let mut goal = Goal::at((0..count).map(|_| target(dice))).with_safe(recipe.has(Safe));
+    if recipe.has(Within) {
+        goal.within = dice.pick(&[1, 1, 1, 2, 3]);
+    }
+    if recipe.has(GoalKeys) {
+        let given = KEYS.into_iter().filter(|&key| grid.used().any(|(_, tile)| tile.key() == Some(key)));
+        goal = goal.with_keys(given.take(dice.within(1..=3) as usize));
+    }
+    if recipe.has(Deadline) {
+        let least = starts[0].distance(goal.at[0]) + u64::from(dice.pick(&[0, 1, 2, 3, 5, 8, 20]));
+        goal.by = Some((tick + least).saturating_sub(1));
+    }
+    if (goal.safe || !goal.keys.is_empty()) && dice.percent(50) {
+        goal.at.clear();
+    }
+    goal
+}

@@ -1,0 +1,17 @@
+//! Random levels and queries for property tests and fuzzing, with shrinking.
+
+mod case;
+mod dangers;
+mod dice;
+mod driver;
+mod generate;
+mod recipe;
+mod shrink;
+mod terrain;
+#[cfg(test)]
+mod tests;
+
+pub use case::Case;
+pub use dice::Dice;
+pub use driver::{for_each_case, seeds};
+pub use shrink::shrink;

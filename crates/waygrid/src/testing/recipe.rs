@@ -1,0 +1,120 @@
+//! Which rules a random level uses. Most use few, so that the specialised kernels get their share.
+
+use super::dice::Dice;
+
+macro_rules! rules {
+    ($($rule:ident)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Rule { $($rule),* }
+        const ALL: &[Rule] = &[$(Rule::$rule),*];
+    };
+}
+
+rules! {
+    WholeCosts ZeroCosts LargeCosts FractionalCosts OneCost DiagonalFactor Leaps Pits Heights OneWays
+    Wait Turn Facing NoReverse MinRun MaxRun Colors Abilities Refills Keys Drops
+    Springs Ice Conveyors Portals TimedHops
+    Closing Passing Periodic Late TileHazards Fires Patrols
+    Within Safe GoalKeys Deadline ManyStarts ManyGoals StartTick Carried
+}
+
+use Rule::*;
+
+const THROWS: &[Rule] = &[Springs, Ice, Conveyors, Portals];
+const DANGERS: &[Rule] = &[Closing, Passing, Periodic, Late, TileHazards, Fires, Patrols];
+
+/// Rules that are often met together, or that are known to trip up a search together.
+const THEMES: &[&[Rule]] = &[
+    &[Closing],
+    &[Closing, Safe],
+    &[Closing, Fires, ManyGoals],
+    &[Colors, Abilities, ZeroCosts],
+    &[Colors, Abilities, OneCost],
+    &[Springs],
+    &[Springs, Ice, Conveyors, Pits],
+    &[Ice, Keys],
+    &[Conveyors, Keys, Drops],
+    &[Portals, Ice, TimedHops, Patrols],
+    &[Wait, Periodic, Patrols],
+    &[Wait, Late, WholeCosts],
+    &[Wait, Passing, Abilities],
+    &[Passing, WholeCosts],
+    &[WholeCosts],
+    &[WholeCosts, Deadline],
+    &[WholeCosts, MinRun, MaxRun, NoReverse],
+    &[Turn, Facing, Conveyors],
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Recipe(u64);
+
+impl Recipe {
+    pub fn draw(dice: &mut Dice) -> Self {
+        let mut recipe = Self(0);
+        let extras = if dice.percent(35) {
+            dice.pick(THEMES).iter().for_each(|&rule| recipe.add(rule));
+            dice.pick(&[0, 0, 0, 1, 1, 2])
+        } else {
+            dice.pick(&[0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 9, 14])
+        };
+        (0..extras).for_each(|_| recipe.add(dice.pick(ALL)));
+        // These mean nothing alone.
+        let partners: [(Rule, &[Rule]); 8] = [
+            (TimedHops, THROWS),
+            (Drops, &[Keys]),
+            (GoalKeys, &[Keys]),
+            (Refills, &[Abilities]),
+            (Safe, DANGERS),
+            (StartTick, DANGERS),
+            (Facing, &[Turn, NoReverse, MaxRun]),
+            (Carried, &[Keys, Colors, Abilities, Turn, MinRun, MaxRun]),
+        ];
+        for (rule, partners) in partners {
+            if recipe.has(rule) && !recipe.has_any(partners) {
+                recipe.add(dice.pick(partners));
+            }
+        }
+        if recipe.has_dangers() && dice.percent(35) {
+            recipe.add(Wait);
+        }
+        recipe
+    }
+
+    pub fn has(self, rule: Rule) -> bool {
+        self.0 >> rule as u8 & 1 == 1
+    }
+
+    pub fn has_any(self, rules: &[Rule]) -> bool {
+        rules.iter().any(|&rule| self.has(rule))
+    }
+
+    pub fn has_dangers(self) -> bool {
+        self.has_any(DANGERS)
+    }
+
+    /// Whether the brute force needs many states for each cell.
+    pub fn multiplies_states(self) -> bool {
+        self.has_dangers() || self.has_any(&[Deadline, Keys, Abilities, Colors, Turn, NoReverse, MinRun, MaxRun])
+    }
+
+    /// Whether a cell that is closed stays closed, and nothing else changes with time.
+    pub fn only_closes(self) -> bool {
+        let closing = [Closing, Fires, Safe, ManyStarts, ManyGoals, Within, Wait, StartTick];
+        self.0 & !closing.iter().fold(0, |bits, &rule| bits | 1 << rule as u8) == 0
+    }
+
+    /// A price for something other than a tile: fractional only where tiles are, mostly.
+    pub fn price(self, dice: &mut Dice) -> f64 {
+        if dice.percent(if self.has(FractionalCosts) { 50 } else { 5 }) {
+            dice.pick(&[0.1, 0.25, 0.5, 1.5, 2.7])
+        } else if self.has(LargeCosts) && dice.percent(50) {
+            dice.pick(&[255.0, 1000.0, 65_536.0, 5e9])
+        } else {
+            dice.pick(&[1.0, 1.0, 2.0, 2.0, 3.0, 4.0, 7.0])
+        }
+    }
+
+    fn add(&mut self, rule: Rule) {
+        self.0 |= 1 << rule as u8;
+    }
+}

@@ -1,0 +1,201 @@
+//! Makes a failing case as small as it can be while it still fails.
+
+use super::case::Case;
+use crate::level::{Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Portal, Steps, Tile, Walker};
+use crate::query::Query;
+
+/// Keeps every simplification after which the case is well formed and `still_fails`, until none is left.
+pub fn shrink(case: Case, still_fails: impl FnMut(&Case) -> bool) -> Case {
+    let mut shrinker = Shrinker { case, still_fails, progressed: true };
+    while std::mem::take(&mut shrinker.progressed) {
+        shrinker.question();
+        shrinker.lines();
+        shrinker.rules();
+        shrinker.dangers();
+        shrinker.tiles();
+    }
+    shrinker.case
+}
+
+struct Shrinker<F> {
+    case: Case,
+    still_fails: F,
+    progressed: bool,
+}
+
+/// Tries each of these fields at its default.
+macro_rules! reset {
+    ($shrinker:ident, |$draft:pat_param, $query:pat_param| $owner:expr, $type:ty: $($field:ident)*) => {
+        $($shrinker.attempt(|$draft, $query| $owner.$field = <$type>::default().$field);)*
+    };
+}
+
+impl<F: FnMut(&Case) -> bool> Shrinker<F> {
+    fn attempt(&mut self, change: impl FnOnce(&mut Draft, &mut Query)) -> bool {
+        let (mut draft, mut query) = (self.case.level.parts().clone(), self.case.query.clone());
+        change(&mut draft, &mut query);
+        if draft == *self.case.level.parts() && format!("{query:?}") == format!("{:?}", self.case.query) {
+            return false;
+        }
+        let Ok(level) = Level::from_draft(draft, self.case.level.limits()) else { return false };
+        let smaller = Case { level, query };
+        let kept = smaller.query.task(&smaller.level).is_ok() && (self.still_fails)(&smaller);
+        if kept {
+            (self.case, self.progressed) = (smaller, true);
+        }
+        kept
+    }
+
+    /// Tries the list without each of its members.
+    fn thin<T>(&mut self, list: impl for<'a> Fn(&'a mut Draft, &'a mut Query) -> &'a mut Vec<T>) {
+        for index in (0..list(&mut self.case.level.parts().clone(), &mut self.case.query.clone()).len()).rev() {
+            self.attempt(|draft, query| drop(list(draft, query).remove(index)));
+        }
+    }
+
+    fn question(&mut self) {
+        self.attempt(|draft, query| draft.goal = query.goal.take().unwrap_or(draft.goal.clone()));
+        if !self.case.query.starts.is_empty() {
+            self.attempt(|draft, query| draft.starts = std::mem::take(&mut query.starts));
+        }
+        if !self.case.query.targets.is_empty() {
+            self.attempt(|draft, query| draft.goal.at = std::mem::take(&mut query.targets));
+        }
+        self.thin(|draft, _| &mut draft.starts);
+        self.thin(|draft, _| &mut draft.goal.at);
+        self.thin(|draft, _| &mut draft.goal.keys);
+        self.thin(|_, query| &mut query.starts);
+        self.thin(|_, query| &mut query.targets);
+        self.attempt(|_, query| query.tick = 0);
+        reset!(self, |draft, _| draft.goal, Goal: within safe by);
+        reset!(self, |_, query| query.walker, Walker: keys color run charges cooldowns);
+        self.attempt(|_, query| (query.walker.heading, query.walker.run) = (None, 0));
+    }
+
+    fn rules(&mut self) {
+        reset!(self, |draft, _| draft.moves, Moves: diagonal corners steps wait turn facing reverse min_run max_run);
+        reset!(self, |draft, _| draft.moves, Moves: color_change max_climb max_drop timed_hops);
+        if let Steps::Listed(steps) = self.case.level.moves().steps.clone() {
+            for step in steps {
+                self.attempt(|draft, _| {
+                    if let Steps::Listed(steps) = &mut draft.moves.steps {
+                        steps.retain(|&other| other != step);
+                    }
+                });
+            }
+        }
+        for name in self.case.level.parts().abilities.clone().keys() {
+            reset!(self, |draft, _| draft.abilities.entry(name.clone()).or_default(), Ability: cost charges cooldown);
+            self.attempt(|draft, _| drop(draft.abilities.remove(name)));
+        }
+    }
+
+    fn dangers(&mut self) {
+        self.thin(|draft, _| &mut draft.fires);
+        self.thin(|draft, _| &mut draft.patrols);
+        for index in 0..self.case.level.patrols().len() {
+            self.thin(|draft, _| &mut draft.patrols[index].path);
+            self.attempt(|draft, _| draft.patrols[index].from = 0);
+        }
+        let changes: [fn(Hazard) -> Option<Hazard>; 3] = [
+            |_| None,
+            |hazard| Some(hazard.with_blast(hazard.blast / 2)),
+            |hazard| Some(Hazard { window: crate::Window { every: None, ..hazard.window }, ..hazard }),
+        ];
+        for change in changes {
+            for index in (0..self.case.level.hazards().count()).rev() {
+                self.attempt(|draft, _| {
+                    let all = draft.hazards.iter().enumerate();
+                    draft.hazards = listed(all.filter_map(|(at, one)| if at == index { change(one) } else { Some(one) }));
+                });
+            }
+        }
+    }
+
+    /// Cuts out columns and rows, many at a time at first.
+    fn lines(&mut self) {
+        for count in [32, 8, 2, 1] {
+            for axis in 0..2 {
+                for first in (0..[self.case.level.width(), self.case.level.height()][axis]).step_by(count).rev() {
+                    self.attempt(|draft, query| cut(draft, query, axis, first, count as u32));
+                }
+            }
+        }
+    }
+
+    /// Turns stretches of the map into floor, then takes single rules off the tiles that are left.
+    fn tiles(&mut self) {
+        let area = self.case.level.grid().area();
+        for length in [256, 32, 4, 1] {
+            for first in (0..area).step_by(length) {
+                self.attempt(|Draft { grid, .. }, _| {
+                    (first..area.min(first + length)).for_each(|index| grid.set(grid.cell(index), Tile::floor()));
+                });
+            }
+        }
+        for cell in self.case.level.grid().cells_where(|tile| !tile.is_plain()) {
+            for left_out in 0..FIELDS.len() {
+                self.attempt(|Draft { grid, .. }, _| {
+                    let kept = FIELDS.iter().enumerate().filter(|&(index, _)| index != left_out);
+                    let old = grid.tile(cell);
+                    grid.set(cell, kept.fold(Tile::floor(), |new, (_, copy)| copy(old, new.clone()).unwrap_or(new)));
+                });
+            }
+        }
+    }
+}
+
+/// Each copies one field from the first tile to the second, if it is set.
+const FIELDS: &[fn(&Tile, Tile) -> Option<Tile>] = &[
+    |old, new| Some(new.with_cost(old.cost())),
+    |old, new| Some(new.with_wall(old.is_wall())),
+    |old, new| Some(new.with_deadly(old.is_deadly())),
+    |old, new| Some(new.with_ice(old.is_ice())),
+    |old, new| Some(new.with_height(old.height())),
+    |old, new| Some(new.with_exits(old.exits())),
+    |old, new| Some(new.with_entries(old.entries())),
+    |old, new| Some(new.with_spring(old.spring()?)),
+    |old, new| Some(new.with_conveyor(old.conveyor()?)),
+    |old, new| Some(new.with_portal(old.portal()?.clone())),
+    |old, new| Some(new.with_hazard(old.hazard()?)),
+    |old, new| Some(new.with_color(old.color()?)),
+    |old, new| Some(new.with_key(old.key()?)),
+    |old, new| Some(new.with_drop(old.drop()?)),
+    |old, new| Some(new.with_door(old.door()?)),
+    |old, new| Some(new.with_needs(old.needs()?)),
+    |old, new| Some(new.with_refills(old.refills()?)),
+];
+
+fn listed(hazards: impl Iterator<Item = Hazard>) -> Hazards {
+    let mut list = Hazards::default();
+    hazards.for_each(|hazard| list.push(hazard));
+    list
+}
+
+/// Takes out `count` columns (axis 0) or rows. What stood on them moves to the next one.
+fn cut(draft: &mut Draft, query: &mut Query, axis: usize, first: u32, count: u32) {
+    let old = &draft.grid;
+    let mut size = [old.width(), old.height()];
+    if first + count > size[axis] || count == size[axis] {
+        return;
+    }
+    size[axis] -= count;
+    let moved = |cell: Cell| {
+        let mut at = [cell.x, cell.y];
+        at[axis] = at[axis].saturating_sub(count).max(first.min(at[axis])).min(size[axis] - 1);
+        Cell::from(at)
+    };
+    let mut grid = Grid::filled(size[0], size[1], Tile::floor());
+    let cells = (0..old.area()).map(|index| old.cell(index));
+    for cell in cells.filter(|cell| !(first..first + count).contains(&[cell.x, cell.y][axis])) {
+        let tile = old.tile(cell).clone();
+        let tile = if let Some(&Portal::To(end)) = tile.portal() { tile.with_portal(Portal::To(moved(end))) } else { tile };
+        grid.set(moved(cell), tile);
+    }
+    draft.grid = grid;
+    draft.hazards = listed(draft.hazards.iter().map(|hazard| Hazard { at: moved(hazard.at), ..hazard }));
+    let lists = [&mut draft.starts, &mut draft.goal.at, &mut query.starts, &mut query.targets].into_iter();
+    let lists = lists.chain(draft.patrols.iter_mut().map(|patrol| &mut patrol.path));
+    let cells = lists.chain(query.goal.iter_mut().map(|goal| &mut goal.at)).flatten();
+    cells.chain(draft.fires.iter_mut().map(|fire| &mut fire.at)).for_each(|cell| *cell = moved(*cell));
+}

@@ -1,0 +1,78 @@
+//! The generator, the shrinker and the brute force are tools that other tests trust.
+
+use super::*;
+use crate::level::{Steps, Tile};
+use crate::referee::brute;
+
+#[test]
+fn most_cases_have_a_route_worth_finding() {
+    let (mut too_big, mut no_route, mut long, mut plain, mut wide) = (0, 0, 0, 0, 0);
+    for case in (0..1000).map(Case::seeded) {
+        plain += u32::from(case.level.cells().all(|(_, tile)| *tile == Tile::floor() || *tile == Tile::wall()));
+        wide += u32::from(case.level.width() > 64);
+        match case.cheapest() {
+            None => too_big += 1,
+            Some(None) => no_route += 1,
+            Some(Some(cost)) => long += u32::from(cost >= 3.0),
+        }
+    }
+    let counts = format!("{too_big} too big, {no_route} with no route, {long} long, {plain} plain, {wide} wide");
+    println!("{counts}");
+    assert!(too_big < 10 && (50..300).contains(&no_route) && long > 550 && plain > 200 && wide > 20, "{counts}");
+}
+
+#[test]
+fn any_bytes_make_a_well_formed_case() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for length in 0..300 {
+        let bytes = [vec![0; length], vec![255; length], (0..length).map(|_| random.u8(..)).collect()];
+        for case in bytes.iter().map(|bytes| Case::draw(&mut Dice::from_bytes(bytes))) {
+            assert!(case.query.task(&case.level).is_ok(), "{case}");
+            assert!(case.another_query(&mut Dice::seeded(0)).task(&case.level).is_ok(), "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_failure_shrinks_to_its_cause() {
+    let fails = |case: &Case| case.level.moves().steps == Steps::Eight && case.level.cells().any(|(_, tile)| tile.is_ice());
+    for case in (0..300).map(Case::seeded).filter(fails) {
+        let printed = shrink(case, fails).to_string();
+        assert!(printed.starts_with("a\na = ice: true\nmoves: steps: Eight\nstarts: [0, 0]\ngoal: "), "{printed}");
+    }
+}
+
+#[test]
+#[should_panic = "panicked: too wide\n\n....\n"]
+fn the_driver_shrinks_a_panic() {
+    for_each_case(100, |case| if case.level.width() > 3 { panic!("too wide") } else { Ok(()) });
+}
+
+/// The brute force folds states, and the replay does not. Planning on from the middle must also cost the rest.
+#[test]
+fn the_brute_forces_routes_replay_and_replan() {
+    for_each_case(300, |Case { level, query }| {
+        let small = query.clone().with_budget(20_000);
+        let Ok(graph) = brute::explore(level, &small) else { return Ok(()) };
+        let goals = graph.nodes.iter().enumerate().filter(|(_, node)| node.is_goal);
+        let best = goals.min_by_key(|(_, node)| node.cost);
+        assert_eq!(best.map(|(_, node)| node.cost), brute::cheapest(level, query).unwrap());
+        let Some((index, goal)) = best else { return Ok(()) };
+        let (start, steps) = graph.way_to(index);
+        let replay = level.replay(query, start, steps).unwrap();
+        assert!(replay.is_valid() && replay.cost().ties_with(goal.cost) && goal.may_end, "{replay:?}");
+        assert!(graph.starts.iter().any(|&node| graph.nodes[node].state.cell == start));
+        if let Some((before, step)) = goal.parent {
+            let edge = graph.nodes[before].edges.iter().find(|edge| edge.step == step).unwrap();
+            assert_eq!((edge.to, graph.nodes[before].cost.as_f64() + edge.price), (index, goal.cost.as_f64()));
+        }
+
+        let half = replay.actions().len() / 2;
+        let Some(action) = replay.action(half) else { return Ok(()) };
+        let onward = query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
+        let rest = crate::Cost(replay.actions().skip(half + 1).fold(0.0, |sum, action| sum + action.cost().as_f64()));
+        let replanned = brute::cheapest(level, &onward).unwrap().unwrap();
+        assert!(replanned.ties_with(rest), "{replanned} from {action:?}, not {rest}");
+        Ok(())
+    });
+}
