@@ -9,7 +9,8 @@ use crate::level::{Cell, Draft, Fire, Grid, Hazard, Patrol, Repeat, Window};
 pub(super) fn add(dice: &mut Dice, recipe: Recipe, draft: &mut Draft, epoch: u64) {
     let (area, crossing) = (draft.grid.area() as u32, draft.grid.width() + draft.grid.height());
     let after = |dice: &mut Dice, most: u32| epoch + u64::from(dice.within(0..=most));
-    let lasting = |dice: &mut Dice, from: u64, most: u32| Window::between(from, from + u64::from(dice.within(1..=most)));
+    let lasting =
+        |dice: &mut Dice, from: u64, most: u32| Window::between(from, from + u64::from(dice.within(1..=most)));
     let periods = [(); 2].map(|()| dice.pick(&[2, 2, 3, 3, 4, 4, 5, 6, 7, 12]));
     let blinking = |dice: &mut Dice| {
         let (from, every) = (after(dice, 6), dice.pick(&periods));

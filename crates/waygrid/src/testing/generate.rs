@@ -8,6 +8,7 @@ use super::terrain::{self, ABILITIES, COLORS, KEYS, any_cell, any_direction};
 use crate::level::{Ability, Cell, Diagonal, Draft, Goal, Grid, Level, Moves, Step, Steps, Tile, Walker};
 use crate::limits::Limits;
 use crate::query::Query;
+use crate::referee::brute;
 
 impl Case {
     pub fn seeded(seed: u64) -> Self {
@@ -17,6 +18,22 @@ impl Case {
     /// Any choices give a well-formed level, and a query with a start and a goal.
     pub fn draw(dice: &mut Dice) -> Self {
         let recipe = Recipe::draw(dice);
+        let mut case = Self::following(recipe, dice);
+        for _ in 0..dice.pick(&[0, 3, 3, 3]) {
+            if case.is_dull() {
+                case = Self::following(recipe, dice);
+            }
+        }
+        case
+    }
+
+    /// Whether it is plain at a glance that there is no route, or none worth the name.
+    fn is_dull(&self) -> bool {
+        brute::cheapest(&self.level, &self.query.clone().with_budget(12)).is_ok()
+            || brute::cheapest(&self.level, &self.query.clone().with_budget(150)) == Ok(None)
+    }
+
+    fn following(recipe: Recipe, dice: &mut Dice) -> Self {
         let moves = moves(dice, recipe);
         let compass = matches!(moves.steps, Steps::Four | Steps::Eight);
         let mut draft = Draft { moves, ..Draft::new(terrain::draw(dice, recipe, compass)) };
@@ -155,7 +172,7 @@ fn goal(dice: &mut Dice, recipe: Recipe, grid: &Grid, starts: &[Cell], tick: u64
         goal = goal.with_keys(given.take(dice.within(1..=3) as usize));
     }
     if recipe.has(Deadline) {
-        let least = starts[0].distance(goal.at[0]) + u64::from(dice.pick(&[0, 1, 2, 3, 5, 8, 20]));
+        let least = starts[0].distance(goal.at[0]) + dice.pick(&[0, 1, 2, 3, 5, 8, 20]);
         goal.by = Some((tick + least).saturating_sub(1));
     }
     if (goal.safe || !goal.keys.is_empty()) && dice.percent(50) {

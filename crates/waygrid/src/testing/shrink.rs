@@ -86,7 +86,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         }
         for name in self.case.level.parts().abilities.clone().keys() {
             reset!(self, |draft, _| draft.abilities.entry(name.clone()).or_default(), Ability: cost charges cooldown);
-            self.attempt(|draft, _| drop(draft.abilities.remove(name)));
+            self.attempt(|draft, _| draft.abilities.retain(|other, _| other != name));
         }
     }
 
@@ -106,7 +106,8 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
             for index in (0..self.case.level.hazards().count()).rev() {
                 self.attempt(|draft, _| {
                     let all = draft.hazards.iter().enumerate();
-                    draft.hazards = listed(all.filter_map(|(at, one)| if at == index { change(one) } else { Some(one) }));
+                    draft.hazards =
+                        listed(all.filter_map(|(at, one)| if at == index { change(one) } else { Some(one) }));
                 });
             }
         }
@@ -189,7 +190,8 @@ fn cut(draft: &mut Draft, query: &mut Query, axis: usize, first: u32, count: u32
     let cells = (0..old.area()).map(|index| old.cell(index));
     for cell in cells.filter(|cell| !(first..first + count).contains(&[cell.x, cell.y][axis])) {
         let tile = old.tile(cell).clone();
-        let tile = if let Some(&Portal::To(end)) = tile.portal() { tile.with_portal(Portal::To(moved(end))) } else { tile };
+        let tile =
+            if let Some(&Portal::To(end)) = tile.portal() { tile.with_portal(Portal::To(moved(end))) } else { tile };
         grid.set(moved(cell), tile);
     }
     draft.grid = grid;

@@ -18,7 +18,7 @@ fn most_cases_have_a_route_worth_finding() {
     }
     let counts = format!("{too_big} too big, {no_route} with no route, {long} long, {plain} plain, {wide} wide");
     println!("{counts}");
-    assert!(too_big < 10 && (50..300).contains(&no_route) && long > 550 && plain > 200 && wide > 20, "{counts}");
+    assert!(too_big < 10 && (50..200).contains(&no_route) && long > 600 && plain > 200 && wide > 15, "{counts}");
 }
 
 #[test]
@@ -35,7 +35,8 @@ fn any_bytes_make_a_well_formed_case() {
 
 #[test]
 fn a_failure_shrinks_to_its_cause() {
-    let fails = |case: &Case| case.level.moves().steps == Steps::Eight && case.level.cells().any(|(_, tile)| tile.is_ice());
+    let fails =
+        |case: &Case| case.level.moves().steps == Steps::Eight && case.level.cells().any(|(_, tile)| tile.is_ice());
     for case in (0..300).map(Case::seeded).filter(fails) {
         let printed = shrink(case, fails).to_string();
         assert!(printed.starts_with("a\na = ice: true\nmoves: steps: Eight\nstarts: [0, 0]\ngoal: "), "{printed}");
