@@ -1,0 +1,97 @@
+//! Levels that a search over every tick or every set of keys could not finish.
+
+use waygrid::*;
+
+const LATE: u64 = 1_000_000_000;
+
+/// The cost and the states expanded, once the route has been replayed.
+fn solved(level: LevelBuilder) -> (u64, u64) {
+    let (solver, query) = (Solver::new(level.build().unwrap()), Query::default().with_budget(1_000_000));
+    let outcome = solver.solve(&query).unwrap();
+    let route = outcome.route().expect("there is a route");
+    let replay = solver.level().replay(&query, route.start(), route.steps()).unwrap();
+    assert_eq!((replay.verdict(), replay.cost()), (&Verdict::Valid, route.cost()));
+    (route.cost().as_u64().unwrap(), outcome.stats().expanded)
+}
+
+fn late_corridor(wait: f64) -> LevelBuilder {
+    let gate = Hazard::new((5, 0), Window::between(0, LATE));
+    Level::from_map("S........G").hazard(gate).moves(Moves::default().with_wait(wait))
+}
+
+fn blinking(x: u32, every: u64) -> Hazard {
+    Hazard::new((x, 0), Window::between(0, 1).with_every(every))
+}
+
+#[test]
+fn a_corridor_that_opens_late_is_waited_for() {
+    for (wait, expected) in [(1.0, LATE + 4), (0.0, 9)] {
+        let (cost, expanded) = solved(late_corridor(wait));
+        assert_eq!(cost, expected);
+        assert!(expanded < 100, "{expanded}");
+    }
+}
+
+#[test]
+fn pacing_before_a_late_corridor_is_no_cheaper_than_it_looks() {
+    // Waiting is dearer than walking, so the best route paces for a billion ticks. A limit is an honest answer.
+    let solver = Solver::new(late_corridor(3.0).build().unwrap());
+    match solver.cost(&Query::default().with_budget(50_000)) {
+        Ok(cost) => assert_eq!(cost.and_then(Cost::as_u64), Some(LATE + 5)),
+        Err(error) => assert!(matches!(error.kind(), ErrorKind::Limit(_)), "{error}"),
+    }
+}
+
+#[test]
+fn a_blinking_hazard_does_not_slow_the_wait_for_a_late_corridor() {
+    // The gate is entered at LATE, a multiple of 4, so the walker is on x at LATE + x - 5 unless it is held up.
+    for (x, expected) in [(2, LATE + 4), (4, LATE + 4), (7, LATE + 4), (9, LATE + 5)] {
+        let (cost, expanded) = solved(late_corridor(1.0).hazard(blinking(x, 4)));
+        assert_eq!(cost, expected, "blinking at {x}");
+        assert!(expanded < 1000, "{expanded} with blinking at {x}");
+    }
+    let (cost, expanded) = solved(late_corridor(0.0).hazard(blinking(2, 4)));
+    assert!(cost == 9 && expanded < 1000, "{cost} after {expanded}");
+}
+
+#[test]
+fn periods_whose_product_overflows_do_not_stop_an_easy_level() {
+    let primes = [101, 103, 107, 109, 113, 127, 131, 137, 139, 149, 151];
+    assert_eq!(primes.into_iter().try_fold(1, u64::checked_mul), None);
+    for moves in [Moves::default(), Moves::default().with_wait(1.0), Moves::default().with_wait(0.0)] {
+        let hall = Level::from_map("S...........G\n.............").moves(moves);
+        let (cost, expanded) = solved((1..).zip(primes).fold(hall, |hall, (x, every)| hall.hazard(blinking(x, every))));
+        assert!(cost == 12 && expanded < 1000, "{cost} after {expanded}");
+    }
+}
+
+#[test]
+fn thirty_keys_cost_only_the_states_reached() {
+    // Each door takes its key away, and lets nobody back.
+    let mut level = Level::builder(92, 1).start((0, 0)).goal(Goal::at([(91, 0)]));
+    for number in 0..30 {
+        let key = format!("key {number}");
+        let door = Tile::floor().with_door(&key).with_drop(&key).with_entries([Direction::East]);
+        level = level.tile((3 * number + 1, 0), Tile::floor().with_key(key)).tile((3 * number + 3, 0), door);
+    }
+    let (cost, expanded) = solved(level);
+    assert!(cost == 91 && expanded < 500, "{cost} after {expanded}");
+}
+
+#[test]
+fn a_level_that_explodes_names_the_rules_to_blame() {
+    let keys: Vec<String> = (0..30).map(|number| format!("key {number}")).collect();
+    let mut level = Level::builder(24, 20).start((0, 0)).goal(Goal::default().with_keys(&keys));
+    for (number, key) in (0..).zip(keys) {
+        level = level.tile((number % 6 * 4 + 1, number / 6 * 4 + 1), Tile::floor().with_key(key));
+    }
+    let level = level.moves(Moves::default().with_turn(1.0));
+    let (states, memory) = (Limits::default().with_states(20_000), Limits::default().with_memory(1 << 20));
+    for (limits, limit) in [(states, Limit::States), (memory, Limit::Memory)] {
+        let error = level.clone().limits(limits).build().unwrap().solve().unwrap_err();
+        let words = error.to_string();
+        assert_eq!(error.kind(), ErrorKind::Limit(limit), "{words}");
+        assert!(words.contains("key") && (words.contains("turn") || words.contains("heading")), "{words}");
+        assert!(!words.contains("colo") && !words.contains("abilit"), "{words}");
+    }
+}
