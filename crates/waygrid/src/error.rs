@@ -168,6 +168,45 @@ impl Diagnostic {
     }
 }
 
+/// What readers add to a message once they know where in which file it arose.
+#[cfg(feature = "formats")]
+impl Diagnostic {
+    /// Sets the place, if one was found.
+    pub(crate) fn at_known(self, location: Option<Location>) -> Self {
+        Self { location, ..self }
+    }
+
+    /// Asks `locate` for the place of its site, unless it has a place already.
+    pub(crate) fn located(self, locate: impl FnOnce(&Site) -> Option<Location>) -> Self {
+        Self { location: self.location.or_else(|| locate(self.site.as_ref()?)), ..self }
+    }
+
+    /// Names the file: in the place, or if there is none, in the message.
+    pub(crate) fn in_file(mut self, path: Option<&std::path::Path>) -> Self {
+        match (path, &mut self.location) {
+            (Some(path), Some(Location { file: file @ None, .. })) => *file = Some(path.display().to_string()),
+            (Some(path), None) => self.message = format!("{}: {}", path.display(), self.message),
+            _ => {}
+        }
+        self
+    }
+}
+
+#[cfg(feature = "formats")]
+impl Error {
+    pub(crate) fn at_known(self, location: Option<Location>) -> Self {
+        Self::new(self.kind, self.diagnostic.at_known(location))
+    }
+
+    pub(crate) fn located(self, locate: impl FnOnce(&Site) -> Option<Location>) -> Self {
+        Self::new(self.kind, self.diagnostic.located(locate))
+    }
+
+    pub(crate) fn in_file(self, path: Option<&std::path::Path>) -> Self {
+        Self::new(self.kind, self.diagnostic.in_file(path))
+    }
+}
+
 impl Location {
     /// The place of the bytes `span` in `source`, cut to the line on which they begin.
     pub(crate) fn of(source: &str, span: Range<usize>) -> Self {

@@ -6,6 +6,8 @@ mod setters;
 mod batch;
 mod compile;
 mod error;
+#[cfg(feature = "formats")]
+mod formats;
 mod level;
 mod limits;
 mod outcome;
@@ -21,6 +23,8 @@ pub mod testing;
 
 pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
+#[cfg(feature = "formats")]
+pub use formats::{Format, Loaded, QueryLine, Reader, Source, WrittenRoute};
 pub use level::{
     Ability, Cell, Diagonal, Direction, Directions, Fire, Frame, Goal, Hazard, Level, LevelBuilder, Moves, Patrol,
     Portal, Repeat, Step, Steps, Tile, Walker, Window,

@@ -1,0 +1,53 @@
+//! Chessboard: `m n`, then `n` lines of `row col colour`.
+
+use super::numbers::{Numbers, Rule};
+use crate::error::{Error, Result};
+use crate::level::{Ability, Cell, Draft, Frame, Grid, Tile, TileIds};
+use crate::limits::Limits;
+
+const COLOURS: [&str; 2] = ["red", "yellow"];
+
+pub(super) fn read(mut numbers: Numbers<'_>, limits: &Limits) -> Result<Draft> {
+    let side = numbers.next(&Rule::new("the board's side", 1..=u64::MAX).stated(1..=100))?;
+    let (admitted, _) = numbers.admit_board(side, side, limits)?;
+    let count = numbers.next(&Rule::new("the number of coloured squares", 0..=u64::MAX).stated(1..=1000))?;
+    let rules = [
+        Rule::coordinate("a square's row", 1..=side),
+        Rule::coordinate("a square's column", 1..=side),
+        Rule::new("a square's colour", 0..=1),
+    ];
+    let mut squares = Vec::new();
+    numbers.records(count, "square", &rules, |record| squares.push(record.map(|number| number as u32)))?;
+    numbers.finish()?;
+
+    let mut board = vec![0; admitted as usize * admitted as usize];
+    for (index, &[row, column, colour]) in squares.iter().enumerate() {
+        let square = &mut board[(row as usize - 1) * admitted as usize + column as usize - 1];
+        if *square == 2 - colour as u8 {
+            let [now, before] = [colour, 1 - colour].map(|colour| COLOURS[colour as usize]);
+            let message = format!("the square ({row}, {column}) is given two colours: {now} here, and {before} before");
+            return Err(numbers.at_number(2 + 3 * index + 2, Error::invalid(message)));
+        }
+        *square = 1 + colour as u8;
+    }
+    if board[0] == 0 {
+        let error = Error::invalid("the start (1, 1) is uncoloured: it is not among these squares")
+            .with_help("add the line `1 1 0` or `1 1 1`, and count it");
+        return Err(numbers.at_number(1, error));
+    }
+    Ok(draft(admitted, board))
+}
+
+/// `board` has 0 for a blank square, 1 for red and 2 for yellow, row by row.
+pub(super) fn draft(side: u32, board: Vec<u8>) -> Draft {
+    let free = Tile::floor().with_cost(0.0);
+    let [red, yellow] = COLOURS.map(|colour| free.clone().with_color(colour));
+    let palette = vec![free.with_needs("magic"), red, yellow];
+    let mut draft = Draft::new(Grid::from_ids(side, side, palette, TileIds::Narrow(board)));
+    draft.starts = vec![Cell::new(0, 0)];
+    draft.goal.at = vec![Cell::new(side - 1, side - 1)];
+    draft.moves.color_change = 1.0;
+    draft.abilities.insert("magic".into(), Ability::default().with_cost(2.0).with_cooldown(1));
+    draft.frame = Frame::default().with_origin([1.0; 2]).with_row_first(true);
+    draft
+}

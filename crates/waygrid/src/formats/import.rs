@@ -1,0 +1,36 @@
+//! What every reader is given, and what it gives back.
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Diagnostic, Location, Site};
+use crate::level::{Draft, Tile};
+use crate::limits::Limits;
+
+/// The tiles that a `[tiles]` table gives to characters.
+pub(super) type Legend = FxHashMap<char, Tile>;
+
+/// Finds a part of the level in the file. It runs only for an error or a warning.
+pub(super) type Locator<'a> = Box<dyn Fn(&Site) -> Option<Location> + 'a>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub limits: &'a Limits,
+    /// The rules file's characters, which win over the format's own.
+    pub legend: &'a Legend,
+}
+
+/// A level as its file gave it, before rules are laid over it and it is checked.
+pub(super) struct Import<'a> {
+    pub draft: Draft,
+    pub warnings: Vec<Diagnostic>,
+    pub notes: Vec<String>,
+    pub locator: Option<Locator<'a>>,
+    /// The character in a cell, if the map is drawn in characters.
+    pub character_at: Option<Box<dyn Fn(u32, u32) -> Option<char> + 'a>>,
+}
+
+impl Import<'_> {
+    pub fn new(draft: Draft) -> Self {
+        Self { draft, warnings: Vec::new(), notes: Vec::new(), locator: None, character_at: None }
+    }
+}

@@ -1,0 +1,15 @@
+//! The level file: TOML that can state every rule. Without a map, it is a rules file.
+
+mod glyphs;
+mod lay;
+mod names;
+mod places;
+mod sheet;
+mod syntax;
+mod types;
+mod values;
+mod waypoints;
+mod write;
+
+pub(super) use lay::{read, replace_steps};
+pub(super) use sheet::Sheet;

@@ -1,0 +1,87 @@
+//! A level file or a rules file that has been parsed, with its text kept to point into.
+
+use std::path::Path;
+
+use super::places::Down::{Item, Key};
+use super::places::Places;
+use super::syntax;
+use super::types::LevelFile;
+use crate::error::{Diagnostic, Error, Result};
+use crate::formats::format::Format;
+use crate::formats::import::Legend;
+use crate::formats::text::quoted;
+use crate::level::Tile;
+use crate::limits::Limits;
+
+#[derive(Debug)]
+pub(in crate::formats) struct Sheet {
+    pub(super) file: LevelFile,
+    pub(super) notes: Vec<String>,
+    text: String,
+    /// Of a rules file, whose mistakes show up while another file is being read.
+    name: Option<String>,
+    legend: Legend,
+}
+
+impl Sheet {
+    pub fn parse(text: &str, limits: &Limits) -> Result<Self> {
+        let (text, notes) = syntax::tidied(text);
+        let file = syntax::parse(&text, limits)?;
+        let mut sheet = Self { file, notes, text, name: None, legend: Legend::default() };
+        sheet.legend = sheet.read_legend()?;
+        if let Some(index) = sheet.file.cells.iter().flatten().position(|entry| entry.at.is_none()) {
+            let place = sheet.places().value(&[Key("cells"), Item(index)]);
+            return Err(Error::invalid("missing key `at`: the cells to lay these fields over").at_known(place));
+        }
+        Ok(sheet)
+    }
+
+    pub fn rules(text: &str, path: Option<&Path>, limits: &Limits) -> Result<Self> {
+        let name = path.map_or("the rules".into(), |path| path.display().to_string());
+        let sheet = Self { name: Some(name), ..Self::parse(text, limits)? };
+        for (key, is_given) in [("map", sheet.file.map.is_some()), ("size", sheet.file.size.is_some())] {
+            if is_given {
+                return Err(Error::invalid(format!("a rules file cannot have `{key}`"))
+                    .with_help("its rules are laid over the map of another file")
+                    .at_known(sheet.places().key(&[], key)));
+            }
+        }
+        Ok(sheet)
+    }
+
+    pub fn legend(&self) -> &Legend {
+        &self.legend
+    }
+
+    pub(super) fn places(&self) -> Places<'_> {
+        Places::new(&self.text, self.name.as_deref())
+    }
+
+    /// The warning for `[tiles]` laid over a format that has no characters.
+    pub fn unused_legend_warning(&self, format: Format) -> Option<Diagnostic> {
+        (!self.legend.is_empty()).then(|| {
+            Diagnostic::new(format!("`[tiles]` has no effect, as the format `{format}` has no map characters"))
+                .at_known(self.places().key(&[], "tiles"))
+        })
+    }
+
+    fn read_legend(&self) -> Result<Legend> {
+        let entry = |(key, fields): (&String, &super::types::TileFields)| {
+            let character = key.parse::<char>().ok().filter(|&character| character != '\n').ok_or_else(|| {
+                Error::invalid(format!(
+                    "a tile is named by one character, and {} is {}",
+                    quoted(key),
+                    key.chars().count()
+                ))
+                .at_known(self.places().key(&[Key("tiles")], key))
+            })?;
+            if fields.at.is_some() {
+                return Err(Error::invalid("unknown key `at`")
+                    .with_help("a tile stands wherever its character does; to name cells, use `[[cells]]`")
+                    .at_known(self.places().key(&[Key("tiles"), Key(key)], "at")));
+            }
+            Ok((character, fields.over(Tile::floor())))
+        };
+        self.file.tiles.iter().flatten().map(entry).collect()
+    }
+}

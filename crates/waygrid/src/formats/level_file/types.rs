@@ -1,0 +1,257 @@
+//! The keys of a level file. The JSON Schema is made from these types, and shows their comments as help.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::values::{Cells, Pair, Written};
+use crate::level::{Diagonal, Direction, Directions, Portal, Repeat, Steps, Tile, Window};
+
+/// Declares tables of the file, in which an unknown key is a mistake.
+macro_rules! tables {
+    ($($(#[$meta:meta])* struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(deny_unknown_fields, expecting = "a table")]
+        $(#[$meta])*
+        pub(in crate::formats) struct $name {
+            $($(#[$field_meta])* pub $field: $type,)*
+        }
+    )*};
+}
+
+tables! {
+    /// A waygrid level: a map and its rules. Without `map` or `size`, it is a rules file.
+    struct LevelFile {
+        /// The version of the level format, which is 1.
+        #[allow(dead_code, reason = "it is checked before the other keys are read")]
+        version: Option<u32>,
+        /// Rows of characters, one a cell. Built in: `.` floor, `#` wall, `S` start, `G` goal, a digit for a cost.
+        map: Option<String>,
+        /// `[width, height]` of open floor, in place of `map`.
+        size: Option<Pair<u64>>,
+        /// Where the walker starts; of several cells, the best. Default: the tiles marked `start`.
+        start: Option<Cells>,
+        /// What each character of the map stands for.
+        tiles: Option<BTreeMap<String, TileFields>>,
+        /// Tile fields laid over single cells, in order.
+        cells: Option<Vec<TileFields>>,
+        /// How the walker may move.
+        moves: Option<MovesTable>,
+        /// What a tile can `need`, by name.
+        abilities: Option<BTreeMap<String, AbilityTable>>,
+        /// Cells that are hot for a while.
+        hazards: Option<Vec<HazardTable>>,
+        /// Fires that spread and burn for ever.
+        fires: Option<Vec<FireTable>>,
+        /// Guards that walk a path.
+        patrols: Option<Vec<PatrolTable>>,
+        /// When the route may end.
+        goal: Option<GoalTable>,
+        /// How people name the cells. It changes labels only.
+        frame: Option<FrameTable>,
+        /// In a rules file: what an editor's layers, tiles, entities and properties mean, by name.
+        names: Option<BTreeMap<String, serde_json::Value>>,
+    }
+
+    /// What a cell is like.
+    struct TileFields {
+        /// The cells that these fields are laid over.
+        at: Option<Cells>,
+        /// It can be neither entered nor flown over.
+        wall: Option<bool>,
+        /// Entering it is fatal, but it can be flown over.
+        deadly: Option<bool>,
+        /// The price of stepping in. Default 1.
+        cost: Option<f64>,
+        /// The walker may start here.
+        start: Option<bool>,
+        /// The route may end here.
+        goal: Option<bool>,
+        /// The colour that entering gives the walker.
+        color: Option<String>,
+        /// What `max_climb` and `max_drop` compare. Default 0.
+        height: Option<f64>,
+        /// The directions of travel in which it may be left.
+        exits: Option<Vec<Written<Direction>>>,
+        /// The directions of travel in which it may be entered.
+        entries: Option<Vec<Written<Direction>>>,
+        /// Throws the walker this many cells on.
+        spring: Option<u32>,
+        /// Slides the walker one cell on.
+        ice: Option<bool>,
+        /// Throws the walker this way.
+        conveyor: Option<Written<Direction>>,
+        /// A name that exactly two cells share, or the cell that it leads to.
+        portal: Option<Written<Portal>>,
+        /// The key that entering gains.
+        key: Option<String>,
+        /// The key that entering loses.
+        drop: Option<String>,
+        /// The key without which it is barred.
+        door: Option<String>,
+        /// The ability that stepping in uses.
+        needs: Option<String>,
+        /// The ability whose charges entering restores.
+        refills: Option<String>,
+        /// When it is hot.
+        hazard: Option<WindowTable>,
+    }
+
+    /// The ticks at which a tile is hot.
+    struct WindowTable {
+        /// The first hot tick. Default 0.
+        from: Option<u64>,
+        /// The first tick that is safe again. Default: never.
+        until: Option<u64>,
+        /// The period with which it repeats. Needs `until`.
+        every: Option<u64>,
+    }
+
+    /// How the walker may move.
+    struct MovesTable {
+        /// "four" (the default), "eight", "knight", or a list of `[dx, dy]` leaps.
+        steps: Option<Written<Steps>>,
+        /// With "eight": the factor on a tile's cost for a diagonal step. Default "sqrt2".
+        diagonal: Option<Written<Diagonal>>,
+        /// With "eight": how many of the two cells beside a diagonal step may be walls. Default 0.
+        corners: Option<u8>,
+        /// The price of staying put for a tick. Without it, waiting is not allowed.
+        wait: Option<f64>,
+        /// The price of a quarter turn.
+        turn: Option<f64>,
+        /// The first heading. Without it, the first step turns for free.
+        facing: Option<Written<Direction>>,
+        /// Whether the walker may step opposite to its heading. Default true.
+        reverse: Option<bool>,
+        /// Steps in one heading before it may change or the route may end.
+        min_run: Option<u32>,
+        /// The most steps in one heading.
+        max_run: Option<u32>,
+        /// The price of stepping onto a colour other than the walker's.
+        color_change: Option<f64>,
+        /// The greatest rise in height from one cell to the next.
+        max_climb: Option<f64>,
+        /// The greatest fall in height from one cell to the next.
+        max_drop: Option<f64>,
+        /// Whether each throw and portal jump takes a tick and pays for the tile that it lands on.
+        timed_hops: Option<bool>,
+    }
+
+    /// Something that the walker uses to step into a tile that needs it.
+    struct AbilityTable {
+        /// Added to the price of the step that uses it.
+        cost: Option<f64>,
+        /// How often it can be used. Default: without end.
+        charges: Option<u64>,
+        /// Ticks that must pass between two uses.
+        cooldown: Option<u64>,
+    }
+
+    /// Cells that are hot for a while.
+    struct HazardTable {
+        /// Where it strikes.
+        at: Cells,
+        /// The first hot tick. Default 0.
+        from: Option<u64>,
+        /// The first tick that is safe again. Default: never.
+        until: Option<u64>,
+        /// The period with which it repeats. Needs `until`.
+        every: Option<u64>,
+        /// How far it reaches, in Manhattan distance. Default 0.
+        blast: Option<u32>,
+    }
+
+    /// A fire that spreads four ways until walls stop it.
+    struct FireTable {
+        /// Where it breaks out.
+        at: Cells,
+        /// The tick at which it breaks out. Default 0.
+        from: Option<u64>,
+        /// Ticks that it takes to spread by a cell. Default 1.
+        pace: Option<u64>,
+    }
+
+    /// A guard that makes the cell it stands on hot.
+    struct PatrolTable {
+        /// Its cell at each tick.
+        path: Option<Cells>,
+        /// In place of `path`: the corners of its way, between which it walks a cell a tick.
+        waypoints: Option<Cells>,
+        /// The tick at which it appears. Default 0.
+        from: Option<u64>,
+        /// What it does at the end of its path. Default "loop".
+        repeat: Option<RepeatName>,
+        /// Whether the walker may trade cells with it. Default false.
+        swap: Option<bool>,
+    }
+
+    /// What must all hold for the route to end.
+    struct GoalTable {
+        /// The cells to reach one of. Default: the tiles marked `goal`.
+        at: Option<Cells>,
+        /// How near is near enough, in Manhattan distance. Default 0.
+        within: Option<u32>,
+        /// Whether the last cell must never be hot again.
+        safe: Option<bool>,
+        /// The keys to hold.
+        keys: Option<Vec<String>>,
+        /// The last tick at which the route may end.
+        by: Option<u64>,
+    }
+
+    /// How people name the cells.
+    struct FrameTable {
+        /// The label of the corner cell. Default `[0, 0]`.
+        origin: Option<Pair<f64>>,
+        /// Whether rows are counted from the bottom.
+        y_up: Option<bool>,
+        /// Whether a label gives the row before the column.
+        row_first: Option<bool>,
+        /// The difference between the labels of neighbouring cells. Default 1.
+        scale: Option<f64>,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(in crate::formats) enum RepeatName {
+    Loop,
+    Bounce,
+    Once,
+}
+
+impl From<RepeatName> for Repeat {
+    fn from(name: RepeatName) -> Self {
+        match name {
+            RepeatName::Loop => Self::Loop,
+            RepeatName::Bounce => Self::Bounce,
+            RepeatName::Once => Self::Once,
+        }
+    }
+}
+
+impl TileFields {
+    /// The tile with these fields in place of its own.
+    pub fn over(&self, mut tile: Tile) -> Tile {
+        macro_rules! lay {
+            ($($field:ident => $setter:ident $($convert:expr)?),*) => {$(
+                if let Some(value) = self.$field.clone() {
+                    tile = tile.$setter($($convert)?(value));
+                }
+            )*};
+        }
+        let set = |list: Vec<Written<Direction>>| list.into_iter().map(|direction| direction.0).collect::<Directions>();
+        let window = |WindowTable { from, until, every }| Window { from: from.unwrap_or(0), until, every };
+        fn inner<T>(written: Written<T>) -> T {
+            written.0
+        }
+        lay!(wall => with_wall, deadly => with_deadly, cost => with_cost, start => with_start, goal => with_goal);
+        lay!(color => with_color, height => with_height, exits => with_exits set, entries => with_entries set);
+        lay!(spring => with_spring, ice => with_ice, conveyor => with_conveyor inner, portal => with_portal inner);
+        lay!(key => with_key, drop => with_drop, door => with_door, needs => with_needs, refills => with_refills);
+        lay!(hazard => with_hazard window);
+        tile
+    }
+}

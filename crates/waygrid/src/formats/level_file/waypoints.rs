@@ -1,0 +1,34 @@
+//! A patrol's path from the corners of its way.
+
+use crate::level::Cell;
+
+/// The pairs of waypoints to walk between; if `closed`, also from the last back to the first.
+pub(in crate::formats) fn legs(waypoints: &[Cell], closed: bool) -> impl Iterator<Item = (Cell, Cell)> + Clone {
+    let back =
+        waypoints.last().copied().zip(waypoints.first().copied()).filter(|(last, first)| closed && last != first);
+    waypoints.windows(2).map(|leg| (leg[0], leg[1])).chain(back)
+}
+
+/// Whether there is only one straight way to walk a leg.
+pub(in crate::formats) fn is_straight((from, to): (Cell, Cell), diagonals: bool) -> bool {
+    from.x == to.x || from.y == to.y || diagonals && from.x.abs_diff(to.x) == from.y.abs_diff(to.y)
+}
+
+/// The cell at each tick, keeping close to the line between waypoints. A waypoint given twice is a tick's pause.
+pub(in crate::formats) fn walk(waypoints: &[Cell], closed: bool, diagonals: bool) -> Vec<Cell> {
+    let mut path = Vec::from_iter(waypoints.first().copied());
+    for (from, to) in legs(waypoints, closed) {
+        let (across, down) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
+        let ticks = if diagonals { across.max(down) } else { across + down }.max(1);
+        let toward = |from: u32, to: u32, by: u64| if from < to { from + by as u32 } else { from - by as u32 };
+        path.extend((1..=ticks).map(|tick| {
+            let share = |length: u64| (2 * length * tick + ticks) / (2 * ticks);
+            let dy = if diagonals || down == 0 { share(down) } else { tick - share(across) };
+            Cell::new(toward(from.x, to.x, share(across)), toward(from.y, to.y, dy))
+        }));
+    }
+    if closed && path.len() > 1 {
+        path.pop();
+    }
+    path
+}

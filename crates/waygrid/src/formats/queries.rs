@@ -1,0 +1,152 @@
+//! Files of queries: Moving AI scenarios, and tables of start and goal cells.
+
+use std::path::Path;
+
+use super::table::{Row, Table, decimal};
+use super::text::{counted, is_decoration, locate, quoted};
+use crate::error::{Error, Result};
+use crate::level::Level;
+use crate::query::Query;
+
+/// One line of a file of queries.
+///
+/// ```
+/// use waygrid::{Level, Reader, Source};
+///
+/// let level: Level = "...\n...".parse()?;
+/// let lines = Reader::new().read_queries(Source::bytes("0,0,2,1\n0,0,two,1"), &level)?;
+/// assert!(lines[0].query.is_ok() && lines[1].query.is_err());
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct QueryLine {
+    /// The line's number, from 1.
+    pub line: usize,
+    /// What it asks, or what is wrong with it.
+    pub query: Result<Query>,
+    /// The cost that it expects. Scenarios write 0 where there is no route.
+    pub expected: Option<f64>,
+}
+
+const NAMES: [&str; 4] = ["the start's x", "the start's y", "the goal's x", "the goal's y"];
+
+/// Which field of a row holds what.
+#[derive(Clone, Copy)]
+enum Layout {
+    Scenario,
+    Plain,
+    Named { cells: [usize; 4], expected: Option<usize> },
+}
+
+pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec<QueryLine>> {
+    let mut rows = Table::new(text).rows().filter(|row| !row.text.trim_start().starts_with('#')).peekable();
+    let mut layout = Layout::Plain;
+    // A title may have a number in it, but a query has several.
+    let is_heading = |row: &Row| {
+        let numbers = row.fields().filter(|field| decimal(field).is_some()).count();
+        let has_words =
+            row.text.contains(char::is_alphabetic) && numbers < 2 && row.fields().next().and_then(decimal).is_none();
+        has_words || is_decoration(row.text)
+    };
+    while let Some(row) = rows.next_if(is_heading) {
+        if row.text.trim_start().to_lowercase().starts_with("version") {
+            layout = Layout::Scenario;
+        } else if let Some(named) = named_columns(row).map_err(|error| error.at(locate(text, row.text)))? {
+            layout = named;
+        }
+    }
+    let Some(first) = rows.peek() else {
+        return match layout {
+            Layout::Plain if !text.trim().is_empty() => Err(Error::invalid("there are no queries in the file")
+                .with_help("give a Moving AI scenario, or rows of start x, start y, goal x, goal y")),
+            _ => Ok(Vec::new()),
+        };
+    };
+    if matches!(layout, Layout::Plain) && first.fields().count() == 9 {
+        layout = Layout::Scenario;
+    }
+    let read_row = |row: Row| match query(row, layout, level) {
+        Ok((query, expected)) => QueryLine { line: row.number, query: Ok(query), expected },
+        Err((part, message)) => {
+            // Placed within its own line, so that many bad lines do not each count the lines above.
+            let mut location = locate(row.text, part);
+            location.line = row.number;
+            QueryLine {
+                line: row.number,
+                query: Err(Error::invalid(message).at(location).in_file(path)),
+                expected: None,
+            }
+        }
+    };
+    Ok(rows.map(read_row).collect())
+}
+
+/// The layout that a header gives, if it names the columns in a known way.
+fn named_columns(row: Row) -> Result<Option<Layout>> {
+    let names: Vec<String> =
+        row.fields().map(|name| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")).collect();
+    let find = |ends: &[&str], axes: &[&str]| {
+        let is_it = |name: &String| {
+            ends.iter()
+                .any(|end| axes.iter().any(|axis| *name == format!("{end}{axis}") || *name == format!("{axis}{end}")))
+        };
+        names.iter().position(is_it)
+    };
+    let zero_first = names.iter().any(|name| name == "x0");
+    let starts = ["start", "from", "source", "src", "s", if zero_first { "0" } else { "1" }];
+    let goals = ["goal", "to", "target", "end", "dest", "dst", "g", "t", "e", if zero_first { "1" } else { "2" }];
+    let (x, y) = (["x", "col", "column"], ["y", "row"]);
+    let expected = names
+        .iter()
+        .position(|name| ["cost", "length", "expected", "optimal", "distance"].iter().any(|word| name.contains(word)));
+    match [find(&starts, &x), find(&starts, &y), find(&goals, &x), find(&goals, &y)] {
+        [Some(a), Some(b), Some(c), Some(d)] => Ok(Some(Layout::Named { cells: [a, b, c, d], expected })),
+        found if found.iter().enumerate().all(|(place, column)| column.is_none_or(|column| column == place)) => {
+            Ok(None)
+        }
+        _ => Err(Error::invalid("the header does not say which columns are the start's and the goal's x and y")
+            .with_help("name them start_x, start_y, goal_x and goal_y")),
+    }
+}
+
+/// The error is the text to underline, and the cause.
+fn query<'a>(row: Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Option<f64>), (&'a str, String)> {
+    let mut fields: Vec<&str> = row.fields().collect();
+    let wrong_count = |fields: &[&str], needed: &str| {
+        (row.text, format!("the line has {}, but a query needs {needed}", counted(fields.len() as u64, "field")))
+    };
+    let (cells, expected) = match layout {
+        // Counted from the end, because a map's path may hold spaces.
+        Layout::Scenario if fields.len() >= 9 => {
+            fields.drain(..fields.len() - 7);
+            let size = [whole(fields[0], "the map's width")?, whole(fields[1], "the map's height")?];
+            if size != [level.width(), level.height()] {
+                let (width, height) = (level.width(), level.height());
+                let message =
+                    format!("the query is for a map of {} x {}, but this one is {width} x {height}", size[0], size[1]);
+                return Err((fields[0], message));
+            }
+            ([2, 3, 4, 5], Some(6))
+        }
+        Layout::Scenario => return Err(wrong_count(&fields, "9: bucket, map, width, height, two cells and a length")),
+        Layout::Plain if matches!(fields.len(), 4 | 5) => ([0, 1, 2, 3], Some(4)),
+        Layout::Plain => return Err(wrong_count(&fields, "start x, start y, goal x, goal y and at most a cost")),
+        Layout::Named { cells, expected } if cells.iter().all(|&column| column < fields.len()) => (cells, expected),
+        Layout::Named { .. } => return Err(wrong_count(&fields, "those that the header names")),
+    };
+    let number = |place: usize| whole(fields[cells[place]], NAMES[place]);
+    let query = Query::between((number(0)?, number(1)?), (number(2)?, number(3)?));
+    let expected = expected.and_then(|column| fields.get(column)).filter(|field| !field.is_empty()).map(|&field| {
+        let cost = decimal(field).filter(|&cost| cost >= 0.0);
+        cost.ok_or_else(|| (field, format!("the expected cost must be a number from 0 up, not {}", quoted(field))))
+    });
+    Ok((query, expected.transpose()?))
+}
+
+fn whole<'a>(field: &'a str, what: &str) -> Result<u32, (&'a str, String)> {
+    let digits = field.trim_matches(['(', ')', '[', ']']);
+    let digits =
+        digits.split_once(['.', ',']).filter(|(_, zeros)| matches!(*zeros, "0" | "00")).map_or(digits, |parts| parts.0);
+    digits.parse().map_err(|_| (field, format!("{what} must be a whole number from 0 up, not {}", quoted(field))))
+}

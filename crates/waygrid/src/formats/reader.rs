@@ -1,0 +1,237 @@
+//! The one way from a file to a level: detect, read, lay the rules over, check.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::format::Format;
+use super::import::{Context, Import, Legend};
+use super::level_file::{self, Sheet};
+use super::queries::{self, QueryLine};
+use super::route_file::{self, WrittenRoute};
+use super::source::Source;
+use super::text::{decode, decode_plain, quoted};
+use super::{contest, cost_grid, detect, maze, moving_ai};
+use crate::error::{Diagnostic, Error, Result, Site};
+use crate::level::{Level, Steps};
+use crate::limits::Limits;
+
+/// Reads levels in any [`Format`], and the query and route files that go with them.
+///
+/// ```
+/// use waygrid::{Reader, Source};
+///
+/// let reader = Reader::new().with_rules(Source::bytes("[tiles]\n'~' = { cost = 3 }"))?;
+/// let level = reader.read(Source::bytes("S.~G"))?.level;
+/// assert_eq!(level.tile((2, 0)).map(|tile| tile.cost()), Some(3.0));
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    format: Option<Format>,
+    limits: Limits,
+    rules: Option<Arc<Sheet>>,
+    rules_path: Option<PathBuf>,
+    level: Option<String>,
+    steps: Option<Steps>,
+    corners: Option<u8>,
+    strict: bool,
+}
+
+/// A level, with what there is to say about how it was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The level.
+    pub level: Level,
+    /// The format that it was read as.
+    pub format: Format,
+    /// Its name, in a file that can hold several levels.
+    pub name: Option<String>,
+    /// What is allowed but probably not meant, [`Level::warnings`] included.
+    pub warnings: Vec<Diagnostic>,
+    /// What an import took for a rule, and what it left out.
+    pub notes: Vec<String>,
+    /// The files that it came from: the source, the rules, and those that the source links to.
+    pub files: Vec<PathBuf>,
+}
+
+impl Reader {
+    /// A reader that detects the format and has the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads this format, rather than detecting it.
+    #[must_use]
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets the limits of reading, which the levels then keep.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Picks a level by name in files that hold several. Without it, [`read`](Self::read) takes the first.
+    #[must_use]
+    pub fn with_level(self, name: impl Into<String>) -> Self {
+        Self { level: Some(name.into()), ..self }
+    }
+
+    /// Replaces the steps that the file and the rules give.
+    #[must_use]
+    pub fn with_steps(self, steps: Steps) -> Self {
+        Self { steps: Some(steps), ..self }
+    }
+
+    /// Replaces the [`corners`](crate::Moves::corners) that the file and the rules give.
+    #[must_use]
+    pub fn with_corners(self, corners: u8) -> Self {
+        Self { corners: Some(corners), ..self }
+    }
+
+    /// Whether to refuse a contest input that is past the limits in its problem's statement.
+    #[must_use]
+    pub fn with_strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Lays a level file that has no map over every level read. Set the limits first.
+    ///
+    /// # Errors
+    /// The first mistake in that file.
+    pub fn with_rules(self, rules: Source<'_>) -> Result<Self> {
+        let (sheet, rules_path) = rules.read_with(&self.limits, |bytes, path| {
+            Ok((Sheet::rules(&decode(bytes)?, path, &self.limits)?, path.map(Path::to_owned)))
+        })?;
+        Ok(Self { rules: Some(Arc::new(sheet)), rules_path, ..self })
+    }
+
+    /// Reads one level.
+    ///
+    /// # Errors
+    /// The first mistake in the file, with its place where it has one, or the limit that it is past.
+    pub fn read(&self, source: Source<'_>) -> Result<Loaded> {
+        source.read_with(&self.limits, |bytes, path| self.read_bytes(bytes, path))
+    }
+
+    /// Reads every level of a file, or the one [picked](Self::with_level), each with its name and its own result.
+    ///
+    /// # Errors
+    /// What keeps the whole file from being read.
+    pub fn read_all(&self, source: Source<'_>) -> Result<Vec<(Option<String>, Result<Loaded>)>> {
+        Ok(vec![(None, Ok(self.read(source)?))])
+    }
+
+    /// Reads a Moving AI scenario, or a table whose rows are a start's x and y, a goal's x and y, and perhaps
+    /// the expected cost. A bad line is an item with an error, and does not end the reading.
+    ///
+    /// # Errors
+    /// What keeps the whole file from being read.
+    pub fn read_queries(&self, source: Source<'_>, level: &Level) -> Result<Vec<QueryLine>> {
+        source.read_with(&self.limits, |bytes, path| queries::read(&decode_plain(bytes)?, path, level))
+    }
+
+    /// Reads a route as JSON or as typed moves. The level says whether `NE` is one step or two.
+    ///
+    /// # Errors
+    /// The first thing in it that is not a move.
+    pub fn read_route(&self, source: Source<'_>, level: &Level) -> Result<WrittenRoute> {
+        source.read_with(&self.limits, |bytes, path| route_file::read(&decode_plain(bytes)?, path, level))
+    }
+
+    /// Whether a file found in a folder is meant as a level, even a broken one, rather than as rules, a tileset,
+    /// a picture or something else.
+    pub fn looks_like_level(&self, path: impl AsRef<Path>) -> bool {
+        let content = || Source::path(&path).read_with(&self.limits, |bytes, _| Ok(bytes.to_vec())).ok();
+        detect::is_meant_as_level(path.as_ref(), content)
+    }
+
+    fn read_bytes(&self, bytes: &[u8], path: Option<&Path>) -> Result<Loaded> {
+        let no_legend = Legend::default();
+        let legend = self.rules.as_ref().map_or(&no_legend, |rules| rules.legend());
+        let context = Context { limits: &self.limits, legend };
+        let format = self.format.map_or_else(|| detect::detect(bytes, path, legend), Ok)?;
+        if let Some(name) = &self.level {
+            let message = format!("a {format} file holds one level with no name, so {} cannot be picked", quoted(name));
+            return Err(Error::invalid(message));
+        }
+        let finish = |import: Import<'_>| self.finish(import, format, path);
+        match format {
+            Format::Level => finish(level_file::read(&Sheet::parse(&decode(bytes)?, &self.limits)?, context)?),
+            Format::Maze => finish(maze::read(&decode(bytes)?, context)?),
+            Format::Csv => finish(cost_grid::read(&decode_plain(bytes)?, context)?),
+            Format::MovingAi => finish(moving_ai::read(&decode(bytes)?, context)?),
+            Format::Meteor | Format::Chess | Format::Springs => {
+                finish(Import::new(contest::read(format, bytes, &self.limits, self.strict)?))
+            }
+            _ => Err(Error::invalid(format!("this build cannot read the format `{format}`"))),
+        }
+    }
+
+    fn finish(&self, import: Import<'_>, format: Format, path: Option<&Path>) -> Result<Loaded> {
+        let Import { mut draft, mut warnings, notes, locator, character_at } = import;
+        let laid =
+            self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
+        if let Some(rules) = self.rules.as_deref().filter(|_| character_at.is_none()) {
+            warnings.extend(rules.unused_legend_warning(format));
+        }
+        if let Some(steps) = &self.steps {
+            level_file::replace_steps(&mut draft.moves, steps);
+        }
+        draft.moves.corners = self.corners.unwrap_or(draft.moves.corners);
+        draft.resolve_marks();
+        let starts = draft.starts.clone();
+        let character_at = |x, y| character_at.as_ref()?(x, y);
+        let find = |site: &Site| {
+            let in_rules = laid.as_ref().and_then(|laid| laid.locate(site, &character_at));
+            in_rules.or_else(|| locator.as_ref()?(site))
+        };
+        // A start that no `start` key names is a mark on a tile.
+        let locate = |site: &Site| {
+            find(site).or_else(|| match *site {
+                Site::Start(index) => {
+                    starts.get(index).and_then(|cell| find(&Site::Tile { x: cell.x, y: cell.y, field: "wall" }))
+                }
+                _ => None,
+            })
+        };
+        let level = Level::from_draft(draft, &self.limits).map_err(|error| error.located(locate))?;
+        warnings.extend(level.warnings().into_iter().map(|warning| warning.located(locate)));
+        let warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
+        let files = path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).collect();
+        Ok(Loaded { level, format, name: None, warnings, notes, files })
+    }
+}
+
+impl Level {
+    /// Reads a file in any format that can be detected. A [`Reader`] offers choices, and gives the warnings.
+    ///
+    /// ```no_run
+    /// let level = waygrid::Level::open("vault.toml")?;
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Reader::read`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Reader::new().read(Source::path(path))?.level)
+    }
+}
+
+/// Reads text in any format that can be detected.
+///
+/// ```
+/// let level: waygrid::Level = "S.#\n..G".parse()?;
+/// assert_eq!(level.height(), 2);
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Reader::new().read(Source::bytes(text))?.level)
+    }
+}

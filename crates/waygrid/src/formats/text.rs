@@ -1,0 +1,138 @@
+//! Text as people save and paste it. Every text format is decoded here, and only here.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::{Error, Location, Result};
+
+/// The text of a file in any usual encoding, with `\n` ending its lines and no marks before or after it.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let mut text = match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(not_text("the file is in UTF-32")),
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => from_utf16(bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => from_utf16(bytes, u16::from_be_bytes)?,
+        // What is not UTF-8 was most likely saved by an older Windows program, a byte a character.
+        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), Cow::Borrowed),
+    };
+    fn trimmed(text: &str) -> &str {
+        let text = text.trim_start_matches(['\u{FEFF}']).trim_start_matches("\u{EF}\u{BB}\u{BF}");
+        let body = text.trim_end_matches(['\r', '\n', '\0']);
+        if body.ends_with('\u{1A}') { body.trim_end_matches('\u{1A}') } else { text.trim_end_matches('\0') }
+    }
+    text = match text {
+        Cow::Borrowed(text) => Cow::Borrowed(trimmed(text)),
+        Cow::Owned(text) => Cow::Owned(trimmed(&text).to_owned()),
+    };
+    if text.contains('\0') {
+        return Err(not_text("the file is not text"));
+    }
+    if text.contains('\r') {
+        text = Cow::Owned(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"));
+    }
+    Ok(text)
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
+    let (pairs, rest) = bytes.as_chunks();
+    if !matches!(rest, [] | [0x1A | b'\n']) {
+        return Err(not_text("the file is in UTF-16, but ends in the middle of a character"));
+    }
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
+    text.map(Cow::Owned).map_err(|_| not_text("the file starts as UTF-16, but does not go on as such"))
+}
+
+fn not_text(message: &str) -> Error {
+    Error::invalid(message).with_help("save it as UTF-8 text")
+}
+
+/// The ASCII character that a web page or an East Asian keyboard wrote in another form; `None` if it is invisible.
+pub(super) fn plain(character: char) -> Option<char> {
+    match character {
+        '\0'..='\x7F' => Some(character),
+        '\u{FF01}'..='\u{FF5E}' => char::from_u32(character as u32 - 0xFEE0),
+        '\u{2212}' | '\u{2010}'..='\u{2013}' => Some('-'),
+        '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '\u{AD}' => None,
+        _ if character.is_whitespace() => Some(' '),
+        _ => Some(character),
+    }
+}
+
+/// [`decode`] for formats made of numbers and words, in which every character can be made [`plain`].
+pub(super) fn decode_plain(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let text = decode(bytes)?;
+    Ok(if text.is_ascii() { text } else { text.chars().filter_map(plain).collect() })
+}
+
+/// The text before the Markdown fence that closes it, if one does.
+pub(super) fn before_closing_fence(text: &str) -> &str {
+    text.trim_end().strip_suffix("```").unwrap_or(text)
+}
+
+/// Whether a line above the data opens a Markdown fence or underlines a title.
+pub(super) fn is_decoration(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with("```") || line.len() >= 3 && line.bytes().all(|byte| matches!(byte, b'-' | b'='))
+}
+
+/// The note that a line was taken for a title, in formats where it might have been meant as data.
+pub(super) fn skipped_title(text: &str, line: &str) -> String {
+    format!("line {} was skipped as a heading: {}", locate(text, line).line, quoted(line.trim()))
+}
+
+/// The bytes that `part`, a slice of `text`, takes up in it.
+pub(super) fn span_in(text: &str, part: &str) -> Range<usize> {
+    let start = (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize).min(text.len());
+    start..(start + part.len()).min(text.len())
+}
+
+/// The place of `part`, a slice of `text`.
+pub(super) fn locate(text: &str, part: &str) -> Location {
+    Location::of(text, span_in(text, part))
+}
+
+/// The empty slice just after the last visible character, for pointing at what is missing.
+pub(super) fn end_of(text: &str) -> &str {
+    let end = text.trim_end().len();
+    &text[end..end]
+}
+
+/// A user's text in backticks, short and with nothing in it that a terminal would obey.
+pub(super) fn quoted(text: &str) -> String {
+    const MOST: usize = 40;
+    let mut shown = String::from("`");
+    for character in text.chars().take(MOST) {
+        if character.is_control() { shown.extend(character.escape_default()) } else { shown.push(character) }
+    }
+    shown + if text.chars().nth(MOST).is_some() { "...`" } else { "`" }
+}
+
+/// "1 row" or "2 rows".
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A message of serde's, without the names of Rust's types.
+pub(super) fn in_plain_words(message: &str) -> String {
+    let message = message.replace("missing field", "missing key");
+    let mismatch = message.strip_prefix("invalid type: ").or_else(|| message.strip_prefix("invalid value: "));
+    let Some((found, expected)) = mismatch.and_then(|rest| rest.rsplit_once(", expected ")) else { return message };
+    let expected = match expected {
+        "u8" => "a small whole number from 0 up",
+        "u32" => "a whole number from 0 to 4294967295",
+        "u64" => "a whole number from 0 up",
+        "i32" | "i64" => "a whole number",
+        "f64" => "a number",
+        "a boolean" => "`true` or `false`",
+        "a string" => "text in quotes",
+        "a sequence" => "a list",
+        "a map" => "a table",
+        other => other,
+    };
+    let found = match found.split_once(' ') {
+        Some(("string", text)) => format!("the text {}", quoted(text.trim_matches('"'))),
+        Some(("integer" | "boolean", value)) => value.to_owned(),
+        _ => found.replace("floating point ", "").replace("sequence", "a list").replace("map", "a table"),
+    };
+    format!("expected {expected}, found {found}")
+}

@@ -1,0 +1,224 @@
+//! Moves as people type them: `RRDD`, `east east wait`, `3N 2E`, `wait 10`, `[2, -1]`.
+
+use std::ops::Range;
+
+use super::text::{is_decoration, locate, quoted, span_in};
+use crate::error::{Error, Result, suggestion};
+use crate::level::{Cell, Direction, Step};
+
+/// The start if one is given, then each step, how often it is made, and where it is written.
+pub(super) type Moves = (Option<Cell>, Vec<(Step, u64, Range<usize>)>);
+
+const SIDES: [&str; 8] = ["up", "upright", "right", "downright", "down", "downleft", "left", "upleft"];
+const ARROWS: [&str; 8] = ["↑^", "↗", "→>", "↘", "↓", "↙", "←<", "↖"];
+const HELP: &str =
+    "write letters (`RRDD` or `EESS`), words (`east wait`), counts (`3R`, `wait*10`) or leaps (`[2, -1]`)";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token {
+    Move(Step),
+    Count(u64),
+    /// `*` or `x`, which ties a count to a move.
+    Times,
+    From,
+    /// A comma or a line's end, which no count reaches across.
+    Break,
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    diagonals: bool,
+    /// Whether the letters so far were compass points. In `SSDD`, is `D` down, or right as on a keyboard?
+    compass: Option<bool>,
+    tokens: Vec<(Token, &'a str)>,
+}
+
+/// With `diagonals`, `NE` standing alone is one step.
+pub(super) fn read(text: &str, diagonals: bool) -> Result<Moves> {
+    let mut lexer = Lexer { text, diagonals, compass: None, tokens: Vec::new() };
+    for line in text.lines().skip_while(|line| line.trim().is_empty() || is_decoration(line)) {
+        let line = line.split('#').next().unwrap_or(line);
+        let is_first = lexer.tokens.iter().take(64).all(|&(token, _)| token == Token::Break);
+        let label = line.split_once(':').filter(|(label, _)| is_first && !matches!(label.trim(), "from" | "start"));
+        lexer.line(label.map_or(line, |(_, rest)| rest))?;
+    }
+    let mut tokens = &lexer.tokens[lexer.tokens.iter().take_while(|(token, _)| *token == Token::Break).count()..];
+    let mut start = None;
+    if let [(Token::From, _), (Token::Move(cell), written), rest @ ..] = tokens
+        && written.starts_with(['[', '('])
+        && let (Ok(x), Ok(y)) = (u32::try_from(cell.dx), u32::try_from(cell.dy))
+    {
+        (start, tokens) = (Some(Cell::new(x, y)), rest);
+    }
+    Ok((start, apply_counts(text, tokens)?))
+}
+
+impl<'a> Lexer<'a> {
+    fn line(&mut self, line: &'a str) -> Result<()> {
+        let mut rest = line;
+        while let Some(first) = rest.chars().next() {
+            let run = |test: fn(char) -> bool| rest.find(|character| !test(character)).unwrap_or(rest.len());
+            let length = match first {
+                '0'..='9' => run(|character| character.is_ascii_digit()),
+                '[' | '('
+                    if rest[1..].trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') =>
+                {
+                    rest.find([']', ')']).map_or(rest.len(), |end| end + 1)
+                }
+                '-' if rest.starts_with("->") => 2,
+                _ if first.is_alphabetic() => {
+                    let hyphenated = run(|character| character.is_alphabetic() || character == '-' || character == '_');
+                    if named_step(&rest[..hyphenated]).is_some() { hyphenated } else { run(char::is_alphabetic) }
+                }
+                _ => first.len_utf8(),
+            };
+            let (piece, after) = rest.split_at(length);
+            self.piece(piece, first)?;
+            rest = after;
+        }
+        self.tokens.push((Token::Break, rest));
+        Ok(())
+    }
+
+    fn piece(&mut self, piece: &'a str, first: char) -> Result<()> {
+        let mistake =
+            |what: &str| Error::invalid(format!("{} is not {what}", quoted(piece))).at(locate(self.text, piece));
+        let token = match first {
+            '0'..='9' => {
+                Token::Count(piece.parse().ok().filter(|&count| count > 0).ok_or_else(|| mistake("a count from 1 up"))?)
+            }
+            '[' | '(' if piece.len() > 1 => {
+                Token::Move(pair(piece).ok_or_else(|| mistake("a step such as `[2, -1]`"))?)
+            }
+            ',' | ';' => Token::Break,
+            '-' if piece.len() > 1 => Token::Break,
+            ' ' | '\t' | '"' | '\'' | '[' | ']' | ':' => return Ok(()),
+            '.' => Token::Move(Step::WAIT),
+            '*' | '×' => Token::Times,
+            _ if first.is_alphabetic() => return self.word(piece),
+            _ => match ARROWS.iter().position(|arrows| arrows.contains(first)) {
+                Some(index) => Token::Move(Direction::ALL[index].step()),
+                None => return Err(mistake("a move").with_help(HELP)),
+            },
+        };
+        self.tokens.push((token, piece));
+        Ok(())
+    }
+
+    fn word(&mut self, word: &'a str) -> Result<()> {
+        let lower = word.to_lowercase();
+        let short = ["ne", "se", "sw", "nw", "ur", "dr", "dl", "ul"].iter().position(|&short| short == lower);
+        let diagonal = short.filter(|_| self.diagonals).map(|index| Direction::ALL[index % 4 * 2 + 1].step());
+        let token = match lower.as_str() {
+            "x" => Some(Token::Times),
+            "from" | "start" => Some(Token::From),
+            _ => named_step(word).or(diagonal).map(Token::Move),
+        };
+        if let Some(token) = token {
+            self.tokens.push((token, word));
+            return Ok(());
+        }
+        let is_spelt_with = |letters: &str| word.chars().all(|letter| letters.contains(letter.to_ascii_lowercase()));
+        if !is_spelt_with("neswurdlv") {
+            let names = Direction::ALL.iter().map(|direction| direction.name()).chain(SIDES).chain(["wait"]);
+            return Err(Error::invalid(format!("{} is not a move", quoted(word)))
+                .with_help(suggestion(word, names).unwrap_or(HELP.into()))
+                .at(locate(self.text, word)));
+        }
+        for (offset, letter) in word.to_ascii_lowercase().char_indices() {
+            let index = "neswurdl".find(letter).unwrap_or(6);
+            let written = &word[offset..=offset];
+            if letter != 'v' && *self.compass.get_or_insert(index < 4) != (index < 4) {
+                return Err(Error::invalid("the letters N, E, S, W and U, D, L, R cannot be mixed")
+                    .with_help("`W` is west and `D` is down; to wait, write `wait` or `.`")
+                    .at(locate(self.text, written)));
+            }
+            self.tokens.push((Token::Move(Direction::ALL[index % 4 * 2].step()), written));
+        }
+        Ok(())
+    }
+}
+
+fn named_step(word: &str) -> Option<Step> {
+    if word.len() > 12 {
+        return None;
+    }
+    let name = word.to_lowercase().replace(['-', '_'], "");
+    let side = || SIDES.iter().position(|&side| side == name).map(|index| Direction::ALL[index]);
+    let waits = matches!(name.as_str(), "wait" | "stay").then_some(Step::WAIT);
+    Direction::from_name(&name).or_else(side).map(Direction::step).or(waits).filter(|_| !word.ends_with('-'))
+}
+
+fn pair(piece: &str) -> Option<Step> {
+    let (dx, dy) = piece[1..].strip_suffix([']', ')'])?.split_once(',')?;
+    Some(Step::new(dx.trim().parse().ok()?, dy.trim().parse().ok()?))
+}
+
+/// The moves before and after the count at `index` that it could belong to: the more closely tied, or both.
+fn owners(tokens: &[(Token, &str)], index: usize) -> [Option<usize>; 2] {
+    let touch = |left: usize| tokens[left].1.as_bytes().as_ptr_range().end == tokens[left + 1].1.as_ptr();
+    let side = |toward: isize| {
+        let at = |distance: isize| {
+            let place = index.checked_add_signed(toward * distance)?;
+            Some((place, tokens.get(place)?.0))
+        };
+        match (at(1)?, at(2)) {
+            ((_, Token::Times), Some((place, Token::Move(_)))) => Some((3, place)),
+            ((place, Token::Move(_)), _) if touch(place.min(index)) => Some((2, place)),
+            ((place, Token::Move(_)), _) => Some((0, place)),
+            _ => None,
+        }
+    };
+    let sides = [side(-1), side(1)];
+    let closest = sides.iter().flatten().map(|&(tie, _)| tie).max();
+    sides.map(|side| side.filter(|&(tie, _)| Some(tie) == closest).map(|(_, place)| place))
+}
+
+fn apply_counts(text: &str, tokens: &[(Token, &str)]) -> Result<Vec<(Step, u64, Range<usize>)>> {
+    let counts = tokens.iter().enumerate().filter_map(|(index, &(token, written))| match token {
+        Token::Count(count) => Some((count, written, owners(tokens, index))),
+        _ => None,
+    });
+    // The counts that can be read only one way show the writer's habit.
+    let follows = counts.clone().any(|(_, _, owners)| matches!(owners, [Some(_), None]));
+    let leads = counts.clone().any(|(_, _, owners)| matches!(owners, [None, Some(_)]));
+    let mut repeats = vec![None; tokens.len()];
+    for (count, written, owners) in counts {
+        let mistake = |message: &str| {
+            Error::invalid(message)
+                .with_help("tie a count to its move with `*`, as in `east*3`")
+                .at(locate(text, written))
+        };
+        let owner = match owners {
+            [Some(only), None] | [None, Some(only)] => only,
+            [Some(before), Some(after)] if follows != leads => {
+                if follows {
+                    before
+                } else {
+                    after
+                }
+            }
+            [Some(before), Some(_)] if !leads && tokens[before].0 == Token::Move(Step::WAIT) => before,
+            [Some(_), Some(_)] => return Err(mistake("this count could be for the move before it or the one after")),
+            [None, None] => return Err(mistake("this count has no move")),
+        };
+        if repeats[owner].replace(count).is_some() {
+            return Err(mistake("this count is the second for one move"));
+        }
+    }
+    let mut moves = Vec::new();
+    for (index, (&(token, written), repeat)) in tokens.iter().zip(repeats).enumerate() {
+        let mut beside = tokens[index.saturating_sub(1)..].iter().take(3);
+        match token {
+            Token::Move(step) => moves.push((step, repeat.unwrap_or(1), span_in(text, written))),
+            Token::From => {
+                return Err(Error::invalid("a start is written first, as in `from [2, 0]`").at(locate(text, written)));
+            }
+            Token::Times if !beside.any(|(token, _)| matches!(token, Token::Count(_))) => {
+                return Err(Error::invalid(format!("{} has no count", quoted(written))).at(locate(text, written)));
+            }
+            _ => {}
+        }
+    }
+    Ok(moves)
+}
