@@ -11,6 +11,7 @@ mod formats;
 mod level;
 mod limits;
 mod outcome;
+mod prefetch;
 mod query;
 mod referee;
 mod reuse;

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::doom::{Doom, blast_rows};
+use super::doom::{Doom, blast_rows, has_doom};
 use super::number::{NEVER, common_period};
 use super::timing::{cycle_length, is_permanent, patrol_cell};
 use crate::error::{Error, Limit, Result};
@@ -58,11 +58,7 @@ pub(crate) struct Dangers {
 
 impl Dangers {
     pub fn of(level: &Level) -> Result<Self> {
-        let parts = level.parts();
-        let windows = parts.hazards.volleys.iter().map(|volley| volley.window);
-        let mut windows = windows.chain(parts.grid.used().filter_map(|(_, tile)| tile.hazard()));
-        let dooms = !parts.fires.is_empty() || windows.any(is_permanent);
-        let mut dangers = Self { doom: dooms.then(|| Doom::of(level)), ..Self::default() };
+        let mut dangers = Self { doom: has_doom(level).then(|| Doom::of(level)), ..Self::default() };
         let (mut spells, mut covered) = (0u64, 0u64);
         for_each_spell(level, |_, cells| {
             spells += 1;

@@ -20,6 +20,8 @@ pub(crate) trait DoomTick: Copy + Ord + Send + Sync {
     /// The tick, or the last one before never if it does not fit.
     fn clamped(tick: u64) -> Self;
     fn widened(self) -> u64;
+    /// A few ticks later, for which a table always leaves room.
+    fn later(self, ticks: u8) -> Self;
 }
 
 macro_rules! doom_tick {
@@ -36,11 +38,19 @@ macro_rules! doom_tick {
             fn widened(self) -> u64 {
                 if self == Self::MAX { NEVER } else { u64::from(self) }
             }
+
+            #[inline]
+            fn later(self, ticks: u8) -> Self {
+                self.saturating_add(ticks.into())
+            }
         }
     )*};
 }
 
 doom_tick!(u16, u64);
+
+/// Kept free below the greatest value, for [`DoomTick::later`].
+const ROOM: u64 = 256;
 
 impl Doom {
     pub fn of(level: &Level) -> Self {
@@ -50,7 +60,7 @@ impl Doom {
         let tiles = parts.grid.used().filter_map(|(_, tile)| Some(tile.hazard()?.from));
         let fires =
             parts.fires.iter().map(|fire| fire.pace.saturating_mul(parts.grid.area() as u64).saturating_add(fire.from));
-        if volleys.chain(tiles).chain(fires).all(|tick| tick < u64::from(u16::MAX) - 1) {
+        if volleys.chain(tiles).chain(fires).all(|tick| tick < u64::from(u16::MAX) - 2 * ROOM) {
             Self::Short(table(level))
         } else {
             Self::Long(table(level))
@@ -64,6 +74,12 @@ impl Doom {
             Self::Long(ticks) => ticks[index],
         }
     }
+}
+
+/// Whether any cell turns hot for good.
+pub(crate) fn has_doom(level: &Level) -> bool {
+    let mut tiles = level.grid().used().filter_map(|(_, tile)| tile.hazard());
+    !level.fires().is_empty() || lasting_volleys(level).next().is_some() || tiles.any(is_permanent)
 }
 
 fn lasting_volleys(level: &Level) -> impl Iterator<Item = &Volley> + Clone {
@@ -152,7 +168,7 @@ fn burn<T: DoomTick>(ticks: &mut [T], grid: &Grid, fires: &[Fire]) {
         for (dx, dy) in [(0, -1), (1, 0), (0, 1), (-1, 0)] {
             let next = Cell::new(cell.x.wrapping_add_signed(dx), cell.y.wrapping_add_signed(dy));
             if grid.contains(next) && !burning[grid.index(next)] && !grid.tile(next).is_wall() {
-                front.push_back((next, tick.saturating_add(fires[0].pace)));
+                front.push_back((next, tick.saturating_add(fires[0].pace).min(NEVER - 2 * ROOM)));
             }
         }
     }

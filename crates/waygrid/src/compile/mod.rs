@@ -16,7 +16,7 @@ mod timing;
 
 pub(crate) use compiled::Compiled;
 pub(crate) use danger::Dangers;
-pub(crate) use doom::{Doom, DoomTick};
+pub(crate) use doom::{Doom, DoomTick, blast_rows, has_doom};
 pub(crate) use facts::Facts;
 pub(crate) use goal::Finish;
 pub(crate) use headings::{Heading, Headings, NO_HEADING};
@@ -24,4 +24,4 @@ pub(crate) use kit::{Kit, Kits};
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
 pub(crate) use rulebook::{Hop, Kind, Rulebook};
 pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
-pub(crate) use timing::{Tempo, Timing};
+pub(crate) use timing::{Tempo, cycle_length, is_permanent, patrol_cell};

@@ -107,6 +107,12 @@ impl<'a> Stepper<'a> {
         run == 0 || self.map.level.moves().min_run.is_none_or(|least| run >= least)
     }
 
+    /// Among walkers with one heading and one class of run, a shorter run is never worse.
+    #[inline]
+    pub fn run_class(&self, run: u32) -> u32 {
+        if self.map.level.moves().min_run.is_none_or(|least| least <= 1 || run >= least) { u32::MAX } else { run }
+    }
+
     /// The ticks to wait on `at` before the cooldown allows a step that way.
     #[inline]
     pub fn cooldown_before(&self, at: Cell, from: State, heading: Heading) -> u64 {

@@ -205,6 +205,15 @@ impl TileIds {
         }
     }
 
+    /// Fills `out` with what `value` makes of the palette indices from `first` on.
+    #[inline]
+    pub fn map_into<T>(&self, first: usize, out: &mut [T], value: impl Fn(u32) -> T) {
+        match self {
+            Self::Narrow(ids) => out.iter_mut().zip(&ids[first..]).for_each(|(out, &id)| *out = value(u32::from(id))),
+            Self::Wide(ids) => out.iter_mut().zip(&ids[first..]).for_each(|(out, &id)| *out = value(id)),
+        }
+    }
+
     fn widen(&mut self) -> &mut Vec<u32> {
         if let Self::Narrow(ids) = self {
             *self = Self::Wide(ids.iter().copied().map(u32::from).collect());

@@ -215,7 +215,10 @@ fn check_dangers(draft: &Draft, limits: &Limits) -> Result<()> {
     let (mut first, mut covered) = (0, 0u64);
     for volley in &draft.hazards.volleys {
         let Some(&strike) = volley.strikes.first() else { continue };
-        let checked = check_window(volley.hazard(strike).window);
+        // Only a window that is near the last tick already can pass it by a strike's delay.
+        let is_late = volley.window.until.unwrap_or(volley.window.from) > LAST_TICK / 2;
+        let latest = volley.strikes.iter().take(if is_late { usize::MAX } else { 0 }).max_by_key(|strike| strike[2]);
+        let checked = check_window(volley.hazard(*latest.unwrap_or(&strike)).window);
         checked.map_err(|(field, error)| error.about(Site::Hazard(first, field)))?;
         if let Some(index) = volley.strikes.iter().position(|&[x, y, _]| !grid.contains(Cell::new(x, y))) {
             let at = volley.hazard(volley.strikes[index]).at;

@@ -1,13 +1,46 @@
 //! Lower bounds on the cost from a cell to the goal. Each is consistent: no action lowers it by more than its price.
 
 use super::job::Job;
-use super::radix::RadixQueue;
-use crate::compile::{Compiled, Finish, Hop};
+use super::landmarks::{Landmarks, Toward};
+use crate::compile::Hop;
 use crate::level::{Cell, Steps};
 
-/// A bound from distance alone, which takes no time to set up.
+/// The best bound that needs no pass over the map.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bound<'a> {
+    crow: Crow,
+    landmarks: Option<Toward<'a>>,
+}
+
+impl<'a> Bound<'a> {
+    pub fn new(job: &Job, landmarks: Option<&'a Landmarks>) -> Self {
+        let landmarks = landmarks.filter(|_| !job.task.targets.is_empty() && job.task.within == 0);
+        Self { crow: Crow::new(job), landmarks: landmarks.map(|landmarks| landmarks.toward(job.map, job.task.targets)) }
+    }
+
+    /// The bound at a cell, given with its index. Infinity proves that there is no way.
+    #[inline]
+    pub fn at(&self, cell: Cell, index: u32) -> f64 {
+        let crow = self.crow.at(cell).min(f64::MAX);
+        self.landmarks.map_or(crow, |landmarks| landmarks.at(index).max(crow))
+    }
+}
+
+/// The north-west and south-east corners of the box round all the cells where the route may end.
+pub(crate) fn goal_box(job: &Job) -> (Cell, Cell) {
+    let (task, grid) = (job.task, job.map.grid());
+    let ends = |axis: fn(&Cell) -> u32, side: u32| {
+        let along = task.targets.iter().map(axis);
+        let last = along.clone().max().unwrap_or(side).saturating_add(task.within);
+        (along.min().unwrap_or(0).saturating_sub(task.within), last.min(side - 1))
+    };
+    let ((west, east), (north, south)) = (ends(|cell| cell.x, grid.width()), ends(|cell| cell.y, grid.height()));
+    (Cell::new(west, north), Cell::new(east, south))
+}
+
+/// A bound from distance alone.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Crow {
+struct Crow {
     /// The box round all the cells where the route may end.
     low: [u32; 2],
     high: [u32; 2],
@@ -17,7 +50,7 @@ pub(crate) struct Crow {
 }
 
 impl Crow {
-    pub fn new(job: &Job) -> Self {
+    fn new(job: &Job) -> Self {
         let (map, task) = (job.map, job.task);
         let (facts, moves) = (&map.facts, map.level.moves());
         // A timed throw of length n covers n advances for one tile's cost; an untimed one or a portal, any distance.
@@ -43,97 +76,16 @@ impl Crow {
                 (map.least_price() / f64::from(facts.longest_throw.max(1)) / f64::from(stride), 0.0)
             }
         };
-        let ends = |axis: fn(&Cell) -> u32| {
-            let along = task.targets.iter().map(axis);
-            (
-                along.clone().min().unwrap_or(0).saturating_sub(task.within),
-                along.max().unwrap_or(0).saturating_add(task.within),
-            )
-        };
-        let ((west, east), (north, south)) = (ends(|cell| cell.x), ends(|cell| cell.y));
+        let (low, high) = goal_box(job);
         // Where costs are whole the bound must be too, so that no sum is rounded.
         let whole = |price: f64| if facts.fractions { price } else { price.floor() };
-        Self { low: [west, north], high: [east, south], long: whole(long), short: whole(short) }
+        Self { low: [low.x, low.y], high: [high.x, high.y], long: whole(long), short: whole(short) }
     }
 
     #[inline]
-    pub fn at(&self, cell: Cell) -> f64 {
+    fn at(&self, cell: Cell) -> f64 {
         let gap = |axis: usize, at: u32| self.low[axis].saturating_sub(at).max(at.saturating_sub(self.high[axis]));
         let (across, down) = (gap(0, cell.x), gap(1, cell.y));
         self.long * f64::from(across.max(down)) + self.short * f64::from(across.min(down))
     }
-}
-
-/// Fills `costs` with each cell's true cost to the goal for a walker that has every key and ability, turns for free,
-/// meets no danger, and may take any hop of the cell it is on or none. Infinity proves that there is no way.
-pub(crate) fn relaxed_costs(job: &Job, finish: &Finish, costs: &mut Vec<f64>, queue: &mut RadixQueue) {
-    let (map, grid) = (job.map, job.map.grid());
-    let doomed =
-        |index| job.task.safe && map.dangers().is_ok_and(|dangers| dangers.doom(index) != crate::compile::NEVER);
-    costs.clear();
-    costs.resize(grid.area(), f64::INFINITY);
-    queue.reset(false);
-    for (index, (cell, tile)) in (0..).zip(map.level.cells()) {
-        if finish.is_near(cell) && !tile.is_wall() && !tile.is_deadly() && !doomed(index) {
-            costs[index as usize] = 0.0;
-            queue.push(0.0, index);
-        }
-    }
-    let hops = hops_by_landing(map);
-    while let Some((cost, index)) = queue.pop() {
-        if cost > costs[index as usize] {
-            continue;
-        }
-        let (cell, tile) = (grid.cell(index as usize), grid.ids().get(index as usize));
-        let mut offer = |from: usize, price: f64| {
-            // An overflow must not pass for "no way".
-            let total = (cost + price).min(f64::MAX);
-            if total < costs[from] && !map.rules.kind(grid.ids().get(from)).deadly {
-                costs[from] = total;
-                queue.push(total, from as u32);
-            }
-        };
-        for &heading in &map.rules.headings.steps {
-            let step = map.rules.headings.vector(heading);
-            let from = Cell::new(cell.x.wrapping_add_signed(-step.dx), cell.y.wrapping_add_signed(-step.dy));
-            if grid.contains(from) && !map.rules.kind(grid.id(from)).wall && map.passage(from, heading).is_some() {
-                offer(grid.index(from), map.entry_price(tile, heading));
-            }
-        }
-        let price = if map.level.moves().timed_hops { map.rules.cost(tile) } else { 0.0 };
-        let first = hops.partition_point(|&(landing, _)| landing < index);
-        hops[first..]
-            .iter()
-            .take_while(|&&(landing, _)| landing == index)
-            .for_each(|&(_, from)| offer(from as usize, price));
-    }
-}
-
-/// Every hop that some walker might make, as the cells it lands on and leaves, in order.
-fn hops_by_landing(map: &Compiled) -> Vec<(u32, u32)> {
-    let (grid, rules) = (map.grid(), &map.rules);
-    let mut headings = rules.headings.steps.clone();
-    headings.extend(
-        rules.kinds.iter().filter_map(|kind| if let Hop::Throw { toward, .. } = kind.hop { toward } else { None }),
-    );
-    headings.sort_unstable();
-    headings.dedup();
-    let mut hops = Vec::new();
-    for from in (0..if map.facts.hops() { grid.area() } else { 0 }).map(|index| grid.cell(index)) {
-        let mut add = |landing: Cell| hops.push((grid.index(landing) as u32, grid.index(from) as u32));
-        match map.hop_at(from) {
-            Hop::Throw { length, toward } => {
-                for &heading in toward.as_ref().map_or(&headings[..], std::slice::from_ref) {
-                    let landing = map.landing(from, heading, length, |_, before_door| {
-                        add(before_door);
-                        true
-                    });
-                    add(landing);
-                }
-            }
-            hop => rules.far_end(from, hop).into_iter().for_each(add),
-        }
-    }
-    hops.sort_unstable();
-    hops
 }

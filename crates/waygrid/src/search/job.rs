@@ -1,6 +1,6 @@
 //! What a kernel is given, and what it gives back.
 
-use crate::compile::{Compiled, Dangers, Heading, Stepper, StepperMemory, Tempo};
+use crate::compile::{Compiled, Dangers, EXACT_COSTS, Heading, Stepper, StepperMemory, Tempo};
 use crate::error::Result;
 use crate::level::{Cell, Step};
 use crate::query::Task;
@@ -44,8 +44,16 @@ impl Job<'_> {
 
     /// The start and the goal, if the task is just to get from one cell to another.
     pub fn single_pair(&self) -> Option<(Cell, Cell)> {
-        match (self.task.starts, self.task.targets, self.task.within) {
-            (&[start], &[goal], 0) => Some((start, goal)),
+        match self.task.starts {
+            &[start] => Some((start, self.single_target()?)),
+            _ => None,
+        }
+    }
+
+    /// The one cell where the route may end, if there is just one.
+    pub fn single_target(&self) -> Option<Cell> {
+        match (self.task.targets, self.task.within) {
+            (&[target], 0) => Some(target),
             _ => None,
         }
     }
@@ -65,5 +73,30 @@ impl Job<'_> {
             state = action.to;
         }
         Ok(route)
+    }
+}
+
+/// Turns what a kernel found into an answer.
+#[derive(Debug, Default)]
+pub(crate) struct Tracer {
+    pub stepper: StepperMemory,
+    pub legs: Vec<Leg>,
+}
+
+impl Tracer {
+    /// `trace` lists the route's legs, last first, and returns its start.
+    pub fn route(&mut self, job: &Job, trace: impl FnOnce(&mut Vec<Leg>) -> Cell) -> Result<Route> {
+        self.legs.clear();
+        let start = trace(&mut self.legs);
+        job.route(start, &self.legs, &mut self.stepper)
+    }
+
+    /// The route if the job wants it, and otherwise its cost.
+    pub fn answer(&mut self, job: &Job, cost: f64, trace: impl FnOnce(&mut Vec<Leg>) -> Cell) -> Result<Answer> {
+        // A cost that is out of range must reach the planner as it is, not summed again.
+        if !job.wants_route || cost > EXACT_COSTS && !job.map.facts.fractions {
+            return Ok(Answer::Cost(cost));
+        }
+        self.route(job, trace).map(Answer::Route)
     }
 }

@@ -1,14 +1,24 @@
 //! The planner and its kernels.
 
 mod bound;
+mod buckets;
+mod flood;
 pub(crate) mod general;
 mod job;
+mod landmarks;
+mod layout;
 mod meter;
 mod planner;
 mod radix;
+mod relaxed;
+#[cfg(test)]
+mod tests;
+mod wavefront;
+mod weighted;
 mod workspace;
 
-pub(crate) use job::{Answer, Job, Leg};
+pub(crate) use flood::spread::Spread;
+pub(crate) use job::{Answer, Job, Leg, Tracer};
 pub(crate) use meter::Meter;
 pub(crate) use planner::{KERNELS, Kernel, plan};
 pub(crate) use radix::RadixQueue;

@@ -1,9 +1,9 @@
 //! Picks the fastest kernel that is exact for a job.
 
-use super::general;
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
+use super::{buckets, flood, general, wavefront, weighted};
 use crate::compile::EXACT_COSTS;
 use crate::error::{Error, Limit, Result};
 use crate::level::LAST_TICK;
@@ -20,13 +20,58 @@ pub(crate) struct Kernel {
 }
 
 /// In order of preference.
-pub(crate) const KERNELS: &[Kernel] = &[Kernel {
-    name: "general",
-    reason: "no faster kernel is exact for this mix of rules",
-    is_exact: |_, _| true,
-    is_fast: |_, _| true,
-    run: |job, _, scratch, meter| general::solve(job, &mut scratch.general, meter),
-}];
+pub(crate) const KERNELS: &[Kernel] = &[
+    Kernel {
+        name: "closing-flood",
+        reason: "every step costs the same and cells only close, so the first arrival on a cell is the best",
+        is_exact: |job, _| flood::closing::is_exact(job),
+        is_fast: |job, _| !job.is_timeless(),
+        run: |job, _, scratch, meter| flood::closing::solve(job, &mut scratch.closing, &mut scratch.tracer, meter),
+    },
+    Kernel {
+        name: "throw-flood",
+        reason: "every step costs the same, and where a tile throws the walker depends only on the way it came",
+        is_exact: |job, _| flood::throws::is_exact(job),
+        is_fast: |job, _| job.map.facts.hops(),
+        run: |job, _, scratch, meter| flood::throws::solve(job, &mut scratch.throws, &mut scratch.tracer, meter),
+    },
+    Kernel {
+        name: "buckets",
+        reason: "time does not matter, prices are small and whole, and the walker has at most 64 states",
+        is_exact: |job, _| buckets::is_exact(job),
+        is_fast: |job, tables| !(job.is_memoryless() && tables.landmarks.is_some()),
+        run: |job, tables, scratch, meter| {
+            let board = tables.board.get_or_init(|| buckets::Board::of(job.map.grid()));
+            buckets::solve(job, board, &mut scratch.buckets, &mut scratch.tracer, meter)
+        },
+    },
+    Kernel {
+        name: "weighted",
+        reason: "time does not matter and the walker remembers nothing, so one label a cell is enough",
+        is_exact: |job, _| weighted::is_exact(job),
+        is_fast: |_, _| true,
+        run: |job, tables, scratch, meter| {
+            weighted::solve(job, tables.landmarks.as_ref(), &mut scratch.weighted, &mut scratch.tracer, meter)
+        },
+    },
+    Kernel {
+        name: "wavefront",
+        reason: "every tick costs the same and the walker remembers nothing, so whole rows advance at once",
+        is_exact: |job, _| wavefront::is_exact(job),
+        is_fast: |_, _| true,
+        run: |job, tables, scratch, meter| {
+            let forecast = tables.forecast.get_or_init(|| wavefront::Forecast::of(job.map));
+            wavefront::solve(job, forecast, &mut scratch.wavefront, &mut scratch.tracer, meter)
+        },
+    },
+    Kernel {
+        name: "general",
+        reason: "no faster kernel is exact for this mix of rules",
+        is_exact: |_, _| true,
+        is_fast: |_, _| true,
+        run: |job, tables, scratch, meter| general::solve(job, tables.landmarks.as_ref(), &mut scratch.general, meter),
+    },
+];
 
 /// The answer, never `Declined`, and the kernel that gave it.
 pub(crate) fn plan(

@@ -1,28 +1,59 @@
 //! What kernels keep from one query to the next.
 
-use super::general;
+use std::sync::OnceLock;
+
+use super::job::Tracer;
+use super::landmarks::Landmarks;
+use super::{buckets, flood, general, wavefront, weighted};
 use crate::compile::Compiled;
 use crate::level::Cell;
 
 /// Kernels' tables for one level, shared by all threads. Each is built when first needed.
 #[derive(Debug, Default)]
-pub(crate) struct Tables {}
+pub(crate) struct Tables {
+    pub board: OnceLock<buckets::Board>,
+    pub forecast: OnceLock<wavefront::Forecast>,
+    pub landmarks: Option<Landmarks>,
+}
 
 impl Tables {
     /// Builds what pays off only over many queries.
-    pub fn prepare(&mut self, _map: &Compiled) {}
+    pub fn prepare(&mut self, map: &Compiled) {
+        if self.landmarks.is_none() {
+            self.landmarks = Landmarks::of(map);
+        }
+    }
 
     /// Mends or drops whatever an edit of `cell` has outdated.
-    pub fn edited(&mut self, _map: &Compiled, _cell: Cell) {}
+    pub fn edited(&mut self, map: &Compiled, cell: Cell) {
+        if let Some(board) = self.board.get_mut() {
+            board.edited(map.grid(), cell);
+        }
+        self.forecast.take();
+        // A new wall only raises costs, so the bounds hold, unless it gives a throw a new place to stop.
+        if !map.grid().tile(cell).is_wall() || map.facts.throws() {
+            self.landmarks = None;
+        }
+    }
 }
 
 /// One thread's working memory. It belongs to one solver, and every kernel leaves its part fit for reuse, even on an error.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
+    pub tracer: Tracer,
+    pub closing: flood::closing::Memory,
+    pub throws: flood::throws::Memory,
+    pub buckets: buckets::Memory,
+    pub weighted: weighted::Memory,
+    pub wavefront: wavefront::Memory,
     pub general: general::Memory,
 }
 
 impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
-    pub fn edited(&mut self, _map: &Compiled, _cell: Cell) {}
+    pub fn edited(&mut self, map: &Compiled, cell: Cell) {
+        self.closing.edited(cell, !map.level.fires().is_empty());
+        self.throws.edited(cell);
+        self.buckets.edited();
+    }
 }

@@ -127,12 +127,11 @@ impl Labels {
         let slot = clock.slot(stepper, state.cell, label.tick);
         // An open door lengthens a throw, so then more keys are not always better.
         let keys_must_match = map.facts.doors && map.facts.throws();
-        let run_is_free = map.level.moves().min_run.is_none_or(|least| least <= 1 || state.run >= least);
         let rivals = PageKey {
             slot,
             square: (at.y / 4) * map.grid().width().div_ceil(4) + at.x / 4,
             kit: if keys_must_match { stepper.kits.key_ring(state.kit) } else { 0 },
-            run: if run_is_free { u32::MAX } else { state.run },
+            run: stepper.run_class(state.run),
             heading: state.heading,
             exact: false,
         };

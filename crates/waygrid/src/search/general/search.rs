@@ -3,19 +3,20 @@
 use super::clock::Clock;
 use super::labels::{Label, LabelId, Labels, Role};
 use super::overflow::check_size;
-use crate::compile::{Finish, Heading, NEVER, Stepper, StepperMemory, Tempo, plus};
+use crate::compile::{Finish, Heading, NEVER, Stepper, Tempo, plus};
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, LAST_TICK};
-use crate::search::bound::{Crow, relaxed_costs};
-use crate::search::job::{Answer, Job, Leg};
+use crate::search::bound::Bound;
+use crate::search::job::{Answer, Job, Tracer};
+use crate::search::landmarks::Landmarks;
 use crate::search::meter::Meter;
 use crate::search::radix::RadixQueue;
+use crate::search::relaxed::relaxed_costs;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
-    pub stepper: StepperMemory,
+    pub tracer: Tracer,
     pub labels: Labels,
-    pub legs: Vec<Leg>,
     queue: RadixQueue,
     /// Each cell's bound, once the search has shown itself to be worth that. Empty until then.
     relaxed: Vec<f64>,
@@ -23,13 +24,18 @@ pub(crate) struct Memory {
     left_haven: Vec<u64>,
 }
 
-pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
+pub(crate) fn solve(
+    job: &Job,
+    landmarks: Option<&Landmarks>,
+    memory: &mut Memory,
+    meter: &mut Meter,
+) -> Result<Answer> {
     let finish = Finish::new(job.map, &job.task);
     // The better bound takes a pass over the map, so a search first gets about that much time to do without.
     let mut patience = job.map.grid().area() / 4 + 16;
     memory.relaxed.clear();
     let found = loop {
-        let mut search = Search::with_bounds(job, memory, Crow::new(job))?;
+        let mut search = Search::with_bounds(job, memory, Bound::new(job, landmarks))?;
         let found = loop {
             match search.settle(meter)? {
                 Some((id, at)) if search.finishes(&finish, id, at) => break Some(Some(id)),
@@ -45,13 +51,8 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result
         patience = usize::MAX;
     };
     let Some(id) = found else { return Ok(Answer::Unreachable) };
-    let cost = memory.labels[id].cost;
-    // A cost that is out of range must reach the planner unrounded.
-    if !job.wants_route || cost > crate::compile::EXACT_COSTS && !job.map.facts.fractions {
-        return Ok(Answer::Cost(cost));
-    }
-    let start = job.map.grid().cell(memory.labels.trace(id, &mut memory.legs).state.cell as usize);
-    job.route(start, &memory.legs, &mut memory.stepper).map(Answer::Route)
+    let Memory { tracer, labels, .. } = memory;
+    tracer.answer(job, labels[id].cost, |legs| job.map.grid().cell(labels.trace(id, legs).state.cell as usize))
 }
 
 /// A search in progress, which hands out its labels one by one.
@@ -61,7 +62,7 @@ pub(crate) struct Search<'a> {
     pub labels: &'a mut Labels,
     clock: Clock<'a>,
     queue: &'a mut RadixQueue,
-    crow: Crow,
+    bound: Bound<'a>,
     relaxed: &'a [f64],
     left_haven: &'a mut Vec<u64>,
     /// Handed out last, and not expanded yet.
@@ -73,24 +74,24 @@ impl<'a> Search<'a> {
     /// A search that uses no bound, so that labels settle in order of cost.
     pub fn unguided(job: &'a Job<'a>, memory: &'a mut Memory) -> Result<Self> {
         memory.relaxed.clear();
-        Self::with_bounds(job, memory, Crow::default())
+        Self::with_bounds(job, memory, Bound::default())
     }
 
     /// A search that heads for the job's goal.
     pub fn guided(job: &'a Job<'a>, memory: &'a mut Memory) -> Result<Self> {
         memory.relaxed.clear();
-        Self::with_bounds(job, memory, Crow::new(job))
+        Self::with_bounds(job, memory, Bound::new(job, None))
     }
 
-    fn with_bounds(job: &'a Job<'a>, memory: &'a mut Memory, crow: Crow) -> Result<Self> {
-        let Memory { stepper, labels, queue, relaxed, left_haven, .. } = memory;
-        let stepper = Stepper::new(job.map, job.map.dangers()?, &job.task, stepper);
+    fn with_bounds(job: &'a Job<'a>, memory: &'a mut Memory, bound: Bound<'a>) -> Result<Self> {
+        let Memory { tracer, labels, queue, relaxed, left_haven, .. } = memory;
+        let stepper = Stepper::new(job.map, job.map.dangers()?, &job.task, &mut tracer.stepper);
         let clock = Clock::new(job, &stepper);
         labels.reset();
         left_haven.clear();
         queue.reset(job.map.least_price() == 0.0 || clock.wait == Some(0.0));
         let mut search =
-            Self { job, stepper, labels, clock, queue, crow, relaxed, left_haven, pending: None, next_size_check: 0 };
+            Self { job, stepper, labels, clock, queue, bound, relaxed, left_haven, pending: None, next_size_check: 0 };
         for &start in job.task.starts {
             if let Some(state) = search.stepper.start(start, job.task.tick) {
                 search.offer(Label::start(state, job.task.tick), start, NEVER);
@@ -212,7 +213,7 @@ impl<'a> Search<'a> {
 
     #[inline]
     fn bound(&self, at: Cell, index: u32) -> f64 {
-        self.relaxed.get(index as usize).copied().unwrap_or_else(|| self.crow.at(at).min(f64::MAX))
+        self.relaxed.get(index as usize).copied().unwrap_or_else(|| self.bound.at(at, index))
     }
 
     #[inline]

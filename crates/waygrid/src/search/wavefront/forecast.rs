@@ -1,0 +1,154 @@
+//! A level's dangers, arranged to be read tick by tick.
+//!
+//! Many dangers of one period become a loop of bitmaps. The rest are followed one by one.
+
+use rustc_hash::FxHashMap;
+
+use super::bits::{self, BitLayout};
+use crate::compile::{Compiled, Doom, NEVER, Tempo, blast_rows, cycle_length, has_doom, is_permanent, patrol_cell};
+use crate::level::{Grid, Hazard, Patrol};
+
+/// The most words of bitmaps for one level.
+const MOST_WORDS: usize = 1 << 23;
+
+#[derive(Debug)]
+pub(crate) struct Forecast {
+    pub(super) layout: BitLayout,
+    /// The cells that are neither wall nor pit.
+    pub(super) floor: Vec<u64>,
+    pub(super) films: Vec<Film>,
+    /// In order of tick: when each bit turns hot for good.
+    pub(super) dooms: Vec<(u64, usize)>,
+    /// Hazards that end and are in no film.
+    pub(super) hazards: Vec<Hazard>,
+    /// Indices of the patrols that are in no film, and of those that may not be passed.
+    pub(super) patrols: Vec<usize>,
+    pub(super) blockers: Vec<usize>,
+    /// From this tick on, all is periodic.
+    pub(super) settled: u64,
+}
+
+/// A bitmap of hot cells for each tick: `lead` that are shown once, then `period` that repeat.
+#[derive(Debug)]
+pub(super) struct Film {
+    lead: u64,
+    period: u64,
+    frame_words: usize,
+    frames: Vec<u64>,
+}
+
+impl Film {
+    pub fn frame(&self, tick: u64) -> &[u64] {
+        let frame = if tick < self.lead { tick } else { self.lead + (tick - self.lead) % self.period };
+        &self.frames[frame as usize * self.frame_words..][..self.frame_words]
+    }
+
+    #[inline]
+    fn draw(&mut self, tick: u64, bit: usize) {
+        bits::set(&mut self.frames, tick as usize * self.frame_words * 64 + bit);
+    }
+
+    fn draw_hazard(&mut self, grid: &Grid, layout: BitLayout, hazard: Hazard) {
+        let (window, frames) = (hazard.window, self.lead + self.period);
+        let length = window.until.map_or(0, |until| until - window.from);
+        for bit in blast_bits(grid, layout, hazard) {
+            for begins in (window.from..frames).step_by(self.period as usize) {
+                (begins..frames.min(begins + length)).for_each(|tick| self.draw(tick, bit));
+            }
+        }
+    }
+
+    fn draw_patrol(&mut self, layout: BitLayout, patrol: &Patrol) {
+        for begins in (patrol.from..self.lead + self.period).step_by(self.period as usize) {
+            for age in 0..self.period.min(self.lead + self.period - begins) {
+                self.draw(begins + age, layout.bit(patrol_cell(patrol, age as usize)));
+            }
+        }
+    }
+}
+
+pub(super) fn blast_bits(grid: &Grid, layout: BitLayout, hazard: Hazard) -> impl Iterator<Item = usize> {
+    let bits_of = move |row: std::ops::Range<usize>| {
+        let first = layout.bit(grid.cell(row.start));
+        first..first + row.len()
+    };
+    blast_rows(grid, hazard.at, hazard.blast).flat_map(bits_of)
+}
+
+impl Forecast {
+    pub fn of(map: &Compiled) -> Self {
+        let (level, grid, layout) = (&map.level, map.grid(), BitLayout::of(map.grid()));
+        let tile_hazards = grid.cells_where(|tile| tile.hazard().is_some()).into_iter();
+        let tile_hazards = tile_hazards.filter_map(|cell| Some(Hazard::new(cell, grid.tile(cell).hazard()?)));
+        let mut hazards: Vec<Hazard> =
+            level.hazards().chain(tile_hazards).filter(|hazard| !is_permanent(hazard.window)).collect();
+        let mut dooms = Vec::new();
+        if map.timing.tempo != Tempo::Still && has_doom(level) {
+            let doom = Doom::of(level);
+            dooms.extend(
+                (0..grid.area())
+                    .filter(|&cell| doom.at(cell) != NEVER)
+                    .map(|cell| (doom.at(cell), layout.bit(grid.cell(cell)))),
+            );
+            dooms.sort_unstable();
+        }
+
+        // Each danger's period, and the tick by which its first round is over.
+        let hazard_rounds = hazards.iter().map(|hazard| (hazard.window.every, hazard.window.until.unwrap_or(0)));
+        let patrol_rounds = level.patrols().iter().map(|patrol| {
+            (cycle_length(patrol), patrol.from + cycle_length(patrol).unwrap_or(patrol.path.len() as u64 + 1))
+        });
+        let mut settled = dooms.last().map_or(0, |&(tick, _)| tick);
+        let mut groups: FxHashMap<u64, (usize, u64)> = FxHashMap::default();
+        for (period, over) in hazard_rounds.chain(patrol_rounds) {
+            settled = settled.max(over);
+            if let Some(period) = period {
+                let (count, frames) = groups.entry(period).or_insert((0, period));
+                (*count, *frames) = (*count + 1, over.max(*frames));
+            }
+        }
+        let mut groups = Vec::from_iter(groups);
+        groups.sort_unstable_by_key(|&(period, (count, _))| (std::cmp::Reverse(count), period));
+        // One word more than a power of two keeps the same cell of successive frames out of one cache set.
+        let frame_words = layout.words() | 8;
+        let (mut films, mut room) = (Vec::new(), MOST_WORDS);
+        for (period, (count, frames)) in groups {
+            let words = (frames as usize).saturating_mul(frame_words);
+            if count * 8 > frame_words && words <= room {
+                room -= words;
+                films.push(Film { lead: frames - period, period, frame_words, frames: vec![0; words] });
+            }
+        }
+
+        let film_of = |films: &[Film], period: Option<u64>| films.iter().position(|film| Some(film.period) == period);
+        hazards.retain(|&hazard| {
+            film_of(&films, hazard.window.every).map(|film| films[film].draw_hazard(grid, layout, hazard)).is_none()
+        });
+        let mut patrols = Vec::new();
+        for (index, patrol) in level.patrols().iter().enumerate() {
+            match film_of(&films, cycle_length(patrol)) {
+                Some(film) => films[film].draw_patrol(layout, patrol),
+                None => patrols.push(index),
+            }
+        }
+        let blockers = (0..level.patrols().len()).filter(|&index| !level.patrols()[index].swap).collect();
+        Self { layout, floor: floor(map, layout), films, dooms, hazards, patrols, blockers, settled }
+    }
+}
+
+fn floor(map: &Compiled, layout: BitLayout) -> Vec<u64> {
+    let grid = map.grid();
+    let is_floor: Vec<u8> = grid.palette().iter().map(|tile| u8::from(!tile.is_wall() && !tile.is_deadly())).collect();
+    let (mut floor, mut row) = (vec![0; layout.words()], vec![0u8; layout.row_words * 64]);
+    for (y, words) in floor.chunks_exact_mut(layout.row_words).skip(1).take(layout.rows).enumerate() {
+        let width = grid.width() as usize;
+        grid.ids().map_into(y * width, &mut row[..width], |tile| is_floor[tile as usize]);
+        for (word, bytes) in words.iter_mut().zip(row.as_chunks::<8>().0.chunks_exact(8)) {
+            // The multiplication gathers the low bits of eight bytes into the top byte.
+            let gathered =
+                bytes.iter().map(|&eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56);
+            *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
+        }
+    }
+    floor
+}

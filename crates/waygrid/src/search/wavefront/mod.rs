@@ -1,0 +1,23 @@
+//! Unit costs among dangers that come and go: all the cells where the walker can be at a tick, 64 to a word.
+//!
+//! Exact when the walker has no memory, nothing throws it, and every step and wait has the same price, so that the
+//! first tick at which the set meets the goal gives the least cost. No label is ever dropped for another.
+
+mod bits;
+mod forecast;
+mod search;
+mod sky;
+
+pub(crate) use forecast::Forecast;
+pub(crate) use search::{Memory, solve};
+
+use super::flood::steps_cost_alike;
+use super::job::Job;
+
+pub(crate) fn is_exact(job: &Job) -> bool {
+    let facts = &job.map.facts;
+    steps_cost_alike(job)
+        && !facts.hops()
+        && !job.task.safe
+        && job.map.level.moves().wait.is_none_or(|wait| wait == facts.most_cost)
+}

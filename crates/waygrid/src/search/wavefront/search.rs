@@ -1,0 +1,182 @@
+//! The search: one set of cells a tick, and the way back through them.
+
+use std::ops::Range;
+
+use super::bits::{self, BitLayout};
+use super::forecast::Forecast;
+use super::sky::{Sky, patrol_at};
+use crate::compile::{Finish, NEVER};
+use crate::error::Result;
+use crate::level::{Cell, LAST_TICK};
+use crate::search::bound::goal_box;
+use crate::search::job::{Answer, Job, Leg, Tracer};
+use crate::search::layout::{Way, heading};
+use crate::search::meter::Meter;
+
+/// The most work, in words, before the general kernel is left to try its luck.
+const MOST_WORK: usize = 1 << 26;
+
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    sky: Sky,
+    now: Vec<u64>,
+    next: Vec<u64>,
+    goal: Vec<u64>,
+    /// An earlier set at the same phase of the dangers.
+    earlier: Vec<u64>,
+    /// Every tick's set, for the way back: its words, and where they lie in `history`.
+    layers: Vec<(Range<usize>, usize)>,
+    history: Vec<u64>,
+    /// Steps that would trade cells with a patrol: the bit entered, and the way.
+    trades: Vec<(usize, Way)>,
+}
+
+pub(crate) fn solve(
+    job: &Job,
+    forecast: &Forecast,
+    memory: &mut Memory,
+    tracer: &mut Tracer,
+    meter: &mut Meter,
+) -> Result<Answer> {
+    let (map, task, layout) = (job.map, job.task, forecast.layout);
+    let waits = map.level.moves().wait.is_some();
+    let goal_words = mark_goal(job, layout, &mut memory.goal);
+    let Memory { sky, now, next, goal, earlier, layers, history, trades } = memory;
+    for words in [&mut *now, &mut *next] {
+        words.clear();
+        words.resize(layout.words(), 0);
+    }
+    earlier.clear();
+    layers.clear();
+    history.clear();
+    sky.reset(forecast, task.tick);
+    task.starts.iter().for_each(|&start| bits::set(now, layout.bit(start)));
+    let start_rows = task.starts.iter().map(|start| start.y as usize);
+    let mut rows = start_rows.clone().min().unwrap_or(0)..start_rows.max().unwrap_or(0) + 1;
+    // Doubled, because a walker that cannot wait changes its parity at every tick.
+    let period = map.timing.period.map(|period| 2 * period);
+    let mut next_comparison = forecast.settled.max(task.tick).saturating_add(1);
+    // A walker that can wait is better served by safe intervals once the set has had time to fill the map.
+    let patience = if waits { 16 * (layout.rows + layout.row_words * 64) as u64 } else { 1 << 22 };
+    let most_work = MOST_WORK.min(map.level.limits().memory as usize / 8);
+    let (mut tick, mut work) = (task.tick, 0);
+    let end = loop {
+        let words = layout.words_of(&rows);
+        work += words.len() + 16 * sky.show(forecast, map.grid(), tick) + forecast.patrols.len();
+        burn(job, forecast, &sky.open, &mut now[..], &words, tick);
+        if tick > task.by.unwrap_or(NEVER) || now[words.clone()].iter().all(|&word| word == 0) {
+            return Ok(Answer::Unreachable);
+        }
+        if let Some(word) =
+            (goal_words.start.max(words.start)..goal_words.end.min(words.end)).find(|&word| now[word] & goal[word] != 0)
+        {
+            break word * 64 + (now[word] & goal[word]).trailing_zeros() as usize;
+        }
+        if let Some(period) = period.filter(|_| tick == next_comparison) {
+            // From a set within an earlier one at the same phase, nothing new can follow.
+            if !earlier.is_empty() && now.iter().zip(earlier.iter()).all(|(now, earlier)| now & !earlier == 0) {
+                return Ok(Answer::Unreachable);
+            }
+            earlier.clone_from(now);
+            next_comparison = tick + period;
+        }
+        if work > most_work || tick - task.tick > patience || tick >= LAST_TICK {
+            return Ok(Answer::Declined);
+        }
+        meter.expand(words.len() as u64)?;
+        if job.wants_route {
+            layers.push((words.clone(), history.len()));
+            history.extend_from_slice(&now[words]);
+        }
+        rows = rows.start.saturating_sub(1)..layout.rows.min(rows.end + 1);
+        tick += 1;
+        advance(layout, now, next, &layout.words_of(&rows), waits);
+        list_trades(job, forecast, tick, trades);
+        for &(bit, _) in trades.iter() {
+            if source(layout, |bit| bits::get(now, bit), trades, bit, waits).is_none() {
+                bits::clear(next, bit);
+            }
+        }
+        std::mem::swap(now, next);
+    };
+    tracer.answer(job, (tick - task.tick) as f64 * map.facts.most_cost, |legs| {
+        let mut bit = end;
+        for (words, first) in layers.iter().rev() {
+            list_trades(job, forecast, tick, trades);
+            let was_there =
+                |bit: usize| words.contains(&(bit / 64)) && bits::get(&history[*first..], bit - words.start * 64);
+            match (source(layout, was_there, trades, bit, waits).flatten(), legs.last_mut()) {
+                (Some(way), _) => {
+                    legs.push(Leg { wait: 0, heading: heading(way) });
+                    bit = bit.wrapping_sub(layout.offsets()[usize::from(way)]);
+                }
+                (None, last) => last.into_iter().for_each(|leg| leg.wait += 1),
+            }
+            tick -= 1;
+        }
+        layout.cell(bit)
+    })
+}
+
+/// Fills `goal` with the cells where the route may end, and returns the words that have any.
+fn mark_goal(job: &Job, layout: BitLayout, goal: &mut Vec<u64>) -> Range<usize> {
+    let ((low, high), finish) = (goal_box(job), Finish::new(job.map, &job.task));
+    goal.clear();
+    goal.resize(layout.words(), 0);
+    let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)));
+    cells.filter(|&cell| finish.is_near(cell)).for_each(|cell| bits::set(goal, layout.bit(cell)));
+    layout.bit(low) / 64..layout.bit(high) / 64 + 1
+}
+
+/// Sets `next` to every cell one step or wait from `now`, walls and all.
+fn advance(layout: BitLayout, now: &[u64], next: &mut [u64], words: &Range<usize>, waits: bool) {
+    let shifted = |by: isize| &now[words.start.wrapping_add_signed(by)..][..words.len()];
+    let (here, west, east) = (shifted(0), shifted(-1), shifted(1));
+    let (north, south) = (shifted(-(layout.row_words as isize)), shifted(layout.row_words as isize));
+    let stay = if waits { u64::MAX } else { 0 };
+    for (word, next) in next[words.clone()].iter_mut().enumerate() {
+        let sideways = here[word] << 1 | west[word] >> 63 | here[word] >> 1 | east[word] << 63;
+        *next = here[word] & stay | sideways | north[word] | south[word];
+    }
+}
+
+/// Takes out of a set all that is wall, pit or hot at a tick.
+fn burn(job: &Job, forecast: &Forecast, open: &[u64], set: &mut [u64], words: &Range<usize>, tick: u64) {
+    set[words.clone()].iter_mut().zip(&open[words.start..]).for_each(|(word, open)| *word &= open);
+    for film in &forecast.films {
+        set[words.clone()].iter_mut().zip(&film.frame(tick)[words.start..]).for_each(|(word, hot)| *word &= !hot);
+    }
+    let patrols = forecast.patrols.iter().filter_map(|&index| patrol_at(&job.map.level.patrols()[index], tick));
+    patrols.for_each(|cell| bits::clear(set, forecast.layout.bit(cell)));
+}
+
+/// Lists, in order, the steps arriving at `tick` that a patrol comes the other way of.
+fn list_trades(job: &Job, forecast: &Forecast, tick: u64, trades: &mut Vec<(usize, Way)>) {
+    let layout = forecast.layout;
+    trades.clear();
+    trades.extend(forecast.blockers.iter().filter_map(|&index| {
+        let patrol = &job.map.level.patrols()[index];
+        let (left, entered) = (layout.bit(patrol_at(patrol, tick - 1)?), layout.bit(patrol_at(patrol, tick)?));
+        Some((left, layout.offsets().iter().position(|&offset| entered.wrapping_add(offset) == left)? as Way))
+    }));
+    trades.sort_unstable();
+}
+
+/// How a walker can have come to a bit: by a way, or with `Some(None)` by waiting, which is tried first so that a
+/// route waits rather than paces.
+#[inline]
+fn source(
+    layout: BitLayout,
+    was_there: impl Fn(usize) -> bool,
+    trades: &[(usize, Way)],
+    bit: usize,
+    waits: bool,
+) -> Option<Option<Way>> {
+    if waits && was_there(bit) {
+        return Some(None);
+    }
+    let came = |&way: &Way| {
+        was_there(bit.wrapping_sub(layout.offsets()[usize::from(way)])) && trades.binary_search(&(bit, way)).is_err()
+    };
+    (0..4).find(came).map(Some)
+}

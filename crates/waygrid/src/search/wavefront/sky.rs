@@ -1,0 +1,77 @@
+//! The dangers that no film shows, followed through one search.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::bits;
+use super::forecast::{Forecast, blast_bits};
+use crate::compile::{cycle_length, patrol_cell};
+use crate::level::{Cell, Grid, Patrol};
+use crate::reuse::Reuse;
+
+#[derive(Debug, Default)]
+pub(super) struct Sky {
+    /// Floor that no hazard or doom makes hot just now.
+    pub open: Vec<u64>,
+    /// How many of them cover each bit.
+    heat: FxHashMap<usize, u32>,
+    /// When each hazard next changes, and whether it then turns hot.
+    changes: BinaryHeap<Reverse<(u64, bool, usize)>>,
+    dooms_done: usize,
+}
+
+impl Sky {
+    /// Sets out to be shown ticks from `tick` on.
+    pub fn reset(&mut self, forecast: &Forecast, tick: u64) {
+        self.open.clone_from(&forecast.floor);
+        self.heat.reuse();
+        self.dooms_done = 0;
+        self.changes.clear();
+        self.changes.extend(forecast.hazards.iter().enumerate().map(|(index, hazard)| {
+            let window = hazard.window;
+            let skipped = window.every.map_or(0, |every| tick.saturating_sub(window.from) / every * every);
+            Reverse((window.from + skipped, true, index))
+        }));
+    }
+
+    /// Brings `open` up to a tick, and returns how many cells that touched.
+    pub fn show(&mut self, forecast: &Forecast, grid: &Grid, tick: u64) -> usize {
+        let mut touched = 0;
+        let mut change = |bit: usize, turns_hot: bool| {
+            let heat = self.heat.entry(bit).or_default();
+            *heat = if turns_hot { *heat + 1 } else { *heat - 1 };
+            touched += 1;
+            if *heat == 0 && bits::get(&forecast.floor, bit) {
+                bits::set(&mut self.open, bit);
+            } else {
+                bits::clear(&mut self.open, bit);
+            }
+        };
+        for &(_, bit) in forecast.dooms[self.dooms_done..].iter().take_while(|&&(doom, _)| doom <= tick) {
+            change(bit, true);
+            self.dooms_done += 1;
+        }
+        while let Some(&Reverse((due, turns_hot, index))) = self.changes.peek().filter(|next| next.0.0 <= tick) {
+            self.changes.pop();
+            let hazard = forecast.hazards[index];
+            blast_bits(grid, forecast.layout, hazard).for_each(|bit| change(bit, turns_hot));
+            let length = hazard.window.until.map_or(0, |until| until - hazard.window.from);
+            let next =
+                if turns_hot { Some(due + length) } else { hazard.window.every.map(|every| due - length + every) };
+            self.changes.extend(next.map(|next| Reverse((next, !turns_hot, index))));
+        }
+        touched
+    }
+}
+
+/// Where a patrol is at a tick, if it is on the map.
+#[inline]
+pub(super) fn patrol_at(patrol: &Patrol, tick: u64) -> Option<Cell> {
+    let age = tick.checked_sub(patrol.from)?;
+    match cycle_length(patrol) {
+        Some(cycle) => Some(patrol_cell(patrol, (age % cycle) as usize)),
+        None => patrol.path.get(usize::try_from(age).ok()?).copied(),
+    }
+}
