@@ -21,7 +21,7 @@ fn main() -> waygrid::Result<()> {
         .legend('D', Tile::floor().with_door("gate"))
         .legend('%', Tile::floor().with_needs("pick"))
         .ability("pick", Ability::default().with_cost(2.0).with_charges(1))
-        .patrol(Patrol::new([(10, 0), (10, 1), (10, 2)]).with_repeat(Repeat::Bounce))
+        .patrol(Patrol::new([(9, 2), (10, 2), (10, 3), (10, 4)]).with_repeat(Repeat::Bounce))
         .moves(Moves::default().with_wait(1.0))
         .build()?;
 
