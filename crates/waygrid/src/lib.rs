@@ -10,6 +10,8 @@ mod error;
 mod formats;
 mod level;
 mod limits;
+#[cfg(all(doctest, feature = "formats"))]
+mod manual;
 mod outcome;
 mod prefetch;
 mod query;

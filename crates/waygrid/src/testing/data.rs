@@ -47,7 +47,9 @@ fn contest() -> Vec<Known> {
 }
 
 fn assert_cost(name: &str, found: Option<Cost>, expected: Option<f64>) {
-    let agree = found.zip(expected).map_or(found.is_none() && expected.is_none(), |(found, expected)| found.ties_with(Cost(expected)));
+    let agree = found
+        .zip(expected)
+        .map_or(found.is_none() && expected.is_none(), |(found, expected)| found.ties_with(Cost(expected)));
     assert!(agree, "{name}: {found:?}, not {expected:?}");
 }
 

@@ -2,11 +2,15 @@
 
 mod case;
 mod dangers;
+#[cfg(all(test, feature = "formats"))]
+mod data;
 mod dice;
 mod driver;
 mod generate;
 mod recipe;
 mod shrink;
+#[cfg(all(test, feature = "formats"))]
+mod statements;
 mod terrain;
 #[cfg(test)]
 mod tests;

@@ -113,7 +113,8 @@ fn springs() {
             (dice.within(1 + margin..=rows - margin).into(), dice.within(1 + margin..=columns - margin).into())
         };
         let count = dice.below(rows * columns);
-        let powers = BTreeMap::from_iter((0..count).map(|_| (square(dice, margin), dice.pick(&[1, 1, 2, 2, 3, 5, 100]))));
+        let powers =
+            BTreeMap::from_iter((0..count).map(|_| (square(dice, margin), dice.pick(&[1, 1, 2, 2, 3, 5, 100]))));
         let (mario, princess) = (square(dice, 0), square(dice, 0));
         let answer = least(
             mario,

@@ -1,6 +1,8 @@
 //! The library, through its public interface.
 
 mod builder;
+#[cfg(feature = "formats")]
+mod examples;
 mod hard_levels;
 mod replay;
 mod replay_limits;

@@ -1,0 +1,12 @@
+//! Makes doc tests of the Rust blocks in the README and the manual.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    rules: "docs/rules.md",
+}

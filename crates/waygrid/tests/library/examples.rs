@@ -1,0 +1,43 @@
+//! The levels in `examples/` keep their costs.
+
+use std::path::Path;
+
+use waygrid::{Format, Query, Reader, Solver, Source};
+
+const COSTS: &[(&str, &str)] = &[
+    ("burning-building.toml", "51"),
+    ("chess.txt", "12"),
+    ("conveyor-factory.toml", "13"),
+    ("guarded-vault.toml", "66"),
+    ("ice-cave.toml", "17"),
+    ("knights-pond.toml", "11"),
+    ("maze.txt", "86"),
+    ("meteor.txt", "16"),
+    ("mountain-pass.toml", "14.4852813742"),
+    ("pearl-diver.toml", "70"),
+    ("runaway-cart.toml", "67"),
+    ("springs.txt", "12"),
+    ("terrain.csv", "29"),
+    ("tide-causeway.toml", "45.25"),
+    ("warehouse-robot.toml", "44"),
+    ("wizards-tower.toml", "40"),
+];
+
+#[test]
+fn every_example_reads_without_warning_and_has_its_cost() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    for &(name, cost) in COSTS {
+        let problem =
+            [Format::Meteor, Format::Chess, Format::Springs].into_iter().find(|format| name.starts_with(format.name()));
+        let loaded =
+            problem.into_iter().fold(Reader::new(), |reader, format| reader.with_format(format).with_strict(true));
+        let loaded = loaded.read(Source::path(folder.join(name))).expect(name);
+        assert_eq!(loaded.warnings, [], "{name}");
+        // A table of costs has no start or goal of its own.
+        let query = if loaded.format == Format::Csv { Query::between((0, 0), (11, 7)) } else { Query::default() };
+        let route = Solver::new(loaded.level.clone()).solve(&query).expect(name).into_route().expect(name);
+        let replay = loaded.level.replay(&query, route.start(), route.steps()).expect(name);
+        assert!(replay.is_valid(), "{name}: {}", replay.verdict());
+        assert_eq!([route.cost().to_string(), replay.cost().to_string()], [cost; 2], "{name}");
+    }
+}
