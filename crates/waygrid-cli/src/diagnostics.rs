@@ -31,6 +31,11 @@ pub fn warning(diagnostic: &Diagnostic) {
     print(Level::WARNING, diagnostic.message(), diagnostic.location(), diagnostic.help());
 }
 
+/// Points at a place in a user's file that is well formed but wrong, such as an illegal move.
+pub fn point_at(message: &str, at: &Location) {
+    print(Level::NOTE, message, Some(at), None);
+}
+
 pub fn note(message: &str) {
     print(Level::NOTE, message, None, None);
 }

@@ -1,10 +1,14 @@
 //! The flags of every command that takes a level, and the level and query that they make.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use waygrid::{Cell, Level, Query, Step, Steps};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use waygrid::{Cell, Format, Level, Query, Reader, Source, Step, Steps};
+use waygrid_draw::Problem;
 use waygrid_draw::words::place;
 
+use crate::diagnostics;
 use crate::exit::Failure;
 use crate::limit_flags::{LimitFlags, amount};
 
@@ -13,8 +17,8 @@ use crate::limit_flags::{LimitFlags, amount};
 #[command(next_help_heading = "Level")]
 pub struct LevelFlags {
     /// The input's format, if it cannot be detected
-    #[arg(long, value_name = "NAME")]
-    pub format: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = format_among(Format::ALL))]
+    pub format: Option<Format>,
     /// A level file with no map, whose rules are laid over the input
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
@@ -40,7 +44,89 @@ pub struct LevelFlags {
     pub limits: LimitFlags,
 }
 
+/// A level with all the flags applied.
+pub struct Input {
+    pub level: Level,
+    pub query: Query,
+    pub format: Format,
+    /// Every file that was read, which no output may replace.
+    pub files: Vec<PathBuf>,
+    /// The file's name, and the level's if it has one.
+    pub title: String,
+    /// For the route and query files that go with the level.
+    pub reader: Reader,
+}
+
+impl Input {
+    /// The contest problem that it is an input of.
+    pub fn problem(&self) -> Option<Problem> {
+        match self.format {
+            Format::Meteor => Some(Problem::Meteor),
+            Format::Chess => Some(Problem::Chess),
+            Format::Springs => Some(Problem::Springs),
+            _ => None,
+        }
+    }
+}
+
+/// A file, or stdin for `-`.
+pub fn source(path: &Path) -> Source<'static> {
+    if path == "-" { Source::stream(io::stdin().lock()).with_name(STDIN) } else { Source::path(path) }
+}
+
+/// What messages call stdin.
+pub const STDIN: &str = "<stdin>";
+
+/// Parses the name of one of these formats, and lists them in the help.
+pub fn format_among(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
+    PossibleValuesParser::new(formats.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>())
+}
+
 impl LevelFlags {
+    /// Reads a level, prints its notes and warnings, and applies the flags.
+    pub fn load(&self, path: &Path) -> Result<Input, Failure> {
+        self.load_beside(path, None)
+    }
+
+    /// As [`load`](Self::load), for a command that goes on to read `other`.
+    pub fn load_beside(&self, path: &Path, other: Option<&Path>) -> Result<Input, Failure> {
+        let mut files: Vec<_> =
+            [Some(path), self.rules.as_deref(), other].into_iter().flatten().map(PathBuf::from).collect();
+        if files.iter().filter(|file| *file == "-").count() > 1 {
+            return Err(Failure::new("only one input can be `-`, which is stdin"));
+        }
+        let reader = self.reader()?;
+        let loaded = reader.read(source(path))?;
+        loaded.notes.iter().for_each(|note| diagnostics::note(note));
+        loaded.warnings.iter().for_each(diagnostics::warning);
+        files.extend(loaded.files);
+        let level = loaded.level;
+        let file_name = path.file_name().filter(|_| path != "-").map(|name| name.to_string_lossy().into_owned());
+        let title = file_name.into_iter().chain(loaded.name).collect::<Vec<_>>().join(": ");
+        Ok(Input { query: self.query(&level)?, level, format: loaded.format, files, title, reader })
+    }
+
+    /// The reader that `--format`, `--rules`, `--level`, `--steps`, `--corners` and the limits make.
+    pub fn reader(&self) -> waygrid::Result<Reader> {
+        let mut reader = Reader::new().with_limits(self.limits.limits());
+        if let Some(format) = self.format {
+            reader = reader.with_format(format);
+        }
+        if let Some(name) = &self.level_name {
+            reader = reader.with_level(name);
+        }
+        if let Some(steps) = &self.steps {
+            reader = reader.with_steps(steps.clone());
+        }
+        if let Some(corners) = self.corners {
+            reader = reader.with_corners(corners);
+        }
+        match &self.rules {
+            Some(rules) => reader.with_rules(source(rules)),
+            None => Ok(reader),
+        }
+    }
+
     /// The query that `--from`, `--to` and `--budget` make.
     pub fn query(&self, level: &Level) -> Result<Query, Failure> {
         let cells = |flag, labels: &[[f64; 2]]| {

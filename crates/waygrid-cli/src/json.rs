@@ -1,10 +1,11 @@
 //! The parts of JSON that several commands share.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use waygrid::{Action, Cell, Route};
+use waygrid::{Action, Cell, Outcome, Route, Status};
 
 use crate::exit::Failure;
 use crate::output;
@@ -82,4 +83,17 @@ impl From<Action> for ActionJson {
             cost: Number(action.cost.into()),
         }
     }
+}
+
+/// The `status` of an outcome.
+pub fn status(outcome: &Outcome) -> &'static str {
+    match outcome.status() {
+        Status::Solved => "solved",
+        Status::Nearest => "nearest",
+        _ => "unreachable",
+    }
+}
+
+pub fn micros(elapsed: Duration) -> f64 {
+    elapsed.as_nanos() as f64 / 1e3
 }

@@ -8,6 +8,9 @@ mod interrupt;
 mod json;
 mod limit_flags;
 mod output;
+mod player;
+mod review;
+mod screen;
 
 use std::process::ExitCode;
 
@@ -33,11 +36,23 @@ Exit codes: 0 done, 1 a negative answer, 2 bad input or usage, 3 a limit was rea
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(commands::solve::Args),
+    Show(commands::show::Args),
+    Verify(commands::verify::Args),
+    Batch(commands::batch::Args),
+    Convert(commands::convert::Args),
+    Judge(commands::judge::Args),
     Completions(commands::completions::Args),
 }
 
 fn run(command: Command) -> Finished {
     match command {
+        Command::Solve(args) => commands::solve::run(&args),
+        Command::Show(args) => commands::show::run(&args),
+        Command::Verify(args) => commands::verify::run(&args),
+        Command::Batch(args) => commands::batch::run(&args),
+        Command::Convert(args) => commands::convert::run(&args),
+        Command::Judge(args) => commands::judge::run(&args),
         Command::Completions(args) => commands::completions::run(&args, Cli::command()),
     }
 }

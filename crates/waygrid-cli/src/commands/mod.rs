@@ -1,3 +1,9 @@
 //! One module a command. Each has its `Args`, whose doc comment is its help, and a `run`.
 
+pub mod batch;
 pub mod completions;
+pub mod convert;
+pub mod judge;
+pub mod show;
+pub mod solve;
+pub mod verify;

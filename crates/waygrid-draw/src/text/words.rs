@@ -29,3 +29,35 @@ pub fn place(level: &Level, cell: Cell) -> String {
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// A number to twelve significant digits, which hides the noise of summing; a whole one in full.
+pub fn number(value: f64) -> String {
+    rounded(value, 12).to_string()
+}
+
+/// A number to four significant digits; a whole one in full.
+pub fn brief(value: f64) -> String {
+    rounded(value, 4).to_string()
+}
+
+fn rounded(value: f64, digits: usize) -> f64 {
+    if value.fract() == 0.0 { value } else { format!("{value:.*e}", digits - 1).parse().unwrap_or(value) }
+}
+
+/// A name from a level, harmless and short enough for a legend or a table.
+pub fn name(text: &str) -> String {
+    shortened(&harmless(text), 40)
+}
+
+/// The text, with its end left off if it has more than `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    if text.chars().nth(most).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+}
+
+/// Text that stays text in XML and HTML.
+pub(crate) fn escaped(text: &str) -> String {
+    harmless(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

@@ -1,0 +1,41 @@
+//! `waygrid convert`.
+
+use std::path::PathBuf;
+
+use crate::exit::{Exit, Finished};
+use crate::input::LevelFlags;
+use crate::output;
+
+/// Print any input as a level file
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  waygrid convert examples/springs.txt --format springs
+  waygrid convert dungeon.tmx --rules rules.toml -o dungeon.toml")]
+pub struct Args {
+    /// The level, or - for stdin
+    level: PathBuf,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    flags: LevelFlags,
+}
+
+pub fn run(args: &Args) -> Finished {
+    let input = args.flags.load(&args.level)?;
+    let (mut level, query) = (input.level, input.query);
+    if !query.starts.is_empty() {
+        level = level.into_builder().starts(query.starts).build()?;
+    }
+    if !query.targets.is_empty() {
+        let mut goal = level.goal().clone();
+        goal.at = query.targets;
+        level = level.into_builder().goal(goal).build()?;
+    }
+    match args.output.as_ref().filter(|path| *path != "-") {
+        Some(path) => output::write_file(path, level.to_toml().as_bytes(), &input.files)?,
+        None => output::print(level.to_toml())?,
+    }
+    Ok(Exit::Done)
+}

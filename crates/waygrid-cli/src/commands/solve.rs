@@ -1,0 +1,100 @@
+//! `waygrid solve`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use waygrid::{Outcome, Solver, Status};
+use waygrid_draw::words::count;
+use waygrid_draw::{Narrator, Overlays, Scene, itinerary};
+
+use crate::exit::{Exit, Finished};
+use crate::input::LevelFlags;
+use crate::json::{self, Number, RouteJson};
+use crate::output;
+use crate::screen::LookFlags;
+
+/// Find a cheapest route, draw it and explain it
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  waygrid solve examples/ice-cave.toml
+  waygrid solve examples/chess.txt --format chess
+  waygrid solve arena.map --from 1,11 --to 47,46 --json")]
+pub struct Args {
+    /// The level, or - for stdin
+    level: PathBuf,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Say which kernel ran, why, and how much it searched
+    #[arg(long)]
+    stats: bool,
+    /// Give every action a line of its own, however long the route
+    #[arg(long, conflicts_with = "json")]
+    all: bool,
+    #[command(flatten)]
+    look: LookFlags,
+    #[command(flatten)]
+    flags: LevelFlags,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ticks: Option<u64>,
+    #[serde(flatten)]
+    route: Option<RouteJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stats: Option<Stats>,
+}
+
+#[derive(Serialize)]
+struct Stats {
+    kernel: &'static str,
+    reason: &'static str,
+    expanded: u64,
+    micros: f64,
+}
+
+impl Stats {
+    fn new(outcome: &Outcome, elapsed: Duration) -> Self {
+        let stats = outcome.stats();
+        Self { kernel: stats.kernel, reason: stats.reason, expanded: stats.expanded, micros: json::micros(elapsed) }
+    }
+}
+
+pub fn run(args: &Args) -> Finished {
+    let input = args.flags.load(&args.level)?;
+    let (problem, query) = (input.problem(), input.query);
+    let began = Instant::now();
+    let solver = Solver::new(input.level);
+    let outcome = solver.solve(&query)?;
+    let stats = args.stats.then(|| Stats::new(&outcome, began.elapsed()));
+    let exit = Exit::answer(outcome.status() == Status::Solved);
+    if args.json {
+        json::print(&Report {
+            status: json::status(&outcome),
+            cost: outcome.cost().map(|cost| Number(cost.into())),
+            ticks: outcome.route().map(|route| route.ticks()),
+            route: outcome.route().map(RouteJson),
+            stats,
+        })?;
+        return Ok(exit);
+    }
+    let overlays = Overlays { whole: args.look.whole, ..Overlays::of_outcome(&solver, &query, &outcome, problem)? };
+    let scene = Scene::new(&solver, &query, overlays)?;
+    args.look.print(&scene)?;
+    let table = scene.route().map(|route| itinerary(Narrator::new(&solver, problem), route, args.all)).transpose()?;
+    let mut text = format!("\n{}", table.map(|table| table + "\n").unwrap_or_default());
+    text.extend(scene.captions().iter().map(|caption| format!("{caption}\n")));
+    if let Some(Stats { kernel, reason, expanded, micros }) = stats {
+        text +=
+            &format!("Kernel: {kernel} ({reason})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3);
+    }
+    output::print(text)?;
+    Ok(exit)
+}

@@ -1,0 +1,107 @@
+//! Holds a user's route to the rules, and to the cheapest route.
+
+use std::path::Path;
+
+use waygrid::{Cost, Query, Replay, Result, Solver, Source, Step, Verdict, WrittenRoute};
+use waygrid_draw::words::{count, harmless, number, place};
+
+use crate::exit::Failure;
+use crate::input::{Input, source};
+
+pub struct Review {
+    pub replay: Replay,
+    /// The cost of a cheapest route, if there is one.
+    pub best: Option<Cost>,
+    /// The first action after which that cost is out of reach.
+    pub loses_at: Option<usize>,
+}
+
+/// Reads a route from a file, or from the argument itself if that names no file and does not look like a path.
+pub fn read(input: &Input, route: &Path) -> Result<WrittenRoute> {
+    let is_moves =
+        |text: &&str| *text != "-" && !route.exists() && (text.contains('{') || !text.contains(['.', '/', '\\']));
+    let typed = route.to_str().filter(is_moves).map(|moves| Source::bytes(moves).with_name("<argument>"));
+    input.reader.read_route(typed.unwrap_or_else(|| source(route)), &input.level)
+}
+
+/// Plays a route. One that does not say where it starts is tried from each start, and the best attempt counts.
+pub fn play(solver: &Solver, query: &Query, written: &WrittenRoute) -> Result<Replay, Failure> {
+    let level = solver.level();
+    let offered = if query.starts.is_empty() { level.starts() } else { &query.starts };
+    let mut best: Option<Replay> = None;
+    for start in written.start().map_or(offered.to_vec(), |start| vec![start]) {
+        let replay = level.replay(query, start, written.steps().iter().copied())?;
+        let rank = |it: &Replay| {
+            (!it.is_valid(), std::cmp::Reverse(if it.is_valid() { 0 } else { it.actions().len() }), it.cost())
+        };
+        best = best.into_iter().chain([replay]).min_by_key(rank);
+    }
+    best.ok_or_else(|| Failure::with_help("there is no start", "give one with `--from`"))
+}
+
+impl Review {
+    pub fn new(solver: &Solver, query: &Query, replay: Replay, best: Option<Cost>) -> Result<Self> {
+        let mut review = Self { replay, best, loses_at: None };
+        if let Some(best) = best.filter(|_| !review.is_optimal()) {
+            review.loses_at = first_loss(solver, query, &review.replay, best)?;
+        }
+        Ok(review)
+    }
+
+    pub fn is_optimal(&self) -> bool {
+        self.replay.is_valid() && self.best.is_some_and(|best| best.ties_with(self.replay.cost()))
+    }
+
+    /// Which move is the first illegal one, from 1, each tick of a wait being a move.
+    pub fn illegal_move(&self) -> Option<u64> {
+        match self.replay.verdict() {
+            Verdict::Illegal { moves, .. } => Some(moves + 1),
+            _ => None,
+        }
+    }
+
+    /// Which move starts to lose, counted in the same way.
+    pub fn losing_move(&self) -> Option<u64> {
+        Some(self.replay.actions().take(self.loses_at?).map(|action| action.repeat()).sum::<u64>() + 1)
+    }
+
+    /// The verdict in a sentence or two, about `subject`.
+    pub fn sentences(&self, solver: &Solver, subject: &str) -> Vec<String> {
+        let (replay, level) = (&self.replay, solver.level());
+        let name = |number: u64, step: Step, from| format!("move {number} ({step} from {})", place(level, from));
+        let reason = harmless(&replay.verdict().to_string()).into_owned();
+        let totals = format!("cost {} in {}", replay.cost(), count(replay.ticks(), "tick"));
+        let verdict = match (replay.verdict(), self.best) {
+            (Verdict::Valid, _) if self.is_optimal() => format!("is valid and a cheapest one: {totals}"),
+            (Verdict::Valid, Some(best)) => {
+                format!("is valid: {totals}, {} more than the cheapest", number(replay.cost().as_f64() - best.as_f64()))
+            }
+            (Verdict::Valid, None) => format!("is valid: {totals}"),
+            (Verdict::Illegal { moves, step, cell, .. }, _) => {
+                format!("breaks a rule at {}: {reason}", name(moves + 1, *step, *cell))
+            }
+            _ => format!("is not valid: {reason}"),
+        };
+        let loss = self.losing_move().zip(self.loses_at.and_then(|index| replay.action(index)));
+        let loss =
+            loss.map(|(number, action)| format!("It starts to lose at {}", name(number, action.step(), action.from())));
+        std::iter::once(format!("{subject} {verdict}")).chain(loss).collect()
+    }
+}
+
+/// Once the cheapest cost is out of reach it stays so, which lets a binary search find the place.
+fn first_loss(solver: &Solver, query: &Query, replay: &Replay, best: Cost) -> Result<Option<usize>> {
+    let has_lost = |index: usize| -> Result<bool> {
+        let Some(action) = replay.action(index) else { return Ok(true) };
+        let onward = query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
+        let spent: f64 = replay.actions().take(index + 1).map(|action| action.cost().as_f64()).sum();
+        let slack = if best.as_u64().is_some() && spent.fract() == 0.0 { 0.0 } else { best.as_f64() * 2e-9 };
+        Ok(solver.cost(&onward)?.is_none_or(|rest| spent + rest.as_f64() > best.as_f64() + slack))
+    };
+    let (mut low, mut high) = (0, replay.actions().len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if has_lost(middle)? { high = middle } else { low = middle + 1 }
+    }
+    Ok((low < replay.actions().len()).then_some(low))
+}

@@ -1,0 +1,146 @@
+//! What each symbol looks like in a picture. Those of tiles are drawn here, the rest in `marks`.
+
+use kurbo::{Affine, BezPath, Circle, Point, RoundedRect};
+use waygrid::{Direction, Directions};
+
+use super::color::Color;
+use super::marks;
+use super::palette::*;
+use super::shape::{Anchor, Shape};
+use super::sprite::{MIDDLE, Sprite, label, outline, ring};
+use super::symbol::{Symbol, Tag};
+
+impl Symbol {
+    pub fn sprite(&self) -> Sprite {
+        match self {
+            Self::Wall => Sprite::ground(WALL),
+            Self::Pit => pit(),
+            Self::Cost { label, shade } => shaded(MUD, *shade, label, (93.0, 82.0), Anchor::End),
+            Self::Height { label, shade } => shaded(HILL, *shade, label, (7.0, 82.0), Anchor::Start),
+            Self::Color(tag) => Sprite::ground(tint(tag.hue)).with_under(corner_letter(tag, INK.faded(0.6))),
+            Self::Blank => Sprite::default(),
+            Self::Needs(tag) => needs(tag),
+            Self::Ice => Sprite::ground(ICE).with_under(Shape::stroke(outline("M16 34L32 18M68 84L84 68"), FROST, 4.0)),
+            Self::Conveyor(way, power) => conveyor(*way, *power),
+            Self::OneWay(ways) => one_way(*ways),
+            Self::Spring(power) => spring(*power),
+            Self::Door(tag) => door(tag),
+            Self::Key(tag) => key(tag),
+            Self::Drop(tag) => key(tag).with_over([Shape::stroke(outline("M27 27L73 73"), INK, 6.0)]),
+            Self::Refills(tag) => station(tag, [Shape::stroke(outline("M50 35V65M35 50H65"), tag.hue, 9.0)]),
+            Self::Portal(tag) => portal(tag),
+            Self::Landing(tag) => Sprite::default()
+                .with_under(Shape::dashed(Circle::new(MIDDLE, 34.0), tag.hue, 5.0, [8.0, 9.8]))
+                .with_under(corner_letter(tag, tag.hue)),
+            Self::NearGoal => Sprite::ground(GOAL.faded(0.16)),
+            Self::Start => marks::start(),
+            Self::Goal => marks::goal(),
+            Self::Strikes { window, more, labelled, shade } => marks::strikes(*window, *more, *labelled, *shade),
+            Self::Soon => marks::soon(),
+            Self::Hot => marks::hot(),
+            Self::Burning => marks::burning(),
+            Self::Fire => marks::fire(),
+            Self::Guard => marks::guard(),
+            Self::Beat => Sprite::default().with_under(Shape::Stroke(outline("M8 50H92"), marks::BEAT)),
+            Self::Heat { label: text, shade } => Sprite::ground(ramp(*shade)).with_under(label(
+                text,
+                (50.0, 22.0),
+                Anchor::Middle,
+                [27.0, 88.0],
+                RAMP_INK,
+            )),
+            Self::Reachable => {
+                Sprite::ground(ROUTE.faded(0.2)).with_under(Shape::fill(Circle::new(MIDDLE, 6.0), ROUTE.faded(0.55)))
+            }
+            Self::Trail(role, gait) => marks::trail(*role, *gait),
+            Self::Walker(role) => marks::walker(*role),
+            Self::Tick(tick) => marks::tick(*tick),
+            Self::Wait(role, ticks) => marks::wait(*role, *ticks),
+            Self::Spell(tag) => marks::spell(tag),
+            Self::End => marks::end(),
+            Self::Softlock => marks::softlock(),
+            Self::Broken => marks::broken(),
+            Self::Losing => marks::losing(),
+        }
+    }
+
+    /// The pen of the line that it stands for, if it is a line.
+    pub fn pen(&self) -> Option<super::Pen> {
+        match self {
+            Self::Trail(role, gait) => Some(role.pen(*gait)),
+            Self::Beat => Some(marks::BEAT),
+            _ => None,
+        }
+    }
+}
+
+fn shaded(color: Color, shade: u8, text: &str, at: (f64, f64), anchor: Anchor) -> Sprite {
+    let ground = Sprite::ground(color.faded(f64::from(shade) / 255.0 * 0.62));
+    ground.with_under(label(text, at, anchor, [26.0, 84.0], INK.faded(0.62)))
+}
+
+fn corner_letter(tag: &Tag, color: Color) -> Shape {
+    label(tag.letter, (86.0, 83.0), Anchor::Middle, [26.0, 26.0], color)
+}
+
+/// An outline drawn facing east, turned to face `way`.
+fn facing(way: Direction, data: &str) -> BezPath {
+    Affine::rotate_about(f64::from(way.step().dy).atan2(f64::from(way.step().dx)), MIDDLE) * outline(data)
+}
+
+fn pit() -> Sprite {
+    let hole = Circle::new(MIDDLE, 36.0);
+    Sprite::default().with_far(PIT).with_under(Shape::fill(hole, PIT)).with_under(Shape::stroke(hole, DANGER, 5.0))
+}
+
+fn needs(tag: &Tag) -> Sprite {
+    let hatching = outline("M8 36L36 8M8 64L64 8M8 92L92 8M36 92L92 36");
+    let hatched = Sprite::ground(tag.hue.faded(0.16)).with_under(Shape::stroke(hatching, tag.hue.faded(0.45), 5.0));
+    hatched.with_under(corner_letter(tag, tag.hue)).with_far(tag.hue.faded(0.4))
+}
+
+fn conveyor(way: Direction, power: Option<u32>) -> Sprite {
+    let chevrons = facing(way, "M27 28L47 50L27 72M55 28L75 50L55 72");
+    let belt = Sprite::ground(BELT).with_under(Shape::stroke(chevrons, MUTED.faded(0.75), 7.0));
+    belt.with_over(power.map(|power| label(power, (95.0, 84.0), Anchor::End, [28.0, 60.0], SPRING)))
+}
+
+fn one_way(ways: Directions) -> Sprite {
+    let arrows = ways.iter().map(|way| Shape::fill(facing(way, "M70 31L93 50L70 69Z"), MUTED.faded(0.8)));
+    Sprite { under: arrows.collect(), ..Sprite::default() }
+}
+
+fn spring(power: u32) -> Sprite {
+    let pad = RoundedRect::new(17.0, 17.0, 83.0, 83.0, 16.0);
+    let coil = outline("M32 29H68L34 36L66 42");
+    let power = label(power, (50.0, 63.0), Anchor::Middle, [34.0, 56.0], SPRING);
+    Sprite::badge(
+        SPRING,
+        [Shape::fill(pad, PAPER), Shape::stroke(pad, SPRING, 5.0), Shape::stroke(coil, SPRING, 4.0), power],
+    )
+}
+
+fn door(tag: &Tag) -> Sprite {
+    let arch = Shape::fill(outline("M20 90V42A30 30 0 0 1 80 42V90Z"), tag.hue);
+    let letter = label(tag.letter, (50.0, 53.0), Anchor::Middle, [44.0, 44.0], PAPER);
+    Sprite::ground(tag.hue.faded(0.18)).with_over([arch, letter]).with_far(tag.hue)
+}
+
+/// Something to pick up, in a ring with its letter.
+fn station(tag: &Tag, icon: impl IntoIterator<Item = Shape>) -> Sprite {
+    let corner = Point::new(79.0, 79.0);
+    let letter = label(tag.letter, corner - (0.0, 1.0), Anchor::Middle, [25.0, 25.0], PAPER);
+    let ringed = Sprite::badge(tag.hue, ring(MIDDLE, 34.0, tag.hue, 5.0)).with_over(icon);
+    ringed.with_over([Shape::fill(Circle::new(corner, 17.0), tag.hue), letter])
+}
+
+fn key(tag: &Tag) -> Sprite {
+    let bow = Shape::stroke(Circle::new((36.0, 49.0), 9.0), tag.hue, 6.5);
+    station(tag, [bow, Shape::stroke(outline("M46 49H72V58M61 49V56"), tag.hue, 6.5)])
+}
+
+fn portal(tag: &Tag) -> Sprite {
+    let inner = Shape::dashed(Circle::new(MIDDLE, 25.0), tag.hue.faded(0.6), 4.0, [17.0, 9.2]);
+    let letter = label(tag.letter, (50.0, 48.0), Anchor::Middle, [32.0, 32.0], tag.hue);
+    Sprite::badge(tag.hue, ring(MIDDLE, 36.0, tag.hue, 7.0)).with_over([inner, letter])
+}

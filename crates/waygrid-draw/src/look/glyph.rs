@@ -1,0 +1,84 @@
+//! What each symbol looks like in a terminal. Every glyph can be told apart without colour.
+
+use waygrid::{Direction, Directions};
+
+use super::color::Color;
+use super::palette::*;
+use super::symbol::{Gait, Role, Symbol, Tag};
+
+#[derive(Clone, Debug)]
+pub struct Glyph {
+    /// At most three characters, each one column wide.
+    pub text: String,
+    pub color: Color,
+    /// Whether it stays in view when a route passes.
+    pub stays: bool,
+}
+
+impl Symbol {
+    pub fn glyph(&self) -> Option<Glyph> {
+        let under = |text: &str, color| Some(Glyph { text: text.into(), color, stays: false });
+        let over = |text: &str, color| Some(Glyph { text: text.into(), color, stays: true });
+        let tagged = |form: &str, tag: &Tag| over(&form.replace('_', &tag.letter.to_string()), tag.hue);
+        match self {
+            Self::Wall => under("███", WALL),
+            Self::Pit => under("▒▒▒", ALARM),
+            Self::Cost { label, .. } => under(&fitted("", label, "$"), INK),
+            Self::Height { label, .. } => under(&fitted("h", label, "h"), INK),
+            Self::Color(tag) => under(&tag.letter.to_string(), INK),
+            Self::Blank => under("·", MUTED),
+            Self::Needs(tag) => under(&format!("{{{}}}", tag.letter), tag.hue),
+            Self::Ice => under("≈", FROST),
+            Self::Conveyor(way, _) => over(["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"][*way as usize], INK),
+            Self::OneWay(ways) => over(one_way(*ways), MUTED),
+            Self::Spring(power) => over(&fitted("^", &power.to_string(), "^"), SPRING),
+            Self::Door(tag) => tagged("[_]", tag),
+            Self::Key(tag) => tagged("+_", tag),
+            Self::Drop(tag) => tagged("-_", tag),
+            Self::Refills(tag) => tagged("=_", tag),
+            Self::Portal(tag) => tagged("(_)", tag),
+            Self::Landing(tag) => tagged(":_", tag),
+            Self::NearGoal => under("°", GOAL),
+            Self::Start => over("S", ROUTE),
+            Self::Goal => over("G", GOAL),
+            Self::Strikes { window, .. } if window.until.is_none() => {
+                under(&fitted("!", &window.from.to_string(), "!"), ALARM)
+            }
+            Self::Strikes { .. } => over("!", ALARM),
+            Self::Soon => under("!!!", ALARM),
+            Self::Hot | Self::Burning => over("XXX", PAPER),
+            Self::Fire => over("F", ALARM),
+            Self::Guard => over("P", INK),
+            Self::Beat => under("∘", ALARM),
+            Self::Heat { label, .. } => under(&fitted("", label, "…"), RAMP_INK),
+            Self::Reachable => under("•", ROUTE),
+            Self::Trail(Role::Solver, Gait::Walk) => under("━━━", ROUTE),
+            Self::Trail(Role::User, Gait::Walk) => under("───", RIVAL),
+            Self::Trail(role, Gait::Throw) => under("╍╍╍", role.color()),
+            Self::Trail(..) | Self::Tick(_) => None,
+            Self::Walker(role) => over(if *role == Role::Solver { "@" } else { "&" }, role.color()),
+            Self::Wait(role, ticks) => over(&fitted("w", &ticks.to_string(), "w"), role.color()),
+            Self::Spell(tag) => over("*", tag.hue),
+            Self::End => over("E", ROUTE),
+            Self::Softlock => over("L", ALARM),
+            Self::Broken => over("×", ALARM),
+            Self::Losing => over("?", RIVAL),
+        }
+    }
+}
+
+/// A number after a prefix, without its fraction if that is too long, or else the stand-in.
+fn fitted(prefix: &str, number: &str, stand_in: &str) -> String {
+    let forms = [number, number.split('.').next().unwrap_or(number)];
+    let fitting = forms.into_iter().find(|form| !form.is_empty() && prefix.len() + form.len() <= 3);
+    fitting.map_or(stand_in.into(), |form| format!("{prefix}{form}"))
+}
+
+fn one_way(ways: Directions) -> &'static str {
+    match ways.iter().collect::<Vec<_>>()[..] {
+        [Direction::North, Direction::South] => "⇕",
+        [Direction::East, Direction::West] => "⇔",
+        [way] => ["⇑", "⇗", "⇒", "⇘", "⇓", "⇙", "⇐", "⇖"][way as usize],
+        _ => "¤",
+    }
+}

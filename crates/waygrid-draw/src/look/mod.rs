@@ -1,0 +1,17 @@
+//! The visual language: colours, symbols, what each symbol looks like and what it means.
+
+mod art;
+mod color;
+mod glyph;
+mod marks;
+pub(crate) mod palette;
+mod shape;
+mod sprite;
+mod symbol;
+
+pub use color::Theme;
+pub(crate) use color::{Color, Rgba};
+pub(crate) use glyph::Glyph;
+pub(crate) use shape::{Anchor, FONTS, LEAST_FIGURE, Pen, Shape, Text, UNIT, center, path_data};
+pub(crate) use sprite::Sprite;
+pub(crate) use symbol::{Gait, Role, Symbol, Tag};

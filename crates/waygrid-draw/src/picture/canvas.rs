@@ -1,0 +1,95 @@
+//! A picture as a list of things to draw, in pixels.
+
+use std::rc::Rc;
+
+use kurbo::{Affine, Point, Rect};
+
+use crate::look::{Color, Rgba, Shape, UNIT};
+use crate::scene::Area;
+
+pub enum Item {
+    Shape(Shape),
+    /// Shapes that many cells share, scaled and then moved to `at`.
+    Stamp {
+        shapes: Rc<[Shape]>,
+        at: Point,
+        scale: f64,
+    },
+    /// Opaque colours row by row, stretched over a rectangle.
+    Pixels {
+        over: Rect,
+        columns: usize,
+        colors: Vec<Color>,
+    },
+}
+
+#[derive(Default)]
+pub struct Canvas {
+    pub items: Vec<Item>,
+}
+
+impl Canvas {
+    pub fn add(&mut self, shape: impl Into<Shape>) {
+        self.items.push(Item::Shape(shape.into()));
+    }
+
+    /// Draws a sprite's shapes in a square of this side.
+    pub fn stamp(&mut self, shapes: &Rc<[Shape]>, middle: Point, side: f64) {
+        if shapes.iter().any(|shape| shape.shows_at(side / UNIT)) {
+            self.items.push(Item::Stamp {
+                shapes: shapes.clone(),
+                at: middle - (side / 2.0, side / 2.0),
+                scale: side / UNIT,
+            });
+        }
+    }
+}
+
+/// Where an area of the map lies in a picture.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub area: Area,
+    pub corner: Point,
+    /// The side of a cell that is looked at, in whole pixels.
+    pub side: f64,
+}
+
+impl View {
+    /// Below this side, a cell is only a colour.
+    pub const LEAST_DETAIL: f64 = 10.0;
+
+    pub fn is_detailed(self) -> bool {
+        self.side >= Self::LEAST_DETAIL && self.area.stride == 1
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::from_origin_size(
+            self.corner,
+            (self.area.columns() as f64 * self.side, self.area.rows() as f64 * self.side),
+        )
+    }
+
+    /// The side of one cell of the map.
+    pub fn cell(self) -> f64 {
+        self.side / f64::from(self.area.stride)
+    }
+
+    /// From the units of routes to pixels.
+    pub fn transform(self) -> Affine {
+        let corner = (-f64::from(self.area.x) * UNIT, -f64::from(self.area.y) * UNIT);
+        Affine::translate(corner).then_scale(self.cell() / UNIT).then_translate(self.corner.to_vec2())
+    }
+}
+
+/// Opaque pixels, row by row, as a PNG file.
+pub fn encode_png(columns: usize, pixels: impl Iterator<Item = Rgba>) -> Vec<u8> {
+    let data: Vec<u8> = pixels.flat_map(|[red, green, blue, _]| [red, green, blue]).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, columns as u32, (data.len() / 3 / columns) as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    // Flat colours pack best unfiltered.
+    encoder.set_filter(png::Filter::NoFilter);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&data));
+    written.expect("whole rows of pixels can always be written to memory");
+    file
+}

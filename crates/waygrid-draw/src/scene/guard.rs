@@ -1,0 +1,83 @@
+//! Where a patrol stands at each tick.
+
+use rustc_hash::FxHashSet;
+use waygrid::{Cell, Patrol, Repeat, Window};
+
+/// A patrol's round, written out.
+pub struct Guard {
+    round: Vec<Cell>,
+    from: u64,
+    loops: bool,
+}
+
+impl Guard {
+    pub fn new(patrol: &Patrol) -> Self {
+        let mut round = patrol.path.clone();
+        if patrol.repeat == Repeat::Bounce {
+            round.extend(patrol.path.iter().skip(1).rev().skip(1));
+        }
+        Self { round, from: patrol.from, loops: patrol.repeat != Repeat::Once }
+    }
+
+    pub fn round(&self) -> &[Cell] {
+        &self.round
+    }
+
+    pub fn from(&self) -> u64 {
+        self.from
+    }
+
+    pub fn loops(&self) -> bool {
+        self.loops
+    }
+
+    pub fn at(&self, tick: u64) -> Option<Cell> {
+        let age = tick.checked_sub(self.from)?;
+        let index = if self.loops { age.checked_rem(self.round.len() as u64)? } else { age };
+        self.round.get(usize::try_from(index).ok()?).copied()
+    }
+
+    /// Its moves between neighbouring cells.
+    fn moves(&self) -> impl Iterator<Item = [Cell; 2]> {
+        let next = self.round.iter().skip(1).chain(self.round.first().filter(|_| self.loops));
+        self.round.iter().zip(next).map(|(&from, &to)| [from, to]).filter(|&[from, to]| neighbours(from, to))
+    }
+}
+
+pub fn neighbours(one: Cell, other: Cell) -> bool {
+    one.x.abs_diff(other.x).max(one.y.abs_diff(other.y)) == 1
+}
+
+/// All the patrols of a level.
+pub struct Guards {
+    pub all: Vec<Guard>,
+    /// For each cell, the first tick of each visit in a round, and the length of that round if it repeats.
+    visits: FxHashSet<(Cell, u64, Option<u64>)>,
+}
+
+impl Guards {
+    pub fn new(patrols: &[Patrol]) -> Self {
+        let all: Vec<_> = patrols.iter().map(Guard::new).collect();
+        let mut visits = FxHashSet::default();
+        for guard in &all {
+            let period = guard.loops.then_some(guard.round.len() as u64);
+            visits.extend(guard.round.iter().zip(guard.from..).map(|(&cell, tick)| (cell, tick, period)));
+        }
+        Self { all, visits }
+    }
+
+    /// Each pair of neighbouring cells that a guard walks between, once.
+    pub fn moves(&self) -> impl Iterator<Item = [Cell; 2]> {
+        let mut seen = FxHashSet::default();
+        let moves = self.all.iter().flat_map(Guard::moves).map(|[from, to]| [from.min(to), from.max(to)]);
+        moves.filter(move |&ends| seen.insert(ends))
+    }
+
+    /// Whether a guard stands on the cell at every tick of the window.
+    pub fn explain(&self, cell: Cell, window: Window) -> bool {
+        match window.until {
+            Some(until) => (window.from..until).all(|tick| self.visits.contains(&(cell, tick, window.every))),
+            None => self.visits.contains(&(cell, window.from, Some(1))),
+        }
+    }
+}

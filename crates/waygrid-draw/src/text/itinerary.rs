@@ -1,0 +1,71 @@
+//! A route as a table.
+
+use waygrid::{Cell, Replay, Result};
+
+use super::narrator::{Narrator, Problem, Telling};
+use super::words::{count, number, place};
+
+/// With more actions than this, straight runs share a line even if their steps differ in detail.
+const FEW_ACTIONS: usize = 40;
+/// The lines kept at each end of a long table.
+const ENDS: usize = 20;
+
+struct Row {
+    telling: Telling,
+    times: u64,
+    tick: u64,
+    cost: f64,
+    cell: Cell,
+}
+
+/// A table of the route with the tick, cost so far and cell after each line. Unless `every_action` is set, a straight
+/// run is one line and the middle of a long table is left out.
+pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<String> {
+    let rows = rows(narrator, replay, every_action)?;
+    let left_out = if every_action || rows.len() <= 3 * ENDS { 0..0 } else { ENDS..rows.len() - ENDS };
+    let [tick, cost] = narrator.units().map(String::from);
+    let mut lines = vec![[tick, cost, "at".into(), "move".into()]];
+    for row in rows[..left_out.start].iter().chain(&rows[left_out.end..]) {
+        lines.push([row.tick.to_string(), number(row.cost), place(narrator.level(), row.cell), row.telling.sentence()]);
+    }
+    // Where the problem's cost is its time, one column says both.
+    let cost_is_time = matches!(narrator.problem, Some(Problem::Meteor | Problem::Springs))
+        && rows.iter().all(|row| row.cost == row.tick as f64);
+    let [ticks, costs, cells] = [0, 1, 2].map(|column| lines.iter().map(|line| line[column].len()).max().unwrap_or(0));
+    let mut table = String::new();
+    for (index, [tick, cost, cell, sentence]) in lines.iter().enumerate() {
+        if !left_out.is_empty() && index == ENDS + 1 {
+            table += &format!("{:>ticks$}  {} left out\n", "…", count(left_out.len() as u64, "line"));
+        }
+        let cost = if cost_is_time { String::new() } else { format!("{cost:>costs$}  ") };
+        table += &format!("{tick:>ticks$}  {cost}{cell:cells$}  {sentence}\n");
+    }
+    Ok(table)
+}
+
+fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<Vec<Row>> {
+    let start =
+        Row { telling: narrator.start(replay)?, times: 1, tick: replay.start_tick(), cost: 0.0, cell: replay.start() };
+    let (mut rows, mut cost) = (vec![start], 0.0);
+    let long = replay.actions().len() > FEW_ACTIONS;
+    for (index, action) in replay.actions().enumerate() {
+        cost += action.cost().as_f64();
+        let telling = narrator.action(replay, index, action)?;
+        let mut row = Row { telling, times: 1, tick: action.tick(), cost, cell: action.to() };
+        let joins = |last: &mut Row| {
+            let (one, next) = (&last.telling, &row.telling);
+            let quiet = one.events.is_empty() && next.events.is_empty();
+            !every_action && quiet && one.choice == next.choice && (long || one.detail == next.detail)
+        };
+        if let Some(last) = rows.pop_if(joins) {
+            row.times += last.times;
+            row.telling.detail.take_if(|detail| Some(&*detail) != last.telling.detail.as_ref());
+        }
+        rows.push(row);
+    }
+    for row in rows.iter_mut().filter(|row| row.times > 1) {
+        row.telling.choice += &format!(" × {}", row.times);
+        row.telling.detail = row.telling.detail.take().map(|detail| format!("each {detail}"));
+    }
+    Ok(rows)
+}

@@ -1,0 +1,9 @@
+//! Levels and routes in words.
+
+mod itinerary;
+mod narrator;
+pub(crate) mod rules;
+pub mod words;
+
+pub use itinerary::itinerary;
+pub use narrator::{Narrator, Problem};
