@@ -1,0 +1,42 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+/// Races waygrid against the `pathfinding` crate and prints Markdown tables. A wrong answer ends the run.
+#[derive(clap::Parser)]
+pub struct Settings {
+    /// The rows to run [default: all]
+    pub rows: Vec<String>,
+    /// A folder with the six Moving AI maps and their scenarios [default: maps of the same kinds are generated]
+    #[arg(long, value_name = "FOLDER")]
+    pub data: Option<PathBuf>,
+    /// Run only the maps whose names contain this
+    #[arg(long, value_name = "TEXT")]
+    map: Option<String>,
+    /// Queries on each map [default: 200, or 20 with --quick]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    queries: Option<u32>,
+    /// Turns that each side takes; the median counts [default: 3, or 1 with --quick]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
+    /// Take a rough look
+    #[arg(long)]
+    pub quick: bool,
+    /// Time waygrid only, for profiling; nothing is checked
+    #[arg(long)]
+    pub solo: bool,
+}
+
+impl Settings {
+    pub fn wants_map(&self, name: &str) -> bool {
+        self.map.as_ref().is_none_or(|part| name.contains(part))
+    }
+
+    pub fn queries(&self) -> usize {
+        self.queries.unwrap_or(if self.quick { 20 } else { 200 }) as usize
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.rounds.unwrap_or(if self.quick { 1 } else { 3 }) as usize
+    }
+}
