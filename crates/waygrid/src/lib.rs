@@ -3,6 +3,7 @@
 #[macro_use]
 mod setters;
 
+mod analysis;
 mod batch;
 mod compile;
 mod error;
@@ -24,6 +25,7 @@ mod solver;
 #[doc(hidden)]
 pub mod testing;
 
+pub use analysis::{Advice, Audit, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
 pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]

@@ -1,6 +1,6 @@
 //! A compiled level that answers queries.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::compile::{Compiled, Finish};
 use crate::error::Result;
@@ -27,7 +27,8 @@ use crate::search::{Answer, Job, Meter, Scratch, Tables, general, plan};
 /// # Ok::<(), waygrid::Error>(())
 /// ```
 pub struct Solver {
-    pub(crate) map: Compiled,
+    /// Shared with the fields and ties made from it, until an edit.
+    pub(crate) map: Arc<Compiled>,
     pub(crate) tables: Tables,
     /// Boxed, so that lending one out moves a pointer.
     #[allow(clippy::vec_box)]
@@ -37,7 +38,7 @@ pub struct Solver {
 impl Solver {
     /// A solver for this level.
     pub fn new(level: Level) -> Self {
-        Self { map: Compiled::new(level), tables: Tables::default(), idle: Mutex::default() }
+        Self { map: Arc::new(Compiled::new(level)), tables: Tables::default(), idle: Mutex::default() }
     }
 
     /// The level, with any edits.
@@ -89,7 +90,7 @@ impl Solver {
     /// The level would have a mistake in it. It is then left as it was.
     pub fn set_tile(&mut self, cell: impl Into<Cell>, tile: Tile) -> Result<()> {
         let cell = cell.into();
-        if self.map.set_tile(cell, tile)? {
+        if Arc::make_mut(&mut self.map).set_tile(cell, tile)? {
             self.tables.edited(&self.map, cell);
             let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
             idle.iter_mut().for_each(|scratch| scratch.edited(&self.map, cell));

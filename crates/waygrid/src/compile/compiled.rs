@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::level::{Cell, Grid, Level, Steps, Tile};
 
 /// Tables that take a pass over the map are built when first needed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Compiled {
     pub level: Level,
     pub rules: Rulebook,

@@ -45,7 +45,7 @@ impl Spell {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Dangers {
     doom: Option<Doom>,
     spells: Vec<Spell>,

@@ -50,6 +50,14 @@ impl<'a> Finish<'a> {
         targets.is_empty() || targets.iter().any(|&target| cell.distance(target) <= u64::from(within))
     }
 
+    /// The Manhattan distance to the nearest target from a cell that [is near](Self::is_near) one.
+    pub fn distance(&self, cell: Cell) -> u64 {
+        match self.slack.get(cell.y as usize * self.width + cell.x as usize) {
+            Some(&slack) => u64::from(self.task.within.saturating_add(1) - slack),
+            None => self.task.targets.iter().map(|&target| cell.distance(target)).min().unwrap_or(0),
+        }
+    }
+
     /// Whether the walker's keys and run let the route end.
     #[inline]
     pub fn accepts(&self, stepper: &Stepper, state: State) -> bool {

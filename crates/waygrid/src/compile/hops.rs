@@ -59,11 +59,30 @@ pub(super) struct Flight {
 
 /// The walker having just entered a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Point {
-    cell: Cell,
-    heading: Heading,
-    kit: Kit,
-    by_portal: bool,
+pub(crate) struct Point {
+    pub cell: Cell,
+    pub heading: Heading,
+    pub kit: Kit,
+    pub by_portal: bool,
+}
+
+impl Point {
+    /// Where the tile here sends the walker, which has yet to enter that cell. `passes` is told of each door on the way.
+    #[inline]
+    pub fn hop(self, map: &Compiled, kits: &Kits, mut passes: impl FnMut(Cell)) -> Option<Self> {
+        let Self { cell, heading, kit, by_portal } = self;
+        match map.hop_at(cell) {
+            Hop::Throw { length, toward } => {
+                let heading = toward.unwrap_or(heading);
+                let landing = map.landing(cell, heading, length, |key, before| {
+                    kits.holds(kit, key).then(|| passes(map.advanced(before, heading, 1))).is_some()
+                });
+                (landing != cell).then_some(Self { cell: landing, heading, kit, by_portal: false })
+            }
+            _ if by_portal => None,
+            hop => map.rules.far_end(cell, hop).map(|end| Self { cell: end, by_portal: true, ..self }),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -130,17 +149,8 @@ impl Flights {
             if let Some(&flight) = is_checkpoint(point.cell).then(|| self.known.get(&point)).flatten() {
                 return flight;
             }
-            let Point { cell, heading, kit, by_portal } = point;
-            let landed = match map.hop_at(cell) {
-                Hop::Throw { length, toward } => {
-                    let heading = toward.unwrap_or(heading);
-                    let landing = map.landing(cell, heading, length, |key, _| kits.holds(kit, key));
-                    (landing != cell).then_some(Point { cell: landing, heading, kit, by_portal: false })
-                }
-                _ if by_portal => None,
-                hop => map.rules.far_end(cell, hop).map(|end| Point { cell: end, by_portal: true, ..point }),
-            };
-            let Some(landed) = landed else {
+            let Point { cell, heading, kit, .. } = point;
+            let Some(landed) = point.hop(map, kits, |_| ()) else {
                 let (ticks, price, deadline) = (0, 0.0, NEVER);
                 return Some(Flight { rest: cell, heading, kit, turned: false, ticks, price, deadline, exposed: None });
             };

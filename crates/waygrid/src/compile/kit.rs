@@ -195,15 +195,29 @@ impl Kits {
         self.draft[key as usize / 64] |= self.wanted[key as usize / 64] & 1 << (key % 64);
     }
 
-    /// The number of the kit in `draft`, which is left changed.
-    fn intern(&mut self) -> Kit {
-        let mut hash = FxBuildHasher.hash_one(&self.draft);
+    /// The number here of a kit that `other` numbered for the same level and goal, if it has been met.
+    pub fn find(&self, other: &Self, kit: Kit) -> Option<Kit> {
+        self.look_up(other.words(kit)).ok()
+    }
+
+    /// The kit with these words, or else the free place for it in `by_hash`.
+    fn look_up(&self, words: &[u64]) -> Result<Kit, u64> {
+        let mut hash = FxBuildHasher.hash_one(words);
         while let Some(&kit) = self.by_hash.get(&hash) {
-            if self.words(kit) == self.draft {
-                return kit;
+            if self.words(kit) == words {
+                return Ok(kit);
             }
             hash = hash.wrapping_add(1);
         }
+        Err(hash)
+    }
+
+    /// The number of the kit in `draft`, which is left changed.
+    fn intern(&mut self) -> Kit {
+        let hash = match self.look_up(&self.draft) {
+            Ok(kit) => return kit,
+            Err(hash) => hash,
+        };
         let kit = self.len() as Kit;
         let cooling = self.draft.iter().skip(self.key_words + 2).step_by(2).any(|&cooldown| cooldown > 0);
         self.by_hash.insert(hash, kit);

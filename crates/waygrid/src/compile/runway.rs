@@ -45,7 +45,7 @@ impl Compiled {
     }
 
     #[inline]
-    fn advanced(&self, from: Cell, heading: Heading, times: u32) -> Cell {
+    pub(super) fn advanced(&self, from: Cell, heading: Heading, times: u32) -> Cell {
         let step = self.rules.headings.vector(heading);
         Cell::new(
             from.x.wrapping_add_signed(step.dx * times as i32),

@@ -216,6 +216,26 @@ impl Tile {
         self.changed(|rules| rules.portal = Some(portal))
     }
 
+    pub(crate) fn without_door(self) -> Self {
+        self.changed(|rules| rules.door = None)
+    }
+
+    pub(crate) fn without_drop(self) -> Self {
+        self.changed(|rules| rules.drop = None)
+    }
+
+    pub(crate) fn without_hazard(self) -> Self {
+        self.changed(|rules| rules.hazard = None)
+    }
+
+    pub(crate) fn without_portal(self) -> Self {
+        self.changed(|rules| rules.portal = None)
+    }
+
+    pub(crate) fn without_throw(self) -> Self {
+        self.changed(|rules| (rules.spring, rules.ice, rules.conveyor) = (None, false, None))
+    }
+
     fn rules(&self) -> &Rules {
         self.rules.as_deref().unwrap_or(&NO_RULES)
     }

@@ -40,7 +40,7 @@ pub(crate) fn goal_box(job: &Job) -> (Cell, Cell) {
 
 /// A bound from distance alone.
 #[derive(Clone, Copy, Debug, Default)]
-struct Crow {
+pub(crate) struct Crow {
     /// The box round all the cells where the route may end.
     low: [u32; 2],
     high: [u32; 2],
@@ -50,7 +50,7 @@ struct Crow {
 }
 
 impl Crow {
-    fn new(job: &Job) -> Self {
+    pub fn new(job: &Job) -> Self {
         let (map, task) = (job.map, job.task);
         let (facts, moves) = (&map.facts, map.level.moves());
         // A timed throw of length n covers n advances for one tile's cost; an untimed one or a portal, any distance.
@@ -82,8 +82,13 @@ impl Crow {
         Self { low: [low.x, low.y], high: [high.x, high.y], long: whole(long), short: whole(short) }
     }
 
+    /// How many cells beyond the goal's box the bound stays within `cost`.
+    pub fn reach(&self, cost: f64) -> u32 {
+        if self.long > 0.0 { (cost / self.long + 1.0) as u32 } else { u32::MAX }
+    }
+
     #[inline]
-    fn at(&self, cell: Cell) -> f64 {
+    pub fn at(&self, cell: Cell) -> f64 {
         let gap = |axis: usize, at: u32| self.low[axis].saturating_sub(at).max(at.saturating_sub(self.high[axis]));
         let (across, down) = (gap(0, cell.x), gap(1, cell.y));
         self.long * f64::from(across.max(down)) + self.short * f64::from(across.min(down))

@@ -94,7 +94,7 @@ pub(crate) fn plan(
     unreachable!("the general kernel accepts every job")
 }
 
-fn check_range(job: &Job, cost: f64, tick: u64) -> Result<()> {
+pub(crate) fn check_range(job: &Job, cost: f64, tick: u64) -> Result<()> {
     if cost > if job.map.facts.fractions { f64::MAX } else { EXACT_COSTS } {
         return Err(Error::limit(Limit::Range, "the cheapest route costs more than 2^53, the limit of exact costs"));
     }

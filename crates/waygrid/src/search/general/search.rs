@@ -60,6 +60,8 @@ pub(crate) struct Search<'a> {
     job: &'a Job<'a>,
     pub stepper: Stepper<'a>,
     pub labels: &'a mut Labels,
+    /// The search ends when all that is left is dearer than this.
+    pub ceiling: f64,
     clock: Clock<'a>,
     queue: &'a mut RadixQueue,
     bound: Bound<'a>,
@@ -90,8 +92,19 @@ impl<'a> Search<'a> {
         labels.reset();
         left_haven.clear();
         queue.reset(job.map.least_price() == 0.0 || clock.wait == Some(0.0));
-        let mut search =
-            Self { job, stepper, labels, clock, queue, bound, relaxed, left_haven, pending: None, next_size_check: 0 };
+        let mut search = Self {
+            job,
+            stepper,
+            labels,
+            ceiling: f64::INFINITY,
+            clock,
+            queue,
+            bound,
+            relaxed,
+            left_haven,
+            pending: None,
+            next_size_check: 0,
+        };
         for &start in job.task.starts {
             if let Some(state) = search.stepper.start(start, job.task.tick) {
                 search.offer(Label::start(state, job.task.tick), start, NEVER);
@@ -112,7 +125,7 @@ impl<'a> Search<'a> {
                 self.depart(id, at, heading, self.labels[id].tick);
             }
         }
-        while let Some((_, id)) = self.queue.pop() {
+        while let Some((_, id)) = self.queue.pop().filter(|&(key, _)| key <= self.ceiling) {
             if self.labels.len() >= self.next_size_check {
                 check_size(self.job, &self.stepper, self.labels.len(), self.labels.bytes())?;
                 self.next_size_check = self.labels.len() + 256;

@@ -1,0 +1,1 @@
+//! Every analysis against the brute force.

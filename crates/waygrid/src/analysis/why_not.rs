@@ -1,0 +1,242 @@
+//! Finding a reason for "no route", by solving the level with rules lifted.
+//!
+//! Every claim rests on a search that ran to its end. One that is cut short proves nothing, and is passed over.
+
+use super::reason::{Obstacle, Reason};
+use super::relax::{Variant, denies_rest};
+use super::wording::Place;
+use crate::compile::{Finish, NEVER, Stepper, StepperMemory, Tempo};
+use crate::error::{ErrorKind, Result};
+use crate::level::Goal;
+use crate::query::Query;
+use crate::route::Route;
+use crate::search::{Job, Meter, RadixQueue, relaxed_costs};
+use crate::solver::Solver;
+
+impl Solver {
+    /// Why the query has no route; `None` if it has one. The cells that can be reached are its [`field`](Self::field).
+    ///
+    /// ```
+    /// use waygrid::{Level, Query, Solver, Tile};
+    ///
+    /// let level = Level::from_map("S.Dk.G")
+    ///     .legend('k', Tile::floor().with_key("brass"))
+    ///     .legend('D', Tile::floor().with_door("brass"));
+    /// let reason = Solver::new(level.build()?).why_not(&Query::default())?.unwrap();
+    /// assert_eq!(reason.to_string(), "the `brass` key lies behind its own door");
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`solve`](Self::solve). A limit that is reached later, in looking for the reason, only makes it vaguer.
+    pub fn why_not(&self, query: &Query) -> Result<Option<Reason>> {
+        if self.cost(query)?.is_some() {
+            return Ok(None);
+        }
+        explain(&self.job(query.task(self.level())?), query).map(Some)
+    }
+}
+
+/// The reason, for a job that is known to have no route.
+pub(super) fn explain(job: &Job, query: &Query) -> Result<Reason> {
+    let allowance = 2_000_000 + 16 * job.map.grid().area() as u64;
+    Inquiry { job, query, allowance }.reason()
+}
+
+enum Trial {
+    Solved(Route),
+    Unsolvable,
+    Unknown,
+}
+
+struct Inquiry<'a> {
+    job: &'a Job<'a>,
+    query: &'a Query,
+    /// The states that all further trials may expand.
+    allowance: u64,
+}
+
+impl Inquiry<'_> {
+    fn reason(&mut self) -> Result<Reason> {
+        let (map, task) = (self.job.map, self.job.task);
+        let mut memory = StepperMemory::default();
+        let mut stepper = Stepper::new(map, map.dangers()?, &task, &mut memory);
+        if task.starts.iter().all(|&start| stepper.start(start, task.tick).is_none()) {
+            return Ok(Reason::FatalStart { start: Place::of(&map.level, task.starts[0]) });
+        }
+        let is_closed = |&cell| map.grid().tile(cell).is_wall() || map.grid().tile(cell).is_deadly();
+        if task.within == 0
+            && task.targets.iter().all(is_closed)
+            && let Some(reason) = self.goal_tile()
+        {
+            return Ok(reason);
+        }
+        let all = Obstacle::all_in(self.job);
+        if self.is_cut_off(&all) {
+            return Ok(match self.try_without(&[&all[..], &[Obstacle::Walls]].concat())? {
+                Trial::Solved(_) => Reason::Sealed,
+                Trial::Unsolvable => Reason::OutOfStep,
+                Trial::Unknown => Reason::Exhausted,
+            });
+        }
+        for obstacle in &all {
+            if let Trial::Solved(route) = self.try_without(std::slice::from_ref(obstacle))? {
+                return self.sharpen(obstacle, &route);
+            }
+        }
+        self.several(all)
+    }
+
+    /// Whether no goal can be reached with all these lifted, even by a walker that may take or refuse any hop.
+    fn is_cut_off(&self, all: &[Obstacle]) -> bool {
+        let mut lifted = all.to_vec();
+        lifted.retain(|obstacle| !matches!(obstacle, Obstacle::Throws | Obstacle::Portals | Obstacle::GoalTile));
+        // Left standing, a wall on a goal cell counts as one of the walls that seal it.
+        let Ok((solver, query)) = self.variant().without(&lifted).build() else { return false };
+        let Ok(task) = query.task(solver.level()) else { return false };
+        let mut costs = Vec::new();
+        relaxed_costs(&solver.job(task), &Finish::new(&solver.map, &task), &mut costs, &mut RadixQueue::default());
+        task.starts.iter().all(|&start| costs[solver.map.grid().index(start)] == f64::INFINITY)
+    }
+
+    /// A set of obstacles, none to spare, where no single one is to blame.
+    fn several(&mut self, all: Vec<Obstacle>) -> Result<Reason> {
+        use Obstacle::{Portals, Throws, Walls};
+        // Hops may be what gets the walker there, so lifting more is not always better.
+        let keeping =
+            |kept: &[Obstacle]| all.iter().filter(|&obstacle| !kept.contains(obstacle)).cloned().collect::<Vec<_>>();
+        let mut sets: Vec<Vec<Obstacle>> = Vec::new();
+        for set in [&[Throws, Portals][..], &[Portals], &[Throws], &[]].map(keeping) {
+            if set.len() > 1 && !sets.contains(&set) {
+                sets.push(set);
+            }
+        }
+        sets.push([&all[..], &[Walls]].concat());
+        for mut set in sets {
+            if !matches!(self.try_without(&set)?, Trial::Solved(_)) {
+                continue;
+            }
+            for index in (0..set.len()).rev() {
+                let spared = set.remove(index);
+                if !matches!(self.try_without(&set)?, Trial::Solved(_)) {
+                    set.insert(index, spared);
+                }
+            }
+            return Ok(Reason::Blocked(set));
+        }
+        Ok(Reason::Exhausted)
+    }
+
+    /// The most that can be said of an obstacle without which there is this route.
+    fn sharpen(&mut self, obstacle: &Obstacle, route: &Route) -> Result<Reason> {
+        let sharper = match (obstacle, self.job.task.by) {
+            (Obstacle::GoalTile, _) if self.job.task.within == 0 => self.goal_tile(),
+            (Obstacle::Door(key) | Obstacle::GoalKey(key), _) => self.lost_key(key)?,
+            (Obstacle::Dangers, _) if self.job.map.timing.tempo == Tempo::Closing => Some(self.destroyed()?),
+            (Obstacle::Charges(ability), _) => {
+                let enough = |this: &mut Self, more| this.solves(this.variant().with_more_charges(ability, more));
+                // A route spends at most a charge a tick.
+                let more = self.least(1, route.ticks(), enough)?;
+                Some(Reason::TooFewCharges { ability: ability.clone(), more })
+            }
+            (Obstacle::Deadline, Some(by)) => {
+                let needed = self.least(by + 1, route.start_tick() + route.ticks(), |this, later| {
+                    let mut variant = this.variant();
+                    variant.goal.by = Some(later);
+                    this.solves(variant)
+                })?;
+                Some(Reason::TooLate { by, needed })
+            }
+            _ => None,
+        };
+        Ok(sharper.unwrap_or_else(|| Reason::Blocked(vec![obstacle.clone()])))
+    }
+
+    /// Only if it is true of the goal cell named that nobody gets to rest there, whatever else the goal asks for.
+    fn goal_tile(&mut self) -> Option<Reason> {
+        let (level, task) = (&self.job.map.level, self.job.task);
+        let goal = task.targets.iter().copied().find(|&cell| denies_rest(level.grid().tile(cell)))?;
+        let tile = level.grid().tile(goal).clone();
+        let is_true = tile.is_wall()
+            || tile.is_deadly()
+            || matches!(self.attempt(self.variant().with_goal(Goal::at([goal]))), Ok(Trial::Unsolvable));
+        is_true.then(|| Reason::GoalTile { goal: Place::of(level, goal), tile })
+    }
+
+    fn lost_key(&mut self, key: &str) -> Result<Option<Reason>> {
+        let level = &self.job.map.level;
+        let at = level.grid().cells_where(|tile| tile.key() == Some(key)).first().map(|&cell| Place::of(level, cell));
+        if self.job.task.walker.keys.contains(key) {
+            return Ok(None);
+        }
+        if at.is_some() {
+            let fetch = |this: &Self| this.variant().with_goal(Goal::default().with_keys([key]));
+            if !matches!(self.attempt(fetch(self))?, Trial::Unsolvable) {
+                return Ok(None);
+            }
+            let doors = [Obstacle::Door(key.into())];
+            if self.solves(fetch(self).without(&doors))? && self.solves(self.variant().without(&doors))? {
+                return Ok(Some(Reason::KeyBehindOwnDoor { key: key.into() }));
+            }
+        }
+        Ok(Some(Reason::KeyOutOfReach { key: key.into(), at }))
+    }
+
+    fn destroyed(&mut self) -> Result<Reason> {
+        let (dangers, area) = (self.job.map.dangers()?, self.job.map.grid().area());
+        let ticks = dangers.events(area);
+        let first = self.least(0, ticks.len().saturating_sub(1) as u64, |this, nth| {
+            let dooms = (0..area).map(|index| (index, dangers.doom(index as u32)));
+            let variant = this.variant().with_only_dooms(dooms.filter(|&(_, tick)| tick <= ticks[nth as usize]));
+            Ok(matches!(this.attempt(variant)?, Trial::Unsolvable))
+        })?;
+        Ok(Reason::Destroyed { by: ticks.get(first as usize).copied().unwrap_or(NEVER) })
+    }
+
+    /// The least number from `low` on that is seen to pass, given that `high` does. Small ones are tried first.
+    fn least(&mut self, mut low: u64, mut high: u64, passes: impl Fn(&mut Self, u64) -> Result<bool>) -> Result<u64> {
+        let mut stride = 0;
+        while low < high {
+            let guess = low + stride.min((high - low) / 2);
+            if passes(self, guess)? {
+                high = guess;
+            } else {
+                (low, stride) = (guess + 1, stride.saturating_mul(8).saturating_add(1));
+            }
+        }
+        Ok(high)
+    }
+
+    fn variant(&self) -> Variant {
+        Variant::of(self.job, self.query)
+    }
+
+    fn try_without(&mut self, obstacles: &[Obstacle]) -> Result<Trial> {
+        if self.allowance == 0 { Ok(Trial::Unknown) } else { self.attempt(self.variant().without(obstacles)) }
+    }
+
+    fn solves(&mut self, variant: Variant) -> Result<bool> {
+        Ok(matches!(self.attempt(variant)?, Trial::Solved(_)))
+    }
+
+    /// Only being cancelled is an error.
+    fn attempt(&mut self, mut variant: Variant) -> Result<Trial> {
+        Meter::new(self.query).expand(0)?;
+        if self.allowance == 0 {
+            return Ok(Trial::Unknown);
+        }
+        let budget = self.query.budget.unwrap_or(u64::MAX).min(self.allowance / 3);
+        variant.query.budget = Some(budget);
+        let (trial, spent) = match variant.build().and_then(|(solver, query)| solver.solve(&query)) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(_) => (Trial::Unknown, budget),
+            Ok(outcome) => {
+                let spent = outcome.stats.expanded;
+                (outcome.route.map_or(Trial::Unsolvable, Trial::Solved), spent)
+            }
+        };
+        let copying = self.job.map.grid().area() as u64 / 8 + 64;
+        self.allowance = self.allowance.saturating_sub(spent + copying);
+        Ok(trial)
+    }
+}
