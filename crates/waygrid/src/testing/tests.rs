@@ -3,6 +3,7 @@
 use super::*;
 use crate::level::{Steps, Tile};
 use crate::referee::brute;
+use crate::{Cost, Solver};
 
 #[test]
 fn most_cases_have_a_route_worth_finding() {
@@ -71,9 +72,37 @@ fn the_brute_forces_routes_replay_and_replan() {
         let half = replay.actions().len() / 2;
         let Some(action) = replay.action(half) else { return Ok(()) };
         let onward = query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
-        let rest = crate::Cost(replay.actions().skip(half + 1).fold(0.0, |sum, action| sum + action.cost().as_f64()));
+        let rest = Cost(replay.actions().skip(half + 1).fold(0.0, |sum, action| sum + action.cost().as_f64()));
         let replanned = brute::cheapest(level, &onward).unwrap().unwrap();
         assert!(replanned.ties_with(rest), "{replanned} from {action:?}, not {rest}");
+        Ok(())
+    });
+}
+
+/// What a game does: follow the route for a while, then ask again with the walker that the replay gives.
+#[test]
+fn the_solver_plans_on_from_the_middle_of_its_own_route() {
+    for_each_case(500, |case| {
+        let Some(expected) = case.cheapest() else { return Ok(()) };
+        let solver = Solver::new(case.level.clone());
+        let outcome = solver.solve(&case.query).unwrap();
+        assert_eq!(outcome.cost().is_some(), expected.is_some(), "{:?}", outcome.stats());
+        let Some((route, expected)) = outcome.route().zip(expected) else { return Ok(()) };
+        case.check_route(route)?;
+        let replay = case.level.replay(&case.query, route.start(), route.steps()).unwrap();
+        let mut paid = 0.0;
+        for action in replay.actions().take(3) {
+            paid += action.cost().as_f64();
+            let query =
+                case.query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
+            let onward = solver.solve(&query).unwrap();
+            let rest = onward.route().ok_or(format!("no route on from {action:?}"))?;
+            assert!(
+                Cost(paid + rest.cost().as_f64()).ties_with(expected),
+                "{onward:?} on from {action:?}, of {expected}"
+            );
+            Case { query, ..case.clone() }.check_route(rest)?;
+        }
         Ok(())
     });
 }

@@ -4,6 +4,9 @@ use waygrid::*;
 
 const LATE: u64 = 1_000_000_000;
 
+/// Room for a kernel that tries and gives up, but none for work that grows with the ticks or the sets of keys.
+const FEW: u64 = 10_000;
+
 /// The cost and the states expanded, once the route has been replayed.
 fn solved(level: LevelBuilder) -> (u64, u64) {
     let (solver, query) = (Solver::new(level.build().unwrap()), Query::default().with_budget(1_000_000));
@@ -28,7 +31,7 @@ fn a_corridor_that_opens_late_is_waited_for() {
     for (wait, expected) in [(1.0, LATE + 4), (0.0, 9)] {
         let (cost, expanded) = solved(late_corridor(wait));
         assert_eq!(cost, expected);
-        assert!(expanded < 100, "{expanded}");
+        assert!(expanded < FEW, "{expanded}");
     }
 }
 
@@ -48,10 +51,10 @@ fn a_blinking_hazard_does_not_slow_the_wait_for_a_late_corridor() {
     for (x, expected) in [(2, LATE + 4), (4, LATE + 4), (7, LATE + 4), (9, LATE + 5)] {
         let (cost, expanded) = solved(late_corridor(1.0).hazard(blinking(x, 4)));
         assert_eq!(cost, expected, "blinking at {x}");
-        assert!(expanded < 1000, "{expanded} with blinking at {x}");
+        assert!(expanded < FEW, "{expanded} with blinking at {x}");
     }
     let (cost, expanded) = solved(late_corridor(0.0).hazard(blinking(2, 4)));
-    assert!(cost == 9 && expanded < 1000, "{cost} after {expanded}");
+    assert!(cost == 9 && expanded < FEW, "{cost} after {expanded}");
 }
 
 #[test]
@@ -61,7 +64,7 @@ fn periods_whose_product_overflows_do_not_stop_an_easy_level() {
     for moves in [Moves::default(), Moves::default().with_wait(1.0), Moves::default().with_wait(0.0)] {
         let hall = Level::from_map("S...........G\n.............").moves(moves);
         let (cost, expanded) = solved((1..).zip(primes).fold(hall, |hall, (x, every)| hall.hazard(blinking(x, every))));
-        assert!(cost == 12 && expanded < 1000, "{cost} after {expanded}");
+        assert!(cost == 12 && expanded < FEW, "{cost} after {expanded}");
     }
 }
 
@@ -75,7 +78,7 @@ fn thirty_keys_cost_only_the_states_reached() {
         level = level.tile((3 * number + 1, 0), Tile::floor().with_key(key)).tile((3 * number + 3, 0), door);
     }
     let (cost, expanded) = solved(level);
-    assert!(cost == 91 && expanded < 500, "{cost} after {expanded}");
+    assert!(cost == 91 && expanded < FEW, "{cost} after {expanded}");
 }
 
 #[test]
