@@ -112,7 +112,7 @@ fn impossible_dangers_are_refused() {
     refused(with_window(Window::starting(0).with_every(2)), "`every` needs `until`");
     refused(with_tile(Tile::floor().with_hazard(Window::between(1, 1))), "cell [1, 0]: the window");
     refused(hall().fire(Fire::new((0, 0)).with_pace(0)), "`pace`");
-    refused(hall().patrol(Patrol::new([Cell::new(0, 0); 0])), "path is empty");
+    refused(hall().patrol(Patrol::new(Vec::<Cell>::new())), "path is empty");
 }
 
 #[test]
