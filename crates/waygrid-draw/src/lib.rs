@@ -17,15 +17,17 @@
 //! ```
 
 mod look;
+mod page;
 mod picture;
 mod scene;
 mod terminal;
 mod text;
 
 pub use look::Theme;
+pub use page::page;
 pub use picture::{Style, svg};
 #[cfg(feature = "raster")]
 pub use picture::{gif, png};
-pub use scene::{Ending, Overlays, Rival, Scene, Wash};
+pub use scene::{Ending, Impasse, Overlays, Rival, Scene, Wash};
 pub use terminal::{Colors, Film, Screen, terminal};
 pub use text::{Narrator, Problem, itinerary, words};

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use waygrid::{Solver, Status};
-use waygrid_draw::{Film, Overlays, Rival, Scene, Style};
+use waygrid::{ErrorKind, Query, Solver, Status};
+use waygrid_draw::words::place;
+use waygrid_draw::{Ending, Film, Narrator, Overlays, Problem, Rival, Scene, Style, Wash};
 
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
@@ -30,6 +31,15 @@ pub struct Args {
     /// Lay your own route beside the best one: a file as for `verify`, or the moves themselves
     #[arg(long, value_name = "ROUTE")]
     route: Option<PathBuf>,
+    /// Colour each cell by what it costs to reach
+    #[arg(long, conflicts_with_all = ["softlock", "route", "nearest"])]
+    field: bool,
+    /// Show a cheapest way to get stuck, in place of the way to the goal
+    #[arg(long, conflicts_with_all = ["route", "nearest"])]
+    softlock: bool,
+    /// If the goal cannot be reached, go as near to it as can be
+    #[arg(long)]
+    nearest: bool,
     /// The heading of a picture or page [default: the file's name]
     #[arg(long, value_name = "TEXT", requires = "output")]
     title: Option<String>,
@@ -49,6 +59,7 @@ type Painter = fn(&Scene<'_>, &Style) -> waygrid::Result<Vec<u8>>;
 
 fn painter(path: &Path) -> Result<Painter, Failure> {
     Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "html" | "htm" => |scene, style| waygrid_draw::page(scene, style).map(String::into_bytes),
         "svg" => |scene, style| waygrid_draw::svg(scene, style).map(String::into_bytes),
         "png" => waygrid_draw::png,
         "gif" => waygrid_draw::gif,
@@ -65,11 +76,13 @@ pub fn run(args: &Args) -> Finished {
     args.output.iter().try_for_each(|path| output::refuse_inputs(path, &input.files))?;
     let written = args.route.as_deref().map(|route| review::read(&input, route)).transpose()?;
     let (problem, query, solver) = (input.problem(), input.query, Solver::new(input.level));
-    let outcome = solver.solve(&query)?;
-    let mut exit = Exit::answer(outcome.status() == Status::Solved);
-    let mut overlays = Overlays::of_outcome(&solver, &query, &outcome, problem)?;
+    let (mut overlays, mut exit) = match args {
+        Args { field: true, .. } => (field(&solver, &query, problem)?, Exit::Done),
+        Args { softlock: true, .. } => softlock(&solver, &query, problem)?,
+        _ => route(&solver, &query, problem, args.nearest)?,
+    };
     if let Some(written) = written {
-        let best = outcome.cost().filter(|_| outcome.status() == Status::Solved);
+        let best = overlays.route.as_ref().filter(|_| exit == Exit::Done).map(|(best, _)| best.cost());
         let review = Review::new(&solver, &query, review::play(&solver, &query, &written)?, best)?;
         exit = exit.max(Exit::answer(review.replay.is_valid()));
         overlays.captions.extend(review.sentences(&solver, "Your route"));
@@ -87,13 +100,45 @@ pub fn run(args: &Args) -> Finished {
     Ok(exit)
 }
 
+fn route(solver: &Solver, query: &Query, problem: Option<Problem>, nearest: bool) -> waygrid::Result<(Overlays, Exit)> {
+    let outcome = if nearest { solver.solve_nearest(query) } else { solver.solve(query) }?;
+    Ok((Overlays::of_outcome(solver, query, &outcome, problem)?, Exit::answer(outcome.status() == Status::Solved)))
+}
+
+/// The heat map, with the route on it if there is a goal.
+fn field(solver: &Solver, query: &Query, problem: Option<Problem>) -> waygrid::Result<Overlays> {
+    let wash = Some(Wash::of_field(solver.level(), &solver.field(query)?));
+    match route(solver, query, problem, false) {
+        Ok((overlays, _)) => Ok(Overlays { wash, ..overlays }),
+        // The field has passed all of the query but its goal.
+        Err(error) if error.kind() == ErrorKind::Invalid => Ok(Overlays { wash, problem, ..Overlays::default() }),
+        Err(error) => Err(error),
+    }
+}
+
+/// The way into a softlock, or else the ordinary answer.
+fn softlock(solver: &Solver, query: &Query, problem: Option<Problem>) -> waygrid::Result<(Overlays, Exit)> {
+    let audit = solver.audit(query)?;
+    let Some(trap) = audit.softlock()?.filter(|_| audit.reason().is_none()) else {
+        let (mut overlays, exit) = route(solver, query, problem, false)?;
+        overlays.captions.extend((exit == Exit::Done).then(|| "There is no softlock".into()));
+        return Ok((overlays, exit));
+    };
+    let mut overlays = Overlays { problem, ..Overlays::default() };
+    let totals = Narrator::new(solver, problem).totals(overlays.set_route(solver, query, trap, Ending::Softlock)?);
+    overlays
+        .captions
+        .push(format!("Softlock at {} after {totals}: the goal is out of reach", place(solver.level(), trap.end())));
+    Ok((overlays, Exit::Done))
+}
+
 /// Plays the scene if there is a terminal and something moves, and otherwise prints it.
 fn play(scene: &Scene<'_>, look: LookFlags) -> Result<(), Failure> {
     let interactive = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     let film = interactive.then(|| Film::new(scene)).transpose()?.filter(|film| film.last_frame() > 0);
     match film.and_then(|film| Some((film, Stage::open().ok()?))) {
         Some((film, stage)) => stage.play(&film, look)?,
-        None => look.print(scene)?,
+        None => look.print(scene).and_then(|()| output::print("\n"))?,
     }
-    output::print(scene.captions().join("\n") + "\n")
+    output::print(scene.captions().iter().map(|caption| format!("{caption}\n")).collect::<String>())
 }

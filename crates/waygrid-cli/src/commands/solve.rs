@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use waygrid::{Outcome, Solver, Status};
+use waygrid::{Cell, Outcome, Reason, Solver, Status};
 use waygrid_draw::words::count;
-use waygrid_draw::{Narrator, Overlays, Scene, itinerary};
+use waygrid_draw::{Impasse, Narrator, Overlays, Scene, Wash, itinerary};
 
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
@@ -27,6 +27,12 @@ pub struct Args {
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
+    /// If the goal cannot be reached, go as near to it as can be
+    #[arg(long)]
+    nearest: bool,
+    /// Count the cheapest routes, and mark their cells
+    #[arg(long)]
+    ties: bool,
     /// Say which kernel ran, why, and how much it searched
     #[arg(long)]
     stats: bool,
@@ -48,8 +54,44 @@ struct Report<'a> {
     ticks: Option<u64>,
     #[serde(flatten)]
     route: Option<RouteJson<'a>>,
+    #[serde(flatten)]
+    impasse: Option<ImpasseJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ties: Option<TiesJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stats: Option<Stats>,
+}
+
+#[derive(Serialize)]
+struct ImpasseJson {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    /// Runs along rows, each an x, a y and a length.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    region: Option<Vec<[u32; 3]>>,
+}
+
+impl From<Impasse> for ImpasseJson {
+    fn from(Impasse { reason, region }: Impasse) -> Self {
+        let runs = |cells: Vec<Cell>| {
+            let runs = cells.chunk_by(|one, next| (one.x + 1, one.y) == (next.x, next.y));
+            runs.map(|run| [run[0].x, run[0].y, run.len() as u32]).collect()
+        };
+        Self {
+            reason: reason.as_ref().map(Reason::name),
+            message: reason.map(|it| it.to_string()),
+            region: region.map(runs),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct TiesJson {
+    unique: bool,
+    /// Text, as it may have thousands of digits or be `endless`.
+    count: String,
 }
 
 #[derive(Serialize)]
@@ -72,20 +114,31 @@ pub fn run(args: &Args) -> Finished {
     let (problem, query) = (input.problem(), input.query);
     let began = Instant::now();
     let solver = Solver::new(input.level);
-    let outcome = solver.solve(&query)?;
+    let outcome = if args.nearest { solver.solve_nearest(&query) } else { solver.solve(&query) }?;
     let stats = args.stats.then(|| Stats::new(&outcome, began.elapsed()));
     let exit = Exit::answer(outcome.status() == Status::Solved);
+    let ties = if args.ties && exit == Exit::Done { solver.ties(&query)? } else { None };
     if args.json {
         json::print(&Report {
             status: json::status(&outcome),
             cost: outcome.cost().map(|cost| Number(cost.into())),
             ticks: outcome.route().map(|route| route.ticks()),
             route: outcome.route().map(RouteJson),
+            impasse: (exit != Exit::Done).then(|| Impasse::find(&solver, &query)).transpose()?.map(Into::into),
+            ties: ties.map(|ties| TiesJson { unique: ties.is_unique(), count: ties.count().to_string() }),
             stats,
         })?;
         return Ok(exit);
     }
-    let overlays = Overlays { whole: args.look.whole, ..Overlays::of_outcome(&solver, &query, &outcome, problem)? };
+    let mut overlays = Overlays { whole: args.look.whole, ..Overlays::of_outcome(&solver, &query, &outcome, problem)? };
+    if let Some(ties) = ties {
+        overlays.captions.push(match ties.count() {
+            _ if ties.is_unique() => "No other route is as cheap".into(),
+            count if count.is_endless() => "Endlessly many routes tie, as a loop costs nothing".into(),
+            count => format!("{count} routes tie"),
+        });
+        overlays.wash = (!ties.is_unique()).then(|| Wash::Ties(ties.cells()));
+    }
     let scene = Scene::new(&solver, &query, overlays)?;
     args.look.print(&scene)?;
     let table = scene.route().map(|route| itinerary(Narrator::new(&solver, problem), route, args.all)).transpose()?;

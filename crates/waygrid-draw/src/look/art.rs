@@ -6,9 +6,10 @@ use waygrid::{Direction, Directions};
 use super::color::Color;
 use super::marks;
 use super::palette::*;
-use super::shape::{Anchor, Shape};
+use super::shape::{Anchor, Pen, Shape};
 use super::sprite::{MIDDLE, Sprite, label, outline, ring};
 use super::symbol::{Symbol, Tag};
+use crate::text::rules::window_label;
 
 impl Symbol {
     pub fn sprite(&self) -> Sprite {
@@ -49,7 +50,7 @@ impl Symbol {
                 [27.0, 88.0],
                 RAMP_INK,
             )),
-            Self::Reachable => {
+            Self::Reachable | Self::Tied => {
                 Sprite::ground(ROUTE.faded(0.2)).with_under(Shape::fill(Circle::new(MIDDLE, 6.0), ROUTE.faded(0.55)))
             }
             Self::Trail(role, gait) => marks::trail(*role, *gait),
@@ -64,8 +65,26 @@ impl Symbol {
         }
     }
 
+    /// Its sprite for a legend, where it is small: on floor if it needs that, and with any corner label enlarged.
+    pub fn swatch(&self) -> Sprite {
+        let mut sprite = self.sprite();
+        let enlarged = match self {
+            Self::Cost { label, .. } | Self::Height { label, .. } => Some((label.clone(), INK)),
+            Self::Color(tag) => Some((tag.letter.to_string(), INK)),
+            Self::Strikes { window, labelled: true, .. } => Some((window_label(*window), ALARM)),
+            _ => None,
+        };
+        if let Some((text, color)) = enlarged {
+            (sprite.under, sprite.over) = (vec![label(text, MIDDLE, Anchor::Middle, [44.0, 84.0], color)], Vec::new());
+        }
+        if !sprite.ground.is_clear() || sprite.over.is_empty() && self.pen().is_none() {
+            sprite.ground = sprite.ground.over(FLOOR);
+        }
+        sprite
+    }
+
     /// The pen of the line that it stands for, if it is a line.
-    pub fn pen(&self) -> Option<super::Pen> {
+    pub fn pen(&self) -> Option<Pen> {
         match self {
             Self::Trail(role, gait) => Some(role.pen(*gait)),
             Self::Beat => Some(marks::BEAT),

@@ -51,7 +51,7 @@ impl Symbol {
             Self::Guard => over("P", INK),
             Self::Beat => under("∘", ALARM),
             Self::Heat { label, .. } => under(&fitted("", label, "…"), RAMP_INK),
-            Self::Reachable => under("•", ROUTE),
+            Self::Reachable | Self::Tied => under("•", ROUTE),
             Self::Trail(Role::Solver, Gait::Walk) => under("━━━", ROUTE),
             Self::Trail(Role::User, Gait::Walk) => under("───", RIVAL),
             Self::Trail(role, Gait::Throw) => under("╍╍╍", role.color()),

@@ -40,7 +40,18 @@ pub fn goal() -> Sprite {
 pub fn strikes(window: Window, more: bool, labelled: bool, shade: u8) -> Sprite {
     let tinted = Sprite::ground(DANGER.faded(0.36 - f64::from(shade) / 255.0 * 0.29));
     let text = format!("{}{}", window_label(window), if more { "…" } else { "" });
-    if labelled { tinted.with_under(label(text, (6.0, 16.0), Anchor::Start, [24.0, 88.0], ALARM)) } else { tinted }
+    let width = (text.chars().count() as f64 * 13.7).min(86.0);
+    let text = label(text, (7.0, 16.0), Anchor::Start, [24.0, 86.0], ALARM);
+    match labelled {
+        false => tinted,
+        true if width < 30.0 => tinted.with_under(text),
+        // A long label reaches the middle of the cell, where a route would hide it.
+        true => {
+            let backing = RoundedRect::new(3.0, 3.0, width + 11.0, 29.0, 7.0);
+            let color = tinted.ground.over(FLOOR).faded(0.85);
+            tinted.with_over([Shape::fill(backing, color), text])
+        }
+    }
 }
 
 pub fn soon() -> Sprite {

@@ -10,6 +10,9 @@ use super::color::Color;
 /// The side of a cell in the units of symbols and routes.
 pub const UNIT: f64 = 100.0;
 
+/// With fewer pixels a side than this, a cell is only a colour.
+pub const LEAST_DETAIL: f64 = 10.0;
+
 /// Starts, goals and walkers are drawn as if a cell had at least this many pixels a side.
 pub const LEAST_FIGURE: f64 = 24.0;
 

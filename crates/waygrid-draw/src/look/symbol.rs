@@ -5,7 +5,7 @@ use waygrid::{Direction, Directions, Window};
 use super::color::Color;
 use super::palette::{RIVAL, ROUTE};
 use super::shape::Pen;
-use crate::text::rules::{of_window, window_label};
+use crate::text::rules::of_window;
 
 /// A name from the level, with the letter and hue that stand for it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +85,7 @@ pub enum Symbol {
         shade: u8,
     },
     Reachable,
+    Tied,
 
     Trail(Role, Gait),
     Walker(Role),
@@ -96,6 +97,10 @@ pub enum Symbol {
     Softlock,
     Broken,
     Losing,
+}
+
+impl Gait {
+    pub const ALL: [Self; 4] = [Self::Walk, Self::Slide, Self::Throw, Self::Jump];
 }
 
 impl Role {
@@ -138,7 +143,7 @@ impl Symbol {
             Self::NearGoal => "near enough".into(),
             Self::Start => "start".into(),
             Self::Goal => "goal".into(),
-            Self::Strikes { window, labelled: true, .. } => format!("{} {}", window_label(*window), of_window(*window)),
+            Self::Strikes { window, labelled: true, .. } => of_window(*window),
             Self::Strikes { .. } => "deadly at times".into(),
             Self::Soon => "deadly next tick".into(),
             Self::Hot => "deadly now".into(),
@@ -147,6 +152,7 @@ impl Symbol {
             Self::Guard => "patrol".into(),
             Self::Beat => "its path".into(),
             Self::Heat { .. } | Self::Walker(Role::User) | Self::Wait(Role::User, _) => return None,
+            Self::Tied => "on a cheapest route".into(),
             Self::Reachable => "can be reached".into(),
             Self::Trail(Role::Solver, Gait::Walk) => "route".into(),
             Self::Trail(Role::User, Gait::Walk) => "your route".into(),

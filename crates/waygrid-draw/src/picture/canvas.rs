@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use kurbo::{Affine, Point, Rect};
 
-use crate::look::{Color, Rgba, Shape, UNIT};
+use crate::look::{Color, LEAST_DETAIL, Rgba, Shape, UNIT};
 use crate::scene::Area;
 
 pub enum Item {
@@ -55,11 +55,8 @@ pub struct View {
 }
 
 impl View {
-    /// Below this side, a cell is only a colour.
-    pub const LEAST_DETAIL: f64 = 10.0;
-
     pub fn is_detailed(self) -> bool {
-        self.side >= Self::LEAST_DETAIL && self.area.stride == 1
+        self.side >= LEAST_DETAIL && self.area.stride == 1
     }
 
     pub fn rect(self) -> Rect {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::canvas::{Canvas, Item, View};
 use super::routes;
 use crate::look::palette::{FLOOR, GRID};
-use crate::look::{Color, LEAST_FIGURE, Shape, Symbol, UNIT, center};
+use crate::look::{Color, LEAST_FIGURE, Shape, Symbol};
 use crate::scene::{Board, Scene, Stroke, When, sprite};
 
 /// `strokes` has the curves of each track.
@@ -38,9 +38,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[V
             continue;
         }
         let walker = scene.tracks.iter().position(|track| pin.symbol == Symbol::Walker(track.role));
-        let at = walker
-            .and_then(|track| heads[track])
-            .unwrap_or(center(pin.cell) + Vec2::new(pin.shift[0], pin.shift[1]) * UNIT);
+        let at = walker.and_then(|track| heads[track]).unwrap_or(pin.point());
         let side =
             if pin.symbol.is_landmark() { view.cell().max(LEAST_FIGURE) } else { view.cell().max(4.0) } * pin.size;
         let shapes = sprites.entry(pin.symbol).or_insert_with_key(|symbol| symbol.sprite().over.into());

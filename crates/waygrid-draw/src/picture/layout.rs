@@ -99,9 +99,7 @@ impl<'a> Layout<'a> {
 
 /// The area to draw, and the side in pixels of each cell of it that is looked at.
 fn fit(scene: &Scene<'_>, style: &Style) -> (Area, f64) {
-    let whole = Area::of(scene.level());
-    let area =
-        if whole.width.max(whole.height) <= 48 || scene.focus.size() * 2 > whole.size() { whole } else { scene.focus };
+    let area = scene.framing();
     let longest = area.width.max(area.height);
     let most = if style.cell.is_some() { MOST_PIXELS / style.scale.max(1) } else { 1600 };
     let suited = if longest <= 128 { (960 / area.width).min(720 / area.height).clamp(12, 52) } else { 1280 / longest };
@@ -154,15 +152,15 @@ impl Column {
                 (x, self.y) = (MARGIN, self.y + SWATCH + 6.0);
             }
             let square = Rect::from_origin_size((x.round(), self.y.round()), (SWATCH, SWATCH));
-            let (sprite, tile) = (symbol.sprite(), RoundedRect::from_rect(square, 4.0));
+            let (swatch, tile) = (symbol.swatch(), RoundedRect::from_rect(square, 4.0));
             let in_full = view.is_detailed() || symbol.is_landmark() || symbol.pen().is_some();
-            let ground = if in_full { sprite.ground } else { sprite.far };
-            if !ground.is_clear() || sprite.over.is_empty() && symbol.pen().is_none() {
-                self.canvas.add(Shape::fill(tile, ground.over(FLOOR)));
+            let ground = if in_full { swatch.ground } else { swatch.far.over(FLOOR) };
+            if !ground.is_clear() {
+                self.canvas.add(Shape::fill(tile, ground));
                 self.canvas.add(Shape::stroke(tile, GRID, 1.0));
             }
             if in_full {
-                self.canvas.stamp(&[sprite.under, sprite.over].concat().into(), square.center(), SWATCH + 3.0);
+                self.canvas.stamp(&[swatch.under, swatch.over].concat().into(), square.center(), SWATCH + 3.0);
             }
             self.canvas.add(Text::new(meaning, (square.x1 + 7.0, square.center().y), Anchor::Start, BODY - 0.5, INK));
             x += needed + 16.0;

@@ -3,7 +3,7 @@
 use kurbo::{Affine, BezPath, ParamCurve, ParamCurveDeriv, Point};
 
 use super::canvas::{Canvas, View};
-use crate::look::{Gait, Pen, Role, Shape, Symbol, UNIT, center};
+use crate::look::{Gait, Pen, Role, Shape, Symbol, UNIT};
 use crate::scene::{Scene, Stroke, When, trace};
 
 /// Draws a route as far as it has come, and returns where that is.
@@ -48,11 +48,7 @@ fn arrowheads(strokes: &[Stroke], size: f64) -> BezPath {
 
 /// The paths of the patrols.
 pub fn beats(canvas: &mut Canvas, scene: &Scene<'_>, view: View) {
-    let mut path = BezPath::new();
-    for [from, to] in scene.guards.moves().filter(|ends| ends.iter().all(|&cell| view.area.index(cell).is_some())) {
-        path.move_to(center(from));
-        path.line_to(center(to));
-    }
+    let path = scene.guards.beats(view.area);
     if let Some(pen) = Symbol::Beat.pen().filter(|_| !path.is_empty()) {
         canvas.add(Shape::Stroke(view.transform() * path, pen.scaled(view.cell() / UNIT)));
     }

@@ -150,11 +150,12 @@ fn washed(scene: &Scene<'_>, wash: &Wash, area: Area) -> Layer<Stack> {
                 }
             })
         }
-        Wash::Region(cells) => {
+        Wash::Region(cells) | Wash::Ties(cells) => {
             let mut inside = vec![false; area.size()];
             cells.iter().filter_map(|&cell| area.index(cell)).for_each(|index| inside[index] = true);
-            let reachable = Stack { symbols: vec![Symbol::Reachable], note: "can be reached".into() };
-            Layer::by_key(inside.into_iter(), |&inside| if inside { reachable.clone() } else { Stack::default() })
+            let symbol = if matches!(wash, Wash::Region(_)) { Symbol::Reachable } else { Symbol::Tied };
+            let marked = Stack { note: symbol.meaning().unwrap_or_default(), symbols: vec![symbol] };
+            Layer::by_key(inside.into_iter(), |&inside| if inside { marked.clone() } else { Stack::default() })
         }
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Census<'a> {
         let key = |key: Option<&str>| self.keys.get(key?).cloned();
         let ability = |ability: Option<&str>| self.ability(ability?);
         let (cost, height) = (tile.cost(), tile.height());
-        let dearness = Span(self.costs.0, self.costs.1.max(self.costs.0 * 4.0));
+        let dearness = Span(self.costs.0, self.costs.1.max(self.costs.0.max(1.0) * 6.0));
         let thrower = match (tile.conveyor(), tile.spring()) {
             (Some(way), power) => Some(Symbol::Conveyor(way, power)),
             (None, power) => power.map(Symbol::Spring),

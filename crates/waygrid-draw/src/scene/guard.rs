@@ -1,7 +1,11 @@
 //! Where a patrol stands at each tick.
 
+use kurbo::{BezPath, PathEl};
 use rustc_hash::FxHashSet;
 use waygrid::{Cell, Patrol, Repeat, Window};
+
+use super::area::Area;
+use crate::look::center;
 
 /// A patrol's round, written out.
 pub struct Guard {
@@ -66,11 +70,12 @@ impl Guards {
         Self { all, visits }
     }
 
-    /// Each pair of neighbouring cells that a guard walks between, once.
-    pub fn moves(&self) -> impl Iterator<Item = [Cell; 2]> {
+    /// The lines that the guards walk within an area, each once.
+    pub fn beats(&self, area: Area) -> BezPath {
         let mut seen = FxHashSet::default();
         let moves = self.all.iter().flat_map(Guard::moves).map(|[from, to]| [from.min(to), from.max(to)]);
-        moves.filter(move |&ends| seen.insert(ends))
+        let moves = moves.filter(|&ends| ends.iter().all(|&cell| area.index(cell).is_some()) && seen.insert(ends));
+        moves.flat_map(|[from, to]| [PathEl::MoveTo(center(from)), PathEl::LineTo(center(to))]).collect()
     }
 
     /// Whether a guard stands on the cell at every tick of the window.

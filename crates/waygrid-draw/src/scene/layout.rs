@@ -171,7 +171,7 @@ fn near<'a>(level: &'a Level, goals: &'a [Cell], within: u32) -> impl Iterator<I
 /// The routes, pins and region with some ground round them.
 fn focus(level: &Level, tracks: &[Track], pins: &[Pin], wash: Option<&Wash>) -> Option<Area> {
     let region: &[Cell] = match wash {
-        Some(Wash::Region(cells)) => cells,
+        Some(Wash::Region(cells) | Wash::Ties(cells)) => cells,
         _ if tracks.is_empty() => return None,
         _ => &[],
     };

@@ -21,7 +21,7 @@ pub fn legend(scene: &Scene<'_>, board: &Board, moving: bool) -> Vec<(Symbol, St
     symbols.extend(scene.tracks.first().filter(|_| moving).map(|track| Symbol::Walker(track.role)));
     symbols.extend(pins.iter().map(|pin| &pin.symbol).chain(extras()).filter(is_end).cloned());
     for track in &scene.tracks {
-        let gaits = [Gait::Walk, Gait::Slide, Gait::Throw, Gait::Jump].into_iter();
+        let gaits = Gait::ALL.into_iter();
         let used = gaits.filter(|&gait| track.legs.iter().any(|leg| leg.gait == gait));
         symbols.extend(used.map(|gait| Symbol::Trail(track.role, gait)));
     }

@@ -16,12 +16,12 @@ mod track;
 
 pub(crate) use area::{Area, Layer};
 pub(crate) use axes::{axis, axis_names};
-pub(crate) use board::{Board, Sheet, Stack, sprite};
+pub(crate) use board::{Board, Danger, Stack, sprite};
 pub(crate) use census::Span;
 pub(crate) use guard::neighbours;
 pub use layout::Scene;
 pub(crate) use legend::legend;
-pub use overlays::{Ending, Overlays, Rival, Wash};
+pub use overlays::{Ending, Impasse, Overlays, Rival, Wash};
 pub(crate) use stroke::{Stroke, trace};
 pub(crate) use timeline::When;
 pub(crate) use track::{Leg, Pin, Track};

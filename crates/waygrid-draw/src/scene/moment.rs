@@ -84,6 +84,12 @@ impl Scene<'_> {
         Ok(telling.sentence())
     }
 
+    /// The area to show first: the whole map, unless it is large and most of it plays no part.
+    pub(crate) fn framing(&self) -> Area {
+        let whole = Area::of(self.level());
+        if whole.width.max(whole.height) <= 48 || self.focus.size() * 2 > whole.size() { whole } else { self.focus }
+    }
+
     /// Says so if an area is not the whole map in full.
     pub(crate) fn extent(&self, area: Area) -> Option<String> {
         let whole = Area::of(self.level());

@@ -1,7 +1,8 @@
 //! What a scene shows besides the level.
 
-use waygrid::{Cell, Outcome, Query, Replay, Result, Route, Solver, Status};
+use waygrid::{Cell, ErrorKind, Field, Level, Outcome, Query, Reason, Replay, Result, Route, Solver, Status};
 
+use crate::text::words::place;
 use crate::text::{Narrator, Problem};
 
 /// What to lay over a level. The default is nothing.
@@ -46,23 +47,58 @@ pub enum Wash {
     Field(Vec<f64>),
     /// The cells that can be reached.
     Region(Vec<Cell>),
+    /// The cells of all the cheapest routes.
+    Ties(Vec<Cell>),
+}
+
+impl Wash {
+    /// The heat map of a field of this level.
+    pub fn of_field(level: &Level, field: &Field) -> Self {
+        Self::Field(level.cells().map(|(cell, _)| field.cost(cell).map_or(f64::INFINITY, f64::from)).collect())
+    }
+}
+
+/// What there is to say of a query that has no route. A part that would pass a limit is left out.
+pub struct Impasse {
+    /// Why there is none.
+    pub reason: Option<Reason>,
+    /// The cells that can be reached, row by row.
+    pub region: Option<Vec<Cell>>,
+}
+
+impl Impasse {
+    /// Looks into a query that is known to have no route.
+    pub fn find(solver: &Solver, query: &Query) -> Result<Self> {
+        let region = within_limits(solver.field(query))?.map(|field| field.cells().map(|(cell, _)| cell).collect());
+        Ok(Self { reason: within_limits(solver.why_not(query))?.flatten(), region })
+    }
+}
+
+fn within_limits<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => Ok(None),
+        result => result.map(Some),
+    }
 }
 
 impl Overlays {
-    /// The route of an outcome, if it has one, with the answer as the caption.
+    /// The route of an outcome with the answer as the caption; or why there is none, and what can be reached.
     pub fn of_outcome(solver: &Solver, query: &Query, outcome: &Outcome, problem: Option<Problem>) -> Result<Self> {
         let narrator = Narrator::new(solver, problem);
         let mut overlays = Self { problem, ..Self::default() };
-        let Some(route) = outcome.route() else {
-            overlays.captions.push("No route".into());
-            return Ok(overlays);
-        };
-        let replay = overlays.set_route(solver, query, route, Ending::Arrival)?;
-        let caption = match outcome.status() {
-            Status::Solved => narrator.answer(replay),
-            _ => format!("No route; the nearest approach has {}", narrator.totals(replay)),
-        };
-        overlays.captions.push(caption);
+        if outcome.status() != Status::Solved {
+            let Impasse { reason, region } = Impasse::find(solver, query)?;
+            overlays.captions.push(reason.map_or("No route".into(), |reason| format!("No route: {reason}")));
+            overlays.wash = region.map(Wash::Region);
+        }
+        if let Some(route) = outcome.route() {
+            let replay = overlays.set_route(solver, query, route, Ending::Arrival)?;
+            let caption = match outcome.status() {
+                Status::Solved => narrator.answer(replay),
+                _ => format!("The nearest is {}: {}", place(solver.level(), route.end()), narrator.totals(replay)),
+            };
+            overlays.captions.push(caption);
+        }
         Ok(overlays)
     }
 

@@ -35,7 +35,7 @@ fn is_arc(gait: Gait) -> bool {
 
 /// The paths drawn by a time, one for each gait, and the point where they stop.
 pub fn trace(strokes: &[Stroke], time: f64) -> (Vec<(Gait, BezPath)>, Option<Point>) {
-    let mut paths = [Gait::Walk, Gait::Slide, Gait::Throw, Gait::Jump].map(|gait| (gait, BezPath::new()));
+    let mut paths = Gait::ALL.map(|gait| (gait, BezPath::new()));
     let mut last: Option<(Gait, Point)> = None;
     for stroke in strokes.iter().take_while(|stroke| stroke.times[0] < time) {
         let (path, curve) = (&mut paths[stroke.gait as usize].1, stroke.by(time));
@@ -138,7 +138,7 @@ fn bulge(from: Point, to: Point, bounds: Rect) -> Point {
     let (chord, middle) = (to - from, from.midpoint(to));
     let side = if chord.length() < 1.0 { Vec2::new(0.0, -1.0) } else { chord.normalize().turn_90() };
     let up = if (side.y, side.x) < (0.0, 0.0) { side } else { -side };
-    let height = (chord.length() * 0.36).clamp(70.0, 240.0);
+    let height = (chord.length() * 0.36).clamp(120.0, 240.0);
     let choices = [height, -height, 70.0].map(|height| up * height);
     middle + choices.into_iter().find(|&lift| bounds.contains(middle + lift * 0.55)).unwrap_or(up * 70.0)
 }

@@ -1,8 +1,9 @@
 //! A replayed route, as the legs that are drawn and the marks along them.
 
+use kurbo::{Point, Vec2};
 use waygrid::{Cell, HopKind, Replay, Step};
 
-use crate::look::{Gait, Role, Symbol};
+use crate::look::{Gait, Role, Symbol, UNIT, center};
 
 /// A step or a hop.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,10 @@ pub struct Pin {
 impl Pin {
     pub fn new(cell: Cell, symbol: Symbol, tick: u64) -> Self {
         Self { cell, symbol, tick, shift: [0.0; 2], size: 1.0 }
+    }
+
+    pub fn point(&self) -> Point {
+        center(self.cell) + Vec2::new(self.shift[0], self.shift[1]) * UNIT
     }
 
     /// Smaller and in a corner, to leave the middle of the cell in view.

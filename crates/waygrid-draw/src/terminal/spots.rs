@@ -141,7 +141,7 @@ fn lay(spots: &mut [Spot], area: Area, role: Role, legs: &[Leg]) {
         };
         let trail = area.index(run[run.len() / 2].from).and_then(|index| spots[index].trail.as_mut());
         if let Some(trail) = trail.filter(|trail| trail.sides == sides && trail.role == Role::Solver) {
-            trail.mark = Some(if trail.mark.is_none() { head } else { "═" }.into());
+            trail.mark.get_or_insert_with(|| head.into());
         }
     }
 }

@@ -6,4 +6,5 @@ pub(crate) mod rules;
 pub mod words;
 
 pub use itinerary::itinerary;
+pub(crate) use narrator::prices;
 pub use narrator::{Narrator, Problem};

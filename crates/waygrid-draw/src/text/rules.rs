@@ -55,15 +55,18 @@ pub fn of_window(window: Window) -> String {
     format!("deadly at {ticks} {}{again}", span(window))
 }
 
-/// `5+`, `2–4` or `0–1/4`.
+/// `5` for ever from then, `2–4`, or `0–1/4` with a period.
 pub fn window_label(window: Window) -> String {
-    window.every.map_or_else(|| span(window), |every| format!("{}/{every}", span(window)))
+    match window.every {
+        Some(every) => format!("{}/{every}", span(window)),
+        None if window.until == Some(window.from + 1) => format!("{0}–{0}", window.from),
+        None => span(window),
+    }
 }
 
 fn span(Window { from, until, .. }: Window) -> String {
     match until {
-        None => format!("{from}+"),
-        Some(until) if until == from + 1 => from.to_string(),
-        Some(until) => format!("{from}–{}", until - 1),
+        Some(until) if until > from + 1 => format!("{from}–{}", until - 1),
+        _ => from.to_string(),
     }
 }

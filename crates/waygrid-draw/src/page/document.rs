@@ -1,0 +1,65 @@
+//! Puts the script, the style and the data in one file.
+
+use std::io::{BufWriter, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use waygrid::Result;
+
+use super::data::data;
+use crate::look::palette::{ALARM, FLOOR, GRID, INK, MUTED, PAPER, RIVAL, ROUTE};
+use crate::look::{Color, FONTS, Theme};
+use crate::picture::Style;
+use crate::scene::Scene;
+use crate::text::words::escaped;
+
+/// Each module after those that it imports.
+const SCRIPTS: [&str; 8] = [
+    include_str!("../../page/dom.js"),
+    include_str!("../../page/film.js"),
+    include_str!("../../page/camera.js"),
+    include_str!("../../page/brush.js"),
+    include_str!("../../page/ground.js"),
+    include_str!("../../page/figures.js"),
+    include_str!("../../page/panel.js"),
+    include_str!("../../page/main.js"),
+];
+
+/// The scene as an HTML page.
+pub fn page(scene: &Scene<'_>, style: &Style) -> Result<String> {
+    let mut packer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::new(4)));
+    let written = serde_json::to_writer(&mut packer, &data(scene)?).map_err(Into::into).and_then(|()| packer.flush());
+    let packed =
+        written.and_then(|()| packer.into_parts().0.finish()).expect("plain data can always be written to memory");
+    // The modules share one scope here, so their imports are not needed.
+    let lines = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
+    let script: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
+    let colors = [
+        ("paper", PAPER),
+        ("ink", INK),
+        ("muted", MUTED),
+        ("floor", FLOOR),
+        ("line", GRID),
+        ("route", ROUTE),
+        ("rival", RIVAL),
+        ("alarm", ALARM),
+    ];
+    let colors = colors
+        .map(|(name, color)| format!("--{name}: light-dark({}, {});", Color::css(color.light), Color::css(color.dark)));
+    let theme = match style.theme {
+        Theme::Auto => "auto",
+        Theme::Light => "light",
+        Theme::Dark => "dark",
+    };
+    // The title is a user's text, so it goes in last, when there is nothing left for it to be mistaken for.
+    Ok(include_str!("../../page/page.html")
+        .replace("{{theme}}", theme)
+        .replace(
+            "/* style */",
+            &format!(":root {{ {} --fonts: {FONTS}; }}\n{}", colors.join(" "), include_str!("../../page/page.css")),
+        )
+        .replace("/* script */", &script.join("\n"))
+        .replace("{{data}}", &BASE64_STANDARD.encode(packed))
+        .replace("{{title}}", &escaped(if scene.title.is_empty() { "waygrid" } else { &scene.title })))
+}
