@@ -1,6 +1,7 @@
 //! The `waygrid` command.
 
 mod commands;
+mod contest;
 mod diagnostics;
 mod exit;
 mod input;
@@ -42,6 +43,8 @@ enum Command {
     Batch(commands::batch::Args),
     Convert(commands::convert::Args),
     Judge(commands::judge::Args),
+    Gen(commands::generate::Args),
+    Stress(commands::stress::Args),
     Completions(commands::completions::Args),
 }
 
@@ -53,6 +56,8 @@ fn run(command: Command) -> Finished {
         Command::Batch(args) => commands::batch::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
         Command::Judge(args) => commands::judge::run(&args),
+        Command::Gen(args) => commands::generate::run(&args),
+        Command::Stress(args) => commands::stress::run(&args),
         Command::Completions(args) => commands::completions::run(&args, Cli::command()),
     }
 }

@@ -7,3 +7,5 @@ pub mod judge;
 pub mod show;
 pub mod solve;
 pub mod verify;
+pub mod generate;
+pub mod stress;

@@ -1,0 +1,189 @@
+//! The seeded inputs: by shape, for the phases of a stress test, and as a test set.
+//!
+//! A run of a program costs a thousand times a run of a model, so small inputs are bred against the models first,
+//! until they have a long route or trip a known mistake. Such inputs are intricate, and trip unknown mistakes too.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use super::case::{Case, Mark};
+use super::problem::{Mistake, Problem, WINDING_SIDE};
+
+/// What kind of input to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Shape {
+    /// Any input
+    Random,
+    /// One that has a route
+    Solvable,
+    /// One that has none
+    Unsolvable,
+    /// One whose best route is long and winding
+    Long,
+    /// One that is much work for a naive search
+    Worst,
+}
+
+/// An input of this many lines can be traced on paper.
+pub const SHORT_LINES: usize = 10;
+
+#[derive(Clone, Copy)]
+pub struct Inputs {
+    pub problem: &'static dyn Problem,
+    pub seed: u64,
+}
+
+impl Inputs {
+    /// Each input has its own stream of random numbers, so that any thread can make any of them.
+    fn rng(self, stream: u64, index: usize) -> Rng {
+        let mix = |state: u64, word: u64| Rng::with_seed(state ^ word).u64(..);
+        Rng::with_seed([self.seed, stream, index as u64].into_iter().fold(0, mix))
+    }
+
+    /// The problem's corner cases, then their mirror images.
+    pub fn corner_cases(self) -> Vec<Case> {
+        let mut cases = self.problem.corner_cases();
+        cases.extend(cases.clone().into_iter().map(Case::transposed));
+        cases.extend(cases.clone().into_iter().filter(|case| case.ends.is_some()).map(Case::upside_down));
+        let mut seen = HashSet::new();
+        cases.into_iter().filter_map(|case| self.problem.admit(case)).filter(|case| seen.insert(case.clone())).collect()
+    }
+
+    /// An input of this shape, unless the side is too small to have one.
+    pub fn shaped(self, shape: Shape, side: u32, index: usize) -> Option<Case> {
+        let (problem, mut rng) = (self.problem, self.rng(u64::from(side) << 8 | shape as u64, index));
+        if shape == Shape::Long && side < WINDING_SIDE {
+            let drawn = (0..200).filter_map(|_| problem.admit(problem.random(&mut rng, side)));
+            return drawn.max_by_key(|case| problem.model(case));
+        }
+        let make = |rng: &mut Rng| match shape {
+            Shape::Long => problem.long_route(rng, side),
+            Shape::Worst => problem.worst_case(rng, side),
+            _ => problem.random(rng, side),
+        };
+        let fits = |case: &Case| match shape {
+            Shape::Solvable | Shape::Long => problem.model(case).is_some_and(|cost| cost > 0 || side == 1),
+            Shape::Unsolvable => problem.model(case).is_none(),
+            Shape::Random | Shape::Worst => true,
+        };
+        (0..500).find_map(|_| problem.admit(make(&mut rng)).filter(fits))
+    }
+
+    /// Inputs that grow from tiny to a third of full size, and then start again.
+    pub fn growing(self, index: usize) -> Option<Case> {
+        const SWEEP: usize = 60;
+        let (least, most) = self.problem.sides().into_inner();
+        match index % SWEEP {
+            step @ ..30 => self.short(index, 3 + step as u32 / 4),
+            step @ ..50 => {
+                let case = self.shaped(Shape::Random, 4 + (step as u32 - 30) / 2, index)?;
+                Some(self.bred(&mut self.rng(1, index), case, None, usize::MAX, 60))
+            }
+            step => self.any_shape(least.max(most * (step as u32 - 47) / 36), index, index / SWEEP + step),
+        }
+    }
+
+    pub fn full_size(self, index: usize) -> Option<Case> {
+        self.any_shape(*self.problem.sides().end(), index, index)
+    }
+
+    fn any_shape(self, side: u32, index: usize, turn: usize) -> Option<Case> {
+        use Shape::*;
+        let shapes = [Worst, Long, Solvable, Unsolvable, Solvable, Random, Solvable];
+        self.shaped(shapes[turn % shapes.len()], side, index)
+    }
+
+    /// An input of at most [`SHORT_LINES`] lines.
+    pub fn short(self, index: usize, side: u32) -> Option<Case> {
+        let mistakes = self.problem.mistakes();
+        let mut rng = self.rng(2, index);
+        let aim = rng.bool().then(|| &mistakes[rng.usize(..mistakes.len())]);
+        self.short_against(aim, &mut rng, side)
+    }
+
+    /// A short input that is likely to trip `mistake`.
+    pub fn aimed_at(self, mistake: &Mistake, index: usize) -> Option<Case> {
+        self.short_against(Some(mistake), &mut self.rng(3, index), 4 + index as u32 % 4)
+    }
+
+    fn short_against(self, aim: Option<&Mistake>, rng: &mut Rng, side: u32) -> Option<Case> {
+        let mut case = self.problem.admit(self.problem.random(rng, side))?;
+        let other_lines = self.problem.text(&case).lines().count() - case.marks.len();
+        let most = SHORT_LINES - other_lines;
+        // The marks nearest the first corner stay: two problems start there.
+        case.marks.sort_by_key(|mark| mark.at[0] + mark.at[1]);
+        case.marks.truncate(most);
+        rng.shuffle(&mut case.marks);
+        let generations = if aim.is_some() { 400 } else { [0, 20, 100, 400][rng.usize(..4)] };
+        Some(self.bred(rng, self.problem.admit(case)?, aim, most, generations))
+    }
+
+    /// Keeps each mutation that makes the route no shorter, and stops early once `aim` is tripped.
+    fn bred(self, rng: &mut Rng, mut case: Case, aim: Option<&Mistake>, most_marks: usize, generations: u32) -> Case {
+        let mut best = self.problem.model(&case);
+        for _ in 0..generations {
+            let Some(child) = self.mutated(rng, case.clone()).filter(|child| child.marks.len() <= most_marks) else {
+                continue;
+            };
+            let answer = self.problem.model(&child);
+            if aim.is_some_and(|mistake| (mistake.solve)(&child) != answer) {
+                return child;
+            }
+            if answer >= best {
+                (case, best) = (child, answer);
+            }
+        }
+        case
+    }
+
+    fn mutated(self, rng: &mut Rng, mut case: Case) -> Option<Case> {
+        let size = case.size;
+        let at = size.map(|side| rng.u32(..=side));
+        let fresh = Mark { at, value: self.problem.random_value(rng, at, size[0].max(size[1])) };
+        let nudge = |rng: &mut Rng, number: &mut u32| *number = (*number + 2 * rng.u32(..2)).saturating_sub(1);
+        let chosen = (!case.marks.is_empty()).then(|| rng.usize(..case.marks.len()));
+        match (rng.u32(..8), chosen) {
+            (0, Some(i)) => drop(case.marks.remove(i)),
+            (1, Some(i)) => case.marks[i] = fresh,
+            (2, Some(i)) => case.marks[i].value = fresh.value,
+            (3, Some(i)) => nudge(rng, &mut case.marks[i].value),
+            (4..=6, _) => {
+                let (point, axis) = (rng.usize(..case.points().count().max(1)), rng.usize(..2));
+                nudge(rng, &mut case.points_mut().nth(point)?[axis]);
+            }
+            _ => case.marks.insert(chosen.unwrap_or(0), fresh),
+        }
+        self.problem.admit(case)
+    }
+
+    /// An input like `case` with a line less, for when no single line can go.
+    pub fn thinned(self, case: &Case, index: usize) -> Option<Case> {
+        let (mut rng, mut case) = (self.rng(4, index), case.clone());
+        case.marks.remove(rng.choice(0..case.marks.len())?);
+        (0..rng.u32(1..=3)).try_fold(case, |case, _| self.mutated(&mut rng, case))
+    }
+
+    /// `count` different inputs, smallest first. Those that catch the known mistakes are the last to be left out.
+    pub fn test_set(self, count: usize) -> Vec<Case> {
+        let corners = self.corner_cases();
+        let mut catchers: Vec<Case> = Vec::new();
+        for mistake in self.problem.mistakes() {
+            let trips = |case: &&Case| (mistake.solve)(case) != self.problem.model(case);
+            if !catchers.iter().any(|case| trips(&case)) {
+                catchers.extend(corners.iter().find(trips).cloned());
+            }
+        }
+        let mut others = corners.iter().filter(|case| !catchers.contains(case)).cloned();
+        let rest = (0..).filter_map(|turn| match turn % 4 {
+            0 => self.full_size(turn / 4),
+            2 => self.growing(turn / 4 * 7 + 20),
+            _ => others.next(),
+        });
+        let mut seen = HashSet::new();
+        let different = catchers.iter().cloned().chain(rest).filter(|case| seen.insert(case.clone()));
+        let mut set: Vec<Case> = different.take(count).collect();
+        set.sort_by_key(Case::weight);
+        set
+    }
+}

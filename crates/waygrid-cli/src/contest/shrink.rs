@@ -1,0 +1,108 @@
+//! Makes a failing input as small as time allows.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::case::Case;
+use super::edits::PASSES;
+use super::hunt::confirmed_failure;
+use super::inputs::SHORT_LINES;
+use super::tester::{Sequence, Tester};
+use super::trial::{Trial, Verdict};
+use crate::exit::Failure;
+
+/// So many edits of one kind in a row without success end a pass over a long input, which has thousands.
+const PATIENCE: usize = 300;
+
+pub fn shrink(tester: &Tester<'_>, found: Trial, time: Duration) -> Result<Trial, Failure> {
+    let began = Instant::now();
+    let shrinker = |limit, time| Shrinker { tester, limit, deadline: began + time, best: None, case: found.case.clone() };
+    if found.verdict() != Verdict::Timeout {
+        return Ok(shrinker(None, time).run()?.unwrap_or(found));
+    }
+    // A program that loops for ever shows it in a moment, and waiting out the limit each time would allow few edits.
+    // For one that is merely slow, a margin keeps the result from passing on a better day.
+    let quickest = tester.record().quickest.unwrap_or(tester.time_limit / 32);
+    let moment = (4 * quickest + Duration::from_millis(50)).min(tester.time_limit);
+    for (limit, time) in [(moment, time / 2), (tester.time_limit.mul_f64(1.5), time)] {
+        let Some(smaller) = shrinker(Some(limit), time).run()? else { break };
+        let trial = tester.alone(smaller.case)?;
+        if trial.verdict() != Verdict::Right {
+            return Ok(trial);
+        }
+    }
+    Ok(found)
+}
+
+struct Shrinker<'a> {
+    tester: &'a Tester<'a>,
+    /// For a time-out, the limit to use in place of the real one.
+    limit: Option<Duration>,
+    deadline: Instant,
+    case: Case,
+    /// The trial of `case`, once that is smaller than what was found.
+    best: Option<Trial>,
+}
+
+impl Shrinker<'_> {
+    fn run(mut self) -> Result<Option<Trial>, Failure> {
+        let inputs = self.tester.inputs;
+        let mut corners = inputs.corner_cases();
+        corners.sort_by_key(Case::weight);
+        self.improve(&|index| corners.get(index).cloned(), &mut (0..corners.len()))?;
+        // Edits stop at a local minimum. A smaller input may be unlike it, so some are also drawn afresh.
+        let mut drawn = 0;
+        loop {
+            while self.edit()? {}
+            let (case, is_long) = (self.case.clone(), self.lines() > SHORT_LINES);
+            let afresh = |index: usize| {
+                let made = if index % 3 == 0 { inputs.short(index, 3 + index as u32 % 11) } else { inputs.thinned(&case, index) };
+                made.filter(|made| made.marks.len() < case.marks.len() && (index % 3 == 0 || case.marks.len() < 50))
+            };
+            let mut indices = drawn..drawn + if is_long { 3000 } else { 30 * case.marks.len().saturating_sub(1) };
+            if !self.improve(&afresh, &mut indices)? {
+                return Ok(self.best);
+            }
+            drawn = indices.start;
+        }
+    }
+
+    fn lines(&self) -> usize {
+        self.tester.inputs.problem.text(&self.case).lines().count()
+    }
+
+    /// Goes once through each kind of edit, and says whether any helped.
+    fn edit(&mut self) -> Result<bool, Failure> {
+        let (problem, before) = (self.tester.inputs.problem, self.case.weight());
+        for pass in PASSES {
+            let mut next = 0;
+            loop {
+                let case = self.case.clone();
+                let edits = pass(&case);
+                let end = if case.marks.len() > 50 { edits.len().min(next + PATIENCE) } else { edits.len() };
+                let mut indices = next..end;
+                if !self.improve(&|index| edits[index].apply(problem, &case), &mut indices)? {
+                    break;
+                }
+                // What now stands in the place of the edit that helped is much like it.
+                next = indices.start - 1;
+            }
+        }
+        Ok(self.case.weight() < before)
+    }
+
+    /// Takes the first smaller input that the program fails, if there is one.
+    fn improve(&mut self, sequence: Sequence<'_>, indices: &mut Range<usize>) -> Result<bool, Failure> {
+        self.tester.announce(format!("shrinking an input of {} lines", self.lines()));
+        let weight = self.case.weight();
+        let smaller = |index| sequence(index).filter(|case| case.weight() < weight);
+        let found = match self.limit {
+            Some(limit) => self.tester.first_failure(&smaller, indices, self.deadline, limit)?,
+            None => confirmed_failure(self.tester, &smaller, indices, self.deadline)?,
+        };
+        let Some(trial) = found else { return Ok(false) };
+        self.case = trial.case.clone();
+        self.best = Some(trial);
+        Ok(true)
+    }
+}

@@ -1,0 +1,131 @@
+//! Models of wrong solvers of springs.
+
+use crate::contest::case::Case;
+use crate::contest::model::{FOUR_WAYS, Frontier, mistakes};
+use crate::contest::problem::{Answer, Mistake};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flaw {
+    None,
+    IgnoresPowerOne,
+    MostThrows(u32),
+    /// Which side of the board bounds each axis: for a step, and for a throw.
+    Bounds([usize; 2], [usize; 2]),
+    RescuesInFlight,
+    RescuesOnSpring,
+    FiresAtStart { seconds: u32, may_walk: bool },
+    DropsStartSpring,
+    FiresInFlight,
+    ThrowsShort,
+    ThrowsTakeTime,
+    ShunsOvershoot,
+    FiresOnce,
+}
+
+const RIGHT: [usize; 2] = [0, 1];
+const SWAPPED: [usize; 2] = [1, 0];
+
+pub const ALL: &[Mistake] = mistakes! {
+    "ignores springs of power 1" => Flaw::IgnoresPowerOne;
+    "does not chain springs" => Flaw::MostThrows(1);
+    "chains no more than two springs" => Flaw::MostThrows(2);
+    "swaps rows and columns in a bound" =>
+        Flaw::Bounds(SWAPPED, SWAPPED), Flaw::Bounds(SWAPPED, RIGHT), Flaw::Bounds(RIGHT, SWAPPED),
+        Flaw::Bounds([0, 0], [0, 0]), Flaw::Bounds([0, 0], RIGHT), Flaw::Bounds(RIGHT, [0, 0]),
+        Flaw::Bounds([1, 1], [1, 1]), Flaw::Bounds([1, 1], RIGHT), Flaw::Bounds(RIGHT, [1, 1]);
+    "counts flying over the princess as reaching her" => Flaw::RescuesInFlight;
+    "reaches a princess who stands on a spring" => Flaw::RescuesOnSpring;
+    "fires the spring under the start" =>
+        Flaw::FiresAtStart { seconds: 0, may_walk: false }, Flaw::FiresAtStart { seconds: 1, may_walk: false },
+        Flaw::FiresAtStart { seconds: 0, may_walk: true }, Flaw::FiresAtStart { seconds: 1, may_walk: true };
+    "never fires the spring at the start, even on coming back" => Flaw::DropsStartSpring;
+    "fires the springs that are flown over" => Flaw::FiresInFlight;
+    "throws one cell too few" => Flaw::ThrowsShort;
+    "takes a second for each throw" => Flaw::ThrowsTakeTime;
+    "forbids a throw that would pass the border" => Flaw::ShunsOvershoot;
+    "lets each spring fire only once in the whole search" => Flaw::FiresOnce;
+};
+
+type Place = [i32; 2];
+
+/// The board as a flawed solver sees it: square, so that a wrong bound stays inside it.
+struct Castle {
+    flaw: Flaw,
+    side: i32,
+    power: Vec<i32>,
+    fired: Vec<bool>,
+    throw_bounds: Place,
+    princess: Place,
+}
+
+pub fn solve(case: &Case, flaw: Flaw) -> Answer {
+    let [start, princess] = case.ends?.map(|at| at.map(|along| along as i32));
+    let sides = if let Flaw::Bounds(step, throw) = flaw { [step, throw] } else { [RIGHT; 2] };
+    let [step_bounds, throw_bounds] = sides.map(|axes| axes.map(|axis| case.size[axis] as i32));
+    let side = case.size[0].max(case.size[1]) as i32;
+    let cells = (side * side) as usize;
+    let mut castle = Castle { flaw, side, power: vec![0; cells], fired: vec![false; cells], throw_bounds, princess };
+    for mark in case.marks.iter().filter(|mark| mark.value > 1 || flaw != Flaw::IgnoresPowerOne) {
+        let cell = castle.index(mark.at.map(|along| along as i32));
+        castle.power[cell] = mark.value as i32 - i32::from(flaw == Flaw::ThrowsShort);
+    }
+    let first = castle.index(start);
+    if flaw == Flaw::DropsStartSpring {
+        castle.power[first] = 0;
+    }
+
+    let mut frontier = Frontier::new(cells);
+    frontier.offer(first, 0);
+    frontier.search(|frontier, cell, time| {
+        let at = [cell as i32 / side, cell as i32 % side];
+        for way in FOUR_WAYS {
+            let next = [at[0] + way[0], at[1] + way[1]];
+            let mut walks = (0..2).all(|axis| (0..step_bounds[axis]).contains(&next[axis]));
+            if let Flaw::FiresAtStart { seconds, may_walk } = flaw
+                && castle.power[cell] > 0
+            {
+                castle.arrive(at, way, time + seconds, frontier);
+                walks &= may_walk;
+            }
+            if walks {
+                castle.arrive(next, way, time + 1, frontier);
+            }
+        }
+        at == princess
+    })
+}
+
+impl Castle {
+    fn index(&self, at: Place) -> usize {
+        (at[0] * self.side + at[1]) as usize
+    }
+
+    /// Follows the throws from `at` and offers the cell where they end.
+    fn arrive(&mut self, mut at: Place, way: Place, mut time: u32, frontier: &mut Frontier) {
+        // A wrong bound can hold Mario on a spring for ever, so the throws are counted.
+        for throws in 0..=self.side as u32 {
+            let cell = self.index(at);
+            if at == self.princess && matches!(self.flaw, Flaw::RescuesInFlight | Flaw::RescuesOnSpring) {
+                return frontier.offer(cell, time);
+            }
+            if self.power[cell] == 0 || self.flaw == Flaw::MostThrows(throws) {
+                return frontier.offer(cell, time);
+            }
+            if std::mem::replace(&mut self.fired[cell], true) && self.flaw == Flaw::FiresOnce {
+                return;
+            }
+            for _ in 0..self.power[cell].min(self.side) {
+                let next = [0, 1].map(|axis| (at[axis] + way[axis]).clamp(0, self.throw_bounds[axis] - 1));
+                if std::mem::replace(&mut at, next) == next && self.flaw == Flaw::ShunsOvershoot {
+                    return;
+                }
+                match self.flaw {
+                    Flaw::RescuesInFlight if at == self.princess => break,
+                    Flaw::FiresInFlight if self.power[self.index(at)] > 0 => break,
+                    _ => {}
+                }
+            }
+            time += u32::from(self.flaw == Flaw::ThrowsTakeTime);
+        }
+    }
+}
