@@ -19,9 +19,9 @@ pub struct Case {
     pub ends: Option<[Point; 2]>,
 }
 
-/// Orders inputs by how much there is to read: lines, then the board, then the numbers.
+/// Orders inputs by how much there is to read: lines, then the board, then the numbers, then disorder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Weight(usize, u32, u64);
+pub struct Weight(usize, u32, u64, bool);
 
 impl Case {
     pub fn new(size: Point, marks: impl IntoIterator<Item = Mark>) -> Self {
@@ -34,7 +34,8 @@ impl Case {
 
     pub fn weight(&self) -> Weight {
         let numbers = self.points().flatten().chain(self.marks.iter().map(|mark| mark.value));
-        Weight(self.marks.len(), self.size[0] + self.size[1], numbers.map(u64::from).sum())
+        let is_jumbled = !self.marks.is_sorted_by_key(|mark| mark.at);
+        Weight(self.marks.len(), self.size[0] + self.size[1], numbers.map(u64::from).sum(), is_jumbled)
     }
 
     /// The places of the marks, then of the ends.

@@ -10,13 +10,14 @@ pub enum Edit {
     Remove(Range<usize>),
     /// Takes out rows and columns with their marks and closes the gap, adjusting values to match or not.
     Cut { from: Point, width: Point, adjust: bool },
+    Sort,
     LowerAll(u32),
     Lower(usize, u32),
     /// Moves one of [`Case::points`].
     Move(usize, Point),
 }
 
-/// Each lists one kind of edit.
+/// Each lists one kind of edit. The first two take out lines.
 pub const PASSES: [fn(&Case) -> Vec<Edit>; 4] = [removals, cuts, moves, lowerings];
 
 impl Edit {
@@ -39,6 +40,7 @@ impl Edit {
                     }
                 }
             }
+            Self::Sort => case.marks.sort_by_key(|mark| mark.at),
             Self::LowerAll(by) => case.marks.iter_mut().for_each(|mark| mark.value = mark.value.saturating_sub(by)),
             Self::Lower(line, to) => case.marks[line].value = to,
             Self::Move(point, to) => *case.points_mut().nth(point)? = to,
@@ -55,7 +57,8 @@ fn halvings(number: u32) -> impl Iterator<Item = u32> {
 fn removals(case: &Case) -> Vec<Edit> {
     let count = case.marks.len();
     let of_length = |length| (0..count).step_by(length).map(move |from| Edit::Remove(from..count.min(from + length)));
-    halvings(count as u32).flat_map(|length| of_length(length as usize)).collect()
+    // Once the lines are in order, a run of them is a region of the board.
+    [Edit::Sort].into_iter().chain(halvings(count as u32).flat_map(|length| of_length(length as usize))).collect()
 }
 
 fn cuts(case: &Case) -> Vec<Edit> {

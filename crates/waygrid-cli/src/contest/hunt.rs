@@ -80,11 +80,12 @@ pub fn find_hint(tester: &Tester<'_>, time: Duration) -> Result<Option<String>, 
         let aim = left.get(index / 3 % left.len().max(1))?;
         match index % 3 {
             0 => corners.get(index / 3).cloned(),
-            1 => inputs.aimed_at(aim, index).filter(|_| index < 60),
-            _ => inputs.growing(index / 3),
+            _ if index >= 60 => None,
+            1 => inputs.aimed_at(aim, index),
+            _ => inputs.growing(index),
         }
     };
-    let mut indices = 0..3 * corners.len().max(60);
+    let mut indices = 0..3 * corners.len().max(20);
     while !suspects().is_empty() && confirmed_failure(tester, &probe, &mut indices, deadline)?.is_some() {}
     Ok(tester.record().suspects.hint())
 }

@@ -11,8 +11,10 @@ use super::tester::{Sequence, Tester};
 use super::trial::{Trial, Verdict};
 use crate::exit::Failure;
 
-/// So many edits of one kind in a row without success end a pass over a long input, which has thousands.
-const PATIENCE: usize = 300;
+/// An input with more marks has thousands of edits, and nobody will read its numbers.
+const MANY_MARKS: usize = 50;
+/// So many edits in a row without success end a pass over such an input.
+const PATIENCE: usize = 200;
 
 pub fn shrink(tester: &Tester<'_>, found: Trial, time: Duration) -> Result<Trial, Failure> {
     let began = Instant::now();
@@ -56,10 +58,14 @@ impl Shrinker<'_> {
             while self.edit()? {}
             let (case, is_long) = (self.case.clone(), self.lines() > SHORT_LINES);
             let afresh = |index: usize| {
-                let made = if index % 3 == 0 { inputs.short(index, 3 + index as u32 % 11) } else { inputs.thinned(&case, index) };
-                made.filter(|made| made.marks.len() < case.marks.len() && (index % 3 == 0 || case.marks.len() < 50))
+                let made = match index % 8 {
+                    0 => inputs.short(index, 3 + index as u32 % 11),
+                    _ if case.marks.len() > MANY_MARKS => None,
+                    _ => inputs.thinned(&case, index),
+                };
+                made.filter(|made| made.marks.len() < case.marks.len())
             };
-            let mut indices = drawn..drawn + if is_long { 3000 } else { 30 * case.marks.len().saturating_sub(1) };
+            let mut indices = drawn..drawn + if is_long { 4000 } else { 5 * case.marks.len().saturating_sub(1).pow(2) };
             if !self.improve(&afresh, &mut indices)? {
                 return Ok(self.best);
             }
@@ -74,12 +80,12 @@ impl Shrinker<'_> {
     /// Goes once through each kind of edit, and says whether any helped.
     fn edit(&mut self) -> Result<bool, Failure> {
         let (problem, before) = (self.tester.inputs.problem, self.case.weight());
-        for pass in PASSES {
+        for pass in &PASSES[..if self.case.marks.len() > MANY_MARKS { 2 } else { PASSES.len() }] {
             let mut next = 0;
             loop {
                 let case = self.case.clone();
                 let edits = pass(&case);
-                let end = if case.marks.len() > 50 { edits.len().min(next + PATIENCE) } else { edits.len() };
+                let end = if case.marks.len() > MANY_MARKS { edits.len().min(next + PATIENCE) } else { edits.len() };
                 let mut indices = next..end;
                 if !self.improve(&|index| edits[index].apply(problem, &case), &mut indices)? {
                     break;

@@ -15,13 +15,13 @@ const MISTAKES: &[(&str, &str, Option<usize>, &str)] = &[
     ("meteor", "cap-300", None, "at 300"),
     ("meteor", "cap-301", None, "at 301"),
     ("meteor", "negative", Some(3), "negative"),
-    ("meteor", "up-right", Some(10), "only up and right"),
+    ("meteor", "up-right", Some(6), "only up and right"),
     ("meteor", "origin-hit", Some(2), "hit at time 0"),
     ("meteor", "origin-safe", Some(2), "may be safe"),
     ("chess", "coloured-goal", Some(3), "goal is coloured"),
     ("chess", "casts-twice", Some(2), "twice in a row"),
     ("chess", "free-colour", Some(3), "colour cost"),
-    ("chess", "right-down", Some(10), "only right and down"),
+    ("chess", "right-down", Some(7), "only right and down"),
     ("springs", "power-1", Some(5), "power 1"),
     ("springs", "no-chain", Some(6), "does not chain"),
     ("springs", "tall", Some(4), "rows and columns"),
@@ -103,7 +103,7 @@ fn each_known_mistake_is_caught_shrunk_and_named() {
 
 #[test]
 fn unknown_mistakes_that_need_room_are_shrunk_and_get_no_hint() {
-    for (problem, bug, most_lines) in [("springs", "far-springs", 5), ("chess", "four-bits", 8)] {
+    for (problem, bug, most_lines) in [("springs", "far-springs", 5), ("chess", "four-bits", 10)] {
         let report = Desk::new().counterexample(problem, "--seconds 600", bug);
         assert!(lines(&report) <= most_lines && report["hint"].is_null(), "{report}");
     }

@@ -17,7 +17,8 @@ const SMALL: &[(u32, &[[u32; 3]])] = &[
     (2, &[[1, 1, 0], [2, 2, 0]]),
     // Spells straight on, one after another.
     (3, &[[1, 1, 1], [1, 3, 0], [3, 3, 1]]),
-    // The only route doubles back.
+    // The only route doubles back, beside the goal and on the way.
+    (4, &[[1, 1, 0], [1, 2, 0], [1, 4, 0], [2, 4, 0], [3, 3, 0], [4, 3, 0]]),
     (7, &[[1, 1, 0], [1, 3, 0], [1, 5, 0], [3, 5, 0], [4, 4, 0], [6, 4, 0], [7, 5, 0], [7, 7, 0]]),
     // Two routes of one length, of which the later is cheaper.
     (2, &[[1, 1, 0], [1, 2, 0], [2, 2, 0]]),

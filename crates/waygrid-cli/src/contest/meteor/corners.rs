@@ -17,7 +17,7 @@ const SMALL: &[&[[u32; 3]]] = &[
     // Walled in, but for the negative side.
     &[[0, 0, 9], [1, 1, 1]],
     // The way out doubles back.
-    &[[1, 2, 9], [2, 3, 9], [3, 3, 1], [4, 1, 0], [2, 0, 4], [1, 0, 9], [0, 1, 1]],
+    &[[0, 0, 2], [0, 1, 1], [2, 1, 5], [3, 3, 0], [4, 0, 0]],
     // The last time that there is, and the far corner.
     &[[0, 0, 1000]],
     &[[0, 0, 2], [300, 300, 0], [300, 0, 1], [0, 300, 1]],

@@ -9,20 +9,20 @@ pub enum Flaw {
     None,
     LastListed,
     Latest,
-    EntersAsHit,
+    EntersAsHit { origin: bool },
     LeavesEarly,
     Cap(i32),
     Negative { blasted: bool },
     Ways(&'static [[i32; 2]]),
     OriginOutlives,
-    OriginUnchecked,
+    OriginUnchecked { returns: bool },
     NeverAt(u32),
     SparesCentre,
 }
 
 pub const ALL: &[Mistake] = mistakes! {
     "keeps the last impact on a point and not the first" => Flaw::LastListed, Flaw::Latest;
-    "enters a point at the moment it is hit" => Flaw::EntersAsHit;
+    "enters a point at the moment it is hit" => Flaw::EntersAsHit { origin: true }, Flaw::EntersAsHit { origin: false };
     "shuns a point one second before it is hit" => Flaw::LeavesEarly;
     "caps the board at 300" => Flaw::Cap(299), Flaw::Cap(300);
     "caps the board at 301" => Flaw::Cap(301);
@@ -31,7 +31,8 @@ pub const ALL: &[Mistake] = mistakes! {
     "never moves left" => Flaw::Ways(&[[1, 0], [0, 1], [0, -1]]);
     "never moves down" => Flaw::Ways(&[[1, 0], [0, 1], [-1, 0]]);
     "walks away from an origin that is hit at time 0" => Flaw::OriginOutlives;
-    "does not see that the origin itself may be safe" => Flaw::OriginUnchecked;
+    "does not see that the origin itself may be safe" =>
+        Flaw::OriginUnchecked { returns: false }, Flaw::OriginUnchecked { returns: true };
     "takes time 0 to mean never" => Flaw::NeverAt(0);
     "takes time 1000 to mean never" => Flaw::NeverAt(1000);
     "spares the point that a meteor lands on" => Flaw::SparesCentre;
@@ -59,7 +60,7 @@ pub fn solve(case: &Case, flaw: Flaw) -> Answer {
     }
 
     let mut frontier = Frontier::new(doom.len());
-    if doom[index(0, 0)] > 0 || matches!(flaw, Flaw::OriginOutlives | Flaw::EntersAsHit) {
+    if doom[index(0, 0)] > 0 || matches!(flaw, Flaw::OriginOutlives | Flaw::EntersAsHit { origin: true }) {
         frontier.offer(index(0, 0), 0);
     }
     let allowed = match flaw {
@@ -68,11 +69,17 @@ pub fn solve(case: &Case, flaw: Flaw) -> Answer {
         _ => 0..=i32::MAX,
     };
     frontier.search(|frontier, cell, time| {
-        if doom[cell] == NEVER && (time > 0 || flaw != Flaw::OriginUnchecked) {
+        if doom[cell] == NEVER && (time > 0 || !matches!(flaw, Flaw::OriginUnchecked { .. })) {
             return true;
         }
+        if time == 0 && doom[cell] == NEVER && flaw == (Flaw::OriginUnchecked { returns: true }) {
+            // The origin can be offered only once, so a safe cell out of reach stands in for the way back.
+            if doom[index(0, 1)].max(doom[index(1, 0)]) > 1 {
+                frontier.offer(index(-MARGIN, -MARGIN), 2);
+            }
+        }
         let must_outlast = match flaw {
-            Flaw::EntersAsHit => time,
+            Flaw::EntersAsHit { .. } => time,
             Flaw::LeavesEarly => time + 2,
             _ => time + 1,
         };

@@ -11,7 +11,7 @@ pub enum Flaw {
     MostThrows(u32),
     /// Which side of the board bounds each axis: for a step, and for a throw.
     Bounds([usize; 2], [usize; 2]),
-    RescuesInFlight,
+    RescuesInFlight { on_spring: bool },
     RescuesOnSpring,
     FiresAtStart { seconds: u32, may_walk: bool },
     DropsStartSpring,
@@ -33,7 +33,8 @@ pub const ALL: &[Mistake] = mistakes! {
         Flaw::Bounds(SWAPPED, SWAPPED), Flaw::Bounds(SWAPPED, RIGHT), Flaw::Bounds(RIGHT, SWAPPED),
         Flaw::Bounds([0, 0], [0, 0]), Flaw::Bounds([0, 0], RIGHT), Flaw::Bounds(RIGHT, [0, 0]),
         Flaw::Bounds([1, 1], [1, 1]), Flaw::Bounds([1, 1], RIGHT), Flaw::Bounds(RIGHT, [1, 1]);
-    "counts flying over the princess as reaching her" => Flaw::RescuesInFlight;
+    "counts flying over the princess as reaching her" =>
+        Flaw::RescuesInFlight { on_spring: true }, Flaw::RescuesInFlight { on_spring: false };
     "reaches a princess who stands on a spring" => Flaw::RescuesOnSpring;
     "fires the spring under the start" =>
         Flaw::FiresAtStart { seconds: 0, may_walk: false }, Flaw::FiresAtStart { seconds: 1, may_walk: false },
@@ -105,7 +106,11 @@ impl Castle {
         // A wrong bound can hold Mario on a spring for ever, so the throws are counted.
         for throws in 0..=self.side as u32 {
             let cell = self.index(at);
-            if at == self.princess && matches!(self.flaw, Flaw::RescuesInFlight | Flaw::RescuesOnSpring) {
+            let touch_is_enough = match self.flaw {
+                Flaw::RescuesInFlight { on_spring } => on_spring || throws > 0,
+                flaw => flaw == Flaw::RescuesOnSpring,
+            };
+            if at == self.princess && touch_is_enough {
                 return frontier.offer(cell, time);
             }
             if self.power[cell] == 0 || self.flaw == Flaw::MostThrows(throws) {
@@ -120,7 +125,7 @@ impl Castle {
                     return;
                 }
                 match self.flaw {
-                    Flaw::RescuesInFlight if at == self.princess => break,
+                    Flaw::RescuesInFlight { .. } if at == self.princess => break,
                     Flaw::FiresInFlight if self.power[self.index(at)] > 0 => break,
                     _ => {}
                 }
