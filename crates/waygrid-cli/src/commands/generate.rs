@@ -45,7 +45,11 @@ enum Size {
 }
 
 fn size(text: &str) -> Result<Size, &'static str> {
-    if text == "max" { Ok(Size::Max) } else { text.parse().map(Size::Given).map_err(|_| "give a whole number, or `max`") }
+    if text == "max" {
+        Ok(Size::Max)
+    } else {
+        text.parse().map(Size::Given).map_err(|_| "give a whole number, or `max`")
+    }
 }
 
 pub fn run(args: &Args) -> Finished {
@@ -67,7 +71,8 @@ fn one_input(inputs: Inputs, args: &Args) -> Result<String, Failure> {
     if !(least..=most).contains(&size) {
         return Err(Failure::new(format!("the statement of {name} allows sizes from {least} to {most}, not {size}")));
     }
-    let too_small = || Failure::with_help(format!("no {name} input of size {size} has that shape"), "give a larger --size");
+    let too_small =
+        || Failure::with_help(format!("no {name} input of size {size} has that shape"), "give a larger --size");
     Ok(inputs.problem.text(&inputs.shaped(args.shape, size + offset, 0).ok_or_else(too_small)?))
 }
 

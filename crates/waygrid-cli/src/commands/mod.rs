@@ -3,9 +3,9 @@
 pub mod batch;
 pub mod completions;
 pub mod convert;
+pub mod generate;
 pub mod judge;
 pub mod show;
 pub mod solve;
-pub mod verify;
-pub mod generate;
 pub mod stress;
+pub mod verify;

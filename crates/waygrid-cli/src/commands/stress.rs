@@ -6,17 +6,19 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
+use waygrid::{Query, Solver};
 use waygrid_draw::words::count;
+use waygrid_draw::{Narrator, Overlays, Scene, itinerary};
 
 use crate::contest::inputs::Inputs;
 use crate::contest::program::{Files, Program};
-use crate::contest::question::Question;
 use crate::contest::report::{Counterexample, ReportJson};
 use crate::contest::tester::Tester;
 use crate::contest::trial::Verdict;
 use crate::contest::{Name, hunt, save, shrink};
 use crate::exit::{Exit, Failure, Finished};
 use crate::interrupt::Hold;
+use crate::screen::LookFlags;
 use crate::{diagnostics, json, output};
 
 /// Find a smallest input that your solution to a contest problem gets wrong
@@ -66,7 +68,7 @@ pub fn run(args: &Args) -> Finished {
         None if args.json => json::print(&ReportJson::Passed { runs })?,
         None => output::print(format!("Passed: no wrong answer in {}.\n", count(runs, "run")))?,
         Some(found) if args.json => json::print(&found.json())?,
-        Some(found) => output::print(found.text(&right_route(&found.trial.question)?))?,
+        Some(found) => tell(found, args.problem)?,
     }
     Ok(Exit::answer(found.is_none()))
 }
@@ -87,10 +89,19 @@ fn test(args: &Args) -> Result<(u64, Option<Counterexample>), Failure> {
     drop(tester);
 
     let wanted = args.save.clone().unwrap_or_else(|| format!("{}-counterexample.in", inputs.problem.format()).into());
-    let saved = save::under_free_name(&wanted, &trial.question.input).map_err(|failure| diagnostics::report(&failure)).ok();
+    let saved =
+        save::under_free_name(&wanted, &trial.question.input).map_err(|failure| diagnostics::report(&failure)).ok();
     Ok((runs, Some(Counterexample { trial, runs, time_limit: args.time_limit, hint, is_flaky, saved })))
 }
 
-fn right_route(question: &Question) -> Result<String, Failure> {
-    Ok(format!("{:?}", question.level()?.solve()?.map(|route| route.cost())))
+/// Prints the report, with the right route drawn between its two parts.
+fn tell(found: &Counterexample, problem: Name) -> Result<(), Failure> {
+    output::print(found.opening())?;
+    let (solver, query) = (Solver::new(found.trial.question.level()?), Query::default());
+    let wording = Some(problem.wording());
+    let scene = Scene::new(&solver, &query, Overlays::of_outcome(&solver, &query, &solver.solve(&query)?, wording)?)?;
+    LookFlags::default().print(&scene)?;
+    let steps = scene.route().map(|route| itinerary(Narrator::new(&solver, wording), route, false)).transpose()?;
+    let steps = steps.map_or(String::new(), |table| table + "\n");
+    output::print(format!("\n{steps}{}\n\n{}", scene.captions().join("\n"), found.closing()))
 }

@@ -16,8 +16,7 @@ use crate::interrupt::Hold;
 
 const BUILD_TIME: Duration = Duration::from_secs(300);
 /// It also names the interpreter itself, which starts far sooner than a version manager's wrapper.
-const PYTHON_CHECK: &str =
-    "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
+const PYTHON_CHECK: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
 
 /// The words of a command. If the first word typed is a source file, it is built in `folder`.
 pub fn command_words(typed: &[OsString], folder: &Path, hold: &Hold) -> Result<Vec<OsString>, Failure> {
@@ -28,6 +27,7 @@ pub fn command_words(typed: &[OsString], folder: &Path, hold: &Hold) -> Result<V
     // Judges define ONLINE_JUDGE, and solutions test it to choose between files and stdin.
     let c_flags = ["-O2", "-DONLINE_JUDGE", "-lm"];
     let mut words = match extension {
+        _ if first.to_string_lossy().contains(' ') && !source.exists() => vec![first.clone()],
         "c" => builder.native(&["cc", "gcc", "clang"], &c_flags)?,
         "cpp" | "cc" | "cxx" => builder.native(&["c++", "g++", "clang++"], &c_flags)?,
         "rs" => builder.native(&["rustc"], &["-O", "--edition=2021", "--crate-name=solution"])?,
@@ -90,10 +90,11 @@ impl Builder<'_> {
     fn tool(&self, names: &[&str], arguments: impl Fn(&mut Command) -> &mut Command) -> Result<String, Failure> {
         let source = self.source.display();
         for name in names {
-            let run = match process::run(arguments(Command::new(name).stdin(Stdio::null())), BUILD_TIME, None, self.hold) {
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                run => run.map_err(|error| Failure::io(format_args!("run {name}"), &error))?,
-            };
+            let run =
+                match process::run(arguments(Command::new(name).stdin(Stdio::null())), BUILD_TIME, None, self.hold) {
+                    Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                    run => run.map_err(|error| Failure::io(format_args!("run {name}"), &error))?,
+                };
             if matches!(run.ending, Ending::Exited(status) if status.success()) {
                 return Ok(String::from_utf8_lossy(&run.stdout).into_owned());
             }
@@ -115,7 +116,8 @@ fn public_class(source: &str) -> Option<String> {
         let is_outermost = depth <= 0;
         depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
         let declaration = line.trim_start().strip_prefix("public").filter(|_| is_outermost)?;
-        let mut words = declaration.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).filter(|word| !word.is_empty());
+        let mut words =
+            declaration.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$')).filter(|word| !word.is_empty());
         words.find(|&word| word == "class")?;
         words.next().map(str::to_owned)
     })
@@ -129,7 +131,9 @@ fn main_classes(folder: &Path, package: &str) -> Vec<String> {
         let name = format!("{package}{}", path.file_stem().unwrap_or_default().display());
         if path.is_dir() {
             found.extend(main_classes(&path, &format!("{name}.")));
-        } else if fs::read(&path).is_ok_and(|class| class.windows(NAME_CONSTANT.len()).any(|part| part == NAME_CONSTANT)) {
+        } else if fs::read(&path)
+            .is_ok_and(|class| class.windows(NAME_CONSTANT.len()).any(|part| part == NAME_CONSTANT))
+        {
             found.push(name);
         }
     }

@@ -9,7 +9,11 @@ use super::problem::Problem;
 pub enum Edit {
     Remove(Range<usize>),
     /// Takes out rows and columns with their marks and closes the gap, adjusting values to match or not.
-    Cut { from: Point, width: Point, adjust: bool },
+    Cut {
+        from: Point,
+        width: Point,
+        adjust: bool,
+    },
     Sort,
     LowerAll(u32),
     Lower(usize, u32),

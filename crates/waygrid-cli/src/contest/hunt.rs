@@ -22,9 +22,15 @@ struct Phase<'a> {
 /// is cut short in each phase so that it meets them too.
 pub fn find_failure(tester: &Tester<'_>, time: Duration) -> Result<Option<Trial>, Failure> {
     let (inputs, end) = (tester.inputs, Instant::now() + time);
-    let corners = inputs.corner_cases();
+    let corners = <[_; 2]>::from(inputs.corner_cases_by_worth()).concat();
     let mut phases = [
-        Phase { name: "corner cases", sequence: &|i| corners.get(i).cloned(), indices: 0..corners.len(), quota: 0, share: 0.4 },
+        Phase {
+            name: "corner cases",
+            sequence: &|i| corners.get(i).cloned(),
+            indices: 0..corners.len(),
+            quota: 0,
+            share: 0.5,
+        },
         Phase { name: "random inputs", sequence: &|i| inputs.growing(i), indices: 0..0, quota: 600, share: 0.6 },
         Phase { name: "full-size inputs", sequence: &|i| inputs.full_size(i), indices: 0..0, quota: 14, share: 1.0 },
     ];
@@ -46,6 +52,9 @@ pub fn find_failure(tester: &Tester<'_>, time: Duration) -> Result<Option<Trial>
             }
         }
         if Instant::now() >= end {
+            if !phases[0].indices.is_empty() {
+                tester.note("time ran out before all the corner cases were tried; a larger --seconds tries more");
+            }
             return Ok(None);
         }
     }

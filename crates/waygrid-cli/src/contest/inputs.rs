@@ -3,6 +3,7 @@
 //! A run of a program costs a thousand times a run of a model, so small inputs are bred against the models first,
 //! until they have a long route or trip a known mistake. Such inputs are intricate, and trip unknown mistakes too.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use fastrand::Rng;
@@ -48,6 +49,25 @@ impl Inputs {
         cases.extend(cases.clone().into_iter().filter(|case| case.ends.is_some()).map(Case::upside_down));
         let mut seen = HashSet::new();
         cases.into_iter().filter_map(|case| self.problem.admit(case)).filter(|case| seen.insert(case.clone())).collect()
+    }
+
+    /// A few corner cases that between them trip every known mistake, those that trip most first; and the others.
+    pub fn corner_cases_by_worth(self) -> (Vec<Case>, Vec<Case>) {
+        let (mut catchers, mut others) = (Vec::new(), self.corner_cases());
+        let mut uncaught: Vec<&Mistake> = self.problem.mistakes().iter().collect();
+        let trips = |case: &Case, mistake: &Mistake| (mistake.solve)(case) != self.problem.model(case);
+        // A large one is taken only for what no small one trips.
+        for most_side in [20, u32::MAX] {
+            loop {
+                let fitting = others.iter().enumerate().filter(|(_, case)| case.size[0].max(case.size[1]) <= most_side);
+                let worths =
+                    fitting.map(|(i, case)| (i, uncaught.iter().filter(|mistake| trips(case, mistake)).count()));
+                let Some((best, 1..)) = worths.min_by_key(|&(_, worth)| Reverse(worth)) else { break };
+                uncaught.retain(|mistake| !trips(&others[best], mistake));
+                catchers.push(others.remove(best));
+            }
+        }
+        (catchers, others)
     }
 
     /// An input of this shape, unless the side is too small to have one.
@@ -166,22 +186,15 @@ impl Inputs {
 
     /// `count` different inputs, smallest first. Those that catch the known mistakes are the last to be left out.
     pub fn test_set(self, count: usize) -> Vec<Case> {
-        let corners = self.corner_cases();
-        let mut catchers: Vec<Case> = Vec::new();
-        for mistake in self.problem.mistakes() {
-            let trips = |case: &&Case| (mistake.solve)(case) != self.problem.model(case);
-            if !catchers.iter().any(|case| trips(&case)) {
-                catchers.extend(corners.iter().find(trips).cloned());
-            }
-        }
-        let mut others = corners.iter().filter(|case| !catchers.contains(case)).cloned();
+        let (catchers, others) = self.corner_cases_by_worth();
+        let mut others = others.into_iter();
         let rest = (0..).filter_map(|turn| match turn % 4 {
             0 => self.full_size(turn / 4),
             2 => self.growing(turn / 4 * 7 + 20),
             _ => others.next(),
         });
         let mut seen = HashSet::new();
-        let different = catchers.iter().cloned().chain(rest).filter(|case| seen.insert(case.clone()));
+        let different = catchers.into_iter().chain(rest).filter(|case| seen.insert(case.clone()));
         let mut set: Vec<Case> = different.take(count).collect();
         set.sort_by_key(Case::weight);
         set

@@ -38,6 +38,14 @@ pub enum Name {
 }
 
 impl Name {
+    pub fn wording(self) -> waygrid_draw::Problem {
+        match self {
+            Self::Meteor => waygrid_draw::Problem::Meteor,
+            Self::Chess => waygrid_draw::Problem::Chess,
+            Self::Springs => waygrid_draw::Problem::Springs,
+        }
+    }
+
     pub fn problem(self) -> &'static dyn problem::Problem {
         match self {
             Self::Meteor => &meteor::Meteor,

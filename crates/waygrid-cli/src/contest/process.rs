@@ -105,7 +105,10 @@ impl Drop for Group {
     fn drop(&mut self) {
         // These fail only when there is nothing left to end.
         #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(&self.0), rustix::process::Signal::KILL);
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::KILL,
+        );
         if cfg!(windows) && matches!(self.0.try_wait(), Ok(None)) {
             let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &self.0.id().to_string()]).output();
         }

@@ -73,7 +73,8 @@ impl<'a> Program<'a> {
         let folder = self.scratch.path().join(format!("run-{worker}"));
         let answer_file = self.files.output_file.as_ref().map(|name| folder.join(name));
         let mut command = self.set_up(input, &folder).map_err(|error| Failure::io("write the input", &error))?;
-        let mut run = process::run(&mut command, limit, answer_file.as_deref(), self.hold).map_err(|e| self.cannot_run(&e))?;
+        let mut run =
+            process::run(&mut command, limit, answer_file.as_deref(), self.hold).map_err(|e| self.cannot_run(&e))?;
         if let Some(path) = answer_file.filter(|path| path.is_file()) {
             let read = File::open(path).and_then(|file| file.take(OUTPUT_LIMIT).read_to_end(&mut run.stdout));
             read.map_err(|error| Failure::io("read the program's answer", &error))?;
@@ -83,7 +84,8 @@ impl<'a> Program<'a> {
 
     fn set_up(&self, input: &str, folder: &Path) -> io::Result<Command> {
         fs::create_dir_all(folder)?;
-        if let Some(stale) = self.files.output_file.as_ref().map(|name| folder.join(name)).filter(|path| path.exists()) {
+        if let Some(stale) = self.files.output_file.as_ref().map(|name| folder.join(name)).filter(|path| path.exists())
+        {
             fs::remove_file(stale)?;
         }
         // A file and not a pipe, as at a judge: the program may map it, or never read it.

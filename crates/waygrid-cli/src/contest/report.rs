@@ -67,8 +67,8 @@ impl Counterexample {
         format!("{what} on an input of {lines}{}", if self.is_flaky { ", though not on every run" } else { "" })
     }
 
-    /// The report, with `route` (the right one, drawn) in its place.
-    pub fn text(&self, route: &str) -> String {
+    /// What went wrong, on which input.
+    pub fn opening(&self) -> String {
         let Trial { question, run, .. } = &self.trial;
         let mut text = format!("{}:\n\n{}\n", self.headline(), excerpt(&question.input, SHOWN_LINES));
         let got = self.trial.got();
@@ -83,7 +83,12 @@ impl Counterexample {
         if self.trial.verdict() == Verdict::Crash && !run.stderr.trim().is_empty() {
             text += &format!("\nIts error output:\n{}", excerpt(run.stderr.trim_matches(['\r', '\n']), SHOWN_LINES));
         }
-        text += &format!("\n{route}\n");
+        text + "\n"
+    }
+
+    /// What to do next.
+    pub fn closing(&self) -> String {
+        let mut text = String::new();
         if let Some(hint) = &self.hint {
             text += &format!("Hint: on every input tried, the program {hint}.\n");
         }

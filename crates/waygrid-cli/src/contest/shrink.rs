@@ -1,6 +1,7 @@
 //! Makes a failing input as small as time allows.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::case::Case;
@@ -18,7 +19,8 @@ const PATIENCE: usize = 200;
 
 pub fn shrink(tester: &Tester<'_>, found: Trial, time: Duration) -> Result<Trial, Failure> {
     let began = Instant::now();
-    let shrinker = |limit, time| Shrinker { tester, limit, deadline: began + time, best: None, case: found.case.clone() };
+    let shrinker =
+        |limit, time| Shrinker { tester, limit, deadline: began + time, best: None, case: found.case.clone() };
     if found.verdict() != Verdict::Timeout {
         return Ok(shrinker(None, time).run()?.unwrap_or(found));
     }
@@ -85,9 +87,15 @@ impl Shrinker<'_> {
             loop {
                 let case = self.case.clone();
                 let edits = pass(&case);
-                let end = if case.marks.len() > MANY_MARKS { edits.len().min(next + PATIENCE) } else { edits.len() };
-                let mut indices = next..end;
-                if !self.improve(&|index| edits[index].apply(problem, &case), &mut indices)? {
+                let offered = AtomicUsize::new(0);
+                let is_patient = || case.marks.len() <= MANY_MARKS || offered.load(Relaxed) < PATIENCE;
+                let edited = |index: usize| {
+                    let edited = is_patient().then(|| edits[index].apply(problem, &case))??;
+                    offered.fetch_add(1, Relaxed);
+                    Some(edited)
+                };
+                let mut indices = next..edits.len();
+                if !self.improve(&edited, &mut indices)? {
                     break;
                 }
                 // What now stands in the place of the edit that helped is much like it.
@@ -100,8 +108,12 @@ impl Shrinker<'_> {
     /// Takes the first smaller input that the program fails, if there is one.
     fn improve(&mut self, sequence: Sequence<'_>, indices: &mut Range<usize>) -> Result<bool, Failure> {
         self.tester.announce(format!("shrinking an input of {} lines", self.lines()));
-        let weight = self.case.weight();
-        let smaller = |index| sequence(index).filter(|case| case.weight() < weight);
+        let (problem, weight) = (self.tester.inputs.problem, self.case.weight());
+        // An input with a route to draw teaches more, so the route is given up only to save a line.
+        let has_route = problem.model(&self.case).is_some();
+        let is_as_clear =
+            |case: &Case| case.marks.len() < self.case.marks.len() || !has_route || problem.model(case).is_some();
+        let smaller = |index| sequence(index).filter(|case| case.weight() < weight && is_as_clear(case));
         let found = match self.limit {
             Some(limit) => self.tester.first_failure(&smaller, indices, self.deadline, limit)?,
             None => confirmed_failure(self.tester, &smaller, indices, self.deadline)?,

@@ -15,6 +15,7 @@ use super::program::Program;
 use super::question::Question;
 use super::suspects::Suspects;
 use super::trial::{Trial, Verdict};
+use crate::diagnostics;
 use crate::exit::Failure;
 
 /// Makes the input at an index, if there is one there.
@@ -61,6 +62,10 @@ impl<'a> Tester<'a> {
 
     pub fn announce(&self, doing: impl Into<String>) {
         self.progress.set_message(doing.into());
+    }
+
+    pub fn note(&self, message: &str) {
+        self.progress.suspend(|| diagnostics::note(message));
     }
 
     /// Runs one input with nothing else running, and the whole time limit.

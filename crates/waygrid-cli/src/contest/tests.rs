@@ -64,7 +64,8 @@ fn a_corner_case_trips_every_mistake_and_all_but_the_caps_are_short() {
 #[test]
 fn edits_keep_to_the_limits_and_only_simplify() {
     for inputs in each_problem() {
-        let case = (0..).filter_map(|index| inputs.shaped(Shape::Random, 6, index)).find(|case| case.marks.len() > 5).unwrap();
+        let case =
+            (0..).filter_map(|index| inputs.shaped(Shape::Random, 6, index)).find(|case| case.marks.len() > 5).unwrap();
         for pass in PASSES {
             let edited: Vec<Case> = pass(&case).iter().filter_map(|edit| edit.apply(inputs.problem, &case)).collect();
             assert!(!edited.is_empty(), "{}", inputs.problem.text(&case));

@@ -33,13 +33,15 @@ const MISTAKES: &[(&str, &str, Option<usize>, &str)] = &[
 
 static CONTESTANT: LazyLock<String> = LazyLock::new(|| {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/solutions/contestant.rs");
-    let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join("contestant").with_extension(std::env::consts::EXE_EXTENSION);
+    let binary =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("contestant").with_extension(std::env::consts::EXE_EXTENSION);
     let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
     if modified(&binary) < modified(&source) {
         // Another test process may be running the old one, so the new one is built apart and moved in.
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let built = folder.path().join(binary.file_name().unwrap());
-        let status = Command::new("rustc").args(["--edition=2021", "-Copt-level=1", "-o"]).arg(&built).arg(source).status();
+        let status =
+            Command::new("rustc").args(["--edition=2021", "-Copt-level=1", "-o"]).arg(&built).arg(source).status();
         assert!(status.unwrap().success());
         fs::rename(built, &binary).unwrap();
     }
@@ -137,7 +139,8 @@ fn right_solvers_pass() {
         desk.run(&format!("stress {problem} --seconds 0.5 --time-limit 600 -- CONTESTANT {problem}"), 0);
     }
     let files = "--input-file task.in --output-file task.out";
-    let report = desk.run(&format!("stress chess --seconds 0.3 --time-limit 600 --json {files} -- CONTESTANT chess files"), 0);
+    let report =
+        desk.run(&format!("stress chess --seconds 0.3 --time-limit 600 --json {files} -- CONTESTANT chess files"), 0);
     assert!(report.starts_with(r#"{"status":"passed","runs":"#), "{report}");
     assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 0);
 }
@@ -161,7 +164,10 @@ fn the_report_draws_the_route_and_overwrites_nothing() {
     let desk = Desk::new();
     fs::write(desk.path("springs-counterexample.in"), "mine").unwrap();
     let report = desk.run("stress springs -- CONTESTANT springs power-1", 1);
-    assert!(report.contains("expected  1\ngot       2\n") && report.contains("springs-counterexample-2.in"), "{report}");
+    assert!(
+        report.contains("expected  1\ngot       2\n") && report.contains("springs-counterexample-2.in"),
+        "{report}"
+    );
     assert!(report.contains(&desk.run("solve --format springs springs-counterexample-2.in", 0)), "{report}");
     assert_eq!(desk.read("springs-counterexample.in"), "mine");
 }
@@ -225,7 +231,9 @@ mod nothing_is_left_running {
         let desk = Desk::new();
         let mut command = desk.command("stress chess --threads 1 --time-limit 600 -- CONTESTANT chess spawns pids");
         let mut waygrid = command.env("TMPDIR", desk.path("")).stdout(Stdio::null()).spawn().unwrap();
-        wait_until("nothing started", || fs::read_to_string(desk.path("pids")).is_ok_and(|pids| pids.lines().count() == 2));
+        wait_until("nothing started", || {
+            fs::read_to_string(desk.path("pids")).is_ok_and(|pids| pids.lines().count() == 2)
+        });
         kill_process(Pid::from_child(&waygrid), Signal::INT).unwrap();
         assert_eq!(waygrid.wait().unwrap().signal(), Some(Signal::INT.as_raw()));
         assert_all_ended(&desk);

@@ -1,3 +1,4 @@
 //! The command, run as its users run it.
 
+mod contest;
 mod docs;

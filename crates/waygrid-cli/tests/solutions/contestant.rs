@@ -93,8 +93,8 @@ fn springs(numbers: &[i32], bug: &str) -> Option<i32> {
                 let thrown_from = at;
                 for _ in 0..power {
                     at = on(at).unwrap_or(at);
-                    if bug == "fly-over" && at == princess {
-                        return Some(time + 1);
+                    if bug == "fly-over" && at == princess && seen.insert(at) {
+                        queue.push_back((at, time + 1));
                     }
                 }
                 if bug == "no-chain" || at == thrown_from {

@@ -36,7 +36,9 @@ pub const ALL: &[Mistake] = mistakes! {
 pub fn solve(case: &Case, flaw: Flaw) -> Answer {
     let side = case.size[0] as i32;
     let mut colours = vec![None; (side * side) as usize];
-    case.marks.iter().for_each(|mark| colours[(mark.at[0] * case.size[0] + mark.at[1]) as usize] = Some(mark.value as usize));
+    case.marks
+        .iter()
+        .for_each(|mark| colours[(mark.at[0] * case.size[0] + mark.at[1]) as usize] = Some(mark.value as usize));
     let goal = colours.len() - 1;
     match (flaw, colours[goal]) {
         (Flaw::NeedsColouredGoal, None) => return None,

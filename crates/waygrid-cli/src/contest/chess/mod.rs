@@ -57,10 +57,13 @@ impl Problem for Chess {
             places.retain(|&at| at == [0, 0] || at != [side - 1; 2]);
         }
         let (mut colour, constancy) = (rng.u32(..2), rng.u32(2..6));
-        let mut case = Case::new([side; 2], places.into_iter().map(|at| {
-            colour ^= u32::from(rng.u32(..constancy) == 0);
-            Mark { at, value: colour }
-        }));
+        let mut case = Case::new(
+            [side; 2],
+            places.into_iter().map(|at| {
+                colour ^= u32::from(rng.u32(..constancy) == 0);
+                Mark { at, value: colour }
+            }),
+        );
         case.drop_repeats();
         case.marks.truncate(self.most_marks());
         rng.shuffle(&mut case.marks);

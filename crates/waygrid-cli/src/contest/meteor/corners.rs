@@ -36,7 +36,7 @@ pub fn all() -> Vec<Case> {
 
 /// A walled corridor along the x axis whose first safe point is at `exit`.
 fn corridor(exit: u32) -> Case {
-    let floor = (0..=exit - 2).rev().step_by(3).chain([0]).map(|x| Mark { at: [x, 0], value: 1000 });
+    let floor = (0..exit).rev().step_by(3).map(|x| Mark { at: [x.saturating_sub(1), 0], value: 1000 });
     let wall = (0..=exit - 2).map(|x| Mark { at: [x, 2], value: 0 });
     // This one closes the side of the corridor at its last point, just behind the walker.
     let end = Mark { at: [exit - 2, 1], value: exit - 1 };

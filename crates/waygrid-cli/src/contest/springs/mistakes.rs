@@ -11,9 +11,14 @@ pub enum Flaw {
     MostThrows(u32),
     /// Which side of the board bounds each axis: for a step, and for a throw.
     Bounds([usize; 2], [usize; 2]),
-    RescuesInFlight { on_spring: bool },
+    RescuesInFlight {
+        on_spring: bool,
+    },
     RescuesOnSpring,
-    FiresAtStart { seconds: u32, may_walk: bool },
+    FiresAtStart {
+        seconds: u32,
+        may_walk: bool,
+    },
     DropsStartSpring,
     FiresInFlight,
     ThrowsShort,
