@@ -165,7 +165,7 @@ fn the_report_draws_the_route_and_overwrites_nothing() {
     fs::write(desk.path("springs-counterexample.in"), "mine").unwrap();
     let report = desk.run("stress springs -- CONTESTANT springs power-1", 1);
     assert!(
-        report.contains("expected  1\ngot       2\n") && report.contains("springs-counterexample-2.in"),
+        report.contains("expected  2\ngot       3\n") && report.contains("springs-counterexample-2.in"),
         "{report}"
     );
     assert!(report.contains(&desk.run("solve --format springs springs-counterexample-2.in", 0)), "{report}");
