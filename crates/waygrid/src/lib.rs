@@ -21,6 +21,7 @@ mod reuse;
 mod route;
 mod search;
 mod solver;
+mod swar;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod testing;

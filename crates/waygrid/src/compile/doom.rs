@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::number::NEVER;
 use super::timing::is_permanent;
 use crate::level::{Cell, Fire, Grid, Level, Volley};
+use crate::prefetch::prefetch;
 
 /// Ticks row by row, in two bytes each where they fit.
 #[derive(Clone, Debug)]
@@ -119,7 +120,10 @@ fn table<T: DoomTick>(level: &Level) -> Vec<T> {
 }
 
 fn strike_centres<T: DoomTick>(ticks: &mut [T], grid: &Grid, volley: &Volley) {
-    for &[x, y, delay] in &volley.strikes {
+    for (place, &[x, y, delay]) in volley.strikes.iter().enumerate() {
+        if let Some(&[x, y, _]) = volley.strikes.get(place + 24) {
+            prefetch(ticks, grid.index(Cell::new(x, y)));
+        }
         let tick = &mut ticks[grid.index(Cell::new(x, y))];
         *tick = T::clamped(volley.window.from + u64::from(delay)).min(*tick);
     }

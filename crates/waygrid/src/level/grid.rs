@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::Cell;
 use super::tile::Tile;
+use crate::prefetch::prefetch;
 
 /// Palette indices row by row, a byte each while the palette is small.
 #[derive(Clone, Debug)]
@@ -185,6 +186,14 @@ impl TileIds {
         match (&mut *self, u8::try_from(id)) {
             (Self::Narrow(ids), Ok(id)) => ids[index] = id,
             _ => self.widen()[index] = id,
+        }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, index: usize) {
+        match self {
+            Self::Narrow(ids) => prefetch(ids, index),
+            Self::Wide(ids) => prefetch(ids, index),
         }
     }
 

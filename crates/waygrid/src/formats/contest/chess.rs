@@ -1,6 +1,7 @@
 //! Chessboard: `m n`, then `n` lines of `row col colour`.
 
 use super::numbers::{Numbers, Rule};
+use super::quick;
 use crate::error::{Error, Result};
 use crate::level::{Ability, Cell, Draft, Frame, Grid, Tile, TileIds};
 use crate::limits::Limits;
@@ -38,8 +39,26 @@ pub(super) fn read(mut numbers: Numbers<'_>, limits: &Limits) -> Result<Draft> {
     Ok(draft(admitted, board))
 }
 
+pub(super) fn read_clean(mut bytes: &[u8], limits: &Limits) -> Option<Draft> {
+    let [side, count] = quick::first_line(&mut bytes)?;
+    limits.admit_size(side.into(), side.into()).ok()?;
+    // Each part marks a board of its own. Red and yellow are a bit each, so a square given both comes out as 3.
+    let blank_board = |_| vec![0u8; side as usize * side as usize];
+    let mut boards = quick::records(bytes, count, blank_board, |board, batch| {
+        batch.iter().try_for_each(|&[row, column, colour]| {
+            let (y, x) = (row.wrapping_sub(1), column.wrapping_sub(1));
+            (y < side && x < side && colour < 2).then(|| board[y as usize * side as usize + x as usize] |= 1 + colour as u8)
+        })
+    })?;
+    let mut board = boards.pop()?;
+    for other in boards {
+        board.iter_mut().zip(other).for_each(|(square, other)| *square |= other);
+    }
+    (board[0] != 0 && !board.contains(&3)).then(|| draft(side, board))
+}
+
 /// `board` has 0 for a blank square, 1 for red and 2 for yellow, row by row.
-pub(super) fn draft(side: u32, board: Vec<u8>) -> Draft {
+fn draft(side: u32, board: Vec<u8>) -> Draft {
     let free = Tile::floor().with_cost(0.0);
     let [red, yellow] = COLOURS.map(|colour| free.clone().with_color(colour));
     let palette = vec![free.with_needs("magic"), red, yellow];

@@ -1,6 +1,7 @@
 //! Meteor Shower: `M`, then `M` lines of `X Y T`.
 
 use super::numbers::{Numbers, Rule};
+use super::quick;
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, Draft, Frame, Grid, Hazard, LAST_TICK, Tile, Volley, Window};
 use crate::limits::Limits;
@@ -35,20 +36,36 @@ pub(super) fn read(mut numbers: Numbers<'_>, limits: &Limits) -> Result<Draft> {
         let error = Error::limit(Limit::Range, format!("a meteor's time is {time}, past the limit of 2^60 ticks"));
         return Err(numbers.at_number(time_index, error));
     }
-    let mut draft = draft(width, height, strikes);
+    let mut draft = draft(width, height, vec![strikes]);
     for (x, y, time) in late {
         draft.hazards.push(Hazard::new((x, height - 1 - y), Window::starting(time)).with_blast(1));
     }
     Ok(draft)
 }
 
-/// `strikes` are `[X, Y, T]` as the problem has them, on a board that reaches [`MARGIN`] past them all.
-pub(super) fn draft(width: u32, height: u32, mut strikes: Vec<[u32; 3]>) -> Draft {
-    strikes.iter_mut().for_each(|[_, y, _]| *y = height - 1 - *y);
+pub(super) fn read_clean(mut bytes: &[u8], limits: &Limits) -> Option<Draft> {
+    const SHORTEST_LINE: usize = "0 0 0\n".len();
+    let [count] = quick::first_line(&mut bytes)?;
+    let begin = |length: usize| (Vec::with_capacity(length / SHORTEST_LINE + 1), [0, 0]);
+    let parts = quick::records(bytes, count, begin, |(strikes, greatest), batch| {
+        *greatest = batch.iter().fold(*greatest, |[right, top], &[x, y, _]| [right.max(x), top.max(y)]);
+        strikes.extend_from_slice(batch);
+        Some(())
+    })?;
+    let side = |axis: usize| parts.iter().map(|(_, greatest)| u64::from(greatest[axis]) + MARGIN).max();
+    let (width, height) = limits.admit_size(side(0)?, side(1)?).ok()?;
+    Some(draft(width, height, parts.into_iter().map(|(strikes, _)| strikes).collect()))
+}
+
+/// The strikes are `[X, Y, T]` as the problem has them, on a board that reaches [`MARGIN`] past them all.
+fn draft(width: u32, height: u32, volleys: Vec<Vec<[u32; 3]>>) -> Draft {
     let mut draft = Draft::new(Grid::filled(width, height, Tile::floor()));
     draft.starts = vec![Cell::new(0, height - 1)];
     draft.goal.safe = true;
     draft.frame = Frame::default().with_y_up(true);
-    draft.hazards.volleys.push(Volley { window: Window::starting(0), blast: 1, strikes });
+    for mut strikes in volleys {
+        strikes.iter_mut().for_each(|[_, y, _]| *y = height - 1 - *y);
+        draft.hazards.volleys.push(Volley { window: Window::starting(0), blast: 1, strikes });
+    }
     draft
 }

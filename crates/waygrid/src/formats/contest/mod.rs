@@ -1,12 +1,13 @@
 //! The inputs of the three contest problems, as levels.
 //!
 //! Each problem has a `read`, which takes its numbers from the text and says what is wrong with them,
-//! and a `draft`, which knows nothing of text.
+//! a `read_clean`, which is quick and gives up on anything amiss, and a `draft`, which knows nothing of text.
 
 mod chess;
 mod layout;
 mod meteor;
 mod numbers;
+mod quick;
 mod springs;
 
 pub(super) use layout::guess;
@@ -20,6 +21,16 @@ use crate::limits::Limits;
 
 /// `problem` is one of the three contest formats.
 pub(super) fn read(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Draft> {
+    let clean = match problem {
+        _ if strict => None,
+        Format::Meteor => meteor::read_clean(bytes, limits),
+        Format::Chess => chess::read_clean(bytes, limits),
+        _ => springs::read_clean(bytes, limits),
+    };
+    clean.map_or_else(|| read_carefully(problem, bytes, limits, strict), Ok)
+}
+
+fn read_carefully(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Draft> {
     let text = decode_plain(bytes)?;
     let text = before_closing_fence(&text);
     let read_from = |data| {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::numbers::{Numbers, Rule};
+use super::quick;
 use crate::error::{Error, Result};
 use crate::level::{Cell, Draft, Frame, Grid, Tile, TileIds};
 use crate::limits::Limits;
@@ -28,7 +29,7 @@ pub(super) fn read(mut numbers: Numbers<'_>, limits: &Limits) -> Result<Draft> {
     let (mario, princess) =
         (cell("Mario's row", "Mario's column")?, cell("the princess's row", "the princess's column")?);
     numbers.finish()?;
-    let grid = grid(width, height, &springs).map_err(|(index, before)| {
+    let grid = grid(width, height, std::slice::from_ref(&springs)).map_err(|(index, before)| {
         let [row, column, power] = springs[index];
         let message = format!("the spring at ({row}, {column}) is given two powers: {power} here, and {before} before");
         numbers.at_number(3 + 3 * index + 2, Error::invalid(message))
@@ -36,27 +37,51 @@ pub(super) fn read(mut numbers: Numbers<'_>, limits: &Limits) -> Result<Draft> {
     Ok(draft(grid, mario, princess))
 }
 
-/// `springs` are `[row, column, power]` from 1, all on the board.
-/// The error is the index of a spring whose cell already has another power, and that power.
-pub(super) fn grid(width: u32, height: u32, springs: &[[u32; 3]]) -> Result<Grid, (usize, u32)> {
-    let mut palette = vec![Tile::floor()];
-    let mut known = FxHashMap::default();
-    let mut ids = TileIds::Narrow(vec![0; width as usize * height as usize]);
-    for (index, &[row, column, power]) in springs.iter().enumerate() {
-        let id = *known.entry(power).or_insert_with(|| {
-            palette.push(Tile::floor().with_spring(power));
-            palette.len() as u32 - 1
-        });
-        let cell = (row as usize - 1) * width as usize + column as usize - 1;
-        match palette[ids.get(cell) as usize].spring() {
-            Some(before) if before != power => return Err((index, before)),
-            _ => ids.set(cell, id),
-        }
-    }
-    Ok(Grid::from_ids(width, height, palette, ids))
+pub(super) fn read_clean(mut bytes: &[u8], limits: &Limits) -> Option<Draft> {
+    let [rows, columns] = quick::first_line(&mut bytes)?;
+    let (width, height) = limits.admit_size(columns.into(), rows.into()).ok()?;
+    let [count] = quick::first_line(&mut bytes)?;
+    let cell = |[row, column]: [u32; 2]| {
+        Some(Cell::new(column.wrapping_sub(1), row.wrapping_sub(1))).filter(|cell| cell.x < width && cell.y < height)
+    };
+    let (princess, mario) = (cell(quick::last_line(&mut bytes)?)?, cell(quick::last_line(&mut bytes)?)?);
+    let parts = quick::records(bytes, count, |length| Vec::with_capacity(length / 12), |springs, batch| {
+        springs.extend_from_slice(batch);
+        batch.iter().all(|&[row, column, power]| cell([row, column]).is_some() && power > 0).then_some(())
+    })?;
+    Some(draft(grid(width, height, &parts).ok()?, mario, princess))
 }
 
-pub(super) fn draft(grid: Grid, mario: Cell, princess: Cell) -> Draft {
+/// The springs are `[row, column, power]` from 1, all on the board.
+/// The error is the index of a spring whose cell already has another power, and that power.
+fn grid(width: u32, height: u32, parts: &[Vec<[u32; 3]>]) -> Result<Grid, (usize, u32)> {
+    let mut powers = vec![0];
+    let (mut small, mut large) = ([0; 256], FxHashMap::default());
+    let mut ids = TileIds::Narrow(vec![0; width as usize * height as usize]);
+    let place = |[row, column, _]: [u32; 3]| (row as usize - 1) * width as usize + column as usize - 1;
+    let mut done = 0;
+    for springs in parts {
+        for (index, &spring @ [_, _, power]) in springs.iter().enumerate() {
+            let id = small.get_mut(power as usize).unwrap_or_else(|| large.entry(power).or_insert(0));
+            if *id == 0 {
+                *id = powers.len() as u32;
+                powers.push(power);
+            }
+            if let Some(&soon) = springs.get(index + 16) {
+                ids.prefetch(place(soon));
+            }
+            match ids.get(place(spring)) {
+                before if before != 0 && before != *id => return Err((done + index, powers[before as usize])),
+                _ => ids.set(place(spring), *id),
+            }
+        }
+        done += springs.len();
+    }
+    let tile = |power| if power == 0 { Tile::floor() } else { Tile::floor().with_spring(power) };
+    Ok(Grid::from_ids(width, height, powers.into_iter().map(tile).collect(), ids))
+}
+
+fn draft(grid: Grid, mario: Cell, princess: Cell) -> Draft {
     let mut draft = Draft::new(grid);
     draft.starts = vec![mario];
     draft.goal.at = vec![princess];

@@ -85,10 +85,8 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
         frontier.clear();
         frontier.extend_from_slice(&next[..walked]);
         for (place, &(from, way)) in launches[..launched].iter().enumerate() {
-            if let (Some(&(soon, _)), crate::level::TileIds::Narrow(ids)) =
-                (launches[..launched].get(place + 8), grid.ids())
-            {
-                prefetch(ids, layout.plain_index(soon));
+            if let Some(&(soon, _)) = launches[..launched].get(place + 8) {
+                grid.ids().prefetch(layout.plain_index(soon));
             }
             if let Some(end) = fly(job, canvas, from, way).filter(|&end| rest(canvas, end, LANDED)) {
                 frontier.push(end);

@@ -144,9 +144,8 @@ fn floor(map: &Compiled, layout: BitLayout) -> Vec<u64> {
         let width = grid.width() as usize;
         grid.ids().map_into(y * width, &mut row[..width], |tile| is_floor[tile as usize]);
         for (word, bytes) in words.iter_mut().zip(row.as_chunks::<8>().0.chunks_exact(8)) {
-            // The multiplication gathers the low bits of eight bytes into the top byte.
             let gathered =
-                bytes.iter().map(|&eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56);
+                bytes.iter().map(|&eight| crate::swar::low_bits(u64::from_le_bytes(eight)));
             *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
         }
     }
