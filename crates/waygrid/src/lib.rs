@@ -25,6 +25,7 @@ mod swar;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod testing;
+mod vector;
 
 pub use analysis::{Advice, Audit, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
 pub use batch::Reply;

@@ -76,7 +76,7 @@ impl Compiled {
     }
 
     /// The next cell along a heading and its palette entry, unless the way there is barred to every walker.
-    #[inline]
+    #[inline(always)]
     pub fn passage(&self, from: Cell, heading: Heading) -> Option<(Cell, u32)> {
         let (grid, moves, step) = (self.grid(), self.level.moves(), self.rules.headings.vector(heading));
         let to = Cell::new(from.x.wrapping_add_signed(step.dx), from.y.wrapping_add_signed(step.dy));

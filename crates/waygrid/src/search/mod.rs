@@ -7,10 +7,12 @@ pub(crate) mod general;
 mod job;
 mod landmarks;
 mod layout;
+mod list;
 mod meter;
 mod planner;
 mod radix;
 mod relaxed;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod wavefront;

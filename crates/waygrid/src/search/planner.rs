@@ -3,10 +3,10 @@
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
-use super::{buckets, flood, general, wavefront, weighted};
+use super::{buckets, flood, general, sweep, wavefront, weighted};
 use crate::compile::EXACT_COSTS;
 use crate::error::{Error, Limit, Result};
-use crate::level::LAST_TICK;
+use crate::level::{Cell, LAST_TICK};
 
 pub(crate) struct Kernel {
     pub name: &'static str,
@@ -36,6 +36,22 @@ pub(crate) const KERNELS: &[Kernel] = &[
         run: |job, _, scratch, meter| flood::throws::solve(job, &mut scratch.throws, &mut scratch.tracer, meter),
     },
     Kernel {
+        name: "errands",
+        reason: "every step costs the same and keys and doors are few, so only the ways between them need a search",
+        is_exact: |job, _| flood::errands::is_exact(job),
+        is_fast: |job, _| {
+            !job.is_memoryless() && job.single_pair().is_none_or(|(start, goal)| is_far(job, start, goal))
+        },
+        run: |job, _, scratch, meter| flood::errands::solve(job, &mut scratch.errands, &mut scratch.tracer, meter),
+    },
+    Kernel {
+        name: "sweep",
+        reason: "time does not matter and runs are short, so all the runs into a row can be tried at once",
+        is_exact: |job, _| sweep::is_exact(job),
+        is_fast: |job, _| job.single_pair().is_some_and(|(start, goal)| is_far(job, start, goal)),
+        run: |job, _, scratch, meter| sweep::solve(job, &mut scratch.sweep, &mut scratch.tracer, meter),
+    },
+    Kernel {
         name: "buckets",
         reason: "time does not matter, prices are small and whole, and the walker has at most 64 states",
         is_exact: |job, _| buckets::is_exact(job),
@@ -58,7 +74,7 @@ pub(crate) const KERNELS: &[Kernel] = &[
         name: "wavefront",
         reason: "every tick costs the same and the walker remembers nothing, so whole rows advance at once",
         is_exact: |job, _| wavefront::is_exact(job),
-        is_fast: |_, _| true,
+        is_fast: |job, _| wavefront::is_fast(job),
         run: |job, tables, scratch, meter| {
             let forecast = tables.forecast.get_or_init(|| wavefront::Forecast::of(job.map));
             wavefront::solve(job, forecast, &mut scratch.wavefront, &mut scratch.tracer, meter)
@@ -72,6 +88,12 @@ pub(crate) const KERNELS: &[Kernel] = &[
         run: |job, tables, scratch, meter| general::solve(job, tables.landmarks.as_ref(), &mut scratch.general, meter),
     },
 ];
+
+/// Whether a search between two cells is likely to cover enough of the map for a pass over all of it to be no loss.
+fn is_far(job: &Job, start: Cell, goal: Cell) -> bool {
+    let area = job.map.grid().area() as u64;
+    (start.distance(goal).pow(2) * 16 > area || !job.task.keys.is_empty()) && area * 16 < job.map.level.limits().memory
+}
 
 /// The answer, never `Declined`, and the kernel that gave it.
 pub(crate) fn plan(

@@ -1,24 +1,45 @@
 //! The level with its rules relaxed until only the cell matters, solved backwards.
 
+use super::bound::goal_box;
+use super::flood::spread::Spread;
 use super::job::Job;
+use super::meter::Meter;
 use super::radix::RadixQueue;
 use crate::compile::{Compiled, Finish, Hop};
 use crate::level::Cell;
+use crate::query::{Query, Task};
+
+/// Whether every step of the relaxed level can be taken back at the same price, so that a flood from the goal solves it.
+pub(crate) fn is_symmetric(map: &Compiled) -> bool {
+    Spread::suits(map) && map.facts.uniform_cost() && map.rules.abilities.iter().all(|ability| ability.cost == 0.0)
+}
 
 /// Fills `costs` with each cell's true cost to the goal for a walker that has every key and ability, turns for free,
 /// meets no danger, and may take any hop of the cell it is on or none. Infinity proves that there is no way.
 pub(crate) fn relaxed_costs(job: &Job, finish: &Finish, costs: &mut Vec<f64>, queue: &mut RadixQueue) {
     let (map, grid) = (job.map, job.map.grid());
-    let doomed =
-        |index| job.task.safe && map.dangers().is_ok_and(|dangers| dangers.doom(index) != crate::compile::NEVER);
+    let doomed = |index: usize| {
+        job.task.safe && map.dangers().is_ok_and(|dangers| dangers.doom(index as u32) != crate::compile::NEVER)
+    };
+    let (low, high) = goal_box(job);
+    let ends = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y))).filter(|&cell| {
+        finish.is_near(cell) && !grid.tile(cell).is_wall() && !grid.tile(cell).is_deadly() && !doomed(grid.index(cell))
+    });
+    let ends = Vec::from_iter(ends);
     costs.clear();
+    if is_symmetric(map) {
+        let backwards = Job { task: Task { starts: &ends, ..job.task }, ..*job };
+        if let Ok(spread) = Spread::of(&backwards, &mut Meter::new(&Query::default())) {
+            return costs.extend(
+                spread.costs.iter().map(|&cost| if cost == Spread::UNREACHED { f64::INFINITY } else { cost.into() }),
+            );
+        }
+    }
     costs.resize(grid.area(), f64::INFINITY);
     queue.reset(false);
-    for (index, (cell, tile)) in (0..).zip(map.level.cells()) {
-        if finish.is_near(cell) && !tile.is_wall() && !tile.is_deadly() && !doomed(index) {
-            costs[index as usize] = 0.0;
-            queue.push(0.0, index);
-        }
+    for index in ends.into_iter().map(|cell| grid.index(cell)) {
+        costs[index] = 0.0;
+        queue.push(0.0, index as u32);
     }
     let hops = hops_by_landing(map);
     while let Some((cost, index)) = queue.pop() {

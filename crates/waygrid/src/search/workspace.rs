@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::job::Tracer;
 use super::landmarks::Landmarks;
-use super::{buckets, flood, general, wavefront, weighted};
+use super::{buckets, flood, general, sweep, wavefront, weighted};
 use crate::compile::Compiled;
 use crate::level::Cell;
 
@@ -43,6 +43,8 @@ pub(crate) struct Scratch {
     pub tracer: Tracer,
     pub closing: flood::closing::Memory,
     pub throws: flood::throws::Memory,
+    pub errands: flood::errands::Memory,
+    pub sweep: sweep::Memory,
     pub buckets: buckets::Memory,
     pub weighted: weighted::Memory,
     pub wavefront: wavefront::Memory,

@@ -5,6 +5,7 @@ use super::quick;
 use crate::error::{Error, Result};
 use crate::level::{Ability, Cell, Draft, Frame, Grid, Tile, TileIds};
 use crate::limits::Limits;
+use crate::prefetch::prefetch;
 
 const COLOURS: [&str; 2] = ["red", "yellow"];
 
@@ -45,9 +46,13 @@ pub(super) fn read_clean(mut bytes: &[u8], limits: &Limits) -> Option<Draft> {
     // Each part marks a board of its own. Red and yellow are a bit each, so a square given both comes out as 3.
     let blank_board = |_| vec![0u8; side as usize * side as usize];
     let mut boards = quick::records(bytes, count, blank_board, |board, batch| {
-        batch.iter().try_for_each(|&[row, column, colour]| {
+        batch.iter().enumerate().try_for_each(|(place, &[row, column, colour])| {
+            if let Some(&[row, column, _]) = batch.get(place + 24) {
+                prefetch(board, (row as usize * side as usize + column as usize).wrapping_sub(side as usize + 1));
+            }
             let (y, x) = (row.wrapping_sub(1), column.wrapping_sub(1));
-            (y < side && x < side && colour < 2).then(|| board[y as usize * side as usize + x as usize] |= 1 + colour as u8)
+            (y < side && x < side && colour < 2)
+                .then(|| board[y as usize * side as usize + x as usize] |= 1 + colour as u8)
         })
     })?;
     let mut board = boards.pop()?;

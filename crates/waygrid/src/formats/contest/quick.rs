@@ -57,7 +57,8 @@ pub(super) fn records<S: Send>(
 
 fn split_at_lines(mut body: &[u8]) -> Vec<&[u8]> {
     let wanted = (body.len() / BYTES_PER_THREAD).min(MOST_THREADS);
-    let threads = if wanted > 1 { std::thread::available_parallelism().map_or(1, |cores| wanted.min(cores.get())) } else { 1 };
+    let threads =
+        if wanted > 1 { std::thread::available_parallelism().map_or(1, |cores| wanted.min(cores.get())) } else { 1 };
     let mut parts = Vec::new();
     for left in (2..=threads).rev() {
         let share = body.len() / left;

@@ -45,10 +45,15 @@ pub(super) fn read_clean(mut bytes: &[u8], limits: &Limits) -> Option<Draft> {
         Some(Cell::new(column.wrapping_sub(1), row.wrapping_sub(1))).filter(|cell| cell.x < width && cell.y < height)
     };
     let (princess, mario) = (cell(quick::last_line(&mut bytes)?)?, cell(quick::last_line(&mut bytes)?)?);
-    let parts = quick::records(bytes, count, |length| Vec::with_capacity(length / 12), |springs, batch| {
-        springs.extend_from_slice(batch);
-        batch.iter().all(|&[row, column, power]| cell([row, column]).is_some() && power > 0).then_some(())
-    })?;
+    let parts = quick::records(
+        bytes,
+        count,
+        |length| Vec::with_capacity(length / 12),
+        |springs, batch| {
+            springs.extend_from_slice(batch);
+            batch.iter().all(|&[row, column, power]| cell([row, column]).is_some() && power > 0).then_some(())
+        },
+    )?;
     Some(draft(grid(width, height, &parts).ok()?, mario, princess))
 }
 

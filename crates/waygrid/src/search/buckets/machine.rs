@@ -1,5 +1,6 @@
 //! The walker as a finite machine: for each mode, tile and way, the next mode and the price.
 
+use super::entry::Entry;
 use crate::compile::{Dangers, Finish, State, Stepper, StepperMemory};
 use crate::level::Walker;
 use crate::search::job::Job;
@@ -8,21 +9,33 @@ use crate::search::layout::heading;
 const MOST_MODES: usize = 64;
 const MOST_PRICE: f64 = 4000.0;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Transition {
-    /// In a search with no bound: the modes that no other step can bring to that cell more cheaply.
-    pub settles: u64,
-    pub price: u16,
-    pub mode: u8,
-    pub is_allowed: bool,
+/// What a step does to the distance from the goal's box, or that the search takes no notice.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Progress {
+    Nearer,
+    Level,
+    Farther,
+    Unguided,
 }
+
+/// A step from one mode onto one tile, ready for the queue. All zero if it is not allowed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Edge {
+    pub entry: Entry,
+    pub mode_bit: u64,
+    /// The modes that no other step can bring to that cell more cheaply, so that they are settled at once.
+    pub settles: u64,
+}
+
+/// For each way, the next mode and the price.
+type Steps = [Option<(u8, u16)>; 4];
 
 #[derive(Debug)]
 pub(super) struct Machine {
-    /// By mode, way and board tile.
-    pub transitions: Vec<Transition>,
+    /// By mode and board tile, then by way and [`Progress`].
+    edges: Vec<[[Edge; 4]; 4]>,
     /// The number of board tiles.
-    pub tiles: usize,
+    tiles: usize,
     /// For each board tile, a bit for each way in which it may be left.
     pub exits: [u8; 256],
     /// For each mode, a bit for itself and for each mode that it outdoes.
@@ -79,25 +92,19 @@ impl Machine {
         };
         let start_modes =
             job.task.starts.iter().map(|&start| Some(number(&mut modes, stepper.start(start, 0)?))).collect();
-        let (mut transitions, mut exits) = (Vec::new(), [0; 256]);
-        while let Some(&from) = modes.get(transitions.len() / (4 * tiles)) {
-            for way in 0..4 {
-                let row = transitions.len();
-                transitions.resize(row + tiles, Transition::default());
-                for (tile, _) in map.grid().used() {
-                    let kind = map.rules.kind(tile);
-                    exits[tile as usize + 1] |= (kind.exits >> heading(way) & 1) << way;
-                    let can_enter = !kind.wall && kind.entries >> heading(way) & 1 == 1;
-                    let Some((to, price)) = can_enter.then(|| stepper.step_into(from, heading(way), tile)).flatten()
-                    else {
-                        continue;
-                    };
-                    let mode = number(&mut modes, to);
+        let (mut steps, mut exits): (Vec<Steps>, _) = (Vec::new(), [0; 256]);
+        while let Some(&from) = modes.get(steps.len() / tiles) {
+            let row = steps.len();
+            steps.resize(row + tiles, [None; 4]);
+            for (tile, way) in map.grid().used().flat_map(|(tile, _)| (0..4).map(move |way| (tile, way))) {
+                let kind = map.rules.kind(tile);
+                exits[tile as usize + 1] |= (kind.exits >> heading(way) & 1) << way;
+                let can_enter = !kind.wall && kind.entries >> heading(way) & 1 == 1;
+                if let Some((to, price)) = can_enter.then(|| stepper.step_into(from, heading(way), tile)).flatten() {
+                    steps[row + tile as usize + 1][usize::from(way)] = Some((number(&mut modes, to), price as u16));
                     if modes.len() > MOST_MODES || price > MOST_PRICE || price.fract() != 0.0 {
                         return None;
                     }
-                    transitions[row + tile as usize + 1] =
-                        Transition { settles: 0, price: price as u16, mode, is_allowed: true };
                 }
             }
         }
@@ -112,40 +119,58 @@ impl Machine {
                 && one.run <= other.run
                 && stepper.kits.covers(one.kit, other.kit) == Some(false)
         };
-        let prices = transitions.iter().filter(|transition| transition.is_allowed).map(|transition| transition.price);
+        let prices = steps.iter().flatten().flatten().map(|&(_, price)| price);
         let mut machine = Self {
             least_price: prices.clone().min().unwrap_or(0),
             most_price: prices.max().unwrap_or(0),
             outdoes: modes.iter().map(|&one| mask(&|other| outdoes(one, other))).collect(),
             finishing: mask(&|mode| finish.accepts(&stepper, mode)),
-            transitions,
+            edges: vec![Default::default(); steps.len()],
             tiles,
             exits,
             start_modes,
         };
-        (0..tiles).for_each(|tile| machine.settle_early(tile));
+        (0..tiles).for_each(|tile| machine.make_edges(&steps, tile));
         Some(machine)
     }
 
-    /// Cells are expanded in order of cost, so a free step cannot be beaten, and nor can the first step to a mode whose
-    /// price on this tile never varies.
-    fn settle_early(&mut self, tile: usize) {
+    /// The edges from a mode, by board tile.
+    #[inline]
+    pub fn edges_from(&self, mode: u8) -> &[[[Edge; 4]; 4]] {
+        &self.edges[usize::from(mode) * self.tiles..][..self.tiles]
+    }
+
+    fn make_edges(&mut self, steps: &[Steps], tile: usize) {
+        let onto_tile = || (0u8..).zip(steps.iter().skip(tile).step_by(self.tiles));
         let mut prices = [(u16::MAX, 0); MOST_MODES];
-        for transition in
-            self.transitions.iter().skip(tile).step_by(self.tiles).filter(|transition| transition.is_allowed)
-        {
-            let (least, most) = &mut prices[usize::from(transition.mode)];
-            (*least, *most) = (transition.price.min(*least), transition.price.max(*most));
+        for &(mode, price) in onto_tile().flat_map(|(_, steps)| steps).flatten() {
+            let (least, most) = &mut prices[usize::from(mode)];
+            (*least, *most) = (price.min(*least), price.max(*most));
         }
-        for transition in
-            self.transitions.iter_mut().skip(tile).step_by(self.tiles).filter(|transition| transition.is_allowed)
+        for (from, way, step) in
+            onto_tile().flat_map(|(from, steps)| (0..).zip(steps).map(move |(way, step)| (from, way, step)))
         {
-            let is_final = |(least, most): (u16, u16)| transition.price == 0 || least >= most.max(transition.price);
-            if is_final(prices[usize::from(transition.mode)]) {
-                let finals =
-                    (0..).zip(prices).fold(0u64, |mask, (bit, prices)| mask | u64::from(is_final(prices)) << bit);
-                transition.settles = self.outdoes[usize::from(transition.mode)] & finals;
-            }
+            let Some((mode, price)) = *step else { continue };
+            // A step that stays in the current bucket cannot be beaten. Without a bound, nor can the first step to a
+            // mode whose price on this tile never varies.
+            let is_steady = |&(least, most): &(u16, u16)| least >= most.max(price);
+            let steady =
+                (0..self.outdoes.len()).fold(0u64, |mask, bit| mask | u64::from(is_steady(&prices[bit])) << bit);
+            self.edges[usize::from(from) * self.tiles + tile][usize::from(way)] =
+                [Progress::Nearer, Progress::Level, Progress::Farther, Progress::Unguided].map(|progress| {
+                    let delay = match progress {
+                        Progress::Nearer => price - self.least_price,
+                        Progress::Farther => price + self.least_price,
+                        Progress::Level | Progress::Unguided => price,
+                    };
+                    let finals = match delay {
+                        0 => u64::MAX,
+                        _ if progress == Progress::Unguided && steady >> mode & 1 == 1 => steady,
+                        _ => 0,
+                    };
+                    let settles = self.outdoes[usize::from(mode)] & finals;
+                    Edge { entry: Entry::new(0, mode, from, way, settles != 0, delay), mode_bit: 1 << mode, settles }
+                });
         }
     }
 }

@@ -5,7 +5,9 @@
 //! each pair and a ring of buckets for a queue. Settling a mode also settles those that it outdoes.
 
 mod board;
+mod entry;
 mod machine;
+mod passes;
 mod search;
 
 pub(crate) use board::Board;

@@ -1,75 +1,17 @@
-//! The search. It works on batches in three passes, each free of unpredictable branches: drop what is settled,
-//! list the steps, and sort them into buckets.
-
-use std::hint::select_unpredictable;
+//! The search. It works on batches in three passes: drop what is settled, list the steps, and sort them into buckets.
 
 use super::board::Board;
+use super::entry::{Entry, Mask, NO_WAY};
 use super::machine::{Machine, Setting};
+use super::passes::{drop_settled, list_steps};
 use crate::compile::{Dangers, Finish, Stepper};
 use crate::error::Result;
-use crate::prefetch::prefetch;
 use crate::search::bound::goal_box;
 use crate::search::general::check_size;
 use crate::search::job::{Answer, Job, Leg, Tracer};
-use crate::search::layout::{Way, heading};
+use crate::search::layout::heading;
+use crate::search::list::List;
 use crate::search::meter::Meter;
-
-/// The way of an entry that is a start.
-const NO_WAY: Way = 4;
-
-/// A cell and mode, and the step that led there, in one word.
-#[derive(Clone, Copy, Debug, Default)]
-struct Entry(u64);
-
-impl Entry {
-    /// `delay` is how many buckets ahead it belongs.
-    #[inline]
-    fn new(cell: u32, mode: u8, from_mode: u8, way: Way, is_settled: bool, delay: u16) -> Self {
-        let step = u32::from(mode) | u32::from(from_mode) << 6 | u32::from(way) << 12 | u32::from(is_settled) << 15;
-        Self(u64::from(cell) | u64::from(step | u32::from(delay) << 16) << 32)
-    }
-
-    fn cell(self) -> u32 {
-        self.0 as u32
-    }
-
-    fn mode(self) -> u8 {
-        (self.0 >> 32) as u8 & 63
-    }
-
-    fn earlier_mode(self) -> u8 {
-        (self.0 >> 38) as u8 & 63
-    }
-
-    fn way(self) -> Way {
-        (self.0 >> 44) as u8 & 7
-    }
-
-    fn is_settled(self) -> bool {
-        self.0 >> 47 & 1 == 1
-    }
-
-    fn delay(self) -> usize {
-        (self.0 >> 48) as usize
-    }
-}
-
-/// A bit for each mode, in the smallest integer that has enough.
-trait Mask: Copy + Default + Into<u64> {
-    fn truncated(bits: u64) -> Self;
-}
-
-macro_rules! mask {
-    ($($type:ty),*) => {$(
-        impl Mask for $type {
-            fn truncated(bits: u64) -> Self {
-                bits as Self
-            }
-        }
-    )*};
-}
-
-mask!(u8, u16, u64);
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
@@ -83,7 +25,7 @@ pub(crate) struct Memory {
 struct Queue {
     buckets: Vec<Vec<Entry>>,
     batch: Vec<Entry>,
-    steps: Vec<Entry>,
+    steps: List<Entry>,
     /// Every settled entry in order, for as long as the route or the clean-up may want it.
     log: Vec<Entry>,
     is_logging: bool,
@@ -214,76 +156,12 @@ impl Search<'_, '_> {
                 let stepper = Stepper::new(job.map, &no_dangers, &job.task, &mut self.tracer.stepper);
                 check_size(job, &stepper, states, (queue.log.len() + waiting) * size_of::<Entry>())?;
             }
-            let count =
-                list_steps::<M, GUIDED>(&queue.batch, &mut queue.steps, machine, self.board, settled, (low, high));
-            waiting += count;
-            for &step in &queue.steps[..count] {
+            list_steps::<M, GUIDED>(&queue.batch, &mut queue.steps, machine, self.board, settled, (low, high));
+            waiting += queue.steps.len;
+            for &step in queue.steps.items() {
                 queue.buckets[(key as usize + step.delay()) & wrap].push(step);
             }
         }
         Ok(None)
     }
-}
-
-/// Settles the entries of a batch, and keeps those that had not been beaten to it.
-fn drop_settled<M: Mask>(batch: &mut Vec<Entry>, machine: &Machine, settled: &mut [M]) {
-    let mut kept = 0;
-    for place in 0..batch.len() {
-        if let Some(soon) = batch.get(place + 16) {
-            prefetch(settled, soon.cell() as usize);
-        }
-        let entry = batch[place];
-        let modes: u64 = settled[entry.cell() as usize].into();
-        let is_new = entry.is_settled() | (modes >> entry.mode() & 1 == 0);
-        let outdone = select_unpredictable(is_new, machine.outdoes[usize::from(entry.mode())], 0);
-        settled[entry.cell() as usize] = M::truncated(modes | outdone);
-        batch[kept] = entry;
-        kept += usize::from(is_new);
-    }
-    batch.truncate(kept);
-}
-
-/// Fills `steps` with every step from a batch to a mode that is not settled, and returns how many there are.
-fn list_steps<M: Mask, const GUIDED: bool>(
-    batch: &[Entry],
-    steps: &mut Vec<Entry>,
-    machine: &Machine,
-    board: &Board,
-    settled: &mut [M],
-    (low, high): (crate::level::Cell, crate::level::Cell),
-) -> usize {
-    if steps.len() <= 4 * batch.len() {
-        steps.resize(4 * batch.len() + 1, Entry::default());
-    }
-    let (steps, tiles, offsets) = (&mut steps[..], &board.tiles[..settled.len()], board.layout.offsets());
-    let mut count = 0;
-    for (place, &from) in batch.iter().enumerate() {
-        if let Some(soon) = batch.get(place + 8).filter(|_| !GUIDED) {
-            for row in [offsets[0], offsets[2]].map(|offset| soon.cell().wrapping_add(offset) as usize) {
-                prefetch(settled, row);
-                prefetch(tiles, row);
-            }
-        }
-        let exits = machine.exits[usize::from(tiles[from.cell() as usize])];
-        let at = board.layout.cell(from.cell());
-        let nears = [at.y > high.y, at.x < low.x, at.y < low.y, at.x > high.x];
-        let leaves = [at.y <= low.y, at.x >= high.x, at.y >= high.y, at.x <= low.x];
-        for way in 0..4 {
-            let to = from.cell().wrapping_add(offsets[way]);
-            let transition = machine.transitions
-                [(usize::from(from.mode()) * 4 + way) * machine.tiles + usize::from(tiles[to as usize])];
-            let modes: u64 = settled[to as usize].into();
-            let is_new = transition.is_allowed & (exits >> way & 1 == 1) & (modes >> transition.mode & 1 == 0);
-            let (mut delay, mut settles) = (transition.price, select_unpredictable(is_new, transition.settles, 0));
-            if GUIDED {
-                delay = (delay + machine.least_price * u16::from(leaves[way]))
-                    .wrapping_sub(machine.least_price * u16::from(nears[way]));
-                settles = select_unpredictable(is_new & (delay == 0), machine.outdoes[usize::from(transition.mode)], 0);
-            }
-            settled[to as usize] = M::truncated(modes | settles);
-            steps[count] = Entry::new(to, transition.mode, from.mode(), way as Way, settles != 0, delay);
-            count += usize::from(is_new);
-        }
-    }
-    count
 }

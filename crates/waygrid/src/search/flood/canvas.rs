@@ -4,6 +4,7 @@ use crate::level::{Cell, Grid};
 use crate::prefetch::prefetch;
 use crate::search::job::Leg;
 use crate::search::layout::{Layout, heading};
+use crate::search::list::List;
 
 /// Marks below 4 are the way by which a cell was reached.
 pub(super) const START: u8 = 4;
@@ -20,7 +21,25 @@ pub(super) struct Canvas<T> {
     is_tracked: bool,
 }
 
-impl<T: Copy + Ord + From<u8>> Canvas<T> {
+/// An integer that a canvas is made of.
+pub(super) trait Mark: Copy + Ord + Default + From<u8> + std::ops::Add<Output = Self> {}
+
+impl Mark for u8 {}
+impl Mark for u16 {}
+impl Mark for u64 {}
+
+/// Each way from a cell, with the cell that it leads to and its mark. Reading all four before anything is written
+/// keeps each read from waiting to learn where the last write went.
+#[inline(always)]
+pub(super) fn neighbours<T: Copy>(marks: &[T], offsets: [u32; 4], from: u32) -> [(u8, u32, T); 4] {
+    let look = |way: u8| {
+        let to = from.wrapping_add(offsets[usize::from(way)]);
+        (way, to, marks[to as usize])
+    };
+    [look(0), look(3), look(1), look(2)]
+}
+
+impl<T: Mark> Canvas<T> {
     /// Makes it a fresh copy, in time proportional to the last search. `paint` fills cells from a plain index on.
     pub fn refresh(&mut self, grid: &Grid, mut paint: impl FnMut(usize, &mut [T])) {
         if self.is_tracked {
@@ -37,9 +56,14 @@ impl<T: Copy + Ord + From<u8>> Canvas<T> {
 
     #[inline]
     pub fn smudge(&mut self, cells: &[u32]) {
-        self.is_tracked &= self.smudged.len() + cells.len() <= self.marks.len() / 16;
+        self.smudge_each(cells.iter().copied());
+    }
+
+    #[inline]
+    pub fn smudge_each(&mut self, cells: impl ExactSizeIterator<Item = u32>) {
+        self.is_tracked &= self.smudged.len() + cells.len() <= self.marks.len() / 32;
         if self.is_tracked {
-            self.smudged.extend_from_slice(cells);
+            self.smudged.extend(cells);
         }
     }
 
@@ -51,60 +75,35 @@ impl<T: Copy + Ord + From<u8>> Canvas<T> {
         self.is_tracked = false;
     }
 
-    /// Marks each neighbour of `frontier` whose mark is above `threshold` as reached, and lists it in `reached` with
-    /// the mark that it had. Free of branches: which neighbours are new is too random to predict.
+    /// Marks each neighbour of `frontier` whose mark is above `threshold` with `base` plus the way to it, and lists it
+    /// in `reached` with the mark that it had. Free of branches: which neighbours are new is too random to predict.
     #[inline]
-    pub fn advance(&mut self, frontier: &[u32], threshold: T, reached: &mut Reached<T>) {
+    pub fn advance(&mut self, frontier: &[u32], threshold: T, base: T, reached: &mut List<(u32, T)>) {
         let (offsets, marks) = (self.layout.offsets(), &mut self.marks[..]);
-        let room = 4 * frontier.len() + 1;
-        if reached.cells.len() < room {
-            reached.cells.resize(room, 0);
-            reached.marks.resize(room, threshold);
-        }
-        let (cells, old_marks) = (&mut reached.cells[..room], &mut reached.marks[..room]);
-        let mut count = 0;
+        reached.len = 0;
+        let (room, mut count) = (reached.room(4 * frontier.len()), 0);
         for (place, &from) in frontier.iter().enumerate() {
             if let Some(&soon) = frontier.get(place + 12) {
                 prefetch(marks, soon.wrapping_add(offsets[0]) as usize);
                 prefetch(marks, soon.wrapping_add(offsets[2]) as usize);
             }
-            for way in [0, 3, 1, 2] {
-                let to = from.wrapping_add(offsets[usize::from(way)]);
-                let mark = marks[to as usize];
+            for (way, to, mark) in neighbours(marks, offsets, from) {
                 let is_new = mark > threshold;
-                marks[to as usize] = std::hint::select_unpredictable(is_new, T::from(way), mark);
-                (cells[count], old_marks[count]) = (to, mark);
+                marks[to as usize] = std::hint::select_unpredictable(is_new, base + T::from(way), mark);
+                room[count] = (to, mark);
                 count += usize::from(is_new);
             }
         }
         reached.len = count;
-        self.smudge(reached.cells());
+        self.smudge_each(reached.items().iter().map(|&(cell, _)| cell));
     }
 
-    /// Follows the marked ways back from a cell while there are any, adding to `legs`, and returns where they end.
-    pub fn trace(&self, mut index: u32, legs: &mut Vec<Leg>) -> u32 {
-        while let Some(way) = (0..4).find(|&way| self.marks[index as usize] == T::from(way)) {
+    /// Follows the ways marked with `base` back from a cell, adding to `legs`, and returns where they end.
+    pub fn trace(&self, mut index: u32, base: T, legs: &mut Vec<Leg>) -> u32 {
+        while let Some(way) = (0..4).find(|&way| self.marks[index as usize] == base + T::from(way)) {
             legs.push(Leg { wait: 0, heading: heading(way) });
             index = index.wrapping_sub(self.layout.offsets()[usize::from(way)]);
         }
         index
-    }
-}
-
-/// The cells that one advance reached.
-#[derive(Debug, Default)]
-pub(super) struct Reached<T> {
-    cells: Vec<u32>,
-    marks: Vec<T>,
-    len: usize,
-}
-
-impl<T> Reached<T> {
-    pub fn cells(&self) -> &[u32] {
-        &self.cells[..self.len]
-    }
-
-    pub fn marks(&self) -> &[T] {
-        &self.marks[..self.len]
     }
 }

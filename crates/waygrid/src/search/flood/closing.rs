@@ -3,11 +3,12 @@
 //! Exact when the walker has no memory, nothing throws it, every step costs the same and no cell ever cools: the
 //! first arrival on a cell is then both the cheapest and the safest, and waiting never helps.
 
-use super::canvas::{BLOCKED, Canvas, Reached, START, UNREACHED};
+use super::canvas::{BLOCKED, Canvas, Mark, START, UNREACHED};
 use crate::compile::{Doom, DoomTick, Finish, NEVER, Tempo};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::search::job::{Answer, Job, Tracer};
+use crate::search::list::List;
 use crate::search::meter::Meter;
 
 pub(crate) fn is_exact(job: &Job) -> bool {
@@ -25,7 +26,7 @@ pub(crate) struct Memory {
 struct Flood<T> {
     canvas: Canvas<T>,
     frontier: Vec<u32>,
-    reached: Reached<T>,
+    reached: List<(u32, T)>,
 }
 
 impl Memory {
@@ -47,7 +48,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
     }
 }
 
-impl<T: DoomTick + From<u8>> Flood<T> {
+impl<T: DoomTick + Mark> Flood<T> {
     fn solve(&mut self, job: &Job, doom: Option<&[T]>, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {
         let (map, task) = (job.map, job.task);
         let Self { canvas, frontier, reached } = self;
@@ -82,25 +83,16 @@ impl<T: DoomTick + From<u8>> Flood<T> {
         while found.is_none() && !frontier.is_empty() && tick < by {
             meter.expand(frontier.len() as u64)?;
             tick += 1;
-            canvas.advance(frontier, threshold(tick), reached);
-            let may_be_there = match only_target {
-                Some(target) => canvas.marks[target as usize] < T::from(START),
-                None => !task.safe || reached.marks().contains(&T::NEVER),
-            };
-            if may_be_there {
-                found = reached
-                    .cells()
-                    .iter()
-                    .zip(reached.marks())
-                    .find(|&(&index, &mark)| is_goal(index, mark))
-                    .map(|found| *found.0);
-            }
+            canvas.advance(frontier, threshold(tick), T::default(), reached);
             frontier.clear();
-            frontier.extend_from_slice(reached.cells());
+            frontier.extend(reached.items().iter().map(|&(index, _)| index));
+            if only_target.is_none_or(|target| canvas.marks[target as usize] < T::from(START)) {
+                found = reached.items().iter().find(|&&(index, mark)| is_goal(index, mark)).map(|&(index, _)| index);
+            }
         }
         match found.filter(|_| tick <= by) {
             Some(end) => tracer.answer(job, (tick - task.tick) as f64 * map.facts.most_cost, |legs| {
-                layout.cell(canvas.trace(end, legs))
+                layout.cell(canvas.trace(end, T::default(), legs))
             }),
             None => Ok(Answer::Unreachable),
         }

@@ -3,12 +3,14 @@
 //! Exact when the walker has no memory, time does not matter and nothing throws it. A step's price then depends only
 //! on the cell entered, so the first neighbour to settle gives a cell its final cost, and no label is ever corrected.
 
-use super::canvas::{BLOCKED, Canvas, Reached, START, UNREACHED};
+use super::canvas::{BLOCKED, Canvas, START, UNREACHED};
+use crate::compile::Compiled;
 use crate::error::Result;
-use crate::level::Cell;
+use crate::level::{Cell, Steps};
 use crate::prefetch::prefetch;
 use crate::route::Route;
 use crate::search::job::{Job, Tracer};
+use crate::search::list::List;
 use crate::search::meter::Meter;
 
 const MOST_COST: u8 = u8::MAX - UNREACHED;
@@ -25,10 +27,16 @@ impl Spread {
 
     /// Whether it is right for a job, whose goal must ask for no keys and have no deadline.
     pub fn is_exact(job: &Job) -> bool {
-        let facts = &job.map.facts;
-        let fits = facts.most_cost <= f64::from(MOST_COST)
-            && facts.most_cost * (job.map.grid().area() as f64) < f64::from(u32::MAX);
-        super::walks_freely(job) && job.is_timeless() && !facts.hops() && !facts.fractions && fits
+        job.is_memoryless() && job.is_timeless() && Self::suits(job.map)
+    }
+
+    /// Whether it can read a level's walls, pits and tile costs, and they are all that decide where a step leads.
+    pub fn suits(map: &Compiled) -> bool {
+        let facts = &map.facts;
+        map.level.moves().steps == Steps::Four
+            && !(facts.hops() || facts.one_way || facts.fractions)
+            && facts.most_cost <= f64::from(MOST_COST)
+            && facts.most_cost * (map.grid().area() as f64) < f64::from(u32::MAX)
     }
 
     /// Spreads from the job's starts over the whole map.
@@ -52,7 +60,7 @@ impl Spread {
                 buckets[0].push(index);
             }
         }
-        let (mut frontier, mut reached) = (Vec::new(), Reached::default());
+        let (mut frontier, mut reached) = (Vec::new(), List::default());
         let (mut cost, mut waiting) = (0, buckets[0].len());
         while waiting > 0 {
             frontier.clear();
@@ -68,12 +76,13 @@ impl Spread {
                 }
                 costs[layout.plain_index(index)] = cost as u32;
             }
-            canvas.advance(&frontier, UNREACHED - 1, &mut reached);
-            waiting = waiting + reached.cells().len() - frontier.len();
+            canvas.advance(&frontier, UNREACHED - 1, 0, &mut reached);
+            waiting = waiting + reached.len - frontier.len();
             if map.facts.uniform_cost() {
-                buckets[(cost + map.facts.most_cost as usize) & wrap].extend_from_slice(reached.cells());
+                buckets[(cost + map.facts.most_cost as usize) & wrap]
+                    .extend(reached.items().iter().map(|&(index, _)| index));
             } else {
-                for (&index, &mark) in reached.cells().iter().zip(reached.marks()) {
+                for &(index, mark) in reached.items() {
                     buckets[(cost + usize::from(mark - UNREACHED)) & wrap].push(index);
                 }
             }
@@ -84,6 +93,6 @@ impl Spread {
     /// A cheapest route to a cell that was reached, for the job that this was made from.
     pub fn route_to(&self, job: &Job, cell: Cell) -> Result<Route> {
         let layout = self.canvas.layout;
-        Tracer::default().route(job, |legs| layout.cell(self.canvas.trace(layout.index(cell), legs)))
+        Tracer::default().route(job, |legs| layout.cell(self.canvas.trace(layout.index(cell), 0, legs)))
     }
 }

@@ -11,7 +11,7 @@ use crate::search::job::{Answer, Job, Tracer};
 use crate::search::landmarks::Landmarks;
 use crate::search::meter::Meter;
 use crate::search::radix::RadixQueue;
-use crate::search::relaxed::relaxed_costs;
+use crate::search::relaxed::{is_symmetric, relaxed_costs};
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
@@ -32,7 +32,7 @@ pub(crate) fn solve(
 ) -> Result<Answer> {
     let finish = Finish::new(job.map, &job.task);
     // The better bound takes a pass over the map, so a search first gets about that much time to do without.
-    let mut patience = job.map.grid().area() / 4 + 16;
+    let mut patience = job.map.grid().area() / if is_symmetric(job.map) { 32 } else { 4 } + 16;
     memory.relaxed.clear();
     let found = loop {
         let mut search = Search::with_bounds(job, memory, Bound::new(job, landmarks))?;

@@ -144,8 +144,7 @@ fn floor(map: &Compiled, layout: BitLayout) -> Vec<u64> {
         let width = grid.width() as usize;
         grid.ids().map_into(y * width, &mut row[..width], |tile| is_floor[tile as usize]);
         for (word, bytes) in words.iter_mut().zip(row.as_chunks::<8>().0.chunks_exact(8)) {
-            let gathered =
-                bytes.iter().map(|&eight| crate::swar::low_bits(u64::from_le_bytes(eight)));
+            let gathered = bytes.iter().map(|&eight| crate::swar::low_bits(u64::from_le_bytes(eight)));
             *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
         }
     }

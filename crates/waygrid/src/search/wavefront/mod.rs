@@ -21,3 +21,11 @@ pub(crate) fn is_exact(job: &Job) -> bool {
         && !job.task.safe
         && job.map.level.moves().wait.is_none_or(|wait| wait == facts.most_cost)
 }
+
+/// A walker that can wait among few dangers is better served by safe intervals, which touch most cells only once.
+pub(crate) fn is_fast(job: &Job) -> bool {
+    let (level, grid) = (&job.map.level, job.map.grid());
+    let tiles = grid.used().filter(|(_, tile)| tile.hazard().is_some()).map(|(tile, _)| grid.count(tile) as usize);
+    let dangers = level.parts().hazards.len() + level.patrols().len() + tiles.sum::<usize>();
+    level.moves().wait.is_none() || dangers * 32 > grid.area()
+}

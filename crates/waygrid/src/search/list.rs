@@ -1,0 +1,21 @@
+//! Appending without a branch: an unwanted item is written and not counted.
+
+#[derive(Debug, Default)]
+pub(crate) struct List<T> {
+    items: Vec<T>,
+    pub len: usize,
+}
+
+impl<T: Copy + Default> List<T> {
+    /// The room after the items so far, with space for `more`.
+    pub fn room(&mut self, more: usize) -> &mut [T] {
+        if self.items.len() <= self.len + more {
+            self.items.resize(self.len + more + 1, T::default());
+        }
+        &mut self.items[self.len..][..=more]
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}
