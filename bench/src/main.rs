@@ -3,6 +3,7 @@
 mod memory;
 mod plain;
 mod race;
+mod rules;
 mod settings;
 
 use std::process::ExitCode;
@@ -13,7 +14,7 @@ use race::{Fallible, Row};
 use settings::Settings;
 
 /// Each module's rows of the table.
-const ROWS: &[&[Row]] = &[plain::ROWS];
+const ROWS: &[&[Row]] = &[plain::ROWS, rules::ROWS];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {

@@ -169,9 +169,7 @@ impl Field {
     #[inline]
     fn cost_at(&self, index: usize) -> Option<Cost> {
         match &self.costs {
-            Costs::Spread(spread) => {
-                Some(spread.costs[index]).filter(|&cost| cost != Spread::UNREACHED).map(|cost| Cost(cost.into()))
-            }
+            Costs::Spread(spread) => spread.cost(self.errand.map.grid().cell(index)).map(|cost| Cost(cost.into())),
             Costs::Swept(sweep) => sweep.cost(index).map(Cost),
             Costs::Searched(tree) => tree.find(index).map(|rest| Cost(rest.cost)),
         }

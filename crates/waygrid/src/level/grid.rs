@@ -223,6 +223,16 @@ impl TileIds {
         }
     }
 
+    /// Fills `out` with the entries of `table` for the palette indices from `first` on.
+    pub fn look_up<T: Copy>(&self, first: usize, out: &mut [T], table: &[T]) {
+        match *table {
+            // A choice between two compiles to vector instructions, which a table does not.
+            [only] => out.fill(only),
+            [zero, one] => self.map_into(first, out, |id| if id == 0 { zero } else { one }),
+            _ => self.map_into(first, out, |id| table[id as usize]),
+        }
+    }
+
     fn widen(&mut self) -> &mut Vec<u32> {
         if let Self::Narrow(ids) = self {
             *self = Self::Wide(ids.iter().copied().map(u32::from).collect());

@@ -15,6 +15,11 @@ impl<T: Copy + Default> List<T> {
         &mut self.items[self.len..][..=more]
     }
 
+    pub fn push(&mut self, item: T) {
+        self.room(1)[0] = item;
+        self.len += 1;
+    }
+
     pub fn items(&self) -> &[T] {
         &self.items[..self.len]
     }

@@ -30,9 +30,10 @@ pub(crate) fn relaxed_costs(job: &Job, finish: &Finish, costs: &mut Vec<f64>, qu
     if is_symmetric(map) {
         let backwards = Job { task: Task { starts: &ends, ..job.task }, ..*job };
         if let Ok(spread) = Spread::of(&backwards, &mut Meter::new(&Query::default())) {
-            return costs.extend(
-                spread.costs.iter().map(|&cost| if cost == Spread::UNREACHED { f64::INFINITY } else { cost.into() }),
-            );
+            for y in 0..grid.height() {
+                costs.extend((0..grid.width()).map(|x| spread.cost(Cell::new(x, y)).map_or(f64::INFINITY, f64::from)));
+            }
+            return;
         }
     }
     costs.resize(grid.area(), f64::INFINITY);

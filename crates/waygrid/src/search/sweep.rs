@@ -148,7 +148,7 @@ impl Sweep<'_> {
             |tile: &crate::level::Tile| if tile.is_wall() || tile.is_deadly() { BARRED } else { tile.cost() as Price };
         let prices = Vec::from_iter(map.grid().palette().iter().map(price));
         for (y, row) in tiles[first..].chunks_exact_mut(self.stride).take(height).enumerate() {
-            grid.ids().map_into(y * width, &mut row[..width], |tile| prices[tile as usize]);
+            grid.ids().look_up(y * width, &mut row[..width], &prices);
         }
     }
 

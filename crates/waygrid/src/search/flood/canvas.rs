@@ -1,9 +1,9 @@
 //! A working copy of the map that a search marks up, and the frontier that does the marking.
 
-use crate::level::{Cell, Grid};
+use crate::level::{Cell, Grid, Tile};
 use crate::prefetch::prefetch;
 use crate::search::job::Leg;
-use crate::search::layout::{Layout, heading};
+use crate::search::layout::{Layout, Way, heading};
 use crate::search::list::List;
 
 /// Marks below 4 are the way by which a cell was reached.
@@ -24,20 +24,9 @@ pub(super) struct Canvas<T> {
 /// An integer that a canvas is made of.
 pub(super) trait Mark: Copy + Ord + Default + From<u8> + std::ops::Add<Output = Self> {}
 
-impl Mark for u8 {}
 impl Mark for u16 {}
+impl Mark for u32 {}
 impl Mark for u64 {}
-
-/// Each way from a cell, with the cell that it leads to and its mark. Reading all four before anything is written
-/// keeps each read from waiting to learn where the last write went.
-#[inline(always)]
-pub(super) fn neighbours<T: Copy>(marks: &[T], offsets: [u32; 4], from: u32) -> [(u8, u32, T); 4] {
-    let look = |way: u8| {
-        let to = from.wrapping_add(offsets[usize::from(way)]);
-        (way, to, marks[to as usize])
-    };
-    [look(0), look(3), look(1), look(2)]
-}
 
 impl<T: Mark> Canvas<T> {
     /// Makes it a fresh copy, in time proportional to the last search. `paint` fills cells from a plain index on.
@@ -52,6 +41,14 @@ impl<T: Mark> Canvas<T> {
         }
         self.smudged.clear();
         self.is_tracked = true;
+    }
+
+    /// Paints it afresh from each cell's tile, for a search that will mark too much of it to keep track of.
+    pub fn paint_tiles(&mut self, grid: &Grid, mark_of: impl Fn(&Tile) -> T) {
+        let tile_marks = Vec::from_iter(grid.palette().iter().map(mark_of));
+        self.smudge_all();
+        self.refresh(grid, |first, marks| grid.ids().look_up(first, marks, &tile_marks));
+        self.smudge_all();
     }
 
     #[inline]
@@ -75,27 +72,39 @@ impl<T: Mark> Canvas<T> {
         self.is_tracked = false;
     }
 
-    /// Marks each neighbour of `frontier` whose mark is above `threshold` with `base` plus the way to it, and lists it
-    /// in `reached` with the mark that it had. Free of branches: which neighbours are new is too random to predict.
-    #[inline]
-    pub fn advance(&mut self, frontier: &[u32], threshold: T, base: T, reached: &mut List<(u32, T)>) {
+    /// Lists in `reached` each neighbour of `frontier` whose mark is above `threshold`, and gives it the mark that
+    /// `remark` makes of the way to it and its old mark. `remark` is asked about every neighbour, new or not: which
+    /// are new is too random to predict, so nothing here branches on it.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        frontier: &[u32],
+        threshold: T,
+        reached: &mut List<u32>,
+        mut remark: impl FnMut(Way, T) -> T,
+    ) {
         let (offsets, marks) = (self.layout.offsets(), &mut self.marks[..]);
+        let stride = offsets[2] as usize;
         reached.len = 0;
         let (room, mut count) = (reached.room(4 * frontier.len()), 0);
         for (place, &from) in frontier.iter().enumerate() {
             if let Some(&soon) = frontier.get(place + 12) {
-                prefetch(marks, soon.wrapping_add(offsets[0]) as usize);
-                prefetch(marks, soon.wrapping_add(offsets[2]) as usize);
+                prefetch(marks, soon as usize - stride);
+                prefetch(marks, soon as usize + stride);
             }
-            for (way, to, mark) in neighbours(marks, offsets, from) {
-                let is_new = mark > threshold;
-                marks[to as usize] = std::hint::select_unpredictable(is_new, base + T::from(way), mark);
-                room[count] = (to, mark);
-                count += usize::from(is_new);
+            // One test of bounds for all four reads, and one for all four writes.
+            let around = &mut marks[from as usize - stride..][..=2 * stride];
+            let (slots, mut filled) = (&mut room[count..count + 4], 0);
+            for (way, place) in [(0, 0), (3, stride - 1), (1, stride + 1), (2, 2 * stride)] {
+                let mark = around[place];
+                around[place] = std::hint::select_unpredictable(mark > threshold, remark(way, mark), mark);
+                slots[filled] = from.wrapping_add(offsets[usize::from(way)]);
+                filled += usize::from(mark > threshold);
             }
+            count += filled;
         }
         reached.len = count;
-        self.smudge_each(reached.items().iter().map(|&(cell, _)| cell));
+        self.smudge(reached.items());
     }
 
     /// Follows the ways marked with `base` back from a cell, adding to `legs`, and returns where they end.

@@ -25,8 +25,8 @@ pub(crate) struct Memory {
 #[derive(Debug, Default)]
 struct Flood<T> {
     canvas: Canvas<T>,
-    frontier: Vec<u32>,
-    reached: List<(u32, T)>,
+    frontier: List<u32>,
+    reached: List<u32>,
 }
 
 impl Memory {
@@ -66,28 +66,31 @@ impl<T: DoomTick + Mark> Flood<T> {
         });
         let (layout, finish) = (canvas.layout, Finish::new(map, &task));
         let threshold = |tick: u64| T::clamped(tick + u64::from(UNREACHED));
-        let is_goal = |index: u32, mark: T| (!task.safe || mark == T::NEVER) && finish.is_near(layout.cell(index));
-        let mut found = None;
-        frontier.clear();
+        let is_safe = |index: u32| doom.is_none_or(|doom| doom[layout.plain_index(index)] == T::NEVER);
+        let is_goal = |&index: &u32| (!task.safe || is_safe(index)) && finish.is_near(layout.cell(index));
+        frontier.len = 0;
         for index in task.starts.iter().map(|&start| layout.index(start)) {
-            let mark = canvas.marks[index as usize];
-            if mark > threshold(task.tick) {
+            if canvas.marks[index as usize] > threshold(task.tick) {
                 canvas.marks[index as usize] = START.into();
                 frontier.push(index);
-                found = found.or(is_goal(index, mark).then_some(index));
             }
         }
-        canvas.smudge(frontier);
+        canvas.smudge(frontier.items());
         let (mut tick, by) = (task.tick, task.by.unwrap_or(NEVER));
         let only_target = job.single_target().map(|cell| layout.index(cell));
-        while found.is_none() && !frontier.is_empty() && tick < by {
-            meter.expand(frontier.len() as u64)?;
+        let mut found = frontier.items().iter().copied().find(is_goal);
+        while found.is_none() && frontier.len > 0 && tick < by {
+            meter.expand(frontier.len as u64)?;
             tick += 1;
-            canvas.advance(frontier, threshold(tick), T::default(), reached);
-            frontier.clear();
-            frontier.extend(reached.items().iter().map(|&(index, _)| index));
-            if only_target.is_none_or(|target| canvas.marks[target as usize] < T::from(START)) {
-                found = reached.items().iter().find(|&&(index, mark)| is_goal(index, mark)).map(|&(index, _)| index);
+            let mut latest_doom = T::default();
+            canvas.advance(frontier.items(), threshold(tick), reached, |way, mark| {
+                latest_doom = latest_doom.max(mark);
+                way.into()
+            });
+            std::mem::swap(frontier, reached);
+            let may_be_there = only_target.is_none_or(|target| canvas.marks[target as usize] < T::from(START));
+            if may_be_there && (!task.safe || latest_doom == T::NEVER) {
+                found = frontier.items().iter().copied().find(is_goal);
             }
         }
         match found.filter(|_| tick <= by) {

@@ -70,21 +70,17 @@ struct Floods {
     base: u16,
     /// The stops that each flood met, and after how many steps.
     met: Vec<(usize, u64)>,
-    frontier: Vec<u32>,
-    reached: List<(u32, u16)>,
+    frontier: List<u32>,
+    reached: List<u32>,
 }
 
 impl Floods {
     fn reset(&mut self, job: &Job) {
-        let grid = job.map.grid();
-        let tile_marks = Vec::from_iter(grid.palette().iter().map(|tile| match tile {
+        self.canvas.paint_tiles(job.map.grid(), |tile| match tile {
             _ if is_stop(tile) => STOP,
             _ if tile.is_wall() || tile.is_deadly() => BLOCKED.into(),
             _ => FLOOR,
-        }));
-        self.canvas.smudge_all();
-        self.canvas.refresh(grid, |first, marks| grid.ids().map_into(first, marks, |tile| tile_marks[tile as usize]));
-        self.canvas.smudge_all();
+        });
         for &cell in job.task.starts.iter().chain(job.task.targets) {
             let mark = &mut self.canvas.marks[self.canvas.layout.index(cell) as usize];
             *mark = if *mark == FLOOR { STOP } else { *mark };
@@ -109,18 +105,26 @@ impl Floods {
         *base -= u16::from(START) + 1;
         stops.iter().for_each(|&stop| canvas.marks[stop as usize] = STOP);
         canvas.marks[stops[from] as usize] = *base + u16::from(START);
-        frontier.clear();
+        frontier.len = 0;
         frontier.push(stops[from]);
-        let (first, mut steps) = (met.len(), 0);
-        while !frontier.is_empty() && until.is_none_or(|until| canvas.marks[stops[until] as usize] == STOP) {
-            meter.expand(frontier.len() as u64)?;
+        let (first, mut steps, base) = (met.len(), 0, *base);
+        while frontier.len > 0 && until.is_none_or(|until| canvas.marks[stops[until] as usize] == STOP) {
+            meter.expand(frontier.len as u64)?;
             steps += 1;
-            canvas.advance(frontier, *base + u16::from(START), *base, reached);
-            frontier.clear();
-            for &(index, mark) in reached.items() {
-                match mark {
-                    STOP => met.extend(stops.binary_search(&index).ok().map(|stop| (stop, steps))),
-                    _ => frontier.push(index),
+            let mut highest = 0;
+            canvas.advance(frontier.items(), base + u16::from(START), reached, |way, mark| {
+                highest = mark.max(highest);
+                base + u16::from(way)
+            });
+            if highest != STOP {
+                std::mem::swap(frontier, reached);
+                continue;
+            }
+            frontier.len = 0;
+            for index in reached.items() {
+                match stops.binary_search(index) {
+                    Ok(stop) => met.push((stop, steps)),
+                    Err(_) => frontier.push(*index),
                 }
             }
         }

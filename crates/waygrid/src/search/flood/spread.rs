@@ -3,28 +3,56 @@
 //! Exact when the walker has no memory, time does not matter and nothing throws it. A step's price then depends only
 //! on the cell entered, so the first neighbour to settle gives a cell its final cost, and no label is ever corrected.
 
-use super::canvas::{BLOCKED, Canvas, START, UNREACHED};
+use rustc_hash::FxHashSet;
+
+use super::canvas::{Canvas, Mark};
 use crate::compile::Compiled;
 use crate::error::Result;
 use crate::level::{Cell, Steps};
-use crate::prefetch::prefetch;
 use crate::route::Route;
-use crate::search::job::{Job, Tracer};
+use crate::search::job::{Job, Leg, Tracer};
+use crate::search::layout::heading;
 use crate::search::list::List;
 use crate::search::meter::Meter;
 
-const MOST_COST: u8 = u8::MAX - UNREACHED;
+const MOST_COST: u32 = 255;
+
+/// Marks below this are walls and pits. A cell that has been reached is marked with its cost plus `FIRST_COST`, and one
+/// that has not with its tile's cost plus the type's `FIRST_TILE`.
+const FIRST_COST: u32 = super::canvas::BLOCKED as u32 + 1;
+
+trait Tally: Mark + Into<u32> {
+    const FIRST_TILE: u32;
+    fn wrapped(number: u32) -> Self;
+}
+
+impl Tally for u16 {
+    const FIRST_TILE: u32 = u16::MAX as u32 - MOST_COST;
+
+    fn wrapped(number: u32) -> Self {
+        number as u16
+    }
+}
+
+impl Tally for u32 {
+    const FIRST_TILE: u32 = u32::MAX - MOST_COST;
+
+    fn wrapped(number: u32) -> Self {
+        number
+    }
+}
 
 #[derive(Debug)]
-pub(crate) struct Spread {
-    /// Row by row; [`Spread::UNREACHED`] where there is no route.
-    pub costs: Vec<u32>,
-    canvas: Canvas<u8>,
+pub(crate) struct Spread(Costs);
+
+/// Two bytes a cell where they are enough, since the time goes to memory.
+#[derive(Debug)]
+enum Costs {
+    Short(Canvas<u16>),
+    Long(Canvas<u32>),
 }
 
 impl Spread {
-    pub const UNREACHED: u32 = u32::MAX;
-
     /// Whether it is right for a job, whose goal must ask for no keys and have no deadline.
     pub fn is_exact(job: &Job) -> bool {
         job.is_memoryless() && job.is_timeless() && Self::suits(job.map)
@@ -36,63 +64,108 @@ impl Spread {
         map.level.moves().steps == Steps::Four
             && !(facts.hops() || facts.one_way || facts.fractions)
             && facts.most_cost <= f64::from(MOST_COST)
-            && facts.most_cost * (map.grid().area() as f64) < f64::from(u32::MAX)
+            && facts.most_cost * (map.grid().area() as f64) < f64::from(u32::MAX / 2)
     }
 
     /// Spreads from the job's starts over the whole map.
     pub fn of(job: &Job, meter: &mut Meter) -> Result<Self> {
-        let (map, grid) = (job.map, job.map.grid());
-        let mark_of = |tile: u32| {
-            let kind = map.rules.kind(tile);
-            if kind.wall || kind.deadly { BLOCKED } else { UNREACHED.saturating_add(map.rules.cost(tile) as u8) }
-        };
-        let tile_marks: Vec<u8> = (0..grid.palette().len() as u32).map(mark_of).collect();
-        let mut canvas = Canvas::default();
-        canvas.refresh(grid, |first, marks| grid.ids().map_into(first, marks, |tile| tile_marks[tile as usize]));
-        canvas.smudge_all();
-        let layout = canvas.layout;
-        let mut costs = vec![Self::UNREACHED; grid.area()];
-        let mut buckets = vec![Vec::new(); (map.facts.most_cost as usize + 1).next_power_of_two()];
-        let wrap = buckets.len() - 1;
-        for index in job.task.starts.iter().map(|&start| layout.index(start)) {
-            if canvas.marks[index as usize] >= UNREACHED {
-                canvas.marks[index as usize] = START;
-                buckets[0].push(index);
-            }
+        let expanded = meter.expanded;
+        if let Some(canvas) = spread(job, meter)? {
+            return Ok(Self(Costs::Short(canvas)));
         }
-        let (mut frontier, mut reached) = (Vec::new(), List::default());
-        let (mut cost, mut waiting) = (0, buckets[0].len());
-        while waiting > 0 {
-            frontier.clear();
-            std::mem::swap(&mut frontier, &mut buckets[cost & wrap]);
-            if frontier.is_empty() {
-                cost += 1;
-                continue;
-            }
-            meter.expand(frontier.len() as u64)?;
-            for (place, &index) in frontier.iter().enumerate() {
-                if let Some(&soon) = frontier.get(place + 24) {
-                    prefetch(&costs, layout.plain_index(soon));
-                }
-                costs[layout.plain_index(index)] = cost as u32;
-            }
-            canvas.advance(&frontier, UNREACHED - 1, 0, &mut reached);
-            waiting = waiting + reached.len - frontier.len();
-            if map.facts.uniform_cost() {
-                buckets[(cost + map.facts.most_cost as usize) & wrap]
-                    .extend(reached.items().iter().map(|&(index, _)| index));
-            } else {
-                for &(index, mark) in reached.items() {
-                    buckets[(cost + usize::from(mark - UNREACHED)) & wrap].push(index);
-                }
-            }
+        meter.expanded = expanded;
+        Ok(Self(Costs::Long(spread(job, meter)?.expect("`suits` has checked that every cost fits"))))
+    }
+
+    /// The cost of a cell on the map; `None` if it was not reached.
+    #[inline]
+    pub fn cost(&self, cell: Cell) -> Option<u32> {
+        match &self.0 {
+            Costs::Short(canvas) => cost_at(canvas, canvas.layout.index(cell)),
+            Costs::Long(canvas) => cost_at(canvas, canvas.layout.index(cell)),
         }
-        Ok(Self { costs, canvas })
     }
 
     /// A cheapest route to a cell that was reached, for the job that this was made from.
     pub fn route_to(&self, job: &Job, cell: Cell) -> Result<Route> {
-        let layout = self.canvas.layout;
-        Tracer::default().route(job, |legs| layout.cell(self.canvas.trace(layout.index(cell), 0, legs)))
+        Tracer::default().route(job, |legs| match &self.0 {
+            Costs::Short(canvas) => trace(job, canvas, cell, legs),
+            Costs::Long(canvas) => trace(job, canvas, cell, legs),
+        })
     }
+}
+
+#[inline]
+fn cost_at<T: Tally>(canvas: &Canvas<T>, index: u32) -> Option<u32> {
+    let mark = canvas.marks[index as usize].into();
+    (FIRST_COST..T::FIRST_TILE).contains(&mark).then(|| mark - FIRST_COST)
+}
+
+/// `None` if a cost outgrows the type.
+fn spread<T: Tally>(job: &Job, meter: &mut Meter) -> Result<Option<Canvas<T>>> {
+    let (map, grid, most_cost) = (job.map, job.map.grid(), job.map.facts.most_cost as u32);
+    let mut canvas = Canvas::default();
+    canvas.paint_tiles(grid, |tile| match tile.is_wall() || tile.is_deadly() {
+        true => T::default(),
+        false => T::wrapped(T::FIRST_TILE.saturating_add(tile.cost() as u32)),
+    });
+    let mut buckets = vec![Vec::new(); (most_cost as usize + 1).next_power_of_two()];
+    let wrap = buckets.len() as u32 - 1;
+    for index in job.task.starts.iter().map(|&start| canvas.layout.index(start)) {
+        if canvas.marks[index as usize].into() >= T::FIRST_TILE {
+            canvas.marks[index as usize] = T::wrapped(FIRST_COST);
+            buckets[(FIRST_COST & wrap) as usize].push(index);
+        }
+    }
+    let (mut frontier, mut reached) = (Vec::new(), List::default());
+    let (mut mark, mut waiting) = (FIRST_COST, buckets[(FIRST_COST & wrap) as usize].len());
+    while waiting > 0 {
+        frontier.clear();
+        std::mem::swap(&mut frontier, &mut buckets[(mark & wrap) as usize]);
+        if frontier.is_empty() {
+            mark += 1;
+            continue;
+        }
+        if mark + most_cost >= T::FIRST_TILE {
+            return Ok(None);
+        }
+        meter.expand(frontier.len() as u64)?;
+        let threshold = T::wrapped(T::FIRST_TILE - 1);
+        if map.facts.uniform_cost() {
+            canvas.advance(&frontier, threshold, &mut reached, |_, _| T::wrapped(mark + most_cost));
+            buckets[((mark + most_cost) & wrap) as usize].extend_from_slice(reached.items());
+        } else {
+            let shift = mark.wrapping_sub(T::FIRST_TILE);
+            canvas.advance(&frontier, threshold, &mut reached, |_, tile| T::wrapped(tile.into().wrapping_add(shift)));
+            for &index in reached.items() {
+                buckets[(canvas.marks[index as usize].into() & wrap) as usize].push(index);
+            }
+        }
+        waiting = waiting + reached.len - frontier.len();
+    }
+    Ok(Some(canvas))
+}
+
+/// Searches back from a cell, breadth first, over the steps that lose nothing. Where no tile is free, any one will do.
+fn trace<T: Tally>(job: &Job, canvas: &Canvas<T>, cell: Cell, legs: &mut Vec<Leg>) -> Cell {
+    let layout = canvas.layout;
+    let mut trail = vec![(layout.index(cell), 0, 0)];
+    let mut seen = FxHashSet::from_iter([layout.index(cell)]);
+    let starts: FxHashSet<Cell> = job.task.starts.iter().copied().collect();
+    let mut place = 0;
+    while let Some(&(index, ..)) = trail.get(place).filter(|&&(index, ..)| !starts.contains(&layout.cell(index))) {
+        let price = job.map.grid().tile(layout.cell(index)).cost() as u32;
+        let before = cost_at(canvas, index).and_then(|cost| cost.checked_sub(price));
+        let neighbours = (0..).zip(layout.offsets()).map(|(way, offset)| (index.wrapping_sub(offset), way, place));
+        let earlier = neighbours.filter(|&(from, ..)| cost_at(canvas, from) == before && seen.insert(from));
+        trail.extend(earlier.take(if job.map.facts.least_cost > 0.0 { 1 } else { 4 }));
+        place += 1;
+    }
+    let start = layout.cell(trail[place].0);
+    while place > 0 {
+        legs.push(Leg { wait: 0, heading: heading(trail[place].1) });
+        place = trail[place].2;
+    }
+    legs.reverse();
+    start
 }

@@ -91,7 +91,7 @@ impl Memory {
             },
         }));
         canvas.refresh(grid, |first, marks| {
-            grid.ids().map_into(first, marks, |tile| tile_marks[tile as usize]);
+            grid.ids().look_up(first, marks, tile_marks);
             // A throw may land on the border, but not beyond it.
             let Cell { x, y } = grid.cell(first);
             let room_down = (y + 1).min(grid.height() - y);
@@ -116,7 +116,9 @@ impl Memory {
                 prefetch(marks, soon.wrapping_add(offsets[0]) as usize);
                 prefetch(marks, soon.wrapping_add(offsets[2]) as usize);
             }
-            for (way, at, mark) in canvas::neighbours(marks, offsets, from) {
+            for way in [0u8, 3, 1, 2] {
+                let at = from.wrapping_add(offsets[usize::from(way)]);
+                let mark = marks[at as usize];
                 marks[at as usize] = select_unpredictable(mark == FLOOR, way.into(), mark);
                 walked[walks] = at;
                 walks += usize::from(mark == FLOOR);

@@ -142,7 +142,7 @@ fn floor(map: &Compiled, layout: BitLayout) -> Vec<u64> {
     let (mut floor, mut row) = (vec![0; layout.words()], vec![0u8; layout.row_words * 64]);
     for (y, words) in floor.chunks_exact_mut(layout.row_words).skip(1).take(layout.rows).enumerate() {
         let width = grid.width() as usize;
-        grid.ids().map_into(y * width, &mut row[..width], |tile| is_floor[tile as usize]);
+        grid.ids().look_up(y * width, &mut row[..width], &is_floor);
         for (word, bytes) in words.iter_mut().zip(row.as_chunks::<8>().0.chunks_exact(8)) {
             let gathered = bytes.iter().map(|&eight| crate::swar::low_bits(u64::from_le_bytes(eight)));
             *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
