@@ -19,7 +19,7 @@ pub struct Limits {
     pub file_size: u64,
     /// Bytes that the compressed data of one file may unpack to. Default 1 GiB.
     pub unpacked_size: u64,
-    /// Cells in a map. Default 2^28; no setting allows more than 2^30.
+    /// Cells in a map. Default 2^28; no setting allows more than 2^29.
     pub cells: u64,
     /// Depth of nested groups and of files that include files. Default 64.
     pub nesting: u64,
@@ -27,7 +27,8 @@ pub struct Limits {
     pub dangers: u64,
     /// Cells covered by blasts and fires, counted once for each. Default 2^29.
     pub blast_area: u64,
-    /// States that one search may hold beyond one for each cell. Default 2^24.
+    /// States that one search may hold beyond one a cell, for each 65,536 cells of the map or part of that.
+    /// Default 2^22.
     pub states: u64,
     /// Bytes that one search may use for those states, and for danger tables. Default 1 GiB.
     pub memory: u64,
@@ -42,7 +43,7 @@ impl Default for Limits {
             nesting: 64,
             dangers: 1 << 26,
             blast_area: 1 << 29,
-            states: 1 << 24,
+            states: 1 << 22,
             memory: 1 << 30,
         }
     }
@@ -63,7 +64,7 @@ impl Limits {
     /// The size of a map that may be allocated. Every reader asks before it sizes anything.
     pub(crate) fn admit_size(&self, width: u64, height: u64) -> Result<(u32, u32)> {
         // With a border round the map, every cell's index must still fit 32 bits.
-        let most = self.cells.min(1 << 30);
+        let most = self.cells.min(1 << 29);
         if width == 0 || height == 0 {
             return Err(Error::invalid(format!("a map of {width} x {height} has no cells")));
         }

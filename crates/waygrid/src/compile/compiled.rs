@@ -17,6 +17,8 @@ pub(crate) struct Compiled {
     pub rules: Rulebook,
     pub facts: Facts,
     pub timing: Timing,
+    /// Whether the last edit changed when some cell is hot.
+    pub dangers_edited: bool,
     dangers: OnceLock<Result<Dangers>>,
     /// For each heading, how far a throw from each cell can go before something may stop it.
     pub(super) runways: Vec<OnceLock<Vec<u16>>>,
@@ -28,6 +30,7 @@ impl Compiled {
         Self {
             facts: Facts::of(&level, &rules),
             timing: Timing::of(&level),
+            dangers_edited: false,
             dangers: OnceLock::new(),
             runways: vec![OnceLock::new(); rules.headings.len()],
             rules,
@@ -68,7 +71,8 @@ impl Compiled {
         if dangers_change {
             self.timing = Timing::of(&self.level);
         }
-        if dangers_change || fires_change {
+        self.dangers_edited = dangers_change || fires_change;
+        if self.dangers_edited {
             self.dangers.take();
         }
         self.runways.fill(OnceLock::new());

@@ -29,7 +29,11 @@ impl Tables {
         if let Some(board) = self.board.get_mut() {
             board.edited(map.grid(), cell);
         }
-        self.forecast.take();
+        if map.dangers_edited {
+            self.forecast.take();
+        } else if let Some(forecast) = self.forecast.get_mut() {
+            forecast.edited(map.grid(), cell);
+        }
         // A new wall only raises costs, so the bounds hold, unless it gives a throw a new place to stop.
         if !map.grid().tile(cell).is_wall() || map.facts.throws() {
             self.landmarks = None;
@@ -54,7 +58,7 @@ pub(crate) struct Scratch {
 impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
     pub fn edited(&mut self, map: &Compiled, cell: Cell) {
-        self.closing.edited(cell, !map.level.fires().is_empty());
+        self.closing.edited(cell, map.dangers_edited);
         self.throws.edited(cell);
         self.buckets.edited();
     }

@@ -30,10 +30,10 @@ struct Flood<T> {
 }
 
 impl Memory {
-    pub fn edited(&mut self, cell: Cell, has_fires: bool) {
+    pub fn edited(&mut self, cell: Cell, dangers_edited: bool) {
         self.short.canvas.smudge_cell(cell);
         self.long.canvas.smudge_cell(cell);
-        if has_fires {
+        if dangers_edited {
             self.short.canvas.smudge_all();
             self.long.canvas.smudge_all();
         }

@@ -7,16 +7,17 @@ use crate::search::job::Job;
 /// An error if `states`, which take `bytes` besides the stepper's own memory, are past the level's limits.
 pub(crate) fn check_size(job: &Job, stepper: &Stepper, states: usize, bytes: usize) -> Result<()> {
     let limits = job.map.level.limits();
-    let most_states = limits.states.saturating_add(job.map.grid().area() as u64).min(2_000_000_000);
+    let cells = job.map.grid().area() as u64;
+    // Labels are numbered in 31 bits.
+    let most_states = limits.states.saturating_mul(cells.div_ceil(1 << 16)).saturating_add(cells).min(2_000_000_000);
     let (limit, what) = if states as u64 > most_states {
-        (Limit::States, format!("the limit of {} states", limits.states))
+        (Limit::States, format!("the limit of {} states", most_states - cells))
     } else if (bytes + stepper.bytes()) as u64 > limits.memory {
         (Limit::Memory, format!("the memory limit of {} bytes", limits.memory))
     } else {
         return Ok(());
     };
     let causes = multipliers(job, stepper);
-    let cells = job.map.grid().area();
     Err(Error::limit(
         limit,
         match causes.is_empty() {

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::bits::{self, BitLayout};
 use crate::compile::{Compiled, Doom, NEVER, Tempo, blast_rows, cycle_length, has_doom, is_permanent, patrol_cell};
-use crate::level::{Grid, Hazard, Patrol};
+use crate::level::{Cell, Grid, Hazard, Patrol};
+use crate::prefetch::prefetch;
 
 /// The most words of bitmaps for one level.
 const MOST_WORDS: usize = 1 << 23;
@@ -58,10 +59,25 @@ impl Film {
         }
     }
 
-    fn draw_patrol(&mut self, layout: BitLayout, patrol: &Patrol) {
-        for begins in (patrol.from..self.lead + self.period).step_by(self.period as usize) {
-            for age in 0..self.period.min(self.lead + self.period - begins) {
-                self.draw(begins + age, layout.bit(patrol_cell(patrol, age as usize)));
+    /// Draws a few frames at a time, which then stay in the cache while every patrol passes through them.
+    fn draw_patrols(&mut self, layout: BitLayout, patrols: &[&Patrol]) {
+        let (frames, at_once) = (self.lead + self.period, ((1 << 16) / self.frame_words as u64).max(8));
+        for first in (0..frames).step_by(at_once as usize) {
+            for (place, patrol) in patrols.iter().enumerate() {
+                if let Some(soon) = patrols.get(place + 4) {
+                    (first..first + at_once).step_by(8).for_each(|age| prefetch(&soon.path, age as usize));
+                }
+                let ticks = first.max(patrol.from)..frames.min(first + at_once);
+                let ages = (ticks.start - patrol.from) as usize..ticks.end.saturating_sub(patrol.from) as usize;
+                if let Some(cells) = patrol.path.get(ages.clone()) {
+                    let frames =
+                        self.frames[ticks.start as usize * self.frame_words..].chunks_exact_mut(self.frame_words);
+                    frames.zip(cells).for_each(|(frame, &cell)| bits::set(frame, layout.bit(cell)));
+                } else {
+                    ticks.zip(ages).for_each(|(tick, age)| {
+                        self.draw(tick, layout.bit(patrol_cell(patrol, age % self.period as usize)))
+                    });
+                }
             }
         }
     }
@@ -124,15 +140,25 @@ impl Forecast {
         hazards.retain(|&hazard| {
             film_of(&films, hazard.window.every).map(|film| films[film].draw_hazard(grid, layout, hazard)).is_none()
         });
-        let mut patrols = Vec::new();
-        for (index, patrol) in level.patrols().iter().enumerate() {
-            match film_of(&films, cycle_length(patrol)) {
-                Some(film) => films[film].draw_patrol(layout, patrol),
-                None => patrols.push(index),
-            }
+        let all = level.patrols();
+        for film in &mut films {
+            film.draw_patrols(
+                layout,
+                &Vec::from_iter(all.iter().filter(|patrol| cycle_length(patrol) == Some(film.period))),
+            );
         }
-        let blockers = (0..level.patrols().len()).filter(|&index| !level.patrols()[index].swap).collect();
+        let patrols = (0..all.len()).filter(|&index| film_of(&films, cycle_length(&all[index])).is_none()).collect();
+        let blockers = (0..all.len()).filter(|&index| !all[index].swap).collect();
         Self { layout, floor: floor(map, layout), films, dooms, hazards, patrols, blockers, settled }
+    }
+
+    /// Catches up with an edit that changed no danger.
+    pub fn edited(&mut self, grid: &Grid, cell: Cell) {
+        let tile = grid.tile(cell);
+        (if tile.is_wall() || tile.is_deadly() { bits::clear } else { bits::set })(
+            &mut self.floor,
+            self.layout.bit(cell),
+        );
     }
 }
 
