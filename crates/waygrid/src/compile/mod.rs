@@ -17,7 +17,6 @@ mod timing;
 pub(crate) use compiled::Compiled;
 pub(crate) use danger::Dangers;
 pub(crate) use doom::{Doom, DoomTick, blast_rows, has_doom};
-pub(crate) use facts::Facts;
 pub(crate) use goal::Finish;
 pub(crate) use headings::{Heading, Headings, NO_HEADING};
 pub(crate) use hops::Point;

@@ -43,7 +43,10 @@ impl Tally for u32 {
 }
 
 #[derive(Debug)]
-pub(crate) struct Spread(Costs);
+pub(crate) struct Spread {
+    costs: Costs,
+    starts: Vec<Cell>,
+}
 
 /// Two bytes a cell where they are enough, since the time goes to memory.
 #[derive(Debug)]
@@ -69,18 +72,18 @@ impl Spread {
 
     /// Spreads from the job's starts over the whole map.
     pub fn of(job: &Job, meter: &mut Meter) -> Result<Self> {
-        let expanded = meter.expanded;
+        let (expanded, starts) = (meter.expanded, job.task.starts.to_vec());
         if let Some(canvas) = spread(job, meter)? {
-            return Ok(Self(Costs::Short(canvas)));
+            return Ok(Self { costs: Costs::Short(canvas), starts });
         }
         meter.expanded = expanded;
-        Ok(Self(Costs::Long(spread(job, meter)?.expect("`suits` has checked that every cost fits"))))
+        Ok(Self { costs: Costs::Long(spread(job, meter)?.expect("`suits` has checked that every cost fits")), starts })
     }
 
     /// The cost of a cell on the map; `None` if it was not reached.
     #[inline]
     pub fn cost(&self, cell: Cell) -> Option<u32> {
-        match &self.0 {
+        match &self.costs {
             Costs::Short(canvas) => cost_at(canvas, canvas.layout.index(cell)),
             Costs::Long(canvas) => cost_at(canvas, canvas.layout.index(cell)),
         }
@@ -88,9 +91,9 @@ impl Spread {
 
     /// A cheapest route to a cell that was reached, for the job that this was made from.
     pub fn route_to(&self, job: &Job, cell: Cell) -> Result<Route> {
-        Tracer::default().route(job, |legs| match &self.0 {
-            Costs::Short(canvas) => trace(job, canvas, cell, legs),
-            Costs::Long(canvas) => trace(job, canvas, cell, legs),
+        Tracer::default().route(job, |legs| match &self.costs {
+            Costs::Short(canvas) => trace(job, canvas, &self.starts, cell, legs),
+            Costs::Long(canvas) => trace(job, canvas, &self.starts, cell, legs),
         })
     }
 }
@@ -147,11 +150,11 @@ fn spread<T: Tally>(job: &Job, meter: &mut Meter) -> Result<Option<Canvas<T>>> {
 }
 
 /// Searches back from a cell, breadth first, over the steps that lose nothing. Where no tile is free, any one will do.
-fn trace<T: Tally>(job: &Job, canvas: &Canvas<T>, cell: Cell, legs: &mut Vec<Leg>) -> Cell {
+fn trace<T: Tally>(job: &Job, canvas: &Canvas<T>, starts: &[Cell], cell: Cell, legs: &mut Vec<Leg>) -> Cell {
     let layout = canvas.layout;
     let mut trail = vec![(layout.index(cell), 0, 0)];
     let mut seen = FxHashSet::from_iter([layout.index(cell)]);
-    let starts: FxHashSet<Cell> = job.task.starts.iter().copied().collect();
+    let starts: FxHashSet<Cell> = starts.iter().copied().collect();
     let mut place = 0;
     while let Some(&(index, ..)) = trail.get(place).filter(|&&(index, ..)| !starts.contains(&layout.cell(index))) {
         let price = job.map.grid().tile(layout.cell(index)).cost() as u32;

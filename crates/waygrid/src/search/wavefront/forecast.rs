@@ -5,9 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use super::bits::{self, BitLayout};
-use crate::compile::{Compiled, Doom, NEVER, Tempo, blast_rows, cycle_length, has_doom, is_permanent, patrol_cell};
-use crate::level::{Cell, Grid, Hazard, Patrol};
-use crate::prefetch::prefetch;
+use crate::compile::{Compiled, Doom, NEVER, Tempo, blast_rows, cycle_length, has_doom, is_permanent};
+use crate::level::{Cell, Grid, Hazard, Patrol, Repeat};
 
 /// The most words of bitmaps for one level.
 const MOST_WORDS: usize = 1 << 23;
@@ -59,26 +58,13 @@ impl Film {
         }
     }
 
-    /// Draws a few frames at a time, which then stay in the cache while every patrol passes through them.
-    fn draw_patrols(&mut self, layout: BitLayout, patrols: &[&Patrol]) {
-        let (frames, at_once) = (self.lead + self.period, ((1 << 16) / self.frame_words as u64).max(8));
-        for first in (0..frames).step_by(at_once as usize) {
-            for (place, patrol) in patrols.iter().enumerate() {
-                if let Some(soon) = patrols.get(place + 4) {
-                    (first..first + at_once).step_by(8).for_each(|age| prefetch(&soon.path, age as usize));
-                }
-                let ticks = first.max(patrol.from)..frames.min(first + at_once);
-                let ages = (ticks.start - patrol.from) as usize..ticks.end.saturating_sub(patrol.from) as usize;
-                if let Some(cells) = patrol.path.get(ages.clone()) {
-                    let frames =
-                        self.frames[ticks.start as usize * self.frame_words..].chunks_exact_mut(self.frame_words);
-                    frames.zip(cells).for_each(|(frame, &cell)| bits::set(frame, layout.bit(cell)));
-                } else {
-                    ticks.zip(ages).for_each(|(tick, age)| {
-                        self.draw(tick, layout.bit(patrol_cell(patrol, age % self.period as usize)))
-                    });
-                }
-            }
+    fn draw_patrol(&mut self, layout: BitLayout, patrol: &Patrol) {
+        let mut frames = self.frames[patrol.from as usize * self.frame_words..].chunks_exact_mut(self.frame_words);
+        let way_back = if patrol.repeat == Repeat::Bounce { patrol.path.get(1..patrol.path.len() - 1) } else { None };
+        while frames.len() > 0 {
+            let draw = |(&cell, frame): (&Cell, &mut [u64])| bits::set(frame, layout.bit(cell));
+            patrol.path.iter().zip(&mut frames).for_each(draw);
+            way_back.unwrap_or_default().iter().rev().zip(&mut frames).for_each(draw);
         }
     }
 }
@@ -141,13 +127,13 @@ impl Forecast {
             film_of(&films, hazard.window.every).map(|film| films[film].draw_hazard(grid, layout, hazard)).is_none()
         });
         let all = level.patrols();
-        for film in &mut films {
-            film.draw_patrols(
-                layout,
-                &Vec::from_iter(all.iter().filter(|patrol| cycle_length(patrol) == Some(film.period))),
-            );
+        let mut patrols = Vec::new();
+        for (index, patrol) in all.iter().enumerate() {
+            match film_of(&films, cycle_length(patrol)) {
+                Some(film) => films[film].draw_patrol(layout, patrol),
+                None => patrols.push(index),
+            }
         }
-        let patrols = (0..all.len()).filter(|&index| film_of(&films, cycle_length(&all[index])).is_none()).collect();
         let blockers = (0..all.len()).filter(|&index| !all[index].swap).collect();
         Self { layout, floor: floor(map, layout), films, dooms, hazards, patrols, blockers, settled }
     }

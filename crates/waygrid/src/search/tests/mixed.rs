@@ -1,0 +1,67 @@
+//! Small random levels that mix all the rules, on fresh, reused, prepared and edited solvers.
+
+use super::check::{Tally, check_kernels};
+use crate::level::{Cell, Tile};
+use crate::search::Scratch;
+use crate::solver::Solver;
+use crate::testing::{Case, for_each_case};
+
+/// The same query from another cell, which leaves other traces in the scratch memory.
+fn moved(case: &Case, to: Cell) -> Option<Case> {
+    let query = case.query.clone().with_start(to);
+    query.task(&case.level).is_ok().then(|| Case { level: case.level.clone(), query })
+}
+
+/// Cells that depend only on the case, so that shrinking sees the same failure again.
+fn scattered(case: &Case) -> impl Iterator<Item = Cell> + use<> {
+    let (width, height) = (case.level.width(), case.level.height());
+    let mut random = fastrand::Rng::with_seed(case.level.cells().filter(|(_, tile)| tile.is_wall()).count() as u64);
+    std::iter::repeat_with(move || Cell::new(random.u32(..width), random.u32(..height)))
+}
+
+#[test]
+fn every_exact_kernel_matches_the_referee() {
+    let tally = Tally::new();
+    for_each_case(1500, |case| {
+        let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
+        check_kernels(case, &solver, &mut scratch, &tally)?;
+        solver.prepare();
+        let other = scattered(case).take(3).find_map(|cell| moved(case, cell));
+        other.iter().chain([case]).try_for_each(|case| check_kernels(case, &solver, &mut scratch, &tally))
+    });
+    tally.assert_all_ran();
+}
+
+#[test]
+fn no_kernel_gives_a_stale_answer_after_edits() {
+    let tally = Tally::new();
+    for_each_case(400, |case| {
+        let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
+        let mut cells = scattered(case);
+        for round in 0..4 {
+            if round % 2 == 0 {
+                solver.prepare();
+            }
+            let edited = Case { level: solver.level().clone(), query: case.query.clone() };
+            if edited.query.task(&edited.level).is_err() {
+                break;
+            }
+            check_kernels(&edited, &solver, &mut scratch, &tally)
+                .map_err(|error| format!("after {round} edits: {error}\n{edited}"))?;
+            let on_route = solver.solve(&case.query).ok().and_then(|outcome| outcome.route()?.cells().nth(1));
+            let (cell, model) = (cells.next().unwrap(), cells.next().unwrap());
+            let (cell, tile) = match (round + model.x) % 4 {
+                0 => (on_route.unwrap_or(cell), Tile::wall()),
+                1 => (cell, Tile::floor().with_cost(f64::from(model.y % 3))),
+                _ => (cell, case.level.tile(model).unwrap().clone()),
+            };
+            if solver.set_tile(cell, tile).is_ok() {
+                scratch.edited(&solver.map, cell);
+            } else if *solver.level() != edited.level {
+                return Err("a refused edit changed the level".into());
+            }
+        }
+        Ok(())
+    });
+    assert!(tally.routes("general") > 0);
+}

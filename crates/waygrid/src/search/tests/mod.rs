@@ -1,0 +1,5 @@
+//! Holds every kernel that claims to be exact to the referee.
+
+mod check;
+mod mixed;
+mod pointed;
