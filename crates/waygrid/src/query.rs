@@ -35,18 +35,40 @@ pub struct Query {
 }
 
 /// Stops searches from another thread. Clones share one switch.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Cancel {
+    switch: Arc<AtomicBool>,
+    condition: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+}
 
 impl Cancel {
-    /// Makes every search that holds a clone end soon with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+    /// One that also stops a search when `condition` holds. The searching thread asks every few thousand states.
+    ///
+    /// ```
+    /// use std::time::{Duration, Instant};
+    /// use waygrid::{Cancel, Query};
+    ///
+    /// let deadline = Instant::now() + Duration::from_millis(2);
+    /// let query = Query::default().with_cancel(Cancel::when(move || Instant::now() > deadline));
+    /// ```
+    pub fn when(condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { switch: Arc::default(), condition: Some(Arc::new(condition)) }
     }
 
-    /// Whether [`cancel`](Self::cancel) has been called.
+    /// Makes every search that holds a clone end soon with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn cancel(&self) {
+        self.switch.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called, or the [condition](Self::when) holds.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.switch.load(Ordering::Relaxed) || self.condition.as_ref().is_some_and(|holds| holds())
+    }
+}
+
+impl std::fmt::Debug for Cancel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Cancel").field("switch", &self.switch).finish_non_exhaustive()
     }
 }
 

@@ -142,6 +142,23 @@ impl Reader {
         source.read_with(&self.limits, |bytes, path| route_file::read(&decode_plain(bytes)?, path, level))
     }
 
+    /// Lays the [rules](Self::with_rules) over a level that was made in code.
+    ///
+    /// ```
+    /// use waygrid::{Level, Reader, Source};
+    ///
+    /// let reader = Reader::new().with_rules(Source::bytes("start = [0, 0]\ngoal.at = [2, 0]"))?;
+    /// let level = reader.lay_over(Level::builder(3, 1).build()?)?.level;
+    /// assert_eq!(level.solve()?.unwrap().cost(), 2.0);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The first mistake in the result.
+    pub fn lay_over(&self, level: Level) -> Result<Loaded> {
+        self.finish(Import::new(level.into_draft()), Format::Level, None)
+    }
+
     /// Whether a file found in a folder is meant as a level, even a broken one, rather than as rules, a tileset,
     /// a picture or something else.
     pub fn looks_like_level(&self, path: impl AsRef<Path>) -> bool {

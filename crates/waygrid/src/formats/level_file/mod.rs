@@ -6,6 +6,7 @@ mod names;
 mod places;
 mod sheet;
 mod syntax;
+mod tile;
 mod types;
 mod values;
 mod waypoints;

@@ -1,0 +1,31 @@
+//! One tile, written as in a level file.
+
+use std::str::FromStr;
+
+use super::sheet::Sheet;
+use crate::error::{Diagnostic, Error, Result};
+use crate::level::Tile;
+use crate::limits::Limits;
+
+/// Reads an inline table of tile fields.
+///
+/// ```
+/// use waygrid::Tile;
+///
+/// assert_eq!("{ cost = 3, door = 'brass' }".parse::<Tile>()?, Tile::floor().with_cost(3.0).with_door("brass"));
+/// assert!("{ cots = 3 }".parse::<Tile>().is_err());
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+impl FromStr for Tile {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // The place would be one in the wrapping, not in the text.
+        let placeless = |error: Error| {
+            let bare = Diagnostic::new(error.diagnostic().message());
+            Error::new(error.kind(), error.diagnostic().help().into_iter().fold(bare, Diagnostic::with_help))
+        };
+        let sheet = Sheet::parse(&format!("tiles = {{ t = {text} }}"), &Limits::default()).map_err(placeless)?;
+        sheet.legend().get(&'t').cloned().ok_or_else(|| Error::invalid("a tile is a table of tile fields"))
+    }
+}
