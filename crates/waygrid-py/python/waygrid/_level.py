@@ -1,0 +1,136 @@
+"""Levels."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping
+
+from numpy.typing import ArrayLike
+
+from waygrid import _arrays, _native, _toml
+from waygrid._errors import LevelWarning
+
+
+class Level:
+    """A map and its rules. It never changes; a `Solver` can be edited.
+
+    Give the map as one of:
+
+    - `walls`: an array in which whatever is not 0 is a wall;
+    - `walkable`: an array in which 0 and infinity are walls;
+    - `costs`: an array of the price of stepping into each cell, in which infinity is a wall and 0 is free floor;
+    - `map`: rows of characters, or `size`: (width, height), as in a level file.
+
+    Every other keyword is a key of a level file, with dicts for its tables: `start`, `goal`, `moves`, `tiles`, `cells`,
+    `abilities`, `hazards`, `fires`, `patrols` and `frame`. `goal` may also be a cell or a list of cells.
+    """
+
+    __slots__ = ("_native",)
+    _native: _native.Level
+
+    def __init__(
+        self,
+        *,
+        walls: ArrayLike | None = None,
+        walkable: ArrayLike | None = None,
+        costs: ArrayLike | None = None,
+        limits: Mapping[str, int] | None = None,
+        **rules: object,
+    ) -> None:
+        if sum(given is not None for given in (walls, walkable, costs, rules.get("map"), rules.get("size"))) != 1:
+            raise TypeError("give exactly one of `walls`, `walkable`, `costs`, `map` and `size`")
+        if walls is not None:
+            level = _reader(limits, rules).walls(_arrays.from_walls(walls))
+        elif walkable is not None:
+            level = _reader(limits, rules).walls(_arrays.from_walkable(walkable))
+        elif costs is not None:
+            level = _reader(limits, rules).costs(_arrays.from_costs(costs))
+        else:
+            level = _reader(limits, {}, format="level").keywords(_written(rules))
+        self._native = _warned(level)
+
+    @staticmethod
+    def open(
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        level: str | None = None,
+        rules_file: str | os.PathLike[str] | None = None,
+        limits: Mapping[str, int] | None = None,
+        **rules: object,
+    ) -> Level:
+        """Reads a file in any format that the command reads, and lays a rules file or keyword rules over it.
+
+        `format` names one that is not detected, and `level` picks from a file that holds several.
+        """
+        return wrap(_warned(_reader(limits, rules, format, level, rules_file).file(path)))
+
+    @staticmethod
+    def parse(
+        text: str | bytes, *, format: str | None = None, limits: Mapping[str, int] | None = None, **rules: object
+    ) -> Level:
+        """Like `open`, for a file's content."""
+        return wrap(_warned(_reader(limits, rules, format).text(text.encode() if isinstance(text, str) else text)))
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return self._native.size[0]
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return self._native.size[1]
+
+    @property
+    def notes(self) -> list[str]:
+        """What an import from an editor took for a rule, and what it left out."""
+        return self._native.notes
+
+    def solve(self) -> _native.Route | None:
+        """A cheapest route from the level's start to its goal, if there is one. For more queries, keep a `Solver`."""
+        return _native.Solver(self._native).solve((None, None, 0, None, None), False)
+
+    def to_toml(self) -> str:
+        """The level as a level file."""
+        return self._native.to_toml()
+
+    def to_svg(self) -> str:
+        """A picture of the level."""
+        return _native.Solver(self._native).to_svg()
+
+    _repr_svg_ = to_svg
+
+    def __repr__(self) -> str:
+        return f"<Level {self.width} x {self.height}>"
+
+
+def wrap(native: _native.Level) -> Level:
+    level = Level.__new__(Level)
+    level._native = native
+    return level
+
+
+def _written(rules: Mapping[str, object]) -> str:
+    goal = rules.get("goal")
+    return _toml.document(rules if goal is None or isinstance(goal, Mapping) else {**rules, "goal": {"at": goal}})
+
+
+def _reader(
+    limits: Mapping[str, int] | None,
+    rules: Mapping[str, object],
+    format: str | None = None,
+    level: str | None = None,
+    rules_file: str | os.PathLike[str] | None = None,
+) -> _native.Reader:
+    keywords = _written(rules)
+    if keywords and rules_file is not None:
+        raise TypeError("give `rules_file` or rules as keywords, not both")
+    return _native.Reader(dict(limits or {}), format=format, level=level, rules_file=rules_file, keywords=keywords)
+
+
+def _warned(level: _native.Level) -> _native.Level:
+    for warning in level.warnings:
+        warnings.warn(warning, LevelWarning, stacklevel=3)
+    return level

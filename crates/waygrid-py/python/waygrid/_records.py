@@ -1,0 +1,42 @@
+"""Plain values that go into and come out of a search."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
+Cells: TypeAlias = Cell | Iterable[Cell]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Walker:
+    """What the walker carries, for a query that starts in the middle of a game."""
+
+    keys: Collection[str] = ()
+    color: str | None = None
+    heading: tuple[int, int] | None = None
+    """The (dx, dy) that it last travelled."""
+    run: int = 0
+    """Steps made in that heading."""
+    charges: dict[str, int] = field(default_factory=dict)
+    """Charges left, by ability. One that is not listed is full."""
+    cooldowns: dict[str, int] = field(default_factory=dict)
+    """Ticks until an ability may be used. One that is not listed is ready."""
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One step with the throws that it set off, or one spell of waiting."""
+
+    step: tuple[int, int]
+    """The (dx, dy) chosen; (0, 0) is a wait."""
+    to: tuple[int, int]
+    """Where the walker comes to rest."""
+    tick: int
+    """The tick at which it is over."""
+    cost: float
+    repeat: int
+    """How many ticks a wait lasts; 1 for a step."""

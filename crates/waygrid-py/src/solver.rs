@@ -1,0 +1,142 @@
+//! The solver's methods. Each does its work without the GIL.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use waygrid::{Cancel, Outcome, Query, Reply, Status};
+use waygrid_draw::{Overlays, Scene, Style};
+
+use crate::errors::exception;
+use crate::interrupt::{PATIENCE, is_interrupted};
+use crate::level::Level;
+use crate::query::{Asked, cell};
+use crate::route::{Kind, Route};
+use crate::shared::{Edited, Shared};
+
+/// The route, whether it is unique, the softlock, the reason for no route, and the findings.
+type Audit = (Option<Route>, bool, Option<Route>, Option<String>, Vec<String>);
+
+#[pyclass(frozen, module = "waygrid._native")]
+pub struct Solver(Arc<Shared>);
+
+#[pymethods]
+impl Solver {
+    #[new]
+    fn new(py: Python<'_>, level: &Level) -> Self {
+        Self(Arc::new(Shared::new(py.detach(|| waygrid::Solver::new(level.level.clone())))))
+    }
+
+    fn level(&self, py: Python<'_>) -> PyResult<Level> {
+        self.0.read(py, |now| Ok(now.solver.level().clone().into()))
+    }
+
+    fn prepare(&self, py: Python<'_>) -> PyResult<()> {
+        self.0.write(py, |now| {
+            now.solver.prepare();
+            Ok(())
+        })
+    }
+
+    fn set_tile(&self, py: Python<'_>, at: &Bound<'_, PyAny>, fields: &str) -> PyResult<()> {
+        let at = cell(at, "the cell")?;
+        self.0.write(py, |now| now.solver.set_tile(at, fields.parse()?).map(|()| now.edits += 1))
+    }
+
+    fn solve(&self, py: Python<'_>, asked: Asked<'_>, nearest: bool) -> PyResult<Option<Route>> {
+        let query = asked.query()?;
+        self.0.read(py, |now| {
+            let outcome = if nearest { now.solver.solve_nearest(&query) } else { now.solver.solve(&query) };
+            Ok(self.route_of(outcome?, query, now))
+        })
+    }
+
+    fn cost(&self, py: Python<'_>, asked: Asked<'_>) -> PyResult<Option<f64>> {
+        let query = asked.query()?;
+        self.0.read(py, |now| Ok(now.solver.cost(&query)?.map(f64::from)))
+    }
+
+    fn batch(&self, py: Python<'_>, asked: Vec<Asked<'_>>, threads: usize) -> PyResult<Vec<Option<Route>>> {
+        let numbered = |index: usize, error: PyErr| {
+            PyErr::from_type(error.get_type(py), format!("query {index}: {}", error.value(py)))
+        };
+        let queries = asked.into_iter().enumerate().map(|(index, one)| one.query().map_err(|e| numbered(index, e)));
+        let queries: Vec<Query> = queries.collect::<PyResult<_>>()?;
+        let routes: Vec<_> = self.0.read(py, |now| {
+            let replies = batch(&now.solver, queries.clone(), threads).into_iter().zip(queries);
+            Ok(replies.map(|(reply, query)| Ok(self.route_of(reply.result?, query, now))).collect())
+        })?;
+        routes.into_iter().enumerate().map(|(index, route)| route.map_err(|e| numbered(index, exception(e)))).collect()
+    }
+
+    fn field<'py>(&self, py: Python<'py>, asked: Asked<'_>, most: Option<f64>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let query = asked.query()?;
+        let (costs, shape) = self.0.read(py, |Edited { solver, .. }| {
+            let field = most.map_or_else(|| solver.field(&query), |most| solver.field_within(&query, most))?;
+            let (rows, columns) = (solver.level().height() as usize, solver.level().width() as usize);
+            let mut costs = vec![f64::INFINITY; rows * columns];
+            field.cells().for_each(|(cell, cost)| costs[cell.y as usize * columns + cell.x as usize] = cost.into());
+            Ok((costs, [rows, columns]))
+        })?;
+        PyArray1::from_vec(py, costs).reshape(shape)
+    }
+
+    fn check(&self, py: Python<'_>, asked: Asked<'_>) -> PyResult<Audit> {
+        let query = asked.query()?;
+        self.0.read(py, |now| {
+            let audit = now.solver.audit(&query)?;
+            audit.complete()?;
+            let keep =
+                |route: Option<&waygrid::Route>, kind| Some(self.route(route?.clone(), kind, query.clone(), now));
+            let (route, softlock) = (keep(audit.route()?, Kind::Solved), keep(audit.softlock()?, Kind::Softlock));
+            let findings = audit.findings().iter().map(ToString::to_string).collect();
+            Ok((route, audit.is_unique()?, softlock, audit.reason().map(ToString::to_string), findings))
+        })
+    }
+
+    fn to_svg(&self, py: Python<'_>) -> PyResult<String> {
+        self.0.read(py, |now| {
+            waygrid_draw::svg(&Scene::new(&now.solver, &Query::default(), Overlays::default())?, &Style::default())
+        })
+    }
+}
+
+impl Solver {
+    fn route(&self, route: waygrid::Route, kind: Kind, query: Query, now: &Edited) -> Route {
+        Route { route, kind, query, solver: self.0.clone(), edits: now.edits }
+    }
+
+    fn route_of(&self, outcome: Outcome, query: Query, now: &Edited) -> Option<Route> {
+        let kind = if outcome.status() == Status::Solved { Kind::Solved } else { Kind::Nearest };
+        Some(self.route(outcome.into_route()?, kind, query, now))
+    }
+}
+
+/// The replies as far as the first error. Only this thread can see a signal, so it watches while others search.
+fn batch(solver: &waygrid::Solver, mut queries: Vec<Query>, threads: usize) -> Vec<Reply> {
+    let (cancel, mut replies) = (Cancel::default(), Vec::with_capacity(queries.len()));
+    queries.iter_mut().for_each(|query| query.cancel = Some(cancel.clone()));
+    let (running, finished) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            let _running = running;
+            solver.batch(&queries, threads, |reply| {
+                let goes_on = reply.result.is_ok() && !cancel.is_cancelled();
+                replies.push(reply);
+                if goes_on {
+                    return ControlFlow::Continue(());
+                }
+                cancel.cancel();
+                ControlFlow::Break(())
+            });
+        });
+        while finished.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
+            if is_interrupted() {
+                cancel.cancel();
+            }
+        }
+    });
+    replies
+}
