@@ -1,4 +1,21 @@
-//! Provably cheapest routes on grids with rules.
+//! Provably cheapest routes on grids with rules: cells that turn deadly with time, costs that depend on what the
+//! walker did before, tiles that throw it.
+//!
+//! ```
+//! use waygrid::{Level, Tile};
+//!
+//! let level = Level::from_map("k.S.D.G")
+//!     .legend('k', Tile::floor().with_key("brass"))
+//!     .legend('D', Tile::floor().with_door("brass"))
+//!     .build()?;
+//! assert_eq!(level.solve()?.unwrap().cost(), 8.0);
+//! # Ok::<(), waygrid::Error>(())
+//! ```
+//!
+//! - [`shortest_route`] and [`cheapest_route`] answer the simple case in one call.
+//! - A [`Level`] is a map and its rules, made by a [`LevelBuilder`] or read from a file.
+//! - A [`Solver`] answers any number of [`Query`]s on one level, and picks the fastest exact method itself.
+//! - [`Level::replay`] judges a route from anywhere else.
 
 #[macro_use]
 mod setters;
@@ -20,6 +37,7 @@ mod referee;
 mod reuse;
 mod route;
 mod search;
+mod shortcuts;
 mod solver;
 mod swar;
 #[cfg(any(test, fuzzing))]
@@ -41,4 +59,5 @@ pub use outcome::{Outcome, Stats, Status};
 pub use query::{Cancel, Query};
 pub use referee::{Hop, HopKind, Prices, Replay, ReplayedAction, Verdict};
 pub use route::{Action, Cost, Route};
+pub use shortcuts::{cheapest_route, shortest_route};
 pub use solver::Solver;

@@ -8,5 +8,7 @@ macro_rules! pages {
 }
 
 pages! {
+    library: "docs/library.md",
+    readme: "README.md",
     rules: "docs/rules.md",
 }

@@ -57,8 +57,7 @@ pub(crate) const KERNELS: &[Kernel] = &[
         is_exact: |job, _| buckets::is_exact(job),
         is_fast: |job, tables| !(job.is_memoryless() && tables.landmarks.is_some()),
         run: |job, tables, scratch, meter| {
-            let board = tables.board.get_or_init(|| buckets::Board::of(job.map.grid()));
-            buckets::solve(job, board, &mut scratch.buckets, &mut scratch.tracer, meter)
+            buckets::solve(job, &tables.board, &mut scratch.buckets, &mut scratch.tracer, meter)
         },
     },
     Kernel {

@@ -60,6 +60,6 @@ impl Scratch {
     pub fn edited(&mut self, map: &Compiled, cell: Cell) {
         self.closing.edited(cell, map.dangers_edited);
         self.throws.edited(cell);
-        self.buckets.edited();
+        self.buckets.edited(map.grid(), cell);
     }
 }

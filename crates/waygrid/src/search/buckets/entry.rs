@@ -1,4 +1,4 @@
-//! What the queue holds, and what each cell remembers.
+//! What the queue holds.
 
 use crate::search::layout::Way;
 
@@ -21,6 +21,12 @@ impl Entry {
     #[inline]
     pub fn on(self, cell: u32) -> Self {
         Self(self.0 | u64::from(cell))
+    }
+
+    /// The same step to another cell.
+    #[inline]
+    pub fn moved_to(self, cell: u32) -> Self {
+        Self(self.0 >> 32 << 32).on(cell)
     }
 
     pub fn cell(self) -> u32 {
@@ -47,20 +53,3 @@ impl Entry {
         (self.0 >> 48) as usize
     }
 }
-
-/// A bit for each mode, in the smallest integer that has enough.
-pub(super) trait Mask: Copy + Default + Into<u64> {
-    fn truncated(bits: u64) -> Self;
-}
-
-macro_rules! mask {
-    ($($type:ty),*) => {$(
-        impl Mask for $type {
-            fn truncated(bits: u64) -> Self {
-                bits as Self
-            }
-        }
-    )*};
-}
-
-mask!(u8, u16, u64);

@@ -5,9 +5,11 @@
 //! each pair and a ring of buckets for a queue. Settling a mode also settles those that it outdoes.
 
 mod board;
+mod bytes;
+mod cells;
 mod entry;
 mod machine;
-mod passes;
+mod masks;
 mod search;
 
 pub(crate) use board::Board;

@@ -1,22 +1,27 @@
 //! The search. It works on batches in three passes: drop what is settled, list the steps, and sort them into buckets.
 
+use std::sync::OnceLock;
+
 use super::board::Board;
-use super::entry::{Entry, Mask, NO_WAY};
+use super::bytes::Bytes;
+use super::cells::Cells;
+use super::entry::{Entry, NO_WAY};
 use super::machine::{Machine, Setting};
-use super::passes::{drop_settled, list_steps};
+use super::masks::Masks;
 use crate::compile::{Dangers, Finish, Stepper};
 use crate::error::Result;
+use crate::level::{Cell, Grid};
 use crate::search::bound::goal_box;
 use crate::search::general::check_size;
 use crate::search::job::{Answer, Job, Leg, Tracer};
-use crate::search::layout::heading;
+use crate::search::layout::{Layout, heading};
 use crate::search::list::List;
 use crate::search::meter::Meter;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     machine: Option<(Setting, Option<Machine>)>,
-    /// For each cell, the modes settled there. All zero between searches.
+    bytes: Bytes,
     settled: (Vec<u8>, Vec<u16>, Vec<u64>),
     queue: Queue,
 }
@@ -32,29 +37,38 @@ struct Queue {
 }
 
 impl Memory {
-    pub fn edited(&mut self) {
+    pub fn edited(&mut self, grid: &Grid, cell: Cell) {
         self.machine = None;
+        self.bytes.forget_machine();
+        self.bytes.edited(grid, cell);
     }
 }
 
 pub(crate) fn solve(
     job: &Job,
-    board: &Board,
+    board: &OnceLock<Board>,
     memory: &mut Memory,
     tracer: &mut Tracer,
     meter: &mut Meter,
 ) -> Result<Answer> {
-    let Memory { machine, settled, queue } = memory;
-    let finish = Finish::new(job.map, &job.task);
-    machine.take_if(|(setting, _)| !setting.fits(job));
+    let Memory { machine, bytes, settled, queue } = memory;
+    let (grid, finish) = (job.map.grid(), Finish::new(job.map, &job.task));
+    if machine.take_if(|(setting, _)| !setting.fits(job)).is_some() {
+        bytes.forget_machine();
+    }
     let (_, machine) =
         machine.get_or_insert_with(|| (Setting::of(job), Machine::build(job, &finish, &mut tracer.stepper)));
     let Some(machine) = machine else { return Ok(Answer::Declined) };
-    let mut search = Search { job, board, machine, finish, queue, tracer, meter };
+    let layout = Layout::of(grid);
+    let mut search = Search { job, layout, machine, finish, queue, tracer, meter };
+    // The ring of buckets cannot hold starts whose bounds are far apart.
+    let is_guided = machine.least_price > 0 && job.task.starts.len() == 1 && !job.task.targets.is_empty();
+    let (board, guide) = (|| board.get_or_init(|| Board::of(grid)), is_guided.then(|| goal_box(job)));
     let found = match machine.outdoes.len() {
-        0..=8 => search.run_and_clean(&mut settled.0),
-        9..=16 => search.run_and_clean(&mut settled.1),
-        _ => search.run_and_clean(&mut settled.2),
+        _ if !is_guided && Bytes::suits(machine, grid) => search.run_and_clean(bytes.ready(machine, grid)),
+        0..=8 => search.run_and_clean(&mut Masks::new(board(), &mut settled.0, guide)),
+        9..=16 => search.run_and_clean(&mut Masks::new(board(), &mut settled.1, guide)),
+        _ => search.run_and_clean(&mut Masks::new(board(), &mut settled.2, guide)),
     };
     let Some((mut entry, cost)) = found? else { return Ok(Answer::Unreachable) };
     tracer.answer(job, cost as f64, |legs| {
@@ -62,18 +76,17 @@ pub(crate) fn solve(
         let mut earlier = queue.log.iter().rev();
         while entry.way() != NO_WAY {
             legs.push(Leg { wait: 0, heading: heading(entry.way()) });
-            let from =
-                (entry.cell().wrapping_sub(board.layout.offsets()[usize::from(entry.way())]), entry.earlier_mode());
+            let from = (entry.cell().wrapping_sub(layout.offsets()[usize::from(entry.way())]), entry.earlier_mode());
             let Some(&found) = earlier.find(|entry| (entry.cell(), entry.mode()) == from) else { break };
             entry = found;
         }
-        board.layout.cell(entry.cell())
+        layout.cell(entry.cell())
     })
 }
 
 struct Search<'a, 'm> {
     job: &'a Job<'a>,
-    board: &'a Board,
+    layout: Layout,
     machine: &'a Machine,
     finish: Finish<'a>,
     queue: &'a mut Queue,
@@ -82,28 +95,18 @@ struct Search<'a, 'm> {
 }
 
 impl Search<'_, '_> {
-    fn run_and_clean<M: Mask>(&mut self, settled: &mut Vec<M>) -> Result<Option<(Entry, u64)>> {
-        if settled.is_empty() {
-            *settled = vec![M::default(); self.board.tiles.len()];
-        }
-        // The ring of buckets cannot hold starts whose bounds are far apart.
-        let is_guided =
-            self.machine.least_price > 0 && self.job.task.starts.len() == 1 && !self.job.task.targets.is_empty();
-        let found = if is_guided { self.run::<M, true>(settled) } else { self.run::<M, false>(settled) };
-        let Queue { buckets, batch, log, is_logging, .. } = self.queue;
-        if *is_logging && log.len() < settled.len() / 4 {
-            log.iter().chain(buckets.iter().flatten()).for_each(|entry| settled[entry.cell() as usize] = M::default());
-        } else {
-            *settled = Vec::new();
-        }
+    fn run_and_clean(&mut self, cells: &mut impl Cells) -> Result<Option<(Entry, u64)>> {
+        let found = self.run(cells);
+        let Queue { buckets, log, is_logging, .. } = self.queue;
+        let is_quicker = *is_logging && log.len() < self.job.map.grid().area() / 4;
+        cells.clean(is_quicker.then(|| log.iter().chain(buckets.iter().flatten()).map(|entry| entry.cell())));
         buckets.iter_mut().for_each(Vec::clear);
-        batch.clear();
         found
     }
 
     /// The entry that ends the route, and its cost.
-    fn run<M: Mask, const GUIDED: bool>(&mut self, settled: &mut [M]) -> Result<Option<(Entry, u64)>> {
-        let (job, machine, layout) = (self.job, self.machine, self.board.layout);
+    fn run(&mut self, cells: &mut impl Cells) -> Result<Option<(Entry, u64)>> {
+        let (job, machine, layout, is_guided) = (self.job, self.machine, self.layout, cells.guide().is_some());
         let (low, high) = goal_box(job);
         let (first_goal, goal_span) = (layout.index(low), layout.index(high) - layout.index(low));
         let wrap = usize::from(machine.most_price + machine.least_price + 1).next_power_of_two() - 1;
@@ -112,9 +115,9 @@ impl Search<'_, '_> {
         queue.log.clear();
         queue.is_logging = true;
         let start = job.task.starts[0];
-        let nearest = crate::level::Cell::new(start.x.clamp(low.x, high.x), start.y.clamp(low.y, high.y));
+        let nearest = Cell::new(start.x.clamp(low.x, high.x), start.y.clamp(low.y, high.y));
         // An entry's key is its cost plus the least price of a step times its distance from the goal's box.
-        let mut key = if GUIDED { start.distance(nearest) * u64::from(machine.least_price) } else { 0 };
+        let mut key = if is_guided { start.distance(nearest) * u64::from(machine.least_price) } else { 0 };
         let starts = job.task.starts.iter().zip(&machine.start_modes);
         let starts =
             starts.filter_map(|(&start, &mode)| Some(Entry::new(layout.index(start), mode?, 0, NO_WAY, false, 0)));
@@ -130,14 +133,14 @@ impl Search<'_, '_> {
             }
             // Taking only the newest few dives for the goal among ties. Taking all keeps free moves from wandering.
             queue.batch.clear();
-            if GUIDED {
+            if is_guided {
                 queue.batch.extend(bucket.drain(bucket.len().saturating_sub(48)..));
             } else {
                 std::mem::swap(&mut queue.batch, bucket);
             }
             waiting -= queue.batch.len();
-            drop_settled(&mut queue.batch, machine, settled);
-            queue.is_logging &= job.wants_route || queue.log.len() < settled.len() / 64;
+            cells.drop_settled(&mut queue.batch, machine);
+            queue.is_logging &= job.wants_route || queue.log.len() < job.map.grid().area() / 64;
             if queue.is_logging {
                 queue.log.extend_from_slice(&queue.batch);
             }
@@ -145,7 +148,9 @@ impl Search<'_, '_> {
                 (entry.cell().wrapping_sub(first_goal) <= goal_span) & (machine.finishing >> entry.mode() & 1 == 1)
                     && self.finish.is_near(layout.cell(entry.cell()))
             };
-            if let Some(&entry) = queue.batch.iter().find(ends_route) {
+            if (goal_span > 0 || cells.is_reached(first_goal))
+                && let Some(&entry) = queue.batch.iter().find(ends_route)
+            {
                 return Ok(Some((entry, key)));
             }
             self.meter.expand(queue.batch.len() as u64)?;
@@ -156,7 +161,7 @@ impl Search<'_, '_> {
                 let stepper = Stepper::new(job.map, &no_dangers, &job.task, &mut self.tracer.stepper);
                 check_size(job, &stepper, states, (queue.log.len() + waiting) * size_of::<Entry>())?;
             }
-            list_steps::<M, GUIDED>(&queue.batch, &mut queue.steps, machine, self.board, settled, (low, high));
+            cells.list_steps(&queue.batch, &mut queue.steps, machine);
             waiting += queue.steps.len;
             for &step in queue.steps.items() {
                 queue.buckets[(key as usize + step.delay()) & wrap].push(step);
