@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use waygrid::{Action, Cell, Outcome, Route, Status};
+use waygrid::{Action, Cell, Error, Outcome, Route, Status};
 
-use crate::exit::Failure;
+use crate::exit::{Exit, Failure};
 use crate::output;
 
 /// Writes a value and a newline.
@@ -85,12 +85,26 @@ impl From<Action> for ActionJson {
     }
 }
 
-/// The `status` of an outcome.
-pub fn status(outcome: &Outcome) -> &'static str {
-    match outcome.status() {
-        Status::Solved => "solved",
-        Status::Nearest => "nearest",
-        _ => "unreachable",
+/// The `status` and `cost` that the answer to a query begins with.
+#[derive(Serialize)]
+pub struct AnswerJson {
+    pub status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Number>,
+}
+
+impl AnswerJson {
+    pub fn of(outcome: &Outcome) -> Self {
+        let status = match outcome.status() {
+            Status::Solved => "solved",
+            Status::Nearest => "nearest",
+            _ => "unreachable",
+        };
+        Self { status, cost: outcome.cost().map(|cost| Number(cost.into())) }
+    }
+
+    pub fn failed(error: &Error) -> Self {
+        Self { status: if Exit::of_error(error) == Exit::Limit { "unknown" } else { "error" }, cost: None }
     }
 }
 

@@ -63,5 +63,7 @@ fn run(command: Command) -> Finished {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(|failure| diagnostics::report(&failure)).into()
+    let bare_judge = commands::judge::Args::without_flags(std::env::args_os().skip(1));
+    let command = bare_judge.map_or_else(|| Cli::parse().command, Command::Judge);
+    run(command).unwrap_or_else(|failure| diagnostics::report(&failure)).into()
 }

@@ -40,8 +40,11 @@ function trace(strokes, time, [left, top, right, bottom], grain) {
     const path = (paths[strokes[at]] ??= new Path2D());
     if (gait !== strokes[at]) path.moveTo(fromX, fromY);
     else if (Math.abs(x - drawnX) + Math.abs(y - drawnY) < grain) continue;
-    if (fromX !== strokes[at + 1] || fromY !== strokes[at + 2]) path.lineTo(strokes[at + 1], strokes[at + 2]);
-    path.quadraticCurveTo(viaX, viaY, x, y);
+    if (Math.abs(fromX - strokes[at + 1]) + Math.abs(fromY - strokes[at + 2]) > grain)
+      path.lineTo(strokes[at + 1], strokes[at + 2]);
+    const bend = Math.abs(viaX * 2 - strokes[at + 1] - x) + Math.abs(viaY * 2 - strokes[at + 2] - y);
+    if (bend < grain) path.lineTo(x, y);
+    else path.quadraticCurveTo(viaX, viaY, x, y);
     [gait, drawnX, drawnY] = [strokes[at], x, y];
   }
   return { paths, head: Number.isNaN(x) ? undefined : [x, y] };
@@ -58,20 +61,29 @@ export function drawScene(context, { film, camera, ground, brush }, time) {
   const { left, top, side, ratio } = camera;
   const scale = side / style.unit;
   const bounds = /** @type {Quad} */ (camera.cells.map((edge, index) => (edge + (index < 2 ? -2 : 2)) * style.unit));
+  // From afar, a route with very many turns is drawn more coarsely, to keep up with the slider.
+  const dense = !ground.detailed && film.routes.some(({ strokes }) => strokes.length > 4000 * STROKE);
+  const grain = (dense ? 3.5 * ratio : 1) / scale;
+  const boost = Math.max(1, (style.leastPenCell * ratio) / side);
+  if (ground.isBare) {
+    ground.isBare = false;
+    ground.under.setTransform(scale, 0, 0, scale, left, top);
+    if (ground.detailed) brush.shape(ground.under, beats);
+    ground.under.globalAlpha = 0.25;
+    for (const { track, strokes } of film.routes) {
+      const { paths } = trace(strokes, Infinity, bounds, grain);
+      paths.forEach((path, gait) => brush.stroke(ground.under, path, track.pens[gait][1], boost * 0.7));
+    }
+  }
   context.drawImage(ground.under.canvas, 0, 0);
 
   context.setTransform(scale, 0, 0, scale, left, top);
-  if (ground.detailed) brush.shape(context, beats);
-  const boost = Math.max(1, (style.leastPenCell * ratio) / side);
+  if (dense) context.lineJoin = "bevel";
   const walkers = film.routes.map(({ track, strokes }) => {
-    context.globalAlpha = 0.25;
-    trace(strokes, Infinity, bounds, 2 / scale).paths.forEach((path, gait) =>
-      brush.stroke(context, path, track.pens[gait][1], boost * 0.7),
-    );
-    context.globalAlpha = 1;
-    const { paths, head } = trace(strokes, time, bounds, 2 / scale);
-    for (const pass of [0, 1])
-      paths.forEach((path, gait) => brush.stroke(context, path, track.pens[gait][pass], boost));
+    const { paths, head } = trace(strokes, time, bounds, grain);
+    for (const pass of dense ? [1] : [0, 1]) {
+      paths.forEach((path, gait) => brush.stroke(context, path, track.pens[gait][pass], dense ? boost * 0.4 : boost));
+    }
     return { sprite: track.walker, at: head ?? track.head };
   });
   context.resetTransform();

@@ -45,7 +45,7 @@ export class Film {
    */
   dangerSprites(frame) {
     return this.schedules.map(({ windows, stages }) => {
-      let stage = stages.length;
+      let stage = Infinity;
       for (const { from, length, period } of windows) {
         const age = this.ticks[frame] - from;
         const phase = period > 0 && age > 0 ? age % period : age;

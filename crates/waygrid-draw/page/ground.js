@@ -21,6 +21,8 @@ export class Ground {
     this.over = surface(1, 1);
     this.pixels = surface(1, 1);
     this.drawn = "";
+    /** Whether the paths of routes and guards have yet to be added to `under`. */
+    this.isBare = true;
   }
 
   get detailed() {
@@ -38,6 +40,7 @@ export class Ground {
     const drawn = [width, height, left, top, side, brush.dark, stage, dangers && !stage ? frame : 0].join();
     if (drawn === this.drawn) return;
     this.drawn = drawn;
+    this.isBare = true;
     const sheets = [...this.fixed];
     if (order && stage)
       sheets.push({ ids: order.ids, sprites: order.kinds.map((kind, id) => (id <= stage ? kind.sprite : -1)) });

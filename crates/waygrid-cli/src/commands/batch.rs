@@ -12,7 +12,7 @@ use waygrid_draw::words::{count, number, place};
 
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::{LevelFlags, source};
-use crate::json::{self, Number, RouteJson};
+use crate::json::{self, AnswerJson, Number, RouteJson};
 use crate::{diagnostics, output};
 
 /// Answer many queries on one level, in order, on all cores
@@ -44,9 +44,8 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Report<'a> {
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cost: Option<Number>,
+    #[serde(flatten)]
+    answer: AnswerJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     micros: Option<f64>,
     line: usize,
@@ -156,11 +155,7 @@ impl<W: Write> Printer<'_, W> {
         self.counts[if result.is_err() { 2 } else { usize::from(cost.is_none()) }] += 1;
         matches.into_iter().for_each(|matches| self.compared[usize::from(matches)] += 1);
         let report = Report {
-            status: result.map_or_else(
-                |error| if Exit::of_error(error) == Exit::Limit { "unknown" } else { "error" },
-                json::status,
-            ),
-            cost: cost.map(Number),
+            answer: result.map_or_else(AnswerJson::failed, AnswerJson::of),
             micros: elapsed.filter(|_| result.is_ok()).map(json::micros),
             line: line.line,
             expected: line.expected.map(Number),
@@ -189,8 +184,8 @@ impl<W: Write> Printer<'_, W> {
         {
             write!(self.out, "{} to {}: ", place(self.solver.level(), *start), place(self.solver.level(), *goal))?;
         }
-        match (&report.message, report.cost) {
-            (Some(message), _) => write!(self.out, "{}: {message}", report.status)?,
+        match (&report.message, report.answer.cost) {
+            (Some(message), _) => write!(self.out, "{}: {message}", report.answer.status)?,
             (None, Some(Number(cost))) => write!(self.out, "cost {}", number(cost))?,
             (None, None) => write!(self.out, "no route")?,
         }

@@ -1,5 +1,6 @@
 //! `waygrid judge`. It is timed as a whole process, so it does nothing that the answer does not need.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Seek;
 use std::mem::ManuallyDrop;
@@ -23,7 +24,7 @@ Examples:
 To see the route, use `waygrid solve --format PROBLEM FILE`.")]
 pub struct Args {
     /// Whose input it is
-    #[arg(value_parser = format_among(&[Format::Meteor, Format::Chess, Format::Springs]))]
+    #[arg(value_parser = format_among(&PROBLEMS))]
     problem: Format,
     /// The input, or - for stdin
     #[arg(default_value = "-")]
@@ -33,6 +34,24 @@ pub struct Args {
     strict: bool,
     #[command(flatten)]
     limits: LimitFlags,
+}
+
+const PROBLEMS: [Format; 3] = [Format::Meteor, Format::Chess, Format::Springs];
+
+impl Args {
+    /// Reads exactly `judge PROBLEM [FILE]`. Setting up the full parser takes longer than a judge's input does to solve.
+    pub fn without_flags(words: impl Iterator<Item = OsString>) -> Option<Self> {
+        let words: Vec<_> = words.collect();
+        let (command, problem, file) = match &words[..] {
+            [command, problem] => (command, problem, "-".as_ref()),
+            [command, problem, file] if !matches!(file.as_encoded_bytes(), [] | [b'-', ..]) => {
+                (command, problem, Path::new(file))
+            }
+            _ => return None,
+        };
+        let problem = PROBLEMS.into_iter().find(|known| command == "judge" && problem == known.name())?;
+        Some(Self { problem, file: file.into(), strict: false, limits: LimitFlags::default() })
+    }
 }
 
 pub fn run(args: &Args) -> Finished {

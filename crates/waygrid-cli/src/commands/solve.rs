@@ -10,7 +10,7 @@ use waygrid_draw::{Impasse, Narrator, Overlays, Scene, Wash, itinerary};
 
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
-use crate::json::{self, Number, RouteJson};
+use crate::json::{self, AnswerJson, RouteJson};
 use crate::output;
 use crate::screen::LookFlags;
 
@@ -47,9 +47,8 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Report<'a> {
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cost: Option<Number>,
+    #[serde(flatten)]
+    answer: AnswerJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     ticks: Option<u64>,
     #[serde(flatten)]
@@ -120,8 +119,7 @@ pub fn run(args: &Args) -> Finished {
     let ties = if args.ties && exit == Exit::Done { solver.ties(&query)? } else { None };
     if args.json {
         json::print(&Report {
-            status: json::status(&outcome),
-            cost: outcome.cost().map(|cost| Number(cost.into())),
+            answer: AnswerJson::of(&outcome),
             ticks: outcome.route().map(|route| route.ticks()),
             route: outcome.route().map(RouteJson),
             impasse: (exit != Exit::Done).then(|| Impasse::find(&solver, &query)).transpose()?.map(Into::into),

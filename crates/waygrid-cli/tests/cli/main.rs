@@ -1,4 +1,7 @@
 //! The command, run as its users run it.
 
+mod answers;
 mod contest;
 mod docs;
+mod output;
+mod scratch;

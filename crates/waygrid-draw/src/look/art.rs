@@ -17,7 +17,7 @@ impl Symbol {
             Self::Wall => Sprite::ground(WALL),
             Self::Pit => pit(),
             Self::Cost { label, shade } => shaded(MUD, *shade, label, (93.0, 82.0), Anchor::End),
-            Self::Height { label, shade } => shaded(HILL, *shade, label, (7.0, 82.0), Anchor::Start),
+            Self::Height { label, shade } => shaded(HILL, *shade, label, (8.0, 17.0), Anchor::Start),
             Self::Color(tag) => Sprite::ground(tint(tag.hue)).with_under(corner_letter(tag, INK.faded(0.6))),
             Self::Blank => Sprite::default(),
             Self::Needs(tag) => needs(tag),
@@ -108,13 +108,14 @@ fn facing(way: Direction, data: &str) -> BezPath {
 }
 
 fn pit() -> Sprite {
-    let hole = Circle::new(MIDDLE, 36.0);
-    Sprite::default().with_far(PIT).with_under(Shape::fill(hole, PIT)).with_under(Shape::stroke(hole, DANGER, 5.0))
+    let hole = Circle::new(MIDDLE, 27.0);
+    let cross = Shape::stroke(outline("M42 42L58 58M58 42L42 58"), DANGER, 5.0);
+    Sprite::ground(BRINK).with_under(Shape::fill(hole, PIT)).with_under(cross).with_far(PIT)
 }
 
 fn needs(tag: &Tag) -> Sprite {
     let hatching = outline("M8 36L36 8M8 64L64 8M8 92L92 8M36 92L92 36");
-    let hatched = Sprite::ground(tag.hue.faded(0.16)).with_under(Shape::stroke(hatching, tag.hue.faded(0.45), 5.0));
+    let hatched = Sprite::ground(tag.hue.faded(0.16)).with_under(Shape::stroke(hatching, tag.hue.faded(0.3), 4.0));
     hatched.with_under(corner_letter(tag, tag.hue)).with_far(tag.hue.faded(0.4))
 }
 
@@ -125,7 +126,7 @@ fn conveyor(way: Direction, power: Option<u32>) -> Sprite {
 }
 
 fn one_way(ways: Directions) -> Sprite {
-    let arrows = ways.iter().map(|way| Shape::fill(facing(way, "M70 31L93 50L70 69Z"), MUTED.faded(0.8)));
+    let arrows = ways.iter().map(|way| Shape::fill(facing(way, "M60 27L90 50L60 73Z"), MUTED.faded(0.8)));
     Sprite { under: arrows.collect(), ..Sprite::default() }
 }
 

@@ -17,7 +17,7 @@ pub const LEAST_DETAIL: f64 = 10.0;
 pub const LEAST_FIGURE: f64 = 24.0;
 
 /// For SVG and the page. The first is the one that text is measured in.
-pub const FONTS: &str = "'Noto Sans', system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+pub const FONTS: &str = "'Noto Sans', 'Segoe UI', Helvetica, Arial, sans-serif";
 
 pub fn center(cell: Cell) -> Point {
     Point::new((f64::from(cell.x) + 0.5) * UNIT, (f64::from(cell.y) + 0.5) * UNIT)

@@ -126,7 +126,7 @@ impl Symbol {
             Self::Wall => "wall".into(),
             Self::Pit => "pit".into(),
             Self::Cost { .. } => "cost, if not 1".into(),
-            Self::Height { .. } => "height".into(),
+            Self::Height { .. } => "height, if not 0".into(),
             Self::Color(tag) => tag.name.clone(),
             Self::Blank => "blank".into(),
             Self::Needs(tag) => format!("needs {}", tag.name),

@@ -8,7 +8,7 @@ use super::atlas::Atlas;
 use crate::look::{Gait, Role, Symbol, center};
 use crate::scene::{Layer, Scene, Track};
 use crate::text::prices;
-use crate::text::words::number;
+use crate::text::words::running;
 
 #[derive(Serialize)]
 pub struct TrackData {
@@ -50,11 +50,11 @@ pub fn track(scene: &Scene<'_>, track: &Track, atlas: &mut Atlas) -> Result<Trac
         let action = progress.action.filter(|_| !progress.over).and_then(|index| track.replay.action(index));
         let begins = std::mem::replace(&mut last_action, progress.action) != progress.action;
         let from = std::mem::replace(&mut cell, progress.cell);
-        costs.push(number(progress.cost));
+        costs.push(running(progress.cost));
         moments.push(Moment {
             moved: [i64::from(cell.x) - i64::from(from.x), i64::from(cell.y) - i64::from(from.y)],
             text: scene.telling(track, tick)?,
-            price: action.filter(|_| begins).map(|action| action.cost().to_string()).unwrap_or_default(),
+            price: action.filter(|_| begins).map(|action| running(action.cost().into())).unwrap_or_default(),
             parts: action.map(prices).unwrap_or_default(),
             carrying: scene.narrator.carrying(&track.replay, progress.action, tick),
         });

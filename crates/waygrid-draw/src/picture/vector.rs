@@ -129,7 +129,7 @@ impl Writer {
     fn paint(&mut self, property: &str, color: Color) -> String {
         let hex = |theme| Color::css(color.faded(1.0).get(theme));
         let mut attributes = format!("{property}=\"{}\"", hex(self.theme));
-        if let opacity @ ..255 = color.get(self.theme)[3] {
+        if let opacity @ ..=254 = color.get(self.theme)[3] {
             attributes += &format!(" {property}-opacity=\"{}\"", short(f64::from(opacity) / 255.0));
         }
         if self.theme == Theme::Auto && color.light != color.dark {

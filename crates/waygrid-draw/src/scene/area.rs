@@ -85,11 +85,15 @@ impl<T> Default for Layer<T> {
 }
 
 impl<T: Clone + Eq + Hash> Layer<T> {
-    /// The value of each key, made once for each different key.
-    pub fn by_key<K: Eq + Hash>(keys: impl Iterator<Item = K>, mut value: impl FnMut(&K) -> T) -> Self {
+    /// The value of each item, made once for all items with the same key.
+    pub fn by_key<I, K: Eq + Hash>(
+        items: impl Iterator<Item = I>,
+        key: impl Fn(&I) -> K,
+        value: impl Fn(I) -> T,
+    ) -> Self {
         let (mut layer, mut seen) = (Self::default(), FxHashMap::default());
-        for key in keys {
-            let id = *seen.entry(key).or_insert_with_key(|key| layer.intern(value(key)));
+        for item in items {
+            let id = *seen.entry(key(&item)).or_insert_with(|| layer.intern(value(item)));
             layer.ids.push(id);
         }
         layer

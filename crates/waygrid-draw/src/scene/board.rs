@@ -9,7 +9,7 @@ use super::overlays::Wash;
 use super::timeline::When;
 use crate::look::{Color, Sprite, Symbol, palette};
 use crate::text::rules;
-use crate::text::words::brief;
+use crate::text::words::{brief, brief_key};
 
 /// On an area of more cells than this nobody reads a number in each, and leaving them out keeps the kinds few.
 const MOST_LABELLED: usize = 1 << 18;
@@ -115,23 +115,15 @@ fn ticks_until(Window { from, until, every, .. }: Window, tick: u64) -> Option<u
 
 fn tiles(scene: &Scene<'_>, area: Area) -> Layer<Stack> {
     let level = scene.level();
-    /// A tile that is told from others by its address, which is far quicker to hash than it is.
-    struct Shared<'a>(&'a Tile);
-    impl PartialEq for Shared<'_> {
-        fn eq(&self, other: &Self) -> bool {
-            std::ptr::eq(self.0, other.0)
-        }
-    }
-    impl Eq for Shared<'_> {}
-    impl std::hash::Hash for Shared<'_> {
-        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-            std::ptr::hash(self.0, state);
-        }
-    }
-    let keys = area.cells().filter_map(|cell| Some((Shared(level.tile(cell)?), scene.extras.get(&cell))));
-    Layer::by_key(keys, |(Shared(tile), extras)| {
+    // Equal tiles with rules mostly share an address, which is far quicker to hash than they are.
+    let key = |&(tile, extras): &(&Tile, Option<&Vec<Symbol>>)| {
+        let address = if tile.is_plain() && !tile.is_wall() { std::ptr::null() } else { std::ptr::from_ref(tile) };
+        (address, brief_key(tile.cost()), extras.map(std::ptr::from_ref))
+    };
+    let cells = area.cells().filter_map(|cell| Some((level.tile(cell)?, scene.extras.get(&cell))));
+    Layer::by_key(cells, key, |(tile, extras)| {
         let mut symbols = scene.census.symbols(tile, area.size() <= MOST_LABELLED);
-        symbols.extend(extras.iter().copied().flatten().cloned());
+        symbols.extend(extras.into_iter().flatten().cloned());
         Stack { symbols, note: rules::of_tile(level, tile) }
     })
 }
@@ -141,21 +133,29 @@ fn washed(scene: &Scene<'_>, wash: &Wash, area: Area) -> Layer<Stack> {
         Wash::Field(costs) => {
             let (whole, span) = (Area::of(scene.level()), scene.field_span.unwrap_or(Span::EMPTY));
             let cost = |cell| whole.index(cell).and_then(|index| costs.get(index)).filter(|cost| cost.is_finite());
-            Layer::by_key(area.cells().map(|cell| cost(cell).map(|cost| cost.to_bits().swap_bytes())), |bits| {
-                let Some(cost) = bits.map(|bits| f64::from_bits(bits.swap_bytes())) else { return Stack::default() };
-                let label = if area.size() <= MOST_LABELLED { brief(cost) } else { String::new() };
-                Stack {
-                    symbols: vec![Symbol::Heat { label, shade: span.shade(cost) }],
-                    note: format!("reached for {}", brief(cost)),
-                }
-            })
+            Layer::by_key(
+                area.cells().map(cost),
+                |cost| cost.copied().map(brief_key),
+                |cost| {
+                    let Some(&cost) = cost else { return Stack::default() };
+                    let label = if area.size() <= MOST_LABELLED { brief(cost) } else { String::new() };
+                    Stack {
+                        symbols: vec![Symbol::Heat { label, shade: span.shade(cost) }],
+                        note: format!("reached for {}", brief(cost)),
+                    }
+                },
+            )
         }
         Wash::Region(cells) | Wash::Ties(cells) => {
             let mut inside = vec![false; area.size()];
             cells.iter().filter_map(|&cell| area.index(cell)).for_each(|index| inside[index] = true);
             let symbol = if matches!(wash, Wash::Region(_)) { Symbol::Reachable } else { Symbol::Tied };
             let marked = Stack { note: symbol.meaning().unwrap_or_default(), symbols: vec![symbol] };
-            Layer::by_key(inside.into_iter(), |&inside| if inside { marked.clone() } else { Stack::default() })
+            Layer::by_key(
+                inside.into_iter(),
+                |&inside| inside,
+                |inside| if inside { marked.clone() } else { Stack::default() },
+            )
         }
     }
 }

@@ -35,6 +35,8 @@ pub struct Census<'a> {
     problem: Option<Problem>,
     /// Each tile with rules, then a wall and the dearest plain floor if there are any.
     samples: Vec<&'a Tile>,
+    /// Whether cost and height tint the ground, which they cannot below a heat map.
+    shaded: bool,
     costs: Span,
     heights: Span,
     keys: BTreeMap<&'a str, Tag>,
@@ -44,7 +46,7 @@ pub struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    pub fn new(level: &'a Level, problem: Option<Problem>) -> Self {
+    pub fn new(level: &'a Level, problem: Option<Problem>, shaded: bool) -> Self {
         let (mut costs, mut heights) = (Span::EMPTY, Span::EMPTY);
         let (mut samples, mut seen, mut wall, mut odd_floor) = (Vec::new(), FxHashSet::default(), None, None::<&Tile>);
         let mut last: *const Tile = std::ptr::null();
@@ -86,7 +88,7 @@ impl<'a> Census<'a> {
                 Tag { name: rules::of_portal(level, portal), letter: letters.take(text), hue }
             });
         }
-        Self { level, problem, samples, costs, heights, keys, colors, abilities, portals }
+        Self { level, problem, samples, shaded, costs, heights, keys, colors, abilities, portals }
     }
 
     /// The symbols of a tile, bottom first.
@@ -106,8 +108,9 @@ impl<'a> Census<'a> {
         let symbols = [
             tile.color().and_then(|color| self.colors.get(color).cloned()).map(Symbol::Color),
             tile.is_ice().then_some(Symbol::Ice),
-            self.heights.varies().then(|| Symbol::Height { label: label(height), shade: self.heights.shade(height) }),
-            (self.costs.varies() && cost != 1.0)
+            (self.shaded && self.heights.varies() && height != 0.0)
+                .then(|| Symbol::Height { label: label(height), shade: self.heights.shade(height) }),
+            (self.shaded && self.costs.varies() && cost != 1.0)
                 .then(|| Symbol::Cost { label: label(cost), shade: dearness.shade(cost) }),
             ability(tile.needs())
                 .map(|tag| if self.problem == Some(Problem::Chess) { Symbol::Blank } else { Symbol::Needs(tag) }),
@@ -162,7 +165,13 @@ struct Letters(Vec<char>);
 
 impl Letters {
     fn take(&mut self, name: &str) -> char {
-        let own = name.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase());
+        // Of `parcel a` and `parcel b`, the last letters are the ones that tell.
+        let suffix = name.rsplit([' ', '_', '-']).next().filter(|word| word.len() == 1).unwrap_or("");
+        let own = suffix
+            .chars()
+            .chain(name.chars())
+            .filter(char::is_ascii_alphanumeric)
+            .map(|letter| letter.to_ascii_lowercase());
         let free = own.chain('a'..='z').chain('0'..='9').find(|letter| !self.0.contains(letter));
         self.0.extend(free);
         free.unwrap_or('?')

@@ -50,7 +50,7 @@ impl<'a> Scene<'a> {
     pub fn new(solver: &'a Solver, query: &'a Query, overlays: Overlays) -> Result<Self> {
         let Overlays { title, captions, problem, route, rival, wash, whole } = overlays;
         let level = solver.level();
-        let census = Census::new(level, problem);
+        let census = Census::new(level, problem, !matches!(wash, Some(Wash::Field(_))));
         let goal = query.goal.as_ref().unwrap_or(level.goal());
         let starts = if query.starts.is_empty() { level.starts() } else { &query.starts };
         let goals = if query.targets.is_empty() { &goal.at } else { &query.targets };
@@ -58,13 +58,13 @@ impl<'a> Scene<'a> {
         let (mut tracks, mut pins) = (Vec::new(), pins::ends(level, pinned(starts), pinned(goals)));
         if let Some((replay, ending)) = route {
             let track = Track::new(Role::Solver, replay);
-            pins.splice(..0, pins::along(&track, &census));
+            pins.splice(..0, pins::along(level, &track, &census));
             pins.extend(pins::ending(&track, ending, goals));
             tracks.push(track);
         }
         if let Some(rival) = rival {
             let track = Track::new(Role::User, rival.replay);
-            pins.extend(pins::along(&track, &census).chain(pins::faults(&track, rival.loses_at)));
+            pins.extend(pins::along(level, &track, &census).chain(pins::faults(&track, rival.loses_at)));
             tracks.push(track);
         }
         let mut extras: FxHashMap<Cell, Vec<Symbol>> = FxHashMap::default();

@@ -8,7 +8,7 @@ use super::pins;
 use super::timeline::When;
 use super::track::{Pin, Track};
 use crate::look::Symbol;
-use crate::text::words::{harmless, number, place};
+use crate::text::words::{harmless, place, running};
 
 impl Scene<'_> {
     /// The tick shown; in a still picture, one after everything.
@@ -57,12 +57,12 @@ impl Scene<'_> {
         if let Some(track) = self.tracks.first() {
             let progress = track.progress(tick);
             phrases.extend([
-                format!("{costs} {}", number(progress.cost)),
+                format!("{costs} {}", running(progress.cost)),
                 format!("at {}", place(self.level(), progress.cell)),
             ]);
             phrases.extend(self.narrator.carrying(&track.replay, progress.action, tick));
         }
-        phrases.extend(self.tracks.get(1).map(|rival| format!("your {costs} {}", number(rival.progress(tick).cost))));
+        phrases.extend(self.tracks.get(1).map(|rival| format!("your {costs} {}", running(rival.progress(tick).cost))));
         phrases
     }
 
@@ -87,7 +87,8 @@ impl Scene<'_> {
     /// The area to show first: the whole map, unless it is large and most of it plays no part.
     pub(crate) fn framing(&self) -> Area {
         let whole = Area::of(self.level());
-        if whole.width.max(whole.height) <= 48 || self.focus.size() * 2 > whole.size() { whole } else { self.focus }
+        let [longest, focused] = [whole, self.focus].map(|area| area.width.max(area.height));
+        if longest <= 48 || focused * 3 > longest * 2 { whole } else { self.focus }
     }
 
     /// Says so if an area is not the whole map in full.

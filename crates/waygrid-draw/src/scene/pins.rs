@@ -24,15 +24,20 @@ fn has_badge(tile: &Tile) -> bool {
 }
 
 /// Where the walker waits, and where it uses an ability.
-pub fn along(track: &Track, census: &Census<'_>) -> impl Iterator<Item = Pin> {
-    track.replay.actions().filter_map(|action| {
+pub fn along(level: &Level, track: &Track, census: &Census<'_>) -> impl Iterator<Item = Pin> {
+    // An ability that is used at most steps would bury the route.
+    let uses = track.replay.actions().filter(|action| action.ability().is_some()).count();
+    let size = if uses * 2 > track.replay.actions().len() { 0.5 } else { 1.0 };
+    track.replay.actions().filter_map(move |action| {
         let tick = action.start_tick() + 1;
         if action.step() == Step::WAIT {
             let corner = if track.role == Role::Solver { [1.0, -1.0] } else { [-1.0, 1.0] };
             return Some(Pin::new(action.to(), Symbol::Wait(track.role, action.repeat()), tick).aside(corner));
         }
         let ability = action.ability().filter(|_| track.role == Role::Solver)?;
-        Some(Pin::new(action.entered(), Symbol::Spell(census.ability(ability)?), tick))
+        let pin = Pin::new(action.entered(), Symbol::Spell(census.ability(ability)?), tick);
+        let hides_badge = level.tile(pin.cell).is_some_and(has_badge);
+        Some(if hides_badge { Pin { size: 0.5, ..pin.aside([-1.0, -1.0]) } } else { Pin { size, ..pin } })
     })
 }
 

@@ -66,7 +66,13 @@ impl Spot {
             }
             _ => screen.paint(" ", color, self.ground, false),
         };
-        let text: String = text.chars().take(width).collect();
+        let text = match text.chars().next() {
+            _ if text.chars().count() <= width => text,
+            // A number cut short would be a wrong number.
+            Some('0'..='9') => "…".into(),
+            Some(first) if text.ends_with(|last: char| last.is_ascii_digit()) => first.into(),
+            _ => text.chars().take(width).collect(),
+        };
         let room = width - text.chars().count();
         let [left, right] =
             [(room == 2, WEST), (room > 0, EAST)].map(|(fits, side)| if fits { link(side) } else { String::new() });
@@ -92,9 +98,23 @@ pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
     }
     for pin in scene.figures(when) {
         if let Some(index) = area.index(pin.cell) {
-            spots[index].cover(Color::CLEAR, pin.symbol.glyph());
+            let (spot, mut glyph) = (&mut spots[index], pin.symbol.glyph());
+            // What stands aside in a picture shares the cell here, if there is room.
+            if let Some(glyph) =
+                glyph.as_mut().filter(|glyph| pin.size < 1.0 && spot.glyph.stays && spot.glyph.text != glyph.text)
+            {
+                let both = format!("{}{}", spot.glyph.text, glyph.text);
+                if both.chars().count() <= 3 {
+                    glyph.text = both;
+                }
+            }
+            spot.cover(Color::CLEAR, glyph);
         }
     }
+    // Thin lines and letters would be lost on a heat map.
+    let marked =
+        spots.iter_mut().filter(|spot| scene.field_span.is_some() && (spot.trail.is_some() || spot.glyph.stays));
+    marked.for_each(|spot| spot.ground = FLOOR);
     spots
 }
 

@@ -3,7 +3,7 @@
 use waygrid::{Cell, Replay, Result};
 
 use super::narrator::{Narrator, Problem, Telling};
-use super::words::{count, number, place};
+use super::words::{count, place, running};
 
 /// With more actions than this, straight runs share a line even if their steps differ in detail.
 const FEW_ACTIONS: usize = 40;
@@ -26,7 +26,12 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
     let [tick, cost] = narrator.units().map(String::from);
     let mut lines = vec![[tick, cost, "at".into(), "move".into()]];
     for row in rows[..left_out.start].iter().chain(&rows[left_out.end..]) {
-        lines.push([row.tick.to_string(), number(row.cost), place(narrator.level(), row.cell), row.telling.sentence()]);
+        lines.push([
+            row.tick.to_string(),
+            running(row.cost),
+            place(narrator.level(), row.cell),
+            row.telling.sentence(),
+        ]);
     }
     // Where the problem's cost is its time, one column says both.
     let cost_is_time = matches!(narrator.problem, Some(Problem::Meteor | Problem::Springs))

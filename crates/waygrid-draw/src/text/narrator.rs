@@ -2,7 +2,7 @@
 
 use waygrid::{Cell, Direction, HopKind, Level, Replay, ReplayedAction, Result, Solver, Step, Tile, Walker};
 
-use super::words::{count, name, number, place};
+use super::words::{count, name, place, running};
 
 /// A contest problem, whose statement has words of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,7 +206,7 @@ pub(crate) fn prices(action: ReplayedAction<'_>) -> Vec<String> {
     parts
         .iter()
         .filter(|(_, cost)| *cost > 0.0)
-        .map(|(part, cost)| format!("{part} {}", number(cost.as_f64())))
+        .map(|(part, cost)| format!("{part} {}", running(cost.as_f64())))
         .collect()
 }
 

@@ -35,9 +35,25 @@ pub fn number(value: f64) -> String {
     rounded(value, 12).to_string()
 }
 
+/// A running cost or a price: to three decimals, or below 1 to four significant digits.
+pub(crate) fn running(value: f64) -> String {
+    if value < 1.0 {
+        brief(value)
+    } else {
+        format!("{value:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    }
+}
+
 /// A number to four significant digits; a whole one in full.
 pub fn brief(value: f64) -> String {
     rounded(value, 4).to_string()
+}
+
+/// A key that is the same for numbers whose [`brief`] forms are, and far quicker to make.
+pub(crate) fn brief_key(value: f64) -> u64 {
+    let scale = if value.fract() == 0.0 { 1.0 } else { 10f64.powi(3 - value.abs().log10().floor().max(-99.0) as i32) };
+    // Whole numbers differ only in their high bits, which a multiplying hash mixes poorly.
+    ((value * scale).round() / scale).to_bits().swap_bytes()
 }
 
 fn rounded(value: f64, digits: usize) -> f64 {
