@@ -10,5 +10,6 @@ macro_rules! pages {
 pages! {
     library: "docs/library.md",
     readme: "README.md",
+    analysis: "docs/analysis.md",
     rules: "docs/rules.md",
 }

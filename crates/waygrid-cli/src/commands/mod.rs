@@ -1,8 +1,10 @@
 //! One module a command. Each has its `Args`, whose doc comment is its help, and a `run`.
 
 pub mod batch;
+pub mod check;
 pub mod completions;
 pub mod convert;
+pub mod field;
 pub mod generate;
 pub mod judge;
 pub mod show;

@@ -1,5 +1,6 @@
 //! The command, run as its users run it.
 
+mod analysis;
 mod answers;
 mod contest;
 mod docs;

@@ -1,7 +1,7 @@
 //! Everything that a level's designer should know about it.
 
+use super::explore::explore;
 use super::finding::Finding;
-use super::graph::Graph;
 use super::reason::Reason;
 use super::ties::Web;
 use super::{coverage, shortcuts, softlock, why_not};
@@ -48,7 +48,7 @@ impl Solver {
         let mut stepper = Stepper::new(job.map, dangers, &job.task, &mut memory);
         let starts = job.task.starts.iter().copied();
         let (route, web, softlock, surveyed);
-        match Graph::explore(&job, &mut stepper, starts, |_, _, _| true, &mut Meter::new(query)) {
+        match explore(&job, &mut stepper, starts, |_, _, _| true, &mut Meter::new(query)) {
             Ok(graph) => {
                 let route_to = |id| graph.route_to(&job, id);
                 let predecessors = graph.predecessors();

@@ -15,15 +15,15 @@ use crate::search::Job;
 pub(super) fn survey(job: &Job, stepper: &mut Stepper, graph: &Graph) -> Result<Vec<Finding>> {
     let (level, grid) = (&job.map.level, job.map.grid());
     let mut reached = vec![false; grid.area()];
-    graph.nodes.iter().for_each(|node| reached[node.state.cell as usize] = true);
+    graph.nodes.iter().for_each(|node| reached[node.cell as usize] = true);
     let (mut taken, mut refused) = (Chains::default(), Chains::default());
     let (mut endless, mut loops) = (Vec::new(), FxHashSet::default());
     for id in graph.ids().filter(|&id| job.map.facts.hops() && !graph.node(id).is_goal) {
-        let state = graph.node(id).state;
+        let (state, _) = graph.state(id);
         // Edges come in the order of the steps.
         let mut edges = graph.edges(id).iter().peekable();
         for &heading in &job.map.rules.headings.steps {
-            if edges.next_if(|edge| edge.choice == heading).is_some() {
+            if edges.next_if(|edge| edge.choice() == heading).is_some() {
                 taken.follow(job, stepper, (state, heading), |(Touch::Reaches(cell) | Touch::SentBy(cell))| {
                     reached[grid.index(cell)] = true;
                     0

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::errand::{Errand, ceiling, in_range, route_of};
+use super::explore::explore;
 use super::graph::{Graph, NO_NODE, NodeId};
 use super::sweep::Sweep;
 use crate::compile::{Finish, Heading, Kits, State, Stepper, StepperMemory};
@@ -80,7 +81,7 @@ impl Solver {
             let grid = self.map.grid();
             let starts = cells_near_goal(&job, crow.reach(ceiling)).filter(|&cell| !grid.tile(cell).is_wall());
             let admits = |cell, tick, _| crow.at(cell) <= ceiling && task.by.is_none_or(|by| tick <= by);
-            let mut graph = Graph::explore(&job, &mut stepper, starts, admits, &mut meter)?;
+            let mut graph = explore(&job, &mut stepper, starts, admits, &mut meter)?;
             graph.turn_round(&job, ceiling, &mut meter)?;
             Ways::Graphed(Box::new((graph, memory.kits)))
         };
@@ -126,7 +127,7 @@ impl Flow {
         let listed = listed.iter().filter(|node| node.cost.is_finite());
         let scanned = (0..grid.area()).map_while(move |index| Some((index, sweep?.cost(index))));
         let scanned = scanned.filter_map(|(index, cost)| Some((index, cost?)));
-        let costs = listed.map(|node| (node.state.cell as usize, node.cost)).chain(scanned);
+        let costs = listed.map(|node| (node.cell as usize, node.cost)).chain(scanned);
         costs.map(|(index, cost)| (grid.cell(index), Cost(cost)))
     }
 
@@ -171,7 +172,7 @@ impl Flow {
             job.map.rules.keys.find(key).is_some() || walker.keys.contains(key) == self.errand.walker.keys.contains(key)
         };
         let kit = kits.find(stepper.kits, state.kit).filter(|_| job.task.keys.iter().all(is_told_apart));
-        if let Some(id) = kit.and_then(|kit| graph.find(&job, cell, State { kit, ..state }, tick)) {
+        if let Some(id) = kit.and_then(|kit| graph.find(cell, State { kit, ..state }, tick)) {
             let advice = self.advice_at(graph, id);
             advice.map_or(Ok(()), |advice| in_range(&job, advice.cost.0))?;
             return Ok(advice);
@@ -215,7 +216,7 @@ fn cells_near_goal(job: &Job, margin: u32) -> impl Iterator<Item = Cell> + use<>
 }
 
 fn start_on(graph: &Graph, index: usize) -> Option<NodeId> {
-    let found = graph.nodes[..graph.starts].binary_search_by_key(&(index as u32), |node| node.state.cell);
+    let found = graph.nodes[..graph.starts].binary_search_by_key(&(index as u32), |node| node.cell);
     found.ok().map(|id| id as NodeId)
 }
 

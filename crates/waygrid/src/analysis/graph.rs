@@ -2,15 +2,17 @@
 //!
 //! A search drops states that others outdo. Ties, softlocks and costs to the goal need them all, so here time goes
 //! tick by tick until it starts to repeat. Play ends at the goal, so a goal state has no actions.
+//!
+//! Fresh memory costs more than the work done in it, so a node is 32 bytes and an edge 8.
 
 use rustc_hash::FxHashMap;
 
-use super::errand::{WAIT, capped_sum, in_range, route_of};
-use crate::compile::{Finish, Heading, Kit, State, Stepper, Tempo};
-use crate::error::{Error, Limit, Result};
+use super::calendar::Calendar;
+use super::errand::{capped_sum, in_range, route_of};
+use crate::compile::{Heading, Kit, State};
+use crate::error::Result;
 use crate::level::Cell;
 use crate::route::Route;
-use crate::search::general::check_size;
 use crate::search::{Job, Meter, RadixQueue};
 
 /// An index into [`Graph::nodes`].
@@ -18,42 +20,37 @@ pub(super) type NodeId = u32;
 
 pub(super) const NO_NODE: NodeId = NodeId::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Node {
-    pub state: State,
-    /// Folded.
-    pub tick: u64,
     /// Of a cheapest way here, which comes from `parent` by `choice`.
     pub cost: f64,
     pub parent: NodeId,
     pub choice: Heading,
+    pub cell: u32,
     pub is_goal: bool,
     /// Whether some step fails only because of a danger that will pass.
     pub is_cornered: bool,
+    page: u32,
+    first_edge: u32,
     degree: u8,
-    first_edge: usize,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
-    pub price: f64,
     pub to: NodeId,
-    pub choice: Heading,
+    /// The choice in the low byte, and above it an index into `Graph::prices`.
+    action: u32,
 }
 
-pub(super) struct Graph {
-    pub nodes: Vec<Node>,
-    edges: Vec<Edge>,
-    /// The first so many nodes are the starts.
-    pub starts: usize,
-    calendar: Calendar,
-    pages: FxHashMap<PageKey, u32>,
-    slots: Vec<[NodeId; 16]>,
+impl Edge {
+    pub fn choice(self) -> Heading {
+        self.action as Heading
+    }
 }
 
 /// What the states on one square of 4 x 4 cells share, so that neighbours share a cache line.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct PageKey {
+struct Page {
     tick: u64,
     square: u32,
     kit: Kit,
@@ -61,91 +58,128 @@ struct PageKey {
     heading: Heading,
 }
 
-impl PageKey {
-    /// The page of a state on `at`, and its place there.
-    #[inline]
-    fn of(job: &Job, at: Cell, State { kit, run, heading, .. }: State, tick: u64) -> (Self, usize) {
-        let square = (at.y / 4) * job.map.grid().width().div_ceil(4) + at.x / 4;
-        (Self { tick, square, kit, run, heading }, (at.y % 4 * 4 + at.x % 4) as usize)
-    }
+pub(super) struct Graph {
+    pub nodes: Vec<Node>,
+    /// The first so many nodes are the starts.
+    pub starts: usize,
+    pub calendar: Calendar,
+    edges: Vec<Edge>,
+    prices: Vec<f64>,
+    price_numbers: FxHashMap<u64, u32>,
+    pages: Vec<(Page, [NodeId; 16])>,
+    page_numbers: FxHashMap<Page, u32>,
+    squares_across: u32,
 }
 
-/// From the tick `settled` on, the dangers and the goal are the same every `period` ticks.
-#[derive(Clone, Copy)]
-struct Calendar {
-    settled: u64,
-    period: u64,
-}
-
-impl Calendar {
-    fn of(job: &Job, stepper: &Stepper) -> Self {
-        let (timing, area) = (job.map.timing, job.map.grid().area());
-        let last_event = if timing.tempo == Tempo::Still { None } else { stepper.dangers.events(area).last() };
-        let too_late = job.task.by.map_or(0, |by| by.saturating_add(1));
-        Self {
-            settled: last_event.map_or(too_late, |&tick| tick.max(too_late)),
-            period: timing.period.unwrap_or(u64::MAX),
-        }
+/// Growing by a quarter rather than doubling keeps the address space close to the memory limit.
+#[inline]
+fn push_gently<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(list.len().clamp(16, 1 << 20).max(list.len() / 4));
     }
-
-    #[inline]
-    fn fold(self, tick: u64) -> u64 {
-        match tick.checked_sub(self.settled) {
-            Some(_) if self.period == 1 => self.settled,
-            Some(age) if age >= self.period => self.settled + age % self.period,
-            _ => tick,
-        }
-    }
-
-    /// How many ticks a walker that stays alive can tell apart.
-    fn span(self, job: &Job) -> u64 {
-        let cooldowns = job.map.rules.abilities.iter().filter(|_| job.map.facts.cooldowns);
-        let ticks = self.settled.saturating_sub(job.task.tick).saturating_add(self.period);
-        cooldowns.fold(ticks, |ticks, ability| ticks.max(ability.cooldown))
-    }
+    list.push(item);
 }
 
 impl Graph {
-    /// The states that can be reached from `starts` by way of those that `admits`, given the cell, tick and cost.
-    pub fn explore(
-        job: &Job,
-        stepper: &mut Stepper,
-        starts: impl Iterator<Item = Cell>,
-        admits: impl Fn(Cell, u64, f64) -> bool,
-        meter: &mut Meter,
-    ) -> Result<Self> {
-        let calendar = Calendar::of(job, stepper);
-        let graph = Self {
+    pub fn new(job: &Job, calendar: Calendar) -> Self {
+        Self {
             nodes: Vec::new(),
-            edges: Vec::new(),
             starts: 0,
             calendar,
-            pages: FxHashMap::default(),
-            slots: Vec::new(),
-        };
-        let (finish, queue) = (Finish::new(job.map, &job.task), RadixQueue::default());
-        let mut explorer = Explorer { graph, job, stepper, finish, queue, admits, next_size_check: 0 };
-        explorer.queue.reset(true);
-        for start in starts {
-            if let Some(state) = explorer.stepper.start(start, job.task.tick) {
-                explorer.reach(start, state, job.task.tick, 0.0, (NO_NODE, WAIT));
-                explorer.check_size()?;
-            }
+            edges: Vec::new(),
+            prices: Vec::new(),
+            price_numbers: FxHashMap::default(),
+            pages: Vec::new(),
+            page_numbers: FxHashMap::default(),
+            squares_across: job.map.grid().width().div_ceil(4),
         }
-        explorer.graph.starts = explorer.graph.nodes.len();
-        while let Some((cost, id)) = explorer.queue.pop() {
-            let node = &explorer.graph.nodes[id as usize];
-            if cost == node.cost && !node.is_goal {
-                meter.expand(1)?;
-                explorer.expand(id);
-                explorer.check_size()?;
-            }
-        }
-        Ok(explorer.graph)
     }
 
+    /// The page of a state on `at`, and its place there.
+    #[inline]
+    fn locate(&self, at: Cell, State { kit, run, heading, .. }: State, tick: u64) -> (Page, usize) {
+        let (tick, square) = (self.calendar.fold(tick), (at.y / 4) * self.squares_across + at.x / 4);
+        (Page { tick, square, kit, run, heading }, (at.y % 4 * 4 + at.x % 4) as usize)
+    }
+
+    pub fn find(&self, at: Cell, state: State, tick: u64) -> Option<NodeId> {
+        let (page, place) = self.locate(at, state, tick);
+        Some(self.pages[*self.page_numbers.get(&page)? as usize].1[place]).filter(|&id| id != NO_NODE)
+    }
+
+    /// The node of a state on `at`, whose cost is infinite if it is new. `near` is a node that may be on the same page.
+    #[inline]
+    pub fn find_or_add(&mut self, at: Cell, state: State, tick: u64, near: NodeId) -> NodeId {
+        let (key, place) = self.locate(at, state, tick);
+        let same_page = self.nodes.get(near as usize).map(|node| node.page);
+        let page = same_page.filter(|&page| self.pages[page as usize].0 == key).unwrap_or_else(|| {
+            *self.page_numbers.entry(key).or_insert_with(|| {
+                push_gently(&mut self.pages, (key, [NO_NODE; 16]));
+                self.pages.len() as u32 - 1
+            })
+        });
+        let id = &mut self.pages[page as usize].1[place];
+        if *id == NO_NODE {
+            *id = self.nodes.len() as NodeId;
+            push_gently(&mut self.nodes, Node { cost: f64::INFINITY, cell: state.cell, page, ..Node::default() });
+        }
+        *id
+    }
+
+    /// All of one node's edges must be added in a row.
+    #[inline]
+    pub fn add_edge(&mut self, from: NodeId, to: NodeId, choice: Heading, price: f64) {
+        let last = self.edges.last().map(|edge| edge.action >> 8).filter(|&last| self.prices[last as usize] == price);
+        let number = last.unwrap_or_else(|| {
+            *self.price_numbers.entry(price.to_bits().swap_bytes()).or_insert_with(|| {
+                self.prices.push(price);
+                self.prices.len() as u32 - 1
+            })
+        });
+        let node = &mut self.nodes[from as usize];
+        node.first_edge = self.edges.len() as u32 - u32::from(node.degree);
+        node.degree += 1;
+        push_gently(&mut self.edges, Edge { to, action: number << 8 | u32::from(choice) });
+    }
+
+    /// Its nodes and edges together.
+    pub fn size(&self) -> usize {
+        self.nodes.len() + self.edges.len()
+    }
+
+    /// Whether its numbers have room for a few thousand more edges.
+    pub fn has_room(&self) -> bool {
+        self.edges.len() < 4_000_000_000 && self.prices.len() < 16_000_000
+    }
+
+    /// With what the analyses will add.
+    pub fn bytes(&self) -> usize {
+        let pages = self.pages.len() * size_of::<(Page, [NodeId; 16])>() + self.page_numbers.capacity() * 33;
+        let prices = self.prices.len() * 8 + self.price_numbers.capacity() * 17;
+        self.nodes.len() * (size_of::<Node>() + 12) + self.edges.len() * (size_of::<Edge>() + 4) + pages + prices
+    }
+
+    #[inline]
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id as usize]
+    }
+
+    /// A node's state and folded tick.
+    #[inline]
+    pub fn state(&self, id: NodeId) -> (State, u64) {
+        let Page { tick, kit, run, heading, .. } = self.pages[self.node(id).page as usize].0;
+        (State { cell: self.node(id).cell, kit, run, heading }, tick)
+    }
+
+    #[inline]
+    pub fn edges(&self, id: NodeId) -> &[Edge] {
+        let node = self.node(id);
+        &self.edges[node.first_edge as usize..][..usize::from(node.degree)]
+    }
+
+    #[inline]
+    pub fn price(&self, edge: Edge) -> f64 {
+        self.prices[edge.action as usize >> 8]
     }
 
     pub fn ids(&self) -> std::ops::Range<NodeId> {
@@ -161,17 +195,6 @@ impl Graph {
         ids.min_by(|&one, &other| self.node(one).cost.total_cmp(&self.node(other).cost))
     }
 
-    #[inline]
-    pub fn edges(&self, id: NodeId) -> &[Edge] {
-        let node = self.node(id);
-        &self.edges[node.first_edge..][..usize::from(node.degree)]
-    }
-
-    pub fn find(&self, job: &Job, at: Cell, state: State, tick: u64) -> Option<NodeId> {
-        let (key, place) = PageKey::of(job, at, state, self.calendar.fold(tick));
-        Some(self.slots[*self.pages.get(&key)? as usize][place]).filter(|&id| id != NO_NODE)
-    }
-
     /// A node, its parent, and so on.
     pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = (NodeId, &Node)> {
         let parent = |&id: &NodeId| Some(self.node(id).parent).filter(|&parent| parent != NO_NODE);
@@ -181,7 +204,7 @@ impl Graph {
     pub fn route_to(&self, job: &Job, id: NodeId) -> Result<Route> {
         in_range(job, self.node(id).cost)?;
         let way: Vec<&Node> = self.lineage(id).map(|(_, node)| node).collect();
-        let start = job.map.grid().cell(way[way.len() - 1].state.cell as usize);
+        let start = job.map.grid().cell(way[way.len() - 1].cell as usize);
         route_of(job, start, way.iter().rev().skip(1).map(|node| node.choice))
     }
 
@@ -197,7 +220,7 @@ impl Graph {
         for id in self.ids() {
             for edge in self.edges(id) {
                 offsets[edge.to as usize] -= 1;
-                from[offsets[edge.to as usize]] = id;
+                from[offsets[edge.to as usize] as usize] = id;
             }
         }
         Predecessors { offsets, from }
@@ -206,8 +229,7 @@ impl Graph {
     /// Makes each node's cost, parent and choice those of a cheapest way on to a goal, and drops the edges.
     /// The cost is infinite where there is no way within `ceiling`.
     pub fn turn_round(&mut self, job: &Job, ceiling: f64, meter: &mut Meter) -> Result<()> {
-        let (predecessors, edges) = (self.predecessors(), std::mem::take(&mut self.edges));
-        let mut queue = RadixQueue::default();
+        let (predecessors, mut queue) = (self.predecessors(), RadixQueue::default());
         queue.reset(true);
         for (id, node) in (0..).zip(&mut self.nodes) {
             (node.cost, node.parent) = (if node.is_goal { 0.0 } else { f64::INFINITY }, NO_NODE);
@@ -221,16 +243,20 @@ impl Graph {
             }
             meter.expand(1)?;
             for &from in predecessors.of(id) {
+                if self.node(from).cost <= cost {
+                    continue;
+                }
+                let edges = self.edges(from).iter().filter(|edge| edge.to == id);
+                let ways = edges.map(|&edge| (capped_sum(cost, self.price(edge)), edge.choice()));
+                let best = ways.min_by(|one, other| one.0.total_cmp(&other.0));
                 let node = &mut self.nodes[from as usize];
-                for edge in edges[node.first_edge..][..usize::from(node.degree)].iter().filter(|edge| edge.to == id) {
-                    let total = capped_sum(cost, edge.price);
-                    if total < node.cost && total <= ceiling {
-                        (node.cost, node.parent, node.choice) = (total, id, edge.choice);
-                        queue.push(total, from);
-                    }
+                if let Some((total, choice)) = best.filter(|&(total, _)| total < node.cost && total <= ceiling) {
+                    (node.cost, node.parent, node.choice) = (total, id, choice);
+                    queue.push(total, from);
                 }
             }
         }
+        self.edges = Vec::new();
         let mut costs = self.nodes[..self.starts].iter().map(|node| node.cost).filter(|cost| cost.is_finite());
         costs.try_for_each(|cost| in_range(job, cost))
     }
@@ -238,99 +264,13 @@ impl Graph {
 
 /// For each node, where the edges into it come from.
 pub(super) struct Predecessors {
-    offsets: Vec<usize>,
+    offsets: Vec<u32>,
     from: Vec<NodeId>,
 }
 
 impl Predecessors {
     #[inline]
     pub fn of(&self, id: NodeId) -> &[NodeId] {
-        &self.from[self.offsets[id as usize]..self.offsets[id as usize + 1]]
-    }
-}
-
-struct Explorer<'a, 's, Admits> {
-    graph: Graph,
-    job: &'a Job<'a>,
-    stepper: &'a mut Stepper<'s>,
-    finish: Finish<'a>,
-    queue: RadixQueue,
-    admits: Admits,
-    next_size_check: usize,
-}
-
-impl<Admits: Fn(Cell, u64, f64) -> bool> Explorer<'_, '_, Admits> {
-    fn expand(&mut self, id: NodeId) {
-        let (map, Node { state, tick, .. }) = (self.job.map, *self.graph.node(id));
-        let (at, first_edge) = (map.grid().cell(state.cell as usize), self.graph.edges.len());
-        let mut is_cornered = false;
-        for &heading in &map.rules.headings.steps {
-            let Some(action) = self.stepper.step(at, state, heading) else { continue };
-            if self.stepper.survives(&action, tick) {
-                self.connect(id, heading, action.price, action.rest, action.to, tick + action.ticks);
-            } else {
-                is_cornered |= tick < action.deadline;
-            }
-        }
-        if let Some(price) = map.level.moves().wait.filter(|_| !self.stepper.dangers.is_hot(state.cell, tick + 1)) {
-            let rested = self.stepper.waited(state, 1);
-            self.connect(id, WAIT, price, at, rested, tick + 1);
-        }
-        let node = &mut self.graph.nodes[id as usize];
-        (node.first_edge, node.degree) = (first_edge, (self.graph.edges.len() - first_edge) as u8);
-        node.is_cornered = is_cornered;
-    }
-
-    #[inline]
-    fn connect(&mut self, from: NodeId, choice: Heading, price: f64, at: Cell, state: State, tick: u64) {
-        if let Some(to) = self.reach(at, state, tick, capped_sum(self.graph.node(from).cost, price), (from, choice)) {
-            self.graph.edges.push(Edge { price, to, choice });
-        }
-    }
-
-    #[inline]
-    fn reach(&mut self, at: Cell, state: State, tick: u64, cost: f64, via: (NodeId, Heading)) -> Option<NodeId> {
-        if !(self.admits)(at, tick, cost) {
-            return None;
-        }
-        let Graph { nodes, pages, slots, calendar, .. } = &mut self.graph;
-        let ((parent, choice), tick) = (via, calendar.fold(tick));
-        let (key, place) = PageKey::of(self.job, at, state, tick);
-        let page = *pages.entry(key).or_insert_with(|| {
-            slots.push([NO_NODE; 16]);
-            slots.len() as u32 - 1
-        });
-        let id = &mut slots[page as usize][place];
-        if *id == NO_NODE {
-            *id = nodes.len() as NodeId;
-            let is_goal = self.finish.holds(self.stepper, at, state, tick);
-            let (is_cornered, degree, first_edge) = (false, 0, 0);
-            nodes.push(Node { state, tick, cost, parent, choice, is_goal, is_cornered, degree, first_edge });
-        } else if let Some(node) = nodes.get_mut(*id as usize).filter(|node| cost < node.cost) {
-            (node.cost, node.parent, node.choice) = (cost, parent, choice);
-        } else {
-            return Some(*id);
-        }
-        self.queue.push(cost, *id);
-        Some(*id)
-    }
-
-    #[inline]
-    fn check_size(&mut self) -> Result<()> {
-        /// Where the ticks alone outnumber the states allowed, this many are enough to see that it is hopeless.
-        const HOPELESS: usize = 1 << 20;
-        let Graph { nodes, edges, pages, slots, calendar, .. } = &self.graph;
-        if nodes.len() < self.next_size_check {
-            return Ok(());
-        }
-        self.next_size_check = nodes.len() + 256;
-        let (span, most) = (calendar.span(self.job), self.job.map.level.limits().states);
-        if span > most && nodes.len() > HOPELESS + self.job.map.grid().area() {
-            let message = format!("the level takes {span} ticks or more to repeat, past the limit of {most} states");
-            return Err(Error::limit(Limit::States, message));
-        }
-        // The analyses add about 24 bytes a node and 4 an edge.
-        let bytes = nodes.len() * (size_of::<Node>() + 24) + edges.len() * (size_of::<Edge>() + 4);
-        check_size(self.job, self.stepper, nodes.len(), bytes + slots.len() * 64 + pages.capacity() * 33)
+        &self.from[self.offsets[id as usize] as usize..self.offsets[id as usize + 1] as usize]
     }
 }

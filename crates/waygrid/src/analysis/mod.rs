@@ -1,9 +1,11 @@
 //! The questions around a route: how far, which way from everywhere, why not, how many ways, and what can go wrong.
 
 mod audit;
+mod calendar;
 mod chains;
 mod coverage;
 mod errand;
+mod explore;
 mod field;
 mod finding;
 mod flow;

@@ -15,9 +15,9 @@ pub(super) fn cheapest(graph: &Graph, predecessors: &Predecessors, dangers: &Dan
     // A lost state leads only to lost states, and is doomed once all of those are.
     let mut ways_to_live = vec![0u8; graph.nodes.len()];
     for id in lost() {
-        let node = graph.node(id);
+        let (node, (_, tick)) = (graph.node(id), graph.state(id));
         ways_to_live[id as usize] = match graph.edges(id).len() {
-            0 => u8::from(!node.is_cornered && dangers.next_hot(node.state.cell, node.tick) == NEVER),
+            0 => u8::from(!node.is_cornered && dangers.next_hot(node.cell, tick) == NEVER),
             actions => actions as u8,
         };
         stack.extend((ways_to_live[id as usize] == 0).then_some(id));

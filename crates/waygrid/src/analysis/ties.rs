@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use super::errand::{Errand, capped_sum, ceiling, route_of};
+use super::explore::explore;
 use super::graph::{Graph, NO_NODE, NodeId, Predecessors};
 use super::route_count::{Digits, RouteCount};
 use crate::compile::{Finish, Heading, State, Stepper, StepperMemory};
@@ -44,7 +45,7 @@ impl Web {
                 let (through, least) = (capped_sum(graph.node(from).cost, price), graph.node(to).cost);
                 through == least || through <= least * (1.0 + 2e-9) && Cost(through).ties_with(Cost(least))
             };
-            graph.edges(from).iter().filter(move |edge| is_tight(edge.to, edge.price))
+            graph.edges(from).iter().filter(move |&&edge| is_tight(edge.to, graph.price(edge)))
         };
         let mut members: Vec<NodeId> = graph.goals().filter(|&id| Cost(graph.node(id).cost).ties_with(par)).collect();
         let mut numbers = vec![NO_NODE; graph.nodes.len()];
@@ -62,13 +63,13 @@ impl Web {
         let (mut offsets, mut actions) = (vec![0], Vec::new());
         for &id in &members {
             let first = actions.len();
-            let all = tight(id).map(|edge| (numbers[edge.to as usize], edge.choice));
+            let all = tight(id).map(|edge| (numbers[edge.to as usize], edge.choice()));
             actions.extend(all.filter(|&(to, _)| to != NO_NODE));
             actions[first..].sort_unstable();
             offsets.push(actions.len());
         }
         let starts = numbers[..graph.starts].iter().copied().filter(|&number| number != NO_NODE).collect();
-        Self { states: members.iter().map(|&id| graph.node(id).state).collect(), starts, offsets, actions }
+        Self { states: members.iter().map(|&id| graph.state(id).0).collect(), starts, offsets, actions }
     }
 
     /// The web of a job whose cheapest route costs `par`, found by looking no further than that.
@@ -78,7 +79,7 @@ impl Web {
         let admits = |cell, tick, cost: f64| {
             cost + bounds[grid.index(cell)] <= ceiling && job.task.by.is_none_or(|by| tick <= by)
         };
-        let graph = Graph::explore(job, stepper, job.task.starts.iter().copied(), admits, meter)?;
+        let graph = explore(job, stepper, job.task.starts.iter().copied(), admits, meter)?;
         Ok(Self::of(&graph, &graph.predecessors(), par))
     }
 

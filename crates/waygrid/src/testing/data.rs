@@ -9,7 +9,7 @@ use crate::{Cost, Format, Level, Query, Reader, Solver, Source};
 /// A case, its name, and the cost that it should have.
 type Known = (Case, String, Option<f64>);
 
-fn folder(name: &str) -> PathBuf {
+pub(crate) fn folder(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("WAYGRID_DATA").expect("WAYGRID_DATA names the data folder")).join(name)
 }
 

@@ -3,7 +3,7 @@
 mod case;
 mod dangers;
 #[cfg(all(test, feature = "formats"))]
-mod data;
+pub(crate) mod data;
 mod dice;
 mod driver;
 mod generate;

@@ -2,6 +2,7 @@
 
 mod audit;
 mod fields;
+mod known;
 mod reasons;
 mod ties;
 
@@ -67,7 +68,9 @@ impl<'a> Game<'a> {
                 }
             }
         }
-        Some(Self { graph, costs, parents })
+        // Where a whole step is within the rounding of the total, what ties with what is anyone's guess.
+        let is_blurred = |cost: &Cost| cost.0 > 1e6 && cost.as_u64().is_none();
+        (!costs.iter().flatten().any(is_blurred)).then_some(Self { graph, costs, parents })
     }
 
     fn states(&self) -> impl Iterator<Item = usize> {

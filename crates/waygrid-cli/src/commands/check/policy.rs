@@ -1,0 +1,94 @@
+//! What makes a level fail.
+
+use serde::Serialize;
+use waygrid::{Cost, Finding};
+
+use crate::exit::Failure;
+
+/// Something that an audit can hold against a level.
+#[derive(clap::ValueEnum, Serialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub enum Lint {
+    /// There is no route (denied by default)
+    Unsolvable,
+    /// The par is not what `--par` says
+    #[value(skip)]
+    Par,
+    /// The player can live on with no way to win (denied by default)
+    Softlock,
+    /// There is more than one cheapest route
+    Ties,
+    /// A key, door or region is never reached
+    Unreached,
+    /// A throw never ends
+    Endless,
+    /// Par can be made without some mechanic
+    Skippable,
+}
+
+impl Lint {
+    pub fn of(finding: &Finding) -> Self {
+        match finding {
+            Finding::Skippable(_) => Self::Skippable,
+            Finding::EndlessThrow { .. } => Self::Endless,
+            _ => Self::Unreached,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Policy {
+    /// Fail on these as well, separated by commas
+    #[arg(long, value_name = "LINTS", value_delimiter = ',')]
+    deny: Vec<Lint>,
+    /// Do not fail on these
+    #[arg(long, value_name = "LINTS", value_delimiter = ',')]
+    allow: Vec<Lint>,
+    /// Fail unless the cheapest route costs this: 8, or a range such as 8..12, 8.. or ..12
+    #[arg(long, value_name = "COST", value_parser = par)]
+    par: Option<Par>,
+}
+
+#[derive(Clone)]
+struct Par {
+    text: String,
+    least: f64,
+    most: f64,
+}
+
+impl Policy {
+    pub fn check_flags(&self) -> Result<(), Failure> {
+        match self.deny.iter().find(|lint| self.allow.contains(lint)) {
+            Some(lint) => Err(Failure::new(format!("`{lint:?}` is both denied and allowed").to_lowercase())),
+            None => Ok(()),
+        }
+    }
+
+    pub fn denies(&self, lint: Lint) -> bool {
+        match lint {
+            Lint::Par => self.par.is_some(),
+            Lint::Unsolvable | Lint::Softlock => !self.allow.contains(&lint),
+            _ => self.deny.contains(&lint),
+        }
+    }
+
+    /// What the par should have been, if it is not that.
+    pub fn missed_par(&self, cost: Option<Cost>) -> Option<&str> {
+        let fits = |par: &Par, cost: Cost| {
+            let slack = if cost.as_u64().is_some() { 0.0 } else { cost.as_f64() * 1e-9 };
+            (par.least - slack..=par.most + slack).contains(&cost.as_f64())
+        };
+        self.par.as_ref().filter(|par| !cost.is_some_and(|cost| fits(par, cost))).map(|par| par.text.as_str())
+    }
+}
+
+fn par(text: &str) -> Result<Par, &'static str> {
+    let end = |text: &str, open: f64| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let ends = match text.split_once("..") {
+        Some((least, most)) => end(least, 0.0).zip(end(most, f64::INFINITY)),
+        None => text.parse().ok().map(|cost| (cost, cost)),
+    };
+    let ends = ends.filter(|&(least, most)| 0.0 <= least && least <= most);
+    ends.map(|(least, most)| Par { text: text.into(), least, most })
+        .ok_or("expected a cost such as 8, or a range such as 8..12")
+}
