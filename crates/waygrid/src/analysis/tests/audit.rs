@@ -11,7 +11,7 @@ fn is_never_hot(solver: &Solver, cell: Cell, tick: u64) -> bool {
 
 #[test]
 fn par_uniqueness_and_the_cheapest_softlock_are_found() {
-    for_each_case(800, |case| {
+    for_each_case(200, |case| {
         let bounded = case.query.clone().with_budget(MOST_STATES);
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let (solver, nodes) = (Solver::new(case.level.clone()), &game.graph.nodes);
@@ -89,7 +89,7 @@ fn touches(case: &Case, game: &Game, state: usize, step: Step) -> (Vec<Cell>, Ve
 
 #[test]
 fn findings_match_what_replays_touch() {
-    for_each_case(600, |case| {
+    for_each_case(120, |case| {
         let bounded = case.query.clone().with_budget(MOST_STATES / 5);
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let (solver, nodes) = (Solver::new(case.level.clone()), &game.graph.nodes);

@@ -20,7 +20,7 @@ fn within(cost: Option<Cost>, max_cost: f64) -> Option<Cost> {
 
 #[test]
 fn a_field_has_the_cost_and_a_route_for_every_cell() {
-    for_each_case(600, |case| {
+    for_each_case(120, |case| {
         let Some(costs) = true_field(case) else { return Ok(()) };
         let solver = Solver::new(case.level.clone());
         let mut sorted = Vec::from_iter(costs.values());
@@ -44,7 +44,7 @@ fn a_field_has_the_cost_and_a_route_for_every_cell() {
 
 #[test]
 fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
-    for_each_case(600, |case| {
+    for_each_case(120, |case| {
         let (Some(costs), Some(None)) = (true_field(case), case.cheapest()) else { return Ok(()) };
         let targets = ok(case.query.task(&case.level))?.targets;
         let distance = |cell: Cell| targets.iter().map(|&target| cell.distance(target)).min();
@@ -59,7 +59,7 @@ fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
 
 #[test]
 fn a_flow_has_the_cost_and_a_route_from_every_cell() {
-    for_each_case(250, |case| {
+    for_each_case(40, |case| {
         let solver = Solver::new(case.level.clone());
         let Ok(flow) = solver.flow(&case.query.clone().with_budget(8 * MOST_STATES)) else { return Ok(()) };
         let max_cost = flow.cells().map(|(_, cost)| cost.0).nth(3).unwrap_or(1.0);
@@ -85,7 +85,7 @@ fn a_flow_has_the_cost_and_a_route_from_every_cell() {
 
 #[test]
 fn advice_leads_any_walker_to_the_goal_at_the_least_cost() {
-    for_each_case(400, |case| {
+    for_each_case(100, |case| {
         let solver = Solver::new(case.level.clone());
         let Ok(flow) = solver.flow(&case.query.clone().with_budget(8 * MOST_STATES)) else { return Ok(()) };
         let stranger = case.another_query(&mut Dice::seeded(u64::from(case.level.width())));

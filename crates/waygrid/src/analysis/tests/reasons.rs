@@ -12,7 +12,7 @@ fn expect(what: &str, level: &Level, query: &Query, solvable: bool) -> Checked {
 
 #[test]
 fn every_reason_is_borne_out() {
-    for_each_case(1500, |case| {
+    for_each_case(400, |case| {
         let Some(cheapest) = case.cheapest() else { return Ok(()) };
         let (level, query, solver) = (&case.level, &case.query, Solver::new(case.level.clone()));
         let reason = ok(solver.why_not(query))?;

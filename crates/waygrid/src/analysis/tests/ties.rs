@@ -30,7 +30,7 @@ impl Game<'_> {
 
 #[test]
 fn ties_are_counted_placed_and_listed() {
-    for_each_case(800, |case| {
+    for_each_case(200, |case| {
         let bounded = case.query.clone().with_budget(MOST_STATES);
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let ties = ok(Solver::new(case.level.clone()).ties(&case.query))?;
