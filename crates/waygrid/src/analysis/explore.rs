@@ -67,14 +67,14 @@ impl<Admits: Fn(Cell, u64, f64) -> bool> Explorer<'_, '_, Admits> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn connect(&mut self, from: NodeId, choice: Heading, price: f64, at: Cell, state: State, tick: u64) {
         if let Some(to) = self.reach(at, state, tick, capped_sum(self.graph.node(from).cost, price), (from, choice)) {
             self.graph.add_edge(from, to, choice, price);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, at: Cell, state: State, tick: u64, cost: f64, via: (NodeId, Heading)) -> Option<NodeId> {
         if !(self.admits)(at, tick, cost) {
             return None;

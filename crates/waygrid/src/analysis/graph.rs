@@ -5,6 +5,8 @@
 //!
 //! Fresh memory costs more than the work done in it, so a node is 32 bytes and an edge 8.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
 use super::calendar::Calendar;
@@ -49,13 +51,21 @@ impl Edge {
 }
 
 /// What the states on one square of 4 x 4 cells share, so that neighbours share a cache line.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Page {
     tick: u64,
     square: u32,
     kit: Kit,
     run: u32,
     heading: Heading,
+}
+
+/// In two rounds rather than five.
+impl Hash for Page {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(u64::from(self.square) | u64::from(self.kit) << 32);
+        hasher.write_u64(self.tick ^ u64::from(self.run) << 32 ^ u64::from(self.heading) << 24);
+    }
 }
 
 pub(super) struct Graph {
@@ -108,16 +118,12 @@ impl Graph {
     }
 
     /// The node of a state on `at`, whose cost is infinite if it is new. `near` is a node that may be on the same page.
-    #[inline]
+    #[inline(always)]
     pub fn find_or_add(&mut self, at: Cell, state: State, tick: u64, near: NodeId) -> NodeId {
         let (key, place) = self.locate(at, state, tick);
         let same_page = self.nodes.get(near as usize).map(|node| node.page);
-        let page = same_page.filter(|&page| self.pages[page as usize].0 == key).unwrap_or_else(|| {
-            *self.page_numbers.entry(key).or_insert_with(|| {
-                push_gently(&mut self.pages, (key, [NO_NODE; 16]));
-                self.pages.len() as u32 - 1
-            })
-        });
+        let known = same_page.filter(|&page| self.pages[page as usize].0 == key);
+        let page = known.or_else(|| self.page_numbers.get(&key).copied()).unwrap_or_else(|| self.add_page(key));
         let id = &mut self.pages[page as usize].1[place];
         if *id == NO_NODE {
             *id = self.nodes.len() as NodeId;
@@ -126,8 +132,16 @@ impl Graph {
         *id
     }
 
+    #[inline(never)]
+    fn add_page(&mut self, key: Page) -> u32 {
+        let page = self.pages.len() as u32;
+        push_gently(&mut self.pages, (key, [NO_NODE; 16]));
+        self.page_numbers.insert(key, page);
+        page
+    }
+
     /// All of one node's edges must be added in a row.
-    #[inline]
+    #[inline(always)]
     pub fn add_edge(&mut self, from: NodeId, to: NodeId, choice: Heading, price: f64) {
         let last = self.edges.last().map(|edge| edge.action >> 8).filter(|&last| self.prices[last as usize] == price);
         let number = last.unwrap_or_else(|| {

@@ -1,16 +1,24 @@
 //! States in which the player lives on but cannot win.
 
+use std::collections::VecDeque;
+
 use super::graph::{Graph, NodeId, Predecessors};
 use crate::compile::{Dangers, NEVER};
 
 /// The cheapest softlock in a graph that holds every state; the way to it passes through no other.
 pub(super) fn cheapest(graph: &Graph, predecessors: &Predecessors, dangers: &Dangers) -> Option<NodeId> {
     let mut can_win = vec![false; graph.nodes.len()];
-    let mut stack: Vec<NodeId> = graph.goals().collect();
-    stack.iter().for_each(|&goal| can_win[goal as usize] = true);
-    while let Some(id) = stack.pop() {
-        stack.extend(predecessors.of(id).iter().filter(|&&from| !std::mem::replace(&mut can_win[from as usize], true)));
+    // Breadth first, as the nodes were numbered, which keeps the reads close together.
+    let mut winners: VecDeque<NodeId> = graph.goals().collect();
+    winners.iter().for_each(|&goal| can_win[goal as usize] = true);
+    while let Some(id) = winners.pop_front() {
+        for &from in predecessors.of(id) {
+            if !std::mem::replace(&mut can_win[from as usize], true) {
+                winners.push_back(from);
+            }
+        }
     }
+    let mut stack = Vec::new();
     let lost = || graph.ids().filter(|&id| !can_win[id as usize]);
     // A lost state leads only to lost states, and is doomed once all of those are.
     let mut ways_to_live = vec![0u8; graph.nodes.len()];

@@ -25,7 +25,7 @@ use crate::screen::LookFlags;
 Examples:
   waygrid check levels/                       fail on an unsolvable level or a softlock
   waygrid check levels/ --deny ties,unreached --allow softlock
-  waygrid check examples/ice-cave.toml --par 10..20 --draw")]
+  waygrid check examples/runaway-cart.toml --par 60..70 --draw")]
 pub struct Args {
     /// Levels, folders to search for levels, or - for stdin
     #[arg(required = true, value_name = "PATH")]
