@@ -1,10 +1,10 @@
 //! `field` and `check`.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::scratch::Scratch;
 
 const TRAP: &str = "map = 'G.S>.'\n[tiles]\n'>' = { exits = ['east'] }\n";
 const LOCKED: &str = "map = 'k.SDG'\n[tiles]\nk = { key = 'brass' }\nD = { door = 'brass' }\n";
@@ -12,16 +12,13 @@ const LATE: &str = "map = 'S.G'\n[[hazards]]\nat = [1, 0]\nfrom = 1000000000\n";
 
 /// Runs the command among these files, and gives its exit code and its lines of JSON.
 fn run(files: &[(&str, &str)], command: &str) -> (i32, Vec<Value>) {
-    let folder = TempDir::new().unwrap();
+    let scratch = Scratch::with(&[]);
     for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        fs::create_dir_all(scratch.path(name).parent().unwrap()).unwrap();
+        fs::write(scratch.path(name), text).unwrap();
     }
-    let mut waygrid = Command::new(env!("CARGO_BIN_EXE_waygrid"));
-    let output = waygrid.current_dir(&folder).args(command.split(' ')).arg("--json").output().unwrap();
-    let lines = String::from_utf8(output.stdout).unwrap().lines().map(|line| line.parse().unwrap()).collect();
-    (output.status.code().unwrap(), lines)
+    let ran = scratch.run(&format!("{command} --json"));
+    (ran.code.unwrap(), ran.out.lines().map(|line| line.parse().unwrap()).collect())
 }
 
 fn on(level: &str, command: &str) -> (i32, Value) {

@@ -50,8 +50,8 @@ pub struct Args {
 }
 
 enum Costs {
-    FromStart(Field),
-    ToGoal(Flow),
+    FromStart(Box<Field>),
+    ToGoal(Box<Flow>),
 }
 
 impl Costs {
@@ -107,9 +107,9 @@ pub fn run(args: &Args) -> Finished {
     let (problem, query) = (input.problem(), args.walker.apply(&input.level, input.query)?);
     let (solver, max_cost) = (Solver::new(input.level), args.max_cost.unwrap_or(f64::INFINITY));
     let (costs, asked) = if args.reverse {
-        (Costs::ToGoal(solver.flow_within(&query, max_cost)?), &query.starts)
+        (Costs::ToGoal(solver.flow_within(&query, max_cost)?.into()), &query.starts)
     } else {
-        (Costs::FromStart(solver.field_within(&query, max_cost)?), &query.targets)
+        (Costs::FromStart(solver.field_within(&query, max_cost)?.into()), &query.targets)
     };
     let best = asked.iter().filter_map(|&cell| Some((cell, costs.cost(cell)?))).min_by_key(|&(_, cost)| cost);
     let route = (!asked.is_empty()).then(|| best.and_then(|(cell, _)| costs.route(cell)));
