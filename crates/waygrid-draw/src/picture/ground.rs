@@ -12,6 +12,8 @@ use crate::look::palette::{FLOOR, GRID};
 use crate::look::{Color, LEAST_FIGURE, Shape, Symbol};
 use crate::scene::{Board, Scene, Stroke, When, sprite};
 
+type Shapes = Rc<[Shape]>;
+
 /// `strokes` has the curves of each track.
 pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[Vec<Stroke>], view: View, when: When) {
     let mut above = Canvas::default();
@@ -32,7 +34,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[V
         .map(|(track, strokes)| routes::trail(canvas, track.role, strokes, view, when))
         .collect();
     canvas.items.append(&mut above.items);
-    let mut sprites: FxHashMap<Symbol, Rc<[Shape]>> = FxHashMap::default();
+    let mut sprites: FxHashMap<Symbol, Shapes> = FxHashMap::default();
     for pin in scene.figures(when) {
         if view.area.index(pin.cell).is_none() || !(view.is_detailed() || pin.symbol.shows_from_afar()) {
             continue;
@@ -53,7 +55,7 @@ fn cells(canvas: &mut Canvas, above: &mut Canvas, scene: &Scene<'_>, board: &Boa
     let (mut grounds, mut below) = (vec![FLOOR; view.area.size()], Canvas::default());
     for sheet in board.sheets(scene, when) {
         let sprites = sheet.kinds.iter().map(|symbols| sprite(symbols));
-        let sprites: Vec<(Color, Rc<[Shape]>, Rc<[Shape]>)> =
+        let sprites: Vec<(Color, Shapes, Shapes)> =
             sprites.map(|it| (it.ground, it.under.into(), it.over.into())).collect();
         for (index, &id) in sheet.ids.iter().enumerate() {
             let (ground, under, over) = &sprites[id as usize];
