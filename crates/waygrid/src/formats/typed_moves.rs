@@ -36,13 +36,16 @@ struct Lexer<'a> {
 /// With `diagonals`, `NE` standing alone is one step.
 pub(super) fn read(text: &str, diagonals: bool) -> Result<Moves> {
     let mut lexer = Lexer { text, diagonals, compass: None, tokens: Vec::new() };
-    for line in text.lines().skip_while(|line| line.trim().is_empty() || is_decoration(line)) {
-        let line = line.split('#').next().unwrap_or(line);
-        let is_first = lexer.tokens.iter().take(64).all(|&(token, _)| token == Token::Break);
+    let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or(line)).peekable();
+    while let Some(line) = lines.next() {
+        let is_first = lexer.tokens.is_empty();
+        if is_first && (line.trim().is_empty() || is_decoration(line) || lines.peek().is_some() && is_title(line)) {
+            continue;
+        }
         let label = line.split_once(':').filter(|(label, _)| is_first && !matches!(label.trim(), "from" | "start"));
         lexer.line(label.map_or(line, |(_, rest)| rest))?;
     }
-    let mut tokens = &lexer.tokens[lexer.tokens.iter().take_while(|(token, _)| *token == Token::Break).count()..];
+    let mut tokens = &lexer.tokens[..];
     let mut start = None;
     if let [(Token::From, _), (Token::Move(cell), written), rest @ ..] = tokens
         && written.starts_with(['[', '('])
@@ -51,6 +54,22 @@ pub(super) fn read(text: &str, diagonals: bool) -> Result<Moves> {
         (start, tokens) = (Some(Cell::new(x, y)), rest);
     }
     Ok((start, apply_counts(text, tokens)?))
+}
+
+/// Several words, none of which is even like a move.
+fn is_title(line: &str) -> bool {
+    let mut words = line.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_like_move =
+        |word: &str| is_letters(word) || matches!(word, "from" | "start") || nearest_move(word).is_some();
+    words.clone().count() > 1 && !words.any(is_like_move)
+}
+
+fn is_letters(word: &str) -> bool {
+    word.chars().all(|letter| "neswurdlv".contains(letter.to_ascii_lowercase()))
+}
+
+fn nearest_move(word: &str) -> Option<String> {
+    suggestion(word, Direction::ALL.iter().map(|direction| direction.name()).chain(SIDES).chain(["wait"]))
 }
 
 impl<'a> Lexer<'a> {
@@ -76,7 +95,9 @@ impl<'a> Lexer<'a> {
             self.piece(piece, first)?;
             rest = after;
         }
-        self.tokens.push((Token::Break, rest));
+        if !self.tokens.is_empty() {
+            self.tokens.push((Token::Break, rest));
+        }
         Ok(())
     }
 
@@ -118,11 +139,9 @@ impl<'a> Lexer<'a> {
             self.tokens.push((token, word));
             return Ok(());
         }
-        let is_spelt_with = |letters: &str| word.chars().all(|letter| letters.contains(letter.to_ascii_lowercase()));
-        if !is_spelt_with("neswurdlv") {
-            let names = Direction::ALL.iter().map(|direction| direction.name()).chain(SIDES).chain(["wait"]);
+        if !is_letters(word) {
             return Err(Error::invalid(format!("{} is not a move", quoted(word)))
-                .with_help(suggestion(word, names).unwrap_or(HELP.into()))
+                .with_help(nearest_move(word).unwrap_or(HELP.into()))
                 .at(locate(self.text, word)));
         }
         for (offset, letter) in word.to_ascii_lowercase().char_indices() {

@@ -3,6 +3,8 @@
 mod builder;
 #[cfg(feature = "formats")]
 mod examples;
+#[cfg(feature = "formats")]
+mod formats;
 mod hard_levels;
 mod replay;
 mod replay_limits;

@@ -2,8 +2,11 @@
 
 mod glyphs;
 mod lay;
+mod long_lists;
 mod names;
 mod places;
+#[cfg(feature = "schema")]
+mod schema;
 mod sheet;
 mod syntax;
 mod tile;

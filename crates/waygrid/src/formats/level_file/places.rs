@@ -6,6 +6,7 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::long_lists::cell_span;
 use crate::error::Location;
 
 /// One step down from a table or a list.
@@ -19,17 +20,20 @@ pub(super) enum Down<'a> {
 
 pub(super) struct Places<'a> {
     text: &'a str,
+    /// The text without its long lists.
+    parsed: &'a str,
     file: Option<&'a str>,
     root: OnceCell<Option<Spanned<DeValue<'a>>>>,
 }
 
 impl<'a> Places<'a> {
-    pub fn new(text: &'a str, file: Option<&'a str>) -> Self {
-        Self { text, file, root: OnceCell::new() }
+    pub fn new(text: &'a str, parsed: &'a str, file: Option<&'a str>) -> Self {
+        Self { text, parsed, file, root: OnceCell::new() }
     }
 
     fn find(&self, path: &[Down<'_>]) -> Option<&Spanned<DeValue<'a>>> {
-        let parse = || DeTable::parse(self.text).ok().map(|root| Spanned::new(0..0, DeValue::Table(root.into_inner())));
+        let parse =
+            || DeTable::parse(self.parsed).ok().map(|root| Spanned::new(0..0, DeValue::Table(root.into_inner())));
         path.iter().try_fold(self.root.get_or_init(parse).as_ref()?, |value, down| match *down {
             Down::Key(key) => value.get_ref().get(key),
             Down::Item(index) => value.get_ref().get(index),
@@ -43,7 +47,12 @@ impl<'a> Places<'a> {
 
     /// The place of a value.
     pub fn value(&self, path: &[Down<'_>]) -> Option<Location> {
-        Some(self.location(self.find(path)?.span()))
+        let value = self.find(path)?;
+        let in_long_list = match (path.last(), value.get_ref().as_array()) {
+            (Some(&Down::Cell(index)), Some(list)) if list.is_empty() => cell_span(self.text, value.span(), index),
+            _ => None,
+        };
+        Some(self.location(in_long_list.unwrap_or(value.span())))
     }
 
     /// The place of a key in the table at `path`.

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::names::Meaning;
 use super::places::Down::{Item, Key};
 use super::places::Places;
-use super::syntax;
 use super::types::LevelFile;
-use crate::error::{Diagnostic, Error, Result};
+use super::{long_lists, syntax};
+use crate::error::{Diagnostic, Error, Location, Result};
 use crate::formats::format::Format;
 use crate::formats::import::Legend;
 use crate::formats::text::quoted;
@@ -17,7 +18,10 @@ use crate::limits::Limits;
 pub(in crate::formats) struct Sheet {
     pub(super) file: LevelFile,
     pub(super) notes: Vec<String>,
+    pub names: Vec<(String, Meaning)>,
     text: String,
+    /// The text without its long lists.
+    parsed: String,
     /// Of a rules file, whose mistakes show up while another file is being read.
     name: Option<String>,
     legend: Legend,
@@ -26,8 +30,10 @@ pub(in crate::formats) struct Sheet {
 impl Sheet {
     pub fn parse(text: &str, limits: &Limits) -> Result<Self> {
         let (text, notes) = syntax::tidied(text);
-        let file = syntax::parse(&text, limits)?;
-        let mut sheet = Self { file, notes, text, name: None, legend: Legend::default() };
+        let (parsed, lists) = long_lists::take_out(&text, limits)?;
+        let file = syntax::parse(&text, &parsed, lists)?;
+        let mut sheet = Self { file, notes, text, parsed, name: None, legend: Legend::default(), names: Vec::new() };
+        sheet.names = sheet.read_names()?;
         sheet.legend = sheet.read_legend()?;
         if let Some(index) = sheet.file.cells.iter().flatten().position(|entry| entry.at.is_none()) {
             let place = sheet.places().value(&[Key("cells"), Item(index)]);
@@ -54,7 +60,7 @@ impl Sheet {
     }
 
     pub(super) fn places(&self) -> Places<'_> {
-        Places::new(&self.text, self.name.as_deref())
+        Places::new(&self.text, &self.parsed, self.name.as_deref())
     }
 
     /// The warning for `[tiles]` laid over a format that has no characters.
@@ -63,6 +69,19 @@ impl Sheet {
             Diagnostic::new(format!("`[tiles]` has no effect, as the format `{format}` has no map characters"))
                 .at_known(self.places().key(&[], "tiles"))
         })
+    }
+
+    /// Where an entry of `[names]` is written.
+    pub fn name_location(&self, name: &str) -> Option<Location> {
+        self.places().key(&[Key("names")], name)
+    }
+
+    fn read_names(&self) -> Result<Vec<(String, Meaning)>> {
+        let entry = |(name, value): (&String, _)| match Meaning::of(value) {
+            Ok(meaning) => Ok((name.clone(), meaning)),
+            Err(error) => Err(error.at_known(self.places().value(&[Key("names"), Key(name)]))),
+        };
+        self.file.names.iter().flatten().map(entry).collect()
     }
 
     fn read_legend(&self) -> Result<Legend> {

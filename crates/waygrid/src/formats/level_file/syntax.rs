@@ -6,10 +6,10 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::long_lists::LongLists;
 use super::types::LevelFile;
 use crate::error::{Error, Limit, Location, Result, suggestion};
 use crate::formats::text::{before_closing_fence, in_plain_words, is_decoration, plain, quoted, skipped_title};
-use crate::limits::Limits;
 
 const TOP_KEYS: [&str; 4] = ["version", "map", "size", "start"];
 
@@ -48,25 +48,39 @@ pub(super) fn tidied(text: &str) -> (String, Vec<String>) {
     (tidy, notes)
 }
 
-fn push_plain_outside_strings(text: &str, tidy: &mut String) {
+fn push_plain_outside_strings(mut text: &str, tidy: &mut String) {
     use toml_parser::lexer::TokenKind;
-    for token in toml_parser::Source::new(text).lex() {
-        let piece = &text[token.span().start()..token.span().end()];
-        if token.kind() == TokenKind::Atom {
-            tidy.extend(piece.chars().filter_map(plain))
-        } else {
-            tidy.push_str(piece)
-        }
+    // An odd character may be a blank before a string, so lexing starts again after each one.
+    let odd_character = |text: &str| {
+        let atoms = toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Atom);
+        atoms.map(|token| token.span()).find_map(|span| {
+            let (offset, odd) = text[span.start()..span.end()].char_indices().find(|(_, found)| !found.is_ascii())?;
+            Some((span.start() + offset, odd))
+        })
+    };
+    let ends_word = |character: char| character.is_ascii_whitespace();
+    while let Some((offset, odd)) = odd_character(text) {
+        tidy.push_str(&text[..offset]);
+        tidy.extend(plain(odd));
+        text = &text[offset + odd.len_utf8()..];
+        // The rest of a word, up to a quote, can be no string. Taking it now keeps a long word from being lexed often.
+        let word = text.find(|character| ends_word(character) || "'\"#".contains(character)).unwrap_or(text.len());
+        tidy.extend(text[..word].chars().filter_map(plain));
+        text = &text[word..];
     }
+    tidy.push_str(text);
 }
 
-pub(super) fn parse(text: &str, limits: &Limits) -> Result<LevelFile> {
-    let _ = limits;
-    let root = DeTable::parse(text).map_err(|error| malformed(text, &error))?;
+/// `parsed` is `text` with the `lists` taken out.
+pub(super) fn parse(text: &str, parsed: &str, lists: LongLists) -> Result<LevelFile> {
+    let root = DeTable::parse(parsed).map_err(|error| malformed(text, &error))?;
     check_version(text, root.get_ref())?;
     check_shapes(text, root.get_ref())?;
-    LevelFile::deserialize(toml::de::Deserializer::from(root))
-        .map_err(|error| at(text, error.span(), explain(error.message())))
+    let lists = lists.claim(root.get_ref());
+    let mut file = LevelFile::deserialize(toml::de::Deserializer::from(root))
+        .map_err(|error| at(text, error.span(), explain(error.message())))?;
+    lists.put_back(&mut file);
+    Ok(file)
 }
 
 fn at(text: &str, span: Option<Range<usize>>, error: Error) -> Error {

@@ -265,3 +265,20 @@ fn list(items: impl Iterator<Item = String>) -> String {
     let lines: String = items.chunks(PER_LINE).map(|line| format!("  {},\n", line.join(", "))).collect();
     format!("[\n{lines}]")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::level::Level;
+    use crate::testing::for_each_case;
+
+    #[test]
+    fn every_level_reads_back_equal() {
+        for_each_case(500, |case| {
+            let text = case.level.to_toml();
+            match text.parse::<Level>() {
+                Ok(level) if level == case.level && level.to_toml() == text => Ok(()),
+                other => Err(format!("{text}\nreads back as {other:?}")),
+            }
+        });
+    }
+}

@@ -1,0 +1,93 @@
+//! The JSON Schema of level files, with which editors complete and check them.
+
+use std::borrow::Cow;
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde_json::{Value, json};
+
+use super::names::{FIELDS, PATROL};
+use super::types::LevelFile;
+use super::values::{Cells, DIRECTIONS, Pair, Written};
+use crate::level::{Diagonal, Direction, Level, Portal, Steps};
+
+fn pair(item: Value) -> Value {
+    json!({ "type": "array", "items": item, "minItems": 2, "maxItems": 2 })
+}
+
+fn cell() -> Value {
+    pair(json!({ "type": "integer", "minimum": 0 }))
+}
+
+macro_rules! schemas {
+    ($($type:ty: $name:literal => $schema:tt)*) => {$(
+        impl JsonSchema for $type {
+            fn schema_name() -> Cow<'static, str> {
+                $name.into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!($schema)
+            }
+        }
+    )*};
+}
+
+schemas! {
+    Cells: "Cells" => { "anyOf": [cell(), { "type": "array", "items": cell() }] }
+    Pair<u64>: "Size" => { "allOf": [pair(json!({ "type": "integer", "minimum": 1 }))] }
+    Pair<f64>: "Label" => { "allOf": [pair(json!({ "type": "number" }))] }
+    Written<Direction>: "Direction" => { "enum": DIRECTIONS }
+    Written<Portal>: "Portal" => { "anyOf": [{ "type": "string" }, cell()] }
+    Written<Diagonal>: "Diagonal" => { "anyOf": [{ "const": "sqrt2" }, { "type": "number", "minimum": 0 }] }
+    Written<Steps>: "Steps" => {
+        "anyOf": [{ "enum": ["four", "eight", "knight"] }, { "type": "array", "items": pair(json!({ "type": "integer" })) }]
+    }
+}
+
+/// TOML has no null, and the formats of Rust's numbers mean nothing to an editor.
+fn as_toml(schema: &mut Schema) {
+    schema.remove("format");
+    if let Some(Value::Array(types)) = schema.get("type") {
+        schema.insert("type".into(), types[0].clone());
+    }
+    if let Some(Value::Array(forms)) = schema.get_mut("anyOf") {
+        forms.retain(|form| *form != json!({ "type": "null" }));
+    }
+}
+
+/// Says what the types cannot: `at` is for `[[cells]]` alone, and what `[names]` and a few numbers may be.
+fn refine(root: &mut Value) {
+    let placed = root["definitions"]["TileFields"].clone();
+    root["definitions"]["TileFields"]["properties"].as_object_mut().map(|fields| fields.remove("at"));
+    let mut named = root["definitions"]["TileFields"].clone();
+    let taken = json!({ "type": "object", "properties": { "field": { "type": "string" } }, "required": ["field"] });
+    for field in FIELDS {
+        named["properties"][field] = json!({ "anyOf": [named["properties"][field].take(), taken] });
+    }
+    let keys = &mut root["properties"];
+    keys["cells"]["items"] = placed;
+    keys["cells"]["items"]["required"] = json!(["at"]);
+    keys["tiles"]["propertyNames"] = json!({ "minLength": 1, "maxLength": 1 });
+    let aliases = [&FIELDS[..], &[PATROL]].concat();
+    keys["names"]["additionalProperties"] = json!({ "anyOf": [{ "const": false }, { "enum": aliases }, named] });
+    keys["version"]["const"] = json!(1);
+    root["definitions"]["MovesTable"]["properties"]["corners"]["maximum"] = json!(2);
+    root["title"] = json!("waygrid level");
+}
+
+impl Level {
+    /// The JSON Schema of level files and rules files.
+    ///
+    /// ```
+    /// assert!(waygrid::Level::json_schema().contains("\"timed_hops\""));
+    /// ```
+    pub fn json_schema() -> String {
+        let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(as_toml));
+        let mut root = settings.into_generator().into_root_schema_for::<LevelFile>().to_value();
+        refine(&mut root);
+        root.sort_all_objects();
+        format!("{root:#}\n")
+    }
+}

@@ -1,0 +1,177 @@
+use waygrid::{Cell, ErrorKind, Format, Level, Limit, Limits, Reader, Source, Steps, Tile};
+
+use super::{assert_mistake, cost, load, load_as, pointed_at, with_rules};
+
+/// Lines 1 to 4 of most levels here.
+const MAP: &str = "map = '''\nS.k\n.#G\n'''\n";
+const TILES: &str = "[tiles]\nk = { key = 'brass' }\n";
+
+#[test]
+fn mistakes_in_the_map_are_placed() {
+    let cases = [
+        ("map = '''\nS..\n.?G\n'''", 3, "?", "has no tile"),
+        ("map = '''\n  S..\n  .?G\n'''", 3, "?", "[1, 1]"),
+        ("map = \"S\\u002E.\\n.?G\"", 1, "?", "has no tile"),
+        ("map = '''\nS..\n..\n..G\n'''", 3, "", "row 2"),
+        ("map = '''\nS. G\n'''", 2, " ", "has no tile"),
+        ("map = 'S'\nsize = [1, 1]", 2, "size", "not both"),
+        ("size = [0, 3]", 1, "[0, 3]", "no cells"),
+        ("size = [1, 2, 3]", 1, "[1, 2, 3]", "exactly two"),
+        ("version = 2\nlayers = 3", 1, "2", "reads version 1"),
+        ("mpa = '''\nS\n'''", 1, "mpa", "did you mean `map`?"),
+        ("size = [2, 2]\nstart = [[0, 0], [2, 0]]", 2, "[2, 0]", "off the map"),
+        ("size = [2, 2]\nstart = [0, -1]", 2, "-1", "off the map"),
+        ("map = 'S#'\nstart = [1, 0]", 2, "[1, 0]", "is a wall"),
+        ("map = 'S.'\n[[cells]]\nat = [0, 0]\nwall = true", 4, "true", "is a wall"),
+        ("map = 'S.'\ngoal = [1, 0]", 2, "goal", "`[goal]`"),
+        ("map = 'SP'\n[tiles]\nP = { portal = 'a' }", 3, "'a'", "no other end"),
+    ];
+    for (text, line, underlined, says) in cases {
+        assert_mistake(&load(text).unwrap_err(), line, underlined, says);
+    }
+}
+
+#[test]
+fn mistakes_in_the_rules_are_placed() {
+    let cases = [
+        ("x = { cots = 2 }", 1, "cots", "did you mean `cost`?"),
+        ("x = { conveyor = 'nroth' }", 1, "'nroth'", "did you mean `north`?"),
+        ("x = { conveyor = 'up' }", 1, "'up'", "did you mean `north`?"),
+        ("x = { cost = 'high' }", 1, "'high'", "expected a number, found the text `high`"),
+        ("x = { hazard = [1, 2] }", 1, "[1, 2]", "must be a table"),
+        ("xy = { cost = 2 }", 1, "xy", "one character"),
+        ("'.' = { cost = -2 }", 1, "-2", "from 0 up"),
+        ("'.' = { wall = true, door = 'brass' }", 1, "'brass'", "a wall cannot"),
+        ("'.' = { needs = 'swm' }\n[abilities.swim]", 1, "'swm'", "did you mean `swim`?"),
+        ("start = [0, 0]", 1, "start", "top of the file"),
+        ("[[cells]]\nat = [[0, 0], [9, 0]]", 2, "[9, 0]", "off the map"),
+        ("[[cells]]\ncost = 2", 1, "[[cells]]", "missing key `at`"),
+        ("[[cells]]\nat = [1, 0]\nspring = 0", 3, "0", "at least 1"),
+        ("[hazards]\nat = [0, 0]", 1, "hazards", "double brackets"),
+        ("[[hazards]]\nat = [[0, 0], [1, 0]]\n[[hazards]]\nat = [[1, 0], [7, 7]]", 4, "[7, 7]", "off the map"),
+        ("[[hazards]]\nat = [0, 0]\nfrom = 3\nuntil = 3", 4, "3", "empty"),
+        ("[[hazards]]\nat = [0, 0]\nuntil = 3\nevery = 0", 4, "0", "at least 1"),
+        ("[[hazards]]\nat = [0, 0]\nfrom = -1", 3, "-1", "from 0 up"),
+        ("[[fires]]\nat = [0, 0]\npace = 0", 3, "0", "at least 1"),
+        ("[[patrols]]\npath = [[0, 0], [5, 0]]", 2, "[5, 0]", "off the map"),
+        ("[[patrols]]\npath = [[0, 0]]\nrepeat = 'bonce'", 3, "'bonce'", "did you mean `bounce`?"),
+        ("[[patrols]]\nfrom = 1", 1, "[[patrols]]", "`path` or `waypoints`"),
+        ("[moves]\nsteps = [[1, 0], [0, 0]]", 2, "[[1, 0], [0, 0]]", "not a step"),
+        ("[moves]\nmin_run = 3\nmax_run = 2", 2, "3", "above"),
+        ("[moves]\ncorners = 0", 2, "corners", "needs `steps = \"eight\"`"),
+        ("[moves]\nsteps = 'knight'\nturn = 0", 3, "turn", "needs"),
+        ("[goal]\nkeys = ['brass', 'bras']", 2, "'bras'", "did you mean `brass`?"),
+        ("[frame]\nscale = 0", 2, "0", "above 0"),
+    ];
+    for (rules, line, underlined, says) in cases {
+        assert_mistake(&load(&format!("{MAP}{TILES}{rules}\n")).unwrap_err(), 6 + line, underlined, says);
+    }
+}
+
+#[test]
+fn warnings_are_placed() {
+    let cases = [
+        ("'.' = { door = 'bras' }", 1, "'bras'", "did you mean `brass`?"),
+        ("'#' = { cost = 9 }", 1, "'#'", "no longer a wall"),
+        ("[[hazards]]\nat = [1, 0]\nuntil = 4\nevery = 4", 4, "4", "never cools"),
+        ("[[patrols]]\npath = [[0, 0], [1, 0], [2, 0]]", 2, "[2, 0]", "leaps"),
+        ("[[patrols]]\nwaypoints = [[0, 0], [2, 1]]", 2, "[[0, 0], [2, 1]]", "not straight"),
+    ];
+    for (rules, line, underlined, says) in cases {
+        let warnings = load(&format!("{MAP}{TILES}{rules}\n")).unwrap().warnings;
+        assert!(warnings.len() == 1 && warnings[0].to_string().contains(says), "{warnings:?}");
+        assert_eq!(pointed_at(&warnings[0]), (6 + line, underlined));
+    }
+    assert_eq!(load(&format!("{MAP}{TILES}'#' = {{ wall = false }}")).unwrap().warnings, []);
+}
+
+#[test]
+fn waypoints_are_walked_cell_by_cell() {
+    let cases: [(&str, &[[u32; 2]]); 6] = [
+        ("[[0, 0], [2, 0]]", &[[0, 0], [1, 0], [2, 0], [1, 0]]),
+        ("[[0, 0], [2, 0], [0, 0]]", &[[0, 0], [1, 0], [2, 0], [1, 0]]),
+        ("[[0, 0], [0, 2], [0, 2], [1, 2]]\nrepeat = 'once'", &[[0, 0], [0, 1], [0, 2], [0, 2], [1, 2]]),
+        ("[[0, 0], [2, 1]]\nrepeat = 'bounce'", &[[0, 0], [1, 0], [1, 1], [2, 1]]),
+        ("[[2, 2], [0, 0]]\n[moves]\nsteps = 'eight'", &[[2, 2], [1, 1], [0, 0], [1, 1]]),
+        ("[[1, 1]]", &[[1, 1]]),
+    ];
+    for (waypoints, path) in cases {
+        let level: Level = format!("size = [3, 3]\n[[patrols]]\nwaypoints = {waypoints}").parse().unwrap();
+        assert_eq!(level.patrols()[0].path, path.iter().copied().map(Cell::from).collect::<Vec<_>>(), "{waypoints}");
+    }
+}
+
+#[test]
+fn a_space_can_be_a_tile_and_cells_lie_in_order() {
+    let text = "map = '''\n S \n'''\n[tiles]\n' ' = { cost = 2, ice = true }\n\
+                [[cells]]\nat = [[0, 0], [2, 0]]\ncost = 5\n[[cells]]\nat = [2, 0]\nice = false";
+    let level: Level = text.parse().unwrap();
+    assert_eq!(level.tile((0, 0)), Some(&Tile::floor().with_cost(5.0).with_ice(true)));
+    assert_eq!(level.tile((2, 0)), Some(&Tile::floor().with_cost(5.0)));
+}
+
+#[test]
+fn rules_redefine_the_characters_of_any_map() {
+    let reader = with_rules("start = [0, 0]\n[tiles]\nW = { cost = 7 }\n[goal]\nat = [2, 0]");
+    for text in
+        [".W.", "map = '.W.'\n[tiles]\nW = { wall = true }", "1,W,1", "type octile\nheight 1\nwidth 3\nmap\n.W."]
+    {
+        assert_eq!(cost(&reader.read(Source::bytes(text)).unwrap().level), Some(8.0), "{text}");
+    }
+    let contest = reader.with_format(Format::Springs).read(Source::bytes("1 3\n0\n1 1\n1 2")).unwrap();
+    assert!(contest.warnings[0].message().contains("no map characters"));
+}
+
+#[test]
+fn rules_merge_keys_and_add_dangers() {
+    let base =
+        "map = 'S..G'\n[moves]\nsteps = 'eight'\ncorners = 1\nwait = 2\n[goal]\nby = 9\n[[hazards]]\nat = [1, 0]";
+    let rules = "[moves]\nsteps = 'four'\nturn = 1\n[goal]\nwithin = 1\n[[hazards]]\nat = [2, 0]";
+    let level = with_rules(rules).read(Source::bytes(base)).unwrap().level;
+    let moves = level.moves();
+    assert_eq!((&moves.steps, moves.corners, moves.wait, moves.turn), (&Steps::Four, 0, Some(2.0), 1.0));
+    assert_eq!((level.goal().by, level.goal().within, level.hazards().count()), (Some(9), 1, 2));
+
+    let error = with_rules("[[hazards]]\nat = [8, 0]").read(Source::bytes(base).with_name("base.toml")).unwrap_err();
+    assert_mistake(&error, 2, "[8, 0]", "rules.toml:2:6: ");
+    let error = Reader::new().with_rules(Source::bytes(base)).unwrap_err();
+    assert_mistake(&error, 1, "map", "a rules file cannot have");
+}
+
+#[test]
+fn limits_are_named() {
+    let small = Limits::default().with_file_size(99).with_cells(400).with_dangers(10);
+    let cases = [
+        (".".repeat(100), Limit::FileSize),
+        ("size = [21, 20]".into(), Limit::Cells),
+        ("size = [20, 1]\n[[patrols]]\nwaypoints = [[0, 0], [19, 0]]".into(), Limit::Dangers),
+    ];
+    for (text, limit) in cases {
+        for source in [Source::bytes(&text), Source::stream(text.as_bytes())] {
+            assert_eq!(
+                Reader::new().with_limits(small.clone()).read(source).unwrap_err().kind(),
+                ErrorKind::Limit(limit)
+            );
+        }
+    }
+    let deep = format!("start = {}{}", "[".repeat(100_000), "]".repeat(100_000));
+    assert_eq!(load_as(Format::Level, deep).unwrap_err().kind(), ErrorKind::Limit(Limit::Nesting));
+    assert_eq!(Level::open("no such level.toml").unwrap_err().kind(), ErrorKind::Io);
+}
+
+#[test]
+fn awkward_levels_are_written_so_as_to_read_back() {
+    let odd = "a \"b\" '''\\\n\r\u{7F}\u{A0}é，";
+    let marks = Level::builder(3, 2)
+        .starts([(2, 0), (0, 0), (0, 0)])
+        .tile((1, 1), Tile::floor().with_goal(true).with_key(odd).with_needs(odd).with_exits([]))
+        .tile((2, 1), Tile::wall().with_goal(true).with_cost(1e300).with_height(-0.1))
+        .ability(odd, waygrid::Ability::default().with_charges(u64::MAX))
+        .ability("", waygrid::Ability::default());
+    let more_tiles_than_characters = Level::from_costs(200, (0..40_000).map(|index| f64::from(index) / 7.0));
+    let empty = Level::builder(50, 50).start((1, 2));
+    for level in [marks, more_tiles_than_characters, empty].map(|builder| builder.build().unwrap()) {
+        let read = load(&level.to_toml()).unwrap();
+        assert!(read.level == level && read.warnings.is_empty());
+    }
+}

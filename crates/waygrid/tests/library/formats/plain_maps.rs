@@ -1,0 +1,67 @@
+use waygrid::{Format, Level, Steps};
+
+use super::{assert_mistake, cost, load, load_as};
+
+fn drawn(map: &str) -> Level {
+    Level::from_map(map).build().unwrap()
+}
+
+#[test]
+fn spaces_inside_a_maze_are_floor() {
+    let maze = drawn("#####\n#S...\n..#G#");
+    for text in ["#####\n#S   \n  #G#", "    #####  \n    #S     \n      #G#\t\n", "3 5\n#####\n#S...\n..#G#"] {
+        assert_eq!(load(text).unwrap().level, maze, "{text:?}");
+    }
+    assert!(load("S . #\n. . G").unwrap().warnings[0].message().contains("every second column"));
+}
+
+#[test]
+fn a_bad_first_row_is_no_title() {
+    assert_mistake(&load("Sxxx\n...G").unwrap_err(), 1, "x", "has no tile");
+    assert_mistake(&load("S..\n..\n..G").unwrap_err(), 2, "", "ragged");
+    assert_mistake(&load("x,x,x\n1,1,1").unwrap_err(), 1, "x", "not a cost");
+    assert_mistake(&load("1,a,1\n1,1,1").unwrap_err(), 1, "a", "not a cost");
+}
+
+#[test]
+fn tables_of_costs_come_in_many_dialects() {
+    let level = Level::from_costs(3, [1.0, 2.5, f64::INFINITY, 10.0, f64::INFINITY, 0.0]).build().unwrap();
+    let dialects = [
+        "1,2.5,#\n10,inf,0",
+        "1, 2.5, Inf,\n\n10, #, 0,\n,,,\n",
+        "sep=;\n1;2,5;#\n10;#;0",
+        "1\t2,5\t#\n1e1\t#\t0",
+        "\"1\",\"2,5\",\"#\"\n\"10\",\"#\",\"0\"",
+        "Costs of the yard,,\nA,B,C\n1,2.5,#\n10,#,0",
+        ",0,1,2\n0,1,2.5,inf\n1,10,inf,0",
+    ];
+    for text in dialects {
+        let loaded = load(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        assert_eq!((loaded.format, &loaded.level), (Format::Csv, &level), "{text:?}");
+    }
+    assert_eq!(load_as(Format::Csv, " 1  2.5 #\n10  #   0").unwrap().level, level);
+    assert_eq!(cost(&load("S,9,G\n1,2,1").unwrap().level), Some(5.0));
+}
+
+#[test]
+fn doubtful_tables_are_refused() {
+    assert_mistake(&load("1,,3\n1,2,3").unwrap_err(), 1, "", "an empty field");
+    assert_mistake(&load("1,2,3\n1,2").unwrap_err(), 2, "1,2", "ragged");
+    assert_mistake(&load("1,2\n-3,4").unwrap_err(), 2, "-3", "from 0 up");
+    assert_mistake(&load("1,2\nNaN,4").unwrap_err(), 2, "NaN", "not a cost");
+    assert_mistake(&load("1,\"1,250\"\n3,4").unwrap_err(), 1, "1,250", "thousands");
+    assert_mistake(&load("1,5;1.250\n3;4").unwrap_err(), 1, "1.250", "thousands");
+    assert_mistake(&load("1 2 3\n4 5 6").unwrap_err(), 1, "1 2 3", "--format");
+    assert!(load("0,1,2,3\n5,5,5,5").unwrap().warnings[0].message().contains("column numbers"));
+}
+
+#[test]
+fn a_moving_ai_map_is_eight_way_and_true_to_its_header() {
+    let header = "type octile\nheight 2\nwidth 4\nmap\n";
+    let level = load(&format!("{header}.GS@\nOTW.")).unwrap().level;
+    let walls: String = level.cells().map(|(_, tile)| if tile.is_wall() { '#' } else { '.' }).collect();
+    assert_eq!((walls.as_str(), &level.moves().steps, level.starts().len()), ("...####.", &Steps::Eight, 0));
+    assert_mistake(&load(&format!("{header}....\n")).unwrap_err(), 5, "", "height of 2");
+    assert_mistake(&load(&format!("{header}....\n...")).unwrap_err(), 6, "...", "width of 4");
+    assert_mistake(&load(&format!("{header}....\n..x.")).unwrap_err(), 6, "x", "has no tile");
+}

@@ -1,0 +1,35 @@
+use waygrid::{Cell, Level, QueryLine, Reader, Source};
+
+use super::assert_mistake;
+
+fn read(text: &str) -> Vec<QueryLine> {
+    Reader::new().read_queries(Source::bytes(text), &Level::builder(9, 5).build().unwrap()).unwrap()
+}
+
+#[test]
+fn every_layout_gives_the_same_query() {
+    let layouts = [
+        "version 1\n0\tmaps/my map.map\t9\t5\t1\t2\t3\t4\t2.5\n\n",
+        "version 1.0\r\n7 a.map 9 5 1 2 3 4 2.50",
+        "1,2,3,4,2.5",
+        "Queries of run 7\nsx;sy;gx;gy;cost\n1;2;3;4;2,5",
+        "id,length,goal_y,goal_x,start_row,start_col\n77,2.5,4,3,2,1",
+        "# start, goal\n1 2 3 4 2.5",
+    ];
+    for text in layouts {
+        let [line] = &read(text)[..] else { panic!("{text:?}") };
+        let query = line.query.as_ref().unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        assert_eq!((query.starts[0], query.targets[0], line.expected), (Cell::new(1, 2), Cell::new(3, 4), Some(2.5)));
+    }
+}
+
+#[test]
+fn a_bad_line_fails_alone() {
+    let lines = read("0,zero,1,1\n\n0,0,1\n0,0,1,1\n0,0,-1,1\n");
+    assert_eq!(lines.iter().map(|line| line.line).collect::<Vec<_>>(), [1, 3, 4, 5]);
+    assert_mistake(lines[0].query.as_ref().unwrap_err(), 1, "zero", "the start's y");
+    assert_mistake(lines[1].query.as_ref().unwrap_err(), 3, "0,0,1", "3 fields");
+    assert!(lines[2].query.is_ok() && lines[2].expected.is_none());
+    assert_mistake(lines[3].query.as_ref().unwrap_err(), 5, "-1", "the goal's x");
+    assert_mistake(read("version 1\n0 a.map 5 9 0 0 1 1 2")[0].query.as_ref().unwrap_err(), 2, "5", "map of 5 x 9");
+}
