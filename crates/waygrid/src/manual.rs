@@ -11,5 +11,6 @@ pages! {
     library: "docs/library.md",
     readme: "README.md",
     analysis: "docs/analysis.md",
+    formats: "docs/formats.md",
     rules: "docs/rules.md",
 }

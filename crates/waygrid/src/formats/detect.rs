@@ -72,7 +72,9 @@ fn by_keywords(text: &str) -> Option<Format> {
         sets(line, &["version", "map", "size", "start"], '=') || line.contains("'''") || is_header
     };
     match text.trim_start().as_bytes() {
-        [b'<', b'?', b'x', ..] | [b'<', b'm', b'a', b'p', ..] => Some(Format::Tiled),
+        _ if first_lines(text).take(9).any(|line| line.starts_with("<?xml") || line.starts_with("<map ")) => {
+            Some(Format::Tiled)
+        }
         [b'{', ..] if text.contains("\"jsonVersion\"") || text.contains("\"layerInstances\"") => Some(Format::Ldtk),
         [b'{', ..] if text.contains("\":") || text.contains("\" :") => Some(Format::Tiled),
         _ if moving_ai::has_header(text) => Some(Format::MovingAi),

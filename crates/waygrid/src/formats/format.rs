@@ -76,7 +76,7 @@ impl Format {
             "maze" => Self::Maze,
             "csv" | "tsv" => Self::Csv,
             "tmx" | "tmj" => Self::Tiled,
-            "ldtk" => Self::Ldtk,
+            "ldtk" | "ldtkl" => Self::Ldtk,
             "png" | "pgm" => Self::Image,
             "yaml" | "yml" => Self::Ros,
             _ => return None,

@@ -21,3 +21,14 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(text: &str, json: &'a str) -> Result
         error.at(Location::of(text, offset..offset + 1))
     })
 }
+
+/// Parses a whole file, passing over a title or a Markdown fence round the braces.
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub(super) fn parse_document<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    let json = super::text::before_closing_fence(&text[text.find('{').unwrap_or(0)..]);
+    // Text from a web page may have odd blanks between its tokens.
+    parse(text, json).or_else(|error| {
+        let plain: String = json.chars().filter_map(super::text::plain).collect();
+        if plain == json { Err(error) } else { parse(&plain, &plain).map_err(|_| error) }
+    })
+}

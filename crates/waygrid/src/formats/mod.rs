@@ -3,14 +3,20 @@
 mod contest;
 mod cost_grid;
 mod detect;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+mod editors;
 mod format;
 mod import;
 mod json;
 mod level_file;
+#[cfg_attr(not(any(feature = "tiled", feature = "ldtk", feature = "ros")), allow(dead_code))]
+mod links;
 mod maze;
 mod moving_ai;
 mod picture;
 mod queries;
+#[cfg(feature = "images")]
+mod raster;
 mod reader;
 mod route_file;
 mod source;

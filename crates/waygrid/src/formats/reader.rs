@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::format::Format;
 use super::import::{Context, Import, Legend};
 use super::level_file::{self, Sheet};
+use super::links::Links;
 use super::queries::{self, QueryLine};
 use super::route_file::{self, WrittenRoute};
 use super::source::Source;
@@ -114,7 +115,8 @@ impl Reader {
     /// # Errors
     /// The first mistake in the file, with its place where it has one, or the limit that it is past.
     pub fn read(&self, source: Source<'_>) -> Result<Loaded> {
-        source.read_with(&self.limits, |bytes, path| self.read_bytes(bytes, path))
+        let mut levels = self.read_levels(source, false)?;
+        levels.pop().map_or_else(|| Err(Error::invalid("the file holds no level")), |(_, loaded)| loaded)
     }
 
     /// Reads every level of a file, or the one [picked](Self::with_level), each with its name and its own result.
@@ -122,7 +124,7 @@ impl Reader {
     /// # Errors
     /// What keeps the whole file from being read.
     pub fn read_all(&self, source: Source<'_>) -> Result<Vec<(Option<String>, Result<Loaded>)>> {
-        Ok(vec![(None, Ok(self.read(source)?))])
+        self.read_levels(source, true)
     }
 
     /// Reads a Moving AI scenario, or a table whose rows are a start's x and y, a goal's x and y, and perhaps
@@ -156,7 +158,7 @@ impl Reader {
     /// # Errors
     /// The first mistake in the result.
     pub fn lay_over(&self, level: Level) -> Result<Loaded> {
-        self.finish(Import::new(level.into_draft()), Format::Level, None)
+        self.finish(Import::new(level.into_draft()), Format::Level, None, &Links::beside(None, &self.limits))
     }
 
     /// Whether a file found in a folder is meant as a level, even a broken one, rather than as rules, a tileset,
@@ -166,16 +168,37 @@ impl Reader {
         detect::is_meant_as_level(path.as_ref(), content)
     }
 
-    fn read_bytes(&self, bytes: &[u8], path: Option<&Path>) -> Result<Loaded> {
+    /// Reads the picked level; if none is picked, `all` of them or else the first.
+    #[cfg_attr(not(feature = "ldtk"), allow(unused_variables))]
+    fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<(Option<String>, Result<Loaded>)>> {
         let no_legend = Legend::default();
         let legend = self.rules.as_ref().map_or(&no_legend, |rules| rules.legend());
-        let context = Context { limits: &self.limits, legend };
-        let format = self.format.map_or_else(|| detect::detect(bytes, path, legend), Ok)?;
-        if let Some(name) = &self.level {
-            let message = format!("a {format} file holds one level with no name, so {} cannot be picked", quoted(name));
-            return Err(Error::invalid(message));
-        }
-        let finish = |import: Import<'_>| self.finish(import, format, path);
+        source.read_with(&self.limits, |bytes, path| {
+            let links = Links::beside(path, &self.limits);
+            match (self.format.map_or_else(|| detect::detect(bytes, path, legend), Ok)?, &self.level) {
+                #[cfg(feature = "ldtk")]
+                (Format::Ldtk, _) => self.read_project(bytes, path, &links, all),
+                (format, Some(name)) if format != Format::Ldtk => Err(Error::invalid(format!(
+                    "the format `{format}` holds one level with no name, so {} cannot be picked",
+                    quoted(name)
+                ))),
+                (format, _) => {
+                    let context = Context { limits: &self.limits, legend };
+                    Ok(vec![(None, Ok(self.read_single(format, bytes, path, &links, context)?))])
+                }
+            }
+        })
+    }
+
+    fn read_single(
+        &self,
+        format: Format,
+        bytes: &[u8],
+        path: Option<&Path>,
+        links: &Links<'_>,
+        context: Context<'_>,
+    ) -> Result<Loaded> {
+        let finish = |import: Import<'_>| self.finish(import, format, path, links);
         match format {
             Format::Level => finish(level_file::read(&Sheet::parse(&decode(bytes)?, &self.limits)?, context)?),
             Format::Maze => finish(maze::read(&decode(bytes)?, context)?),
@@ -184,17 +207,53 @@ impl Reader {
             Format::Meteor | Format::Chess | Format::Springs => {
                 finish(Import::new(contest::read(format, bytes, &self.limits, self.strict)?))
             }
-            _ => Err(Error::invalid(format!("this build cannot read the format `{format}`"))),
+            #[cfg(feature = "tiled")]
+            Format::Tiled => finish(super::editors::tiled::read(bytes, links, self.rules.as_deref(), &self.limits)?),
+            #[cfg(feature = "images")]
+            Format::Image => finish(super::raster::read_walls(bytes, context)?),
+            #[cfg(feature = "images")]
+            Format::CostImage => finish(super::raster::read_costs(bytes, context)?),
+            #[cfg(feature = "ros")]
+            Format::Ros => finish(super::raster::ros::read(&decode(bytes)?, links, context)?),
+            _ => {
+                let feature =
+                    if matches!(format, Format::Image | Format::CostImage) { "images" } else { format.name() };
+                Err(Error::invalid(format!("this build cannot read the format `{format}`"))
+                    .with_help(format!("turn on the cargo feature `{feature}`")))
+            }
         }
     }
 
-    fn finish(&self, import: Import<'_>, format: Format, path: Option<&Path>) -> Result<Loaded> {
+    #[cfg(feature = "ldtk")]
+    fn read_project(
+        &self,
+        bytes: &[u8],
+        path: Option<&Path>,
+        links: &Links<'_>,
+        all: bool,
+    ) -> Result<Vec<(Option<String>, Result<Loaded>)>> {
+        let project = super::editors::ldtk::Project::parse(&decode(bytes)?)?;
+        let read = |(index, name): (usize, &str)| {
+            let import = project.read(index, links, self.rules.as_deref(), &self.limits);
+            let loaded = import.and_then(|mut import| {
+                import.notes.splice(0..0, project.first_level_note().filter(|_| !all && self.level.is_none()));
+                Ok(Loaded { name: Some(name.to_owned()), ..self.finish(import, Format::Ldtk, path, links)? })
+            });
+            let named = |error: Error| error.reworded(|cause| format!("level {}: {cause}", quoted(name))).in_file(path);
+            (Some(name.to_owned()), loaded.map_err(named))
+        };
+        let levels = project.names().enumerate();
+        Ok(match &self.level {
+            Some(name) => levels.skip(project.index_of(name)?).take(1).map(read).collect(),
+            None => levels.take(if all { usize::MAX } else { 1 }).map(read).collect(),
+        })
+    }
+
+    fn finish(&self, import: Import<'_>, format: Format, path: Option<&Path>, links: &Links<'_>) -> Result<Loaded> {
         let Import { mut draft, mut warnings, notes, locator, character_at } = import;
         let laid =
             self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
-        if let Some(rules) = self.rules.as_deref().filter(|_| character_at.is_none()) {
-            warnings.extend(rules.unused_legend_warning(format));
-        }
+        warnings.extend(self.rules.iter().flat_map(|rules| rules.idle_table_warnings(format, character_at.is_some())));
         if let Some(steps) = &self.steps {
             level_file::replace_steps(&mut draft.moves, steps);
         }
@@ -218,7 +277,8 @@ impl Reader {
         let level = Level::from_draft(draft, &self.limits).map_err(|error| error.located(locate))?;
         warnings.extend(level.warnings().into_iter().map(|warning| warning.located(locate)));
         let warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
-        let files = path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).collect();
+        let files =
+            path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).chain(links.take_opened()).collect();
         Ok(Loaded { level, format, name: None, warnings, notes, files })
     }
 }

@@ -12,8 +12,14 @@ mod syntax;
 mod tile;
 mod types;
 mod values;
-mod waypoints;
+pub(super) mod waypoints;
 mod write;
 
 pub(super) use lay::{read, replace_steps};
 pub(super) use sheet::Sheet;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub(super) use {
+    names::{FIELDS, Meaning, PATROL, tile_fields},
+    types::TileFields,
+    values::Written,
+};

@@ -63,15 +63,22 @@ impl Sheet {
         Places::new(&self.text, &self.parsed, self.name.as_deref())
     }
 
-    /// The warning for `[tiles]` laid over a format that has no characters.
-    pub fn unused_legend_warning(&self, format: Format) -> Option<Diagnostic> {
-        (!self.legend.is_empty()).then(|| {
-            Diagnostic::new(format!("`[tiles]` has no effect, as the format `{format}` has no map characters"))
-                .at_known(self.places().key(&[], "tiles"))
-        })
+    /// Warns of a table that a format has no use for.
+    pub fn idle_table_warnings(&self, format: Format, has_characters: bool) -> Vec<Diagnostic> {
+        let has_names = matches!(format, Format::Tiled | Format::Ldtk);
+        let tables = [
+            ("tiles", !self.legend.is_empty() && !has_characters, "map characters"),
+            ("names", !self.names.is_empty() && !has_names, "named layers, tiles or objects"),
+        ];
+        let warning = |(table, _, lacks)| {
+            Diagnostic::new(format!("`[{table}]` has no effect, as the format `{format}` has no {lacks}"))
+                .at_known(self.places().key(&[], table))
+        };
+        tables.into_iter().filter(|&(_, is_idle, _)| is_idle).map(warning).collect()
     }
 
     /// Where an entry of `[names]` is written.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub fn name_location(&self, name: &str) -> Option<Location> {
         self.places().key(&[Key("names")], name)
     }

@@ -175,3 +175,38 @@ fn awkward_levels_are_written_so_as_to_read_back() {
         assert!(read.level == level && read.warnings.is_empty());
     }
 }
+
+#[test]
+fn long_lists_of_cells_read_as_short_ones_do() {
+    let plain = "size = [9, 9]\n[[cells]]\nat = [[1, 2],[3,4]]\ncost = 2\n[[hazards]]\nat = [\n[0, 0],\n[8, 8],\n]\n\
+                 [[patrols]]\npath = [[0, 1], [0, 2]]\n  [goal]\nat = [[5, 5], [6, 6]]\n[[fires]]\nat = [[7, 7], [1, 1]]";
+    // A comment sends a list to the TOML parser.
+    assert_eq!(load(plain).unwrap().level, load(&plain.replace("],", "], #\n")).unwrap().level);
+
+    let reader = Reader::new().with_limits(Limits::default().with_memory(100_000));
+    let path = format!("size = [9, 9]\n[[patrols]]\npath = [{}]", "[1, 1], ".repeat(5_000));
+    assert_eq!(reader.read(Source::bytes(&path)).unwrap().level.patrols()[0].path.len(), 5_000);
+    let tables = format!("size = [9, 9]\n{}", "[[hazards]]\nat = [1, 1]\n".repeat(5_000));
+    assert_eq!(reader.read(Source::bytes(&tables)).unwrap_err().kind(), ErrorKind::Limit(Limit::Memory));
+}
+
+#[test]
+fn mistakes_in_names_are_placed() {
+    for (entry, underlined, says) in
+        [("A = { cots = 1 }", "{ cots = 1 }", "did you mean `cost`?"), ("A = true", "true", "or `false`")]
+    {
+        let error = Reader::new().with_rules(Source::bytes(&format!("[names]\n{entry}"))).unwrap_err();
+        assert_mistake(&error, 2, underlined, says);
+    }
+}
+
+/// To renew the file, run this test with `WAYGRID_BLESS=1`.
+#[cfg(feature = "schema")]
+#[test]
+fn the_schema_in_the_repository_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schema/level.schema.json");
+    if std::env::var_os("WAYGRID_BLESS").is_some() {
+        std::fs::write(path, Level::json_schema()).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == Level::json_schema(), "{path} is stale");
+}

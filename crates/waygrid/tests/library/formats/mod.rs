@@ -1,11 +1,20 @@
 //! Reading and writing files.
 
 mod contest;
+mod data;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod level_file;
+#[cfg(feature = "ros")]
+mod pictures;
 mod plain_maps;
 mod queries;
 mod routes;
 mod saved_forms;
+#[cfg(feature = "tiled")]
+mod tiled;
+
+use std::path::{Path, PathBuf};
 
 use waygrid::{Diagnostic, Error, Format, Level, Loaded, Reader, Result, Source};
 
@@ -35,4 +44,18 @@ fn pointed_at(diagnostic: &Diagnostic) -> (usize, &str) {
 fn assert_mistake(error: &Error, line: usize, underlined: &str, says: &str) {
     assert!(error.to_string().contains(says), "expected {says:?} in: {error}");
     assert_eq!(pointed_at(error.diagnostic()), (line, underlined), "{error}");
+}
+
+/// A new folder with these files in it.
+fn folder(name: &str, files: &[(&str, &[u8])]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::create_dir_all(&folder).unwrap();
+    files.iter().for_each(|(file, content)| std::fs::write(folder.join(file), content).unwrap());
+    folder
+}
+
+/// `#` for each wall and `.` for any other cell, with `/` between rows.
+fn walls(level: &Level) -> String {
+    let cells: Vec<char> = level.cells().map(|(_, tile)| if tile.is_wall() { '#' } else { '.' }).collect();
+    cells.chunks(level.width() as usize).map(String::from_iter).collect::<Vec<_>>().join("/")
 }

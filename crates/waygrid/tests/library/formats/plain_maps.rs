@@ -1,6 +1,6 @@
-use waygrid::{Format, Level, Steps};
+use waygrid::{Format, Level, Reader, Steps};
 
-use super::{assert_mistake, cost, load, load_as};
+use super::{assert_mistake, cost, folder, load, load_as, walls};
 
 fn drawn(map: &str) -> Level {
     Level::from_map(map).build().unwrap()
@@ -59,9 +59,30 @@ fn doubtful_tables_are_refused() {
 fn a_moving_ai_map_is_eight_way_and_true_to_its_header() {
     let header = "type octile\nheight 2\nwidth 4\nmap\n";
     let level = load(&format!("{header}.GS@\nOTW.")).unwrap().level;
-    let walls: String = level.cells().map(|(_, tile)| if tile.is_wall() { '#' } else { '.' }).collect();
-    assert_eq!((walls.as_str(), &level.moves().steps, level.starts().len()), ("...####.", &Steps::Eight, 0));
+    assert_eq!((walls(&level).as_str(), &level.moves().steps, level.starts().len()), ("...#/###.", &Steps::Eight, 0));
     assert_mistake(&load(&format!("{header}....\n")).unwrap_err(), 5, "", "height of 2");
     assert_mistake(&load(&format!("{header}....\n...")).unwrap_err(), 6, "...", "width of 4");
     assert_mistake(&load(&format!("{header}....\n..x.")).unwrap_err(), 6, "x", "has no tile");
+}
+
+#[test]
+fn levels_are_told_from_the_other_files_of_a_folder() {
+    let levels: [(&str, &[u8]); 5] = [
+        ("broken.toml", b"map = '''\nS?"),
+        ("maze.txt", b"S.#\n..G\n"),
+        ("yard.csv", b"S,2\n#,G\n"),
+        ("map.json", br#"{"orientation": "orthogonal", "layers": []}"#),
+        ("floor.yaml", b"image: floor.pgm\nresolution: 0.05\n"),
+    ];
+    let others: [(&str, &[u8]); 6] = [
+        ("rules.toml", b"[moves]\nwait = 1\n"),
+        ("Cargo.toml", b"[package]\nsize = 3\n"),
+        ("notes.txt", b"Get to the Station.\n"),
+        ("queries.csv", b"0,0,1,1\n"),
+        ("package.json", b"{}"),
+        ("sprite.png", b"\x89PNG"),
+    ];
+    let folder = folder("mixed", &[&levels[..], &others].concat());
+    let is_level = |(name, _): &(&str, _)| Reader::new().looks_like_level(folder.join(name));
+    assert_eq!((levels.each_ref().map(is_level), others.each_ref().map(is_level)), ([true; 5], [false; 6]));
 }

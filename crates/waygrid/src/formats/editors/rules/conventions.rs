@@ -1,0 +1,46 @@
+//! The names that need no `[names]` entry.
+
+use super::thing::{Kind, direction_named};
+use crate::formats::level_file::{FIELDS, PATROL};
+use crate::level::Direction;
+
+/// What a property is for.
+pub(super) enum Role {
+    /// It gives a tile field its value, or marks a [`PATROL`].
+    Field(&'static str),
+    /// True makes a wall, and false leaves the cell as the layers below made it.
+    Collides,
+    /// True bars walkers that travel this way.
+    Bars(Direction),
+    /// A rule that no level can state, and why.
+    Beyond(&'static str),
+}
+
+/// The field that a thing of this name has switched on.
+pub(super) fn field_of_name(kind: Kind, name: &str) -> Option<&'static str> {
+    match (kind, &*name.to_lowercase().replace([' ', '_', '-'], "")) {
+        (Kind::Tileset, _) => None,
+        (_, "wall" | "walls" | "collision" | "collisions") => Some("wall"),
+        (Kind::Layer | Kind::Object, "patrol" | "patrols") => Some(PATROL),
+        (Kind::Layer, _) => None,
+        (_, "player" | "playerstart" | "start") => Some("start"),
+        (_, "goal" | "exit") => Some("goal"),
+        _ => None,
+    }
+}
+
+pub(super) fn role_of_property(name: &str) -> Option<Role> {
+    let name = name.to_lowercase();
+    if let Some(field) = FIELDS.into_iter().chain([PATROL]).find(|&field| field == name) {
+        return Some(Role::Field(field));
+    }
+    match &*name {
+        "waypoints" => Some(Role::Field(PATROL)),
+        "collides" | "ge_collide" => Some(Role::Collides),
+        "ge_cost" => Some(Role::Field("cost")),
+        _ if name.starts_with("ge_cost_") => Some(Role::Beyond("a cost cannot depend on the side of entry")),
+        // Grid Engine names the side that the walker comes from.
+        _ => direction_named(name.strip_prefix("ge_collide_")?)
+            .map(|side| Role::Bars(Direction::ALL[(side as usize + 4) % 8])),
+    }
+}

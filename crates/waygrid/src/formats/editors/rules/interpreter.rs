@@ -1,0 +1,227 @@
+//! Says what a thing means: by `[names]` first, and by convention where that is silent.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Map, Value};
+
+use super::brush::Brush;
+use super::conventions::{Role, field_of_name, role_of_property};
+use super::report::Report;
+use super::thing::{Kind, Property, Thing};
+use crate::error::{Diagnostic, suggestion};
+use crate::formats::level_file::{Meaning, PATROL, Sheet, tile_fields};
+use crate::formats::text::quoted;
+
+/// What a patrol's properties may say beside its way.
+const PATROL_KEYS: [&str; 3] = ["repeat", "from", "swap"];
+
+pub(in crate::formats) struct Interpreter<'a> {
+    rules: Option<&'a Sheet>,
+    /// By name as written, and in lower case.
+    meanings: FxHashMap<String, &'a Meaning>,
+    /// Every name in the file, to tell a misspelt entry of `[names]`.
+    seen: FxHashSet<String>,
+    /// What the editor calls the map's top left cell.
+    pub(super) corner: [i64; 2],
+    pub(super) report: Report,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(rules: Option<&'a Sheet>, corner: [i64; 2]) -> Self {
+        let entries = rules.iter().flat_map(|rules| &rules.names);
+        let lowered = entries.clone().map(|(name, meaning)| (name.to_lowercase(), meaning));
+        let meanings = lowered.chain(entries.map(|(name, meaning)| (name.clone(), meaning))).collect();
+        Self { rules, meanings, seen: FxHashSet::default(), corner, report: Report::default() }
+    }
+
+    /// Records a name that the project has, though this level may not use it.
+    pub fn know(&mut self, name: &str) {
+        if !self.meanings.is_empty() && !self.seen.contains(name) {
+            self.seen.insert(name.to_owned());
+        }
+    }
+
+    pub fn remark(&mut self, remark: String) {
+        self.report.remark(remark);
+    }
+
+    pub fn problem(&mut self, thing: &Thing, problem: impl Into<String>) {
+        self.report.problem(thing, problem.into());
+    }
+
+    /// Lists a thing that gave no rule.
+    pub fn ignore(&mut self, thing: &Thing) {
+        let what = ["layers", "tilesets", "tiles", "objects"][thing.kind as usize];
+        self.report.ignored(what, thing.name());
+    }
+
+    /// Lists the properties of something that cannot carry tile fields.
+    pub fn ignore_properties<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
+        names.for_each(|name| self.report.ignored("properties", quoted(name)));
+    }
+
+    fn meaning(&mut self, name: &str) -> Option<&'a Meaning> {
+        self.know(name);
+        self.meanings.get(name).or_else(|| self.meanings.get(&name.to_lowercase())).copied()
+    }
+
+    /// The thing's rules, or `None` if it is switched off.
+    pub fn brush(&mut self, thing: &Thing) -> Option<Brush> {
+        let meanings: Vec<&Meaning> = thing.names.iter().filter_map(|name| self.meaning(name)).collect();
+        if matches!(meanings.last(), Some(Meaning::Nothing)) {
+            self.report.ignored("as `[names]` asks", thing.name());
+            return None;
+        }
+        let mut brush = Brush { is_named: !meanings.is_empty(), ..Brush::default() };
+        let mut taken = Vec::new();
+        for field in
+            thing.names.iter().filter(|_| meanings.is_empty()).filter_map(|name| field_of_name(thing.kind, name))
+        {
+            if field == "wall" && thing.kind == Kind::Layer {
+                brush.wall_by_layer = true;
+                self.report.read(thing, "wall = true".into());
+            } else {
+                self.set(&mut brush, thing, field, field, &Property::Text("true".into()));
+            }
+        }
+        for meaning in meanings {
+            self.lay(&mut brush, thing, meaning, &mut taken);
+        }
+        let mut unread = Vec::new();
+        for (name, value) in &thing.properties {
+            if !self.read_property(&mut brush, thing, name, value, &mut taken) {
+                unread.push(name.as_str());
+            }
+        }
+        let is_read = |name: &str| {
+            let patrol_keys = PATROL_KEYS.iter().filter(|_| brush.is_patrol);
+            taken.iter().chain(patrol_keys).any(|read| read.eq_ignore_ascii_case(name))
+        };
+        self.ignore_properties(unread.into_iter().filter(|name| !is_read(name)));
+        Some(brush)
+    }
+
+    /// The cells of the first property that is a patrol's way, if it has such a one.
+    pub fn waypoints(&mut self, thing: &Thing) -> Option<Vec<[i64; 2]>> {
+        thing.properties.iter().find_map(|(name, value)| {
+            let is_way = match self.meaning(name) {
+                Some(meaning) => matches!(meaning, Meaning::Field(PATROL)),
+                None => matches!(role_of_property(name), Some(Role::Field(PATROL))),
+            };
+            let items = if let Property::List(items) = value { items } else { std::slice::from_ref(value) };
+            let cell = |item: &Property| if let Property::Cell(cell) = *item { Some(cell) } else { None };
+            items.iter().map(cell).collect::<Option<_>>().filter(|_| is_way && !items.is_empty())
+        })
+    }
+
+    /// `taken` gains the properties that the meaning takes values from.
+    fn lay(&mut self, brush: &mut Brush, thing: &Thing, meaning: &'a Meaning, taken: &mut Vec<&'a str>) {
+        match meaning {
+            Meaning::Nothing => {}
+            Meaning::Field(field) => self.set(brush, thing, field, field, &Property::Text("true".into())),
+            Meaning::Fields { fixed, written, taken: sources } => {
+                written.iter().for_each(|(field, value)| self.report.read(thing, format!("{field} = {value}")));
+                brush.fields.push((**fixed).clone());
+                for (field, source) in sources {
+                    taken.push(source);
+                    match thing.property(source) {
+                        Some(value) => self.set(brush, thing, field, source, value),
+                        None => self.problem(thing, format!("there is no {} to take `{field}` from", quoted(source))),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether the property has a meaning.
+    fn read_property(
+        &mut self,
+        brush: &mut Brush,
+        thing: &Thing,
+        name: &str,
+        value: &Property,
+        taken: &mut Vec<&'a str>,
+    ) -> bool {
+        let by_value = value.text().and_then(|text| self.meaning(&format!("{name}={text}")));
+        let role = match (by_value, self.meaning(name)) {
+            (Some(Meaning::Nothing), _) | (None, Some(Meaning::Nothing)) => {
+                self.report.ignored("as `[names]` asks", quoted(name));
+                return true;
+            }
+            (None, Some(Meaning::Field(field))) => Role::Field(field),
+            (Some(meaning), _) | (None, Some(meaning)) => {
+                if by_value.is_some() || !value.is_empty() && value.truth() != Some(false) {
+                    brush.is_named = true;
+                    self.lay(brush, thing, meaning, taken);
+                }
+                return true;
+            }
+            // A value that was taken for one field is not read again as another.
+            (None, None) if taken.iter().any(|taken| taken.eq_ignore_ascii_case(name)) => return true,
+            (None, None) => match role_of_property(name) {
+                Some(role) => role,
+                None => return false,
+            },
+        };
+        match (role, value.truth()) {
+            (Role::Field(field), _) => self.set(brush, thing, field, name, value),
+            (Role::Collides | Role::Bars(_), Some(false)) => {}
+            (Role::Collides, _) => self.set(brush, thing, "wall", name, value),
+            (Role::Bars(direction), Some(true)) => {
+                brush.barred.push(direction);
+                self.report.read(thing, format!("barred to a walker going {direction}"));
+            }
+            (Role::Bars(_), None) => self.wrongly_typed(thing, name, value, "true or false"),
+            (Role::Beyond(why), _) => self.problem(thing, format!("{} was left out, as {why}", quoted(name))),
+        }
+        true
+    }
+
+    /// Gives a field the value of the property `name`.
+    fn set(&mut self, brush: &mut Brush, thing: &Thing, field: &str, name: &str, value: &Property) {
+        // Editors fill in every field of a class, so these stand for "none".
+        let is_none = matches!((field, value.text()), ("spring", Some("0")) | ("hazard", Some("false")));
+        if value.is_empty() || is_none {
+            return;
+        }
+        if field == PATROL {
+            brush.is_patrol = value.truth() != Some(false);
+            return;
+        }
+        let value_of_field =
+            value.as_field(field, self.corner).map(|value: Value| Map::from_iter([(field.to_owned(), value)]));
+        match value_of_field.and_then(|values| Ok((tile_fields(&values).map_err(|_| "in range")?, values))) {
+            Ok((fields, values)) => {
+                brush.fields.push(fields);
+                self.report.read(thing, format!("{field} = {}", values[field]));
+            }
+            Err(expected) => self.wrongly_typed(thing, name, value, expected),
+        }
+    }
+
+    pub(super) fn wrongly_typed(&mut self, thing: &Thing, name: &str, value: &Property, expected: &str) {
+        self.problem(
+            thing,
+            format!("{} was left out, as it must be {expected}, not {}", quoted(name), value.described()),
+        );
+    }
+
+    /// The notes and the warnings.
+    pub(super) fn finish(self) -> (Vec<String>, Vec<Diagnostic>) {
+        let (notes, mut warnings) = self.report.finish();
+        let seen: FxHashSet<String> = self.seen.iter().map(|name| name.to_lowercase()).collect();
+        let mut known: Vec<&str> = self.seen.iter().map(String::as_str).collect();
+        known.sort_unstable();
+        let Some(rules) = self.rules else { return (notes, warnings) };
+        // Whether a level has some value or tile is chance; a slip shows in the part before it.
+        let is_unknown = |name: &&String| {
+            let stem = name.split(['=', ':']).next().unwrap_or(name);
+            !seen.contains(&name.to_lowercase()) && !seen.contains(&stem.to_lowercase())
+        };
+        for name in rules.names.iter().map(|(name, _)| name).filter(is_unknown).take(20) {
+            let warning = Diagnostic::new(format!("nothing in the map is called {}", quoted(name)));
+            let warning = suggestion(name, known.iter().copied()).into_iter().fold(warning, Diagnostic::with_help);
+            warnings.push(warning.at_known(rules.name_location(name)));
+        }
+        (notes, warnings)
+    }
+}

@@ -1,0 +1,37 @@
+//! The files that a file links to: tilesets, templates, external levels and pictures.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+
+pub(super) struct Links<'a> {
+    /// The folder of the file that was asked for.
+    folder: &'a Path,
+    limits: &'a Limits,
+    opened: RefCell<Vec<PathBuf>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn beside(path: Option<&'a Path>, limits: &'a Limits) -> Self {
+        Self { folder: path.and_then(Path::parent).unwrap_or(Path::new("")), limits, opened: RefCell::default() }
+    }
+
+    /// Reads the file at a path that is relative to the first file.
+    pub fn read<T>(&self, link: impl AsRef<Path>, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        let path = self.folder.join(link);
+        // A pipe or a device might never end.
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(Error::invalid("this is not an ordinary file").in_file(Some(&path)));
+        }
+        self.opened.borrow_mut().push(path.clone());
+        Source::path(&path).read_with(self.limits, |bytes, _| read(bytes))
+    }
+
+    /// The files read since the last call.
+    pub fn take_opened(&self) -> Vec<PathBuf> {
+        self.opened.take()
+    }
+}

@@ -1,0 +1,8 @@
+//! Maps that are pictures: a pixel a cell.
+
+mod image;
+mod pixels;
+#[cfg(feature = "ros")]
+pub(super) mod ros;
+
+pub(super) use image::{read_costs, read_walls};

@@ -1,0 +1,87 @@
+use waygrid::{Cell, Portal, Reader, Source};
+
+use super::{cost, folder, load, walls, with_rules};
+
+/// 4 x 3 cells of 10 pixels, with a tall door between the start and the goal.
+const LAYERS: &str = r#"[
+  {"__identifier": "Things", "__type": "Entities", "__gridSize": 10, "entityInstances": [
+    {"__identifier": "PlayerStart", "px": [5, 10], "__pivot": [0.5, 1], "width": 12, "height": 12},
+    {"__identifier": "Goal", "iid": "g", "px": [30, 0], "width": 10, "height": 10},
+    {"__identifier": "Door", "px": [20, 0], "width": 10, "height": 30, "fieldInstances": [{"__identifier": "lockedWith", "__value": "Red"}]},
+    {"__identifier": "Item", "px": [5, 25], "fieldInstances": [{"__identifier": "type", "__value": "Red"}]},
+    {"__identifier": "Pad", "px": [35, 25], "fieldInstances": [{"__identifier": "Portal", "__value": {"entityIid": "g"}}]},
+    {"__identifier": "Bat", "px": [35, 15], "fieldInstances": [{"__identifier": "patrol", "__value": [{"cx": 3, "cy": 2}]}]}]},
+  {"__identifier": "Collisions", "__type": "IntGrid", "__gridSize": 10, "__cWid": 4, "__cHei": 3, "intGridCsv": [0,0,0,0, 0,2,0,0, 0,0,1,0]}]"#;
+
+const DEFINITIONS: &str = r#"{"layers": [{"identifier": "Collisions", "intGridValues": [{"value": 1}, {"value": 2, "identifier": "water"}]}]}"#;
+
+fn level(name: &str, layers: &str) -> String {
+    format!(
+        r#"{{"identifier": "{name}", "pxWid": 40, "pxHei": 30, "externalRelPath": "{name}.ldtkl", "layerInstances": {layers}}}"#
+    )
+}
+
+fn project(levels: &str) -> String {
+    format!(r#"{{"jsonVersion": "1.5.3", "defs": {DEFINITIONS}, {levels}}}"#)
+}
+
+#[test]
+fn conventions_and_names_make_the_rules() {
+    let text = project(&format!(r#""levels": [{}]"#, level("One", LAYERS)));
+    let bare = load(&text).unwrap();
+    assert_eq!(
+        (&*walls(&bare.level), cost(&bare.level), bare.name.as_deref()),
+        ("..../.#../..#.", Some(3.0), Some("One"))
+    );
+    assert_eq!(bare.level.tile((3, 2)).unwrap().portal(), Some(&Portal::To(Cell::new(3, 0))));
+    assert_eq!(bare.level.patrols()[0].path, [Cell::new(3, 1), Cell::new(3, 2)]);
+    assert!(bare.notes.contains(&"ignored objects: `Door`, `Item`".to_owned()), "{:?}", bare.notes);
+
+    let names = "[names]\nDoor = { door = { field = 'lockedWith' } }\nItem = { key = { field = 'type' } }\nwater = { cost = 9 }\nBat = false";
+    let named = with_rules(names).read(Source::bytes(&text)).unwrap();
+    assert_eq!(
+        (&*walls(&named.level), cost(&named.level), &named.warnings[..]),
+        ("..../..../..#.", Some(7.0), &[][..])
+    );
+    let doors: Vec<_> = (0..3).map(|y| named.level.tile((2, y)).unwrap().door()).collect();
+    assert_eq!((&doors[..], named.level.patrols().len()), (&[Some("Red"), Some("Red"), None][..], 0));
+}
+
+#[test]
+fn levels_of_several_worlds_and_files_are_picked_by_name() {
+    let worlds = format!(
+        r#""worlds": [{{"identifier": "A", "levels": [{}, {}]}}, {{"identifier": "B", "levels": [{}, {}]}}]"#,
+        level("Hall", "[]"),
+        level("Far", "null"),
+        level("Hall", LAYERS),
+        level("Gone", "null"),
+    );
+    let path =
+        folder("worlds", &[("game.ldtk", project(&worlds).as_bytes()), ("Far.ldtkl", level("Far", LAYERS).as_bytes())])
+            .join("game.ldtk");
+    let all = Reader::new().read_all(Source::path(&path)).unwrap();
+    let outcomes: Vec<_> = all.iter().map(|(name, loaded)| (name.as_deref().unwrap(), loaded.is_ok())).collect();
+    assert_eq!(outcomes, [("A/Hall", true), ("Far", true), ("B/Hall", true), ("Gone", false)]);
+    let pick = |name| Reader::new().with_level(name).read(Source::path(&path));
+    assert_eq!(pick("Far").unwrap().level, pick("B/Hall").unwrap().level);
+    assert!(pick("Hall").unwrap_err().to_string().contains("the levels are `A/Hall`, `Far`"));
+    assert!(Reader::new().read(Source::path(&path)).unwrap().notes[0].starts_with("took the first of 4 levels"));
+}
+
+#[test]
+fn older_files_and_tagged_tiles_are_read() {
+    let text = r#"{"jsonVersion": "0.6.0",
+      "defs": {"layers": [{"identifier": "Map", "intGridValues": [{"identifier": "grass"}, {"identifier": "wall"}]}],
+               "entities": [{"identifier": "Exit", "width": 20, "height": 10, "pivotX": 1, "pivotY": 1}],
+               "tilesets": [{"uid": 7, "identifier": "Set", "enumTags": [{"enumValueId": "Wall", "tileIds": [4]}],
+                             "customData": [{"tileId": 5, "data": "conveyor = east"}]}]},
+      "levels": [{"identifier": "Old", "pxWid": 40, "pxHei": 10, "layerInstances": [
+        {"__identifier": "Things", "__type": "Entities", "__gridSize": 10, "entityInstances": [{"__identifier": "Exit", "px": [40, 10]}]},
+        {"__identifier": "Art", "__type": "Tiles", "__gridSize": 10, "__tilesetDefUid": 7,
+         "gridTiles": [{"px": [20, 0], "t": 4}, {"px": [30, 0], "t": 5, "f": 1}]},
+        {"__identifier": "Map", "__type": "IntGrid", "__gridSize": 10, "__cWid": 4, "__cHei": 1,
+         "intGrid": [{"coordId": 0, "v": 0}, {"coordId": 1, "v": 1}]}]}]}"#;
+    let level = load(text).unwrap().level;
+    assert_eq!((&*walls(&level), &level.goal().at[..]), (".##.", &[Cell::new(2, 0), Cell::new(3, 0)][..]));
+    assert_eq!(level.tile((3, 0)).unwrap().conveyor(), Some(waygrid::Direction::West));
+}

@@ -1,0 +1,195 @@
+use waygrid::{Cell, Direction, ErrorKind, Level, Limit, Limits, Loaded, Portal, Reader, Repeat, Source, Window};
+
+use super::{folder, load, walls, with_rules};
+
+const TILESET: &str = r#"<tileset firstgid="1" name="set" tilewidth="10" tileheight="10" tilecount="4000000000">
+  <tile id="0"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+  <tile id="1"><properties><property name="conveyor" value="east"/><property name="exits" value="up, east"/></properties></tile>
+  <tile id="2" type="Mud"><properties><property name="Cost" type="float" value="0.1"/><property name="sound" value="x"/></properties></tile>
+  <tile id="3"><properties><property name="ge_collide_down" type="bool" value="true"/><property name="ge_cost_left" value="2"/></properties></tile>
+</tileset>"#;
+
+/// A map of 4 x 2 cells of 10 pixels.
+fn map(body: &str) -> String {
+    format!(
+        r#"<map version="1.10" orientation="orthogonal" width="4" height="2" tilewidth="10" tileheight="10">{TILESET}{body}</map>"#
+    )
+}
+
+fn layer(name: &str, data: &str) -> String {
+    format!(r#"<layer name="{name}" width="4" height="2">{data}</layer>"#)
+}
+
+fn csv(name: &str, ids: &str) -> String {
+    layer(name, &format!(r#"<data encoding="csv">{ids}</data>"#))
+}
+
+fn objects(objects: &str) -> Loaded {
+    load(&map(&format!("<objectgroup>{objects}</objectgroup>"))).unwrap()
+}
+
+fn with(name: &str, kind: &str, value: &str) -> String {
+    format!(r#"<properties><property name="{name}" type="{kind}" value="{value}"/></properties>"#)
+}
+
+#[test]
+fn every_encoding_gives_the_same_cells() {
+    let packed =
+        |compression, text| layer("", &format!(r#"<data encoding="base64" compression="{compression}">{text}</data>"#));
+    let layers = [
+        csv("", "1,0,0,1,\n0,1,0,0"),
+        layer("", r#"<data><tile gid="1"/><tile/><tile/><tile gid="1"/><tile/><tile gid="1"/><tile/><tile/></data>"#),
+        packed("", "AQAAAAAAAAAAAAAAAQAAAAAAAAABAAAAAAAAAAAAAAA="),
+        packed("zlib", "eJxjZEAARjQaBAAAYAAE"),
+        packed("gzip", "H4sIAAAAAAACA2NkQABGNBoEAC4nEhYgAAAA"),
+        packed("zstd", "KLUv/SAgAQEAAQAAAAAAAAAAAAAAAQAAAAAAAAABAAAAAAAAAAAAAAA="),
+    ];
+    layers.iter().for_each(|layer| assert_eq!(walls(&load(&map(layer)).unwrap().level), "#..#/.#..", "{layer}"));
+}
+
+#[test]
+fn flipped_and_rotated_conveyors_turn() {
+    use Direction::{East, North, South, West};
+    let ids = [0, 0b101, 0b110, 0b011, 0b100, 0b010, 0b001, 0b111].map(|flips: u32| (flips << 29 | 2).to_string());
+    let level = load(&map(&csv("", &ids.join(",")))).unwrap().level;
+    let ways: Vec<_> = level.cells().filter_map(|(_, tile)| tile.conveyor()).collect();
+    assert_eq!(ways, [East, South, West, North, West, East, South, North]);
+    assert_eq!(level.tile((1, 0)).unwrap().exits(), [East, South].into());
+    let turned = objects(r#"<object gid="2" x="10" y="0" width="10" height="10" rotation="90"/>"#).level;
+    assert_eq!(turned.tile((1, 0)).unwrap().conveyor(), Some(South));
+}
+
+#[test]
+fn objects_cover_the_cells_whose_centres_they_hold() {
+    let cases = [
+        (r#"x="10" y="0" width="20" height="20">"#, ".##./.##."),
+        (r#"x="8" y="9" width="14" height="12">"#, "..../.#.."),
+        (r#"x="0" y="11" width="30" height="1">"#, "..../###."),
+        (r#"x="30" y="10"><point/>"#, "..../...#"),
+        (r#"x="20" y="0" width="20" height="10" rotation="90">"#, ".#../.#.."),
+        (r#"x="-50" y="-50" width="70" height="1e30"><ellipse/>"#, "##../##.."),
+        (r#"x="0" y="0"><polygon points="0,0 40,0 0,20"/>"#, "###./#..."),
+        (r#"x="5" y="5"><polyline points="0,0 20,0 20,10"/>"#, "###./..#."),
+        (r#"gid="3" x="10" y="20" width="20" height="10">"#, "..../.##."),
+    ];
+    for (object, covered) in cases {
+        assert_eq!(walls(&objects(&format!(r#"<object name="Wall" {object}</object>"#)).level), covered, "{object}");
+    }
+}
+
+#[test]
+fn properties_have_text_forms_and_lines_can_be_patrols() {
+    let loaded = objects(&format!(
+        r#"<object id="1" name="Player" x="5" y="5"/><object id="2" type="exit" x="35" y="15"/>
+        <object x="15" y="5">{}</object><object x="25" y="5">{}</object><object x="35" y="5">{}</object>
+        <object name="Patrol" x="5" y="15">{}<polyline points="0,0 20,0"/></object>"#,
+        with("portal", "object", "2"),
+        with("portal", "string", "0, 1"),
+        with("hazard", "string", "from=1 until=2 every=4"),
+        with("from", "int", "3"),
+    ));
+    let (level, tile) = (&loaded.level, |x| loaded.level.tile((x, 0)).unwrap());
+    assert_eq!((level.starts(), &level.goal().at[..]), (&[Cell::new(0, 0)][..], &[Cell::new(3, 1)][..]));
+    assert_eq!(
+        [tile(1).portal(), tile(2).portal()],
+        [Some(&Portal::To(Cell::new(3, 1))), Some(&Portal::To(Cell::new(0, 1)))]
+    );
+    assert_eq!(tile(3).hazard(), Some(Window::between(1, 2).with_every(4)));
+    let patrol = &level.patrols()[0];
+    assert_eq!((patrol.path.len(), patrol.repeat, patrol.from, loaded.warnings.len()), (3, Repeat::Bounce, 3, 0));
+}
+
+#[test]
+fn an_import_says_what_it_read_and_what_it_left() {
+    let body = csv("Ground", "3,4,0,0,0,0,0,0") + &csv("Sky", "9,0,0,0,0,0,0,0");
+    let loaded = load(&map(&format!(
+        r#"{body}<objectgroup name="Things"><object name="Lamp">{}</object></objectgroup>"#,
+        with("cost", "string", "lots")
+    )))
+    .unwrap();
+    assert_eq!(loaded.level.tile((0, 0)).unwrap().cost(), 0.1);
+    assert!(!loaded.level.tile((1, 0)).unwrap().entries().contains(Direction::North));
+    let notes = [
+        "read tile `set:3` as barred to a walker going north",
+        "read tile `set:2` as cost = 0.1",
+        "ignored layers: `Sky`, `Things`",
+        "ignored objects: `Lamp`",
+        "ignored properties: `sound`",
+    ];
+    assert_eq!(loaded.notes, notes);
+    let warnings = [
+        "object `Lamp`: `cost` was left out, as it must be a number from 0 up, not `lots`",
+        "tile `set:3`: `ge_cost_left` was left out, as a cost cannot depend on the side of entry",
+    ];
+    assert_eq!(loaded.warnings.iter().map(|warning| warning.message()).collect::<Vec<_>>(), warnings);
+}
+
+#[test]
+fn names_outrank_conventions() {
+    let text = map(&format!(r#"<group name="Walls">{}</group>"#, csv("Low", "9,3,1,0,0,0,0,0")));
+    let cases = [
+        ("", "###./...."),
+        ("Mud = { cost = 5 }", "#.#./...."),
+        ("walls = false", "..../...."),
+        ("Walls = {}", "..#./...."),
+        ("Walls = {}\ncollides = false\n'set:8' = 'wall'", "#.../...."),
+        ("Walls = {}\n'sound=x' = { wall = true }", ".##./...."),
+    ];
+    for (names, expected) in cases {
+        let loaded = with_rules(&format!("[names]\n{names}")).read(Source::bytes(&text)).unwrap();
+        assert_eq!((&*walls(&loaded.level), loaded.warnings.len()), (expected, 0), "{names}");
+    }
+    let slip = with_rules("[names]\nMuud = false").read(Source::bytes(&text)).unwrap();
+    assert_eq!(
+        slip.warnings[0].to_string(),
+        "rules.toml:2:1: nothing in the map is called `Muud` (did you mean `Mud`?)"
+    );
+}
+
+#[test]
+fn json_maps_link_to_tilesets_and_templates_of_either_kind() {
+    let json = r#"{"type": "map", "orientation": "isometric", "infinite": true, "width": 9, "height": 9, "tilewidth": 20, "tileheight": 10,
+        "layers": [{"type": "tilelayer", "chunks": [{"x": -2, "y": -1, "width": 3, "height": 2, "data": [1, 0, 11, 0, 0, 3]}]},
+                   {"type": "objectgroup", "objects": [{"template": "key.tx", "x": -5, "y": 5}, {"template": "door.tj", "x": -5, "y": -5}]}],
+        "tilesets": [{"firstgid": 1, "source": "a & b.tsx"}, {"firstgid": 11, "source": "old.json"}]}"#;
+    let old = r#"{"name": "old", "tilewidth": 10, "tileheight": 10, "tileproperties": {"0": {"collides": true}}}"#;
+    let key = format!("<template><object>{}</object></template>", with("key", "string", "a&lt;b"));
+    let door =
+        r#"{"type": "template", "object": {"properties": [{"name": "door", "type": "string", "value": "a<b"}]}}"#;
+    let files = [("map.json", json), ("a & b.tsx", TILESET), ("old.json", old), ("key.tx", &key), ("door.tj", door)];
+    let loaded = Reader::new()
+        .read(Source::path(folder("linked", &files.map(|(name, text)| (name, text.as_bytes()))).join("map.json")))
+        .unwrap();
+    let level = &loaded.level;
+    assert_eq!((&*walls(level), level.label((0, 0)), loaded.files.len()), ("#.#/...", [-2.0, -1.0], 5));
+    assert_eq!((level.tile((1, 1)).unwrap().key(), level.tile((1, 0)).unwrap().door()), (Some("a<b"), Some("a<b")));
+}
+
+#[test]
+fn bad_maps_are_refused() {
+    let uses = |template| map(&format!(r#"<objectgroup><object template="{template}"/></objectgroup>"#));
+    let cases = [
+        (map("").replace("orthogonal", "staggered"), "`staggered`"),
+        (map(&csv("Short", "1,2")), "the layer `Short`: there is data for 2 tiles"),
+        (
+            map(&layer("", r#"<data encoding="base64" compression="zlib">eJxjYBgFo2AUDHMAAAPnAAE=</data>"#)),
+            "more tiles than fit",
+        ),
+        (map("<group>"), "malformed"),
+        (uses("self.tx"), "circle"),
+        (uses("gone.tx"), "gone.tx: there is no such file"),
+    ];
+    let folder = folder("refused", &[("self.tx", br#"<template><object template="self.tx"/></template>"#)]);
+    for (text, says) in cases {
+        let error = Reader::new().read(Source::bytes(&text).with_name(folder.join("map.tmx"))).unwrap_err();
+        assert!(error.to_string().contains(says), "{error}");
+    }
+    let nested = |depth| map(&("<group>".repeat(depth) + &"</group>".repeat(depth)));
+    assert!(nested(64).parse::<Level>().is_ok());
+    let small = Reader::new().with_limits(Limits::default().with_unpacked_size(31));
+    for (text, limit) in
+        [(nested(65), Limit::Nesting), (nested(99_999), Limit::Nesting), (map(&csv("", "0")), Limit::UnpackedSize)]
+    {
+        assert_eq!(small.read(Source::bytes(&text)).unwrap_err().kind(), ErrorKind::Limit(limit));
+    }
+}
