@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from waygrid import _arrays, _native, _toml
 from waygrid._errors import LevelWarning
+from waygrid._native import Route
 
 
 class Level:
@@ -88,7 +89,7 @@ class Level:
         """What an import from an editor took for a rule, and what it left out."""
         return self._native.notes
 
-    def solve(self) -> _native.Route | None:
+    def solve(self) -> Route | None:
         """A cheapest route from the level's start to its goal, if there is one. For more queries, keep a `Solver`."""
         return _native.Solver(self._native).solve((None, None, 0, None, None), False)
 
