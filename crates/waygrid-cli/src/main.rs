@@ -47,6 +47,7 @@ enum Command {
     Judge(commands::judge::Args),
     Gen(commands::generate::Args),
     Stress(commands::stress::Args),
+    Schema(commands::schema::Args),
     Completions(commands::completions::Args),
 }
 
@@ -62,6 +63,7 @@ fn run(command: Command) -> Finished {
         Command::Judge(args) => commands::judge::run(&args),
         Command::Gen(args) => commands::generate::run(&args),
         Command::Stress(args) => commands::stress::run(&args),
+        Command::Schema(args) => commands::schema::run(&args),
         Command::Completions(args) => commands::completions::run(&args, Cli::command()),
     }
 }

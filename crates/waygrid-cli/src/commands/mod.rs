@@ -7,6 +7,7 @@ pub mod convert;
 pub mod field;
 pub mod generate;
 pub mod judge;
+pub mod schema;
 pub mod show;
 pub mod solve;
 pub mod stress;

@@ -141,3 +141,9 @@ fn help_has_examples_and_completions_know_the_flags() {
     assert!(scratch.run("completions fish").exits(0).contains("max-cells"));
     assert_eq!(scratch.run("--version").exits(0), concat!("waygrid ", env!("CARGO_PKG_VERSION"), "\n"));
 }
+
+#[test]
+fn the_schema_describes_level_files() {
+    let schema = Scratch::with(&[]).run("schema").json(0);
+    assert!(schema["properties"]["map"].is_object() && schema["properties"]["moves"].is_object());
+}
