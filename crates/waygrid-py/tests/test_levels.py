@@ -91,6 +91,12 @@ def test_rules_are_laid_over_arrays_text_and_files(tmp_path):
     assert Level.open(EXAMPLES / "chess.txt", format="chess").solve().cost == 12
 
 
+def test_an_editor_s_map_is_read_with_its_notes():
+    level = Level.open(EXAMPLES / "foundry.tmx")
+    assert level.notes
+    assert level.solve().cost == Level.parse(level.to_toml()).solve().cost
+
+
 def test_a_file_s_mistake_has_its_place(tmp_path):
     (tmp_path / "bad.toml").write_text("map = 'S.G'\nmoves.wait = -1")
     with pytest.raises(ValueError, match=r"bad\.toml:2:14: "):

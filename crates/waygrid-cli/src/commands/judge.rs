@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use memmap2::{Mmap, MmapOptions};
 use waygrid::{Format, Limits, Query, Reader, Solver, Source};
 
+use crate::contest::question;
 use crate::exit::{Exit, Finished};
 use crate::input::{STDIN, format_among, source};
 use crate::limit_flags::LimitFlags;
@@ -66,7 +67,7 @@ pub fn run(args: &Args) -> Finished {
     };
     // The system frees the tables faster than we would.
     let solver = ManuallyDrop::new(Solver::new(level?.level));
-    let no_route = if args.problem == Format::Springs { "Impossible" } else { "-1" };
+    let no_route = question::no_route(args.problem);
     output::print(solver.cost(&Query::default())?.map_or_else(|| format!("{no_route}\n"), |cost| format!("{cost}\n")))?;
     Ok(Exit::Done)
 }

@@ -5,6 +5,11 @@ use waygrid::{Format, Level, Query, Reader, Result, Solver, Source};
 use super::case::Case;
 use super::problem::{Answer, Problem};
 
+/// What a problem's judge expects when there is no route.
+pub fn no_route(problem: Format) -> &'static str {
+    if problem == Format::Springs { "Impossible" } else { "-1" }
+}
+
 pub struct Question {
     pub input: String,
     pub answer: Answer,
@@ -25,8 +30,7 @@ impl Question {
 
     /// An answer as the judge wants it.
     pub fn words(&self, answer: Answer) -> String {
-        let no_route = if self.format == Format::Springs { "Impossible" } else { "-1" };
-        answer.map_or(no_route.into(), |cost| cost.to_string())
+        answer.map_or(no_route(self.format).into(), |cost| cost.to_string())
     }
 
     pub fn expected(&self) -> String {
