@@ -9,6 +9,7 @@ mod landmarks;
 mod layout;
 mod list;
 mod meter;
+mod plain;
 mod planner;
 mod radix;
 mod relaxed;

@@ -3,7 +3,7 @@
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
-use super::{buckets, flood, general, sweep, wavefront, weighted};
+use super::{buckets, flood, general, plain, sweep, wavefront, weighted};
 use crate::compile::EXACT_COSTS;
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, LAST_TICK};
@@ -21,6 +21,34 @@ pub(crate) struct Kernel {
 
 /// In order of preference.
 pub(crate) const KERNELS: &[Kernel] = &[
+    Kernel {
+        name: "plain-nearby",
+        reason: "the map has only walls and one cost, and the goal is a few steps away",
+        is_exact: |job, _| plain::is_exact(job),
+        is_fast: |job, _| plain::is_near(job),
+        run: |job, tables, scratch, meter| plain::solve_nearby(job, &tables.plain, &mut scratch.plain, meter),
+    },
+    Kernel {
+        name: "plain-hubs",
+        reason: "the map has only walls and one cost, and the ways between its corners are prepared",
+        is_exact: |job, tables| plain::is_prepared(job, &tables.plain),
+        is_fast: |_, _| true,
+        run: |job, tables, scratch, meter| plain::solve_by_hubs(job, &tables.plain, &mut scratch.plain, meter),
+    },
+    Kernel {
+        name: "plain-steps",
+        reason: "the map has only walls and one cost, and is too cluttered for long jumps",
+        is_exact: |job, _| plain::is_exact(job),
+        is_fast: |job, tables| plain::is_cluttered(job, &tables.plain),
+        run: |job, tables, scratch, meter| plain::solve_by_steps(job, &tables.plain, &mut scratch.plain, meter),
+    },
+    Kernel {
+        name: "plain-jumps",
+        reason: "the map has only walls and one cost, so a route need turn only at corners",
+        is_exact: |job, _| plain::is_exact(job),
+        is_fast: |_, _| true,
+        run: |job, tables, scratch, meter| plain::solve_by_jumps(job, &tables.plain, &mut scratch.plain, meter),
+    },
     Kernel {
         name: "closing-flood",
         reason: "every step costs the same and cells only close, so the first arrival on a cell is the best",

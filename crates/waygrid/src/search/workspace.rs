@@ -4,13 +4,14 @@ use std::sync::OnceLock;
 
 use super::job::Tracer;
 use super::landmarks::Landmarks;
-use super::{buckets, flood, general, sweep, wavefront, weighted};
+use super::{buckets, flood, general, plain, sweep, wavefront, weighted};
 use crate::compile::Compiled;
 use crate::level::Cell;
 
 /// Kernels' tables for one level, shared by all threads. Each is built when first needed.
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
+    pub plain: plain::Tables,
     pub board: OnceLock<buckets::Board>,
     pub forecast: OnceLock<wavefront::Forecast>,
     pub landmarks: Option<Landmarks>,
@@ -19,13 +20,14 @@ pub(crate) struct Tables {
 impl Tables {
     /// Builds what pays off only over many queries.
     pub fn prepare(&mut self, map: &Compiled) {
-        if self.landmarks.is_none() {
+        if !self.plain.prepare(map) && self.landmarks.is_none() {
             self.landmarks = Landmarks::of(map);
         }
     }
 
     /// Mends or drops whatever an edit of `cell` has outdated.
     pub fn edited(&mut self, map: &Compiled, cell: Cell) {
+        self.plain.edited(map, cell);
         if let Some(board) = self.board.get_mut() {
             board.edited(map.grid(), cell);
         }
@@ -44,6 +46,7 @@ impl Tables {
 /// One thread's working memory. It belongs to one solver, and every kernel leaves its part fit for reuse, even on an error.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
+    pub plain: plain::Memory,
     pub tracer: Tracer,
     pub closing: flood::closing::Memory,
     pub throws: flood::throws::Memory,

@@ -1,0 +1,211 @@
+//! The map as bits, by rows and by columns, so that a straight scan covers 64 cells at a time.
+
+use super::bits::{Bits, pack, transpose};
+use super::gait::{EAST, Point, SOUTH, Style, WEST, Way};
+use super::turns::{self, AT_REST, Turns};
+use crate::compile::Compiled;
+use crate::level::{Cell, TileIds};
+
+/// Lines of cells laid end to end, with one shut cell between them and shut lines before and after.
+#[derive(Debug)]
+pub(super) struct Lines {
+    pub stride: u32,
+    origin: u32,
+    pub shut: Bits,
+    /// Going back and going on: the cells that are shut, or where a turn may be forced.
+    pub stops: [Bits; 2],
+}
+
+impl Lines {
+    fn all_shut(length: u32, count: u32) -> Self {
+        let stride = length + 1;
+        let origin = (stride + 256).next_multiple_of(64);
+        let shut = Bits::ones((2 * origin + stride * count) as usize / 64 + 1);
+        Self { stride, origin, stops: [shut.clone(), shut.clone()], shut }
+    }
+
+    #[inline]
+    pub fn position(&self, along: i32, line: i32) -> u32 {
+        self.origin.wrapping_add_signed(line * self.stride as i32 + along)
+    }
+
+    /// The cell at a position, with `x` along the lines.
+    pub fn point(&self, position: u32) -> Point {
+        let offset = position - self.origin;
+        Point { x: (offset % self.stride) as i32, y: (offset / self.stride) as i32 }
+    }
+
+    /// The words that hold the map's cells.
+    pub fn words(&self) -> std::ops::Range<usize> {
+        self.origin as usize / 64..self.shut.words() - self.origin as usize / 64
+    }
+
+    /// For the 64 cells of a word, the shut bits of the line before and the line after: one back, level, and one on.
+    #[inline]
+    pub fn beside(&self, word: usize) -> [[u64; 3]; 2] {
+        let at = word as u32 * 64;
+        [at - self.stride, at + self.stride].map(|at| [at - 1, at, at + 1].map(|at| self.shut.read(at)))
+    }
+
+    /// Works out one word of `stops`.
+    #[inline]
+    fn mark_stops(&mut self, word: usize, cuts_corners: bool) {
+        let (shut, sides) = (self.shut.word(word), self.beside(word));
+        let first = word as u32 * 64;
+        for (stops, (behind, ahead)) in self.stops.iter_mut().zip([(2, 0), (0, 2)]) {
+            let opens = |side: [u64; 3]| if cuts_corners { side[1] & !side[ahead] } else { side[behind] & !side[1] };
+            let entered = !self.shut.read(first + behind as u32 - 1);
+            stops.set_word(word, shut | entered & (opens(sides[0]) | opens(sides[1])));
+        }
+    }
+
+    fn bends_in(&self, word: usize) -> usize {
+        (self.stops[1].word(word) ^ self.shut.word(word)).count_ones() as usize
+    }
+
+    /// Opens a shut cell or shuts an open one, and gives the change in the number of bends.
+    fn flip(&mut self, at: u32, cuts_corners: bool) -> isize {
+        let words = self.words();
+        let near = [at - self.stride, at, at + self.stride].map(|at| (at as usize - 1) / 64..=(at as usize + 1) / 64);
+        // The cell is marked in `stops` too, which keeps `bends_in` true to the count until its word is redone.
+        let was_bend = self.stops[1].get(at) && !self.shut.get(at);
+        self.shut.flip(at);
+        if !was_bend {
+            self.stops[1].flip(at);
+        }
+        let mut change = -isize::from(was_bend);
+        for word in near.into_iter().flatten().filter(|word| words.contains(word)) {
+            change -= self.bends_in(word) as isize;
+            self.mark_stops(word, cuts_corners);
+            change += self.bends_in(word) as isize;
+        }
+        change
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Board {
+    pub style: Style,
+    pub turns: &'static Turns,
+    pub rows: Lines,
+    pub columns: Lines,
+    /// The open cells at which a scan east or south stops: a measure of how cluttered the map is.
+    pub bends: usize,
+    /// How many edits have changed it.
+    pub version: u64,
+}
+
+fn is_shut(map: &Compiled, tile: u32) -> bool {
+    let kind = map.rules.kind(tile);
+    kind.wall || kind.deadly
+}
+
+fn cuts_corners(style: Style) -> bool {
+    matches!(style, Style::Eight { corners: 1.. })
+}
+
+impl Board {
+    pub fn of(map: &Compiled, style: Style) -> Self {
+        let (width, height) = (map.grid().width(), map.grid().height());
+        let (mut rows, mut columns) = (Lines::all_shut(width, height), Lines::all_shut(height, width));
+        let open_bits = open_bits(map);
+        for top in (0..height).step_by(64) {
+            for left in (0..width).step_by(64) {
+                let (mut square, across) = ([0; 64], (width - left).min(64));
+                for (y, open) in (top..height).zip(&mut square) {
+                    *open = open_bits((y * width + left) as usize, across as usize);
+                    rows.shut.clear(rows.position(left as i32, y as i32), *open);
+                }
+                transpose(&mut square);
+                for (x, open) in (left..width).zip(square) {
+                    columns.shut.clear(columns.position(top as i32, x as i32), open);
+                }
+            }
+        }
+        let mut bends = 0;
+        for lines in [&mut rows, &mut columns] {
+            for word in lines.words() {
+                lines.mark_stops(word, cuts_corners(style));
+                bends += lines.bends_in(word);
+            }
+        }
+        Self { style, turns: turns::of(style), rows, columns, bends, version: 0 }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.rows.stride - 1, self.columns.stride - 1]
+    }
+
+    /// Catches up with an edit, and says whether the cell has opened or shut.
+    pub fn edited(&mut self, map: &Compiled, cell: Cell) -> bool {
+        let at = Point::of(cell);
+        if self.is_shut(at) == is_shut(map, map.grid().id(cell)) {
+            return false;
+        }
+        for (lines, along, line) in [(&mut self.rows, at.x, at.y), (&mut self.columns, at.y, at.x)] {
+            let change = lines.flip(lines.position(along, line), cuts_corners(self.style));
+            self.bends = self.bends.wrapping_add_signed(change);
+        }
+        self.version += 1;
+        true
+    }
+
+    #[inline]
+    pub fn is_shut(&self, at: Point) -> bool {
+        self.rows.shut.get(self.rows.position(at.x, at.y))
+    }
+
+    /// A bit for each way worth trying from a cell, after a step `last`.
+    #[inline(always)]
+    pub fn ways(&self, at: Point, last: Way) -> u8 {
+        let Lines { shut, stride, .. } = &self.rows;
+        let left = self.rows.position(at.x, at.y) - 1;
+        let block = shut.peek(left - stride) & 7 | (shut.peek(left) & 7) << 3 | (shut.peek(left + stride) & 7) << 6;
+        self.turns[last][block as usize]
+    }
+
+    /// The lines that run along a straight way, a cell's position in them, and whether the way leads on or back.
+    #[inline(always)]
+    pub fn along(&self, at: Point, way: Way) -> (&Lines, u32, bool) {
+        match way {
+            EAST | WEST => (&self.rows, self.rows.position(at.x, at.y), way == EAST),
+            _ => (&self.columns, self.columns.position(at.y, at.x), way == SOUTH),
+        }
+    }
+
+    /// How many steps can be made along a straight way.
+    #[inline]
+    pub fn clearance(&self, at: Point, way: Way) -> i32 {
+        let (lines, position, forward) = self.along(at, way);
+        lines.shut.distance(position, forward) as i32 - 1
+    }
+
+    /// Whether so many steps can be made one way.
+    #[inline]
+    pub fn is_clear(&self, from: Point, (way, steps): (Way, i32)) -> bool {
+        if way % 2 == 0 {
+            return steps == 0 || self.clearance(from, way) >= steps;
+        }
+        (0..steps).all(|made| self.ways(from.moved(way, made), AT_REST) >> way & 1 == 1)
+    }
+}
+
+/// Gives a bit for each open cell among up to 64, from a cell's index on.
+fn open_bits(map: &Compiled) -> impl Fn(usize, usize) -> u64 {
+    let grid = map.grid();
+    let open: Vec<u32> = grid.used().map(|(tile, _)| tile).filter(|&tile| !is_shut(map, tile)).collect();
+    move |first, count| {
+        let mut flags = [0; 64];
+        match grid.ids() {
+            // Comparing with each of a few tiles takes vector instructions, and looking up does not.
+            TileIds::Narrow(ids) if open.len() <= 8 && first + 64 <= ids.len() => {
+                for &tile in &open {
+                    let cells = flags.iter_mut().zip(&ids[first..first + 64]);
+                    cells.for_each(|(flag, &id)| *flag |= u8::from(id == tile as u8));
+                }
+            }
+            ids => (0..count).for_each(|cell| flags[cell] = u8::from(!is_shut(map, ids.get(first + cell)))),
+        }
+        pack(&flags) & u64::MAX >> (64 - count)
+    }
+}

@@ -1,0 +1,75 @@
+//! One query on a plain map: what every kernel here starts from, and how its findings become an answer.
+
+use std::sync::OnceLock;
+
+use super::board::Board;
+use super::components::Components;
+use super::gait::{Gait, Point, STEPS};
+use crate::level::{Cell, Step};
+use crate::route::Route;
+use crate::search::{Answer, Job};
+
+pub(super) struct Trip<'a> {
+    pub gait: Gait,
+    pub board: &'a Board,
+    pub components: &'a OnceLock<Components>,
+    pub start: Point,
+    pub goal: Point,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Found {
+    /// A shortest route, left in the trail: cells from the goal back to the start, each reached by the direct way.
+    Route,
+    NoRoute,
+    Unknown,
+}
+
+/// Never more than the length that is left from a cell to the goal.
+pub(super) trait Bound: Fn(Point) -> u64 + Copy {}
+
+impl<F: Fn(Point) -> u64 + Copy> Bound for F {}
+
+impl Trip<'_> {
+    pub fn span_bound(&self) -> impl Bound + use<> {
+        let Self { gait, goal, .. } = *self;
+        move |at| gait.span(at, goal)
+    }
+
+    /// Whether the direct way from a cell to the goal is open.
+    pub fn is_direct(&self, from: Point) -> bool {
+        let [first, second] = self.gait.runs(from, self.goal);
+        self.board.is_clear(from, first) && self.board.is_clear(from.moved(first.0, first.1), second)
+    }
+
+    /// Whether it is known without a search that there is no route.
+    pub fn is_hopeless(&self) -> bool {
+        let ends = [self.start, self.goal];
+        ends.iter().any(|&end| self.board.is_shut(end))
+            || self.components.get().is_some_and(|components| !components.may_join(self.board, ends))
+    }
+
+    /// How many expansions a search should make before it asks [`is_cut_off`](Self::is_cut_off).
+    pub fn patience(&self) -> u64 {
+        Components::price(self.board)
+    }
+
+    #[cold]
+    pub fn is_cut_off(&self) -> bool {
+        self.components.get_or_init(|| Components::of(self.board));
+        self.is_hopeless()
+    }
+
+    pub fn answer(&self, job: &Job, trail: &[Point]) -> Answer {
+        let runs = trail.windows(2).rev().flat_map(|link| self.gait.runs(link[1], link[0]));
+        let price = |way: usize| self.gait.prices[way % 2];
+        if !job.wants_route {
+            return Answer::Cost(runs.fold(0.0, |cost, (way, steps)| cost + price(way) * f64::from(steps)));
+        }
+        let start = Cell::new(self.start.x as u32, self.start.y as u32);
+        let mut route = Route::new(start, job.task.tick, 2 * (trail.len() - 1));
+        runs.for_each(|(way, steps)| route.push_straight(Step::from(STEPS[way]), steps as u64, price(way)));
+        Answer::Route(route)
+    }
+}
