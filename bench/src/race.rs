@@ -1,12 +1,15 @@
 //! Times waygrid and its peers in turns, checks that they agree, and prints the table.
 
 use std::hint::black_box;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::memory;
 use crate::settings::Settings;
 
 pub type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// A pass of a few milliseconds is at the mercy of the machine, so waygrid repeats it for this long.
+const SHORTEST_TURN: Duration = Duration::from_millis(200);
 
 /// One kind of work.
 pub struct Row {
@@ -36,7 +39,7 @@ impl<'a> Race<'a> {
         Self { settings, ratios: Vec::new() }
     }
 
-    /// Adds a line. Each round calls `set_up` afresh and asks each query once. The fastest of the peers counts.
+    /// Adds a line. Each pass calls `set_up` afresh and asks each query once. The fastest of the peers counts.
     pub fn heat<S>(
         &mut self,
         map: &str,
@@ -51,8 +54,11 @@ impl<'a> Race<'a> {
         let peers = if self.settings.solo { &[] } else { peers };
         let (mut set_ups, mut ours, mut theirs) = (Vec::new(), Vec::new(), vec![Vec::new(); peers.len()]);
         for _ in 0..self.settings.rounds() {
-            let solver = timed(&mut set_ups, &set_up);
-            let answers: Vec<_> = timed(&mut ours, || (0..queries).map(|query| ask(&solver, query)).collect());
+            let (began, mut answers) = (Instant::now(), Vec::new());
+            while answers.is_empty() || !self.settings.quick && began.elapsed() < SHORTEST_TURN {
+                let solver = timed(&mut set_ups, &set_up);
+                answers = timed(&mut ours, || (0..queries).map(|query| ask(&solver, query)).collect());
+            }
             for (peer, times) in peers.iter().zip(&mut theirs) {
                 let expected: Vec<_> = timed(times, || (0..queries).map(peer).collect());
                 if let Some(query) = (0..queries).find(|&query| !agree(answers[query], expected[query])) {

@@ -36,6 +36,13 @@ pub(crate) const KERNELS: &[Kernel] = &[
         run: |job, tables, scratch, meter| plain::solve_by_hubs(job, &tables.plain, &mut scratch.plain, meter),
     },
     Kernel {
+        name: "plain-tiles",
+        reason: "the map has only walls and one cost, is cluttered, and needs only four ways, so 64 cells advance at once",
+        is_exact: |job, _| plain::is_four_way(job),
+        is_fast: |job, tables| plain::is_cluttered(job, &tables.plain),
+        run: |job, tables, scratch, meter| plain::solve_by_tiles(job, &tables.plain, &mut scratch.plain, meter),
+    },
+    Kernel {
         name: "plain-steps",
         reason: "the map has only walls and one cost, and is too cluttered for long jumps",
         is_exact: |job, _| plain::is_exact(job),

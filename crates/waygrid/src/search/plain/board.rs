@@ -136,6 +136,12 @@ impl Board {
         [self.rows.stride - 1, self.columns.stride - 1]
     }
 
+    /// With a bend for every ten cells, jumps are no faster than steps, and their memory nears 16 bytes a cell.
+    pub fn is_cluttered(&self) -> bool {
+        let [width, height] = self.size();
+        self.bends * 10 > width as usize * height as usize
+    }
+
     /// Catches up with an edit, and says whether the cell has opened or shut.
     pub fn edited(&mut self, map: &Compiled, cell: Cell) -> bool {
         let at = Point::of(cell);

@@ -45,10 +45,10 @@ impl Corners {
         Some(Self { stops, before, points })
     }
 
-    /// Calls `visit` with the number and place of each corner that a cell sees. Gives the work done, in words read.
-    #[inline]
-    pub fn seen_from(&self, board: &Board, from: Point, mut visit: impl FnMut(u32, Point)) -> u64 {
-        let mut look = Look { corners: self, board, visit: &mut visit, work: 0 };
+    /// Lists the number and place of each corner that a cell sees. Gives the work done, in words read.
+    pub fn seen_from(&self, board: &Board, from: Point, seen: &mut Vec<(u32, Point)>) -> u64 {
+        seen.clear();
+        let mut look = Look { corners: self, board, stops: seen, work: 0 };
         let [north, east, south, west] = [NORTH, EAST, SOUTH, WEST].map(|way| look.scan(from, way, i32::MAX));
         if board.style == Style::Four {
             look.sweep::<NORTH, EAST, WEST>(from, north, [east, west]);
@@ -59,42 +59,39 @@ impl Corners {
             look.sweep::<5, WEST, SOUTH>(from, i32::MAX, [west, south]);
             look.sweep::<7, WEST, NORTH>(from, i32::MAX, [west, north]);
         }
-        look.work
+        let (work, mut kept) = (look.work, 0);
+        // Whether a stop is shut or a corner is too random to branch on.
+        for index in 0..seen.len() {
+            let at = seen[index].1;
+            let position = board.rows.position(at.x, at.y);
+            let word = position as usize / 64;
+            let corners = (self.stops[0].word(word) ^ board.rows.shut.word(word)) << (63 - position % 64);
+            seen[kept] = (self.before[word] + (corners << 1).count_ones(), at);
+            kept += (corners >> 63) as usize;
+        }
+        seen.truncate(kept);
+        work
     }
 }
 
-struct Look<'a, V> {
+struct Look<'a> {
     corners: &'a Corners,
     board: &'a Board,
-    visit: &'a mut V,
+    /// The cells at which scans have stopped, not yet numbered.
+    stops: &'a mut Vec<(u32, Point)>,
     work: u64,
 }
 
-impl<V: FnMut(u32, Point)> Look<'_, V> {
-    /// Visits a cell at which a scan has stopped, unless it is shut.
-    fn stop_at(&mut self, at: Point) {
-        let position = self.board.rows.position(at.x, at.y);
-        let (word, bit) = (position as usize / 64, position % 64);
-        let corners = self.corners.stops[0].word(word) ^ self.board.rows.shut.word(word);
-        if corners >> bit & 1 == 1 {
-            (self.visit)(self.corners.before[word] + (corners & !(u64::MAX << bit)).count_ones(), at);
-        }
-    }
-
+impl Look<'_> {
     /// Looks up to `reach` cells along a straight way, and says how many of them come before any stop.
     #[inline(always)]
     fn scan(&mut self, from: Point, way: Way, reach: i32) -> i32 {
-        if reach == 0 {
-            return 0;
-        }
         let (_, position, forward) = self.board.along(from, way);
         let steps = self.corners.stops[usize::from(way.is_multiple_of(4))].distance(position, forward) as i32;
         self.work += 4 + steps as u64 / 64;
-        if steps > reach {
-            return reach;
-        }
-        self.stop_at(from.moved(way, steps));
-        steps - 1
+        self.stops.push((0, from.moved(way, steps)));
+        self.stops.truncate(self.stops.len() - usize::from(steps > reach));
+        reach.min(steps - 1)
     }
 
     /// Makes up to `most` leading steps. No scan sees past where the one before it stopped.
@@ -111,7 +108,7 @@ impl<V: FnMut(u32, Point)> Look<'_, V> {
             at = at.moved(LEAD, 1);
             self.work += 4;
             if self.corners.stops[0].get(self.board.rows.position(at.x, at.y)) {
-                return self.stop_at(at);
+                return self.stops.push((0, at));
             }
             reach = [self.scan(at, ONE, reach[0]), self.scan(at, OTHER, reach[1])];
         }

@@ -8,7 +8,6 @@ use super::board::Board;
 use super::corners::Corners;
 use super::gait::{Gait, Point, Style};
 use super::labelling::{Entry, FAR, Labels};
-use super::onward::sector;
 use super::trip::{Found, Trip};
 use crate::error::Result;
 use crate::prefetch::prefetch;
@@ -25,66 +24,58 @@ pub(super) struct Hubs {
 pub(super) struct Memory {
     /// The length from the start to each hub; `FAR` between queries.
     to_hub: Vec<u64>,
-    /// The corners that the start sees and that the goal sees.
-    seen: [Vec<Sight>; 2],
+    seen: Vec<(u32, Point)>,
+    /// For the start and the goal.
+    views: [View; 2],
 }
 
-#[derive(Debug)]
-struct Sight {
-    corner: u32,
-    goes_on: bool,
-    length: u64,
+/// The corners that one end of the route sees, each with the length to it.
+#[derive(Debug, Default)]
+struct View {
+    /// All of them, by their numbers as hubs. Any may be a route's only corner.
+    hubs: Vec<(u32, u64)>,
+    /// Those from which a route can go on to other corners.
+    gates: Vec<(u32, u64)>,
 }
 
 impl Hubs {
-    /// `None` if the moves cut corners, or the labels would take too much time or memory.
-    pub fn of(board: &Board, gait: Gait, bytes: usize) -> Option<Self> {
-        if matches!(gait.style, Style::Eight { corners: 1.. }) {
-            return None;
-        }
-        let corners = Corners::of(board, bytes / 512)?;
+    /// The corners to label; `None` if the moves cut corners, or there are too many for `bytes`.
+    pub fn corners(board: &Board, bytes: usize) -> Option<Corners> {
+        (!matches!(board.style, Style::Eight { corners: 1.. })).then(|| Corners::of(board, bytes / 512))?
+    }
+
+    /// `None` if the labels would take too much time, or more than `bytes`.
+    pub fn of(board: &Board, corners: Corners, gait: Gait, bytes: usize) -> Option<Self> {
         Some(Self { gait, labels: Labels::of(board, &corners, gait, bytes)?, corners })
     }
 
     pub fn search(&self, trip: &Trip, memory: &mut Memory, trail: &mut Vec<Point>, meter: &mut Meter) -> Result<Found> {
-        let Memory { to_hub, seen } = memory;
-        for (seen, end) in seen.iter_mut().zip([trip.start, trip.goal]) {
-            seen.clear();
-            self.corners.seen_from(trip.board, end, |corner, at| {
-                let goes_on = self.labels.posts[corner as usize].onward >> sector(end, at) & 1 == 1;
-                let sight = Sight { corner, goes_on, length: self.gait.span(end, at) };
-                let label = self.label(&sight);
-                (0..label.len().min(32)).step_by(4).for_each(|entry| prefetch(label, entry));
-                seen.push(sight);
-            });
+        let Memory { to_hub, seen, views } = memory;
+        for (view, end) in views.iter_mut().zip([trip.start, trip.goal]) {
+            self.corners.seen_from(trip.board, end, seen);
             meter.expand(seen.len() as u64)?;
+            self.sort_out(end, seen, view);
         }
         to_hub.resize(self.labels.trees.len(), FAR);
-        for sight in &seen[0] {
-            for entry in self.label(sight) {
-                let least = &mut to_hub[entry.hub as usize];
-                *least = (*least).min(sight.length + entry.length);
-            }
-        }
+        let ([near, far], to_hub) = (&*views, to_hub.as_mut_slice());
+        self.for_each_way(near, |way| to_hub[way.hub as usize] = to_hub[way.hub as usize].min(way.length));
         let (mut best, mut last) = (FAR, None);
-        for sight in &seen[1] {
-            for entry in self.label(sight) {
-                let total = to_hub[entry.hub as usize] + entry.length + sight.length;
-                if total < best {
-                    (best, last) = (total, Some(entry));
-                }
+        self.for_each_way(far, |way| {
+            let total = to_hub[way.hub as usize] + way.length;
+            if total < best {
+                std::hint::cold_path();
+                (best, last) = (total, Some(way));
             }
-        }
-        let ends = last.and_then(|last| {
-            let first = seen[0].iter().find_map(|sight| {
-                let label = self.label(sight);
-                let entry = &label[label.binary_search_by_key(&last.hub, |entry| entry.hub).ok()?];
-                (sight.length + entry.length == to_hub[last.hub as usize]).then_some(entry)
-            });
-            Some((first?, last))
         });
-        seen[0].iter().flat_map(|sight| self.label(sight)).for_each(|entry| to_hub[entry.hub as usize] = FAR);
-        let Some((first, last)) = ends else { return Ok(Found::NoRoute) };
+        let (mut first, wanted) = (None, last.map_or((u32::MAX, 0), |last| (last.hub, best - last.length)));
+        self.for_each_way(near, |way| {
+            to_hub[way.hub as usize] = FAR;
+            if way.length == wanted.1 && way.hub == wanted.0 {
+                std::hint::cold_path();
+                first = Some(way);
+            }
+        });
+        let Some((first, last)) = first.zip(last) else { return Ok(Found::NoRoute) };
         trail.push(trip.goal);
         self.climb(last, trail);
         trail.pop();
@@ -95,17 +86,34 @@ impl Hubs {
         Ok(Found::Route)
     }
 
-    /// A corner from which no route goes on can only be a route's one corner, and so its hub.
-    #[inline]
-    fn label(&self, sight: &Sight) -> &[Entry] {
-        match sight.goes_on {
-            true => &self.labels.entries[sight.corner as usize],
-            false => std::slice::from_ref(&self.labels.posts[sight.corner as usize].own),
+    fn sort_out(&self, end: Point, seen: &[(u32, Point)], View { hubs, gates }: &mut View) {
+        hubs.resize(seen.len(), (0, 0));
+        gates.resize(seen.len(), (0, 0));
+        let mut kept = 0;
+        for (&(corner, at), hub) in seen.iter().zip(hubs) {
+            let (post, length) = (self.labels.posts[corner as usize], self.gait.span(end, at));
+            (*hub, gates[kept]) = ((post.hub, length), (corner, length));
+            kept += usize::from(post.goes_on(end, at));
+        }
+        gates.truncate(kept);
+        for &(corner, _) in &*gates {
+            (0..8).for_each(|line| prefetch(&self.labels.entries[corner as usize], 4 * line));
+        }
+    }
+
+    /// Calls `visit` with each way from an end of the route to a hub.
+    #[inline(always)]
+    fn for_each_way(&self, view: &View, mut visit: impl FnMut(Entry)) {
+        view.hubs.iter().for_each(|&(hub, length)| visit(Entry { length, hub, twig: 0 }));
+        for &(corner, length) in &view.gates {
+            for entry in &self.labels.entries[corner as usize] {
+                visit(Entry { length: length + entry.length, ..*entry });
+            }
         }
     }
 
     /// Adds the corners from an entry's own to its hub.
-    fn climb(&self, entry: &Entry, trail: &mut Vec<Point>) {
+    fn climb(&self, entry: Entry, trail: &mut Vec<Point>) {
         let (tree, mut place) = (&self.labels.trees[entry.hub as usize], entry.twig as usize);
         loop {
             trail.push(Point::unpacked(tree[place].at));

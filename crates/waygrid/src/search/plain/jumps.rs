@@ -144,7 +144,7 @@ pub(super) fn search(
     let first = memory.scan(trip, start, AT_REST);
     memory.relax(&gait, bound, first, Parent { number: START, at: start, length: 0 }, frontier);
     memory.lists.truncate(first - 1);
-    let (mut best, mut last, patience) = (u64::MAX, START, meter.expanded + trip.patience());
+    let (mut best, mut last, mut patience) = (u64::MAX, START, trip.patience());
     while let Some((arrival, label)) = frontier.pop(best) {
         let node = memory.nodes[arrival as usize / 8];
         let at = Point::unpacked(node.at);
@@ -156,7 +156,7 @@ pub(super) fn search(
             continue;
         }
         meter.expand(1)?;
-        if meter.expanded == patience && trip.is_cut_off() {
+        if patience.has_shown_no_route() {
             return Ok(Found::NoRoute);
         }
         let mut first = memory.followers[arrival as usize] as usize;

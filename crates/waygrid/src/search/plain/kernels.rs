@@ -6,11 +6,12 @@ use super::beacons::Beacons;
 use super::board::Board;
 use super::components::Components;
 use super::frontier::Frontier;
-use super::gait::{Gait, Point};
+use super::gait::{Gait, Point, Style};
 use super::hubs::{self, Hubs};
 use super::steps::Scope;
+use super::trial::is_worth_preparing;
 use super::trip::{Found, Trip};
-use super::{jumps, steps};
+use super::{jumps, steps, tiles};
 use crate::compile::{Compiled, Tempo};
 use crate::error::Result;
 use crate::level::Cell;
@@ -28,7 +29,7 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    /// Says whether the level is plain, and now has tables for getting from one cell to another.
+    /// Builds whichever tables suit the level, and says whether it is plain.
     pub fn prepare(&mut self, map: &Compiled) -> bool {
         let Some(gait) = Gait::of(map).filter(|_| map.timing.tempo == Tempo::Still) else { return false };
         if self.hubs.as_ref().is_some_and(|hubs| hubs.gait == gait) {
@@ -38,11 +39,18 @@ impl Tables {
         (self.components, self.hubs, self.beacons) = (OnceLock::new(), None, None);
         let components = self.components.get_or_init(|| Components::of(board));
         let bytes = PREPARED_BYTES.min(map.level.limits().memory) as usize;
-        self.hubs = Hubs::of(board, gait, bytes);
-        if self.hubs.is_none() {
-            self.beacons = Beacons::of(board, gait, components.main_part(board), bytes);
+        let cells = components.main_part(board);
+        if let Some(corners) = Hubs::corners(board, bytes) {
+            if !is_worth_preparing(board, &corners, gait, cells.clone()) {
+                return true;
+            }
+            self.hubs = Hubs::of(board, corners, gait, bytes);
         }
-        self.hubs.is_some() || self.beacons.is_some()
+        let floods_tiles = gait.style == Style::Four && board.is_cluttered();
+        if self.hubs.is_none() && !floods_tiles {
+            self.beacons = Beacons::of(board, gait, cells, bytes);
+        }
+        true
     }
 
     fn beacons(&self, trip: &Trip) -> Option<&Beacons> {
@@ -75,6 +83,7 @@ pub(crate) struct Memory {
     steps: steps::Memory,
     jumps: jumps::Memory,
     hubs: hubs::Memory,
+    tiles: tiles::Memory,
 }
 
 /// `None` unless the job is just to get from one cell of a plain map to another, at any time.
@@ -130,11 +139,16 @@ pub(crate) fn solve_by_hubs(job: &Job, tables: &Tables, memory: &mut Memory, met
     run(job, tables, memory, |trip, memory| hubs.search(trip, &mut memory.hubs, &mut memory.trail, meter))
 }
 
-/// With a bend for every so many cells, jumps are no faster than steps, and their memory passes 16 bytes a cell.
-const CLUTTER: usize = 10;
-
 pub(crate) fn is_cluttered(job: &Job, tables: &Tables) -> bool {
-    tables.trip(job).is_some_and(|trip| trip.board.bends * CLUTTER > job.map.grid().area())
+    tables.trip(job).is_some_and(|trip| trip.board.is_cluttered())
+}
+
+pub(crate) fn is_four_way(job: &Job) -> bool {
+    gait(job).is_some_and(|gait| gait.style == Style::Four)
+}
+
+pub(crate) fn solve_by_tiles(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
+    run(job, tables, memory, |trip, memory| tiles::search(trip, &mut memory.tiles, &mut memory.trail, meter))
 }
 
 pub(crate) fn solve_by_steps(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {

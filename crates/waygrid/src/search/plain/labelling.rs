@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::board::Board;
 use super::corners::Corners;
-use super::gait::Gait;
+use super::gait::{Gait, Point};
 use super::onward;
 use super::ranking::{Branch, busiest};
 
@@ -41,10 +41,18 @@ pub(super) struct Twig {
 /// What a query reads first of a corner.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Post {
-    /// The entry in which it is itself the hub.
-    pub own: Entry,
+    /// Its own number as a hub.
+    pub hub: u32,
     /// Its [`onward::sectors`].
-    pub onward: u32,
+    onward: u32,
+}
+
+impl Post {
+    /// Whether a shortest route that comes to this corner, which is `at`, can go on to another.
+    #[inline]
+    pub fn goes_on(self, from: Point, at: Point) -> bool {
+        self.onward >> onward::sector(from, at) & 1 == 1
+    }
 }
 
 #[derive(Debug)]
@@ -87,13 +95,13 @@ impl Labels {
             reached: vec![(FAR, 0); count],
             work: 0,
         };
+        let mut seen = Vec::new();
         for &point in &corners.points {
-            let mut seen = Vec::new();
-            builder.work += corners.seen_from(board, point, |corner, _| seen.push(corner));
-            bytes = bytes.checked_sub(size_of_val(&seen[..])).filter(|_| builder.work < MOST_WORK)?;
-            let onward = onward::sectors(board, &gait, point, seen.iter().map(|&next| corners.points[next as usize]));
-            builder.labels.posts.push(Post { own: Entry { length: 0, hub: 0, twig: 0 }, onward });
-            builder.neighbours.push(seen.into());
+            builder.work += corners.seen_from(board, point, &mut seen);
+            bytes = bytes.checked_sub(seen.len() * size_of::<u32>()).filter(|_| builder.work < MOST_WORK)?;
+            let onward = onward::sectors(board, &gait, point, seen.iter().map(|&(_, at)| at));
+            builder.labels.posts.push(Post { hub: 0, onward });
+            builder.neighbours.push(seen.iter().map(|&(corner, _)| corner).collect());
         }
         // A fixed shuffle, so that each round's first few are spread over the map.
         let mut waiting: Vec<u32> = (0..count as u32).collect();
@@ -130,11 +138,15 @@ impl Builder<'_> {
                 continue;
             }
             touched.push(corner);
-            let (label, neighbours) = (&entries[corner as usize], &self.neighbours[corner as usize]);
+            let label = &entries[corner as usize];
             self.work += 100 + 2 * label.len() as u64;
             if label.iter().rev().any(|entry| entry.length + self.to_hub[entry.hub as usize] <= length) {
                 continue;
             }
+            let came_from = tree.get(parent as usize).map(|parent: &Branch| points[parent.corner as usize]);
+            let post = self.labels.posts[corner as usize];
+            let goes_on = came_from.is_none_or(|from| post.goes_on(from, points[corner as usize]));
+            let neighbours = if goes_on { &self.neighbours[corner as usize][..] } else { &[] };
             self.work += 100 + 6 * neighbours.len() as u64;
             for &next in neighbours {
                 let length = length + self.gait.span(points[corner as usize], points[next as usize]);
@@ -153,7 +165,7 @@ impl Builder<'_> {
     /// Gives the bytes that it took.
     fn add_hub(&mut self, tree: &[Branch]) -> usize {
         let (hub, mut bytes) = (self.labels.trees.len() as u32, tree.len() * size_of::<Twig>());
-        self.labels.posts[tree[0].corner as usize].own.hub = hub;
+        self.labels.posts[tree[0].corner as usize].hub = hub;
         for (branch, twig) in tree.iter().zip(0..) {
             let label = &mut self.labels.entries[branch.corner as usize];
             if label.len() == label.capacity() {

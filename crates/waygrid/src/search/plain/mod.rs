@@ -1,4 +1,8 @@
 //! Kernels for one start and one goal on a plain map: one whose cells are shut, or open at one price.
+//!
+//! - `gait` says whether a level is plain, `board` holds it as bits, and `turns` says which steps are worth trying.
+//! - `jumps` (with `sweep`), `steps` and `tiles` search an unprepared map, and `components` ends a hopeless search.
+//! - Preparing builds `hubs` (from `corners`, `onward`, `labelling` and `ranking`) if the `trial` is for it, or `beacons`.
 
 mod beacons;
 mod bits;
@@ -17,10 +21,12 @@ mod steps;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tiles;
+mod trial;
 mod trip;
 mod turns;
 
 pub(crate) use kernels::{
-    Memory, Tables, is_cluttered, is_exact, is_near, is_prepared, solve_by_hubs, solve_by_jumps, solve_by_steps,
-    solve_nearby,
+    Memory, Tables, is_cluttered, is_exact, is_four_way, is_near, is_prepared, solve_by_hubs, solve_by_jumps,
+    solve_by_steps, solve_by_tiles, solve_nearby,
 };

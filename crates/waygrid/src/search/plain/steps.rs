@@ -62,7 +62,7 @@ pub(super) fn search(
     frontier.reset(bound(start), BUCKET_BITS);
     frontier.push(0, start.packed(), 0);
     *highest = base;
-    let (mut found, patience) = (false, meter.expanded + trip.patience());
+    let (mut found, mut patience) = (false, trip.patience());
     while let Some((packed, label)) = frontier.pop(best) {
         let (at, length) = (Point::unpacked(packed), label >> 3);
         if labels[index(at)] != base + label || found && length + bound(at) >= best {
@@ -73,7 +73,7 @@ pub(super) fn search(
             continue;
         }
         meter.expand(1)?;
-        if meter.expanded == patience && trip.is_cut_off() {
+        if patience.has_shown_no_route() {
             return Ok(Found::NoRoute);
         }
         *highest = (*highest).max(base + label + 8 * gait.diagonal);

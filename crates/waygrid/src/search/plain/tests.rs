@@ -151,6 +151,27 @@ fn a_goal_that_is_cut_off_is_soon_known_to_be() {
     assert_eq!(solver.cost(&query).unwrap().unwrap(), 598.0);
 }
 
+#[test]
+fn the_planner_suits_the_kernel_to_the_map() {
+    let kernel = |steps: Steps, prepared: bool, goal: u32, is_wall: fn(u32, u32) -> bool| {
+        let walls = (0..200 * 200).map(|index| is_wall(index % 200, index / 200));
+        let level = Level::from_walls(200, walls).moves(Moves::default().with_steps(steps)).build().unwrap();
+        let mut solver = Solver::new(level);
+        if prepared {
+            solver.prepare();
+        }
+        solver.solve(&Query::between((0, 0), (goal, goal))).unwrap().stats().kernel
+    };
+    let pillars = |x, y| x % 3 == 1 && y % 3 == 1;
+    let rooms = |x, y| x % 10 == 5 && y % 10 != 2 || y % 10 == 5 && x % 10 != 8;
+    assert_eq!(kernel(Steps::Eight, false, 4, rooms), "plain-nearby");
+    assert_eq!(kernel(Steps::Eight, false, 198, rooms), "plain-jumps");
+    assert_eq!(kernel(Steps::Eight, true, 198, rooms), "plain-hubs");
+    assert_eq!(kernel(Steps::Eight, true, 198, |x, y| (x, y) == (99, 99)), "plain-jumps");
+    assert_eq!(kernel(Steps::Eight, false, 198, pillars), "plain-steps");
+    assert_eq!(kernel(Steps::Four, false, 198, pillars), "plain-tiles");
+}
+
 /// 5,741 diagonal steps are longer than 8,119 straight ones, by one part in 130 million.
 #[test]
 fn lengths_tell_near_ties_apart() {

@@ -50,13 +50,12 @@ impl Trip<'_> {
             || self.components.get().is_some_and(|components| !components.may_join(self.board, ends))
     }
 
-    /// How many expansions a search should make before it asks [`is_cut_off`](Self::is_cut_off).
-    pub fn patience(&self) -> u64 {
-        Components::price(self.board)
+    pub fn patience(&self) -> Patience<'_> {
+        Patience { trip: self, left: Components::price(self.board) }
     }
 
     #[cold]
-    pub fn is_cut_off(&self) -> bool {
+    fn is_cut_off(&self) -> bool {
         self.components.get_or_init(|| Components::of(self.board));
         self.is_hopeless()
     }
@@ -71,5 +70,20 @@ impl Trip<'_> {
         let mut route = Route::new(start, job.task.tick, 2 * (trail.len() - 1));
         runs.for_each(|(way, steps)| route.push_straight(Step::from(STEPS[way]), steps as u64, price(way)));
         Answer::Route(route)
+    }
+}
+
+/// Builds the components once a search has taken about as long as that does.
+pub(super) struct Patience<'a> {
+    trip: &'a Trip<'a>,
+    left: u64,
+}
+
+impl Patience<'_> {
+    /// To be asked at each expansion.
+    #[inline]
+    pub fn has_shown_no_route(&mut self) -> bool {
+        self.left = self.left.wrapping_sub(1);
+        self.left == 0 && self.trip.is_cut_off()
     }
 }
