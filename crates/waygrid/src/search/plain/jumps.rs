@@ -167,7 +167,7 @@ pub(super) fn search(
         memory.relax(&gait, bound, first, Parent { number: arrival / 8, at, length: label - base }, frontier);
     }
     if last == START {
-        return Ok(Found::NoRoute);
+        return Ok(patience.exhausted());
     }
     trail.push(goal);
     while let Some(node) = memory.nodes.get(last as usize) {

@@ -43,11 +43,11 @@ pub(super) fn search(
 ) -> Result<Found> {
     let &Trip { gait, board, start, goal, .. } = trip;
     let [width, height] = board.size();
-    let (corner, stride, lines, mut best, failure) = match scope {
-        Scope::Map => (Point::default(), width | 8, height, u64::MAX, Found::NoRoute),
+    let (corner, stride, lines, mut best) = match scope {
+        Scope::Map => (Point::default(), width | 8, height, u64::MAX),
         Scope::Radius(radius) => {
             let corner = Point { x: start.x - radius as i32, y: start.y - radius as i32 };
-            (corner, 2 * radius + 1, 2 * radius + 1, u64::from(radius) * gait.straight, Found::Unknown)
+            (corner, 2 * radius + 1, 2 * radius + 1, u64::from(radius) * gait.straight)
         }
     };
     let index = |at: Point| ((at.y - corner.y) as u32 * stride + (at.x - corner.x) as u32) as usize;
@@ -90,7 +90,7 @@ pub(super) fn search(
         }
     }
     if !found {
-        return Ok(failure);
+        return Ok(if let Scope::Map = scope { patience.exhausted() } else { Found::Unknown });
     }
     let (mut at, mut heading) = (goal, AT_REST);
     while at != start {

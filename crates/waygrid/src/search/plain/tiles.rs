@@ -177,5 +177,5 @@ pub(super) fn search(trip: &Trip, memory: &mut Memory, trail: &mut Vec<Point>, m
         }
         parity ^= 1;
     }
-    Ok(Found::NoRoute)
+    Ok(patience.exhausted())
 }

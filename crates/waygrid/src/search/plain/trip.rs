@@ -86,4 +86,13 @@ impl Patience<'_> {
         self.left = self.left.wrapping_sub(1);
         self.left == 0 && self.trip.is_cut_off()
     }
+
+    /// Ends a search that has run out of cells. Such a query tends to be asked again, so less work justifies them.
+    pub fn exhausted(self) -> Found {
+        let price = Components::price(self.trip.board);
+        if self.left < price - price / 16 {
+            self.trip.is_cut_off();
+        }
+        Found::NoRoute
+    }
 }
