@@ -1,5 +1,6 @@
 //! The `waygrid` command.
 
+mod allocator;
 mod commands;
 mod contest;
 mod diagnostics;

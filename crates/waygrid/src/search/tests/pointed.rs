@@ -153,6 +153,20 @@ fn long_waits_beside_blinking_cells() {
 }
 
 #[test]
+fn a_whole_period_of_departures_is_tried_after_the_last_change() {
+    // The gate opens for good at tick 50, but is passable only one tick in twelve, from a cell that allows no waiting.
+    for phase in (0..12).step_by(2) {
+        let level = Level::from_map("S..G")
+            .hazard(Hazard::new((1, 0), Window::between(0, 1).with_every(2)))
+            .hazard(Hazard::new((2, 0), Window::between(0, 50)))
+            .hazard(Hazard::new((2, 0), Window::between(phase + 1, phase + 12).with_every(12)))
+            .moves(Moves::default().with_wait(0.5));
+        let passes = (50..).find(|tick| tick % 12 == phase).unwrap();
+        assert_eq!(level.build().unwrap().solve().unwrap().unwrap().ticks(), passes + 1);
+    }
+}
+
+#[test]
 fn whole_costs_are_exact_up_to_their_limit() {
     let most = (1u64 << 53) as f64;
     let cost = |costs: [f64; 3], moves: Moves| {
