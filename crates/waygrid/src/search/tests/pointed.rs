@@ -10,7 +10,7 @@ use crate::{
     Ability, Cell, Direction, Goal, Hazard, Level, LevelBuilder, Moves, Patrol, Query, Repeat, Solver, Tile, Window,
 };
 
-/// Checks levels from `make`, of which `kernel` must solve some.
+/// Checks levels from `make`, which `kernel` must not decline.
 fn hold(kernel: &str, count: u64, make: impl Fn(&mut Rng) -> LevelBuilder) {
     let tally = Tally::new();
     let check = |case: &Case| check_kernels(case, &Solver::new(case.level.clone()), &mut Scratch::default(), &tally);
@@ -20,6 +20,7 @@ fn hold(kernel: &str, count: u64, make: impl Fn(&mut Rng) -> LevelBuilder) {
             panic!("seed {seed}: {error}\n{}", shrink(case, |case| check(case).is_err()));
         }
     }
+    assert_eq!(tally.routes(kernel), tally.routes("general"), "`{kernel}` declined");
     assert!(tally.routes(kernel) >= count / 4, "`{kernel}` found only {} routes", tally.routes(kernel));
 }
 
@@ -164,6 +165,22 @@ fn a_whole_period_of_departures_is_tried_after_the_last_change() {
         let passes = (50..).find(|tick| tick % 12 == phase).unwrap();
         assert_eq!(level.build().unwrap().solve().unwrap().unwrap().ticks(), passes + 1);
     }
+}
+
+#[test]
+fn colours_on_tiles_of_several_costs() {
+    hold("buckets", 150, |random| {
+        let tile = |random: &mut Rng| {
+            Tile::floor().with_cost(pick(random, &[0.0, 2.0, 3.0, 3.0])).with_color(pick(random, &["red", "blue"]))
+        };
+        strip(random, 12, 4, tile).0.moves(Moves::default().with_color_change(random.u32(1..3).into()))
+    });
+}
+
+#[test]
+fn a_deadline_keeps_the_dear_quick_way_at_the_same_phase() {
+    let level = Level::from_map("S9...G\n000###").hazard(Hazard::new((5, 1), Window::between(0, 1).with_every(2)));
+    assert_eq!(level.goal(Goal::default().with_by(5)).build().unwrap().solve().unwrap().unwrap().cost(), 13.0);
 }
 
 #[test]
