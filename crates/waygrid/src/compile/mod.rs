@@ -22,6 +22,6 @@ pub(crate) use headings::{Heading, Headings, NO_HEADING};
 pub(crate) use hops::Point;
 pub(crate) use kit::{Entry, Kit, Kits};
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
-pub(crate) use rulebook::{Hop, Kind, Rulebook};
-pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
+pub(crate) use rulebook::Hop;
+pub(crate) use stepper::{State, Stepper, StepperMemory};
 pub(crate) use timing::{Tempo, cycle_length, is_permanent, patrol_cell};

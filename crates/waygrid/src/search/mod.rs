@@ -22,7 +22,7 @@ mod workspace;
 
 pub(crate) use bound::{Crow, goal_box};
 pub(crate) use flood::spread::Spread;
-pub(crate) use job::{Answer, Job, Leg, Tracer};
+pub(crate) use job::{Answer, Job, Leg};
 pub(crate) use meter::Meter;
 pub(crate) use planner::{KERNELS, Kernel, check_range, plan};
 pub(crate) use radix::RadixQueue;

@@ -33,7 +33,7 @@ pub(crate) fn is_exact(job: &Job) -> bool {
         && job.task.keys.is_empty()
         && job.task.walker.run == 0
         && job.task.walker.heading.is_none_or(|step| step.dx == 0 || step.dy == 0)
-        && moves.facing.is_none_or(|way| way as u8 % 2 == 0)
+        && moves.facing.is_none_or(|way| (way as u8).is_multiple_of(2))
         && job.single_pair().is_some_and(|(start, goal)| start != goal)
 }
 

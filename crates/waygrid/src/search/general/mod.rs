@@ -9,7 +9,6 @@ mod labels;
 mod overflow;
 mod search;
 
-pub(crate) use clock::Clock;
-pub(crate) use labels::{Label, LabelId, Labels};
+pub(crate) use labels::LabelId;
 pub(crate) use overflow::check_size;
 pub(crate) use search::{Memory, Search, solve};

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::query::Query;
 use crate::route::Cost;
-use crate::search::{Answer, Job, KERNELS, Meter, Scratch};
+use crate::search::planner::KERNELS;
+use crate::search::{Answer, Job, Meter, Scratch};
 use crate::solver::Solver;
 use crate::testing::Case;
 
