@@ -58,7 +58,7 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
     }
     let Some(first) = rows.peek() else {
         return match layout {
-            Layout::Plain if !text.trim().is_empty() => Err(Error::invalid("there are no queries in the file")
+            Layout::Plain => Err(Error::invalid("there are no queries in the file")
                 .with_help("give a Moving AI scenario, or rows of start x, start y, goal x, goal y")),
             _ => Ok(Vec::new()),
         };

@@ -18,7 +18,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 fn every_level_is_found_read_and_written() {
     let has_every_editor = cfg!(all(feature = "tiled", feature = "ldtk", feature = "ros"));
     for (folder, count) in
-        [("levels", 89), ("movingai", 10), ("editors", 52)].into_iter().take(2 + usize::from(has_every_editor))
+        [("levels", 89), ("movingai", 10), ("editors", 51)].into_iter().take(2 + usize::from(has_every_editor))
     {
         let mut levels = 0;
         for path in files_under(&data(folder)).into_iter().filter(|path| Reader::new().looks_like_level(path)) {

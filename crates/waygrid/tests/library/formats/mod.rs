@@ -13,6 +13,7 @@ mod routes;
 mod saved_forms;
 #[cfg(feature = "tiled")]
 mod tiled;
+mod version_1;
 
 use std::path::{Path, PathBuf};
 

@@ -33,3 +33,9 @@ fn a_bad_line_fails_alone() {
     assert_mistake(lines[3].query.as_ref().unwrap_err(), 5, "-1", "the goal's x");
     assert_mistake(read("version 1\n0 a.map 5 9 0 0 1 1 2")[0].query.as_ref().unwrap_err(), 2, "5", "map of 5 x 9");
 }
+
+#[test]
+fn a_file_with_nothing_in_it_is_a_mistake() {
+    let error = Reader::new().read_queries(Source::bytes("\n"), &Level::builder(1, 1).build().unwrap()).unwrap_err();
+    assert!(error.to_string().contains("no queries"));
+}

@@ -44,7 +44,7 @@ impl Thing {
 
     /// What notes call it, without its kind.
     pub fn name(&self) -> String {
-        self.names.last().map_or("with no name".into(), |name| quoted(name))
+        self.names.last().map_or("(no name)".into(), |name| quoted(name))
     }
 
     pub fn property(&self, name: &str) -> Option<&Property> {
