@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use waygrid::{Query, Solver};
 use waygrid_draw::words::count;
@@ -82,9 +82,10 @@ fn test(args: &Args) -> Result<(u64, Option<Counterexample>), Failure> {
     let tester = Tester::new(inputs, &program, args.time_limit, threads);
 
     let Some(found) = hunt::find_failure(&tester, args.seconds)? else { return Ok((tester.runs(), None)) };
+    let shrinking = Instant::now();
     let trial = shrink::shrink(&tester, found, args.seconds.mul_f64(0.75))?;
     let is_flaky = trial.verdict() != Verdict::Timeout && tester.alone(trial.case.clone())?.verdict() == Verdict::Right;
-    let hint = hunt::find_hint(&tester, args.seconds.mul_f64(0.25))?;
+    let hint = hunt::find_hint(&tester, args.seconds.saturating_sub(shrinking.elapsed()).max(args.seconds / 4))?;
     let runs = tester.runs();
     drop(tester);
 
