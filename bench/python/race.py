@@ -99,7 +99,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("maps", nargs="*", default=MAPS)
-    parser.add_argument("--queries", type=int, default=30)
+    parser.add_argument("--queries", type=int, default=50)
     args = parser.parse_args()
 
     print("| map |", " | ".join(OURS | PEERS), "|")
