@@ -115,6 +115,7 @@ impl Error {
         Self::new(self.kind, self.diagnostic.about(site))
     }
 
+    #[cfg(feature = "formats")]
     pub(crate) fn at(self, location: Location) -> Self {
         Self::new(self.kind, self.diagnostic.at(location))
     }
@@ -148,6 +149,7 @@ impl Diagnostic {
         Self { site: Some(site), ..self }
     }
 
+    #[cfg(feature = "formats")]
     pub(crate) fn at(self, location: Location) -> Self {
         Self { location: Some(location), ..self }
     }
@@ -207,6 +209,7 @@ impl Error {
     }
 }
 
+#[cfg(feature = "formats")]
 impl Location {
     /// The place of the bytes `span` in `source`, cut to the line on which they begin.
     pub(crate) fn of(source: &str, span: Range<usize>) -> Self {

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::level::{Cell, Step, Walker};
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
-use crate::search::{Answer, Crow, Job, Meter, Scratch, Tables, goal_box, plan};
+use crate::search::{Answer, Crow, Job, Meter, Scratch, Tables, plan};
 use crate::solver::Solver;
 
 /// The cost to the goal and the next step from every cell, so that many units share one search. See [`Solver::flow`].
@@ -208,7 +208,7 @@ impl Flow {
 
 /// The cells up to `margin` beyond the box round the goal, row by row.
 fn cells_near_goal(job: &Job, margin: u32) -> impl Iterator<Item = Cell> + use<> {
-    let ((low, high), grid) = (goal_box(job), job.map.grid());
+    let ((low, high), grid) = (job.goal_box(), job.map.grid());
     let widened =
         |low: u32, high: u32, side: u32| low.saturating_sub(margin)..=high.saturating_add(margin).min(side - 1);
     let columns = widened(low.x, high.x, grid.width());

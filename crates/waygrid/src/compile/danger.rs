@@ -119,6 +119,21 @@ impl Dangers {
         self.spells(cell).len() > 0
     }
 
+    /// Calls `visit` with the place in a range of each cell that is ever hot, some of them twice.
+    pub fn for_each_exposed(&self, cells: std::ops::Range<usize>, mut visit: impl FnMut(usize)) {
+        if self.doom.is_some() {
+            cells.clone().filter(|&cell| self.doom(cell as u32) != NEVER).for_each(|cell| visit(cell - cells.start));
+        }
+        let offsets = self.offsets.get(cells.start..=cells.end).unwrap_or_default();
+        // Equal offsets at the two ends of a stretch show that none of it has a spell.
+        for first in (0..offsets.len().saturating_sub(1)).step_by(16) {
+            let last = (first + 16).min(offsets.len() - 1);
+            if offsets[first] != offsets[last] {
+                (first..last).filter(|&place| offsets[place] != offsets[place + 1]).for_each(&mut visit);
+            }
+        }
+    }
+
     /// The first tick from `tick` on at which a cell is hot.
     #[inline]
     pub fn next_hot(&self, cell: u32, tick: u64) -> u64 {

@@ -12,6 +12,8 @@ pub(super) type Legend = FxHashMap<char, Tile>;
 /// Finds a part of the level in the file. It runs only for an error or a warning.
 pub(super) type Locator<'a> = Box<dyn Fn(&Site) -> Option<Location> + 'a>;
 
+type Characters<'a> = Box<dyn Fn(u32, u32) -> Option<char> + 'a>;
+
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
     pub limits: &'a Limits,
@@ -26,7 +28,7 @@ pub(super) struct Import<'a> {
     pub notes: Vec<String>,
     pub locator: Option<Locator<'a>>,
     /// The character in a cell, if the map is drawn in characters.
-    pub character_at: Option<Box<dyn Fn(u32, u32) -> Option<char> + 'a>>,
+    pub character_at: Option<Characters<'a>>,
 }
 
 impl Import<'_> {

@@ -23,7 +23,7 @@ pub(super) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>
     {
         if is_title(line, below, width, is_known) {
             notes.push(skipped_title(text, line));
-        } else if !is_blank(line) && !(is_decoration(line) && !line.chars().all(is_known)) {
+        } else if !is_blank(line) && (!is_decoration(line) || line.chars().all(is_known)) {
             break;
         }
         first += 1;

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::Cell;
 use super::tile::Tile;
-use crate::prefetch::prefetch;
 
 /// Palette indices row by row, a byte each while the palette is small.
 #[derive(Clone, Debug)]
@@ -189,8 +188,10 @@ impl TileIds {
         }
     }
 
+    #[cfg(feature = "formats")]
     #[inline]
     pub fn prefetch(&self, index: usize) {
+        use crate::prefetch::prefetch;
         match self {
             Self::Narrow(ids) => prefetch(ids, index),
             Self::Wide(ids) => prefetch(ids, index),

@@ -24,6 +24,7 @@ pub use geometry::{Cell, Direction, Directions, Step};
 pub use goal::Goal;
 pub(crate) use grid::{Grid, TileIds};
 pub use moves::{Ability, Diagonal, Moves, Steps};
+#[cfg(feature = "formats")]
 pub(crate) use picture::grid_from_rows;
 pub use tile::{Portal, Tile};
 pub(crate) use validate::{LAST_TICK, check_goal, check_start, on_map};

@@ -26,18 +26,6 @@ impl<'a> Bound<'a> {
     }
 }
 
-/// The north-west and south-east corners of the box round all the cells where the route may end.
-pub(crate) fn goal_box(job: &Job) -> (Cell, Cell) {
-    let (task, grid) = (job.task, job.map.grid());
-    let ends = |axis: fn(&Cell) -> u32, side: u32| {
-        let along = task.targets.iter().map(axis);
-        let last = along.clone().max().unwrap_or(side).saturating_add(task.within);
-        (along.min().unwrap_or(0).saturating_sub(task.within), last.min(side - 1))
-    };
-    let ((west, east), (north, south)) = (ends(|cell| cell.x, grid.width()), ends(|cell| cell.y, grid.height()));
-    (Cell::new(west, north), Cell::new(east, south))
-}
-
 /// A bound from distance alone.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Crow {
@@ -76,7 +64,7 @@ impl Crow {
                 (map.least_price() / f64::from(facts.longest_throw.max(1)) / f64::from(stride), 0.0)
             }
         };
-        let (low, high) = goal_box(job);
+        let (low, high) = job.goal_box();
         // Where costs are whole the bound must be too, so that no sum is rounded.
         let whole = |price: f64| if facts.fractions { price } else { price.floor() };
         Self { low: [low.x, low.y], high: [high.x, high.y], long: whole(long), short: whole(short) }

@@ -58,6 +58,18 @@ impl Job<'_> {
         }
     }
 
+    /// The north-west and south-east corners of the box round all the cells where the route may end.
+    pub fn goal_box(&self) -> (Cell, Cell) {
+        let (task, grid) = (self.task, self.map.grid());
+        let ends = |axis: fn(&Cell) -> u32, side: u32| {
+            let along = task.targets.iter().map(axis);
+            let last = along.clone().max().unwrap_or(side).saturating_add(task.within);
+            (along.min().unwrap_or(0).saturating_sub(task.within), last.min(side - 1))
+        };
+        let ((west, east), (north, south)) = (ends(|cell| cell.x, grid.width()), ends(|cell| cell.y, grid.height()));
+        (Cell::new(west, north), Cell::new(east, south))
+    }
+
     /// The route that legs found by a kernel make, given last first.
     pub fn route(&self, start: Cell, legs_backwards: &[Leg], memory: &mut StepperMemory) -> Result<Route> {
         let no_dangers = Dangers::default();

@@ -20,11 +20,11 @@ mod wavefront;
 mod weighted;
 mod workspace;
 
-pub(crate) use bound::{Crow, goal_box};
+pub(crate) use bound::Crow;
 pub(crate) use flood::spread::Spread;
 pub(crate) use job::{Answer, Job, Leg};
 pub(crate) use meter::Meter;
-pub(crate) use planner::{KERNELS, Kernel, check_range, plan};
+pub(crate) use planner::{check_range, plan};
 pub(crate) use radix::RadixQueue;
 pub(crate) use relaxed::relaxed_costs;
 pub(crate) use workspace::{Scratch, Tables};

@@ -115,6 +115,13 @@ pub(crate) const KERNELS: &[Kernel] = &[
         },
     },
     Kernel {
+        name: "intervals",
+        reason: "a wait costs as much as a step and the walker remembers nothing, so each safe interval needs one label",
+        is_exact: |job, _| flood::intervals::is_exact(job),
+        is_fast: |job, tables| tables.landmarks.is_none() && !job.task.targets.is_empty(),
+        run: |job, _, scratch, meter| flood::intervals::solve(job, &mut scratch.intervals, &mut scratch.tracer, meter),
+    },
+    Kernel {
         name: "general",
         reason: "no faster kernel is exact for this mix of rules",
         is_exact: |_, _| true,

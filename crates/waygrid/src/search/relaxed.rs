@@ -1,6 +1,5 @@
 //! The level with its rules relaxed until only the cell matters, solved backwards.
 
-use super::bound::goal_box;
 use super::flood::spread::Spread;
 use super::job::Job;
 use super::meter::Meter;
@@ -21,7 +20,7 @@ pub(crate) fn relaxed_costs(job: &Job, finish: &Finish, costs: &mut Vec<f64>, qu
     let doomed = |index: usize| {
         job.task.safe && map.dangers().is_ok_and(|dangers| dangers.doom(index as u32) != crate::compile::NEVER)
     };
-    let (low, high) = goal_box(job);
+    let (low, high) = job.goal_box();
     let ends = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y))).filter(|&cell| {
         finish.is_near(cell) && !grid.tile(cell).is_wall() && !grid.tile(cell).is_deadly() && !doomed(grid.index(cell))
     });

@@ -51,6 +51,7 @@ pub(crate) struct Scratch {
     pub closing: flood::closing::Memory,
     pub throws: flood::throws::Memory,
     pub errands: flood::errands::Memory,
+    pub intervals: flood::intervals::Memory,
     pub sweep: sweep::Memory,
     pub buckets: buckets::Memory,
     pub weighted: weighted::Memory,
@@ -62,6 +63,7 @@ impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
     pub fn edited(&mut self, map: &Compiled, cell: Cell) {
         self.closing.edited(cell, map.dangers_edited);
+        self.intervals.edited(cell, map.dangers_edited);
         self.throws.edited(cell);
         self.buckets.edited(map.grid(), cell);
     }

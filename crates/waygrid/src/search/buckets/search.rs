@@ -11,7 +11,6 @@ use super::masks::Masks;
 use crate::compile::{Dangers, Finish, Stepper};
 use crate::error::Result;
 use crate::level::{Cell, Grid};
-use crate::search::bound::goal_box;
 use crate::search::general::check_size;
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::layout::{Layout, heading};
@@ -63,7 +62,7 @@ pub(crate) fn solve(
     let mut search = Search { job, layout, machine, finish, queue, tracer, meter };
     // The ring of buckets cannot hold starts whose bounds are far apart.
     let is_guided = machine.least_price > 0 && job.task.starts.len() == 1 && !job.task.targets.is_empty();
-    let (board, guide) = (|| board.get_or_init(|| Board::of(grid)), is_guided.then(|| goal_box(job)));
+    let (board, guide) = (|| board.get_or_init(|| Board::of(grid)), is_guided.then(|| job.goal_box()));
     let found = match machine.outdoes.len() {
         _ if !is_guided && Bytes::suits(machine, grid) => search.run_and_clean(bytes.ready(machine, grid)),
         0..=8 => search.run_and_clean(&mut Masks::new(board(), &mut settled.0, guide)),
@@ -107,7 +106,7 @@ impl Search<'_, '_> {
     /// The entry that ends the route, and its cost.
     fn run(&mut self, cells: &mut impl Cells) -> Result<Option<(Entry, u64)>> {
         let (job, machine, layout, is_guided) = (self.job, self.machine, self.layout, cells.guide().is_some());
-        let (low, high) = goal_box(job);
+        let (low, high) = job.goal_box();
         let (first_goal, goal_span) = (layout.index(low), layout.index(high) - layout.index(low));
         let wrap = usize::from(machine.most_price + machine.least_price + 1).next_power_of_two() - 1;
         let queue = &mut *self.queue;

@@ -68,6 +68,11 @@ impl<T: Mark> Canvas<T> {
         self.smudge(&[self.layout.index(cell)]);
     }
 
+    /// For a canvas that shows dangers, which an edit may change far from its cell.
+    pub fn edited(&mut self, cell: Cell, dangers_edited: bool) {
+        if dangers_edited { self.smudge_all() } else { self.smudge_cell(cell) }
+    }
+
     pub fn smudge_all(&mut self) {
         self.is_tracked = false;
     }

@@ -31,12 +31,8 @@ struct Flood<T> {
 
 impl Memory {
     pub fn edited(&mut self, cell: Cell, dangers_edited: bool) {
-        self.short.canvas.smudge_cell(cell);
-        self.long.canvas.smudge_cell(cell);
-        if dangers_edited {
-            self.short.canvas.smudge_all();
-            self.long.canvas.smudge_all();
-        }
+        self.short.canvas.edited(cell, dangers_edited);
+        self.long.canvas.edited(cell, dangers_edited);
     }
 }
 

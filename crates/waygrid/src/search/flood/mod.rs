@@ -3,6 +3,7 @@
 mod canvas;
 pub(crate) mod closing;
 pub(crate) mod errands;
+pub(crate) mod intervals;
 pub(crate) mod spread;
 pub(crate) mod throws;
 

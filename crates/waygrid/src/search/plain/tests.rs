@@ -6,7 +6,8 @@ use crate::formats::{Reader, Source};
 use crate::level::{Cell, Diagonal, Level, Moves, Steps, Tile};
 use crate::query::Query;
 use crate::route::{Cost, Route};
-use crate::search::{Answer, KERNELS, Kernel, Meter, Scratch};
+use crate::search::planner::{KERNELS, Kernel};
+use crate::search::{Answer, Meter, Scratch};
 use crate::solver::Solver;
 use crate::testing::seeds;
 

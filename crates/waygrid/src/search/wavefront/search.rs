@@ -8,7 +8,6 @@ use super::sky::{Sky, patrol_at};
 use crate::compile::{Finish, NEVER};
 use crate::error::Result;
 use crate::level::{Cell, LAST_TICK};
-use crate::search::bound::goal_box;
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::layout::{Way, heading};
 use crate::search::meter::Meter;
@@ -120,7 +119,7 @@ pub(crate) fn solve(
 
 /// Fills `goal` with the cells where the route may end, and returns the words that have any.
 fn mark_goal(job: &Job, layout: BitLayout, goal: &mut Vec<u64>) -> Range<usize> {
-    let ((low, high), finish) = (goal_box(job), Finish::new(job.map, &job.task));
+    let ((low, high), finish) = (job.goal_box(), Finish::new(job.map, &job.task));
     goal.clear();
     goal.resize(layout.words(), 0);
     let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y)));

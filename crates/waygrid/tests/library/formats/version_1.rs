@@ -15,12 +15,12 @@ fn every_level_opens_whole_and_its_routes_hold() {
         let loaded = Reader::new().read(Source::path(file("toml"))).unwrap();
         let level = &loaded.level;
         assert_eq!((cost(level), &loaded.warnings[..]), (Some(price), &[][..]), "{name}");
-        // Whatever the writer comes to prefer, no key of the file may be lost on the way in.
+        // Whatever the writer comes to prefer, no key of the file may be lost on the way in, short forms aside.
         let (text, written) = (fs::read_to_string(file("toml")).unwrap(), level.to_toml());
         let keys = text.split(" = ").filter_map(|before| before.rsplit([' ', '\n']).next());
         for key in keys.filter(|key| key.len() > 1 && key.chars().all(|c| c.is_ascii_lowercase() || c == '_')) {
             assert!(
-                ["waypoints", "at"].contains(&key) || written.contains(&format!("{key} = ")),
+                ["waypoints", "at", "size"].contains(&key) || written.contains(&format!("{key} = ")),
                 "{name} lost `{key}`"
             );
         }
