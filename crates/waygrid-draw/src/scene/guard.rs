@@ -16,9 +16,9 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(patrol: &Patrol) -> Self {
-        let mut round = patrol.path.clone();
+        let mut round = Vec::from_iter(patrol.path());
         if patrol.repeat == Repeat::Bounce {
-            round.extend(patrol.path.iter().skip(1).rev().skip(1));
+            round.extend(patrol.path().rev().take(round.len() - 1).skip(1));
         }
         Self { round, from: patrol.from, loops: patrol.repeat != Repeat::Once }
     }

@@ -233,7 +233,7 @@ fn for_each_spell(level: &Level, mut visit: impl FnMut(Spell, &mut dyn Iterator<
     }
     for patrol in &parts.patrols {
         let every = cycle_length(patrol);
-        let ticks = every.map_or(patrol.path.len(), |every| every as usize);
+        let ticks = every.map_or(patrol.trail.len(), |every| every as usize);
         for age in 0..ticks {
             let before = age.checked_sub(1).or(every.map(|_| ticks - 1)).filter(|_| !patrol.swap);
             let spell = Spell {

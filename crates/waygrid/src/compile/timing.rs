@@ -51,7 +51,7 @@ pub(crate) fn is_permanent(window: Window) -> bool {
 
 /// The ticks after which a patrol is back where it began; `None` if it leaves the map.
 pub(crate) fn cycle_length(patrol: &Patrol) -> Option<u64> {
-    let cells = patrol.path.len() as u64;
+    let cells = patrol.trail.len() as u64;
     match patrol.repeat {
         Repeat::Loop => Some(cells),
         Repeat::Bounce => Some((2 * cells - 2).max(1)),
@@ -62,5 +62,6 @@ pub(crate) fn cycle_length(patrol: &Patrol) -> Option<u64> {
 /// A patrol's cell `age` ticks after it appears, for an age within its first cycle.
 #[inline]
 pub(crate) fn patrol_cell(patrol: &Patrol, age: usize) -> crate::level::Cell {
-    patrol.path[if age < patrol.path.len() { age } else { 2 * patrol.path.len() - 2 - age }]
+    let cells = patrol.trail.len();
+    patrol.trail.get(if age < cells { age } else { 2 * cells - 2 - age }).expect("the age is within the first cycle")
 }

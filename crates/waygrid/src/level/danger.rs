@@ -1,6 +1,7 @@
 //! What makes cells hot: hazards, fires and patrols.
 
 use super::geometry::Cell;
+use super::trail::Trail;
 
 /// The ticks from `from` up to but not including `until`, again `every` so many ticks.
 ///
@@ -81,8 +82,7 @@ impl Fire {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Patrol {
-    /// Its cell at each tick.
-    pub path: Vec<Cell>,
+    pub(crate) trail: Trail,
     /// The tick at which it appears.
     pub from: u64,
     /// What it does at the end of its path.
@@ -107,7 +107,12 @@ pub enum Repeat {
 impl Patrol {
     /// A patrol that loops over `path`, a cell a tick.
     pub fn new(path: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        Self { path: path.into_iter().map(Into::into).collect(), from: 0, repeat: Repeat::Loop, swap: false }
+        Self { trail: path.into_iter().map(Into::into).collect(), from: 0, repeat: Repeat::Loop, swap: false }
+    }
+
+    /// Its cell at each tick, up to the end of the path.
+    pub fn path(&self) -> impl DoubleEndedIterator<Item = Cell> + Clone {
+        self.trail.cells()
     }
 
     setters! { with_from: from: u64, with_repeat: repeat: Repeat, with_swap: swap: bool }

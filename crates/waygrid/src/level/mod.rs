@@ -11,6 +11,7 @@ mod grid;
 mod moves;
 mod picture;
 mod tile;
+mod trail;
 mod validate;
 mod walker;
 

@@ -206,7 +206,7 @@ fn check_window(Window { from, until, every }: Window) -> FieldResult {
 
 fn check_dangers(draft: &Draft, limits: &Limits) -> Result<()> {
     let grid = &draft.grid;
-    let count = draft.hazards.len() + draft.fires.len() + draft.patrols.iter().map(|p| p.path.len()).sum::<usize>();
+    let count = draft.hazards.len() + draft.fires.len() + draft.patrols.iter().map(|p| p.trail.len()).sum::<usize>();
     if count as u64 > limits.dangers {
         let message =
             format!("{count} hazards, fires and patrol cells are past the limit of {} dangers", limits.dangers);
@@ -246,9 +246,9 @@ fn check_dangers(draft: &Draft, limits: &Limits) -> Result<()> {
         return Err(Error::limit(Limit::BlastArea, message));
     }
     for (index, patrol) in draft.patrols.iter().enumerate() {
-        let on_map = |&cell| on_map(grid, cell, "the patrol's cell").map_err(|error| ("path", error));
-        require(!patrol.path.is_empty(), "path", || "the patrol's path is empty".into())
-            .and_then(|()| patrol.path.iter().try_for_each(on_map))
+        let on_map = |cell| on_map(grid, cell, "the patrol's cell").map_err(|error| ("path", error));
+        require(patrol.trail.len() > 0, "path", || "the patrol's path is empty".into())
+            .and_then(|()| patrol.trail.corners().try_for_each(on_map))
             .and_then(|()| tick(patrol.from, "from"))
             .map_err(|(field, error)| error.about(Site::Patrol(index, field)))?;
     }

@@ -169,7 +169,7 @@ impl Visits {
 
 /// The ticks until a patrol starts again, or leaves.
 pub(super) fn round(patrol: &Patrol) -> u64 {
-    let length = patrol.path.len() as u64;
+    let length = patrol.trail.len() as u64;
     if patrol.repeat == Repeat::Bounce { (2 * length - 2).max(1) } else { length }
 }
 
@@ -180,7 +180,7 @@ fn position(patrol: &Patrol, tick: u64) -> Option<Cell> {
         Repeat::Loop => since % round,
         Repeat::Bounce => (since % round).min(round - since % round),
     };
-    patrol.path.get(usize::try_from(index).ok()?).copied()
+    patrol.trail.get(usize::try_from(index).ok()?)
 }
 
 fn burns(level: &Level) -> Result<Vec<u64>> {

@@ -94,7 +94,12 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         self.thin(|draft, _| &mut draft.fires);
         self.thin(|draft, _| &mut draft.patrols);
         for index in 0..self.case.level.patrols().len() {
-            self.thin(|draft, _| &mut draft.patrols[index].path);
+            for place in (0..self.case.level.patrols()[index].trail.len()).rev() {
+                self.attempt(|draft, _| {
+                    let patrol = &mut draft.patrols[index];
+                    patrol.trail = patrol.path().take(place).chain(patrol.path().skip(place + 1)).collect();
+                });
+            }
             self.attempt(|draft, _| draft.patrols[index].from = 0);
         }
         let changes: [fn(Hazard) -> Option<Hazard>; 3] = [
@@ -197,7 +202,7 @@ fn cut(draft: &mut Draft, query: &mut Query, axis: usize, first: u32, count: u32
     draft.grid = grid;
     draft.hazards = listed(draft.hazards.iter().map(|hazard| Hazard { at: moved(hazard.at), ..hazard }));
     let lists = [&mut draft.starts, &mut draft.goal.at, &mut query.starts, &mut query.targets].into_iter();
-    let lists = lists.chain(draft.patrols.iter_mut().map(|patrol| &mut patrol.path));
+    draft.patrols.iter_mut().for_each(|patrol| patrol.trail = patrol.path().map(moved).collect());
     let cells = lists.chain(query.goal.iter_mut().map(|goal| &mut goal.at)).flatten();
     cells.chain(draft.fires.iter_mut().map(|fire| &mut fire.at)).for_each(|cell| *cell = moved(*cell));
 }

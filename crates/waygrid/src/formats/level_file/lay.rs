@@ -136,7 +136,7 @@ impl Sheet {
         let mut room = limits.dangers;
         for (index, table) in file.patrols.iter().flatten().enumerate() {
             let patrol = laid.patrol(index, table, draft, (room, limits), warnings)?;
-            room = room.saturating_sub(patrol.path.len() as u64);
+            room = room.saturating_sub(patrol.trail.len() as u64);
             draft.patrols.push(patrol);
         }
         Ok(laid)
@@ -249,7 +249,7 @@ impl Laid<'_> {
             }
             waypoints::walk(cells, closed, diagonals)
         };
-        Ok(Patrol { path, from: table.from.unwrap_or(0), repeat, swap: table.swap.unwrap_or(false) })
+        Ok(Patrol { from: table.from.unwrap_or(0), repeat, swap: table.swap.unwrap_or(false), ..Patrol::new(path) })
     }
 
     /// The value in this file that gave a part of the level, if one did.

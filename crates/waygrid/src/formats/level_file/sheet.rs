@@ -7,7 +7,7 @@ use super::places::Down::{Item, Key};
 use super::places::Places;
 use super::types::LevelFile;
 use super::{long_lists, syntax};
-use crate::error::{Diagnostic, Error, Location, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::formats::format::Format;
 use crate::formats::import::Legend;
 use crate::formats::text::quoted;
@@ -79,7 +79,7 @@ impl Sheet {
 
     /// Where an entry of `[names]` is written.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    pub fn name_location(&self, name: &str) -> Option<Location> {
+    pub fn name_location(&self, name: &str) -> Option<crate::error::Location> {
         self.places().key(&[Key("names")], name)
     }
 

@@ -1,5 +1,7 @@
 //! A working copy of the map that a search marks up, and the frontier that does the marking.
 
+use std::ops::{Add, Not};
+
 use crate::level::{Cell, Grid, Tile};
 use crate::prefetch::prefetch;
 use crate::search::job::Leg;
@@ -12,6 +14,9 @@ pub(super) const BLOCKED: u8 = 5;
 /// Marks from here up are each kernel's own, for cells not yet reached.
 pub(super) const UNREACHED: u8 = 8;
 
+/// A canvas of up to this size stays in the processor's cache, and gains nothing from prefetching.
+pub(super) const CACHED_BYTES: usize = 1 << 20;
+
 #[derive(Debug, Default)]
 pub(super) struct Canvas<T> {
     pub layout: Layout,
@@ -22,7 +27,7 @@ pub(super) struct Canvas<T> {
 }
 
 /// An integer that a canvas is made of.
-pub(super) trait Mark: Copy + Ord + Default + From<u8> + std::ops::Add<Output = Self> {}
+pub(super) trait Mark: Copy + Ord + Default + From<u8> + Add<Output = Self> + Not<Output = Self> {}
 
 impl Mark for u16 {}
 impl Mark for u32 {}
@@ -78,38 +83,42 @@ impl<T: Mark> Canvas<T> {
     }
 
     /// Lists in `reached` each neighbour of `frontier` whose mark is above `threshold`, and gives it the mark that
-    /// `remark` makes of the way to it and its old mark. `remark` is asked about every neighbour, new or not: which
-    /// are new is too random to predict, so nothing here branches on it.
-    #[inline(always)]
-    pub fn advance(
+    /// `remark` makes of the way to it and its old mark. Which are new is too random to predict, so nothing here
+    /// branches on it. With `WATCH`, it says whether any had the highest mark that there is.
+    // Inlined, it runs short of registers, and the compiler then turns its selections into branches.
+    #[inline(never)]
+    pub fn advance<const WATCH: bool>(
         &mut self,
         frontier: &[u32],
         threshold: T,
         reached: &mut List<u32>,
-        mut remark: impl FnMut(Way, T) -> T,
-    ) {
-        let (offsets, marks) = (self.layout.offsets(), &mut self.marks[..]);
-        let stride = offsets[2] as usize;
+        remark: impl Fn(Way, T) -> T,
+    ) -> bool {
+        let (stride, marks) = (self.layout.offsets()[2] as usize, &mut self.marks[..]);
+        let is_large = size_of_val(marks) > CACHED_BYTES;
         reached.len = 0;
-        let (room, mut count) = (reached.room(4 * frontier.len()), 0);
-        for (place, &from) in frontier.iter().enumerate() {
-            if let Some(&soon) = frontier.get(place + 12) {
-                prefetch(marks, soon as usize - stride);
-                prefetch(marks, soon as usize + stride);
+        let (room, mut count, mut has_highest) = (reached.room(4 * frontier.len()), 0, false);
+        let mut soon = frontier.chunks(16).skip(1).take_while(|_| is_large);
+        for batch in frontier.chunks(16) {
+            soon.next().into_iter().for_each(|cells| prefetch_around(marks, stride, cells));
+            for &from in batch {
+                // One test of bounds for all four reads, and one for all four writes.
+                let corner = from as usize - stride;
+                let around = &mut marks[corner..][..=2 * stride];
+                let (slots, mut filled) = (&mut room[count..count + 4], 0);
+                for (way, place) in [(0, 0), (3, stride - 1), (1, stride + 1), (2, 2 * stride)] {
+                    let mark = around[place];
+                    around[place] = std::hint::select_unpredictable(mark > threshold, remark(way, mark), mark);
+                    slots[filled] = (corner + place) as u32;
+                    filled += usize::from(mark > threshold);
+                    has_highest |= WATCH && !mark == T::default();
+                }
+                count += filled;
             }
-            // One test of bounds for all four reads, and one for all four writes.
-            let around = &mut marks[from as usize - stride..][..=2 * stride];
-            let (slots, mut filled) = (&mut room[count..count + 4], 0);
-            for (way, place) in [(0, 0), (3, stride - 1), (1, stride + 1), (2, 2 * stride)] {
-                let mark = around[place];
-                around[place] = std::hint::select_unpredictable(mark > threshold, remark(way, mark), mark);
-                slots[filled] = from.wrapping_add(offsets[usize::from(way)]);
-                filled += usize::from(mark > threshold);
-            }
-            count += filled;
         }
         reached.len = count;
         self.smudge(reached.items());
+        has_highest
     }
 
     /// Follows the ways marked with `base` back from a cell, adding to `legs`, and returns where they end.
@@ -119,5 +128,14 @@ impl<T: Mark> Canvas<T> {
             index = index.wrapping_sub(self.layout.offsets()[usize::from(way)]);
         }
         index
+    }
+}
+
+/// Asks for the marks above and below some cells.
+#[inline]
+pub(super) fn prefetch_around<T>(marks: &[T], stride: usize, cells: &[u32]) {
+    for &cell in cells {
+        prefetch(marks, cell as usize - stride);
+        prefetch(marks, cell as usize + stride);
     }
 }

@@ -78,14 +78,10 @@ impl<T: DoomTick + Mark> Flood<T> {
         while found.is_none() && frontier.len > 0 && tick < by {
             meter.expand(frontier.len as u64)?;
             tick += 1;
-            let mut latest_doom = T::default();
-            canvas.advance(frontier.items(), threshold(tick), reached, |way, mark| {
-                latest_doom = latest_doom.max(mark);
-                way.into()
-            });
+            let met_safe_cell = canvas.advance::<true>(frontier.items(), threshold(tick), reached, |way, _| way.into());
             std::mem::swap(frontier, reached);
             let may_be_there = only_target.is_none_or(|target| canvas.marks[target as usize] < T::from(START));
-            if may_be_there && (!task.safe || latest_doom == T::NEVER) {
+            if may_be_there && (!task.safe || met_safe_cell) {
                 found = frontier.items().iter().copied().find(is_goal);
             }
         }

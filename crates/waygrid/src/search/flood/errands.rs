@@ -111,12 +111,8 @@ impl Floods {
         while frontier.len > 0 && until.is_none_or(|until| canvas.marks[stops[until] as usize] == STOP) {
             meter.expand(frontier.len as u64)?;
             steps += 1;
-            let mut highest = 0;
-            canvas.advance(frontier.items(), base + u16::from(START), reached, |way, mark| {
-                highest = mark.max(highest);
-                base + u16::from(way)
-            });
-            if highest != STOP {
+            let remark = move |way, _| base + u16::from(way);
+            if !canvas.advance::<true>(frontier.items(), base + u16::from(START), reached, remark) {
                 std::mem::swap(frontier, reached);
                 continue;
             }

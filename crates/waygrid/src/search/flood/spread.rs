@@ -135,11 +135,11 @@ fn spread<T: Tally>(job: &Job, meter: &mut Meter) -> Result<Option<Canvas<T>>> {
         meter.expand(frontier.len() as u64)?;
         let threshold = T::wrapped(T::FIRST_TILE - 1);
         if map.facts.uniform_cost() {
-            canvas.advance(&frontier, threshold, &mut reached, |_, _| T::wrapped(mark + most_cost));
+            canvas.advance::<false>(&frontier, threshold, &mut reached, move |_, _| T::wrapped(mark + most_cost));
             buckets[((mark + most_cost) & wrap) as usize].extend_from_slice(reached.items());
         } else {
             let shift = mark.wrapping_sub(T::FIRST_TILE);
-            canvas.advance(&frontier, threshold, &mut reached, |_, tile| T::wrapped(tile.into().wrapping_add(shift)));
+            canvas.advance::<false>(&frontier, threshold, &mut reached, move |_, tile| T::wrapped(tile.into().wrapping_add(shift)));
             for &index in reached.items() {
                 buckets[(canvas.marks[index as usize].into() & wrap) as usize].push(index);
             }

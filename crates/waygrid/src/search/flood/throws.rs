@@ -6,11 +6,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::canvas::{self, Canvas};
+use super::canvas::{self, CACHED_BYTES, Canvas, prefetch_around};
 use crate::compile::{Compiled, Finish, Hop};
 use crate::error::Result;
 use crate::level::Cell;
-use crate::prefetch::prefetch;
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::layout::{Layout, Way, heading};
 use crate::search::list::List;
@@ -18,13 +17,11 @@ use crate::search::meter::Meter;
 
 const START: u16 = canvas::START as u16;
 const BLOCKED: u16 = canvas::BLOCKED as u16;
-/// Floor that a hop came to rest on.
-const LANDED: u16 = 6;
 const PIT: u16 = 7;
 const FLOOR: u16 = 8;
 /// Set for a tile that hops. The low four bits are then the ways in which it has fired.
 const HOPS: u16 = 0x80;
-/// On such a tile: a walker has rested here.
+/// On such a tile: a walker has rested here. On floor: a hop came to rest here.
 const RESTED: u16 = 0x10;
 /// On such a tile: it is a conveyor, whose way is in the two bits from `WAY_SHIFT`.
 const CONVEYS: u16 = 0x20;
@@ -37,16 +34,38 @@ pub(crate) fn is_exact(job: &Job) -> bool {
     let slants = |hop| matches!(hop, Hop::Throw { toward: Some(way), .. } if way % 2 == 1);
     super::steps_cost_alike(job)
         && job.is_timeless()
+        && Layout::of(job.map.grid()).len() <= 1 << 30
         && !job.map.level.moves().timed_hops
         && !job.map.rules.kinds.iter().any(|kind| slants(kind.hop))
 }
 
-/// A walker that has just entered a cell, and the step that it began with.
+/// A walker that has just entered a cell, and the step that it began with. A cell takes 30 bits and a way 2.
 #[derive(Clone, Copy, Debug, Default)]
-struct Flyer {
-    at: u32,
-    /// The step's place in the frontier, then its way, then the present way: two bits for each way.
-    code: u32,
+struct Flyer(u64);
+
+impl Flyer {
+    #[inline]
+    fn new(from: u32, at: u32, way: Way) -> Self {
+        Self(u64::from(from) << 34 | u64::from(at) << 2 | (u64::from(way) * (1 << 32 | 1)))
+    }
+
+    #[inline]
+    fn moved(self, at: u32, way: u32) -> Self {
+        Self(self.0 >> 32 << 32 | u64::from(at << 2 | way))
+    }
+
+    fn at(self) -> u32 {
+        self.0 as u32 >> 2
+    }
+
+    fn way(self) -> u32 {
+        self.0 as u32 & 3
+    }
+
+    /// The cell and the way of its step.
+    fn step(self) -> (u32, Way) {
+        ((self.0 >> 34) as u32, (self.0 >> 32) as Way & 3)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -58,10 +77,10 @@ pub(crate) struct Memory {
     frontier: Vec<u32>,
     walked: List<u32>,
     flying: List<Flyer>,
-    flying_on: List<Flyer>,
+    /// Each with the bit that a hopping tile has if it has already done what this flyer would make it do.
+    arriving: List<(Flyer, u16)>,
+    /// In order, each rest that a hop led to; only the last tick's if no route is wanted.
     landed: List<Flyer>,
-    /// In order, each rest that a hop led to: the cell, and the cell and way of its step.
-    landings: Vec<(u32, u32, Way)>,
 }
 
 impl Memory {
@@ -106,68 +125,78 @@ impl Memory {
     }
 
     /// Steps from every cell of the frontier, onto floor or into flight.
+    #[inline(never)]
     fn walk(&mut self) {
-        let (offsets, marks, frontier) = (self.canvas.layout.offsets(), &mut self.canvas.marks[..], &self.frontier);
+        let (stride, marks) = (self.canvas.layout.offsets()[2] as usize, &mut self.canvas.marks[..]);
+        let (frontier, is_large) = (&self.frontier, size_of_val(marks) > CACHED_BYTES);
         (self.walked.len, self.flying.len) = (0, 0);
         let (walked, flying) = (self.walked.room(4 * frontier.len()), self.flying.room(4 * frontier.len()));
         let (mut walks, mut flights) = (0, 0);
-        for (place, &from) in frontier.iter().enumerate() {
-            if let Some(&soon) = frontier.get(place + 12) {
-                prefetch(marks, soon.wrapping_add(offsets[0]) as usize);
-                prefetch(marks, soon.wrapping_add(offsets[2]) as usize);
-            }
-            for way in [0u8, 3, 1, 2] {
-                let at = from.wrapping_add(offsets[usize::from(way)]);
-                let mark = marks[at as usize];
-                marks[at as usize] = select_unpredictable(mark == FLOOR, way.into(), mark);
-                walked[walks] = at;
-                walks += usize::from(mark == FLOOR);
-                flying[flights] = Flyer { at, code: (place as u32) << 4 | u32::from(way * 5) };
-                flights += usize::from(mark & (HOPS | 1 << way) == HOPS);
+        let mut soon = frontier.chunks(16).skip(1).take_while(|_| is_large);
+        for batch in frontier.chunks(16) {
+            soon.next().into_iter().for_each(|cells| prefetch_around(marks, stride, cells));
+            for &from in batch {
+                let corner = from as usize - stride;
+                let around = &mut marks[corner..][..=2 * stride];
+                let (walked, flying) = (&mut walked[walks..walks + 4], &mut flying[flights..flights + 4]);
+                let (mut new_walks, mut new_flights) = (0, 0);
+                let sides = [(0u8, 0), (3, stride - 1), (1, stride + 1), (2, 2 * stride)];
+                for (way, place, mark) in sides.map(|(way, place)| (way, place, around[place])) {
+                    let at = (corner + place) as u32;
+                    around[place] = select_unpredictable(mark == FLOOR, way.into(), mark);
+                    walked[new_walks] = at;
+                    new_walks += usize::from(mark == FLOOR);
+                    flying[new_flights] = Flyer::new(from, at, way);
+                    new_flights += usize::from(mark & (HOPS | 1 << way) == HOPS);
+                }
+                (walks, flights) = (walks + new_walks, flights + new_flights);
             }
         }
         (self.walked.len, self.flying.len) = (walks, flights);
     }
 
-    /// Takes every flyer through one hop.
+    /// Takes every flyer through one hop. Two passes, so that no read waits to learn where an earlier write goes.
+    #[inline(never)]
     fn hop(&mut self, map: &Compiled) {
-        let Self { canvas, flying, flying_on, landed, .. } = self;
-        canvas.smudge_each(flying.items().iter().map(|flyer| flyer.at));
+        let Self { canvas, flying, arriving, landed, .. } = self;
+        canvas.smudge_each(flying.items().iter().map(|flyer| flyer.at()));
         let (layout, marks) = (canvas.layout, &mut canvas.marks[..]);
         let offsets = layout.offsets();
-        flying_on.len = 0;
-        let (on, down) = (flying_on.room(flying.len), landed.room(flying.len));
-        let (mut flights, mut landings) = (0, 0);
-        for &Flyer { at, code } in flying.items() {
-            let (mark, came) = (marks[at as usize], code & 3);
-            marks[at as usize] |= 1 << came;
+        let arriving = &mut arriving.room(flying.len)[..flying.len];
+        for (&flyer, arrival) in flying.items().iter().zip(&mut *arriving) {
+            let (at, came) = (flyer.at(), flyer.way());
+            let mark = marks[at as usize];
+            marks[at as usize] = mark | 1 << came;
+            let length = u32::from(mark >> LENGTH_SHIFT);
             let mut way = select_unpredictable(mark & CONVEYS != 0, u32::from(mark >> WAY_SHIFT) & 3, came);
-            let mut to = at.wrapping_add(offsets[way as usize].wrapping_mul(u32::from(mark >> LENGTH_SHIFT)));
-            let mut is_new = mark & 1 << came == 0;
-            if to == at || marks[to as usize] == BLOCKED {
-                let stops;
+            let mut to = at.wrapping_add(offsets[way as usize].wrapping_mul(length));
+            // A throw of one cell that is barred is too common for a branch.
+            let mut stops = marks[to as usize] == BLOCKED;
+            to = select_unpredictable(stops, at, to);
+            if length.wrapping_sub(1) >= select_unpredictable(stops, 1, LONGEST_TABLED) {
                 (to, way, stops) = hop_by_the_rules(map, layout, at, came as Way);
-                if stops && is_new && marks[to as usize] & (HOPS | RESTED) == HOPS {
-                    marks[to as usize] |= RESTED;
-                    down[landings] = Flyer { at: to, code };
-                    landings += 1;
-                }
-                is_new &= !stops;
             }
-            let (mark, flyer) = (marks[to as usize], Flyer { at: to, code: code & !3 | way });
-            let lands = is_new & (mark == FLOOR);
-            marks[to as usize] = select_unpredictable(lands, LANDED, mark);
+            *arrival = (flyer.moved(to, way), select_unpredictable(stops, RESTED, 1 << way));
+        }
+        flying.len = 0;
+        let (on, down) = (flying.room(arriving.len()), landed.room(arriving.len()));
+        let (mut flights, mut landings) = (0, 0);
+        for &(flyer, deed) in &*arriving {
+            let mark = marks[flyer.at() as usize];
+            let is_new = mark & (HOPS | deed) == HOPS;
+            let lands = (mark == FLOOR) | is_new & (deed == RESTED);
+            marks[flyer.at() as usize] = mark | (u16::from(lands) * RESTED) | (u16::from(is_new) * deed);
             (on[flights], down[landings]) = (flyer, flyer);
-            flights += usize::from(is_new & (mark & (HOPS | 1 << way) == HOPS));
+            flights += usize::from(is_new & !lands);
             landings += usize::from(lands);
         }
-        flying_on.len = flights;
+        flying.len = flights;
         landed.len += landings;
-        std::mem::swap(flying, flying_on);
     }
 }
 
 /// Where one hop from a cell leads, the way the walker then travels, and whether it rests on a tile that could hop.
+#[inline(never)]
 fn hop_by_the_rules(map: &Compiled, layout: Layout, at: u32, came: Way) -> (u32, u32, bool) {
     let cell = layout.cell(at);
     let (end, way, stops) = match map.hop_at(cell) {
@@ -187,7 +216,7 @@ fn hop_by_the_rules(map: &Compiled, layout: Layout, at: u32, came: Way) -> (u32,
 pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {
     memory.refresh(job.map);
     let (layout, finish) = (memory.canvas.layout, Finish::new(job.map, &job.task));
-    memory.landings.clear();
+    memory.landed.len = 0;
     memory.frontier.clear();
     for index in job.task.starts.iter().map(|&start| layout.index(start)) {
         let mark = &mut memory.canvas.marks[index as usize];
@@ -202,36 +231,33 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
         let frontier = &memory.frontier;
         memory.canvas.smudge(frontier);
         let found = match only_target {
+            Some(target) if memory.canvas.marks[target as usize] == FLOOR => None,
             Some(target) => frontier.contains(&target).then_some(target),
             None => frontier.iter().copied().find(|&index| finish.is_near(layout.cell(index))),
         };
         match found {
             Some(end) => break end,
             None if frontier.is_empty() => return Ok(Answer::Unreachable),
-            // A flyer's code has 28 bits for its place in the frontier.
-            None if frontier.len() >> 28 != 0 => return Ok(Answer::Declined),
             None => meter.expand(frontier.len() as u64)?,
         }
         steps += 1;
         memory.walk();
-        memory.landed.len = 0;
+        let earlier = if job.wants_route { memory.landed.len } else { 0 };
+        memory.landed.len = earlier;
         while memory.flying.len > 0 {
             memory.hop(job.map);
         }
-        let Memory { frontier, walked, landed, landings, .. } = memory;
-        if job.wants_route {
-            let step = |&Flyer { at, code }| (at, frontier[code as usize >> 4], (code >> 2 & 3) as Way);
-            landings.extend(landed.items().iter().map(step));
-        }
+        let Memory { frontier, walked, landed, .. } = memory;
         frontier.clear();
         frontier.extend_from_slice(walked.items());
-        frontier.extend(landed.items().iter().map(|flyer| flyer.at));
+        frontier.extend(landed.items()[earlier..].iter().map(|flyer| flyer.at()));
     };
     tracer.answer(job, f64::from(steps) * job.map.facts.most_cost, |legs| {
         let mut at = memory.canvas.trace(end, 0, legs);
         // Each landing on the route was made before the one after it, so one pass backwards finds them all.
-        for &(landing, from, way) in memory.landings.iter().rev() {
-            if landing == at {
+        for landing in memory.landed.items().iter().rev() {
+            if landing.at() == at {
+                let (from, way) = landing.step();
                 legs.push(Leg { wait: 0, heading: heading(way) });
                 at = memory.canvas.trace(from, 0, legs);
             }

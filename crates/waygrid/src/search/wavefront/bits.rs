@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::level::{Cell, Grid};
+use crate::compile::blast_rows;
+use crate::level::{Cell, Grid, Hazard};
 
 /// Each row ends in at least one spare bit, and there are spare rows above and below, so shifts never wrap.
 #[derive(Clone, Copy, Debug)]
@@ -33,10 +34,23 @@ impl BitLayout {
         (rows.start + 1) * self.row_words..(rows.end + 1) * self.row_words
     }
 
+    /// What a step adds to a bit.
+    pub fn offset(self, dx: i32, dy: i32) -> isize {
+        dy as isize * self.row_words as isize * 64 + dx as isize
+    }
+
     /// What to add, wrapping, to go north, east, south and west.
     pub fn offsets(self) -> [usize; 4] {
         [(self.row_words * 64).wrapping_neg(), 1, self.row_words * 64, usize::MAX]
     }
+}
+
+pub(super) fn blast_bits(grid: &Grid, layout: BitLayout, hazard: Hazard) -> impl Iterator<Item = usize> {
+    let bits_of = move |row: Range<usize>| {
+        let first = layout.bit(grid.cell(row.start));
+        first..first + row.len()
+    };
+    blast_rows(grid, hazard.at, hazard.blast).flat_map(bits_of)
 }
 
 #[inline]

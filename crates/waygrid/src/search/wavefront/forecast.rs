@@ -5,8 +5,9 @@
 use rustc_hash::FxHashMap;
 
 use super::bits::{self, BitLayout};
-use crate::compile::{Compiled, Doom, NEVER, Tempo, blast_rows, cycle_length, has_doom, is_permanent};
-use crate::level::{Cell, Grid, Hazard, Patrol, Repeat};
+use super::film::{Film, Streams};
+use crate::compile::{Compiled, Doom, NEVER, Tempo, cycle_length, has_doom, is_permanent};
+use crate::level::{Cell, Grid, Hazard};
 
 /// The most words of bitmaps for one level.
 const MOST_WORDS: usize = 1 << 23;
@@ -26,55 +27,6 @@ pub(crate) struct Forecast {
     pub(super) blockers: Vec<usize>,
     /// From this tick on, all is periodic.
     pub(super) settled: u64,
-}
-
-/// A bitmap of hot cells for each tick: `lead` that are shown once, then `period` that repeat.
-#[derive(Debug)]
-pub(super) struct Film {
-    lead: u64,
-    period: u64,
-    frame_words: usize,
-    frames: Vec<u64>,
-}
-
-impl Film {
-    pub fn frame(&self, tick: u64) -> &[u64] {
-        let frame = if tick < self.lead { tick } else { self.lead + (tick - self.lead) % self.period };
-        &self.frames[frame as usize * self.frame_words..][..self.frame_words]
-    }
-
-    #[inline]
-    fn draw(&mut self, tick: u64, bit: usize) {
-        bits::set(&mut self.frames, tick as usize * self.frame_words * 64 + bit);
-    }
-
-    fn draw_hazard(&mut self, grid: &Grid, layout: BitLayout, hazard: Hazard) {
-        let (window, frames) = (hazard.window, self.lead + self.period);
-        let length = window.until.map_or(0, |until| until - window.from);
-        for bit in blast_bits(grid, layout, hazard) {
-            for begins in (window.from..frames).step_by(self.period as usize) {
-                (begins..frames.min(begins + length)).for_each(|tick| self.draw(tick, bit));
-            }
-        }
-    }
-
-    fn draw_patrol(&mut self, layout: BitLayout, patrol: &Patrol) {
-        let mut frames = self.frames[patrol.from as usize * self.frame_words..].chunks_exact_mut(self.frame_words);
-        let way_back = if patrol.repeat == Repeat::Bounce { patrol.path.get(1..patrol.path.len() - 1) } else { None };
-        while frames.len() > 0 {
-            let draw = |(&cell, frame): (&Cell, &mut [u64])| bits::set(frame, layout.bit(cell));
-            patrol.path.iter().zip(&mut frames).for_each(draw);
-            way_back.unwrap_or_default().iter().rev().zip(&mut frames).for_each(draw);
-        }
-    }
-}
-
-pub(super) fn blast_bits(grid: &Grid, layout: BitLayout, hazard: Hazard) -> impl Iterator<Item = usize> {
-    let bits_of = move |row: std::ops::Range<usize>| {
-        let first = layout.bit(grid.cell(row.start));
-        first..first + row.len()
-    };
-    blast_rows(grid, hazard.at, hazard.blast).flat_map(bits_of)
 }
 
 impl Forecast {
@@ -98,7 +50,7 @@ impl Forecast {
         // Each danger's period, and the tick by which its first round is over.
         let hazard_rounds = hazards.iter().map(|hazard| (hazard.window.every, hazard.window.until.unwrap_or(0)));
         let patrol_rounds = level.patrols().iter().map(|patrol| {
-            (cycle_length(patrol), patrol.from + cycle_length(patrol).unwrap_or(patrol.path.len() as u64 + 1))
+            (cycle_length(patrol), patrol.from + cycle_length(patrol).unwrap_or(patrol.trail.len() as u64 + 1))
         });
         let mut settled = dooms.last().map_or(0, |&(tick, _)| tick);
         let mut groups: FxHashMap<u64, (usize, u64)> = FxHashMap::default();
@@ -111,14 +63,13 @@ impl Forecast {
         }
         let mut groups = Vec::from_iter(groups);
         groups.sort_unstable_by_key(|&(period, (count, _))| (std::cmp::Reverse(count), period));
-        // One word more than a power of two keeps the same cell of successive frames out of one cache set.
-        let frame_words = layout.words() | 8;
+        let frame_words = Film::frame_words(layout);
         let (mut films, mut room) = (Vec::new(), MOST_WORDS);
         for (period, (count, frames)) in groups {
             let words = (frames as usize).saturating_mul(frame_words);
             if count * 8 > frame_words && words <= room {
                 room -= words;
-                films.push(Film { lead: frames - period, period, frame_words, frames: vec![0; words] });
+                films.push(Film::blank(layout, frames, period));
             }
         }
 
@@ -127,13 +78,14 @@ impl Forecast {
             film_of(&films, hazard.window.every).map(|film| films[film].draw_hazard(grid, layout, hazard)).is_none()
         });
         let all = level.patrols();
-        let mut patrols = Vec::new();
+        let (mut patrols, mut streams) = (Vec::new(), Vec::from_iter(films.iter().map(|_| Streams::default())));
         for (index, patrol) in all.iter().enumerate() {
             match film_of(&films, cycle_length(patrol)) {
-                Some(film) => films[film].draw_patrol(layout, patrol),
+                Some(film) => films[film].draw_patrol(layout, patrol, &mut streams[film]),
                 None => patrols.push(index),
             }
         }
+        films.iter_mut().zip(streams).for_each(|(film, streams)| film.draw_streams(layout, streams));
         let blockers = (0..all.len()).filter(|&index| !all[index].swap).collect();
         Self { layout, floor: floor(map, layout), films, dooms, hazards, patrols, blockers, settled }
     }

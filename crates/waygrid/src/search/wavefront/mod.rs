@@ -4,6 +4,7 @@
 //! first tick at which the set meets the goal gives the least cost. No label is ever dropped for another.
 
 mod bits;
+mod film;
 mod forecast;
 mod search;
 mod sky;

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::bits;
-use super::forecast::{Forecast, blast_bits};
+use super::bits::{self, blast_bits};
+use super::forecast::Forecast;
 use crate::compile::{cycle_length, patrol_cell};
 use crate::level::{Cell, Grid, Patrol};
 use crate::reuse::Reuse;
@@ -72,6 +72,6 @@ pub(super) fn patrol_at(patrol: &Patrol, tick: u64) -> Option<Cell> {
     let age = tick.checked_sub(patrol.from)?;
     match cycle_length(patrol) {
         Some(cycle) => Some(patrol_cell(patrol, (age % cycle) as usize)),
-        None => patrol.path.get(usize::try_from(age).ok()?).copied(),
+        None => patrol.trail.get(usize::try_from(age).ok()?),
     }
 }

@@ -34,7 +34,7 @@ fn conventions_and_names_make_the_rules() {
         ("..../.#../..#.", Some(3.0), Some("One"))
     );
     assert_eq!(bare.level.tile((3, 2)).unwrap().portal(), Some(&Portal::To(Cell::new(3, 0))));
-    assert_eq!(bare.level.patrols()[0].path, [Cell::new(3, 1), Cell::new(3, 2)]);
+    assert_eq!(Vec::from_iter(bare.level.patrols()[0].path()), [Cell::new(3, 1), Cell::new(3, 2)]);
     assert!(bare.notes.contains(&"ignored objects: `Door`, `Item`".to_owned()), "{:?}", bare.notes);
 
     let names = "[names]\nDoor = { door = { field = 'lockedWith' } }\nItem = { key = { field = 'type' } }\nwater = { cost = 9 }\nBat = false";

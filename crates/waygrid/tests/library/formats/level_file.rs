@@ -97,7 +97,7 @@ fn waypoints_are_walked_cell_by_cell() {
     ];
     for (waypoints, path) in cases {
         let level: Level = format!("size = [3, 3]\n[[patrols]]\nwaypoints = {waypoints}").parse().unwrap();
-        assert_eq!(level.patrols()[0].path, path.iter().copied().map(Cell::from).collect::<Vec<_>>(), "{waypoints}");
+        assert_eq!(Vec::from_iter(level.patrols()[0].path()), path.iter().copied().map(Cell::from).collect::<Vec<_>>(), "{waypoints}");
     }
 }
 
@@ -185,7 +185,7 @@ fn long_lists_of_cells_read_as_short_ones_do() {
 
     let reader = Reader::new().with_limits(Limits::default().with_memory(100_000));
     let path = format!("size = [9, 9]\n[[patrols]]\npath = [{}]", "[1, 1], ".repeat(5_000));
-    assert_eq!(reader.read(Source::bytes(&path)).unwrap().level.patrols()[0].path.len(), 5_000);
+    assert_eq!(reader.read(Source::bytes(&path)).unwrap().level.patrols()[0].path().count(), 5_000);
     let tables = format!("size = [9, 9]\n{}", "[[hazards]]\nat = [1, 1]\n".repeat(5_000));
     assert_eq!(reader.read(Source::bytes(&tables)).unwrap_err().kind(), ErrorKind::Limit(Limit::Memory));
 }

@@ -96,7 +96,7 @@ fn properties_have_text_forms_and_lines_can_be_patrols() {
     );
     assert_eq!(tile(3).hazard(), Some(Window::between(1, 2).with_every(4)));
     let patrol = &level.patrols()[0];
-    assert_eq!((patrol.path.len(), patrol.repeat, patrol.from, loaded.warnings.len()), (3, Repeat::Bounce, 3, 0));
+    assert_eq!((patrol.path().count(), patrol.repeat, patrol.from, loaded.warnings.len()), (3, Repeat::Bounce, 3, 0));
 }
 
 #[test]

@@ -135,7 +135,7 @@ impl<'a> Canvas<'a> {
             Some(path) => {
                 let manner = ["loops", "goes back and forth", "passes once"][repeat as usize];
                 self.interpreter.report.read(thing, format!("a patrol that {manner}"));
-                self.draft.patrols.push(Patrol { path, from, repeat, swap });
+                self.draft.patrols.push(Patrol { from, repeat, swap, ..Patrol::new(path) });
             }
             None => self.interpreter.problem(thing, "a patrol was left out, as it leaves the map"),
         }
