@@ -12,6 +12,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert_eq!(bare, labelled);
         }
         check(read(bytes));
-        check(reader().with_format(format).with_strict(true).read(Source::bytes(bytes)));
+        check(reader().with_format(format).with_statement_limits(true).read(Source::bytes(bytes)));
     }
 });

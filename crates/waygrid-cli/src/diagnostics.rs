@@ -14,7 +14,6 @@ pub fn report(failure: &Failure) -> Exit {
     match failure {
         Failure::Library(error) => self::error(error),
         Failure::Other { message, help } => print(Level::ERROR, message, None, help.as_deref()),
-        Failure::ClosedPipe => {}
     }
     failure.exit()
 }

@@ -56,8 +56,6 @@ pub enum Failure {
         message: String,
         help: Option<String>,
     },
-    /// Whoever read the output has seen enough. It ends the command without a word.
-    ClosedPipe,
 }
 
 impl Failure {
@@ -79,7 +77,6 @@ impl Failure {
         match self {
             Self::Library(error) => Exit::of_error(error),
             Self::Other { .. } => Exit::BadInput,
-            Self::ClosedPipe => Exit::Done,
         }
     }
 }
@@ -90,12 +87,9 @@ impl From<waygrid::Error> for Failure {
     }
 }
 
-/// For writes to stdout. Any other I/O error needs its file's name: see [`Failure::io`].
+/// For the terminal. Any other I/O error needs its file's name: see [`Failure::io`].
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::io("write the output", &error),
-        }
+        Self::io("write the output", &error)
     }
 }

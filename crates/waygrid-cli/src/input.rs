@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use waygrid::{Cell, Format, Level, Query, Reader, Source, Step, Steps};
+use waygrid::{Cell, Format, Level, Query, Reader, Source, Step, Steps, Tile};
 use waygrid_draw::Problem;
 use waygrid_draw::words::place;
 
@@ -134,6 +134,9 @@ impl LevelFlags {
         };
         let mut query = Query::default();
         query.starts = cells("--from", &self.from)?;
+        if let Some(&wall) = query.starts.iter().find(|&&cell| level.tile(cell).is_some_and(Tile::is_wall)) {
+            return Err(Failure::new(format!("the start {} is a wall", place(level, wall))));
+        }
         query.targets = cells("--to", &self.to)?;
         query.budget = self.budget;
         Ok(query)

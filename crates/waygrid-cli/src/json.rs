@@ -19,8 +19,7 @@ pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()
 /// Prints a value as a line of stdout.
 pub fn print(value: &impl Serialize) -> Result<(), Failure> {
     let mut out = output::stdout();
-    write_line(&mut out, value)?;
-    Ok(out.flush()?)
+    output::written(write_line(&mut out, value).and_then(|()| out.flush()))
 }
 
 /// A cost or other number, written as `8` and not `8.0` where it is whole. Make one with `Number(cost.into())`.
@@ -39,7 +38,7 @@ impl Serialize for Number {
 }
 
 pub fn cell(cell: Cell) -> [u32; 2] {
-    [cell.x, cell.y]
+    cell.into()
 }
 
 /// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`.
@@ -95,12 +94,13 @@ pub struct AnswerJson {
 
 impl AnswerJson {
     pub fn of(outcome: &Outcome) -> Self {
-        let status = match outcome.status() {
-            Status::Solved => "solved",
-            Status::Nearest => "nearest",
-            _ => "unreachable",
-        };
-        Self { status, cost: outcome.cost().map(|cost| Number(cost.into())) }
+        let answer = Self::of_route(outcome.route());
+        if outcome.status() == Status::Nearest { Self { status: "nearest", ..answer } } else { answer }
+    }
+
+    pub fn of_route(route: Option<&Route>) -> Self {
+        let status = if route.is_some() { "solved" } else { "unreachable" };
+        Self { status, cost: route.map(|route| Number(route.cost().into())) }
     }
 
     pub fn failed(error: &Error) -> Self {

@@ -23,7 +23,7 @@ pub struct LimitFlags {
     /// Cells covered by blasts and fires
     #[arg(long, value_name = "N", value_parser = amount, hide_short_help = true)]
     max_blast_area: Option<u64>,
-    /// States that one search may hold beyond one a cell
+    /// States that one search may hold; a map of over 65,536 cells gets more in proportion
     #[arg(long, value_name = "N", value_parser = amount, hide_short_help = true)]
     max_states: Option<u64>,
     /// Bytes that one search may use

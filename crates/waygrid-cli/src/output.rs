@@ -9,7 +9,7 @@ use same_file::Handle;
 use crate::exit::Failure;
 use crate::interrupt::Hold;
 
-/// Buffered stdout, for long results. End with `flush()?`, or a full disk goes unnoticed.
+/// Buffered stdout, for long results. End with a `flush` that is [`written`], or a full disk goes unnoticed.
 pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
 }
@@ -17,8 +17,15 @@ pub fn stdout() -> BufWriter<StdoutLock<'static>> {
 /// Writes to stdout at once.
 pub fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_ref())?;
-    Ok(out.flush()?)
+    written(out.write_all(text.as_ref()).and_then(|()| out.flush()))
+}
+
+/// Judges a write to stdout. A reader that has left is no failure, so the exit code still gives the answer.
+pub fn written(result: io::Result<()>) -> Result<(), Failure> {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io("write the output", &error)),
+        _ => Ok(()),
+    }
 }
 
 /// Refuses a path that is one of `inputs` under any name. The input `-` is whatever stdin was redirected from.
@@ -36,9 +43,9 @@ pub fn refuse_inputs(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
 /// Writes a file whole or not at all, and never over one of `inputs`.
 pub fn write_file(path: &Path, bytes: &[u8], inputs: &[PathBuf]) -> Result<(), Failure> {
     refuse_inputs(path, inputs)?;
-    replace(path, bytes).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => Failure::io(format_args!("write {}", path.display()), &error),
+    replace(path, bytes).or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(Failure::io(format_args!("write {}", path.display()), &error)),
     })
 }
 

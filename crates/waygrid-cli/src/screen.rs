@@ -57,6 +57,6 @@ impl LookFlags {
         let drawing = waygrid_draw::terminal(scene, &Screen { rows: window.rows.max(50), ..window })?;
         // This stream turns on an old Windows console's colours.
         let mut out = AutoStream::always(io::stdout().lock());
-        Ok(out.write_all(drawing.as_bytes())?)
+        crate::output::written(out.write_all(drawing.as_bytes()))
     }
 }

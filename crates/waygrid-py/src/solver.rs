@@ -17,7 +17,10 @@ use crate::route::{Kind, Route};
 use crate::shared::{Edited, Shared};
 
 /// The route, whether it is unique, the softlock, the reason for no route, and the findings.
-type Audit = (Option<Route>, bool, Option<Route>, Option<String>, Vec<String>);
+type Audit = (Option<Route>, bool, Option<Route>, Option<Finding>, Vec<Finding>);
+
+/// A fixed word, a sentence, and the cell that it is about.
+type Finding = (&'static str, String, Option<(u32, u32)>);
 
 #[pyclass(frozen, module = "waygrid._native")]
 pub struct Solver(Arc<Shared>);
@@ -87,12 +90,14 @@ impl Solver {
         let query = asked.query()?;
         self.0.read(py, |now| {
             let audit = now.solver.audit(&query)?;
-            audit.complete()?;
+            audit.require_complete()?;
             let keep =
                 |route: Option<&waygrid::Route>, kind| Some(self.route(route?.clone(), kind, query.clone(), now));
             let (route, softlock) = (keep(audit.route()?, Kind::Solved), keep(audit.softlock()?, Kind::Softlock));
-            let findings = audit.findings().iter().map(ToString::to_string).collect();
-            Ok((route, audit.is_unique()?, softlock, audit.reason().map(ToString::to_string), findings))
+            let findings = audit.findings().iter();
+            let findings = findings.map(|one| (one.name(), one.to_string(), one.place().map(|at| at.cell.into())));
+            let reason = audit.reason().map(|reason| (reason.name(), reason.to_string(), None));
+            Ok((route, audit.is_unique()?, softlock, reason, findings.collect()))
         })
     }
 

@@ -118,7 +118,9 @@ def test_check_finds_softlocks_and_reasons():
     assert "softlock" in trap.softlock.to_svg()
     walled = Solver(Level(map="S#G")).check()
     assert (walled.ok, walled.route, walled.unique) == (False, None, False)
-    assert "wall" in walled.reason
+    assert walled.reason.kind == "sealed" and "wall" in str(walled.reason)
+    [spare] = Solver(Level(map="SGk", tiles={"k": {"key": "spare"}})).check().findings[:1]
+    assert (spare.kind, spare.at) == ("unreached_key", (2, 0))
     assert Solver(Level(map="S.\n.G")).check().ok
     with pytest.raises(LimitError):
         Solver(Level(map="S....G")).check(budget=1)

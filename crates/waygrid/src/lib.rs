@@ -49,7 +49,7 @@ pub use analysis::{Advice, Audit, Field, Finding, Flow, Mechanic, Obstacle, Plac
 pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]
-pub use formats::{Format, Loaded, QueryLine, Reader, Source, WrittenRoute};
+pub use formats::{Format, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
 pub use level::{
     Ability, Cell, Diagonal, Direction, Directions, Fire, Frame, Goal, Hazard, Level, LevelBuilder, Moves, Patrol,
     Portal, Repeat, Step, Steps, Tile, Walker, Window,

@@ -29,7 +29,7 @@ pub struct Stats {
     /// The kernel that gave the answer.
     pub kernel: &'static str,
     /// Why that kernel was chosen.
-    pub reason: &'static str,
+    pub why: &'static str,
     /// The states whose successors were worked out. A query's budget counts these.
     pub expanded: u64,
 }

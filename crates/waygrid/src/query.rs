@@ -185,7 +185,7 @@ impl Task<'_> {
     pub fn require_start(&self) -> Result<()> {
         if self.starts.is_empty() {
             return Err(Error::invalid("there is no start")
-                .with_help("mark a cell `S`, set `start`, or give one with the query"));
+                .with_help("give one with the query (`--from X,Y`), or mark one: `S` or `start` in a level file, an object called Player in an editor"));
         }
         Ok(())
     }
@@ -193,7 +193,7 @@ impl Task<'_> {
     pub fn require_goal(&self) -> Result<()> {
         if self.targets.is_empty() && !self.safe && self.keys.is_empty() {
             return Err(Error::invalid("there is no goal")
-                .with_help("mark a cell `G`, set `[goal]`, or give one with the query"));
+                .with_help("give one with the query (`--to X,Y`), or mark one: `G` or `[goal]` in a level file, an object called Goal in an editor"));
         }
         Ok(())
     }

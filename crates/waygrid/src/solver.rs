@@ -61,7 +61,7 @@ impl Solver {
         Ok(Outcome {
             status: if route.is_some() { Status::Solved } else { Status::Unreachable },
             route,
-            stats: Stats { kernel: kernel.name, reason: kernel.reason, expanded: meter.expanded },
+            stats: Stats { kernel: kernel.name, why: kernel.reason, expanded: meter.expanded },
         })
     }
 
@@ -98,8 +98,8 @@ impl Solver {
         Ok(())
     }
 
-    /// The cells in the order in which an A* search for this query first settles on them, for teaching and debugging.
-    /// [`solve`](Self::solve) may use a kernel that looks at far fewer.
+    /// The cells in the order in which a best-first search for this query settles on them, for teaching and debugging.
+    /// The order may change between versions, and [`solve`](Self::solve) may use a kernel that looks at far fewer.
     ///
     /// # Errors
     /// As for [`solve`](Self::solve).

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use waygrid::{Error, Outcome, Query, QueryLine, Solver, Step};
+use waygrid::{Error, Outcome, Query, QueryLine, Route, Solver, Step, Tile};
 use waygrid_draw::words::{count, number, place};
 
 use crate::exit::{Exit, Failure, Finished};
@@ -21,6 +21,7 @@ use crate::{diagnostics, output};
 Examples:
   waygrid batch arena.map arena.map.scen --prepare
   waygrid batch level.toml queries.csv --json --routes")]
+#[command(mut_arg("from", |flag| flag.hide(true)), mut_arg("to", |flag| flag.hide(true)))]
 pub struct Args {
     /// The level, or - for stdin
     level: PathBuf,
@@ -97,7 +98,10 @@ pub fn run(args: &Args) -> Finished {
         Printer { args, solver: &solver, out, bar, flushed, exit: Exit::Done, counts: [0; 3], compared: [0; 2] };
     let written = printer.answer_all(&lines, &queries);
     printer.bar.finish_and_clear();
-    written?;
+    if written.is_err() {
+        // Nobody wants the other answers, but a bad one that was seen still counts.
+        return output::written(written).map(|()| printer.exit);
+    }
     let preparing =
         if args.prepare { format!(", after {:.3} s of preparing", prepared.as_secs_f64()) } else { String::new() };
     if !args.json || io::stderr().is_terminal() {
@@ -116,13 +120,26 @@ impl<W: Write> Printer<'_, W> {
         let (mut lines, mut written) = (lines.iter(), Ok(()));
         self.solver.batch(queries, self.args.threads.map_or(0, usize::from), |reply| {
             written = self.up_to_next_query(&mut lines).and_then(|line| {
-                line.map_or(Ok(()), |line| self.print(line, reply.result.as_ref(), Some(reply.elapsed)))
+                let result = reply.result.as_ref().map(Outcome::route);
+                line.map_or(Ok(()), |line| {
+                    self.print(
+                        line,
+                        if self.starts_on_a_known_wall(line) { Ok(None) } else { result },
+                        Some(reply.elapsed),
+                    )
+                })
             });
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         written?;
         self.up_to_next_query(&mut lines)?;
         self.bar.suspend(|| self.out.flush())
+    }
+
+    /// Some published scenarios have an end on a wall, and give its length as 0 to say that there is no route.
+    fn starts_on_a_known_wall(&self, line: &QueryLine) -> bool {
+        let is_wall = |&cell| self.solver.level().tile(cell).is_some_and(Tile::is_wall);
+        line.expected == Some(0.0) && line.query.as_ref().is_ok_and(|query| query.starts.iter().any(is_wall))
     }
 
     /// Reports malformed lines until it comes to a query.
@@ -142,10 +159,10 @@ impl<W: Write> Printer<'_, W> {
     fn print(
         &mut self,
         line: &QueryLine,
-        result: Result<&Outcome, &Error>,
+        result: Result<Option<&Route>, &Error>,
         elapsed: Option<Duration>,
     ) -> io::Result<()> {
-        let route = result.ok().and_then(Outcome::route);
+        let route = result.ok().flatten();
         let cost = route.map(|route| route.cost().as_f64());
         // Scenarios round their lengths, and write 0 where there is no route.
         let near = |expected: f64| (cost.unwrap_or(0.0) - expected).abs() <= 0.006f64.max(expected * 5e-6);
@@ -155,7 +172,7 @@ impl<W: Write> Printer<'_, W> {
         self.counts[if result.is_err() { 2 } else { usize::from(cost.is_none()) }] += 1;
         matches.into_iter().for_each(|matches| self.compared[usize::from(matches)] += 1);
         let report = Report {
-            answer: result.map_or_else(AnswerJson::failed, AnswerJson::of),
+            answer: result.map_or_else(AnswerJson::failed, AnswerJson::of_route),
             micros: elapsed.filter(|_| result.is_ok()).map(json::micros),
             line: line.line,
             expected: line.expected.map(Number),

@@ -58,7 +58,7 @@ impl Args {
 pub fn run(args: &Args) -> Finished {
     let limits = args.limits.limits();
     let map = mapped(&args.file, &limits);
-    let reader = Reader::new().with_format(args.problem).with_limits(limits).with_strict(args.strict);
+    let reader = Reader::new().with_format(args.problem).with_limits(limits).with_statement_limits(args.strict);
     let level = match map {
         Some(map) => {
             reader.read(Source::bytes(&map).with_name(if args.file == *"-" { STDIN.as_ref() } else { &*args.file }))

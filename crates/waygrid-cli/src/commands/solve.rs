@@ -67,16 +67,22 @@ struct ImpasseJson {
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
-    /// Runs along rows, each an x, a y and a length.
     #[serde(skip_serializing_if = "Option::is_none")]
-    region: Option<Vec<[u32; 3]>>,
+    region: Option<Vec<Run>>,
+}
+
+/// Cells in a row, from `at` eastwards.
+#[derive(Serialize)]
+struct Run {
+    at: [u32; 2],
+    length: usize,
 }
 
 impl From<Impasse> for ImpasseJson {
     fn from(Impasse { reason, region }: Impasse) -> Self {
         let runs = |cells: Vec<Cell>| {
             let runs = cells.chunk_by(|one, next| (one.x + 1, one.y) == (next.x, next.y));
-            runs.map(|run| [run[0].x, run[0].y, run.len() as u32]).collect()
+            runs.map(|run| Run { at: run[0].into(), length: run.len() }).collect()
         };
         Self {
             reason: reason.as_ref().map(Reason::name),
@@ -91,12 +97,13 @@ struct TiesJson {
     unique: bool,
     /// Text, as it may have thousands of digits or be `endless`.
     count: String,
+    cells: Vec<[u32; 2]>,
 }
 
 #[derive(Serialize)]
 struct Stats {
     kernel: &'static str,
-    reason: &'static str,
+    why: &'static str,
     expanded: u64,
     micros: f64,
 }
@@ -104,7 +111,7 @@ struct Stats {
 impl Stats {
     fn new(outcome: &Outcome, elapsed: Duration) -> Self {
         let stats = outcome.stats();
-        Self { kernel: stats.kernel, reason: stats.reason, expanded: stats.expanded, micros: json::micros(elapsed) }
+        Self { kernel: stats.kernel, why: stats.why, expanded: stats.expanded, micros: json::micros(elapsed) }
     }
 }
 
@@ -123,28 +130,33 @@ pub fn run(args: &Args) -> Finished {
             ticks: outcome.route().map(|route| route.ticks()),
             route: outcome.route().map(RouteJson),
             impasse: (exit != Exit::Done).then(|| Impasse::find(&solver, &query)).transpose()?.map(Into::into),
-            ties: ties.map(|ties| TiesJson { unique: ties.is_unique(), count: ties.count().to_string() }),
+            ties: ties.map(|ties| TiesJson {
+                unique: ties.is_unique(),
+                count: ties.count().to_string(),
+                cells: ties.cells().into_iter().map(Into::into).collect(),
+            }),
             stats,
         })?;
         return Ok(exit);
     }
     let mut overlays = Overlays { whole: args.look.whole, ..Overlays::of_outcome(&solver, &query, &outcome, problem)? };
     if let Some(ties) = ties {
+        let cells = ties.cells();
+        let over = count(cells.len() as u64, "cell");
         overlays.captions.push(match ties.count() {
             _ if ties.is_unique() => "No other route is as cheap".into(),
-            count if count.is_endless() => "Endlessly many routes tie, as a loop costs nothing".into(),
-            count => format!("{count} routes tie"),
+            count if count.is_endless() => format!("Endlessly many routes tie, over {over}, as a loop costs nothing"),
+            count => format!("{count} routes tie, over {over}"),
         });
-        overlays.wash = (!ties.is_unique()).then(|| Wash::Ties(ties.cells()));
+        overlays.wash = (!ties.is_unique()).then_some(Wash::Ties(cells));
     }
     let scene = Scene::new(&solver, &query, overlays)?;
     args.look.print(&scene)?;
     let table = scene.route().map(|route| itinerary(Narrator::new(&solver, problem), route, args.all)).transpose()?;
     let mut text = format!("\n{}", table.map(|table| table + "\n").unwrap_or_default());
     text.extend(scene.captions().iter().map(|caption| format!("{caption}\n")));
-    if let Some(Stats { kernel, reason, expanded, micros }) = stats {
-        text +=
-            &format!("Kernel: {kernel} ({reason})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3);
+    if let Some(Stats { kernel, why, expanded, micros }) = stats {
+        text += &format!("Kernel: {kernel} ({why})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3);
     }
     output::print(text)?;
     Ok(exit)

@@ -25,7 +25,7 @@ impl Question {
 
     /// Reading is strict, so an input outside the statement's limits never reaches a program.
     pub fn level(&self) -> Result<Level> {
-        Ok(Reader::new().with_format(self.format).with_strict(true).read(Source::bytes(&self.input))?.level)
+        Ok(Reader::new().with_format(self.format).with_statement_limits(true).read(Source::bytes(&self.input))?.level)
     }
 
     /// An answer as the judge wants it.

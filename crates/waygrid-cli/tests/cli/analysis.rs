@@ -70,6 +70,17 @@ fn check_goes_through_a_folder_in_order_and_past_a_bad_file() {
 }
 
 #[test]
+fn check_hides_no_file_that_may_be_a_level() {
+    let scratch = Scratch::with(&[("a.txt", "S.G"), ("slip.toml", "Mpa = 'SG'"), ("rules.toml", "moves.wait = 1")]);
+    let ran = scratch.run("check .");
+    assert!(
+        ran.exits(2).contains("slip.toml: error") && ran.err.contains("like a level: ./rules.toml\n"),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
 fn flags_choose_what_fails() {
     let room = "map = '''\nS.\n.G\n'''";
     for (level, flags, code) in [
@@ -79,6 +90,9 @@ fn flags_choose_what_fails() {
         ("map = 'S#G'", " --allow unsolvable --par 2..", 1),
         ("map = 'SG.'", "", 0),
         ("map = 'SG.'", " --deny ties,unreached", 1),
+        ("map = 'SGD'\ntiles.D.door = 'lost'", "", 0),
+        ("map = 'SGD'\ntiles.D.door = 'lost'", " --deny warnings", 1),
+        (room, " --deny warnings", 0),
         (room, " --deny ties", 1),
         (room, " --par 2", 0),
         (room, " --par 3..9", 1),

@@ -29,7 +29,7 @@ fn no_route_comes_with_its_reason_and_region() {
     let scratch = Scratch::with(&[("split.txt", "S.#G\n.##.")]);
     let answer = scratch.run("solve split.txt --json").json(1);
     assert_eq!((&answer["status"], &answer["reason"]), (&json!("unreachable"), &json!("sealed")));
-    assert_eq!(answer["region"], json!([[0, 0, 2], [0, 1, 1]]));
+    assert_eq!(answer["region"], json!([{"at": [0, 0], "length": 2}, {"at": [0, 1], "length": 1}]));
     let nearest = scratch.run("solve split.txt --json --nearest").json(1);
     assert_eq!((&nearest["status"], &nearest["actions"][0]["to"]), (&json!("nearest"), &json!([1, 0])));
     assert!(scratch.run("solve split.txt").exits(1).ends_with("No route: the goal is sealed off by walls\n"));
@@ -37,8 +37,9 @@ fn no_route_comes_with_its_reason_and_region() {
 
 #[test]
 fn ties_are_counted() {
-    let scratch = Scratch::with(&[("open.txt", "S..\n...\n..G")]);
-    assert_eq!(scratch.run("solve open.txt --ties --json").json(0)["ties"], json!({"unique": false, "count": "6"}));
+    let scratch = Scratch::with(&[("open.txt", "S..\n.G.")]);
+    let ties = json!({"unique": false, "count": "2", "cells": [[0, 0], [1, 0], [0, 1], [1, 1]]});
+    assert_eq!(scratch.run("solve open.txt --ties --json").json(0)["ties"], ties);
 }
 
 #[test]
@@ -146,4 +147,22 @@ fn help_has_examples_and_completions_know_the_flags() {
 fn the_schema_describes_level_files() {
     let schema = Scratch::with(&[]).run("schema").json(0);
     assert!(schema["properties"]["map"].is_object() && schema["properties"]["moves"].is_object());
+}
+
+#[test]
+fn round_brackets_and_flags_name_cells_by_their_labels() {
+    let level = "map = 'S#.G'\nstart = [[0, 0], [2, 0]]\n[frame]\norigin = [1, 1]\nrow_first = true";
+    let scratch = Scratch::with(&[("level.toml", level)]);
+    scratch.run("solve level.toml --from 1,2").fails(2, "the start (1, 2) is a wall");
+    scratch.run("verify level.toml 'from (1, 3) R'").exits(0);
+    scratch.run("verify level.toml 'from [2, 0] R'").exits(0);
+    scratch.run("verify level.toml 'from (2, 0) R'").fails(2, "the start (2, 0) is off the map");
+}
+
+#[test]
+fn a_scenario_may_have_either_end_on_a_wall() {
+    let scenario = "version 1\n0 m 3 1 1 0 0 0 0\n0 m 3 1 0 0 1 0 0\n";
+    let scratch = Scratch::with(&[("m.txt", ".#."), ("m.scen", scenario), ("slip.csv", "1,0,0,0")]);
+    assert_eq!(scratch.run("batch m.txt m.scen").exits(0).matches("no route").count(), 2);
+    assert!(scratch.run("batch m.txt slip.csv").exits(2).contains("is a wall"));
 }

@@ -19,6 +19,42 @@ fn an_input_is_never_replaced() {
 }
 
 #[test]
+fn a_level_s_artwork_is_never_replaced() {
+    let map = |tileset: &str| {
+        format!(
+            "<map orientation='orthogonal' width='2' height='1' tilewidth='8' tileheight='8'>{tileset}
+             <layer name='Floor' width='2' height='1'><data encoding='csv'>1,1</data></layer></map>"
+        )
+    };
+    let tileset =
+        |more| format!("<tileset {more} name='t' tilewidth='8' tileheight='8'><image source='art.png'/></tileset>");
+    let ldtk = r#"{"jsonVersion": "1.5.3", "defs": {"tilesets": [{"relPath": "art.png"}]}, "defaultGridSize": 8,
+        "levels": [{"identifier": "A", "pxWid": 16, "pxHei": 8, "layerInstances": []}]}"#;
+    let scratch = Scratch::with(&[
+        ("art.png", "art"),
+        ("inner.tmx", &map(&tileset("firstgid='1'"))),
+        ("set.tsx", &tileset("")),
+        ("outer.tmx", &map("<tileset firstgid='1' source='set.tsx'/>")),
+        ("set.tsj", r#"{"name": "t", "tilewidth": 8, "tileheight": 8, "image": "art.png"}"#),
+        ("json.tmx", &map("<tileset firstgid='1' source='set.tsj'/>")),
+        ("game.ldtk", ldtk),
+    ]);
+    for level in ["inner.tmx", "outer.tmx", "json.tmx", "game.ldtk"] {
+        scratch.run(&format!("show {level} --from 0,0 --to 1,0 -o art.png")).fails(2, "is an input");
+    }
+    assert_eq!(scratch.read("art.png"), "art");
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_no_into_a_yes() {
+    let scratch = Scratch::with(&[("a.txt", "S.G"), ("b.txt", "S#G"), ("queries.csv", "0,0,2,0")]);
+    for line in ["check .", "check . --json", "solve b.txt", "solve b.txt --json", "batch b.txt queries.csv"] {
+        let (_, writer) = std::io::pipe().unwrap();
+        assert_eq!(Ran::of(scratch.command(line).stdout(writer)).code, Some(1), "{line}");
+    }
+}
+
+#[test]
 fn a_failure_leaves_the_old_file_and_no_other() {
     let scratch = Scratch::with(&[("maze.txt", "S.G"), ("old.svg", "old")]);
     scratch.run("show maze.txt --to 9,9 -o old.svg").fails(2, "off the map");

@@ -162,7 +162,7 @@ fn near<'a>(level: &'a Level, goals: &'a [Cell], within: u32) -> impl Iterator<I
             .into_iter()
             .flat_map(move |area| area.resized(2 * within + 1, 2 * within + 1, level).cells());
         let open = move |&cell: &Cell| {
-            cell.distance(goal) <= within.into() && level.tile(cell).is_some_and(|tile| !tile.is_wall())
+            cell.manhattan(goal) <= within.into() && level.tile(cell).is_some_and(|tile| !tile.is_wall())
         };
         square.filter(open).map(|cell| (cell, Symbol::NearGoal))
     })

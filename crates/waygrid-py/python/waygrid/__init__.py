@@ -6,7 +6,7 @@ Cells are (x, y), from the top left. Arrays are indexed [row, column], which is 
 from waygrid._errors import Error, InputError, LevelWarning, LimitError, ReadError
 from waygrid._level import Level
 from waygrid._native import VERSION, Route
-from waygrid._records import Action, Walker
+from waygrid._records import Action, Cell, Cells, Finding, Walker
 from waygrid._solver import Check, Solver
 
 __version__ = VERSION
@@ -14,8 +14,11 @@ del VERSION
 
 __all__ = [
     "Action",
+    "Cell",
+    "Cells",
     "Check",
     "Error",
+    "Finding",
     "InputError",
     "Level",
     "LevelWarning",
@@ -28,5 +31,5 @@ __all__ = [
 
 # Tracebacks and help then show the names that users type.
 for _name in __all__:
-    if _name != "Route":
+    if _name not in ("Cell", "Cells", "Route"):
         globals()[_name].__module__ = __name__

@@ -40,3 +40,18 @@ class Action:
     cost: float
     repeat: int
     """How many ticks a wait lasts; 1 for a step."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """Something that a check noticed, or its reason for there being no route."""
+
+    kind: str
+    """A fixed word, such as `unreached_key` or `sealed`."""
+    message: str
+    """A sentence for people, which may change between versions."""
+    at: tuple[int, int] | None
+    """The cell that it is about, if it names one."""
+
+    def __str__(self) -> str:
+        return self.message

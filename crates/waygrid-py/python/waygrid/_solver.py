@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from waygrid import _native, _toml
 from waygrid._level import Level, wrap
 from waygrid._native import Route
-from waygrid._records import Cell, Cells, Walker
+from waygrid._records import Cell, Cells, Finding, Walker
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Check:
     """What `Solver.check` found."""
 
@@ -22,15 +22,19 @@ class Check:
     """Whether there is exactly one cheapest route."""
     softlock: Route | None
     """A cheapest route into a state where the player lives on but can no longer win."""
-    reason: str | None
+    reason: Finding | None
     """Why the level cannot be solved."""
-    findings: list[str]
+    findings: list[Finding]
     """What else was noticed, such as a key that is never needed."""
 
     @property
     def ok(self) -> bool:
         """Whether the level can be solved and has no softlock."""
         return self.route is not None and self.softlock is None
+
+
+def _finding(kind: str, message: str, at: tuple[int, int] | None) -> Finding:
+    return Finding(kind=kind, message=message, at=at)
 
 
 class Solver:
@@ -105,7 +109,14 @@ class Solver:
 
     def check(self, start: Cells | None = None, goal: Cells | None = None, *, budget: int | None = None) -> Check:
         """Goes through every state that a player can reach. If a limit leaves anything unknown, it raises."""
-        return Check(*self._native.check((start, goal, 0, None, budget)))
+        route, unique, softlock, reason, findings = self._native.check((start, goal, 0, None, budget))
+        return Check(
+            route=route,
+            unique=unique,
+            softlock=softlock,
+            reason=_finding(*reason) if reason else None,
+            findings=[_finding(*finding) for finding in findings],
+        )
 
     def _repr_svg_(self) -> str:
         return self._native.to_svg()

@@ -86,7 +86,7 @@ impl Solver {
         }
         let gap = errors.into_iter().flatten().next().cloned();
         let mut findings = surveyed.unwrap_or_default();
-        findings.extend(skippable.into_iter().flatten().map(Finding::Skippable));
+        findings.extend(skippable.into_iter().flatten().map(|mechanic| Finding::Skippable { mechanic }));
         let reason = matches!(route, Ok(None)).then(|| why_not::explain(&job, query)).transpose()?;
         let is_unique = web.map(|web| web.is_some_and(|web| web.is_one_route()));
         Ok(Audit { route, reason, is_unique, softlock, findings, gap })
@@ -128,16 +128,16 @@ impl Audit {
         self.softlock.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
-    /// What else was noticed. Each is true, but there may be more unless the audit [is complete](Self::complete).
+    /// What else was noticed. Each is true, but there may be more unless the audit [is complete](Self::require_complete).
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
 
-    /// Whether everything is known.
+    /// Succeeds if everything is known.
     ///
     /// # Errors
     /// The limit that stopped some part of the audit.
-    pub fn complete(&self) -> Result<()> {
+    pub fn require_complete(&self) -> Result<()> {
         self.gap.clone().map_or(Ok(()), Err)
     }
 }

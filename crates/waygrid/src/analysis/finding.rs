@@ -34,7 +34,11 @@ pub enum Finding {
         cells: u64,
     },
     /// Some cheapest route does without a mechanic.
-    Skippable(Mechanic),
+    #[non_exhaustive]
+    Skippable {
+        /// Which one.
+        mechanic: Mechanic,
+    },
     /// A step that the player can try sets off hops that go round for ever, so it is not allowed.
     #[non_exhaustive]
     EndlessThrow {
@@ -72,7 +76,7 @@ impl Finding {
             Self::UnreachedKey { .. } => "unreached_key",
             Self::UnreachedDoor { .. } => "unreached_door",
             Self::UnreachedRegion { .. } => "unreached_region",
-            Self::Skippable(_) => "skippable",
+            Self::Skippable { .. } => "skippable",
             Self::EndlessThrow { .. } => "endless_throw",
         }
     }
@@ -84,7 +88,7 @@ impl Finding {
                 Some(at)
             }
             Self::EndlessThrow { from, .. } => Some(from),
-            Self::Skippable(_) => None,
+            Self::Skippable { .. } => None,
         }
     }
 }
@@ -96,7 +100,7 @@ impl fmt::Display for Finding {
             Self::UnreachedDoor { key, at } => write!(f, "the `{key}` door at {at} is never passed"),
             Self::UnreachedRegion { at, cells: 1 } => write!(f, "the cell {at} is never reached"),
             Self::UnreachedRegion { at, cells } => write!(f, "a region of {cells} cells at {at} is never reached"),
-            Self::Skippable(mechanic) => write!(f, "par can be made without {mechanic}"),
+            Self::Skippable { mechanic } => write!(f, "par can be made without {mechanic}"),
             Self::EndlessThrow { from, step } => {
                 write!(f, "stepping {step} from {from} sets off a throw that never ends")
             }

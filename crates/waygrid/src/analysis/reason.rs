@@ -25,8 +25,10 @@ pub enum Reason {
         tile: Tile,
     },
     /// Walls keep the walker from the goal, whichever other rules are lifted.
+    #[non_exhaustive]
     Sealed,
     /// The walker's steps lead to no goal even with no wall and no other rule in the way.
+    #[non_exhaustive]
     OutOfStep,
     /// A key cannot be had. With its doors open it could, and there would be a route.
     #[non_exhaustive]
@@ -64,9 +66,14 @@ pub enum Reason {
         /// One that would do: the first, unless a budget cut the search for it short.
         needed: u64,
     },
-    /// With all of these lifted there is a route.
-    Blocked(Vec<Obstacle>),
+    /// With some rules lifted together there is a route.
+    #[non_exhaustive]
+    Blocked {
+        /// Those rules.
+        obstacles: Vec<Obstacle>,
+    },
     /// No route exists, and nothing more telling could be proved within the budget.
+    #[non_exhaustive]
     Exhausted,
 }
 
@@ -131,7 +138,7 @@ impl Reason {
             Self::Destroyed { .. } => "destroyed",
             Self::TooFewCharges { .. } => "too_few_charges",
             Self::TooLate { .. } => "too_late",
-            Self::Blocked(_) => "blocked",
+            Self::Blocked { .. } => "blocked",
             Self::Exhausted => "exhausted",
         }
     }
@@ -153,7 +160,7 @@ impl fmt::Display for Reason {
             Self::TooFewCharges { ability, more: 1 } => write!(f, "one more charge of `{ability}` would do"),
             Self::TooFewCharges { ability, more } => write!(f, "{more} more charges of `{ability}` would do"),
             Self::TooLate { by, needed } => write!(f, "the goal is due by tick {by}; by tick {needed} would do"),
-            Self::Blocked(obstacles) => write!(f, "there would be a route but for {}", listed(obstacles)),
+            Self::Blocked { obstacles } => write!(f, "there would be a route but for {}", listed(obstacles)),
             Self::Exhausted => f.write_str("no state that the walker can reach meets the goal"),
         }
     }

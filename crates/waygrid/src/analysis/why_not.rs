@@ -122,7 +122,7 @@ impl Inquiry<'_> {
                     set.insert(index, spared);
                 }
             }
-            return Ok(Reason::Blocked(set));
+            return Ok(Reason::Blocked { obstacles: set });
         }
         Ok(Reason::Exhausted)
     }
@@ -149,7 +149,7 @@ impl Inquiry<'_> {
             }
             _ => None,
         };
-        Ok(sharper.unwrap_or_else(|| Reason::Blocked(vec![obstacle.clone()])))
+        Ok(sharper.unwrap_or_else(|| Reason::Blocked { obstacles: vec![obstacle.clone()] }))
     }
 
     /// Only if it is true of the goal cell named that nobody gets to rest there, whatever else the goal asks for.

@@ -79,7 +79,7 @@ impl Facts {
         self.keys |= key.is_some();
         self.drops |= drop.is_some();
         self.doors |= door.is_some();
-        if let Some(ability) = needs.map(|ability| rules.abilities[ability as usize]) {
+        if let Some(ability) = needs.map(|ability| &rules.abilities[ability as usize]) {
             self.needs = true;
             self.charges |= ability.charges.is_some();
             self.cooldowns |= ability.cooldown > 0;

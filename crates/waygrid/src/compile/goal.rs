@@ -47,14 +47,14 @@ impl<'a> Finish<'a> {
             return self.slack[cell.y as usize * self.width + cell.x as usize] > 0;
         }
         let Task { targets, within, .. } = self.task;
-        targets.is_empty() || targets.iter().any(|&target| cell.distance(target) <= u64::from(within))
+        targets.is_empty() || targets.iter().any(|&target| cell.manhattan(target) <= u64::from(within))
     }
 
     /// The Manhattan distance to the nearest target from a cell that [is near](Self::is_near) one.
     pub fn distance(&self, cell: Cell) -> u64 {
         match self.slack.get(cell.y as usize * self.width + cell.x as usize) {
             Some(&slack) => u64::from(self.task.within.saturating_add(1) - slack),
-            None => self.task.targets.iter().map(|&target| cell.distance(target)).min().unwrap_or(0),
+            None => self.task.targets.iter().map(|&target| cell.manhattan(target)).min().unwrap_or(0),
         }
     }
 

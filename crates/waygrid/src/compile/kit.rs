@@ -153,7 +153,7 @@ impl Kits {
         let kind = &rules.kinds[kind_index as usize];
         self.draft_cooled(kit, u64::from(entry != Entry::Instant));
         if let Some(number) = kind.needs.filter(|_| entry == Entry::Step) {
-            let (ability, slot) = (rules.abilities[number as usize], self.slot(number));
+            let (ability, slot) = (&rules.abilities[number as usize], self.slot(number));
             self.draft[slot] += u64::from(ability.charges.is_some());
             self.draft[slot + 1] = ability.cooldown;
         }

@@ -97,7 +97,7 @@ impl Rulebook {
         };
         for (name, ability) in level.abilities() {
             rules.ability_names.add(name);
-            rules.abilities.push(*ability);
+            rules.abilities.push(ability.clone());
         }
         // Every plain tile shares one of these two kinds.
         rules.kinds = vec![rules.kind_of(&Tile::floor(), level), rules.kind_of(&Tile::wall(), level)];

@@ -1,5 +1,6 @@
 //! Tells a file's format from its name and its first lines.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::format::Format;
@@ -92,7 +93,7 @@ pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Ve
         Some("toml") => |text| {
             let is_foreign = |line: &&str| line.starts_with('[') && !is_our_header(line);
             let mut ours = first_lines(text).take_while(|line| !is_foreign(line));
-            ours.any(|line| sets(line, &["map", "size"], '=') || line.ends_with("= '''"))
+            ours.any(|line| sets_map_or_size(line) || line.ends_with("= '''"))
         },
         Some("map") => |text| moving_ai::has_header(text) || is_drawn_maze(text),
         Some("txt") => is_drawn_maze,
@@ -109,6 +110,13 @@ pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Ve
         _ => return false,
     };
     content().is_some_and(|bytes| decode(&bytes).is_ok_and(|text| test(&text)))
+}
+
+/// Also with a slip of the fingers, which must not hide a level from `check`.
+fn sets_map_or_size(line: &str) -> bool {
+    let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches('"').to_lowercase());
+    let letters = |word: &str| word.chars().collect::<BTreeSet<_>>();
+    key.is_some_and(|key| key.len() <= 5 && [letters("map"), letters("size")].contains(&letters(&key)))
 }
 
 fn is_our_header(line: &str) -> bool {

@@ -11,12 +11,12 @@ pub(super) struct Links<'a> {
     /// The folder of the file that was asked for.
     folder: &'a Path,
     limits: &'a Limits,
-    opened: RefCell<Vec<PathBuf>>,
+    linked: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> Links<'a> {
     pub fn beside(path: Option<&'a Path>, limits: &'a Limits) -> Self {
-        Self { folder: path.and_then(Path::parent).unwrap_or(Path::new("")), limits, opened: RefCell::default() }
+        Self { folder: path.and_then(Path::parent).unwrap_or(Path::new("")), limits, linked: RefCell::default() }
     }
 
     /// Reads the file at a path that is relative to the first file.
@@ -26,12 +26,18 @@ impl<'a> Links<'a> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Error::invalid("this is not an ordinary file").in_file(Some(&path)));
         }
-        self.opened.borrow_mut().push(path.clone());
+        self.linked.borrow_mut().push(path.clone());
         Source::path(&path).read_with(self.limits, |bytes, _| read(bytes))
     }
 
-    /// The files read since the last call.
-    pub fn take_opened(&self) -> Vec<PathBuf> {
-        self.opened.take()
+    /// Records a file that belongs to the level but need not be read, so that no output replaces it.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub fn mention(&self, link: impl AsRef<Path>) {
+        self.linked.borrow_mut().push(self.folder.join(link));
+    }
+
+    /// The files read or mentioned since the last call.
+    pub fn take_all(&self) -> Vec<PathBuf> {
+        self.linked.take()
     }
 }

@@ -26,6 +26,6 @@ mod typed_moves;
 
 pub use format::Format;
 pub use queries::QueryLine;
-pub use reader::{Loaded, Reader};
+pub use reader::{LevelEntry, Loaded, Reader};
 pub use route_file::WrittenRoute;
 pub use source::Source;

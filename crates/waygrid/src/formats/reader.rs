@@ -53,8 +53,18 @@ pub struct Loaded {
     pub warnings: Vec<Diagnostic>,
     /// What an import took for a rule, and what it left out.
     pub notes: Vec<String>,
-    /// The files that it came from: the source, the rules, and those that the source links to.
+    /// The files that it came from: the source, the rules, and those that the source links to, artwork included.
     pub files: Vec<PathBuf>,
+}
+
+/// One of the levels in a file. See [`Reader::read_all`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LevelEntry {
+    /// Its name, in a file that can hold several levels.
+    pub name: Option<String>,
+    /// The level, or what is wrong with it.
+    pub loaded: Result<Loaded>,
 }
 
 impl Reader {
@@ -95,7 +105,7 @@ impl Reader {
 
     /// Whether to refuse a contest input that is past the limits in its problem's statement.
     #[must_use]
-    pub fn with_strict(self, strict: bool) -> Self {
+    pub fn with_statement_limits(self, strict: bool) -> Self {
         Self { strict, ..self }
     }
 
@@ -116,14 +126,14 @@ impl Reader {
     /// The first mistake in the file, with its place where it has one, or the limit that it is past.
     pub fn read(&self, source: Source<'_>) -> Result<Loaded> {
         let mut levels = self.read_levels(source, false)?;
-        levels.pop().map_or_else(|| Err(Error::invalid("the file holds no level")), |(_, loaded)| loaded)
+        levels.pop().map_or_else(|| Err(Error::invalid("the file holds no level")), |entry| entry.loaded)
     }
 
     /// Reads every level of a file, or the one [picked](Self::with_level), each with its name and its own result.
     ///
     /// # Errors
     /// What keeps the whole file from being read.
-    pub fn read_all(&self, source: Source<'_>) -> Result<Vec<(Option<String>, Result<Loaded>)>> {
+    pub fn read_all(&self, source: Source<'_>) -> Result<Vec<LevelEntry>> {
         self.read_levels(source, true)
     }
 
@@ -170,7 +180,7 @@ impl Reader {
 
     /// Reads the picked level; if none is picked, `all` of them or else the first.
     #[cfg_attr(not(feature = "ldtk"), allow(unused_variables))]
-    fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<(Option<String>, Result<Loaded>)>> {
+    fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<LevelEntry>> {
         let no_legend = Legend::default();
         let legend = self.rules.as_ref().map_or(&no_legend, |rules| rules.legend());
         source.read_with(&self.limits, |bytes, path| {
@@ -184,7 +194,10 @@ impl Reader {
                 ))),
                 (format, _) => {
                     let context = Context { limits: &self.limits, legend };
-                    Ok(vec![(None, Ok(self.read_single(format, bytes, path, &links, context)?))])
+                    Ok(vec![LevelEntry {
+                        name: None,
+                        loaded: Ok(self.read_single(format, bytes, path, &links, context)?),
+                    }])
                 }
             }
         })
@@ -225,13 +238,7 @@ impl Reader {
     }
 
     #[cfg(feature = "ldtk")]
-    fn read_project(
-        &self,
-        bytes: &[u8],
-        path: Option<&Path>,
-        links: &Links<'_>,
-        all: bool,
-    ) -> Result<Vec<(Option<String>, Result<Loaded>)>> {
+    fn read_project(&self, bytes: &[u8], path: Option<&Path>, links: &Links<'_>, all: bool) -> Result<Vec<LevelEntry>> {
         let project = super::editors::ldtk::Project::parse(&decode(bytes)?)?;
         let read = |(index, name): (usize, &str)| {
             let import = project.read(index, links, self.rules.as_deref(), &self.limits);
@@ -240,7 +247,7 @@ impl Reader {
                 Ok(Loaded { name: Some(name.to_owned()), ..self.finish(import, Format::Ldtk, path, links)? })
             });
             let named = |error: Error| error.reworded(|cause| format!("level {}: {cause}", quoted(name))).in_file(path);
-            (Some(name.to_owned()), loaded.map_err(named))
+            LevelEntry { name: Some(name.to_owned()), loaded: loaded.map_err(named) }
         };
         let levels = project.names().enumerate();
         Ok(match &self.level {
@@ -278,7 +285,7 @@ impl Reader {
         warnings.extend(level.warnings().into_iter().map(|warning| warning.located(locate)));
         let warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
         let files =
-            path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).chain(links.take_opened()).collect();
+            path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).chain(links.take_all()).collect();
         Ok(Loaded { level, format, name: None, warnings, notes, files })
     }
 }

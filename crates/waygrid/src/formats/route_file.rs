@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::text::{before_closing_fence, locate, quoted, span_in};
 use super::typed_moves;
 use crate::error::{Error, Location, Result};
-use crate::level::{Cell, Level, Step, Steps};
+use crate::level::{Cell, Level, Step};
 
 /// Moves that someone claims to be a route. [`Level::replay`] judges them.
 ///
@@ -70,7 +70,7 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Wri
     let body = before_closing_fence(text);
     let (start, moves) = match body.find('{') {
         Some(brace) => read_json(text, &body[brace..])?,
-        None => typed_moves::read(body, level.moves().steps == Steps::Eight)?,
+        None => typed_moves::read(body, level)?,
     };
     let (steps, spans) = moves.into_iter().map(|(step, count, span)| ((step, count), span)).unzip();
     Ok(WrittenRoute { start, steps, spans, text: text.to_owned(), path: path.map(Path::to_owned) })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::text::{is_decoration, locate, quoted, span_in};
 use crate::error::{Error, Result, suggestion};
-use crate::level::{Cell, Direction, Step};
+use crate::level::{Cell, Direction, Level, Step, Steps};
 
 /// The start if one is given, then each step, how often it is made, and where it is written.
 pub(super) type Moves = (Option<Cell>, Vec<(Step, u64, Range<usize>)>);
@@ -33,8 +33,9 @@ struct Lexer<'a> {
     tokens: Vec<(Token, &'a str)>,
 }
 
-/// With `diagonals`, `NE` standing alone is one step.
-pub(super) fn read(text: &str, diagonals: bool) -> Result<Moves> {
+/// In an eight-way level, `NE` standing alone is one step.
+pub(super) fn read(text: &str, level: &Level) -> Result<Moves> {
+    let diagonals = level.moves().steps == Steps::Eight;
     let mut lexer = Lexer { text, diagonals, compass: None, tokens: Vec::new() };
     let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or(line)).peekable();
     while let Some(line) = lines.next() {
@@ -49,9 +50,14 @@ pub(super) fn read(text: &str, diagonals: bool) -> Result<Moves> {
     let mut start = None;
     if let [(Token::From, _), (Token::Move(cell), written), rest @ ..] = tokens
         && written.starts_with(['[', '('])
-        && let (Ok(x), Ok(y)) = (u32::try_from(cell.dx), u32::try_from(cell.dy))
     {
-        (start, tokens) = (Some(Cell::new(x, y)), rest);
+        // As in every message, `(3, 4)` is a label and `[3, 4]` a plain cell.
+        let cell = match written.starts_with('(') {
+            true => level.locate([cell.dx.into(), cell.dy.into()]),
+            false => u32::try_from(cell.dx).ok().zip(u32::try_from(cell.dy).ok()).map(Cell::from),
+        };
+        let off_the_map = || Error::invalid(format!("the start {written} is off the map")).at(locate(text, written));
+        (start, tokens) = (Some(cell.ok_or_else(off_the_map)?), rest);
     }
     Ok((start, apply_counts(text, tokens)?))
 }

@@ -20,8 +20,8 @@ impl Cell {
         Self { x, y }
     }
 
-    /// The Manhattan distance to another cell.
-    pub fn distance(self, other: Cell) -> u64 {
+    /// The columns plus the rows between it and another cell.
+    pub fn manhattan(self, other: Cell) -> u64 {
         u64::from(self.x.abs_diff(other.x)) + u64::from(self.y.abs_diff(other.y))
     }
 }
@@ -35,6 +35,18 @@ impl From<(u32, u32)> for Cell {
 impl From<[u32; 2]> for Cell {
     fn from([x, y]: [u32; 2]) -> Self {
         Self { x, y }
+    }
+}
+
+impl From<Cell> for (u32, u32) {
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y)
+    }
+}
+
+impl From<Cell> for [u32; 2] {
+    fn from(cell: Cell) -> Self {
+        [cell.x, cell.y]
     }
 }
 

@@ -10,7 +10,7 @@ use super::geometry::Cell;
 /// let heist = Goal::at([(0, 0)]).with_keys(["jewel"]).with_by(60);
 /// assert_eq!(heist.by, Some(60));
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Goal {
     /// The cells to reach one of. If there are none and `safe` or `keys` is given, any cell will do.

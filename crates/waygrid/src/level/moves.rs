@@ -116,7 +116,7 @@ impl Diagonal {
 }
 
 /// Something that the walker uses to step into a tile that [needs](crate::Tile::needs) it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Ability {
     /// Added to the price of the step that uses it.

@@ -166,7 +166,7 @@ impl Tile {
         self.goal
     }
 
-    /// Whether it is only a wall or a cost.
+    /// Whether it has no rule but [`is_wall`](Self::is_wall) and [`cost`](Self::cost).
     pub fn is_plain(&self) -> bool {
         self.rules.is_none()
     }

@@ -138,8 +138,8 @@ impl<'a> Rules<'a> {
     /// The first part of the goal that does not hold for a walker at rest.
     pub fn shortfall(&mut self, state: &State<'a>, task: &Task<'a>) -> Option<Shortfall<'a>> {
         let (at, within) = (state.cell, task.within);
-        let nearest = task.targets.iter().copied().min_by_key(|target| target.distance(at));
-        if let Some(nearest) = nearest.filter(|nearest| nearest.distance(at) > u64::from(within)) {
+        let nearest = task.targets.iter().copied().min_by_key(|target| target.manhattan(at));
+        if let Some(nearest) = nearest.filter(|nearest| nearest.manhattan(at) > u64::from(within)) {
             return Some(Shortfall::Away { at, nearest, within });
         }
         if let Some(key) = task.keys.iter().find(|key| !state.keys.contains(key.as_str())) {

@@ -31,7 +31,11 @@ impl<'a> Meter<'a> {
         if self.expanded > self.budget {
             return Err(Error::limit(
                 Limit::Budget,
-                format!("the search used up its budget of {} states", self.budget),
+                format!(
+                    "the search used up its budget of {} state{}",
+                    self.budget,
+                    if self.budget == 1 { "" } else { "s" }
+                ),
             ));
         }
         self.next_look = (self.expanded + 4096).min(self.budget.saturating_add(1));

@@ -133,7 +133,7 @@ pub(crate) const KERNELS: &[Kernel] = &[
 /// Whether a search between two cells is likely to cover enough of the map for a pass over all of it to be no loss.
 fn is_far(job: &Job, start: Cell, goal: Cell) -> bool {
     let area = job.map.grid().area() as u64;
-    (start.distance(goal).pow(2) * 16 > area || !job.task.keys.is_empty()) && area * 16 < job.map.level.limits().memory
+    (start.manhattan(goal).pow(2) * 16 > area || !job.task.keys.is_empty()) && area * 16 < job.map.level.limits().memory
 }
 
 /// The answer, never `Declined`, and the kernel that gave it.

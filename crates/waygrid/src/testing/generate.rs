@@ -158,7 +158,7 @@ fn goal(dice: &mut Dice, recipe: Recipe, grid: &Grid, starts: &[Cell], tick: u64
         let merit = |&cell: &Cell| {
             let tile = grid.tile(cell);
             let holds = tile.spring().is_none() && !tile.is_ice() && tile.conveyor().is_none();
-            (is_open(tile), holds, starts.iter().map(|start| start.distance(cell)).min())
+            (is_open(tile), holds, starts.iter().map(|start| start.manhattan(cell)).min())
         };
         (0..dice.pick(&[1, 3, 3, 4, 4, 6, 6, 6])).map(|_| any_cell(dice, grid)).max_by_key(merit).unwrap_or_default()
     };
@@ -172,7 +172,7 @@ fn goal(dice: &mut Dice, recipe: Recipe, grid: &Grid, starts: &[Cell], tick: u64
         goal = goal.with_keys(given.take(dice.within(1..=3) as usize));
     }
     if recipe.has(Deadline) {
-        let least = starts[0].distance(goal.at[0]) + dice.pick(&[0, 1, 2, 3, 5, 8, 20]);
+        let least = starts[0].manhattan(goal.at[0]) + dice.pick(&[0, 1, 2, 3, 5, 8, 20]);
         goal.by = Some((tick + least).saturating_sub(1));
     }
     if (goal.safe || !goal.keys.is_empty()) && dice.percent(50) {

@@ -29,8 +29,9 @@ fn every_example_reads_without_warning_and_has_its_cost() {
     for &(name, cost) in COSTS {
         let problem =
             [Format::Meteor, Format::Chess, Format::Springs].into_iter().find(|format| name.starts_with(format.name()));
-        let loaded =
-            problem.into_iter().fold(Reader::new(), |reader, format| reader.with_format(format).with_strict(true));
+        let loaded = problem
+            .into_iter()
+            .fold(Reader::new(), |reader, format| reader.with_format(format).with_statement_limits(true));
         let loaded = loaded.read(Source::path(folder.join(name))).expect(name);
         assert_eq!(loaded.warnings, [], "{name}");
         // A table of costs has no start or goal of its own.

@@ -5,8 +5,12 @@ use std::path::{Path, PathBuf};
 
 use waygrid::{Loaded, Reader};
 
+use crate::diagnostics;
 use crate::exit::Failure;
 use crate::input::source;
+
+/// The endings that levels share with other files.
+const MAY_BE_LEVELS: [&str; 5] = ["toml", "txt", "csv", "tsv", "map"];
 
 pub struct Entry {
     pub path: PathBuf,
@@ -23,7 +27,7 @@ pub fn of<'a>(paths: &'a [PathBuf], reader: &'a Reader, any_file: bool) -> impl 
         let entry = |name, loaded| Entry { path: path.clone(), name, loaded };
         match levels {
             Ok(levels) if levels.is_empty() => vec![entry(None, Err(Failure::new("the file holds no level")))],
-            Ok(levels) => levels.into_iter().map(|(name, loaded)| entry(name, loaded.map_err(Into::into))).collect(),
+            Ok(levels) => levels.into_iter().map(|one| entry(one.name, one.loaded.map_err(Into::into))).collect(),
             Err(failure) => vec![entry(None, Err(failure))],
         }
     })
@@ -34,7 +38,7 @@ fn files(path: &Path, is_level: &impl Fn(&Path) -> bool) -> Vec<(PathBuf, Result
     if path == "-" || !path.is_dir() {
         return vec![(path.to_owned(), Ok(()))];
     }
-    let (mut found, mut folders) = (Vec::new(), vec![path.to_owned()]);
+    let (mut found, mut skipped, mut folders) = (Vec::new(), Vec::new(), vec![path.to_owned()]);
     while let Some(folder) = folders.pop() {
         let entries = fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).unwrap_or_else(|error| {
             found.push((folder, Err(Failure::io("read the folder", &error))));
@@ -46,13 +50,29 @@ fn files(path: &Path, is_level: &impl Fn(&Path) -> bool) -> Vec<(PathBuf, Result
                 folders.push(path);
             } else if path.is_file() && is_level(&path) {
                 found.push((path, Ok(())));
+            } else if path
+                .extension()
+                .is_some_and(|ending| MAY_BE_LEVELS.iter().any(|may| ending.eq_ignore_ascii_case(may)))
+            {
+                skipped.push(path);
             }
         }
     }
+    note_skipped(skipped);
     if found.is_empty() {
         let failure = Failure::with_help("the folder holds no level", "name the files, or give `--format`");
         found.push((path.to_owned(), Err(failure)));
     }
     found.sort_by(|one, other| one.0.cmp(&other.0));
     found
+}
+
+fn note_skipped(mut paths: Vec<PathBuf>) {
+    const MOST: usize = 10;
+    paths.sort();
+    let mut names = Vec::from_iter(paths.iter().take(MOST).map(|path| path.display().to_string()));
+    names.extend(paths.get(MOST).map(|_| format!("and {} more", paths.len() - MOST)));
+    if !names.is_empty() {
+        diagnostics::note(&format!("skipped what does not look like a level: {}", names.join(", ")));
+    }
 }

@@ -56,23 +56,23 @@ pub fn run(args: &Args) -> Finished {
     let entries = levels::of(&args.paths, &reader, args.flags.format.is_some());
     let (mut tally, mut exit) = (BTreeMap::<Status, u64>::new(), Exit::Done);
     let audit = |entry| Report::of(entry, args, &cancel);
-    let printed = in_parallel(entries, args.threads, audit, |report| {
+    let is_one_file = matches!(&args.paths[..], [path] if !path.is_dir());
+    in_parallel(entries, args.threads, audit, |report| {
         *tally.entry(report.status()).or_default() += 1;
         exit = exit.max(report.status().exit());
-        report.print(args).inspect_err(|_| cancel.cancel())
-    });
-    match printed {
-        // A failure that has been seen still counts when the reader of the output has left.
-        Err(Failure::ClosedPipe) => return Ok(exit),
-        printed => printed?,
-    }
+        report.print(args, is_one_file).inspect_err(|_| cancel.cancel())
+    })?;
     let levels: u64 = tally.values().sum();
     if levels > 1 && !args.json {
-        let parts = Vec::from_iter(tally.iter().map(|(status, levels)| format!("{levels} {}", status.name())));
-        match output::print(format!("\n{}: {}\n", count(levels, "level"), parts.join(", "))) {
-            Ok(()) | Err(Failure::ClosedPipe) => {}
-            Err(failure) => return Err(failure),
-        }
+        let part = |(&status, &levels): (&Status, &u64)| match status {
+            Status::Error => count(levels, "error"),
+            _ => format!("{levels} {}", status.name()),
+        };
+        output::print(format!(
+            "\n{}: {}\n",
+            count(levels, "level"),
+            Vec::from_iter(tally.iter().map(part)).join(", ")
+        ))?;
     }
     Ok(exit)
 }

@@ -24,12 +24,14 @@ pub enum Lint {
     Endless,
     /// Par can be made without some mechanic
     Skippable,
+    /// Reading the level gave a warning, such as for a property that an import had to leave out
+    Warnings,
 }
 
 impl Lint {
     pub fn of(finding: &Finding) -> Self {
         match finding {
-            Finding::Skippable(_) => Self::Skippable,
+            Finding::Skippable { .. } => Self::Skippable,
             Finding::EndlessThrow { .. } => Self::Endless,
             _ => Self::Unreached,
         }

@@ -89,7 +89,7 @@ impl Report {
             let query = args.flags.query(&loaded.level)?.with_cancel(cancel.clone());
             let solver = Solver::new(loaded.level);
             let audit = solver.audit(&query)?;
-            let remarks = remarks(solver.level(), &audit, &args.policy);
+            let remarks = remarks(solver.level(), &audit, &warnings, &args.policy);
             let status = judge(&audit, &remarks, &args.policy);
             Ok(Judged { audit, status, remarks, stage: args.draw.then_some((solver, query)) })
         });
@@ -106,16 +106,20 @@ impl Report {
 
     fn message(&self) -> Option<String> {
         match &self.judged {
-            Ok(judged) => judged.audit.complete().err().map(|error| diagnostics::one_line(&error)),
+            Ok(judged) => judged.audit.require_complete().err().map(|error| diagnostics::one_line(&error)),
             Err(Failure::Library(error)) => Some(diagnostics::one_line(error)),
             Err(Failure::Other { message, help: Some(help) }) => Some(format!("{message} ({help})")),
             Err(Failure::Other { message, help: None }) => Some(message.clone()),
-            Err(Failure::ClosedPipe) => None,
         }
     }
 
-    pub fn print(&self, args: &Args) -> Result<(), Failure> {
-        self.notes.iter().for_each(|note| diagnostics::note(note));
+    fn title(&self) -> String {
+        format!("{}{}", self.path.display(), self.name.as_ref().map(|name| format!(" [{name}]")).unwrap_or_default())
+    }
+
+    pub fn print(&self, args: &Args, is_one_file: bool) -> Result<(), Failure> {
+        let whose = if is_one_file && self.name.is_none() { String::new() } else { self.title() + ": " };
+        self.notes.iter().for_each(|note| diagnostics::note(&format!("{whose}{note}")));
         self.warnings.iter().for_each(diagnostics::warning);
         if args.json {
             return self.print_json();
@@ -145,14 +149,13 @@ impl Report {
             unique: route.flatten().and(audit).and_then(|audit| audit.is_unique().ok()),
             softlock: audit.and_then(|audit| audit.softlock().ok()).map(|route| route.map(RouteJson)),
             findings: judged
-                .filter(|judged| !judged.remarks.is_empty() || judged.audit.complete().is_ok())
+                .filter(|judged| !judged.remarks.is_empty() || judged.audit.require_complete().is_ok())
                 .map(|judged| &judged.remarks[..]),
         })
     }
 
     fn lines(&self) -> Vec<String> {
-        let name = self.name.as_ref().map(|name| format!(" [{name}]")).unwrap_or_default();
-        let mut lines = vec![format!("{}{name}: {}", self.path.display(), self.status().name())];
+        let mut lines = vec![format!("{}: {}", self.title(), self.status().name())];
         let Ok(Judged { audit, remarks, .. }) = &self.judged else {
             lines.extend(self.message().map(|message| format!("  {message}")));
             return lines;
@@ -162,10 +165,9 @@ impl Report {
                 audit.is_unique().map_or("", |one| if one { ", one best route" } else { ", several best routes" });
             lines[0] += &format!(", par {}{routes}", route.cost());
         }
-        // The first line has said whether there are ties.
-        for group in
-            remarks.chunk_by(|one, next| one.lint == next.lint).filter(|all| all[0].fails || all[0].lint != Lint::Ties)
-        {
+        // The first line has said whether there are ties, and stderr has had the warnings.
+        let is_news = |remark: &Remark| remark.fails || !matches!(remark.lint, Lint::Ties | Lint::Warnings);
+        for group in remarks.chunk_by(|one, next| one.lint == next.lint).filter(|group| is_news(&group[0])) {
             let word = if group[0].fails { "fail" } else { "note" };
             lines.extend(group.iter().take(MOST_REMARKS).map(|remark| format!("  {word}: {}", remark.message)));
             lines.extend(group.get(MOST_REMARKS).map(|_| format!("  {word}: and {} more", group.len() - MOST_REMARKS)));
@@ -182,7 +184,7 @@ impl Report {
     }
 }
 
-fn remarks(level: &Level, audit: &Audit, policy: &Policy) -> Vec<Remark> {
+fn remarks(level: &Level, audit: &Audit, warnings: &[Diagnostic], policy: &Policy) -> Vec<Remark> {
     let remark =
         |lint, message, at: Option<_>| Remark { lint, fails: policy.denies(lint), message, at: at.map(json::cell) };
     let mut remarks =
@@ -199,6 +201,7 @@ fn remarks(level: &Level, audit: &Audit, policy: &Policy) -> Vec<Remark> {
     }
     let findings = audit.findings().iter();
     remarks.extend(findings.map(|found| remark(Lint::of(found), found.to_string(), found.place().map(|at| at.cell))));
+    remarks.extend(warnings.iter().map(|warning| remark(Lint::Warnings, warning.to_string(), None)));
     remarks
 }
 
@@ -219,7 +222,7 @@ fn judge(audit: &Audit, remarks: &[Remark], policy: &Policy) -> Status {
         (audit.route().err(), &[Lint::Unsolvable, Lint::Par]),
         (audit.is_unique().err(), &[Lint::Ties]),
         (audit.softlock().err(), &[Lint::Softlock]),
-        (audit.complete().err(), &[Lint::Unreached, Lint::Endless, Lint::Skippable]),
+        (audit.require_complete().err(), &[Lint::Unreached, Lint::Endless, Lint::Skippable]),
     ];
     if remarks.iter().any(|remark| remark.fails) {
         Status::Failed

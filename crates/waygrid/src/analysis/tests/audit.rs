@@ -16,7 +16,7 @@ fn par_uniqueness_and_the_cheapest_softlock_are_found() {
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let (solver, nodes) = (Solver::new(case.level.clone()), &game.graph.nodes);
         let audit = ok(solver.audit(&case.query))?;
-        ok(audit.complete())?;
+        ok(audit.require_complete())?;
         same("having a reason", audit.reason().is_some(), game.par().is_none())?;
         let Some(par) = game.par() else {
             return same("a route or softlock", ok(audit.route())?.or(ok(audit.softlock())?), None);
@@ -118,7 +118,7 @@ fn findings_match_what_replays_touch() {
                 Finding::UnreachedKey { at, .. } => keys.push(at.cell),
                 Finding::UnreachedDoor { at, .. } => doors.push(at.cell),
                 Finding::UnreachedRegion { cells, .. } => open += *cells as usize,
-                Finding::Skippable(mechanic) => drop(skippable.insert(mechanic.clone())),
+                Finding::Skippable { mechanic } => drop(skippable.insert(mechanic.clone())),
                 Finding::EndlessThrow { from, step } => throws.push((from.cell, *step)),
             }
         }

@@ -47,7 +47,7 @@ fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
     for_each_case(120, |case| {
         let (Some(costs), Some(None)) = (true_field(case), case.cheapest()) else { return Ok(()) };
         let targets = ok(case.query.task(&case.level))?.targets;
-        let distance = |cell: Cell| targets.iter().map(|&target| cell.distance(target)).min();
+        let distance = |cell: Cell| targets.iter().map(|&target| cell.manhattan(target)).min();
         let best = costs.iter().filter_map(|(&cell, &cost)| Some((distance(cell)?, cost))).min();
         let outcome = ok(Solver::new(case.level.clone()).solve_nearest(&case.query))?;
         same("the status", outcome.status(), if best.is_some() { Status::Nearest } else { Status::Unreachable })?;

@@ -78,7 +78,7 @@ fn every_reason_is_borne_out() {
                 expect("then it", level, &with_only_goal(query, goal_of(&task).with_by(*needed)), true)?;
                 expect("sooner it", level, &with_only_goal(query, goal_of(&task).with_by(needed - 1)), false)
             }
-            Reason::Blocked(obstacles) => expect_of("the rest", variant().without(obstacles), true),
+            Reason::Blocked { obstacles } => expect_of("the rest", variant().without(obstacles), true),
             Reason::Exhausted => Err("so small a level should have a better reason".into()),
         }
     });

@@ -89,6 +89,8 @@ impl Project {
             _ => None,
         };
         let level = external.as_ref().unwrap_or(listed);
+        let pictures = self.file.defs.tilesets.iter().map(|tileset| &tileset.rel_path).chain([&level.bg_rel_path]);
+        pictures.flatten().for_each(|link| links.mention(link));
         let layers =
             level.layer_instances.as_ref().ok_or_else(|| Error::invalid("the level's layers are not in the file"))?;
         let mut interpreter = Interpreter::new(rules, [0, 0]);

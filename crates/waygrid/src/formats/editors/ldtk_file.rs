@@ -68,6 +68,7 @@ records! {
     struct Tileset {
         uid: i64,
         identifier: String,
+        rel_path: Option<String>,
         enum_tags: Vec<EnumTag>,
         custom_data: Vec<CustomData>,
     }
@@ -87,6 +88,7 @@ records! {
         px_wid: u32,
         px_hei: u32,
         external_rel_path: Option<String>,
+        bg_rel_path: Option<String>,
         field_instances: Vec<Field>,
         /// The top layer first.
         layer_instances: Option<Vec<Layer>>,

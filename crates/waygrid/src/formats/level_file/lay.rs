@@ -224,7 +224,7 @@ impl Laid<'_> {
         let (closed, diagonals) = (repeat == Repeat::Loop, draft.moves.steps == Steps::Eight);
         let path = if table.path.is_some() {
             let is_near = |one: Cell, other: Cell| {
-                one.distance(other) <= 1 || diagonals && one.x.abs_diff(other.x).max(one.y.abs_diff(other.y)) == 1
+                one.manhattan(other) <= 1 || diagonals && one.x.abs_diff(other.x).max(one.y.abs_diff(other.y)) == 1
             };
             if let ([first, .., last], None) = (&cells[..], table.repeat)
                 && !is_near(*first, *last)
@@ -239,7 +239,7 @@ impl Laid<'_> {
             cells.clone()
         } else {
             let mut legs = waypoints::legs(cells, closed);
-            if legs.clone().map(|(from, to)| from.distance(to)).sum::<u64>() > room {
+            if legs.clone().map(|(from, to)| from.manhattan(to)).sum::<u64>() > room {
                 let message = format!("the patrols' cells are past the limit of {} dangers", limits.dangers);
                 return Err(Error::limit(Limit::Dangers, message).at_known(place(&[Key(key)])));
             }

@@ -126,7 +126,7 @@ fn write_dangers(out: &mut String, draft: &Draft) {
             Repeat::Once => "once",
         };
         let keys = vec![
-            ("path", Some(list(patrol.path().map(|cell| show(&cell))))),
+            ("path", Some(list(patrol.path().map(show)))),
             ("from", unless(patrol.from, 0, show)),
             ("repeat", Some(string(repeat))),
             ("swap", flag(patrol.swap)),

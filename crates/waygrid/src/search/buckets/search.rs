@@ -116,7 +116,7 @@ impl Search<'_, '_> {
         let start = job.task.starts[0];
         let nearest = Cell::new(start.x.clamp(low.x, high.x), start.y.clamp(low.y, high.y));
         // An entry's key is its cost plus the least price of a step times its distance from the goal's box.
-        let mut key = if is_guided { start.distance(nearest) * u64::from(machine.least_price) } else { 0 };
+        let mut key = if is_guided { start.manhattan(nearest) * u64::from(machine.least_price) } else { 0 };
         let starts = job.task.starts.iter().zip(&machine.start_modes);
         let starts =
             starts.filter_map(|(&start, &mode)| Some(Entry::new(layout.index(start), mode?, 0, NO_WAY, false, 0)));

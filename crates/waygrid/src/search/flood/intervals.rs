@@ -134,7 +134,7 @@ impl Search<'_> {
         x.abs_diff(x.clamp(low.x, high.x)) + y.abs_diff(y.clamp(low.y, high.y))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, label: Label, at: Cell) {
         let bucket = (label.ticks + self.distance(at)) as usize % BUCKETS;
         self.memory.buckets[bucket].push(self.memory.labels.len() as u32);

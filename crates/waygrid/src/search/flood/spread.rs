@@ -139,7 +139,9 @@ fn spread<T: Tally>(job: &Job, meter: &mut Meter) -> Result<Option<Canvas<T>>> {
             buckets[((mark + most_cost) & wrap) as usize].extend_from_slice(reached.items());
         } else {
             let shift = mark.wrapping_sub(T::FIRST_TILE);
-            canvas.advance::<false>(&frontier, threshold, &mut reached, move |_, tile| T::wrapped(tile.into().wrapping_add(shift)));
+            canvas.advance::<false>(&frontier, threshold, &mut reached, move |_, tile| {
+                T::wrapped(tile.into().wrapping_add(shift))
+            });
             for &index in reached.items() {
                 buckets[(canvas.marks[index as usize].into() & wrap) as usize].push(index);
             }

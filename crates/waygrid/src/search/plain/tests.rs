@@ -39,7 +39,7 @@ fn level(random: &mut Rng) -> Level {
             let opens_west = Rng::with_seed(salt ^ u64::from((x / pitch) << 16 | (y / pitch))).bool();
             x.is_multiple_of(pitch) && (!opens_west || y.is_multiple_of(pitch)) || y.is_multiple_of(pitch) && opens_west
         }
-        6 | 7 => blobs.iter().any(|&(centre, radius)| centre.distance(Cell::new(x, y)) < radius),
+        6 | 7 => blobs.iter().any(|&(centre, radius)| centre.manhattan(Cell::new(x, y)) < radius),
         _ => false,
     };
     let walls: Vec<bool> = (0..width * height).map(|index| is_wall(index % width, index / width)).collect();

@@ -126,6 +126,28 @@ fn dense_dangers_across_words() {
 }
 
 #[test]
+fn waits_longer_than_the_ring_of_buckets() {
+    hold("intervals", 150, |random| {
+        let (length, breadth) = (random.u32(5..12), random.u32(1..4));
+        let (mut level, cells) =
+            strip(random, length, breadth, |random| Tile::floor().with_wall(random.u32(..15) == 0));
+        for _ in 0..2 {
+            let opens = pick(random, &[55, 118, 180]) + random.u64(..12);
+            for &cell in pick(random, &Vec::from_iter(cells.chunks(breadth as usize))) {
+                level = level.hazard(Hazard::new(cell, Window::between(random.u64(..3), opens + random.u64(..3))));
+            }
+        }
+        for _ in 0..random.u32(..4) {
+            let window = Window::starting(random.u64(50..220));
+            level = level.hazard(Hazard::new(pick(random, &cells), window));
+        }
+        let beat = [pick(random, &cells); 2].into_iter().chain(pick(random, &Vec::from_iter(cells.chunks(2))).to_vec());
+        let patrol = Patrol::new(beat).with_from(random.u64(40..200)).with_repeat(Repeat::Once);
+        level.patrol(patrol).moves(Moves::default().with_wait(1.0))
+    });
+}
+
+#[test]
 fn long_waits_beside_blinking_cells() {
     hold("general", 200, |random| {
         let (length, breadth, period) = (random.u32(4..9), random.u32(1..3), random.u64(2..5));

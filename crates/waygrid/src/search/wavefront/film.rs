@@ -138,7 +138,10 @@ impl Film {
             let frame = &mut self.frames[tick * frame_words..][..frame_words];
             widest(|| {
                 let pairs = sheet.iter().zip(&sheet[1..]);
-                frame.iter_mut().zip(pairs).for_each(|(word, (low, high))| *word |= low >> shift | high << 1 << (63 - shift));
+                frame
+                    .iter_mut()
+                    .zip(pairs)
+                    .for_each(|(word, (low, high))| *word |= low >> shift | high << 1 << (63 - shift));
             });
         }
     }
@@ -173,7 +176,8 @@ mod tests {
                 true => patrol(random, &grid, period).with_from(random.u64(..=lead)),
                 false => patrol(random, &grid, period / 2 + 1).with_repeat(Repeat::Bounce),
             }));
-            let (mut film, mut streams) = (Film::blank(layout, lead + period as u64, period as u64), Streams::default());
+            let (mut film, mut streams) =
+                (Film::blank(layout, lead + period as u64, period as u64), Streams::default());
             patrols.iter().for_each(|patrol| film.draw_patrol(layout, patrol, &mut streams));
             film.draw_streams(layout, streams);
             for tick in 0..150 {

@@ -77,7 +77,8 @@ fn only_strict_holds_to_the_statement() {
     let cases = [(Format::Meteor, "1\n301 0 0", 2, "301"), (Format::Springs, "3 3\n1\n1 2 1\n1 1\n3 3", 3, "1")];
     for (format, text, line, underlined) in cases {
         assert!(load_as(format, text).is_ok());
-        let error = Reader::new().with_format(format).with_strict(true).read(Source::bytes(text)).unwrap_err();
+        let error =
+            Reader::new().with_format(format).with_statement_limits(true).read(Source::bytes(text)).unwrap_err();
         assert_mistake(&error, line, underlined, "statement");
     }
 }

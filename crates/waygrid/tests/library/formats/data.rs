@@ -27,7 +27,7 @@ fn every_level_is_found_read_and_written() {
                 assert!(all.unwrap_err().to_string().contains("`hexagonal`"));
                 continue;
             }
-            for (_, loaded) in all.unwrap_or_else(|error| panic!("{error}")) {
+            for waygrid::LevelEntry { loaded, .. } in all.unwrap_or_else(|error| panic!("{error}")) {
                 let level = loaded.unwrap_or_else(|error| panic!("{error}")).level;
                 assert!(level.to_toml().parse::<Level>().unwrap() == level, "{}", path.display());
                 levels += 1;

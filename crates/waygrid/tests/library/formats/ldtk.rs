@@ -60,7 +60,7 @@ fn levels_of_several_worlds_and_files_are_picked_by_name() {
         folder("worlds", &[("game.ldtk", project(&worlds).as_bytes()), ("Far.ldtkl", level("Far", LAYERS).as_bytes())])
             .join("game.ldtk");
     let all = Reader::new().read_all(Source::path(&path)).unwrap();
-    let outcomes: Vec<_> = all.iter().map(|(name, loaded)| (name.as_deref().unwrap(), loaded.is_ok())).collect();
+    let outcomes: Vec<_> = all.iter().map(|entry| (entry.name.as_deref().unwrap(), entry.loaded.is_ok())).collect();
     assert_eq!(outcomes, [("A/Hall", true), ("Far", true), ("B/Hall", true), ("Gone", false)]);
     let pick = |name| Reader::new().with_level(name).read(Source::path(&path));
     assert_eq!(pick("Far").unwrap().level, pick("B/Hall").unwrap().level);

@@ -97,7 +97,11 @@ fn waypoints_are_walked_cell_by_cell() {
     ];
     for (waypoints, path) in cases {
         let level: Level = format!("size = [3, 3]\n[[patrols]]\nwaypoints = {waypoints}").parse().unwrap();
-        assert_eq!(Vec::from_iter(level.patrols()[0].path()), path.iter().copied().map(Cell::from).collect::<Vec<_>>(), "{waypoints}");
+        assert_eq!(
+            Vec::from_iter(level.patrols()[0].path()),
+            path.iter().copied().map(Cell::from).collect::<Vec<_>>(),
+            "{waypoints}"
+        );
     }
 }
 

@@ -3,7 +3,7 @@ use waygrid::{Cell, Level, Moves, Reader, Result, Source, Steps, WrittenRoute};
 use super::assert_mistake;
 
 fn read(text: &str, steps: Steps) -> Result<WrittenRoute> {
-    let level = Level::builder(1, 1).moves(Moves::default().with_steps(steps)).build()?;
+    let level = Level::builder(4, 4).moves(Moves::default().with_steps(steps)).build()?;
     Reader::new().read_route(Source::bytes(text), &level)
 }
 

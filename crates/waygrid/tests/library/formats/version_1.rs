@@ -20,7 +20,7 @@ fn every_level_opens_whole_and_its_routes_hold() {
         let keys = text.split(" = ").filter_map(|before| before.rsplit([' ', '\n']).next());
         for key in keys.filter(|key| key.len() > 1 && key.chars().all(|c| c.is_ascii_lowercase() || c == '_')) {
             assert!(
-                ["waypoints", "at", "size"].contains(&key) || written.contains(&format!("{key} = ")),
+                ["waypoints", "at", "size", "start"].contains(&key) || written.contains(&format!("{key} = ")),
                 "{name} lost `{key}`"
             );
         }

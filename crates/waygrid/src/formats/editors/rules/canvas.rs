@@ -100,7 +100,7 @@ impl<'a> Canvas<'a> {
             return Ok(None);
         };
         cells.dedup();
-        let length = waypoints::legs(&cells, closed).map(|(from, to)| from.distance(to)).sum();
+        let length = waypoints::legs(&cells, closed).map(|(from, to)| from.manhattan(to)).sum();
         self.room = self.room.checked_sub(length).ok_or_else(|| {
             Error::limit(
                 Limit::Dangers,

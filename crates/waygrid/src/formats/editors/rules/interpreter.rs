@@ -8,7 +8,7 @@ use super::conventions::{Role, field_of_name, role_of_property};
 use super::report::Report;
 use super::thing::{Kind, Property, Thing};
 use crate::error::{Diagnostic, suggestion};
-use crate::formats::level_file::{Meaning, PATROL, Sheet, tile_fields};
+use crate::formats::level_file::{FIELDS, Meaning, PATROL, Sheet, tile_fields};
 use crate::formats::text::quoted;
 
 /// What a patrol's properties may say beside its way.
@@ -96,7 +96,10 @@ impl<'a> Interpreter<'a> {
             let patrol_keys = PATROL_KEYS.iter().filter(|_| brush.is_patrol);
             taken.iter().chain(patrol_keys).any(|read| read.eq_ignore_ascii_case(name))
         };
-        self.ignore_properties(unread.into_iter().filter(|name| !is_read(name)));
+        for name in unread.into_iter().filter(|name| !is_read(name)) {
+            let hint = suggestion(name, FIELDS).map(|hint| format!(" ({hint})")).unwrap_or_default();
+            self.report.ignored("properties", quoted(name) + &hint);
+        }
         Some(brush)
     }
 

@@ -34,6 +34,7 @@ struct Screen<'a> {
 
 pub(super) fn load(bytes: &[u8], links: &Links<'_>, limits: &Limits) -> Result<Loaded> {
     let mut root = tree(bytes)?;
+    mention_pictures(&root, Path::new(""), links);
     if root.name != "map" {
         return Err(Error::invalid(format!("the file holds a {}, not a Tiled map", quoted(&root.name))));
     }
@@ -52,8 +53,12 @@ pub(super) fn load(bytes: &[u8], links: &Links<'_>, limits: &Limits) -> Result<L
     let map = RefCell::new(Some(screen.xml(root)?));
 
     let failure = RefCell::new(None);
-    let linked = |bytes: &[u8]| Screen { limits, is_map: false, cells: Vec::new(), unpacked: 0 }.xml(tree(bytes)?);
     let read = |path: &Path| {
+        let linked = |bytes: &[u8]| {
+            let root = tree(bytes)?;
+            mention_pictures(&root, path.parent().unwrap_or(path), links);
+            Screen { limits, is_map: false, cells: Vec::new(), unpacked: 0 }.xml(root)
+        };
         let xml = map.take().map_or_else(|| links.read(path, linked), Ok);
         xml.map(Cursor::new).map_err(|error| {
             failure.replace(Some(error));
@@ -72,6 +77,17 @@ fn tree(bytes: &[u8]) -> Result<Element> {
         Some(b'{') => Ok(json_tree::root(&json::parse_document(&text)?)),
         Some(_) => Element::parse(&text),
         None => Err(Error::invalid("the file is neither XML nor JSON")),
+    }
+}
+
+fn mention_pictures(root: &Element, folder: &Path, links: &Links<'_>) {
+    let mut unseen = vec![root];
+    while let Some(element) = unseen.pop() {
+        // XML has an element for a picture, and JSON a field.
+        if let Some(link) = element.get(if element.name == "image" { "source" } else { "image" }) {
+            links.mention(folder.join(link));
+        }
+        unseen.extend(&element.children);
     }
 }
 
