@@ -27,7 +27,7 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// Which limit was reached: a field of [`Limits`](crate::Limits), a query's budget, or the range of a number.
+/// Which limit was reached: a field of [`Limits`](crate::Limits), a query's budget, or a fixed bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Limit {
@@ -51,6 +51,8 @@ pub enum Limit {
     Budget,
     /// A cost or tick too large to hold exactly. This one cannot be raised.
     Range,
+    /// The depth of a file's brackets or tags. This one cannot be raised.
+    Syntax,
 }
 
 /// What is wrong and where: the body of an [`Error`], or a warning.

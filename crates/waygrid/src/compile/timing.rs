@@ -18,18 +18,21 @@ pub(crate) struct Timing {
     pub tempo: Tempo,
     /// The common period of all that repeats; `None` if that is out of range.
     pub period: Option<u64>,
+    /// The lengths of all patrols' paths together.
+    pub patrol_cells: u64,
 }
 
 impl Timing {
     pub fn of(level: &Level) -> Self {
         let parts = level.parts();
         let tempo = if parts.fires.is_empty() { Tempo::Still } else { Tempo::Closing };
-        let mut timing = Self { tempo, period: Some(1) };
+        let mut timing = Self { tempo, period: Some(1), patrol_cells: 0 };
         let volleys = parts.hazards.volleys.iter().filter(|volley| !volley.strikes.is_empty());
         let tiles = level.grid().used().filter_map(|(_, tile)| tile.hazard());
         volleys.map(|volley| volley.window).chain(tiles).for_each(|window| timing.admit(window));
         for patrol in &parts.patrols {
             timing.admit(Window { from: 0, until: Some(1), every: cycle_length(patrol) });
+            timing.patrol_cells += patrol.trail.len() as u64;
             // Even a guard that stands still is tabled with the patrols.
             timing.tempo = Tempo::Changing;
         }

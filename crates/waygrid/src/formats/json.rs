@@ -13,7 +13,7 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(text: &str, json: &'a str) -> Result
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let error = match message {
-            "recursion limit exceeded" => Error::limit(Limit::Nesting, "the JSON is past its nesting limit of 128"),
+            "recursion limit exceeded" => Error::limit(Limit::Syntax, "the JSON is past its nesting limit of 128"),
             _ if error.is_eof() => Error::invalid("the JSON ends too early"),
             _ if error.is_syntax() => Error::invalid(format!("the JSON is malformed: {message}")),
             _ => Error::invalid(in_plain_words(message)),

@@ -84,7 +84,8 @@ fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
 fn read_stream(stream: impl Read, expected: u64, limits: &Limits) -> Result<Vec<u8>> {
     let mut stream = stream.take(limits.file_size);
     let mut bytes = Vec::new();
-    let room = usize::try_from(expected).unwrap_or(usize::MAX).max(1 << 16);
+    // Not a power of two, so that a stream that fills the limit does not make the room double once more.
+    let room = usize::try_from(expected).unwrap_or(usize::MAX).max((1 << 16) + 1);
     bytes.try_reserve_exact(room).map_err(|error| unreadable(error.into()))?;
     stream.read_to_end(&mut bytes).map_err(unreadable)?;
     if stream.limit() == 0 {

@@ -42,6 +42,13 @@ impl Job<'_> {
         self.map.facts.memoryless() && self.task.keys.is_empty()
     }
 
+    /// Whether the route must end on one of some cells, all of which are walls or pits.
+    pub fn goal_is_shut(&self) -> bool {
+        let kind = |&cell| self.map.rules.kind(self.map.grid().id(cell));
+        let targets = self.task.targets;
+        self.task.within == 0 && !targets.is_empty() && targets.iter().map(kind).all(|kind| kind.wall || kind.deadly)
+    }
+
     /// The start and the goal, if the task is just to get from one cell to another.
     pub fn single_pair(&self) -> Option<(Cell, Cell)> {
         match self.task.starts {

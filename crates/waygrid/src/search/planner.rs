@@ -22,6 +22,13 @@ pub(crate) struct Kernel {
 /// In order of preference.
 pub(crate) const KERNELS: &[Kernel] = &[
     Kernel {
+        name: "shut-goal",
+        reason: "every goal cell is a wall or a pit, so no search is needed",
+        is_exact: |job, _| job.goal_is_shut(),
+        is_fast: |_, _| true,
+        run: |_, _, _, _| Ok(Answer::Unreachable),
+    },
+    Kernel {
         name: "plain-nearby",
         reason: "the map has only walls and one cost, and the goal is a few steps away",
         is_exact: |job, _| plain::is_exact(job),
@@ -103,6 +110,13 @@ pub(crate) const KERNELS: &[Kernel] = &[
         run: |job, tables, scratch, meter| {
             weighted::solve(job, tables.landmarks.as_ref(), &mut scratch.weighted, &mut scratch.tracer, meter)
         },
+    },
+    Kernel {
+        name: "general-nearby",
+        reason: "the goal is close by, so a search state by state is over before a pass over the map would be",
+        is_exact: |_, _| true,
+        is_fast: |job, _| wavefront::is_overkill(job),
+        run: |job, _, scratch, meter| general::solve_briefly(job, &mut scratch.general, meter),
     },
     Kernel {
         name: "wavefront",

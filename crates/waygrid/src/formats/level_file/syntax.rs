@@ -91,7 +91,7 @@ fn malformed(text: &str, error: &toml::de::Error) -> Error {
     let message = error.message();
     let line = Location::of(text, error.span().unwrap_or(0..0)).text;
     let mistake = match message {
-        _ if message.contains("recurs") => Error::limit(Limit::Nesting, "the TOML is past its nesting limit of 80"),
+        _ if message.contains("recurs") => Error::limit(Limit::Syntax, "the TOML is past its nesting limit of 80"),
         _ if line.contains(['“', '”', '‘', '’']) => {
             Error::invalid(message).with_help("TOML needs straight quotes, not curly ones")
         }

@@ -5,7 +5,7 @@ use serde_norway::Value;
 
 use super::image::{import, tile};
 use super::pixels::Pixels;
-use crate::error::{Diagnostic, Error, Location, Result};
+use crate::error::{Diagnostic, Error, Limit, Location, Result};
 use crate::formats::import::{Context, Import};
 use crate::formats::links::Links;
 use crate::formats::text::{before_closing_fence, counted, in_plain_words, plain};
@@ -39,6 +39,7 @@ enum Mode {
 
 pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'_>) -> Result<Import<'static>> {
     let yaml = tidied(text);
+    check_brackets(&yaml)?;
     let file: MapFile = serde_norway::from_str(&yaml).map_err(|error| {
         let (message, offset) = (error.to_string(), error.location().map_or(0, |place| place.index()));
         let cause = message.split(" at line ").next().unwrap_or(&message);
@@ -119,4 +120,12 @@ impl MapFile {
             }
         }
     }
+}
+
+/// The YAML parser takes time in the square of how deep brackets nest. A map needs one pair, so all are counted.
+fn check_brackets(yaml: &str) -> Result<()> {
+    const MOST: usize = 128;
+    let Some((offset, _)) = yaml.match_indices(['[', '{']).nth(MOST) else { return Ok(()) };
+    let message = format!("the YAML is past its limit of {MOST} opening brackets");
+    Err(Error::limit(Limit::Syntax, message).at(Location::of(yaml, offset..offset + 1)))
 }

@@ -11,4 +11,4 @@ mod search;
 
 pub(crate) use labels::LabelId;
 pub(crate) use overflow::check_size;
-pub(crate) use search::{Memory, Search, solve};
+pub(crate) use search::{Memory, Search, solve, solve_briefly};

@@ -51,7 +51,25 @@ pub(crate) fn solve(
         patience = usize::MAX;
     };
     let Some(id) = found else { return Ok(Answer::Unreachable) };
-    let Memory { tracer, labels, .. } = memory;
+    answer(job, memory, id)
+}
+
+/// Declines once it has done about as much work as a pass over the map's bits is.
+pub(crate) fn solve_briefly(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
+    let (finish, patience) = (Finish::new(job.map, &job.task), job.map.grid().area() / 256 + 256);
+    let mut search = Search::guided(job, memory)?;
+    while let Some((id, at)) = search.settle(meter)? {
+        if search.finishes(&finish, id, at) {
+            return answer(job, memory, id);
+        }
+        if search.labels.len() > patience {
+            return Ok(Answer::Declined);
+        }
+    }
+    Ok(Answer::Unreachable)
+}
+
+fn answer(job: &Job, Memory { tracer, labels, .. }: &mut Memory, id: LabelId) -> Result<Answer> {
     tracer.answer(job, labels[id].cost, |legs| job.map.grid().cell(labels.trace(id, legs).state.cell as usize))
 }
 

@@ -1,12 +1,12 @@
-//! Many dangers of one period, drawn as a loop of bitmaps.
+//! A loop of bitmaps, one for each tick.
 
 use std::ops::Range;
 
 use super::bits::{self, BitLayout, blast_bits};
-use crate::level::{Grid, Hazard, Patrol, Repeat, Step};
+use crate::level::{Cell, Grid, Hazard, Step};
 use crate::vector::widest;
 
-/// A bitmap of hot cells for each tick: `lead` that are shown once, then `period` that repeat.
+/// A bitmap for each tick: `lead` that are shown once, then `period` that repeat.
 #[derive(Debug)]
 pub(super) struct Film {
     lead: u64,
@@ -43,7 +43,7 @@ impl Film {
         &self.frames[frame as usize * self.frame_words..][..self.frame_words]
     }
 
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         (self.lead + self.period) as usize
     }
 
@@ -66,31 +66,16 @@ impl Film {
         }
     }
 
-    /// Draws a patrol's short runs, and leaves the long ones in `streams`.
+    /// Draws something that is on `cell` as `ticks` begin and then moves by `step`. A long run is left in `streams`.
     #[inline]
-    pub fn draw_patrol(&mut self, layout: BitLayout, patrol: &Patrol, streams: &mut Streams) {
+    pub fn draw_run(&mut self, layout: BitLayout, cell: Cell, step: Step, ticks: Range<usize>, streams: &mut Streams) {
         const SHORTEST_KEPT: usize = 4;
-        let (frames, period, cells) = (self.len(), self.period as usize, patrol.trail.len());
-        let mut draw = |cell, Step { dx, dy, .. }: Step, begins: usize, ends: usize| {
-            let streak = Streak { bit: layout.bit(cell) as u32, ticks: begins as u32..ends.min(frames) as u32 };
-            if streak.ticks.len() >= SHORTEST_KEPT && dx.abs() <= 1 && dy.abs() <= 1 {
-                streams.0[(3 * dy + dx + 4) as usize].push(streak);
-            } else {
-                self.draw_streak(streak, layout.offset(dx, dy));
-            }
-        };
-        let mut round = patrol.from as usize;
-        while round < frames {
-            for run in patrol.trail.runs() {
-                draw(run.first, run.step, round + run.begins, round + run.ends);
-                // On the way back it is at place `p` at tick `period - p`, the two ends aside.
-                let (nearest, beyond) = (run.begins.max(1), run.ends.min(cells - 1));
-                if patrol.repeat == Repeat::Bounce && nearest < beyond {
-                    let (back, after) = (Step::new(-run.step.dx, -run.step.dy), round + period + 1);
-                    draw(run.cell(beyond - 1), back, after - beyond, after - nearest);
-                }
-            }
-            round += period;
+        let streak =
+            Streak { bit: layout.bit(cell) as u32, ticks: ticks.start as u32..ticks.end.min(self.len()) as u32 };
+        if streak.ticks.len() >= SHORTEST_KEPT && step.dx.abs() <= 1 && step.dy.abs() <= 1 {
+            streams.0[(3 * step.dy + step.dx + 4) as usize].push(streak);
+        } else {
+            self.draw_streak(streak, layout.offset(step.dx, step.dy));
         }
     }
 
@@ -143,49 +128,6 @@ impl Film {
                     .zip(pairs)
                     .for_each(|(word, (low, high))| *word |= low >> shift | high << 1 << (63 - shift));
             });
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::level::{Cell, Tile};
-    use crate::search::wavefront::sky::patrol_at;
-
-    /// Straight runs in every direction, many of them on top of each other.
-    fn patrol(random: &mut fastrand::Rng, grid: &Grid, cells: usize) -> Patrol {
-        let (mut at, mut step) = (grid.cell(random.usize(..grid.area())), (0, 0));
-        Patrol::new((0..cells).map(|_| {
-            if random.u32(..8) == 0 {
-                step = (random.i32(-1..=1), random.i32(-1..=1) * random.i32(1..=2));
-            }
-            let wrapped = |from: u32, by: i32, side: u32| (from as i32 + by).rem_euclid(side as i32) as u32;
-            at = Cell::new(wrapped(at.x, step.0, grid.width()), wrapped(at.y, step.1, grid.height()));
-            at
-        }))
-    }
-
-    #[test]
-    fn a_film_shows_its_patrols_and_nothing_else() {
-        for seed in 0..60 {
-            let random = &mut fastrand::Rng::with_seed(seed);
-            let grid = Grid::filled(random.u32(1..140), random.u32(1..9), Tile::floor());
-            let (layout, period, lead) = (BitLayout::of(&grid), 2 * random.usize(1..20), random.u64(..30));
-            let patrols = Vec::from_iter((0..random.usize(1..400)).map(|_| match random.bool() {
-                true => patrol(random, &grid, period).with_from(random.u64(..=lead)),
-                false => patrol(random, &grid, period / 2 + 1).with_repeat(Repeat::Bounce),
-            }));
-            let (mut film, mut streams) =
-                (Film::blank(layout, lead + period as u64, period as u64), Streams::default());
-            patrols.iter().for_each(|patrol| film.draw_patrol(layout, patrol, &mut streams));
-            film.draw_streams(layout, streams);
-            for tick in 0..150 {
-                let mut expected = vec![0; film.frame_words];
-                let cells = patrols.iter().filter_map(|patrol| patrol_at(patrol, tick));
-                cells.for_each(|cell| bits::set(&mut expected, layout.bit(cell)));
-                assert_eq!(film.frame(tick), expected, "seed {seed}, tick {tick}");
-            }
         }
     }
 }

@@ -5,24 +5,25 @@
 use rustc_hash::FxHashMap;
 
 use super::bits::{self, BitLayout};
-use super::film::{Film, Streams};
+use super::film::Film;
+use super::reel::Reel;
 use crate::compile::{Compiled, Doom, NEVER, Tempo, cycle_length, has_doom, is_permanent};
-use crate::level::{Cell, Grid, Hazard};
+use crate::level::{Cell, Grid, Hazard, Patrol};
 
 /// The most words of bitmaps for one level.
-const MOST_WORDS: usize = 1 << 23;
+const MOST_WORDS: usize = 1 << 24;
 
 #[derive(Debug)]
 pub(crate) struct Forecast {
     pub(super) layout: BitLayout,
     /// The cells that are neither wall nor pit.
     pub(super) floor: Vec<u64>,
-    pub(super) films: Vec<Film>,
+    pub(super) reels: Vec<Reel>,
     /// In order of tick: when each bit turns hot for good.
     pub(super) dooms: Vec<(u64, usize)>,
-    /// Hazards that end and are in no film.
+    /// Hazards that end and are on no reel.
     pub(super) hazards: Vec<Hazard>,
-    /// Indices of the patrols that are in no film, and of those that may not be passed.
+    /// Indices of the patrols that are on no reel, and of those among them that may not be passed.
     pub(super) patrols: Vec<usize>,
     pub(super) blockers: Vec<usize>,
     /// From this tick on, all is periodic.
@@ -47,47 +48,28 @@ impl Forecast {
             dooms.sort_unstable();
         }
 
-        // Each danger's period, and the tick by which its first round is over.
-        let hazard_rounds = hazards.iter().map(|hazard| (hazard.window.every, hazard.window.until.unwrap_or(0)));
-        let patrol_rounds = level.patrols().iter().map(|patrol| {
-            (cycle_length(patrol), patrol.from + cycle_length(patrol).unwrap_or(patrol.trail.len() as u64 + 1))
-        });
-        let mut settled = dooms.last().map_or(0, |&(tick, _)| tick);
-        let mut groups: FxHashMap<u64, (usize, u64)> = FxHashMap::default();
-        for (period, over) in hazard_rounds.chain(patrol_rounds) {
-            settled = settled.max(over);
-            if let Some(period) = period {
-                let (count, frames) = groups.entry(period).or_insert((0, period));
-                (*count, *frames) = (*count + 1, over.max(*frames));
-            }
-        }
-        let mut groups = Vec::from_iter(groups);
-        groups.sort_unstable_by_key(|&(period, (count, _))| (std::cmp::Reverse(count), period));
-        let frame_words = Film::frame_words(layout);
-        let (mut films, mut room) = (Vec::new(), MOST_WORDS);
-        for (period, (count, frames)) in groups {
-            let words = (frames as usize).saturating_mul(frame_words);
-            if count * 8 > frame_words && words <= room {
-                room -= words;
-                films.push(Film::blank(layout, frames, period));
-            }
-        }
-
-        let film_of = |films: &[Film], period: Option<u64>| films.iter().position(|film| Some(film.period) == period);
+        let (mut reels, settled) = blank_reels(layout, &hazards, level.patrols());
+        let reel_of = |reels: &[Reel], period| reels.iter().position(|reel| Some(reel.hot.period) == period);
         hazards.retain(|&hazard| {
-            film_of(&films, hazard.window.every).map(|film| films[film].draw_hazard(grid, layout, hazard)).is_none()
+            reel_of(&reels, hazard.window.every).map(|reel| reels[reel].hot.draw_hazard(grid, layout, hazard)).is_none()
         });
-        let all = level.patrols();
-        let (mut patrols, mut streams) = (Vec::new(), Vec::from_iter(films.iter().map(|_| Streams::default())));
+        let (all, mut patrols, mut filmed) = (level.patrols(), Vec::new(), vec![Vec::new(); reels.len()]);
         for (index, patrol) in all.iter().enumerate() {
-            match film_of(&films, cycle_length(patrol)) {
-                Some(film) => films[film].draw_patrol(layout, patrol, &mut streams[film]),
+            match reel_of(&reels, cycle_length(patrol)) {
+                Some(reel) => filmed[reel].push(patrol),
                 None => patrols.push(index),
             }
         }
-        films.iter_mut().zip(streams).for_each(|(film, streams)| film.draw_streams(layout, streams));
-        let blockers = (0..all.len()).filter(|&index| !all[index].swap).collect();
-        Self { layout, floor: floor(map, layout), films, dooms, hazards, patrols, blockers, settled }
+        reels.iter_mut().zip(filmed).for_each(|(reel, patrols)| reel.draw_patrols(layout, patrols.into_iter()));
+        let blockers = patrols.iter().copied().filter(|&index| !all[index].swap).collect();
+        let settled = dooms.last().map_or(settled, |&(tick, _)| tick.max(settled));
+        Self { layout, floor: floor(map, layout), reels, dooms, hazards, patrols, blockers, settled }
+    }
+
+    /// Sets of the cells from which a filmed patrol bars a step that goes this way and arrives at `tick`.
+    #[inline]
+    pub(super) fn barred(&self, way: usize, tick: u64) -> impl Iterator<Item = &[u64]> {
+        self.reels.iter().filter_map(move |reel| Some(reel.barred.get(way)?.frame(tick)))
     }
 
     /// Catches up with an edit that changed no danger.
@@ -98,6 +80,43 @@ impl Forecast {
             self.layout.bit(cell),
         );
     }
+}
+
+/// A reel for each period that enough dangers share, and the tick by which every danger's first round is over.
+fn blank_reels(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (Vec<Reel>, u64) {
+    #[derive(Default)]
+    struct Group {
+        dangers: usize,
+        frames: u64,
+        has_blockers: bool,
+    }
+    let hazards = hazards.iter().map(|hazard| (hazard.window.every, hazard.window.until.unwrap_or(0), false));
+    let patrols = patrols.iter().map(|patrol| {
+        let round = cycle_length(patrol).unwrap_or(patrol.trail.len() as u64 + 1);
+        // Only from its second round on does a patrol come to its first cell from another.
+        (cycle_length(patrol), patrol.from + round + u64::from(!patrol.swap), !patrol.swap)
+    });
+    let (mut groups, mut settled) = (FxHashMap::<u64, Group>::default(), 0);
+    for (period, over, blocks) in hazards.chain(patrols) {
+        settled = settled.max(over);
+        if let Some(period) = period {
+            let group = groups.entry(period).or_default();
+            group.dangers += 1;
+            group.frames = group.frames.max(over).max(period);
+            group.has_blockers |= blocks;
+        }
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_unstable_by_key(|(period, group)| (std::cmp::Reverse(group.dangers), *period));
+    let (mut reels, mut room, frame_words) = (Vec::new(), MOST_WORDS, Film::frame_words(layout));
+    for (period, Group { dangers, frames, has_blockers }) in groups {
+        let words = (frames as usize).saturating_mul(frame_words * Reel::films(has_blockers));
+        if dangers * 8 > frame_words && words <= room {
+            room -= words;
+            reels.push(Reel::blank(layout, frames, period, has_blockers));
+        }
+    }
+    (reels, settled)
 }
 
 fn floor(map: &Compiled, layout: BitLayout) -> Vec<u64> {

@@ -6,6 +6,7 @@
 mod bits;
 mod film;
 mod forecast;
+mod reel;
 mod search;
 mod sky;
 
@@ -14,6 +15,7 @@ pub(crate) use search::{Memory, solve};
 
 use super::flood::steps_cost_alike;
 use super::job::Job;
+use crate::level::Cell;
 
 pub(crate) fn is_exact(job: &Job) -> bool {
     let facts = &job.map.facts;
@@ -29,4 +31,15 @@ pub(crate) fn is_fast(job: &Job) -> bool {
     let tiles = grid.used().filter(|(_, tile)| tile.hazard().is_some()).map(|(tile, _)| grid.count(tile) as usize);
     let dangers = level.parts().hazards.len() + level.patrols().len() + tiles.sum::<usize>();
     level.moves().wait.is_none() || dangers * 32 > grid.area()
+}
+
+/// Each search here begins with a pass over the map's bits and its hazards. That is too much for a goal close by,
+/// unless tabling the dangers for another kernel would cost more.
+pub(crate) fn is_overkill(job: &Job) -> bool {
+    let area = job.map.grid().area();
+    let is_near = |(start, goal): (Cell, Cell)| start.manhattan(goal).pow(2) * 256 < area as u64;
+    is_exact(job)
+        && job.single_pair().is_some_and(is_near)
+        && job.map.timing.patrol_cells <= area as u64
+        && is_fast(job)
 }

@@ -20,6 +20,8 @@ pub(crate) struct Memory {
     sky: Sky,
     now: Vec<u64>,
     next: Vec<u64>,
+    /// For each way, the cells of `now` that no filmed patrol keeps from stepping that way.
+    leaving: [Vec<u64>; 4],
     goal: Vec<u64>,
     /// An earlier set at the same phase of the dangers.
     earlier: Vec<u64>,
@@ -40,8 +42,9 @@ pub(crate) fn solve(
     let (map, task, layout) = (job.map, job.task, forecast.layout);
     let waits = map.level.moves().wait.is_some();
     let goal_words = mark_goal(job, layout, &mut memory.goal);
-    let Memory { sky, now, next, goal, earlier, layers, history, trades } = memory;
-    for words in [&mut *now, &mut *next] {
+    let Memory { sky, now, next, leaving, goal, earlier, layers, history, trades } = memory;
+    let has_bars = forecast.reels.iter().any(|reel| !reel.barred.is_empty());
+    for words in [&mut *now, &mut *next].into_iter().chain(leaving.iter_mut().filter(|_| has_bars)) {
         words.clear();
         words.resize(layout.words(), 0);
     }
@@ -85,14 +88,20 @@ pub(crate) fn solve(
         meter.expand(words.len() as u64)?;
         if job.wants_route {
             layers.push((words.clone(), history.len()));
-            history.extend_from_slice(&now[words]);
+            history.extend_from_slice(&now[words.clone()]);
         }
         rows = rows.start.saturating_sub(1)..layout.rows.min(rows.end + 1);
         tick += 1;
-        advance(layout, now, next, &layout.words_of(&rows), waits);
+        for (way, leaving) in leaving.iter_mut().enumerate().filter(|_| has_bars) {
+            let leaving = &mut leaving[words.clone()];
+            leaving.copy_from_slice(&now[words.clone()]);
+            forecast.barred(way, tick).for_each(|barred| remove(leaving, &barred[words.start..]));
+        }
+        let sources = if has_bars { leaving.each_ref().map(Vec::as_slice) } else { [&now[..]; 4] };
+        advance(layout, now, sources, next, &layout.words_of(&rows), waits);
         list_trades(job, forecast, tick, trades);
         for &(bit, _) in trades.iter() {
-            if source(layout, |bit| bits::get(now, bit), trades, bit, waits).is_none() {
+            if source(forecast, |bit| bits::get(now, bit), trades, (bit, tick), waits).is_none() {
                 bits::clear(next, bit);
             }
         }
@@ -104,7 +113,7 @@ pub(crate) fn solve(
             list_trades(job, forecast, tick, trades);
             let was_there =
                 |bit: usize| words.contains(&(bit / 64)) && bits::get(&history[*first..], bit - words.start * 64);
-            match (source(layout, was_there, trades, bit, waits).flatten(), legs.last_mut()) {
+            match (source(forecast, was_there, trades, (bit, tick), waits).flatten(), legs.last_mut()) {
                 (Some(way), _) => {
                     legs.push(Leg { wait: 0, heading: heading(way) });
                     bit = bit.wrapping_sub(layout.offsets()[usize::from(way)]);
@@ -127,14 +136,18 @@ fn mark_goal(job: &Job, layout: BitLayout, goal: &mut Vec<u64>) -> Range<usize> 
     layout.bit(low) / 64..layout.bit(high) / 64 + 1
 }
 
-/// Sets `next` to every cell one step or wait from `now`, walls and all.
-fn advance(layout: BitLayout, now: &[u64], next: &mut [u64], words: &Range<usize>, waits: bool) {
-    let shifted = |by: isize| &now[words.start.wrapping_add_signed(by)..][..words.len()];
-    let (here, west, east) = (shifted(0), shifted(-1), shifted(1));
-    let (north, south) = (shifted(-(layout.row_words as isize)), shifted(layout.row_words as isize));
-    let stay = if waits { u64::MAX } else { 0 };
+fn remove(set: &mut [u64], others: &[u64]) {
+    set.iter_mut().zip(others).for_each(|(word, other)| *word &= !other);
+}
+
+/// Sets `next` to every cell one wait from `now` or one step from that way's `sources`, walls and all.
+fn advance(layout: BitLayout, now: &[u64], sources: [&[u64]; 4], next: &mut [u64], words: &Range<usize>, waits: bool) {
+    let shifted = |way: usize, by: isize| &sources[way][words.start.wrapping_add_signed(by)..][..words.len()];
+    let (north, south) = (shifted(0, layout.row_words as isize), shifted(2, -(layout.row_words as isize)));
+    let (east, east_carry, west, west_carry) = (shifted(1, 0), shifted(1, -1), shifted(3, 0), shifted(3, 1));
+    let (here, stay) = (&now[words.clone()], if waits { u64::MAX } else { 0 });
     for (word, next) in next[words.clone()].iter_mut().enumerate() {
-        let sideways = here[word] << 1 | west[word] >> 63 | here[word] >> 1 | east[word] << 63;
+        let sideways = east[word] << 1 | east_carry[word] >> 63 | west[word] >> 1 | west_carry[word] << 63;
         *next = here[word] & stay | sideways | north[word] | south[word];
     }
 }
@@ -142,9 +155,7 @@ fn advance(layout: BitLayout, now: &[u64], next: &mut [u64], words: &Range<usize
 /// Takes out of a set all that is wall, pit or hot at a tick.
 fn burn(job: &Job, forecast: &Forecast, open: &[u64], set: &mut [u64], words: &Range<usize>, tick: u64) {
     set[words.clone()].iter_mut().zip(&open[words.start..]).for_each(|(word, open)| *word &= open);
-    for film in &forecast.films {
-        set[words.clone()].iter_mut().zip(&film.frame(tick)[words.start..]).for_each(|(word, hot)| *word &= !hot);
-    }
+    forecast.reels.iter().for_each(|reel| remove(&mut set[words.clone()], &reel.hot.frame(tick)[words.start..]));
     let patrols = forecast.patrols.iter().filter_map(|&index| patrol_at(&job.map.level.patrols()[index], tick));
     patrols.for_each(|cell| bits::clear(set, forecast.layout.bit(cell)));
 }
@@ -165,17 +176,20 @@ fn list_trades(job: &Job, forecast: &Forecast, tick: u64, trades: &mut Vec<(usiz
 /// route waits rather than paces.
 #[inline]
 fn source(
-    layout: BitLayout,
+    forecast: &Forecast,
     was_there: impl Fn(usize) -> bool,
     trades: &[(usize, Way)],
-    bit: usize,
+    (bit, tick): (usize, u64),
     waits: bool,
 ) -> Option<Option<Way>> {
     if waits && was_there(bit) {
         return Some(None);
     }
     let came = |&way: &Way| {
-        was_there(bit.wrapping_sub(layout.offsets()[usize::from(way)])) && trades.binary_search(&(bit, way)).is_err()
+        let from = bit.wrapping_sub(forecast.layout.offsets()[usize::from(way)]);
+        was_there(from)
+            && trades.binary_search(&(bit, way)).is_err()
+            && !forecast.barred(way.into(), tick).any(|barred| bits::get(barred, from))
     };
     (0..4).find(came).map(Some)
 }

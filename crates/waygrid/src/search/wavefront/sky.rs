@@ -1,4 +1,4 @@
-//! The dangers that no film shows, followed through one search.
+//! The dangers that no reel shows, followed through one search.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

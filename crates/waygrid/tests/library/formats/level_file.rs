@@ -159,7 +159,7 @@ fn limits_are_named() {
         }
     }
     let deep = format!("start = {}{}", "[".repeat(100_000), "]".repeat(100_000));
-    assert_eq!(load_as(Format::Level, deep).unwrap_err().kind(), ErrorKind::Limit(Limit::Nesting));
+    assert_eq!(load_as(Format::Level, deep).unwrap_err().kind(), ErrorKind::Limit(Limit::Syntax));
     assert_eq!(Level::open("no such level.toml").unwrap_err().kind(), ErrorKind::Io);
 }
 

@@ -63,4 +63,6 @@ fn ros_maps_follow_their_thresholds_and_are_in_metres() {
     assert_eq!(changed("\n", " \r\n").unwrap().level, changed("image: ", "My map\n\nimage:\u{A0}").unwrap().level);
     assert_mistake(&changed("0.5", "fine").unwrap_err(), 2, "f", "expected a number");
     assert_mistake(&changed("0.196", "19").unwrap_err(), 6, "free_thresh", "from 0 to");
+    let deep = read(Reader::new(), &format!("{YAML}\nmore: {}", "[".repeat(100_000)));
+    assert_eq!(deep.unwrap_err().kind(), waygrid::ErrorKind::Limit(waygrid::Limit::Syntax));
 }

@@ -54,11 +54,8 @@ impl Element {
             let depth = open.len();
             let (child, text) = match reader.read_event().map_err(malformed)? {
                 Event::Start(_) if depth > DEEPEST => {
-                    return Err(Error::limit(
-                        Limit::Nesting,
-                        format!("the XML is past its nesting limit of {DEEPEST}"),
-                    )
-                    .at(place()));
+                    return Err(Error::limit(Limit::Syntax, format!("the XML is past its nesting limit of {DEEPEST}"))
+                        .at(place()));
                 }
                 Event::Start(tag) => {
                     open.push(Self::of_tag(&tag).map_err(malformed)?);
