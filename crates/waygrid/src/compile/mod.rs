@@ -24,4 +24,4 @@ pub(crate) use kit::{Entry, Kit, Kits};
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
 pub(crate) use rulebook::Hop;
 pub(crate) use stepper::{State, Stepper, StepperMemory};
-pub(crate) use timing::{Tempo, cycle_length, is_permanent, patrol_cell};
+pub(crate) use timing::{Tempo, cycle_length, is_permanent, patrol_at};

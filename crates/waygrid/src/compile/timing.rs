@@ -1,7 +1,7 @@
 //! How a level's dangers depend on time.
 
 use super::number::common_period;
-use crate::level::{Level, Patrol, Repeat, Window};
+use crate::level::{Cell, Level, Patrol, Repeat, Window};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Tempo {
@@ -64,7 +64,17 @@ pub(crate) fn cycle_length(patrol: &Patrol) -> Option<u64> {
 
 /// A patrol's cell `age` ticks after it appears, for an age within its first cycle.
 #[inline]
-pub(crate) fn patrol_cell(patrol: &Patrol, age: usize) -> crate::level::Cell {
+pub(super) fn patrol_cell(patrol: &Patrol, age: usize) -> Cell {
     let cells = patrol.trail.len();
     patrol.trail.get(if age < cells { age } else { 2 * cells - 2 - age }).expect("the age is within the first cycle")
+}
+
+/// Where a patrol is at a tick, if it is on the map.
+#[inline]
+pub(crate) fn patrol_at(patrol: &Patrol, tick: u64) -> Option<Cell> {
+    let age = tick.checked_sub(patrol.from)?;
+    match cycle_length(patrol) {
+        Some(cycle) => Some(patrol_cell(patrol, (age % cycle) as usize)),
+        None => patrol.trail.get(usize::try_from(age).ok()?),
+    }
 }

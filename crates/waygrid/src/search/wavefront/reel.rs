@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bits::BitLayout;
 use super::film::{Film, Streams};
-use super::sky::patrol_at;
+use crate::compile::patrol_at;
 use crate::level::{Cell, Patrol, Repeat, Step};
 
 #[derive(Debug)]

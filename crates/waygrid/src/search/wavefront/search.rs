@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::bits::{self, BitLayout};
 use super::forecast::Forecast;
-use super::sky::{Sky, patrol_at};
-use crate::compile::{Finish, NEVER};
+use super::sky::Sky;
+use crate::compile::{Finish, NEVER, patrol_at};
 use crate::error::Result;
 use crate::level::{Cell, LAST_TICK};
 use crate::search::job::{Answer, Job, Leg, Tracer};

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::bits::{self, blast_bits};
 use super::forecast::Forecast;
-use crate::compile::{cycle_length, patrol_cell};
-use crate::level::{Cell, Grid, Patrol};
+use crate::level::Grid;
 use crate::reuse::Reuse;
 
 #[derive(Debug, Default)]
@@ -63,15 +62,5 @@ impl Sky {
             self.changes.extend(next.map(|next| Reverse((next, !turns_hot, index))));
         }
         touched
-    }
-}
-
-/// Where a patrol is at a tick, if it is on the map.
-#[inline]
-pub(super) fn patrol_at(patrol: &Patrol, tick: u64) -> Option<Cell> {
-    let age = tick.checked_sub(patrol.from)?;
-    match cycle_length(patrol) {
-        Some(cycle) => Some(patrol_cell(patrol, (age % cycle) as usize)),
-        None => patrol.trail.get(usize::try_from(age).ok()?),
     }
 }
