@@ -3,6 +3,7 @@
 //! It shares the level's types with the engine and nothing else, so that each is a check on the other.
 
 #[cfg(any(test, fuzzing))]
+#[cfg_attr(not(test), allow(dead_code, reason = "the fuzz targets ask only for costs"))]
 pub(crate) mod brute;
 mod foul;
 mod heat;
