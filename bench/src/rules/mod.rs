@@ -34,7 +34,12 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "blizzard",
         about: "half the cells under moving dangers",
-        run: |settings| race(settings, timed::blizzard),
+        run: |settings| race(settings, |random| timed::blizzard(random, true)),
+    },
+    Row {
+        name: "blizzard-solid",
+        about: "the same, where the walker may not trade cells with them",
+        run: |settings| race(settings, |random| timed::blizzard(random, false)),
     },
 ];
 

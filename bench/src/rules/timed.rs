@@ -25,9 +25,14 @@ impl Table {
         cell * self.period + (tick & (self.period - 1))
     }
 
-    fn heat(&mut self, cell: u32, tick: u32) {
+    /// Notes that a guard is on `cell` at `tick`, and then goes to `next`.
+    fn guard(&mut self, cell: u32, next: u32, tick: u32) {
         let state = self.state(cell, tick);
         self.hot[state as usize / 64] |= 1 << (state % 64);
+        if let Some(against) = WAYS.iter().position(|&way| next.wrapping_add(way) == cell) {
+            let bit = self.state(cell, tick + 1) as usize * 4 + against;
+            self.trades.iter_mut().for_each(|trades| trades[bit / 64] |= 1 << (bit % 64));
+        }
     }
 
     fn against(self, terrain: Terrain, level: LevelBuilder) -> Match {
@@ -82,10 +87,7 @@ fn patrols(random: &mut Rng, mut terrain: Terrain) -> Match {
         let at = |tick: u32| beat[(steps - (tick % (2 * steps)).abs_diff(steps)) as usize];
         for tick in 0..table.period {
             terrain.cells[at(tick) as usize] = b'.';
-            table.heat(at(tick), tick);
-            let against = WAYS.iter().position(|&way| at(tick + 1).wrapping_add(way) == at(tick)).unwrap_or(0);
-            let bit = table.state(at(tick), tick + 1) as usize * 4 + against;
-            table.trades.iter_mut().for_each(|trades| trades[bit / 64] |= 1 << (bit % 64));
+            table.guard(at(tick), at(tick + 1), tick);
         }
         guards.push(Patrol::new(beat.into_iter().map(cell)).with_repeat(Repeat::Bounce));
     }
@@ -94,17 +96,17 @@ fn patrols(random: &mut Rng, mut terrain: Terrain) -> Match {
 }
 
 /// 256 x 256, where half the cells begin with a gust that blows straight across and wraps round; none crosses the
-/// start. It is given as a patrol for each gust, which makes eight million path cells.
-pub fn blizzard(random: &mut Rng) -> Match {
+/// start. It is given as a patrol for each gust. With `swap`, the walker may slip past one that it meets head on.
+pub fn blizzard(random: &mut Rng, swap: bool) -> Match {
     const SIDE: u32 = 256;
     let terrain = Terrain::scattered(random, SIDE, &[]);
-    let (mut table, mut level) = (Table::new(&terrain, SIDE, false), terrain.level());
+    let (mut table, mut level) = (Table::new(&terrain, SIDE, !swap), terrain.level());
     for (x, y) in (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y))) {
         let (dx, dy) = [(0, SIDE - 1), (1, 0), (0, 1), (SIDE - 1, 0)][random.usize(..4)];
         let path: Vec<u32> = (0..SIDE).map(|tick| index((x + dx * tick) % SIDE, (y + dy * tick) % SIDE)).collect();
         if random.bool() && !path.contains(&terrain.start) {
-            (0..).zip(&path).for_each(|(tick, &cell)| table.heat(cell, tick));
-            level = level.patrol(Patrol::new(path.into_iter().map(cell)).with_swap(true));
+            (0..SIDE).for_each(|tick| table.guard(path[tick as usize], path[((tick + 1) % SIDE) as usize], tick));
+            level = level.patrol(Patrol::new(path.into_iter().map(cell)).with_swap(swap));
         }
     }
     table.against(terrain, level)
