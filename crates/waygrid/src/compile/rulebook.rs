@@ -106,6 +106,11 @@ impl Rulebook {
         rules
     }
 
+    /// Whether some conveyor runs diagonally.
+    pub fn conveys_askew(&self) -> bool {
+        self.kinds.iter().any(|kind| matches!(kind.hop, Hop::Throw { toward: Some(way), .. } if way % 2 == 1))
+    }
+
     /// Catches up with a palette that has grown.
     pub fn add_new_tiles(&mut self, level: &Level) {
         for tile in &level.grid().palette()[self.tiles.len()..] {

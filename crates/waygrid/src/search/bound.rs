@@ -2,7 +2,6 @@
 
 use super::job::Job;
 use super::landmarks::{Landmarks, Toward};
-use crate::compile::Hop;
 use crate::level::{Cell, Steps};
 
 /// The best bound that needs no pass over the map.
@@ -35,6 +34,8 @@ pub(crate) struct Crow {
     /// The least price of closing the longer gap by a cell, and what closing the shorter one as well adds.
     long: f64,
     short: f64,
+    /// What the last step must cost beyond that, where the goal is one dear cell.
+    toll: f64,
 }
 
 impl Crow {
@@ -42,12 +43,7 @@ impl Crow {
         let (map, task) = (job.map, job.task);
         let (facts, moves) = (&map.facts, map.level.moves());
         // A timed throw of length n covers n advances for one tile's cost; an untimed one or a portal, any distance.
-        let conveys_askew = facts.throws()
-            && map
-                .rules
-                .kinds
-                .iter()
-                .any(|kind| matches!(kind.hop, Hop::Throw { toward: Some(way), .. } if way % 2 == 1));
+        let conveys_askew = facts.throws() && map.rules.conveys_askew();
         if task.targets.is_empty() || facts.portals || facts.throws() && !moves.timed_hops {
             return Self::default();
         }
@@ -67,7 +63,10 @@ impl Crow {
         let (low, high) = job.goal_box();
         // Where costs are whole the bound must be too, so that no sum is rounded.
         let whole = |price: f64| if facts.fractions { price } else { price.floor() };
-        Self { low: [low.x, low.y], high: [high.x, high.y], long: whole(long), short: whole(short) }
+        let slant = if moves.steps == Steps::Eight { moves.diagonal.factor().min(1.0) } else { 1.0 };
+        let goal_cost = job.single_target().filter(|_| !facts.hops()).map(|goal| map.rules.cost(map.grid().id(goal)));
+        let toll = goal_cost.map_or(0.0, |cost| whole((cost - facts.least_cost).max(0.0) * slant));
+        Self { low: [low.x, low.y], high: [high.x, high.y], long: whole(long), short: whole(short), toll }
     }
 
     /// How many cells beyond the goal's box the bound stays within `cost`.
@@ -79,6 +78,7 @@ impl Crow {
     pub fn at(&self, cell: Cell) -> f64 {
         let gap = |axis: usize, at: u32| self.low[axis].saturating_sub(at).max(at.saturating_sub(self.high[axis]));
         let (across, down) = (gap(0, cell.x), gap(1, cell.y));
-        self.long * f64::from(across.max(down)) + self.short * f64::from(across.min(down))
+        let toll = if across | down == 0 { 0.0 } else { self.toll };
+        self.long * f64::from(across.max(down)) + self.short * f64::from(across.min(down)) + toll
     }
 }

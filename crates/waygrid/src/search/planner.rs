@@ -22,9 +22,11 @@ pub(crate) struct Kernel {
 /// In order of preference.
 pub(crate) const KERNELS: &[Kernel] = &[
     Kernel {
-        name: "shut-goal",
-        reason: "every goal cell is a wall or a pit, so no search is needed",
-        is_exact: |job, _| job.goal_is_shut(),
+        name: "cut-off",
+        reason: "the goal is a wall or a pit, or they are known to part it from the start, so no search is needed",
+        is_exact: |job, tables| {
+            job.goal_is_shut() || tables.islands.get().and_then(Option::as_ref).is_some_and(|parts| parts.cut_off(job))
+        },
         is_fast: |_, _| true,
         run: |_, _, _, _| Ok(Answer::Unreachable),
     },
@@ -164,6 +166,10 @@ pub(crate) fn plan(
             Answer::Declined => continue,
             Answer::Route(route) => check_range(job, route.cost().as_f64(), route.start_tick() + route.ticks())?,
             Answer::Cost(cost) => check_range(job, *cost, 0)?,
+            // A search that took this long to fail may well be asked for again.
+            Answer::Unreachable if meter.expanded > job.map.grid().area() as u64 / 8 && !plain::is_exact(job) => {
+                tables.islands.get_or_init(|| plain::Islands::of(job.map));
+            }
             Answer::Unreachable => {}
         }
         return Ok((answer, kernel));

@@ -15,6 +15,7 @@ pub(crate) struct Tables {
     pub board: OnceLock<buckets::Board>,
     pub forecast: OnceLock<wavefront::Forecast>,
     pub landmarks: Option<Landmarks>,
+    pub islands: OnceLock<Option<plain::Islands>>,
 }
 
 impl Tables {
@@ -22,6 +23,7 @@ impl Tables {
     pub fn prepare(&mut self, map: &Compiled) {
         if !self.plain.prepare(map) && self.landmarks.is_none() {
             self.landmarks = Landmarks::of(map);
+            self.islands.get_or_init(|| plain::Islands::of(map));
         }
     }
 
@@ -35,6 +37,9 @@ impl Tables {
             self.forecast.take();
         } else if let Some(forecast) = self.forecast.get_mut() {
             forecast.edited(map.grid(), cell);
+        }
+        if !map.grid().tile(cell).is_wall() {
+            self.islands.take();
         }
         // A new wall only raises costs, so the bounds hold, unless it gives a throw a new place to stop.
         if !map.grid().tile(cell).is_wall() || map.facts.throws() {

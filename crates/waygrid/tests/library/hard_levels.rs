@@ -69,6 +69,28 @@ fn periods_whose_product_overflows_do_not_stop_an_easy_level() {
 }
 
 #[test]
+fn a_goal_close_by_costs_little_whatever_lies_beyond() {
+    let field = || Level::builder(300, 300).start((150, 150)).goal(Goal::at([(152, 150)]));
+    let (cost, expanded) = solved(field().tile((152, 150), Tile::floor().with_cost(1e6)));
+    assert!(cost == 1_000_001 && expanded < 100, "a dear goal: {cost}, {expanded}");
+    let hazard = |index: u32| Hazard::new((index % 300, index / 300), Window::between(index.into(), 100_000));
+    let level = (0..9_000).map(hazard).fold(field(), LevelBuilder::hazard).moves(Moves::default().with_wait(1.0));
+    let outcome = Solver::new(level.build().unwrap()).solve(&Query::default()).unwrap();
+    assert_eq!((outcome.cost().unwrap().as_f64(), outcome.stats().kernel), (2.0, "general-nearby"));
+}
+
+#[test]
+fn a_walled_in_goal_is_searched_for_only_once() {
+    let level = Level::builder(200, 200).tile((9, 9), Tile::floor().with_cost(2.5));
+    let mut solver = Solver::new(level.tile((1, 0), Tile::wall()).tile((0, 1), Tile::wall()).build().unwrap());
+    let expanded = |solver: &Solver, start| solver.solve(&Query::between(start, (0, 0))).unwrap().stats().expanded;
+    assert!(expanded(&solver, (50, 50)) > 30_000);
+    assert_eq!(expanded(&solver, (70, 20)), 0);
+    solver.set_tile((1, 0), Tile::floor()).unwrap();
+    assert_eq!(solver.cost(&Query::between((3, 0), (0, 0))).unwrap().unwrap(), 3.0);
+}
+
+#[test]
 fn thirty_keys_cost_only_the_states_reached() {
     // Each door takes its key away, and lets nobody back.
     let mut level = Level::builder(92, 1).start((0, 0)).goal(Goal::at([(91, 0)]));

@@ -31,12 +31,11 @@ const LENGTH_SHIFT: u32 = 10;
 const LONGEST_TABLED: u32 = 63;
 
 pub(crate) fn is_exact(job: &Job) -> bool {
-    let slants = |hop| matches!(hop, Hop::Throw { toward: Some(way), .. } if way % 2 == 1);
     super::steps_cost_alike(job)
         && job.is_timeless()
         && Layout::of(job.map.grid()).len() <= 1 << 30
         && !job.map.level.moves().timed_hops
-        && !job.map.rules.kinds.iter().any(|kind| slants(kind.hop))
+        && !job.map.rules.conveys_askew()
 }
 
 /// A walker that has just entered a cell, and the step that it began with. A cell takes 30 bits and a way 2.

@@ -3,6 +3,7 @@
 //! - `gait` says whether a level is plain, `board` holds it as bits, and `turns` says which steps are worth trying.
 //! - `jumps` (with `sweep`), `steps` and `tiles` search an unprepared map, and `components` ends a hopeless search.
 //! - Preparing builds `hubs` (from `corners`, `onward`, `labelling` and `ranking`) if the `trial` is for it, or `beacons`.
+//! - `islands` lends the components to levels that are not plain.
 
 mod beacons;
 mod bits;
@@ -12,6 +13,7 @@ mod corners;
 mod frontier;
 mod gait;
 mod hubs;
+mod islands;
 mod jumps;
 mod kernels;
 mod labelling;
@@ -26,6 +28,7 @@ mod trial;
 mod trip;
 mod turns;
 
+pub(crate) use islands::Islands;
 pub(crate) use kernels::{
     Memory, Tables, is_cluttered, is_exact, is_four_way, is_near, is_prepared, solve_by_hubs, solve_by_jumps,
     solve_by_steps, solve_by_tiles, solve_nearby,
