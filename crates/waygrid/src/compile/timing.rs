@@ -41,7 +41,7 @@ impl Timing {
 
     fn admit(&mut self, window: Window) {
         self.tempo = self.tempo.max(if is_permanent(window) { Tempo::Closing } else { Tempo::Changing });
-        if let Some(every) = window.every.filter(|_| !is_permanent(window)) {
+        if let Some(every) = window.every.filter(|&every| Some(every) != self.period && !is_permanent(window)) {
             self.period = self.period.and_then(|period| common_period(period, every));
         }
     }

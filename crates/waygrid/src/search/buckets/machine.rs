@@ -38,6 +38,8 @@ pub(super) struct Machine {
     tiles: usize,
     /// For each board tile, a bit for each way in which it may be left.
     pub exits: [u8; 256],
+    /// If not, `exits` need not be read.
+    pub is_one_way: bool,
     /// For each mode, a bit for itself and for each mode that it outdoes.
     pub outdoes: Vec<u64>,
     /// A bit for each mode in which the route may end.
@@ -128,6 +130,7 @@ impl Machine {
             edges: vec![Default::default(); steps.len()],
             tiles,
             exits,
+            is_one_way: map.facts.one_way,
             start_modes,
         };
         (0..tiles).for_each(|tile| machine.make_edges(&steps, tile));

@@ -51,26 +51,41 @@ impl<'a, M: Mask> Masks<'a, M> {
         machine: &Machine,
         progress: impl Fn(u32) -> [usize; 4],
     ) {
+        match machine.is_one_way {
+            true => self.list_with::<true>(batch, steps, machine, progress),
+            false => self.list_with::<false>(batch, steps, machine, progress),
+        }
+    }
+
+    #[inline(never)]
+    fn list_with<const ONE_WAY: bool>(
+        &mut self,
+        batch: &[Entry],
+        steps: &mut List<Entry>,
+        machine: &Machine,
+        progress: impl Fn(u32) -> [usize; 4],
+    ) {
         steps.len = 0;
         let (room, mut count) = (steps.room(4 * batch.len()), 0);
         let settled = &mut self.settled[..];
-        let (tiles, offsets) = (&self.board.tiles[..settled.len()], self.board.layout.offsets());
+        let (tiles, stride) = (&self.board.tiles[..settled.len()], self.board.layout.offsets()[2] as usize);
         for &from in batch {
-            let exits = machine.exits[usize::from(tiles[from.cell() as usize])];
+            // One test of bounds for all four sides.
+            let corner = from.cell() as usize - stride;
+            let (tiles, settled) = (&tiles[corner..][..=2 * stride], &mut settled[corner..][..=2 * stride]);
+            let exits = if ONE_WAY { machine.exits[usize::from(tiles[stride])] } else { u8::MAX };
             let (edges, progress) = (machine.edges_from(from.mode()), progress(from.cell()));
-            let look = |way: usize| {
-                let to = from.cell().wrapping_add(offsets[way]);
-                let tile = if exits >> way & 1 == 1 { tiles[to as usize] } else { 0 };
+            let (slots, mut filled) = (&mut room[count..count + 4], 0);
+            for (way, place) in [(0, 0), (1, stride + 1), (2, 2 * stride), (3, stride - 1)] {
+                let tile = if exits >> way & 1 == 1 { tiles[place] } else { 0 };
                 let Edge { entry, mode_bit, settles } = edges[usize::from(tile)][way][progress[way] % 4];
-                let modes: u64 = settled[to as usize].into();
+                let modes: u64 = settled[place].into();
                 let is_new = mode_bit & !modes != 0;
-                (entry.on(to), is_new, M::truncated(modes | select_unpredictable(is_new, settles, 0)))
-            };
-            for (entry, is_new, modes) in [look(0), look(1), look(2), look(3)] {
-                settled[entry.cell() as usize] = modes;
-                room[count] = entry;
-                count += usize::from(is_new);
+                settled[place] = M::truncated(modes | select_unpredictable(is_new, settles, 0));
+                slots[filled] = entry.on((corner + place) as u32);
+                filled += usize::from(is_new);
             }
+            count += filled;
         }
         steps.len = count;
     }
@@ -105,7 +120,14 @@ impl<M: Mask> Cells for Masks<'_, M> {
         let Some((low, high)) = self.guide else {
             return self.list(batch, steps, machine, |_| [Progress::Unguided as usize; 4]);
         };
-        self.list(batch, steps, machine, |cell| {
+        if low == high {
+            let progress = |nears: bool| if nears { Progress::Nearer } else { Progress::Farther } as usize;
+            return self.list(batch, steps, machine, move |cell| {
+                let Cell { x, y } = layout.cell(cell);
+                [y > low.y, x < low.x, y < low.y, x > low.x].map(progress)
+            });
+        }
+        self.list(batch, steps, machine, move |cell| {
             let Cell { x, y } = layout.cell(cell);
             let progress =
                 |nears: bool, leaves: bool| Progress::Level as usize + usize::from(leaves) - usize::from(nears);

@@ -67,7 +67,7 @@ impl Film {
     }
 
     /// Draws something that is on `cell` as `ticks` begin and then moves by `step`. A long run is left in `streams`.
-    #[inline]
+    #[inline(always)]
     pub fn draw_run(&mut self, layout: BitLayout, cell: Cell, step: Step, ticks: Range<usize>, streams: &mut Streams) {
         const SHORTEST_KEPT: usize = 4;
         let streak =

@@ -11,6 +11,7 @@ use crate::level::{Cell, LAST_TICK};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::layout::{Way, heading};
 use crate::search::meter::Meter;
+use crate::vector::widest;
 
 /// The most work, in words, before the general kernel is left to try its luck.
 const MOST_WORK: usize = 1 << 26;
@@ -39,6 +40,20 @@ pub(crate) fn solve(
     tracer: &mut Tracer,
     meter: &mut Meter,
 ) -> Result<Answer> {
+    widest(
+        #[inline(always)]
+        || search(job, forecast, memory, tracer, meter),
+    )
+}
+
+#[inline(always)]
+fn search(
+    job: &Job,
+    forecast: &Forecast,
+    memory: &mut Memory,
+    tracer: &mut Tracer,
+    meter: &mut Meter,
+) -> Result<Answer> {
     let (map, task, layout) = (job.map, job.task, forecast.layout);
     let waits = map.level.moves().wait.is_some();
     let goal_words = mark_goal(job, layout, &mut memory.goal);
@@ -61,6 +76,11 @@ pub(crate) fn solve(
     // A walker that can wait is better served by safe intervals once the set has had time to fill the map.
     let patience = if waits { 16 * (layout.rows + layout.row_words * 64) as u64 } else { 1 << 22 };
     let most_work = MOST_WORK.min(map.level.limits().memory as usize / 8);
+    if job.wants_route {
+        // Room that is never written costs nothing, and growing it would copy all the layers so far.
+        let ticks = 2 * (layout.rows + layout.row_words * 64);
+        let _ = history.try_reserve(ticks.saturating_mul(layout.words()).min(most_work).min(1 << 21));
+    }
     let (mut tick, mut work) = (task.tick, 0);
     let end = loop {
         let words = layout.words_of(&rows);
@@ -136,11 +156,13 @@ fn mark_goal(job: &Job, layout: BitLayout, goal: &mut Vec<u64>) -> Range<usize> 
     layout.bit(low) / 64..layout.bit(high) / 64 + 1
 }
 
+#[inline(always)]
 fn remove(set: &mut [u64], others: &[u64]) {
     set.iter_mut().zip(others).for_each(|(word, other)| *word &= !other);
 }
 
 /// Sets `next` to every cell one wait from `now` or one step from that way's `sources`, walls and all.
+#[inline(always)]
 fn advance(layout: BitLayout, now: &[u64], sources: [&[u64]; 4], next: &mut [u64], words: &Range<usize>, waits: bool) {
     let shifted = |way: usize, by: isize| &sources[way][words.start.wrapping_add_signed(by)..][..words.len()];
     let (north, south) = (shifted(0, layout.row_words as isize), shifted(2, -(layout.row_words as isize)));
@@ -153,6 +175,7 @@ fn advance(layout: BitLayout, now: &[u64], sources: [&[u64]; 4], next: &mut [u64
 }
 
 /// Takes out of a set all that is wall, pit or hot at a tick.
+#[inline(always)]
 fn burn(job: &Job, forecast: &Forecast, open: &[u64], set: &mut [u64], words: &Range<usize>, tick: u64) {
     set[words.clone()].iter_mut().zip(&open[words.start..]).for_each(|(word, open)| *word &= open);
     forecast.reels.iter().for_each(|reel| remove(&mut set[words.clone()], &reel.hot.frame(tick)[words.start..]));
