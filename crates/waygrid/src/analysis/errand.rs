@@ -78,5 +78,5 @@ pub(super) fn ceiling(job: &Job, cost: f64) -> Result<f64> {
     if cost.is_nan() || cost < 0.0 {
         return Err(Error::invalid(format!("the greatest cost must be a number from 0 up, not {cost}")));
     }
-    Ok(if job.map.facts.fractions { cost * (1.0 + 1e-9) } else { cost })
+    Ok(if job.map.facts.fractions { cost * (1.0 + 1e-12) } else { cost })
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use super::errand::{Errand, capped_sum, ceiling, route_of};
+use super::errand::{Errand, capped_sum, route_of};
 use super::explore::explore;
 use super::graph::{Graph, NO_NODE, NodeId, Predecessors};
 use super::route_count::{Digits, RouteCount};
@@ -74,7 +74,9 @@ impl Web {
 
     /// The web of a job whose cheapest route costs `par`, found by looking no further than that.
     pub fn search(job: &Job, stepper: &mut Stepper, par: Cost, meter: &mut Meter) -> Result<Self> {
-        let (grid, ceiling, mut bounds) = (job.map.grid(), ceiling(job, par.0)?, Vec::new());
+        // As wide as `Cost::ties_with`.
+        let ceiling = par.0 * if job.map.facts.fractions { 1.0 + 1e-9 } else { 1.0 };
+        let (grid, mut bounds) = (job.map.grid(), Vec::new());
         relaxed_costs(job, &Finish::new(job.map, &job.task), &mut bounds, &mut RadixQueue::default());
         let admits = |cell, tick, cost: f64| {
             cost + bounds[grid.index(cell)] <= ceiling && job.task.by.is_none_or(|by| tick <= by)

@@ -112,8 +112,10 @@ impl Inquiry<'_> {
             }
         }
         sets.push([&all[..], &[Walls]].concat());
+        let mut last_trial = Trial::Unknown;
         for mut set in sets {
-            if !matches!(self.try_without(&set)?, Trial::Solved(_)) {
+            last_trial = self.try_without(&set)?;
+            if !matches!(last_trial, Trial::Solved(_)) {
                 continue;
             }
             for index in (0..set.len()).rev() {
@@ -124,7 +126,8 @@ impl Inquiry<'_> {
             }
             return Ok(Reason::Blocked { obstacles: set });
         }
-        Ok(Reason::Exhausted)
+        // The last trial had everything lifted.
+        Ok(if matches!(last_trial, Trial::Unsolvable) { Reason::OutOfStep } else { Reason::Exhausted })
     }
 
     /// The most that can be said of an obstacle without which there is this route.

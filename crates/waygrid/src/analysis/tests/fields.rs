@@ -14,8 +14,9 @@ fn true_field(case: &Case) -> Option<HashMap<Cell, Cost>> {
     Some(costs)
 }
 
-fn within(cost: Option<Cost>, max_cost: f64) -> Option<Cost> {
-    cost.filter(|&cost| cost <= max_cost || cost.ties_with(Cost(max_cost)))
+/// A cost that only rounding can part from `max_cost` may be on either side, so for that one `given` decides.
+fn within(cost: Option<Cost>, max_cost: f64, given: Option<Cost>) -> Option<Cost> {
+    cost.filter(|&cost| cost <= max_cost || given.is_some() && cost <= max_cost * (1.0 + 2e-12))
 }
 
 #[test]
@@ -30,7 +31,7 @@ fn a_field_has_the_cost_and_a_route_for_every_cell() {
             let listed = case.level.cells().filter_map(|(cell, _)| Some((cell, field.cost(cell)?)));
             same("the list", Vec::from_iter(field.cells()), listed.collect())?;
             for (cell, _) in case.level.cells() {
-                let expected = within(costs.get(&cell).copied(), max_cost);
+                let expected = within(costs.get(&cell).copied(), max_cost, field.cost(cell));
                 same_cost(&format!("{cell} within {max_cost}"), field.cost(cell), expected)?;
                 match field.route_to(cell) {
                     Some(route) => check_route(case, with_only_goal(&case.query, Goal::at([cell])), &route, expected)?,
@@ -73,7 +74,11 @@ fn a_flow_has_the_cost_and_a_route_from_every_cell() {
             let expected = if tile.is_wall() { Ok(None) } else { brute::cheapest(&case.level, &query) };
             let Ok(expected) = expected else { return Ok(()) };
             same_cost(&format!("from {cell}"), flow.cost(cell), expected)?;
-            same_cost(&format!("from {cell} within {max_cost}"), range.cost(cell), within(expected, max_cost))?;
+            same_cost(
+                &format!("from {cell} within {max_cost}"),
+                range.cost(cell),
+                within(expected, max_cost, range.cost(cell)),
+            )?;
             let route = flow.route_from(cell);
             same("having a route", route.is_some(), expected.is_some())?;
             same("the step", flow.step(cell), route.as_ref().and_then(|route| Some(route.steps().next()?.0)))?;

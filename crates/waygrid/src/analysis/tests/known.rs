@@ -147,3 +147,23 @@ fn the_cells_on_ties_are_as_published_in_the_data() {
         assert_eq!(ties.cells().len(), cells);
     }
 }
+
+#[test]
+fn a_range_forgives_rounding_but_not_a_whole_step() {
+    let within = |costs: [f64; 3], most| {
+        let solver = Solver::new(Level::from_costs(3, costs).start((0, 0)).build().unwrap());
+        solver.field_within(&Query::default(), most).unwrap().cost((2, 0)).is_some()
+    };
+    assert!(within([1.0, 0.1, 0.2], 0.3));
+    assert!(!within([0.5, 4e9, 1.0], 4e9));
+}
+
+#[test]
+fn leaps_that_lead_nowhere_are_to_blame_even_among_throws() {
+    let level = Level::from_map("G<\n..\n.=")
+        .legend('<', Tile::floor().with_conveyor(Direction::West))
+        .legend('=', Tile::floor().with_ice(true))
+        .moves(Moves::default().with_steps(Steps::Listed(vec![(1, -2).into()])));
+    let reason = Solver::new(level.start((1, 2)).build().unwrap()).why_not(&Query::default());
+    assert_eq!(reason, Ok(Some(crate::Reason::OutOfStep)));
+}
