@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use waygrid::{Action, Cell, Error, Outcome, Route, Status};
+use waygrid::{Action, Error, Outcome, Route, Status};
 
 use crate::exit::{Exit, Failure};
 use crate::output;
@@ -37,17 +37,13 @@ impl Serialize for Number {
     }
 }
 
-pub fn cell(cell: Cell) -> [u32; 2] {
-    cell.into()
-}
-
 /// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`.
 pub struct RouteJson<'a>(pub &'a Route);
 
 impl Serialize for RouteJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(2))?;
-        map.serialize_entry("start", &cell(self.0.start()))?;
+        map.serialize_entry("start", &<[u32; 2]>::from(self.0.start()))?;
         map.serialize_entry("actions", &Actions(self.0))?;
         map.end()
     }
@@ -77,7 +73,7 @@ impl From<Action> for ActionJson {
         Self {
             step: [action.step.dx, action.step.dy],
             repeat: (action.step == waygrid::Step::WAIT).then_some(action.repeat),
-            to: cell(action.to),
+            to: action.to.into(),
             tick: action.tick,
             cost: Number(action.cost.into()),
         }

@@ -53,13 +53,13 @@ impl Route {
     /// The cell that it starts on.
     #[getter]
     fn start(&self) -> (u32, u32) {
-        pair(self.route.start())
+        self.route.start().into()
     }
 
     /// The cell that it ends on.
     #[getter]
     fn end(&self) -> (u32, u32) {
-        pair(self.route.end())
+        self.route.end().into()
     }
 
     /// The start and the cell where each step comes to rest, as an (n, 2) array of x and y. Waits add nothing.
@@ -85,8 +85,9 @@ impl Route {
     #[getter]
     fn actions<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let class = py.import("waygrid._records")?.getattr("Action")?;
-        let fields =
-            |it: waygrid::Action| ((it.step.dx, it.step.dy), pair(it.to), it.tick, it.cost.as_f64(), it.repeat);
+        let fields = |it: waygrid::Action| {
+            ((it.step.dx, it.step.dy), <(u32, u32)>::from(it.to), it.tick, it.cost.as_f64(), it.repeat)
+        };
         self.route.actions().map(|action| class.call1(fields(action))).collect()
     }
 
@@ -121,10 +122,6 @@ impl Route {
         }];
         waygrid_draw::svg(&Scene::new(solver, &self.query, overlays)?, &Style::default())
     }
-}
-
-fn pair(cell: Cell) -> (u32, u32) {
-    (cell.x, cell.y)
 }
 
 fn array(py: Python<'_>, cells: impl Iterator<Item = Cell>, steps: usize) -> Cells<'_> {

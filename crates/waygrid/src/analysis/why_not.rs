@@ -64,9 +64,7 @@ impl Inquiry<'_> {
         if task.starts.iter().all(|&start| stepper.start(start, task.tick).is_none()) {
             return Ok(Reason::FatalStart { start: Place::of(&map.level, task.starts[0]) });
         }
-        let is_closed = |&cell| map.grid().tile(cell).is_wall() || map.grid().tile(cell).is_deadly();
-        if task.within == 0
-            && task.targets.iter().all(is_closed)
+        if self.job.goal_is_shut()
             && let Some(reason) = self.goal_tile()
         {
             return Ok(reason);

@@ -129,8 +129,13 @@ impl Compiled {
 
     /// The least price of a tick spent stepping or hopping.
     pub fn least_price(&self) -> f64 {
-        let slanted = self.level.moves().steps == Steps::Eight;
-        self.facts.least_cost * if slanted { self.level.moves().diagonal.factor().min(1.0) } else { 1.0 }
+        self.facts.least_cost * self.least_factor()
+    }
+
+    /// The least factor that a step puts on a tile's cost.
+    pub fn least_factor(&self) -> f64 {
+        let moves = self.level.moves();
+        if moves.steps == Steps::Eight { moves.diagonal.factor().min(1.0) } else { 1.0 }
     }
 
     pub fn hop_at(&self, cell: Cell) -> Hop {

@@ -166,7 +166,8 @@ impl Tile {
         self.goal
     }
 
-    /// Whether it has no rule but [`is_wall`](Self::is_wall) and [`cost`](Self::cost).
+    /// Whether it has no rule but [`is_wall`](Self::is_wall) and [`cost`](Self::cost). For waygrid's own crates; not promised.
+    #[doc(hidden)]
     pub fn is_plain(&self) -> bool {
         self.rules.is_none()
     }

@@ -63,9 +63,8 @@ impl Crow {
         let (low, high) = job.goal_box();
         // Where costs are whole the bound must be too, so that no sum is rounded.
         let whole = |price: f64| if facts.fractions { price } else { price.floor() };
-        let slant = if moves.steps == Steps::Eight { moves.diagonal.factor().min(1.0) } else { 1.0 };
         let goal_cost = job.single_target().filter(|_| !facts.hops()).map(|goal| map.rules.cost(map.grid().id(goal)));
-        let toll = goal_cost.map_or(0.0, |cost| whole((cost - facts.least_cost).max(0.0) * slant));
+        let toll = goal_cost.map_or(0.0, |cost| whole((cost - facts.least_cost).max(0.0) * map.least_factor()));
         Self { low: [low.x, low.y], high: [high.x, high.y], long: whole(long), short: whole(short), toll }
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use waygrid::{Audit, Cancel, Diagnostic, Error, Level, Query, Route, Solver};
+use waygrid::{Audit, Cancel, Cell, Diagnostic, Error, Level, Query, Route, Solver};
 use waygrid_draw::words::{harmless, place};
 use waygrid_draw::{Ending, Overlays, Scene};
 
@@ -186,7 +186,7 @@ impl Report {
 
 fn remarks(level: &Level, audit: &Audit, warnings: &[Diagnostic], policy: &Policy) -> Vec<Remark> {
     let remark =
-        |lint, message, at: Option<_>| Remark { lint, fails: policy.denies(lint), message, at: at.map(json::cell) };
+        |lint, message, at: Option<Cell>| Remark { lint, fails: policy.denies(lint), message, at: at.map(Into::into) };
     let mut remarks =
         Vec::from_iter(audit.reason().map(|why| remark(Lint::Unsolvable, format!("no route: {why}"), None)));
     if let Ok(route) = audit.route() {

@@ -15,7 +15,7 @@ pub(super) const BLOCKED: u8 = 5;
 pub(super) const UNREACHED: u8 = 8;
 
 /// A canvas of up to this size stays in the processor's cache, and gains nothing from prefetching.
-pub(super) const CACHED_BYTES: usize = 1 << 20;
+const CACHED_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Default)]
 pub(super) struct Canvas<T> {
@@ -82,6 +82,27 @@ impl<T: Mark> Canvas<T> {
         self.is_tracked = false;
     }
 
+    /// Calls `visit` with each cell of `frontier`, the marks from the cell above it to the cell below, and for each of
+    /// its sides the way, the place in those marks and the index. One test of bounds then serves all four sides.
+    #[inline(always)]
+    pub fn for_each_around(&mut self, frontier: &[u32], mut visit: impl FnMut(u32, &mut [T], [(Way, usize, u32); 4])) {
+        let (stride, marks) = (self.layout.offsets()[2] as usize, &mut self.marks[..]);
+        let is_large = size_of_val(marks) > CACHED_BYTES;
+        let mut soon = frontier.chunks(16).skip(1).take_while(|_| is_large);
+        for batch in frontier.chunks(16) {
+            for &cell in soon.next().unwrap_or_default() {
+                prefetch(marks, cell as usize - stride);
+                prefetch(marks, cell as usize + stride);
+            }
+            for &from in batch {
+                let corner = from as usize - stride;
+                let side = |way, place: usize| (way, place, (corner + place) as u32);
+                let sides = [side(0, 0), side(3, stride - 1), side(1, stride + 1), side(2, 2 * stride)];
+                visit(from, &mut marks[corner..][..=2 * stride], sides);
+            }
+        }
+    }
+
     /// Lists in `reached` each neighbour of `frontier` whose mark is above `threshold`, and gives it the mark that
     /// `remark` makes of the way to it and its old mark. Which are new is too random to predict, so nothing here
     /// branches on it. With `WATCH`, it says whether any had the highest mark that there is.
@@ -94,28 +115,24 @@ impl<T: Mark> Canvas<T> {
         reached: &mut List<u32>,
         remark: impl Fn(Way, T) -> T,
     ) -> bool {
-        let (stride, marks) = (self.layout.offsets()[2] as usize, &mut self.marks[..]);
-        let is_large = size_of_val(marks) > CACHED_BYTES;
         reached.len = 0;
         let (room, mut count, mut has_highest) = (reached.room(4 * frontier.len()), 0, false);
-        let mut soon = frontier.chunks(16).skip(1).take_while(|_| is_large);
-        for batch in frontier.chunks(16) {
-            soon.next().into_iter().for_each(|cells| prefetch_around(marks, stride, cells));
-            for &from in batch {
-                // One test of bounds for all four reads, and one for all four writes.
-                let corner = from as usize - stride;
-                let around = &mut marks[corner..][..=2 * stride];
+        self.for_each_around(
+            frontier,
+            #[inline(always)]
+            |_, around, sides| {
+                // One test of bounds for all four writes.
                 let (slots, mut filled) = (&mut room[count..count + 4], 0);
-                for (way, place) in [(0, 0), (3, stride - 1), (1, stride + 1), (2, 2 * stride)] {
+                for (way, place, at) in sides {
                     let mark = around[place];
                     around[place] = std::hint::select_unpredictable(mark > threshold, remark(way, mark), mark);
-                    slots[filled] = (corner + place) as u32;
+                    slots[filled] = at;
                     filled += usize::from(mark > threshold);
                     has_highest |= WATCH && !mark == T::default();
                 }
                 count += filled;
-            }
-        }
+            },
+        );
         reached.len = count;
         self.smudge(reached.items());
         has_highest
@@ -128,14 +145,5 @@ impl<T: Mark> Canvas<T> {
             index = index.wrapping_sub(self.layout.offsets()[usize::from(way)]);
         }
         index
-    }
-}
-
-/// Asks for the marks above and below some cells.
-#[inline]
-pub(super) fn prefetch_around<T>(marks: &[T], stride: usize, cells: &[u32]) {
-    for &cell in cells {
-        prefetch(marks, cell as usize - stride);
-        prefetch(marks, cell as usize + stride);
     }
 }

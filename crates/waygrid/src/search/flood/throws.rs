@@ -6,7 +6,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::canvas::{self, CACHED_BYTES, Canvas, prefetch_around};
+use super::canvas::{self, Canvas};
 use crate::compile::{Compiled, Finish, Hop};
 use crate::error::Result;
 use crate::level::Cell;
@@ -126,22 +126,17 @@ impl Memory {
     /// Steps from every cell of the frontier, onto floor or into flight.
     #[inline(never)]
     fn walk(&mut self) {
-        let (stride, marks) = (self.canvas.layout.offsets()[2] as usize, &mut self.canvas.marks[..]);
-        let (frontier, is_large) = (&self.frontier, size_of_val(marks) > CACHED_BYTES);
+        let frontier = &self.frontier;
         (self.walked.len, self.flying.len) = (0, 0);
         let (walked, flying) = (self.walked.room(4 * frontier.len()), self.flying.room(4 * frontier.len()));
         let (mut walks, mut flights) = (0, 0);
-        let mut soon = frontier.chunks(16).skip(1).take_while(|_| is_large);
-        for batch in frontier.chunks(16) {
-            soon.next().into_iter().for_each(|cells| prefetch_around(marks, stride, cells));
-            for &from in batch {
-                let corner = from as usize - stride;
-                let around = &mut marks[corner..][..=2 * stride];
+        self.canvas.for_each_around(
+            frontier,
+            #[inline(always)]
+            |from, around, sides| {
                 let (walked, flying) = (&mut walked[walks..walks + 4], &mut flying[flights..flights + 4]);
                 let (mut new_walks, mut new_flights) = (0, 0);
-                let sides = [(0u8, 0), (3, stride - 1), (1, stride + 1), (2, 2 * stride)];
-                for (way, place, mark) in sides.map(|(way, place)| (way, place, around[place])) {
-                    let at = (corner + place) as u32;
+                for (way, place, at, mark) in sides.map(|(way, place, at)| (way, place, at, around[place])) {
                     around[place] = select_unpredictable(mark == FLOOR, way.into(), mark);
                     walked[new_walks] = at;
                     new_walks += usize::from(mark == FLOOR);
@@ -149,8 +144,8 @@ impl Memory {
                     new_flights += usize::from(mark & (HOPS | 1 << way) == HOPS);
                 }
                 (walks, flights) = (walks + new_walks, flights + new_flights);
-            }
-        }
+            },
+        );
         (self.walked.len, self.flying.len) = (walks, flights);
     }
 

@@ -34,39 +34,31 @@ pub(crate) fn solve(
     // The better bound takes a pass over the map, so a search first gets about that much time to do without.
     let mut patience = job.map.grid().area() / if is_symmetric(job.map) { 32 } else { 4 } + 16;
     memory.relaxed.clear();
-    let found = loop {
-        let mut search = Search::with_bounds(job, memory, Bound::new(job, landmarks))?;
-        let found = loop {
-            match search.settle(meter)? {
-                Some((id, at)) if search.finishes(&finish, id, at) => break Some(Some(id)),
-                Some(_) if search.labels.len() > patience => break None,
-                Some(_) => {}
-                None => break Some(None),
-            }
-        };
-        match found {
-            Some(found) => break found,
-            None => relaxed_costs(job, &finish, &mut memory.relaxed, &mut memory.queue),
+    let id = loop {
+        match Search::with_bounds(job, memory, Bound::new(job, landmarks))?.run(&finish, patience, meter)? {
+            Ending::Found(id) => break id,
+            Ending::NoRoute => return Ok(Answer::Unreachable),
+            Ending::OutOfPatience => relaxed_costs(job, &finish, &mut memory.relaxed, &mut memory.queue),
         }
         patience = usize::MAX;
     };
-    let Some(id) = found else { return Ok(Answer::Unreachable) };
     answer(job, memory, id)
 }
 
 /// Declines once it has done about as much work as a pass over the map's bits is.
 pub(crate) fn solve_briefly(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
     let (finish, patience) = (Finish::new(job.map, &job.task), job.map.grid().area() / 256 + 256);
-    let mut search = Search::guided(job, memory)?;
-    while let Some((id, at)) = search.settle(meter)? {
-        if search.finishes(&finish, id, at) {
-            return answer(job, memory, id);
-        }
-        if search.labels.len() > patience {
-            return Ok(Answer::Declined);
-        }
+    match Search::guided(job, memory)?.run(&finish, patience, meter)? {
+        Ending::Found(id) => answer(job, memory, id),
+        Ending::NoRoute => Ok(Answer::Unreachable),
+        Ending::OutOfPatience => Ok(Answer::Declined),
     }
-    Ok(Answer::Unreachable)
+}
+
+enum Ending {
+    Found(LabelId),
+    NoRoute,
+    OutOfPatience,
 }
 
 fn answer(job: &Job, Memory { tracer, labels, .. }: &mut Memory, id: LabelId) -> Result<Answer> {
@@ -129,6 +121,19 @@ impl<'a> Search<'a> {
             }
         }
         Ok(search)
+    }
+
+    /// Searches for the goal until it holds more than `patience` labels.
+    fn run(mut self, finish: &Finish, patience: usize, meter: &mut Meter) -> Result<Ending> {
+        while let Some((id, at)) = self.settle(meter)? {
+            if self.finishes(finish, id, at) {
+                return Ok(Ending::Found(id));
+            }
+            if self.labels.len() > patience {
+                return Ok(Ending::OutOfPatience);
+            }
+        }
+        Ok(Ending::NoRoute)
     }
 
     pub fn finishes(&self, finish: &Finish, id: LabelId, at: Cell) -> bool {
