@@ -49,9 +49,9 @@ pub enum Limit {
     Memory,
     /// The query's own budget.
     Budget,
-    /// A cost or tick too large to hold exactly. This one cannot be raised.
+    /// A cost, tick or variable too large to hold exactly. This one cannot be raised.
     Range,
-    /// The depth of a file's brackets or tags. This one cannot be raised.
+    /// The depth of a file's brackets or tags, or the depth or length of an expression. This one cannot be raised.
     Syntax,
 }
 
@@ -85,7 +85,13 @@ pub struct Location {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Site {
     Size,
-    Tile { x: u32, y: u32, field: &'static str },
+    Floor(usize),
+    /// With floors, `y` counts rows through them all.
+    Tile {
+        x: u32,
+        y: u32,
+        field: &'static str,
+    },
     Start(usize),
     Frame(&'static str),
     Moves(&'static str),
@@ -117,7 +123,6 @@ impl Error {
         Self::new(self.kind, self.diagnostic.about(site))
     }
 
-    #[cfg(feature = "formats")]
     pub(crate) fn at(self, location: Location) -> Self {
         Self::new(self.kind, self.diagnostic.at(location))
     }
@@ -151,7 +156,6 @@ impl Diagnostic {
         Self { site: Some(site), ..self }
     }
 
-    #[cfg(feature = "formats")]
     pub(crate) fn at(self, location: Location) -> Self {
         Self { location: Some(location), ..self }
     }
@@ -211,7 +215,6 @@ impl Error {
     }
 }
 
-#[cfg(feature = "formats")]
 impl Location {
     /// The place of the bytes `span` in `source`, cut to the line on which they begin.
     pub(crate) fn of(source: &str, span: Range<usize>) -> Self {

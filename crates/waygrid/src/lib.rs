@@ -51,8 +51,8 @@ pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]
 pub use formats::{Format, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
 pub use level::{
-    Ability, Cell, Diagonal, Direction, Directions, Fire, Frame, Goal, Hazard, Level, LevelBuilder, Moves, Patrol,
-    Portal, Repeat, Step, Steps, Tile, Walker, Window,
+    Ability, Cell, Diagonal, Direction, Directions, Expr, Fire, Frame, Goal, Hazard, Hex, Level, LevelBuilder, Link,
+    Metric, Moves, Patrol, Portal, Repeat, Script, Step, Steps, Tile, Variable, Walker, Window, Wrap,
 };
 pub use limits::Limits;
 pub use outcome::{Outcome, Stats, Status};

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Limit, Result, unknown_name};
-use crate::level::{Cell, Goal, LAST_TICK, Level, Step, Steps, Walker, check_goal, check_start, on_map};
+use crate::level::{
+    Cell, Expr, Goal, LAST_TICK, Level, Metric, Step, Steps, Walker, check_goal, check_start, check_walker_vars, on_map,
+};
 
 /// A question put to a level. The default asks for the level's own start and goal.
 ///
@@ -81,9 +83,11 @@ pub(crate) struct Task<'a> {
     /// Empty means that any cell will do.
     pub targets: &'a [Cell],
     pub within: u32,
+    pub metric: Metric,
     pub safe: bool,
     pub keys: &'a [String],
     pub by: Option<u64>,
+    pub condition: Option<&'a Expr>,
 }
 
 impl Query {
@@ -122,13 +126,23 @@ impl Query {
 
     /// The task, which may lack a start or a goal.
     pub(crate) fn open_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
+        let task = self.checked_task(level)?;
+        if task.condition.is_some() || task.metric != Metric::Manhattan || level.is_beyond_the_engine() {
+            return Err(Error::invalid("the solver cannot search this level's variables, crates or shape yet"));
+        }
+        Ok(task)
+    }
+
+    /// The task as the referee takes it, which may lack a start or a goal.
+    pub(crate) fn checked_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
         self.starts.iter().try_for_each(|&cell| check_start(grid, cell))?;
         self.targets.iter().try_for_each(|&cell| on_map(grid, cell, "the goal"))?;
         if let Some(goal) = &self.goal {
-            check_goal(grid, goal, |key| self.walker.keys.contains(key))?;
+            check_goal(level.parts(), goal, |key| self.walker.keys.contains(key))?;
         }
         self.check_walker(level)?;
+        check_walker_vars(level.parts(), &self.walker)?;
         let goal = self.goal.as_ref().unwrap_or(level.goal());
         Ok(Task {
             starts: if self.starts.is_empty() { level.starts() } else { &self.starts },
@@ -136,9 +150,11 @@ impl Query {
             walker: &self.walker,
             targets: if self.targets.is_empty() { &goal.at } else { &self.targets },
             within: goal.within,
+            metric: goal.metric,
             safe: goal.safe,
             keys: &goal.keys,
             by: goal.by,
+            condition: goal.condition.as_ref(),
         })
     }
 
@@ -191,7 +207,7 @@ impl Task<'_> {
     }
 
     pub fn require_goal(&self) -> Result<()> {
-        if self.targets.is_empty() && !self.safe && self.keys.is_empty() {
+        if self.targets.is_empty() && !self.safe && self.keys.is_empty() && self.condition.is_none() {
             return Err(Error::invalid("there is no goal")
                 .with_help("give one with the query (`--to X,Y`), or mark one: `G` or `[goal]` in a level file, an object called Goal in an editor"));
         }
@@ -200,6 +216,22 @@ impl Task<'_> {
 
     /// The same start, with any cell at any time as the goal.
     pub fn without_goal(self) -> Self {
-        Self { targets: &[], within: 0, safe: false, keys: &[], by: None, ..self }
+        Self { targets: &[], within: 0, safe: false, keys: &[], by: None, condition: None, ..self }
+    }
+}
+
+impl Level {
+    /// Whether it has a rule that the engine would ignore.
+    fn is_beyond_the_engine(&self) -> bool {
+        let (parts, moves) = (self.parts(), self.moves());
+        let is_new = |tile: &crate::Tile| {
+            let exprs = [tile.condition(), tile.cost_expr(), tile.ticks_expr(), tile.deadly_expr(), tile.ice_expr()];
+            exprs.into_iter().chain([tile.spring_expr()]).any(|expr| expr.is_some())
+                || (tile.script(), tile.becomes(), tile.ticks(), tile.has_crate()) != (None, None, 1, false)
+        };
+        (parts.wrap, parts.hex, self.floors(), moves.size, &moves.script) != (crate::Wrap::NONE, None, 1, 1, &None)
+            || !parts.links.is_empty()
+            || parts.hazards.volleys.iter().any(|volley| volley.metric != Metric::Manhattan)
+            || parts.tiles().any(|tile| !tile.is_plain() && is_new(tile))
     }
 }

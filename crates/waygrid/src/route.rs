@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::level::{Cell, Step};
+use crate::level::{Cell, Hex, Step};
 
 /// The price of a route or an action: exact where every price is whole, and otherwise within 1e-9 (relative).
 ///
@@ -74,12 +74,14 @@ impl fmt::Display for Cost {
     }
 }
 
-/// One step with all the throws that it set off, or one spell of waiting.
+/// One step or link with all the throws that it set off, or one spell of waiting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Action {
     /// What the walker chose to do.
     pub step: Step,
+    /// The far end, if the step takes a link or stairs.
+    pub link: Option<Cell>,
     /// How many ticks a wait lasts; 1 for a step.
     pub repeat: u64,
     /// Where the walker comes to rest.
@@ -97,6 +99,7 @@ pub struct Route {
     start_tick: u64,
     ticks: u64,
     cost: f64,
+    hex: Option<Hex>,
     runs: Vec<Run>,
 }
 
@@ -108,42 +111,66 @@ struct Run {
     count: u64,
     /// Of each action.
     price: f64,
-    /// Of each action. Zero marks a plain step or wait: one tick, and no throw.
-    thrown_ticks: u64,
+    /// Of each action.
+    ticks: u64,
+    /// Whether it ends anywhere but straight ahead: after a throw or a link, or round an edge.
+    jumps: bool,
 }
 
 impl Route {
     /// A route that has not left its start, with room for `runs` straight runs.
     pub(crate) fn new(start: Cell, start_tick: u64, runs: usize) -> Self {
-        Self { start, start_tick, ticks: 0, cost: 0.0, runs: Vec::with_capacity(runs) }
+        Self { start, start_tick, ticks: 0, cost: 0.0, hex: None, runs: Vec::with_capacity(runs) }
     }
 
-    /// Adds `count` waits or unthrown steps of `price` each.
+    /// Says, before any step is added, which cell is straight ahead. Without it a line of hexes has false corners.
+    #[allow(dead_code, reason = "for the engine")]
+    pub(crate) fn on(self, hex: Option<Hex>) -> Self {
+        Self { hex, ..self }
+    }
+
+    /// Adds `count` waits, or steps straight ahead that cross no edge, of one tick and `price` each.
     #[inline]
     pub(crate) fn push_straight(&mut self, step: Step, count: u64, price: f64) {
-        if count == 0 {
-            return;
-        }
-        let to = advanced(self.end(), step, count as i64);
-        self.ticks += count;
-        self.cost += price * count as f64;
-        match self.runs.last_mut() {
-            Some(last) if last.step == step && last.price == price && last.thrown_ticks == 0 => {
-                last.count += count;
-                last.to = to;
-            }
-            _ => self.runs.push(Run { step, to, count, price, thrown_ticks: 0 }),
+        if count > 0 {
+            let to = self.advanced(self.end(), step, count as i64);
+            self.push(Run { step, to, count, price, ticks: 1, jumps: false });
         }
     }
 
     /// Adds one step that comes to rest on `to`.
     pub(crate) fn push_step(&mut self, step: Step, to: Cell, ticks: u64, price: f64) {
-        if ticks == 1 && to == advanced(self.end(), step, 1) {
-            return self.push_straight(step, 1, price);
+        let jumps = step.is_link() || to != self.advanced(self.end(), step, 1);
+        self.push(Run { step, to, count: 1, price, ticks, jumps });
+    }
+
+    /// Adds a link to `far_end`, after which the walker comes to rest on `to`.
+    #[allow(dead_code, reason = "for the engine")]
+    pub(crate) fn push_link(&mut self, far_end: Cell, to: Cell, ticks: u64, price: f64) {
+        self.push_step(Step::link(self.end(), far_end), to, ticks, price);
+    }
+
+    #[inline]
+    fn push(&mut self, run: Run) {
+        self.ticks += run.ticks * run.count;
+        self.cost += run.price * run.count as f64;
+        match self.runs.last_mut() {
+            Some(last) if last.continues_into(&run) && (last.price, last.ticks) == (run.price, run.ticks) => {
+                last.count += run.count;
+                last.to = run.to;
+            }
+            _ => self.runs.push(run),
         }
-        self.ticks += ticks;
-        self.cost += price;
-        self.runs.push(Run { step, to, count: 1, price, thrown_ticks: ticks });
+    }
+
+    #[inline]
+    fn advanced(&self, cell: Cell, step: Step, times: i64) -> Cell {
+        let along = |at: u32, by: i32| i64::from(at) + i64::from(by) * times;
+        let [x, y] = match self.hex {
+            Some(hex) => hex.advance(cell, step, times),
+            None => [along(cell.x, step.dx), along(cell.y, step.dy)],
+        };
+        Cell { x: x as u32, y: y as u32, z: cell.z }
     }
 
     /// The cell that it starts on.
@@ -173,15 +200,17 @@ impl Route {
 
     /// Its actions in order. Waits in a row are one action.
     pub fn actions(&self) -> impl Iterator<Item = Action> + '_ {
-        let mut clock = self.start_tick;
+        let (mut clock, mut cell) = (self.start_tick, self.start);
         self.runs.iter().flat_map(move |run| {
             let (actions, repeat) = if run.step == Step::WAIT { (1, run.count) } else { (run.count, 1) };
-            let (began, ticks) = (clock, run.thrown_ticks.max(1) * repeat);
+            let (began, ticks) = (clock, run.ticks * repeat);
+            let link = run.step.link_end(std::mem::replace(&mut cell, run.to));
             clock += ticks * actions;
             (1..=actions).map(move |done| Action {
                 step: run.step,
+                link,
                 repeat,
-                to: advanced(run.to, run.step, done as i64 - actions as i64),
+                to: self.advanced(run.to, run.step, done as i64 - actions as i64),
                 tick: began + done * ticks,
                 cost: Cost(run.price * repeat as f64),
             })
@@ -197,21 +226,20 @@ impl Route {
     /// The start, then the cell where each step comes to rest. Waits add nothing.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
         let moving = self.runs.iter().filter(|run| run.step != Step::WAIT);
-        let along = |run: &Run| {
+        let along = move |run: &Run| {
             let Run { to, step, count, .. } = *run;
-            (1 - count as i64..1).map(move |back| advanced(to, step, back))
+            (1 - count as i64..1).map(move |back| self.advanced(to, step, back))
         };
         std::iter::once(self.start).chain(moving.flat_map(along))
     }
 
-    /// The start, the end, and the cells between at which the walker turns, or steps into or rests after a throw.
+    /// The start, the end, and the cells between at which the walker turns, or at which a throw, a link or
+    /// a step round an edge begins or ends.
     pub fn corners(&self) -> impl Iterator<Item = Cell> + '_ {
         let mut moving = self.runs.iter().filter(|run| run.step != Step::WAIT).peekable();
         let ends = std::iter::from_fn(move || {
             let mut run = moving.next()?;
-            while let Some(next) =
-                moving.next_if(|next| next.step == run.step && next.thrown_ticks + run.thrown_ticks == 0)
-            {
+            while let Some(next) = moving.next_if(|next| run.continues_into(next)) {
                 run = next;
             }
             Some(run.to)
@@ -220,7 +248,31 @@ impl Route {
     }
 }
 
-fn advanced(cell: Cell, step: Step, times: i64) -> Cell {
-    let along = |at: u32, by: i32| (i64::from(at) + i64::from(by) * times) as u32;
-    Cell::new(along(cell.x, step.dx), along(cell.y, step.dy))
+impl Run {
+    #[inline]
+    fn continues_into(&self, next: &Run) -> bool {
+        self.step == next.step && !self.jumps && !next.jumps
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::Direction::{East, Northeast};
+
+    #[test]
+    fn a_line_of_hexes_has_no_corners_and_stairs_are_no_wait() {
+        let cells = [(0, 3, 0), (1, 2, 0), (1, 1, 0), (2, 0, 0), (2, 0, 1), (3, 0, 1), (4, 0, 1)].map(Cell::from);
+        let mut route = Route::new(cells[0], 0, 0).on(Some(Hex::OddR));
+        cells[1..4].iter().for_each(|&to| route.push_step(Northeast.step(), to, 1, 1.0));
+        route.push_link(cells[4], cells[4], 1, 2.0);
+        route.push_step(East.step(), cells[5], 3, 3.0);
+        route.push_step(East.step(), cells[6], 1, 1.0);
+        assert_eq!(Vec::from_iter(route.cells()), cells);
+        assert_eq!(Vec::from_iter(route.corners()), [cells[0], cells[3], cells[4], cells[6]]);
+        assert_eq!(Vec::from_iter(route.actions().map(|action| action.tick)), [1, 2, 3, 4, 7, 8]);
+        assert_eq!(Vec::from_iter(route.actions().filter_map(|action| action.link)), [cells[4]]);
+        let steps = Vec::from_iter(route.steps().map(|(step, count)| format!("{step} {count}")));
+        assert_eq!(steps, ["northeast 3", "upstairs 1", "east 2"]);
+    }
 }

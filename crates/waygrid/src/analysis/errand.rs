@@ -28,8 +28,20 @@ impl Errand {
 
     /// The job, with no start.
     pub fn job(&self) -> Job<'_> {
-        let Goal { ref at, within, safe, ref keys, by } = self.goal;
-        let task = Task { starts: &[], tick: self.tick, walker: &self.walker, targets: at, within, safe, keys, by };
+        let Goal { ref at, within, safe, ref keys, by, metric, ref condition } = self.goal;
+        let condition = condition.as_ref();
+        let task = Task {
+            starts: &[],
+            tick: self.tick,
+            walker: &self.walker,
+            targets: at,
+            within,
+            safe,
+            keys,
+            by,
+            metric,
+            condition,
+        };
         Job { map: &self.map, task, wants_route: true }
     }
 
@@ -44,7 +56,15 @@ impl Errand {
 }
 
 pub(super) fn goal_of(task: &Task) -> Goal {
-    Goal { at: task.targets.to_vec(), within: task.within, safe: task.safe, keys: task.keys.to_vec(), by: task.by }
+    Goal {
+        at: task.targets.to_vec(),
+        within: task.within,
+        safe: task.safe,
+        keys: task.keys.to_vec(),
+        by: task.by,
+        metric: task.metric,
+        condition: task.condition.cloned(),
+    }
 }
 
 /// The route that these choices make.

@@ -1,7 +1,5 @@
 //! Making a level in code.
 
-use rustc_hash::FxHashMap;
-
 use super::checked::Level;
 use super::danger::{Fire, Hazard, Patrol};
 use super::draft::Draft;
@@ -9,10 +7,13 @@ use super::frame::Frame;
 use super::geometry::Cell;
 use super::goal::Goal;
 use super::grid::{Grid, TileIds};
+use super::link::Link;
 use super::moves::{Ability, Moves};
-use super::picture::grid_from_rows;
+use super::picture::{grid_from_rows, stack_floors};
+use super::shape::{Hex, Wrap};
 use super::tile::Tile;
 use super::validate::on_map;
+use super::variable::Variable;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
@@ -36,7 +37,8 @@ use crate::limits::Limits;
 #[must_use]
 pub struct LevelBuilder {
     map: Map,
-    legend: FxHashMap<char, Tile>,
+    /// How many floors the rows of the map are split into.
+    floors: Option<u32>,
     placed: Vec<(Cell, Tile)>,
     /// Its grid is a placeholder, unless the map is `Map::Kept`.
     draft: Draft,
@@ -48,6 +50,7 @@ pub struct LevelBuilder {
 enum Map {
     Open(u32, u32),
     Drawn(String),
+    Floors(Vec<String>),
     Walls(u32, Vec<u8>),
     Costs(u32, Vec<f64>),
     Kept,
@@ -63,6 +66,11 @@ impl Level {
     /// and whatever [`legend`](LevelBuilder::legend) adds. Empty lines before and after the rows do not count.
     pub fn from_map(map: &str) -> LevelBuilder {
         LevelBuilder::new(Map::Drawn(map.to_owned()))
+    }
+
+    /// Starts from maps of one size, each as for [`from_map`](Self::from_map), the lowest floor first.
+    pub fn from_floors(maps: impl IntoIterator<Item = impl Into<String>>) -> LevelBuilder {
+        LevelBuilder::new(Map::Floors(maps.into_iter().map(Into::into).collect()))
     }
 
     /// Starts from rows of `width` cells laid end to end, in which `true` is a wall.
@@ -84,12 +92,12 @@ impl Level {
 impl LevelBuilder {
     fn new(map: Map) -> Self {
         let draft = Draft::new(Grid::filled(1, 1, Tile::floor()));
-        Self { map, legend: FxHashMap::default(), placed: Vec::new(), draft, limits: Limits::default() }
+        Self { map, floors: None, placed: Vec::new(), draft, limits: Limits::default() }
     }
 
     /// Says what a character of the map stands for. Open floor is the character `.`.
     pub fn legend(mut self, character: char, tile: Tile) -> Self {
-        self.legend.insert(character, tile);
+        self.draft.legend.insert(character, tile);
         self
     }
 
@@ -128,6 +136,42 @@ impl LevelBuilder {
         self
     }
 
+    /// Defines a variable.
+    pub fn variable(mut self, name: impl Into<String>, variable: Variable) -> Self {
+        self.draft.vars.insert(name.into(), variable);
+        self
+    }
+
+    /// Splits the rows of the map evenly into this many floors, the lowest first.
+    pub fn split_into_floors(mut self, floors: u32) -> Self {
+        self.floors = Some(floors);
+        self
+    }
+
+    /// Sets which edges lead to the opposite one.
+    pub fn wrap(mut self, wrap: Wrap) -> Self {
+        self.draft.wrap = wrap;
+        self
+    }
+
+    /// Makes the cells hexes.
+    pub fn hex(mut self, hex: Hex) -> Self {
+        self.draft.hex = Some(hex);
+        self
+    }
+
+    /// Adds a link.
+    pub fn link(mut self, link: Link) -> Self {
+        self.draft.links.push(link);
+        self
+    }
+
+    /// Sets what the level is called.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.draft.title = Some(title.into());
+        self
+    }
+
     /// Adds a hazard.
     pub fn hazard(mut self, hazard: Hazard) -> Self {
         self.draft.hazards.push(hazard);
@@ -163,8 +207,8 @@ impl LevelBuilder {
     /// # Errors
     /// The first mistake in it, or the limit that it is past.
     pub fn build(self) -> Result<Level> {
-        let Self { map, legend, placed, mut draft, limits } = self;
-        let tile_of = |character| legend.get(&character).cloned().or_else(|| Tile::built_in(character));
+        let Self { map, floors, placed, mut draft, limits } = self;
+        let tile_of = |character| draft.legend.get(&character).cloned().or_else(|| Tile::built_in(character));
         let size_of = |width: u32, cells: usize| match (cells as u64).checked_rem(u64::from(width)) {
             Some(0) => limits.admit_size(u64::from(width), cells as u64 / u64::from(width)),
             _ => Err(Error::invalid(format!("{cells} cells do not make whole rows of {width}"))),
@@ -174,9 +218,10 @@ impl LevelBuilder {
                 let (width, height) = limits.admit_size(u64::from(width), u64::from(height))?;
                 draft.grid = Grid::filled(width, height, tile_of('.').unwrap_or_default());
             }
-            Map::Drawn(map) => {
-                let rows: Vec<&str> = map.trim_matches(['\r', '\n']).lines().collect();
-                draft.grid = grid_from_rows(&rows, tile_of, &limits)?;
+            Map::Drawn(map) => draft.grid = grid_from_rows(&rows_of(&map), tile_of, &limits)?,
+            Map::Floors(maps) => {
+                let floors = Vec::from_iter(maps.iter().map(|map| rows_of(map)));
+                draft.grid = stack_floors(&floors, |rows| grid_from_rows(rows, tile_of, &limits))?;
             }
             Map::Walls(width, walls) => {
                 let (width, height) = size_of(width, walls.len())?;
@@ -188,10 +233,21 @@ impl LevelBuilder {
             }
             Map::Kept => {}
         }
+        if let Some(floors) = floors {
+            let rows = draft.grid.height() * draft.grid.floors();
+            if rows.checked_rem(floors) != Some(0) {
+                return Err(Error::invalid(format!("{rows} rows do not make {floors} whole floors")));
+            }
+            draft.grid = draft.grid.into_floors(floors);
+        }
         for (cell, tile) in placed {
             on_map(&draft.grid, cell, "the cell")?;
             draft.grid.set(cell, tile);
         }
         Level::from_draft(draft, &limits)
     }
+}
+
+fn rows_of(map: &str) -> Vec<&str> {
+    map.trim_matches(['\r', '\n']).lines().collect()
 }

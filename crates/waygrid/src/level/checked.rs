@@ -1,14 +1,19 @@
 //! A level that is known to be well formed.
 
+use std::collections::BTreeMap;
+
 use super::danger::{Fire, Hazard, Patrol};
-use super::draft::Draft;
+use super::draft::{Draft, add_successors};
 use super::frame::Frame;
-use super::geometry::Cell;
+use super::geometry::{Cell, Step};
 use super::goal::Goal;
 use super::grid::Grid;
+use super::link::Link;
 use super::moves::{Ability, Moves};
+use super::shape::{Hex, Metric, Wrap};
 use super::tile::Tile;
 use super::validate;
+use super::variable::Variable;
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits::Limits;
 
@@ -26,13 +31,16 @@ use crate::limits::Limits;
 pub struct Level {
     parts: Draft,
     limits: Limits,
+    /// Every map character that was defined, used or not.
+    characters: BTreeMap<char, Tile>,
 }
 
 impl Level {
     pub(crate) fn from_draft(mut draft: Draft, limits: &Limits) -> Result<Self> {
+        let characters = draft.resolve_legend();
         draft.resolve_marks();
         validate::check(&draft, limits)?;
-        Ok(Self { parts: draft, limits: limits.clone() })
+        Ok(Self { parts: draft, limits: limits.clone(), characters })
     }
 
     pub(crate) fn parts(&self) -> &Draft {
@@ -40,7 +48,7 @@ impl Level {
     }
 
     pub(crate) fn into_draft(self) -> Draft {
-        self.parts
+        Draft { legend: self.characters, ..self.parts }
     }
 
     pub(crate) fn grid(&self) -> &Grid {
@@ -50,13 +58,14 @@ impl Level {
     /// Changes one cell, or leaves the level as it was and says why not.
     pub(crate) fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<()> {
         validate::on_map(self.grid(), cell, "the cell")?;
-        validate::check_tile(&self.parts, &tile).map_err(|mistake| validate::tile_error(cell, mistake))?;
+        validate::check_tile(&self.parts, &tile).map_err(|mistake| validate::tile_error(self.grid(), cell, mistake))?;
         if tile.marks_start() || tile.marks_goal() {
             return Err(Error::invalid("an edit cannot mark a start or a goal").with_help("name them in the query"));
         }
         if tile.is_wall() && self.starts().contains(&cell) {
             return Err(Error::invalid(format!("the level's start {cell} cannot become a wall")));
         }
+        add_successors(&mut self.parts.legend, &tile, &self.characters);
         let grid = &mut self.parts.grid;
         let (old_id, old) = (grid.id(cell), grid.tile(cell).clone());
         let bars = tile.is_wall() || tile.door().is_some() || tile.needs().is_some();
@@ -83,16 +92,74 @@ impl Level {
         self.grid().height()
     }
 
-    /// What a cell is like; `None` off the map.
+    /// The number of floors, each [`width`](Self::width) by [`height`](Self::height).
+    pub fn floors(&self) -> u32 {
+        self.grid().floors()
+    }
+
+    /// Whether the map was given as floors, even as one. Files and JSON then write a cell as three numbers.
+    pub fn has_floors(&self) -> bool {
+        self.grid().has_floors()
+    }
+
+    /// Which edges lead to the opposite one.
+    pub fn wrap(&self) -> Wrap {
+        self.parts.wrap
+    }
+
+    /// The layout of its hexes; `None` for squares.
+    pub fn hex(&self) -> Option<Hex> {
+        self.parts.hex
+    }
+
+    /// The cell that a step, leap or link leads to, whatever is there; `None` off the map, and for a step that hexes
+    /// lack.
+    pub fn neighbour(&self, cell: impl Into<Cell>, step: impl Into<Step>) -> Option<Cell> {
+        let (cell, step) = (cell.into(), step.into());
+        if step.is_link() {
+            return step.link_end(cell).filter(|&end| self.grid().contains(end));
+        }
+        let exists =
+            |hex: Hex| step == Step::WAIT || step.direction().is_some_and(|way| hex.directions().contains(way));
+        (self.grid().contains(cell) && self.hex().is_none_or(exists))
+            .then(|| self.parts.shape().neighbour(cell, step))?
+    }
+
+    /// The fewest steps between two cells if the map were empty; `None` if they are on different floors.
+    pub fn distance(&self, from: impl Into<Cell>, to: impl Into<Cell>, metric: Metric) -> Option<u64> {
+        self.parts.shape().distance(from.into(), to.into(), metric)
+    }
+
+    /// The links, apart from [stairs](Tile::is_stairs).
+    pub fn links(&self) -> &[Link] {
+        &self.parts.links
+    }
+
+    /// The variables, in order of name.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
+        self.parts.vars.iter().map(|(name, variable)| (name.as_str(), variable))
+    }
+
+    /// The tile that a map character stands for in this level, as in [`Tile::becomes`].
+    pub fn legend(&self, character: char) -> Option<Tile> {
+        self.characters.get(&character).cloned().or_else(|| Tile::built_in(character))
+    }
+
+    /// What the level is called.
+    pub fn title(&self) -> Option<&str> {
+        self.parts.title.as_deref()
+    }
+
+    /// What a cell is like at first; `None` off the map.
     pub fn tile(&self, cell: impl Into<Cell>) -> Option<&Tile> {
         let cell = cell.into();
         self.grid().contains(cell).then(|| self.grid().tile(cell))
     }
 
-    /// Every cell with its tile, row by row.
+    /// Every cell with its tile, row by row and floor by floor.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, &Tile)> {
-        let row = move |y| (0..self.width()).map(move |x| Cell::new(x, y));
-        (0..self.height()).flat_map(row).map(|cell| (cell, self.grid().tile(cell)))
+        let floor = move |z| (0..self.height()).flat_map(move |y| (0..self.width()).map(move |x| Cell { x, y, z }));
+        (0..self.floors()).flat_map(floor).map(|cell| (cell, self.grid().tile(cell)))
     }
 
     /// The cells that the walker may start from.
@@ -145,13 +212,13 @@ impl Level {
         validate::warnings(&self.parts)
     }
 
-    /// What people call a cell, in the level's [`Frame`].
+    /// What people call a cell, in the level's [`Frame`]. It says nothing of the floor.
     pub fn label(&self, cell: impl Into<Cell>) -> [f64; 2] {
         let cell = cell.into();
         self.frame().label([cell.x, cell.y], self.height())
     }
 
-    /// The cell whose [label](Self::label) is nearest; `None` off the map.
+    /// The cell of the lowest floor whose [label](Self::label) is nearest; `None` off the map.
     pub fn locate(&self, label: [f64; 2]) -> Option<Cell> {
         let [x, y] = self.frame().locate(label, self.height());
         let inside = (0.0..f64::from(self.width())).contains(&x) && (0.0..f64::from(self.height())).contains(&y);

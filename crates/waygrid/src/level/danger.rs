@@ -1,6 +1,7 @@
 //! What makes cells hot: hazards, fires and patrols.
 
 use super::geometry::Cell;
+use super::shape::Metric;
 use super::trail::Trail;
 
 /// The ticks from `from` up to but not including `until`, again `every` so many ticks.
@@ -44,20 +45,22 @@ pub struct Hazard {
     pub at: Cell,
     /// When it is hot.
     pub window: Window,
-    /// How far it reaches, in Manhattan distance. Walls are no shelter.
+    /// How far it reaches. Walls are no shelter.
     pub blast: u32,
+    /// How `blast` is measured.
+    pub metric: Metric,
 }
 
 impl Hazard {
     /// A hazard on one cell.
     pub fn new(at: impl Into<Cell>, window: Window) -> Self {
-        Self { at: at.into(), window, blast: 0 }
+        Self { at: at.into(), window, blast: 0, metric: Metric::Manhattan }
     }
 
-    setters! { with_blast: blast: u32 }
+    setters! { with_blast: blast: u32, with_metric: metric: Metric }
 }
 
-/// Spreads four ways from a cell and burns for ever. Only walls stop it.
+/// Spreads four ways (six on hexes) from a cell and burns for ever. Only walls stop it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Fire {
@@ -124,22 +127,29 @@ pub(crate) struct Hazards {
     pub volleys: Vec<Volley>,
 }
 
-/// Hazards of one shape.
+/// Hazards of one shape on one floor.
 #[derive(Clone, Debug)]
 pub(crate) struct Volley {
     /// The window of a strike with no delay.
     pub window: Window,
     pub blast: u32,
+    pub metric: Metric,
+    pub floor: u32,
     /// Each strike's x, y and delay.
     pub strikes: Vec<[u32; 3]>,
 }
 
 impl Volley {
+    /// On the lowest floor, with the default metric.
+    pub fn new(window: Window, blast: u32, strikes: Vec<[u32; 3]>) -> Self {
+        Self { window, blast, metric: Metric::Manhattan, floor: 0, strikes }
+    }
+
     pub fn hazard(&self, [x, y, delay]: [u32; 3]) -> Hazard {
         let Window { from, until, every } = self.window;
         let delay = u64::from(delay);
         let window = Window { from: from + delay, until: until.map(|until| until + delay), every };
-        Hazard { at: Cell::new(x, y), window, blast: self.blast }
+        Hazard { at: Cell { x, y, z: self.floor }, window, blast: self.blast, metric: self.metric }
     }
 }
 
@@ -150,9 +160,12 @@ impl Hazards {
         let shift = u64::from(delay);
         let window = Window { from: from - shift, until: until.map(|until| until - shift), every };
         let strike = [hazard.at.x, hazard.at.y, delay];
+        let (blast, metric, floor) = (hazard.blast, hazard.metric, hazard.at.z);
         match self.volleys.last_mut() {
-            Some(last) if (last.window, last.blast) == (window, hazard.blast) => last.strikes.push(strike),
-            _ => self.volleys.push(Volley { window, blast: hazard.blast, strikes: vec![strike] }),
+            Some(last) if (last.window, last.blast, last.metric, last.floor) == (window, blast, metric, floor) => {
+                last.strikes.push(strike)
+            }
+            _ => self.volleys.push(Volley { metric, floor, ..Volley::new(window, blast, vec![strike]) }),
         }
     }
 

@@ -1,14 +1,17 @@
 //! A level's parts before they are checked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::danger::{Fire, Hazards, Patrol};
 use super::frame::Frame;
 use super::geometry::Cell;
 use super::goal::Goal;
 use super::grid::Grid;
+use super::link::Link;
 use super::moves::{Ability, Moves};
+use super::shape::{Hex, Shape, Wrap};
 use super::tile::Tile;
+use super::variable::Variable;
 
 /// What the builder and the readers fill in and lay rules over. `Level::from_draft` checks it.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +26,17 @@ pub(crate) struct Draft {
     pub fires: Vec<Fire>,
     pub patrols: Vec<Patrol>,
     pub frame: Frame,
+    pub wrap: Wrap,
+    pub hex: Option<Hex>,
+    /// Stairs are not listed.
+    pub links: Vec<Link>,
+    pub vars: BTreeMap<String, Variable>,
+    /// What map characters stand for. A reader puts in all that it defines. In a checked level it has exactly those
+    /// that can come onto the board, built-in ones too: through `becomes`, and `.` if there are crates.
+    pub legend: BTreeMap<char, Tile>,
+    /// In a checked level, the name of every plate on the map or in any definition of a character.
+    pub plates: BTreeSet<String>,
+    pub title: Option<String>,
 }
 
 impl Draft {
@@ -37,7 +51,32 @@ impl Draft {
             fires: Vec::new(),
             patrols: Vec::new(),
             frame: Frame::default(),
+            wrap: Wrap::NONE,
+            hex: None,
+            links: Vec::new(),
+            vars: BTreeMap::new(),
+            legend: BTreeMap::new(),
+            plates: BTreeSet::new(),
+            title: None,
         }
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape { width: self.grid.width(), height: self.grid.height(), wrap: self.wrap, hex: self.hex }
+    }
+
+    /// The tiles of the map, and then those that can replace them.
+    pub fn tiles(&self) -> impl Iterator<Item = &Tile> + Clone {
+        self.grid.used().map(|(_, tile)| tile).chain(self.legend.values())
+    }
+
+    /// Cuts the legend down to what can come onto the board, lists the plates, and gives back the whole legend.
+    pub fn resolve_legend(&mut self) -> BTreeMap<char, Tile> {
+        let defined = std::mem::take(&mut self.legend);
+        let on_map = Vec::from_iter(self.grid.used().map(|(_, tile)| tile).filter(|tile| !tile.is_plain()));
+        self.plates.extend(on_map.iter().copied().chain(defined.values()).filter_map(Tile::plate).map(String::from));
+        on_map.into_iter().for_each(|tile| add_successors(&mut self.legend, tile, &defined));
+        defined
     }
 
     /// Turns `start` and `goal` marks on tiles into lists, unless the lists are given.
@@ -50,6 +89,19 @@ impl Draft {
         }
         if self.grid.palette().iter().any(|tile| tile.marks_start() || tile.marks_goal()) {
             self.grid.map_palette(|_, tile| tile.with_start(false).with_goal(false));
+        }
+    }
+}
+
+/// Adds to a legend all that a tile on the map can bring onto the board. An unknown character is left out.
+pub(super) fn add_successors(legend: &mut BTreeMap<char, Tile>, tile: &Tile, defined: &BTreeMap<char, Tile>) {
+    let mut pending = Vec::from_iter(tile.becomes().into_iter().chain(tile.has_crate().then_some('.')));
+    while let Some(character) = pending.pop() {
+        if !legend.contains_key(&character)
+            && let Some(next) = defined.get(&character).cloned().or_else(|| Tile::built_in(character))
+        {
+            pending.extend(next.becomes());
+            legend.insert(character, next.with_start(false).with_goal(false));
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-/// A place on the map: column `x` and row `y`, from 0 at the top left.
+/// A place on the map: column `x` and row `y`, from 0 at the top left, on floor `z`.
 ///
-/// Wherever a cell is asked for, `(x, y)` or `[x, y]` will do.
+/// Wherever a cell is asked for, `(x, y)`, `[x, y]`, `(x, y, z)` or `[x, y, z]` will do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Cell {
@@ -12,15 +12,23 @@ pub struct Cell {
     pub x: u32,
     /// The row, growing south.
     pub y: u32,
+    /// The floor, from 0 for the lowest or only one.
+    pub z: u32,
 }
 
 impl Cell {
-    /// The cell in column `x` and row `y`.
+    /// The cell in column `x` and row `y` of the lowest or only floor.
     pub const fn new(x: u32, y: u32) -> Self {
-        Self { x, y }
+        Self { x, y, z: 0 }
     }
 
-    /// The columns plus the rows between it and another cell.
+    /// The cell in the same column and row of floor `z`.
+    #[must_use]
+    pub const fn on_floor(self, z: u32) -> Self {
+        Self { z, ..self }
+    }
+
+    /// The columns plus the rows between it and another cell. See also [`Level::distance`](crate::Level::distance).
     pub fn manhattan(self, other: Cell) -> u64 {
         u64::from(self.x.abs_diff(other.x)) + u64::from(self.y.abs_diff(other.y))
     }
@@ -28,13 +36,13 @@ impl Cell {
 
 impl From<(u32, u32)> for Cell {
     fn from((x, y): (u32, u32)) -> Self {
-        Self { x, y }
+        Self::new(x, y)
     }
 }
 
 impl From<[u32; 2]> for Cell {
     fn from([x, y]: [u32; 2]) -> Self {
-        Self { x, y }
+        Self::new(x, y)
     }
 }
 
@@ -50,13 +58,41 @@ impl From<Cell> for [u32; 2] {
     }
 }
 
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}, {}]", self.x, self.y)
+impl From<(u32, u32, u32)> for Cell {
+    fn from((x, y, z): (u32, u32, u32)) -> Self {
+        Self { x, y, z }
     }
 }
 
-/// What the walker chooses to do: move by `dx` and `dy`, or [wait](Self::WAIT).
+impl From<[u32; 3]> for Cell {
+    fn from([x, y, z]: [u32; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<Cell> for (u32, u32, u32) {
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y, cell.z)
+    }
+}
+
+impl From<Cell> for [u32; 3] {
+    fn from(cell: Cell) -> Self {
+        [cell.x, cell.y, cell.z]
+    }
+}
+
+/// `[x, y]`, or `[x, y, z]` above the lowest floor. The alternate form, `{:#}`, always has `z`.
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { x, y, z } = self;
+        if *z > 0 || f.alternate() { write!(f, "[{x}, {y}, {z}]") } else { write!(f, "[{x}, {y}]") }
+    }
+}
+
+/// What the walker chooses to do: move by `dx` and `dy`, [wait](Self::WAIT), or take a [link](Self::link).
+///
+/// On hexes a step names a direction: northeast is `[1, -1]` whichever cell it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Step {
@@ -64,6 +100,8 @@ pub struct Step {
     pub dx: i32,
     /// Cells south.
     pub dy: i32,
+    /// 0, or for a link 1 plus twice the floors that it rises.
+    link: i32,
 }
 
 impl Step {
@@ -72,7 +110,29 @@ impl Step {
 
     /// A step of `dx` cells east and `dy` cells south.
     pub const fn new(dx: i32, dy: i32) -> Self {
-        Self { dx, dy }
+        Self { dx, dy, link: 0 }
+    }
+
+    /// Taking the link or stairs between two cells. It equals no other kind of step, and is no wait.
+    pub const fn link(from: Cell, to: Cell) -> Self {
+        let (dx, dy) = (to.x.wrapping_sub(from.x) as i32, to.y.wrapping_sub(from.y) as i32);
+        Self { dx, dy, link: (to.z.wrapping_sub(from.z) as i32) << 1 | 1 }
+    }
+
+    /// Whether it takes a link or stairs.
+    pub const fn is_link(self) -> bool {
+        self.link != 0
+    }
+
+    /// The floors that it rises, which only a link does.
+    pub const fn dz(self) -> i32 {
+        self.link >> 1
+    }
+
+    /// The far end of this link from a cell; `None` if it is no link, or ends west, north or below every map.
+    pub fn link_end(self, from: Cell) -> Option<Cell> {
+        let (x, y) = (from.x.checked_add_signed(self.dx)?, from.y.checked_add_signed(self.dy)?);
+        self.is_link().then_some(Cell { x, y, z: from.z.checked_add_signed(self.dz())? })
     }
 
     /// The compass direction of a step to a neighbouring cell.
@@ -83,13 +143,13 @@ impl Step {
 
 impl From<(i32, i32)> for Step {
     fn from((dx, dy): (i32, i32)) -> Self {
-        Self { dx, dy }
+        Self::new(dx, dy)
     }
 }
 
 impl From<[i32; 2]> for Step {
     fn from([dx, dy]: [i32; 2]) -> Self {
-        Self { dx, dy }
+        Self::new(dx, dy)
     }
 }
 
@@ -99,12 +159,17 @@ impl From<Direction> for Step {
     }
 }
 
-/// `east`, `wait`, or `[2, -1]` for a leap.
+/// `east`, `wait`, `[2, -1]` for a leap, `upstairs`, `downstairs`, or `link[2, -1, 0]`.
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.direction() {
             Some(direction) => direction.fmt(f),
             None if *self == Self::WAIT => f.write_str("wait"),
+            None if self.is_link() => match (self.dx, self.dy, self.dz()) {
+                (0, 0, 1) => f.write_str("upstairs"),
+                (0, 0, -1) => f.write_str("downstairs"),
+                (dx, dy, dz) => write!(f, "link[{dx}, {dy}, {dz}]"),
+            },
             None => write!(f, "[{}, {}]", self.dx, self.dy),
         }
     }

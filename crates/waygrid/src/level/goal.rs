@@ -1,6 +1,8 @@
 //! When a route may end.
 
+use super::expr::Expr;
 use super::geometry::Cell;
+use super::shape::Metric;
 
 /// What must all hold, with the walker at rest, for the route to end.
 ///
@@ -13,16 +15,20 @@ use super::geometry::Cell;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Goal {
-    /// The cells to reach one of. If there are none and `safe` or `keys` is given, any cell will do.
+    /// The cells to reach one of. If there are none and `safe`, `keys` or `condition` is given, any cell will do.
     pub at: Vec<Cell>,
-    /// How near is near enough, in Manhattan distance.
+    /// How near is near enough.
     pub within: u32,
+    /// How `within` is measured.
+    pub metric: Metric,
     /// Whether the last cell must never be hot again.
     pub safe: bool,
     /// The keys to hold.
     pub keys: Vec<String>,
     /// The last tick at which the route may end.
     pub by: Option<u64>,
+    /// What must be true besides: the `if` of a level file.
+    pub condition: Option<Expr>,
 }
 
 impl Goal {
@@ -32,6 +38,7 @@ impl Goal {
     }
 
     setters! { with_within: within: u32, with_safe: safe: bool, with_by: by: u64 => Some }
+    setters! { with_metric: metric: Metric, with_condition: condition: Expr => Some }
 
     /// Sets [`keys`](Self::keys).
     #[must_use]

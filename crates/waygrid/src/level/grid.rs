@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::geometry::Cell;
 use super::tile::Tile;
 
-/// Palette indices row by row, a byte each while the palette is small.
+/// Palette indices row by row and floor by floor, a byte each while the palette is small.
 #[derive(Clone, Debug)]
 pub(crate) enum TileIds {
     Narrow(Vec<u8>),
@@ -15,24 +15,28 @@ pub(crate) enum TileIds {
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     width: u32,
+    /// Of one floor.
     height: u32,
+    /// `None` if cells are written without a floor.
+    floors: Option<u32>,
     /// May hold duplicates and tiles that no cell uses.
     palette: Vec<Tile>,
     /// How many cells use each palette entry.
     counts: Vec<u32>,
     ids: TileIds,
-    /// Finds tiles added by `intern`.
-    known: FxHashMap<Tile, u32>,
+    /// Finds tiles added by `intern`, each with whether its cost was given.
+    known: FxHashMap<(Tile, bool), u32>,
 }
 
 impl Grid {
     /// Sizes here and below come from `Limits::admit_size`.
     pub fn filled(width: u32, height: u32, tile: Tile) -> Self {
         let cells = width * height;
-        let known = FxHashMap::from_iter([(tile.clone(), 0)]);
+        let known = FxHashMap::from_iter([((tile.clone(), tile.is_priced()), 0)]);
         Self {
             width,
             height,
+            floors: None,
             palette: vec![tile],
             counts: vec![cells],
             ids: TileIds::Narrow(vec![0; cells as usize]),
@@ -43,7 +47,7 @@ impl Grid {
     /// The fast way in for a reader: `ids` has an index into `palette` for every cell.
     pub fn from_ids(width: u32, height: u32, palette: Vec<Tile>, ids: TileIds) -> Self {
         let counts = ids.histogram(palette.len());
-        Self { width, height, palette, counts, ids, known: FxHashMap::default() }
+        Self { width, height, floors: None, palette, counts, ids, known: FxHashMap::default() }
     }
 
     /// A grid of costs row by row, in which infinity is a wall.
@@ -68,6 +72,30 @@ impl Grid {
         Self::from_ids(width, height, palette, ids)
     }
 
+    /// The same rows read as this many floors, the lowest first. `floors` must divide the height.
+    pub fn into_floors(self, floors: u32) -> Self {
+        Self { height: self.height * self.floors() / floors, floors: Some(floors), ..self }
+    }
+
+    pub fn floors(&self) -> u32 {
+        self.floors.unwrap_or(1)
+    }
+
+    /// Whether cells are written with a floor, though there may be only one.
+    pub fn has_floors(&self) -> bool {
+        self.floors.is_some()
+    }
+
+    /// A cell as a level file writes it.
+    pub fn show(&self, cell: Cell) -> String {
+        if self.has_floors() { format!("{cell:#}") } else { cell.to_string() }
+    }
+
+    /// A cell's row, counted through all the floors.
+    pub fn row(&self, cell: Cell) -> u32 {
+        cell.z * self.height + cell.y
+    }
+
     pub fn width(&self) -> u32 {
         self.width
     }
@@ -76,20 +104,22 @@ impl Grid {
         self.height
     }
 
+    /// The cells of all floors.
     pub fn area(&self) -> usize {
-        self.width as usize * self.height as usize
+        self.width as usize * self.height as usize * self.floors() as usize
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
-        cell.x < self.width && cell.y < self.height
+        cell.x < self.width && cell.y < self.height && cell.z < self.floors()
     }
 
     pub fn index(&self, cell: Cell) -> usize {
-        cell.y as usize * self.width as usize + cell.x as usize
+        self.row(cell) as usize * self.width as usize + cell.x as usize
     }
 
     pub fn cell(&self, index: usize) -> Cell {
-        Cell::new(index as u32 % self.width, index as u32 / self.width)
+        let (x, row) = (index as u32 % self.width, index as u32 / self.width);
+        if row < self.height { Cell::new(x, row) } else { Cell { x, y: row % self.height, z: row / self.height } }
     }
 
     pub fn ids(&self) -> &TileIds {
@@ -137,7 +167,8 @@ impl Grid {
     }
 
     pub fn intern(&mut self, tile: Tile) -> u32 {
-        *self.known.entry(tile).or_insert_with_key(|tile| {
+        let is_priced = tile.is_priced();
+        *self.known.entry((tile, is_priced)).or_insert_with_key(|(tile, _)| {
             self.palette.push(tile.clone());
             self.counts.push(0);
             self.palette.len() as u32 - 1
@@ -167,7 +198,8 @@ impl Grid {
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
         let same = |index| self.palette[self.ids.get(index) as usize] == other.palette[other.ids.get(index) as usize];
-        (self.width, self.height) == (other.width, other.height) && (0..self.area()).all(same)
+        (self.width, self.height, self.floors) == (other.width, other.height, other.floors)
+            && (0..self.area()).all(same)
     }
 }
 

@@ -1,5 +1,6 @@
 //! How the walker may move, and what it pays.
 
+use super::expr::Script;
 use super::geometry::{Direction, Step};
 
 /// How the walker may move. The default is four ways, with no waiting.
@@ -13,7 +14,7 @@ use super::geometry::{Direction, Step};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Moves {
-    /// The steps to choose from.
+    /// The steps to choose from. On hexes it stays [`Steps::Four`], and means the six.
     pub steps: Steps,
     /// The factor on a tile's cost for a diagonal step. Eight-way only.
     pub diagonal: Diagonal,
@@ -21,7 +22,7 @@ pub struct Moves {
     pub corners: u8,
     /// The price of staying put for a tick; `None` forbids it.
     pub wait: Option<f64>,
-    /// The price of a quarter turn. Four- and eight-way only.
+    /// The price of a quarter turn, or on hexes of a sixth of a circle. Not with leaps.
     pub turn: f64,
     /// The first heading; with `None` the first step turns for free.
     pub facing: Option<Direction>,
@@ -39,6 +40,12 @@ pub struct Moves {
     pub max_drop: Option<f64>,
     /// Whether each throw and portal jump takes a tick and pays for the tile that it lands on.
     pub timed_hops: bool,
+    /// What runs once in every step, link and tick of waiting: the `do` of a level file.
+    pub script: Option<Script>,
+    /// Added to the price of a step that pushes a crate.
+    pub push: f64,
+    /// The side of the square that the walker covers, with its own cell at the top left.
+    pub size: u32,
 }
 
 /// The steps that the walker chooses from.
@@ -83,6 +90,9 @@ impl Default for Moves {
             max_climb: None,
             max_drop: None,
             timed_hops: false,
+            script: None,
+            push: 0.0,
+            size: 1,
         }
     }
 }
@@ -102,6 +112,9 @@ impl Moves {
         with_max_climb: max_climb: f64 => Some,
         with_max_drop: max_drop: f64 => Some,
         with_timed_hops: timed_hops: bool,
+        with_script: script: Script => Some,
+        with_push: push: f64,
+        with_size: size: u32,
     }
 }
 

@@ -40,3 +40,26 @@ pub(crate) fn grid_from_rows(rows: &[&str], legend: impl Fn(char) -> Option<Tile
     }
     Ok(Grid::from_ids(width, height, palette, ids))
 }
+
+/// The grid of several floors, which `draw` makes from all their rows. A site's row counts through the floors.
+pub(crate) fn stack_floors(floors: &[Vec<&str>], draw: impl FnOnce(&[&str]) -> Result<Grid>) -> Result<Grid> {
+    let size = |rows: &[&str]| (rows.first().map_or(0, |row| row.chars().count()), rows.len());
+    let lowest = floors.first().ok_or_else(|| Error::invalid("the list of floors is empty").about(Site::Size))?;
+    let (width, height) = size(lowest);
+    if let Some(z) = floors.iter().position(|rows| size(rows) != (width, height)) {
+        let (its_width, its_height) = size(&floors[z]);
+        let message = format!("floor {z} is {its_width} x {its_height}, but floor 0 is {width} x {height}");
+        return Err(Error::invalid(message).about(Site::Floor(z)));
+    }
+    let grid = draw(&floors.concat()).map_err(|error| match error.diagnostic().site {
+        Some(Site::Tile { x, y: row, .. }) => {
+            let (y, z) = (row as usize % height, row as usize / height);
+            error.reworded(|message| {
+                let message = message.replacen(&format!("[{x}, {row}]"), &format!("[{x}, {y}, {z}]"), 1);
+                message.replacen(&format!("{} (y = {row})", row + 1), &format!("{} (y = {y}) of floor {z}", y + 1), 1)
+            })
+        }
+        _ => error,
+    })?;
+    Ok(grid.into_floors(floors.len() as u32))
+}

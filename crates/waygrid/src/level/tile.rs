@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::danger::Window;
+use super::expr::{Expr, Script};
 use super::geometry::{Cell, Direction, Directions};
 
 /// What a cell is like: floor, wall, or floor with rules.
@@ -14,9 +15,11 @@ use super::geometry::{Cell, Direction, Directions};
 /// let muddy_gate = Tile::floor().with_cost(3.0).with_door("brass");
 /// assert_eq!(muddy_gate.door(), Some("brass"));
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Tile {
     cost: f64,
+    /// Whether a cost was given. If not, the cost follows the ticks.
+    priced: bool,
     wall: bool,
     start: bool,
     goal: bool,
@@ -25,22 +28,35 @@ pub struct Tile {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Rules {
-    deadly: bool,
-    ice: bool,
-    height: f64,
-    exits: Directions,
-    entries: Directions,
-    spring: Option<u32>,
-    conveyor: Option<Direction>,
-    portal: Option<Portal>,
-    hazard: Option<Window>,
-    color: Option<String>,
-    key: Option<String>,
-    drop: Option<String>,
-    door: Option<String>,
-    needs: Option<String>,
-    refills: Option<String>,
+pub(crate) struct Rules {
+    pub deadly: bool,
+    pub ice: bool,
+    pub height: f64,
+    pub exits: Directions,
+    pub entries: Directions,
+    pub spring: Option<u32>,
+    pub conveyor: Option<Direction>,
+    pub portal: Option<Portal>,
+    pub hazard: Option<Window>,
+    pub color: Option<String>,
+    pub key: Option<String>,
+    pub drop: Option<String>,
+    pub door: Option<String>,
+    pub needs: Option<String>,
+    pub refills: Option<String>,
+    pub condition: Option<Expr>,
+    pub script: Option<Script>,
+    pub ticks: u32,
+    /// Where one of these five is set, the literal field is at its default.
+    pub cost_expr: Option<Expr>,
+    pub ticks_expr: Option<Expr>,
+    pub deadly_expr: Option<Expr>,
+    pub ice_expr: Option<Expr>,
+    pub spring_expr: Option<Expr>,
+    pub becomes: Option<char>,
+    pub has_crate: bool,
+    pub plate: Option<String>,
+    pub stairs: bool,
 }
 
 static NO_RULES: Rules = Rules {
@@ -59,6 +75,18 @@ static NO_RULES: Rules = Rules {
     door: None,
     needs: None,
     refills: None,
+    condition: None,
+    script: None,
+    ticks: 1,
+    cost_expr: None,
+    ticks_expr: None,
+    deadly_expr: None,
+    ice_expr: None,
+    spring_expr: None,
+    becomes: None,
+    has_crate: false,
+    plate: None,
+    stairs: false,
 };
 
 /// Where a portal leads.
@@ -87,7 +115,7 @@ macro_rules! name_fields {
 }
 
 macro_rules! value_fields {
-    ($($(#[$doc:meta])* $getter:ident -> $read:ty, $setter:ident($field:ident: $type:ty) $($wrap:path)?;)*) => {$(
+    ($($(#[$doc:meta])* $getter:ident -> $read:ty, $setter:ident($field:ident: $type:ty) $($wrap:path)? $(, clears $expr:ident)?;)*) => {$(
         $(#[$doc])*
         pub fn $getter(&self) -> $read {
             self.rules().$field
@@ -96,7 +124,28 @@ macro_rules! value_fields {
         #[doc = concat!("Sets [`", stringify!($getter), "`](Self::", stringify!($getter), ").")]
         #[must_use]
         pub fn $setter(self, $field: $type) -> Self {
-            self.changed(|rules| rules.$field = $($wrap)?($field.into()))
+            self.changed(|rules| {
+                rules.$field = $($wrap)?($field.into());
+                $(rules.$expr = None;)?
+            })
+        }
+    )*};
+}
+
+macro_rules! parsed_fields {
+    ($($(#[$doc:meta])* $field:ident, $setter:ident: $type:ty $(, clears $literal:ident)?;)*) => {$(
+        $(#[$doc])*
+        pub fn $field(&self) -> Option<&$type> {
+            self.rules().$field.as_ref()
+        }
+
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $setter(self, $field: $type) -> Self {
+            self.changed(|rules| {
+                rules.$field = Some($field);
+                $(rules.$literal = NO_RULES.$literal;)?
+            })
         }
     )*};
 }
@@ -104,12 +153,12 @@ macro_rules! value_fields {
 impl Tile {
     /// Open floor that costs 1 to step into.
     pub const fn floor() -> Self {
-        Self { cost: 1.0, wall: false, start: false, goal: false, rules: None }
+        Self { cost: 1.0, priced: false, wall: false, start: false, goal: false, rules: None }
     }
 
     /// A cell that cannot be entered or flown over.
     pub const fn wall() -> Self {
-        Self { cost: 1.0, wall: true, start: false, goal: false, rules: None }
+        Self { cost: 1.0, priced: false, wall: true, start: false, goal: false, rules: None }
     }
 
     /// The tile of a character that every map knows: `.`, `#`, `S`, `G` and the digits.
@@ -123,7 +172,7 @@ impl Tile {
         }
     }
 
-    /// The price of stepping in.
+    /// The price of stepping in, unless there is a [`cost_expr`](Self::cost_expr). If none was set, its ticks.
     pub fn cost(&self) -> f64 {
         self.cost
     }
@@ -136,8 +185,54 @@ impl Tile {
     /// Sets [`cost`](Self::cost).
     #[must_use]
     pub fn with_cost(self, cost: f64) -> Self {
+        let tile = if self.cost_expr().is_some() { self.changed(|rules| rules.cost_expr = None) } else { self };
         // Adding zero turns -0 into 0.
-        Self { cost: cost + 0.0, ..self }
+        Self { cost: cost + 0.0, priced: true, ..tile }
+    }
+
+    /// The price of stepping in, in place of [`cost`](Self::cost). A value below 0 counts as 0.
+    pub fn cost_expr(&self) -> Option<&Expr> {
+        self.rules().cost_expr.as_ref()
+    }
+
+    /// Sets [`cost_expr`](Self::cost_expr).
+    #[must_use]
+    pub fn with_cost_expr(self, cost: Expr) -> Self {
+        Self { cost: 1.0, priced: true, ..self.changed(|rules| rules.cost_expr = Some(cost)) }
+    }
+
+    pub(crate) fn is_priced(&self) -> bool {
+        self.priced
+    }
+
+    /// How many ticks a step into it takes, unless there is a [`ticks_expr`](Self::ticks_expr).
+    pub fn ticks(&self) -> u32 {
+        self.rules().ticks
+    }
+
+    /// Sets [`ticks`](Self::ticks), and the cost too unless one is set.
+    #[must_use]
+    pub fn with_ticks(self, ticks: u32) -> Self {
+        self.changed(|rules| (rules.ticks, rules.ticks_expr) = (ticks, None)).priced_by_ticks()
+    }
+
+    /// The ticks of a step into it, in place of [`ticks`](Self::ticks). A value below 1 counts as 1.
+    pub fn ticks_expr(&self) -> Option<&Expr> {
+        self.rules().ticks_expr.as_ref()
+    }
+
+    /// Sets [`ticks_expr`](Self::ticks_expr), and the cost too unless one is set.
+    #[must_use]
+    pub fn with_ticks_expr(self, ticks: Expr) -> Self {
+        self.changed(|rules| (rules.ticks, rules.ticks_expr) = (1, Some(ticks))).priced_by_ticks()
+    }
+
+    fn priced_by_ticks(self) -> Self {
+        if self.priced {
+            return self;
+        }
+        let tile = self.changed(|rules| rules.cost_expr = rules.ticks_expr.as_ref().map(Expr::at_least_one));
+        Self { cost: tile.ticks().into(), ..tile }
     }
 
     /// Sets [`is_wall`](Self::is_wall).
@@ -174,9 +269,9 @@ impl Tile {
 
     value_fields! {
         /// Whether entering is fatal. It can be flown over.
-        is_deadly -> bool, with_deadly(deadly: bool);
+        is_deadly -> bool, with_deadly(deadly: bool), clears deadly_expr;
         /// Whether it slides the walker on, like a spring of 1.
-        is_ice -> bool, with_ice(ice: bool);
+        is_ice -> bool, with_ice(ice: bool), clears ice_expr;
         /// The height that [`Moves::max_climb`](crate::Moves::max_climb) and `max_drop` compare.
         height -> f64, with_height(height: f64);
         /// The directions of travel in which it may be left.
@@ -184,11 +279,30 @@ impl Tile {
         /// The directions of travel in which it may be entered.
         entries -> Directions, with_entries(entries: impl Into<Directions>);
         /// How many cells it throws the walker.
-        spring -> Option<u32>, with_spring(spring: u32) Some;
+        spring -> Option<u32>, with_spring(spring: u32) Some, clears spring_expr;
         /// The way it throws the walker, whichever way the walker came.
         conveyor -> Option<Direction>, with_conveyor(conveyor: Direction) Some;
         /// When it is hot.
         hazard -> Option<Window>, with_hazard(hazard: Window) Some;
+        /// The character of the [legend](crate::LevelBuilder::legend) whose tile replaces it when the walker leaves.
+        becomes -> Option<char>, with_becomes(becomes: char) Some;
+        /// Whether a crate stands on it at first.
+        has_crate -> bool, with_crate(has_crate: bool);
+        /// Whether it is linked to stairs straight above and below.
+        is_stairs -> bool, with_stairs(stairs: bool);
+    }
+
+    parsed_fields! {
+        /// What must be true, or it is barred: the `if` of a level file.
+        condition, with_condition: Expr;
+        /// What runs on entering: the `do` of a level file.
+        script, with_script: Script;
+        /// When entering is fatal, in place of [`is_deadly`](Self::is_deadly).
+        deadly_expr, with_deadly_expr: Expr, clears deadly;
+        /// When it slides the walker on, in place of [`is_ice`](Self::is_ice).
+        ice_expr, with_ice_expr: Expr, clears ice;
+        /// How far it throws, in place of [`spring`](Self::spring). A value below 1 counts as no spring.
+        spring_expr, with_spring_expr: Expr, clears spring;
     }
 
     name_fields! {
@@ -204,6 +318,8 @@ impl Tile {
         needs, with_needs;
         /// The ability whose charges entering restores.
         refills, with_refills;
+        /// The name that is true in expressions while every plate of that name has a crate on it.
+        plate, with_plate;
     }
 
     /// Where entering sends the walker.
@@ -234,14 +350,17 @@ impl Tile {
     }
 
     pub(crate) fn without_throw(self) -> Self {
-        self.changed(|rules| (rules.spring, rules.ice, rules.conveyor) = (None, false, None))
+        self.changed(|rules| {
+            (rules.spring, rules.ice, rules.conveyor) = (None, false, None);
+            (rules.spring_expr, rules.ice_expr) = (None, None);
+        })
     }
 
-    fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Rules {
         self.rules.as_deref().unwrap_or(&NO_RULES)
     }
 
-    fn changed(self, change: impl FnOnce(&mut Rules)) -> Self {
+    pub(crate) fn changed(self, change: impl FnOnce(&mut Rules)) -> Self {
         let mut rules = self.rules.map_or_else(|| NO_RULES.clone(), Arc::unwrap_or_clone);
         change(&mut rules);
         Self { rules: (rules != NO_RULES).then(|| Arc::new(rules)), ..self }
@@ -251,6 +370,13 @@ impl Tile {
 impl Default for Tile {
     fn default() -> Self {
         Self::floor()
+    }
+}
+
+impl PartialEq for Tile {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { cost, priced: _, wall, start, goal, rules } = self;
+        (cost, wall, start, goal, rules) == (&other.cost, &other.wall, &other.start, &other.goal, &other.rules)
     }
 }
 
@@ -265,6 +391,8 @@ impl Hash for Tile {
         if let Some(rules) = &self.rules {
             (bits(rules.height), rules.spring, rules.conveyor, &rules.portal, rules.hazard).hash(state);
             (&rules.color, &rules.key, &rules.drop, &rules.door, &rules.needs, &rules.refills).hash(state);
+            (&rules.condition, &rules.script, rules.ticks, rules.becomes, &rules.plate).hash(state);
+            [&rules.cost_expr, &rules.ticks_expr, &rules.deadly_expr, &rules.ice_expr, &rules.spring_expr].hash(state);
         }
     }
 }

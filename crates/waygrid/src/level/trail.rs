@@ -2,7 +2,7 @@
 
 use super::geometry::{Cell, Step};
 
-/// Cells that lie a constant step apart.
+/// Cells that lie a constant step apart on one floor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Run {
     pub first: Cell,
@@ -17,7 +17,7 @@ impl Run {
     #[inline]
     pub fn cell(&self, place: usize) -> Cell {
         let along = |from: u32, by: i32| from.wrapping_add((by as u32).wrapping_mul((place - self.begins) as u32));
-        Cell::new(along(self.first.x, self.step.dx), along(self.first.y, self.step.dy))
+        Cell { x: along(self.first.x, self.step.dx), y: along(self.first.y, self.step.dy), z: self.first.z }
     }
 }
 
@@ -57,6 +57,7 @@ impl FromIterator<Cell> for Trail {
         let (mut runs, mut len, mut last) = (Vec::<Run>::new(), 0, Cell::default());
         for cell in cells {
             let step = cell.x.checked_signed_diff(last.x).zip(cell.y.checked_signed_diff(last.y));
+            let step = step.filter(|_| cell.z == last.z);
             (len, last) = (len + 1, cell);
             match (runs.last_mut(), step.map(|(dx, dy)| Step::new(dx, dy))) {
                 (Some(run), Some(step)) if run.step == step || run.ends - run.begins == 1 => {
@@ -84,7 +85,8 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let mut place = || [0, 1, 2, 3, 1 << 31, u32::MAX - 1, u32::MAX][random.usize(..7)];
-            let cells = Vec::from_iter((0..place() % 23).map(|_| Cell::new(place(), place() % 2)));
+            let cells =
+                Vec::from_iter((0..place() % 23).map(|_| Cell::new(place(), place() % 2).on_floor(place() % 3 / 2)));
             let trail = Trail::from_iter(cells.iter().copied());
             assert_eq!((Vec::from_iter(trail.cells()), trail.len()), (cells.clone(), cells.len()));
             assert!((0..=cells.len()).all(|place| trail.get(place) == cells.get(place).copied()));

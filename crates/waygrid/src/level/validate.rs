@@ -57,13 +57,14 @@ pub(super) fn check(draft: &Draft, limits: &Limits) -> Result<()> {
         checked.map_err(|(field, error)| error.about(Site::Ability(name.clone(), field)))?;
     }
     for (id, tile) in grid.used() {
-        check_tile(draft, tile).map_err(|mistake| tile_error(grid.first_cell_of(id).unwrap_or_default(), mistake))?;
+        check_tile(draft, tile)
+            .map_err(|mistake| tile_error(grid, grid.first_cell_of(id).unwrap_or_default(), mistake))?;
     }
     check_portals(grid)?;
     for (index, &start) in draft.starts.iter().enumerate() {
         check_start(grid, start).map_err(|error| error.about(Site::Start(index)))?;
     }
-    check_goal(grid, &draft.goal, |_| false)?;
+    check_goal(draft, &draft.goal, |_| false)?;
     check_dangers(draft, limits)?;
     let frame = &draft.frame;
     require(frame.scale.is_finite() && frame.scale > 0.0, "scale", || "`scale` must be above 0".into())
@@ -107,8 +108,12 @@ fn needs_compass(field: &str) -> String {
     format!("`{field}` needs `steps` to be \"four\" or \"eight\"")
 }
 
-pub(super) fn tile_error(cell: Cell, (field, error): (&'static str, Error)) -> Error {
-    error.reworded(|message| format!("cell {cell}: {message}")).about(Site::Tile { x: cell.x, y: cell.y, field })
+pub(super) fn tile_error(grid: &Grid, cell: Cell, (field, error): (&'static str, Error)) -> Error {
+    error.reworded(|message| format!("cell {}: {message}", grid.show(cell))).about(Site::Tile {
+        x: cell.x,
+        y: grid.row(cell),
+        field,
+    })
 }
 
 pub(super) fn check_tile(draft: &Draft, tile: &Tile) -> FieldResult {
@@ -166,13 +171,14 @@ pub(super) fn check_portals(grid: &Grid) -> Result<()> {
             },
             None => Ok(()),
         };
-        checked.map_err(|mistake| tile_error(cell, mistake))?;
+        checked.map_err(|mistake| tile_error(grid, cell, mistake))?;
     }
     Ok(())
 }
 
 /// `held` says whether the walker brings a key along, in which case no tile has to give it.
-pub(crate) fn check_goal(grid: &Grid, goal: &Goal, held: impl Fn(&str) -> bool) -> Result<()> {
+pub(crate) fn check_goal(draft: &Draft, goal: &Goal, held: impl Fn(&str) -> bool) -> Result<()> {
+    let grid = &draft.grid;
     for (index, &cell) in goal.at.iter().enumerate() {
         on_map(grid, cell, "the goal").map_err(|error| error.about(Site::Goal("at", index)))?;
     }
@@ -187,6 +193,21 @@ pub(crate) fn check_goal(grid: &Grid, goal: &Goal, held: impl Fn(&str) -> bool) 
         }
         None => Ok(()),
     }
+}
+
+/// The values that a query gives the walker must be of the level's variables, and within their bounds.
+pub(crate) fn check_walker_vars(draft: &Draft, walker: &super::Walker) -> Result<()> {
+    for (name, &value) in &walker.vars {
+        let Some(variable) = draft.vars.get(name) else {
+            let message = format!("the walker has the variable `{name}`, which the level does not define");
+            return Err(unknown_name(message, name, draft.vars.keys().map(String::as_str)));
+        };
+        let largest = super::expr::LARGEST_VALUE;
+        if !(variable.min.unwrap_or(-largest)..=variable.max.unwrap_or(largest)).contains(&value) {
+            return Err(Error::invalid(format!("`{name}` starts at {value}, outside its bounds")));
+        }
+    }
+    Ok(())
 }
 
 fn given_keys(grid: &Grid) -> FxHashSet<&str> {
@@ -266,8 +287,8 @@ pub(super) fn warnings(draft: &Draft) -> Vec<Diagnostic> {
         Diagnostic::new(format!("the hazard is hot for {length} ticks, no less than its `every`, so it never cools"))
     };
     let site = |id, field| {
-        let Cell { x, y } = grid.first_cell_of(id).unwrap_or_default();
-        Site::Tile { x, y, field }
+        let cell = grid.first_cell_of(id).unwrap_or_default();
+        Site::Tile { x: cell.x, y: grid.row(cell), field }
     };
     let given = given_keys(grid);
     let mut named = FxHashSet::default();

@@ -27,6 +27,8 @@ pub struct Walker {
     pub charges: BTreeMap<String, u64>,
     /// Ticks that must still pass before a step may use the ability. One that is not listed is ready.
     pub cooldowns: BTreeMap<String, u64>,
+    /// The values of variables. One that is not listed has its [`start`](crate::Variable::start).
+    pub vars: BTreeMap<String, i64>,
 }
 
 impl Walker {
@@ -47,6 +49,13 @@ impl Walker {
     #[must_use]
     pub fn with_charges(mut self, ability: impl Into<String>, charges: u64) -> Self {
         self.charges.insert(ability.into(), charges);
+        self
+    }
+
+    /// Sets the value of one variable.
+    #[must_use]
+    pub fn with_var(mut self, name: impl Into<String>, value: i64) -> Self {
+        self.vars.insert(name.into(), value);
         self
     }
 

@@ -209,7 +209,7 @@ fn spread(level: &Level, fires: &[Fire]) -> Vec<u64> {
         burns[index] = burns[index].min(tick);
     }
     while let Some(Reverse((tick, index))) = front.pop() {
-        let Cell { x, y } = grid.cell(index);
+        let Cell { x, y, .. } = grid.cell(index);
         // A fire that comes after the last tick still makes a cell unsafe.
         let later = tick.saturating_add(fires[0].pace).min(NEVER - 1);
         for next in [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)].map(Cell::from) {

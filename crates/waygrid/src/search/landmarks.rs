@@ -30,6 +30,8 @@ impl Landmarks {
         let mut spread_from = |landmark: Cell| {
             let targets = [landmark];
             let task = Task {
+                metric: Default::default(),
+                condition: None,
                 starts: &[],
                 tick: 0,
                 walker: &walker,

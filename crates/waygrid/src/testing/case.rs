@@ -119,5 +119,7 @@ fn differences<T: fmt::Debug>(value: &T, usual: &T) -> String {
 fn with_short_cells(text: &str) -> String {
     let mut parts = text.split("Cell { x: ");
     let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, part| text + "[" + &part.replacen("y: ", "", 1).replacen(" }", "]", 1))
+    parts.fold(first, |text, part| {
+        text + "[" + &part.replacen("y: ", "", 1).replacen(" }", "]", 1).replacen(", z: 0]", "]", 1)
+    })
 }

@@ -65,7 +65,7 @@ fn draft(width: u32, height: u32, volleys: Vec<Vec<[u32; 3]>>) -> Draft {
     draft.frame = Frame::default().with_y_up(true);
     for mut strikes in volleys {
         strikes.iter_mut().for_each(|[_, y, _]| *y = height - 1 - *y);
-        draft.hazards.volleys.push(Volley { window: Window::starting(0), blast: 1, strikes });
+        draft.hazards.volleys.push(Volley::new(Window::starting(0), 1, strikes));
     }
     draft
 }

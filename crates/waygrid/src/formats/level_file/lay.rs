@@ -127,7 +127,7 @@ impl Sheet {
                 .at
                 .0
                 .iter()
-                .for_each(|&at| draft.hazards.push(Hazard { at, window, blast: table.blast.unwrap_or(0) }));
+                .for_each(|&at| draft.hazards.push(Hazard::new(at, window).with_blast(table.blast.unwrap_or(0))));
         }
         for table in file.fires.iter().flatten() {
             let (from, pace) = (table.from.unwrap_or(0), table.pace.unwrap_or(1));
@@ -261,6 +261,7 @@ impl Laid<'_> {
         };
         match *site {
             Site::Size => places.value(&[Key("size")]),
+            Site::Floor(index) => places.value(&[Key("floors"), Item(index)]),
             Site::Start(index) => places.value(&[Key("start"), Down::Cell(index)]),
             Site::Frame(field) => places.value(&[Key("frame"), Key(field)]),
             Site::Moves(field) => places.value(&[Key("moves"), Key(field)]),

@@ -102,7 +102,7 @@ fn draw_marks(grid: &Grid, cells: &[Cell], mark: char, marks: &mut BTreeMap<usiz
 
 fn write_dangers(out: &mut String, draft: &Draft) {
     let mut hazards = draft.hazards.iter().peekable();
-    while let Some(Hazard { at, window, blast }) = hazards.next() {
+    while let Some(Hazard { at, window, blast, .. }) = hazards.next() {
         let mut places = vec![at];
         while let Some(next) = hazards.next_if(|next| (next.window, next.blast) == (window, blast)) {
             places.push(next.at);

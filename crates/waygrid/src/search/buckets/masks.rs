@@ -123,12 +123,12 @@ impl<M: Mask> Cells for Masks<'_, M> {
         if low == high {
             let progress = |nears: bool| if nears { Progress::Nearer } else { Progress::Farther } as usize;
             return self.list(batch, steps, machine, move |cell| {
-                let Cell { x, y } = layout.cell(cell);
+                let Cell { x, y, .. } = layout.cell(cell);
                 [y > low.y, x < low.x, y < low.y, x > low.x].map(progress)
             });
         }
         self.list(batch, steps, machine, move |cell| {
-            let Cell { x, y } = layout.cell(cell);
+            let Cell { x, y, .. } = layout.cell(cell);
             let progress =
                 |nears: bool, leaves: bool| Progress::Level as usize + usize::from(leaves) - usize::from(nears);
             [

@@ -129,7 +129,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
 
 impl Search<'_> {
     #[inline]
-    fn distance(&self, Cell { x, y }: Cell) -> u32 {
+    fn distance(&self, Cell { x, y, .. }: Cell) -> u32 {
         let (low, high) = self.goal_box;
         x.abs_diff(x.clamp(low.x, high.x)) + y.abs_diff(y.clamp(low.y, high.y))
     }

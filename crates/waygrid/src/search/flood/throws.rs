@@ -111,7 +111,7 @@ impl Memory {
         canvas.refresh(grid, |first, marks| {
             grid.ids().look_up(first, marks, tile_marks);
             // A throw may land on the border, but not beyond it.
-            let Cell { x, y } = grid.cell(first);
+            let Cell { x, y, .. } = grid.cell(first);
             let room_down = (y + 1).min(grid.height() - y);
             let edge = if room_down < longest { marks.len() } else { marks.len().min(longest as usize) };
             for place in (0..edge).chain((marks.len() - edge).max(edge)..marks.len()) {

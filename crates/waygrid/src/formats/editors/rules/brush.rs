@@ -28,7 +28,7 @@ pub(in crate::formats) struct Turn {
 
 impl Turn {
     fn of(self, direction: Direction) -> Direction {
-        let Step { dx, dy } = direction.step();
+        let Step { dx, dy, .. } = direction.step();
         let (dx, dy) = if self.swap_axes { (dy, dx) } else { (dx, dy) };
         let flipped = Step::new(if self.mirror_x { -dx } else { dx }, if self.mirror_y { -dy } else { dy });
         Direction::ALL[(flipped.direction().unwrap_or(direction) as usize + self.eighths) % 8]
