@@ -30,6 +30,10 @@ pub fn warning(diagnostic: &Diagnostic) {
     print(Level::WARNING, diagnostic.message(), diagnostic.location(), diagnostic.help());
 }
 
+pub fn warn(message: &str) {
+    print(Level::WARNING, message, None, None);
+}
+
 /// Points at a place in a user's file that is well formed but wrong, such as an illegal move.
 pub fn point_at(message: &str, at: &Location) {
     print(Level::NOTE, message, Some(at), None);

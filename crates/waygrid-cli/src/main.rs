@@ -9,6 +9,7 @@ mod input;
 mod interrupt;
 mod json;
 mod limit_flags;
+mod locale_flags;
 mod output;
 mod player;
 mod review;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Finished;
+use crate::locale_flags::{CATALOGUE, LocaleFlags};
 
 /// Finds provably cheapest routes on grids with rules.
 #[derive(Parser)]
@@ -26,6 +28,8 @@ use crate::exit::Finished;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    locale: LocaleFlags,
 }
 
 const AFTER_HELP: &str = "\
@@ -69,8 +73,18 @@ fn run(command: Command) -> Finished {
     }
 }
 
+fn parse() -> Command {
+    let Cli { command, locale } = Cli::parse();
+    // What programs read, and the commands that have no translation, are the same in every locale.
+    locale.install(match &command {
+        Command::Stress(args) => !args.prints_data(),
+        command => matches!(command, Command::Solve(_) | Command::Show(_) | Command::Gen(_)),
+    });
+    command
+}
+
 fn main() -> ExitCode {
     let bare_judge = commands::judge::Args::without_flags(std::env::args_os().skip(1));
-    let command = bare_judge.map_or_else(|| Cli::parse().command, Command::Judge);
+    let command = bare_judge.map_or_else(parse, Command::Judge);
     run(command).unwrap_or_else(|failure| diagnostics::report(&failure)).into()
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
-use waygrid_draw::Film;
+use waygrid_draw::{Film, tr};
 
 use crate::exit::Failure;
 use crate::interrupt::Hold;
@@ -128,7 +128,7 @@ impl Deck {
     }
 
     fn footer(&self) -> String {
-        let space = if self.playing { "pause" } else { "play" };
-        format!("q quit · space {space} · ← → step · home end · + - speed ({}/s)", self.speed)
+        let space = if self.playing { tr!("pause") } else { tr!("play") };
+        tr!("q quit · space {space} · ← → step · home end · + - speed ({speed}/s)", space, speed = self.speed)
     }
 }

@@ -27,7 +27,9 @@ pub use look::Theme;
 pub use page::page;
 pub use picture::{Style, svg};
 #[cfg(feature = "raster")]
-pub use picture::{gif, png};
+pub use picture::{gif, missing_characters, png};
 pub use scene::{Ending, Impasse, Overlays, Rival, Scene, Wash};
 pub use terminal::{Colors, Film, Screen, terminal};
-pub use text::{Narrator, Problem, itinerary, words};
+pub use text::{Catalogue, Language, Locale, Narrator, Problem, itinerary, words};
+
+static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use waygrid::{ErrorKind, Query, Solver, Status};
 use waygrid_draw::words::place;
-use waygrid_draw::{Ending, Film, Narrator, Overlays, Problem, Rival, Scene, Style, Wash};
+use waygrid_draw::{Ending, Film, Narrator, Overlays, Problem, Rival, Scene, Style, Wash, tr};
 
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
-use crate::output;
 use crate::player::Stage;
 use crate::review::{self, Review};
 use crate::screen::LookFlags;
+use crate::{diagnostics, output};
 
 /// Play the route in the terminal, or write it as a picture or a page
 #[derive(clap::Args)]
@@ -94,10 +94,21 @@ pub fn run(args: &Args) -> Finished {
         Some((path, paint)) => {
             let style = Style { theme: args.look.theme(), cell: args.cell, scale: args.scale.unwrap_or(1) };
             output::write_file(path, &paint(&scene, &style)?, &input.files)?;
+            warn_of_missing_font();
         }
         None => play(&scene, args.look)?,
     }
     Ok(exit)
+}
+
+fn warn_of_missing_font() {
+    let missing = waygrid_draw::missing_characters();
+    if !missing.is_empty() {
+        diagnostics::warn(&tr!(
+            "no installed font has {missing}, so the picture shows boxes; install one, such as Noto Sans CJK, or write .svg",
+            missing = waygrid_draw::words::shortened(&missing, 8)
+        ));
+    }
 }
 
 fn route(solver: &Solver, query: &Query, problem: Option<Problem>, nearest: bool) -> waygrid::Result<(Overlays, Exit)> {
@@ -121,14 +132,16 @@ fn softlock(solver: &Solver, query: &Query, problem: Option<Problem>) -> waygrid
     let audit = solver.audit(query)?;
     let Some(trap) = audit.softlock()?.filter(|_| audit.reason().is_none()) else {
         let (mut overlays, exit) = route(solver, query, problem, false)?;
-        overlays.captions.extend((exit == Exit::Done).then(|| "There is no softlock".into()));
+        overlays.captions.extend((exit == Exit::Done).then(|| tr!("There is no softlock")));
         return Ok((overlays, exit));
     };
     let mut overlays = Overlays { problem, ..Overlays::default() };
     let totals = Narrator::new(solver, problem).totals(overlays.set_route(solver, query, trap, Ending::Softlock)?);
-    overlays
-        .captions
-        .push(format!("Softlock at {} after {totals}: the goal is out of reach", place(solver.level(), trap.end())));
+    overlays.captions.push(tr!(
+        "Softlock at {cell} after {totals}: the goal is out of reach",
+        cell = place(solver.level(), trap.end()),
+        totals
+    ));
     Ok((overlays, Exit::Done))
 }
 

@@ -57,6 +57,12 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    pub fn prints_data(&self) -> bool {
+        self.json
+    }
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.parse().ok().filter(|&number: &f64| number > 0.0 && number <= 1e7);
     number.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, up to 10000000")

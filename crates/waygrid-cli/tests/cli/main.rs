@@ -4,5 +4,6 @@ mod analysis;
 mod answers;
 mod contest;
 mod docs;
+mod languages;
 mod output;
 mod scratch;

@@ -59,7 +59,7 @@ impl Scratch {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waygrid"));
         command.args(shlex::split(line).unwrap()).current_dir(&self.0).stdin(Stdio::null());
-        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("WAYGRID_ASCII").env("LC_ALL", "C");
         command
     }
 

@@ -36,22 +36,44 @@ const OLIVE: Color = Color::new(0x5f7d16, 0xb1d25c);
 /// For named things in turn.
 pub const HUES: [Color; 6] = [VIOLET, GOLD, SPRING, PINK, OLIVE, BROWN];
 
-/// The hue that a name such as `red` or `brass` suggests.
+/// The hue that a name such as `red`, `brass` or `红色` suggests.
 pub fn suggested_hue(name: &str) -> Option<Color> {
-    name.to_lowercase().split(|character: char| !character.is_alphabetic()).find_map(|word| match word {
-        "red" | "ruby" | "crimson" => Some(Color::new(0xcf3333, 0xff7373)),
-        "yellow" | "gold" | "golden" | "brass" => Some(GOLD),
-        "orange" | "amber" | "copper" => Some(Color::new(0xc96410, 0xffa257)),
-        "green" | "emerald" | "jade" => Some(Color::new(0x2b8a3e, 0x69db7c)),
-        "blue" | "sapphire" => Some(Color::new(0x3558c9, 0x8aa8ff)),
-        "cyan" | "teal" => Some(SPRING),
-        "purple" | "violet" => Some(VIOLET),
-        "pink" | "magenta" => Some(PINK),
-        "brown" | "bronze" => Some(BROWN),
-        "grey" | "gray" | "silver" | "iron" | "steel" | "white" => Some(MUTED),
-        "black" => Some(INK),
-        _ => None,
-    })
+    name.to_lowercase().split(|character: char| !character.is_alphabetic()).chain(chinese_color(name)).find_map(
+        |word| match word {
+            "red" | "ruby" | "crimson" => Some(Color::new(0xcf3333, 0xff7373)),
+            "yellow" | "gold" | "golden" | "brass" => Some(GOLD),
+            "orange" | "amber" | "copper" => Some(Color::new(0xc96410, 0xffa257)),
+            "green" | "emerald" | "jade" => Some(Color::new(0x2b8a3e, 0x69db7c)),
+            "blue" | "sapphire" => Some(Color::new(0x3558c9, 0x8aa8ff)),
+            "cyan" | "teal" => Some(SPRING),
+            "purple" | "violet" => Some(VIOLET),
+            "pink" | "magenta" => Some(PINK),
+            "brown" | "bronze" => Some(BROWN),
+            "grey" | "gray" | "silver" | "iron" | "steel" | "white" => Some(MUTED),
+            "black" => Some(INK),
+            _ => None,
+        },
+    )
+}
+
+/// The English word for the colour in a Chinese name. Chinese has no spaces, so its characters are looked for.
+pub fn chinese_color(name: &str) -> Option<&'static str> {
+    const COLORS: [(&str, &str); 12] = [
+        // 粉红 is pink and 橙黄 orange, so those come first.
+        ("粉", "pink"),
+        ("橙橘", "orange"),
+        ("紫", "purple"),
+        ("红紅赤", "red"),
+        ("黄黃金", "yellow"),
+        ("绿綠", "green"),
+        ("蓝藍", "blue"),
+        ("棕褐铜銅", "brown"),
+        ("青", "cyan"),
+        ("灰银銀铁鐵", "grey"),
+        ("白", "white"),
+        ("黑", "black"),
+    ];
+    COLORS.iter().find(|(characters, _)| name.chars().any(|it| characters.contains(it))).map(|&(_, word)| word)
 }
 
 /// A hue as the ground of a cell. Yellow is kept light, so that it differs from red in more than hue.

@@ -9,6 +9,7 @@ use crate::look::palette::{self, FLOOR, GRID, INK, MUTED, PAPER};
 use crate::look::{Anchor, Color, Shape, Symbol, Text, Theme};
 use crate::scene::{Area, Board, Scene, Span, Stroke, When, axis, legend};
 use crate::text::words::{brief, shortened};
+use crate::tr;
 
 /// The choices that a picture leaves open.
 #[derive(Clone, Copy, Debug)]
@@ -127,7 +128,7 @@ impl Column {
         if least > most {
             return;
         }
-        let (before, middle) = (format!("cost to reach:  {}", brief(least)), self.y + SWATCH / 2.0);
+        let (before, middle) = (tr!("cost to reach:  {least}", least = brief(least)), self.y + SWATCH / 2.0);
         let bar = Rect::from_origin_size(
             ((MARGIN + font::width(&before, BODY, false) + 10.0).ceil(), middle - 6.0),
             (156.0, 12.0),

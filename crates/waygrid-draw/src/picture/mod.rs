@@ -9,6 +9,8 @@ mod layout;
 #[cfg(feature = "raster")]
 mod raster;
 mod routes;
+#[cfg(feature = "raster")]
+mod system_fonts;
 mod vector;
 
 #[cfg(feature = "raster")]
@@ -16,4 +18,6 @@ pub use animation::gif;
 pub use layout::Style;
 #[cfg(feature = "raster")]
 pub use raster::png;
+#[cfg(feature = "raster")]
+pub use system_fonts::missing_characters;
 pub use vector::svg;

@@ -29,7 +29,7 @@ pub fn axis(level: &Level, area: Area, side: usize, cells_for: impl Fn(usize) ->
     let skip = if side == 1 && frame.y_up { zero } else { (every - zero) % every };
     let labels =
         (skip..length.into()).step_by(every as usize).map(|at| (at as u32, value(first + at as u32).to_string()));
-    Axis { name: axis_names(level)[side], labels: labels.collect() }
+    Axis { name: crate::CATALOGUE.get(axis_names(level)[side]), labels: labels.collect() }
 }
 
 /// What the columns and the rows are called.

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use waygrid::{Cell, Direction, Directions, Level, Portal, Steps, Tile};
 
 use crate::look::{Symbol, Tag, palette};
-use crate::text::words::{brief, name};
-use crate::text::{Problem, rules};
+use crate::text::words::brief;
+use crate::text::{Problem, problem_name, rules};
 
 /// The least and greatest of some numbers.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl<'a> Census<'a> {
             let names: std::collections::BTreeSet<_> = names.into_iter().collect();
             let tag = |text: &'a str| {
                 let hue = palette::suggested_hue(text).or_else(|| hues.next()).unwrap_or_default();
-                (text, Tag { name: name(text), letter: letters.take(text), hue })
+                (text, Tag { name: problem_name(problem, text), letter: letters.take(text), hue })
             };
             names.into_iter().map(tag).collect::<BTreeMap<_, _>>()
         };
@@ -170,6 +170,7 @@ impl Letters {
         let own = suffix
             .chars()
             .chain(name.chars())
+            .chain(palette::chinese_color(name).unwrap_or_default().chars())
             .filter(char::is_ascii_alphanumeric)
             .map(|letter| letter.to_ascii_lowercase());
         let free = own.chain('a'..='z').chain('0'..='9').find(|letter| !self.0.contains(letter));

@@ -9,6 +9,7 @@ use super::timeline::When;
 use super::track::{Pin, Track};
 use crate::look::Symbol;
 use crate::text::words::{harmless, place, running};
+use crate::tr;
 
 impl Scene<'_> {
     /// The tick shown; in a still picture, one after everything.
@@ -58,11 +59,15 @@ impl Scene<'_> {
             let progress = track.progress(tick);
             phrases.extend([
                 format!("{costs} {}", running(progress.cost)),
-                format!("at {}", place(self.level(), progress.cell)),
+                tr!("at {cell}", cell = place(self.level(), progress.cell)),
             ]);
             phrases.extend(self.narrator.carrying(&track.replay, progress.action, tick));
         }
-        phrases.extend(self.tracks.get(1).map(|rival| format!("your {costs} {}", running(rival.progress(tick).cost))));
+        phrases.extend(
+            self.tracks
+                .get(1)
+                .map(|rival| tr!("your {costs} {cost}", costs, cost = running(rival.progress(tick).cost))),
+        );
         phrases
     }
 
@@ -72,9 +77,9 @@ impl Scene<'_> {
         if progress.over {
             let stopped = matches!(replay.verdict(), Verdict::Illegal { .. } | Verdict::BadStart { .. });
             return Ok(if stopped {
-                format!("stopped: {}", harmless(&replay.verdict().to_string()))
+                tr!("stopped: {why}", why = harmless(&replay.verdict().to_string()))
             } else {
-                "over".into()
+                tr!("over")
             });
         }
         let telling = match progress.action.and_then(|index| Some((index, replay.action(index)?))) {
@@ -94,8 +99,10 @@ impl Scene<'_> {
     /// Says so if an area is not the whole map in full.
     pub(crate) fn extent(&self, area: Area) -> Option<String> {
         let whole = Area::of(self.level());
-        let part = if (area.width, area.height) == (whole.width, whole.height) { "A" } else { "Part of a" };
-        let thinned = if area.stride > 1 { format!(", shrunk to 1:{}", area.stride) } else { String::new() };
-        (area != whole).then(|| format!("{part} map of {} × {}{thinned}", whole.width, whole.height))
+        let size = tr!("{width} × {height}", width = whole.width, height = whole.height);
+        let is_part = (area.width, area.height) != (whole.width, whole.height);
+        let map = if is_part { tr!("Part of a map of {size}", size) } else { tr!("A map of {size}", size) };
+        let thinned = if area.stride > 1 { tr!(", shrunk to 1:{stride}", stride = area.stride) } else { String::new() };
+        (area != whole).then(|| map + &thinned)
     }
 }

@@ -3,7 +3,8 @@
 use waygrid::{Cell, ErrorKind, Field, Level, Outcome, Query, Reason, Replay, Result, Route, Solver, Status};
 
 use crate::text::words::place;
-use crate::text::{Narrator, Problem};
+use crate::text::{Narrator, Problem, no_route};
+use crate::tr;
 
 /// What to lay over a level. The default is nothing.
 #[derive(Default)]
@@ -88,14 +89,18 @@ impl Overlays {
         let mut overlays = Self { problem, ..Self::default() };
         if outcome.status() != Status::Solved {
             let Impasse { reason, region } = Impasse::find(solver, query)?;
-            overlays.captions.push(reason.map_or("No route".into(), |reason| format!("No route: {reason}")));
+            overlays.captions.push(no_route(reason.as_ref(), problem));
             overlays.wash = region.map(Wash::Region);
         }
         if let Some(route) = outcome.route() {
             let replay = overlays.set_route(solver, query, route, Ending::Arrival)?;
             let caption = match outcome.status() {
                 Status::Solved => narrator.answer(replay),
-                _ => format!("The nearest is {}: {}", place(solver.level(), route.end()), narrator.totals(replay)),
+                _ => tr!(
+                    "The nearest is {cell}: {totals}",
+                    cell = place(solver.level(), route.end()),
+                    totals = narrator.totals(replay)
+                ),
             };
             overlays.captions.push(caption);
         }

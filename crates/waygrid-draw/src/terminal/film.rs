@@ -7,6 +7,7 @@ use waygrid::Result;
 use super::screen::Screen;
 use super::views::{close_up, gutter, key};
 use crate::scene::{Area, Board, Scene, When};
+use crate::tr;
 
 /// The frames of a scene, for a player to show one after another.
 pub struct Film<'a> {
@@ -34,7 +35,7 @@ impl<'a> Film<'a> {
         let width = if room / 3 >= scene.focus.width.min(40) { 3 } else { 2 };
         let fit = |text: String, style| screen.styled(&cut(&text, screen.columns as usize), style);
         let told = scene.tracks.first().map(|track| scene.telling(track, tick)).transpose()?.unwrap_or_default();
-        let mut below = vec![fit(scene.status(tick).join(" · "), Style::new().bold()), fit(told, Style::new())];
+        let mut below = vec![fit(scene.status(tick).join(&tr!(" · ")), Style::new().bold()), fit(told, Style::new())];
         let legend = key(scene, &self.sample, true, width as usize, screen);
         if screen.rows >= level.height().min(10) + legend.len() as u32 + 5 + scene.captions.len() as u32 {
             below.extend(legend);

@@ -1,5 +1,7 @@
 //! Scenes as text, with or without colour.
 
+mod abridged;
+mod ascii;
 mod film;
 mod screen;
 mod spots;

@@ -2,6 +2,7 @@
 
 use waygrid::Cell;
 
+use super::ascii::spelled;
 use super::screen::Screen;
 use crate::look::palette::{FLOOR, MUTED};
 use crate::look::{Color, Gait, Glyph, Role, Symbol};
@@ -62,14 +63,15 @@ impl Spot {
         let link = |side: u8| match &self.trail {
             Some(trail) if trail.sides & side != 0 => {
                 let link = if trail.flown { '╍' } else { line(EAST | WEST, trail.role) };
-                screen.paint(&link.to_string(), trail.role.color(), self.ground, false)
+                screen.paint(&spelled(&link.to_string()), trail.role.color(), self.ground, false)
             }
             _ => screen.paint(" ", color, self.ground, false),
         };
+        let text = spelled(&text);
         let text = match text.chars().next() {
             _ if text.chars().count() <= width => text,
             // A number cut short would be a wrong number.
-            Some('0'..='9') => "…".into(),
+            Some('0'..='9') => spelled("…"),
             Some(first) if text.ends_with(|last: char| last.is_ascii_digit()) => first.into(),
             _ => text.chars().take(width).collect(),
         };

@@ -3,19 +3,21 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+use super::ascii::spelled;
 use super::screen::{Colors, Screen};
 use super::spots::{Spot, spots};
 use crate::look::palette::{FLOOR, PAPER};
 use crate::look::{Gait, Role, Symbol, palette};
 use crate::scene::{Area, Board, Scene, Span, When, axis, legend};
-use crate::text::words::brief;
+use crate::text::words::{brief, padding};
+use crate::tr;
 
 /// The columns kept for the row labels.
 pub fn gutter(scene: &Scene<'_>) -> u32 {
     let rows = axis(scene.level(), Area::of(scene.level()), 1, |_| f64::from(scene.level().height() / 1000));
     let columns = axis(scene.level(), Area::of(scene.level()), 0, |_| f64::INFINITY);
     let widest = rows.labels.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
-    widest.max(rows.name.len() + columns.name.len() + 1) as u32 + 1
+    widest.max(rows.name.width() + columns.name.width() + 1) as u32 + 1
 }
 
 /// A board whose stride is 1, at `width` characters a cell.
@@ -53,7 +55,7 @@ pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String
         match pair.min_by_key(|symbol| matches!(symbol, Symbol::Trail(..))) {
             Some(mark) if screen.colors == Colors::None || !matches!(mark, Symbol::Trail(..)) => tiny(mark, screen),
             _ if screen.colors == Colors::None => {
-                [" ", "▀", "▄", "█"][usize::from(is_wall(top)) + 2 * usize::from(is_wall(bottom))].into()
+                spelled([" ", "▀", "▄", "█"][usize::from(is_wall(top)) + 2 * usize::from(is_wall(bottom))])
             }
             _ => screen.paint("▀", colors[top], colors.get(bottom).copied().unwrap_or(PAPER), false),
         }
@@ -69,12 +71,12 @@ fn tiny(symbol: &Symbol, screen: &Screen) -> String {
     let far = symbol.sprite().far.over(FLOOR);
     match (symbol, symbol.glyph()) {
         (Symbol::Trail(role, _), _) if screen.colors == Colors::None => {
-            if *role == Role::Solver { "•" } else { "∘" }.into()
+            spelled(if *role == Role::Solver { "•" } else { "∘" })
         }
-        (_, Some(glyph)) if glyph.stays && glyph.text.chars().count() == 1 => {
-            screen.paint(&glyph.text, PAPER, far, true)
+        (_, Some(glyph)) if glyph.stays && spelled(&glyph.text).chars().count() == 1 => {
+            screen.paint(&spelled(&glyph.text), PAPER, far, true)
         }
-        _ => screen.paint("█", far, far, false),
+        _ => screen.paint(&spelled("█"), far, far, false),
     }
 }
 
@@ -89,12 +91,13 @@ fn framed(
     let gutter = gutter(scene) as usize - 1;
     let across = axis(scene.level(), area, 0, |length| (length + 1) as f64 / scale[0]);
     let down = axis(scene.level(), area, 1, |_| if scale[1] < 1.0 { 2.0 / scale[1] } else { 1.0 });
-    let mut heading = format!("{:>gutter$} ", format!("{}\\{}", down.name, across.name));
+    let corner = format!("{}\\{}", down.name, across.name);
+    let mut heading = format!("{}{corner} ", padding(&corner, gutter));
     for (at, label) in &across.labels {
         let column =
             gutter + 1 + (f64::from(*at) * scale[0]) as usize + usize::from(scale[0] > 2.0 && label.len() == 1);
-        if column >= heading.len() && column + label.len() <= screen.columns as usize {
-            heading = format!("{heading:column$}{label}");
+        if column >= heading.width() && column + label.len() <= screen.columns as usize {
+            heading += &(padding(&heading, column) + label);
         }
     }
     let dim = |text: &str| screen.styled(text, Style::new().dimmed());
@@ -110,8 +113,8 @@ pub fn key(scene: &Scene<'_>, board: &Board, moving: bool, width: usize, screen:
     let entries = legend(scene, board, moving).into_iter().filter_map(|(symbol, meaning)| {
         let glyph = symbol.glyph()?;
         let meaning = match &symbol {
-            Symbol::Strikes { window, .. } if window.until.is_some() => "deadly at times".into(),
-            Symbol::Strikes { .. } => "deadly from that tick on".into(),
+            Symbol::Strikes { window, .. } if window.until.is_some() => tr!("deadly at times"),
+            Symbol::Strikes { .. } => tr!("deadly from that tick on"),
             _ => meaning,
         };
         if width > 1 {
@@ -146,7 +149,7 @@ pub fn key(scene: &Scene<'_>, board: &Board, moving: bool, width: usize, screen:
 /// The legend's entry for a heat map.
 fn scale(Span(least, most): Span, screen: &Screen) -> Option<(usize, String, String)> {
     let shades = (0..6).map(|step| palette::ramp(step * 51)).map(|color| screen.paint(" ", color, color, false));
-    let meaning = format!("cost to reach, {} to {}", brief(least), brief(most));
+    let meaning = tr!("cost to reach, {least} to {most}", least = brief(least), most = brief(most));
     (least <= most)
         .then(|| if screen.colors == Colors::None { (1, "n".into(), meaning) } else { (6, shades.collect(), meaning) })
 }

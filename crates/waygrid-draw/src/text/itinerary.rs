@@ -3,7 +3,8 @@
 use waygrid::{Cell, Replay, Result};
 
 use super::narrator::{Narrator, Problem, Telling};
-use super::words::{count, place, running};
+use super::words::{columns, count, padding, place, running};
+use crate::tr;
 
 /// With more actions than this, straight runs share a line even if their steps differ in detail.
 const FEW_ACTIONS: usize = 40;
@@ -23,8 +24,8 @@ struct Row {
 pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<String> {
     let rows = rows(narrator, replay, every_action)?;
     let left_out = if every_action || rows.len() <= 3 * ENDS { 0..0 } else { ENDS..rows.len() - ENDS };
-    let [tick, cost] = narrator.units().map(String::from);
-    let mut lines = vec![[tick, cost, "at".into(), "move".into()]];
+    let [tick, cost] = narrator.units();
+    let mut lines = vec![[tick, cost, tr!("at"), tr!("move")]];
     for row in rows[..left_out.start].iter().chain(&rows[left_out.end..]) {
         lines.push([
             row.tick.to_string(),
@@ -36,14 +37,16 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
     // Where the problem's cost is its time, one column says both.
     let cost_is_time = matches!(narrator.problem, Some(Problem::Meteor | Problem::Springs))
         && rows.iter().all(|row| row.cost == row.tick as f64);
-    let [ticks, costs, cells] = [0, 1, 2].map(|column| lines.iter().map(|line| line[column].len()).max().unwrap_or(0));
+    let [ticks, costs, cells] =
+        [0, 1, 2].map(|column| lines.iter().map(|line| columns(&line[column])).max().unwrap_or(0));
     let mut table = String::new();
     for (index, [tick, cost, cell, sentence]) in lines.iter().enumerate() {
         if !left_out.is_empty() && index == ENDS + 1 {
-            table += &format!("{:>ticks$}  {} left out\n", "…", count(left_out.len() as u64, "line"));
+            let (dots, lines) = (tr!("…"), count(left_out.len() as u64, "line"));
+            table += &format!("{dots:>ticks$}  {}\n", tr!("{lines} left out", lines));
         }
-        let cost = if cost_is_time { String::new() } else { format!("{cost:>costs$}  ") };
-        table += &format!("{tick:>ticks$}  {cost}{cell:cells$}  {sentence}\n");
+        let cost = if cost_is_time { String::new() } else { format!("{}{cost}  ", padding(cost, costs)) };
+        table += &format!("{}{tick}  {cost}{cell}{}  {sentence}\n", padding(tick, ticks), padding(cell, cells));
     }
     Ok(table)
 }
@@ -69,8 +72,8 @@ fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<V
         rows.push(row);
     }
     for row in rows.iter_mut().filter(|row| row.times > 1) {
-        row.telling.choice += &format!(" × {}", row.times);
-        row.telling.detail = row.telling.detail.take().map(|detail| format!("each {detail}"));
+        row.telling.choice = tr!("{choice} × {times}", choice = row.telling.choice, times = row.times);
+        row.telling.detail = row.telling.detail.take().map(|detail| tr!("each {detail}", detail));
     }
     Ok(rows)
 }

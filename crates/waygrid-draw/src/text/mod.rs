@@ -1,10 +1,14 @@
 //! Levels and routes in words.
 
 mod itinerary;
+mod locale;
 mod narrator;
+mod reason;
 pub(crate) mod rules;
 pub mod words;
 
 pub use itinerary::itinerary;
-pub(crate) use narrator::prices;
+pub use locale::{Catalogue, Language, Locale};
 pub use narrator::{Narrator, Problem};
+pub(crate) use narrator::{prices, problem_name};
+pub(crate) use reason::no_route;

@@ -2,7 +2,8 @@
 
 use waygrid::{Cell, Direction, HopKind, Level, Replay, ReplayedAction, Result, Solver, Step, Tile, Walker};
 
-use super::words::{count, name, place, running};
+use super::words::{count, listed, name, place, running};
+use crate::{CATALOGUE, tr};
 
 /// A contest problem, whose statement has words of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Problem {
 #[derive(Clone, Copy)]
 pub struct Narrator<'a> {
     pub(super) solver: &'a Solver,
-    pub(super) problem: Option<Problem>,
+    pub(crate) problem: Option<Problem>,
 }
 
 /// One action in words.
@@ -32,8 +33,12 @@ pub(crate) struct Telling {
 
 impl Telling {
     pub fn sentence(&self) -> String {
-        let events = if self.events.is_empty() { String::new() } else { format!(": {}", self.events.join(", ")) };
-        let detail = self.detail.as_ref().map(|detail| format!(" ({detail})")).unwrap_or_default();
+        let events = if self.events.is_empty() {
+            String::new()
+        } else {
+            tr!(": {events}", events = listed(self.events.clone()))
+        };
+        let detail = self.detail.as_ref().map(|detail| tr!(" ({detail})", detail)).unwrap_or_default();
         format!("{}{events}{detail}", self.choice)
     }
 }
@@ -53,24 +58,24 @@ impl<'a> Narrator<'a> {
         let end = place(self.level(), replay.end());
         let cost = |unit: &str| replay.cost().as_u64().map_or(format!("{} {unit}s", replay.cost()), |n| count(n, unit));
         match self.problem {
-            Some(Problem::Meteor) => format!("Safe at {end} after {}", cost("second")),
-            Some(Problem::Chess) => format!("Reaches {end} for {}", cost("coin")),
-            Some(Problem::Springs) => format!("Mario reaches {end} in {}", cost("second")),
-            None => format!("Cheapest route: {}", self.totals(replay)),
+            Some(Problem::Meteor) => tr!("Safe at {end} after {time}", end, time = cost("second")),
+            Some(Problem::Chess) => tr!("Reaches {end} for {coins}", end, coins = cost("coin")),
+            Some(Problem::Springs) => tr!("Mario reaches {end} in {time}", end, time = cost("second")),
+            None => tr!("Cheapest route: {totals}", totals = self.totals(replay)),
         }
     }
 
     /// `cost 8 in 6 ticks`.
     pub fn totals(&self, replay: &Replay) -> String {
-        format!("cost {} in {}", replay.cost(), count(replay.ticks(), "tick"))
+        tr!("cost {cost} in {ticks}", cost = replay.cost(), ticks = count(replay.ticks(), "tick"))
     }
 
     /// What the problem calls ticks and cost.
-    pub(crate) fn units(&self) -> [&'static str; 2] {
+    pub(crate) fn units(&self) -> [String; 2] {
         match self.problem {
-            Some(Problem::Meteor | Problem::Springs) => ["time", "cost"],
-            Some(Problem::Chess) => ["step", "coins"],
-            None => ["tick", "cost"],
+            Some(Problem::Meteor | Problem::Springs) => [tr!("time"), tr!("cost")],
+            Some(Problem::Chess) => [tr!("step"), tr!("coins")],
+            None => [tr!("tick"), tr!("cost")],
         }
     }
 
@@ -78,26 +83,27 @@ impl<'a> Narrator<'a> {
         let events = keys_changed(&Walker::default(), &replay.start_walker());
         let detail = match self.problem {
             Some(Problem::Meteor) => Some(self.strike(replay.start())?),
-            _ => replay.start_walker().color.as_deref().map(name),
+            _ => replay.start_walker().color.as_deref().map(|color| problem_name(self.problem, color)),
         };
-        Ok(Telling { choice: "start".into(), events, detail })
+        Ok(Telling { choice: tr!("start"), events, detail })
     }
 
     /// Tells the action with this index.
     pub(crate) fn action(&self, replay: &Replay, index: usize, action: ReplayedAction<'_>) -> Result<Telling> {
         if action.step() == Step::WAIT {
-            let choice = format!("wait {}", count(action.repeat(), "tick"));
+            let choice = tr!("wait {ticks}", ticks = count(action.repeat(), "tick"));
             return Ok(Telling { choice, events: Vec::new(), detail: None });
         }
         let entered = || std::iter::once(action.entered()).chain(action.hops().iter().map(|hop| hop.to));
         let tiles = || entered().filter_map(|cell| self.level().tile(cell));
         let mut events: Vec<_> = action.ability().map(|ability| self.spell(action, ability)).into_iter().collect();
-        events.extend(tiles().filter_map(Tile::door).map(|key| format!("passes the door for {}", name(key))));
+        events.extend(tiles().filter_map(Tile::door).map(|key| tr!("passes the door for {key}", key = name(key))));
         events.extend(self.hops(action));
         if tiles().any(|tile| tile.key().or(tile.drop()).is_some()) {
             events.extend(keys_changed(&walker_after(replay, index.checked_sub(1)), &action.walker()));
         }
-        events.extend(tiles().filter_map(Tile::refills).map(|ability| format!("refills {}", name(ability))));
+        events
+            .extend(tiles().filter_map(Tile::refills).map(|ability| tr!("refills {ability}", ability = name(ability))));
         let detail = match self.problem {
             Some(Problem::Meteor) => Some(self.strike(action.to())?),
             Some(Problem::Chess) => self.coins(action),
@@ -114,38 +120,43 @@ impl<'a> Narrator<'a> {
         let walker =
             walker_after(replay, if under_way.is_some() { action.and_then(|it| it.checked_sub(1)) } else { action });
         let waited = under_way.map_or(0, |wait| tick - wait.start_tick());
-        let keys = walker.keys.iter().map(|key| format!("key {}", name(key)));
-        let color = walker.color.iter().map(|color| format!("colour {}", name(color)));
+        let keys = walker.keys.iter().map(|key| tr!("key {key}", key = name(key)));
+        let color = walker.color.iter().map(|color| tr!("colour {color}", color = problem_name(self.problem, color)));
         let abilities = self.level().abilities().filter_map(|(ability, rules)| {
-            let charges =
-                rules.charges.map(|full| format!("{} of {full}", walker.charges.get(ability).unwrap_or(&full)));
+            let charges = rules
+                .charges
+                .map(|full| tr!("{left} of {full}", left = walker.charges.get(ability).unwrap_or(&full), full));
             let ready = match walker.cooldowns.get(ability) {
-                Some(&ticks) if ticks > waited => Some(format!("ready in {}", ticks - waited)),
-                _ => (rules.cooldown > 0).then(|| "ready".into()),
+                Some(&ticks) if ticks > waited => Some(tr!("ready in {ticks}", ticks = ticks - waited)),
+                _ => (rules.cooldown > 0).then(|| tr!("ready")),
             };
             let state: Vec<_> = charges.into_iter().chain(ready).collect();
-            (!state.is_empty()).then(|| format!("{} {}", name(ability), state.join(", ")))
+            (!state.is_empty()).then(|| format!("{} {}", problem_name(self.problem, ability), listed(state)))
         });
         keys.chain(color).chain(abilities).collect()
     }
 
     fn way(&self, step: Step) -> String {
         match (self.problem, step.direction()) {
-            (Some(_), Some(Direction::North)) => "up".into(),
-            (Some(_), Some(Direction::East)) => "right".into(),
-            (Some(_), Some(Direction::South)) => "down".into(),
-            (Some(_), Some(Direction::West)) => "left".into(),
-            (_, Some(way)) => way.to_string(),
-            (_, None) => format!("leap {step}"),
+            (Some(_), Some(Direction::North)) => tr!("up"),
+            (Some(_), Some(Direction::East)) => tr!("right"),
+            (Some(_), Some(Direction::South)) => tr!("down"),
+            (Some(_), Some(Direction::West)) => tr!("left"),
+            (_, Some(way)) => CATALOGUE.get(way.name()).into(),
+            (_, None) => tr!("leap {step}", step),
         }
     }
 
     fn spell(&self, action: ReplayedAction<'_>, ability: &str) -> String {
         match (self.problem, action.walker().color) {
             (Some(Problem::Chess), Some(color)) => {
-                format!("conjures {} {}", place(self.level(), action.entered()), name(&color))
+                tr!(
+                    "conjures {cell} {color}",
+                    cell = place(self.level(), action.entered()),
+                    color = problem_name(self.problem, &color)
+                )
             }
-            _ => format!("uses {}", name(ability)),
+            _ => tr!("uses {ability}", ability = name(ability)),
         }
     }
 
@@ -154,32 +165,40 @@ impl<'a> Narrator<'a> {
         const MOST: usize = 6;
         let carried = |kind| matches!(kind, HopKind::Ice | HopKind::Conveyor);
         let rides: Vec<_> = action.hops().chunk_by(|one, next| one.kind == next.kind && carried(one.kind)).collect();
-        let who = if self.problem == Some(Problem::Springs) { " him" } else { "" };
         let phrases = rides.iter().take(MOST).map(|ride| {
             let [from, to] = [ride[0].from, ride[ride.len() - 1].to].map(|cell| place(self.level(), cell));
             match ride[0].kind {
-                HopKind::Ice => format!("slides to {to}"),
-                HopKind::Conveyor => format!("is carried to {to}"),
-                HopKind::Portal => format!("the portal at {from} leads to {to}"),
-                kind => format!("the {kind} at {from} throws{who} to {to}"),
+                HopKind::Ice => tr!("slides to {to}", to),
+                HopKind::Conveyor => tr!("is carried to {to}", to),
+                HopKind::Portal => tr!("the portal at {from} leads to {to}", from, to),
+                _ if self.problem == Some(Problem::Springs) => tr!("the spring at {from} throws him to {to}", from, to),
+                kind => tr!("the {kind} at {from} throws to {to}", kind = CATALOGUE.get(&kind.to_string()), from, to),
             }
         });
-        phrases.chain((rides.len() > MOST).then(|| format!("and {} more", rides.len() - MOST))).collect()
+        phrases.chain((rides.len() > MOST).then(|| tr!("and {n} more", n = rides.len() - MOST))).collect()
     }
 
     fn strike(&self, cell: Cell) -> Result<String> {
         let first = self.solver.hot_windows(cell)?.iter().map(|window| window.from).min();
-        Ok(first.map_or("never hit".into(), |time| format!("hit at time {time}")))
+        Ok(first.map_or(tr!("never hit"), |time| tr!("hit at time {time}", time)))
     }
 
     fn coins(&self, action: ReplayedAction<'_>) -> Option<String> {
         let price = match action.cost().as_u64()? {
-            0 => "free".into(),
+            0 => tr!("free"),
             coins => count(coins, "coin"),
         };
         let color = self.level().tile(action.entered())?.color();
-        Some(color.map_or_else(|| price.clone(), |color| format!("onto {}, {price}", name(color))))
+        Some(color.map_or_else(
+            || price.clone(),
+            |color| tr!("onto {color}, {price}", color = problem_name(self.problem, color), price),
+        ))
     }
+}
+
+/// A name from a level. Those that a contest's reader made up are translated; a user's own are not.
+pub(crate) fn problem_name(problem: Option<Problem>, text: &str) -> String {
+    name(if problem.is_some() { CATALOGUE.get(text) } else { text })
 }
 
 fn walker_after(replay: &Replay, action: Option<usize>) -> Walker {
@@ -187,8 +206,8 @@ fn walker_after(replay: &Replay, action: Option<usize>) -> Walker {
 }
 
 fn keys_changed(before: &Walker, after: &Walker) -> Vec<String> {
-    let gained = after.keys.difference(&before.keys).map(|key| format!("takes the key {}", name(key)));
-    gained.chain(before.keys.difference(&after.keys).map(|key| format!("loses the key {}", name(key)))).collect()
+    let gained = after.keys.difference(&before.keys).map(|key| tr!("takes the key {key}", key = name(key)));
+    gained.chain(before.keys.difference(&after.keys).map(|key| tr!("loses the key {key}", key = name(key)))).collect()
 }
 
 /// The parts of an action's price that are not zero.
@@ -196,12 +215,12 @@ pub(crate) fn prices(action: ReplayedAction<'_>) -> Vec<String> {
     let prices = action.prices();
     let ability = action.ability().map(name).unwrap_or_default();
     let parts = [
-        ("tile", prices.tile),
-        ("turn", prices.turn),
-        ("colour change", prices.color_change),
-        (&ability, prices.ability),
-        ("hops", prices.hops),
-        ("wait", prices.wait),
+        (tr!("tile"), prices.tile),
+        (tr!("turn"), prices.turn),
+        (tr!("colour change"), prices.color_change),
+        (ability, prices.ability),
+        (tr!("hops"), prices.hops),
+        (tr!("wait"), prices.wait),
     ];
     parts
         .iter()

@@ -2,57 +2,56 @@
 
 use waygrid::{Directions, Level, Portal, Tile, Window};
 
-use super::words::{brief, count, name, place};
+use super::words::{brief, count, listed, name, place};
+use crate::{CATALOGUE, tr};
 
 /// A tile's rules, a line each.
 pub fn of_tile(level: &Level, tile: &Tile) -> String {
     if tile.is_wall() {
-        return "wall".into();
+        return tr!("wall");
     }
-    let named = |before: &str, value: Option<&str>| value.map(|value| format!("{before} {}", name(value)));
-    let ways = |verb: &str, ways: Directions| (ways != Directions::ALL).then(|| format!("{verb} {}", only(ways)));
+    let limited = |ways: Directions| (ways != Directions::ALL).then(|| only(ways));
     let lines = [
-        Some(format!("costs {}", brief(tile.cost()))),
-        tile.is_deadly().then(|| "deadly to enter".into()),
-        named("colour", tile.color()),
-        (tile.height() != 0.0).then(|| format!("height {}", brief(tile.height()))),
-        ways("entered", tile.entries()),
-        ways("left", tile.exits()),
-        tile.is_ice().then(|| "ice".into()),
-        tile.conveyor().map(|way| format!("conveyor going {way}")),
-        tile.spring().map(|power| format!("throws {}", count(power.into(), "cell"))),
+        Some(tr!("costs {cost}", cost = brief(tile.cost()))),
+        tile.is_deadly().then(|| tr!("deadly to enter")),
+        tile.color().map(|color| tr!("colour {color}", color = name(color))),
+        (tile.height() != 0.0).then(|| tr!("height {height}", height = brief(tile.height()))),
+        limited(tile.entries()).map(|ways| tr!("entered {ways}", ways)),
+        limited(tile.exits()).map(|ways| tr!("left {ways}", ways)),
+        tile.is_ice().then(|| tr!("ice")),
+        tile.conveyor().map(|way| tr!("conveyor going {way}", way = CATALOGUE.get(way.name()))),
+        tile.spring().map(|power| tr!("throws {cells}", cells = count(power.into(), "cell"))),
         tile.portal().map(|portal| of_portal(level, portal)),
-        named("gives the key", tile.key()),
-        named("takes away the key", tile.drop()),
-        named("door for the key", tile.door()),
-        named("needs", tile.needs()),
-        named("refills", tile.refills()),
+        tile.key().map(|key| tr!("gives the key {key}", key = name(key))),
+        tile.drop().map(|key| tr!("takes away the key {key}", key = name(key))),
+        tile.door().map(|key| tr!("door for the key {key}", key = name(key))),
+        tile.needs().map(|ability| tr!("needs {ability}", ability = name(ability))),
+        tile.refills().map(|ability| tr!("refills {ability}", ability = name(ability))),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 pub fn of_portal(level: &Level, portal: &Portal) -> String {
     match portal {
-        Portal::Named(pair) => format!("portal {}", name(pair)),
-        Portal::To(cell) => format!("portal to {}", place(level, *cell)),
-        _ => "portal".into(),
+        Portal::Named(pair) => tr!("portal {pair}", pair = name(pair)),
+        Portal::To(cell) => tr!("portal to {cell}", cell = place(level, *cell)),
+        _ => tr!("portal"),
     }
 }
 
 fn only(ways: Directions) -> String {
-    let names: Vec<_> = ways.iter().map(|way| way.name()).collect();
-    if names.is_empty() { "in no direction".into() } else { format!("only going {}", names.join(", ")) }
+    let names: Vec<_> = ways.iter().map(|way| CATALOGUE.get(way.name()).to_owned()).collect();
+    if names.is_empty() { tr!("in no direction") } else { tr!("only going {ways}", ways = listed(names)) }
 }
 
 /// `deadly at ticks 0–1, again every 4`.
 pub fn of_window(window: Window) -> String {
-    let ticks = match window.until {
-        None => return format!("deadly from tick {} on", window.from),
-        Some(until) if until == window.from + 1 => "tick",
-        Some(_) => "ticks",
+    let first = match window.until {
+        None => return tr!("deadly from tick {tick} on", tick = window.from),
+        Some(until) if until == window.from + 1 => tr!("deadly at tick {tick}", tick = window.from),
+        Some(_) => tr!("deadly at ticks {span}", span = span(window)),
     };
-    let again = window.every.map(|every| format!(", again every {every}")).unwrap_or_default();
-    format!("deadly at {ticks} {}{again}", span(window))
+    first + &window.every.map(|every| tr!(", again every {every}", every)).unwrap_or_default()
 }
 
 /// `5` for ever from then, `2–4`, or `0–1/4` with a period.
@@ -66,7 +65,7 @@ pub fn window_label(window: Window) -> String {
 
 fn span(Window { from, until, .. }: Window) -> String {
     match until {
-        Some(until) if until > from + 1 => format!("{from}–{}", until - 1),
+        Some(until) if until > from + 1 => tr!("{from}–{last}", from, last = until - 1),
         _ => from.to_string(),
     }
 }

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
+use unicode_width::UnicodeWidthStr;
 use waygrid::{Cell, Level};
+
+use crate::{CATALOGUE, tr};
 
 /// Text that cannot move a terminal's cursor, restyle it or reorder what follows. One character stands for each
 /// that could, so columns stay where they were.
@@ -25,9 +28,26 @@ pub fn place(level: &Level, cell: Cell) -> String {
     format!("({first}, {second})")
 }
 
-/// `1 tick`, `2 ticks`.
+/// `1 tick`, `2 ticks`. The catalogue has the plural, as `{n} ticks`.
 pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let plural = format!("{{n}} {noun}s");
+    let is_singular = number == 1 && CATALOGUE.get(&plural) == plural;
+    if is_singular { format!("1 {noun}") } else { CATALOGUE.fill(&plural, &[("n", &number)]) }
+}
+
+/// `a, b, c`.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(&tr!(", "))
+}
+
+/// The blanks that fill a text out to this many columns of a terminal.
+pub fn padding(text: &str, columns: usize) -> String {
+    " ".repeat(columns.saturating_sub(self::columns(text)))
+}
+
+/// The columns of a terminal that a text takes.
+pub fn columns(text: &str) -> usize {
+    text.width()
 }
 
 /// A number to twelve significant digits, which hides the noise of summing; a whole one in full.
@@ -70,7 +90,7 @@ pub fn shortened(text: &str, most: usize) -> String {
     if text.chars().nth(most).is_none() {
         return text.to_owned();
     }
-    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
+    text.chars().take(most.saturating_sub(1)).collect::<String>() + &tr!("…")
 }
 
 /// Text that stays text in XML and HTML.
