@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::contest;
 use super::format::Format;
+use super::grids::moving_ai;
 use super::import::Legend;
 use super::table::{Table, decimal};
 use super::text::{decode, decode_plain, locate};
-use super::{contest, moving_ai};
 use crate::error::{Error, Result};
 
 /// Enough of a file to know it by.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::format::Format;
+use super::grids::{csv, maze, moving_ai};
 use super::import::{Context, Import, Legend};
 use super::level_file::{self, Sheet};
 use super::links::Links;
@@ -12,7 +13,7 @@ use super::queries::{self, QueryLine};
 use super::route_file::{self, WrittenRoute};
 use super::source::Source;
 use super::text::{decode, decode_plain, quoted};
-use super::{contest, cost_grid, detect, maze, moving_ai};
+use super::{contest, detect};
 use crate::error::{Diagnostic, Error, Result, Site};
 use crate::level::{Level, Steps};
 use crate::limits::Limits;
@@ -215,7 +216,7 @@ impl Reader {
         match format {
             Format::Level => finish(level_file::read(&Sheet::parse(&decode(bytes)?, &self.limits)?, context)?),
             Format::Maze => finish(maze::read(&decode(bytes)?, context)?),
-            Format::Csv => finish(cost_grid::read(&decode_plain(bytes)?, context)?),
+            Format::Csv => finish(csv::read(&decode_plain(bytes)?, context)?),
             Format::MovingAi => finish(moving_ai::read(&decode(bytes)?, context)?),
             Format::Meteor | Format::Chess | Format::Springs => {
                 finish(Import::new(contest::read(format, bytes, &self.limits, self.strict)?))

@@ -2,8 +2,6 @@
 
 #[cfg(feature = "ldtk")]
 pub(super) mod ldtk;
-#[cfg(feature = "ldtk")]
-mod ldtk_file;
 // Either editor alone uses only part of it.
 #[cfg_attr(not(all(feature = "tiled", feature = "ldtk")), allow(dead_code))]
 mod rules;

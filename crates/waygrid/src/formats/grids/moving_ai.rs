@@ -1,9 +1,9 @@
 //! The maps of the Moving AI benchmarks: a short header, then rows of terrain.
 
-use super::import::{Context, Import};
-use super::picture;
-use super::text::{before_closing_fence, counted, end_of, locate, plain, quoted, span_in};
 use crate::error::{Error, Result};
+use crate::formats::import::{Context, Import};
+use crate::formats::picture;
+use crate::formats::text::{before_closing_fence, counted, end_of, locate, plain, quoted, span_in};
 use crate::level::{Steps, Tile};
 
 fn terrain(character: char) -> Option<Tile> {
@@ -15,7 +15,7 @@ fn terrain(character: char) -> Option<Tile> {
 }
 
 /// Whether the text has the header.
-pub(super) fn has_header(text: &str) -> bool {
+pub(in crate::formats) fn has_header(text: &str) -> bool {
     let starts = |word| head(text).any(|line| keyword(line) == word);
     starts("height") && starts("width") && (starts("map") || starts("type"))
 }
@@ -28,7 +28,7 @@ fn keyword(line: &str) -> String {
     line.split_whitespace().next().unwrap_or("").chars().take(8).filter_map(plain).collect::<String>().to_lowercase()
 }
 
-pub(super) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>> {
+pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>> {
     let header_line = |word: &str| {
         let is_it = |line: &&str| keyword(line) == word && line.split_whitespace().count() <= 2;
         head(text).find(is_it).map(str::trim).ok_or_else(|| {

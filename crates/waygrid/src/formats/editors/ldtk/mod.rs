@@ -1,12 +1,14 @@
 //! LDtk projects: IntGrid values, tagged tiles and entities, level by level.
 
+mod file;
+
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::ldtk_file::{self as file, Entity, Layer, Level};
+use self::file::{Entity, Layer, Level};
 use super::rules::{Brush, Canvas, Interpreter, Kind, Property, Shape, Stroke, Thing, Turn, cell_of};
 use crate::error::{Error, Result};
 use crate::formats::import::Import;

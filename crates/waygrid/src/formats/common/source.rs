@@ -53,7 +53,7 @@ impl<'a> Source<'a> {
     }
 
     /// Hands the bytes and the name to `read`, and names the file in its error.
-    pub(super) fn read_with<T>(
+    pub(in crate::formats) fn read_with<T>(
         self,
         limits: &Limits,
         read: impl FnOnce(&[u8], Option<&Path>) -> Result<T>,

@@ -1,9 +1,9 @@
 //! A table of costs, a cell a field, in which `#` or `inf` is a wall.
 
-use super::import::{Context, Import};
-use super::table::{Row, Table, decimal, might_part_thousands};
-use super::text::{counted, is_decoration, locate, quoted, skipped_title};
 use crate::error::{Diagnostic, Error, Result, Site};
+use crate::formats::import::{Context, Import};
+use crate::formats::table::{Row, Table, decimal, might_part_thousands};
+use crate::formats::text::{counted, is_decoration, locate, quoted, skipped_title};
 use crate::level::{Cell, Draft, Grid, Tile};
 
 enum Field {
@@ -18,7 +18,7 @@ struct Costs<'a> {
     context: Context<'a>,
 }
 
-pub(super) fn read<'a>(text: &'a str, context: Context<'a>) -> Result<Import<'a>> {
+pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'a>) -> Result<Import<'a>> {
     let costs = Costs { text, table: Table::new(text), context };
     let mut rows: Vec<Row> = costs.table.rows().collect();
     let headings =

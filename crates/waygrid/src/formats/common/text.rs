@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::error::{Error, Location, Result};
 
 /// The text of a file in any usual encoding, with `\n` ending its lines and no marks before or after it.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(in crate::formats) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let mut text = match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(not_text("the file is in UTF-32")),
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => from_utf16(bytes, u16::from_le_bytes)?,
@@ -46,7 +46,7 @@ fn not_text(message: &str) -> Error {
 }
 
 /// The ASCII character that a web page or an East Asian keyboard wrote in another form; `None` if it is invisible.
-pub(super) fn plain(character: char) -> Option<char> {
+pub(in crate::formats) fn plain(character: char) -> Option<char> {
     match character {
         '\0'..='\x7F' => Some(character),
         '\u{FF01}'..='\u{FF5E}' => char::from_u32(character as u32 - 0xFEE0),
@@ -59,46 +59,46 @@ pub(super) fn plain(character: char) -> Option<char> {
 }
 
 /// [`decode`] for formats made of numbers and words, in which every character can be made [`plain`].
-pub(super) fn decode_plain(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(in crate::formats) fn decode_plain(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = decode(bytes)?;
     Ok(if text.is_ascii() { text } else { text.chars().filter_map(plain).collect() })
 }
 
 /// The text before the Markdown fence that closes it, if one does.
-pub(super) fn before_closing_fence(text: &str) -> &str {
+pub(in crate::formats) fn before_closing_fence(text: &str) -> &str {
     text.trim_end().strip_suffix("```").unwrap_or(text)
 }
 
 /// Whether a line above the data opens a Markdown fence or underlines a title.
-pub(super) fn is_decoration(line: &str) -> bool {
+pub(in crate::formats) fn is_decoration(line: &str) -> bool {
     let line = line.trim();
     line.starts_with("```") || line.len() >= 3 && line.bytes().all(|byte| matches!(byte, b'-' | b'='))
 }
 
 /// The note that a line was taken for a title, in formats where it might have been meant as data.
-pub(super) fn skipped_title(text: &str, line: &str) -> String {
+pub(in crate::formats) fn skipped_title(text: &str, line: &str) -> String {
     format!("line {} was skipped as a heading: {}", locate(text, line).line, quoted(line.trim()))
 }
 
 /// The bytes that `part`, a slice of `text`, takes up in it.
-pub(super) fn span_in(text: &str, part: &str) -> Range<usize> {
+pub(in crate::formats) fn span_in(text: &str, part: &str) -> Range<usize> {
     let start = (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize).min(text.len());
     start..(start + part.len()).min(text.len())
 }
 
 /// The place of `part`, a slice of `text`.
-pub(super) fn locate(text: &str, part: &str) -> Location {
+pub(in crate::formats) fn locate(text: &str, part: &str) -> Location {
     Location::of(text, span_in(text, part))
 }
 
 /// The empty slice just after the last visible character, for pointing at what is missing.
-pub(super) fn end_of(text: &str) -> &str {
+pub(in crate::formats) fn end_of(text: &str) -> &str {
     let end = text.trim_end().len();
     &text[end..end]
 }
 
 /// A user's text in backticks, short and with nothing in it that a terminal would obey.
-pub(super) fn quoted(text: &str) -> String {
+pub(in crate::formats) fn quoted(text: &str) -> String {
     const MOST: usize = 40;
     let mut shown = String::from("`");
     for character in text.chars().take(MOST) {
@@ -108,12 +108,12 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// "1 row" or "2 rows".
-pub(super) fn counted(count: u64, noun: &str) -> String {
+pub(in crate::formats) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A message of serde's, without the names of Rust's types.
-pub(super) fn in_plain_words(message: &str) -> String {
+pub(in crate::formats) fn in_plain_words(message: &str) -> String {
     let message = message.replace("missing field", "missing key");
     let mismatch = message.strip_prefix("invalid type: ").or_else(|| message.strip_prefix("invalid value: "));
     let Some((found, expected)) = mismatch.and_then(|rest| rest.rsplit_once(", expected ")) else { return message };

@@ -1,12 +1,12 @@
 //! A bare text maze: the built-in map characters, and spaces inside a row as floor.
 
-use super::import::{Context, Import};
-use super::picture;
-use super::text::{before_closing_fence, is_decoration, locate, plain, skipped_title};
 use crate::error::{Diagnostic, Error, Result};
+use crate::formats::import::{Context, Import};
+use crate::formats::picture;
+use crate::formats::text::{before_closing_fence, is_decoration, locate, plain, skipped_title};
 use crate::level::Tile;
 
-pub(super) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>> {
+pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>> {
     let tile_of = |character| {
         let built_in = || Tile::built_in(if character == ' ' { '.' } else { character });
         context.legend.get(&character).cloned().or_else(built_in)

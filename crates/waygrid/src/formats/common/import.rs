@@ -7,22 +7,22 @@ use crate::level::{Draft, Tile};
 use crate::limits::Limits;
 
 /// The tiles that a `[tiles]` table gives to characters.
-pub(super) type Legend = FxHashMap<char, Tile>;
+pub(in crate::formats) type Legend = FxHashMap<char, Tile>;
 
 /// Finds a part of the level in the file. It runs only for an error or a warning.
-pub(super) type Locator<'a> = Box<dyn Fn(&Site) -> Option<Location> + 'a>;
+pub(in crate::formats) type Locator<'a> = Box<dyn Fn(&Site) -> Option<Location> + 'a>;
 
 type Characters<'a> = Box<dyn Fn(u32, u32) -> Option<char> + 'a>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
+pub(in crate::formats) struct Context<'a> {
     pub limits: &'a Limits,
     /// The rules file's characters, which win over the format's own.
     pub legend: &'a Legend,
 }
 
 /// A level as its file gave it, before rules are laid over it and it is checked.
-pub(super) struct Import<'a> {
+pub(in crate::formats) struct Import<'a> {
     pub draft: Draft,
     pub warnings: Vec<Diagnostic>,
     pub notes: Vec<String>,

@@ -7,7 +7,7 @@ use crate::level::{Draft, Grid, Tile, grid_from_rows};
 use crate::limits::Limits;
 
 /// The lines that draw a map, without the blank lines round them, or between them if the text is double-spaced.
-pub(super) fn drawn_lines(text: &str, is_blank: impl Fn(&str) -> bool) -> Vec<&str> {
+pub(in crate::formats) fn drawn_lines(text: &str, is_blank: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut lines: Vec<&str> = text.lines().skip_while(|line| is_blank(line)).collect();
     while lines.pop_if(|line| is_blank(line)).is_some() {}
     if lines.len() > 3 && lines.iter().skip(1).step_by(2).all(|line| line.is_empty()) {
@@ -17,7 +17,7 @@ pub(super) fn drawn_lines(text: &str, is_blank: impl Fn(&str) -> bool) -> Vec<&s
 }
 
 /// Cuts off the indent that all rows share, and the blanks that reach past the longest row.
-pub(super) fn trim_margins(rows: &mut [&str]) {
+pub(in crate::formats) fn trim_margins(rows: &mut [&str]) {
     let is_margin = |character: char| plain(character).is_none_or(char::is_whitespace);
     if !rows.iter().any(|row| row.starts_with(is_margin) || row.ends_with(is_margin)) {
         return;
@@ -31,7 +31,12 @@ pub(super) fn trim_margins(rows: &mut [&str]) {
 }
 
 /// The grid that the rows draw. A character with no tile of its own may stand for its ASCII form.
-pub(super) fn grid(rows: &[&str], tile_of: impl Fn(char) -> Option<Tile>, help: &str, limits: &Limits) -> Result<Grid> {
+pub(in crate::formats) fn grid(
+    rows: &[&str],
+    tile_of: impl Fn(char) -> Option<Tile>,
+    help: &str,
+    limits: &Limits,
+) -> Result<Grid> {
     let legend = |character| tile_of(character).or_else(|| tile_of(plain(character)?));
     grid_from_rows(rows, legend, limits).map_err(|error| match error.diagnostic().site {
         Some(Site::Tile { x, y, .. }) if character_at(rows, x, y).is_some_and(|found| legend(found).is_none()) => {
@@ -42,7 +47,7 @@ pub(super) fn grid(rows: &[&str], tile_of: impl Fn(char) -> Option<Tile>, help: 
 }
 
 /// The text of a cell; past the end of its row, the empty text there.
-pub(super) fn cell_text<'a>(rows: &[&'a str], x: u32, y: u32) -> Option<&'a str> {
+pub(in crate::formats) fn cell_text<'a>(rows: &[&'a str], x: u32, y: u32) -> Option<&'a str> {
     let row = *rows.get(y as usize)?;
     Some(match row.char_indices().nth(x as usize) {
         Some((offset, character)) => &row[offset..offset + character.len_utf8()],
@@ -50,12 +55,12 @@ pub(super) fn cell_text<'a>(rows: &[&'a str], x: u32, y: u32) -> Option<&'a str>
     })
 }
 
-pub(super) fn character_at(rows: &[&str], x: u32, y: u32) -> Option<char> {
+pub(in crate::formats) fn character_at(rows: &[&str], x: u32, y: u32) -> Option<char> {
     cell_text(rows, x, y)?.chars().next()
 }
 
 /// The level that rows, which are slices of `text`, draw with no rules.
-pub(super) fn import<'a>(
+pub(in crate::formats) fn import<'a>(
     text: &'a str,
     rows: Vec<&'a str>,
     tile_of: impl Fn(char) -> Option<Tile>,

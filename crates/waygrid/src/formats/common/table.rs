@@ -4,7 +4,7 @@
 use super::text::before_closing_fence;
 
 #[derive(Clone, Copy)]
-pub(super) struct Table<'a> {
+pub(in crate::formats) struct Table<'a> {
     text: &'a str,
     /// A space stands for any run of blanks.
     separator: u8,
@@ -12,7 +12,7 @@ pub(super) struct Table<'a> {
 
 /// A row that is not empty.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(in crate::formats) struct Row<'a> {
     /// From 1.
     pub number: usize,
     pub text: &'a str,
@@ -68,7 +68,7 @@ impl<'a> Row<'a> {
 }
 
 /// A number written with a decimal point or a decimal comma.
-pub(super) fn decimal(field: &str) -> Option<f64> {
+pub(in crate::formats) fn decimal(field: &str) -> Option<f64> {
     if !field.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
@@ -76,7 +76,7 @@ pub(super) fn decimal(field: &str) -> Option<f64> {
 }
 
 /// Whether a number's mark might as well part thousands, as in `1,250`.
-pub(super) fn might_part_thousands(field: &str, mark: char) -> bool {
+pub(in crate::formats) fn might_part_thousands(field: &str, mark: char) -> bool {
     field.split_once(mark).is_some_and(|(whole, rest)| {
         (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3 && !rest.contains(['e', 'E'])
     })

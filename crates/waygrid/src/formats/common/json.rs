@@ -6,7 +6,7 @@ use super::text::{in_plain_words, span_in};
 use crate::error::{Error, Limit, Location, Result};
 
 /// Parses `json`, a slice of `text`.
-pub(super) fn parse<'a, T: Deserialize<'a>>(text: &str, json: &'a str) -> Result<T> {
+pub(in crate::formats) fn parse<'a, T: Deserialize<'a>>(text: &str, json: &'a str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| {
         let above: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let offset = (span_in(text, json).start + above + error.column().saturating_sub(1)).min(text.len());
@@ -24,7 +24,7 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(text: &str, json: &'a str) -> Result
 
 /// Parses a whole file, passing over a title or a Markdown fence round the braces.
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
-pub(super) fn parse_document<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+pub(in crate::formats) fn parse_document<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
     let json = super::text::before_closing_fence(&text[text.find('{').unwrap_or(0)..]);
     // Text from a web page may have odd blanks between its tokens.
     parse(text, json).or_else(|error| {

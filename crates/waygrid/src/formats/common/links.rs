@@ -7,7 +7,7 @@ use super::source::Source;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 
-pub(super) struct Links<'a> {
+pub(in crate::formats) struct Links<'a> {
     /// The folder of the file that was asked for.
     folder: &'a Path,
     limits: &'a Limits,
