@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use waygrid::{Cell, Format, Level, Query, Reader, Source, Step, Steps, Tile};
+use waygrid::{Cell, Format, Level, Loaded, Query, Reader, Route, Source, Step, Steps, Tile};
 use waygrid_draw::Problem;
 use waygrid_draw::words::place;
 
@@ -31,6 +31,15 @@ pub struct LevelFlags {
     /// End here, in the level's own coordinates; repeat to offer several cells
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = label)]
     pub to: Vec<[f64; 2]>,
+    /// The character or number that is a wall, as in --wall 1; other unknown characters are then floor. Can be repeated
+    #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
+    pub wall: Vec<String>,
+    /// The character or number that is a start, in place of S. Can be repeated
+    #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
+    pub start: Vec<String>,
+    /// The character or number that is a goal, in place of G. Can be repeated
+    #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
+    pub goal: Vec<String>,
     /// four, eight, knight, or leaps such as "1,2 -1,2"
     #[arg(long, allow_hyphen_values = true, value_parser = steps)]
     pub steps: Option<Steps>,
@@ -55,6 +64,26 @@ pub struct Input {
     pub title: String,
     /// For the route and query files that go with the level.
     pub reader: Reader,
+    pub origin: Origin,
+}
+
+/// The file as it was read, kept for the formats that have more to say once a query or a route is known.
+pub struct Origin(Option<Loaded>);
+
+impl Origin {
+    /// See [`Loaded::afloat`].
+    pub fn afloat(&self, starts: impl IntoIterator<Item = Cell>) -> Option<Level> {
+        self.0.as_ref()?.afloat(starts)
+    }
+
+    /// Prints [`Loaded::route_warning`].
+    pub fn warn_of(&self, route: Option<&Route>) {
+        self.0
+            .iter()
+            .zip(route)
+            .filter_map(|(loaded, route)| loaded.route_warning(route))
+            .for_each(|it| diagnostics::warning(&it));
+    }
 }
 
 impl Input {
@@ -99,14 +128,16 @@ impl LevelFlags {
         let loaded = reader.read(source(path))?;
         loaded.notes.iter().for_each(|note| diagnostics::note(note));
         loaded.warnings.iter().for_each(diagnostics::warning);
+        let origin = Origin(matches!(loaded.format, Format::Image | Format::MovingAi).then(|| loaded.clone()));
         files.extend(loaded.files);
-        let level = loaded.level;
+        let starts = self.from.iter().filter_map(|&label| loaded.level.locate(label));
+        let level = origin.afloat(starts).unwrap_or(loaded.level);
         let file_name = path.file_name().filter(|_| path != "-").map(|name| name.to_string_lossy().into_owned());
         let title = file_name.into_iter().chain(loaded.name).collect::<Vec<_>>().join(": ");
-        Ok(Input { query: self.query(&level)?, level, format: loaded.format, files, title, reader })
+        Ok(Input { query: self.query(&level)?, level, format: loaded.format, files, title, reader, origin })
     }
 
-    /// The reader that `--format`, `--rules`, `--level`, `--steps`, `--corners` and the limits make.
+    /// The reader that `--format`, `--rules`, `--level`, the marks, `--steps`, `--corners` and the limits make.
     pub fn reader(&self) -> waygrid::Result<Reader> {
         let mut reader = Reader::new().with_limits(self.limits.limits());
         if let Some(format) = self.format {
@@ -115,6 +146,9 @@ impl LevelFlags {
         if let Some(name) = &self.level_name {
             reader = reader.with_level(name);
         }
+        reader = self.wall.iter().fold(reader, Reader::with_wall);
+        reader = self.start.iter().fold(reader, Reader::with_start);
+        reader = self.goal.iter().fold(reader, Reader::with_goal);
         if let Some(steps) = &self.steps {
             reader = reader.with_steps(steps.clone());
         }

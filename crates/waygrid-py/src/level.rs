@@ -52,13 +52,14 @@ pub struct Reader {
 #[pymethods]
 impl Reader {
     #[new]
-    #[pyo3(signature = (limits, *, format = None, level = None, rules_file = None, keywords = ""))]
+    #[pyo3(signature = (limits, *, format = None, level = None, rules_file = None, keywords = "", marks = Default::default()))]
     fn new(
         limits: BTreeMap<String, u64>,
         format: Option<&str>,
         level: Option<&str>,
         rules_file: Option<PathBuf>,
         keywords: &str,
+        marks: [Vec<String>; 3],
     ) -> PyResult<Self> {
         let limits =
             limits.iter().try_fold(Limits::default(), |limits, (name, &most)| with_limit(limits, name, most))?;
@@ -69,6 +70,10 @@ impl Reader {
         if let Some(name) = level {
             reader = reader.with_level(name);
         }
+        let [walls, starts, goals] = marks;
+        reader = walls.iter().fold(reader, waygrid::Reader::with_wall);
+        reader = starts.iter().fold(reader, waygrid::Reader::with_start);
+        reader = goals.iter().fold(reader, waygrid::Reader::with_goal);
         let written = (!keywords.is_empty()).then(|| Source::bytes(keywords).with_name(KEYWORDS));
         if let Some(rules) = rules_file.map(Source::path).or(written) {
             reader = reader.with_rules(rules).map_err(exception)?;

@@ -109,3 +109,10 @@ def test_a_warning_points_at_the_caller():
     with pytest.warns(waygrid.LevelWarning, match="brass") as caught:
         Level(map="SDG", tiles={"D": {"door": "brass"}})
     assert caught[0].filename == __file__
+
+
+def test_marks_name_walls_starts_and_goals():
+    assert Level.parse("@X$\no*o\nooo", wall=["X", "*"], start="@", goal=["$"]).solve().cost == 6
+    assert Level.parse("[[0, -1, 0], [0, 0, 0]]", wall=-1, start=(0, 0), goal=[2, 0]).solve().cost == 4
+    with pytest.raises(InputError, match="--wall"):
+        Level.parse("[[0, 1], [0, 0]]")

@@ -86,7 +86,8 @@ pub fn run(args: &Args) -> Finished {
     };
     let queries: Vec<Query> =
         lines.iter().filter_map(|line| line.query.as_ref().ok().cloned()).map(with_budget).collect();
-    let (mut solver, began) = (Solver::new(input.level), Instant::now());
+    let afloat = input.origin.afloat(queries.iter().flat_map(|query| query.starts.iter().copied()));
+    let (mut solver, began) = (Solver::new(afloat.unwrap_or(input.level)), Instant::now());
     if args.prepare {
         solver.prepare();
     }

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from numbers import Real
 
 from numpy.typing import ArrayLike
 
@@ -64,15 +65,20 @@ class Level:
         """Reads a file in any format that the command reads, and lays a rules file or keyword rules over it.
 
         `format` names one that is not detected, and `level` picks from a file that holds several.
+        `wall` names the character or number that is a wall, or a list of them. So do `start` and `goal`, when given
+        a string, a number or a list of strings in place of cells.
         """
-        return wrap(_warned(_reader(limits, rules, format, level, rules_file).file(path)))
+        marks = _take_marks(rules)
+        return wrap(_warned(_reader(limits, rules, format, level, rules_file, marks).file(path)))
 
     @staticmethod
     def parse(
         text: str | bytes, *, format: str | None = None, limits: Mapping[str, int] | None = None, **rules: object
     ) -> Level:
         """Like `open`, for a file's content."""
-        return wrap(_warned(_reader(limits, rules, format).text(text.encode() if isinstance(text, str) else text)))
+        marks = _take_marks(rules)
+        reader = _reader(limits, rules, format, marks=marks)
+        return wrap(_warned(reader.text(text.encode() if isinstance(text, str) else text)))
 
     @property
     def width(self) -> int:
@@ -118,17 +124,35 @@ def _written(rules: Mapping[str, object]) -> str:
     return _toml.document(rules if goal is None or isinstance(goal, Mapping) else {**rules, "goal": {"at": goal}})
 
 
+def _take_marks(rules: dict[str, object]) -> list[list[str]]:
+    """Takes out the keywords that name what stands for walls, starts and goals. A list of numbers may be a cell."""
+
+    def take(key: str) -> list[str]:
+        value = rules.get(key)
+        marks = list(value) if isinstance(value, list | tuple | set) else [value]
+        may_be_cells = key != "wall" and not isinstance(value, Real)
+        if not marks or not all(isinstance(mark, str if may_be_cells else (str, Real)) for mark in marks):
+            return []
+        del rules[key]
+        return [str(mark) for mark in marks]
+
+    return [take("wall"), take("start"), take("goal")]
+
+
 def _reader(
     limits: Mapping[str, int] | None,
     rules: Mapping[str, object],
     format: str | None = None,
     level: str | None = None,
     rules_file: str | os.PathLike[str] | None = None,
+    marks: Sequence[Sequence[str]] = ((), (), ()),
 ) -> _native.Reader:
     keywords = _written(rules)
     if keywords and rules_file is not None:
         raise TypeError("give `rules_file` or rules as keywords, not both")
-    return _native.Reader(dict(limits or {}), format=format, level=level, rules_file=rules_file, keywords=keywords)
+    return _native.Reader(
+        dict(limits or {}), format=format, level=level, rules_file=rules_file, keywords=keywords, marks=marks
+    )
 
 
 def _warned(level: _native.Level) -> _native.Level:

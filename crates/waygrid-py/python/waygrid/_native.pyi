@@ -1,4 +1,5 @@
 import os
+from collections.abc import Sequence
 from typing import TypeAlias, final
 
 import numpy as np
@@ -57,6 +58,7 @@ class Reader:
         level: str | None = None,
         rules_file: str | os.PathLike[str] | None = None,
         keywords: str = "",
+        marks: Sequence[Sequence[str]] = ...,
     ) -> Reader: ...
     def file(self, path: str | os.PathLike[str]) -> Level: ...
     def text(self, text: bytes) -> Level: ...

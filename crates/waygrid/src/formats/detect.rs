@@ -5,50 +5,92 @@ use std::path::Path;
 
 use super::contest;
 use super::format::Format;
-use super::grids::moving_ai;
-use super::import::Legend;
+use super::grids::csv::{self, Likeness};
+use super::grids::{is_line, list, moving_ai, npy};
+use super::import::Context;
 use super::table::{Table, decimal};
-use super::text::{decode, decode_plain, locate};
+use super::text::{before_closing_fence, decode, decode_plain, locate};
 use crate::error::{Error, Result};
 
 /// Enough of a file to know it by.
 const HEAD: usize = 1 << 16;
 
-pub(super) fn detect(bytes: &[u8], name: Option<&Path>, legend: &Legend) -> Result<Format> {
+pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) -> Result<Format> {
     if let Some(format) = extension(name).and_then(|extension| Format::from_extension(&extension)) {
         return Ok(format);
     }
     if is_image(bytes) {
         return Ok(Format::Image);
     }
-    let text = decode_plain(bytes)?;
-    if let Some(format) = by_keywords(&text) {
-        return Ok(format);
+    if bytes.starts_with(npy::MAGIC) {
+        return Ok(Format::Npy);
     }
-    if let Some(problem) = contest::guess(&text) {
-        return Err(Error::invalid(format!("this looks like an input of the contest problem `{problem}`"))
-            .with_help(format!("add `--format {problem}`, or run `waygrid judge {problem}`")));
+    let text = decode_plain(bytes)?;
+    if let Some(format) = by_keywords(&text, context) {
+        return Ok(format);
     }
     if text.trim_start().starts_with("version") {
         return Err(Error::invalid("this looks like a Moving AI scenario, which holds queries and no map")
             .with_help("run `waygrid batch MAP SCENARIO`"));
     }
-    let table = Table::new(&text);
-    let separator = char::from(table.separator());
-    if separator != ' ' && !legend.contains_key(&separator) && separator != '|' {
-        return Ok(Format::Csv);
+    let separator = char::from(Table::new(&text).separator());
+    match separator {
+        '|' => maze_unless_numbers(&text, '|', context),
+        _ => by_layout(&text, if context.legend.contains_key(&separator) { ' ' } else { separator }, context),
     }
-    let is_numbers = |line: &&str| line.split_whitespace().all(|word| decimal(word).is_some() || word == "inf");
-    let is_title = |line: &&str| line.contains(char::is_lowercase) && !is_numbers(line);
-    let mut data = text.lines().map(str::trim).skip_while(|line| line.is_empty() || is_title(line));
-    match data.clone().find(|line| line.contains(' ')) {
-        Some(line) if data.all(|line| is_numbers(&line)) => {
-            Err(Error::invalid("numbers parted by spaces could be a table of costs, a maze or a contest input")
-                .with_help("say which with `--format`: csv, maze, meteor, chess or springs")
-                .at(locate(&text, line)))
+}
+
+/// Tells tables, mazes and contest inputs apart.
+fn by_layout(text: &str, separator: char, context: Context<'_>) -> Result<Format> {
+    let has_marks = !context.marks.is_empty();
+    let has_gaps = separator == ' ' && text.trim().contains(' ');
+    let problem = contest::guess(text);
+    let likeness = if has_gaps || problem.is_some() { csv::likeness(text, context) } else { Likeness::None };
+    let is_bits = || text.lines().skip(1).flat_map(str::split_whitespace).all(|word| matches!(word, "0" | "1"));
+    match problem {
+        Some(problem) if likeness != Likeness::Sized || !has_marks && !is_bits() => {
+            let other =
+                if likeness == Likeness::Sized { "; for a grid under its size, use `--format sized`" } else { "" };
+            Err(Error::invalid(format!("this looks like an input of the contest problem `{problem}`"))
+                .with_help(format!("add `--format {problem}`, or run `waygrid judge {problem}`{other}")))
         }
+        _ if likeness == Likeness::Sized => Ok(Format::Sized),
+        _ if separator != ' ' => Ok(Format::Csv),
+        // Spaces only part the cells if something else is floor.
+        _ if likeness == Likeness::Rectangle && has_marks && csv::has_floor(text, context) => Ok(Format::Csv),
+        _ if likeness == Likeness::Rectangle && !has_marks && !is_even(text) => Err(ambiguous(text, text.trim_start())),
+        _ => maze_unless_numbers(text, ' ', context),
+    }
+}
+
+/// Whether numbers and spaces make rows of one length, with no minus sign, as those of a maze would.
+fn is_even(text: &str) -> bool {
+    let mut rows = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.contains(char::is_lowercase));
+    let is_long_number = |word: &str| word.len() > 1 && decimal(word).is_some();
+    !text.split_whitespace().any(is_long_number)
+        || rows.clone().next().is_none_or(|first| rows.all(|row| row.len() == first.len() && !row.contains('-')))
+}
+
+fn maze_unless_numbers(text: &str, separator: char, context: Context<'_>) -> Result<Format> {
+    let is_number = |word: &str| word.trim_matches('-').is_empty() || decimal(word).is_some() || word == "inf";
+    let is_numbers = |line: &&str| line.split([' ', '\t', separator]).all(is_number);
+    let is_title = |line: &&str| line.contains(char::is_lowercase) && !is_numbers(line);
+    let data = text.lines().map(str::trim).skip_while(|line| line.is_empty() || is_title(line));
+    // The first line may give the size of a maze of digits.
+    let mut rows = data.clone().skip(usize::from(data.clone().nth(1).is_some_and(|line| !line.contains(separator))));
+    let is_maze = separator == ' ' && !context.marks.walls.is_empty() || context.legend.contains_key(&'|');
+    match rows.find(|line| line.contains(separator) && line.contains(char::is_numeric)) {
+        Some(line) if !is_maze && data.clone().all(|line| is_numbers(&line)) => Err(ambiguous(text, line)),
         _ => Ok(Format::Maze),
     }
+}
+
+fn ambiguous(text: &str, line: &str) -> Error {
+    Error::invalid("numbers parted like this could be a table of costs, a maze or a contest input")
+        .with_help(
+            "say which with `--format`: csv, sized, maze, meteor, chess or springs; or name the walls with `--wall`",
+        )
+        .at(locate(text, line))
 }
 
 fn extension(name: Option<&Path>) -> Option<String> {
@@ -56,7 +98,20 @@ fn extension(name: Option<&Path>) -> Option<String> {
 }
 
 fn is_image(bytes: &[u8]) -> bool {
-    matches!(bytes, [0x89, b'P', b'N', b'G', ..] | [b'P', b'2' | b'5', b'\n' | b'\r' | b' ' | b'\t', ..])
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => true,
+        [b'P', b'2' | b'5', b'\n' | b'\r' | b' ' | b'\t', ..] => true,
+        // A maze may have a title such as `P1`.
+        [b'P', b'1'..=b'7', b'\n' | b'\r' | b' ' | b'\t', rest @ ..] => {
+            let words = rest
+                .split(|&byte| byte == b'\n')
+                .filter(|line| !line.starts_with(b"#"))
+                .flat_map(|line| line.split(u8::is_ascii_whitespace));
+            let is_header = |word: &[u8]| word == b"WIDTH" || word.iter().all(u8::is_ascii_digit);
+            words.filter(|word| !word.is_empty()).take(2).filter(|word| is_header(word)).count() == 2
+        }
+        _ => bytes.starts_with(b"GIF87a") || bytes.starts_with(b"GIF89a"),
+    }
 }
 
 fn first_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -65,32 +120,57 @@ fn first_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Whether a line gives one of these keys a value, with `mark` between them.
 fn sets(line: &str, keys: &[&str], mark: char) -> bool {
-    line.split_once(mark).is_some_and(|(key, _)| keys.contains(&key.trim().trim_matches('"')))
+    line.split_once(mark).is_some_and(|(key, _)| keys.contains(&key.trim().trim_matches(['"', '\''])))
 }
 
-fn by_keywords(text: &str) -> Option<Format> {
+fn by_keywords(text: &str, context: Context<'_>) -> Option<Format> {
     let is_toml = |line: &str| {
         let is_header = line.starts_with('[') && line.ends_with(']') && line.contains(char::is_lowercase);
         sets(line, &["version", "map", "size", "start"], '=') || line.contains("'''") || is_header
     };
-    match text.trim_start().as_bytes() {
+    let has_key = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
+    let is_object = text.trim_start().starts_with('{') && (text.contains("\":") || text.contains("\" :"));
+    match () {
         _ if first_lines(text).take(9).any(|line| line.starts_with("<?xml") || line.starts_with("<map ")) => {
             Some(Format::Tiled)
         }
-        [b'{', ..] if text.contains("\"jsonVersion\"") || text.contains("\"layerInstances\"") => Some(Format::Ldtk),
-        [b'{', ..] if text.contains("\":") || text.contains("\" :") => Some(Format::Tiled),
+        _ if is_object && has_key(&["jsonVersion", "layerInstances"]) => Some(Format::Ldtk),
+        _ if is_object && has_key(&["layers", "tilewidth", "object"]) => Some(Format::Tiled),
         _ if moving_ai::has_header(text) => Some(Format::MovingAi),
+        _ if is_list(text, context) => Some(Format::List),
+        _ if is_object => Some(Format::Tiled),
         _ if first_lines(text).any(is_toml) => Some(Format::Level),
         _ if first_lines(text).any(|line| sets(line, &["image", "resolution"], ':')) => Some(Format::Ros),
         _ => None,
     }
 }
 
+fn is_list(text: &str, context: Context<'_>) -> bool {
+    let head = &text[..text.floor_char_boundary(HEAD)];
+    let is_other_format = |line: &str| {
+        let value = line.split_once('=').map_or("", |(_, value)| value.trim_start());
+        sets(line, &["map"], '=') && value.starts_with(['"', '\''])
+            || sets(line, &["size"], '=') && value.starts_with('[')
+            || line.starts_with('[') && is_our_header(line)
+            || sets(line, &["resolution"], ':')
+    };
+    // Brackets above a maze or a table are in its title.
+    let last = before_closing_fence(text).trim_end().lines().next_back().unwrap_or("");
+    let is_code = |it: char| ("[]{}()\"':".contains(it) || it.is_lowercase()) && !context.legend.contains_key(&it);
+    let ends_as_table =
+        || Table::new(last).rows().flat_map(|row| row.fields()).all(|it| it == "inf" || !it.contains(is_code));
+    head.contains(['[', '{', '('])
+        && list::opens_in(head)
+        && !first_lines(text).any(is_other_format)
+        && !ends_as_table()
+}
+
 /// Whether a file among others was meant as a level, even a broken one. `content` is asked only if the name is no proof.
 /// Pictures never count, since a game's folder is full of them.
 pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Vec<u8>>) -> bool {
     let test: fn(&str) -> bool = match extension(Some(path)).as_deref() {
-        Some("tmx" | "tmj" | "ldtk" | "maze") => return true,
+        Some("ldtk" | "maze") => return true,
+        Some("tmx" | "tmj") => return !content().is_some_and(|bytes| decode(&bytes).is_ok_and(|it| is_rule_map(&it))),
         Some("toml") => |text| {
             let is_foreign = |line: &&str| line.starts_with('[') && !is_our_header(line);
             let mut ours = first_lines(text).take_while(|line| !is_foreign(line));
@@ -102,9 +182,11 @@ pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Ve
             let rows = || Table::new(text).rows();
             ["S", "G"].iter().all(|mark| rows().flat_map(|row| row.fields()).any(|field| field == *mark))
         },
-        Some("json") => {
-            |text| text.contains("\"orientation\"") && text.contains("\"layers\"") || text.contains("\"jsonVersion\"")
-        }
+        Some("json") => |text| {
+            let is_tiled = text.contains("\"orientation\"") && text.contains("\"layers\"");
+            let is_list = text.trim_start().starts_with('[') && is_drawn_maze(&text.replace(['[', ']', '"', ','], ""));
+            is_tiled && !is_rule_map(text) || text.contains("\"jsonVersion\"") || is_list
+        },
         Some("yaml" | "yml") => {
             |text| ["image", "resolution"].iter().all(|key| first_lines(text).any(|line| sets(line, &[key], ':')))
         }
@@ -127,8 +209,21 @@ fn is_our_header(line: &str) -> bool {
         .any(|table| name.starts_with(table))
 }
 
+/// Whether a Tiled map holds automapping rules, which have layers named like `input_Walls` and `output_Walls`.
+fn is_rule_map(text: &str) -> bool {
+    let names = text.split("name").skip(1).map(|rest| rest.trim_start_matches(['=', '"', '\'', ':', ' ']));
+    let names = names.filter_map(|rest| rest.split(['"', '\'']).next()?.split_once('_'));
+    ["input", "output"].iter().all(|role| names.clone().any(|(prefix, _)| prefix.to_lowercase().starts_with(role)))
+}
+
 fn is_drawn_maze(text: &str) -> bool {
     let visible = text.chars().filter(|character| !character.is_whitespace());
-    let drawn = visible.clone().filter(|character| matches!(character, '#' | '.' | 'S' | 'G' | '0'..='9')).count();
-    text.contains(['S', 'G']) && drawn * 4 >= visible.count() * 3
+    let is_plain = |character: char| matches!(character, '#' | '.' | 'S' | 'G' | '0'..='9');
+    let is_most =
+        |test: &dyn Fn(char) -> bool| visible.clone().filter(|&it| test(it)).count() * 4 >= visible.clone().count() * 3;
+    // Tables and rules in a README are drawn in lines too.
+    text.contains(['S', 'G']) && is_most(&is_plain)
+        || text.contains('S')
+            && text.contains(['G', 'E'])
+            && visible.clone().all(|it| is_plain(it) || is_line(it) || it == 'E')
 }

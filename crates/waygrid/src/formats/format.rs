@@ -36,19 +36,25 @@ pub enum Format {
     Tiled,
     /// An LDtk project. Needs the feature `ldtk`.
     Ldtk,
-    /// A PNG or PGM picture whose dark pixels are walls. Needs the feature `images`.
+    /// A picture whose dark pixels are walls. Needs the feature `images`.
     Image,
-    /// A PNG or PGM picture whose darker pixels cost more. Needs the feature `images`. It is never detected, only named.
+    /// A picture whose darker pixels cost more. Needs the feature `images`. It is never detected, only named.
     CostImage,
     /// The YAML of a ROS map server. Needs the feature `ros`.
     Ros,
+    /// Nested lists or a list of strings, as programs write and print them.
+    List,
+    /// A table under a line that gives its size.
+    Sized,
+    /// A NumPy array.
+    Npy,
 }
 
 impl Format {
     /// Every format.
     pub const ALL: &'static [Format] = {
         use Format::*;
-        &[Level, Maze, Csv, MovingAi, Meteor, Chess, Springs, Tiled, Ldtk, Image, CostImage, Ros]
+        &[Level, Maze, Csv, MovingAi, Meteor, Chess, Springs, Tiled, Ldtk, Image, CostImage, Ros, List, Sized, Npy]
     };
 
     /// The name that `parse` takes.
@@ -66,7 +72,15 @@ impl Format {
             Self::Image => "image",
             Self::CostImage => "cost-image",
             Self::Ros => "ros",
+            Self::List => "list",
+            Self::Sized => "sized",
+            Self::Npy => "npy",
         }
+    }
+
+    /// Whether its files are decoded as text. The contest readers first try without.
+    pub(super) fn is_text(self) -> bool {
+        !matches!(self, Self::Image | Self::CostImage | Self::Npy | Self::Meteor | Self::Chess | Self::Springs)
     }
 
     /// The format that a file name's ending, in lower case, stands for.
@@ -77,7 +91,8 @@ impl Format {
             "csv" | "tsv" => Self::Csv,
             "tmx" | "tmj" => Self::Tiled,
             "ldtk" | "ldtkl" => Self::Ldtk,
-            "png" | "pgm" => Self::Image,
+            "png" | "jpg" | "jpeg" | "bmp" | "gif" | "pbm" | "pgm" | "ppm" | "pnm" | "pam" => Self::Image,
+            "npy" => Self::Npy,
             "yaml" | "yml" => Self::Ros,
             _ => return None,
         })

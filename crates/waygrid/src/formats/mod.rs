@@ -8,6 +8,7 @@ mod editors;
 mod format;
 mod grids;
 mod level_file;
+mod loaded;
 mod queries;
 #[cfg(feature = "images")]
 mod raster;
@@ -17,7 +18,8 @@ mod typed_moves;
 
 use common::{import, json, links, picture, source, table, text};
 pub use format::Format;
+pub use loaded::{LevelEntry, Loaded};
 pub use queries::QueryLine;
-pub use reader::{LevelEntry, Loaded, Reader};
+pub use reader::Reader;
 pub use route_file::WrittenRoute;
 pub use source::Source;

@@ -35,23 +35,30 @@ const NAMES: [&str; 4] = ["the start's x", "the start's y", "the goal's x", "the
 #[derive(Clone, Copy)]
 enum Layout {
     Scenario,
+    /// The oldest scenarios, which have no version line and do not give the map's size.
+    Unsized,
     Plain,
-    Named { cells: [usize; 4], expected: Option<usize> },
+    Named {
+        cells: [usize; 4],
+        expected: Option<usize>,
+    },
 }
 
 pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec<QueryLine>> {
-    let mut rows = Table::new(text).rows().filter(|row| !row.text.trim_start().starts_with('#')).peekable();
+    let mut rows = Table::new(text).rows().filter(|&row| !is_comment(row)).peekable();
     let mut layout = Layout::Plain;
     // A title may have a number in it, but a query has several.
     let is_heading = |row: &Row| {
         let numbers = row.fields().filter(|field| decimal(field).is_some()).count();
         let has_words =
             row.text.contains(char::is_alphabetic) && numbers < 2 && row.fields().next().and_then(decimal).is_none();
-        has_words || is_decoration(row.text)
+        let has_failed = row.fields().filter(|field| field.starts_with('#')).count() >= 3;
+        has_words && !has_failed || is_decoration(row.text)
     };
     while let Some(row) = rows.next_if(is_heading) {
         if row.text.trim_start().to_lowercase().starts_with("version") {
-            layout = Layout::Scenario;
+            let is_oldest = row.text.split_whitespace().nth(1).and_then(decimal) == Some(0.0);
+            layout = if is_oldest { Layout::Plain } else { Layout::Scenario };
         } else if let Some(named) = named_columns(row).map_err(|error| error.at(locate(text, row.text)))? {
             layout = named;
         }
@@ -63,8 +70,14 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
             _ => Ok(Vec::new()),
         };
     };
-    if matches!(layout, Layout::Plain) && first.fields().count() == 9 {
-        layout = Layout::Scenario;
+    if matches!(layout, Layout::Plain) {
+        // After the bucket and the map's path, a scenario has its numbers.
+        let fields: Vec<&str> = first.fields().collect();
+        match (fields.len(), fields.iter().rev().take_while(|field| decimal(field).is_some()).count()) {
+            (9, _) | (10.., 7) => layout = Layout::Scenario,
+            (7.., 5) => layout = Layout::Unsized,
+            _ => {}
+        }
     }
     let read_row = |row: Row| match query(row, layout, level) {
         Ok((query, expected)) => QueryLine { line: row.number, query: Ok(query), expected },
@@ -82,15 +95,27 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
     Ok(rows.map(read_row).collect())
 }
 
+/// A line that begins with `#`, unless that is how a spreadsheet wrote a failed formula, such as `#DIV/0!` or `####`.
+fn is_comment(row: Row) -> bool {
+    let Some(name) = row.fields().next().and_then(|first| first.strip_prefix('#')) else { return false };
+    let is_error = |name: &str| {
+        let is_capitals =
+            name.contains(char::is_uppercase) && !name.contains(|it: char| it.is_lowercase() || it == ' ');
+        is_capitals || name.len() > 1 && name.bytes().all(|byte| byte == b'#')
+    };
+    let is_value = |field: &&str| decimal(field).is_some() || field.strip_prefix('#').is_some_and(is_error);
+    !(is_error(name) && row.fields().skip(1).filter(is_value).count() >= 3) && row.text.trim_start().starts_with('#')
+}
+
 /// The layout that a header gives, if it names the columns in a known way.
 fn named_columns(row: Row) -> Result<Option<Layout>> {
     let names: Vec<String> =
         row.fields().map(|name| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")).collect();
     let find = |ends: &[&str], axes: &[&str]| {
-        let is_it = |name: &String| {
-            ends.iter()
-                .any(|end| axes.iter().any(|axis| *name == format!("{end}{axis}") || *name == format!("{axis}{end}")))
+        let joins = |name: &str, heads: &[&str], tails: &[&str]| {
+            heads.iter().any(|head| name.strip_prefix(head).is_some_and(|tail| tails.contains(&tail)))
         };
+        let is_it = |name: &String| joins(name, ends, axes) || joins(name, axes, ends);
         names.iter().position(is_it)
     };
     let zero_first = names.iter().any(|name| name == "x0");
@@ -130,6 +155,8 @@ fn query<'a>(row: Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Opti
             ([2, 3, 4, 5], Some(6))
         }
         Layout::Scenario => return Err(wrong_count(&fields, "9: bucket, map, width, height, two cells and a length")),
+        Layout::Unsized if fields.len() >= 7 => ([5, 4, 3, 2].map(|back| fields.len() - back), Some(fields.len() - 1)),
+        Layout::Unsized => return Err(wrong_count(&fields, "7: bucket, map, two cells and a length")),
         Layout::Plain if matches!(fields.len(), 4 | 5) => ([0, 1, 2, 3], Some(4)),
         Layout::Plain => return Err(wrong_count(&fields, "start x, start y, goal x, goal y and at most a cost")),
         Layout::Named { cells, expected } if cells.iter().all(|&column| column < fields.len()) => (cells, expected),

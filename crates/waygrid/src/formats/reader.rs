@@ -5,14 +5,15 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::format::Format;
-use super::grids::{csv, maze, moving_ai};
+use super::grids::{Marks, csv, list, maze, moving_ai, npy};
 use super::import::{Context, Import, Legend};
 use super::level_file::{self, Sheet};
 use super::links::Links;
+use super::loaded::{LevelEntry, Loaded};
 use super::queries::{self, QueryLine};
 use super::route_file::{self, WrittenRoute};
 use super::source::Source;
-use super::text::{decode, decode_plain, quoted};
+use super::text::{decode, decode_plain, encoding_warning, quoted};
 use super::{contest, detect};
 use crate::error::{Diagnostic, Error, Result, Site};
 use crate::level::{Level, Steps};
@@ -38,34 +39,8 @@ pub struct Reader {
     steps: Option<Steps>,
     corners: Option<u8>,
     strict: bool,
-}
-
-/// A level, with what there is to say about how it was read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// The level.
-    pub level: Level,
-    /// The format that it was read as.
-    pub format: Format,
-    /// Its name, in a file that can hold several levels.
-    pub name: Option<String>,
-    /// What is allowed but probably not meant, [`Level::warnings`] included.
-    pub warnings: Vec<Diagnostic>,
-    /// What an import took for a rule, and what it left out.
-    pub notes: Vec<String>,
-    /// The files that it came from: the source, the rules, and those that the source links to, artwork included.
-    pub files: Vec<PathBuf>,
-}
-
-/// One of the levels in a file. See [`Reader::read_all`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LevelEntry {
-    /// Its name, in a file that can hold several levels.
-    pub name: Option<String>,
-    /// The level, or what is wrong with it.
-    pub loaded: Result<Loaded>,
+    marks: Marks,
+    rules_warning: Option<Diagnostic>,
 }
 
 impl Reader {
@@ -104,6 +79,39 @@ impl Reader {
         Self { corners: Some(corners), ..self }
     }
 
+    /// Names a character or number that is a wall in a maze, table, list or array. Each call adds one.
+    ///
+    /// Other unknown characters are then floor, and so is the other number of a grid that has just one.
+    /// In a picture, `"margin"` makes walls of all that lies outside the rectangle round its walls.
+    ///
+    /// ```
+    /// use waygrid::{Reader, Source};
+    ///
+    /// let reader = Reader::new().with_wall(1).with_start(2).with_goal('x');
+    /// let level = reader.read(Source::bytes("[[2, 1, 'x'], [0, 0, 0]]"))?.level;
+    /// assert_eq!(level.solve()?.unwrap().cost(), 4.0);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_wall(mut self, mark: impl ToString) -> Self {
+        self.marks.walls.push(mark.to_string());
+        self
+    }
+
+    /// Names a character or number that is a start, in place of `S`. See [`with_wall`](Self::with_wall).
+    #[must_use]
+    pub fn with_start(mut self, mark: impl ToString) -> Self {
+        self.marks.starts.push(mark.to_string());
+        self
+    }
+
+    /// Names a character or number that is a goal, in place of `G`. See [`with_wall`](Self::with_wall).
+    #[must_use]
+    pub fn with_goal(mut self, mark: impl ToString) -> Self {
+        self.marks.goals.push(mark.to_string());
+        self
+    }
+
     /// Whether to refuse a contest input that is past the limits in its problem's statement.
     #[must_use]
     pub fn with_statement_limits(self, strict: bool) -> Self {
@@ -115,10 +123,12 @@ impl Reader {
     /// # Errors
     /// The first mistake in that file.
     pub fn with_rules(self, rules: Source<'_>) -> Result<Self> {
-        let (sheet, rules_path) = rules.read_with(&self.limits, |bytes, path| {
-            Ok((Sheet::rules(&decode(bytes)?, path, &self.limits)?, path.map(Path::to_owned)))
-        })?;
-        Ok(Self { rules: Some(Arc::new(sheet)), rules_path, ..self })
+        rules.read_with(&self.limits.clone(), |bytes, path| {
+            let rules = Some(Arc::new(Sheet::rules(&decode(bytes)?, path, &self.limits)?));
+            let rules_warning =
+                encoding_warning(bytes).map(|warning| warning.in_file(path.or(Some("the rules".as_ref()))));
+            Ok(Self { rules, rules_path: path.map(Path::to_owned), rules_warning, ..self })
+        })
     }
 
     /// Reads one level.
@@ -184,23 +194,24 @@ impl Reader {
     fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<LevelEntry>> {
         let no_legend = Legend::default();
         let legend = self.rules.as_ref().map_or(&no_legend, |rules| rules.legend());
+        let context = Context { limits: &self.limits, legend, marks: &self.marks };
         source.read_with(&self.limits, |bytes, path| {
             let links = Links::beside(path, &self.limits);
-            match (self.format.map_or_else(|| detect::detect(bytes, path, legend), Ok)?, &self.level) {
+            let format = self.format.map_or_else(|| detect::detect(bytes, path, context), Ok)?;
+            let misread = if format.is_text() { encoding_warning(bytes) } else { None };
+            links.warnings.borrow_mut().extend(misread.clone());
+            let levels = match (format, &self.level) {
                 #[cfg(feature = "ldtk")]
                 (Format::Ldtk, _) => self.read_project(bytes, path, &links, all),
                 (format, Some(name)) if format != Format::Ldtk => Err(Error::invalid(format!(
                     "the format `{format}` holds one level with no name, so {} cannot be picked",
                     quoted(name)
                 ))),
-                (format, _) => {
-                    let context = Context { limits: &self.limits, legend };
-                    Ok(vec![LevelEntry {
-                        name: None,
-                        loaded: Ok(self.read_single(format, bytes, path, &links, context)?),
-                    }])
-                }
-            }
+                (format, _) => self
+                    .read_single(format, bytes, path, &links, context)
+                    .map(|loaded| vec![LevelEntry { name: None, loaded: Ok(loaded) }]),
+            };
+            levels.map_err(|error| misread.into_iter().fold(error, |error, cause| error.with_help(cause.to_string())))
         })
     }
 
@@ -216,10 +227,13 @@ impl Reader {
         match format {
             Format::Level => finish(level_file::read(&Sheet::parse(&decode(bytes)?, &self.limits)?, context)?),
             Format::Maze => finish(maze::read(&decode(bytes)?, context)?),
-            Format::Csv => finish(csv::read(&decode_plain(bytes)?, context)?),
+            Format::Csv => finish(csv::read(&decode_plain(bytes)?, false, context)?),
+            Format::Sized => finish(csv::read(&decode_plain(bytes)?, true, context)?),
+            Format::List => finish(list::read(&list::unescaped(decode_plain(bytes)?), context)?),
+            Format::Npy => finish(npy::read(bytes, context)?),
             Format::MovingAi => finish(moving_ai::read(&decode(bytes)?, context)?),
             Format::Meteor | Format::Chess | Format::Springs => {
-                finish(Import::new(contest::read(format, bytes, &self.limits, self.strict)?))
+                finish(contest::read(format, bytes, &self.limits, self.strict)?)
             }
             #[cfg(feature = "tiled")]
             Format::Tiled => finish(super::editors::tiled::read(bytes, links, self.rules.as_deref(), &self.limits)?),
@@ -258,7 +272,9 @@ impl Reader {
     }
 
     fn finish(&self, import: Import<'_>, format: Format, path: Option<&Path>, links: &Links<'_>) -> Result<Loaded> {
-        let Import { mut draft, mut warnings, notes, locator, character_at } = import;
+        let Import { mut draft, mut warnings, notes, locator, character_at, mut water } = import;
+        warnings.extend(links.warnings.take());
+        warnings.extend(self.idle_marks_warning(format));
         let laid =
             self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
         warnings.extend(self.rules.iter().flat_map(|rules| rules.idle_table_warnings(format, character_at.is_some())));
@@ -268,6 +284,10 @@ impl Reader {
         draft.moves.corners = self.corners.unwrap_or(draft.moves.corners);
         draft.resolve_marks();
         let starts = draft.starts.clone();
+        water.retain(|&cell| draft.grid.tile(cell).is_wall());
+        if starts.iter().any(|&start| moving_ai::is_water(&water, start)) {
+            moving_ai::open_water(&mut draft, &std::mem::take(&mut water));
+        }
         let character_at = |x, y| character_at.as_ref()?(x, y);
         let find = |site: &Site| {
             let in_rules = laid.as_ref().and_then(|laid| laid.locate(site, &character_at));
@@ -284,10 +304,23 @@ impl Reader {
         };
         let level = Level::from_draft(draft, &self.limits).map_err(|error| error.located(locate))?;
         warnings.extend(level.warnings().into_iter().map(|warning| warning.located(locate)));
-        let warnings = warnings.into_iter().map(|warning| warning.in_file(path)).collect();
+        let warnings =
+            warnings.into_iter().map(|warning| warning.in_file(path)).chain(self.rules_warning.clone()).collect();
         let files =
             path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).chain(links.take_all()).collect();
-        Ok(Loaded { level, format, name: None, warnings, notes, files })
+        Ok(Loaded { level, format, name: None, warnings, notes, files, water })
+    }
+
+    fn idle_marks_warning(&self, format: Format) -> Option<Diagnostic> {
+        let help = match format {
+            Format::Maze | Format::Csv | Format::Sized | Format::List | Format::Npy | Format::MovingAi => return None,
+            Format::Image if self.marks.is_margin() => return None,
+            Format::Tiled | Format::Ldtk => "`[names]` in a rules file says what an editor's names mean",
+            Format::Level => "`[tiles]` says what a level file's characters mean",
+            _ => "to give a cell, use `--from` and `--to`",
+        };
+        let (flag, _) = self.marks.by_flag().into_iter().find(|(_, marks)| !marks.is_empty())?;
+        Some(Diagnostic::new(format!("`{flag}` has no effect on the format `{format}`")).with_help(help))
     }
 }
 

@@ -37,7 +37,9 @@ impl Frame {
 
     /// The column and row whose label is nearest, whether on the map or not.
     pub(crate) fn locate(&self, label: [f64; 2], height: u32) -> [f64; 2] {
-        let [first, second] = [0, 1].map(|axis| ((label[axis] - self.origin[axis]) / self.scale).round());
+        // A cell has its low edges, also where rounding puts a label just short of one.
+        let [first, second] =
+            [0, 1].map(|axis| ((label[axis] - self.origin[axis]) / self.scale + 0.500_000_001).floor());
         let [x, y] = if self.row_first { [second, first] } else { [first, second] };
         [x, if self.y_up { f64::from(height) - 1.0 - y } else { y }]
     }

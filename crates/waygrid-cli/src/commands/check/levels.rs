@@ -10,7 +10,7 @@ use crate::exit::Failure;
 use crate::input::source;
 
 /// The endings that levels share with other files.
-const MAY_BE_LEVELS: [&str; 5] = ["toml", "txt", "csv", "tsv", "map"];
+const MAY_BE_LEVELS: [&str; 7] = ["toml", "txt", "csv", "tsv", "map", "tmx", "tmj"];
 
 pub struct Entry {
     pub path: PathBuf,

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::{Diagnostic, Location, Site};
-use crate::level::{Draft, Tile};
+use crate::formats::grids::Marks;
+use crate::level::{Cell, Draft, Tile};
 use crate::limits::Limits;
 
 /// The tiles that a `[tiles]` table gives to characters.
@@ -19,6 +20,7 @@ pub(in crate::formats) struct Context<'a> {
     pub limits: &'a Limits,
     /// The rules file's characters, which win over the format's own.
     pub legend: &'a Legend,
+    pub marks: &'a Marks,
 }
 
 /// A level as its file gave it, before rules are laid over it and it is checked.
@@ -29,10 +31,12 @@ pub(in crate::formats) struct Import<'a> {
     pub locator: Option<Locator<'a>>,
     /// The character in a cell, if the map is drawn in characters.
     pub character_at: Option<Characters<'a>>,
+    /// The water of a Moving AI map, which the draft has as walls.
+    pub water: Vec<Cell>,
 }
 
 impl Import<'_> {
     pub fn new(draft: Draft) -> Self {
-        Self { draft, warnings: Vec::new(), notes: Vec::new(), locator: None, character_at: None }
+        Self { draft, warnings: Vec::new(), notes: Vec::new(), locator: None, character_at: None, water: Vec::new() }
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use super::source::Source;
-use crate::error::{Error, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::limits::Limits;
 
 pub(in crate::formats) struct Links<'a> {
@@ -12,11 +12,13 @@ pub(in crate::formats) struct Links<'a> {
     folder: &'a Path,
     limits: &'a Limits,
     linked: RefCell<Vec<PathBuf>>,
+    pub warnings: RefCell<Vec<Diagnostic>>,
 }
 
 impl<'a> Links<'a> {
     pub fn beside(path: Option<&'a Path>, limits: &'a Limits) -> Self {
-        Self { folder: path.and_then(Path::parent).unwrap_or(Path::new("")), limits, linked: RefCell::default() }
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        Self { folder, limits, linked: RefCell::default(), warnings: RefCell::default() }
     }
 
     /// Reads the file at a path that is relative to the first file.
@@ -28,6 +30,17 @@ impl<'a> Links<'a> {
         }
         self.linked.borrow_mut().push(path.clone());
         Source::path(&path).read_with(self.limits, |bytes, _| read(bytes))
+    }
+
+    /// As [`read`](Self::read), for a file of text.
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub fn read_text<T>(&self, link: impl AsRef<Path>, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        self.read(&link, |bytes| {
+            let warning = super::text::encoding_warning(bytes)
+                .map(|warning| Diagnostic::new(format!("{}: {warning}", link.as_ref().display())));
+            self.warnings.borrow_mut().extend(warning);
+            read(&super::text::decode(bytes)?)
+        })
     }
 
     /// Records a file that belongs to the level but need not be read, so that no output replaces it.

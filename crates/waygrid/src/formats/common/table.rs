@@ -45,6 +45,11 @@ impl<'a> Table<'a> {
 }
 
 impl<'a> Row<'a> {
+    /// Another line of the same table.
+    pub fn with_text(self, text: &'a str) -> Self {
+        Self { text, ..self }
+    }
+
     /// Each field without its blanks and quotes. Empty fields at the row's end do not count.
     pub fn fields(self) -> impl Iterator<Item = &'a str> + Clone {
         let separator = self.separator;

@@ -3,16 +3,28 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::error::{Error, Location, Result};
+use encoding_rs::Encoding;
 
-/// The text of a file in any usual encoding, with `\n` ending its lines and no marks before or after it.
+use crate::error::{Diagnostic, Error, Location, Result};
+
+/// The text of a file, with `\n` ending its lines and no marks before or after it.
 pub(in crate::formats) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let mut text = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(not_text("the file is in UTF-32")),
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => from_utf16(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => from_utf16(bytes, u16::from_be_bytes)?,
-        // What is not UTF-8 was most likely saved by an older Windows program, a byte a character.
-        _ => str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), Cow::Borrowed),
+    let binary = || {
+        Error::invalid("the file is not text, nor in a binary format that is read")
+            .with_help("pictures can be PNG, JPEG, BMP, GIF or PNM, and arrays `.npy`; a spreadsheet can be CSV")
+    };
+    let mut text = match utf16(bytes) {
+        _ if matches!(bytes, [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..]) => {
+            return Err(Error::invalid("the file is in UTF-32").with_help("save it as UTF-8 text"));
+        }
+        Some(encoding) => {
+            let stray_end = usize::from(bytes.len() % 2 == 1 && matches!(bytes.last(), Some(0x1A | b'\n')));
+            let units = &bytes[..bytes.len() - stray_end];
+            encoding.decode_without_bom_handling_and_without_replacement(units).ok_or_else(|| {
+                Error::invalid("the file is not text: it starts as UTF-16, but does not go on as such")
+            })?
+        }
+        None => str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes), Cow::Borrowed),
     };
     fn trimmed(text: &str) -> &str {
         let text = text.trim_start_matches(['\u{FEFF}']).trim_start_matches("\u{EF}\u{BB}\u{BF}");
@@ -23,8 +35,9 @@ pub(in crate::formats) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         Cow::Borrowed(text) => Cow::Borrowed(trimmed(text)),
         Cow::Owned(text) => Cow::Owned(trimmed(&text).to_owned()),
     };
-    if text.contains('\0') {
-        return Err(not_text("the file is not text"));
+    let is_control = |character| matches!(character, '\x01'..='\x08' | '\x0E'..='\x19');
+    if text.contains('\0') || matches!(text, Cow::Owned(_)) && text.contains(is_control) {
+        return Err(binary());
     }
     if text.contains('\r') {
         text = Cow::Owned(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"));
@@ -32,17 +45,23 @@ pub(in crate::formats) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(text)
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
-    let (pairs, rest) = bytes.as_chunks();
-    if !matches!(rest, [] | [0x1A | b'\n']) {
-        return Err(not_text("the file is in UTF-16, but ends in the middle of a character"));
+fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Some(encoding_rs::UTF_16LE),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Some(encoding_rs::UTF_16BE),
+        _ => None,
     }
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
-    text.map(Cow::Owned).map_err(|_| not_text("the file starts as UTF-16, but does not go on as such"))
 }
 
-fn not_text(message: &str) -> Error {
-    Error::invalid(message).with_help("save it as UTF-8 text")
+/// The warning for text that does not say what its encoding is, and is not UTF-8.
+pub(in crate::formats) fn encoding_warning(bytes: &[u8]) -> Option<Diagnostic> {
+    let read_as = match utf16(bytes) {
+        Some(_) if Encoding::for_bom(bytes).is_none() => "UTF-16",
+        None if str::from_utf8(bytes).is_err() => "Latin-1",
+        _ => return None,
+    };
+    let message = format!("the file is not UTF-8 and has no byte-order mark, so it was read as {read_as}");
+    decode(bytes).is_ok().then(|| Diagnostic::new(message).with_help("save it as UTF-8 text"))
 }
 
 /// The ASCII character that a web page or an East Asian keyboard wrote in another form; `None` if it is invisible.
@@ -82,7 +101,7 @@ pub(in crate::formats) fn skipped_title(text: &str, line: &str) -> String {
 
 /// The bytes that `part`, a slice of `text`, takes up in it.
 pub(in crate::formats) fn span_in(text: &str, part: &str) -> Range<usize> {
-    let start = (part.as_ptr() as usize).saturating_sub(text.as_ptr() as usize).min(text.len());
+    let start = (part.as_ptr() as usize).wrapping_sub(text.as_ptr() as usize).min(text.len());
     start..(start + part.len()).min(text.len())
 }
 

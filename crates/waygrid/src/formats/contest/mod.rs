@@ -14,20 +14,25 @@ pub(super) use layout::guess;
 use numbers::Numbers;
 
 use super::format::Format;
-use super::text::{before_closing_fence, decode_plain, locate};
+use super::import::Import;
+use super::text::{before_closing_fence, decode_plain, encoding_warning, locate};
 use crate::error::{Error, ErrorKind, Result};
 use crate::level::Draft;
 use crate::limits::Limits;
 
 /// `problem` is one of the three contest formats.
-pub(super) fn read(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Draft> {
+pub(super) fn read(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Import<'static>> {
     let clean = match problem {
         _ if strict => None,
         Format::Meteor => meteor::read_clean(bytes, limits),
         Format::Chess => chess::read_clean(bytes, limits),
         _ => springs::read_clean(bytes, limits),
     };
-    clean.map_or_else(|| read_carefully(problem, bytes, limits, strict), Ok)
+    if let Some(draft) = clean {
+        return Ok(Import::new(draft));
+    }
+    let draft = read_carefully(problem, bytes, limits, strict)?;
+    Ok(Import { warnings: Vec::from_iter(encoding_warning(bytes)), ..Import::new(draft) })
 }
 
 fn read_carefully(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Draft> {

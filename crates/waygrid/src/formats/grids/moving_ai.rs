@@ -1,13 +1,14 @@
 //! The maps of the Moving AI benchmarks: a short header, then rows of terrain.
 
+use super::symbol::Symbol;
 use crate::error::{Error, Result};
 use crate::formats::import::{Context, Import};
 use crate::formats::picture;
 use crate::formats::text::{before_closing_fence, counted, end_of, locate, plain, quoted, span_in};
-use crate::level::{Steps, Tile};
+use crate::level::{Cell, Direction, Directions, Draft, Steps, Tile};
 
 fn terrain(character: char) -> Option<Tile> {
-    match character {
+    match character.to_ascii_uppercase() {
         '.' | 'G' | 'S' => Some(Tile::floor()),
         '@' | 'O' | 'T' | 'W' => Some(Tile::wall()),
         _ => None,
@@ -37,6 +38,13 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
                 .at(locate(text, head(text).next().unwrap_or(text)))
         })
     };
+    if let Some(line) = header_line("type").ok().filter(|line| line.to_lowercase().ends_with("octile-corner"))
+        && header_line("map").is_ok_and(|map| text[span_in(text, map).end..].contains(|it: char| it.is_ascii_digit()))
+    {
+        return Err(Error::invalid("a map of type `octile-corner` gives the heights of corners, and cannot be read")
+            .with_help("the benchmark maps are of type `octile`")
+            .at(locate(text, line)));
+    }
     let size = |word: &str| {
         let number = header_line(word)?.split_whitespace().last().unwrap_or(text);
         number.chars().filter_map(plain).collect::<String>().parse::<u64>().map_err(|_| {
@@ -61,9 +69,55 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
             format!("the map has {}, but the header gives a height of {height}", counted(rows.len() as u64, "row"));
         return Err(Error::invalid(message).at(locate(text, place)));
     }
-    let tile_of = |character| context.legend.get(&character).cloned().or_else(|| terrain(character));
+    let defined = |character: char| {
+        let marked = context.marks.tile(Symbol::of(character.encode_utf8(&mut [0; 4])));
+        marked.or_else(|| context.legend.get(&character).cloned())
+    };
+    let is_water = |character| matches!(character, 'W' | 'w') && defined(character).is_none();
+    let wet = (0..).zip(&rows).filter(|(_, row)| row.contains('W') || row.contains('w'));
+    let cells = wet.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, character)| (Cell::new(x, y), character)));
+    let water = cells.filter(|&(_, character)| is_water(character)).map(|(cell, _)| cell).collect();
+    let tile_of = |character: char| {
+        defined(character).or_else(|| defined(character.to_ascii_uppercase())).or_else(|| terrain(character))
+    };
     let help = "a Moving AI map has `.`, `G`, `S`, `@`, `O`, `T` and `W`; `[tiles]` in a rules file can add characters";
     let mut import = picture::import(text, rows, tile_of, help, context.limits)?;
     import.draft.moves.steps = Steps::Eight;
-    Ok(import)
+    Ok(Import { water, ..import })
+}
+
+/// `water` is in the order of the map.
+pub(in crate::formats) fn is_water(water: &[Cell], cell: Cell) -> bool {
+    water.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok()
+}
+
+/// Turns water from walls into ground that can be crossed, but neither entered from land nor left for it.
+///
+/// Walls are exact for a walker on land and far quicker to search, so this is only for one that starts on water.
+pub(in crate::formats) fn open_water(draft: &mut Draft, water: &[Cell]) {
+    let (shape, grid) = (draft.shape(), &mut draft.grid);
+    let afloat = grid.intern(Tile::floor().with_height(-1.0));
+    water.iter().for_each(|&cell| grid.set_id(cell, afloat));
+    (draft.moves.max_climb, draft.moves.max_drop) = (Some(0.0), Some(0.0));
+    if draft.moves.steps != Steps::Eight {
+        return;
+    }
+    // A shore is as much a corner as a wall is.
+    for cell in (0..grid.area()).map(|index| grid.cell(index)).collect::<Vec<_>>() {
+        let height = grid.tile(cell).height();
+        let is_barrier = |side: &Direction| {
+            shape
+                .neighbour(cell, side.step())
+                .is_some_and(|it| grid.tile(it).is_wall() || grid.tile(it).height() != height)
+        };
+        let is_open = |way: &Direction| {
+            let sides = [7, 1].map(|turn| Direction::ALL[(*way as usize + turn) % 8]);
+            (*way as usize).is_multiple_of(2)
+                || sides.into_iter().filter(is_barrier).count() <= draft.moves.corners.into()
+        };
+        let exits: Directions = grid.tile(cell).exits().iter().filter(is_open).collect();
+        if exits != grid.tile(cell).exits() && !grid.tile(cell).is_wall() {
+            grid.set(cell, grid.tile(cell).clone().with_exits(exits));
+        }
+    }
 }

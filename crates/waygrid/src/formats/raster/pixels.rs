@@ -1,6 +1,8 @@
-//! PNG and PGM files as shades of grey.
+//! Picture files as shades of grey.
 
 use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use crate::error::{Error, Limit, Result};
 use crate::formats::text::decode_plain;
@@ -16,16 +18,35 @@ pub(super) struct Pixels {
     pub opacity: Vec<u8>,
 }
 
+/// How much red, green and blue count towards grey.
+pub(super) type Weights = [u32; 3];
+pub(super) const AVERAGE: Weights = [1; 3];
+
 impl Pixels {
-    pub fn read(bytes: &[u8], limits: &Limits) -> Result<Self> {
+    pub fn read(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Self> {
+        let read = |bytes: &[u8]| match bytes {
+            [b'P', b'2' | b'3' | b'5' | b'6', ..] => pnm(bytes, weights, limits),
+            _ => decoded(bytes, weights, limits),
+        };
         match bytes {
-            [0x89, b'P', b'N', b'G', ..] => png(bytes, limits),
-            [b'P', b'5', ..] => pgm(bytes, limits),
-            _ => match decode_plain(bytes).as_deref().map(str::trim_start) {
-                Ok(text) if text.starts_with("P2") => pgm(text.as_bytes(), limits),
-                _ => Err(Error::invalid("the picture is neither a PNG nor a PGM file")),
-            },
+            [b'P', b'4'..=b'7', ..] | [0x89 | 0xFF | b'G' | b'B', b'P' | 0xD8 | b'I' | b'M', ..] => read(bytes),
+            _ => read(decode_plain(bytes).as_deref().map_or(bytes, |text| text.trim_start().as_bytes())),
         }
+    }
+
+    /// From 8-bit samples: grey or red, green and blue, and then perhaps opacity.
+    fn of_samples((width, height): (u32, u32), samples: Vec<u8>, channels: usize, weights: Weights) -> Self {
+        let pixels = samples.chunks_exact(channels);
+        let opacity = pixels.clone().filter(|_| channels.is_multiple_of(2)).map(|pixel| pixel[channels - 1]).collect();
+        let total: u32 = weights.iter().sum();
+        let shade = |pixel: &[u8]| match pixel {
+            [_, _, _, ..] => {
+                ((pixel.iter().zip(weights).map(|(&it, by)| u32::from(it) * by).sum::<u32>() + total / 2) / total) as u8
+            }
+            _ => pixel[0],
+        };
+        let shades = if channels == 1 { samples } else { pixels.map(shade).collect() };
+        Self { width, height, shades, opacity }
     }
 
     /// The map in which each shade has its tile.
@@ -43,40 +64,40 @@ impl Pixels {
     }
 }
 
-fn png(bytes: &[u8], limits: &Limits) -> Result<Pixels> {
+/// A sample from 0 to `white` as one from 0 to 255.
+fn scaled(value: u64, white: u64) -> u8 {
+    ((value * 255 + white / 2) / white) as u8
+}
+
+fn decoded(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Pixels> {
     let too_big = || {
-        Error::limit(
-            Limit::UnpackedSize,
-            format!("the picture is past the unpacked size limit of {} bytes", limits.unpacked_size),
-        )
+        let message = format!("the picture is past the unpacked size limit of {} bytes", limits.unpacked_size);
+        Error::limit(Limit::UnpackedSize, message)
     };
     let broken = |error| match error {
-        png::DecodingError::LimitsExceeded => too_big(),
-        error => Error::invalid(format!("the PNG file is broken: {error}")),
+        ImageError::Limits(_) => too_big(),
+        error => Error::invalid(format!("the picture is broken: {}", error.to_string().trim_end())),
     };
-    let most = usize::try_from(limits.unpacked_size).unwrap_or(usize::MAX);
-    let mut decoder = png::Decoder::new_with_limits(Cursor::new(bytes), png::Limits { bytes: most });
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    let (width, height) = decoder.read_header_info().map_err(broken)?.size();
-    limits.admit_size(width.into(), height.into())?;
-    let mut reader = decoder.read_info().map_err(broken)?;
-    let mut samples = vec![0; reader.output_buffer_size().filter(|&size| size <= most).ok_or_else(too_big)?];
-    let frame = reader.next_frame(&mut samples).map_err(broken)?;
-    if (frame.width, frame.height) != (width, height) {
-        return Err(Error::invalid("the first frame of the PNG file does not fill the picture"));
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let format = format.ok_or_else(|| Error::invalid("the picture is not a PNG, JPEG, BMP, GIF or PNM file"))?;
+    let (mut reader, mut room) = (ImageReader::with_format(Cursor::new(bytes), format), image::Limits::no_limits());
+    room.max_alloc = Some(limits.unpacked_size);
+    reader.limits(room);
+    let mut decoder = reader.into_decoder().map_err(broken)?;
+    limits.admit_size(decoder.dimensions().0.into(), decoder.dimensions().1.into())?;
+    if decoder.total_bytes() > limits.unpacked_size {
+        return Err(too_big());
     }
-    let channels = frame.color_type.samples();
-    let pixels = samples.chunks_exact(channels);
-    let opacity =
-        if channels.is_multiple_of(2) { pixels.clone().map(|pixel| pixel[channels - 1]).collect() } else { Vec::new() };
-    let shade = |pixel: &[u8]| match *pixel {
-        [red, green, blue, ..] => ((u16::from(red) + u16::from(green) + u16::from(blue) + 1) / 3) as u8,
-        _ => pixel[0],
-    };
-    let shades = if channels == 1 { samples } else { pixels.map(shade).collect() };
-    Ok(Pixels { width, height, shades, opacity })
+    // A camera stores a photo as it was taken, and says which way up it is shown.
+    let orientation = decoder.orientation().ok().filter(|_| format == ImageFormat::Jpeg);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    orientation.into_iter().for_each(|orientation| picture.apply_orientation(orientation));
+    let (size, color) = ((picture.width(), picture.height()), picture.color());
+    let mut samples = picture.into_bytes();
+    if color.bytes_per_pixel() > color.channel_count() {
+        samples = samples.as_chunks().0.iter().map(|&it| scaled(u16::from_ne_bytes(it).into(), 0xFFFF)).collect();
+    }
+    Ok(Pixels::of_samples(size, samples, color.channel_count().into(), weights))
 }
 
 /// The next number, after blanks and comments. `rest` is left at the byte after it.
@@ -89,29 +110,36 @@ fn next_number(rest: &mut &[u8]) -> Option<u64> {
     str::from_utf8(digits).ok()?.parse().ok()
 }
 
-fn pgm(bytes: &[u8], limits: &Limits) -> Result<Pixels> {
+/// PGM and PPM. The `image` crate refuses comments after the header, which Netpbm reads.
+fn pnm(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Pixels> {
+    let (kind, channels) = if matches!(bytes[1], b'2' | b'5') { ("PGM", 1) } else { ("PPM", 3) };
     let mut rest = &bytes[2..];
     let [Some(width), Some(height), Some(white @ 1..=0xFFFF)] = [(); 3].map(|()| next_number(&mut rest)) else {
-        return Err(Error::invalid("the PGM header must give a width, a height and the value of white, up to 65535"));
+        let message = format!("the {kind} header must give a width, a height and the value of white, up to 65535");
+        return Err(Error::invalid(message));
     };
-    let (width, height) = limits.admit_size(width, height)?;
-    let area = width as usize * height as usize;
-    let shade = |value: u64| (value <= white).then(|| ((value * 255 + white / 2) / white) as u8);
-    let body = rest.get(1..).unwrap_or(&[]);
-    let shades: Option<Vec<u8>> = match (bytes[1], white) {
-        (b'2', _) => std::iter::from_fn(|| next_number(&mut rest)).take(area + 1).map(shade).collect(),
-        (_, 255) => Some(body[..area.min(body.len())].to_vec()),
-        (_, ..255) => body.iter().take(area).map(|&value| shade(value.into())).collect(),
-        _ => body.as_chunks().0.iter().take(area).map(|&value| shade(u16::from_be_bytes(value).into())).collect(),
+    let size = limits.admit_size(width, height)?;
+    let count = width as usize * height as usize * channels;
+    let shade = |value: u64| (value <= white).then(|| scaled(value, white));
+    // One blank ends the header. It may be a comment's line end, or a Windows line end with its two bytes.
+    let comment = rest.iter().take_while(|byte| rest[0] == b'#' && !matches!(byte, b'\n' | b'\r')).count();
+    let body = rest.get(comment + 1..).unwrap_or(&[]);
+    let has_spare_byte = body.len() == count * (1 + usize::from(white > 255)) + 1 && body[0] == b'\n';
+    let body = &body[usize::from(has_spare_byte && (comment > 0 || rest[0] == b'\r'))..];
+    let samples: Option<Vec<u8>> = match (bytes[1], white) {
+        (b'2' | b'3', _) => std::iter::from_fn(|| next_number(&mut rest)).take(count + 1).map(shade).collect(),
+        (_, 255) => Some(body[..count.min(body.len())].to_vec()),
+        (_, ..255) => body.iter().take(count).map(|&value| shade(value.into())).collect(),
+        _ => body.as_chunks().0.iter().take(count).map(|&value| shade(u16::from_be_bytes(value).into())).collect(),
     };
-    match shades {
-        Some(shades) if shades.len() == area => Ok(Pixels { width, height, shades, opacity: Vec::new() }),
-        Some(shades) if shades.len() > area => {
-            Err(Error::invalid(format!("the PGM file has more pixels than fit {width} x {height}")))
+    Err(Error::invalid(match samples {
+        Some(samples) if samples.len() == count => return Ok(Pixels::of_samples(size, samples, channels, weights)),
+        Some(samples) if samples.len() > count => {
+            format!("the {kind} file has more pixels than fit {width} x {height}")
         }
-        Some(shades) => {
-            Err(Error::invalid(format!("the PGM file ends after {} of its {width} x {height} pixels", shades.len())))
+        Some(samples) => {
+            format!("the {kind} file ends after {} of its {width} x {height} pixels", samples.len() / channels)
         }
-        None => Err(Error::invalid(format!("a pixel is above {white}, which the PGM header gives for white"))),
-    }
+        None => format!("a pixel is above {white}, which the {kind} header gives for white"),
+    }))
 }

@@ -1,4 +1,4 @@
-//! The maps of ROS's map server: a YAML file that names a picture and says how to read its shades.
+//! The maps of nav2's map server: a YAML file that names a picture and says how to read its shades.
 
 use serde::Deserialize;
 use serde_norway::Value;
@@ -24,41 +24,60 @@ struct MapFile {
     negate: Value,
     occupied_thresh: f64,
     free_thresh: f64,
-    #[serde(default)]
-    mode: Mode,
+    mode: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq)]
 enum Mode {
-    #[default]
     Trinary,
     Scale,
     Raw,
 }
 
-pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'_>) -> Result<Import<'static>> {
-    let yaml = tidied(text);
-    check_brackets(&yaml)?;
-    let file: MapFile = serde_norway::from_str(&yaml).map_err(|error| {
+/// The shade in which ROS saves ground that it has not seen.
+const UNKNOWN_GREY: u8 = 205;
+
+fn parse(yaml: &str) -> Result<MapFile> {
+    check_brackets(yaml)?;
+    serde_norway::from_str(yaml).map_err(|error| {
         let (message, offset) = (error.to_string(), error.location().map_or(0, |place| place.index()));
         let cause = message.split(" at line ").next().unwrap_or(&message);
         let cause = cause.split_once(": ").filter(|(key, _)| !key.contains(' ')).map_or(cause, |(_, cause)| cause);
-        Error::invalid(in_plain_words(cause)).at(Location::of(&yaml, offset..offset + 1))
-    })?;
-    let place = |key: &str| yaml.find(&format!("{key}:")).map(|start| Location::of(&yaml, start..start + key.len()));
+        Error::invalid(in_plain_words(cause)).at(Location::of(yaml, offset..offset + 1))
+    })
+}
+
+pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'_>) -> Result<Import<'static>> {
+    // What is not YAML as it stands may have been pasted, with a title or odd blanks.
+    let file = parse(text).or_else(|error| parse(&tidied(text)).map_err(|_| error))?;
+    let place = |key: &str| text.find(&format!("{key}:")).map(|start| Location::of(text, start..start + key.len()));
     let require = |holds: bool, key, what| {
         if holds { Ok(()) } else { Err(Error::invalid(format!("`{key}` must be {what}")).at_known(place(key))) }
     };
-    let negate = file.negate == 1 || file.negate == true;
-    require(negate || file.negate == 0 || file.negate == false || file.negate.is_null(), "negate", "0 or 1")?;
+    let negate = file.negate.as_i64().map(|number| number != 0).or(file.negate.as_bool());
+    let word = file.negate.as_str().map(str::to_lowercase);
+    let negate = negate.or(match word.as_deref() {
+        Some("1" | "true" | "yes" | "y" | "on") => Some(true),
+        Some("0" | "false" | "no" | "n" | "off") => Some(false),
+        _ => file.negate.is_null().then_some(false),
+    });
+    require(negate.is_some(), "negate", "0 or 1")?;
+    let mode = match file.mode.as_deref().map(|mode| mode.trim().to_lowercase()).as_deref() {
+        None | Some("trinary") => Mode::Trinary,
+        Some("scale") => Mode::Scale,
+        other => require(other == Some("raw"), "mode", "`trinary`, `scale` or `raw`").map(|()| Mode::Raw)?,
+    };
     require(file.resolution > 0.0 && file.resolution.is_finite(), "resolution", "above 0")?;
     require((0.0..=1.0).contains(&file.occupied_thresh), "occupied_thresh", "from 0 to 1")?;
     require((0.0..=file.occupied_thresh).contains(&file.free_thresh), "free_thresh", "from 0 to `occupied_thresh`")?;
 
-    let mut pixels = links.read(&file.image, |bytes| Pixels::read(bytes, context.limits))?;
-    let occupancies: [Option<u8>; 256] = std::array::from_fn(|shade| file.occupancy(shade as u8, negate));
-    let mut opacity = pixels.opacity.iter().filter(|_| file.mode != Mode::Raw);
+    // GraphicsMagick, which nav2 reads pictures with, weighs colours by Rec. 601.
+    let mut pixels = links.read(file.image.trim(), |bytes| Pixels::read(bytes, [299, 587, 114], context.limits))?;
+    let occupancies: [Option<u8>; 256] =
+        std::array::from_fn(|shade| file.occupancy(shade as u8, mode, negate == Some(true)));
+    let is_opened = mode == Mode::Trinary && occupancies[usize::from(UNKNOWN_GREY)] == Some(0);
+    let opened = pixels.shades.iter().filter(|&&shade| is_opened && shade == UNKNOWN_GREY).count();
+    let mut opacity = pixels.opacity.iter().filter(|_| mode != Mode::Raw);
     let mut unknown = 0;
     for shade in &mut pixels.shades {
         let is_solid = opacity.next().is_none_or(|&opacity| opacity == 255);
@@ -78,14 +97,20 @@ pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'
     draft.frame = Frame { origin, y_up: true, row_first: false, scale: file.resolution };
     let notes = [
         Some(format!("positions are in metres, and costs in cells of {} m", file.resolution)),
-        (file.mode != Mode::Trinary).then(|| "read a cell that is n% occupied as a cost of 1 + n".to_owned()),
+        (mode != Mode::Trinary).then(|| "read a cell that is n% occupied as a cost of 1 + n".to_owned()),
         (unknown > 0 && !context.legend.contains_key(&'?')).then(|| {
             format!("read {} as walls; the tile `?` in a rules file can open them", counted(unknown, "unknown cell"))
         }),
     ];
     let turned = Diagnostic::new("the origin's yaw was left out, as most of ROS leaves it").at_known(place("origin"));
+    let grey = Diagnostic::new(format!(
+        "`free_thresh` makes floor of {} in the grey that ROS uses for unknown ground",
+        counted(opened as u64, "cell")
+    ));
+    let grey =
+        grey.with_help("nav2 does the same; `free_thresh: 0.196` keeps them unknown").at_known(place("free_thresh"));
     Ok(Import {
-        warnings: Vec::from_iter((yaw != 0.0).then_some(turned)),
+        warnings: (yaw != 0.0).then_some(turned).into_iter().chain((opened > 0).then_some(grey)).collect(),
         ..import(draft, notes.into_iter().flatten())
     })
 }
@@ -108,16 +133,16 @@ fn tidied(text: &str) -> String {
 
 impl MapFile {
     /// In per cent, as the map server publishes it; `None` if unknown.
-    fn occupancy(&self, shade: u8, negate: bool) -> Option<u8> {
-        let share = f64::from(if negate { shade } else { 255 - shade }) / 255.0;
-        match self.mode {
+    fn occupancy(&self, shade: u8, mode: Mode, negate: bool) -> Option<u8> {
+        // In single precision, as nav2 compares them.
+        let (free, occupied, light) = (self.free_thresh as f32, self.occupied_thresh as f32, f32::from(shade) / 255.0);
+        let share = if negate { light } else { 1.0 - light };
+        match mode {
             Mode::Raw => (shade <= 100).then_some(shade),
-            _ if share > self.occupied_thresh => Some(100),
-            _ if share < self.free_thresh => Some(0),
+            _ if share <= free => Some(0),
+            _ if share >= occupied => Some(100),
             Mode::Trinary => None,
-            Mode::Scale => {
-                Some(((share - self.free_thresh) / (self.occupied_thresh - self.free_thresh) * 100.0).round() as u8)
-            }
+            Mode::Scale => Some(((share - free) / (occupied - free) * 100.0).round() as u8),
         }
     }
 }

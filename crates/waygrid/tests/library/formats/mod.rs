@@ -8,6 +8,7 @@ mod level_file;
 #[cfg(feature = "ros")]
 mod pictures;
 mod plain_maps;
+mod posted_grids;
 mod queries;
 mod routes;
 mod saved_forms;

@@ -1,6 +1,6 @@
-use waygrid::{Format, Level, Reader, Steps};
+use waygrid::{Direction, Format, Level, Query, Reader, Solver, Source, Steps};
 
-use super::{assert_mistake, cost, folder, load, load_as, walls};
+use super::{assert_mistake, cost, folder, load, load_as, walls, with_rules};
 
 fn drawn(map: &str) -> Level {
     Level::from_map(map).build().unwrap()
@@ -66,15 +66,36 @@ fn a_moving_ai_map_is_eight_way_and_true_to_its_header() {
 }
 
 #[test]
+fn water_is_crossed_only_from_water() {
+    let map = "type octile\nheight 3\nwidth 4\nmap\nwwW.\nW.W.\n..t.";
+    let between = |from, to| {
+        let level = with_rules(&format!("start = {from}\ngoal.at = {to}")).read(Source::bytes(map)).unwrap().level;
+        let heights = level.cells().map(|(_, tile)| if tile.height() < 0.0 { '~' } else { '.' }).collect::<String>();
+        (walls(&level), heights, level.tile((0, 1)).unwrap().exits().contains(Direction::Northeast))
+    };
+    assert_eq!(between("[3, 0]", "[3, 2]").0, "###./#.#./..#.");
+    assert_eq!(between("[0, 1]", "[2, 1]"), ("..../..../..#.".into(), "~~~.~.~.....".into(), false));
+    let loaded = load(map).unwrap();
+    let afloat = Solver::new(loaded.afloat([(0, 1).into()]).unwrap());
+    let cost = |from, to| afloat.solve(&Query::between(from, to)).unwrap().route().map(|route| route.cost().as_f64());
+    assert_eq!([cost((0, 1), (2, 1)), cost((0, 1), (3, 1)), cost((0, 2), (1, 1))], [Some(4.0), None, Some(2.0)]);
+    let corners = load("type octile-corner\nheight 1\nwidth 2\nmap\n22\n..").unwrap_err();
+    assert_mistake(&corners, 1, "type octile-corner", "heights of corners");
+}
+
+#[test]
 fn levels_are_told_from_the_other_files_of_a_folder() {
-    let levels: [(&str, &[u8]); 5] = [
+    let levels: [(&str, &[u8]); 7] = [
+        ("lines.txt", b"+--+\n|SE|\n+--+"),
+        ("rows.json", br#"["S.#", "..G"]"#),
         ("broken.toml", b"map = '''\nS?"),
         ("maze.txt", b"S.#\n..G\n"),
         ("yard.csv", b"S,2\n#,G\n"),
         ("map.json", br#"{"orientation": "orthogonal", "layers": []}"#),
         ("floor.yaml", b"image: floor.pgm\nresolution: 0.05\n"),
     ];
-    let others: [(&str, &[u8]); 6] = [
+    let others: [(&str, &[u8]); 7] = [
+        ("automap.tmx", br#"<map><layer name="input_Walls"/><layer name="output2_Walls"/></map>"#),
         ("rules.toml", b"[moves]\nwait = 1\n"),
         ("Cargo.toml", b"[package]\nsize = 3\n"),
         ("notes.txt", b"Get to the Station.\n"),
@@ -84,5 +105,5 @@ fn levels_are_told_from_the_other_files_of_a_folder() {
     ];
     let folder = folder("mixed", &[&levels[..], &others].concat());
     let is_level = |(name, _): &(&str, _)| Reader::new().looks_like_level(folder.join(name));
-    assert_eq!((levels.each_ref().map(is_level), others.each_ref().map(is_level)), ([true; 5], [false; 6]));
+    assert_eq!((levels.each_ref().map(is_level), others.each_ref().map(is_level)), ([true; 7], [false; 7]));
 }

@@ -11,6 +11,9 @@ fn every_layout_gives_the_same_query() {
     let layouts = [
         "version 1\n0\tmaps/my map.map\t9\t5\t1\t2\t3\t4\t2.5\n\n",
         "version 1.0\r\n7 a.map 9 5 1 2 3 4 2.50",
+        "0 my a.map 9 5 1 2 3 4 2.5",
+        "0 a.map 1 2 3 4 2.5",
+        "#sx,sy,gx,gy\n#0,0,1,1\n1,2,3,4,2.5",
         "1,2,3,4,2.5",
         "Queries of run 7\nsx;sy;gx;gy;cost\n1;2;3;4;2,5",
         "id,length,goal_y,goal_x,start_row,start_col\n77,2.5,4,3,2,1",
@@ -38,4 +41,12 @@ fn a_bad_line_fails_alone() {
 fn a_file_with_nothing_in_it_is_a_mistake() {
     let error = Reader::new().read_queries(Source::bytes("\n"), &Level::builder(1, 1).build().unwrap()).unwrap_err();
     assert!(error.to_string().contains("no queries"));
+}
+
+#[test]
+fn a_failed_formula_is_no_comment() {
+    for failed in ["#DIV/0!,0,1,1", "#N/A,0,1,1,5", "#REF!,#REF!,#REF!,#REF!", "####,0,1,1"] {
+        let lines = read(&format!("sx,sy,gx,gy\n{failed}\n0,0,1,1\n#TODO!"));
+        assert_eq!(Vec::from_iter(lines.iter().map(|line| line.query.is_ok())), [false, true], "{failed}");
+    }
 }

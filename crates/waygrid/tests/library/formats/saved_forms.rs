@@ -45,6 +45,8 @@ fn levels() {
         (Format::Level, "map = '''\nS.2\n~#G\n'''\n\n[tiles]\n\"~\" = { cost = 3 }\n\n[moves]\nwait = 1\n"),
         (Format::Maze, "S.2#\n.#..\n...G\n"),
         (Format::Csv, "1,2,3\n4,#,6.5\n7,8,9\n"),
+        (Format::List, "grid = [\n[1, 2],\n[4, 6.5],\n]\n"),
+        (Format::Sized, "2 3\n1 2 3\n4 # 6\n"),
         (Format::MovingAi, "type octile\nheight 2\nwidth 3\nmap\n..@\nT..\n"),
         (Format::Meteor, METEOR),
         (Format::Chess, CHESS),
@@ -55,9 +57,23 @@ fn levels() {
         let reader = if load(clean).is_ok() { Reader::new() } else { Reader::new().with_format(format) };
         for (form, bytes) in saved_forms(clean) {
             let loaded = reader.read(Source::bytes(&bytes)).unwrap_or_else(|error| panic!("{format}, {form}: {error}"));
+            let format = if (format, form) == (Format::Sized, "tabs") { Format::Csv } else { format };
             assert_eq!((loaded.format, &loaded.level), (format, &level), "{form}");
+            let is_guessed = matches!(form, "UTF-16 with no mark" | "Latin-1 title");
+            assert_eq!(loaded.warnings.iter().any(|it| it.message().contains("not UTF-8")), is_guessed, "{form}");
         }
     }
+}
+
+#[test]
+fn only_text_is_told_to_be_saved_as_utf8() {
+    let is_told = |bytes: &[u8]| Reader::new().read(Source::bytes(bytes)).unwrap_err().to_string().contains("UTF-8");
+    assert!(is_told(b"S\xB5\xD8\n..G"));
+    for binary in [&b"RIFF\x10\0\0\0WEBP"[..], b"PK\x03\x04\x14\x80", b"a\0b\0\0\xD8", b"II*\0\x08\0\0\0\xFF"] {
+        assert!(!is_told(binary), "{binary:?}");
+    }
+    let rules = Reader::new().with_rules(Source::bytes(b"# \xB5\xD8\nmoves.wait = 1")).unwrap();
+    assert!(rules.read(Source::bytes("S.G")).unwrap().warnings[0].message().starts_with("the rules: the file is not"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::formats::import::Import;
 use crate::formats::json;
 use crate::formats::level_file::Sheet;
 use crate::formats::links::Links;
-use crate::formats::text::{counted, decode, quoted};
+use crate::formats::text::{counted, quoted};
 use crate::limits::Limits;
 
 pub(in crate::formats) struct Project {
@@ -87,7 +87,7 @@ impl Project {
     ) -> Result<Import<'static>> {
         let listed = &self.levels[index].1;
         let external: Option<Level> = match (&listed.layer_instances, &listed.external_rel_path) {
-            (None, Some(link)) => Some(links.read(link, |bytes| json::parse_document(&decode(bytes)?))?),
+            (None, Some(link)) => Some(links.read_text(link, json::parse_document)?),
             _ => None,
         };
         let level = external.as_ref().unwrap_or(listed);

@@ -1,0 +1,66 @@
+//! What reading a file gives.
+
+use std::path::PathBuf;
+
+use super::format::Format;
+use super::grids::moving_ai;
+use crate::error::{Diagnostic, Result};
+use crate::level::{Cell, Level};
+
+/// A level, with what there is to say about how it was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The level.
+    pub level: Level,
+    /// The format that it was read as.
+    pub format: Format,
+    /// Its name, in a file that can hold several levels.
+    pub name: Option<String>,
+    /// What is allowed but probably not meant, [`Level::warnings`] included.
+    pub warnings: Vec<Diagnostic>,
+    /// What an import took for a rule, and what it left out.
+    pub notes: Vec<String>,
+    /// The files that it came from: the source, the rules, and those that the source links to, artwork included.
+    pub files: Vec<PathBuf>,
+    pub(super) water: Vec<Cell>,
+}
+
+impl Loaded {
+    /// The level to search in place of [`level`](Self::level), if one of these starts is on a Moving AI map's water.
+    ///
+    /// Water can be crossed, but neither entered from land nor left for it. `level` has it as walls, which is exact
+    /// on land and quicker to search, unless the level's own start is on water.
+    ///
+    /// ```
+    /// use waygrid::{Cell, Reader, Source};
+    ///
+    /// let loaded = Reader::new().read(Source::bytes("type octile\nheight 1\nwidth 3\nmap\nWW."))?;
+    /// assert!(loaded.afloat([Cell::new(0, 0)]).is_some() && loaded.afloat([Cell::new(2, 0)]).is_none());
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub fn afloat(&self, starts: impl IntoIterator<Item = Cell>) -> Option<Level> {
+        starts.into_iter().find(|&start| moving_ai::is_water(&self.water, start))?;
+        let mut draft = self.level.clone().into_draft();
+        moving_ai::open_water(&mut draft, &self.water);
+        Level::from_draft(draft, self.level.limits()).ok()
+    }
+
+    /// A warning if a route shows that the file was not read as it was meant: that it goes round the
+    /// outside of a maze, through a picture's white margin.
+    #[cfg(feature = "images")]
+    pub fn route_warning(&self, route: &crate::Route) -> Option<Diagnostic> {
+        let grid = Some(self.level.grid()).filter(|_| self.format == Format::Image)?;
+        super::raster::margin::Outline::of(grid)?.warning(grid, route)
+    }
+}
+
+/// One of the levels in a file. See [`Reader::read_all`](crate::Reader::read_all).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LevelEntry {
+    /// Its name, in a file that can hold several levels.
+    pub name: Option<String>,
+    /// The level, or what is wrong with it.
+    pub loaded: Result<Loaded>,
+}
