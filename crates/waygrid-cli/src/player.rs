@@ -1,4 +1,4 @@
-//! Plays a film in the terminal, and leaves the terminal as it was however that ends.
+//! Plays a scene in the terminal, and leaves the terminal as it was however that ends.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
-use waygrid_draw::{Film, tr};
+use waygrid_draw::{Frames, tr};
 
 use crate::exit::Failure;
 use crate::interrupt::Hold;
@@ -16,33 +16,35 @@ use crate::screen::LookFlags;
 const FRAME_RATE: u32 = 32;
 
 /// The terminal, taken over.
-pub struct Stage {
+pub struct Player {
     /// Dropped last, so that a signal ends the process only once the terminal is restored.
     hold: Hold,
 }
 
-impl Stage {
+impl Player {
     /// Fails where there is no keyboard.
     pub fn open() -> io::Result<Self> {
         let hold = Hold::new();
         terminal::enable_raw_mode()?;
-        let stage = Self { hold };
+        let player = Self { hold };
         execute!(io::stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
-        Ok(stage)
+        Ok(player)
     }
 
-    pub fn play(self, film: &Film<'_>, look: LookFlags) -> Result<(), Failure> {
-        let last = film.last_frame();
-        let mut deck = Deck { frame: 0, last, playing: last > 0, speed: (last as u32 / 30).next_power_of_two().max(4) };
+    pub fn play(self, frames: &Frames<'_>, look: LookFlags) -> Result<(), Failure> {
+        let last = frames.last_frame();
+        let mut playback =
+            Playback { frame: 0, last, playing: last > 0, speed: (last as u32 / 30).next_power_of_two().max(4) };
         loop {
-            draw(&film.frame(deck.frame, &deck.footer(), &look.window())?)?;
-            let due = deck.playing.then(|| Instant::now() + Duration::from_secs(1) / deck.speed.min(FRAME_RATE));
+            draw(&frames.frame(playback.frame, &playback.footer(), &look.window())?)?;
+            let due =
+                playback.playing.then(|| Instant::now() + Duration::from_secs(1) / playback.speed.min(FRAME_RATE));
             match self.next_event(due)? {
                 _ if self.hold.interrupted() => return Ok(()),
                 Some(Event::Key(key)) if quits(key) => return Ok(()),
-                Some(Event::Key(key)) => deck.press(key.code),
+                Some(Event::Key(key)) => playback.press(key.code),
                 Some(_) => {}
-                None => deck.advance(),
+                None => playback.advance(),
             }
         }
     }
@@ -66,7 +68,7 @@ impl Stage {
     }
 }
 
-impl Drop for Stage {
+impl Drop for Player {
     fn drop(&mut self) {
         // If these fail, the terminal is gone.
         let _ = execute!(io::stdout(), cursor::Show, terminal::EnableLineWrap, terminal::LeaveAlternateScreen);
@@ -92,8 +94,8 @@ fn draw(lines: &[String]) -> io::Result<()> {
     out.flush()
 }
 
-/// Where the film is, and how it moves.
-struct Deck {
+/// The frame shown, and how it moves on.
+struct Playback {
     frame: usize,
     last: usize,
     playing: bool,
@@ -101,7 +103,7 @@ struct Deck {
     speed: u32,
 }
 
-impl Deck {
+impl Playback {
     fn advance(&mut self) {
         self.frame = self.last.min(self.frame + (self.speed / FRAME_RATE).max(1) as usize);
         self.playing = self.frame < self.last;

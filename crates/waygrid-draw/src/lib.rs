@@ -28,8 +28,8 @@ pub use page::page;
 pub use picture::{Style, svg};
 #[cfg(feature = "raster")]
 pub use picture::{gif, missing_characters, png};
-pub use scene::{Ending, Impasse, Overlays, Rival, Scene, Wash};
-pub use terminal::{Colors, Film, Screen, terminal};
+pub use scene::{Ending, Impasse, Overlays, Scene, UserRoute, Wash};
+pub use terminal::{Colors, Frames, Screen, terminal};
 pub use text::{Catalogue, Language, Locale, Narrator, Problem, itinerary, words};
 
 static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));

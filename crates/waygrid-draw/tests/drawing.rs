@@ -1,7 +1,7 @@
 //! What the drawings show, held to what the engine says.
 
 use waygrid::{Cell, Fire, Goal, Hazard, Level, LevelBuilder, Moves, Patrol, Query, Repeat, Solver, Tile, Window};
-use waygrid_draw::{Colors, Film, Overlays, Scene, Screen, Style, Theme};
+use waygrid_draw::{Colors, Frames, Overlays, Scene, Screen, Style, Theme};
 
 const PLAIN: Screen = Screen { columns: 80, rows: 24, colors: Colors::None, theme: Theme::Auto };
 
@@ -27,10 +27,10 @@ fn a_cell_looks_deadly_exactly_when_the_referee_says_so() {
         .hazard(Hazard::new((1, 2), Window::between(8, 11)))
         .fire(Fire::new((20, 2)).with_pace(2));
     with_scene(level, |solver, scene| {
-        let film = Film::new(scene).unwrap();
-        assert_eq!(film.last_frame(), 20);
+        let frames = Frames::new(scene).unwrap();
+        assert_eq!(frames.last_frame(), 20);
         for tick in 0..=20 {
-            let row: Vec<char> = film.frame(tick, "", &PLAIN).unwrap()[4].chars().chain([' '; 3]).collect();
+            let row: Vec<char> = frames.frame(tick, "", &PLAIN).unwrap()[4].chars().chain([' '; 3]).collect();
             for x in (0..21).filter(|&x| x != 8) {
                 let query = Query::between((x, 2), (x, 2)).with_tick(tick as u64);
                 let survives = solver.level().replay(&query, Cell::new(x, 2), []).unwrap().is_valid();
@@ -43,10 +43,10 @@ fn a_cell_looks_deadly_exactly_when_the_referee_says_so() {
 #[test]
 fn a_frame_fits_any_screen_and_keeps_the_walker_in_view() {
     with_scene(corner_to_corner(90, 70), |_, scene| {
-        let film = Film::new(scene).unwrap();
+        let frames = Frames::new(scene).unwrap();
         for (columns, rows) in [(80, 24), (30, 9), (12, 6), (1, 1)] {
-            for frame in (0..=film.last_frame()).step_by(7) {
-                let lines = film.frame(frame, "q quit", &Screen { columns, rows, ..PLAIN }).unwrap();
+            for frame in (0..=frames.last_frame()).step_by(7) {
+                let lines = frames.frame(frame, "q quit", &Screen { columns, rows, ..PLAIN }).unwrap();
                 assert!(lines.len() <= rows as usize);
                 if columns > 1 {
                     assert!(lines.iter().all(|line| line.chars().count() <= columns as usize), "{lines:#?}");
@@ -72,9 +72,9 @@ fn a_long_wait_has_few_frames() {
     let gate = Tile::floor().with_hazard(Window::between(0, 1_000_000_000));
     let level = Level::from_map("S^G").legend('^', gate).moves(Moves::default().with_wait(1.0));
     with_scene(level, |_, scene| {
-        let film = Film::new(scene).unwrap();
-        assert!(film.last_frame() < 50);
-        let frame = film.frame(film.last_frame() - 3, "", &PLAIN).unwrap().join("\n");
+        let frames = Frames::new(scene).unwrap();
+        assert!(frames.last_frame() < 50);
+        let frame = frames.frame(frames.last_frame() - 3, "", &PLAIN).unwrap().join("\n");
         assert!(frame.contains("tick 999999998 · cost 999999998"), "{frame}");
     });
 }

@@ -4,12 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use waygrid::{ErrorKind, Format, Query, Solver, Status};
-use waygrid_draw::words::place;
-use waygrid_draw::{Ending, Film, Narrator, Overlays, Problem, Rival, Scene, Style, Wash, tr};
+use waygrid_draw::{Frames, Overlays, Problem, Scene, Style, UserRoute, Wash, tr};
 
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
-use crate::player::Stage;
+use crate::player::Player;
 use crate::review::{self, Review};
 use crate::screen::LookFlags;
 use crate::{diagnostics, output};
@@ -40,7 +39,7 @@ pub struct Args {
     /// If the goal cannot be reached, go as near to it as can be
     #[arg(long)]
     nearest: bool,
-    /// The heading of a picture or page [default: the file's name]
+    /// The heading of a picture or page [default: the level's title, or the file's name]
     #[arg(long, value_name = "TEXT", requires = "output")]
     title: Option<String>,
     /// The side of a cell in a picture [default: what suits the board]
@@ -89,9 +88,9 @@ pub fn run(args: &Args) -> Finished {
         let review = Review::new(&solver, &query, review::play(&solver, &query, &written)?, best)?;
         exit = exit.max(Exit::answer(review.replay.is_valid()));
         overlays.captions.extend(review.sentences(&solver, "Your route"));
-        overlays.rival = Some(Rival { replay: review.replay, loses_at: review.loses_at });
+        overlays.user_route = Some(UserRoute { replay: review.replay, loses_at: review.loses_at });
     }
-    let title = args.title.clone().unwrap_or(input.title);
+    let title = args.title.clone().or(solver.level().title().map(String::from)).unwrap_or(input.title);
     let scene = Scene::new(&solver, &query, Overlays { title, whole: args.look.whole, ..overlays })?;
     match args.output.as_deref().zip(painter) {
         Some((path, paint)) => {
@@ -138,22 +137,15 @@ fn softlock(solver: &Solver, query: &Query, problem: Option<Problem>) -> waygrid
         overlays.captions.extend((exit == Exit::Done).then(|| tr!("There is no softlock")));
         return Ok((overlays, exit));
     };
-    let mut overlays = Overlays { problem, ..Overlays::default() };
-    let totals = Narrator::new(solver, problem).totals(overlays.set_route(solver, query, trap, Ending::Softlock)?);
-    overlays.captions.push(tr!(
-        "Softlock at {cell} after {totals}: the goal is out of reach",
-        cell = place(solver.level(), trap.end()),
-        totals
-    ));
-    Ok((overlays, Exit::Done))
+    Ok((Overlays::of_softlock(solver, query, trap, problem)?, Exit::Done))
 }
 
 /// Plays the scene if there is a terminal and something moves, and otherwise prints it.
 fn play(scene: &Scene<'_>, look: LookFlags) -> Result<(), Failure> {
     let interactive = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-    let film = interactive.then(|| Film::new(scene)).transpose()?.filter(|film| film.last_frame() > 0);
-    match film.and_then(|film| Some((film, Stage::open().ok()?))) {
-        Some((film, stage)) => stage.play(&film, look)?,
+    let frames = interactive.then(|| Frames::new(scene)).transpose()?.filter(|frames| frames.last_frame() > 0);
+    match frames.and_then(|frames| Some((frames, Player::open().ok()?))) {
+        Some((frames, player)) => player.play(&frames, look)?,
         None => look.print(scene).and_then(|()| output::print("\n"))?,
     }
     output::print(scene.captions().iter().map(|caption| format!("{caption}\n")).collect::<String>())

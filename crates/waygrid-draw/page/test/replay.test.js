@@ -1,89 +1,12 @@
-// Drives pages that the binary wrote, and holds what they show to what `solve --json` says.
+// The main paths of the replay page, held to what `solve --json` says.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-const examples = fileURLToPath(new URL("../../../../examples/", import.meta.url));
-const scratch = mkdtempSync(join(tmpdir(), "waygrid-page-"));
-const browser = await chromium.launch({
-  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
-after(async () => {
-  await browser.close();
-  rmSync(scratch, { recursive: true });
-});
-
-function waygrid(...args) {
-  const { status, stdout, stderr } = spawnSync(process.env.WAYGRID, args, { encoding: "utf8", cwd: scratch });
-  assert.ok(status === 0 || status === 1, stderr);
-  return stdout;
-}
-
-function level(text) {
-  writeFileSync(join(scratch, "level.toml"), text);
-  return "level.toml";
-}
-
-/** Opens the page of `waygrid show ...args`, runs the checks, and fails on any error or request. */
-async function withPage(args, checks) {
-  waygrid("show", ...args, "-o", "page.html");
-  const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, reducedMotion: "reduce" });
-  const url = pathToFileURL(join(scratch, "page.html")).href;
-  const trouble = [];
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(String(error)));
-  page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
-  await page.goto(url);
-  await page.waitForSelector("#legend li");
-  await checks(page);
-  await page.close();
-  assert.deepEqual(trouble, []);
-}
-
-const shown = (page) =>
-  Promise.all(["#tick", ".cost", ".place"].map((part) => page.locator(part).first().textContent()));
-
-/** Finds a cell by pointing all over the board. Gives its tip, its box, and the colour at a point of it. */
-function inspect(page, place, [across, down] = [0.5, 0.66]) {
-  return page.evaluate(
-    async ([place, across, down]) => {
-      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-      const [board, tip] = [document.getElementById("board"), document.getElementById("tip")];
-      const { left, top, width, height } = board.getBoundingClientRect();
-      const hits = (x, y) => {
-        board.dispatchEvent(new PointerEvent("pointermove", { clientX: left + x, clientY: top + y }));
-        return !tip.hidden && tip.textContent.startsWith(place);
-      };
-      for (let y = 0; y < height; y += 24) {
-        for (let x = 0; x < width; x += 24) {
-          if (!hits(x, y)) continue;
-          const text = tip.textContent;
-          let side = 0;
-          while (hits(x - 1, y)) x--;
-          while (hits(x, y - 1)) y--;
-          while (hits(x + side, y)) side++;
-          const color = [...board.getContext("2d").getImageData(x + side * across, y + side * down, 1, 1).data];
-          return { text, x, y, side, color: color.slice(0, 3) };
-        }
-      }
-      return null;
-    },
-    [place, across, down],
-  );
-}
-
-const WALKER = [0x15, 0x61, 0xd6];
+import { WALKER, example, inspect, level, shown, waygrid, withPage } from "./harness.js";
 
 test("stepping and scrubbing show the walker and cost of the solver's route", async () => {
-  const file = join(examples, "wizards-tower.toml");
+  const file = example("wizards-tower.toml");
   const route = JSON.parse(waygrid("solve", file, "--json"));
   let cost = 0;
   const expected = route.actions.map(({ tick, to, cost: price }) => [
@@ -153,7 +76,7 @@ test("prices, belongings, rules, dangers and the search's order are all there, a
 });
 
 test("the board pans, zooms and turns dark", async () => {
-  await withPage([join(examples, "meteor.txt"), "--format", "meteor"], async (page) => {
+  await withPage([example("meteor.txt"), "--format", "meteor"], async (page) => {
     const [cell, above] = [await inspect(page, "(7, 4)"), await inspect(page, "(7, 5)")];
     assert.equal(above.y, cell.y - cell.side, "y grows upwards");
     await page.mouse.move(300, 300);

@@ -1,14 +1,13 @@
 //! What each symbol looks like in a picture. Those of tiles are drawn here, the rest in `marks`.
 
 use kurbo::{Affine, BezPath, Circle, Point, RoundedRect};
-use waygrid::{Direction, Directions};
 
 use super::color::Color;
 use super::marks;
 use super::palette::*;
 use super::shape::{Anchor, Pen, Shape};
 use super::sprite::{MIDDLE, Sprite, label, outline, ring};
-use super::symbol::{Symbol, Tag};
+use super::symbol::{Arrow, Symbol, Tag};
 use crate::text::rules::window_label;
 
 impl Symbol {
@@ -23,7 +22,7 @@ impl Symbol {
             Self::Needs(tag) => needs(tag),
             Self::Ice => Sprite::ground(ICE).with_under(Shape::stroke(outline("M16 34L32 18M68 84L84 68"), FROST, 4.0)),
             Self::Conveyor(way, power) => conveyor(*way, *power),
-            Self::OneWay(ways) => one_way(*ways),
+            Self::OneWay(ways) => one_way(ways),
             Self::Spring(power) => spring(*power),
             Self::Door(tag) => door(tag),
             Self::Key(tag) => key(tag),
@@ -36,28 +35,32 @@ impl Symbol {
             Self::NearGoal => Sprite::ground(GOAL.faded(0.16)),
             Self::Start => marks::start(),
             Self::Goal => marks::goal(),
-            Self::Strikes { window, more, labelled, shade } => marks::strikes(*window, *more, *labelled, *shade),
-            Self::Soon => marks::soon(),
+            Self::Strikes { window, more, labelled, shade, over_heat } => {
+                marks::strikes(*window, *more, *labelled, (!over_heat).then_some(*shade))
+            }
+            Self::Soon { over_heat } => marks::soon(*over_heat),
             Self::Hot => marks::hot(),
             Self::Burning => marks::burning(),
             Self::Fire => marks::fire(),
             Self::Guard => marks::guard(),
-            Self::Beat => Sprite::default().with_under(Shape::Stroke(outline("M8 50H92"), marks::BEAT)),
-            Self::Heat { label: text, shade } => Sprite::ground(ramp(*shade)).with_under(label(
-                text,
-                (50.0, 22.0),
-                Anchor::Middle,
-                [27.0, 88.0],
-                RAMP_INK,
-            )),
+            Self::PatrolPath => Sprite::default().with_under(Shape::Stroke(outline("M8 50H92"), marks::PATROL_PATH)),
+            Self::WrappingEdge(_) => {
+                Sprite::default().with_under(Shape::Stroke(outline("M50 8V92"), marks::WRAPPING_EDGE))
+            }
+            Self::Heat { label, shade } => heat(label, *shade),
+            Self::Unreached | Self::Unsearched => {
+                Sprite::default().with_under(Shape::stroke(outline("M43 82H57"), MUTED, 5.0))
+            }
+            Self::Body(role) => marks::body(*role),
+            Self::Covered(role) => Sprite::ground(role.color().faded(0.12)),
             Self::Reachable | Self::Tied => {
                 Sprite::ground(ROUTE.faded(0.2)).with_under(Shape::fill(Circle::new(MIDDLE, 6.0), ROUTE.faded(0.55)))
             }
-            Self::Trail(role, gait) => marks::trail(*role, *gait),
+            Self::Trail(role, motion) => marks::trail(*role, *motion),
             Self::Walker(role) => marks::walker(*role),
             Self::Tick(tick) => marks::tick(*tick),
             Self::Wait(role, ticks) => marks::wait(*role, *ticks),
-            Self::Spell(tag) => marks::spell(tag),
+            Self::AbilityUse(tag) => marks::ability_use(tag),
             Self::End => marks::end(),
             Self::Softlock => marks::softlock(),
             Self::Broken => marks::broken(),
@@ -71,7 +74,7 @@ impl Symbol {
         let enlarged = match self {
             Self::Cost { label, .. } | Self::Height { label, .. } => Some((label.clone(), INK)),
             Self::Color(tag) => Some((tag.letter.to_string(), INK)),
-            Self::Strikes { window, labelled: true, .. } => Some((window_label(*window), ALARM)),
+            Self::Strikes { window, labelled: true, over_heat: false, .. } => Some((window_label(*window), ALARM)),
             _ => None,
         };
         if let Some((text, color)) = enlarged {
@@ -86,8 +89,9 @@ impl Symbol {
     /// The pen of the line that it stands for, if it is a line.
     pub fn pen(&self) -> Option<Pen> {
         match self {
-            Self::Trail(role, gait) => Some(role.pen(*gait)),
-            Self::Beat => Some(marks::BEAT),
+            Self::Trail(role, motion) => Some(role.pen(*motion)),
+            Self::PatrolPath => Some(marks::PATROL_PATH),
+            Self::WrappingEdge(_) => Some(marks::WRAPPING_EDGE),
             _ => None,
         }
     }
@@ -98,13 +102,21 @@ fn shaded(color: Color, shade: u8, text: &str, at: (f64, f64), anchor: Anchor) -
     ground.with_under(label(text, at, anchor, [26.0, 84.0], INK.faded(0.62)))
 }
 
+/// The number stands at the foot of the cell, on a backing that a route passes below.
+fn heat(text: &str, shade: u8) -> Sprite {
+    let half = (text.chars().count() as f64 * 7.5 + 7.0).min(46.0);
+    let backing = Shape::fill(RoundedRect::new(50.0 - half, 69.0, 50.0 + half, 96.0, 8.0), ramp(shade));
+    let number = label(text, (50.0, 82.5), Anchor::Middle, [26.0, 86.0], RAMP_INK);
+    Sprite::ground(ramp(shade)).with_over([backing, number].into_iter().filter(|_| !text.is_empty()))
+}
+
 fn corner_letter(tag: &Tag, color: Color) -> Shape {
     label(tag.letter, (86.0, 83.0), Anchor::Middle, [26.0, 26.0], color)
 }
 
 /// An outline drawn facing east, turned to face `way`.
-fn facing(way: Direction, data: &str) -> BezPath {
-    Affine::rotate_about(f64::from(way.step().dy).atan2(f64::from(way.step().dx)), MIDDLE) * outline(data)
+fn facing(way: Arrow, data: &str) -> BezPath {
+    Affine::rotate_about(f64::from(way.degrees).to_radians(), MIDDLE) * outline(data)
 }
 
 fn pit() -> Sprite {
@@ -119,14 +131,14 @@ fn needs(tag: &Tag) -> Sprite {
     hatched.with_under(corner_letter(tag, tag.hue)).with_far(tag.hue.faded(0.4))
 }
 
-fn conveyor(way: Direction, power: Option<u32>) -> Sprite {
+fn conveyor(way: Arrow, power: Option<u32>) -> Sprite {
     let chevrons = facing(way, "M27 28L47 50L27 72M55 28L75 50L55 72");
     let belt = Sprite::ground(BELT).with_under(Shape::stroke(chevrons, MUTED.faded(0.75), 7.0));
     belt.with_over(power.map(|power| label(power, (95.0, 84.0), Anchor::End, [28.0, 60.0], SPRING)))
 }
 
-fn one_way(ways: Directions) -> Sprite {
-    let arrows = ways.iter().map(|way| Shape::fill(facing(way, "M60 27L90 50L60 73Z"), MUTED.faded(0.8)));
+fn one_way(ways: &[Arrow]) -> Sprite {
+    let arrows = ways.iter().map(|&way| Shape::fill(facing(way, "M60 27L90 50L60 73Z"), MUTED.faded(0.8)));
     Sprite { under: arrows.collect(), ..Sprite::default() }
 }
 

@@ -1,10 +1,10 @@
 //! What each symbol looks like in a terminal. Every glyph can be told apart without colour.
 
-use waygrid::{Direction, Directions};
+use waygrid::Direction;
 
 use super::color::Color;
 use super::palette::*;
-use super::symbol::{Gait, Role, Symbol, Tag};
+use super::symbol::{Arrow, Motion, Role, Symbol, Tag};
 
 #[derive(Clone, Debug)]
 pub struct Glyph {
@@ -29,8 +29,8 @@ impl Symbol {
             Self::Blank => under("·", MUTED),
             Self::Needs(tag) => under(&format!("{{{}}}", tag.letter), tag.hue),
             Self::Ice => under("≈", FROST),
-            Self::Conveyor(way, _) => over(["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"][*way as usize], INK),
-            Self::OneWay(ways) => over(one_way(*ways), MUTED),
+            Self::Conveyor(arrow, _) => over(["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"][arrow.way as usize], INK),
+            Self::OneWay(ways) => over(one_way(ways), MUTED),
             Self::Spring(power) => over(&fitted("^", &power.to_string(), "^"), SPRING),
             Self::Door(tag) => tagged("[_]", tag),
             Self::Key(tag) => tagged("+_", tag),
@@ -41,28 +41,33 @@ impl Symbol {
             Self::NearGoal => under("°", GOAL),
             Self::Start => over("S", ROUTE),
             Self::Goal => over("G", GOAL),
+            Self::Strikes { over_heat: true, .. } | Self::Soon { over_heat: true } => under("!", ALARM),
             Self::Strikes { window, .. } if window.until.is_none() => {
                 under(&fitted("!", &window.from.to_string(), "!"), ALARM)
             }
             Self::Strikes { .. } => over("!", ALARM),
-            Self::Soon => under("!!!", ALARM),
+            Self::Soon { .. } => under("!!!", ALARM),
             Self::Hot | Self::Burning => over("XXX", PAPER),
             Self::Fire => over("F", ALARM),
             Self::Guard => over("P", INK),
-            Self::Beat => under("∘", ALARM),
+            Self::PatrolPath => under("∘", ALARM),
             Self::Heat { label, .. } => under(&fitted("", label, "…"), RAMP_INK),
+            Self::Unreached | Self::Unsearched => under("-", MUTED),
+            Self::WrappingEdge(wrap) => under(if wrap.x { "┊" } else { "┄" }, SPRING),
+
+            Self::Covered(role) => under("░", role.color()),
             Self::Reachable | Self::Tied => under("•", ROUTE),
-            Self::Trail(Role::Solver, Gait::Walk) => under("━━━", ROUTE),
-            Self::Trail(Role::User, Gait::Walk) => under("───", RIVAL),
-            Self::Trail(role, Gait::Throw) => under("╍╍╍", role.color()),
-            Self::Trail(..) | Self::Tick(_) => None,
+            Self::Trail(Role::Solver, Motion::Walk) => under("━━━", ROUTE),
+            Self::Trail(Role::User, Motion::Walk) => under("───", USER_ROUTE),
+            Self::Trail(role, Motion::Throw) => under("╍╍╍", role.color()),
+            Self::Trail(..) | Self::Tick(_) | Self::Body(_) => None,
             Self::Walker(role) => over(if *role == Role::Solver { "@" } else { "&" }, role.color()),
             Self::Wait(role, ticks) => over(&fitted("w", &ticks.to_string(), "w"), role.color()),
-            Self::Spell(tag) => over("*", tag.hue),
+            Self::AbilityUse(tag) => over("*", tag.hue),
             Self::End => over("E", ROUTE),
             Self::Softlock => over("L", ALARM),
             Self::Broken => over("×", ALARM),
-            Self::Losing => over("?", RIVAL),
+            Self::Losing => over("?", USER_ROUTE),
         }
     }
 }
@@ -74,8 +79,8 @@ fn fitted(prefix: &str, number: &str, stand_in: &str) -> String {
     fitting.map_or(stand_in.into(), |form| format!("{prefix}{form}"))
 }
 
-fn one_way(ways: Directions) -> &'static str {
-    match ways.iter().collect::<Vec<_>>()[..] {
+fn one_way(arrows: &[Arrow]) -> &'static str {
+    match arrows.iter().map(|arrow| arrow.way).collect::<Vec<_>>()[..] {
         [Direction::North, Direction::South] => "⇕",
         [Direction::East, Direction::West] => "⇔",
         [way] => ["⇑", "⇗", "⇒", "⇘", "⇓", "⇙", "⇐", "⇖"][way as usize],

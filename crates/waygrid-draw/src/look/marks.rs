@@ -3,14 +3,17 @@
 use kurbo::{Affine, BezPath, Circle, Point, RoundedRect, Vec2};
 use waygrid::Window;
 
+use super::color::Color;
 use super::palette::*;
 use super::shape::{Anchor, Pen, Shape};
 use super::sprite::{MIDDLE, Sprite, disc, label, outline, ring};
-use super::symbol::{Gait, Role, Tag};
+use super::symbol::{Motion, Role, Tag};
 use crate::text::rules::window_label;
 
 /// The path of a guard.
-pub const BEAT: Pen = Pen { color: DANGER, width: 6.0, dash: Some([0.1, 12.4]) };
+pub const PATROL_PATH: Pen = Pen { color: DANGER, width: 6.0, dash: Some([0.1, 12.4]) };
+
+pub const WRAPPING_EDGE: Pen = Pen { color: SPRING, width: 8.0, dash: Some([12.0, 21.3]) };
 
 const FLAME: &str = "M52 20C56 36 72 44 72 60C72 73 62 81 50 81C38 81 28 73 28 61C28 52 33 46 37 41\
                      C39 47 41 50 45 51C43 40 45 28 52 20Z";
@@ -36,15 +39,18 @@ pub fn goal() -> Sprite {
     Sprite::badge(GOAL, disc(MIDDLE, 34.0, GOAL)).with_over(flag)
 }
 
-/// The sooner a cell is struck, the stronger its tint.
-pub fn strikes(window: Window, more: bool, labelled: bool, shade: u8) -> Sprite {
-    let tinted = Sprite::ground(DANGER.faded(0.36 - f64::from(shade) / 255.0 * 0.29));
+/// The sooner a cell is struck, the stronger its tint. With no shade it has a rim in place of a tint.
+pub fn strikes(window: Window, more: bool, labelled: bool, shade: Option<u8>) -> Sprite {
+    let tinted = match shade {
+        Some(shade) => Sprite::ground(DANGER.faded(0.36 - f64::from(shade) / 255.0 * 0.29)),
+        None => rim(DANGER.faded(0.3)),
+    };
     let text = format!("{}{}", window_label(window), if more { "…" } else { "" });
     let width = (text.chars().count() as f64 * 13.7).min(86.0);
     let text = label(text, (7.0, 16.0), Anchor::Start, [24.0, 86.0], ALARM);
     match labelled {
         false => tinted,
-        true if width < 30.0 => tinted.with_under(text),
+        true if width < 30.0 && shade.is_some() => tinted.with_under(text),
         // A long label reaches the middle of the cell, where a route would hide it.
         true => {
             let backing = RoundedRect::new(3.0, 3.0, width + 11.0, 29.0, 7.0);
@@ -54,9 +60,14 @@ pub fn strikes(window: Window, more: bool, labelled: bool, shade: u8) -> Sprite 
     }
 }
 
-pub fn soon() -> Sprite {
-    let warning = Shape::stroke(star(8, [27.0, 15.0]), DANGER, 4.0);
-    Sprite::ground(DANGER.faded(0.38)).with_under(warning).with_far(DANGER.faded(0.55))
+fn rim(far: Color) -> Sprite {
+    Sprite::default().with_under(Shape::stroke(RoundedRect::new(5.0, 5.0, 95.0, 95.0, 12.0), DANGER, 4.5)).with_far(far)
+}
+
+pub fn soon(over_heat: bool) -> Sprite {
+    let far = DANGER.faded(0.55);
+    let ground = if over_heat { rim(far) } else { Sprite::ground(DANGER.faded(0.38)).with_far(far) };
+    ground.with_under(Shape::stroke(star(8, [27.0, 15.0]), DANGER, 4.0))
 }
 
 pub fn hot() -> Sprite {
@@ -79,15 +90,20 @@ pub fn guard() -> Sprite {
     Sprite::badge(ALARM, [Shape::stroke(body.clone(), PAPER, 8.0), Shape::fill(body, ALARM), eye, pupil])
 }
 
-pub fn trail(role: Role, gait: Gait) -> Sprite {
-    let path = if matches!(gait, Gait::Walk | Gait::Slide) { "M10 50H90" } else { "M10 70Q50 -5 90 70" };
-    Sprite::badge(role.color(), [Shape::Stroke(outline(path), role.pen(gait).scaled(1.2))])
+pub fn trail(role: Role, motion: Motion) -> Sprite {
+    let path = if matches!(motion, Motion::Walk | Motion::Slide) { "M10 50H90" } else { "M10 70Q50 -5 90 70" };
+    Sprite::badge(role.color(), [Shape::Stroke(outline(path), role.pen(motion).scaled(1.2))])
 }
 
 pub fn walker(role: Role) -> Sprite {
     let radius = if role == Role::Solver { 29.0 } else { 22.0 };
     let eyes = [-0.32, 0.32].map(|side| Circle::new(MIDDLE + Vec2::new(side, -0.14) * radius, radius * 0.17));
     Sprite::badge(role.color(), disc(MIDDLE, radius, role.color())).with_over(eyes.map(|eye| Shape::fill(eye, PAPER)))
+}
+
+pub fn body(role: Role) -> Sprite {
+    let ((fill, pen), square) = (role.body(), RoundedRect::new(10.0, 10.0, 90.0, 90.0, 18.0));
+    Sprite::badge(fill, [Shape::fill(square, fill), Shape::stroke(square, pen.color, pen.width)])
 }
 
 pub fn tick(tick: u64) -> Sprite {
@@ -103,7 +119,7 @@ pub fn wait(role: Role, ticks: u64) -> Sprite {
     Sprite::badge(role.color(), [Shape::fill(pill, PAPER), Shape::stroke(pill, role.color(), 5.0), pause, ticks])
 }
 
-pub fn spell(tag: &Tag) -> Sprite {
+pub fn ability_use(tag: &Tag) -> Sprite {
     let sparkle = star(4, [38.0, 14.0]);
     Sprite::badge(tag.hue, [Shape::stroke(sparkle.clone(), PAPER, 8.0), Shape::fill(sparkle, tag.hue)])
 }
@@ -128,9 +144,9 @@ pub fn losing() -> Sprite {
     let mark = label('!', Point::new(50.0, 55.0), Anchor::Middle, [38.0, 38.0], PAPER);
     let shapes = [
         Shape::stroke(sign.clone(), PAPER, 15.0),
-        Shape::stroke(sign.clone(), RIVAL, 7.0),
-        Shape::fill(sign, RIVAL),
+        Shape::stroke(sign.clone(), USER_ROUTE, 7.0),
+        Shape::fill(sign, USER_ROUTE),
         mark,
     ];
-    Sprite::badge(RIVAL, shapes)
+    Sprite::badge(USER_ROUTE, shapes)
 }

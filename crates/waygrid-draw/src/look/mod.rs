@@ -12,6 +12,6 @@ mod symbol;
 pub use color::Theme;
 pub(crate) use color::{Color, Rgba};
 pub(crate) use glyph::Glyph;
-pub(crate) use shape::{Anchor, FONTS, LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Text, UNIT, center, path_data};
+pub(crate) use shape::{Anchor, FONTS, LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Text, UNIT, path_data};
 pub(crate) use sprite::Sprite;
-pub(crate) use symbol::{Gait, Role, Symbol, Tag};
+pub(crate) use symbol::{Arrow, Motion, Role, Symbol, Tag};

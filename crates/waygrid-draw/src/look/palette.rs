@@ -19,7 +19,7 @@ pub const FROST: Color = Color::new(0x93c8e0, 0x467f9c);
 pub const BELT: Color = Color::new(0xdee1e7, 0x333b4a);
 pub const SPRING: Color = Color::new(0x0b7f8c, 0x4fd0dd);
 pub const ROUTE: Color = Color::new(0x1561d6, 0x62b1ff);
-pub const RIVAL: Color = Color::new(0xc97a00, 0xffc24d);
+pub const USER_ROUTE: Color = Color::new(0xc97a00, 0xffc24d);
 pub const GOAL: Color = Color::new(0x00805c, 0x3bd3a1);
 pub const DANGER: Color = Color::new(0xe2542a, 0xf0663a);
 /// Danger as text and thin lines, which need more contrast.

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use kurbo::{BezPath, PathEl, Point, Shape as _};
-use waygrid::Cell;
 
 use super::color::Color;
 
@@ -18,10 +17,6 @@ pub const LEAST_FIGURE: f64 = 24.0;
 
 /// For SVG and the page. The first is the one that text is measured in.
 pub const FONTS: &str = "'Noto Sans', 'Segoe UI', Helvetica, Arial, sans-serif";
-
-pub fn center(cell: Cell) -> Point {
-    Point::new((f64::from(cell.x) + 0.5) * UNIT, (f64::from(cell.y) + 0.5) * UNIT)
-}
 
 #[derive(Clone, Debug)]
 pub enum Shape {

@@ -1,10 +1,11 @@
 //! Everything that can stand on a board or in a legend, and what it means.
 
-use waygrid::{Direction, Directions, Window};
+use waygrid::{Direction, Window, Wrap};
 
 use super::color::Color;
-use super::palette::{RIVAL, ROUTE};
+use super::palette::{ROUTE, USER_ROUTE};
 use super::shape::Pen;
+use crate::text::level_rules::of_wrap;
 use crate::text::rules::of_window;
 use crate::tr;
 
@@ -16,6 +17,14 @@ pub struct Tag {
     pub hue: Color,
 }
 
+/// A direction, with the angle at which it is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Arrow {
+    pub way: Direction,
+    /// Clockwise from east.
+    pub degrees: i16,
+}
+
 /// Whose route it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -25,11 +34,12 @@ pub enum Role {
 
 /// How the walker gets from one cell to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Gait {
+pub enum Motion {
     Walk,
     Slide,
     Throw,
     Jump,
+    Link,
 }
 
 /// A `shade` runs from 0 to 255 over the values that the level has. A `label` is empty on a board too large for labels.
@@ -50,8 +60,8 @@ pub enum Symbol {
     Blank,
     Needs(Tag),
     Ice,
-    Conveyor(Direction, Option<u32>),
-    OneWay(Directions),
+    Conveyor(Arrow, Option<u32>),
+    OneWay(Vec<Arrow>),
     Spring(u32),
     Door(Tag),
     Key(Tag),
@@ -60,6 +70,7 @@ pub enum Symbol {
     Portal(Tag),
     /// The far end of a one-way portal.
     Landing(Tag),
+    WrappingEdge(Wrap),
     NearGoal,
     Start,
     Goal,
@@ -70,29 +81,41 @@ pub enum Symbol {
         more: bool,
         labelled: bool,
         shade: u8,
+        /// Whether it lies on a heat map, whose colour a tint would falsify.
+        over_heat: bool,
     },
     /// Deadly at the next tick.
-    Soon,
+    Soon {
+        over_heat: bool,
+    },
     Hot,
     Burning,
     /// Where a fire breaks out.
     Fire,
     Guard,
     /// The path of a guard.
-    Beat,
+    PatrolPath,
 
     Heat {
         label: String,
         shade: u8,
     },
+    /// An open cell that a field has no cost for.
+    Unreached,
+    /// An open cell that a search never came to.
+    Unsearched,
     Reachable,
     Tied,
 
-    Trail(Role, Gait),
+    Trail(Role, Motion),
     Walker(Role),
+    /// The outline of a wide walker.
+    Body(Role),
+    /// A cell that a wide walker covers on its way.
+    Covered(Role),
     Tick(u64),
     Wait(Role, u64),
-    Spell(Tag),
+    AbilityUse(Tag),
     /// Where a route ends that does not end on a goal's cell.
     End,
     Softlock,
@@ -100,21 +123,36 @@ pub enum Symbol {
     Losing,
 }
 
-impl Gait {
-    pub const ALL: [Self; 4] = [Self::Walk, Self::Slide, Self::Throw, Self::Jump];
+impl Motion {
+    pub const ALL: [Self; 5] = [Self::Walk, Self::Slide, Self::Throw, Self::Jump, Self::Link];
+
+    pub fn is_arc(self) -> bool {
+        matches!(self, Self::Throw | Self::Jump | Self::Link)
+    }
+
+    /// Whether a tile causes it, and not the walker's choice.
+    pub fn is_hop(self) -> bool {
+        matches!(self, Self::Slide | Self::Throw | Self::Jump)
+    }
 }
 
 impl Role {
     pub fn color(self) -> Color {
-        if self == Self::Solver { ROUTE } else { RIVAL }
+        if self == Self::Solver { ROUTE } else { USER_ROUTE }
     }
 
-    pub fn pen(self, gait: Gait) -> Pen {
-        let (width, dash) = match gait {
-            Gait::Walk => (13.0, None),
-            Gait::Slide => (10.0, Some([9.0, 16.0])),
-            Gait::Throw => (7.0, None),
-            Gait::Jump => (6.0, Some([0.1, 13.0])),
+    /// What fills the body of a wide walker, and its outline.
+    pub fn body(self) -> (Color, Pen) {
+        (self.color().faded(0.24), Pen { color: self.color(), width: 6.0, dash: None })
+    }
+
+    pub fn pen(self, motion: Motion) -> Pen {
+        let (width, dash) = match motion {
+            Motion::Walk => (13.0, None),
+            Motion::Slide => (10.0, Some([9.0, 16.0])),
+            Motion::Throw => (7.0, None),
+            Motion::Jump => (6.0, Some([0.1, 13.0])),
+            Motion::Link => (6.0, Some([20.0, 15.0])),
         };
         Pen { color: self.color(), width, dash }.scaled(if self == Self::Solver { 1.0 } else { 0.7 })
     }
@@ -146,25 +184,32 @@ impl Symbol {
             Self::Goal => tr!("goal"),
             Self::Strikes { window, labelled: true, .. } => of_window(*window),
             Self::Strikes { .. } => tr!("deadly at times"),
-            Self::Soon => tr!("deadly next tick"),
+            Self::Soon { .. } => tr!("deadly next tick"),
             Self::Hot => tr!("deadly now"),
             Self::Burning => tr!("on fire"),
             Self::Fire => tr!("fire breaks out"),
             Self::Guard => tr!("patrol"),
-            Self::Beat => tr!("its path"),
-            Self::Heat { .. } | Self::Walker(Role::User) | Self::Wait(Role::User, _) => return None,
+            Self::PatrolPath => tr!("patrol's path"),
+            Self::Heat { .. } | Self::Wait(Role::User, _) => return None,
+            Self::Unreached => tr!("not reached"),
+            Self::Unsearched => tr!("not searched"),
+            Self::WrappingEdge(wrap) => of_wrap(*wrap)?,
             Self::Tied => tr!("on a cheapest route"),
             Self::Reachable => tr!("can be reached"),
-            Self::Trail(Role::Solver, Gait::Walk) => tr!("route"),
-            Self::Trail(Role::User, Gait::Walk) => tr!("your route"),
-            Self::Trail(Role::User, _) => return None,
-            Self::Trail(_, Gait::Slide) => tr!("slide"),
-            Self::Trail(_, Gait::Throw) => tr!("throw"),
-            Self::Trail(_, Gait::Jump) => tr!("portal jump"),
-            Self::Walker(_) => tr!("walker"),
+            Self::Trail(Role::Solver, Motion::Walk) => tr!("route"),
+            Self::Trail(Role::User, Motion::Walk) => tr!("your route"),
+
+            Self::Trail(_, Motion::Slide) => tr!("slide"),
+            Self::Trail(_, Motion::Throw) => tr!("throw"),
+            Self::Trail(_, Motion::Jump) => tr!("portal jump"),
+            Self::Trail(_, Motion::Link) => tr!("by stairs or a link"),
+            Self::Walker(Role::Solver) => tr!("walker"),
+            Self::Walker(Role::User) => tr!("your walker"),
+            Self::Body(_) => tr!("walker's body"),
+            Self::Covered(_) => tr!("covered on the way"),
             Self::Tick(_) => tr!("tick of arrival"),
             Self::Wait(..) => tr!("ticks waited"),
-            Self::Spell(tag) => tr!("uses {ability}", ability = tag.name),
+            Self::AbilityUse(tag) => tr!("uses {ability}", ability = tag.name),
             Self::End => tr!("end"),
             Self::Softlock => tr!("stuck from here on"),
             Self::Broken => tr!("breaks a rule"),
@@ -183,6 +228,17 @@ impl Symbol {
     /// Whether it can be made out where a cell is only a few pixels.
     pub fn shows_from_afar(&self) -> bool {
         use Symbol::*;
-        !matches!(self, Blank | OneWay(_) | Landing(_) | Tick(_) | Wait(..) | Spell(_) | Beat | Trail(_, Gait::Slide))
+        !matches!(
+            self,
+            Blank
+                | OneWay(_)
+                | Landing(_)
+                | Tick(_)
+                | Wait(..)
+                | AbilityUse(_)
+                | PatrolPath
+                | WrappingEdge(_)
+                | Trail(_, Motion::Slide)
+        )
     }
 }

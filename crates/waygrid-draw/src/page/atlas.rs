@@ -5,15 +5,19 @@ use serde_json::{Value, json};
 
 use crate::look::{Anchor, Color, Pen, Shape, Sprite, Symbol, path_data};
 use crate::scene::{Layer, sprite};
+use crate::text::Narrator;
 
-#[derive(Default)]
-pub struct Atlas {
+pub struct Atlas<'a> {
+    narrator: Narrator<'a>,
     colors: Layer<Color>,
     stacks: FxHashMap<Vec<Symbol>, usize>,
     sprites: Vec<Value>,
 }
 
-impl Atlas {
+impl<'a> Atlas<'a> {
+    pub fn new(narrator: Narrator<'a>) -> Self {
+        Self { narrator, colors: Layer::default(), stacks: FxHashMap::default(), sprites: Vec::new() }
+    }
     pub fn color(&mut self, color: Color) -> u32 {
         self.colors.intern(color)
     }
@@ -24,6 +28,8 @@ impl Atlas {
             return index;
         }
         let index = self.sprite(&sprite(symbols));
+        let meanings = symbols.iter().filter_map(Symbol::meaning).map(|meaning| self.narrator.in_own_units(&meaning));
+        self.sprites[index]["meanings"] = meanings.collect();
         self.stacks.insert(symbols.to_vec(), index);
         index
     }
@@ -32,7 +38,7 @@ impl Atlas {
         let [under, over] =
             [&sprite.under, &sprite.over].map(|shapes| shapes.iter().map(|it| self.shape(it)).collect::<Vec<_>>());
         let [ground, far] = [sprite.ground, sprite.far].map(|color| self.color(color));
-        self.sprites.push(json!({ "ground": ground, "far": far, "under": under, "over": over }));
+        self.sprites.push(json!({ "ground": ground, "far": far, "under": under, "over": over, "meanings": [] }));
         self.sprites.len() - 1
     }
 

@@ -2,15 +2,19 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use waygrid::{Cell, ErrorKind, Result};
+use waygrid::{Cell, ErrorKind, Level, Result};
 
 use super::atlas::Atlas;
 use super::tracks::{TIME_GRAIN, TrackData, track};
-use crate::look::palette::{FLOOR, GRID, MUTED, PAPER};
+use crate::look::palette::{FLOOR, GRID, INK, MUTED, PAPER};
 use crate::look::{LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Symbol, Text, UNIT};
-use crate::scene::{Area, Board, Danger, Pin, Scene, Span, Stack, axis_names, legend};
+use crate::scene::{
+    Area, Board, Danger, Pin, Projection, Scene, Span, Stack, axis_names, floor_name, legend, legend_with,
+};
+use crate::text::level_rules;
 use crate::text::rules::of_window;
 use crate::text::words::brief;
+use crate::{CATALOGUE, tr};
 
 /// A larger map is thinned to this many cells.
 const MOST_CELLS: usize = 10_000_000;
@@ -23,7 +27,8 @@ pub struct Data {
     small: Value,
     colors: Value,
     sprites: Value,
-    layers: Vec<LayerData>,
+    tiles: LayerData,
+    wash: Option<LayerData>,
     dangers: Option<LayerData>,
     order: Option<LayerData>,
     tracks: Vec<TrackData>,
@@ -38,84 +43,108 @@ struct LayerData {
 }
 
 pub fn data(scene: &Scene<'_>) -> Result<Data> {
-    let (level, mut atlas) = (scene.level(), Atlas::default());
+    let (level, mut atlas) = (scene.level(), Atlas::new(scene.narrator));
     let whole = Area::of(level);
-    let area = (1..).map(|stride| Area { stride, ..whole }).find(|area| area.size() <= MOST_CELLS).unwrap_or(whole);
+    let area = (1..whole.width.max(whole.height))
+        .map(|stride| Area { stride, ..whole })
+        .find(|area| area.size() <= MOST_CELLS)
+        .unwrap_or(whole);
     let board = Board::new(scene, area)?;
-    let label = |cell: Cell, side: usize| level.label(cell)[side ^ usize::from(level.frame().row_first)].to_string();
-    let rectangle = |area: Area| [area.x, area.y, area.width, area.height];
-    let legend = legend(scene, &board, true)
-        .into_iter()
-        .map(|(symbol, meaning)| json!([atlas.sprite(&symbol.swatch()), meaning]));
-    let legend: Vec<_> = legend.collect();
+    let projection = Projection::new(level, area);
+    let order = order(scene, area, &mut atlas)?;
+    let search_symbols = order.iter().filter(|order| order.ids.contains(&UNSEARCHED)).map(|_| Symbol::Unsearched);
+    let [legend, search_legend] = [legend(scene, &board, true), legend_with(scene, &board, true, search_symbols, true)]
+        .map(|entries| {
+            Value::from_iter(entries.iter().map(|(symbol, meaning)| json!([atlas.sprite(&symbol.swatch()), meaning])))
+        });
     let ramp = [0, 50, 100, 155, 205, 255].map(|shade| atlas.stack(&[Symbol::Heat { label: String::new(), shade }]));
+    let rules = level_rules::all(level, &scene.goal, scene.narrator.problem)
+        .into_iter()
+        .map(|rule| [rule.subject, scene.narrator.in_own_units(&[rule.evident, rule.unseen].concat().join("\n"))]);
+    let focus = projection.bounds(scene.framing()).scale_from_origin(1.0 / UNIT);
     let small = json!({
         "captions": scene.captions.iter().cloned().chain(scene.extent(area)).collect::<Vec<_>>(),
+        "rules": rules.collect::<Vec<_>>(),
         "units": scene.narrator.units(),
-        "size": [whole.width, whole.height],
-        "stride": area.stride,
-        "focus": rectangle(scene.framing()),
-        "axes": {
-            "names": axis_names(level),
-            "rowFirst": level.frame().row_first,
-            "across": (0..whole.width).map(|x| label(Cell::new(x, 0), 0)).collect::<Vec<_>>(),
-            "down": (0..whole.height).map(|y| label(Cell::new(0, y), 1)).collect::<Vec<_>>(),
-        },
+        "grid": grid(level, projection),
+        "focus": [focus.x0, focus.y0, focus.width(), focus.height()],
         "style": {
             "unit": UNIT, "timeGrain": TIME_GRAIN, "leastDetail": LEAST_DETAIL, "leastFigure": LEAST_FIGURE,
-            "leastPenCell": Pen::LEAST_CELL, "leastText": Text::SMALLEST,
-            "paper": atlas.color(PAPER), "floor": atlas.color(FLOOR), "grid": atlas.color(GRID), "muted": atlas.color(MUTED),
+            "leastPenCell": Pen::LEAST_CELL, "leastText": Text::SMALLEST, "paper": atlas.color(PAPER),
+            "floor": atlas.color(FLOOR), "grid": atlas.color(GRID), "ink": atlas.color(INK), "muted": atlas.color(MUTED),
         },
         "legend": legend,
+        "searchLegend": search_legend,
         "ramp": ramp,
         "field": scene.field_span.filter(|span| span.0 <= span.1).map(|Span(least, most)| [brief(least), brief(most)]),
         "pins": pins(scene, &mut atlas),
         "guards": scene.guards.all.iter().map(|guard| json!({
-            "round": guard.round().iter().map(|cell| [cell.x, cell.y]).collect::<Vec<_>>(),
+            "round": guard.round().iter().map(|&cell| <[u32; 3]>::from(cell)).collect::<Vec<_>>(),
             "from": guard.from().to_string(),
             "loops": guard.loops(),
         })).collect::<Vec<_>>(),
         "guard": atlas.stack(&[Symbol::Guard]),
-        "beats": Symbol::Beat.pen().map(|pen| atlas.shape(&Shape::Stroke(scene.guards.beats(whole), pen))),
+        "crates": [],
+        "lines": Value::from_iter(scene.ground_lines(projection).map(|(path, pen)| atlas.shape(&Shape::Stroke(path, pen)))),
     });
+    let tracks = scene.tracks.iter().map(|it| track(scene, it, projection, &mut atlas)).collect::<Result<_>>()?;
     let schedules = board.dangers.iter().flat_map(|dangers| &dangers.kinds);
-    let schedules = schedules.map(|danger| schedule(&board, danger, &mut atlas)).collect();
-    let dangers = board
-        .dangers
-        .filter(|_| scene.field_span.is_none())
-        .map(|layer| LayerData { kinds: schedules, ids: layer.ids });
-    let layers =
-        [Some(board.tiles), board.wash].into_iter().flatten().map(|it| stacks(it.kinds, it.ids, &mut atlas)).collect();
-    let order = order(scene, area, &mut atlas)?;
-    let tracks = scene.tracks.iter().map(|it| track(scene, it, &mut atlas)).collect::<Result<_>>()?;
+    let schedules = schedules.map(|danger| schedule(scene, &board, danger, &mut atlas)).collect();
+    let dangers = board.dangers.map(|layer| LayerData { kinds: schedules, ids: layer.ids });
+    let tiles = stacks(scene, board.tiles.kinds, board.tiles.ids, &mut atlas);
+    let wash = board.wash.map(|wash| stacks(scene, wash.kinds, wash.ids, &mut atlas));
     let mut last = 0;
     let ticks =
         scene.timeline.ticks().iter().map(|&tick| (tick - std::mem::replace(&mut last, tick)).to_string()).collect();
     let (colors, sprites) = atlas.finish();
-    Ok(Data { small, colors, sprites, layers, dangers, order, tracks, ticks })
+    Ok(Data { small, colors, sprites, tiles, wash, dangers, order, tracks, ticks })
 }
 
-fn stacks(kinds: Vec<Stack>, ids: Vec<u32>, atlas: &mut Atlas) -> LayerData {
+fn grid(level: &Level, projection: Projection) -> Value {
+    let label = |cell: Cell, side: usize| level.label(cell)[side ^ usize::from(level.frame().row_first)].to_string();
+    let floors = projection.area.floor_numbers().map(|z| {
+        let origin = projection.floor(z).origin();
+        json!({ "name": floor_name(level, z).unwrap_or_default(), "origin": [origin.x / UNIT, origin.y / UNIT] })
+    });
+    json!({
+        "size": [level.width(), level.height()],
+        "hex": level.hex().map(|hex| json!({ "flat": !hex.shifts_rows(), "shifted": u8::from(!hex.is_shifted(Cell::default())) })),
+        "wrap": [level.wrap().x, level.wrap().y],
+        "floors": Value::from_iter(floors),
+        "stride": projection.area.stride,
+        "spriteSize": projection.sprite_size(),
+        "axes": {
+            "names": axis_names(level).map(|name| CATALOGUE.get(name)),
+            "rowFirst": level.frame().row_first,
+            "across": Value::from_iter((0..level.width()).map(|x| label(Cell::new(x, 0), 0))),
+            "down": Value::from_iter((0..level.height()).map(|y| label(Cell::new(0, y), 1))),
+        },
+    })
+}
+
+fn stacks(scene: &Scene<'_>, kinds: Vec<Stack>, ids: Vec<u32>, atlas: &mut Atlas<'_>) -> LayerData {
     LayerData {
-        kinds: kinds.iter().map(|stack| json!({ "sprite": atlas.stack(&stack.symbols), "note": stack.note })).collect(),
+        kinds: kinds.iter().map(|stack| json!({ "sprite": atlas.stack(&stack.symbols), "note": scene.narrator.in_own_units(&stack.note) })).collect(),
         ids,
     }
 }
 
-fn schedule(board: &Board, danger: &Danger, atlas: &mut Atlas) -> Value {
+fn schedule(scene: &Scene<'_>, board: &Board, danger: &Danger, atlas: &mut Atlas<'_>) -> Value {
     const MOST_TOLD: usize = 6;
     let text = |ticks: Option<u64>| ticks.map(|ticks| ticks.to_string());
     let windows =
         danger.fixed.iter().map(|it| [Some(it.from), it.until.map(|until| until - it.from), it.every].map(text));
     let told = danger.windows.iter().take(MOST_TOLD).map(|&window| of_window(window));
-    let note: Vec<_> = told.chain((danger.windows.len() > MOST_TOLD).then(|| "and more".into())).collect();
-    let stages = board.stages(danger).map(|symbol| atlas.stack(symbol.as_slice()));
-    json!({ "windows": windows.collect::<Vec<_>>(), "stages": stages, "note": note.join("\n") })
+    let note: Vec<_> = told.chain((danger.windows.len() > MOST_TOLD).then(|| tr!("and more"))).collect();
+    let [stages, heat_stages] =
+        [false, true].map(|over_heat| board.stages(danger, over_heat).map(|symbol| atlas.stack(symbol.as_slice())));
+    let note = scene.narrator.in_own_units(&note.join("\n"));
+    json!({ "windows": windows.collect::<Vec<_>>(), "stages": stages, "heatStages": heat_stages, "note": note })
 }
 
-fn pins(scene: &Scene<'_>, atlas: &mut Atlas) -> Vec<Value> {
+fn pins(scene: &Scene<'_>, atlas: &mut Atlas<'_>) -> Vec<Value> {
     let pin = |pin: &Pin| {
-        let (at, symbol) = (pin.point(), &pin.symbol);
+        let symbol = &pin.symbol;
         let reach = if symbol.is_landmark() {
             "landmark"
         } else if symbol.shows_from_afar() {
@@ -123,13 +152,19 @@ fn pins(scene: &Scene<'_>, atlas: &mut Atlas) -> Vec<Value> {
         } else {
             "near"
         };
-        json!([at.x, at.y, pin.size, atlas.stack(std::slice::from_ref(symbol)), scene.timeline.frame(pin.tick), reach])
+        json!({
+            "cell": <[u32; 3]>::from(pin.cell), "shift": [pin.shift.x, pin.shift.y], "size": pin.size, "reach": reach,
+            "sprite": atlas.stack(std::slice::from_ref(symbol)), "frame": scene.timeline.frame(pin.tick), "onTop": pin.is_aside(),
+        })
     };
-    scene.pins.iter().map(pin).collect()
+    scene.pins.iter().chain(&scene.replay_pins).map(pin).collect()
 }
 
-/// The stage at which a search reached each cell, from 1; 0 if it never did.
-fn order(scene: &Scene<'_>, area: Area, atlas: &mut Atlas) -> Result<Option<LayerData>> {
+/// The kind of an open cell that the search never reached. Walls have kind 0.
+const UNSEARCHED: u32 = 1;
+
+/// The stage at which a search reached each cell.
+fn order(scene: &Scene<'_>, area: Area, atlas: &mut Atlas<'_>) -> Result<Option<LayerData>> {
     if scene.field_span.is_some() || area.stride > 1 {
         return Ok(None);
     }
@@ -140,8 +175,10 @@ fn order(scene: &Scene<'_>, area: Area, atlas: &mut Atlas) -> Result<Option<Laye
         Err(error) if matches!(error.kind(), ErrorKind::Limit(_) | ErrorKind::Invalid) => return Ok(None),
         cells => cells?,
     };
-    let (mut ids, each) = (vec![0; area.size()], cells.len().div_ceil(MOST_STAGES).max(1));
-    let (span, mut kinds) = (Span(0.0, cells.len() as f64), vec![Stack::default()]);
+    let is_open = |cell| scene.level().tile(cell).is_some_and(|tile| !tile.is_wall());
+    let mut ids: Vec<u32> = area.cells().map(|cell| if is_open(cell) { UNSEARCHED } else { 0 }).collect();
+    let (each, span) = (cells.len().div_ceil(MOST_STAGES).max(1), Span(0.0, cells.len() as f64));
+    let mut kinds = vec![Stack::default(), Stack::of(Symbol::Unsearched)];
     for (stage, cells) in cells.chunks(each).enumerate() {
         cells.iter().filter_map(|&cell| area.index(cell)).for_each(|index| ids[index] = kinds.len() as u32);
         let (first, last) = (stage * each + 1, stage * each + cells.len());
@@ -150,7 +187,10 @@ fn order(scene: &Scene<'_>, area: Area, atlas: &mut Atlas) -> Result<Option<Laye
             label: if each == 1 { number.clone() } else { String::new() },
             shade: span.shade(first as f64),
         };
-        kinds.push(Stack { symbols: vec![heat], note: format!("number {number} of {} in the search", span.1) });
+        kinds.push(Stack {
+            symbols: vec![heat],
+            note: tr!("number {number} of {all} in the search", number, all = span.1),
+        });
     }
-    Ok((!cells.is_empty()).then(|| stacks(kinds, ids, atlas)))
+    Ok((!cells.is_empty()).then(|| stacks(scene, kinds, ids, atlas)))
 }

@@ -8,22 +8,34 @@ use flate2::write::GzEncoder;
 use waygrid::Result;
 
 use super::data::data;
-use crate::look::palette::{ALARM, FLOOR, GRID, INK, MUTED, PAPER, RIVAL, ROUTE};
+use crate::look::palette::{ALARM, FLOOR, GRID, INK, MUTED, PAPER, ROUTE, USER_ROUTE};
 use crate::look::{Color, FONTS, Theme};
 use crate::picture::Style;
 use crate::scene::Scene;
 use crate::text::words::escaped;
 
 /// Each module after those that it imports.
-const SCRIPTS: [&str; 8] = [
-    include_str!("../../page/dom.js"),
-    include_str!("../../page/film.js"),
-    include_str!("../../page/camera.js"),
-    include_str!("../../page/brush.js"),
-    include_str!("../../page/ground.js"),
-    include_str!("../../page/figures.js"),
-    include_str!("../../page/panel.js"),
-    include_str!("../../page/main.js"),
+const SCRIPTS: [&str; 20] = [
+    include_str!("../../page/board/dom.js"),
+    include_str!("../../page/board/grid.js"),
+    include_str!("../../page/board/route.js"),
+    include_str!("../../page/board/scene.js"),
+    include_str!("../../page/board/camera.js"),
+    include_str!("../../page/board/painter.js"),
+    include_str!("../../page/board/cells.js"),
+    include_str!("../../page/board/axes.js"),
+    include_str!("../../page/board/trails.js"),
+    include_str!("../../page/board/figures.js"),
+    include_str!("../../page/board/view.js"),
+    include_str!("../../page/board/gestures.js"),
+    include_str!("../../page/board/tooltip.js"),
+    include_str!("../../page/board/legend.js"),
+    include_str!("../../page/replay/playback.js"),
+    include_str!("../../page/replay/panel.js"),
+    include_str!("../../page/replay/moves.js"),
+    include_str!("../../page/replay/keys.js"),
+    include_str!("../../page/replay/inspector.js"),
+    include_str!("../../page/replay/main.js"),
 ];
 
 /// The scene as an HTML page.
@@ -42,7 +54,7 @@ pub fn page(scene: &Scene<'_>, style: &Style) -> Result<String> {
         ("floor", FLOOR),
         ("line", GRID),
         ("route", ROUTE),
-        ("rival", RIVAL),
+        ("user", USER_ROUTE),
         ("alarm", ALARM),
     ];
     let colors = colors
@@ -53,11 +65,15 @@ pub fn page(scene: &Scene<'_>, style: &Style) -> Result<String> {
         Theme::Dark => "dark",
     };
     // The title is a user's text, so it goes in last, when there is nothing left for it to be mistaken for.
-    Ok(include_str!("../../page/page.html")
+    Ok(include_str!("../../page/replay/page.html")
         .replace("{{theme}}", theme)
         .replace(
             "/* style */",
-            &format!(":root {{ {} --fonts: {FONTS}; }}\n{}", colors.join(" "), include_str!("../../page/page.css")),
+            &format!(
+                ":root {{ {} --fonts: {FONTS}; }}\n{}",
+                colors.join(" "),
+                include_str!("../../page/replay/page.css")
+            ),
         )
         .replace("/* script */", &script.join("\n"))
         .replace("{{data}}", &BASE64_STANDARD.encode(packed))

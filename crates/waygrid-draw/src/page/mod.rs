@@ -1,5 +1,5 @@
-//! A scene as one page that replays it offline. The script is in the crate's `page` folder, and `types.js` there
-//! describes the data.
+//! A scene as one page that replays it offline. The script is in the crate's `page` folder: `board/` draws a scene
+//! on any page, and `replay/` has this page's controls. `board/types.js` describes the data.
 
 mod atlas;
 mod data;

@@ -2,24 +2,20 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use waygrid::Result;
+use waygrid::{Result, Step, Verdict};
 
 use super::atlas::Atlas;
-use crate::look::{Gait, Role, Symbol, center};
-use crate::scene::{Layer, Scene, Track};
+use crate::look::{Motion, Role, Symbol};
+use crate::scene::{Layer, Projection, Scene, Track};
 use crate::text::prices;
-use crate::text::words::running;
+use crate::text::words::{harmless, running};
+use crate::tr;
 
 #[derive(Serialize)]
 pub struct TrackData {
-    name: &'static str,
-    walker: usize,
-    start: [u32; 2],
-    /// Where the walker stands before its first stroke.
-    head: [f64; 2],
-    /// For each gait, its casing and its line.
-    pens: Vec<Value>,
-    /// Nine numbers each, as differences, which pack well.
+    #[serde(flatten)]
+    small: Value,
+    /// Ten numbers each, mostly as differences, which pack well.
     strokes: Vec<i64>,
     costs: Vec<String>,
     moments: Vec<Moment>,
@@ -30,9 +26,11 @@ pub struct TrackData {
 /// What happens in one frame. Most frames are like many others.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 struct Moment {
-    moved: [i64; 2],
+    moved: [i64; 3],
+    /// How many moves begin, each tick of a wait being one.
+    moves: String,
     text: String,
-    /// The price of the action, on the frame in which it begins.
+    /// What is paid: all of a step in the frame in which it begins, and a wait as it goes.
     price: String,
     /// The parts of that price.
     parts: Vec<String>,
@@ -42,45 +40,84 @@ struct Moment {
 /// Times are kept in these parts of a frame.
 pub const TIME_GRAIN: f64 = 4096.0;
 
-pub fn track(scene: &Scene<'_>, track: &Track, atlas: &mut Atlas) -> Result<TrackData> {
-    let (mut moments, mut costs, start) = (Layer::default(), Vec::new(), track.replay.start());
-    let (mut cell, mut last_action) = (start, None);
-    for &tick in scene.timeline.ticks() {
-        let progress = track.progress(tick);
-        let action = progress.action.filter(|_| !progress.over).and_then(|index| track.replay.action(index));
-        let begins = std::mem::replace(&mut last_action, progress.action) != progress.action;
-        let from = std::mem::replace(&mut cell, progress.cell);
-        costs.push(running(progress.cost));
-        moments.push(Moment {
-            moved: [i64::from(cell.x) - i64::from(from.x), i64::from(cell.y) - i64::from(from.y)],
-            text: scene.telling(track, tick)?,
-            price: action.filter(|_| begins).map(|action| running(action.cost().into())).unwrap_or_default(),
-            parts: action.map(prices).unwrap_or_default(),
-            carrying: scene.narrator.carrying(&track.replay, progress.action, tick),
-        });
-    }
-    let (mut strokes, mut last) = (Vec::new(), [0; 3]);
-    for stroke in scene.strokes(track) {
-        let points = [stroke.curve.p0, stroke.curve.p1, stroke.curve.p2]
-            .into_iter()
-            .flat_map(|point| [(0, point.x), (1, point.y)]);
-        strokes.push(stroke.gait as i64);
-        strokes.extend(points.chain(stroke.times.map(|time| (2, time * TIME_GRAIN))).map(|(axis, value)| {
-            let value = value.round() as i64;
-            value - std::mem::replace(&mut last[axis], value)
-        }));
-    }
-    let pens = Gait::ALL.map(|gait| track.role.pen(gait)).map(|pen| json!([atlas.pen(pen.casing()), atlas.pen(pen)]));
-    let head = center(start) + scene.shift(track);
+pub fn track(scene: &Scene<'_>, track: &Track, projection: Projection, atlas: &mut Atlas<'_>) -> Result<TrackData> {
+    let (moments, start) = (moments(scene, track)?, track.replay.start());
+    let pens = Motion::ALL.map(|motion| track.role.pen(motion)).map(|pen| [atlas.pen(pen.casing()), atlas.pen(pen)]);
+    let (head, size, (fill, pen)) =
+        (projection.center(start) + scene.shift(track), scene.level().moves().size, track.role.body());
+    let illegal = match track.replay.verdict() {
+        Verdict::Illegal { moves, step, cell, reason, .. } => {
+            let why = scene.narrator.in_own_units(&harmless(reason));
+            let text = scene.narrator.choice(*cell, *step) + &tr!(": {events}", events = why);
+            json!({ "move": (moves + 1).to_string(), "text": text })
+        }
+        _ => Value::Null,
+    };
+    let (role, name) =
+        if track.role == Role::Solver { ("solver", tr!("Solver's route")) } else { ("user", tr!("Your route")) };
+    let small = json!({
+        "role": role,
+        "name": if scene.tracks.len() == 1 && track.role == Role::Solver { tr!("Route") } else { name },
+        "walker": atlas.stack(&[Symbol::Walker(track.role)]),
+        "body": (size > 1).then(|| json!({ "size": size, "fill": atlas.color(fill), "pen": atlas.pen(pen) })),
+        "start": <[u32; 3]>::from(start),
+        "head": [head.x, head.y],
+        "pens": pens,
+        "lastFrame": scene.timeline.frame(track.end_tick()),
+        "illegal": illegal,
+        "cellChanges": [],
+        "kindChanges": [],
+        "crates": [],
+    });
+    let costs = scene.timeline.ticks().iter().map(|&tick| running(track.progress(tick).cost)).collect();
     Ok(TrackData {
-        name: if track.role == Role::Solver { "Route" } else { "Your route" },
-        walker: atlas.stack(&[Symbol::Walker(track.role)]),
-        start: [start.x, start.y],
-        head: [head.x, head.y],
-        pens: pens.into(),
-        strokes,
+        small,
+        strokes: strokes(scene, track, projection),
         costs,
         moments: moments.kinds,
         frames: moments.ids,
     })
+}
+
+fn moments(scene: &Scene<'_>, track: &Track) -> Result<Layer<Moment>> {
+    let (mut moments, mut cell, mut last_tick) = (Layer::default(), track.replay.start(), 0);
+    for &tick in scene.timeline.ticks() {
+        let progress = track.progress(tick);
+        let action = progress.action.filter(|_| !progress.over).and_then(|index| track.replay.action(index));
+        let since = std::mem::replace(&mut last_tick, tick);
+        let (moves, price, parts) = match action {
+            Some(wait) if wait.step() == Step::WAIT => {
+                let price = wait.cost().as_f64() / wait.repeat() as f64 * (tick - since) as f64;
+                let parts = (price > 0.0).then(|| format!("{} {}", tr!("wait"), running(price)));
+                (tick - since, running(price), Vec::from_iter(parts))
+            }
+            Some(step) if step.start_tick() == since => (1, running(step.cost().into()), prices(step)),
+            _ => Default::default(),
+        };
+        let [from, to] = [std::mem::replace(&mut cell, progress.cell), progress.cell].map(<[u32; 3]>::from);
+        moments.push(Moment {
+            moved: [0, 1, 2].map(|axis| i64::from(to[axis]) - i64::from(from[axis])),
+            moves: moves.to_string(),
+            text: scene.description(track, tick)?,
+            price,
+            parts,
+            carrying: scene.narrator.carrying(&track.replay, progress.action, tick),
+        });
+    }
+    Ok(moments)
+}
+
+fn strokes(scene: &Scene<'_>, track: &Track, projection: Projection) -> Vec<i64> {
+    let (mut numbers, mut last) = (Vec::new(), [0; 3]);
+    for stroke in scene.strokes(track, projection) {
+        let points = [stroke.curve.p0, stroke.curve.p1, stroke.curve.p2]
+            .into_iter()
+            .flat_map(|point| [(0, point.x), (1, point.y)]);
+        numbers.extend([stroke.motion as i64, stroke.starts_line.into()]);
+        numbers.extend(points.chain(stroke.times.map(|time| (2, time * TIME_GRAIN))).map(|(axis, value)| {
+            let value = value.round() as i64;
+            value - std::mem::replace(&mut last[axis], value)
+        }));
+    }
+    numbers
 }

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use kurbo::{Affine, Point, Rect};
+use waygrid::Cell;
 
 use crate::look::{Color, LEAST_DETAIL, Rgba, Shape, UNIT};
-use crate::scene::Area;
+use crate::scene::{Area, Projection};
 
 pub enum Item {
     Shape(Shape),
@@ -48,33 +49,42 @@ impl Canvas {
 /// Where an area of the map lies in a picture.
 #[derive(Clone, Copy)]
 pub struct View {
-    pub area: Area,
+    pub projection: Projection,
     pub corner: Point,
-    /// The side of a cell that is looked at, in whole pixels.
+    /// The width of a cell that is looked at, in whole pixels.
     pub side: f64,
 }
 
 impl View {
+    pub fn area(self) -> Area {
+        self.projection.area
+    }
+
     pub fn is_detailed(self) -> bool {
-        self.side >= LEAST_DETAIL && self.area.stride == 1
+        self.side >= LEAST_DETAIL && self.area().stride == 1
     }
 
+    /// The bounds of all the floors.
     pub fn rect(self) -> Rect {
-        Rect::from_origin_size(
-            self.corner,
-            (self.area.columns() as f64 * self.side, self.area.rows() as f64 * self.side),
-        )
+        self.transform().transform_rect_bbox(self.projection.size().to_rect()).round()
     }
 
-    /// The side of one cell of the map.
+    pub fn floor(self, z: u32) -> Rect {
+        self.transform().transform_rect_bbox(self.projection.floor(z)).round()
+    }
+
+    pub fn center(self, cell: Cell) -> Point {
+        self.transform() * self.projection.center(cell)
+    }
+
+    /// The width of one cell of the map.
     pub fn cell(self) -> f64 {
-        self.side / f64::from(self.area.stride)
+        self.side / f64::from(self.area().stride)
     }
 
-    /// From the units of routes to pixels.
+    /// From the projection's units to pixels.
     pub fn transform(self) -> Affine {
-        let corner = (-f64::from(self.area.x) * UNIT, -f64::from(self.area.y) * UNIT);
-        Affine::translate(corner).then_scale(self.cell() / UNIT).then_translate(self.corner.to_vec2())
+        Affine::scale(self.cell() / UNIT).then_translate(self.corner.to_vec2())
     }
 }
 

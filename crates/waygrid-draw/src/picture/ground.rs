@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use kurbo::{BezPath, Line, Rect, Shape as _, Vec2};
+use kurbo::{Affine, BezPath, Line, Point, Rect, Shape as _};
 use rustc_hash::FxHashMap;
 
 use super::canvas::{Canvas, Item, View};
 use super::routes;
-use crate::look::palette::{FLOOR, GRID};
-use crate::look::{Color, LEAST_FIGURE, Shape, Symbol};
+use crate::look::palette::{FLOOR, GRID, PAPER};
+use crate::look::{Color, LEAST_FIGURE, Shape, Symbol, UNIT};
 use crate::scene::{Board, Scene, Stroke, When, sprite};
 
 type Shapes = Rc<[Shape]>;
@@ -19,13 +19,18 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[V
     let mut above = Canvas::default();
     if view.is_detailed() {
         cells(canvas, &mut above, scene, board, view, when);
-        routes::beats(canvas, scene, view);
+        routes::ground_lines(canvas, scene, view);
     } else {
-        canvas.items.push(Item::Pixels {
-            over: view.rect(),
-            columns: view.area.columns(),
-            colors: board.far_colors(scene, when),
-        });
+        let colors = board.far_colors(scene, when);
+        for (z, colors) in view.area().floor_numbers().zip(colors.chunks(view.area().floor_size())) {
+            canvas.items.push(pixels(view, z, colors));
+        }
+    }
+    let is_wide = scene.level().moves().size > 1;
+    if let Some(track) = scene.tracks.first().filter(|_| is_wide && when == When::Still) {
+        for cell in [track.replay.start(), track.replay.end()] {
+            routes::body(canvas, scene.level(), track.role, view, view.center(cell), cell.z);
+        }
     }
     let heads: Vec<_> = scene
         .tracks
@@ -36,55 +41,109 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[V
     canvas.items.append(&mut above.items);
     let mut sprites: FxHashMap<Symbol, Shapes> = FxHashMap::default();
     for pin in scene.figures(when) {
-        if view.area.index(pin.cell).is_none() || !(view.is_detailed() || pin.symbol.shows_from_afar()) {
+        if view.area().index(pin.cell).is_none() || !(view.is_detailed() || pin.symbol.shows_from_afar()) {
             continue;
         }
-        let walker = scene.tracks.iter().position(|track| pin.symbol == Symbol::Walker(track.role));
-        let at = walker.and_then(|track| heads[track]).unwrap_or(pin.point());
-        let side =
-            if pin.symbol.is_landmark() { view.cell().max(LEAST_FIGURE) } else { view.cell().max(4.0) } * pin.size;
+        let walker = scene.tracks.iter().zip(&heads).find(|(track, _)| pin.symbol == Symbol::Walker(track.role));
+        let at = match (walker, pin.moving) {
+            (Some((track, head)), _) => {
+                let at = view.transform() * head.unwrap_or(view.projection.center(pin.cell) + scene.shift(track));
+                if is_wide {
+                    routes::body(canvas, scene.level(), track.role, view, at, pin.cell.z);
+                }
+                at
+            }
+            (_, Some((to, share))) => {
+                let share = if view.projection.touch(pin.cell, to) { share } else { share.round() };
+                view.center(pin.cell).lerp(view.center(to), share)
+            }
+            _ => view.center(pin.cell),
+        };
+        let side = (view.cell() * view.projection.sprite_size()).max(if pin.symbol.is_landmark() {
+            LEAST_FIGURE
+        } else {
+            4.0
+        });
         let shapes = sprites.entry(pin.symbol).or_insert_with_key(|symbol| symbol.sprite().over.into());
-        canvas.stamp(shapes, view.transform() * at, side);
+        canvas.stamp(shapes, at + pin.shift * side, side * pin.size);
     }
+}
+
+/// A floor as one rectangle of colour a cell. Small hexagons are laid like bricks.
+fn pixels(view: View, z: u32, colors: &[Color]) -> Item {
+    let (area, over) = (view.area(), view.floor(z));
+    let Some(hex) = view.projection.hex.filter(|_| area.stride == 1 && view.side >= 2.0) else {
+        return Item::Pixels { over, columns: area.columns(), colors: colors.into() };
+    };
+    let [across, down] = if hex.shifts_rows() { [2, 1] } else { [1, 2] };
+    let columns = area.columns() * across + across - 1;
+    let mut halves = vec![PAPER; columns * (area.rows() * down + down - 1)];
+    let to_other_half = if hex.shifts_rows() { 1 } else { columns };
+    for (cell, &color) in area.cells().zip(colors) {
+        let corner = (cell.y - area.y) as usize * down * columns + (cell.x - area.x) as usize * across;
+        let first = corner + usize::from(hex.is_shifted(cell)) * to_other_half;
+        (halves[first], halves[first + to_other_half]) = (color, color);
+    }
+    Item::Pixels { over, columns, colors: halves }
 }
 
 /// Draws each cell in full. What goes over routes is put in `above`.
 fn cells(canvas: &mut Canvas, above: &mut Canvas, scene: &Scene<'_>, board: &Board, view: View, when: When) {
-    let (columns, side) = (view.area.columns(), view.side);
-    let corner = |index: usize| view.corner + Vec2::new((index % columns) as f64, (index / columns) as f64) * side;
-    let (mut grounds, mut below) = (vec![FLOOR; view.area.size()], Canvas::default());
-    for sheet in board.sheets(scene, when) {
-        let sprites = sheet.kinds.iter().map(|symbols| sprite(symbols));
+    let (area, side) = (view.area(), view.side * view.projection.sprite_size());
+    let (mut grounds, mut below) = (vec![FLOOR; area.size()], Canvas::default());
+    for layer in board.layers(scene, when) {
+        let sprites = layer.kinds.iter().map(|symbols| sprite(symbols));
         let sprites: Vec<(Color, Shapes, Shapes)> =
             sprites.map(|it| (it.ground, it.under.into(), it.over.into())).collect();
-        for (index, &id) in sheet.ids.iter().enumerate() {
+        for ((cell, color), &id) in area.cells().zip(&mut grounds).zip(layer.ids.iter()) {
             let (ground, under, over) = &sprites[id as usize];
-            let middle = corner(index) + (side / 2.0, side / 2.0);
-            grounds[index] = ground.over(grounds[index]);
-            below.stamp(under, middle, side);
-            above.stamp(over, middle, side);
+            *color = ground.over(*color);
+            below.stamp(under, view.center(cell), side);
+            above.stamp(over, view.center(cell), side);
         }
     }
-    canvas.add(Shape::fill(view.rect(), FLOOR));
+    if view.projection.hex.is_some() {
+        hexagons(canvas, view, &grounds);
+    } else {
+        area.floor_numbers()
+            .zip(grounds.chunks(area.floor_size()))
+            .for_each(|(z, grounds)| squares(canvas, view, z, grounds));
+    }
+    canvas.items.append(&mut below.items);
+}
+
+fn hexagons(canvas: &mut Canvas, view: View, grounds: &[Color]) {
+    let (area, mut stamps) = (view.area(), FxHashMap::<Color, Shapes>::default());
+    let first = area.cells().next().unwrap_or_default();
+    let to_sprite = Affine::translate(Point::new(UNIT / 2.0, UNIT / 2.0) - view.projection.center(first));
+    let outline = to_sprite * view.projection.outline(first);
+    for (cell, &color) in area.cells().zip(grounds) {
+        // The line is opaque, so that the two hexagons that share an edge do not darken it twice.
+        let shapes = stamps.entry(color).or_insert_with(|| {
+            let line = Shape::stroke(outline.clone(), GRID.over(GRID.over(color)), 1.2 * UNIT / view.side);
+            [Shape::Fill(outline.clone(), color), line].into()
+        });
+        canvas.stamp(shapes, view.center(cell), view.side);
+    }
+}
+
+fn squares(canvas: &mut Canvas, view: View, z: u32, grounds: &[Color]) {
+    let (floor, columns, side) = (view.floor(z), view.area().columns(), view.side);
+    canvas.add(Shape::fill(floor, FLOOR));
     let (mut paths, mut index) = (BTreeMap::<Color, BezPath>::new(), 0);
     for run in grounds.chunks(columns).flat_map(|row| row.chunk_by(|one, next| one == next)) {
         if run[0] != FLOOR {
-            let rect = Rect::from_origin_size(corner(index), (run.len() as f64 * side, side));
+            let corner = floor.origin() + ((index % columns) as f64 * side, (index / columns) as f64 * side);
+            let rect = Rect::from_origin_size(corner, (run.len() as f64 * side, side));
             paths.entry(run[0]).or_default().extend(rect.path_elements(0.1));
         }
         index += run.len();
     }
     paths.into_iter().for_each(|(color, path)| canvas.add(Shape::Fill(path, color)));
-    canvas.add(Shape::stroke(grid(view), GRID, 1.0));
-    canvas.items.append(&mut below.items);
-}
-
-/// Lines through the middle of pixels, so that they stay sharp.
-fn grid(view: View) -> BezPath {
-    let rect = view.rect().inset(-0.5);
-    let along =
-        |count: usize, first: f64, last: f64| (0..=count).map(move |at| (first + at as f64 * view.side).min(last));
-    let down = along(view.area.columns(), rect.x0, rect.x1).map(|x| Line::new((x, rect.y0), (x, rect.y1)));
-    let across = along(view.area.rows(), rect.y0, rect.y1).map(|y| Line::new((rect.x0, y), (rect.x1, y)));
-    down.chain(across).flat_map(|line| line.into_path(0.1)).collect()
+    // Lines through the middle of pixels stay sharp.
+    let rect = floor.inset(-0.5);
+    let along = |count: usize, first: f64, last: f64| (0..=count).map(move |at| (first + at as f64 * side).min(last));
+    let down = along(columns, rect.x0, rect.x1).map(|x| Line::new((x, rect.y0), (x, rect.y1)));
+    let across = along(view.area().rows(), rect.y0, rect.y1).map(|y| Line::new((rect.x0, y), (rect.x1, y)));
+    canvas.add(Shape::stroke(down.chain(across).flat_map(|line| line.into_path(0.1)).collect::<BezPath>(), GRID, 1.0));
 }

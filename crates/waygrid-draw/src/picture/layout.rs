@@ -3,12 +3,14 @@
 use kurbo::{Point, Rect, RoundedRect, Size};
 use waygrid::Result;
 
+use super::axes::Axes;
 use super::canvas::{Canvas, Item, View};
 use super::{font, ground};
 use crate::look::palette::{self, FLOOR, GRID, INK, MUTED, PAPER};
-use crate::look::{Anchor, Color, Shape, Symbol, Text, Theme};
-use crate::scene::{Area, Board, Scene, Span, Stroke, When, axis, legend};
-use crate::text::words::{brief, shortened};
+use crate::look::{Anchor, Color, Shape, Symbol, Text, Theme, UNIT};
+use crate::scene::{Area, Board, Projection, Scene, Span, Stroke, When, legend};
+use crate::text::level_rules;
+use crate::text::words::{brief, listed, quoted, shortened};
 use crate::tr;
 
 /// The choices that a picture leaves open.
@@ -35,6 +37,8 @@ const MOST_PIXELS: u32 = 8192;
 const TITLE: f64 = 17.0;
 const BODY: f64 = 13.5;
 const SMALL: f64 = 11.0;
+const RULES: f64 = 12.0;
+const MOST_RULES: usize = 8;
 const SWATCH: f64 = 26.0;
 
 /// All of a picture that is the same at every moment.
@@ -52,36 +56,37 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(scene: &'a Scene<'a>, style: &Style, moving: bool) -> Result<Self> {
-        let (area, side) = fit(scene, style);
-        let (board, cell) = (Board::new(scene, area)?, side / f64::from(area.stride));
-        let across = axis(scene.level(), area, 0, |length| {
-            (length as f64 * 6.5 + 10.0).max(if cell < 22.0 { 40.0 } else { 0.0 }) / cell
-        });
-        let down = axis(scene.level(), area, 1, |_| if cell < 22.0 { 40.0 / cell } else { 1.0 });
-        let corner = format!("{} \\ {}", down.name, across.name);
-        let widths =
-            down.labels.iter().map(|(_, label)| label).chain([&corner]).map(|label| font::width(label, SMALL, false));
-        let left = (MARGIN + widths.fold(0.0, f64::max) + 7.0).ceil();
-        let width = (left + area.columns() as f64 * side + MARGIN).max(LEAST_WIDTH);
+        let (projection, side) = fit(scene, style);
+        let (area, unplaced) = (projection.area, View { projection, corner: Point::ZERO, side });
+        let (board, axes) = (Board::new(scene, area)?, Axes::new(scene.level(), projection, unplaced.cell()));
+        let left = (MARGIN + axes.left).ceil();
+        let width = (left + unplaced.rect().width() + MARGIN).max(LEAST_WIDTH);
         let mut page = Column { canvas: Canvas::default(), y: MARGIN - 4.0, width };
         page.paragraph(&scene.title, TITLE, true, INK);
-        scene.captions.iter().for_each(|caption| page.paragraph(caption, BODY, false, MUTED));
+        scene.captions.iter().for_each(|caption| page.paragraph(&quoted(caption), BODY, false, MUTED));
         let status_at = Point::new(MARGIN, page.y + 13.0);
-        let spare = ((width - left - MARGIN - area.columns() as f64 * side) / 2.0).floor();
-        let view =
-            View { area, corner: Point::new(left + spare, (page.y + if moving { 50.0 } else { 28.0 }).ceil()), side };
-        let (rect, middle) = (view.rect(), |at: &u32| (f64::from(*at) + 0.5) * cell);
-        let mut label = |text: &str, at: (f64, f64), anchor| page.canvas.add(Text::new(text, at, anchor, SMALL, MUTED));
-        label(&corner, (rect.x0 - 7.0, rect.y0 - 11.0), Anchor::End);
-        across.labels.iter().for_each(|(at, text)| label(text, (rect.x0 + middle(at), rect.y0 - 11.0), Anchor::Middle));
-        down.labels.iter().for_each(|(at, text)| label(text, (rect.x0 - 7.0, rect.y0 + middle(at)), Anchor::End));
-        page.y = rect.y1 + 14.0;
+        let spare = ((width - left - MARGIN - unplaced.rect().width()) / 2.0).floor();
+        let top = (page.y + axes.above + if moving { 30.0 } else { 8.0 }).ceil();
+        let view = View { corner: Point::new(left + spare, top), ..unplaced };
+        axes.draw(&mut page.canvas, scene.level(), view);
+        page.y = view.rect().y1 + 14.0;
         scene.field_span.into_iter().for_each(|span| page.scale(span));
         page.legend(legend(scene, &board, moving), view);
+        // A contest's rules are those of its statement.
+        let rules =
+            level_rules::all(scene.level(), &scene.goal, None).into_iter().filter(|_| scene.narrator.problem.is_none());
+        for rule in rules.filter(|rule| !rule.unseen.is_empty()).take(MOST_RULES) {
+            page.paragraph(
+                &quoted(&(rule.subject + &tr!(": {events}", events = listed(rule.unseen)))),
+                RULES,
+                false,
+                MUTED,
+            );
+        }
         scene.extent(area).into_iter().for_each(|extent| page.paragraph(&extent, SMALL, false, MUTED));
         let size = Size::new(width, (page.y + MARGIN - 6.0).ceil());
         page.canvas.items.insert(0, Item::Shape(Shape::fill(size.to_rect(), PAPER)));
-        let strokes = scene.tracks.iter().map(|track| scene.strokes(track)).collect();
+        let strokes = scene.tracks.iter().map(|track| scene.strokes(track, projection)).collect();
         Ok(Self { scene, board, strokes, view, surround: page.canvas, status_at, size })
     }
 
@@ -98,13 +103,14 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// The area to draw, and the side in pixels of each cell of it that is looked at.
-fn fit(scene: &Scene<'_>, style: &Style) -> (Area, f64) {
-    let area = scene.framing();
-    let longest = area.width.max(area.height);
+/// The area to draw, and the width in pixels of each cell of it that is looked at.
+fn fit(scene: &Scene<'_>, style: &Style) -> (Projection, f64) {
+    let whole = Projection::new(scene.level(), scene.framing());
+    let longest = (whole.size().max_side() / UNIT - 1e-6).ceil() as u32;
     let most = if style.cell.is_some() { MOST_PIXELS / style.scale.max(1) } else { 1600 };
-    let suited = if longest <= 128 { (960 / area.width).min(720 / area.height).clamp(12, 52) } else { 1280 / longest };
-    (area.thinned(most, most), f64::from(style.cell.unwrap_or(suited).min(most / longest).max(1)))
+    let suited = if longest <= 128 { (whole.suited_side() as u32).max(12) } else { 1280 / longest };
+    let thinned = Projection::new(scene.level(), Area { stride: longest.div_ceil(most), ..whole.area });
+    (thinned, f64::from(style.cell.unwrap_or(suited).min(most / longest).max(1)))
 }
 
 /// Lays things out from the top down.
@@ -148,6 +154,7 @@ impl Column {
         for (symbol, meaning) in
             entries.into_iter().filter(|(symbol, _)| view.is_detailed() || symbol.shows_from_afar())
         {
+            let meaning = quoted(&meaning);
             let needed = SWATCH + 7.0 + font::width(&meaning, BODY - 0.5, false) * 1.04;
             if x > MARGIN && x + needed > self.width - MARGIN {
                 (x, self.y) = (MARGIN, self.y + SWATCH + 6.0);

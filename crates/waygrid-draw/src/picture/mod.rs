@@ -2,6 +2,7 @@
 
 #[cfg(feature = "raster")]
 mod animation;
+mod axes;
 mod canvas;
 mod font;
 mod ground;

@@ -1,9 +1,10 @@
-//! Draws the lines of routes and patrols.
+//! Draws the lines of routes, patrols and edges that wrap, and a wide walker's body.
 
-use kurbo::{Affine, BezPath, ParamCurve, ParamCurveDeriv, Point};
+use kurbo::{Affine, BezPath, ParamCurve, ParamCurveDeriv, Point, Rect, Shape as _, Vec2};
+use waygrid::Level;
 
 use super::canvas::{Canvas, View};
-use crate::look::{Gait, Pen, Role, Shape, Symbol, UNIT};
+use crate::look::{Motion, Pen, Role, Shape, UNIT};
 use crate::scene::{Scene, Stroke, When, trace};
 
 /// Draws a route as far as it has come, and returns where that is.
@@ -11,7 +12,7 @@ pub fn trail(canvas: &mut Canvas, role: Role, strokes: &[Stroke], view: View, wh
     let (paths, head) = trace(strokes, if let When::At(time) = when { time } else { f64::INFINITY });
     let scale = view.cell().max(Pen::LEAST_CELL) / UNIT;
     let paths: Vec<_> =
-        paths.into_iter().map(|(gait, path)| (view.transform() * path, role.pen(gait).scaled(scale))).collect();
+        paths.into_iter().map(|(motion, path)| (view.transform() * path, role.pen(motion).scaled(scale))).collect();
     for (path, pen) in &paths {
         canvas.add(Shape::Stroke(path.clone(), pen.casing()));
     }
@@ -20,36 +21,73 @@ pub fn trail(canvas: &mut Canvas, role: Role, strokes: &[Stroke], view: View, wh
     }
     if when == When::Still && view.side >= Pen::LEAST_CELL && view.is_detailed() {
         let size = if role == Role::Solver { 1.0 } else { 0.75 };
-        canvas.add(Shape::Fill(view.transform() * arrowheads(strokes, size), role.color()));
+        canvas.add(Shape::Fill(
+            view.transform() * arrowheads(strokes, size, view.projection.hex.is_some()),
+            role.color(),
+        ));
     }
     head
 }
 
 /// One on each arc and long line, and a few on a string of short ones. They stand between cells, clear of any mark.
-fn arrowheads(strokes: &[Stroke], size: f64) -> BezPath {
+/// There is one on each side of an edge that it wraps round.
+fn arrowheads(strokes: &[Stroke], size: f64, on_hexes: bool) -> BezPath {
     let (mut heads, mut bare) = (BezPath::new(), UNIT);
-    for stroke in strokes {
-        let chord = stroke.curve.p2 - stroke.curve.p0;
-        let cells = (chord.x.abs().max(chord.y.abs()) / UNIT).round().max(1.0);
-        bare += chord.length();
-        if !stroke.is_arc() && (bare < 2.5 * UNIT || stroke.gait == Gait::Slide && cells < 2.0) {
-            continue;
-        }
-        bare = 0.0;
-        let share = if stroke.is_arc() { 0.5 } else { ((cells / 2.0).floor() + 0.5) / cells };
-        let heading = stroke.curve.deriv().eval(share).to_vec2().angle();
-        let place = Affine::scale(size).then_rotate(heading).then_translate(stroke.curve.eval(share).to_vec2());
+    let mut add = |at: Point, heading: f64| {
+        let place = Affine::scale(size).then_rotate(heading).then_translate(at.to_vec2());
         heads.move_to(place * Point::new(17.0, 0.0));
         [(-12.0, 16.0), (-12.0, -16.0)].into_iter().for_each(|corner| heads.line_to(place * Point::from(corner)));
         heads.close_path();
+    };
+    for pair in strokes.windows(2).filter(|pair| pair[1].starts_line) {
+        let way = (pair[0].curve.p2 - pair[0].curve.p0).normalize();
+        add(pair[0].curve.p2 - way * 2.0, way.angle());
+        add(pair[1].curve.p0 + way * 4.0, way.angle());
+    }
+    for stroke in strokes {
+        let chord = stroke.curve.p2 - stroke.curve.p0;
+        let cells = if on_hexes { chord.length() } else { chord.x.abs().max(chord.y.abs()) } / UNIT;
+        if cells < 0.7 && !stroke.is_arc {
+            bare = 0.0;
+            continue;
+        }
+        let cells = cells.round().max(1.0);
+        bare += chord.length();
+        if !stroke.is_arc && (bare < 2.5 * UNIT || stroke.motion == Motion::Slide && cells < 2.0) {
+            continue;
+        }
+        bare = 0.0;
+        let share = if stroke.is_arc { 0.5 } else { ((cells / 2.0).floor() + 0.5) / cells };
+        add(stroke.curve.eval(share), stroke.curve.deriv().eval(share).to_vec2().angle());
     }
     heads
 }
 
-/// The paths of the patrols.
-pub fn beats(canvas: &mut Canvas, scene: &Scene<'_>, view: View) {
-    let path = scene.guards.beats(view.area);
-    if let Some(pen) = Symbol::Beat.pen().filter(|_| !path.is_empty()) {
+/// The paths of the patrols, and the edges that wrap.
+pub fn ground_lines(canvas: &mut Canvas, scene: &Scene<'_>, view: View) {
+    for (path, pen) in scene.ground_lines(view.projection) {
         canvas.add(Shape::Stroke(view.transform() * path, pen.scaled(view.cell() / UNIT)));
+    }
+}
+
+/// The body of a wide walker whose own cell has its middle at a point of a floor. What reaches past an edge that wraps
+/// is drawn at the opposite one.
+pub fn body(canvas: &mut Canvas, level: &Level, role: Role, view: View, at: Point, z: u32) {
+    let (side, (fill, pen)) = (view.cell(), role.body());
+    let length = (f64::from(level.moves().size) - 0.12) * side;
+    let square = Rect::from_origin_size(at - (0.44 * side, 0.44 * side), (length, length));
+    let copies = |wraps: bool, cells: u32| {
+        let period = f64::from(cells) * side;
+        [0.0, -period, period].into_iter().take(if wraps { 3 } else { 1 })
+    };
+    for dy in copies(level.wrap().y, level.height()) {
+        for dx in copies(level.wrap().x, level.width()) {
+            let part = (square + Vec2::new(dx, dy)).intersect(view.floor(z));
+            if !part.is_zero_area() {
+                let outline = part.to_rounded_rect(0.3 * side).into_path(0.1);
+                canvas.add(Shape::Fill(outline.clone(), fill));
+                canvas.add(Shape::Stroke(outline, pen.scaled(side.max(Pen::LEAST_CELL) / UNIT)));
+            }
+        }
     }
 }

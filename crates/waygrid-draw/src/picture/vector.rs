@@ -125,7 +125,7 @@ impl Writer {
         }
     }
 
-    /// The attributes that fill or stroke. Viewers that know no style sheets get the light colour.
+    /// The attributes that fill or stroke. Viewers that know no style layers get the light colour.
     fn paint(&mut self, property: &str, color: Color) -> String {
         let hex = |theme| Color::css(color.faded(1.0).get(theme));
         let mut attributes = format!("{property}=\"{}\"", hex(self.theme));

@@ -3,6 +3,7 @@
 use waygrid::{Cell, Level};
 
 use super::area::Area;
+use crate::tr;
 
 /// The labels along one edge.
 pub struct Axis {
@@ -35,4 +36,9 @@ pub fn axis(level: &Level, area: Area, side: usize, cells_for: impl Fn(usize) ->
 /// What the columns and the rows are called.
 pub fn axis_names(level: &Level) -> [&'static str; 2] {
     if level.frame().row_first { ["col", "row"] } else { ["x", "y"] }
+}
+
+/// What a floor is called, if the level has floors.
+pub fn floor_name(level: &Level, z: u32) -> Option<String> {
+    level.has_floors().then(|| tr!("floor {z}", z))
 }

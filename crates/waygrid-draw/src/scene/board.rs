@@ -3,13 +3,14 @@
 use waygrid::{Result, Tile, Window};
 
 use super::area::{Area, Layer};
-use super::census::Span;
 use super::layout::Scene;
 use super::overlays::Wash;
-use super::timeline::When;
+use super::tiles::Span;
+use super::timeline::{Timeline, When};
 use crate::look::{Color, Sprite, Symbol, palette};
 use crate::text::rules;
 use crate::text::words::{brief, brief_key};
+use crate::tr;
 
 /// On an area of more cells than this nobody reads a number in each, and leaving them out keeps the kinds few.
 const MOST_LABELLED: usize = 1 << 18;
@@ -19,6 +20,13 @@ const MOST_LABELLED: usize = 1 << 18;
 pub struct Stack {
     pub symbols: Vec<Symbol>,
     pub note: String,
+}
+
+impl Stack {
+    /// One symbol, with its meaning as the note.
+    pub fn of(symbol: Symbol) -> Self {
+        Self { note: symbol.meaning().unwrap_or_default(), symbols: vec![symbol] }
+    }
 }
 
 pub fn sprite(symbols: &[Symbol]) -> Sprite {
@@ -34,6 +42,30 @@ pub struct Danger {
     pub fixed: Vec<Window>,
 }
 
+impl Danger {
+    /// 0 if it is deadly at a tick, 1 if at the next, and 2 if later.
+    fn stage(&self, tick: u64) -> Option<usize> {
+        Some(self.fixed.iter().filter_map(|&window| ticks_until(window, tick)).min()?.min(2) as usize)
+    }
+
+    /// Which of those stages some frame shows.
+    pub fn stages_shown(&self, timeline: &Timeline) -> [bool; 3] {
+        let first = timeline.ticks()[0];
+        // The stage changes only at the ends of a window, and the first two turns of a window show all that it can.
+        let turns = self.fixed.iter().flat_map(|window| {
+            let every = window.every.unwrap_or(0);
+            let onset = window.from + first.saturating_sub(window.from).checked_div(every).unwrap_or(0) * every;
+            let length = window.until.map_or(0, |until| until - window.from);
+            [onset, onset.saturating_add(every)]
+                .map(|onset| [onset.saturating_sub(1), onset, onset.saturating_add(length)])
+        });
+        let mut shown = [false; 3];
+        let ticks = std::iter::once(first).chain(turns.flatten()).map(|tick| timeline.ticks()[timeline.frame(tick)]);
+        ticks.take(200).filter_map(|tick| self.stage(tick)).for_each(|stage| shown[stage] = true);
+        shown
+    }
+}
+
 pub struct Board {
     pub area: Area,
     pub tiles: Layer<Stack>,
@@ -42,11 +74,11 @@ pub struct Board {
     /// The first ticks of the dangers.
     onsets: Span,
     /// How a cell looks that has become deadly for ever.
-    ruin: Symbol,
+    lasting_danger: Symbol,
 }
 
 /// One layer at one moment: the symbols of each kind, and the kind of each cell.
-pub struct Sheet<'a> {
+pub struct SymbolLayer<'a> {
     pub kinds: Vec<Vec<Symbol>>,
     pub ids: &'a [u32],
 }
@@ -57,25 +89,23 @@ impl Board {
         let firsts = dangers.iter().flat_map(|dangers| &dangers.kinds).filter_map(|danger| danger.fixed.first());
         let onsets = firsts.map(|window| window.from as f64).fold(Span::EMPTY, Span::with);
         let wash = scene.wash.as_ref().map(|wash| washed(scene, wash, area));
-        Ok(Self { area, tiles: tiles(scene, area), wash, dangers, onsets, ruin: scene.ruin() })
+        Ok(Self { area, tiles: tiles(scene, area), wash, dangers, onsets, lasting_danger: scene.lasting_danger() })
     }
 
     /// The layers, bottom first.
-    pub fn sheets(&self, scene: &Scene<'_>, when: When) -> Vec<Sheet<'_>> {
-        let fixed = [Some(&self.tiles), self.wash.as_ref()].into_iter().flatten().map(|layer| Sheet {
+    pub fn layers(&self, scene: &Scene<'_>, when: When) -> Vec<SymbolLayer<'_>> {
+        let fixed = [Some(&self.tiles), self.wash.as_ref()].into_iter().flatten().map(|layer| SymbolLayer {
             kinds: layer.kinds.iter().map(|stack| stack.symbols.clone()).collect(),
             ids: &layer.ids,
         });
+        let over_heat = scene.field_span.is_some();
         let symbol = |danger: &Danger| match when {
-            When::Still => self.forecast(danger),
+            When::Still => self.forecast(danger, over_heat),
             When::At(time) => {
-                let tick = scene.timeline.tick(time);
-                let ticks_away = danger.fixed.iter().filter_map(|&window| ticks_until(window, tick)).min()?;
-                self.stages(danger).into_iter().nth(ticks_away.min(2) as usize)?
+                self.stages(danger, over_heat).into_iter().nth(danger.stage(scene.timeline.tick(time))?)?
             }
         };
-        // A heat map would be unreadable below the tint of every danger to come.
-        let dangers = self.dangers.iter().filter(|_| scene.field_span.is_none()).map(|layer| Sheet {
+        let dangers = self.dangers.iter().map(|layer| SymbolLayer {
             kinds: layer.kinds.iter().map(|danger| symbol(danger).into_iter().collect()).collect(),
             ids: &layer.ids,
         });
@@ -85,24 +115,34 @@ impl Board {
     /// One opaque colour for each cell.
     pub fn far_colors(&self, scene: &Scene<'_>, when: When) -> Vec<Color> {
         let mut colors = vec![palette::FLOOR; self.area.size()];
-        for sheet in self.sheets(scene, when) {
-            let fars: Vec<_> = sheet.kinds.iter().map(|symbols| sprite(symbols).far).collect();
-            colors.iter_mut().zip(sheet.ids).for_each(|(color, &id)| *color = fars[id as usize].over(*color));
+        for layer in self.layers(scene, when) {
+            let fars: Vec<_> = layer.kinds.iter().map(|symbols| sprite(symbols).far).collect();
+            colors.iter_mut().zip(layer.ids).for_each(|(color, &id)| *color = fars[id as usize].over(*color));
         }
         colors
     }
 
     /// The symbol of a cell that is deadly now, at the next tick, and later.
-    pub fn stages(&self, danger: &Danger) -> [Option<Symbol>; 3] {
+    pub fn stages(&self, danger: &Danger, over_heat: bool) -> [Option<Symbol>; 3] {
         let for_ever = danger.fixed.iter().all(|window| window.until.is_none());
-        [Some(if for_ever { self.ruin.clone() } else { Symbol::Hot }), Some(Symbol::Soon), self.forecast(danger)]
+        [
+            Some(if for_ever { self.lasting_danger.clone() } else { Symbol::Hot }),
+            Some(Symbol::Soon { over_heat }),
+            self.forecast(danger, over_heat),
+        ]
     }
 
-    fn forecast(&self, danger: &Danger) -> Option<Symbol> {
+    pub fn forecast(&self, danger: &Danger, over_heat: bool) -> Option<Symbol> {
         let window = *danger.fixed.first()?;
         let (more, labelled) = (danger.fixed.len() > 1, self.area.size() <= MOST_LABELLED);
         let shade = if window.until.is_none() { self.onsets.shade(window.from as f64) } else { 130 };
-        Some(Symbol::Strikes { window: if labelled { window } else { Window::default() }, more, labelled, shade })
+        Some(Symbol::Strikes {
+            window: if labelled { window } else { Window::default() },
+            more,
+            labelled,
+            shade,
+            over_heat,
+        })
     }
 }
 
@@ -116,15 +156,19 @@ fn ticks_until(Window { from, until, every, .. }: Window, tick: u64) -> Option<u
 fn tiles(scene: &Scene<'_>, area: Area) -> Layer<Stack> {
     let level = scene.level();
     // Equal tiles with rules mostly share an address, which is far quicker to hash than they are.
-    let key = |&(tile, extras): &(&Tile, Option<&Vec<Symbol>>)| {
+    let key = |&(tile, extras): &(&Tile, Option<&Stack>)| {
         let address = if tile.is_plain() && !tile.is_wall() { std::ptr::null() } else { std::ptr::from_ref(tile) };
         (address, brief_key(tile.cost()), extras.map(std::ptr::from_ref))
     };
-    let cells = area.cells().filter_map(|cell| Some((level.tile(cell)?, scene.extras.get(&cell))));
+    let cells = area.cells().filter_map(|cell| Some((level.tile(cell)?, scene.extras.get(cell))));
     Layer::by_key(cells, key, |(tile, extras)| {
-        let mut symbols = scene.census.symbols(tile, area.size() <= MOST_LABELLED);
-        symbols.extend(extras.into_iter().flatten().cloned());
-        Stack { symbols, note: rules::of_tile(level, tile) }
+        let mut symbols = scene.tile_symbols.symbols(tile, area.size() <= MOST_LABELLED);
+        let mut note = rules::of_tile(level, tile, scene.narrator.problem);
+        if let Some(extras) = extras {
+            symbols.extend(extras.symbols.iter().cloned());
+            note = [note.as_str(), &extras.note].join("\n").trim_end().to_owned();
+        }
+        Stack { symbols, note }
     })
 }
 
@@ -133,16 +177,18 @@ fn washed(scene: &Scene<'_>, wash: &Wash, area: Area) -> Layer<Stack> {
         Wash::Field(costs) => {
             let (whole, span) = (Area::of(scene.level()), scene.field_span.unwrap_or(Span::EMPTY));
             let cost = |cell| whole.index(cell).and_then(|index| costs.get(index)).filter(|cost| cost.is_finite());
+            let is_wall = |cell| scene.level().tile(cell).is_none_or(Tile::is_wall);
             Layer::by_key(
-                area.cells().map(cost),
-                |cost| cost.copied().map(brief_key),
-                |cost| {
-                    let Some(&cost) = cost else { return Stack::default() };
-                    let label = if area.size() <= MOST_LABELLED { brief(cost) } else { String::new() };
-                    Stack {
-                        symbols: vec![Symbol::Heat { label, shade: span.shade(cost) }],
-                        note: format!("reached for {}", brief(cost)),
+                area.cells().map(|cell| cost(cell).copied().ok_or_else(|| is_wall(cell))),
+                |cost| cost.map(brief_key),
+                |cost| match cost {
+                    Ok(cost) => {
+                        let label = if area.size() <= MOST_LABELLED { brief(cost) } else { String::new() };
+                        let note = tr!("reached for {cost}", cost = brief(cost));
+                        Stack { symbols: vec![Symbol::Heat { label, shade: span.shade(cost) }], note }
                     }
+                    Err(true) => Stack::default(),
+                    Err(false) => Stack::of(Symbol::Unreached),
                 },
             )
         }
@@ -150,7 +196,7 @@ fn washed(scene: &Scene<'_>, wash: &Wash, area: Area) -> Layer<Stack> {
             let mut inside = vec![false; area.size()];
             cells.iter().filter_map(|&cell| area.index(cell)).for_each(|index| inside[index] = true);
             let symbol = if matches!(wash, Wash::Region(_)) { Symbol::Reachable } else { Symbol::Tied };
-            let marked = Stack { note: symbol.meaning().unwrap_or_default(), symbols: vec![symbol] };
+            let marked = Stack::of(symbol);
             Layer::by_key(
                 inside.into_iter(),
                 |&inside| inside,

@@ -4,8 +4,7 @@ use kurbo::{BezPath, PathEl};
 use rustc_hash::FxHashSet;
 use waygrid::{Cell, Patrol, Repeat, Window};
 
-use super::area::Area;
-use crate::look::center;
+use super::projection::Projection;
 
 /// A patrol's round, written out.
 pub struct Guard {
@@ -41,15 +40,10 @@ impl Guard {
         self.round.get(usize::try_from(index).ok()?).copied()
     }
 
-    /// Its moves between neighbouring cells.
     fn moves(&self) -> impl Iterator<Item = [Cell; 2]> {
         let next = self.round.iter().skip(1).chain(self.round.first().filter(|_| self.loops));
-        self.round.iter().zip(next).map(|(&from, &to)| [from, to]).filter(|&[from, to]| neighbours(from, to))
+        self.round.iter().zip(next).map(|(&from, &to)| [from, to])
     }
-}
-
-pub fn neighbours(one: Cell, other: Cell) -> bool {
-    one.x.abs_diff(other.x).max(one.y.abs_diff(other.y)) == 1
 }
 
 /// All the patrols of a level.
@@ -71,9 +65,11 @@ impl Guards {
     }
 
     /// The lines that the guards walk within an area, each once.
-    pub fn beats(&self, area: Area) -> BezPath {
+    pub fn patrol_paths(&self, projection: Projection) -> BezPath {
+        let (area, center) = (projection.area, |cell| projection.center(cell));
         let mut seen = FxHashSet::default();
-        let moves = self.all.iter().flat_map(Guard::moves).map(|[from, to]| [from.min(to), from.max(to)]);
+        let moves = self.all.iter().flat_map(Guard::moves).filter(|&[from, to]| projection.touch(from, to));
+        let moves = moves.map(|[from, to]| [from.min(to), from.max(to)]);
         let moves = moves.filter(|&ends| ends.iter().all(|&cell| area.index(cell).is_some()) && seen.insert(ends));
         moves.flat_map(|[from, to]| [PathEl::MoveTo(center(from)), PathEl::LineTo(center(to))]).collect()
     }

@@ -1,18 +1,19 @@
 //! Puts a level and its overlays together.
 
-use kurbo::{Rect, Vec2};
-use rustc_hash::FxHashMap;
-use waygrid::{Cell, Level, Query, Result, Solver};
+use kurbo::{BezPath, Vec2};
+use waygrid::{Cell, Goal, Level, Query, Result, Solver};
 
 use super::area::Area;
-use super::census::{Census, Span};
+use super::extras::Extras;
 use super::guard::Guards;
 use super::overlays::{Overlays, Wash};
-use super::pins;
+use super::pins::{self, Pin};
+use super::projection::Projection;
 use super::stroke::{Stroke, strokes};
+use super::tiles::{Span, TileSymbols};
 use super::timeline::Timeline;
-use super::track::{Pin, Track};
-use crate::look::{Role, Symbol, UNIT};
+use super::track::Track;
+use crate::look::{Pen, Role, Symbol};
 use crate::text::Narrator;
 use crate::text::words::harmless;
 
@@ -28,54 +29,58 @@ pub struct Scene<'a> {
     pub(crate) narrator: Narrator<'a>,
     pub(crate) title: String,
     pub(crate) captions: Vec<String>,
-    pub(crate) census: Census<'a>,
+    pub(crate) tile_symbols: TileSymbols<'a>,
     pub(crate) guards: Guards,
     pub(crate) timeline: Timeline,
     /// The solver's route comes first.
     pub(crate) tracks: Vec<Track>,
     pub(crate) pins: Vec<Pin>,
-    /// Symbols that belong to a cell and not to its tile.
-    pub(crate) extras: FxHashMap<Cell, Vec<Symbol>>,
+    /// Those that only a replay has.
+    pub(crate) replay_pins: Vec<Pin>,
+    pub(crate) extras: Extras,
     pub(crate) wash: Option<Wash>,
     /// The costs of a heat map.
     pub(crate) field_span: Option<Span>,
     /// The part of the map where everything happens.
     pub(crate) focus: Area,
-    /// Whether the goal has a deadline.
-    pub(crate) hurried: bool,
+    /// With the query's cells.
+    pub(crate) goal: Goal,
 }
 
 impl<'a> Scene<'a> {
     /// Lays out the solver's level with the query's start and goal, and the overlays.
     pub fn new(solver: &'a Solver, query: &'a Query, overlays: Overlays) -> Result<Self> {
-        let Overlays { title, captions, problem, route, rival, wash, whole } = overlays;
+        let Overlays { title, captions, problem, route, user_route, wash, whole } = overlays;
         let level = solver.level();
-        let census = Census::new(level, problem, !matches!(wash, Some(Wash::Field(_))));
-        let goal = query.goal.as_ref().unwrap_or(level.goal());
-        let starts = if query.starts.is_empty() { level.starts() } else { &query.starts };
-        let goals = if query.targets.is_empty() { &goal.at } else { &query.targets };
-        let pinned = |cells: &'a [Cell]| if cells.len() <= MOST_PINNED { cells } else { &[] };
-        let (mut tracks, mut pins) = (Vec::new(), pins::ends(level, pinned(starts), pinned(goals)));
+        let has_field = matches!(wash, Some(Wash::Field(_)));
+        let tile_symbols = TileSymbols::new(level, problem, !has_field);
+        let mut goal = query.goal.as_ref().unwrap_or(level.goal()).clone();
+        if !query.targets.is_empty() {
+            goal.at.clone_from(&query.targets);
+        }
+        let (starts, goals) = (if query.starts.is_empty() { level.starts() } else { &query.starts }, &goal.at[..]);
+        let (mut tracks, mut pins) = (Vec::new(), pins::ends(level, pinned(starts), pinned(goals), has_field));
         if let Some((replay, ending)) = route {
-            let track = Track::new(Role::Solver, replay);
-            pins.splice(..0, pins::along(level, &track, &census));
-            pins.extend(pins::ending(&track, ending, goals));
+            let track = Track::new(level, Role::Solver, replay);
+            pins.splice(..0, pins::along(level, &track, &tile_symbols).map(|pin| pins::clear_of_field(pin, has_field)));
+            pins.extend(pins::ending(&track, ending, goals).map(|pin| pins::clear_of_field(pin, has_field)));
             tracks.push(track);
         }
-        if let Some(rival) = rival {
-            let track = Track::new(Role::User, rival.replay);
-            pins.extend(pins::along(level, &track, &census).chain(pins::faults(&track, rival.loses_at)));
+        if let Some(user_route) = user_route {
+            let track = Track::new(level, Role::User, user_route.replay);
+            pins.extend(pins::along(level, &track, &tile_symbols).chain(pins::faults(
+                level,
+                &track,
+                user_route.loses_at,
+            )));
             tracks.push(track);
         }
-        let mut extras: FxHashMap<Cell, Vec<Symbol>> = FxHashMap::default();
-        let unpinned =
-            [(starts, Symbol::Start), (goals, Symbol::Goal)].into_iter().filter(|(cells, _)| cells.len() > MOST_PINNED);
-        let unpinned = unpinned.flat_map(|(cells, symbol)| cells.iter().map(move |&cell| (cell, symbol.clone())));
-        for (cell, symbol) in near(level, pinned(goals), goal.within).chain(census.landings()).chain(unpinned) {
-            let symbols = extras.entry(cell).or_default();
-            if !symbols.contains(&symbol) {
-                symbols.push(symbol);
-            }
+        let mut extras = Extras::default();
+        extras.add_goal(level, &goal, goals, goals.len() <= MOST_PINNED);
+        tracks.first().into_iter().for_each(|track| extras.add_covered(level, track));
+        tile_symbols.landings().for_each(|(cell, symbol)| extras.add(cell, symbol));
+        for (cells, symbol) in [(starts, Symbol::Start), (goals, Symbol::Goal)] {
+            cells[pinned(cells).len()..].iter().for_each(|&cell| extras.add(cell, symbol.clone()));
         }
         let field_span = match &wash {
             Some(Wash::Field(costs)) => {
@@ -83,25 +88,27 @@ impl<'a> Scene<'a> {
             }
             _ => None,
         };
-        let idle = tracks.is_empty() && field_span.is_none() && has_dangers(level, &census);
+        let idle = tracks.is_empty() && has_dangers(level, &tile_symbols);
         let idle_ticks = query.tick..=query.tick.saturating_add(if idle { IDLE_TICKS } else { 0 });
         let focus = if whole || field_span.is_some() { None } else { focus(level, &tracks, &pins, wash.as_ref()) };
+        let narrator = Narrator::new(solver, problem);
         Ok(Self {
             solver,
             query,
-            narrator: Narrator::new(solver, problem),
-            title: harmless(&title).into_owned(),
-            captions: captions.iter().map(|caption| harmless(caption).into_owned()).collect(),
-            census,
+            narrator,
+            title: harmless(if title.is_empty() { level.title().unwrap_or_default() } else { &title }).into_owned(),
+            captions: captions.iter().map(|caption| narrator.in_own_units(&harmless(caption))).collect(),
+            tile_symbols,
             guards: Guards::new(level.patrols()),
             timeline: Timeline::new(tracks.iter().map(|track| &track.replay), idle_ticks),
+            replay_pins: pins::beside_resting_walkers(&tracks, &pins),
             tracks,
             pins,
             extras,
             wash,
             field_span,
             focus: focus.unwrap_or(Area::of(level)),
-            hurried: goal.by.is_some(),
+            goal,
         })
     }
 
@@ -120,22 +127,29 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn has_dangers(&self) -> bool {
-        has_dangers(self.level(), &self.census)
+        has_dangers(self.level(), &self.tile_symbols)
     }
 
     /// How a cell looks that has become deadly for ever. Only where nothing else lasts for ever must it be fire.
-    pub(crate) fn ruin(&self) -> Symbol {
+    pub(crate) fn lasting_danger(&self) -> Symbol {
         let level = self.level();
         let lasting =
-            || level.hazards().any(|hazard| hazard.window.until.is_none()) || self.census.has_lasting_hazard();
+            || level.hazards().any(|hazard| hazard.window.until.is_none()) || self.tile_symbols.has_lasting_hazard();
         if level.fires().is_empty() || lasting() { Symbol::Hot } else { Symbol::Burning }
     }
 
     /// The curves of a track. Two routes are drawn side by side.
-    pub(crate) fn strokes(&self, track: &Track) -> Vec<Stroke> {
-        let bounds =
-            Rect::new(0.0, 0.0, self.level().width().into(), self.level().height().into()).scale_from_origin(UNIT);
-        strokes(&track.legs, &self.timeline, bounds, self.shift(track))
+    pub(crate) fn strokes(&self, track: &Track, projection: Projection) -> Vec<Stroke> {
+        strokes(&track.legs, &self.timeline, projection, self.shift(track))
+    }
+
+    /// The paths of the patrols, and the edges that wrap.
+    pub(crate) fn ground_lines(&self, projection: Projection) -> impl Iterator<Item = (BezPath, Pen)> + use<> {
+        let lines = [
+            (self.guards.patrol_paths(projection), Symbol::PatrolPath),
+            (projection.wrapping_edges(self.level()), Symbol::WrappingEdge(self.level().wrap())),
+        ];
+        lines.into_iter().filter(|(path, _)| !path.is_empty()).filter_map(|(path, symbol)| Some((path, symbol.pen()?)))
     }
 
     pub(crate) fn shift(&self, track: &Track) -> Vec2 {
@@ -147,30 +161,21 @@ impl<'a> Scene<'a> {
     }
 }
 
-fn has_dangers(level: &Level, census: &Census<'_>) -> bool {
+fn has_dangers(level: &Level, tile_symbols: &TileSymbols<'_>) -> bool {
     level.hazards().next().is_some()
         || !level.fires().is_empty()
         || !level.patrols().is_empty()
-        || census.has_hazard_tiles()
+        || tile_symbols.has_hazard_tiles()
 }
 
-/// The open cells within reach of a goal, if they are few enough to mark.
-fn near<'a>(level: &'a Level, goals: &'a [Cell], within: u32) -> impl Iterator<Item = (Cell, Symbol)> + 'a {
-    let goals = if (1..=100).contains(&within) { goals } else { &[] };
-    goals.iter().flat_map(move |&goal| {
-        let square = Area::around([goal])
-            .into_iter()
-            .flat_map(move |area| area.resized(2 * within + 1, 2 * within + 1, level).cells());
-        let open = move |&cell: &Cell| {
-            cell.manhattan(goal) <= within.into() && level.tile(cell).is_some_and(|tile| !tile.is_wall())
-        };
-        square.filter(open).map(|cell| (cell, Symbol::NearGoal))
-    })
+fn pinned(cells: &[Cell]) -> &[Cell] {
+    if cells.len() <= MOST_PINNED { cells } else { &[] }
 }
 
 /// The routes, pins and region with some ground round them.
 fn focus(level: &Level, tracks: &[Track], pins: &[Pin], wash: Option<&Wash>) -> Option<Area> {
     let region: &[Cell] = match wash {
+        _ if tracks.iter().flat_map(|track| &track.legs).any(|leg| leg.wraps) => return None,
         Some(Wash::Region(cells) | Wash::Ties(cells)) => cells,
         _ if tracks.is_empty() => return None,
         _ => &[],
@@ -178,6 +183,6 @@ fn focus(level: &Level, tracks: &[Track], pins: &[Pin], wash: Option<&Wash>) -> 
     let cells =
         tracks.iter().flat_map(Track::cells).chain(pins.iter().map(|pin| pin.cell)).chain(region.iter().copied());
     let tight = Area::around(cells)?;
-    let margin = (tight.width.max(tight.height) / 4).max(6);
+    let margin = (tight.width.max(tight.height) / 4).max(6) + 2 * (level.moves().size - 1);
     Some(tight.resized((tight.width + margin).max(16), (tight.height + margin).max(12), level))
 }

@@ -4,46 +4,74 @@ use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::FxHashSet;
 
+use super::area::Area;
 use super::board::Board;
+use super::guard::Guard;
 use super::layout::Scene;
+use super::projection::Projection;
 use super::timeline::When;
-use crate::look::{Gait, Symbol};
+use crate::look::{Motion, Symbol};
 
 /// Of keys, portals and the like, only so many names of each kind are listed.
 const MOST_OF_A_KIND: usize = 8;
 
 /// The symbols to explain, with their meanings, for a drawing of the board that moves or is still.
 pub fn legend(scene: &Scene<'_>, board: &Board, moving: bool) -> Vec<(Symbol, String)> {
+    let wash = board.wash.iter().flat_map(|wash| &wash.kinds).flat_map(|stack| stack.symbols.clone());
+    legend_with(scene, board, moving, wash, scene.field_span.is_some())
+}
+
+/// The same with other symbols in place of the board's wash, which may be a heat map.
+pub fn legend_with(
+    scene: &Scene<'_>,
+    board: &Board,
+    moving: bool,
+    wash: impl Iterator<Item = Symbol>,
+    over_heat: bool,
+) -> Vec<(Symbol, String)> {
     let mut symbols: Vec<Symbol> = Vec::new();
     let pins = if moving { scene.pins.clone() } else { scene.figures(When::Still) };
     let extras = || board.tiles.kinds.iter().flat_map(|stack| &stack.symbols);
     let is_end = |symbol: &&Symbol| matches!(symbol, Symbol::Start | Symbol::Goal | Symbol::End);
-    symbols.extend(scene.tracks.first().filter(|_| moving).map(|track| Symbol::Walker(track.role)));
+    symbols.extend(scene.tracks.iter().filter(|_| moving).map(|track| Symbol::Walker(track.role)));
+    symbols
+        .extend(scene.tracks.first().filter(|_| scene.level().moves().size > 1).map(|track| Symbol::Body(track.role)));
     symbols.extend(pins.iter().map(|pin| &pin.symbol).chain(extras()).filter(is_end).cloned());
     for track in &scene.tracks {
-        let gaits = Gait::ALL.into_iter();
-        let used = gaits.filter(|&gait| track.legs.iter().any(|leg| leg.gait == gait));
-        symbols.extend(used.map(|gait| Symbol::Trail(track.role, gait)));
+        let motions = Motion::ALL.into_iter();
+        let used = motions.filter(|&motion| track.legs.iter().any(|leg| leg.motion == motion));
+        symbols.extend(used.map(|motion| Symbol::Trail(track.role, motion)));
     }
     let (threats, marks): (Vec<_>, Vec<_>) =
         pins.iter().map(|pin| pin.symbol.clone()).partition(|symbol| matches!(symbol, Symbol::Fire | Symbol::Guard));
-    symbols.extend(marks);
-    symbols.extend(board.wash.iter().flat_map(|wash| &wash.kinds).flat_map(|stack| stack.symbols.clone()));
-    let mut tiles: Vec<_> = scene.census.samples().collect();
+    symbols.extend(marks.into_iter().chain(wash));
+    let mut tiles: Vec<_> = scene.tile_symbols.samples().collect();
     tiles.sort_by_cached_key(|symbol| (rank(symbol), symbol.meaning()));
-    symbols.extend(
-        tiles.into_iter().chain(extras().filter(|it| matches!(it, Symbol::Landing(_) | Symbol::NearGoal)).cloned()),
-    );
-    let dangers = board.dangers.iter().filter(|_| scene.field_span.is_none()).flat_map(|dangers| &dangers.kinds);
+    symbols.extend(tiles.into_iter().chain(
+        extras().filter(|it| matches!(it, Symbol::Landing(_) | Symbol::NearGoal | Symbol::Covered(_))).cloned(),
+    ));
+    symbols.push(Symbol::WrappingEdge(scene.level().wrap()));
+    let dangers = board.dangers.iter().flat_map(|dangers| &dangers.kinds);
     let mut dangers: Vec<_> = dangers.filter(|danger| !danger.fixed.is_empty()).collect();
     // A window that opens at once makes a poor example.
     dangers.sort_by_key(|danger| (danger.fixed[0].from == 0, danger.fixed[0].from));
     for danger in dangers {
-        symbols.extend(board.stages(danger).into_iter().skip(if moving { 0 } else { 2 }).flatten());
+        let shown = if moving { danger.stages_shown(&scene.timeline) } else { [false, false, true] };
+        symbols.extend(
+            board
+                .stages(danger, over_heat)
+                .into_iter()
+                .zip(shown)
+                .filter_map(|(symbol, shown)| symbol.filter(|_| shown)),
+        );
     }
     symbols.extend(threats);
-    symbols.extend((!scene.guards.all.is_empty()).then_some([Symbol::Guard, Symbol::Beat]).into_iter().flatten());
-    distinct(symbols)
+    let (guards, ticks) = (&scene.guards.all, scene.timeline.ticks());
+    let is_seen = |guard: &Guard| guard.at(ticks[scene.timeline.frame(guard.from())]).is_some();
+    symbols.extend((moving && guards.iter().any(is_seen)).then_some(Symbol::Guard));
+    let whole = Projection::new(scene.level(), Area::of(scene.level()));
+    symbols.extend((!scene.guards.patrol_paths(whole).is_empty()).then_some(Symbol::PatrolPath));
+    distinct(symbols).into_iter().map(|(symbol, meaning)| (symbol, scene.narrator.in_own_units(&meaning))).collect()
 }
 
 /// Ground comes before the things that stand on it.

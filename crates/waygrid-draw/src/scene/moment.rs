@@ -4,12 +4,15 @@ use waygrid::{Result, Verdict};
 
 use super::area::Area;
 use super::layout::Scene;
-use super::pins;
+use super::pins::{self, Pin};
 use super::timeline::When;
-use super::track::{Pin, Track};
+use super::track::Track;
 use crate::look::Symbol;
-use crate::text::words::{harmless, place, running};
+use crate::text::words::{count, harmless, place, running};
 use crate::tr;
+
+/// A drawing has no more floors than this.
+const MOST_FLOORS: u32 = 256;
 
 impl Scene<'_> {
     /// The tick shown; in a still picture, one after everything.
@@ -20,22 +23,22 @@ impl Scene<'_> {
         }
     }
 
-    /// All that stands on the board, bottom first. Between two frames, those that move are shifted along their way.
+    /// All that stands on the board, bottom first.
     pub(crate) fn figures(&self, when: When) -> Vec<Pin> {
         let When::At(time) = when else { return self.still_figures() };
         let tick = self.tick(when);
-        let mut pins: Vec<_> = self.pins.iter().filter(|pin| pin.tick <= tick).cloned().collect();
+        let shown = self.pins.iter().chain(&self.replay_pins).filter(|pin| pin.tick <= tick).cloned();
+        let (on_top, mut pins): (Vec<_>, Vec<_>) = shown.partition(Pin::is_aside);
         let [before, after] = [time.floor(), time.ceil()].map(|frame| self.timeline.tick(frame));
         pins.extend(self.guards.all.iter().filter_map(|guard| {
             let pin = Pin::new(guard.at(tick)?, Symbol::Guard, tick);
             let Some((from, to)) = guard.at(before).zip(guard.at(after)) else { return Some(pin) };
-            let shift =
-                [[from.x, to.x], [from.y, to.y]].map(|[from, to]| (f64::from(to) - f64::from(from)) * time.fract());
-            Some(Pin { cell: from, shift, ..pin })
+            Some(Pin { cell: from, moving: Some((to, time.fract())), ..pin })
         }));
         pins.extend(
-            self.tracks.iter().rev().map(|track| Pin::new(track.progress(tick).cell, Symbol::Walker(track.role), tick)),
+            self.tracks.iter().map(|track| Pin::new(track.progress(tick).cell, Symbol::Walker(track.role), tick)),
         );
+        pins.extend(on_top);
         pins
     }
 
@@ -45,7 +48,7 @@ impl Scene<'_> {
             self.guards.all.iter().filter_map(|guard| guard.at(self.query.tick).or(guard.round().first().copied()));
         let mut pins: Vec<_> = fires.chain(guards.map(|cell| Pin::new(cell, Symbol::Guard, 0))).collect();
         pins.extend(self.pins.iter().cloned());
-        if let ([track], true) = (&self.tracks[..], self.has_dangers() || self.hurried) {
+        if let ([track], true) = (&self.tracks[..], self.has_dangers() || self.goal.by.is_some()) {
             pins.splice(..0, pins::ticks(self.level(), track, &pins));
         }
         pins
@@ -66,41 +69,52 @@ impl Scene<'_> {
         phrases.extend(
             self.tracks
                 .get(1)
-                .map(|rival| tr!("your {costs} {cost}", costs, cost = running(rival.progress(tick).cost))),
+                .map(|user_route| tr!("your {costs} {cost}", costs, cost = running(user_route.progress(tick).cost))),
         );
         phrases
     }
 
     /// What a route's walker is doing at a tick.
-    pub(crate) fn telling(&self, track: &Track, tick: u64) -> Result<String> {
+    pub(crate) fn description(&self, track: &Track, tick: u64) -> Result<String> {
         let (progress, replay) = (track.progress(tick), &track.replay);
         if progress.over {
             let stopped = matches!(replay.verdict(), Verdict::Illegal { .. } | Verdict::BadStart { .. });
             return Ok(if stopped {
-                tr!("stopped: {why}", why = harmless(&replay.verdict().to_string()))
+                tr!("stopped: {why}", why = self.narrator.in_own_units(&harmless(&replay.verdict().to_string())))
             } else {
                 tr!("over")
             });
         }
-        let telling = match progress.action.and_then(|index| Some((index, replay.action(index)?))) {
-            Some((index, action)) => self.narrator.action(replay, index, action)?,
-            None => self.narrator.start(replay)?,
+        let Some((index, action)) = progress.action.and_then(|index| Some((index, replay.action(index)?))) else {
+            return Ok(self.narrator.start(replay)?.sentence());
         };
-        Ok(telling.sentence())
+        let sentence = self.narrator.action(replay, index, action)?.sentence();
+        let (done, ticks) = (tick - action.start_tick(), action.tick() - action.start_tick());
+        Ok(if ticks > 1 { tr!("{sentence} · {done} of {ticks}", sentence, done, ticks) } else { sentence })
     }
 
     /// The area to show first: the whole map, unless it is large and most of it plays no part.
     pub(crate) fn framing(&self) -> Area {
         let whole = Area::of(self.level());
         let [longest, focused] = [whole, self.focus].map(|area| area.width.max(area.height));
-        if longest <= 48 || focused * 3 > longest * 2 { whole } else { self.focus }
+        let part = if longest <= 48 || focused * 3 > longest * 2 { whole } else { self.focus };
+        // A floor that plays no part is left out if it would make the others small.
+        if whole.floors <= MOST_FLOORS && whole.size() <= 48 * 48 * 2 {
+            return Area { z: 0, floors: whole.floors, ..part };
+        }
+        Area { z: self.focus.z, floors: self.focus.floors.min(MOST_FLOORS), ..part }
     }
 
     /// Says so if an area is not the whole map in full.
     pub(crate) fn extent(&self, area: Area) -> Option<String> {
         let whole = Area::of(self.level());
         let size = tr!("{width} × {height}", width = whole.width, height = whole.height);
-        let is_part = (area.width, area.height) != (whole.width, whole.height);
+        let size = if whole.floors > 1 {
+            tr!("{size} on {floors}", size, floors = count(whole.floors.into(), "floor"))
+        } else {
+            size
+        };
+        let is_part = Area { stride: 1, ..area } != whole;
         let map = if is_part { tr!("Part of a map of {size}", size) } else { tr!("A map of {size}", size) };
         let thinned = if area.stride > 1 { tr!(", shrunk to 1:{stride}", stride = area.stride) } else { String::new() };
         (area != whole).then(|| map + &thinned)

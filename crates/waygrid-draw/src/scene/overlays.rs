@@ -3,13 +3,13 @@
 use waygrid::{Cell, ErrorKind, Field, Level, Outcome, Query, Reason, Replay, Result, Route, Solver, Status};
 
 use crate::text::words::place;
-use crate::text::{Narrator, Problem, no_route};
+use crate::text::{Narrator, Problem, no_route, why_stuck};
 use crate::tr;
 
 /// What to lay over a level. The default is nothing.
 #[derive(Default)]
 pub struct Overlays {
-    /// A heading, such as the file's name.
+    /// A heading, in place of the level's own title.
     pub title: String,
     /// A sentence or two below the heading.
     pub captions: Vec<String>,
@@ -18,7 +18,7 @@ pub struct Overlays {
     /// The solver's route, and how it ends.
     pub route: Option<(Replay, Ending)>,
     /// A user's own route.
-    pub rival: Option<Rival>,
+    pub user_route: Option<UserRoute>,
     /// A colouring of the cells.
     pub wash: Option<Wash>,
     /// Whether to draw all of a large map, even if what happens fits in a small part.
@@ -35,7 +35,7 @@ pub enum Ending {
 }
 
 /// A user's own route, which may break a rule.
-pub struct Rival {
+pub struct UserRoute {
     /// The route as the referee played it.
     pub replay: Replay,
     /// The first action after which the cheapest cost is out of reach.
@@ -104,6 +104,17 @@ impl Overlays {
             };
             overlays.captions.push(caption);
         }
+        Ok(overlays)
+    }
+
+    /// The way into a softlock, with where it ends and why as the captions.
+    pub fn of_softlock(solver: &Solver, query: &Query, route: &Route, problem: Option<Problem>) -> Result<Self> {
+        let mut overlays = Self { problem, ..Self::default() };
+        let replay = overlays.set_route(solver, query, route, Ending::Softlock)?;
+        let (cell, totals) = (place(solver.level(), route.end()), Narrator::new(solver, problem).totals(replay));
+        let why = within_limits(why_stuck(solver, query, replay, problem))?.flatten();
+        overlays.captions.push(tr!("Softlock at {cell} after {totals}: the goal is out of reach", cell, totals));
+        overlays.captions.extend(why);
         Ok(overlays)
     }
 

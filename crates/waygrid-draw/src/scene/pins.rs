@@ -1,49 +1,104 @@
 //! The marks along routes, and at their ends.
 
+use kurbo::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waygrid::{Cell, Level, Step, Tile, Verdict};
 
-use super::census::Census;
 use super::overlays::Ending;
-use super::track::{Pin, Track};
+use super::projection::direction;
+use super::tiles::TileSymbols;
+use super::track::Track;
 use crate::look::{Role, Symbol};
 
-/// Starts and goals. One that would hide something moves into a corner.
-pub fn ends(level: &Level, starts: &[Cell], goals: &[Cell]) -> Vec<Pin> {
+/// The corners of a cell, in the order in which marks take them.
+const CORNERS: [[f64; 2]; 4] = [[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+
+/// A symbol on one cell, from a tick on.
+#[derive(Clone, Debug)]
+pub struct Pin {
+    pub cell: Cell,
+    pub symbol: Symbol,
+    pub tick: u64,
+    /// How far from the cell's middle it stands, in sides of a figure.
+    pub shift: Vec2,
+    /// In sides of a figure.
+    pub size: f64,
+    /// The cell that it is moving to, and how much of the way it has come.
+    pub moving: Option<(Cell, f64)>,
+}
+
+impl Pin {
+    pub fn new(cell: Cell, symbol: Symbol, tick: u64) -> Self {
+        Self { cell, symbol, tick, shift: Vec2::ZERO, size: 1.0, moving: None }
+    }
+
+    /// Smaller and in a corner, to leave the middle of the cell in view.
+    pub fn aside(self, [right, down]: [f64; 2]) -> Self {
+        Self { shift: Vec2::new(right * 0.32, down * 0.34), size: 0.8, ..self }
+    }
+
+    /// Whether it is far enough from the middle to be drawn over a walker without hiding it.
+    pub fn is_aside(&self) -> bool {
+        self.shift.length() > 0.3
+    }
+}
+
+/// Starts and goals. One that would hide something moves out of its way.
+pub fn ends(level: &Level, starts: &[Cell], goals: &[Cell], over_field: bool) -> Vec<Pin> {
     let pin = |cell: Cell, symbol, corner, shared: bool| {
         let pin = Pin::new(cell, symbol, 0);
-        if shared || level.tile(cell).is_some_and(has_badge) { pin.aside(corner) } else { pin }
+        if shared || level.tile(cell).is_some_and(has_badge) {
+            pin.aside(corner)
+        } else {
+            clear_of_field(pin, over_field)
+        }
     };
-    let start_pins = starts.iter().map(|&cell| pin(cell, Symbol::Start, [-1.0, -1.0], false));
-    start_pins.chain(goals.iter().map(|&cell| pin(cell, Symbol::Goal, [1.0, -1.0], starts.contains(&cell)))).collect()
+    let start_pins = starts.iter().map(|&cell| pin(cell, Symbol::Start, CORNERS[1], false));
+    start_pins.chain(goals.iter().map(|&cell| pin(cell, Symbol::Goal, CORNERS[0], starts.contains(&cell)))).collect()
+}
+
+/// Over a field, a pin in the middle of a cell is raised above the cell's number.
+pub fn clear_of_field(pin: Pin, over_field: bool) -> Pin {
+    if over_field && !pin.is_aside() {
+        Pin { shift: Vec2::new(0.0, -0.12), size: pin.size.min(0.74), ..pin }
+    } else {
+        pin
+    }
 }
 
 fn has_badge(tile: &Tile) -> bool {
     let names = [tile.key(), tile.drop(), tile.door(), tile.refills()];
-    names.iter().any(Option::is_some) || tile.portal().is_some() || tile.spring().is_some()
+    let rules = [
+        tile.portal().is_some(),
+        tile.spring().is_some(),
+        tile.is_stairs(),
+        tile.has_crate(),
+        tile.condition().is_some(),
+    ];
+    names.iter().any(Option::is_some) || rules.contains(&true) || tile.script().is_some() && tile.becomes().is_some()
 }
 
 /// Where the walker waits, and where it uses an ability.
-pub fn along(level: &Level, track: &Track, census: &Census<'_>) -> impl Iterator<Item = Pin> {
+pub fn along(level: &Level, track: &Track, tile_symbols: &TileSymbols<'_>) -> impl Iterator<Item = Pin> {
     // An ability that is used at most steps would bury the route.
     let uses = track.replay.actions().filter(|action| action.ability().is_some()).count();
     let size = if uses * 2 > track.replay.actions().len() { 0.5 } else { 1.0 };
     track.replay.actions().filter_map(move |action| {
         let tick = action.start_tick() + 1;
         if action.step() == Step::WAIT {
-            let corner = if track.role == Role::Solver { [1.0, -1.0] } else { [-1.0, 1.0] };
+            let corner = CORNERS[if track.role == Role::Solver { 0 } else { 3 }];
             return Some(Pin::new(action.to(), Symbol::Wait(track.role, action.repeat()), tick).aside(corner));
         }
         let ability = action.ability().filter(|_| track.role == Role::Solver)?;
-        let pin = Pin::new(action.entered(), Symbol::Spell(census.ability(ability)?), tick);
+        let pin = Pin::new(action.entered(), Symbol::AbilityUse(tile_symbols.ability(ability)?), tick);
         let hides_badge = level.tile(pin.cell).is_some_and(has_badge);
-        Some(if hides_badge { Pin { size: 0.5, ..pin.aside([-1.0, -1.0]) } } else { Pin { size, ..pin } })
+        Some(if hides_badge { Pin { size: 0.5, ..pin.aside(CORNERS[1]) } } else { Pin { size, ..pin } })
     })
 }
 
 /// The end of the solver's route, unless a goal marks it already.
 pub fn ending(track: &Track, ending: Ending, goals: &[Cell]) -> Option<Pin> {
-    let pin = |symbol| Pin::new(track.replay.end(), symbol, track.end_tick());
+    let pin = |symbol| Pin::new(track.replay.end(), symbol, 0);
     match ending {
         Ending::Softlock => Some(pin(Symbol::Softlock)),
         Ending::Arrival => (!goals.contains(&track.replay.end()) && !track.legs.is_empty()).then(|| pin(Symbol::End)),
@@ -51,31 +106,54 @@ pub fn ending(track: &Track, ending: Ending, goals: &[Cell]) -> Option<Pin> {
 }
 
 /// Where a user's route starts to lose, and where it breaks a rule or stops short.
-pub fn faults(track: &Track, loses_at: Option<usize>) -> impl Iterator<Item = Pin> {
-    let towards = |step: Step| [step.dx, step.dy].map(|by| f64::from(by.signum()) * 0.5);
-    let losing = loses_at.and_then(|index| track.replay.action(index)).map(|action| Pin {
-        shift: towards(action.step()),
-        size: 0.8,
-        ..Pin::new(action.from(), Symbol::Losing, action.start_tick() + 1)
+pub fn faults(level: &Level, track: &Track, loses_at: Option<usize>) -> impl Iterator<Item = Pin> {
+    let towards = |pin: Pin, step: Step, corner| match step {
+        _ if step == Step::WAIT || step.is_link() => pin.aside(corner),
+        _ => Pin { shift: direction(level.hex(), Step::new(step.dx.signum(), step.dy.signum())) * 0.5, ..pin },
+    };
+    let losing = loses_at.and_then(|index| track.replay.action(index));
+    let losing = losing.map(|action| {
+        towards(Pin { size: 0.8, ..Pin::new(action.from(), Symbol::Losing, 0) }, action.step(), CORNERS[1])
     });
-    let broken = Pin::new(track.replay.end(), Symbol::Broken, track.end_tick());
+    let broken = Pin::new(track.replay.end(), Symbol::Broken, 0);
     let broken = match track.replay.verdict() {
         Verdict::Valid | Verdict::NoGoal => None,
-        Verdict::Illegal { step, .. } => Some(Pin { shift: towards(*step), ..broken }),
+        Verdict::Illegal { step, .. } => Some(towards(broken, *step, CORNERS[2])),
         _ => Some(broken),
     };
     losing.into_iter().chain(broken)
+}
+
+/// A walker hides what is on its last cell for good, so each mark there gets a small copy in a corner as it arrives.
+pub fn beside_resting_walkers(tracks: &[Track], pins: &[Pin]) -> Vec<Pin> {
+    let mut copies: Vec<Pin> = Vec::new();
+    for track in tracks {
+        let (cell, arrival) = (track.replay.end(), track.legs.last().map_or(0, |leg| leg.tick));
+        let here = || pins.iter().filter(|pin| pin.cell == cell);
+        let is_hidden = |pin: &&Pin| !pin.is_aside() && (pin.symbol != Symbol::Start || track.legs.is_empty());
+        for pin in here().filter(is_hidden) {
+            let others: Vec<_> =
+                pins.iter().chain(&copies).filter(|other| other.cell == cell && other.is_aside()).collect();
+            if others.iter().any(|other| other.symbol == pin.symbol) {
+                continue;
+            }
+            let mut choices = CORNERS.into_iter().map(|[right, down]| Vec2::new(right, down) * 0.36);
+            let free = choices.find(|&shift| others.iter().all(|other| (other.shift - shift).length() > 0.2));
+            copies.extend(free.map(|shift| Pin { shift, size: 0.62, tick: arrival.max(pin.tick), ..pin.clone() }));
+        }
+    }
+    copies
 }
 
 /// The tick of arrival on each cell that the route rests on just once and that has nothing else to show.
 pub fn ticks(level: &Level, track: &Track, pins: &[Pin]) -> Vec<Pin> {
     let mut visits: FxHashMap<Cell, u32> = FxHashMap::default();
     track.cells().for_each(|cell| *visits.entry(cell).or_default() += 1);
-    let taken: FxHashSet<Cell> = pins.iter().filter(|pin| pin.shift == [0.0; 2]).map(|pin| pin.cell).collect();
+    let taken: FxHashSet<Cell> = pins.iter().filter(|pin| !pin.is_aside()).map(|pin| pin.cell).collect();
     let free = |cell: Cell| visits[&cell] == 1 && !taken.contains(&cell) && !level.tile(cell).is_some_and(has_badge);
-    let arrivals = track.replay.actions().filter(|action| action.step() != Step::WAIT && action.tick() < 1000);
+    let arrivals = track.legs.chunk_by(|_, next| next.motion.is_hop()).filter_map(|action| action.last());
     arrivals
-        .filter(|action| free(action.to()))
-        .map(|action| Pin::new(action.to(), Symbol::Tick(action.tick()), 0))
+        .filter(|leg| leg.tick < 1000 && free(leg.to))
+        .map(|leg| Pin::new(leg.to, Symbol::Tick(leg.tick), 0))
         .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use waygrid::{Replay, Step};
+use waygrid::Replay;
 
 /// Which moment to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,7 +16,7 @@ pub enum When {
 /// Ascending, and never empty.
 pub struct Timeline(Vec<u64>);
 
-/// Of a longer wait, only this many ticks at each end are shown.
+/// Of a longer wait or stay on a slow tile, only this many ticks at each end are shown.
 const WAIT_ENDS: u64 = 20;
 
 impl Timeline {
@@ -24,11 +24,15 @@ impl Timeline {
     pub fn new<'a>(replays: impl Iterator<Item = &'a Replay>, also: RangeInclusive<u64>) -> Self {
         let mut ticks: Vec<u64> = also.collect();
         for action in replays.flat_map(Replay::actions) {
-            let (first, last) = (action.start_tick() + 1, action.tick());
-            if action.step() == Step::WAIT && action.repeat() > 3 * WAIT_ENDS {
-                ticks.extend((first..first + WAIT_ENDS).chain(last - WAIT_ENDS..=last));
-            } else {
-                ticks.extend(first..=last);
+            let mut last = action.start_tick() + 1;
+            ticks.push(last);
+            for next in action.hops().iter().map(|hop| hop.tick).chain([action.tick()]) {
+                if next - last >= 3 * WAIT_ENDS {
+                    ticks.extend((last..last + WAIT_ENDS).chain(next - WAIT_ENDS..=next));
+                } else {
+                    ticks.extend(last + 1..=next);
+                }
+                last = next;
             }
         }
         ticks.sort();

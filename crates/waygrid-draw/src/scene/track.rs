@@ -1,45 +1,25 @@
 //! A replayed route, as the legs that are drawn and the marks along them.
 
-use kurbo::{Point, Vec2};
-use waygrid::{Cell, HopKind, Replay, Step};
+use waygrid::{Cell, HopKind, Level, Replay, Step};
 
-use crate::look::{Gait, Role, Symbol, UNIT, center};
+use super::area::Area;
+use super::projection::{Projection, direction};
+use crate::look::{Motion, Role, UNIT};
 
 /// A step or a hop.
 #[derive(Clone, Copy, Debug)]
 pub struct Leg {
     pub from: Cell,
     pub to: Cell,
-    pub gait: Gait,
+    pub motion: Motion,
+    /// The way that it goes, unless it is a jump or a link.
+    pub step: Option<Step>,
+    /// How many of those steps it spans.
+    pub steps: u32,
+    /// Whether it crosses an edge that wraps.
+    pub wraps: bool,
     /// When it is over.
     pub tick: u64,
-}
-
-/// A symbol on one cell, from a tick on.
-#[derive(Clone, Debug)]
-pub struct Pin {
-    pub cell: Cell,
-    pub symbol: Symbol,
-    pub tick: u64,
-    /// How far from the cell's middle it stands, in cells.
-    pub shift: [f64; 2],
-    /// In cells.
-    pub size: f64,
-}
-
-impl Pin {
-    pub fn new(cell: Cell, symbol: Symbol, tick: u64) -> Self {
-        Self { cell, symbol, tick, shift: [0.0; 2], size: 1.0 }
-    }
-
-    pub fn point(&self) -> Point {
-        center(self.cell) + Vec2::new(self.shift[0], self.shift[1]) * UNIT
-    }
-
-    /// Smaller and in a corner, to leave the middle of the cell in view.
-    pub fn aside(self, [right, down]: [f64; 2]) -> Self {
-        Self { shift: [right * 0.32, down * 0.34], size: 0.8, ..self }
-    }
 }
 
 pub struct Track {
@@ -62,26 +42,32 @@ pub struct Progress {
 }
 
 impl Track {
-    pub fn new(role: Role, replay: Replay) -> Self {
+    pub fn new(level: &Level, role: Role, replay: Replay) -> Self {
         let (mut legs, mut totals, mut cost) = (Vec::new(), Vec::new(), 0.0);
+        let plane = Projection::new(level, Area { floors: 1, ..Area::of(level) });
+        let leg = |[from, to]: [Cell; 2], motion, step: Option<Step>, steps: u32, tick| {
+            let drawn = plane.center(to.on_floor(0)) - plane.center(from.on_floor(0));
+            let wraps = step
+                .is_some_and(|step| (direction(level.hex(), step) * UNIT * f64::from(steps) - drawn).length() > 1.0);
+            Leg { from, to, motion, step, steps, wraps, tick }
+        };
         for action in replay.actions() {
             cost += action.cost().as_f64();
             totals.push((action.tick(), cost));
-            if action.step() != Step::WAIT {
-                legs.push(Leg {
-                    from: action.from(),
-                    to: action.entered(),
-                    gait: Gait::Walk,
-                    tick: action.start_tick() + 1,
-                });
+            let (step, ends, arrival) = (action.step(), [action.from(), action.entered()], action.start_tick() + 1);
+            if step.is_link() {
+                legs.push(leg(ends, Motion::Link, None, 1, arrival));
+            } else if step != Step::WAIT {
+                legs.push(leg(ends, Motion::Walk, Some(step), 1, arrival));
             }
             legs.extend(action.hops().iter().map(|hop| {
-                let gait = match hop.kind {
-                    HopKind::Portal => Gait::Jump,
-                    HopKind::Ice | HopKind::Conveyor if super::guard::neighbours(hop.from, hop.to) => Gait::Slide,
-                    _ => Gait::Throw,
+                let (step, cells) = hop_way(hop);
+                let motion = match hop.kind {
+                    HopKind::Portal => Motion::Jump,
+                    HopKind::Ice | HopKind::Conveyor if cells == 1 => Motion::Slide,
+                    _ => Motion::Throw,
                 };
-                Leg { from: hop.from, to: hop.to, gait, tick: hop.tick }
+                leg([hop.from, hop.to], motion, step, cells, hop.tick)
             }));
         }
         Self { role, replay, legs, totals }
@@ -112,4 +98,9 @@ impl Track {
         let unpaid = action.cost().as_f64() / action.repeat() as f64 * ticks_to_wait as f64;
         Progress { cell, action: Some(index), cost: self.totals[index].1 - unpaid, over }
     }
+}
+
+fn hop_way(hop: &waygrid::Hop) -> (Option<Step>, u32) {
+    let step = Step::new(hop.to.x.cmp(&hop.from.x) as i32, hop.to.y.cmp(&hop.from.y) as i32);
+    ((hop.kind != HopKind::Portal).then_some(step), hop.to.x.abs_diff(hop.from.x).max(hop.to.y.abs_diff(hop.from.y)))
 }

@@ -4,9 +4,9 @@ use anstyle::Style;
 use waygrid::Cell;
 
 use super::ascii::spelled;
+use super::axes::gutter;
 use super::screen::Screen;
 use super::spots::spots;
-use super::views::gutter;
 use crate::scene::{Board, Scene, When, axis};
 use crate::text::words::{columns, padding};
 

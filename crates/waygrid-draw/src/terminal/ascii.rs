@@ -40,6 +40,9 @@ const STAND_INS: &[(&str, &str)] = &[
     ("⇕", "^v"),
     ("⇔", "<>"),
     ("¤", "><"),
+    ("┊", "!"),
+    ("┄", "~"),
+    ("░", ":"),
 ];
 
 /// The characters of a cell as the locale allows them. In ASCII one may become two.

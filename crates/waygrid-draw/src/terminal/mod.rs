@@ -2,12 +2,16 @@
 
 mod abridged;
 mod ascii;
-mod film;
+mod axes;
+mod close_up;
+mod key;
+mod overview;
+mod replay;
 mod screen;
 mod spots;
 mod still;
-mod views;
+mod trails;
 
-pub use film::Film;
+pub use replay::Frames;
 pub use screen::{Colors, Screen};
 pub use still::terminal;

@@ -1,17 +1,11 @@
-//! The board close up: two or three characters a cell, with routes as lines.
-
-use waygrid::Cell;
+//! The characters of each cell of a close-up.
 
 use super::ascii::spelled;
-use super::screen::Screen;
-use crate::look::palette::{FLOOR, MUTED};
-use crate::look::{Color, Gait, Glyph, Role, Symbol};
-use crate::scene::{Area, Board, Leg, Scene, When, neighbours, sprite};
-
-/// By the sides that a line touches: north 1, east 2, south 4, west 8.
-const LINES: [&str; 2] = ["●╹╺┗╻┃┏┣╸┛━┻┓┫┳╋", "○╵╶╰╷│╭├╴╯─┴╮┤┬┼"];
-const EAST: u8 = 2;
-const WEST: u8 = 8;
+use super::screen::{Colors, Screen};
+use super::trails::{EAST, Trail, WEST, lay, line};
+use crate::look::palette::{DANGER, FLOOR, MUTED};
+use crate::look::{Color, Glyph, Symbol};
+use crate::scene::{Board, Scene, When, body, sprite};
 
 /// One cell.
 #[derive(Clone)]
@@ -19,16 +13,8 @@ pub struct Spot {
     ground: Color,
     glyph: Glyph,
     trail: Option<Trail>,
-}
-
-/// How a route passes through a cell.
-#[derive(Clone)]
-struct Trail {
-    role: Role,
-    sides: u8,
-    /// Stands for the line: an arrowhead, a diagonal, a flight or the number of a leap.
-    mark: Option<String>,
-    flown: bool,
+    /// The number of a heat map, which a route and a warning leave in view where they can.
+    number: Option<String>,
 }
 
 impl Spot {
@@ -37,9 +23,23 @@ impl Spot {
             ground: FLOOR,
             glyph: Glyph { text: "·".into(), color: MUTED.faded(0.5), stays: false },
             trail: None,
+            number: None,
         };
-        spot.cover(sprite(symbols).ground, symbols.iter().filter_map(Symbol::glyph));
+        spot.add(sprite(symbols).ground, symbols);
         spot
+    }
+
+    fn add(&mut self, ground: Color, symbols: &[Symbol]) {
+        // That a wide walker passes over a cell matters less than what is on it.
+        let shown = symbols.iter().filter(|symbol| symbols.len() == 1 || !matches!(symbol, Symbol::Covered(_)));
+        self.cover(ground, shown.filter_map(Symbol::glyph));
+        match symbols {
+            [heat @ Symbol::Heat { .. }] => self.number = heat.glyph().map(|glyph| glyph.text),
+            [Symbol::Strikes { over_heat: true, .. } | Symbol::Soon { over_heat: true }] => {
+                self.ground = DANGER.faded(0.3).over(FLOOR)
+            }
+            _ => {}
+        }
     }
 
     fn cover(&mut self, ground: Color, glyphs: impl IntoIterator<Item = Glyph>) {
@@ -53,10 +53,14 @@ impl Spot {
 
     /// Its characters, `width` of them.
     pub fn text(&self, width: usize, screen: &Screen) -> String {
-        let line = |sides: u8, role: Role| LINES[role as usize].chars().nth(sides.into()).unwrap_or(' ');
-        let (text, color) = match &self.trail {
-            Some(trail) if !self.glyph.stays => {
+        let (text, color) = match (&self.trail, &self.number) {
+            _ if self.glyph.stays => (self.glyph.text.clone(), self.glyph.color),
+            (Some(trail), Some(number)) if screen.colors != Colors::None => (number.clone(), trail.role.color()),
+            (Some(trail), _) => {
                 (trail.mark.clone().unwrap_or_else(|| line(trail.sides, trail.role).into()), trail.role.color())
+            }
+            (None, Some(number)) if self.glyph.text == "!" && number.chars().count() < width => {
+                (format!("{number}!"), self.glyph.color)
             }
             _ => (self.glyph.text.clone(), self.glyph.color),
         };
@@ -71,7 +75,7 @@ impl Spot {
         let text = match text.chars().next() {
             _ if text.chars().count() <= width => text,
             // A number cut short would be a wrong number.
-            Some('0'..='9') => spelled("…"),
+            Some('0'..='9') => spelled("…").chars().take(width).collect(),
             Some(first) if text.ends_with(|last: char| last.is_ascii_digit()) => first.into(),
             _ => text.chars().take(width).collect(),
         };
@@ -86,28 +90,36 @@ impl Spot {
 pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
     let area = board.area;
     let mut spots = vec![Spot::new(&[]); area.size()];
-    for sheet in board.sheets(scene, when) {
-        let looks: Vec<_> = sheet.kinds.iter().map(|symbols| (sprite(symbols).ground, symbols)).collect();
-        for (spot, &id) in spots.iter_mut().zip(sheet.ids) {
+    for layer in board.layers(scene, when) {
+        let looks: Vec<_> = layer.kinds.iter().map(|symbols| (sprite(symbols).ground, symbols)).collect();
+        for (spot, &id) in spots.iter_mut().zip(layer.ids.iter()) {
             let (ground, symbols) = looks[id as usize];
-            spot.cover(ground, symbols.iter().filter_map(Symbol::glyph));
+            spot.add(ground, symbols);
         }
     }
-    let beats = scene.guards.all.iter().flat_map(|guard| guard.round()).filter_map(|&cell| area.index(cell));
-    beats.for_each(|index| spots[index].cover(Color::CLEAR, Symbol::Beat.glyph()));
+    let patrol_paths = scene.guards.all.iter().flat_map(|guard| guard.round()).filter_map(|&cell| area.index(cell));
+    patrol_paths.for_each(|index| spots[index].cover(Color::CLEAR, Symbol::PatrolPath.glyph()));
+    let mut trails = vec![None; area.size()];
     for track in scene.tracks.iter().rev() {
-        lay(&mut spots, area, track.role, track.legs_by(scene.tick(when)));
+        lay(&mut trails, scene.level(), area, track.role, track.legs_by(scene.tick(when)));
     }
+    spots.iter_mut().zip(trails).for_each(|(spot, trail)| spot.trail = trail);
     for pin in scene.figures(when) {
-        if let Some(index) = area.index(pin.cell) {
+        if matches!(pin.symbol, Symbol::Walker(_)) {
+            let covered = body(scene.level(), pin.cell).filter_map(|cell| area.index(cell));
+            covered.for_each(|index| spots[index].cover(Color::CLEAR, pin.symbol.glyph()));
+        } else if let Some(index) = area.index(pin.cell) {
             let (spot, mut glyph) = (&mut spots[index], pin.symbol.glyph());
             // What stands aside in a picture shares the cell here, if there is room.
             if let Some(glyph) =
-                glyph.as_mut().filter(|glyph| pin.size < 1.0 && spot.glyph.stays && spot.glyph.text != glyph.text)
+                glyph.as_mut().filter(|glyph| pin.is_aside() && spot.glyph.stays && spot.glyph.text != glyph.text)
             {
                 let both = format!("{}{}", spot.glyph.text, glyph.text);
+                // A walker is never hidden by a mark.
                 if both.chars().count() <= 3 {
                     glyph.text = both;
+                } else if spot.glyph.text.starts_with(['@', '&']) {
+                    continue;
                 }
             }
             spot.cover(Color::CLEAR, glyph);
@@ -118,56 +130,4 @@ pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
         spots.iter_mut().filter(|spot| scene.field_span.is_some() && (spot.trail.is_some() || spot.glyph.stays));
     marked.for_each(|spot| spot.ground = FLOOR);
     spots
-}
-
-fn lay(spots: &mut [Spot], area: Area, role: Role, legs: &[Leg]) {
-    let mut touch = |cell: Cell, sides: u8, mark: Option<String>, flown: bool| {
-        let Some(index) = area.index(cell) else { return };
-        let slot = &mut spots[index].trail;
-        let trail = match slot.take().filter(|trail| trail.role == role && (flown || !trail.flown)) {
-            Some(old) if flown => old,
-            Some(old) if sides != 0 && old.sides != 0 => Trail { sides: old.sides | sides, mark: None, ..old },
-            Some(old) => Trail { sides: old.sides | sides, mark: mark.or(old.mark), ..old },
-            None => Trail { role, sides, mark, flown },
-        };
-        *slot = Some(trail);
-    };
-    for (number, leg) in (1..).zip(legs) {
-        let (dx, dy) = way(leg);
-        let side = |dx, dy| {
-            [(0, -1), (1, 0), (0, 1), (-1, 0)].iter().position(|&way| way == (dx, dy)).map_or(0, |side| 1 << side)
-        };
-        if leg.gait == Gait::Jump {
-            touch(leg.to, 0, None, false);
-        } else if leg.gait == Gait::Walk && !neighbours(leg.from, leg.to) {
-            touch(leg.to, 0, (number < 100).then(|| number.to_string()), false);
-        } else if dx != 0 && dy != 0 {
-            touch(leg.to, 0, Some(if dx == dy { "╲" } else { "╱" }.into()), false);
-        } else {
-            let (ahead, behind) = (side(dx, dy), side(-dx, -dy));
-            touch(leg.from, ahead, None, false);
-            touch(leg.to, behind, None, false);
-            let between = Area::around([leg.from, leg.to]).into_iter().flat_map(Area::cells);
-            for cell in between.filter(|&cell| cell != leg.from && cell != leg.to) {
-                touch(cell, ahead | behind, Some(if dy == 0 { "╍" } else { "╏" }.into()), true);
-            }
-        }
-    }
-    let plain = |leg: &Leg| neighbours(leg.from, leg.to) && leg.gait != Gait::Jump;
-    for run in legs.chunk_by(|one, next| plain(one) && plain(next) && way(one) == way(next)).filter(|run| run.len() > 2)
-    {
-        let (head, sides) = match way(&run[0]) {
-            (0, dy) => (if dy < 0 { "▲" } else { "▼" }, 5),
-            (dx, 0) => (if dx < 0 { "◄" } else { "►" }, 10),
-            _ => continue,
-        };
-        let trail = area.index(run[run.len() / 2].from).and_then(|index| spots[index].trail.as_mut());
-        if let Some(trail) = trail.filter(|trail| trail.sides == sides && trail.role == Role::Solver) {
-            trail.mark.get_or_insert_with(|| head.into());
-        }
-    }
-}
-
-fn way(leg: &Leg) -> (i8, i8) {
-    (leg.to.x.cmp(&leg.from.x) as i8, leg.to.y.cmp(&leg.from.y) as i8)
 }

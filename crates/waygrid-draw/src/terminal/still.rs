@@ -1,43 +1,71 @@
 //! A scene as one drawing in text.
 
+use anstyle::Style;
 use waygrid::Result;
 
 use super::abridged::{self, abridged};
+use super::axes::{floors_across, gutter};
+use super::close_up::{Scale, close_up};
+use super::key::key;
+use super::overview::overview;
 use super::screen::{Colors, Screen};
-use super::views::{close_up, gutter, key, overview};
 use crate::scene::{Area, Board, Scene, When};
 use crate::text::Locale;
+use crate::text::words::{harmless, shortened};
 
 /// The most cells that are looked through for like rows and columns.
 const MOST_ABRIDGED: usize = 1 << 17;
 
+/// No more floors than this are printed from afar.
+const MOST_FLOORS: u32 = 24;
+
 /// The board and its legend: all of it if that fits the screen, or else the part that matters, from afar if need be.
 pub fn terminal(scene: &Scene<'_>, screen: &Screen) -> Result<String> {
     let (whole, room) = (Area::of(scene.level()), screen.columns.saturating_sub(gutter(scene)));
-    let choices = [(whole, 3), (whole, 2), (scene.focus, 3), (scene.focus, 2)];
-    let close = choices.into_iter().find(|(area, width)| area.width <= room / width && area.height <= screen.rows);
+    let [roomy, tight] = Scale::choices(scene.level());
+    let focus = Area { floors: scene.focus.floors.min(MOST_FLOORS), ..scene.focus };
+    let fits = |&(area, scale): &(Area, Scale<'_>)| {
+        let [width, _] = scale.size(area);
+        let rows_of_floors = (area.floors as usize).div_ceil(floors_across(scene, width, screen));
+        width <= room as usize
+            && area.height <= screen.rows
+            && rows_of_floors * (area.height as usize + 3) <= 2 * screen.rows as usize + 3
+    };
+    let close = [(whole, roomy), (whole, tight), (focus, roomy), (focus, tight)].into_iter().find(fits);
     // A contest's input lists a few things on an empty board, and from afar they would not show.
     if close.is_none() && scene.narrator.problem.is_some() && scene.focus.size() <= MOST_ABRIDGED {
         let board = Board::new(scene, scene.focus)?;
         if let Some(lines) = abridged(scene, &board, screen) {
-            return Ok(with_key(lines, scene, &board, abridged::WIDTH, screen));
+            return Ok(with_key(lines, scene, &board, Some(abridged::WIDTH), screen));
         }
     }
-    let (area, width) = close.unwrap_or((scene.focus.thinned(room, screen.rows.min(40) * 2), 1));
+    if let Some((area, scale)) = close {
+        let board = Board::new(scene, area)?;
+        return Ok(with_key(
+            close_up(scene, &board, When::Still, scale, screen),
+            scene,
+            &board,
+            Some(scale.width),
+            screen,
+        ));
+    }
     // ASCII has no half block to give one character two colours.
-    let screen =
-        &Screen { colors: if width == 1 && Locale::current().ascii { Colors::None } else { screen.colors }, ..*screen };
-    let board = Board::new(scene, area)?;
-    let lines = match width {
-        1 => overview(scene, &board, screen),
-        _ => close_up(scene, &board, When::Still, width as usize, screen),
-    };
-    Ok(with_key(lines, scene, &board, width as usize, screen))
+    let screen = &Screen { colors: if Locale::current().ascii { Colors::None } else { screen.colors }, ..*screen };
+    let across = focus.floors.min(3);
+    let columns = ((screen.columns + 2) / across).saturating_sub(gutter(scene) + 2);
+    let board = Board::new(scene, focus.thinned(columns, screen.rows.min(40) * 2))?;
+    Ok(with_key(overview(scene, &board, screen), scene, &board, None, screen))
 }
 
-fn with_key(mut lines: Vec<String>, scene: &Scene<'_>, board: &Board, width: usize, screen: &Screen) -> String {
+fn with_key(mut lines: Vec<String>, scene: &Scene<'_>, board: &Board, width: Option<usize>, screen: &Screen) -> String {
+    lines.splice(..0, title(scene).map(|title| screen.styled(&title, Style::new().bold())));
     lines.push(String::new());
     lines.extend(key(scene, board, false, width, screen));
     lines.extend(scene.extent(board.area));
     lines.join("\n").trim_end().to_owned() + "\n"
+}
+
+/// The level's own title. A file's name needs no repeating in a terminal.
+pub fn title(scene: &Scene<'_>) -> Option<String> {
+    scene.level().title().map(|title| shortened(&harmless(title), 200))
 }

@@ -2,7 +2,7 @@
 
 use waygrid::{Cell, Replay, Result};
 
-use super::narrator::{Narrator, Problem, Telling};
+use super::narrator::{Description, Narrator, Problem};
 use super::words::{columns, count, padding, place, running};
 use crate::tr;
 
@@ -12,7 +12,7 @@ const FEW_ACTIONS: usize = 40;
 const ENDS: usize = 20;
 
 struct Row {
-    telling: Telling,
+    description: Description,
     times: u64,
     tick: u64,
     cost: f64,
@@ -31,7 +31,7 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
             row.tick.to_string(),
             running(row.cost),
             place(narrator.level(), row.cell),
-            row.telling.sentence(),
+            row.description.sentence(),
         ]);
     }
     // Where the problem's cost is its time, one column says both.
@@ -52,28 +52,33 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
 }
 
 fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<Vec<Row>> {
-    let start =
-        Row { telling: narrator.start(replay)?, times: 1, tick: replay.start_tick(), cost: 0.0, cell: replay.start() };
+    let start = Row {
+        description: narrator.start(replay)?,
+        times: 1,
+        tick: replay.start_tick(),
+        cost: 0.0,
+        cell: replay.start(),
+    };
     let (mut rows, mut cost) = (vec![start], 0.0);
     let long = replay.actions().len() > FEW_ACTIONS;
     for (index, action) in replay.actions().enumerate() {
         cost += action.cost().as_f64();
-        let telling = narrator.action(replay, index, action)?;
-        let mut row = Row { telling, times: 1, tick: action.tick(), cost, cell: action.to() };
+        let description = narrator.action(replay, index, action)?;
+        let mut row = Row { description, times: 1, tick: action.tick(), cost, cell: action.to() };
         let joins = |last: &mut Row| {
-            let (one, next) = (&last.telling, &row.telling);
+            let (one, next) = (&last.description, &row.description);
             let quiet = one.events.is_empty() && next.events.is_empty();
             !every_action && quiet && one.choice == next.choice && (long || one.detail == next.detail)
         };
         if let Some(last) = rows.pop_if(joins) {
             row.times += last.times;
-            row.telling.detail.take_if(|detail| Some(&*detail) != last.telling.detail.as_ref());
+            row.description.detail.take_if(|detail| Some(&*detail) != last.description.detail.as_ref());
         }
         rows.push(row);
     }
     for row in rows.iter_mut().filter(|row| row.times > 1) {
-        row.telling.choice = tr!("{choice} × {times}", choice = row.telling.choice, times = row.times);
-        row.telling.detail = row.telling.detail.take().map(|detail| tr!("each {detail}", detail));
+        row.description.choice = tr!("{choice} × {times}", choice = row.description.choice, times = row.times);
+        row.description.detail = row.description.detail.take().map(|detail| tr!("each {detail}", detail));
     }
     Ok(rows)
 }

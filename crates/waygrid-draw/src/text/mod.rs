@@ -1,10 +1,12 @@
 //! Levels and routes in words.
 
 mod itinerary;
+pub(crate) mod level_rules;
 mod locale;
 mod narrator;
 mod reason;
 pub(crate) mod rules;
+mod softlock;
 pub mod words;
 
 pub use itinerary::itinerary;
@@ -12,3 +14,4 @@ pub use locale::{Catalogue, Language, Locale};
 pub use narrator::{Narrator, Problem};
 pub(crate) use narrator::{prices, problem_name};
 pub(crate) use reason::no_route;
+pub(crate) use softlock::why_stuck;

@@ -22,7 +22,7 @@ pub struct Narrator<'a> {
 }
 
 /// One action in words.
-pub(crate) struct Telling {
+pub(crate) struct Description {
     /// What the walker chose: `east`.
     pub choice: String,
     /// What came of it, such as keys taken and throws.
@@ -31,7 +31,7 @@ pub(crate) struct Telling {
     pub detail: Option<String>,
 }
 
-impl Telling {
+impl Description {
     pub fn sentence(&self) -> String {
         let events = if self.events.is_empty() {
             String::new()
@@ -73,30 +73,36 @@ impl<'a> Narrator<'a> {
     /// What the problem calls ticks and cost.
     pub(crate) fn units(&self) -> [String; 2] {
         match self.problem {
-            Some(Problem::Meteor | Problem::Springs) => [tr!("time"), tr!("cost")],
+            Some(Problem::Meteor | Problem::Springs) => [tr!("second"), tr!("cost")],
             Some(Problem::Chess) => [tr!("step"), tr!("coins")],
             None => [tr!("tick"), tr!("cost")],
         }
     }
 
-    pub(crate) fn start(&self, replay: &Replay) -> Result<Telling> {
+    /// A text with the problem's own word for a tick. A contest's level has no names of a user's that this could alter.
+    pub(crate) fn in_own_units(&self, text: &str) -> String {
+        if self.problem.is_some() { text.replace("tick", &self.units()[0]) } else { text.to_owned() }
+    }
+
+    pub(crate) fn start(&self, replay: &Replay) -> Result<Description> {
         let events = keys_changed(&Walker::default(), &replay.start_walker());
         let detail = match self.problem {
             Some(Problem::Meteor) => Some(self.strike(replay.start())?),
             _ => replay.start_walker().color.as_deref().map(|color| problem_name(self.problem, color)),
         };
-        Ok(Telling { choice: tr!("start"), events, detail })
+        Ok(Description { choice: tr!("start"), events, detail })
     }
 
     /// Tells the action with this index.
-    pub(crate) fn action(&self, replay: &Replay, index: usize, action: ReplayedAction<'_>) -> Result<Telling> {
+    pub(crate) fn action(&self, replay: &Replay, index: usize, action: ReplayedAction<'_>) -> Result<Description> {
         if action.step() == Step::WAIT {
             let choice = tr!("wait {ticks}", ticks = count(action.repeat(), "tick"));
-            return Ok(Telling { choice, events: Vec::new(), detail: None });
+            return Ok(Description { choice, events: Vec::new(), detail: None });
         }
         let entered = || std::iter::once(action.entered()).chain(action.hops().iter().map(|hop| hop.to));
         let tiles = || entered().filter_map(|cell| self.level().tile(cell));
-        let mut events: Vec<_> = action.ability().map(|ability| self.spell(action, ability)).into_iter().collect();
+        let mut events: Vec<_> =
+            action.ability().map(|ability| self.ability_use(action, ability)).into_iter().collect();
         events.extend(tiles().filter_map(Tile::door).map(|key| tr!("passes the door for {key}", key = name(key))));
         events.extend(self.hops(action));
         if tiles().any(|tile| tile.key().or(tile.drop()).is_some()) {
@@ -109,7 +115,7 @@ impl<'a> Narrator<'a> {
             Some(Problem::Chess) => self.coins(action),
             _ => breakdown(action),
         };
-        Ok(Telling { choice: self.way(action.step()), events, detail })
+        Ok(Description { choice: self.choice(action.from(), action.step()), events, detail })
     }
 
     /// The walker's keys, colour and abilities, a phrase each, at a tick of an action or else at the start.
@@ -136,8 +142,20 @@ impl<'a> Narrator<'a> {
         keys.chain(color).chain(abilities).collect()
     }
 
-    fn way(&self, step: Step) -> String {
+    /// What the walker chose to do on a cell.
+    pub(crate) fn choice(&self, from: Cell, step: Step) -> String {
+        if let Some(to) = step.link_end(from) {
+            let by_stairs = to.on_floor(from.z) == from
+                && from.z.abs_diff(to.z) == 1
+                && [from, to].iter().all(|&cell| self.level().tile(cell).is_some_and(Tile::is_stairs));
+            return match step.dz() {
+                1 if by_stairs => tr!("upstairs"),
+                _ if by_stairs => tr!("downstairs"),
+                _ => tr!("link to {cell}", cell = place(self.level(), to)),
+            };
+        }
         match (self.problem, step.direction()) {
+            _ if step == Step::WAIT => tr!("wait"),
             (Some(_), Some(Direction::North)) => tr!("up"),
             (Some(_), Some(Direction::East)) => tr!("right"),
             (Some(_), Some(Direction::South)) => tr!("down"),
@@ -147,7 +165,7 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    fn spell(&self, action: ReplayedAction<'_>, ability: &str) -> String {
+    fn ability_use(&self, action: ReplayedAction<'_>, ability: &str) -> String {
         match (self.problem, action.walker().color) {
             (Some(Problem::Chess), Some(color)) => {
                 tr!(
@@ -180,7 +198,7 @@ impl<'a> Narrator<'a> {
 
     fn strike(&self, cell: Cell) -> Result<String> {
         let first = self.solver.hot_windows(cell)?.iter().map(|window| window.from).min();
-        Ok(first.map_or(tr!("never hit"), |time| tr!("hit at time {time}", time)))
+        Ok(first.map_or(tr!("never hit"), |time| tr!("hit at second {time}", time)))
     }
 
     fn coins(&self, action: ReplayedAction<'_>) -> Option<String> {

@@ -15,7 +15,7 @@ pub fn no_route(reason: Option<&Reason>, problem: Option<Problem>) -> String {
     }
 }
 
-fn told(reason: &Reason, problem: Option<Problem>) -> String {
+pub(super) fn told(reason: &Reason, problem: Option<Problem>) -> String {
     match (reason, problem) {
         (Reason::Blocked { .. }, Some(Problem::Chess)) => {
             tr!("every way has two blank squares in a row, and the spell cannot be cast twice running")

@@ -2,11 +2,13 @@
 
 use waygrid::{Directions, Level, Portal, Tile, Window};
 
-use super::words::{brief, count, listed, name, place};
+use super::level_rules::of_ability;
+use super::narrator::{Problem, problem_name};
+use super::words::{brief, count, harmless, listed, name, place, shortened};
 use crate::{CATALOGUE, tr};
 
 /// A tile's rules, a line each.
-pub fn of_tile(level: &Level, tile: &Tile) -> String {
+pub fn of_tile(level: &Level, tile: &Tile, problem: Option<Problem>) -> String {
     if tile.is_wall() {
         return tr!("wall");
     }
@@ -25,10 +27,19 @@ pub fn of_tile(level: &Level, tile: &Tile) -> String {
         tile.key().map(|key| tr!("gives the key {key}", key = name(key))),
         tile.drop().map(|key| tr!("takes away the key {key}", key = name(key))),
         tile.door().map(|key| tr!("door for the key {key}", key = name(key))),
-        tile.needs().map(|ability| tr!("needs {ability}", ability = name(ability))),
+        level.abilities().find(|(ability, _)| tile.needs() == Some(ability)).map(|(ability, rules)| {
+            tr!("needs {ability}", ability = problem_name(problem, ability))
+                + &tr!(": {events}", events = listed(of_ability(rules)))
+        }),
         tile.refills().map(|ability| tr!("refills {ability}", ability = name(ability))),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// An expression or a script on one line, in backticks.
+pub fn code(text: &str) -> String {
+    let statements: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    format!("`{}`", shortened(&harmless(&statements.join("; ")), 120))
 }
 
 pub fn of_portal(level: &Level, portal: &Portal) -> String {

@@ -22,10 +22,10 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
     text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
 }
 
-/// What people call a cell in the level's frame, such as `(3, 4)`.
+/// What people call a cell in the level's frame, such as `(3, 4)`, or `(3, 4, 0)` in a level with floors.
 pub fn place(level: &Level, cell: Cell) -> String {
     let [first, second] = level.label(cell);
-    format!("({first}, {second})")
+    if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
 }
 
 /// `1 tick`, `2 ticks`. The catalogue has the plural, as `{n} ticks`.
@@ -91,6 +91,18 @@ pub fn shortened(text: &str, most: usize) -> String {
         return text.to_owned();
     }
     text.chars().take(most.saturating_sub(1)).collect::<String>() + &tr!("…")
+}
+
+/// The text with curly quotes in place of each pair of backticks, for where there is no other way to set off a name.
+pub(crate) fn quoted(text: &str) -> String {
+    let pieces: Vec<_> = text.split('`').collect();
+    let mark = |index: usize| match index {
+        0 => "",
+        _ if index.is_multiple_of(2) => "”",
+        _ if index + 1 < pieces.len() => "“",
+        _ => "`",
+    };
+    pieces.iter().enumerate().flat_map(|(index, piece)| [mark(index), piece]).collect()
 }
 
 /// Text that stays text in XML and HTML.

@@ -26,6 +26,15 @@ export function make(tag, className, ...children) {
 }
 
 /**
+ * A sentence as nodes, with each name in backticks set as code.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+export function prose(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? make("code", "", part) : part));
+}
+
+/**
  * A cleared canvas of this size in device pixels.
  * @param {number} width
  * @param {number} height

@@ -4,7 +4,7 @@ import { surface } from "./dom.js";
 
 /** @import { Data, Pen, Shape } from "./types.js" */
 
-export class Brush {
+export class Painter {
   /**
    * @param {Data} data
    * @param {boolean} dark
@@ -25,12 +25,12 @@ export class Brush {
    * @param {CanvasRenderingContext2D} context
    * @param {Path2D} path
    * @param {Pen} pen
-   * @param {number} [boost]
+   * @param {number} [scale]
    */
-  stroke(context, path, pen, boost = 1) {
+  stroke(context, path, pen, scale = 1) {
     context.strokeStyle = this.css[pen.color];
-    context.lineWidth = pen.width * boost;
-    context.setLineDash(pen.dash.map((length) => length * boost));
+    context.lineWidth = pen.width * scale;
+    context.setLineDash(pen.dash.map((length) => length * scale));
     context.stroke(path);
   }
 
@@ -79,5 +79,20 @@ export class Brush {
       this.stamps.set(key, (stamp = small.canvas));
     }
     context.drawImage(stamp, left, top);
+  }
+
+  /**
+   * A whole sprite on a canvas of its own, for a legend or a palette.
+   * @param {number} sprite
+   * @param {number} side
+   * @returns {HTMLCanvasElement}
+   */
+  swatch(sprite, side) {
+    const context = surface(side, side);
+    context.fillStyle = this.css[this.data.sprites[sprite].ground];
+    context.fillRect(0, 0, side, side);
+    this.stamp(context, sprite, "under", 0, 0, side);
+    this.stamp(context, sprite, "over", 0, 0, side);
+    return context.canvas;
   }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waygrid::{Cell, Direction, Directions, Level, Portal, Steps, Tile};
 
-use crate::look::{Symbol, Tag, palette};
+use super::projection::direction;
+use crate::look::{Arrow, Symbol, Tag, palette};
 use crate::text::words::brief;
 use crate::text::{Problem, problem_name, rules};
 
@@ -30,7 +31,7 @@ impl Span {
     }
 }
 
-pub struct Census<'a> {
+pub struct TileSymbols<'a> {
     level: &'a Level,
     problem: Option<Problem>,
     /// Each tile with rules, then a wall and the dearest plain floor if there are any.
@@ -45,7 +46,7 @@ pub struct Census<'a> {
     portals: FxHashMap<&'a Portal, Tag>,
 }
 
-impl<'a> Census<'a> {
+impl<'a> TileSymbols<'a> {
     pub fn new(level: &'a Level, problem: Option<Problem>, shaded: bool) -> Self {
         let (mut costs, mut heights) = (Span::EMPTY, Span::EMPTY);
         let (mut samples, mut seen, mut wall, mut odd_floor) = (Vec::new(), FxHashSet::default(), None, None::<&Tile>);
@@ -102,7 +103,7 @@ impl<'a> Census<'a> {
         let (cost, height) = (tile.cost(), tile.height());
         let dearness = Span(self.costs.0, self.costs.1.max(self.costs.0.max(1.0) * 6.0));
         let thrower = match (tile.conveyor(), tile.spring()) {
-            (Some(way), power) => Some(Symbol::Conveyor(way, power)),
+            (Some(way), power) => Some(Symbol::Conveyor(self.arrow(way), power)),
             (None, power) => power.map(Symbol::Spring),
         };
         let symbols = [
@@ -152,10 +153,17 @@ impl<'a> Census<'a> {
     }
 
     /// The directions of travel that a tile restricts the walker to: its exits, or else its entries.
-    fn one_way(&self, tile: &Tile) -> Option<Directions> {
+    fn one_way(&self, tile: &Tile) -> Option<Vec<Arrow>> {
         let ways = [tile.exits(), tile.entries()].into_iter().find(|&ways| ways != Directions::ALL)?;
-        let usable = |way: &Direction| self.level.moves().steps == Steps::Eight || way.step().dx * way.step().dy == 0;
-        Some(ways.iter().filter(usable).collect())
+        let usable = |way: &Direction| match self.level.hex() {
+            Some(hex) => hex.directions().contains(*way),
+            None => self.level.moves().steps == Steps::Eight || way.step().dx * way.step().dy == 0,
+        };
+        Some(ways.iter().filter(usable).map(|way| self.arrow(way)).collect())
+    }
+
+    fn arrow(&self, way: Direction) -> Arrow {
+        Arrow { way, degrees: direction(self.level.hex(), way.step()).angle().to_degrees().round() as i16 }
     }
 }
 

@@ -1,0 +1,23 @@
+// The legend of a view.
+
+import { make } from "./dom.js";
+
+/** @import { BoardView } from "./view.js" */
+
+/**
+ * An item for each symbol that the view shows, after the scale of its heat map if it has one.
+ * @param {BoardView} view
+ * @returns {HTMLElement[]}
+ */
+export function legendItems({ scene: { data }, painter, state }) {
+  const side = Math.round(26 * Math.max(devicePixelRatio, 2));
+  const items = (state.searchStage ? data.searchLegend : data.legend).map(([sprite, meaning]) =>
+    make("li", meaning.length > 22 ? "wide" : "", painter.swatch(sprite, side), meaning),
+  );
+  if (!data.field && !state.searchStage) return items;
+  const [least, most] = data.field ? [`cost ${data.field[0]}`, data.field[1]] : ["searched first", "last"];
+  const ramp = make("span", "ramp");
+  const colors = data.ramp.map((sprite) => painter.css[data.sprites[sprite].ground]);
+  ramp.style.background = `linear-gradient(to right, ${colors.join()})`;
+  return [make("li", "wide", least, ramp, most), ...items];
+}

@@ -1,0 +1,56 @@
+// Keyboard shortcuts, and their help. Both come from one table.
+
+import { make } from "../board/dom.js";
+
+/**
+ * @typedef {object} Shortcut
+ * @property {Record<string, () => void>} keys By `KeyboardEvent.key`, in lower case if a letter, or after `Shift+`.
+ * @property {string} help
+ * @property {string[]} [shown] The keys as the help writes them, where their names will not do.
+ * @property {() => boolean} [when] The first shortcut for a key of which this holds is the one that runs.
+ */
+
+/** @type {Record<string, string>} */
+const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", PageUp: "PgUp", PageDown: "PgDn", Escape: "Esc" };
+
+/**
+ * @param {Shortcut[]} shortcuts
+ * @returns {HTMLElement[]} The terms and descriptions of a list.
+ */
+export function shortcutHelp(shortcuts) {
+  return shortcuts.flatMap(({ keys, help, shown }) => {
+    const names = shown ?? Object.keys(keys).map((key) => KEY_NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase()));
+    return [make("dt", "", ...names.map((name) => make("kbd", "", name))), make("dd", "", help)];
+  });
+}
+
+/**
+ * Whether a control needs a key in order to be worked without a mouse.
+ * @param {HTMLElement} control
+ * @param {string} key
+ * @returns {boolean}
+ */
+function needsKey(control, key) {
+  if (control.matches("button, summary, [type=checkbox]")) return key === " ";
+  return control.matches("[type=range]:not(#time)") && /^(Arrow|Page|Home|End)/.test(key);
+}
+
+/** @param {Shortcut[]} shortcuts */
+export function listenForShortcuts(shortcuts) {
+  // `:focus-visible` cannot tell, as a browser sets it on a control that was clicked once any key is pressed.
+  let cameByTab = false;
+  document.addEventListener("pointerdown", () => (cameByTab = false), { capture: true });
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    cameByTab ||= key === "Tab";
+    if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof HTMLElement)) return;
+    if (cameByTab && needsKey(target, key)) return;
+    const name = key.length === 1 ? key.toLowerCase() : event.shiftKey ? `Shift+${key}` : key;
+    const shortcut = shortcuts.find(({ keys, when }) => Object.hasOwn(keys, name) && (when?.() ?? true));
+    if (!shortcut) return;
+    event.preventDefault();
+    // Firefox works a menu or a button that has the focus even so.
+    if (target instanceof HTMLSelectElement || (!cameByTab && needsKey(target, key))) target.blur();
+    shortcut.keys[name]();
+  });
+}

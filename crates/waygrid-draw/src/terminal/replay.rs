@@ -1,0 +1,81 @@
+//! A route tick by tick.
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthChar;
+use waygrid::Result;
+
+use super::axes::{floors_across, gutter};
+use super::close_up::{Scale, close_up};
+use super::key::key;
+use super::screen::Screen;
+use super::still::title;
+use crate::scene::{Area, Board, Scene, When};
+use crate::tr;
+
+/// The frames of a scene, for a player to show one after another.
+pub struct Frames<'a> {
+    scene: &'a Scene<'a>,
+    /// A sample of the whole level, so that the legend stays the same as the view moves.
+    sample: Board,
+}
+
+impl<'a> Frames<'a> {
+    /// The frames of a scene.
+    pub fn new(scene: &'a Scene<'a>) -> Result<Self> {
+        Ok(Self {
+            scene,
+            sample: Board::new(scene, Area { floors: scene.focus.floors.min(16), ..scene.focus }.thinned(256, 256))?,
+        })
+    }
+
+    /// The number of the last frame; the first is 0.
+    pub fn last_frame(&self) -> usize {
+        self.scene.timeline.last_frame()
+    }
+
+    /// The lines of one frame, which fit the screen. On a larger board the view follows the walker.
+    pub fn frame(&self, frame: usize, footer: &str, screen: &Screen) -> Result<Vec<String>> {
+        let (scene, when) = (self.scene, When::At(frame as f64));
+        let (level, tick) = (scene.level(), scene.tick(when));
+        let room = screen.columns.saturating_sub(gutter(scene));
+        let [roomy, tight] = Scale::choices(level);
+        let scale = if roomy.cells_in([room, 0])[0] >= scene.focus.width.min(40) { roomy } else { tight };
+        let fit = |text: String, style| screen.styled(&cut(&text, screen.columns as usize), style);
+        let told = scene.tracks.first().map(|track| scene.description(track, tick)).transpose()?.unwrap_or_default();
+        let mut below = vec![fit(scene.status(tick).join(&tr!(" · ")), Style::new().bold()), fit(told, Style::new())];
+        let legend = key(scene, &self.sample, true, Some(scale.width), screen);
+        if screen.rows >= level.height().min(10) + legend.len() as u32 + 5 + scene.captions.len() as u32 {
+            below.extend(legend);
+        }
+        below.push(fit(footer.into(), Style::new().dimmed()));
+        let title = title(scene).map(|title| fit(title, Style::new().bold()));
+        let mut lines: Vec<_> =
+            title.into_iter().chain(scene.captions.iter().map(|caption| fit(caption.clone(), Style::new()))).collect();
+        let above_board = 1 + usize::from(level.has_floors());
+        let [columns, rows] =
+            scale.cells_in([room, screen.rows.saturating_sub((lines.len() + below.len() + above_board) as u32)]);
+        let (mut centre, walker) = (scene.focus, scene.tracks.first().map(|track| track.progress(tick).cell));
+        if let Some(walker) = walker.filter(|_| centre.width > columns || centre.height > rows) {
+            // Moving in jumps is easier on the eye than scrolling at every step.
+            let snap = |at: u32, seen: u32| at - at % (seen / 3).max(1) + seen / 6;
+            centre = Area { x: snap(walker.x, columns), y: snap(walker.y, rows), ..Area::at(walker) };
+        }
+        let area = centre.resized(columns, rows, level);
+        // One row of floors is shown, with the walker's among them.
+        let floors = level.floors().min(floors_across(scene, scale.size(area)[0], screen) as u32);
+        let z = (walker.map_or(0, |walker| walker.z) / floors * floors).min(level.floors() - floors);
+        let board = Board::new(scene, Area { z, floors, ..area })?;
+        lines.extend(close_up(scene, &board, when, scale, screen).into_iter().chain(below));
+        lines.truncate(screen.rows as usize);
+        Ok(lines)
+    }
+}
+
+fn cut(text: &str, columns: usize) -> String {
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used <= columns
+    };
+    text.chars().take_while(fits).collect()
+}

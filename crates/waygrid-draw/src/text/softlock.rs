@@ -1,0 +1,60 @@
+//! Why a walker is stuck.
+
+use waygrid::{Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
+
+use super::narrator::Problem;
+use super::reason::told;
+use super::words::{count, harmless, listed};
+use crate::{CATALOGUE, tr};
+
+/// A sentence on why the goal is out of reach at the end of a route, if a reason can be proved.
+pub fn why_stuck(solver: &Solver, query: &Query, replay: &Replay, problem: Option<Problem>) -> Result<Option<String>> {
+    if let Some(refusals) = refusals(solver.level(), query, replay)? {
+        return Ok(Some(tr!("No move is allowed from there: {refusals}", refusals = refusals.join(&tr!("; ")))));
+    }
+    let onward = query.clone().with_start(replay.end()).with_tick(replay.start_tick() + replay.ticks());
+    let (walker, moves) = (replay.end_walker(), solver.level().moves());
+    let Some(reason) = solver.why_not(&onward.with_walker(walker.clone()))? else { return Ok(None) };
+    let blames = |rule| matches!(&reason, Reason::Blocked { obstacles, .. } if obstacles.contains(&rule));
+    let steps = |run: u32| count(run.into(), "step");
+    let runs = [
+        moves
+            .min_run
+            .filter(|_| blames(Obstacle::MinRun))
+            .map(|run| tr!("at least {steps} in a line", steps = steps(run))),
+        moves
+            .max_run
+            .filter(|_| blames(Obstacle::MaxRun))
+            .map(|run| tr!("at most {steps} in a line", steps = steps(run))),
+    ];
+    let (runs, reason) = (listed(runs.into_iter().flatten()), told(&reason, problem));
+    Ok(Some(match walker.heading.and_then(Step::direction).filter(|_| !runs.is_empty()) {
+        Some(way) => {
+            let (steps, way) = (steps(walker.run), CATALOGUE.get(way.name()));
+            tr!("From there, after {steps} {way}, {reason} ({runs})", steps, way, reason, runs)
+        }
+        None => tr!("From there, {reason}", reason),
+    }))
+}
+
+/// What the referee says to each compass step, if the walker has no other kind of move and it allows none of these.
+fn refusals(level: &Level, query: &Query, replay: &Replay) -> Result<Option<Vec<String>>> {
+    let has_link = level.tile(replay.end()).is_some_and(|tile| tile.is_stairs()) || !level.links().is_empty();
+    if has_link || level.moves().wait.is_some() {
+        return Ok(None);
+    }
+    let ways: Vec<Direction> = match (level.hex(), &level.moves().steps) {
+        (Some(hex), _) => hex.directions().iter().collect(),
+        (_, Steps::Four) => Direction::ALL.iter().copied().step_by(2).collect(),
+        (_, Steps::Eight) => Direction::ALL.into(),
+        _ => return Ok(None),
+    };
+    let mut refusals = Vec::new();
+    for way in ways {
+        let steps = replay.actions().map(|action| (action.step(), action.repeat())).chain([(Step::from(way), 1)]);
+        let tried = level.replay(query, replay.start(), steps)?;
+        let Verdict::Illegal { reason, .. } = tried.verdict() else { return Ok(None) };
+        refusals.push(tr!("{way}, {reason}", way = CATALOGUE.get(way.name()), reason = harmless(reason)));
+    }
+    Ok(Some(refusals))
+}
