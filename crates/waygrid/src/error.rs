@@ -100,6 +100,14 @@ pub(crate) enum Site {
     Fire(usize, &'static str),
     Patrol(usize, &'static str),
     Goal(&'static str, usize),
+    /// A key at the top level.
+    Top(&'static str),
+    /// A field of the tile that a character stands for.
+    Character(char, &'static str),
+    Variable(String),
+    Link(usize, &'static str),
+    /// These bytes of the expression at a site.
+    Part(Box<Site>, Range<usize>),
 }
 
 impl Error {
@@ -185,8 +193,10 @@ impl Diagnostic {
     }
 
     /// Asks `locate` for the place of its site, unless it has a place already.
-    pub(crate) fn located(self, locate: impl FnOnce(&Site) -> Option<Location>) -> Self {
-        Self { location: self.location.or_else(|| locate(self.site.as_ref()?)), ..self }
+    pub(crate) fn located(self, locate: impl Fn(&Site) -> Option<Location>) -> Self {
+        let find =
+            |site: &Site| locate(site).or_else(|| if let Site::Part(whole, _) = site { locate(whole) } else { None });
+        Self { location: self.location.or_else(|| find(self.site.as_ref()?)), ..self }
     }
 
     /// Names the file: in the place, or if there is none, in the message.
@@ -206,7 +216,7 @@ impl Error {
         Self::new(self.kind, self.diagnostic.at_known(location))
     }
 
-    pub(crate) fn located(self, locate: impl FnOnce(&Site) -> Option<Location>) -> Self {
+    pub(crate) fn located(self, locate: impl Fn(&Site) -> Option<Location>) -> Self {
         Self::new(self.kind, self.diagnostic.located(locate))
     }
 

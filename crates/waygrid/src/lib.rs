@@ -57,7 +57,7 @@ pub use level::{
 pub use limits::Limits;
 pub use outcome::{Outcome, Stats, Status};
 pub use query::{Cancel, Query};
-pub use referee::{Hop, HopKind, Prices, Replay, ReplayedAction, Verdict};
+pub use referee::{Change, ChangeKind, Hop, HopKind, Prices, Replay, ReplayedAction, Snapshot, Verdict};
 pub use route::{Action, Cost, Route};
 pub use shortcuts::{cheapest_route, shortest_route};
 pub use solver::Solver;

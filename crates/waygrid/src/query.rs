@@ -136,7 +136,7 @@ impl Query {
     /// The task as the referee takes it, which may lack a start or a goal.
     pub(crate) fn checked_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
-        self.starts.iter().try_for_each(|&cell| check_start(grid, cell))?;
+        self.starts.iter().try_for_each(|&cell| check_start(level.parts(), cell))?;
         self.targets.iter().try_for_each(|&cell| on_map(grid, cell, "the goal"))?;
         if let Some(goal) = &self.goal {
             check_goal(level.parts(), goal, |key| self.walker.keys.contains(key))?;

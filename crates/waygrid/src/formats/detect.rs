@@ -126,7 +126,7 @@ fn sets(line: &str, keys: &[&str], mark: char) -> bool {
 fn by_keywords(text: &str, context: Context<'_>) -> Option<Format> {
     let is_toml = |line: &str| {
         let is_header = line.starts_with('[') && line.ends_with(']') && line.contains(char::is_lowercase);
-        sets(line, &["version", "map", "size", "start"], '=') || line.contains("'''") || is_header
+        sets(line, &["version", "map", "floors", "size", "start"], '=') || line.contains("'''") || is_header
     };
     let has_key = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
     let is_object = text.trim_start().starts_with('{') && (text.contains("\":") || text.contains("\" :"));
@@ -150,7 +150,7 @@ fn is_list(text: &str, context: Context<'_>) -> bool {
     let is_other_format = |line: &str| {
         let value = line.split_once('=').map_or("", |(_, value)| value.trim_start());
         sets(line, &["map"], '=') && value.starts_with(['"', '\''])
-            || sets(line, &["size"], '=') && value.starts_with('[')
+            || sets(line, &["size", "floors"], '=') && value.starts_with('[')
             || line.starts_with('[') && is_our_header(line)
             || sets(line, &["resolution"], ':')
     };
@@ -199,12 +199,14 @@ pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Ve
 fn sets_map_or_size(line: &str) -> bool {
     let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches('"').to_lowercase());
     let letters = |word: &str| word.chars().collect::<BTreeSet<_>>();
-    key.is_some_and(|key| key.len() <= 5 && [letters("map"), letters("size")].contains(&letters(&key)))
+    key.is_some_and(|key| {
+        key == "floors" || key.len() <= 5 && [letters("map"), letters("size")].contains(&letters(&key))
+    })
 }
 
 fn is_our_header(line: &str) -> bool {
     let name = line.trim_start_matches('[');
-    ["tiles", "moves", "goal", "frame", "cells", "abilities", "hazards", "fires", "patrols"]
+    ["tiles", "moves", "goal", "frame", "cells", "abilities", "hazards", "fires", "patrols", "vars", "links"]
         .iter()
         .any(|table| name.starts_with(table))
 }

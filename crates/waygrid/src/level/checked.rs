@@ -58,26 +58,27 @@ impl Level {
     /// Changes one cell, or leaves the level as it was and says why not.
     pub(crate) fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<()> {
         validate::on_map(self.grid(), cell, "the cell")?;
-        validate::check_tile(&self.parts, &tile).map_err(|mistake| validate::tile_error(self.grid(), cell, mistake))?;
         if tile.marks_start() || tile.marks_goal() {
             return Err(Error::invalid("an edit cannot mark a start or a goal").with_help("name them in the query"));
         }
         if tile.is_wall() && self.starts().contains(&cell) {
-            return Err(Error::invalid(format!("the level's start {cell} cannot become a wall")));
+            return Err(Error::invalid(format!("the level's start {} cannot become a wall", self.grid().show(cell))));
         }
-        add_successors(&mut self.parts.legend, &tile, &self.characters);
-        let grid = &mut self.parts.grid;
-        let (old_id, old) = (grid.id(cell), grid.tile(cell).clone());
-        let bars = tile.is_wall() || tile.door().is_some() || tile.needs().is_some();
-        let portal_changed = old.portal().is_some() || tile.portal().is_some();
-        grid.set(cell, tile);
-        let is_far_end = || grid.used().any(|(_, tile)| tile.portal() == Some(&super::tile::Portal::To(cell)));
-        let mut checked = Ok(());
-        if portal_changed || bars && is_far_end() {
-            checked = validate::check_portals(grid);
-        }
+        let parts = &mut self.parts;
+        let brings_more = tile.becomes().is_some() || tile.has_crate() || tile.plate().is_some();
+        let before = brings_more.then(|| (parts.legend.clone(), parts.plates.clone()));
+        add_successors(&mut parts.legend, &tile, &self.characters);
+        parts.plates.extend(tile.plate().map(String::from));
+        let (old_id, old) = (parts.grid.id(cell), parts.grid.tile(cell).clone());
+        let checked = validate::check_new_tile(parts, cell, &tile).and_then(|()| {
+            parts.grid.set(cell, tile);
+            validate::check_edit(parts, cell, &old)
+        });
         if checked.is_err() {
-            grid.set_id(cell, old_id);
+            parts.grid.set_id(cell, old_id);
+            if let Some(before) = before {
+                (parts.legend, parts.plates) = before;
+            }
         }
         checked
     }
@@ -130,9 +131,16 @@ impl Level {
         self.parts.shape().distance(from.into(), to.into(), metric)
     }
 
-    /// The links, apart from [stairs](Tile::is_stairs).
+    /// The links, apart from [stairs](Self::stairs).
     pub fn links(&self) -> &[Link] {
         &self.parts.links
+    }
+
+    /// A link for each [stairs](Tile::is_stairs) tile that has another straight above it.
+    pub fn stairs(&self) -> Vec<Link> {
+        let flights =
+            self.grid().cells_where(Tile::is_stairs).into_iter().map(|cell| Link::new(cell, cell.on_floor(cell.z + 1)));
+        flights.filter(|link| self.tile(link.to).is_some_and(Tile::is_stairs)).collect()
     }
 
     /// The variables, in order of name.
@@ -209,7 +217,7 @@ impl Level {
 
     /// What is allowed but probably not meant, such as a door whose key is nowhere.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        validate::warnings(&self.parts)
+        validate::warnings(&self.parts, &self.characters)
     }
 
     /// What people call a cell, in the level's [`Frame`]. It says nothing of the floor.

@@ -100,7 +100,7 @@ pub struct Step {
     pub dx: i32,
     /// Cells south.
     pub dy: i32,
-    /// 0, or for a link 1 plus twice the floors that it rises.
+    /// 0, or for a link four times its `dz`, plus 1 if it is relative and 2 if it names its far end.
     link: i32,
 }
 
@@ -116,7 +116,18 @@ impl Step {
     /// Taking the link or stairs between two cells. It equals no other kind of step, and is no wait.
     pub const fn link(from: Cell, to: Cell) -> Self {
         let (dx, dy) = (to.x.wrapping_sub(from.x) as i32, to.y.wrapping_sub(from.y) as i32);
-        Self { dx, dy, link: (to.z.wrapping_sub(from.z) as i32) << 1 | 1 }
+        Self { dx, dy, link: (to.z.wrapping_sub(from.z) as i32) << 2 | 1 }
+    }
+
+    /// Taking the link or stairs to a cell from wherever the walker stands, for a route to be replayed.
+    /// Its `dx`, `dy` and `dz` are counted from cell `[0, 0, 0]`.
+    pub const fn link_to(to: Cell) -> Self {
+        Self { dx: to.x as i32, dy: to.y as i32, link: (to.z as i32) << 2 | 2 }
+    }
+
+    /// The same step, with a link counted from the cell at which it is taken.
+    pub(crate) fn taken_at(self, from: Cell) -> Self {
+        self.link_end(from).map_or(self, |to| Self::link(from, to))
     }
 
     /// Whether it takes a link or stairs.
@@ -126,11 +137,12 @@ impl Step {
 
     /// The floors that it rises, which only a link does.
     pub const fn dz(self) -> i32 {
-        self.link >> 1
+        self.link >> 2
     }
 
     /// The far end of this link from a cell; `None` if it is no link, or ends west, north or below every map.
     pub fn link_end(self, from: Cell) -> Option<Cell> {
+        let from = if self.link & 2 == 0 { from } else { Cell::default() };
         let (x, y) = (from.x.checked_add_signed(self.dx)?, from.y.checked_add_signed(self.dy)?);
         self.is_link().then_some(Cell { x, y, z: from.z.checked_add_signed(self.dz())? })
     }
@@ -159,16 +171,17 @@ impl From<Direction> for Step {
     }
 }
 
-/// `east`, `wait`, `[2, -1]` for a leap, `upstairs`, `downstairs`, or `link[2, -1, 0]`.
+/// `east`, `wait`, `[2, -1]` for a leap, `upstairs`, `downstairs`, `link by [2, -1, 0]` or `link [4, 4, 1]`.
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.direction() {
             Some(direction) => direction.fmt(f),
             None if *self == Self::WAIT => f.write_str("wait"),
             None if self.is_link() => match (self.dx, self.dy, self.dz()) {
+                (x, y, z) if self.link & 2 != 0 => write!(f, "link [{x}, {y}, {z}]"),
                 (0, 0, 1) => f.write_str("upstairs"),
                 (0, 0, -1) => f.write_str("downstairs"),
-                (dx, dy, dz) => write!(f, "link[{dx}, {dy}, {dz}]"),
+                (dx, dy, dz) => write!(f, "link by [{dx}, {dy}, {dz}]"),
             },
             None => write!(f, "[{}, {}]", self.dx, self.dy),
         }

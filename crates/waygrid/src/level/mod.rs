@@ -32,7 +32,8 @@ pub(crate) use grid::{Grid, TileIds};
 pub use link::Link;
 pub use moves::{Ability, Diagonal, Moves, Steps};
 #[cfg(feature = "formats")]
-pub(crate) use picture::grid_from_rows;
+pub(crate) use picture::{grid_from_rows, stack_floors};
+pub(crate) use shape::Shape;
 pub use shape::{Hex, Metric, Wrap};
 #[allow(unused_imports, reason = "for the engine")]
 pub(crate) use tile::Rules;

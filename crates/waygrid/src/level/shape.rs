@@ -129,6 +129,18 @@ pub enum Metric {
     Chebyshev,
 }
 
+impl Metric {
+    /// The name that level files use.
+    pub const fn name(self) -> &'static str {
+        ["manhattan", "chebyshev"][self as usize]
+    }
+
+    /// The metric with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Manhattan, Self::Chebyshev].into_iter().find(|metric| metric.name() == name)
+    }
+}
+
 /// All that decides which cells of one floor are neighbours.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
@@ -173,8 +185,21 @@ impl Shape {
         })
     }
 
+    /// Whether a square of this side, with its top left on a cell of the map, stays within the edges that do not wrap.
+    pub fn has_room(&self, cell: Cell, side: u32) -> bool {
+        (self.wrap.x || side <= self.width - cell.x) && (self.wrap.y || side <= self.height - cell.y)
+    }
+
+    /// The cells of a square that [has room](Self::has_room), each once.
+    pub fn square(&self, cell: Cell, side: u32) -> impl Iterator<Item = Cell> + use<> {
+        let line = move |first: u32, length: u32| {
+            (first..first + side.min(length)).map(move |place| place.checked_sub(length).unwrap_or(place))
+        };
+        let columns = line(cell.x, self.width);
+        line(cell.y, self.height).flat_map(move |y| columns.clone().map(move |x| Cell { x, y, ..cell }))
+    }
+
     /// The directions in which the Manhattan distance is counted, and fire spreads.
-    #[allow(dead_code, reason = "for the referee")]
     pub fn sides(&self) -> Directions {
         use Direction::{East, North, South, West};
         self.hex.map_or([North, East, South, West].into(), Hex::directions)

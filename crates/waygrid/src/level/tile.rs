@@ -322,6 +322,13 @@ impl Tile {
         plate, with_plate;
     }
 
+    /// Its expressions, each with its key in a level file.
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = (&'static str, &Expr)> {
+        let fields = [self.condition(), self.ticks_expr(), self.cost_expr(), self.deadly_expr(), self.ice_expr()];
+        let keys = ["if", "ticks", "cost", "deadly", "ice", "spring"].into_iter();
+        keys.zip(fields.into_iter().chain([self.spring_expr()])).filter_map(|(key, expr)| Some((key, expr?)))
+    }
+
     /// Where entering sends the walker.
     pub fn portal(&self) -> Option<&Portal> {
         self.rules().portal.as_ref()

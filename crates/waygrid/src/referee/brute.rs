@@ -5,8 +5,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
+use super::foul::Foul;
 use super::heat::round;
-use super::rules::{Rules, State};
+use super::rules::Rules;
+use super::state::State;
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, Level, Repeat, Step};
 use crate::query::{Query, Task};
@@ -14,6 +16,9 @@ use crate::route::Cost;
 
 /// Past this many states, or the query's budget if it has one, the answer is "too big": a `Limit::States` error.
 const MOST_STATES: u64 = 200_000;
+
+/// So it is past this many hops and changes in one action.
+const MOST_HOPS: usize = 20_000;
 
 /// The states that a query can reach, and the actions between them.
 pub(crate) struct Graph<'a> {
@@ -44,22 +49,36 @@ pub(crate) struct Edge {
     pub price: f64,
 }
 
+/// A start and steps, as `Level::replay` takes them.
+pub(crate) type Way = (Cell, Vec<(Step, u64)>);
+
 /// The cost of a cheapest route.
 pub(crate) fn cheapest(level: &Level, query: &Query) -> Result<Option<Cost>> {
-    let (graph, goal) = search(level, query, query.task(level)?, true)?;
-    Ok(goal.map(|goal| graph.nodes[goal].cost))
+    solve(level, query).map(|(graph, goal)| goal.map(|goal| graph.nodes[goal].cost))
+}
+
+/// A cheapest route.
+pub(crate) fn route(level: &Level, query: &Query) -> Result<Option<Way>> {
+    solve(level, query).map(|(graph, goal)| goal.map(|goal| graph.way_to(goal)))
+}
+
+fn solve<'a>(level: &'a Level, query: &'a Query) -> Result<(Graph<'a>, Option<usize>)> {
+    let task = query.checked_task(level)?;
+    task.require_start()?;
+    task.require_goal()?;
+    search(level, query, task, true)
 }
 
 /// Every state that can be reached. The query need not have a goal.
 pub(crate) fn explore<'a>(level: &'a Level, query: &'a Query) -> Result<Graph<'a>> {
-    let task = query.open_task(level)?;
+    let task = query.checked_task(level)?;
     task.require_start()?;
     Ok(search(level, query, task, false)?.0)
 }
 
 impl Graph<'_> {
-    /// The start and steps of a cheapest way to a node, as `Level::replay` takes them.
-    pub fn way_to(&self, mut node: usize) -> (Cell, Vec<(Step, u64)>) {
+    /// A cheapest way to a node.
+    pub fn way_to(&self, mut node: usize) -> Way {
         let mut steps = Vec::new();
         while let Some((before, step)) = self.nodes[node].parent {
             steps.push((step, 1));
@@ -71,13 +90,13 @@ impl Graph<'_> {
 }
 
 fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Result<(Graph<'a>, Option<usize>)> {
-    let rules = Rules::new(level)?;
+    let rules = Rules { room: MOST_HOPS, ..Rules::new(level)? };
     let (clock, graph) = (Clock::of(&rules, &task), Graph { nodes: Vec::new(), starts: Vec::new() });
     let mut search = Search { rules, task, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
     for &start in task.starts {
         let mut state = search.rules.before_start(&task, start);
-        if search.rules.enter(&mut state, start).is_ok() {
-            search.reach(state, Cost(0.0), None);
+        if legal(search.rules.enter(&mut state, Step::WAIT))?.is_some() {
+            search.reach(state, Cost(0.0), None)?;
         }
     }
     search.graph.starts = (0..search.graph.nodes.len()).collect();
@@ -90,11 +109,24 @@ fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Re
             return Ok((search.graph, Some(index)));
         }
         if search.graph.nodes.len() as u64 > query.budget.unwrap_or(MOST_STATES) {
-            return Err(Error::limit(Limit::States, "too big for the brute force"));
+            return Err(too_big());
         }
-        search.expand(index);
+        search.expand(index)?;
     }
     Ok((search.graph, None))
+}
+
+fn too_big() -> Error {
+    Error::limit(Limit::States, "too big for the brute force")
+}
+
+/// `None` for a foul, and an error for a limit.
+fn legal<T>(judged: Result<T, Foul>) -> Result<Option<T>> {
+    match judged {
+        Ok(value) => Ok(Some(value)),
+        Err(Foul::TooLong) => Err(too_big()),
+        Err(foul) => foul.overflow().map_or(Ok(None), Err),
+    }
 }
 
 struct Search<'a> {
@@ -107,33 +139,37 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn expand(&mut self, index: usize) {
-        for choice in 0..=self.rules.steps.len() {
-            let step = self.rules.steps.get(choice).copied().unwrap_or(Step::WAIT);
+    fn expand(&mut self, index: usize) -> Result<()> {
+        let from = self.graph.nodes[index].state.cell;
+        let links =
+            self.rules.fixtures.links.range((from, Cell::default())..).take_while(|((near, _), _)| *near == from);
+        let links = links.map(|(&(_, to), _)| Step::link(from, to));
+        for step in Vec::from_iter(self.rules.steps.iter().copied().chain(links).chain([Step::WAIT])) {
             let (mut state, cost) = (self.graph.nodes[index].state.clone(), self.graph.nodes[index].cost);
             let price = if step == Step::WAIT {
-                self.rules.wait(&mut state, 1).ok().and(self.rules.level.moves().wait)
+                legal(self.rules.wait(&mut state, 1))?.and(self.rules.level.moves().wait)
             } else {
-                self.rules.step(&mut state, step).ok().map(|(_, prices)| prices.total().as_f64())
+                legal(self.rules.step(&mut state, step))?.map(|stepped| stepped.prices.total().as_f64())
             };
             if let Some(price) = price {
-                let to = self.reach(state, Cost(cost.as_f64() + price), Some((index, step)));
+                let to = self.reach(state, Cost(cost.as_f64() + price), Some((index, step)))?;
                 self.graph.nodes[index].edges.push(Edge { step, to, price });
             }
         }
+        Ok(())
     }
 
-    fn reach(&mut self, mut state: State<'a>, cost: Cost, parent: Option<(usize, Step)>) -> usize {
+    fn reach(&mut self, mut state: State<'a>, cost: Cost, parent: Option<(usize, Step)>) -> Result<usize> {
         self.fold(&mut state);
         let nodes = &mut self.graph.nodes;
         let index = match self.known.get(&state) {
-            Some(&index) if nodes[index].cost <= cost => return index,
+            Some(&index) if nodes[index].cost <= cost => return Ok(index),
             Some(&index) => index,
             None => {
                 let task = self.task;
-                let has_goal = !task.targets.is_empty() || task.safe || !task.keys.is_empty();
-                let is_goal = has_goal && self.rules.shortfall(&state, &task).is_none();
-                let may_end = self.rules.shortfall(&state, &task.without_goal()).is_none();
+                let mut meets = |task| legal(self.rules.shortfall(&state, &task)).map(|lack| lack == Some(None));
+                let is_goal = task.require_goal().is_ok() && meets(task)?;
+                let may_end = meets(task.without_goal())?;
                 self.known.insert(state.clone(), nodes.len());
                 nodes.push(Node { state, cost, parent, is_goal, may_end, edges: Vec::new() });
                 nodes.len() - 1
@@ -141,7 +177,7 @@ impl<'a> Search<'a> {
         };
         (nodes[index].cost, nodes[index].parent) = (cost, parent);
         self.queue.push(Reverse((cost, index)));
-        index
+        Ok(index)
     }
 
     /// Makes states equal that no rule can tell apart.

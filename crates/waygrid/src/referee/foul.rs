@@ -1,7 +1,12 @@
 //! Why something is not allowed, and how to say so.
 
+use std::collections::BTreeSet;
+
 use super::heat::Danger;
-use crate::level::{Cell, Direction, LAST_TICK, Level, Step};
+use super::rules::Rules;
+use super::state::State;
+use crate::error::{Error, Limit};
+use crate::level::{Cell, Direction, Expr, LAST_TICK, Level, Step};
 
 /// Why an action is not allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +18,26 @@ pub(super) enum Foul<'a> {
         step: Step,
     },
     Wall(Cell),
+    NoRoom(Cell),
+    Condition {
+        at: Cell,
+        condition: &'a Expr,
+    },
+    Stuck {
+        at: Cell,
+        step: Step,
+    },
+    NoLink {
+        from: Cell,
+        to: Option<Cell>,
+    },
+    CrateAtLinkEnd(Cell),
+    /// The variable is given by its place in order of name.
+    BelowMin {
+        at: Cell,
+        variable: usize,
+        value: i64,
+    },
     Door {
         at: Cell,
         key: &'a str,
@@ -58,7 +83,7 @@ pub(super) enum Foul<'a> {
         ability: &'a str,
         ticks: u64,
     },
-    Deadly(Cell),
+    Deadly(Cell, Option<&'a Expr>),
     Hot {
         at: Cell,
         tick: u64,
@@ -70,8 +95,10 @@ pub(super) enum Foul<'a> {
         patrol: usize,
     },
     Endless(Cell),
-    /// Not a foul but a limit: the hops were not followed to their end.
-    TooManyHops,
+    /// Not a foul but a limit: the hops or the changes were not followed to their end.
+    TooLong,
+    /// Not a foul but a limit: a value in this expression or script is beyond 2^31.
+    Overflow(&'a str),
 }
 
 /// Why the goal does not hold.
@@ -79,19 +106,42 @@ pub(super) enum Foul<'a> {
 pub(super) enum Shortfall<'a> {
     Away { at: Cell, nearest: Cell, within: u32 },
     Key(&'a str),
+    Condition(&'a Expr),
     Late { tick: u64, by: u64 },
     Unsafe { at: Cell, tick: u64, danger: Danger },
     ShortRun { run: u32, least: u32 },
 }
 
 impl Foul<'_> {
-    pub fn words(self, level: &Level) -> String {
+    /// The error that it is, if it is a value out of range.
+    pub fn overflow(self) -> Option<Error> {
+        let Self::Overflow(text) = self else { return None };
+        Some(Error::limit(Limit::Range, format!("a value in `{}` is past the limit of 2^31", one_line(text))))
+    }
+
+    /// `state` is as the foul left it.
+    pub fn words(self, rules: &Rules, state: &State) -> String {
+        let level = rules.level;
         let name = |cell| name(level, cell);
         match self {
             Self::NotAStep(step) => format!("{step} is not one of the level's steps"),
             Self::NoWaiting => "the level does not allow waiting".into(),
             Self::Edge { from, step } => format!("going {step} from {} leaves the map", name(from)),
             Self::Wall(at) => format!("{} is a wall", name(at)),
+            Self::NoRoom(at) => format!("at {} the walker would reach past the edge of the map", name(at)),
+            Self::Condition { at, condition } => {
+                format!("{} is barred unless {}", name(at), with_values(rules, state, condition))
+            }
+            Self::Stuck { at, step } => format!("the crate at {} cannot be pushed {step}", name(at)),
+            Self::NoLink { from, to: Some(to) } => {
+                format!("no link or stairs lead from {} to {}", name(from), name(to))
+            }
+            Self::NoLink { from, to: None } => format!("no link or stairs lead that way from {}", name(from)),
+            Self::CrateAtLinkEnd(at) => format!("a crate stands at the far end of the link, {}", name(at)),
+            Self::BelowMin { at, variable, value } => {
+                let (variable, bounds) = &rules.variables[variable];
+                format!("at {} `{variable}` falls to {value}, below its `min` of {}", name(at), bounds.min.unwrap_or(0))
+            }
             Self::Door { at, key } => format!("the door at {} needs the key `{key}`", name(at)),
             Self::Exit { from, way } => format!("{} cannot be left going {way}", name(from)),
             Self::Entry { to, way } => format!("{} cannot be entered going {way}", name(to)),
@@ -110,19 +160,21 @@ impl Foul<'_> {
             Self::Cooling { at, ability, ticks } => {
                 format!("{} needs `{ability}`, whose cooldown has {} to go", name(at), count(ticks, "tick"))
             }
-            Self::Deadly(at) => format!("{} is deadly", name(at)),
+            Self::Deadly(at, None) => format!("{} is deadly", name(at)),
+            Self::Deadly(at, Some(when)) => format!("{} is deadly while {}", name(at), with_values(rules, state, when)),
             Self::Hot { at, tick, danger } => hot(level, at, tick, danger),
             Self::Trade { from, to, patrol } => {
                 format!("the walker runs into {} between {} and {}", patrol_name(level, patrol), name(from), name(to))
             }
             Self::Endless(at) => format!("the walker is thrown round through {} for ever", name(at)),
-            Self::TooManyHops => "the walker is thrown too many times to follow".into(),
+            Self::TooLong | Self::Overflow(_) => "the action is past a limit".into(),
         }
     }
 }
 
 impl Shortfall<'_> {
-    pub fn words(self, level: &Level) -> String {
+    pub fn words(self, rules: &Rules, state: &State) -> String {
+        let level = rules.level;
         let name = |cell| name(level, cell);
         match self {
             Self::Away { at, nearest, within: 0 } => {
@@ -132,6 +184,7 @@ impl Shortfall<'_> {
                 format!("the route ends at {}, not within {within} of the goal at {}", name(at), name(nearest))
             }
             Self::Key(key) => format!("the route ends without the key `{key}`"),
+            Self::Condition(condition) => format!("the goal needs {}", with_values(rules, state, condition)),
             Self::Late { tick, by } => format!("the route ends at tick {tick}, but must end by tick {by}"),
             Self::Unsafe { at, tick, danger } => {
                 format!("the route does not end in safety: {}", hot(level, at, tick, danger))
@@ -144,7 +197,28 @@ impl Shortfall<'_> {
 /// A cell as the level's users know it.
 pub(super) fn name(level: &Level, cell: Cell) -> String {
     let [first, second] = level.label(cell);
-    format!("({first}, {second})")
+    if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
+}
+
+/// An expression, and what its variables and plates are now.
+fn with_values(rules: &Rules, state: &State, expr: &Expr) -> String {
+    let describe = |name| {
+        let value = rules.value_of(state, name)?;
+        Some(match rules.fixtures.plates.get(name) {
+            Some(cells) => {
+                let covered = cells.iter().filter(|cell| state.crates.contains(cell)).count();
+                format!("crates cover {covered} of the {} of `{name}`", count(cells.len() as u64, "plate"))
+            }
+            None => format!("`{name}` is {value}"),
+        })
+    };
+    let values = Vec::from_iter(BTreeSet::from_iter(expr.names()).into_iter().filter_map(describe));
+    let text = one_line(expr.as_str());
+    if values.is_empty() { format!("`{text}`") } else { format!("`{text}` ({})", values.join(", ")) }
+}
+
+fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 fn hot(level: &Level, at: Cell, tick: u64, danger: Danger) -> String {

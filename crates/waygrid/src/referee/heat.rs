@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Limit, Result};
-use crate::level::{Cell, Fire, Level, Patrol, Repeat, Window};
+use crate::level::{Cell, Fire, Level, Metric, Patrol, Repeat, Shape, Window};
 
 const NEVER: u64 = u64::MAX;
 
@@ -22,7 +22,7 @@ pub(super) enum Danger {
 pub(super) struct Heat<'a> {
     level: &'a Level,
     /// The hazards of each blast, as `[y, x, volley, delay]` in order of row and column.
-    blasts: Vec<(u32, Vec<[u32; 4]>)>,
+    blasts: Vec<(Blast, Vec<[u32; 4]>)>,
     /// The hazards' windows on the cells asked about lately, and how many more may be kept.
     known: FxHashMap<Cell, Windows>,
     room: usize,
@@ -30,6 +30,13 @@ pub(super) struct Heat<'a> {
     burns: Vec<u64>,
     /// The patrols that come by a cell.
     visits: FxHashMap<Cell, Vec<Visits>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Blast {
+    reach: u32,
+    metric: Metric,
+    floor: u32,
 }
 
 #[derive(Default)]
@@ -47,10 +54,13 @@ struct Visits {
 
 impl<'a> Heat<'a> {
     pub fn new(level: &'a Level) -> Result<Self> {
-        let mut blasts: FxHashMap<u32, Vec<[u32; 4]>> = FxHashMap::default();
+        let mut blasts: FxHashMap<Blast, Vec<[u32; 4]>> = FxHashMap::default();
         for (index, volley) in (0..).zip(&level.parts().hazards.volleys) {
             let strikes = volley.strikes.iter().map(|&[x, y, delay]| [y, x, index, delay]);
-            blasts.entry(volley.blast).or_default().extend(strikes);
+            blasts
+                .entry(Blast { reach: volley.blast, metric: volley.metric, floor: volley.floor })
+                .or_default()
+                .extend(strikes);
         }
         for strikes in blasts.values_mut() {
             strikes.sort_unstable_by_key(|&[y, x, ..]| u64::from(y) << 32 | u64::from(x));
@@ -98,13 +108,14 @@ impl<'a> Heat<'a> {
     }
 
     fn windows(&mut self, cell: Cell) -> &Windows {
-        let hazards = &self.level.parts().hazards;
+        let (hazards, shape) = (&self.level.parts().hazards, self.level.parts().shape());
         if self.room == 0 && !self.known.contains_key(&cell) {
             self.known.clear();
             self.room = (1 << 20) + 5 * self.blasts.iter().map(|(_, strikes)| strikes.len()).sum::<usize>();
         }
         self.known.entry(cell).or_insert_with(|| {
-            let covering = self.blasts.iter().flat_map(|(blast, strikes)| within(strikes, cell, *blast));
+            let covering = self.blasts.iter().filter(|(blast, _)| blast.floor == cell.z);
+            let covering = covering.flat_map(|(blast, strikes)| within(shape, strikes, cell, *blast));
             let windows: Vec<Window> = covering
                 .map(|[y, x, volley, delay]| hazards.volleys[volley as usize].hazard([x, y, delay]).window)
                 .collect();
@@ -114,19 +125,35 @@ impl<'a> Heat<'a> {
     }
 }
 
-/// The strikes no further than `blast` from a cell, found row by row.
-fn within(strikes: &[[u32; 4]], cell: Cell, blast: u32) -> Vec<[u32; 4]> {
+/// The strikes whose blast covers a cell, found row by row.
+fn within(shape: Shape, strikes: &[[u32; 4]], cell: Cell, blast: Blast) -> Vec<[u32; 4]> {
+    let distance = |x, y| shape.distance(Cell { x, y, ..cell }, cell, blast.metric).unwrap_or(u64::MAX);
     let mut found = Vec::new();
-    let mut rest = &strikes[strikes.partition_point(|strike| strike[0] < cell.y.saturating_sub(blast))..];
-    while let Some(&[y, ..]) = rest.first()
-        && let Some(reach) = blast.checked_sub(y.abs_diff(cell.y))
-    {
-        let row;
-        (row, rest) = rest.split_at(rest.partition_point(|strike| strike[0] == y));
-        let first = row.partition_point(|strike| strike[1] < cell.x.saturating_sub(reach));
-        found.extend(row[first..].iter().take_while(|strike| strike[1].abs_diff(cell.x) <= reach));
+    for rows in near(cell.y, blast.reach, shape.height, shape.wrap.y) {
+        let mut rest = &strikes[strikes.partition_point(|strike| strike[0] < *rows.start())..];
+        while let Some(&[y, ..]) = rest.first().filter(|strike| strike[0] <= *rows.end()) {
+            let row;
+            (row, rest) = rest.split_at(rest.partition_point(|strike| strike[0] == y));
+            let narrows = shape.hex.is_none() && blast.metric == Metric::Manhattan;
+            let reach = blast.reach - if narrows { distance(cell.x, y) as u32 } else { 0 };
+            for columns in near(cell.x, reach, shape.width, shape.wrap.x) {
+                let first = row.partition_point(|strike| strike[1] < *columns.start());
+                let candidates = row[first..].iter().take_while(|strike| strike[1] <= *columns.end());
+                found.extend(candidates.filter(|strike| distance(strike[1], y) <= blast.reach.into()));
+            }
+        }
     }
     found
+}
+
+/// The rows or columns no further than `reach` from one. They overlap if the reach goes all the way round.
+fn near(centre: u32, reach: u32, length: u32, wraps: bool) -> impl Iterator<Item = RangeInclusive<u32>> {
+    let (centre, reach, length) = (i64::from(centre), i64::from(reach), i64::from(length));
+    let laps: &[i64] = if wraps { &[-1, 0, 1] } else { &[0] };
+    laps.iter().filter_map(move |lap| {
+        let (first, last) = ((centre + lap * length - reach).max(0), (centre + lap * length + reach).min(length - 1));
+        (first <= last).then_some(first as u32..=last as u32)
+    })
 }
 
 impl Windows {
@@ -203,17 +230,18 @@ fn burns(level: &Level) -> Result<Vec<u64>> {
 
 fn spread(level: &Level, fires: &[Fire]) -> Vec<u64> {
     let grid = level.grid();
+    let shape = level.parts().shape();
+    let sides = Vec::from_iter(shape.sides().iter().map(|side| side.step()));
     let mut burns = vec![NEVER; grid.area()];
     let mut front: BinaryHeap<_> = fires.iter().map(|fire| Reverse((fire.from, grid.index(fire.at)))).collect();
     for &Reverse((tick, index)) in &front {
         burns[index] = burns[index].min(tick);
     }
     while let Some(Reverse((tick, index))) = front.pop() {
-        let Cell { x, y, .. } = grid.cell(index);
         // A fire that comes after the last tick still makes a cell unsafe.
         let later = tick.saturating_add(fires[0].pace).min(NEVER - 1);
-        for next in [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)].map(Cell::from) {
-            if grid.contains(next) && later < burns[grid.index(next)] && !grid.tile(next).is_wall() {
+        for next in sides.iter().filter_map(|&side| shape.neighbour(grid.cell(index), side)) {
+            if later < burns[grid.index(next)] && !grid.tile(next).is_wall() {
                 burns[grid.index(next)] = later;
                 front.push(Reverse((later, grid.index(next))));
             }

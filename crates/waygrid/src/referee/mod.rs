@@ -2,16 +2,23 @@
 //!
 //! It shares the level's types with the engine and nothing else, so that each is a check on the other.
 
+mod barring;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(not(test), allow(dead_code, reason = "the fuzz targets ask only for costs"))]
 pub(crate) mod brute;
+mod evaluate;
+mod fixtures;
 mod foul;
 mod heat;
+mod hops;
 mod play;
 mod replay;
 mod report;
 mod rules;
+mod snapshot;
+mod state;
 mod tally;
 
 pub use replay::{Replay, ReplayedAction};
 pub use report::{Hop, HopKind, Prices, Verdict};
+pub use snapshot::{Change, ChangeKind, Snapshot};

@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 use super::foul::{Foul, name};
 use super::replay::{History, Manner, Moment, Readiness, Replay};
 use super::report::{Hop, Prices, Verdict};
-use super::rules::{Rules, State};
+use super::rules::{Rules, Stepped};
+use super::snapshot::{Change, ChangeKind};
+use super::state::State;
 use super::tally::Tally;
 use crate::error::{Error, Limit, Result};
-use crate::level::{Cell, LAST_TICK, Level, Step, on_map};
+use crate::level::{Cell, LAST_TICK, Level, Step, Tile, on_map};
 use crate::query::{Query, Task};
 use crate::route::Cost;
 
@@ -33,12 +35,12 @@ impl Level {
     ///
     /// # Errors
     /// A bad route is a [`Verdict`], not an error. The errors are a malformed query, a start off the map,
-    /// a cost past 2^53, a tick past 2^60, and more actions than fit the memory limit.
+    /// a cost past 2^53, a tick past 2^60, a value past 2^31, and more actions than fit the memory limit.
     pub fn replay(&self, query: &Query, start: Cell, steps: impl IntoIterator<Item = (Step, u64)>) -> Result<Replay> {
-        let task = query.open_task(self)?;
+        let task = query.checked_task(self)?;
         on_map(self.grid(), start, "the route's start")?;
         let mut player = Player::new(self, &task, start)?;
-        let verdict = match player.begin(&task) {
+        let verdict = match player.begin(&task)? {
             Some(reason) => Verdict::BadStart { reason },
             None => player.play(&task, &mut steps.into_iter())?,
         };
@@ -47,7 +49,7 @@ impl Level {
 }
 
 /// The fields of a `Manner`, in a form that can be hashed.
-type MannerKey<'a> = (Step, [u64; 6], Option<&'a str>, Option<Step>, Option<&'a str>);
+type MannerKey<'a> = (Step, [u64; 7], Option<&'a str>, Option<Step>, Option<&'a str>);
 
 struct Player<'a> {
     rules: Rules<'a>,
@@ -56,70 +58,93 @@ struct Player<'a> {
     manners: FxHashMap<MannerKey<'a>, u32>,
     tally: Tally,
     moves: u64,
-    /// The most actions and hops to write down.
-    room: usize,
 }
 
 impl<'a> Player<'a> {
     fn new(level: &'a Level, task: &Task<'a>, start: Cell) -> Result<Self> {
         let mut rules = Rules::new(level)?;
         // Half the limit, as a list takes twice its length when it grows.
-        let room = level.limits().memory / 2 / size_of::<Moment>().max(size_of::<Hop>()) as u64;
-        let room = room.min(u32::MAX.into()) as usize;
-        rules.most_hops = room;
+        let room = level.limits().memory / 2 / size_of::<Hop>().max(size_of::<Change>()) as u64;
+        rules.room = room.min(u32::MAX.into()) as usize;
         let replay = Replay {
             moments: Vec::new(),
             manners: Vec::new(),
             hops: Vec::new(),
+            changes: Vec::new(),
+            vars: BTreeMap::new(),
             keys: BTreeMap::new(),
             abilities: BTreeMap::new(),
             cost: Cost::default(),
             verdict: Verdict::Valid,
         };
         let state = rules.before_start(task, start);
-        Ok(Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0, room })
+        Ok(Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0 })
     }
 
     /// Enters the start, or says what is wrong with it.
-    fn begin(&mut self, task: &Task<'a>) -> Option<String> {
+    fn begin(&mut self, task: &Task<'a>) -> Result<Option<String>> {
         let (level, start) = (self.rules.level, self.state.cell);
         let wrong = |rest: String| Some(format!("the route starts at {}, {rest}", name(level, start)));
+        for ((name, _), &value) in self.rules.variables.iter().zip(&self.state.vars) {
+            note(&mut self.replay.vars, name, 0, value);
+        }
         let reason = match task.starts {
-            _ if self.rules.tile(start).is_wall() => wrong("which is a wall".into()),
+            _ if level.grid().tile(start).is_wall() => wrong("which is a wall".into()),
+            _ if self.rules.check_walls(&self.state, start).is_err() => wrong("where the walker has no room".into()),
+            _ if self.state.crates.contains(&start) => wrong("where a crate stands".into()),
             [only] if *only != start => wrong(format!("but the start is {}", name(level, *only))),
             [_, _, ..] if !task.starts.contains(&start) => wrong("which is not one of the starts".into()),
-            _ => (self.rules.enter(&mut self.state, start).err())
-                .map(|foul| format!("the start is fatal: {}", foul.words(level))),
+            _ => match self.rules.enter(&mut self.state, Step::WAIT) {
+                Ok(()) => None,
+                Err(foul) => Some(format!("the start is fatal: {}", self.reason(foul)?)),
+            },
         };
         task.walker.keys.iter().for_each(|key| self.note_key(key));
         task.walker.charges.keys().chain(task.walker.cooldowns.keys()).for_each(|name| self.note_ability(name));
-        self.note_tile(start);
+        self.note_tile(level.grid().tile(start));
         self.note_moment(Step::WAIT, Prices::default(), None);
-        reason
+        Ok(reason)
     }
 
     fn play(&mut self, task: &Task<'a>, steps: &mut dyn Iterator<Item = (Step, u64)>) -> Result<Verdict> {
-        let level = self.rules.level;
         for (step, times) in steps.filter(|&(_, times)| times > 0) {
             let foul = if step == Step::WAIT { self.wait(times) } else { self.walk(step, times) }?;
             if let Some(foul) = foul {
                 let index = self.replay.last() - usize::from(step == Step::WAIT && self.was_waiting());
                 let (moves, cell) = (self.moves, self.replay.end());
-                return Ok(Verdict::Illegal { index, moves, step, cell, reason: foul.words(level) });
+                return Ok(Verdict::Illegal {
+                    index,
+                    moves,
+                    step: step.taken_at(cell),
+                    cell,
+                    reason: self.reason(foul)?,
+                });
             }
         }
         if task.require_goal().is_err() {
             return Ok(Verdict::NoGoal);
         }
-        let shortfall = self.rules.shortfall(&self.state, task);
-        Ok(shortfall.map_or(Verdict::Valid, |shortfall| Verdict::Unfinished { reason: shortfall.words(level) }))
+        Ok(match self.rules.shortfall(&self.state, task) {
+            Ok(None) => Verdict::Valid,
+            Ok(Some(shortfall)) => Verdict::Unfinished { reason: shortfall.words(&self.rules, &self.state) },
+            Err(foul) => Verdict::Unfinished { reason: self.reason(foul)? },
+        })
+    }
+
+    /// A foul in words, or the error if it is a limit.
+    fn reason(&self, foul: Foul) -> Result<String> {
+        match foul.overflow() {
+            Some(error) => Err(error),
+            None if foul == Foul::TooLong => Err(self.too_long()),
+            None => Ok(foul.words(&self.rules, &self.state)),
+        }
     }
 
     fn wait(&mut self, ticks: u64) -> Result<Option<Foul<'a>>> {
         let began = self.state.tick;
         let foul = self.rules.wait(&mut self.state, ticks).err();
         let waited = self.state.tick - began;
-        if waited > 0 {
+        if waited > 0 && foul != Some(Foul::TooLong) {
             let price = self.rules.level.moves().wait.unwrap_or(0.0);
             self.tally.add(price, waited);
             self.check_limits()?;
@@ -134,25 +159,21 @@ impl<'a> Player<'a> {
 
     fn walk(&mut self, step: Step, times: u64) -> Result<Option<Foul<'a>>> {
         // Made this often, one step has taken the walker round in circles, and will go on until there is no room.
-        let circling = if times > self.room as u64 { self.rules.level.grid().area() as u64 + (1 << 16) } else { times };
+        let area = self.rules.level.grid().area() as u64;
+        let circling = if times > self.rules.room as u64 { area + (1 << 16) } else { times };
         for made in 0..times {
-            let (entered, prices) = match self.rules.step(&mut self.state, step) {
-                Err(Foul::TooManyHops) => return Err(self.too_long()),
+            let step = step.taken_at(self.state.cell);
+            let Stepped { tile, prices } = match self.rules.step(&mut self.state, step) {
                 Err(foul) => return Ok(Some(foul)),
                 Ok(_) if made == circling => return Err(self.too_long()),
                 Ok(stepped) => stepped,
             };
-            Prices { hops: Cost::default(), ..prices }.parts().into_iter().for_each(|price| self.tally.add(price, 1));
-            self.note_tile(entered);
-            for index in 0..self.rules.hops.len() {
-                let landing = self.rules.hops[index].to;
-                self.tally.add(self.rules.tile(landing).cost(), self.rules.level.moves().timed_hops.into());
-                self.note_tile(landing);
-            }
+            let parts = Prices { hops: Cost::default(), ..prices }.parts();
+            parts.iter().chain(&self.rules.hop_prices).for_each(|&price| self.tally.add(price, 1));
             self.check_limits()?;
-            self.replay.hops.append(&mut self.rules.hops);
+            self.note_tiles_entered(tile);
             self.moves += 1;
-            self.note_moment(step, prices, self.rules.tile(entered).needs());
+            self.note_moment(step, prices, tile.needs());
         }
         Ok(None)
     }
@@ -166,7 +187,9 @@ impl<'a> Player<'a> {
             return Err(Error::limit(Limit::Range, "the route goes on past the limit of 2^60 ticks"));
         }
         let manners = self.replay.manners.len() * (size_of::<Manner>() + size_of::<MannerKey>()) / size_of::<Moment>();
-        if self.replay.moments.len() + self.replay.hops.len() + self.rules.hops.len() + manners > self.room {
+        let hops = self.replay.hops.len() + self.rules.hops.len();
+        let changes = self.replay.changes.len() + self.rules.changes.len();
+        if self.replay.moments.len() + manners + hops + changes > self.rules.room {
             return Err(self.too_long());
         }
         self.tally.cost().map(drop)
@@ -174,7 +197,11 @@ impl<'a> Player<'a> {
 
     fn too_long(&self) -> Error {
         let bytes = self.rules.level.limits().memory;
-        Error::limit(Limit::Memory, format!("the route is too long to replay within the memory limit of {bytes} bytes"))
+        let mut message = format!("the route is too long to replay within the memory limit of {bytes} bytes");
+        if let Some(Change { kind: ChangeKind::Variable { name, .. }, .. }) = self.rules.changes.last() {
+            message += &format!(": `{name}` keeps changing");
+        }
+        Error::limit(Limit::Memory, message)
     }
 
     fn note_moment(&mut self, step: Step, prices: Prices, ability: Option<&'a str>) {
@@ -186,12 +213,29 @@ impl<'a> Player<'a> {
             manners.push(Manner { step, prices, ability, heading, color });
             manners.len() as u32 - 1
         });
-        self.replay.moments.push(Moment { cell, tick, run, manner, hops: self.replay.hops.len() });
+        for change in &self.rules.changes {
+            if let ChangeKind::Variable { name, to, .. } = &change.kind {
+                note(&mut self.replay.vars, name, self.replay.moments.len(), *to);
+            }
+        }
+        self.replay.hops.append(&mut self.rules.hops);
+        self.replay.changes.append(&mut self.rules.changes);
+        let (hops, changes) = (self.replay.hops.len() as u32, self.replay.changes.len() as u32);
+        self.replay.moments.push(Moment { cell, tick, run, manner, hops, changes });
     }
 
-    /// Notes, for the coming moment, all that entering this cell may have changed.
-    fn note_tile(&mut self, cell: Cell) {
-        let tile = self.rules.tile(cell);
+    /// Notes every tile that the latest step can have entered: where it went, and if tiles change, what they become.
+    fn note_tiles_entered(&mut self, first: &Tile) {
+        let level = self.rules.level;
+        self.note_tile(first);
+        for index in 0..self.rules.hops.len() {
+            self.note_tile(level.grid().tile(self.rules.hops[index].to));
+        }
+        level.parts().legend.values().for_each(|tile| self.note_tile(tile));
+    }
+
+    /// Notes, for the coming moment, the keys and abilities that entering this tile may have changed.
+    fn note_tile(&mut self, tile: &Tile) {
         [tile.key(), tile.drop()].into_iter().flatten().for_each(|key| self.note_key(key));
         [tile.needs(), tile.refills()].into_iter().flatten().for_each(|name| self.note_ability(name));
     }
@@ -210,7 +254,10 @@ impl<'a> Player<'a> {
 fn note<T: PartialEq>(histories: &mut BTreeMap<String, History<T>>, name: &str, moment: usize, value: T) {
     match histories.get_mut(name) {
         Some(History(changes)) if changes.last().is_some_and(|(_, last)| *last == value) => {}
-        Some(History(changes)) => changes.push((moment, value)),
+        Some(History(changes)) => {
+            changes.pop_if(|(earlier, _)| *earlier == moment);
+            changes.push((moment, value));
+        }
         None => drop(histories.insert(name.to_owned(), History(vec![(moment, value)]))),
     }
 }

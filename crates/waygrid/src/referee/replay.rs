@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::report::{Hop, Prices, Verdict};
-use crate::level::{Cell, Step, Walker};
+use super::snapshot::{Change, Snapshot};
+use crate::level::{Cell, Level, Step, Walker};
 use crate::route::Cost;
 
 /// A route played through by the rules, up to its first illegal action. Made by [`Level::replay`](crate::Level::replay).
@@ -28,6 +29,8 @@ pub struct Replay {
     pub(super) moments: Vec<Moment>,
     pub(super) manners: Vec<Manner>,
     pub(super) hops: Vec<Hop>,
+    pub(super) changes: Vec<Change>,
+    pub(super) vars: BTreeMap<String, History<i64>>,
     /// Whether each key is held.
     pub(super) keys: BTreeMap<String, History<bool>>,
     pub(super) abilities: BTreeMap<String, History<Readiness>>,
@@ -42,8 +45,9 @@ pub(super) struct Moment {
     pub run: u32,
     /// An index into `manners`.
     pub manner: u32,
-    /// How many of `hops` have been made.
-    pub hops: usize,
+    /// How many of `hops` and of `changes` have been made.
+    pub hops: u32,
+    pub changes: u32,
 }
 
 /// What many actions have in common, kept once.
@@ -111,6 +115,20 @@ impl Replay {
         self.walker_at(0)
     }
 
+    /// What entering the start changed.
+    pub fn start_changes(&self) -> &[Change] {
+        &self.changes[..self.moments[0].changes as usize]
+    }
+
+    /// The board and the variables after this many actions, or after all if there are fewer. To follow a whole route,
+    /// take the snapshot after 0 and [apply](Snapshot::apply) each action's [changes](ReplayedAction::changes).
+    pub fn snapshot<'a>(&self, level: &'a Level, actions: usize) -> Snapshot<'a> {
+        let mut snapshot = Snapshot::new(level, &self.start_walker());
+        let made = self.moments[actions.min(self.last())].changes as usize;
+        self.changes[..made].iter().for_each(|change| snapshot.apply(change));
+        snapshot
+    }
+
     /// Where the last legal action ends.
     pub fn end(&self) -> Cell {
         self.moments[self.last()].cell
@@ -141,6 +159,7 @@ impl Replay {
         let held = self.keys.iter().filter(|(_, held)| held.at(moment) == Some(true));
         let keys = held.map(|(key, _)| key.clone()).collect();
         let mut walker = Walker { keys, color: color.clone(), heading: *heading, run, ..Walker::default() };
+        walker.vars.extend(self.vars.iter().filter_map(|(name, values)| Some((name.clone(), values.at(moment)?))));
         for (name, history) in &self.abilities {
             let Some(Readiness { charges, ready }) = history.at(moment) else { continue };
             walker.charges.extend(charges.map(|left| (name.clone(), left)));
@@ -150,7 +169,7 @@ impl Replay {
     }
 }
 
-/// One legal action of a [`Replay`]: a step with all the hops that it set off, or one spell of waiting.
+/// One legal action of a [`Replay`]: a step or link with all the hops that it set off, or one spell of waiting.
 #[derive(Clone, Copy)]
 pub struct ReplayedAction<'a> {
     replay: &'a Replay,
@@ -180,7 +199,17 @@ impl<'a> ReplayedAction<'a> {
 
     /// The throws and portal jumps that followed the step.
     pub fn hops(&self) -> &'a [Hop] {
-        &self.replay.hops[self.before().hops..self.after().hops]
+        &self.replay.hops[self.before().hops as usize..self.after().hops as usize]
+    }
+
+    /// The far end, if the step took a link or stairs.
+    pub fn link(&self) -> Option<Cell> {
+        self.step().link_end(self.from())
+    }
+
+    /// What it did to variables, tiles and crates, in order.
+    pub fn changes(&self) -> &'a [Change] {
+        &self.replay.changes[self.before().changes as usize..self.after().changes as usize]
     }
 
     /// Where the walker comes to rest.
@@ -215,7 +244,8 @@ impl<'a> ReplayedAction<'a> {
     }
 
     /// The walker afterwards. With [`to`](Self::to) and [`tick`](Self::tick), it makes a [`Query`](crate::Query)
-    /// that plans on from here.
+    /// that plans on from here. That query has the board as first drawn, runs the script of its start again, and
+    /// takes a walker that a link left with no heading to have the level's `facing`.
     pub fn walker(&self) -> Walker {
         self.replay.walker_at(self.index + 1)
     }

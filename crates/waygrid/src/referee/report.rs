@@ -17,6 +17,10 @@ pub struct Hop {
     pub to: Cell,
     /// The tick at which it lands.
     pub tick: u64,
+    /// The direction of a throw; `None` for a portal jump.
+    pub step: Option<Step>,
+    /// How many times a throw advanced by `step`; 0 for a portal jump.
+    pub cells: u32,
 }
 
 /// The kind of tile that caused a [`Hop`].
@@ -46,7 +50,7 @@ impl fmt::Display for HopKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Prices {
-    /// The tile stepped into, with the diagonal factor.
+    /// The tile stepped into, with the diagonal factor; or the link.
     pub tile: Cost,
     /// Turning.
     pub turn: Cost,
@@ -58,6 +62,8 @@ pub struct Prices {
     pub hops: Cost,
     /// Waiting, for all its ticks.
     pub wait: Cost,
+    /// Pushing a crate.
+    pub push: Cost,
 }
 
 impl Prices {
@@ -66,8 +72,8 @@ impl Prices {
         Cost(self.parts().iter().sum())
     }
 
-    pub(super) fn parts(&self) -> [f64; 6] {
-        [self.tile, self.turn, self.color_change, self.ability, self.hops, self.wait].map(Cost::as_f64)
+    pub(super) fn parts(&self) -> [f64; 7] {
+        [self.tile, self.turn, self.color_change, self.ability, self.hops, self.wait, self.push].map(Cost::as_f64)
     }
 }
 

@@ -1,87 +1,82 @@
 //! One action, sentence by sentence as the rules have it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::barring::Push;
+use super::fixtures::Fixtures;
 use super::foul::{Foul, Shortfall};
-use super::heat::Heat;
-use super::report::{Hop, HopKind, Prices};
+use super::heat::{Danger, Heat};
+use super::report::{Hop, Prices};
+use super::snapshot::{Change, ChangeKind};
+use super::state::State;
 use crate::error::Result;
-use crate::level::{Ability, Cell, Direction, Level, Portal, Step, Steps, Tile};
+use crate::level::{Ability, Cell, Direction, Level, Shape, Step, Steps, Tile, Variable};
 use crate::query::Task;
 use crate::route::Cost;
 
-/// All that there is to know about the walker.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct State<'a> {
-    pub cell: Cell,
-    pub tick: u64,
-    pub keys: BTreeSet<&'a str>,
-    pub color: Option<&'a str>,
-    pub heading: Option<Step>,
-    pub run: u32,
-    /// Charges used since the last refill, of the abilities that count them.
-    pub spent: BTreeMap<&'a str, u64>,
-    /// The first tick at which a step that uses the ability may begin.
-    pub ready: BTreeMap<&'a str, u64>,
-}
-
-/// Judges actions on one level. An action that is refused leaves the state half changed.
+/// Judges actions on one level. A step that is refused leaves the state half changed.
 pub(super) struct Rules<'a> {
     pub level: &'a Level,
+    pub shape: Shape,
     pub steps: Vec<Step>,
-    /// The hops of the latest step.
-    pub hops: Vec<Hop>,
-    /// How many hops of one step are followed.
-    pub most_hops: usize,
     pub heat: Heat<'a>,
-    far_ends: FxHashMap<Cell, Cell>,
+    pub fixtures: Fixtures<'a>,
+    /// In order of name.
+    pub variables: Vec<(Arc<str>, Variable)>,
+    /// The hops of the latest action, the prices of those that are timed, and what it changed.
+    pub hops: Vec<Hop>,
+    pub hop_prices: Vec<f64>,
+    pub changes: Vec<Change>,
+    /// How many hops and changes of one action are followed.
+    pub room: usize,
 }
 
-type Judged<'a, T = ()> = Result<T, Foul<'a>>;
+pub(super) type Judged<'a, T = ()> = Result<T, Foul<'a>>;
+
+/// A legal step or link.
+pub(super) struct Stepped<'a> {
+    /// The tile stepped into, as it was before the step.
+    pub tile: &'a Tile,
+    pub prices: Prices,
+}
 
 impl<'a> Rules<'a> {
     pub fn new(level: &'a Level) -> Result<Self> {
-        let compass = Direction::ALL.iter().map(|direction| direction.step());
+        let shape = level.parts().shape();
         let steps = match &level.moves().steps {
-            Steps::Four => compass.filter(|step| step.dx == 0 || step.dy == 0).collect(),
-            Steps::Eight => compass.collect(),
+            Steps::Four => shape.sides().iter().map(Direction::step).collect(),
+            Steps::Eight => Direction::ALL.iter().map(|direction| direction.step()).collect(),
             Steps::Knight => {
                 [(1, -2), (2, -1), (2, 1), (1, 2), (-1, 2), (-2, 1), (-2, -1), (-1, -2)].map(Step::from).into()
             }
             Steps::Listed(steps) => BTreeSet::from_iter(steps).into_iter().copied().collect(),
         };
-        let (heat, far_ends) = (Heat::new(level)?, far_ends(level));
-        Ok(Self { level, steps, hops: Vec::new(), most_hops: usize::MAX, heat, far_ends })
+        Ok(Self {
+            level,
+            shape,
+            steps,
+            heat: Heat::new(level)?,
+            fixtures: Fixtures::of(level),
+            variables: level.variables().map(|(name, variable)| (name.into(), *variable)).collect(),
+            hops: Vec::new(),
+            hop_prices: Vec::new(),
+            changes: Vec::new(),
+            room: usize::MAX,
+        })
     }
 
-    /// The walker as the task gives it, on a start that it has not entered yet.
-    pub fn before_start(&self, task: &Task<'a>, cell: Cell) -> State<'a> {
-        let walker = task.walker;
-        let heading = walker.heading.or(self.level.moves().facing.map(Direction::step));
-        let used = |(name, left): (&'a String, &u64)| (name.as_str(), self.ability(name).charges.unwrap_or(0) - left);
-        State {
-            cell,
-            tick: task.tick,
-            keys: walker.keys.iter().map(String::as_str).collect(),
-            color: walker.color.as_deref(),
-            heading,
-            run: if heading.is_some() { walker.run } else { 0 },
-            spent: walker.charges.iter().map(used).filter(|&(_, used)| used > 0).collect(),
-            ready: walker.cooldowns.iter().map(|(name, left)| (name.as_str(), task.tick + left)).collect(),
+    /// Enters the walker's cell, having come in the direction `travel`.
+    pub fn enter(&mut self, state: &mut State<'a>, travel: Step) -> Judged<'a> {
+        for cell in self.body(state.cell) {
+            let tile = self.tile(state, cell);
+            if self.field(state, (tile.is_deadly().into(), tile.deadly_expr()), cell, travel)? != 0 {
+                return Err(Foul::Deadly(cell, tile.deadly_expr()));
+            }
         }
-    }
-
-    pub fn enter(&mut self, state: &mut State<'a>, cell: Cell) -> Judged<'a> {
-        let tile = self.tile(cell);
-        if tile.is_deadly() {
-            return Err(Foul::Deadly(cell));
-        }
-        if let Some((tick, danger)) = self.heat.next(cell, state.tick).filter(|&(tick, _)| tick == state.tick) {
-            return Err(Foul::Hot { at: cell, tick, danger });
-        }
-        state.cell = cell;
+        self.check_cool(state.cell, state.tick, state.tick)?;
+        let tile = self.tile(state, state.cell);
         state.color = tile.color().or(state.color);
         state.keys.extend(tile.key());
         if let Some(key) = tile.drop() {
@@ -90,78 +85,161 @@ impl<'a> Rules<'a> {
         if let Some(ability) = tile.refills() {
             state.spent.remove(ability);
         }
-        Ok(())
+        self.run(state, tile.script(), travel, Some(state.cell))
     }
 
     /// Waits for as many of `ticks` as are allowed, which may be none, and says what stopped it.
     pub fn wait(&mut self, state: &mut State<'a>, ticks: u64) -> Judged<'a> {
+        self.begin_action();
         self.level.moves().wait.ok_or(Foul::NoWaiting)?;
-        let end = state.tick.saturating_add(ticks);
-        if let Some((tick, danger)) = self.heat.next(state.cell, state.tick + 1).filter(|&(tick, _)| tick <= end) {
-            state.tick = tick - 1;
-            return Err(Foul::Hot { at: state.cell, tick, danger });
+        let wanted = state.tick.saturating_add(ticks);
+        let cool = self.check_cool(state.cell, state.tick + 1, wanted);
+        let end = if let Err(Foul::Hot { tick, .. }) = cool { tick - 1 } else { wanted };
+        while state.tick < end {
+            let (vars, changes) = (state.vars.clone(), self.changes.len());
+            state.tick += 1;
+            if let Err(foul) = self.run(state, self.level.moves().script.as_ref(), Step::WAIT, None) {
+                (state.tick, state.vars) = (state.tick - 1, vars);
+                self.changes.truncate(changes);
+                return Err(foul);
+            }
+            if state.vars == vars {
+                // Every later tick would change nothing too.
+                state.tick = end;
+            } else if self.changes.len() >= self.room {
+                return Err(Foul::TooLong);
+            }
         }
-        state.tick = end;
-        Ok(())
+        cool
     }
 
-    /// Makes a step and its hops. Gives the cell stepped into and the price.
-    pub fn step(&mut self, state: &mut State<'a>, step: Step) -> Judged<'a, (Cell, Prices)> {
+    /// Makes a step or takes a link, with the hops that follow.
+    pub fn step(&mut self, state: &mut State<'a>, step: Step) -> Judged<'a, Stepped<'a>> {
+        self.begin_action();
+        let moves = self.level.moves();
+        let travel = if step.is_link() { Step::WAIT } else { step };
+        let (to, push, mut prices) =
+            if step.is_link() { self.plan_link(state, step) } else { self.plan_step(state, step) }?;
+        let tile = self.tile(state, to);
+        if tile.color().zip(state.color).is_some_and(|(new, old)| new != old) {
+            prices.color_change = Cost(moves.color_change);
+        }
+        if let Some(name) = tile.needs() {
+            prices.ability = Cost(self.use_ability(state, name, to)?);
+        }
+        let ticks = self.field(state, (tile.ticks().into(), tile.ticks_expr()), to, travel)?.max(1) as u64;
+
+        (state.heading, state.run) = match state.heading {
+            _ if step.is_link() => (None, 0),
+            Some(heading) if heading == step => (Some(step), state.run.saturating_add(1)),
+            _ => (Some(step), 1),
+        };
+        self.pass_tick(state, to)?;
+        if let Some(push) = push {
+            self.move_crate(state, to, push);
+        }
+        self.leave(state, to)?;
+        self.run(state, moves.script.as_ref(), travel, None)?;
+        self.enter(state, travel)?;
+        if ticks > 1 {
+            self.check_cool(to, state.tick + 1, state.tick + ticks - 1)?;
+            state.tick += ticks - 1;
+        }
+        self.hop_until_rest(state, travel)?;
+        prices.hops = Cost(self.hop_prices.iter().fold(0.0, |sum, price| sum + price));
+        Ok(Stepped { tile, prices })
+    }
+
+    /// The first part of the goal that does not hold for a walker at rest.
+    pub fn shortfall(&mut self, state: &State<'a>, task: &Task<'a>) -> Judged<'a, Option<Shortfall<'a>>> {
+        let (at, within) = (state.cell, task.within);
+        let distance = |target: Cell| self.shape.distance(at, target, task.metric).unwrap_or(u64::MAX);
+        let nearest = task.targets.iter().copied().min_by_key(|&target| distance(target));
+        if let Some(nearest) = nearest.filter(|&nearest| distance(nearest) > u64::from(within)) {
+            return Ok(Some(Shortfall::Away { at, nearest, within }));
+        }
+        if let Some(key) = task.keys.iter().find(|key| !state.keys.contains(key.as_str())) {
+            return Ok(Some(Shortfall::Key(key)));
+        }
+        if let Some(condition) = task.condition
+            && self.read(state, condition, at, Step::WAIT)? == 0
+        {
+            return Ok(Some(Shortfall::Condition(condition)));
+        }
+        if let Some(by) = task.by.filter(|&by| state.tick > by) {
+            return Ok(Some(Shortfall::Late { tick: state.tick, by }));
+        }
+        if task.safe
+            && let Some((tick, danger, at)) = self.next_hot(at, state.tick)
+        {
+            return Ok(Some(Shortfall::Unsafe { at, tick, danger }));
+        }
+        Ok(self.unmet_run(state).map(|least| Shortfall::ShortRun { run: state.run, least }))
+    }
+
+    pub fn ability(&self, name: &str) -> &'a Ability {
+        &self.level.parts().abilities[name]
+    }
+
+    pub fn begin_action(&mut self) {
+        self.hops.clear();
+        self.hop_prices.clear();
+        self.changes.clear();
+    }
+
+    /// The cell that a step enters, the move of a crate that is there, and the prices that a link would not pay.
+    fn plan_step(&self, state: &State, step: Step) -> Judged<'a, (Cell, Option<Push>, Prices)> {
         let moves = self.level.moves();
         if !self.steps.contains(&step) {
             return Err(Foul::NotAStep(step));
         }
         let to = self.advance(state, state.cell, step)?;
-        let tile = self.tile(to);
         self.check_heading(state, step)?;
-        let diagonal = moves.steps == Steps::Eight && step.dx != 0 && step.dy != 0;
-        let changes_color = tile.color().zip(state.color).is_some_and(|(new, old)| new != old);
-        let mut prices = Prices {
-            tile: Cost(tile.cost() * if diagonal { moves.diagonal.factor() } else { 1.0 }),
-            turn: Cost(moves.turn * state.heading.map_or(0.0, |heading| quarter_turns(heading, step))),
-            color_change: Cost(if changes_color { moves.color_change } else { 0.0 }),
+        let push = state.crates.contains(&to).then(|| self.push(state, to, step)).transpose()?;
+        let factor = if self.is_diagonal(step) { moves.diagonal.factor() } else { 1.0 };
+        let prices = Prices {
+            tile: Cost(self.tile_cost(state, to, step)? * factor),
+            turn: Cost(moves.turn * state.heading.map_or(0.0, |heading| self.turns(heading, step))),
+            push: Cost(if push.is_some() { moves.push } else { 0.0 }),
             ..Prices::default()
         };
-        if let Some(name) = tile.needs() {
-            prices.ability = Cost(self.use_ability(state, name, to)?);
-        }
-        state.run = if state.heading == Some(step) { state.run.saturating_add(1) } else { 1 };
-        state.heading = Some(step);
-        self.travel(state, to)?;
-        self.hop_until_rest(state)?;
-        if moves.timed_hops {
-            prices.hops = Cost(self.hops.iter().fold(0.0, |sum, hop| sum + self.tile(hop.to).cost()));
-        }
-        Ok((to, prices))
+        Ok((to, push, prices))
     }
 
-    /// The first part of the goal that does not hold for a walker at rest.
-    pub fn shortfall(&mut self, state: &State<'a>, task: &Task<'a>) -> Option<Shortfall<'a>> {
-        let (at, within) = (state.cell, task.within);
-        let nearest = task.targets.iter().copied().min_by_key(|target| target.manhattan(at));
-        if let Some(nearest) = nearest.filter(|nearest| nearest.manhattan(at) > u64::from(within)) {
-            return Some(Shortfall::Away { at, nearest, within });
+    fn plan_link(&self, state: &State, step: Step) -> Judged<'a, (Cell, Option<Push>, Prices)> {
+        let (from, end) = (state.cell, step.link_end(state.cell).filter(|&to| self.level.grid().contains(to)));
+        let link = end.and_then(|to| Some((to, *self.fixtures.links.get(&(from, to))?)));
+        let (to, fares) = link.ok_or(Foul::NoLink { from, to: end })?;
+        self.check_walls(state, to)?;
+        self.check_gates(state, to, Step::WAIT)?;
+        if state.crates.contains(&to) {
+            return Err(Foul::CrateAtLinkEnd(to));
         }
-        if let Some(key) = task.keys.iter().find(|key| !state.keys.contains(key.as_str())) {
-            return Some(Shortfall::Key(key));
+        if let Some(least) = self.unmet_run(state) {
+            return Err(Foul::ShortRun { run: state.run, least });
         }
-        if let Some(by) = task.by.filter(|&by| state.tick > by) {
-            return Some(Shortfall::Late { tick: state.tick, by });
-        }
-        if task.safe
-            && let Some((tick, danger)) = self.heat.next(at, state.tick)
-        {
-            return Some(Shortfall::Unsafe { at, tick, danger });
-        }
-        self.unmet_run(state).map(|least| Shortfall::ShortRun { run: state.run, least })
+        let by_tile = if fares.by_tile { self.tile_cost(state, to, Step::WAIT)? } else { f64::INFINITY };
+        Ok((to, None, Prices { tile: Cost(by_tile.min(fares.fixed)), ..Prices::default() }))
     }
 
-    pub fn tile(&self, cell: Cell) -> &'a Tile {
-        self.level.grid().tile(cell)
+    /// The dearest tile cost under the walker at a place.
+    pub fn tile_cost(&self, state: &State, place: Cell, travel: Step) -> Judged<'a, f64> {
+        self.body(place).try_fold(0.0, |dearest: f64, cell| {
+            let tile = self.tile(state, cell);
+            let computed = tile.cost_expr().map(|expr| self.read(state, expr, cell, travel)).transpose()?;
+            Ok(dearest.max(computed.map_or(tile.cost(), |cost| cost as f64)))
+        })
     }
 
-    pub fn ability(&self, name: &str) -> &'a Ability {
-        &self.level.parts().abilities[name]
+    /// In quarter turns, or on hexes in sixths of a circle.
+    fn turns(&self, heading: Step, step: Step) -> f64 {
+        let Some((from, to)) = heading.direction().zip(step.direction()) else { return 0.0 };
+        let Some(hex) = self.shape.hex else {
+            let eighths = (from as u8).abs_diff(to as u8);
+            return f64::from(eighths.min(8 - eighths)) / 2.0;
+        };
+        let sixths = hex.directions().iter().filter(|way| (from.min(to)..from.max(to)).contains(way)).count();
+        sixths.min(6 - sixths) as f64
     }
 
     fn unmet_run(&self, state: &State) -> Option<u32> {
@@ -200,112 +278,41 @@ impl<'a> Rules<'a> {
         Ok(ability.cost)
     }
 
-    /// The next cell that way, unless going there is barred.
-    fn advance(&self, state: &State, from: Cell, step: Step) -> Judged<'a, Cell> {
-        let moves = self.level.moves();
-        let to = from.x.checked_add_signed(step.dx).zip(from.y.checked_add_signed(step.dy)).map(Cell::from);
-        let to = to.filter(|&to| self.level.grid().contains(to)).ok_or(Foul::Edge { from, step })?;
-        let (left, tile) = (self.tile(from), self.tile(to));
-        if tile.is_wall() {
-            return Err(Foul::Wall(to));
+    fn move_crate(&mut self, state: &mut State, from: Cell, Push { to, sinks }: Push) {
+        let crates = Rc::make_mut(&mut state.crates);
+        crates.remove(&from);
+        crates.extend((!sinks).then_some(to));
+        self.record(state, ChangeKind::Crate { from, to, sank: sinks });
+        if sinks {
+            self.replace_tile(state, to, '.');
         }
-        if let Some(key) = tile.door().filter(|key| !state.keys.contains(key)) {
-            return Err(Foul::Door { at: to, key });
-        }
-        match step.direction() {
-            Some(way) if !left.exits().contains(way) => return Err(Foul::Exit { from, way }),
-            Some(way) if !tile.entries().contains(way) => return Err(Foul::Entry { to, way }),
-            _ => {}
-        }
-        let rise = tile.height() - left.height();
-        if let Some(most) = moves.max_climb.filter(|&most| rise > most) {
-            return Err(Foul::Climb { to, rise, most });
-        }
-        if let Some(most) = moves.max_drop.filter(|&most| -rise > most) {
-            return Err(Foul::Drop { to, fall: -rise, most });
-        }
-        if moves.steps == Steps::Eight && step.dx != 0 && step.dy != 0 {
-            let beside = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)];
-            let walls = beside.map(|cell| u8::from(self.tile(cell).is_wall()));
-            if walls[0] + walls[1] > moves.corners {
-                return Err(Foul::Corner { to, wall: beside[usize::from(walls[1])], both: walls == [1, 1] });
-            }
-        }
-        Ok(to)
     }
 
-    /// Takes a tick to go to a cell, and enters it.
-    fn travel(&mut self, state: &mut State<'a>, to: Cell) -> Judged<'a> {
+    /// Lets the tick pass in which the walker goes to a cell.
+    pub fn pass_tick(&self, state: &mut State, to: Cell) -> Judged<'a> {
         if let Some(patrol) = self.heat.trade(state.cell, to, state.tick) {
             return Err(Foul::Trade { from: state.cell, to, patrol });
         }
         state.tick += 1;
-        self.enter(state, to)
-    }
-
-    fn hop_until_rest(&mut self, state: &mut State<'a>) -> Judged<'a> {
-        self.hops.clear();
-        // Hops that never end come back to some earlier moment. One is remembered, each twice as late as the last.
-        let mut remembered = None;
-        while let Some((kind, to)) = self.next_hop(state) {
-            let from = state.cell;
-            let hop = (kind, from, state.heading);
-            if remembered.as_ref().is_some_and(|(earlier, keys)| *earlier == hop && *keys == state.keys) {
-                return Err(Foul::Endless(from));
-            }
-            if self.hops.len() >= 4 && self.hops.len().is_power_of_two() {
-                remembered = Some((hop, state.keys.clone()));
-            }
-            if self.hops.len() >= self.most_hops {
-                return Err(Foul::TooManyHops);
-            }
-            if self.level.moves().timed_hops { self.travel(state, to) } else { self.enter(state, to) }?;
-            self.hops.push(Hop { kind, from, to, tick: state.tick });
-        }
         Ok(())
     }
 
-    /// Where the cell just entered sends the walker, if anywhere. A throw sets the heading.
-    fn next_hop(&self, state: &mut State<'a>) -> Option<(HopKind, Cell)> {
-        let tile = self.tile(state.cell);
-        if tile.portal().is_some() {
-            let came_by_portal = self.hops.last().is_some_and(|hop| hop.kind == HopKind::Portal);
-            return (!came_by_portal).then(|| (HopKind::Portal, self.far_ends[&state.cell]));
+    /// Changes the tile that the walker leaves, and puts it on a cell that it has yet to enter.
+    pub fn leave(&mut self, state: &mut State, to: Cell) -> Judged<'a> {
+        if let Some(character) = self.tile(state, state.cell).becomes() {
+            self.replace_tile(state, state.cell, character);
         }
-        let (kind, way) = match tile.conveyor() {
-            Some(direction) => (HopKind::Conveyor, direction.step()),
-            None if tile.spring().is_some() => (HopKind::Spring, state.heading?),
-            None if tile.is_ice() => (HopKind::Ice, state.heading?),
-            None => return None,
-        };
-        let onward = |&from: &Cell| self.advance(state, from, way).ok().filter(|&to| self.tile(to).needs().is_none());
-        let flight = std::iter::successors(onward(&state.cell), onward);
-        let to = flight.take(tile.spring().unwrap_or(1) as usize).last()?;
-        if state.heading != Some(way) {
-            (state.heading, state.run) = (Some(way), 0);
-        }
-        Some((kind, to))
+        state.cell = to;
+        self.check_walls(state, to)
     }
-}
 
-fn quarter_turns(heading: Step, step: Step) -> f64 {
-    let Some((from, to)) = heading.direction().zip(step.direction()) else { return 0.0 };
-    let eighths = (from as u8).abs_diff(to as u8);
-    f64::from(eighths.min(8 - eighths)) / 2.0
-}
-
-fn far_ends(level: &Level) -> FxHashMap<Cell, Cell> {
-    let mut far_ends = FxHashMap::default();
-    let mut first_ends = FxHashMap::default();
-    for cell in level.grid().cells_where(|tile| tile.portal().is_some()) {
-        match level.grid().tile(cell).portal() {
-            Some(Portal::To(end)) => far_ends.extend([(cell, *end)]),
-            Some(Portal::Named(name)) => {
-                let other = *first_ends.entry(name).or_insert(cell);
-                far_ends.extend([(cell, other), (other, cell)]);
-            }
-            None => {}
-        }
+    /// The first tick from `tick` on at which a cell under the walker is hot, why, and which.
+    fn next_hot(&mut self, place: Cell, tick: u64) -> Option<(u64, Danger, Cell)> {
+        self.body(place).filter_map(|cell| self.heat.next(cell, tick).map(|(tick, danger)| (tick, danger, cell))).min()
     }
-    far_ends
+
+    fn check_cool(&mut self, place: Cell, first: u64, last: u64) -> Judged<'a> {
+        let hot = self.next_hot(place, first).filter(|&(tick, ..)| tick <= last);
+        hot.map_or(Ok(()), |(tick, danger, at)| Err(Foul::Hot { at, tick, danger }))
+    }
 }

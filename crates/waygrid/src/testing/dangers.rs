@@ -2,8 +2,9 @@
 
 use super::dice::Dice;
 use super::recipe::{Recipe, Rule::*};
+use super::shapes::fitted;
 use super::terrain::{any_cell, any_direction};
-use crate::level::{Cell, Draft, Fire, Grid, Hazard, Patrol, Repeat, Window};
+use crate::level::{Cell, Draft, Fire, Hazard, Metric, Patrol, Repeat, Window};
 
 /// Adds dangers that begin at the tick `epoch` or soon after.
 pub(super) fn add(dice: &mut Dice, recipe: Recipe, draft: &mut Draft, epoch: u64) {
@@ -21,7 +22,8 @@ pub(super) fn add(dice: &mut Dice, recipe: Recipe, draft: &mut Draft, epoch: u64
         let blasts: &[u32] = dice.pick(&[&[0][..], &[0], &[1], &[0, 0, 0, 1, 2], &[0, 0, 1, 3, 200]]);
         for _ in 0..dice.within(1..=most.max(1)) {
             let hazard = Hazard::new(any_cell(dice, &draft.grid), window(dice));
-            draft.hazards.push(hazard.with_blast(dice.pick(blasts)));
+            let metric = if recipe.has(Chebyshev) && dice.percent(70) { Metric::Chebyshev } else { Metric::Manhattan };
+            draft.hazards.push(hazard.with_blast(dice.pick(blasts)).with_metric(metric));
         }
     };
     if recipe.has(Closing) {
@@ -67,24 +69,25 @@ pub(super) fn add(dice: &mut Dice, recipe: Recipe, draft: &mut Draft, epoch: u64
         for _ in 0..dice.pick(&[1, 2, 2, 3]) {
             let from = if dice.percent(40) { after(dice, 5) } else { epoch };
             let repeat = dice.pick(&[Repeat::Loop, Repeat::Bounce, Repeat::Once]);
-            let patrol = Patrol::new(beat(dice, &draft.grid)).with_from(from).with_repeat(repeat);
+            let patrol = Patrol::new(beat(dice, draft)).with_from(from).with_repeat(repeat);
             draft.patrols.push(patrol.with_swap(dice.percent(25)));
         }
     }
 }
 
 /// A path that mostly goes straight, and now and then turns, stands or leaps.
-fn beat(dice: &mut Dice, grid: &Grid) -> Vec<Cell> {
-    let (mut cell, mut step) = (any_cell(dice, grid), any_direction(dice).step());
+fn beat(dice: &mut Dice, draft: &Draft) -> Vec<Cell> {
+    let grid = &draft.grid;
+    let (mut cell, mut way) = (any_cell(dice, grid), any_direction(dice));
     let mut path = vec![cell];
     for _ in 0..dice.pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 6]) {
         if dice.percent(30) {
-            step = any_direction(dice).step();
+            way = any_direction(dice);
         }
-        let ahead = Cell::new(cell.x.wrapping_add_signed(step.dx), cell.y.wrapping_add_signed(step.dy));
+        let ahead = draft.shape().neighbour(cell, fitted(way, draft.hex).step());
         if dice.percent(8) {
             cell = any_cell(dice, grid);
-        } else if grid.contains(ahead) {
+        } else if let Some(ahead) = ahead {
             cell = ahead;
         }
         path.push(cell);

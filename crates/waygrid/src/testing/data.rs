@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Case;
+use super::{Case, ENGINE_SCOPE, Scope};
 use crate::{Cost, Format, Level, Query, Reader, Solver, Source};
 
 /// A case, its name, and the cost that it should have.
-type Known = (Case, String, Option<f64>);
+pub(crate) type Known = (Case, String, Option<f64>);
 
 pub(crate) fn folder(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("WAYGRID_DATA").expect("WAYGRID_DATA names the data folder")).join(name)
@@ -18,16 +18,24 @@ fn known(level: crate::Result<Level>, name: String, cost: Option<f64>) -> Known 
     (Case { level, query: Query::default() }, name, cost)
 }
 
-fn levels() -> Vec<Known> {
+/// The tables and the files of random levels with the first rules, with users' rules, and with other shapes.
+const SETS: [[&str; 2]; 3] =
+    [["expected.tsv", "mixed.jsonl"], ["user-rules.tsv", "user-rules.jsonl"], ["shapes.tsv", "shapes.jsonl"]];
+
+pub(crate) fn levels(sets: &[[&str; 2]]) -> Vec<Known> {
+    sets.iter().flat_map(|&names| set(names)).collect()
+}
+
+fn set(names: [&str; 2]) -> Vec<Known> {
     let folder = folder("levels");
-    let [table, mixed] = ["expected.tsv", "mixed.jsonl"].map(|name| fs::read_to_string(folder.join(name)).unwrap());
+    let [table, mixed] = names.map(|name| fs::read_to_string(folder.join(name)).unwrap());
     let files = table.lines().map(|line| {
         let (name, cost) = line.split_once('\t').unwrap();
         known(Level::open(folder.join(name)), name.into(), (cost != "none").then(|| cost.parse().unwrap()))
     });
     let lines = mixed.lines().zip(1..).map(|(line, number)| {
         let line: serde_json::Value = serde_json::from_str(line).unwrap();
-        known(line["level"].as_str().unwrap().parse(), format!("mixed.jsonl:{number}"), line["cost"].as_f64())
+        known(line["level"].as_str().unwrap().parse(), format!("{}:{number}", names[1]), line["cost"].as_f64())
     });
     files.chain(lines).collect()
 }
@@ -57,7 +65,7 @@ fn assert_cost(name: &str, found: Option<Cost>, expected: Option<f64>) {
 #[ignore = "needs WAYGRID_DATA"]
 fn the_brute_force_gives_the_answers_in_the_data() {
     let (mut checked, mut too_big) = (0, Vec::new());
-    for (case, name, expected) in levels().into_iter().chain(contest()) {
+    for (case, name, expected) in levels(&SETS).into_iter().chain(contest()) {
         let Some(found) = case.cheapest() else {
             too_big.push(name);
             continue;
@@ -66,13 +74,15 @@ fn the_brute_force_gives_the_answers_in_the_data() {
         checked += 1;
     }
     println!("{checked} agree; too big: {too_big:?}");
-    assert!(checked > 1100 && too_big.len() < 10, "{too_big:?}");
+    assert!(checked > 2700 && too_big.len() < 10, "{too_big:?}");
 }
 
 #[test]
 #[ignore = "needs WAYGRID_DATA"]
 fn the_solver_gives_the_answers_in_the_data_and_its_routes_replay() {
-    let all = Vec::from_iter(levels().into_iter().chain(contest()));
+    let all = Vec::from_iter(
+        levels(if ENGINE_SCOPE == Scope::EveryRule { &SETS } else { &SETS[..1] }).into_iter().chain(contest()),
+    );
     assert!(all.len() > 1100);
     for (case, name, expected) in all {
         let solver = Solver::new(case.level.clone());
@@ -80,5 +90,13 @@ fn the_solver_gives_the_answers_in_the_data_and_its_routes_replay() {
         assert_cost(&name, outcome.cost(), expected);
         assert_cost(&name, solver.cost(&case.query).unwrap(), expected);
         outcome.route().map_or(Ok(()), |route| case.check_route(route)).unwrap_or_else(|why| panic!("{name}: {why}"));
+    }
+}
+
+#[test]
+#[ignore = "needs WAYGRID_DATA"]
+fn the_levels_in_the_data_read_back_equal() {
+    for (Case { level, .. }, name, _) in levels(&SETS) {
+        assert!(level.to_toml().parse::<Level>().is_ok_and(|read| read == level), "{name}");
     }
 }

@@ -1,23 +1,33 @@
 //! A random level and a query for it.
 
 use super::case::Case;
-use super::dangers;
 use super::dice::Dice;
 use super::recipe::{Recipe, Rule::*};
 use super::terrain::{self, ABILITIES, COLORS, KEYS, any_cell, any_direction};
-use crate::level::{Ability, Cell, Diagonal, Draft, Goal, Grid, Level, Moves, Step, Steps, Tile, Walker};
+use super::{ENGINE_SCOPE, Scope, dangers, shapes, user_rules};
+use crate::level::{
+    Ability, Cell, Diagonal, Draft, Goal, Level, Metric, Moves, Step, Steps, Tile, Walker, check_start,
+};
 use crate::limits::Limits;
 use crate::query::Query;
 use crate::referee::brute;
 
 impl Case {
     pub fn seeded(seed: u64) -> Self {
-        Self::draw(&mut Dice::seeded(seed))
+        Self::seeded_in(ENGINE_SCOPE, seed)
+    }
+
+    pub fn seeded_in(scope: Scope, seed: u64) -> Self {
+        Self::draw_in(scope, &mut Dice::seeded(seed))
     }
 
     /// Any choices give a well-formed level, and a query with a start and a goal.
     pub fn draw(dice: &mut Dice) -> Self {
-        let recipe = Recipe::draw(dice);
+        Self::draw_in(ENGINE_SCOPE, dice)
+    }
+
+    pub fn draw_in(scope: Scope, dice: &mut Dice) -> Self {
+        let recipe = Recipe::draw(dice, scope);
         let mut case = Self::following(recipe, dice);
         for _ in 0..dice.pick(&[0, 3, 3, 3]) {
             if case.is_dull() {
@@ -36,7 +46,12 @@ impl Case {
     fn following(recipe: Recipe, dice: &mut Dice) -> Self {
         let moves = moves(dice, recipe);
         let compass = matches!(moves.steps, Steps::Four | Steps::Eight);
-        let mut draft = Draft { moves, ..Draft::new(terrain::draw(dice, recipe, compass)) };
+        let size = terrain::size(dice, recipe);
+        let mut draft = shapes::blank(dice, recipe, size);
+        draft.moves = moves.with_size(draft.moves.size);
+        draft.grid = terrain::paint(dice, recipe, draft.grid, compass);
+        shapes::finish(dice, recipe, &mut draft);
+        let condition = user_rules::add(dice, recipe, &mut draft);
         if recipe.has(Abilities) {
             draft.abilities = ABILITIES.map(|name| (name.to_owned(), ability(dice, recipe))).into();
         }
@@ -50,9 +65,16 @@ impl Case {
         if recipe.has(Carried) {
             query.walker = walker(dice, &draft);
         }
+        for (name, variable) in &draft.vars {
+            let value = dice.pick(&[variable.min, variable.max]).unwrap_or(1);
+            query.walker.vars.extend(dice.percent(15).then(|| (name.clone(), value)));
+        }
         let count = if recipe.has(ManyStarts) { dice.within(2..=4) } else { 1 };
-        let starts: Vec<Cell> = (0..count).map(|_| start(dice, &mut draft.grid)).collect();
-        let goal = goal(dice, recipe, &draft.grid, &starts, query.tick);
+        let starts: Vec<Cell> = (0..count).map(|_| start(dice, &mut draft)).collect();
+        let mut goal = Goal { condition, ..goal(dice, recipe, &draft, &starts, query.tick) };
+        if goal.condition.is_some() && dice.percent(30) {
+            goal.at.clear();
+        }
         // The same question can be put by the level or by the query.
         *(if dice.percent(30) { &mut query.starts } else { &mut draft.starts }) = starts;
         match dice.below(10) {
@@ -66,7 +88,7 @@ impl Case {
     /// Another plain query for the same level, to try a solver that has been used before.
     pub fn another_query(&self, dice: &mut Dice) -> Query {
         let grid = self.level.grid();
-        let start = (0..20).map(|_| any_cell(dice, grid)).find(|&cell| !grid.tile(cell).is_wall());
+        let start = (0..20).map(|_| any_cell(dice, grid)).find(|&cell| check_start(self.level.parts(), cell).is_ok());
         let starts = start.map_or_else(|| self.query.starts.clone(), |start| vec![start]);
         Query { starts, targets: vec![any_cell(dice, grid)], ..self.query.clone() }
     }
@@ -76,6 +98,8 @@ fn moves(dice: &mut Dice, recipe: Recipe) -> Moves {
     let mut moves = Moves::default();
     if recipe.has(Leaps) {
         moves.steps = if dice.percent(40) { Steps::Knight } else { Steps::Listed(listed_steps(dice)) };
+    } else if recipe.has(Hexes) {
+        moves.steps = Steps::Four;
     } else if recipe.has(DiagonalFactor) || dice.percent(if recipe.multiplies_states() { 25 } else { 50 }) {
         (moves.steps, moves.corners) = (Steps::Eight, dice.pick(&[0, 0, 1, 2]));
         if recipe.has(DiagonalFactor) || dice.percent(15) {
@@ -127,7 +151,7 @@ fn walker(dice: &mut Dice, draft: &Draft) -> Walker {
     let heading = dice.percent(70).then(|| match &draft.moves.steps {
         Steps::Listed(steps) => dice.pick(steps),
         Steps::Knight => Step::new(dice.pick(&[1, -1]), dice.pick(&[2, -2])),
-        Steps::Four | Steps::Eight => any_direction(dice).step(),
+        Steps::Four | Steps::Eight => shapes::fitted(any_direction(dice), draft.hex).step(),
     });
     let run = if heading.is_some() || draft.moves.facing.is_some() { dice.pick(&[0, 1, 1, 2, 3, 300]) } else { 0 };
     let mut walker = Walker { keys, color, heading, run, ..Walker::default() };
@@ -143,22 +167,28 @@ fn is_open(tile: &Tile) -> bool {
     !tile.is_wall() && !tile.is_deadly()
 }
 
-fn start(dice: &mut Dice, grid: &mut Grid) -> Cell {
+fn start(dice: &mut Dice, draft: &mut Draft) -> Cell {
+    let (shape, size, grid) = (draft.shape(), draft.moves.size, &mut draft.grid);
     let found = (0..8).map(|_| any_cell(dice, grid)).find(|&cell| is_open(grid.tile(cell)));
     let cell = found.unwrap_or_else(|| any_cell(dice, grid));
-    if grid.tile(cell).is_wall() {
-        grid.set(cell, Tile::floor());
+    let moved_in = || Cell { x: cell.x.min(shape.width - size), y: cell.y.min(shape.height - size), ..cell };
+    let cell = if shape.has_room(cell, size) { cell } else { moved_in() };
+    for covered in shape.square(cell, size) {
+        let tile = grid.tile(covered).clone();
+        grid.set(covered, if tile.is_wall() { Tile::floor() } else { tile.with_crate(false) });
     }
     cell
 }
 
-fn goal(dice: &mut Dice, recipe: Recipe, grid: &Grid, starts: &[Cell], tick: u64) -> Goal {
+fn goal(dice: &mut Dice, recipe: Recipe, draft: &Draft, starts: &[Cell], tick: u64) -> Goal {
+    let grid = &draft.grid;
     // Of a few cells, the furthest one that a walker can rest on. Now and then, any cell at all.
     let target = |dice: &mut Dice| {
         let merit = |&cell: &Cell| {
             let tile = grid.tile(cell);
             let holds = tile.spring().is_none() && !tile.is_ice() && tile.conveyor().is_none();
-            (is_open(tile), holds, starts.iter().map(|start| start.manhattan(cell)).min())
+            let has_room = draft.moves.size == 1 || check_start(draft, cell).is_ok();
+            (is_open(tile) && has_room, holds, starts.iter().map(|start| start.manhattan(cell)).min())
         };
         (0..dice.pick(&[1, 3, 3, 4, 4, 6, 6, 6])).map(|_| any_cell(dice, grid)).max_by_key(merit).unwrap_or_default()
     };
@@ -166,6 +196,9 @@ fn goal(dice: &mut Dice, recipe: Recipe, grid: &Grid, starts: &[Cell], tick: u64
     let mut goal = Goal::at((0..count).map(|_| target(dice))).with_safe(recipe.has(Safe));
     if recipe.has(Within) {
         goal.within = dice.pick(&[1, 1, 1, 2, 3]);
+    }
+    if recipe.has(Chebyshev) {
+        goal.metric = Metric::Chebyshev;
     }
     if recipe.has(GoalKeys) {
         let given = KEYS.into_iter().filter(|&key| grid.used().any(|(_, tile)| tile.key() == Some(key)));

@@ -1,5 +1,6 @@
 //! Which rules a random level uses. Most use few, so that the specialised kernels get their share.
 
+use super::Scope;
 use super::dice::Dice;
 
 macro_rules! rules {
@@ -16,6 +17,8 @@ rules! {
     Springs Ice Conveyors Portals TimedHops
     Closing Passing Periodic Late TileHazards Fires Patrols
     Within Safe GoalKeys Deadline ManyStarts ManyGoals StartTick Carried
+    Conditions Scripts MoveScript Computed GoalIf Slow Becomes Pickups Crates Plates
+    Hexes Wraps Floors Stairs Links Wide Chebyshev
 }
 
 use Rule::*;
@@ -45,11 +48,32 @@ const THEMES: &[&[Rule]] = &[
     &[Turn, Facing, Conveyors],
 ];
 
+/// The same for users' rules and other shapes.
+const MORE_THEMES: &[&[Rule]] = &[
+    &[Pickups, GoalIf],
+    &[Pickups, Keys],
+    &[Conditions, Scripts],
+    &[Conditions, MoveScript, Wait, Periodic],
+    &[Scripts, Computed, Ice],
+    &[Becomes, Ice, Wraps],
+    &[Crates, Plates, GoalIf],
+    &[Crates, Plates, Conditions],
+    &[Crates, Pits, Ice],
+    &[Crates, Pits],
+    &[Slow, Wait, Patrols, Abilities],
+    &[Wraps, Springs, Conveyors],
+    &[Wraps, Hexes, Periodic],
+    &[Hexes, Turn],
+    &[Links, Ice, MinRun],
+    &[Wide, WholeCosts, Portals],
+    &[Wide, Wraps, Periodic],
+];
+
 #[derive(Clone, Copy)]
 pub(super) struct Recipe(u64);
 
 impl Recipe {
-    pub fn draw(dice: &mut Dice) -> Self {
+    pub fn draw(dice: &mut Dice, scope: Scope) -> Self {
         let mut recipe = Self(0);
         let extras = if dice.percent(35) {
             dice.pick(THEMES).iter().for_each(|&rule| recipe.add(rule));
@@ -57,9 +81,23 @@ impl Recipe {
         } else {
             dice.pick(&[0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 9, 14])
         };
-        (0..extras).for_each(|_| recipe.add(dice.pick(ALL)));
+        let (built_in, others) = ALL.split_at(Conditions as usize);
+        (0..extras).for_each(|_| recipe.add(dice.pick(built_in)));
+        if scope == Scope::EveryRule && dice.percent(55) {
+            let theme = if dice.percent(40) { dice.pick(MORE_THEMES) } else { &[] };
+            theme.iter().for_each(|&rule| recipe.add(rule));
+            let extras = dice.pick(&[0, 0, 0, 1, 1, 2, 4]) + u32::from(theme.is_empty());
+            (0..extras).for_each(|_| recipe.add(dice.pick(others)));
+        }
         // These mean nothing alone.
-        let partners: [(Rule, &[Rule]); 8] = [
+        let partners: [(Rule, &[Rule]); 15] = [
+            (Stairs, &[Floors]),
+            (Floors, &[Stairs, Stairs, Links, Portals]),
+            (Plates, &[Crates]),
+            (Scripts, &[Conditions, Computed, GoalIf]),
+            (GoalIf, &[Scripts, Pickups, Plates, MoveScript]),
+            (Conditions, &[Scripts, Scripts, MoveScript, Plates]),
+            (Chebyshev, &[Within, Periodic, Closing]),
             (TimedHops, THROWS),
             (Drops, &[Keys]),
             (GoalKeys, &[Keys]),
@@ -72,6 +110,17 @@ impl Recipe {
         for (rule, partners) in partners {
             if recipe.has(rule) && !recipe.has_any(partners) {
                 recipe.add(dice.pick(partners));
+            }
+        }
+        // These cannot be together.
+        let rivals: [(Rule, &[Rule]); 3] = [
+            (Hexes, &[Leaps, DiagonalFactor, Wide, Chebyshev]),
+            (Wide, &[Crates, Becomes, Pickups]),
+            (Crates, &[Leaps]),
+        ];
+        for (rule, rivals) in rivals {
+            if recipe.has(rule) {
+                rivals.iter().for_each(|&rival| recipe.0 &= !(1 << rival as u8));
             }
         }
         if recipe.has_dangers() && dice.percent(35) {
@@ -94,7 +143,9 @@ impl Recipe {
 
     /// Whether the brute force needs many states for each cell.
     pub fn multiplies_states(self) -> bool {
-        self.has_dangers() || self.has_any(&[Deadline, Keys, Abilities, Colors, Turn, NoReverse, MinRun, MaxRun])
+        self.has_dangers()
+            || self.has_any(&[Deadline, Keys, Abilities, Colors, Turn, NoReverse, MinRun, MaxRun])
+            || self.has_any(&[Conditions, Scripts, MoveScript, Computed, GoalIf, Becomes, Pickups, Crates])
     }
 
     /// Whether a cell that is closed stays closed, and nothing else changes with time.

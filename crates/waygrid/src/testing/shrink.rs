@@ -1,7 +1,9 @@
 //! Makes a failing case as small as it can be while it still fails.
 
 use super::case::Case;
-use crate::level::{Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Portal, Steps, Tile, Walker};
+use crate::level::{
+    Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Portal, Rules, Steps, Tile, Walker, Wrap,
+};
 use crate::query::Query;
 
 /// Keeps every simplification after which the case is well formed and `still_fails`, until none is left.
@@ -10,6 +12,7 @@ pub fn shrink(case: Case, still_fails: impl FnMut(&Case) -> bool) -> Case {
     while std::mem::take(&mut shrinker.progressed) {
         shrinker.question();
         shrinker.lines();
+        shrinker.shape();
         shrinker.rules();
         shrinker.dangers();
         shrinker.tiles();
@@ -39,7 +42,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         }
         let Ok(level) = Level::from_draft(draft, self.case.level.limits()) else { return false };
         let smaller = Case { level, query };
-        let kept = smaller.query.task(&smaller.level).is_ok() && (self.still_fails)(&smaller);
+        let kept = smaller.is_well_formed() && (self.still_fails)(&smaller);
         if kept {
             (self.case, self.progressed) = (smaller, true);
         }
@@ -67,14 +70,32 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         self.thin(|_, query| &mut query.starts);
         self.thin(|_, query| &mut query.targets);
         self.attempt(|_, query| query.tick = 0);
-        reset!(self, |draft, _| draft.goal, Goal: within safe by);
-        reset!(self, |_, query| query.walker, Walker: keys color run charges cooldowns);
+        reset!(self, |draft, _| draft.goal, Goal: within metric safe by condition);
+        reset!(self, |_, query| query.walker, Walker: keys color run charges cooldowns vars);
         self.attempt(|_, query| (query.walker.heading, query.walker.run) = (None, 0));
+    }
+
+    fn shape(&mut self) {
+        self.thin(|draft, _| &mut draft.links);
+        self.attempt(|draft, _| draft.hex = None);
+        self.attempt(|draft, _| draft.wrap = Wrap { x: false, ..draft.wrap });
+        self.attempt(|draft, _| draft.wrap = Wrap { y: false, ..draft.wrap });
     }
 
     fn rules(&mut self) {
         reset!(self, |draft, _| draft.moves, Moves: diagonal corners steps wait turn facing reverse min_run max_run);
-        reset!(self, |draft, _| draft.moves, Moves: color_change max_climb max_drop timed_hops);
+        reset!(self, |draft, _| draft.moves, Moves: color_change max_climb max_drop timed_hops script push size);
+        for name in self.case.level.parts().vars.clone().keys() {
+            self.attempt(|draft, _| draft.vars.retain(|other, _| other != name));
+        }
+        self.attempt(|draft, _| {
+            draft.plates.retain(|name| draft.grid.used().any(|(_, tile)| tile.plate() == Some(name)))
+        });
+        for &character in self.case.level.parts().legend.clone().keys() {
+            self.attempt(|draft, _| {
+                draft.legend.get_mut(&character).into_iter().for_each(|tile| *tile = Tile::floor())
+            });
+        }
         if let Steps::Listed(steps) = self.case.level.moves().steps.clone() {
             for step in steps {
                 self.attempt(|draft, _| {
@@ -118,11 +139,12 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         }
     }
 
-    /// Cuts out columns and rows, many at a time at first.
+    /// Cuts out columns, rows and floors, many at a time at first.
     fn lines(&mut self) {
         for count in [32, 8, 2, 1] {
-            for axis in 0..2 {
-                for first in (0..[self.case.level.width(), self.case.level.height()][axis]).step_by(count).rev() {
+            for axis in 0..3 {
+                let level = &self.case.level;
+                for first in (0..[level.width(), level.height(), level.floors()][axis]).step_by(count).rev() {
                     self.attempt(|draft, query| cut(draft, query, axis, first, count as u32));
                 }
             }
@@ -132,6 +154,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     /// Turns stretches of the map into floor, then takes single rules off the tiles that are left.
     fn tiles(&mut self) {
         let area = self.case.level.grid().area();
+        self.attempt(|draft, _| draft.grid.map_palette(|_, tile| tile.without_portal()));
         for length in [256, 32, 4, 1] {
             for first in (0..area).step_by(length) {
                 self.attempt(|Draft { grid, .. }, _| {
@@ -140,37 +163,24 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
             }
         }
         for cell in self.case.level.grid().cells_where(|tile| !tile.is_plain()) {
-            for left_out in 0..FIELDS.len() {
-                self.attempt(|Draft { grid, .. }, _| {
-                    let kept = FIELDS.iter().enumerate().filter(|&(index, _)| index != left_out);
-                    let old = grid.tile(cell);
-                    grid.set(cell, kept.fold(Tile::floor(), |new, (_, copy)| copy(old, new.clone()).unwrap_or(new)));
-                });
+            self.attempt(|Draft { grid, .. }, _| grid.set(cell, grid.tile(cell).clone().with_cost(1.0)));
+            self.attempt(|Draft { grid, .. }, _| grid.set(cell, grid.tile(cell).clone().with_wall(false)));
+            for &reset in RESETS {
+                self.attempt(|Draft { grid, .. }, _| grid.set(cell, grid.tile(cell).clone().changed(reset)));
             }
         }
     }
 }
 
-/// Each copies one field from the first tile to the second, if it is set.
-const FIELDS: &[fn(&Tile, Tile) -> Option<Tile>] = &[
-    |old, new| Some(new.with_cost(old.cost())),
-    |old, new| Some(new.with_wall(old.is_wall())),
-    |old, new| Some(new.with_deadly(old.is_deadly())),
-    |old, new| Some(new.with_ice(old.is_ice())),
-    |old, new| Some(new.with_height(old.height())),
-    |old, new| Some(new.with_exits(old.exits())),
-    |old, new| Some(new.with_entries(old.entries())),
-    |old, new| Some(new.with_spring(old.spring()?)),
-    |old, new| Some(new.with_conveyor(old.conveyor()?)),
-    |old, new| Some(new.with_portal(old.portal()?.clone())),
-    |old, new| Some(new.with_hazard(old.hazard()?)),
-    |old, new| Some(new.with_color(old.color()?)),
-    |old, new| Some(new.with_key(old.key()?)),
-    |old, new| Some(new.with_drop(old.drop()?)),
-    |old, new| Some(new.with_door(old.door()?)),
-    |old, new| Some(new.with_needs(old.needs()?)),
-    |old, new| Some(new.with_refills(old.refills()?)),
-];
+macro_rules! resets {
+    ($($field:ident)*) => { &[$(|rules| rules.$field.clone_from(&Tile::floor().rules().$field)),*] };
+}
+
+/// Each takes one rule off a tile.
+const RESETS: &[fn(&mut Rules)] = resets! {
+    deadly ice height exits entries spring conveyor portal hazard color key drop door needs refills
+    condition script ticks ticks_expr deadly_expr ice_expr spring_expr becomes has_crate plate stairs
+};
 
 fn listed(hazards: impl Iterator<Item = Hazard>) -> Hazards {
     let mut list = Hazards::default();
@@ -178,22 +188,25 @@ fn listed(hazards: impl Iterator<Item = Hazard>) -> Hazards {
     list
 }
 
-/// Takes out `count` columns (axis 0) or rows. What stood on them moves to the next one.
+/// Takes out `count` columns (axis 0), rows or floors. What stood on them moves to the next one.
 fn cut(draft: &mut Draft, query: &mut Query, axis: usize, first: u32, count: u32) {
     let old = &draft.grid;
-    let mut size = [old.width(), old.height()];
+    let mut size = [old.width(), old.height(), old.floors()];
     if first + count > size[axis] || count == size[axis] {
         return;
     }
     size[axis] -= count;
     let moved = |cell: Cell| {
-        let mut at = [cell.x, cell.y];
+        let mut at = <[u32; 3]>::from(cell);
         at[axis] = at[axis].saturating_sub(count).max(first.min(at[axis])).min(size[axis] - 1);
         Cell::from(at)
     };
-    let mut grid = Grid::filled(size[0], size[1], Tile::floor());
+    let mut grid = Grid::filled(size[0], size[1] * size[2], Tile::floor());
+    if size[2] > 1 {
+        grid = grid.into_floors(size[2]);
+    }
     let cells = (0..old.area()).map(|index| old.cell(index));
-    for cell in cells.filter(|cell| !(first..first + count).contains(&[cell.x, cell.y][axis])) {
+    for cell in cells.filter(|cell| !(first..first + count).contains(&[cell.x, cell.y, cell.z][axis])) {
         let tile = old.tile(cell).clone();
         let tile =
             if let Some(&Portal::To(end)) = tile.portal() { tile.with_portal(Portal::To(moved(end))) } else { tile };
@@ -204,5 +217,6 @@ fn cut(draft: &mut Draft, query: &mut Query, axis: usize, first: u32, count: u32
     let lists = [&mut draft.starts, &mut draft.goal.at, &mut query.starts, &mut query.targets].into_iter();
     draft.patrols.iter_mut().for_each(|patrol| patrol.trail = patrol.path().map(moved).collect());
     let cells = lists.chain(query.goal.iter_mut().map(|goal| &mut goal.at)).flatten();
+    let cells = cells.chain(draft.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]));
     cells.chain(draft.fires.iter_mut().map(|fire| &mut fire.at)).for_each(|cell| *cell = moved(*cell));
 }

@@ -9,7 +9,8 @@ pub(super) const COLORS: [&str; 3] = ["red", "yellow", "blue"];
 pub(super) const ABILITIES: [&str; 2] = ["dash", "magic"];
 
 pub(super) fn any_cell(dice: &mut Dice, grid: &Grid) -> Cell {
-    Cell::new(dice.below(grid.width()), dice.below(grid.height()))
+    let cell = Cell::new(dice.below(grid.width()), dice.below(grid.height()));
+    if grid.has_floors() { cell.on_floor(dice.below(grid.floors())) } else { cell }
 }
 
 /// Mostly one of the four.
@@ -17,9 +18,8 @@ pub(super) fn any_direction(dice: &mut Dice) -> Direction {
     Direction::ALL[2 * dice.below(4) as usize + usize::from(dice.percent(20))]
 }
 
-pub(super) fn draw(dice: &mut Dice, recipe: Recipe, compass: bool) -> Grid {
-    let (width, height) = size(dice, recipe);
-    let mut painter = Painter { dice, grid: Grid::filled(width, height, Tile::floor()), recipe };
+pub(super) fn paint(dice: &mut Dice, recipe: Recipe, grid: Grid, compass: bool) -> Grid {
+    let mut painter = Painter { dice, grid, recipe };
     painter.walls();
     painter.costs();
     painter.ground(compass);
@@ -29,11 +29,12 @@ pub(super) fn draw(dice: &mut Dice, recipe: Recipe, compass: bool) -> Grid {
     painter.grid
 }
 
-fn size(dice: &mut Dice, recipe: Recipe) -> (u32, u32) {
+pub(super) fn size(dice: &mut Dice, recipe: Recipe) -> (u32, u32) {
     // Sides that end near a multiple of 64 find the mistakes in rows packed into words.
     let long = |dice: &mut Dice| dice.pick(&[60, 61, 62, 124, 126]) + dice.below(6);
     let (width, height) = match dice.below(100) {
         0..4 => (dice.within(1..=9), dice.within(1..=2)),
+        4..70 if recipe.has(Crates) => (dice.within(4..=7), dice.within(1..=3)),
         92.. if recipe.multiplies_states() && recipe.only_closes() => (dice.within(60..=70), dice.within(1..=3)),
         92.. if recipe.multiplies_states() => (dice.within(8..=14), dice.within(2..=9)),
         _ if recipe.multiplies_states() => (dice.within(3..=8), dice.within(2..=6)),
@@ -76,6 +77,7 @@ impl Painter<'_, '_> {
         let thin = narrow && self.grid.area() > 40;
         match self.dice.below(10) {
             0..2 => {}
+            0..8 if self.recipe.has(Wide) => self.sprinkle(&[2, 5, 8], |_, _| Tile::wall()),
             2..7 if thin => self.sprinkle(&[1, 4], |_, _| Tile::wall()),
             2..7 if narrow || self.recipe.multiplies_states() => self.sprinkle(&[5, 10, 20], |_, _| Tile::wall()),
             2..7 => self.sprinkle(&[2, 5, 10, 20, 30], |_, _| Tile::wall()),

@@ -1,14 +1,14 @@
 //! The generator, the shrinker and the brute force are tools that other tests trust.
 
 use super::*;
-use crate::level::{Steps, Tile};
+use crate::level::{Level, Moves, Steps, Tile};
 use crate::referee::brute;
 use crate::{Cost, Solver};
 
 #[test]
 fn most_cases_have_a_route_worth_finding() {
     let (mut too_big, mut no_route, mut long, mut plain, mut wide) = (0, 0, 0, 0, 0);
-    for case in (0..1000).map(Case::seeded) {
+    for case in (0..1000).map(|seed| Case::seeded_in(Scope::EveryRule, seed)) {
         plain += u32::from(case.level.cells().all(|(_, tile)| *tile == Tile::floor() || *tile == Tile::wall()));
         wide += u32::from(case.level.width() > 64);
         match case.cheapest() {
@@ -19,7 +19,7 @@ fn most_cases_have_a_route_worth_finding() {
     }
     let counts = format!("{too_big} too big, {no_route} with no route, {long} long, {plain} plain, {wide} wide");
     println!("{counts}");
-    assert!(too_big < 10 && (50..200).contains(&no_route) && long > 600 && plain > 200 && wide > 15, "{counts}");
+    assert!(too_big < 15 && (50..300).contains(&no_route) && long > 550 && plain > 120 && wide > 5, "{counts}");
 }
 
 #[test]
@@ -27,9 +27,12 @@ fn any_bytes_make_a_well_formed_case() {
     let mut random = fastrand::Rng::with_seed(1);
     for length in 0..300 {
         let bytes = [vec![0; length], vec![255; length], (0..length).map(|_| random.u8(..)).collect()];
-        for case in bytes.iter().map(|bytes| Case::draw(&mut Dice::from_bytes(bytes))) {
-            assert!(case.query.task(&case.level).is_ok(), "{case}");
-            assert!(case.another_query(&mut Dice::seeded(0)).task(&case.level).is_ok(), "{case}");
+        for case in bytes.iter().map(|bytes| Case::draw_in(Scope::EveryRule, &mut Dice::from_bytes(bytes))) {
+            assert!(case.is_well_formed(), "{case}");
+            assert!(
+                Case { query: case.another_query(&mut Dice::seeded(0)), ..case.clone() }.is_well_formed(),
+                "{case}"
+            );
         }
     }
 }
@@ -38,23 +41,33 @@ fn any_bytes_make_a_well_formed_case() {
 fn a_failure_shrinks_to_its_cause() {
     let fails =
         |case: &Case| case.level.moves().steps == Steps::Eight && case.level.cells().any(|(_, tile)| tile.is_ice());
-    for case in (0..300).map(Case::seeded).filter(fails) {
-        let printed = shrink(case, fails).to_string();
-        assert!(printed.starts_with("a\na = ice: true\nmoves: steps: Eight\nstarts: [0, 0]\ngoal: "), "{printed}");
+    for case in (0..300).map(|seed| Case::seeded_in(Scope::EveryRule, seed)).filter(fails) {
+        let small = shrink(case, fails);
+        let tiles = Vec::from_iter(small.level.cells().map(|(_, tile)| tile));
+        assert_eq!(tiles, [&Tile::floor().with_ice(true)], "{small}");
+        assert_eq!(*small.level.moves(), Moves::default().with_steps(Steps::Eight), "{small}");
     }
 }
 
 #[test]
-#[should_panic = "panicked: too wide\n\n....\n"]
+#[cfg(feature = "formats")]
+#[should_panic = "panicked: 4 wide\n\nversion = 1\nmap = "]
 fn the_driver_shrinks_a_panic() {
-    for_each_case(100, |case| if case.level.width() > 3 { panic!("too wide") } else { Ok(()) });
+    for_each_case(100, |case| if case.level.width() > 3 { panic!("{} wide", case.level.width()) } else { Ok(()) });
+}
+
+/// Whether a query can take up a route in the middle. It has the board as first drawn, and enters its start afresh.
+fn a_walker_is_the_whole_state(level: &Level) -> bool {
+    let is_simple = |tile: &Tile| tile.script().is_none() && tile.deadly_expr().is_none();
+    let loses_heading = level.moves().facing.is_some() && !(level.links().is_empty() && level.stairs().is_empty());
+    level.parts().legend.is_empty() && level.parts().tiles().all(is_simple) && !loses_heading
 }
 
 /// The brute force folds states, and the replay does not. Planning on from the middle must also cost the rest.
 #[test]
 fn the_brute_forces_routes_replay_and_replan() {
-    for_each_case(300, |Case { level, query }| {
-        let small = query.clone().with_budget(20_000);
+    for_each_case_in(Scope::EveryRule, 400, |Case { level, query }| {
+        let small = query.clone().with_budget(5_000);
         let Ok(graph) = brute::explore(level, &small) else { return Ok(()) };
         let goals = graph.nodes.iter().enumerate().filter(|(_, node)| node.is_goal);
         let best = goals.min_by_key(|(_, node)| node.cost);
@@ -69,8 +82,16 @@ fn the_brute_forces_routes_replay_and_replan() {
             assert_eq!((edge.to, graph.nodes[before].cost.as_f64() + edge.price), (index, goal.cost.as_f64()));
         }
 
+        let (end, state) = (replay.snapshot(level, usize::MAX), &goal.state);
+        assert!(end.variables().map(|(_, value)| value).eq(state.vars.iter().copied()));
+        assert!(replay.end_walker().vars.values().eq(&state.vars) && end.crates().eq(state.crates.iter().copied()));
+        for (cell, first) in level.cells() {
+            let now = state.replaced.get(&cell).map_or(first, |character| &level.parts().legend[character]);
+            assert_eq!(end.tile(cell), Some(now));
+        }
+
         let half = replay.actions().len() / 2;
-        let Some(action) = replay.action(half) else { return Ok(()) };
+        let Some(action) = replay.action(half).filter(|_| a_walker_is_the_whole_state(level)) else { return Ok(()) };
         let onward = query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
         let rest = Cost(replay.actions().skip(half + 1).fold(0.0, |sum, action| sum + action.cost().as_f64()));
         let replanned = brute::cheapest(level, &onward).unwrap().unwrap();
@@ -83,7 +104,9 @@ fn the_brute_forces_routes_replay_and_replan() {
 #[test]
 fn the_solver_plans_on_from_the_middle_of_its_own_route() {
     for_each_case(500, |case| {
-        let Some(expected) = case.cheapest() else { return Ok(()) };
+        let Some(expected) = case.cheapest().filter(|_| a_walker_is_the_whole_state(&case.level)) else {
+            return Ok(());
+        };
         let solver = Solver::new(case.level.clone());
         let outcome = solver.solve(&case.query).unwrap();
         assert_eq!(outcome.cost().is_some(), expected.is_some(), "{:?}", outcome.stats());

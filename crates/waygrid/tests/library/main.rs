@@ -8,4 +8,6 @@ mod formats;
 mod hard_levels;
 mod replay;
 mod replay_limits;
+#[cfg(feature = "formats")]
+mod replay_rules;
 mod route;

@@ -1,13 +1,18 @@
 //! The level file: TOML that can state every rule. Without a map, it is a rules file.
 
+mod advice;
 mod glyphs;
 mod lay;
-mod long_lists;
+mod map;
 mod names;
+mod patrols;
+mod pieces;
 mod places;
 #[cfg(feature = "schema")]
 mod schema;
 mod sheet;
+mod sites;
+mod spelling;
 mod syntax;
 mod tile;
 mod types;
@@ -15,7 +20,8 @@ mod values;
 pub(super) mod waypoints;
 mod write;
 
-pub(super) use lay::{read, replace_steps};
+pub(super) use lay::replace_steps;
+pub(super) use map::read;
 pub(super) use sheet::Sheet;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(super) use {

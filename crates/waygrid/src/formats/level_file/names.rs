@@ -3,15 +3,16 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::syntax::explain;
+use super::advice::explain;
 use super::types::TileFields;
 use crate::error::{Error, Result, unknown_name};
 use crate::formats::text::quoted;
 
 /// The tile fields, in the order of the manual.
-pub(in crate::formats) const FIELDS: [&str; 19] = [
+pub(in crate::formats) const FIELDS: [&str; 26] = [
     "wall", "deadly", "cost", "start", "goal", "color", "height", "exits", "entries", "spring", "ice", "conveyor",
-    "portal", "key", "drop", "door", "needs", "refills", "hazard",
+    "portal", "key", "drop", "door", "needs", "refills", "hazard", "if", "do", "ticks", "becomes", "crate", "plate",
+    "stairs",
 ];
 
 /// What an editor can say beside tile fields: that a line is a patrol's way.
@@ -33,6 +34,17 @@ pub(in crate::formats) enum Meaning {
 }
 
 impl Meaning {
+    /// Whether it can bring a tile of `[tiles]` onto the board.
+    pub(super) fn names_a_character(&self) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Field(field) => matches!(*field, "becomes" | "crate"),
+            Self::Fields { fixed, taken, .. } => {
+                fixed.names_a_character() || taken.iter().any(|(field, _)| Self::Field(field).names_a_character())
+            }
+        }
+    }
+
     pub(super) fn of(value: &Value) -> Result<Self> {
         match value {
             Value::Bool(false) => Ok(Self::Nothing),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::long_lists::cell_span;
+use super::pieces::{Pieces, cell_span};
 use crate::error::Location;
 
 /// One step down from a table or a list.
@@ -20,25 +20,44 @@ pub(super) enum Down<'a> {
 
 pub(super) struct Places<'a> {
     text: &'a str,
-    /// The text without its long lists.
-    parsed: &'a str,
+    pieces: &'a Pieces,
     file: Option<&'a str>,
-    root: OnceCell<Option<Spanned<DeValue<'a>>>>,
+    head: OnceCell<Option<Spanned<DeValue<'a>>>>,
+}
+
+fn parse(text: &str) -> Option<Spanned<DeValue<'_>>> {
+    DeTable::parse(text).ok().map(|root| Spanned::new(0..0, DeValue::Table(root.into_inner())))
+}
+
+fn descend<'t, 'a>(from: &'t Spanned<DeValue<'a>>, path: &[Down<'_>]) -> Option<&'t Spanned<DeValue<'a>>> {
+    path.iter().try_fold(from, |value, down| match *down {
+        Down::Key(key) => value.get_ref().get(key),
+        Down::Item(index) => value.get_ref().get(index),
+        Down::Cell(index) => value.get_ref().get(index).filter(|item| item.get_ref().is_array()).or(Some(value)),
+    })
 }
 
 impl<'a> Places<'a> {
-    pub fn new(text: &'a str, parsed: &'a str, file: Option<&'a str>) -> Self {
-        Self { text, parsed, file, root: OnceCell::new() }
+    pub fn new(text: &'a str, pieces: &'a Pieces, file: Option<&'a str>) -> Self {
+        Self { text, pieces, file, head: OnceCell::new() }
     }
 
-    fn find(&self, path: &[Down<'_>]) -> Option<&Spanned<DeValue<'a>>> {
-        let parse =
-            || DeTable::parse(self.parsed).ok().map(|root| Spanned::new(0..0, DeValue::Table(root.into_inner())));
-        path.iter().try_fold(self.root.get_or_init(parse).as_ref()?, |value, down| match *down {
-            Down::Key(key) => value.get_ref().get(key),
-            Down::Item(index) => value.get_ref().get(index),
-            Down::Cell(index) => value.get_ref().get(index).filter(|item| item.get_ref().is_array()).or(Some(value)),
-        })
+    /// The bytes, in the whole text, of the part that `pick` chooses of the value at `path`.
+    fn find(
+        &self,
+        path: &[Down<'_>],
+        pick: impl FnOnce(&Spanned<DeValue<'_>>) -> Option<Range<usize>>,
+    ) -> Option<Range<usize>> {
+        if let [Down::Key(list), Down::Item(entry), below @ ..] = path
+            && let Some(batch) =
+                self.pieces.batches.iter().find(|batch| batch.list == *list && batch.entries.contains(entry))
+        {
+            let text = batch.text(self.text);
+            let path = [&[Down::Key(list), Down::Item(entry - batch.entries.start)], below].concat();
+            let bytes = pick(descend(&parse(&text)?, &path)?)?;
+            return Some(batch.bytes.start + bytes.start..batch.bytes.start + bytes.end);
+        }
+        pick(descend(self.head.get_or_init(|| parse(&self.pieces.head)).as_ref()?, path)?)
     }
 
     fn location(&self, span: Range<usize>) -> Location {
@@ -47,23 +66,27 @@ impl<'a> Places<'a> {
 
     /// The place of a value.
     pub fn value(&self, path: &[Down<'_>]) -> Option<Location> {
-        let value = self.find(path)?;
-        let in_long_list = match (path.last(), value.get_ref().as_array()) {
-            (Some(&Down::Cell(index)), Some(list)) if list.is_empty() => cell_span(self.text, value.span(), index),
+        let mut is_emptied = false;
+        let span = self.find(path, |value| {
+            is_emptied = value.get_ref().as_array().is_some_and(|list| list.is_empty());
+            Some(value.span())
+        })?;
+        let in_long_list = match path.last() {
+            Some(&Down::Cell(index)) if is_emptied => cell_span(self.text, span.clone(), index),
             _ => None,
         };
-        Some(self.location(in_long_list.unwrap_or(value.span())))
+        Some(self.location(in_long_list.unwrap_or(span)))
     }
 
     /// The place of a key in the table at `path`.
     pub fn key(&self, path: &[Down<'_>], key: &str) -> Option<Location> {
-        let (key, _) = self.find(path)?.get_ref().as_table()?.get_key_value(key)?;
-        Some(self.location(key.span()))
+        let span = self.find(path, |table| Some(table.get_ref().as_table()?.get_key_value(key)?.0.span()))?;
+        Some(self.location(span))
     }
 
-    /// The place of these bytes of the map's value.
-    pub fn in_map(&self, bytes: Range<usize>) -> Option<Location> {
-        let span = self.find(&[Down::Key("map")])?.span();
+    /// The place of these bytes of the string at `path`.
+    pub fn in_string(&self, path: &[Down<'_>], bytes: Range<usize>) -> Option<Location> {
+        let span = self.find(path, |value| value.get_ref().is_str().then(|| value.span()))?;
         let written = self.text.get(span.clone())?;
         let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
         let opening = quotes + usize::from(quotes == 3 && written[3..].starts_with('\n'));

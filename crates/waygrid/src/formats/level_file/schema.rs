@@ -8,16 +8,16 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use super::names::{FIELDS, PATROL};
-use super::types::LevelFile;
-use super::values::{Cells, DIRECTIONS, Pair, Written};
-use crate::level::{Diagonal, Direction, Level, Portal, Steps};
+use super::types::{LevelFile, VariableTable};
+use super::values::{Cells, Computed, DIRECTIONS, HEXES, METRICS, OneCell, Pair, PortalValue, WRAPS, Whole, Written};
+use crate::level::{Diagonal, Direction, Expr, Hex, Level, Metric, Script, Steps, Wrap};
 
 fn pair(item: Value) -> Value {
     json!({ "type": "array", "items": item, "minItems": 2, "maxItems": 2 })
 }
 
 fn cell() -> Value {
-    pair(json!({ "type": "integer", "minimum": 0 }))
+    json!({ "type": "array", "items": { "type": "integer", "minimum": 0 }, "minItems": 2, "maxItems": 3 })
 }
 
 macro_rules! schemas {
@@ -39,10 +39,31 @@ schemas! {
     Pair<u64>: "Size" => { "allOf": [pair(json!({ "type": "integer", "minimum": 1 }))] }
     Pair<f64>: "Label" => { "allOf": [pair(json!({ "type": "number" }))] }
     Written<Direction>: "Direction" => { "enum": DIRECTIONS }
-    Written<Portal>: "Portal" => { "anyOf": [{ "type": "string" }, cell()] }
+    Written<Wrap>: "Wrap" => { "enum": WRAPS }
+    Written<Hex>: "Hex" => { "enum": HEXES }
+    Written<Metric>: "Metric" => { "enum": METRICS }
+    Written<Expr>: "Expression" => { "type": "string" }
+    Written<Script>: "Statements" => { "type": "string" }
+    Written<char>: "Character" => { "type": "string", "minLength": 1, "maxLength": 1 }
+    Computed<f64>: "NumberOrExpression" => { "anyOf": [{ "type": "number" }, { "type": "string" }] }
+    Computed<u32>: "CountOrExpression" => { "anyOf": [{ "type": "integer", "minimum": 0 }, { "type": "string" }] }
+    Computed<bool>: "FlagOrExpression" => { "anyOf": [{ "type": "boolean" }, { "type": "string" }] }
+    Whole: "Whole" => { "anyOf": [{ "type": "integer" }, { "type": "boolean" }] }
+    OneCell: "Cell" => { "allOf": [cell()] }
+    PortalValue: "Portal" => { "anyOf": [{ "type": "string" }, cell()] }
     Written<Diagonal>: "Diagonal" => { "anyOf": [{ "const": "sqrt2" }, { "type": "number", "minimum": 0 }] }
     Written<Steps>: "Steps" => {
         "anyOf": [{ "enum": ["four", "eight", "knight"] }, { "type": "array", "items": pair(json!({ "type": "integer" })) }]
+    }
+}
+
+impl JsonSchema for Written<VariableTable> {
+    fn schema_name() -> Cow<'static, str> {
+        "Variable".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [generator.subschema_for::<Whole>(), generator.subschema_for::<VariableTable>()] })
     }
 }
 

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::names::Meaning;
+use super::pieces::Pieces;
 use super::places::Down::{Item, Key};
 use super::places::Places;
-use super::types::LevelFile;
-use super::{long_lists, syntax};
+use super::syntax;
+use super::types::{LevelFile, TileFields};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::format::Format;
 use crate::formats::import::Legend;
@@ -20,8 +21,7 @@ pub(in crate::formats) struct Sheet {
     pub(super) notes: Vec<String>,
     pub names: Vec<(String, Meaning)>,
     text: String,
-    /// The text without its long lists.
-    parsed: String,
+    pieces: Pieces,
     /// Of a rules file, whose mistakes show up while another file is being read.
     name: Option<String>,
     legend: Legend,
@@ -30,9 +30,8 @@ pub(in crate::formats) struct Sheet {
 impl Sheet {
     pub fn parse(text: &str, limits: &Limits) -> Result<Self> {
         let (text, notes) = syntax::tidied(text);
-        let (parsed, lists) = long_lists::take_out(&text, limits)?;
-        let file = syntax::parse(&text, &parsed, lists)?;
-        let mut sheet = Self { file, notes, text, parsed, name: None, legend: Legend::default(), names: Vec::new() };
+        let (file, pieces) = syntax::parse(&text, limits)?;
+        let mut sheet = Self { file, notes, text, pieces, name: None, legend: Legend::default(), names: Vec::new() };
         sheet.names = sheet.read_names()?;
         sheet.legend = sheet.read_legend()?;
         if let Some(index) = sheet.file.cells.iter().flatten().position(|entry| entry.at.is_none()) {
@@ -45,12 +44,10 @@ impl Sheet {
     pub fn rules(text: &str, path: Option<&Path>, limits: &Limits) -> Result<Self> {
         let name = path.map_or("the rules".into(), |path| path.display().to_string());
         let sheet = Self { name: Some(name), ..Self::parse(text, limits)? };
-        for (key, is_given) in [("map", sheet.file.map.is_some()), ("size", sheet.file.size.is_some())] {
-            if is_given {
-                return Err(Error::invalid(format!("a rules file cannot have `{key}`"))
-                    .with_help("its rules are laid over the map of another file")
-                    .at_known(sheet.places().key(&[], key)));
-            }
+        if let Some(key) = sheet.file.map_keys().next() {
+            return Err(Error::invalid(format!("a rules file cannot have `{key}`"))
+                .with_help("its rules are laid over the map of another file")
+                .at_known(sheet.places().key(&[], key)));
         }
         Ok(sheet)
     }
@@ -60,14 +57,18 @@ impl Sheet {
     }
 
     pub(super) fn places(&self) -> Places<'_> {
-        Places::new(&self.text, &self.parsed, self.name.as_deref())
+        Places::new(&self.text, &self.pieces, self.name.as_deref())
     }
 
     /// Warns of a table that a format has no use for.
     pub fn idle_table_warnings(&self, format: Format, has_characters: bool) -> Vec<Diagnostic> {
+        // An editor's tiles can name characters in `becomes`, and a crate turns a pit into `.`.
+        let overlays = self.file.cells.iter().flatten();
+        let is_named = self.names.iter().any(|(_, meaning)| meaning.names_a_character())
+            || overlays.into_iter().any(TileFields::names_a_character);
         let has_names = matches!(format, Format::Tiled | Format::Ldtk);
         let tables = [
-            ("tiles", !self.legend.is_empty() && !has_characters, "map characters"),
+            ("tiles", !self.legend.is_empty() && !has_characters && !is_named, "map characters"),
             ("names", !self.names.is_empty() && !has_names, "named layers, tiles or objects"),
         ];
         let warning = |(table, _, lacks)| {
@@ -92,7 +93,7 @@ impl Sheet {
     }
 
     fn read_legend(&self) -> Result<Legend> {
-        let entry = |(key, fields): (&String, &super::types::TileFields)| {
+        let entry = |(key, fields): (&String, &TileFields)| {
             let character = key.parse::<char>().ok().filter(|&character| character != '\n').ok_or_else(|| {
                 Error::invalid(format!(
                     "a tile is named by one character, and {} is {}",

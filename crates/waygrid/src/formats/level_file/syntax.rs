@@ -6,12 +6,12 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::long_lists::LongLists;
+use super::advice::{MOVE_UP, TOP_KEYS, explain};
+use super::pieces::{self, LISTS, LongList, Pieces};
 use super::types::LevelFile;
-use crate::error::{Error, Limit, Location, Result, suggestion};
-use crate::formats::text::{before_closing_fence, in_plain_words, is_decoration, plain, quoted, skipped_title};
-
-const TOP_KEYS: [&str; 4] = ["version", "map", "size", "start"];
+use crate::error::{Error, Limit, Location, Result};
+use crate::formats::text::{before_closing_fence, is_decoration, plain, quoted, skipped_title};
+use crate::limits::Limits;
 
 /// The text as TOML wants it, line for line: no title or fence, and plain characters outside strings.
 /// With it come notes on what was skipped.
@@ -26,7 +26,7 @@ pub(super) fn tidied(text: &str) -> (String, Vec<String>) {
         let is_title = !line.trim().is_empty() && !line.trim().starts_with('#');
         // A known key with its `=` forgotten is a mistake, and so is a map with no key.
         if is_title
-            && (TOP_KEYS.contains(&key)
+            && (["version", "map", "size", "start"].contains(&key)
                 || notes.len() > 8
                 || !line.contains(char::is_alphabetic) && !is_decoration(line))
         {
@@ -71,25 +71,54 @@ fn push_plain_outside_strings(mut text: &str, tidy: &mut String) {
     tidy.push_str(text);
 }
 
-/// `parsed` is `text` with the `lists` taken out.
-pub(super) fn parse(text: &str, parsed: &str, lists: LongLists) -> Result<LevelFile> {
-    let root = DeTable::parse(parsed).map_err(|error| malformed(text, &error))?;
-    check_version(text, root.get_ref())?;
-    check_shapes(text, root.get_ref())?;
-    let lists = lists.claim(root.get_ref());
-    let mut file = LevelFile::deserialize(toml::de::Deserializer::from(root))
-        .map_err(|error| at(text, error.span(), explain(error.message())))?;
-    lists.put_back(&mut file);
-    Ok(file)
+pub(super) fn parse(text: &str, limits: &Limits) -> Result<(LevelFile, Pieces)> {
+    let (mut pieces, mut long_lists) = pieces::split(text, |_| true, limits)?;
+    // An entry whose header is written another way, or that has a table under it, ties its whole list to the head.
+    let (head, _) = DeTable::parse_recoverable(&pieces.head);
+    let tied = Vec::from_iter(LISTS.iter().map(|(list, _)| *list).filter(|list| head.get_ref().contains_key(*list)));
+    drop(head);
+    if pieces.batches.iter().any(|batch| tied.contains(&batch.list)) {
+        (pieces, long_lists) = pieces::split(text, |list| !tied.contains(&list), limits)?;
+    }
+    let mut file = parse_piece(Piece { whole: text, offset: 0 }, &pieces.head)?;
+    for batch in &pieces.batches {
+        file.append(parse_piece(Piece { whole: text, offset: batch.bytes.start }, &batch.text(text))?);
+    }
+    for LongList { list, entry, cells } in long_lists {
+        file.cells_of(list, entry).into_iter().for_each(|slot| slot.clone_from(&cells));
+    }
+    Ok((file, pieces))
 }
 
-fn at(text: &str, span: Option<Range<usize>>, error: Error) -> Error {
-    error.at(Location::of(text, span.unwrap_or(0..0)))
+/// Where the text that is being parsed lies in the file.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    whole: &'a str,
+    offset: usize,
 }
 
-fn malformed(text: &str, error: &toml::de::Error) -> Error {
+impl Piece<'_> {
+    fn location(self, span: Option<Range<usize>>) -> Location {
+        let span = span.unwrap_or(0..0);
+        Location::of(self.whole, self.offset + span.start..self.offset + span.end)
+    }
+}
+
+fn parse_piece(piece: Piece<'_>, text: &str) -> Result<LevelFile> {
+    let root = DeTable::parse(text).map_err(|error| malformed(piece, &error))?;
+    check_version(piece, root.get_ref())?;
+    check_shapes(piece, root.get_ref())?;
+    LevelFile::deserialize(toml::de::Deserializer::from(root))
+        .map_err(|error| at(piece, error.span(), explain(error.message())))
+}
+
+fn at(piece: Piece<'_>, span: Option<Range<usize>>, error: Error) -> Error {
+    error.at(piece.location(span))
+}
+
+fn malformed(piece: Piece<'_>, error: &toml::de::Error) -> Error {
     let message = error.message();
-    let line = Location::of(text, error.span().unwrap_or(0..0)).text;
+    let line = piece.location(error.span()).text;
     let mistake = match message {
         _ if message.contains("recurs") => Error::limit(Limit::Syntax, "the TOML is past its nesting limit of 80"),
         _ if line.contains(['“', '”', '‘', '’']) => {
@@ -103,39 +132,41 @@ fn malformed(text: &str, error: &toml::de::Error) -> Error {
         }
         _ => Error::invalid(message),
     };
-    at(text, error.span(), mistake)
+    at(piece, error.span(), mistake)
 }
 
 /// A later version's new keys should not be reported as slips.
-fn check_version(text: &str, root: &DeTable<'_>) -> Result<()> {
+fn check_version(piece: Piece<'_>, root: &DeTable<'_>) -> Result<()> {
     match root.get("version").map(|value| (value.span(), value.get_ref().as_integer())) {
         Some((span, Some(version))) if version.as_str() != "1" => {
             let message = format!("the file is of version {version}, but this waygrid reads version 1");
-            Err(at(text, Some(span), Error::invalid(message)))
+            Err(at(piece, Some(span), Error::invalid(message)))
         }
         _ => Ok(()),
     }
 }
 
 /// Serde would fill a table's keys from a list, in order; and the usual slips here deserve advice.
-fn check_shapes(text: &str, root: &DeTable<'_>) -> Result<()> {
+fn check_shapes(piece: Piece<'_>, root: &DeTable<'_>) -> Result<()> {
     let table = |key: &Spanned<_>, name: &str, value: &Spanned<DeValue<'_>>, help: &str| {
         let hazard = value.get_ref().get("hazard").filter(|hazard| !hazard.get_ref().is_table());
         if let Some(hazard) = hazard {
             let help = "write it as in `hazard = { from = 0, until = 2, every = 4 }`";
-            return Err(at(text, Some(hazard.span()), Error::invalid("`hazard` must be a table").with_help(help)));
+            return Err(at(piece, Some(hazard.span()), Error::invalid("`hazard` must be a table").with_help(help)));
         }
         if value.get_ref().is_table() {
             return Ok(());
         }
         let help = if TOP_KEYS.contains(&name) { MOVE_UP } else { help };
-        Err(at(text, Some(key.span()), Error::invalid(format!("{} must be a table", quoted(name))).with_help(help)))
+        Err(at(piece, Some(key.span()), Error::invalid(format!("{} must be a table", quoted(name))).with_help(help)))
     };
     for (key, value) in root {
         let name: &str = key.get_ref();
         match (name, value.get_ref()) {
             ("goal", _) => table(key, name, value, "write `[goal]`, and under it `at = [x, y]`")?,
-            ("moves" | "frame", _) => table(key, name, value, &format!("write `[{name}]`, and its keys under it"))?,
+            ("moves" | "frame" | "vars", _) => {
+                table(key, name, value, &format!("write `[{name}]`, and its keys under it"))?
+            }
             ("tiles" | "abilities", DeValue::Table(entries)) => {
                 let help = if name == "tiles" {
                     "write it as in `\"~\" = { cost = 3 }`"
@@ -144,11 +175,11 @@ fn check_shapes(text: &str, root: &DeTable<'_>) -> Result<()> {
                 };
                 entries.iter().try_for_each(|(key, value)| table(key, key.get_ref(), value, help))?;
             }
-            ("cells" | "hazards" | "fires" | "patrols", entries) => {
+            ("cells" | "links" | "hazards" | "fires" | "patrols", entries) => {
                 let help = format!("begin each one with `[[{name}]]`, in double brackets");
                 let not_a_list = || {
                     at(
-                        text,
+                        piece,
                         Some(key.span()),
                         Error::invalid(format!("`{name}` must be a list of tables")).with_help(&help),
                     )
@@ -163,34 +194,4 @@ fn check_shapes(text: &str, root: &DeTable<'_>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-const MOVE_UP: &str = "this key belongs at the top of the file, above the first `[table]`";
-
-/// Rewords a complaint of serde's, and suggests the nearest known key or value.
-pub(in crate::formats) fn explain(message: &str) -> Error {
-    let unknown = [("unknown field `", "key"), ("unknown variant `", "value")]
-        .into_iter()
-        .find_map(|(prefix, what)| Some((what, message.strip_prefix(prefix)?.rsplit_once("`, expected ")?)));
-    let Some((what, (typed, expected))) = unknown else { return Error::invalid(in_plain_words(message)) };
-    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-    let synonym = match typed {
-        "up" => "north",
-        "down" => "south",
-        "left" => "west",
-        "right" => "east",
-        "4" => "four",
-        "8" => "eight",
-        "solid" | "blocked" => "wall",
-        "weight" | "price" => "cost",
-        "period" => "every",
-        "legend" => "tiles",
-        _ => typed,
-    };
-    let help = match suggestion(synonym, known.iter().copied()) {
-        _ if what == "key" && TOP_KEYS.contains(&typed) => MOVE_UP.to_owned(),
-        Some(help) => help,
-        None => format!("the {what}s here are {}", known.join(", ")),
-    };
-    Error::invalid(format!("unknown {what} {}", quoted(typed))).with_help(help)
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::sheet::Sheet;
 use crate::error::{Diagnostic, Error, Result};
-use crate::level::Tile;
+use crate::level::{Script, Tile};
 use crate::limits::Limits;
 
 /// Reads an inline table of tile fields.
@@ -26,6 +26,8 @@ impl FromStr for Tile {
             Error::new(error.kind(), error.diagnostic().help().into_iter().fold(bare, Diagnostic::with_help))
         };
         let sheet = Sheet::parse(&format!("tiles = {{ t = {text} }}"), &Limits::default()).map_err(placeless)?;
-        sheet.legend().get(&'t').cloned().ok_or_else(|| Error::invalid("a tile is a table of tile fields"))
+        let tile = sheet.legend().get(&'t').ok_or_else(|| Error::invalid("a tile is a table of tile fields"))?;
+        let mistakes = tile.expressions().map(|(_, expr)| expr.mistake()).chain(tile.script().map(Script::mistake));
+        mistakes.flatten().next().map_or(Ok(tile.clone()), |(error, _)| Err(error.clone()))
     }
 }

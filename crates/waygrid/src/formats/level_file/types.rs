@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::values::{Cells, Pair, Written};
-use crate::level::{Diagonal, Direction, Directions, Portal, Repeat, Steps, Tile, Window};
+use super::values::{Cells, Computed, OneCell, Pair, PortalValue, Whole, Written};
+use crate::level::{Diagonal, Direction, Directions, Expr, Hex, Metric, Repeat, Script, Steps, Tile, Window, Wrap};
 
 /// Declares tables of the file, in which an unknown key is a mistake.
 macro_rules! tables {
@@ -21,17 +21,27 @@ macro_rules! tables {
 }
 
 tables! {
-    /// A waygrid level: a map and its rules. Without `map` or `size`, it is a rules file.
+    /// A waygrid level: a map and its rules. Without `map`, `floors` or `size`, it is a rules file.
     struct LevelFile {
         /// The version of the level format, which is 1.
         #[allow(dead_code, reason = "it is checked before the other keys are read")]
         version: Option<u32>,
+        /// What the level is called.
+        title: Option<String>,
         /// Rows of characters, one a cell. Built in: `.` floor, `#` wall, `S` start, `G` goal, a digit for a cost.
         map: Option<String>,
         /// `[width, height]` of open floor, in place of `map`.
         size: Option<Pair<u64>>,
+        /// Maps of one size in place of `map`, the lowest first. Cells are then `[x, y, z]`.
+        floors: Option<Vec<String>>,
+        /// Which edges lead to the opposite one.
+        wrap: Option<Written<Wrap>>,
+        /// Makes the cells hexes, with these rows shifted east or these columns shifted south.
+        hex: Option<Written<Hex>>,
         /// Where the walker starts; of several cells, the best. Default: the tiles marked `start`.
         start: Option<Cells>,
+        /// The whole numbers that the walker carries, by name.
+        vars: Option<BTreeMap<String, Written<VariableTable>>>,
         /// What each character of the map stands for.
         tiles: Option<BTreeMap<String, TileFields>>,
         /// Tile fields laid over single cells, in order.
@@ -40,6 +50,8 @@ tables! {
         moves: Option<MovesTable>,
         /// What a tile can `need`, by name.
         abilities: Option<BTreeMap<String, AbilityTable>>,
+        /// Moves between cells that are not neighbours, such as ladders.
+        links: Option<Vec<LinkTable>>,
         /// Cells that are hot for a while.
         hazards: Option<Vec<HazardTable>>,
         /// Fires that spread and burn for ever.
@@ -61,9 +73,9 @@ tables! {
         /// It can be neither entered nor flown over.
         wall: Option<bool>,
         /// Entering it is fatal, but it can be flown over.
-        deadly: Option<bool>,
-        /// The price of stepping in. Default 1.
-        cost: Option<f64>,
+        deadly: Option<Computed<bool>>,
+        /// The price of stepping in. Default: its `ticks`.
+        cost: Option<Computed<f64>>,
         /// The walker may start here.
         start: Option<bool>,
         /// The route may end here.
@@ -77,13 +89,13 @@ tables! {
         /// The directions of travel in which it may be entered.
         entries: Option<Vec<Written<Direction>>>,
         /// Throws the walker this many cells on.
-        spring: Option<u32>,
+        spring: Option<Computed<u32>>,
         /// Slides the walker one cell on.
-        ice: Option<bool>,
+        ice: Option<Computed<bool>>,
         /// Throws the walker this way.
         conveyor: Option<Written<Direction>>,
         /// A name that exactly two cells share, or the cell that it leads to.
-        portal: Option<Written<Portal>>,
+        portal: Option<PortalValue>,
         /// The key that entering gains.
         key: Option<String>,
         /// The key that entering loses.
@@ -96,6 +108,45 @@ tables! {
         refills: Option<String>,
         /// When it is hot.
         hazard: Option<WindowTable>,
+        /// It is barred unless this is true.
+        #[serde(rename = "if")]
+        condition: Option<Written<Expr>>,
+        /// Assignments that run on entering.
+        #[serde(rename = "do")]
+        script: Option<Written<Script>>,
+        /// How many ticks a step into it takes. Default 1.
+        ticks: Option<Computed<u32>>,
+        /// The map character whose tile replaces it when the walker leaves.
+        becomes: Option<Written<char>>,
+        /// A crate stands here at first.
+        #[serde(rename = "crate")]
+        has_crate: Option<bool>,
+        /// A name that is true in expressions while every plate of that name has a crate on it.
+        plate: Option<String>,
+        /// It is linked to stairs straight above and below.
+        stairs: Option<bool>,
+    }
+
+    /// A variable with bounds.
+    struct VariableTable {
+        /// Its value at first.
+        start: Option<Whole>,
+        /// A `do` that leaves it below this is fatal.
+        min: Option<Whole>,
+        /// A `do` that leaves it above this has it cut to this.
+        max: Option<Whole>,
+    }
+
+    /// A move that the walker may take between two cells.
+    struct LinkTable {
+        /// Where it begins.
+        from: OneCell,
+        /// Where it ends.
+        to: OneCell,
+        /// Whether it may be taken the other way too. Default true.
+        both: Option<bool>,
+        /// Its price. Default: the cost of the tile that it ends on.
+        cost: Option<f64>,
     }
 
     /// The ticks at which a tile is hot.
@@ -118,7 +169,7 @@ tables! {
         corners: Option<u8>,
         /// The price of staying put for a tick. Without it, waiting is not allowed.
         wait: Option<f64>,
-        /// The price of a quarter turn.
+        /// The price of a quarter turn, or on hexes of a sixth of a circle.
         turn: Option<f64>,
         /// The first heading. Without it, the first step turns for free.
         facing: Option<Written<Direction>>,
@@ -136,6 +187,13 @@ tables! {
         max_drop: Option<f64>,
         /// Whether each throw and portal jump takes a tick and pays for the tile that it lands on.
         timed_hops: Option<bool>,
+        /// Assignments that run once in every step, link and wait.
+        #[serde(rename = "do")]
+        script: Option<Written<Script>>,
+        /// Added to the price of a step that pushes a crate.
+        push: Option<f64>,
+        /// The side of the square that the walker covers, with its own cell at the top left. Default 1.
+        size: Option<u32>,
     }
 
     /// Something that the walker uses to step into a tile that needs it.
@@ -158,11 +216,13 @@ tables! {
         until: Option<u64>,
         /// The period with which it repeats. Needs `until`.
         every: Option<u64>,
-        /// How far it reaches, in Manhattan distance. Default 0.
+        /// How far it reaches. Default 0.
         blast: Option<u32>,
+        /// How `blast` is measured. Default "manhattan".
+        metric: Option<Written<Metric>>,
     }
 
-    /// A fire that spreads four ways until walls stop it.
+    /// A fire that spreads four ways, or six on hexes, until walls stop it.
     struct FireTable {
         /// Where it breaks out.
         at: Cells,
@@ -190,14 +250,19 @@ tables! {
     struct GoalTable {
         /// The cells to reach one of. Default: the tiles marked `goal`.
         at: Option<Cells>,
-        /// How near is near enough, in Manhattan distance. Default 0.
+        /// How near is near enough. Default 0.
         within: Option<u32>,
+        /// How `within` is measured. Default "manhattan".
+        metric: Option<Written<Metric>>,
         /// Whether the last cell must never be hot again.
         safe: Option<bool>,
         /// The keys to hold.
         keys: Option<Vec<String>>,
         /// The last tick at which the route may end.
         by: Option<u64>,
+        /// What must be true besides.
+        #[serde(rename = "if")]
+        condition: Option<Written<Expr>>,
     }
 
     /// How people name the cells.
@@ -232,7 +297,39 @@ impl From<RepeatName> for Repeat {
     }
 }
 
+impl LevelFile {
+    /// The keys that give it a map, of which a level has one.
+    pub fn map_keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let keys = [("map", self.map.is_some()), ("floors", self.floors.is_some()), ("size", self.size.is_some())];
+        keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
+    }
+
+    /// Adds the entries of a later piece of the file.
+    pub fn append(&mut self, later: Self) {
+        macro_rules! append {
+            ($($list:ident)*) => {$(self.$list.get_or_insert_default().extend(later.$list.into_iter().flatten());)*};
+        }
+        append!(cells links hazards fires patrols);
+    }
+
+    /// The value of an entry that can be a long list of cells.
+    pub fn cells_of(&mut self, list: &str, entry: usize) -> Option<&mut Cells> {
+        match list {
+            "cells" => self.cells.as_mut()?.get_mut(entry)?.at.as_mut(),
+            "hazards" => Some(&mut self.hazards.as_mut()?.get_mut(entry)?.at),
+            "fires" => Some(&mut self.fires.as_mut()?.get_mut(entry)?.at),
+            "patrols" => self.patrols.as_mut()?.get_mut(entry)?.path.as_mut(),
+            _ => None,
+        }
+    }
+}
+
 impl TileFields {
+    /// Whether they can bring a tile of `[tiles]` onto the board.
+    pub fn names_a_character(&self) -> bool {
+        self.becomes.is_some() || self.has_crate == Some(true)
+    }
+
     /// The tile with these fields in place of its own.
     pub fn over(&self, mut tile: Tile) -> Tile {
         macro_rules! lay {
@@ -242,16 +339,29 @@ impl TileFields {
                 }
             )*};
         }
+        macro_rules! lay_computed {
+            ($($field:ident => $literal:ident $expr:ident),*) => {$(
+                tile = match self.$field.clone() {
+                    Some(Computed::Literal(value)) => tile.$literal(value),
+                    Some(Computed::Expr(expr)) => tile.$expr(expr),
+                    None => tile,
+                };
+            )*};
+        }
         let set = |list: Vec<Written<Direction>>| list.into_iter().map(|direction| direction.0).collect::<Directions>();
         let window = |WindowTable { from, until, every }| Window { from: from.unwrap_or(0), until, every };
         fn inner<T>(written: Written<T>) -> T {
             written.0
         }
-        lay!(wall => with_wall, deadly => with_deadly, cost => with_cost, start => with_start, goal => with_goal);
+        lay!(wall => with_wall, start => with_start, goal => with_goal);
         lay!(color => with_color, height => with_height, exits => with_exits set, entries => with_entries set);
-        lay!(spring => with_spring, ice => with_ice, conveyor => with_conveyor inner, portal => with_portal inner);
+        lay!(conveyor => with_conveyor inner, portal => with_portal Into::into);
         lay!(key => with_key, drop => with_drop, door => with_door, needs => with_needs, refills => with_refills);
-        lay!(hazard => with_hazard window);
+        lay!(hazard => with_hazard window, condition => with_condition inner, script => with_script inner);
+        lay!(becomes => with_becomes inner, has_crate => with_crate, plate => with_plate, stairs => with_stairs);
+        lay_computed!(cost => with_cost with_cost_expr, ticks => with_ticks with_ticks_expr);
+        lay_computed!(deadly => with_deadly with_deadly_expr, ice => with_ice with_ice_expr);
+        lay_computed!(spring => with_spring with_spring_expr);
         tile
     }
 }

@@ -1,6 +1,6 @@
 //! A patrol's path from the corners of its way.
 
-use crate::level::Cell;
+use crate::level::{Cell, Hex, Metric, Shape, Wrap};
 
 /// The pairs of waypoints to walk between; if `closed`, also from the last back to the first.
 pub(in crate::formats) fn legs(waypoints: &[Cell], closed: bool) -> impl Iterator<Item = (Cell, Cell)> + Clone {
@@ -24,8 +24,33 @@ pub(in crate::formats) fn walk(waypoints: &[Cell], closed: bool, diagonals: bool
         path.extend((1..=ticks).map(|tick| {
             let share = |length: u64| (2 * length * tick + ticks) / (2 * ticks);
             let dy = if diagonals || down == 0 { share(down) } else { tick - share(across) };
-            Cell::new(toward(from.x, to.x, share(across)), toward(from.y, to.y, dy))
+            Cell::new(toward(from.x, to.x, share(across)), toward(from.y, to.y, dy)).on_floor(from.z)
         }));
+    }
+    if closed && path.len() > 1 {
+        path.pop();
+    }
+    path
+}
+
+pub(in crate::formats) fn is_straight_on_hexes((from, to): (Cell, Cell), hex: Hex) -> bool {
+    let ([q, r], [other_q, other_r]) = (from.to_axial(hex), to.to_axial(hex));
+    q == other_q || r == other_r || q + r == other_q + other_r
+}
+
+/// As [`walk`], on a map of hexes. Like it, it never goes round an edge.
+pub(in crate::formats) fn walk_hexes(waypoints: &[Cell], closed: bool, shape: Shape) -> Vec<Cell> {
+    let shape = Shape { wrap: Wrap::NONE, ..shape };
+    let mut path = Vec::from_iter(waypoints.first().copied());
+    for (mut at, to) in legs(waypoints, closed) {
+        loop {
+            let neighbours = shape.sides().iter().filter_map(|side| shape.neighbour(at, side.step()));
+            at = neighbours.chain([at]).min_by_key(|&next| shape.distance(next, to, Metric::Manhattan)).unwrap_or(to);
+            path.push(at);
+            if at == to {
+                break;
+            }
+        }
     }
     if closed && path.len() > 1 {
         path.pop();

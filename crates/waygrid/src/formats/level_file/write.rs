@@ -1,14 +1,13 @@
 //! Any level as a level file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::glyphs::{Glyphs, built_in};
+use super::glyphs::{Glyphs, is_built_in};
+use super::spelling::{Keys, cells, flag, inline, key, list, number, section, show, string, table, unless, write_keys};
 use crate::level::{
-    Cell, Diagonal, Directions, Draft, Frame, Grid, Hazard, Level, Moves, Portal, Repeat, Steps, Tile, Window,
+    Cell, Diagonal, Directions, Draft, Expr, Frame, Grid, Hazard, Level, Metric, Moves, Portal, Repeat, Steps, Tile,
+    Variable, Window, Wrap,
 };
-
-/// Keys with their values as TOML. A key with no value is at its default, and is left out.
-type Keys = Vec<(&'static str, Option<String>)>;
 
 impl Level {
     /// The level as a level file, which reads back equal.
@@ -24,67 +23,99 @@ impl Level {
     pub fn to_toml(&self) -> String {
         let draft = self.parts();
         let mut out = String::from("version = 1\n");
+        let keys = vec![
+            ("title", draft.title.as_deref().map(string)),
+            ("hex", draft.hex.map(|hex| string(hex.name()))),
+            ("wrap", unless(draft.wrap, Wrap::NONE, |wrap| string(wrap.name()))),
+        ];
+        write_keys(&mut out, keys);
         let goals_are_drawn = write_map(&mut out, draft);
         section(&mut out, "[moves]", moves(&draft.moves));
         for (name, ability) in &draft.abilities {
-            let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
             let keys = vec![
                 ("cost", unless(ability.cost, 0.0, number)),
                 ("charges", ability.charges.map(show)),
                 ("cooldown", unless(ability.cooldown, 0, show)),
             ];
-            table(&mut out, &format!("[abilities.{}]", if is_bare { name.clone() } else { string(name) }), keys);
+            table(&mut out, &format!("[abilities.{}]", key(name)), keys);
         }
         let goal = &draft.goal;
         let keys = vec![
-            ("at", (!goals_are_drawn).then(|| cells(&goal.at))),
+            ("at", (!goals_are_drawn).then(|| cells(&draft.grid, &goal.at))),
             ("within", unless(goal.within, 0, show)),
+            ("metric", metric(goal.metric)),
             ("safe", flag(goal.safe)),
             ("keys", (!goal.keys.is_empty()).then(|| list(goal.keys.iter().map(|key| string(key))))),
             ("by", goal.by.map(show)),
+            ("if", goal.condition.as_ref().map(expression)),
         ];
         section(&mut out, "[goal]", keys);
         section(&mut out, "[frame]", frame(&draft.frame));
+        for link in &draft.links {
+            let keys = vec![
+                ("from", Some(draft.grid.show(link.from))),
+                ("to", Some(draft.grid.show(link.to))),
+                ("both", unless(link.both, true, show)),
+                ("cost", link.cost.map(number)),
+            ];
+            table(&mut out, "[[links]]", keys);
+        }
         write_dangers(&mut out, draft);
         out
     }
 }
 
-/// Writes the map, the start and the tiles, and says whether the map shows the goal's cells.
-fn write_map(out: &mut String, Draft { grid, starts, goal, .. }: &Draft) -> bool {
+/// Writes the map, the start, the variables and the tiles, and says whether the map shows the goal's cells.
+fn write_map(out: &mut String, draft: &Draft) -> bool {
+    let Draft { grid, starts, goal, legend, .. } = draft;
     const LARGEST_EMPTY_MAP_TO_DRAW: usize = 400;
-    let glyphs = Glyphs::of(grid);
-    let is_drawn = glyphs.tiles[..] != [(&Tile::floor(), Some('.'))] || grid.area() <= LARGEST_EMPTY_MAP_TO_DRAW;
+    let glyphs = Glyphs::of(draft);
+    let is_drawn = glyphs.tiles[..] != [(&Tile::floor(), Some('.'))]
+        || grid.has_floors()
+        || grid.area() <= LARGEST_EMPTY_MAP_TO_DRAW;
     let mut marks = BTreeMap::new();
-    let mut draw = |cells: &[Cell], mark| cells.is_empty() || is_drawn && draw_marks(grid, cells, mark, &mut marks);
+    let is_free = |mark| legend.get(&mark).is_none_or(|tile| is_built_in(mark, tile));
+    let mut draw = |cells: &[Cell], mark| {
+        cells.is_empty() || is_drawn && is_free(mark) && draw_marks(grid, cells, mark, &mut marks)
+    };
     let (starts_are_drawn, goals_are_drawn) = (draw(starts, 'S'), draw(&goal.at, 'G'));
     let mut undrawn: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
     if is_drawn {
-        out.push_str("map = '''\n");
+        let floor_area = grid.width() as usize * grid.height() as usize;
+        out.push_str(if grid.has_floors() { "floors = ['''\n" } else { "map = '''\n" });
         let mut marks = marks.into_iter().peekable();
         grid.ids().for_each(|index, id| {
+            if index > 0 && index % floor_area == 0 {
+                out.push_str("''', '''\n");
+            }
             let tile = glyphs.index_of[id as usize];
             let mark = marks.next_if(|&(at, _)| at == index).map(|(_, mark)| mark);
             out.push(mark.or(glyphs.tiles[tile].1).unwrap_or_else(|| {
                 undrawn.entry(tile).or_default().push(grid.cell(index));
-                '.'
+                glyphs.blank
             }));
             if (index + 1) % grid.width() as usize == 0 {
                 out.push('\n');
             }
         });
-        out.push_str("'''\n");
+        out.push_str(if grid.has_floors() { "''']\n" } else { "'''\n" });
     } else {
         *out += &format!("size = [{}, {}]\n", grid.width(), grid.height());
     }
-    write_keys(out, vec![("start", (!starts_are_drawn).then(|| cells(starts)))]);
-    let defined =
-        glyphs.tiles.iter().filter_map(|&(tile, glyph)| Some((tile, glyph.filter(|_| built_in(tile).is_none())?)));
-    for (index, (tile, glyph)) in defined.enumerate() {
-        *out += &format!("{}\"{glyph}\" = {}\n", if index == 0 { "\n[tiles]\n" } else { "" }, inline(tile_keys(tile)));
+    write_keys(out, vec![("start", (!starts_are_drawn).then(|| cells(grid, starts)))]);
+    for (index, (name, bounds)) in draft.vars.iter().enumerate() {
+        *out += &format!("{}{} = {}\n", if index == 0 { "\n[vars]\n" } else { "" }, key(name), variable(bounds));
+    }
+    let drawn = glyphs.tiles.iter().filter_map(|&(tile, glyph)| Some((tile, glyph?)));
+    let mut written = BTreeSet::new();
+    for (tile, glyph) in drawn.chain(glyphs.named.iter().map(|(tile, glyph)| (tile, *glyph))) {
+        if !is_built_in(glyph, tile) && written.insert(glyph) {
+            let header = if written.len() == 1 { "\n[tiles]\n" } else { "" };
+            *out += &format!("{header}{} = {}\n", string(&show(glyph)), inline(tile_keys(grid, tile)));
+        }
     }
     for (tile, at) in undrawn {
-        table(out, "[[cells]]", [vec![("at", Some(cells(&at)))], tile_keys(glyphs.tiles[tile].0)].concat());
+        table(out, "[[cells]]", [vec![("at", Some(cells(grid, &at)))], tile_keys(grid, glyphs.tiles[tile].0)].concat());
     }
     goals_are_drawn
 }
@@ -101,19 +132,21 @@ fn draw_marks(grid: &Grid, cells: &[Cell], mark: char, marks: &mut BTreeMap<usiz
 }
 
 fn write_dangers(out: &mut String, draft: &Draft) {
+    let grid = &draft.grid;
     let mut hazards = draft.hazards.iter().peekable();
-    while let Some(Hazard { at, window, blast, .. }) = hazards.next() {
+    while let Some(first @ Hazard { at, window, blast, .. }) = hazards.next() {
         let mut places = vec![at];
-        while let Some(next) = hazards.next_if(|next| (next.window, next.blast) == (window, blast)) {
+        while let Some(next) = hazards.next_if(|next| Hazard { at, ..*next } == first) {
             places.push(next.at);
         }
-        let keys = [vec![("at", Some(cells(&places)))], window_keys(window), vec![("blast", unless(blast, 0, show))]];
+        let reach = vec![("blast", unless(blast, 0, show)), ("metric", metric(first.metric))];
+        let keys = [vec![("at", Some(cells(grid, &places)))], window_keys(window), reach];
         table(out, "[[hazards]]", keys.concat());
     }
     for fires in draft.fires.chunk_by(|one, next| (one.from, one.pace) == (next.from, next.pace)) {
         let places: Vec<Cell> = fires.iter().map(|fire| fire.at).collect();
         let keys = vec![
-            ("at", Some(cells(&places))),
+            ("at", Some(cells(grid, &places))),
             ("from", unless(fires[0].from, 0, show)),
             ("pace", unless(fires[0].pace, 1, show)),
         ];
@@ -126,7 +159,7 @@ fn write_dangers(out: &mut String, draft: &Draft) {
             Repeat::Once => "once",
         };
         let keys = vec![
-            ("path", Some(list(patrol.path().map(show)))),
+            ("path", Some(list(patrol.path().map(|cell| grid.show(cell))))),
             ("from", unless(patrol.from, 0, show)),
             ("repeat", Some(string(repeat))),
             ("swap", flag(patrol.swap)),
@@ -135,22 +168,27 @@ fn write_dangers(out: &mut String, draft: &Draft) {
     }
 }
 
-fn tile_keys(tile: &Tile) -> Keys {
+fn tile_keys(grid: &Grid, tile: &Tile) -> Keys {
     let directions = |set: Directions| list(set.iter().map(|direction| string(direction.name())));
     let portal = |portal: &Portal| match portal {
         Portal::Named(name) => string(name),
-        Portal::To(cell) => show(cell),
+        Portal::To(cell) => grid.show(*cell),
     };
+    let computed = |expr: Option<&Expr>, literal: Option<String>| expr.map(expression).or(literal);
+    let unpriced =
+        tile.ticks_expr().cloned().into_iter().fold(Tile::floor().with_ticks(tile.ticks()), Tile::with_ticks_expr);
+    let is_priced = (tile.cost(), tile.cost_expr()) != (unpriced.cost(), unpriced.cost_expr());
     vec![
         ("wall", flag(tile.is_wall())),
-        ("deadly", flag(tile.is_deadly())),
-        ("cost", unless(tile.cost(), 1.0, number)),
+        ("deadly", computed(tile.deadly_expr(), flag(tile.is_deadly()))),
+        ("cost", computed(tile.cost_expr(), Some(number(tile.cost()))).filter(|_| is_priced)),
+        ("ticks", computed(tile.ticks_expr(), unless(tile.ticks(), 1, show))),
         ("color", tile.color().map(string)),
         ("height", unless(tile.height(), 0.0, number)),
         ("exits", unless(tile.exits(), Directions::ALL, directions)),
         ("entries", unless(tile.entries(), Directions::ALL, directions)),
-        ("spring", tile.spring().map(show)),
-        ("ice", flag(tile.is_ice())),
+        ("spring", computed(tile.spring_expr(), tile.spring().map(show))),
+        ("ice", computed(tile.ice_expr(), flag(tile.is_ice()))),
         ("conveyor", tile.conveyor().map(|direction| string(direction.name()))),
         ("portal", tile.portal().map(portal)),
         ("key", tile.key().map(string)),
@@ -159,6 +197,12 @@ fn tile_keys(tile: &Tile) -> Keys {
         ("needs", tile.needs().map(string)),
         ("refills", tile.refills().map(string)),
         ("hazard", tile.hazard().map(|window| inline(window_keys(window)))),
+        ("if", tile.condition().map(expression)),
+        ("do", tile.script().map(|script| string(script.as_str()))),
+        ("becomes", tile.becomes().map(|character| string(&show(character)))),
+        ("crate", flag(tile.has_crate())),
+        ("plate", tile.plate().map(string)),
+        ("stairs", flag(tile.is_stairs())),
     ]
 }
 
@@ -187,7 +231,27 @@ fn moves(moves: &Moves) -> Keys {
         ("max_climb", moves.max_climb.map(number)),
         ("max_drop", moves.max_drop.map(number)),
         ("timed_hops", flag(moves.timed_hops)),
+        ("do", moves.script.as_ref().map(|script| string(script.as_str()))),
+        ("push", unless(moves.push, 0.0, number)),
+        ("size", unless(moves.size, 1, show)),
     ]
+}
+
+fn variable(variable: &Variable) -> String {
+    match *variable {
+        Variable { start, min: None, max: None } => show(start),
+        Variable { start, min, max } => {
+            inline(vec![("start", Some(show(start))), ("min", min.map(show)), ("max", max.map(show))])
+        }
+    }
+}
+
+fn metric(metric: Metric) -> Option<String> {
+    unless(metric, Metric::Manhattan, |metric| string(metric.name()))
+}
+
+fn expression(expr: &Expr) -> String {
+    string(expr.as_str())
 }
 
 fn frame(frame: &Frame) -> Keys {
@@ -199,81 +263,14 @@ fn frame(frame: &Frame) -> Keys {
     ]
 }
 
-/// A table that is left out if it has nothing to say.
-fn section(out: &mut String, header: &str, keys: Keys) {
-    if keys.iter().any(|(_, value)| value.is_some()) {
-        table(out, header, keys);
-    }
-}
-
-fn table(out: &mut String, header: &str, keys: Keys) {
-    out.extend(["\n", header, "\n"]);
-    write_keys(out, keys);
-}
-
-fn assignments(keys: Keys) -> impl Iterator<Item = String> {
-    keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?)))
-}
-
-fn write_keys(out: &mut String, keys: Keys) {
-    assignments(keys).for_each(|line| out.extend([&line, "\n"]));
-}
-
-fn inline(keys: Keys) -> String {
-    format!("{{ {} }}", assignments(keys).collect::<Vec<_>>().join(", "))
-}
-
-fn unless<T: PartialEq>(value: T, default: T, write: impl FnOnce(T) -> String) -> Option<String> {
-    (value != default).then(|| write(value))
-}
-
-fn flag(value: bool) -> Option<String> {
-    unless(value, false, show)
-}
-
-fn show(value: impl ToString) -> String {
-    value.to_string()
-}
-
-fn number(value: f64) -> String {
-    if value.fract() == 0.0 && value.abs() < 1e15 { show(value as i64) } else { format!("{value:?}") }
-}
-
-fn string(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            _ if character.is_control() => quoted += &format!("\\u{:04X}", character as u32),
-            _ => quoted.push(character),
-        }
-    }
-    quoted + "\""
-}
-
-fn cells(cells: &[Cell]) -> String {
-    if let [only] = cells { show(only) } else { list(cells.iter().map(show)) }
-}
-
-/// On one line if it is short, and else ten items to a line.
-fn list(items: impl Iterator<Item = String>) -> String {
-    const PER_LINE: usize = 10;
-    let items: Vec<String> = items.collect();
-    if items.len() <= PER_LINE {
-        return format!("[{}]", items.join(", "));
-    }
-    let lines: String = items.chunks(PER_LINE).map(|line| format!("  {},\n", line.join(", "))).collect();
-    format!("[\n{lines}]")
-}
-
 #[cfg(test)]
 mod tests {
     use crate::level::Level;
-    use crate::testing::for_each_case;
+    use crate::testing::{Scope, for_each_case_in};
 
     #[test]
     fn every_level_reads_back_equal() {
-        for_each_case(500, |case| {
+        for_each_case_in(Scope::EveryRule, 500, |case| {
             let text = case.level.to_toml();
             match text.parse::<Level>() {
                 Ok(level) if level == case.level && level.to_toml() == text => Ok(()),

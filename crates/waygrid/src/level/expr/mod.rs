@@ -12,9 +12,7 @@ use std::ops::Range;
 use std::str::FromStr;
 use std::sync::Arc;
 
-#[allow(unused_imports, reason = "for the engine")]
 pub(crate) use tokens::is_name;
-#[allow(unused_imports, reason = "for the engine")]
 pub(crate) use tree::{Assignment, BinaryOp, Node, UnaryOp};
 
 use crate::error::{Error, Result};
@@ -23,7 +21,6 @@ use crate::error::{Error, Result};
 pub(crate) const LARGEST_VALUE: i64 = 1 << 31;
 
 /// The names that give the cell an expression is read for, and the direction of travel into it.
-#[allow(dead_code, reason = "for the engine")]
 pub(crate) const BUILT_IN_NAMES: [&str; 5] = ["x", "y", "z", "dx", "dy"];
 
 /// A mistake in a text, and the bytes that it is in.
@@ -41,7 +38,7 @@ pub(crate) type Mistake = (Error, Range<usize>);
 /// # Ok::<(), waygrid::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Expr(Arc<(String, Node)>);
+pub struct Expr(Arc<Parsed<Node>>);
 
 /// Assignments to variables, parted by `;` or new lines: the `do` of a level file. The limits of an [`Expr`] apply.
 ///
@@ -53,15 +50,36 @@ pub struct Expr(Arc<(String, Node)>);
 /// # Ok::<(), waygrid::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Script(Arc<(String, Vec<Assignment>)>);
+pub struct Script(Arc<Parsed<Vec<Assignment>>>);
+
+struct Parsed<T> {
+    text: String,
+    tree: T,
+    /// Why the text did not parse, in which case the tree is a stand-in. No level that uses it is ever built.
+    mistake: Option<Mistake>,
+}
+
+impl<T> Parsed<T> {
+    fn new(text: &str, parsed: Result<T, Mistake>, stand_in: T) -> Arc<Self> {
+        let mistake = parsed.as_ref().err().cloned();
+        Arc::new(Self { text: text.to_owned(), tree: parsed.unwrap_or(stand_in), mistake })
+    }
+}
+
+/// The bytes of the first token of an expression or script that is this name.
+pub(crate) fn find_name(text: &str, name: &str) -> Range<usize> {
+    let mut tokens = tokens::split(text, false).into_iter().flatten();
+    tokens.find(|token| token.text == name).map_or(0..text.len(), |token| token.bytes)
+}
 
 impl Expr {
-    pub(crate) fn parse(text: &str) -> Result<Self, Mistake> {
-        Ok(Self(Arc::new((text.to_owned(), parser::expression(text)?))))
+    /// Keeps any [mistake](Self::mistake) for later, since one in a tile that is never used does not count.
+    pub(crate) fn unchecked(text: &str) -> Self {
+        Self(Parsed::new(text, parser::expression(text), Node::Number(0)))
     }
 
     pub(crate) fn root(&self) -> &Node {
-        &self.0.1
+        &self.0.tree
     }
 
     /// The names that it reads, in order, with repeats.
@@ -72,18 +90,19 @@ impl Expr {
     /// `max(self, 1)`.
     pub(crate) fn at_least_one(&self) -> Self {
         let root = Node::Binary(BinaryOp::Max, Box::new(self.root().clone()), Box::new(Node::Number(1)));
-        Self(Arc::new((format!("max({self}, 1)"), root)))
+        Self(Arc::new(Parsed { text: format!("max({self}, 1)"), tree: root, mistake: None }))
     }
 }
 
 impl Script {
-    pub(crate) fn parse(text: &str) -> Result<Self, Mistake> {
-        Ok(Self(Arc::new((text.to_owned(), parser::statements(text)?))))
+    /// As for [`Expr::unchecked`].
+    pub(crate) fn unchecked(text: &str) -> Self {
+        Self(Parsed::new(text, parser::statements(text), Vec::new()))
     }
 
     /// The statements, to be run in order.
     pub(crate) fn statements(&self) -> &[Assignment] {
-        &self.0.1
+        &self.0.tree
     }
 
     /// The variables that it assigns to, in order, with repeats.
@@ -103,7 +122,16 @@ macro_rules! known_by_text {
         impl $type {
             /// The text that it was parsed from.
             pub fn as_str(&self) -> &str {
-                &self.0.0
+                &self.0.text
+            }
+
+            pub(crate) fn mistake(&self) -> Option<&Mistake> {
+                self.0.mistake.as_ref()
+            }
+
+            pub(crate) fn parse(text: &str) -> Result<Self, Mistake> {
+                let parsed = Self::unchecked(text);
+                parsed.mistake().cloned().map_or(Ok(parsed), Err)
             }
         }
 

@@ -37,7 +37,7 @@ fn mistakes_in_the_rules_are_placed() {
         ("x = { cots = 2 }", 1, "cots", "did you mean `cost`?"),
         ("x = { conveyor = 'nroth' }", 1, "'nroth'", "did you mean `north`?"),
         ("x = { conveyor = 'up' }", 1, "'up'", "did you mean `north`?"),
-        ("x = { cost = 'high' }", 1, "'high'", "expected a number, found the text `high`"),
+        ("x = { height = 'high' }", 1, "'high'", "expected a number, found the text `high`"),
         ("x = { hazard = [1, 2] }", 1, "[1, 2]", "must be a table"),
         ("xy = { cost = 2 }", 1, "xy", "one character"),
         ("'.' = { cost = -2 }", 1, "-2", "from 0 up"),
@@ -182,16 +182,38 @@ fn awkward_levels_are_written_so_as_to_read_back() {
 
 #[test]
 fn long_lists_of_cells_read_as_short_ones_do() {
-    let plain = "size = [9, 9]\n[[cells]]\nat = [[1, 2],[3,4]]\ncost = 2\n[[hazards]]\nat = [\n[0, 0],\n[8, 8],\n]\n\
-                 [[patrols]]\npath = [[0, 1], [0, 2]]\n  [goal]\nat = [[5, 5], [6, 6]]\n[[fires]]\nat = [[7, 7], [1, 1]]";
+    let many = "[1, 2],[3,4],\n".repeat(50);
+    let plain = format!(
+        "size = [9, 9]\n[[cells]]\nat = [{many}]\ncost = 2\n[[hazards]]\nat = [0, 0]\n[[hazards]]\nat = [\n{many}[8, 8]]\n\
+         [[patrols]]\npath = [{many}]\n  [goal]\nat = [[5, 5], [6, 6]]\n[[fires]]\nat = [{many}]"
+    );
     // A comment sends a list to the TOML parser.
-    assert_eq!(load(plain).unwrap().level, load(&plain.replace("],", "], #\n")).unwrap().level);
+    assert_eq!(load(&plain).unwrap().level, load(&plain.replace("],\n", "], #\n")).unwrap().level);
+    assert_mistake(&load(&plain.replace("[8, 8]", "[8, 9]")).unwrap_err(), 109, "[8, 9]", "off the map");
 
     let reader = Reader::new().with_limits(Limits::default().with_memory(100_000));
     let path = format!("size = [9, 9]\n[[patrols]]\npath = [{}]", "[1, 1], ".repeat(5_000));
     assert_eq!(reader.read(Source::bytes(&path)).unwrap().level.patrols()[0].path().count(), 5_000);
     let tables = format!("size = [9, 9]\n{}", "[[hazards]]\nat = [1, 1]\n".repeat(5_000));
     assert_eq!(reader.read(Source::bytes(&tables)).unwrap_err().kind(), ErrorKind::Limit(Limit::Memory));
+}
+
+#[test]
+fn many_entries_read_as_few_do() {
+    let entry = |tick| format!("[[hazards]]\nat = [1, 1]\nfrom = {tick}\n");
+    let text = format!("size = [9, 9]\n{}[goal]\nby = 3\n{}", String::from_iter((0..2_000).map(entry)), entry(2_000));
+    let level = load(&text).unwrap().level;
+    assert!(level.hazards().map(|hazard| hazard.window.from).eq(0..=2_000) && level.goal().by == Some(3));
+    // A header that is written another way keeps its place in the list.
+    assert_eq!(load(&text.replace("= 1500\n[[hazards]]", "= 1500\n[[ 'hazards' ]]")).unwrap().level, level);
+    for (slip, underlined, says) in
+        [("from = -1", "-1", "from 0 up"), ("every = 4", "4", "needs `until`"), ("from 1", "", "`=`")]
+    {
+        assert_mistake(&load(&text.replace("from = 1500", slip)).unwrap_err(), 4_504, underlined, says);
+    }
+    let nested =
+        load("size = [2, 1]\n[[cells]]\nat = [0, 0]\n[[cells]]\nat = [1, 0]\n[cells.hazard]\nfrom = 2").unwrap();
+    assert!(nested.level.cells().map(|(_, tile)| tile.hazard().is_some()).eq([false, true]));
 }
 
 #[test]

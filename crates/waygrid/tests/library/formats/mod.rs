@@ -11,6 +11,7 @@ mod plain_maps;
 mod posted_grids;
 mod queries;
 mod routes;
+mod rules_and_shapes;
 mod saved_forms;
 #[cfg(feature = "tiled")]
 mod tiled;

@@ -1,0 +1,151 @@
+//! Hands a large file to the TOML parser in pieces, since its tree takes some sixty times the size of the text.
+//!
+//! Entries such as `[[hazards]]` are parsed a batch at a time. A long list of cells, for which the parser would spend
+//! 700 bytes a cell, is read as the JSON that it also is. What is taken out is blanked, which keeps every offset.
+
+use std::ops::Range;
+
+use toml_parser::lexer::TokenKind;
+
+use super::types::TileFields;
+use super::values::Cells;
+use crate::error::{Error, Limit, Result};
+use crate::limits::Limits;
+
+/// The lists of tables, each with its key that can hold many cells.
+pub(super) const LISTS: [(&str, &str); 5] =
+    [("cells", "at"), ("links", ""), ("hazards", "at"), ("fires", "at"), ("patrols", "path")];
+
+const BATCH_BYTES: usize = 1 << 14;
+const LONG_LIST_BYTES: usize = 1 << 8;
+
+#[derive(Debug)]
+pub(super) struct Pieces {
+    /// The text with its batches blanked.
+    pub head: String,
+    pub batches: Vec<Batch>,
+}
+
+/// Neighbouring entries of one list, with their headers.
+#[derive(Debug)]
+pub(super) struct Batch {
+    pub list: &'static str,
+    pub entries: Range<usize>,
+    pub bytes: Range<usize>,
+    /// The bytes of its long lists of cells.
+    blanks: Vec<Range<usize>>,
+}
+
+/// A long list of cells, and the entry that it was taken from.
+pub(super) struct LongList {
+    pub list: &'static str,
+    pub entry: usize,
+    pub cells: Cells,
+}
+
+impl Batch {
+    /// Its part of the whole text, with its long lists emptied.
+    pub fn text(&self, whole: &str) -> String {
+        let inside = |list: &Range<usize>| list.start + 1..list.end - 1;
+        blanked(whole, self.bytes.clone(), self.blanks.iter().map(inside))
+    }
+}
+
+fn blanked(text: &str, part: Range<usize>, blanks: impl Iterator<Item = Range<usize>>) -> String {
+    let mut result = String::with_capacity(part.len());
+    for blank in blanks {
+        result.extend([&text[part.start + result.len()..blank.start], &" ".repeat(blank.len())]);
+    }
+    result += &text[part.start + result.len()..part.end];
+    result
+}
+
+/// Takes out the entries of the lists that `may_take` allows. Refuses a text whose parse would not fit in memory.
+pub(super) fn split(text: &str, may_take: impl Fn(&str) -> bool, limits: &Limits) -> Result<(Pieces, Vec<LongList>)> {
+    // Measured sizes of the parser's tokens, events and tree.
+    const TOKEN_BYTES: u64 = 64;
+    const TABLE_BYTES: u64 = 1_400;
+    const ARRAY_BYTES: u64 = 240;
+    let (mut batches, mut long_lists) = (Vec::<Batch>::new(), Vec::new());
+    let (mut counts, mut open_list) = ([0; LISTS.len()], None);
+    let (mut line_start, mut line_is_blank, mut depth) = (0, true, 0);
+    // What is held to the end, and what only while the latest batch is parsed.
+    let (mut kept, mut passing) = (0, 0);
+    let mut tokens = toml_parser::Source::new(text).lex();
+    while let Some(token) = tokens.next() {
+        let (kind, start, end) = (token.kind(), token.span().start(), token.span().end());
+        let is_first = std::mem::replace(&mut line_is_blank, kind == TokenKind::Newline);
+        let mut bytes = TOKEN_BYTES;
+        match kind {
+            TokenKind::Newline => line_start = end,
+            TokenKind::Whitespace => line_is_blank = is_first,
+            TokenKind::Dot if !text[end..].starts_with(|c: char| c.is_ascii_digit()) => bytes += TABLE_BYTES,
+            TokenKind::LeftCurlyBracket => (depth, bytes) = (depth + 1, bytes + TABLE_BYTES),
+            TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => depth -= 1,
+            TokenKind::LeftSquareBracket if is_first && depth == 0 => {
+                (depth, bytes) = (1, bytes + TABLE_BYTES);
+                let is_header = |list: &str| Some(text[end..].strip_prefix('[')?.strip_prefix(list)?.starts_with("]]"));
+                let next = LISTS.iter().position(|(list, _)| is_header(list) == Some(true) && may_take(list));
+                let last = batches.last_mut().filter(|_| open_list.is_some());
+                let goes_on =
+                    next == open_list && last.as_ref().is_some_and(|last| start - last.bytes.start < BATCH_BYTES);
+                last.into_iter().for_each(|last| last.bytes.end = start);
+                open_list = next;
+                if let Some(index) = next {
+                    let (list, entry) = (LISTS[index].0, counts[index]);
+                    let batch = batches.pop_if(|_| goes_on).unwrap_or_else(|| {
+                        passing = 0;
+                        Batch { list, entries: entry..entry, bytes: start..start, blanks: Vec::new() }
+                    });
+                    batches.push(Batch {
+                        entries: batch.entries.start..entry + 1,
+                        bytes: batch.bytes.start..text.len(),
+                        ..batch
+                    });
+                    counts[index] += 1;
+                    kept += size_of::<TileFields>() as u64;
+                }
+            }
+            TokenKind::LeftSquareBracket => {
+                let key = || text[line_start..start].trim_ascii().strip_suffix('=').map(str::trim_ascii);
+                if let Some(index) =
+                    open_list.filter(|&index| depth == 0 && start - line_start < 40 && key() == Some(LISTS[index].1))
+                    && let Some((cells, length)) = long_list(&text[start..])
+                {
+                    long_lists.push(LongList { list: LISTS[index].0, entry: counts[index] - 1, cells });
+                    batches.last_mut().into_iter().for_each(|batch| batch.blanks.push(start..start + length));
+                    tokens.find(|token| token.span().end() >= start + length);
+                } else {
+                    (depth, bytes) = (depth + 1, bytes + ARRAY_BYTES);
+                }
+            }
+            _ => {}
+        }
+        *(if open_list.is_some() { &mut passing } else { &mut kept }) += bytes;
+        if kept + passing > limits.memory {
+            let message = format!("reading this much TOML would go past the memory limit of {} bytes", limits.memory);
+            return Err(Error::limit(Limit::Memory, message));
+        }
+    }
+    let head = blanked(text, 0..text.len(), batches.iter().map(|batch| batch.bytes.clone()));
+    Ok((Pieces { head, batches }, long_lists))
+}
+
+/// The cells and length of the list that `text` begins with, if it is long and has only numbers.
+fn long_list(text: &str) -> Option<(Cells, usize)> {
+    let mut depth = 0;
+    let mut numeric = text.bytes().take_while(|byte| b"0123456789[], \t\n".contains(byte));
+    let last = numeric.position(|byte| {
+        depth += i32::from(byte == b'[') - i32::from(byte == b']');
+        depth == 0
+    })?;
+    let items =
+        Some(text[..last].trim_ascii_end()).filter(|items| items.len() > LONG_LIST_BYTES && items.contains(']'))?;
+    Some((serde_json::from_str(&format!("{}]", items.strip_suffix(',').unwrap_or(items))).ok()?, last + 1))
+}
+
+/// The bytes of the cell with this index, in a long list at these bytes of the whole text.
+pub(super) fn cell_span(text: &str, list: Range<usize>, index: usize) -> Option<Range<usize>> {
+    let start = list.start + text.get(list)?.match_indices('[').nth(index + 1)?.0;
+    Some(start..start + text[start..].find(']')? + 1)
+}

@@ -1,0 +1,75 @@
+//! Finds the key of a file that a mistake in the level came from.
+
+use std::ops::Range;
+
+use super::lay::Laid;
+use super::places::Down::{self, Item, Key};
+use super::types::TileFields;
+use super::values::Cells;
+use crate::error::{Location, Site};
+use crate::level::Cell;
+
+type CharacterAt<'a> = &'a dyn Fn(u32, u32) -> Option<char>;
+
+impl Laid<'_> {
+    /// The value in this file that gave a part of the level, if one did.
+    pub fn locate(&self, site: &Site, character_at: CharacterAt<'_>) -> Option<Location> {
+        self.locate_part(site, None, character_at)
+    }
+
+    fn locate_part(&self, site: &Site, part: Option<&Range<usize>>, character_at: CharacterAt<'_>) -> Option<Location> {
+        let file = &self.sheet.file;
+        let value = |path: &[Down<'_>]| match part {
+            Some(bytes) => self.places.in_string(path, bytes.clone()),
+            None => self.places.value(path),
+        };
+        let in_entry = |list, (entry, cell), field| {
+            value(&[Key(list), Item(entry), Key(field), Down::Cell(cell)]).or_else(|| value(&[Key(list), Item(entry)]))
+        };
+        let in_tile = |character: char, field| value(&[Key("tiles"), Key(&character.to_string()), Key(field)]);
+        let [hazards, fires, patrols, links] = self.before;
+        match *site {
+            Site::Part(ref whole, ref bytes) => self.locate_part(whole, Some(bytes), character_at),
+            Site::Size => value(&[Key("size")]),
+            Site::Floor(_) => None,
+            Site::Top(key) => value(&[Key(key)]),
+            Site::Start(index) => value(&[Key("start"), Down::Cell(index)]),
+            Site::Frame(field) => value(&[Key("frame"), Key(field)]),
+            Site::Moves(field) => value(&[Key("moves"), Key(field)]),
+            Site::Variable(ref name) => self.places.key(&[Key("vars")], name),
+            Site::Ability(ref name, field) => value(&[Key("abilities"), Key(name), Key(field)]),
+            Site::Goal("keys", index) => value(&[Key("goal"), Key("keys"), Item(index)]),
+            Site::Goal(field, index) => value(&[Key("goal"), Key(field), Down::Cell(index)]),
+            Site::Hazard(index, field) => {
+                let lists = file.hazards.iter().flatten().map(|table| &table.at);
+                in_entry("hazards", entry_of(lists, index.checked_sub(hazards)?)?, field)
+            }
+            Site::Fire(index, field) => {
+                let lists = file.fires.iter().flatten().map(|table| &table.at);
+                in_entry("fires", entry_of(lists, index.checked_sub(fires)?)?, field)
+            }
+            Site::Patrol(index, field) => in_entry("patrols", (index.checked_sub(patrols)?, 0), field),
+            Site::Link(index, field) => in_entry("links", (index.checked_sub(links)?, 0), field),
+            Site::Character(character, field) => in_tile(character, field),
+            Site::Tile { x, y: row, field } => {
+                let cell = Cell { x, y: row % self.height, z: row / self.height };
+                let covers = |fields: &TileFields| fields.at.as_ref().is_some_and(|at| at.list.contains(&cell));
+                let entries = file.cells.as_deref().unwrap_or(&[]).iter().enumerate().rev();
+                let mut laid = entries.filter(|(_, fields)| covers(fields));
+                laid.find_map(|(index, _)| value(&[Key("cells"), Item(index), Key(field)]))
+                    .or_else(|| in_tile(character_at(x, row)?, field))
+            }
+        }
+    }
+}
+
+/// Which list holds the cell with this index among them all, and where in it.
+fn entry_of<'a>(lists: impl Iterator<Item = &'a Cells>, mut index: usize) -> Option<(usize, usize)> {
+    for (entry, Cells { list: cells, .. }) in lists.enumerate() {
+        if index < cells.len() {
+            return Some((entry, index));
+        }
+        index -= cells.len();
+    }
+    None
+}
