@@ -1,6 +1,7 @@
-//! Races waygrid against the `pathfinding` crate, checking every answer. docs/speed.md has the method.
+//! Races waygrid against searches written by hand, checking every answer. docs/speed.md has the method.
 
 mod memory;
+mod mixes;
 mod plain;
 mod race;
 mod rules;
@@ -14,7 +15,7 @@ use race::{Fallible, Row};
 use settings::Settings;
 
 /// Each module's rows of the table.
-const ROWS: &[&[Row]] = &[plain::ROWS, rules::ROWS];
+const ROWS: &[&[Row]] = &[mixes::ROWS, plain::ROWS, rules::ROWS];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {

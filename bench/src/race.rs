@@ -93,6 +93,7 @@ impl<'a> Race<'a> {
             let log_sum = |column: usize| self.ratios.iter().map(|ratios| ratios[column].ln()).sum::<f64>();
             let [alone, in_all] = [0, 1].map(|column| multiple((log_sum(column) / self.ratios.len() as f64).exp()));
             println!("| geometric mean | | | **{alone}** | | {in_all} | |");
+            println!("| least | | | {} | | | |", multiple(self.ratios.iter().map(|it| it[0]).fold(f64::NAN, f64::min)));
         }
     }
 }

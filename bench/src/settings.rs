@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-/// Races waygrid against the `pathfinding` crate and prints Markdown tables. A wrong answer ends the run.
+/// Races waygrid against searches written by hand and prints Markdown tables. A wrong answer ends the run.
 #[derive(clap::Parser)]
 pub struct Settings {
     /// The rows to run [default: all]
@@ -19,6 +19,12 @@ pub struct Settings {
     /// Turns that each side takes; the median counts [default: 3, or 1 with --quick]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     rounds: Option<u32>,
+    /// The side of the maps with mixed rules
+    #[arg(long, value_name = "N", default_value_t = 250, value_parser = clap::value_parser!(u32).range(48..=2000))]
+    pub side: u32,
+    /// The seed of those maps
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
     /// Take a rough look
     #[arg(long)]
     pub quick: bool,

@@ -22,7 +22,7 @@ mod setters;
 
 mod analysis;
 mod batch;
-mod compile;
+
 mod error;
 #[cfg(feature = "formats")]
 mod formats;
@@ -30,6 +30,7 @@ mod level;
 mod limits;
 #[cfg(all(doctest, feature = "formats"))]
 mod manual;
+mod model;
 mod outcome;
 mod prefetch;
 mod query;

@@ -126,14 +126,9 @@ impl Query {
 
     /// The task, which may lack a start or a goal.
     pub(crate) fn open_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
-        let task = self.checked_task(level)?;
-        if task.condition.is_some() || task.metric != Metric::Manhattan || level.is_beyond_the_engine() {
-            return Err(Error::invalid("the solver cannot search this level's variables, crates or shape yet"));
-        }
-        Ok(task)
+        self.checked_task(level)
     }
 
-    /// The task as the referee takes it, which may lack a start or a goal.
     pub(crate) fn checked_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
         self.starts.iter().try_for_each(|&cell| check_start(level.parts(), cell))?;
@@ -217,21 +212,5 @@ impl Task<'_> {
     /// The same start, with any cell at any time as the goal.
     pub fn without_goal(self) -> Self {
         Self { targets: &[], within: 0, safe: false, keys: &[], by: None, condition: None, ..self }
-    }
-}
-
-impl Level {
-    /// Whether it has a rule that the engine would ignore.
-    fn is_beyond_the_engine(&self) -> bool {
-        let (parts, moves) = (self.parts(), self.moves());
-        let is_new = |tile: &crate::Tile| {
-            let exprs = [tile.condition(), tile.cost_expr(), tile.ticks_expr(), tile.deadly_expr(), tile.ice_expr()];
-            exprs.into_iter().chain([tile.spring_expr()]).any(|expr| expr.is_some())
-                || (tile.script(), tile.becomes(), tile.ticks(), tile.has_crate()) != (None, None, 1, false)
-        };
-        (parts.wrap, parts.hex, self.floors(), moves.size, &moves.script) != (crate::Wrap::NONE, None, 1, 1, &None)
-            || !parts.links.is_empty()
-            || parts.hazards.volleys.iter().any(|volley| volley.metric != Metric::Manhattan)
-            || parts.tiles().any(|tile| !tile.is_plain() && is_new(tile))
     }
 }

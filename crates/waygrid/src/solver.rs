@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::compile::{Compiled, Finish};
 use crate::error::Result;
 use crate::level::{Cell, Level, Tile, Window, on_map};
+use crate::model::{Finish, Model};
 use crate::outcome::{Outcome, Stats, Status};
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
@@ -28,7 +28,7 @@ use crate::search::{Answer, Job, Meter, Scratch, Tables, general, plan};
 /// ```
 pub struct Solver {
     /// Shared with the fields and ties made from it, until an edit.
-    pub(crate) map: Arc<Compiled>,
+    pub(crate) model: Arc<Model>,
     pub(crate) tables: Tables,
     /// Boxed, so that lending one out moves a pointer.
     #[allow(clippy::vec_box)]
@@ -38,12 +38,12 @@ pub struct Solver {
 impl Solver {
     /// A solver for this level.
     pub fn new(level: Level) -> Self {
-        Self { map: Arc::new(Compiled::new(level)), tables: Tables::default(), idle: Mutex::default() }
+        Self { model: Arc::new(Model::new(level)), tables: Tables::default(), idle: Mutex::default() }
     }
 
     /// The level, with any edits.
     pub fn level(&self) -> &Level {
-        &self.map.level
+        &self.model.level
     }
 
     /// Finds a cheapest route, or proves that there is none.
@@ -81,7 +81,7 @@ impl Solver {
     /// Spends time and memory now to make later queries faster. Costs stay the same; among equally cheap routes,
     /// another may be chosen.
     pub fn prepare(&mut self) {
-        self.tables.prepare(&self.map);
+        self.tables.prepare(&self.model);
     }
 
     /// Changes one cell. Whatever [`prepare`](Self::prepare) built and this outdates is dropped, so no answer is stale.
@@ -90,10 +90,10 @@ impl Solver {
     /// The level would have a mistake in it. It is then left as it was.
     pub fn set_tile(&mut self, cell: impl Into<Cell>, tile: Tile) -> Result<()> {
         let cell = cell.into();
-        if Arc::make_mut(&mut self.map).set_tile(cell, tile)? {
-            self.tables.edited(&self.map, cell);
+        if Arc::make_mut(&mut self.model).set_tile(cell, tile)? {
+            self.tables.edited(&self.model, cell);
             let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
-            idle.iter_mut().for_each(|scratch| scratch.edited(&self.map, cell));
+            idle.iter_mut().for_each(|scratch| scratch.edited(&self.model, cell));
         }
         Ok(())
     }
@@ -105,14 +105,14 @@ impl Solver {
     /// As for [`solve`](Self::solve).
     pub fn search_order(&self, query: &Query) -> Result<Vec<Cell>> {
         let job = self.job(query.task(self.level())?);
-        let (finish, mut meter) = (Finish::new(&self.map, &job.task), Meter::new(query));
+        let (finish, mut meter) = (Finish::new(&self.model, &job.task), Meter::new(query));
         let solvable = self.cost(query)?.is_some();
-        let mut seen = vec![false; self.map.grid().area()];
+        let mut seen = vec![false; self.model.grid().area()];
         let mut order = Vec::new();
         self.with_scratch(|scratch| {
-            let mut search = general::Search::guided(&job, &mut scratch.general)?;
+            let mut search = general::Search::guided(&job, &self.tables, &mut scratch.general)?;
             while let Some((id, cell)) = search.settle(&mut meter)? {
-                if !std::mem::replace(&mut seen[self.map.grid().index(cell)], true) {
+                if !std::mem::replace(&mut seen[self.model.grid().index(cell)], true) {
                     order.push(cell);
                 }
                 if solvable && search.finishes(&finish, id, cell) {
@@ -129,12 +129,12 @@ impl Solver {
     /// The cell is off the map, or the level's dangers are past the memory limit.
     pub fn hot_windows(&self, cell: impl Into<Cell>) -> Result<Vec<Window>> {
         let cell = cell.into();
-        on_map(self.map.grid(), cell, "the cell")?;
-        Ok(self.map.dangers()?.windows(self.map.grid().index(cell) as u32))
+        on_map(self.model.grid(), cell, "the cell")?;
+        Ok(self.model.cell_schedule()?.windows(self.model.grid().index(cell) as u32))
     }
 
     pub(crate) fn job<'a>(&'a self, task: Task<'a>) -> Job<'a> {
-        Job { map: &self.map, task, wants_route: true }
+        Job::new(&self.model, task)
     }
 
     pub(crate) fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {

@@ -5,8 +5,8 @@ use super::finding::Finding;
 use super::reason::Reason;
 use super::ties::Web;
 use super::{coverage, shortcuts, softlock, why_not};
-use crate::compile::{Stepper, StepperMemory};
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Stepper, StepperMemory};
 use crate::outcome::Outcome;
 use crate::query::Query;
 use crate::route::Route;
@@ -44,8 +44,8 @@ impl Solver {
     /// cancelled.
     pub fn audit(&self, query: &Query) -> Result<Audit> {
         let (job, mut memory) = (self.job(query.task(self.level())?), StepperMemory::default());
-        let dangers = job.map.dangers()?;
-        let mut stepper = Stepper::new(job.map, dangers, &job.task, &mut memory);
+        let dangers = job.model.schedule()?;
+        let mut stepper = Stepper::new(job.model, dangers, &job.task, &mut memory);
         let starts = job.task.starts.iter().copied();
         let (route, web, softlock, surveyed);
         match explore(&job, &mut stepper, starts, |_, _, _| true, &mut Meter::new(query)) {
@@ -62,7 +62,7 @@ impl Solver {
             // The route and its ties take far fewer states, so they may still be had.
             Err(error) => {
                 route = self.solve(query).map(Outcome::into_route);
-                stepper = Stepper::new(job.map, dangers, &job.task, &mut memory);
+                stepper = Stepper::new(job.model, dangers, &job.task, &mut memory);
                 web = if_solvable(&route, |route| {
                     Web::search(&job, &mut stepper, route.cost(), &mut Meter::new(query)).map(Some)
                 });

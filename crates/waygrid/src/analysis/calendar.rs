@@ -1,6 +1,6 @@
 //! When a level starts to repeat itself.
 
-use crate::compile::{Stepper, Tempo};
+use crate::model::{Dynamics, Stepper};
 use crate::search::Job;
 
 /// From the tick `settled` on, the dangers and the goal are the same every `period` ticks.
@@ -12,8 +12,8 @@ pub(super) struct Calendar {
 
 impl Calendar {
     pub fn of(job: &Job, stepper: &Stepper) -> Self {
-        let (timing, area) = (job.map.timing, job.map.grid().area());
-        let last_event = if timing.tempo == Tempo::Still { None } else { stepper.dangers.events(area).last() };
+        let (timing, area) = (job.model.timing, job.model.grid().area());
+        let last_event = if timing.dynamics == Dynamics::Static { None } else { stepper.schedule.events(area).last() };
         let too_late = job.task.by.map_or(0, |by| by.saturating_add(1));
         Self {
             settled: last_event.map_or(too_late, |&tick| tick.max(too_late)),
@@ -32,7 +32,7 @@ impl Calendar {
 
     /// How many ticks a walker that stays alive can tell apart.
     pub fn span(self, job: &Job) -> u64 {
-        let cooldowns = job.map.rules.abilities.iter().filter(|_| job.map.facts.cooldowns);
+        let cooldowns = job.model.rules.abilities.iter().filter(|_| job.model.has(crate::model::Feature::Cooldowns));
         let ticks = self.settled.saturating_sub(job.task.tick).saturating_add(self.period);
         cooldowns.fold(ticks, |ticks, ability| ticks.max(ability.cooldown))
     }

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::{Entry, Heading, Hop, Point, State, Stepper};
 use crate::error::Result;
 use crate::level::Cell;
+use crate::model::{Heading, Hop, Hopped, Point, State, Stepper};
 use crate::search::Job;
-use crate::search::general::check_size;
+use crate::search::check_size;
 
 #[derive(Clone, Copy)]
 pub(super) enum Touch {
@@ -40,13 +40,13 @@ impl Chains {
         (from, heading): (State, Heading),
         mut mark: impl FnMut(Touch) -> u64,
     ) -> Result<Course> {
-        let (map, mut course) = (job.map, Course::default());
-        let Some((cell, tile)) = map.passage(map.grid().cell(from.cell as usize), heading) else { return Ok(course) };
-        let Some((stepped, _)) = stepper.step_into(from, heading, tile) else { return Ok(course) };
-        // Of all that the walker carries, only keys can change where it lands.
-        let mut point = Point { cell, heading, kit: stepper.kits.key_ring(stepped.kit), by_portal: false };
+        let (model, mut course) = (job.model, Course::default());
+        let at = model.grid().cell(from.cell as usize);
+        let Some(arrival) = stepper.arrive(at, from, heading.into()) else { return Ok(course) };
+        let mut point =
+            Point { cell: arrival.action.rest, heading, inventory: arrival.action.to.inventory, by_portal: false };
         loop {
-            if map.hop_at(point.cell) == Hop::None || map.grid().tile(point.cell).is_deadly() {
+            if model.kind_at(point.cell).hop == Hop::None || model.grid().tile(point.cell).is_deadly() {
                 course.marks = mark(Touch::Reaches(point.cell));
                 break;
             }
@@ -55,15 +55,17 @@ impl Chains {
                 break;
             }
             let mut marks = mark(Touch::Reaches(point.cell));
-            let landed = point.hop(map, stepper.kits, |door| marks |= mark(Touch::Reaches(door)));
+            let landed = match stepper.hop(point, |door| marks |= mark(Touch::Reaches(door))) {
+                Hopped::To(landed, _) => Some(landed),
+                _ => None,
+            };
             self.known.insert(point, None);
             self.trail.push((point, marks | landed.map_or(0, |_| mark(Touch::SentBy(point.cell)))));
             if self.known.len().is_multiple_of(4096) {
                 check_size(job, stepper, 0, self.known.capacity() * size_of::<(Point, Option<u64>)>())?;
             }
             let Some(landed) = landed else { break };
-            let kit = stepper.kits.entered(&map.rules, landed.kit, map.grid().id(landed.cell), Entry::Instant);
-            point = Point { kit: stepper.kits.key_ring(kit), ..landed };
+            point = landed;
         }
         for (point, marks) in self.trail.drain(..).rev() {
             course.marks |= marks;

@@ -6,23 +6,23 @@ use super::chains::{Chains, Touch};
 use super::finding::Finding;
 use super::graph::Graph;
 use super::wording::Place;
-use crate::compile::Stepper;
 use crate::error::Result;
 use crate::level::{Cell, Direction, Level};
+use crate::model::Stepper;
 use crate::search::Job;
 
 /// The findings of a graph that holds every state.
 pub(super) fn survey(job: &Job, stepper: &mut Stepper, graph: &Graph) -> Result<Vec<Finding>> {
-    let (level, grid) = (&job.map.level, job.map.grid());
+    let (level, grid) = (&job.model.level, job.model.grid());
     let mut reached = vec![false; grid.area()];
     graph.nodes.iter().for_each(|node| reached[node.cell as usize] = true);
     let (mut taken, mut refused) = (Chains::default(), Chains::default());
     let (mut endless, mut loops) = (Vec::new(), FxHashSet::default());
-    for id in graph.ids().filter(|&id| job.map.facts.hops() && !graph.node(id).is_goal) {
+    for id in graph.ids().filter(|&id| job.model.has_any(crate::model::Features::HOPS) && !graph.node(id).is_goal) {
         let (state, _) = graph.state(id);
         // Edges come in the order of the steps.
         let mut edges = graph.edges(id).iter().peekable();
-        for &heading in &job.map.rules.headings.steps {
+        for &heading in &job.model.topology.steps {
             if edges.next_if(|edge| edge.choice() == heading).is_some() {
                 taken.follow(job, stepper, (state, heading), |(Touch::Reaches(cell) | Touch::SentBy(cell))| {
                     reached[grid.index(cell)] = true;
@@ -32,7 +32,7 @@ pub(super) fn survey(job: &Job, stepper: &mut Stepper, graph: &Graph) -> Result<
                 && loops.insert(cell)
             {
                 let from = Place::of(level, grid.cell(state.cell as usize));
-                endless.push(Finding::EndlessThrow { from, step: job.map.rules.headings.vector(heading) });
+                endless.push(Finding::EndlessThrow { from, step: job.model.topology.vector(heading) });
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::compile::{Compiled, Heading, NO_HEADING, StepperMemory};
 use crate::error::{Error, Result};
 use crate::level::{Cell, Goal, Step, Walker};
+use crate::model::{Heading, Model, NO_HEADING, StepperMemory};
 use crate::query::Task;
 use crate::route::Route;
 use crate::search::{Job, Leg, check_range};
@@ -15,7 +15,7 @@ pub(super) const WAIT: Heading = NO_HEADING;
 
 #[derive(Clone)]
 pub(super) struct Errand {
-    pub map: Arc<Compiled>,
+    pub model: Arc<Model>,
     pub walker: Walker,
     tick: u64,
     goal: Goal,
@@ -23,7 +23,7 @@ pub(super) struct Errand {
 
 impl Errand {
     pub fn new(solver: &Solver, task: &Task) -> Self {
-        Self { map: Arc::clone(&solver.map), walker: task.walker.clone(), tick: task.tick, goal: goal_of(task) }
+        Self { model: Arc::clone(&solver.model), walker: task.walker.clone(), tick: task.tick, goal: goal_of(task) }
     }
 
     /// The job, with no start.
@@ -42,16 +42,16 @@ impl Errand {
             metric,
             condition,
         };
-        Job { map: &self.map, task, wants_route: true }
+        Job::new(&self.model, task)
     }
 
     /// The index of a cell that is on the map.
     pub fn index(&self, cell: Cell) -> Option<usize> {
-        self.map.grid().contains(cell).then(|| self.map.grid().index(cell))
+        self.model.grid().contains(cell).then(|| self.model.grid().index(cell))
     }
 
     pub fn step(&self, choice: Heading) -> Step {
-        if choice == WAIT { Step::WAIT } else { self.map.rules.headings.vector(choice) }
+        if choice == WAIT { Step::WAIT } else { self.model.topology.vector(choice) }
     }
 }
 
@@ -74,19 +74,19 @@ pub(super) fn route_of(job: &Job, start: Cell, choices: impl IntoIterator<Item =
         if heading == WAIT {
             wait += 1;
         } else {
-            legs.push(Leg { wait: std::mem::take(&mut wait), heading });
+            legs.push(Leg { wait: std::mem::take(&mut wait), choice: heading.into() });
         }
     }
     legs.reverse();
     let mut route = job.route(start, &legs, &mut StepperMemory::default())?;
-    route.push_straight(Step::WAIT, wait, job.map.level.moves().wait.unwrap_or(0.0));
+    route.push_straight(Step::WAIT, wait, job.model.level.moves().wait.unwrap_or(0.0));
     Ok(route)
 }
 
 /// A sum of costs that stays finite, so that an overflow cannot pass for "no way". [`in_range`] refuses it.
 #[inline]
 pub(super) fn capped_sum(cost: f64, price: f64) -> f64 {
-    crate::compile::plus(cost, price).min(f64::MAX)
+    crate::model::plus(cost, price).min(f64::MAX)
 }
 
 pub(super) fn in_range(job: &Job, cost: f64) -> Result<()> {
@@ -98,5 +98,5 @@ pub(super) fn ceiling(job: &Job, cost: f64) -> Result<f64> {
     if cost.is_nan() || cost < 0.0 {
         return Err(Error::invalid(format!("the greatest cost must be a number from 0 up, not {cost}")));
     }
-    Ok(if job.map.facts.fractions { cost * (1.0 + 1e-12) } else { cost })
+    Ok(if job.model.has(crate::model::Feature::Fractions) { cost * (1.0 + 1e-12) } else { cost })
 }

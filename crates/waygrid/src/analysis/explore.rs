@@ -3,10 +3,10 @@
 use super::calendar::Calendar;
 use super::errand::{WAIT, capped_sum};
 use super::graph::{Graph, NO_NODE, NodeId};
-use crate::compile::{Finish, Heading, State, Stepper};
 use crate::error::{Error, Limit, Result};
 use crate::level::Cell;
-use crate::search::general::check_size;
+use crate::model::{Finish, Heading, State, Stepper};
+use crate::search::check_size;
 use crate::search::{Job, Meter, RadixQueue};
 
 /// The states that can be reached from `starts` by way of those that `admits`, given the cell, tick and cost.
@@ -17,8 +17,11 @@ pub(super) fn explore(
     admits: impl Fn(Cell, u64, f64) -> bool,
     meter: &mut Meter,
 ) -> Result<Graph> {
+    if job.has(crate::model::Feature::Links) || job.has(crate::model::Feature::Floors) {
+        return Err(Error::invalid("this analysis cannot follow links yet"));
+    }
     let graph = Graph::new(job, Calendar::of(job, stepper));
-    let (finish, queue) = (Finish::new(job.map, &job.task), RadixQueue::default());
+    let (finish, queue) = (Finish::new(job.model, &job.task), RadixQueue::default());
     let mut explorer = Explorer { graph, job, stepper, finish, queue, admits, next_size_check: 0 };
     explorer.queue.reset(true);
     for start in starts {
@@ -51,19 +54,20 @@ struct Explorer<'a, 's, Admits> {
 
 impl<Admits: Fn(Cell, u64, f64) -> bool> Explorer<'_, '_, Admits> {
     fn expand(&mut self, id: NodeId) {
-        let (map, (state, tick)) = (self.job.map, self.graph.state(id));
-        let at = map.grid().cell(state.cell as usize);
-        for &heading in &map.rules.headings.steps {
-            let Some(action) = self.stepper.step(at, state, heading) else { continue };
+        let (model, (state, tick)) = (self.job.model, self.graph.state(id));
+        let at = model.grid().cell(state.cell as usize);
+        for &heading in &model.topology.steps {
+            let Some(action) = self.stepper.step(at, state, heading.into()) else { continue };
             if self.stepper.survives(&action, tick) {
                 self.connect(id, heading, action.price, action.rest, action.to, tick + action.ticks);
             } else {
                 self.graph.nodes[id as usize].is_cornered |= tick < action.deadline;
             }
         }
-        if let Some(price) = map.level.moves().wait.filter(|_| !self.stepper.dangers.is_hot(state.cell, tick + 1)) {
-            let rested = self.stepper.waited(state, 1);
-            self.connect(id, WAIT, price, at, rested, tick + 1);
+        if let Some(price) = model.level.moves().wait.filter(|_| !self.stepper.schedule.is_hot(state.cell, tick + 1)) {
+            if let Some(rested) = self.stepper.waited(at, state, 1) {
+                self.connect(id, WAIT, price, at, rested, tick + 1);
+            }
         }
     }
 
@@ -98,8 +102,8 @@ impl<Admits: Fn(Cell, u64, f64) -> bool> Explorer<'_, '_, Admits> {
             return Ok(());
         }
         self.next_size_check = graph.size() + 1024;
-        let (span, most) = (graph.calendar.span(job), job.map.level.limits().states);
-        if span > most && graph.nodes.len() > HOPELESS + job.map.grid().area() {
+        let (span, most) = (graph.calendar.span(job), job.model.level.limits().states);
+        if span > most && graph.nodes.len() > HOPELESS + job.model.grid().area() {
             let message = format!("the level takes {span} ticks or more to repeat, past the limit of {most} states");
             return Err(Error::limit(Limit::States, message));
         }

@@ -8,9 +8,9 @@ use super::errand::{Errand, ceiling, in_range};
 use super::reason::Obstacle;
 use super::relax::Variant;
 use super::sweep::Sweep;
-use crate::compile::StepperMemory;
 use crate::error::Result;
 use crate::level::Cell;
+use crate::model::StepperMemory;
 use crate::query::Query;
 use crate::route::{Cost, Route};
 use crate::search::general::{LabelId, Search};
@@ -113,7 +113,7 @@ impl Solver {
             let mut search = Search::unguided(job, &mut scratch.general)?;
             search.ceiling = ceiling;
             let (mut rests, mut seen) = (Vec::new(), FxHashSet::default());
-            let (mut patience, mut enough) = (2 * job.map.grid().area() + 64, None);
+            let (mut patience, mut enough) = (2 * job.model.grid().area() + 64, None);
             while let Some((label, _)) = search.settle(meter)? {
                 let (state, cost) = (search.labels[label].state, search.labels[label].cost);
                 if search.stepper.run_is_done(state.run) && seen.insert(state.cell) {
@@ -130,7 +130,7 @@ impl Solver {
             rests.sort_unstable_by_key(|rest| rest.cell);
             let kept = rests.iter().map(|rest| rest.label + 1).max().unwrap_or(0);
             let links = (0..kept).map(|id| &search.labels[id]).map(|label| match label.parent() {
-                Some(parent) => Link::After(parent, Leg { wait: label.waited, heading: label.step }),
+                Some(parent) => Link::After(parent, Leg { wait: label.waited, choice: label.step }),
                 None => Link::Start(label.state.cell),
             });
             Ok(Tree { rests, links: links.collect() })
@@ -144,7 +144,7 @@ fn most_cells(job: &Job, query: &Query, max_cost: f64) -> Option<usize> {
     lifted.retain(|obstacle| match obstacle {
         Obstacle::Dangers | Obstacle::Charges(_) | Obstacle::Cooldown(_) => true,
         // An open door lengthens a throw, and so takes away the place where it stopped.
-        Obstacle::Door(_) | Obstacle::Doors => !job.map.facts.throws(),
+        Obstacle::Door(_) | Obstacle::Doors => !job.model.has(crate::model::Feature::Throws),
         _ => false,
     });
     if lifted.is_empty() {
@@ -169,7 +169,7 @@ impl Field {
     #[inline]
     fn cost_at(&self, index: usize) -> Option<Cost> {
         match &self.costs {
-            Costs::Spread(spread) => spread.cost(self.errand.map.grid().cell(index)).map(|cost| Cost(cost.into())),
+            Costs::Spread(spread) => spread.cost(self.errand.model.grid().cell(index)).map(|cost| Cost(cost.into())),
             Costs::Swept(sweep) => sweep.cost(index).map(Cost),
             Costs::Searched(tree) => tree.find(index).map(|rest| Cost(rest.cost)),
         }
@@ -177,15 +177,15 @@ impl Field {
 
     /// A cheapest route to a cell that has a [`cost`](Self::cost).
     pub fn route_to(&self, cell: impl Into<Cell>) -> Option<Route> {
-        let (cell, map) = (cell.into(), &*self.errand.map);
+        let (cell, model) = (cell.into(), &*self.errand.model);
         let index = self.errand.index(cell)?;
         self.cost_at(index)?;
         let (mut start, mut legs) = (cell, Vec::new());
         match &self.costs {
             Costs::Spread(spread) => return spread.route_to(&self.errand.job(), cell).ok(),
             Costs::Swept(sweep) => {
-                for (heading, earlier) in sweep.trace::<false>(map, cell) {
-                    legs.push(Leg { wait: 0, heading });
+                for (heading, earlier) in sweep.trace::<false>(model, cell) {
+                    legs.push(Leg { wait: 0, choice: heading.into() });
                     start = earlier;
                 }
             }
@@ -193,7 +193,7 @@ impl Field {
                 let mut label = tree.find(index)?.label;
                 start = loop {
                     match tree.links[label as usize] {
-                        Link::Start(cell) => break map.grid().cell(cell as usize),
+                        Link::Start(cell) => break model.grid().cell(cell as usize),
                         Link::After(parent, leg) => {
                             legs.push(leg);
                             label = parent;
@@ -207,7 +207,7 @@ impl Field {
 
     /// The cells that have a cost, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> + '_ {
-        let grid = self.errand.map.grid();
+        let grid = self.errand.model.grid();
         let (listed, scanned) = match &self.costs {
             Costs::Searched(tree) => (&tree.rests[..], 0),
             _ => (&[][..], grid.area()),

@@ -6,12 +6,12 @@ use super::errand::{Errand, ceiling, in_range, route_of};
 use super::explore::explore;
 use super::graph::{Graph, NO_NODE, NodeId};
 use super::sweep::Sweep;
-use crate::compile::{Finish, Heading, Kits, State, Stepper, StepperMemory};
 use crate::error::Result;
 use crate::level::{Cell, Step, Walker};
+use crate::model::{Finish, Heading, Inventories, State, Stepper, StepperMemory};
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
-use crate::search::{Answer, Crow, Job, Meter, Scratch, Tables, plan};
+use crate::search::{Answer, Job, Meter, Scratch, Tables, plan};
 use crate::solver::Solver;
 
 /// The cost to the goal and the next step from every cell, so that many units share one search. See [`Solver::flow`].
@@ -28,7 +28,7 @@ pub struct Flow {
 enum Ways {
     Swept(Sweep),
     /// Turned round, with its starts row by row.
-    Graphed(Box<(Graph, Kits)>),
+    Graphed(Box<(Graph, Inventories)>),
 }
 
 /// What a walker should do next. See [`Flow::advise`].
@@ -70,20 +70,22 @@ impl Solver {
         task.require_goal()?;
         let (job, mut meter) = (self.job(task), Meter::new(query));
         let ceiling = ceiling(&job, max_cost)?;
-        let crow = Crow::new(&job);
         let ways = if ceiling == f64::INFINITY && Sweep::is_exact(&job) {
-            let finish = Finish::new(&self.map, &task);
-            let goals = cells_near_goal(&job, 0).filter(|&cell| finish.is_near(cell));
+            let finish = Finish::new(&self.model, &task);
+            let goals = all_cells(&job).filter(|&cell| finish.is_near(cell));
             Ways::Swept(Sweep::run::<true>(&job, goals, &mut meter)?)
         } else {
             let mut memory = StepperMemory::default();
-            let mut stepper = Stepper::new(&self.map, self.map.dangers()?, &task, &mut memory);
-            let grid = self.map.grid();
-            let starts = cells_near_goal(&job, crow.reach(ceiling)).filter(|&cell| !grid.tile(cell).is_wall());
-            let admits = |cell, tick, _| crow.at(cell) <= ceiling && task.by.is_none_or(|by| tick <= by);
+            let mut stepper = Stepper::new(&self.model, self.model.schedule()?, &task, &mut memory);
+            let grid = self.model.grid();
+            let starts = all_cells(&job).filter(|&cell| !self.model.is_obstructed(cell, &self.model.first_board()));
+            let bounds = crate::search::relaxed_costs(&job);
+            let admits = |cell, tick, _| {
+                bounds[grid.index(cell)] <= ceiling * (1.0 + 1e-9) && task.by.is_none_or(|by| tick <= by)
+            };
             let mut graph = explore(&job, &mut stepper, starts, admits, &mut meter)?;
             graph.turn_round(&job, ceiling, &mut meter)?;
-            Ways::Graphed(Box::new((graph, memory.kits)))
+            Ways::Graphed(Box::new((graph, memory.inventories)))
         };
         let bounds = Query { budget: query.budget, cancel: query.cancel.clone(), ..Query::default() };
         Ok(Flow { errand: Errand::new(self, &task), ceiling, bounds, ways })
@@ -108,9 +110,9 @@ impl Flow {
         let (cell, job) = (cell.into(), self.errand.job());
         self.cost(cell)?;
         match &self.ways {
-            Ways::Swept(sweep) => route_of(&job, cell, sweep.trace::<true>(job.map, cell).map(|(step, _)| step)),
+            Ways::Swept(sweep) => route_of(&job, cell, sweep.trace::<true>(job.model, cell).map(|(step, _)| step)),
             Ways::Graphed(graphed) => {
-                let way = graphed.0.lineage(start_on(&graphed.0, job.map.grid().index(cell))?);
+                let way = graphed.0.lineage(start_on(&graphed.0, job.model.grid().index(cell))?);
                 route_of(&job, cell, way.filter(|(_, node)| !node.is_goal).map(|(_, node)| node.choice))
             }
         }
@@ -119,7 +121,7 @@ impl Flow {
 
     /// The cells that have a cost, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> + '_ {
-        let grid = self.errand.map.grid();
+        let grid = self.errand.model.grid();
         let (listed, sweep) = match &self.ways {
             Ways::Swept(sweep) => (&[][..], Some(sweep)),
             Ways::Graphed(graphed) => (&graphed.0.nodes[..graphed.0.starts], None),
@@ -160,19 +162,21 @@ impl Flow {
     pub fn advise(&self, cell: impl Into<Cell>, walker: &Walker, tick: u64) -> Result<Option<Advice>> {
         let (cell, general) = (cell.into(), self.errand.job());
         let query = self.bounds.clone().with_start(cell).with_walker(walker.clone()).with_tick(tick);
-        query.open_task(&general.map.level)?;
+        query.open_task(&general.model.level)?;
         let Ways::Graphed(graphed) = &self.ways else { return Ok(self.first_advice(cell)) };
-        let (graph, kits) = &**graphed;
-        let job = Job { task: Task { starts: &query.starts, walker, tick, ..general.task }, ..general };
+        let (graph, inventories) = &**graphed;
+        let job = Job::new(general.model, Task { starts: &query.starts, walker, tick, ..general.task });
         let mut memory = StepperMemory::default();
-        let mut stepper = Stepper::new(job.map, job.map.dangers()?, &job.task, &mut memory);
+        let mut stepper = Stepper::new(job.model, job.model.schedule()?, &job.task, &mut memory);
         let Some(state) = stepper.start(cell, tick) else { return Ok(None) };
         // A key that no tile names is no part of a state.
         let is_told_apart = |key: &String| {
-            job.map.rules.keys.find(key).is_some() || walker.keys.contains(key) == self.errand.walker.keys.contains(key)
+            job.model.rules.keys.find(key).is_some()
+                || walker.keys.contains(key) == self.errand.walker.keys.contains(key)
         };
-        let kit = kits.find(stepper.kits, state.kit).filter(|_| job.task.keys.iter().all(is_told_apart));
-        if let Some(id) = kit.and_then(|kit| graph.find(cell, State { kit, ..state }, tick)) {
+        let inventory =
+            inventories.find(stepper.inventories, state.inventory).filter(|_| job.task.keys.iter().all(is_told_apart));
+        if let Some(id) = inventory.and_then(|inventory| graph.find(cell, State { inventory, ..state }, tick)) {
             let advice = self.advice_at(graph, id);
             advice.map_or(Ok(()), |advice| in_range(&job, advice.cost.0))?;
             return Ok(advice);
@@ -189,7 +193,7 @@ impl Flow {
         let index = self.errand.index(cell)?;
         match &self.ways {
             Ways::Swept(sweep) => {
-                let choice = sweep.trace::<true>(&self.errand.map, cell).next().map(|(step, _)| step);
+                let choice = sweep.trace::<true>(&self.errand.model, cell).next().map(|(step, _)| step);
                 Some(self.advice(sweep.cost(index)?, choice))
             }
             Ways::Graphed(graphed) => self.advice_at(&graphed.0, start_on(&graphed.0, index)?),
@@ -206,13 +210,8 @@ impl Flow {
     }
 }
 
-/// The cells up to `margin` beyond the box round the goal, row by row.
-fn cells_near_goal(job: &Job, margin: u32) -> impl Iterator<Item = Cell> + use<> {
-    let ((low, high), grid) = (job.goal_box(), job.map.grid());
-    let widened =
-        |low: u32, high: u32, side: u32| low.saturating_sub(margin)..=high.saturating_add(margin).min(side - 1);
-    let columns = widened(low.x, high.x, grid.width());
-    widened(low.y, high.y, grid.height()).flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
+fn all_cells<'a>(job: &Job<'a>) -> impl Iterator<Item = Cell> + use<'a> {
+    job.model.level.cells().map(|(cell, _)| cell)
 }
 
 fn start_on(graph: &Graph, index: usize) -> Option<NodeId> {

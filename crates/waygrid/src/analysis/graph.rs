@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::calendar::Calendar;
 use super::errand::{capped_sum, in_range, route_of};
-use crate::compile::{Heading, Kit, State};
 use crate::error::Result;
 use crate::level::Cell;
+use crate::model::{Heading, Inventory, State};
 use crate::route::Route;
 use crate::search::{Job, Meter, RadixQueue};
 
@@ -55,7 +55,7 @@ impl Edge {
 struct Page {
     tick: u64,
     square: u32,
-    kit: Kit,
+    inventory: Inventory,
     run: u32,
     heading: Heading,
 }
@@ -63,7 +63,7 @@ struct Page {
 /// In two rounds rather than five.
 impl Hash for Page {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        hasher.write_u64(u64::from(self.square) | u64::from(self.kit) << 32);
+        hasher.write_u64(u64::from(self.square) | u64::from(self.inventory) << 32);
         hasher.write_u64(self.tick ^ u64::from(self.run) << 32 ^ u64::from(self.heading) << 24);
     }
 }
@@ -101,15 +101,15 @@ impl Graph {
             price_numbers: FxHashMap::default(),
             pages: Vec::new(),
             page_numbers: FxHashMap::default(),
-            squares_across: job.map.grid().width().div_ceil(4),
+            squares_across: job.model.grid().width().div_ceil(4),
         }
     }
 
     /// The page of a state on `at`, and its place there.
     #[inline]
-    fn locate(&self, at: Cell, State { kit, run, heading, .. }: State, tick: u64) -> (Page, usize) {
+    fn locate(&self, at: Cell, State { inventory, run, heading, .. }: State, tick: u64) -> (Page, usize) {
         let (tick, square) = (self.calendar.fold(tick), (at.y / 4) * self.squares_across + at.x / 4);
-        (Page { tick, square, kit, run, heading }, (at.y % 4 * 4 + at.x % 4) as usize)
+        (Page { tick, square, inventory, run, heading }, (at.y % 4 * 4 + at.x % 4) as usize)
     }
 
     pub fn find(&self, at: Cell, state: State, tick: u64) -> Option<NodeId> {
@@ -181,8 +181,8 @@ impl Graph {
     /// A node's state and folded tick.
     #[inline]
     pub fn state(&self, id: NodeId) -> (State, u64) {
-        let Page { tick, kit, run, heading, .. } = self.pages[self.node(id).page as usize].0;
-        (State { cell: self.node(id).cell, kit, run, heading }, tick)
+        let Page { tick, inventory, run, heading, .. } = self.pages[self.node(id).page as usize].0;
+        (State { cell: self.node(id).cell, inventory, run, heading }, tick)
     }
 
     #[inline]
@@ -218,7 +218,7 @@ impl Graph {
     pub fn route_to(&self, job: &Job, id: NodeId) -> Result<Route> {
         in_range(job, self.node(id).cost)?;
         let way: Vec<&Node> = self.lineage(id).map(|(_, node)| node).collect();
-        let start = job.map.grid().cell(way[way.len() - 1].cell as usize);
+        let start = job.model.grid().cell(way[way.len() - 1].cell as usize);
         route_of(job, start, way.iter().rev().skip(1).map(|node| node.choice))
     }
 

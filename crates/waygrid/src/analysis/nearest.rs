@@ -1,7 +1,7 @@
 //! Getting as near to a goal as can be.
 
-use crate::compile::Finish;
 use crate::error::Result;
+use crate::model::Finish;
 use crate::outcome::{Outcome, Status};
 use crate::query::{Query, Task};
 use crate::solver::Solver;
@@ -30,7 +30,7 @@ impl Solver {
         }
         let field = self.field(query)?;
         // No map is this wide, so every cell has some of it left.
-        let finish = Finish::new(&self.map, &Task { within: 1 << 31, ..task });
+        let finish = Finish::new(&self.model, &Task { within: 1 << 31, ..task });
         let nearest = field.cells().min_by_key(|&(cell, cost)| (finish.distance(cell), cost));
         Ok(match nearest.and_then(|(cell, _)| field.route_to(cell)) {
             Some(route) => Outcome { status: Status::Nearest, route: Some(route), ..outcome },

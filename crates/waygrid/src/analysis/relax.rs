@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::errand::goal_of;
 use super::reason::Obstacle;
-use crate::compile::Tempo;
 use crate::error::Result;
 use crate::level::{Directions, Draft, Goal, Hazard, Hazards, Level, Portal, Steps, Tile, Window};
 use crate::limits::Limits;
+use crate::model::{Dynamics, Feature};
 use crate::query::Query;
 use crate::search::Job;
 use crate::solver::Solver;
@@ -36,12 +36,12 @@ fn throws(tile: &Tile) -> bool {
 impl Obstacle {
     /// Those that a job has, walls aside, the most telling first.
     pub(super) fn all_in(job: &Job) -> Vec<Self> {
-        let (map, task) = (job.map, job.task);
-        let (facts, moves, grid) = (&map.facts, map.level.moves(), map.grid());
+        let (model, task) = (job.model, job.task);
+        let (moves, grid) = (model.level.moves(), model.grid());
         let tiles = || grid.used().map(|(_, tile)| tile);
         let doors: BTreeSet<&str> = tiles().filter_map(Tile::door).collect();
         let needed: BTreeSet<&str> = tiles().filter_map(Tile::needs).collect();
-        let has_dangers = map.timing.tempo != Tempo::Still;
+        let has_dangers = model.timing.dynamics != Dynamics::Static;
         let present = |(is_present, obstacle): (bool, Self)| is_present.then_some(obstacle);
         let of_the_goal = [
             (task.targets.iter().any(|&cell| denies_rest(grid.tile(cell))), Self::GoalTile),
@@ -53,23 +53,23 @@ impl Obstacle {
             ..=FEW_KEYS => all.extend(doors.into_iter().map(|key| Self::Door(key.into()))),
             _ => all.push(Self::Doors),
         }
-        all.extend(present((facts.drops, Self::Drops)));
-        for (name, ability) in map.level.abilities().filter(|(name, _)| needed.contains(name)) {
+        all.extend(present((model.has(Feature::Drops), Self::Drops)));
+        for (name, ability) in model.level.abilities().filter(|(name, _)| needed.contains(name)) {
             all.extend(ability.charges.map(|_| Self::Charges(name.into())));
             all.extend(present((ability.cooldown > 0, Self::Cooldown(name.into()))));
         }
         let others = [
-            (moves.wait.is_none() && map.timing.tempo == Tempo::Changing, Self::NoWaiting),
+            (moves.wait.is_none() && model.timing.dynamics == Dynamics::Changing, Self::NoWaiting),
             (has_dangers, Self::Dangers),
             (tiles().any(|tile| (tile.exits(), tile.entries()) != (Directions::ALL, Directions::ALL)), Self::OneWay),
             (moves.max_climb.or(moves.max_drop).is_some(), Self::Heights),
             (!moves.reverse, Self::NoReverse),
             (moves.min_run.is_some(), Self::MinRun),
             (moves.max_run.is_some(), Self::MaxRun),
-            (moves.steps == Steps::Eight && moves.corners < 2 && facts.walls, Self::Corners),
-            (facts.pits, Self::Pits),
-            (facts.throws(), Self::Throws),
-            (facts.portals, Self::Portals),
+            (moves.steps == Steps::Eight && moves.corners < 2 && model.has(Feature::Walls), Self::Corners),
+            (model.has(Feature::Pits), Self::Pits),
+            (model.has(Feature::Throws), Self::Throws),
+            (model.has(Feature::Portals), Self::Portals),
         ];
         all.extend(others.into_iter().filter_map(present));
         all.extend(BTreeSet::from_iter(task.keys).into_iter().map(|key| Self::GoalKey(key.clone())));
@@ -79,7 +79,7 @@ impl Obstacle {
 
 impl Variant {
     pub fn of(job: &Job, query: &Query) -> Self {
-        let level = &job.map.level;
+        let level = &job.model.level;
         Self {
             draft: Draft { goal: Goal::default(), ..level.parts().clone() },
             limits: level.limits().clone(),

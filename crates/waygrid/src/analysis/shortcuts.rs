@@ -6,17 +6,19 @@ use super::chains::{Chains, Touch};
 use super::errand::WAIT;
 use super::finding::Mechanic;
 use super::ties::Web;
-use crate::compile::{Stepper, Tempo};
 use crate::error::Result;
 use crate::level::Tile;
+use crate::model::{Dynamics, Stepper};
 use crate::search::Job;
 
 pub(super) fn skippable(job: &Job, stepper: &mut Stepper, web: &Web) -> Result<Vec<Mechanic>> {
-    let map = job.map;
+    let model = job.model;
     let of_tile = |(_, tile)| on_entering(tile).chain(sender(tile));
     let mut offered: BTreeSet<Mechanic> =
-        map.grid().used().filter(|(_, tile)| !tile.is_wall()).flat_map(of_tile).collect();
-    if map.level.moves().wait.is_some() && (map.timing.tempo == Tempo::Changing || map.facts.cooldowns) {
+        model.grid().used().filter(|(_, tile)| !tile.is_wall()).flat_map(of_tile).collect();
+    if model.level.moves().wait.is_some()
+        && (model.timing.dynamics == Dynamics::Changing || model.has(crate::model::Feature::Cooldowns))
+    {
         offered.insert(Mechanic::Waiting);
     }
     let mut skippable = Vec::new();
@@ -44,7 +46,7 @@ fn sender(tile: &Tile) -> Option<Mechanic> {
 
 /// A bit for each of up to 64 sorted mechanics that some route through the web never uses.
 fn avoided(job: &Job, stepper: &mut Stepper, web: &Web, mechanics: &[Mechanic]) -> Result<u64> {
-    let grid = job.map.grid();
+    let grid = job.model.grid();
     let bit = |mechanic: Mechanic| mechanics.binary_search(&mechanic).map_or(0, |bit| 1u64 << bit);
     let marks = |tile: &Tile| [on_entering(tile).map(bit).sum(), sender(tile).map_or(0, bit)];
     let marks: Vec<[u64; 2]> = grid.palette().iter().map(marks).collect();

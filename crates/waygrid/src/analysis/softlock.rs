@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::graph::{Graph, NodeId, Predecessors};
-use crate::compile::{Dangers, NEVER};
+use crate::model::{NEVER, Schedule};
 
 /// The cheapest softlock in a graph that holds every state; the way to it passes through no other.
-pub(super) fn cheapest(graph: &Graph, predecessors: &Predecessors, dangers: &Dangers) -> Option<NodeId> {
+pub(super) fn cheapest(graph: &Graph, predecessors: &Predecessors, dangers: &Schedule) -> Option<NodeId> {
     let mut can_win = vec![false; graph.nodes.len()];
     // Breadth first, as the nodes were numbered, which keeps the reads close together.
     let mut winners: VecDeque<NodeId> = graph.goals().collect();

@@ -3,9 +3,9 @@
 //! Exact when neither time nor the walker's state matters and nothing throws the walker.
 
 use super::errand::{capped_sum, in_range};
-use crate::compile::{Compiled, Heading, NO_HEADING};
 use crate::error::{Error, Limit, Result};
 use crate::level::Cell;
+use crate::model::{Heading, Model, NO_HEADING};
 use crate::search::{Job, Meter, RadixQueue};
 
 pub(super) struct Sweep {
@@ -17,7 +17,9 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub fn is_exact(job: &Job) -> bool {
-        job.is_timeless() && job.is_memoryless() && !job.map.facts.hops()
+        use crate::model::{Feature::*, Features};
+        job.features
+            .is_within(Features::INERT.with(&[Walls, Pits, Costs, Fractions, OneWay, Heights, Diagonals, Leaps]))
     }
 
     /// The costs from the sources, or with `BACKWARDS` to them.
@@ -26,14 +28,14 @@ impl Sweep {
         sources: impl Iterator<Item = Cell>,
         meter: &mut Meter,
     ) -> Result<Self> {
-        let (map, grid) = (job.map, job.map.grid());
-        let (bytes, most) = (grid.area() as u64 * 9, map.level.limits().memory);
+        let (model, grid) = (job.model, job.model.grid());
+        let (bytes, most) = (grid.area() as u64 * 9, model.level.limits().memory);
         if bytes > most {
             let message = format!("a field of this map takes {bytes} bytes, past the memory limit of {most}");
             return Err(Error::limit(Limit::Memory, message));
         }
         let is_open = |cell: Cell| {
-            let kind = map.rules.kind(grid.id(cell));
+            let kind = model.kind_at(cell);
             !kind.wall && !kind.deadly
         };
         let (mut costs, mut steps) = (vec![f64::INFINITY; grid.area()], vec![NO_HEADING; grid.area()]);
@@ -51,14 +53,15 @@ impl Sweep {
             meter.expand(1)?;
             dearest = cost;
             let here = grid.cell(index as usize);
-            for &heading in &map.rules.headings.steps {
-                let there = shifted(map, here, heading, if BACKWARDS { -1 } else { 1 });
+            for &heading in &model.topology.steps {
+                let there = shifted(model, here, heading, if BACKWARDS { -1 } else { 1 });
                 if !grid.contains(there) || costs[grid.index(there)] <= cost || !is_open(there) {
                     continue;
                 }
                 let (from, to) = if BACKWARDS { (there, here) } else { (here, there) };
-                let (total, index) = (capped_sum(cost, map.entry_price(grid.id(to), heading)), grid.index(there));
-                if total < costs[index] && map.passage(from, heading).is_some() {
+                let (total, index) =
+                    (capped_sum(cost, model.terrain(to).cost * model.factor(heading)), grid.index(there));
+                if total < costs[index] && model.passage(from, heading, &model.first_board()).is_some() {
                     (costs[index], steps[index]) = (total, heading);
                     queue.push(total, index as u32);
                 }
@@ -73,21 +76,17 @@ impl Sweep {
     }
 
     /// The steps between a cell and its source, nearest first, each with the cell on the source's side of it.
-    pub fn trace<const BACKWARDS: bool>(
-        &self,
-        map: &Compiled,
-        mut cell: Cell,
-    ) -> impl Iterator<Item = (Heading, Cell)> {
+    pub fn trace<const BACKWARDS: bool>(&self, model: &Model, mut cell: Cell) -> impl Iterator<Item = (Heading, Cell)> {
         std::iter::from_fn(move || {
-            let heading = Some(self.steps[map.grid().index(cell)]).filter(|&heading| heading != NO_HEADING)?;
-            cell = shifted(map, cell, heading, if BACKWARDS { 1 } else { -1 });
+            let heading = Some(self.steps[model.grid().index(cell)]).filter(|&heading| heading != NO_HEADING)?;
+            cell = shifted(model, cell, heading, if BACKWARDS { 1 } else { -1 });
             Some((heading, cell))
         })
     }
 }
 
 #[inline]
-fn shifted(map: &Compiled, cell: Cell, heading: Heading, sign: i32) -> Cell {
-    let step = map.rules.headings.vector(heading);
+fn shifted(model: &Model, cell: Cell, heading: Heading, sign: i32) -> Cell {
+    let step = model.topology.vector(heading);
     Cell::new(cell.x.wrapping_add_signed(sign * step.dx), cell.y.wrapping_add_signed(sign * step.dy))
 }

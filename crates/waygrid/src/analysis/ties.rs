@@ -7,12 +7,12 @@ use super::errand::{Errand, capped_sum, route_of};
 use super::explore::explore;
 use super::graph::{Graph, NO_NODE, NodeId, Predecessors};
 use super::route_count::{Digits, RouteCount};
-use crate::compile::{Finish, Heading, State, Stepper, StepperMemory};
 use crate::error::Result;
 use crate::level::Cell;
+use crate::model::{Heading, State, Stepper, StepperMemory};
 use crate::query::Query;
 use crate::route::{Cost, Route};
-use crate::search::{Job, Meter, RadixQueue, relaxed_costs};
+use crate::search::{Job, Meter, relaxed_costs};
 use crate::solver::Solver;
 
 /// All the cheapest routes of a query. See [`Solver::ties`].
@@ -75,9 +75,8 @@ impl Web {
     /// The web of a job whose cheapest route costs `par`, found by looking no further than that.
     pub fn search(job: &Job, stepper: &mut Stepper, par: Cost, meter: &mut Meter) -> Result<Self> {
         // As wide as `Cost::ties_with`.
-        let ceiling = par.0 * if job.map.facts.fractions { 1.0 + 1e-9 } else { 1.0 };
-        let (grid, mut bounds) = (job.map.grid(), Vec::new());
-        relaxed_costs(job, &Finish::new(job.map, &job.task), &mut bounds, &mut RadixQueue::default());
+        let ceiling = par.0 * if job.model.has(crate::model::Feature::Fractions) { 1.0 + 1e-9 } else { 1.0 };
+        let (grid, bounds) = (job.model.grid(), relaxed_costs(job));
         let admits = |cell, tick, cost: f64| {
             cost + bounds[grid.index(cell)] <= ceiling && job.task.by.is_none_or(|by| tick <= by)
         };
@@ -136,7 +135,7 @@ impl Solver {
     pub fn ties(&self, query: &Query) -> Result<Option<Ties>> {
         let Some(cost) = self.cost(query)? else { return Ok(None) };
         let (job, mut memory) = (self.job(query.task(self.level())?), StepperMemory::default());
-        let mut stepper = Stepper::new(job.map, job.map.dangers()?, &job.task, &mut memory);
+        let mut stepper = Stepper::new(job.model, job.model.schedule()?, &job.task, &mut memory);
         let web = Web::search(&job, &mut stepper, cost, &mut Meter::new(query))?;
         Ok(Some(Ties { errand: Errand::new(self, &job.task), cost, web }))
     }
@@ -163,7 +162,7 @@ impl Ties {
         let mut cells: Vec<u32> = self.web.states.iter().map(|state| state.cell).collect();
         cells.sort_unstable();
         cells.dedup();
-        cells.into_iter().map(|index| self.errand.map.grid().cell(index as usize)).collect()
+        cells.into_iter().map(|index| self.errand.model.grid().cell(index as usize)).collect()
     }
 
     /// Each of them once, built as it is asked for. If they are endless, so is this.
@@ -181,7 +180,7 @@ impl Ties {
             while let Some((to, _)) = taken.last().and_then(action) {
                 taken.push((to, 0));
             }
-            let start = errand.map.grid().cell(web.states[taken[0].0 as usize].cell as usize);
+            let start = errand.model.grid().cell(web.states[taken[0].0 as usize].cell as usize);
             route_of(&errand.job(), start, taken.iter().filter_map(action).map(|(_, choice)| choice)).ok()
         })
     }

@@ -5,12 +5,12 @@
 use super::reason::{Obstacle, Reason};
 use super::relax::{Variant, denies_rest};
 use super::wording::Place;
-use crate::compile::{Finish, NEVER, Stepper, StepperMemory, Tempo};
 use crate::error::{ErrorKind, Result};
 use crate::level::Goal;
+use crate::model::{Dynamics, NEVER, Stepper, StepperMemory};
 use crate::query::Query;
 use crate::route::Route;
-use crate::search::{Job, Meter, RadixQueue, relaxed_costs};
+use crate::search::{Job, Meter, relaxed_costs};
 use crate::solver::Solver;
 
 impl Solver {
@@ -39,7 +39,7 @@ impl Solver {
 
 /// The reason, for a job that is known to have no route.
 pub(super) fn explain(job: &Job, query: &Query) -> Result<Reason> {
-    let allowance = 2_000_000 + 16 * job.map.grid().area() as u64;
+    let allowance = 2_000_000 + 16 * job.model.grid().area() as u64;
     Inquiry { job, query, allowance }.reason()
 }
 
@@ -58,11 +58,11 @@ struct Inquiry<'a> {
 
 impl Inquiry<'_> {
     fn reason(&mut self) -> Result<Reason> {
-        let (map, task) = (self.job.map, self.job.task);
+        let (model, task) = (self.job.model, self.job.task);
         let mut memory = StepperMemory::default();
-        let mut stepper = Stepper::new(map, map.dangers()?, &task, &mut memory);
+        let mut stepper = Stepper::new(model, model.schedule()?, &task, &mut memory);
         if task.starts.iter().all(|&start| stepper.start(start, task.tick).is_none()) {
-            return Ok(Reason::FatalStart { start: Place::of(&map.level, task.starts[0]) });
+            return Ok(Reason::FatalStart { start: Place::of(&model.level, task.starts[0]) });
         }
         if self.job.goal_is_shut()
             && let Some(reason) = self.goal_tile()
@@ -92,9 +92,8 @@ impl Inquiry<'_> {
         // Left standing, a wall on a goal cell counts as one of the walls that seal it.
         let Ok((solver, query)) = self.variant().without(&lifted).build() else { return false };
         let Ok(task) = query.task(solver.level()) else { return false };
-        let mut costs = Vec::new();
-        relaxed_costs(&solver.job(task), &Finish::new(&solver.map, &task), &mut costs, &mut RadixQueue::default());
-        task.starts.iter().all(|&start| costs[solver.map.grid().index(start)] == f64::INFINITY)
+        let costs = relaxed_costs(&solver.job(task));
+        task.starts.iter().all(|&start| costs[solver.model.grid().index(start)] == f64::INFINITY)
     }
 
     /// A set of obstacles, none to spare, where no single one is to blame.
@@ -133,7 +132,7 @@ impl Inquiry<'_> {
         let sharper = match (obstacle, self.job.task.by) {
             (Obstacle::GoalTile, _) if self.job.task.within == 0 => self.goal_tile(),
             (Obstacle::Door(key) | Obstacle::GoalKey(key), _) => self.lost_key(key)?,
-            (Obstacle::Dangers, _) if self.job.map.timing.tempo == Tempo::Closing => Some(self.destroyed()?),
+            (Obstacle::Dangers, _) if self.job.model.timing.dynamics == Dynamics::Closing => Some(self.destroyed()?),
             (Obstacle::Charges(ability), _) => {
                 let enough = |this: &mut Self, more| this.solves(this.variant().with_more_charges(ability, more));
                 // A route spends at most a charge a tick.
@@ -155,7 +154,7 @@ impl Inquiry<'_> {
 
     /// Only if it is true of the goal cell named that nobody gets to rest there, whatever else the goal asks for.
     fn goal_tile(&mut self) -> Option<Reason> {
-        let (level, task) = (&self.job.map.level, self.job.task);
+        let (level, task) = (&self.job.model.level, self.job.task);
         let goal = task.targets.iter().copied().find(|&cell| denies_rest(level.grid().tile(cell)))?;
         let tile = level.grid().tile(goal).clone();
         let is_true = tile.is_wall()
@@ -165,7 +164,7 @@ impl Inquiry<'_> {
     }
 
     fn lost_key(&mut self, key: &str) -> Result<Option<Reason>> {
-        let level = &self.job.map.level;
+        let level = &self.job.model.level;
         let at = level.grid().cells_where(|tile| tile.key() == Some(key)).first().map(|&cell| Place::of(level, cell));
         if self.job.task.walker.keys.contains(key) {
             return Ok(None);
@@ -184,10 +183,10 @@ impl Inquiry<'_> {
     }
 
     fn destroyed(&mut self) -> Result<Reason> {
-        let (dangers, area) = (self.job.map.dangers()?, self.job.map.grid().area());
+        let (dangers, area) = (self.job.model.schedule()?, self.job.model.grid().area());
         let ticks = dangers.events(area);
         let first = self.least(0, ticks.len().saturating_sub(1) as u64, |this, nth| {
-            let dooms = (0..area).map(|index| (index, dangers.doom(index as u32)));
+            let dooms = (0..area).map(|index| (index, dangers.closes_at(index as u32)));
             let variant = this.variant().with_only_dooms(dooms.filter(|&(_, tick)| tick <= ticks[nth as usize]));
             Ok(matches!(this.attempt(variant)?, Trial::Unsolvable))
         })?;
@@ -236,7 +235,7 @@ impl Inquiry<'_> {
                 (outcome.route.map_or(Trial::Unsolvable, Trial::Solved), spent)
             }
         };
-        let copying = self.job.map.grid().area() as u64 / 8 + 64;
+        let copying = self.job.model.grid().area() as u64 / 8 + 64;
         self.allowance = self.allowance.saturating_sub(spent + copying);
         Ok(trial)
     }

@@ -74,12 +74,14 @@ impl Level {
             parts.grid.set(cell, tile);
             validate::check_edit(parts, cell, &old)
         });
+        let new_id = parts.grid.id(cell);
         if checked.is_err() {
             parts.grid.set_id(cell, old_id);
             if let Some(before) = before {
                 (parts.legend, parts.plates) = before;
             }
         }
+        parts.grid.release_if_unused(if checked.is_ok() { old_id } else { new_id });
         checked
     }
 

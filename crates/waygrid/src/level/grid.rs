@@ -26,6 +26,7 @@ pub(crate) struct Grid {
     ids: TileIds,
     /// Finds tiles added by `intern`, each with whether its cost was given.
     known: FxHashMap<(Tile, bool), u32>,
+    released: Vec<u32>,
 }
 
 impl Grid {
@@ -41,13 +42,14 @@ impl Grid {
             counts: vec![cells],
             ids: TileIds::Narrow(vec![0; cells as usize]),
             known,
+            released: Vec::new(),
         }
     }
 
     /// The fast way in for a reader: `ids` has an index into `palette` for every cell.
     pub fn from_ids(width: u32, height: u32, palette: Vec<Tile>, ids: TileIds) -> Self {
         let counts = ids.histogram(palette.len());
-        Self { width, height, floors: None, palette, counts, ids, known: FxHashMap::default() }
+        Self { width, height, floors: None, palette, counts, ids, known: FxHashMap::default(), released: Vec::new() }
     }
 
     /// A grid of costs row by row, in which infinity is a wall.
@@ -169,10 +171,24 @@ impl Grid {
     pub fn intern(&mut self, tile: Tile) -> u32 {
         let is_priced = tile.is_priced();
         *self.known.entry((tile, is_priced)).or_insert_with_key(|(tile, _)| {
+            if let Some(id) = self.released.pop() {
+                self.palette[id as usize] = tile.clone();
+                return id;
+            }
             self.palette.push(tile.clone());
             self.counts.push(0);
             self.palette.len() as u32 - 1
         })
+    }
+
+    /// Lets `intern` use a palette entry again, so that edits do not make the palette grow.
+    pub fn release_if_unused(&mut self, id: u32) {
+        if self.count(id) == 0 {
+            let tile = std::mem::take(&mut self.palette[id as usize]);
+            let is_priced = tile.is_priced();
+            self.known.remove(&(tile, is_priced));
+            self.released.push(id);
+        }
     }
 
     pub fn set_id(&mut self, cell: Cell, id: u32) {

@@ -1,18 +1,26 @@
 //! What a kernel is given, and what it gives back.
 
-use crate::compile::{Compiled, Dangers, EXACT_COSTS, Heading, Stepper, StepperMemory, Tempo};
-use crate::error::Result;
+use std::sync::LazyLock;
+
+use crate::error::{Error, Result};
 use crate::level::{Cell, Step};
+use crate::model::{Choice, Dynamics, EXACT_COSTS, Feature, Features, Model, Schedule, Stepper, StepperMemory, WAIT};
 use crate::query::Task;
 use crate::route::Route;
 
-/// One query on one compiled level.
+static NO_DANGERS: LazyLock<Schedule> = LazyLock::new(Schedule::default);
+
+/// One query on one level.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
-    pub map: &'a Compiled,
+    pub model: &'a Model,
     pub task: Task<'a>,
+    /// Of the level and the task, less any that have been lifted.
+    pub features: Features,
     /// If not, a kernel may answer with the cost alone.
     pub wants_route: bool,
+    /// After so many states, a search may decline.
+    pub patience: u64,
 }
 
 #[derive(Debug)]
@@ -24,29 +32,58 @@ pub(crate) enum Answer {
     Declined,
 }
 
-/// A step of a route, and the ticks waited before it.
+/// An action of a route, and the ticks waited before it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
     pub wait: u64,
-    pub heading: Heading,
+    pub choice: Choice,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    #[inline]
+    pub fn new(model: &'a Model, task: Task<'a>) -> Self {
+        Self { model, task, features: model.features | Features::of_task(&task), wants_route: true, patience: u64::MAX }
+    }
+
+    /// The same with no dangers and no deadline.
+    pub fn without_time(&self) -> Self {
+        let features = self.features.without(Features::TIME.with(&[Feature::SafeGoal]));
+        Self { task: Task { by: None, safe: false, ..self.task }, features, ..*self }
+    }
+
+    #[inline]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.has(feature)
+    }
+
+    #[inline]
+    pub fn has_any(&self, features: Features) -> bool {
+        self.features.has_any(features)
+    }
+
+    pub fn schedule(&self) -> Result<&'a Schedule> {
+        if self.has_any(Features::DANGERS) { self.model.schedule() } else { Ok(&NO_DANGERS) }
+    }
+
+    pub fn dynamics(&self) -> Dynamics {
+        if self.has_any(Features::DANGERS) { self.model.timing.dynamics } else { Dynamics::Static }
+    }
+
     /// Whether the tick makes no difference to anything.
     pub fn is_timeless(&self) -> bool {
-        self.map.timing.tempo == Tempo::Still && self.task.by.is_none()
+        !self.has_any(Features::TIME)
     }
 
     /// Whether the walker's cell alone, time aside, decides what it can do and whether it has arrived.
     pub fn is_memoryless(&self) -> bool {
-        self.map.facts.memoryless() && self.task.keys.is_empty()
+        self.features.is_within(Features::MEMORYLESS)
     }
 
-    /// Whether the route must end on one of some cells, all of which are walls or pits.
+    /// Whether the route must end on one of some cells, all of which are walls, or pits that no crate can fill.
     pub fn goal_is_shut(&self) -> bool {
-        let kind = |&cell| self.map.rules.kind(self.map.grid().id(cell));
-        let targets = self.task.targets;
-        self.task.within == 0 && !targets.is_empty() && targets.iter().map(kind).all(|kind| kind.wall || kind.deadly)
+        let (targets, has_crates) = (self.task.targets, self.has(Feature::Crates));
+        let is_shut = |&cell| self.model.kind_at(cell).wall || self.model.kind_at(cell).deadly && !has_crates;
+        self.task.within == 0 && !targets.is_empty() && targets.iter().all(is_shut)
     }
 
     /// The start and the goal, if the task is just to get from one cell to another.
@@ -65,34 +102,42 @@ impl Job<'_> {
         }
     }
 
-    /// The north-west and south-east corners of the box round all the cells where the route may end.
-    pub fn goal_box(&self) -> (Cell, Cell) {
-        let (task, grid) = (self.task, self.map.grid());
-        let ends = |axis: fn(&Cell) -> u32, side: u32| {
-            let along = task.targets.iter().map(axis);
-            let last = along.clone().max().unwrap_or(side).saturating_add(task.within);
-            (along.min().unwrap_or(0).saturating_sub(task.within), last.min(side - 1))
-        };
-        let ((west, east), (north, south)) = (ends(|cell| cell.x, grid.width()), ends(|cell| cell.y, grid.height()));
-        (Cell::new(west, north), Cell::new(east, south))
+    /// A guess at the steps of a route.
+    pub fn span(&self) -> u64 {
+        let across = || u64::from(self.model.grid().width() + self.model.grid().height()) / 2;
+        self.task
+            .starts
+            .first()
+            .zip(self.task.targets.first())
+            .map_or_else(across, |(start, &target)| start.manhattan(target))
+    }
+
+    /// A route that has not left its start.
+    pub fn new_route(&self, start: Cell, runs: usize) -> Route {
+        Route::new(start, self.task.tick, runs).on(self.model.level.hex())
     }
 
     /// The route that legs found by a kernel make, given last first.
     pub fn route(&self, start: Cell, legs_backwards: &[Leg], memory: &mut StepperMemory) -> Result<Route> {
-        let no_dangers = Dangers::default();
-        let mut stepper = Stepper::new(self.map, &no_dangers, &self.task, memory);
-        let broken = || crate::error::Error::invalid("internal error: a search found a route that breaks the rules");
-        let mut state = stepper.start(start, self.task.tick).ok_or_else(broken)?;
-        let mut route = Route::new(start, self.task.tick, 0);
-        for &Leg { wait, heading } in legs_backwards.iter().rev() {
-            route.push_straight(Step::WAIT, wait, self.map.level.moves().wait.unwrap_or(0.0));
-            state = stepper.waited(state, wait);
-            let action = stepper.step(route.end(), state, heading).ok_or_else(broken)?;
-            route.push_step(self.map.rules.headings.vector(heading), action.rest, action.ticks, action.price);
-            state = action.to;
+        let mut stepper = Stepper::new(self.model, &NO_DANGERS, &self.task, memory);
+        let mut state = stepper.start(start, self.task.tick).ok_or_else(broken_route)?;
+        let mut route = self.new_route(start, 0);
+        for &Leg { wait, choice } in legs_backwards.iter().rev() {
+            let (at, wait) = (route.end(), wait + u64::from(choice == WAIT));
+            route.push_straight(Step::WAIT, wait, self.model.level.moves().wait.unwrap_or(0.0));
+            state = stepper.waited(at, state, wait).ok_or_else(broken_route)?;
+            if choice != WAIT {
+                let action = stepper.step(at, state, choice).ok_or_else(broken_route)?;
+                route.push_step(self.model.topology.step(at, choice), action.rest, action.ticks, action.price);
+                state = action.to;
+            }
         }
         Ok(route)
     }
+}
+
+pub(super) fn broken_route() -> Error {
+    Error::invalid("internal error: a search found a route that breaks the rules")
 }
 
 /// Turns what a kernel found into an answer.
@@ -113,7 +158,7 @@ impl Tracer {
     /// The route if the job wants it, and otherwise its cost.
     pub fn answer(&mut self, job: &Job, cost: f64, trace: impl FnOnce(&mut Vec<Leg>) -> Cell) -> Result<Answer> {
         // A cost that is out of range must reach the planner as it is, not summed again.
-        if !job.wants_route || cost > EXACT_COSTS && !job.map.facts.fractions {
+        if !job.wants_route || cost > EXACT_COSTS && !job.has(Feature::Fractions) {
             return Ok(Answer::Cost(cost));
         }
         self.route(job, trace).map(Answer::Route)

@@ -8,6 +8,7 @@ pub(crate) struct List<T> {
 
 impl<T: Copy + Default> List<T> {
     /// The room after the items so far, with space for `more`.
+    #[inline]
     pub fn room(&mut self, more: usize) -> &mut [T] {
         if self.items.len() <= self.len + more {
             self.items.resize(self.len + more + 1, T::default());
@@ -15,6 +16,11 @@ impl<T: Copy + Default> List<T> {
         &mut self.items[self.len..][..=more]
     }
 
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline]
     pub fn push(&mut self, item: T) {
         self.room(1)[0] = item;
         self.len += 1;

@@ -1,30 +1,27 @@
-//! The planner and its kernels.
+//! The planner, the two searches that take any rules, their bounds, and the accelerators.
 
-mod bound;
-mod buckets;
-mod flood;
+mod accelerators;
+mod astar;
+mod board;
+mod bounds;
+mod easier;
+mod frontier;
 pub(crate) mod general;
 mod job;
-mod landmarks;
-mod layout;
 mod list;
 mod meter;
-mod plain;
 mod planner;
 mod radix;
-mod relaxed;
-mod sweep;
+mod size_limit;
 #[cfg(test)]
 mod tests;
-mod wavefront;
-mod weighted;
 mod workspace;
 
-pub(crate) use bound::Crow;
-pub(crate) use flood::spread::Spread;
+pub(crate) use accelerators::flood::spread::Spread;
+pub(crate) use bounds::relaxed_costs;
 pub(crate) use job::{Answer, Job, Leg};
 pub(crate) use meter::Meter;
 pub(crate) use planner::{check_range, plan};
 pub(crate) use radix::RadixQueue;
-pub(crate) use relaxed::relaxed_costs;
+pub(crate) use size_limit::check_size;
 pub(crate) use workspace::{Scratch, Tables};

@@ -2,47 +2,91 @@
 
 use std::sync::OnceLock;
 
+use super::accelerators::{Islands, flood, plain, sweep, wavefront};
+use super::board::{Board, Layout, Units};
+use super::bounds::{Landmarks, Relaxation, Shortcuts};
 use super::job::Tracer;
-use super::landmarks::Landmarks;
-use super::{buckets, flood, general, plain, sweep, wavefront, weighted};
-use crate::compile::Compiled;
+use super::{astar, bounds, general};
 use crate::level::Cell;
+use crate::model::{Feature, Model};
+
+/// The most that preparing may take, leaving room in 100 MB for the map and for searching.
+const PREPARED_BYTES: u64 = 80_000_000;
 
 /// Kernels' tables for one level, shared by all threads. Each is built when first needed.
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
-    pub plain: plain::Tables,
-    pub board: OnceLock<buckets::Board>,
-    pub forecast: OnceLock<wavefront::Forecast>,
-    pub landmarks: Option<Landmarks>,
-    pub islands: OnceLock<Option<plain::Islands>>,
+    pub(super) plain: plain::Tables,
+    pub(super) forecast: OnceLock<wavefront::Forecast>,
+    pub(super) landmarks: Option<Landmarks>,
+    pub(super) islands: OnceLock<Option<Islands>>,
+    board: OnceLock<Option<Board>>,
+    units: OnceLock<Option<(Layout, Units)>>,
+    shortcuts: OnceLock<Option<Shortcuts>>,
+    relaxation: OnceLock<Option<Relaxation>>,
+    /// Makes every search use the relaxed bound from the start, which small levels seldom would.
+    #[cfg(test)]
+    pub(super) is_impatient: bool,
 }
 
 impl Tables {
+    pub(super) fn board(&self, model: &Model) -> Option<&Board> {
+        self.board.get_or_init(|| self.scale(model).map(|(layout, units)| Board::of(model, layout, units))).as_ref()
+    }
+
+    /// The board's layout and units, which take no pass over the map.
+    fn scale(&self, model: &Model) -> Option<(Layout, Units)> {
+        *self.units.get_or_init(|| Some((Layout::of(model)?, Units::of(model))))
+    }
+
+    pub(super) fn units(&self, model: &Model) -> Option<Units> {
+        self.scale(model).map(|(_, units)| units)
+    }
+
+    pub(super) fn shortcuts(&self, model: &Model) -> Option<&Shortcuts> {
+        self.shortcuts
+            .get_or_init(|| self.scale(model).and_then(|(layout, units)| Shortcuts::of(model, layout, units)))
+            .as_ref()
+    }
+
+    pub(super) fn relaxation(&self, model: &Model) -> Option<&Relaxation> {
+        self.relaxation.get_or_init(|| Relaxation::of(model, self.board(model)?, true)).as_ref()
+    }
+
     /// Builds what pays off only over many queries.
-    pub fn prepare(&mut self, map: &Compiled) {
-        if !self.plain.prepare(map) && self.landmarks.is_none() {
-            self.landmarks = Landmarks::of(map);
-            self.islands.get_or_init(|| plain::Islands::of(map));
+    pub fn prepare(&mut self, model: &Model) {
+        let bytes = PREPARED_BYTES.min(model.level.limits().memory) as usize;
+        if !self.plain.prepare(model, bytes) && self.landmarks.is_none() {
+            self.islands.get_or_init(|| Islands::of(model, None));
+            self.landmarks = self
+                .board(model)
+                .zip(self.relaxation(model))
+                .and_then(|(board, it)| Landmarks::of(model, board, it, bytes));
         }
     }
 
     /// Mends or drops whatever an edit of `cell` has outdated.
-    pub fn edited(&mut self, map: &Compiled, cell: Cell) {
-        self.plain.edited(map, cell);
-        if let Some(board) = self.board.get_mut() {
-            board.edited(map.grid(), cell);
+    pub fn edited(&mut self, model: &Model, cell: Cell) {
+        self.plain.edited(model, cell);
+        if !self.board.get_mut().and_then(Option::as_mut).is_some_and(|board| board.edited(model, cell)) {
+            (self.board, self.units) = Default::default();
         }
-        if map.dangers_edited {
+        (self.shortcuts, self.relaxation) = Default::default();
+        if model.dangers_edited {
             self.forecast.take();
         } else if let Some(forecast) = self.forecast.get_mut() {
-            forecast.edited(map.grid(), cell);
+            forecast.edited(model.grid(), cell);
         }
-        if !map.grid().tile(cell).is_wall() {
+        let is_wall = model.grid().tile(cell).is_wall();
+        if !is_wall {
             self.islands.take();
         }
         // A new wall only raises costs, so the bounds hold, unless it gives a throw a new place to stop.
-        if !map.grid().tile(cell).is_wall() || map.facts.throws() {
+        if !is_wall
+            || model.has(Feature::Throws)
+            || model.has(Feature::Links)
+            || self.landmarks.as_ref().is_some_and(|it| Some(it.units) != self.units(model))
+        {
             self.landmarks = None;
         }
     }
@@ -51,25 +95,22 @@ impl Tables {
 /// One thread's working memory. It belongs to one solver, and every kernel leaves its part fit for reuse, even on an error.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    pub plain: plain::Memory,
-    pub tracer: Tracer,
-    pub closing: flood::closing::Memory,
-    pub throws: flood::throws::Memory,
-    pub errands: flood::errands::Memory,
-    pub intervals: flood::intervals::Memory,
-    pub sweep: sweep::Memory,
-    pub buckets: buckets::Memory,
-    pub weighted: weighted::Memory,
-    pub wavefront: wavefront::Memory,
+    pub(super) astar: astar::Memory,
     pub general: general::Memory,
+    pub(super) bounds: bounds::Memory,
+    pub(super) tracer: Tracer,
+    pub(super) plain: plain::Memory,
+    pub(super) closing: flood::closing::Memory,
+    pub(super) throws: flood::throws::Memory,
+    pub(super) sweep: sweep::Memory,
+    pub(super) wavefront: wavefront::Memory,
 }
 
 impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
-    pub fn edited(&mut self, map: &Compiled, cell: Cell) {
-        self.closing.edited(cell, map.dangers_edited);
-        self.intervals.edited(cell, map.dangers_edited);
+    pub fn edited(&mut self, model: &Model, cell: Cell) {
+        self.astar.edited();
+        self.closing.edited(cell, model.dangers_edited);
         self.throws.edited(cell);
-        self.buckets.edited(map.grid(), cell);
     }
 }

@@ -76,7 +76,7 @@ fn a_goal_close_by_costs_little_whatever_lies_beyond() {
     let hazard = |index: u32| Hazard::new((index % 300, index / 300), Window::between(index.into(), 100_000));
     let level = (0..9_000).map(hazard).fold(field(), LevelBuilder::hazard).moves(Moves::default().with_wait(1.0));
     let outcome = Solver::new(level.build().unwrap()).solve(&Query::default()).unwrap();
-    assert_eq!((outcome.cost().unwrap().as_f64(), outcome.stats().kernel), (2.0, "general-nearby"));
+    assert_eq!((outcome.cost().unwrap().as_f64(), outcome.stats().kernel), (2.0, "general"));
 }
 
 #[test]

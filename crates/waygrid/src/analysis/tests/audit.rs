@@ -41,7 +41,7 @@ fn par_uniqueness_and_the_cheapest_softlock_are_found() {
         if let Err(wrong) = same_cost("the softlock", cost, cheapest(&lives)) {
             // A walker that must step into a passing danger is not stuck, which this graph does not show.
             let may_be_cornered =
-                solver.map.timing.tempo == crate::compile::Tempo::Changing && case.level.moves().wait.is_none();
+                solver.model.timing.dynamics == crate::model::Dynamics::Changing && case.level.moves().wait.is_none();
             let is_no_worse =
                 cheapest(&walks_on).is_none_or(|most| cost.is_some_and(|cost| cost <= most.0 * (1.0 + 1e-9)));
             return if may_be_cornered && is_no_worse { Ok(()) } else { Err(wrong) };
@@ -96,14 +96,14 @@ fn findings_match_what_replays_touch() {
         let audit = ok(solver.audit(&case.query))?;
         let mut reached: HashSet<Cell> = game.states().map(|state| nodes[state].state.cell).collect();
         let (mut uses, mut endless) = (HashMap::new(), HashSet::new());
-        let steps = solver.map.rules.headings.steps.iter().map(|&heading| solver.map.rules.headings.vector(heading));
+        let steps = solver.model.topology.steps.iter().map(|&heading| solver.model.topology.vector(heading));
         for state in game.states().filter(|&state| !nodes[state].is_goal) {
             for step in steps.clone().chain([Step::WAIT]) {
                 if nodes[state].edges.iter().any(|edge| edge.step == step) {
                     let (cells, used) = touches(case, &game, state, step);
                     reached.extend(cells);
                     uses.insert((state, step), used);
-                } else if solver.map.facts.hops() {
+                } else if solver.model.has_any(crate::model::Features::HOPS) {
                     let (start, steps) = game.way_through(state, step);
                     let verdict = ok(case.level.replay(&case.query, start, steps))?.verdict().clone();
                     let never_ends =
@@ -134,7 +134,7 @@ fn findings_match_what_replays_touch() {
         same("the cells missed", open, missed(|tile| !tile.is_wall() && !tile.is_deadly()).len())?;
         same("missing an endless throw", throws.is_empty() && !endless.is_empty(), false)?;
         // A danger may end a throw that would otherwise go on.
-        if solver.map.timing.tempo == crate::compile::Tempo::Still {
+        if solver.model.timing.dynamics == crate::model::Dynamics::Static {
             same("a throw that does end", throws.iter().find(|throw| !endless.contains(throw)), None)?;
         }
         let Some(par) = game.par() else { return same("skipping with no route", skippable.len(), 0) };
@@ -142,7 +142,7 @@ fn findings_match_what_replays_touch() {
         for mechanic in uses.values().flatten().chain(&skippable).collect::<BTreeSet<_>>() {
             let without = game.on_course(par, |state, step| !uses[&(state, step)].contains(mechanic));
             let expected = game.graph.starts.iter().any(|&start| without[start]);
-            let waits_matter = solver.map.timing.tempo == crate::compile::Tempo::Changing;
+            let waits_matter = solver.model.timing.dynamics == crate::model::Dynamics::Changing;
             if waits_matter || !is_pointless(mechanic) {
                 same(&format!("skipping {mechanic}"), skippable.contains(mechanic), expected)?;
             }

@@ -1,12 +1,12 @@
 //! Which ticks are as good as which.
 
-use crate::compile::{NEVER, Stepper, Tempo};
+use crate::model::{Dynamics, Feature, Features, Hop, NEVER, Stepper};
 use crate::search::job::Job;
 
 /// Time as one job sees it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock<'a> {
-    pub tempo: Tempo,
+    pub dynamics: Dynamics,
     /// The price of a tick's wait, if waiting is allowed.
     pub wait: Option<f64>,
     /// Whether the goal has a deadline.
@@ -26,25 +26,33 @@ pub(crate) struct Clock<'a> {
 
 impl<'a> Clock<'a> {
     pub fn new(job: &Job, stepper: &Stepper<'a>) -> Self {
-        let map = job.map;
-        let tempo = map.timing.tempo;
-        let events = if tempo == Tempo::Changing { stepper.dangers.events(map.grid().area()) } else { &[] };
+        let model = job.model;
+        let dynamics = job.dynamics();
+        let events = if dynamics == Dynamics::Changing { stepper.schedule.events(model.grid().area()) } else { &[] };
         let mut clock = Self {
-            tempo,
-            wait: map.level.moves().wait,
+            dynamics,
+            wait: model.level.moves().wait,
             hurried: job.task.by.is_some(),
             events,
             settled: events.last().copied().unwrap_or(0),
-            period: map.timing.period,
-            longest_cooldown: map.rules.abilities.iter().map(|ability| ability.cooldown).max().unwrap_or(0),
+            period: model.timing.period,
+            longest_cooldown: model.rules.abilities.iter().map(|ability| ability.cooldown).max().unwrap_or(0),
             longest_trip: None,
         };
         let is_long = clock.period.is_some_and(|period| period > 1 && clock.settled / 4 > period);
-        if is_long && clock.wait.is_some_and(|wait| wait <= map.least_price()) {
+        // The argument counts the walker's states and the ticks of one action.
+        let is_countable =
+            !job.has_any(Features::CHANGES.with(&[Feature::Scripts, Feature::MoveScript, Feature::SlowTiles]));
+        if is_long && is_countable && clock.wait.is_some_and(|wait| wait <= model.least_price()) {
             clock.longest_trip =
                 longest_trip(stepper, clock.period.unwrap_or(1)).filter(|&ticks| ticks < clock.settled);
         }
         clock
+    }
+
+    /// The clock of a walker that cannot wait without changing, and so waits a tick at a time.
+    pub fn restless(&self) -> Self {
+        Self { wait: None, ..*self }
     }
 
     /// The earliest tick from which the dangers go on just as they do from this one.
@@ -62,9 +70,9 @@ impl<'a> Clock<'a> {
     /// allowed, their phase where it is not.
     #[inline]
     pub fn slot(&self, stepper: &Stepper, cell: u32, tick: u64) -> u64 {
-        match (self.tempo, self.wait) {
-            (Tempo::Changing, Some(_)) => stepper.dangers.next_hot(cell, self.fold(tick)),
-            (Tempo::Changing, None) => self.fold(tick),
+        match (self.dynamics, self.wait) {
+            (Dynamics::Changing, Some(_)) => stepper.schedule.next_hot(cell, self.fold(tick)),
+            (Dynamics::Changing, None) => self.fold(tick),
             _ => 0,
         }
     }
@@ -72,8 +80,8 @@ impl<'a> Clock<'a> {
     /// What it costs a label at tick `one` to do all that one in the same slot at tick `other` can; `None` if it cannot.
     #[inline]
     pub fn catch_up(&self, one: u64, other: u64, slot: u64) -> Option<f64> {
-        if self.tempo != Tempo::Changing {
-            return (one <= other || self.tempo == Tempo::Still && !self.hurried).then_some(0.0);
+        if self.dynamics != Dynamics::Changing {
+            return (one <= other || self.dynamics == Dynamics::Static && !self.hurried).then_some(0.0);
         }
         let (from, to) = (self.fold(one), self.fold(other));
         let ticks = match self.period {
@@ -121,19 +129,20 @@ impl<'a> Clock<'a> {
 
 /// The number of states away from havens, times the phases, times the longest action; `None` if out of range.
 fn longest_trip(stepper: &Stepper, period: u64) -> Option<u64> {
-    let (map, rules) = (stepper.map, &stepper.map.rules);
-    let key_rings = 1u64.checked_shl(stepper.kits.wanted_keys())?;
-    let headings = rules.headings.len() as u64 + 1;
-    let hop_cells = map.grid().used().filter(|&(tile, _)| rules.kind(tile).hop != crate::compile::Hop::None);
-    let hop_cells: u64 = hop_cells.map(|(tile, _)| u64::from(map.grid().count(tile))).sum();
+    let (model, rules) = (stepper.model, &stepper.model.rules);
+    let key_rings = 1u64.checked_shl(stepper.inventories.wanted_keys())?;
+    let headings = model.topology.headings() as u64 + 1;
+    let hop_cells = model.grid().used().filter(|&(tile, _)| rules.kind_of_tile(tile).hop != Hop::None);
+    let hop_cells: u64 = hop_cells.map(|(tile, _)| u64::from(model.grid().count(tile))).sum();
     let longest_action =
-        if map.level.moves().timed_hops { (2 * hop_cells * headings).checked_mul(key_rings)? + 2 } else { 1 };
+        if model.level.moves().timed_hops { (2 * hop_cells * headings).checked_mul(key_rings)? + 2 } else { 1 };
     let abilities = rules
         .abilities
         .iter()
         .flat_map(|ability| [ability.charges.unwrap_or(0).saturating_add(1), ability.cooldown + 1]);
-    let colors = if map.facts.colors { rules.colors.len() as u64 + 2 } else { 1 };
-    let turns = if map.facts.heading_matters { headings * stepper.runs() } else { 1 };
-    let factors = [stepper.dangers.blinking_cells() + 2, period, key_rings, colors, turns, longest_action];
+    let colors = if model.has(Feature::Colors) { rules.colors.len() as u64 + 2 } else { 1 };
+    let turns = if model.has_any(Features::HEADING) { headings * stepper.runs() } else { 1 };
+    let factors =
+        [stepper.schedule.blinking_cells(model.grid().area()) + 2, period, key_rings, colors, turns, longest_action];
     factors.into_iter().chain(abilities).try_fold(1u64, u64::checked_mul)
 }

@@ -1,10 +1,12 @@
 //! The labels of a search, and which of them make which others needless.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::clock::Clock;
-use crate::compile::{Heading, Kit, NO_HEADING, State, Stepper};
 use crate::level::Cell;
+use crate::model::{Choice, Dynamics, Feature, Features, Heading, State, Stepper, WAIT};
 use crate::reuse::Reuse;
 use crate::search::job::Leg;
 
@@ -26,7 +28,7 @@ pub(crate) struct Label {
     pub state: State,
     parent: LabelId,
     /// The step that led here.
-    pub step: Heading,
+    pub step: Choice,
     pub role: Role,
 }
 
@@ -41,10 +43,10 @@ pub(crate) enum Role {
 
 impl Label {
     pub fn start(state: State, tick: u64) -> Self {
-        Self { cost: 0.0, tick, waited: 0, state, parent: NONE, step: NO_HEADING, role: Role::Arrival }
+        Self { cost: 0.0, tick, waited: 0, state, parent: NONE, step: WAIT, role: Role::Arrival }
     }
 
-    pub fn after(parent: LabelId, step: Heading, waited: u64, state: State, tick: u64, cost: f64) -> Self {
+    pub fn after(parent: LabelId, step: Choice, waited: u64, state: State, tick: u64, cost: f64) -> Self {
         Self { cost, tick, waited, state, parent, step, role: Role::Arrival }
     }
 
@@ -58,10 +60,12 @@ impl Label {
 struct PageKey {
     slot: u64,
     square: u32,
-    kit: Kit,
+    /// A hash of the part of the inventory that must be equal.
+    inventory: u64,
     run: u32,
     heading: Heading,
     exact: bool,
+    idles: bool,
 }
 
 /// Each cell has a short list of its newest rivals: labels that may outdo each other though they differ in keys,
@@ -106,7 +110,7 @@ impl Labels {
     pub fn trace(&self, mut id: LabelId, legs: &mut Vec<Leg>) -> &Label {
         legs.clear();
         while let Some(parent) = self[id].parent() {
-            legs.push(Leg { wait: self[id].waited, heading: self[id].step });
+            legs.push(Leg { wait: self[id].waited, choice: self[id].step });
             id = parent;
         }
         &self[id]
@@ -123,29 +127,40 @@ impl Labels {
     #[inline]
     pub fn offer(&mut self, label: Label, at: Cell, stepper: &Stepper, clock: &Clock) -> Option<LabelId> {
         const RIVALS: usize = 4;
-        let (map, state) = (stepper.map, label.state);
+        let (model, state) = (stepper.model, label.state);
         let slot = clock.slot(stepper, state.cell, label.tick);
-        // An open door lengthens a throw, so then more keys are not always better.
-        let keys_must_match = map.facts.doors && map.facts.throws();
+        let shared = match () {
+            () if stepper.keys_must_match() => stepper.inventories.course(state.inventory),
+            () if model.has_any(Features::CHANGES.with(&[Feature::Scripts, Feature::MoveScript])) => {
+                stepper.inventories.variables_and_board(state.inventory)
+            }
+            () => &[],
+        };
         let rivals = PageKey {
             slot,
-            square: (at.y / 4) * map.grid().width().div_ceil(4) + at.x / 4,
-            kit: if keys_must_match { stepper.kits.key_ring(state.kit) } else { 0 },
+            square: (model.grid().row(at) / 4) * model.grid().width().div_ceil(4) + at.x / 4,
+            inventory: if shared.is_empty() { 0 } else { FxBuildHasher.hash_one(shared) },
             run: stepper.run_class(state.run),
             heading: state.heading,
             exact: false,
+            idles: clock.wait.is_some(),
         };
-        let judge =
-            Judge { stepper, clock, slot, slack: if map.facts.fractions { 1.0 + 64.0 * f64::EPSILON } else { 1.0 } };
-        let place = (at.y % 4 * 4 + at.x % 4) as usize;
+        let judge = Judge {
+            stepper,
+            clock,
+            slot,
+            slack: if model.has(Feature::Fractions) { 1.0 + 64.0 * f64::EPSILON } else { 1.0 },
+        };
+        let place = (model.grid().row(at) % 4 * 4 + at.x % 4) as usize;
         let page = self.page(rivals);
         let head = self.heads[page][place];
         let (first, overflowed) = self.sift(head & NONE, 0, RIVALS, &label, &judge)?;
         let crowded = overflowed || head & CROWDED != 0;
         let mut links = [first, NONE];
         if crowded {
-            let slot = if clock.tempo == crate::compile::Tempo::Changing { clock.fold(label.tick) } else { 0 };
-            let exact = self.page(PageKey { slot, kit: state.kit, run: state.run, exact: true, ..rivals });
+            let slot = if clock.dynamics == Dynamics::Changing { clock.fold(label.tick) } else { 0 };
+            let exact =
+                self.page(PageKey { slot, inventory: state.inventory.into(), run: state.run, exact: true, ..rivals });
             self.heads[page][place] = first | CROWDED;
             links[1] = self.sift(self.heads[exact][place], 1, RIVALS, &label, &judge)?.0;
             self.heads[exact][place] = self.len() as LabelId;
@@ -208,13 +223,12 @@ impl Judge<'_> {
     #[inline]
     fn outdoes(&self, one: &Label, other: &Label) -> bool {
         let allowed = other.cost * self.slack;
-        if one.cost > allowed || one.state.run > other.state.run {
+        if one.cost > allowed {
             return false;
         }
-        let Some(recolored) = self.stepper.kits.covers(one.state.kit, other.state.kit) else { return false };
-        let color_change = if recolored { self.stepper.map.level.moves().color_change } else { 0.0 };
+        let Some(handicap) = self.stepper.handicap(one.state, other.state) else { return false };
         self.clock
             .catch_up(one.tick, other.tick, self.slot)
-            .is_some_and(|waiting| one.cost + waiting + color_change <= allowed)
+            .is_some_and(|waiting| one.cost + waiting + handicap <= allowed)
     }
 }

@@ -6,9 +6,7 @@
 
 mod clock;
 mod labels;
-mod overflow;
 mod search;
 
 pub(crate) use labels::LabelId;
-pub(crate) use overflow::check_size;
-pub(crate) use search::{Memory, Search, solve, solve_briefly};
+pub(crate) use search::{Memory, Search, first_try, solve};

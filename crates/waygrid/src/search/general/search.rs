@@ -2,67 +2,78 @@
 
 use super::clock::Clock;
 use super::labels::{Label, LabelId, Labels, Role};
-use super::overflow::check_size;
-use crate::compile::{Finish, Heading, NEVER, Stepper, Tempo, plus};
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, LAST_TICK};
-use crate::search::bound::Bound;
+use crate::model::{Choice, Dynamics, Feature, Finish, NEVER, State, Stepper, WAIT, plus};
+use crate::search::accelerators::wavefront;
+use crate::search::board::Board;
+use crate::search::bounds::{Bound, Geometric, Progress, Staged, in_stages};
 use crate::search::job::{Answer, Job, Tracer};
-use crate::search::landmarks::Landmarks;
 use crate::search::meter::Meter;
 use crate::search::radix::RadixQueue;
-use crate::search::relaxed::{is_symmetric, relaxed_costs};
+use crate::search::size_limit::check_size;
+use crate::search::workspace::{Scratch, Tables};
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
-    pub tracer: Tracer,
-    pub labels: Labels,
+    tracer: Tracer,
+    labels: Labels,
     queue: RadixQueue,
-    /// Each cell's bound, once the search has shown itself to be worth that. Empty until then.
-    relaxed: Vec<f64>,
     /// For each label, when its way last left a haven. Empty unless the clock cuts trips.
     left_haven: Vec<u64>,
 }
 
-pub(crate) fn solve(
-    job: &Job,
-    landmarks: Option<&Landmarks>,
-    memory: &mut Memory,
-    meter: &mut Meter,
-) -> Result<Answer> {
-    let finish = Finish::new(job.map, &job.task);
-    // The better bound takes a pass over the map, so a search first gets about that much time to do without.
-    let mut patience = job.map.grid().area() / if is_symmetric(job.map) { 32 } else { 4 } + 16;
-    memory.relaxed.clear();
-    let id = loop {
-        match Search::with_bounds(job, memory, Bound::new(job, landmarks))?.run(&finish, patience, meter)? {
-            Ending::Found(id) => break id,
-            Ending::NoRoute => return Ok(Answer::Unreachable),
-            Ending::OutOfPatience => relaxed_costs(job, &finish, &mut memory.relaxed, &mut memory.queue),
-        }
-        patience = usize::MAX;
-    };
-    answer(job, memory, id)
-}
-
-/// Declines once it has done about as much work as a pass over the map's bits is.
-pub(crate) fn solve_briefly(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
-    let (finish, patience) = (Finish::new(job.map, &job.task), job.map.grid().area() / 256 + 256);
-    match Search::guided(job, memory)?.run(&finish, patience, meter)? {
-        Ending::Found(id) => answer(job, memory, id),
-        Ending::NoRoute => Ok(Answer::Unreachable),
-        Ending::OutOfPatience => Ok(Answer::Declined),
+/// For how many labels it is tried before the kernels that go tick by tick, if at all.
+pub(crate) fn first_try(job: &Job, tables: &Tables) -> Option<u64> {
+    let area = job.model.grid().area() as u64;
+    if wavefront::is_overkill(job) {
+        return Some(area / 256 + 256);
     }
+    // Safe intervals pay where the walker can wait and the dangers take long to repeat.
+    let is_dense = job.features.is_within(wavefront::SUPPORTED) && wavefront::is_exact(job) && wavefront::is_fast(job);
+    let is_candidate = !is_dense && !job.is_timeless() && !job.has(Feature::Deadline);
+    let ticks = is_candidate.then(|| tables.board(job.model)?.ticks).flatten()?;
+    (ticks > 16 && (job.has(Feature::Waiting) || job.dynamics() == Dynamics::Closing)).then_some(ticks * area / 4)
 }
 
-enum Ending {
-    Found(LabelId),
-    NoRoute,
-    OutOfPatience,
+pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    in_stages(
+        job,
+        tables,
+        &mut scratch.bounds,
+        &mut Attempt { job, board: tables.board(job.model), memory: &mut scratch.general },
+        meter,
+    )
 }
 
-fn answer(job: &Job, Memory { tracer, labels, .. }: &mut Memory, id: LabelId) -> Result<Answer> {
-    tracer.answer(job, labels[id].cost, |legs| job.map.grid().cell(labels.trace(id, legs).state.cell as usize))
+struct Attempt<'a> {
+    job: &'a Job<'a>,
+    board: Option<&'a Board>,
+    memory: &'a mut Memory,
+}
+
+impl Staged for Attempt<'_> {
+    fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>> {
+        let (job, finish) = (self.job, Finish::new(self.job.model, &self.job.task));
+        let mut search = Search::with_bound(job, self.memory, self.board, bound.lend())?;
+        let id = loop {
+            let Some((id, at)) = search.settle(meter)? else { return Ok(Some(Answer::Unreachable)) };
+            if search.finishes(&finish, id, at) {
+                break id;
+            }
+            if !progress.goes_on(search.labels.len() as u64, meter)? {
+                return Ok(None);
+            }
+        };
+        let Memory { tracer, labels, .. } = self.memory;
+        tracer
+            .answer(job, labels[id].cost, |legs| job.model.grid().cell(labels.trace(id, legs).state.cell as usize))
+            .map(Some)
+    }
+
+    fn weight(&self) -> u64 {
+        16
+    }
 }
 
 /// A search in progress, which hands out its labels one by one.
@@ -74,8 +85,8 @@ pub(crate) struct Search<'a> {
     pub ceiling: f64,
     clock: Clock<'a>,
     queue: &'a mut RadixQueue,
+    board: Option<&'a Board>,
     bound: Bound<'a>,
-    relaxed: &'a [f64],
     left_haven: &'a mut Vec<u64>,
     /// Handed out last, and not expanded yet.
     pending: Option<(LabelId, Cell)>,
@@ -85,23 +96,28 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     /// A search that uses no bound, so that labels settle in order of cost.
     pub fn unguided(job: &'a Job<'a>, memory: &'a mut Memory) -> Result<Self> {
-        memory.relaxed.clear();
-        Self::with_bounds(job, memory, Bound::default())
+        Self::with_bound(job, memory, None, Bound::None)
     }
 
-    /// A search that heads for the job's goal.
-    pub fn guided(job: &'a Job<'a>, memory: &'a mut Memory) -> Result<Self> {
-        memory.relaxed.clear();
-        Self::with_bounds(job, memory, Bound::new(job, None))
+    /// A search that heads for the job's goal by the geometric bound.
+    pub fn guided(job: &'a Job<'a>, tables: &'a Tables, memory: &'a mut Memory) -> Result<Self> {
+        let board = tables.board(job.model);
+        let bound = board.and_then(|board| Geometric::new(job, tables.shortcuts(job.model)?, board.units));
+        Self::with_bound(job, memory, board, bound.map_or(Bound::None, Bound::Geometric))
     }
 
-    fn with_bounds(job: &'a Job<'a>, memory: &'a mut Memory, bound: Bound<'a>) -> Result<Self> {
-        let Memory { tracer, labels, queue, relaxed, left_haven, .. } = memory;
-        let stepper = Stepper::new(job.map, job.map.dangers()?, &job.task, &mut tracer.stepper);
+    fn with_bound(
+        job: &'a Job<'a>,
+        memory: &'a mut Memory,
+        board: Option<&'a Board>,
+        bound: Bound<'a>,
+    ) -> Result<Self> {
+        let Memory { tracer, labels, queue, left_haven } = memory;
+        let stepper = Stepper::new(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
         let clock = Clock::new(job, &stepper);
         labels.reset();
         left_haven.clear();
-        queue.reset(job.map.least_price() == 0.0 || clock.wait == Some(0.0));
+        queue.reset(job.model.costs.least == 0.0 || clock.wait == Some(0.0));
         let mut search = Self {
             job,
             stepper,
@@ -109,8 +125,8 @@ impl<'a> Search<'a> {
             ceiling: f64::INFINITY,
             clock,
             queue,
+            board,
             bound,
-            relaxed,
             left_haven,
             pending: None,
             next_size_check: 0,
@@ -123,31 +139,31 @@ impl<'a> Search<'a> {
         Ok(search)
     }
 
-    /// Searches for the goal until it holds more than `patience` labels.
-    fn run(mut self, finish: &Finish, patience: usize, meter: &mut Meter) -> Result<Ending> {
-        while let Some((id, at)) = self.settle(meter)? {
-            if self.finishes(finish, id, at) {
-                return Ok(Ending::Found(id));
-            }
-            if self.labels.len() > patience {
-                return Ok(Ending::OutOfPatience);
-            }
-        }
-        Ok(Ending::NoRoute)
+    pub fn finishes(&mut self, finish: &Finish, id: LabelId, at: Cell) -> bool {
+        finish.holds(&mut self.stepper, at, self.labels[id].state, self.labels[id].tick)
     }
 
-    pub fn finishes(&self, finish: &Finish, id: LabelId, at: Cell) -> bool {
-        finish.holds(&self.stepper, at, self.labels[id].state, self.labels[id].tick)
+    /// Whether a walker may wait for any time as one action. With a script on each move, a wait may change the walker,
+    /// and a cooldown that runs while it waits here cannot be made up for by waiting later.
+    #[inline]
+    fn idles(&mut self, at: Cell, state: State) -> bool {
+        self.clock.wait.is_some()
+            && (!self.job.has(Feature::MoveScript)
+                || !self.stepper.inventories.is_cooling(state.inventory) && self.stepper.can_idle(at, state))
     }
 
     /// The next label that no cheaper one can outdo, with its cell; `None` when there is none left.
     pub fn settle(&mut self, meter: &mut Meter) -> Result<Option<(LabelId, Cell)>> {
         if let Some((id, at)) = self.pending.take() {
             meter.expand(1)?;
-            for &heading in &self.job.map.rules.headings.steps {
-                self.depart(id, at, heading, self.labels[id].tick);
+            let Label { state, tick, .. } = self.labels[id];
+            let (choices, idles) = (self.job.model.topology.choices(state.cell), self.idles(at, state));
+            match self.clock.wait.filter(|_| idles) {
+                Some(wait) => choices.for_each(|choice| self.depart(id, at, choice, tick, wait)),
+                None => choices.chain(self.clock.wait.map(|_| WAIT)).for_each(|choice| self.act(id, at, choice)),
             }
         }
+        self.stepper.check()?;
         while let Some((_, id)) = self.queue.pop().filter(|&(key, _)| key <= self.ceiling) {
             if self.labels.len() >= self.next_size_check {
                 check_size(self.job, &self.stepper, self.labels.len(), self.labels.bytes())?;
@@ -157,7 +173,7 @@ impl<'a> Search<'a> {
             if label.tick > LAST_TICK && label.role != Role::Outdone {
                 return Err(Error::limit(Limit::Range, "the search passed the limit of 2^60 ticks"));
             }
-            let at = self.job.map.grid().cell(label.state.cell as usize);
+            let at = self.job.model.grid().cell(label.state.cell as usize);
             match (label.role, label.parent()) {
                 (Role::Arrival, _) => {
                     self.pending = Some((id, at));
@@ -165,32 +181,32 @@ impl<'a> Search<'a> {
                 }
                 (Role::Retry, Some(parent)) => {
                     meter.expand(1)?;
-                    self.depart(parent, at, label.step, label.tick);
+                    self.depart(parent, at, label.step, label.tick, self.clock.wait.unwrap_or(0.0));
                 }
                 _ => {}
             }
         }
-        Ok(None)
+        self.stepper.check().map(|()| None)
     }
 
-    /// Tries one step from a label at the first tick from `earliest` on that may be of use.
+    /// Tries one action from a label at once.
     #[inline]
-    fn depart(&mut self, id: LabelId, at: Cell, heading: Heading, earliest: u64) {
+    fn act(&mut self, id: LabelId, at: Cell, choice: Choice) {
         let from = self.labels[id];
-        let Some(wait) = self.clock.wait else {
-            if let Some(action) =
-                self.stepper.step(at, from.state, heading).filter(|action| self.stepper.survives(action, from.tick))
-            {
-                let label =
-                    Label::after(id, heading, 0, action.to, from.tick + action.ticks, plus(from.cost, action.price));
-                self.offer(label, action.rest, NEVER);
-            }
-            return;
-        };
-        let mut tick = earliest.max(from.tick + self.stepper.cooldown_before(at, from.state, heading));
-        let ready = self.stepper.waited(from.state, tick - from.tick);
-        let Some(mut action) = self.stepper.step(at, ready, heading) else { return };
-        let dangers = self.stepper.dangers;
+        if let Some(action) = self.stepper.act(at, from.state, choice, from.tick) {
+            let label = Label::after(id, choice, 0, action.to, from.tick + action.ticks, plus(from.cost, action.price));
+            self.offer(label, action.rest, NEVER);
+        }
+    }
+
+    /// Tries one step from a label that [idles](Self::idles), at the first tick from `earliest` on that may be of use.
+    #[inline]
+    fn depart(&mut self, id: LabelId, at: Cell, choice: Choice, earliest: u64, wait: f64) {
+        let from = self.labels[id];
+        let mut tick = earliest.max(from.tick + self.stepper.cooldown_before(at, from.state, choice));
+        let Some(ready) = self.stepper.waited(at, from.state, tick - from.tick) else { return };
+        let Some(mut action) = self.stepper.step(at, ready, choice) else { return };
+        let dangers = self.stepper.schedule;
         let hot = dangers.next_hot(from.state.cell, from.tick);
         let too_late = hot.min(action.deadline).min(self.job.task.by.unwrap_or(NEVER));
         let cost_at = |tick: u64| plus(from.cost, wait * (tick - from.tick) as f64);
@@ -205,15 +221,15 @@ impl<'a> Search<'a> {
                 .stepper
                 .exposures()
                 .iter()
-                .map(|exposure| exposure.blocked_until(dangers, tick))
+                .map(|exposure| dangers.blocked_until(exposure, tick))
                 .max()
                 .unwrap_or(tick);
             if next > tick {
                 continue;
             }
-            if self.stepper.kits.is_cooling(ready.kit) {
-                let cooled = self.stepper.waited(from.state, tick - from.tick);
-                action = self.stepper.step(at, cooled, heading).unwrap_or(action);
+            if self.stepper.inventories.is_cooling(ready.inventory) {
+                let cooled = self.stepper.waited(at, from.state, tick - from.tick);
+                action = cooled.and_then(|cooled| self.stepper.step(at, cooled, choice)).unwrap_or(action);
             }
             let arrival = tick + action.ticks;
             let left_haven = match self.clock.cuts_trips() {
@@ -222,14 +238,16 @@ impl<'a> Search<'a> {
                 false => NEVER,
             };
             let label =
-                Label::after(id, heading, tick - from.tick, action.to, arrival, plus(cost_at(tick), action.price));
+                Label::after(id, choice, tick - from.tick, action.to, arrival, plus(cost_at(tick), action.price));
             self.offer(label, action.rest, left_haven);
             // Arriving later in the same safe interval is no better than waiting there.
-            let is_last = self.clock.tempo != Tempo::Changing || !dangers.flickers(action.to.cell);
-            next = if is_last {
-                NEVER
-            } else {
-                dangers.next_hot(action.to.cell, arrival).saturating_sub(action.ticks - 1)
+            let dynamics = self.clock.dynamics;
+            next = match dynamics {
+                Dynamics::Changing if !self.idles(action.rest, action.to) => tick + 1,
+                Dynamics::Changing if dangers.flickers(action.to.cell) => {
+                    dangers.next_hot(action.to.cell, arrival).saturating_sub(action.ticks - 1)
+                }
+                _ => NEVER,
             };
             if next > NEVER / 2 {
                 return;
@@ -240,28 +258,25 @@ impl<'a> Search<'a> {
             next = self.clock.next_departure(from.tick, next);
         }
         if next < too_late {
-            let mut retry = Label::after(id, heading, 0, from.state, next, cost_at(next));
+            let mut retry = Label::after(id, choice, 0, from.state, next, cost_at(next));
             retry.role = Role::Retry;
             let retry = self.labels.push(retry);
-            self.enqueue(retry, cost_at(next) + self.bound(at, from.state.cell), NEVER);
+            let bound = self.bound.cost(&self.stepper, self.board, from.state.inventory, at);
+            self.enqueue(retry, cost_at(next) + bound, NEVER);
         }
     }
 
     #[inline]
-    fn bound(&self, at: Cell, index: u32) -> f64 {
-        self.relaxed.get(index as usize).copied().unwrap_or_else(|| self.bound.at(at, index))
-    }
-
-    #[inline]
     fn offer(&mut self, label: Label, at: Cell, left_haven: u64) {
-        let bound = self.bound(at, label.state.cell);
+        let bound = self.bound.cost(&self.stepper, self.board, label.state.inventory, at);
         if bound == f64::INFINITY
             || self.job.task.by.is_some_and(|by| label.tick > by)
             || self.clock.overstays(left_haven, label.tick)
         {
             return;
         }
-        if let Some(id) = self.labels.offer(label, at, &self.stepper, &self.clock) {
+        let clock = if self.idles(at, label.state) { self.clock } else { self.clock.restless() };
+        if let Some(id) = self.labels.offer(label, at, &self.stepper, &clock) {
             self.enqueue(id, label.cost + bound, left_haven);
         }
     }

@@ -18,7 +18,7 @@ impl Tally {
     }
 
     pub fn routes(&self, name: &str) -> u64 {
-        self.0[KERNELS.iter().position(|kernel| kernel.name == name).unwrap()][0].load(Ordering::Relaxed)
+        self.0[KERNELS.iter().rposition(|kernel| kernel.name == name).unwrap()][0].load(Ordering::Relaxed)
     }
 
     pub fn assert_all_ran(&self) {
@@ -38,7 +38,7 @@ fn agree(one: Option<Cost>, other: Option<Cost>) -> bool {
 pub fn check_kernels(case: &Case, solver: &Solver, scratch: &mut Scratch, tally: &Tally) -> Result<(), String> {
     let Some(expected) = case.cheapest() else { return Ok(()) };
     let job = solver.job(case.query.task(solver.level()).unwrap());
-    for (kernel, counts) in KERNELS.iter().zip(&tally.0).filter(|(kernel, _)| (kernel.is_exact)(&job, &solver.tables)) {
+    for (kernel, counts) in KERNELS.iter().zip(&tally.0).filter(|(kernel, _)| kernel.accepts(&job, &solver.tables)) {
         let run = |scratch: &mut Scratch, wants_route| {
             let answer =
                 (kernel.run)(&Job { wants_route, ..job }, &solver.tables, scratch, &mut Meter::new(&case.query));

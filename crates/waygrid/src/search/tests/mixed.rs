@@ -25,6 +25,9 @@ fn every_exact_kernel_matches_the_referee() {
     for_each_case(1500, |case| {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
         check_kernels(case, &solver, &mut scratch, &tally)?;
+        solver.tables.is_impatient = true;
+        check_kernels(case, &solver, &mut scratch, &tally)?;
+        solver.tables.is_impatient = false;
         solver.prepare();
         let other = scattered(case).take(3).find_map(|cell| moved(case, cell));
         other.iter().chain([case]).try_for_each(|case| check_kernels(case, &solver, &mut scratch, &tally))
@@ -56,7 +59,7 @@ fn no_kernel_gives_a_stale_answer_after_edits() {
                 _ => (cell, case.level.tile(model).unwrap().clone()),
             };
             if solver.set_tile(cell, tile).is_ok() {
-                scratch.edited(&solver.map, cell);
+                scratch.edited(&solver.model, cell);
             } else if *solver.level() != edited.level {
                 return Err("a refused edit changed the level".into());
             }

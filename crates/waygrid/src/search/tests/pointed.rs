@@ -126,8 +126,8 @@ fn dense_dangers_across_words() {
 }
 
 #[test]
-fn waits_longer_than_the_ring_of_buckets() {
-    hold("intervals", 150, |random| {
+fn long_waits_before_gates() {
+    hold("general", 150, |random| {
         let (length, breadth) = (random.u32(5..12), random.u32(1..4));
         let (mut level, cells) =
             strip(random, length, breadth, |random| Tile::floor().with_wall(random.u32(..15) == 0));
@@ -191,7 +191,7 @@ fn a_whole_period_of_departures_is_tried_after_the_last_change() {
 
 #[test]
 fn colours_on_tiles_of_several_costs() {
-    hold("buckets", 150, |random| {
+    hold("astar", 150, |random| {
         let tile = |random: &mut Rng| {
             Tile::floor().with_cost(pick(random, &[0.0, 2.0, 3.0, 3.0])).with_color(pick(random, &["red", "blue"]))
         };

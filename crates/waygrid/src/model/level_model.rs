@@ -1,0 +1,270 @@
+//! A level together with its tables, and what an edit does to them.
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::features::{Feature, Features};
+use super::rules::{Hop, Kind, Rules, Terrain};
+use super::schedule::{Schedule, Timing};
+use super::topology::{Heading, Topology};
+use crate::error::Result;
+use crate::level::{Cell, Grid, Level, Portal, Steps, Tile};
+
+/// Tables that take a pass over the map are built when first needed.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub level: Level,
+    pub topology: Topology,
+    pub rules: Rules,
+    pub features: Features,
+    pub costs: CostRange,
+    pub timing: Timing,
+    pub fixtures: Fixtures,
+    /// Whether the last edit changed when some cell is hot.
+    pub dangers_edited: bool,
+    /// For each feature, how many cells have it; one more if the level has it apart from its cells.
+    uses: Vec<u32>,
+    schedule: OnceLock<Result<Schedule>>,
+    cell_schedule: OnceLock<Result<Schedule>>,
+    /// For each heading, how far a throw from each cell can go before something may stop it.
+    pub(super) runways: Vec<OnceLock<Vec<u16>>>,
+}
+
+/// The least and greatest [`Terrain::cost`] of a tile that can be entered.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct CostRange {
+    pub least: f64,
+    pub most: f64,
+}
+
+/// Where portals, crates and plates are on the first map.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fixtures {
+    portal_pairs: FxHashMap<u32, [Cell; 2]>,
+    /// The cells that one-way portals lead to.
+    pub far_ends: FxHashSet<Cell>,
+    /// Cell indices, in order.
+    pub crates: Vec<u32>,
+    /// The cell indices of each plate, in order of name.
+    pub plates: Vec<Vec<u32>>,
+}
+
+impl CostRange {
+    /// Whether every tile costs the same, and more than nothing.
+    pub fn is_uniform(self) -> bool {
+        self.least == self.most && self.least > 0.0
+    }
+}
+
+impl Model {
+    pub fn new(level: Level) -> Self {
+        let (topology, mut uses) = (Topology::of(&level), vec![0; Feature::ALL.len()]);
+        let legend = level.parts().legend.values().map(|tile| Features::of_tile(tile, &level));
+        legend.fold(Features::of_level(&level), Features::and).iter().for_each(|feature| uses[feature as usize] += 1);
+        for (id, tile) in level.grid().used() {
+            Features::of_tile(tile, &level).iter().for_each(|feature| uses[feature as usize] += level.grid().count(id));
+        }
+        let mut model = Self {
+            rules: Rules::of(&level),
+            features: Features::default(),
+            costs: CostRange::default(),
+            timing: Timing::of(&level),
+            fixtures: Fixtures::default(),
+            dangers_edited: false,
+            uses,
+            schedule: OnceLock::new(),
+            cell_schedule: OnceLock::new(),
+            runways: vec![OnceLock::new(); topology.headings()],
+            topology,
+            level,
+        };
+        model.costs = model.cost_range();
+        model.features = model.features_in_use();
+        model.fixtures = model.find_fixtures();
+        model
+    }
+
+    pub fn grid(&self) -> &Grid {
+        self.level.grid()
+    }
+
+    #[inline]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.has(feature)
+    }
+
+    #[inline]
+    pub fn has_any(&self, features: Features) -> bool {
+        self.features.has_any(features)
+    }
+
+    /// When the walker on each cell covers a hot one.
+    pub fn schedule(&self) -> Result<&Schedule> {
+        self.schedule.get_or_init(|| Schedule::of(self, self.topology.size > 1)).as_ref().map_err(Clone::clone)
+    }
+
+    /// When each cell itself is hot.
+    pub fn cell_schedule(&self) -> Result<&Schedule> {
+        if self.topology.size == 1 {
+            return self.schedule();
+        }
+        self.cell_schedule.get_or_init(|| Schedule::of(self, false)).as_ref().map_err(Clone::clone)
+    }
+
+    /// Changes one cell, and drops the tables that this outdates. Says whether anything changed.
+    pub fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<bool> {
+        const FIXTURES: Features = Features::of(&[Feature::Portals, Feature::Crates, Feature::Plates]);
+        let old = self.level.tile(cell).cloned().unwrap_or_default();
+        if self.level.tile(cell) == Some(&tile) {
+            return Ok(false);
+        }
+        let (legend, plates) = (self.level.parts().legend.len(), self.level.parts().plates.len());
+        let old_cost = self.level.tile(cell).map(|_| self.terrain(cell).cost);
+        self.level.set_tile(cell, tile.clone())?;
+        if (legend, plates) != (self.level.parts().legend.len(), self.level.parts().plates.len()) {
+            *self = Self { dangers_edited: true, ..Self::new(self.level.clone()) };
+            return Ok(true);
+        }
+        self.rules.read_tile(&self.level, self.level.grid().id(cell));
+        let (lost, gained) = (Features::of_tile(&old, &self.level), Features::of_tile(&tile, &self.level));
+        lost.iter().for_each(|feature| self.uses[feature as usize] -= 1);
+        gained.iter().for_each(|feature| self.uses[feature as usize] += 1);
+        let (CostRange { least, most }, cost) = (self.costs, self.terrain(cell).cost);
+        if old_cost == Some(least) || old_cost == Some(most) || !(least..=most).contains(&cost) {
+            self.costs = self.cost_range();
+        }
+        self.features = self.features_in_use();
+        if (lost | gained).has_any(FIXTURES) {
+            self.fixtures = self.find_fixtures();
+        }
+        if old.is_stairs() != tile.is_stairs() {
+            self.topology = Topology::of(&self.level);
+        }
+        if old.hazard() != tile.hazard() {
+            self.timing = Timing::of(&self.level);
+        }
+        let fires_change = old.is_wall() != tile.is_wall() && !self.level.fires().is_empty();
+        self.dangers_edited = old.hazard() != tile.hazard() || fires_change;
+        if self.dangers_edited {
+            (self.schedule, self.cell_schedule) = Default::default();
+        }
+        self.runways.fill(OnceLock::new());
+        Ok(true)
+    }
+
+    fn features_in_use(&self) -> Features {
+        let used = Feature::ALL.iter().filter(|&&feature| self.uses[feature as usize] > 0);
+        let costs = if self.costs.is_uniform() { Features::default() } else { Features::of(&[Feature::Costs]) };
+        used.fold(costs, |features, &feature| features.with(&[feature]))
+    }
+
+    fn cost_range(&self) -> CostRange {
+        let enterable =
+            self.terrains().filter(|&terrain| !self.rules.kind(terrain).wall && !self.rules.kind(terrain).deadly);
+        let (least, most) =
+            enterable.fold((f64::INFINITY, 0f64), |(least, most), it| (least.min(it.cost), most.max(it.cost)));
+        CostRange { least: least.min(most), most }
+    }
+
+    fn find_fixtures(&self) -> Fixtures {
+        let (grid, mut fixtures) = (self.grid(), Fixtures::default());
+        let names = Vec::from_iter(&self.level.parts().plates);
+        fixtures.plates.resize(names.len(), Vec::new());
+        let is_fixture = |tile: &Tile| tile.portal().is_some() || tile.has_crate() || tile.plate().is_some();
+        for cell in grid.cells_where(is_fixture) {
+            let (tile, index) = (grid.tile(cell), grid.index(cell) as u32);
+            if let Hop::PortalPair(name) = self.kind_at(cell).hop {
+                fixtures.portal_pairs.entry(name).or_insert([cell; 2])[1] = cell;
+            }
+            if let Some(&Portal::To(end)) = tile.portal() {
+                fixtures.far_ends.insert(end);
+            }
+            fixtures.crates.extend(tile.has_crate().then_some(index));
+            if let Some(Ok(plate)) = tile.plate().map(|plate| names.binary_search_by(|name| name.as_str().cmp(plate))) {
+                fixtures.plates[plate].push(index);
+            }
+        }
+        fixtures
+    }
+
+    /// Every tile that is on the first map or can appear later.
+    pub fn terrains(&self) -> impl Iterator<Item = Terrain> + Clone {
+        self.grid().used().map(|(tile, _)| self.rules.terrain(tile)).chain(self.rules.replacements.iter().copied())
+    }
+
+    /// A cell's tile on the first map.
+    #[inline]
+    pub fn terrain(&self, cell: Cell) -> Terrain {
+        self.rules.terrain(self.grid().id(cell))
+    }
+
+    #[inline]
+    pub fn kind_at(&self, cell: Cell) -> &Kind {
+        self.rules.kind(self.terrain(cell))
+    }
+
+    /// Where the portal on `cell` leads, if it has one.
+    pub fn far_end(&self, cell: Cell, hop: Hop) -> Option<Cell> {
+        match hop {
+            Hop::PortalTo(end) => Some(end),
+            Hop::PortalPair(name) => {
+                self.fixtures.portal_pairs.get(&name).map(|&[one, other]| if one == cell { other } else { one })
+            }
+            Hop::None | Hop::Throw { .. } => None,
+        }
+    }
+
+    /// Whether the walker on a cell would cover a wall or stick out over the edge. `board` gives each cell's tile.
+    #[inline(always)]
+    pub fn is_obstructed(&self, at: Cell, board: &impl Fn(Cell) -> Terrain) -> bool {
+        let is_wall = |cell| self.rules.kind(board(cell)).wall;
+        if self.topology.size == 1 {
+            is_wall(at)
+        } else {
+            !self.topology.has_room(at) || self.topology.body(at).any(is_wall)
+        }
+    }
+
+    /// The next cell along a heading and its tile, unless the way there is barred whatever the walker carries.
+    #[inline(always)]
+    pub fn passage(&self, from: Cell, heading: Heading, board: &impl Fn(Cell) -> Terrain) -> Option<(Cell, Terrain)> {
+        let to = self.topology.neighbour(from, heading).filter(|&to| !self.is_obstructed(to, board))?;
+        let terrain = board(to);
+        if self.has_any(Features::of(&[Feature::OneWay, Feature::Heights]))
+            && !self.connects(self.rules.kind(board(from)), self.rules.kind(terrain), heading)
+        {
+            return None;
+        }
+        if self.topology.is_diagonal(heading) {
+            let is_wall = |x, y| u8::from(self.is_obstructed(Cell { x, y, ..to }, board));
+            if is_wall(from.x, to.y) + is_wall(to.x, from.y) > self.level.moves().corners {
+                return None;
+            }
+        }
+        Some((to, terrain))
+    }
+
+    /// Whether `exits`, `entries` and the height limits allow going from one tile to another.
+    #[inline]
+    pub fn connects(&self, left: &Kind, entered: &Kind, heading: Heading) -> bool {
+        let (moves, rise) = (self.level.moves(), entered.height - left.height);
+        (heading >= 8 || (left.exits & entered.entries) >> heading & 1 == 1)
+            && moves.max_climb.is_none_or(|most| rise <= most)
+            && moves.max_drop.is_none_or(|most| -rise <= most)
+    }
+
+    /// The factor on a tile's cost for a step along a heading.
+    #[inline]
+    pub fn factor(&self, heading: Heading) -> f64 {
+        if self.topology.is_diagonal(heading) { self.level.moves().diagonal.factor() } else { 1.0 }
+    }
+
+    /// The least price of a tick spent moving.
+    pub fn least_price(&self) -> f64 {
+        let moves = self.level.moves();
+        let factor = if moves.steps == Steps::Eight { moves.diagonal.factor().min(1.0) } else { 1.0 };
+        let own_costs = self.topology.links.iter().map(|link| link.cost);
+        own_costs.fold(self.costs.least * factor, f64::min)
+    }
+}

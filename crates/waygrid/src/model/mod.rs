@@ -1,0 +1,34 @@
+//! The model of a level that all searches share.
+//!
+//! - [`Topology`] knows neighbours and distances, and [`Schedule`] when each cell is hot.
+//! - [`Features`] lists the rules in use.
+//! - [`Stepper`] is the engine's one reading of an action.
+
+mod crates;
+mod dominance;
+mod features;
+mod goal;
+mod hops;
+mod interner;
+mod inventory;
+mod level_model;
+mod number;
+mod program;
+mod rules;
+mod schedule;
+mod stepper;
+mod throws;
+mod topology;
+
+pub(crate) use features::{Feature, Features};
+pub(crate) use goal::Finish;
+pub(crate) use hops::{Hopped, Point};
+pub(crate) use inventory::{Inventories, Inventory};
+pub(crate) use level_model::Model;
+pub(crate) use number::{EXACT_COSTS, NEVER, plus};
+pub(crate) use rules::{Hop, Kind, Terrain};
+pub(crate) use schedule::{
+    ClosingTick, Closings, Dynamics, Schedule, cycle_length, has_closings, is_permanent, patrol_at,
+};
+pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
+pub(crate) use topology::{Choice, Heading, NO_HEADING, WAIT};

@@ -1,0 +1,368 @@
+//! One action, as the engine reads the rules. Dangers are left to the caller, which is told what to test:
+//! an action's course never depends on the tick at which it begins, only whether it is survived does.
+
+use super::features::{Feature, Features};
+use super::hops::{Flights, Point};
+use super::inventory::{Inventories, Inventory};
+use super::level_model::Model;
+use super::number::{NEVER, before, plus};
+use super::program::Term;
+use super::rules::{Hop, Kind, Terrain};
+use super::schedule::{Exposure, Schedule};
+use super::topology::{Choice, Heading, NO_HEADING, WAIT};
+use crate::error::Result;
+use crate::level::{Cell, Step};
+use crate::query::Task;
+
+/// A walker at rest, with whatever cannot matter left at a fixed value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct State {
+    /// The cell's index, row by row.
+    pub cell: u32,
+    pub inventory: Inventory,
+    pub run: u32,
+    pub heading: Heading,
+}
+
+/// A step or link, and all its hops.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub to: State,
+    pub rest: Cell,
+    pub price: f64,
+    pub ticks: u64,
+    /// Begun at this tick or later, it is on a cell that is hot for good.
+    pub deadline: u64,
+}
+
+/// A step or link up to the moment before any hop.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrival {
+    pub action: Move,
+    /// The way it came, even if that is no part of its state.
+    pub heading: Heading,
+    /// The part of the price that is not the tile's cost.
+    pub surcharge: f64,
+    pub terrain: Terrain,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct StepperMemory {
+    pub inventories: Inventories,
+    flights: Flights,
+    exposures: Vec<Exposure>,
+}
+
+pub(crate) struct Stepper<'a> {
+    pub model: &'a Model,
+    pub schedule: &'a Schedule,
+    pub inventories: &'a mut Inventories,
+    pub(super) flights: &'a mut Flights,
+    pub(super) exposures: &'a mut Vec<Exposure>,
+    /// The task's walker, on no cell yet.
+    first: State,
+    longest_run: u32,
+}
+
+impl<'a> Stepper<'a> {
+    /// With an empty `schedule`, moves have no deadline and no exposures.
+    pub fn new(model: &'a Model, schedule: &'a Schedule, task: &Task, memory: &'a mut StepperMemory) -> Self {
+        memory.inventories.reset(model, task.keys);
+        memory.flights.reset();
+        Self::resume(model, schedule, task, memory)
+    }
+
+    /// One that keeps the inventories in `memory`, which was last used with the same model, schedule and goal keys.
+    pub fn resume(model: &'a Model, schedule: &'a Schedule, task: &Task, memory: &'a mut StepperMemory) -> Self {
+        let StepperMemory { inventories, flights, exposures } = memory;
+        let (moves, inventory) = (model.level.moves(), inventories.of_walker(model, task.walker));
+        let facing = task.walker.heading.or(moves.facing.map(Into::into));
+        let heading = facing.map_or(NO_HEADING, |step| model.topology.heading_of(step));
+        let longest_run = moves.max_run.or(moves.min_run.filter(|&least| least > 1)).unwrap_or(0);
+        let first = State { cell: 0, inventory, run: 0, heading };
+        let mut stepper = Self { model, schedule, inventories, flights, exposures, first, longest_run };
+        stepper.first = stepper.state(0, inventory, heading, task.walker.run);
+        stepper
+    }
+
+    #[inline]
+    pub fn state(&self, cell: u32, inventory: Inventory, heading: Heading, run: u32) -> State {
+        let heading = if self.model.has_any(Features::HEADING) { heading } else { NO_HEADING };
+        State { cell, inventory, heading, run: run.min(self.longest_run) }
+    }
+
+    /// How many different runs are told apart.
+    pub fn runs(&self) -> u64 {
+        u64::from(self.longest_run) + 1
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.inventories.bytes() + self.flights.bytes()
+    }
+
+    /// An error if some action so far has been past a limit, and so was taken for one that is not allowed.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        self.inventories.fault.as_ref().map_or(Ok(()), |fault| Err(fault.clone()))
+    }
+
+    /// The walker once it has entered a start at `tick`; `None` if that is fatal.
+    pub fn start(&mut self, cell: Cell, tick: u64) -> Option<State> {
+        let index = self.model.grid().index(cell) as u32;
+        if self.schedule.is_hot(index, tick) {
+            return None;
+        }
+        Some(State { cell: index, inventory: self.enter(self.first.inventory, cell, NO_HEADING)?, ..self.first })
+    }
+
+    /// Whether the run is long enough to turn or to end on.
+    #[inline]
+    pub fn run_is_done(&self, run: u32) -> bool {
+        run == 0 || self.model.level.moves().min_run.is_none_or(|least| run >= least)
+    }
+
+    /// The ticks to wait on `at` before the cooldown allows a choice.
+    #[inline]
+    pub fn cooldown_before(&self, at: Cell, from: State, choice: Choice) -> u64 {
+        if !self.inventories.is_cooling(from.inventory) {
+            return 0;
+        }
+        let ability = self.destination(at, from.inventory, choice).and_then(|(_, it)| self.model.rules.kind(it).needs);
+        ability.and_then(|ability| self.inventories.ready_in(&self.model.rules, from.inventory, ability)).unwrap_or(0)
+    }
+
+    /// The walker after waiting on `at`; `None` if `[moves] do` makes that fatal.
+    #[inline]
+    pub fn waited(&mut self, at: Cell, from: State, ticks: u64) -> Option<State> {
+        let (model, mut inventory) = (self.model, from.inventory);
+        for script in (0..ticks).map_while(|_| model.rules.move_script.as_ref()) {
+            let after = self.inventories.run(model, inventory, script, (at, Step::WAIT))?;
+            if std::mem::replace(&mut inventory, after) == after {
+                break;
+            }
+        }
+        Some(State { inventory: self.inventories.aged(&model.rules, inventory, ticks, None), ..from })
+    }
+
+    /// Whether waiting on `at` changes nothing but cooldowns, now or later.
+    #[inline]
+    pub fn can_idle(&mut self, at: Cell, State { inventory, .. }: State) -> bool {
+        let script = self.model.rules.move_script.as_ref();
+        script.is_none_or(|script| {
+            self.inventories.run(self.model, inventory, script, (at, Step::WAIT)) == Some(inventory)
+        })
+    }
+
+    /// A cell's tile as the walker has left it.
+    #[inline(always)]
+    pub fn terrain(&self, inventory: Inventory, cell: Cell) -> Terrain {
+        match self.model.has_any(Features::CHANGES) {
+            true => self.inventories.terrain(self.model, inventory, cell),
+            false => self.model.terrain(cell),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn kind(&self, inventory: Inventory, cell: Cell) -> &'a Kind {
+        self.model.rules.kind(self.terrain(inventory, cell))
+    }
+
+    #[inline]
+    pub(super) fn has_crate(&self, inventory: Inventory, cell: Cell) -> bool {
+        self.model.has(Feature::Crates) && self.inventories.has_crate(inventory, self.model.grid().index(cell) as u32)
+    }
+
+    /// An expression's value for a cell that is entered along a heading.
+    #[inline]
+    pub(super) fn value(&mut self, inventory: Inventory, term: &Term, cell: Cell, heading: Heading) -> Option<i64> {
+        self.inventories.evaluate(self.model, inventory, term, (cell, self.model.topology.vector(heading)))
+    }
+
+    /// The cell that a choice enters, unless that is barred whatever the walker carries.
+    #[inline(always)]
+    pub(super) fn destination(&self, at: Cell, inventory: Inventory, choice: Choice) -> Option<(Cell, Terrain)> {
+        let board = |cell| self.terrain(inventory, cell);
+        match self.model.topology.link(choice) {
+            Some(link) => (!self.model.is_obstructed(link.to, &board)).then(|| (link.to, board(link.to))),
+            None => self.model.passage(at, choice as Heading, &board),
+        }
+    }
+
+    /// Whether every door and `if` under the walker on `at` lets it in.
+    #[inline]
+    pub(super) fn is_open(&mut self, inventory: Inventory, at: Cell, heading: Heading) -> bool {
+        let model = self.model;
+        !model.has_any(Features::of(&[Feature::Doors, Feature::Conditions]))
+            || model.topology.body(at).all(|cell| {
+                let kind = self.kind(inventory, cell);
+                let holds = |term| self.value(inventory, term, cell, heading).is_some_and(|value| value != 0);
+                kind.program(|it| &it.condition).is_none_or(holds)
+                    && kind.door.is_none_or(|key| self.inventories.holds(inventory, key))
+            })
+    }
+
+    /// The dearest tile cost under the walker on `at`, whose own tile is given.
+    #[inline]
+    pub(super) fn tile_cost(
+        &mut self,
+        inventory: Inventory,
+        (at, own): (Cell, Terrain),
+        heading: Heading,
+    ) -> Option<f64> {
+        let model = self.model;
+        if !model.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker])) {
+            return Some(own.cost);
+        }
+        model.topology.body(at).try_fold(0f64, |dearest, cell| {
+            let terrain = self.terrain(inventory, cell);
+            Some(dearest.max(match model.rules.kind(terrain).program(|it| &it.cost) {
+                Some(term) => self.value(inventory, term, cell, heading)? as f64,
+                None => terrain.cost,
+            }))
+        })
+    }
+
+    /// The inventory once the tile that the walker leaves has changed.
+    #[inline]
+    pub(super) fn leave(&mut self, inventory: Inventory, cell: Cell) -> Inventory {
+        let becomes = self.model.has(Feature::Becomes).then(|| self.kind(inventory, cell).becomes).flatten();
+        becomes.map_or(inventory, |character| self.inventories.with_tile(self.model, inventory, cell, character))
+    }
+
+    /// The inventory after entering a cell; `None` if that is fatal, dangers aside, or it has become a wall.
+    #[inline]
+    pub(super) fn enter(&mut self, inventory: Inventory, at: Cell, heading: Heading) -> Option<Inventory> {
+        let (model, own) = (self.model, self.kind(inventory, at));
+        if own.wall || own.deadly {
+            return None;
+        }
+        if model.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker])) {
+            for cell in model.topology.body(at) {
+                let kind = self.kind(inventory, cell);
+                let kills = |term| self.value(inventory, term, cell, heading) != Some(0);
+                if kind.deadly || kind.program(|it| &it.deadly).is_some_and(kills) {
+                    return None;
+                }
+            }
+        }
+        let inventory = self.inventories.collected(inventory, own);
+        match own.program(|it| &it.script) {
+            Some(script) => self.inventories.run(model, inventory, script, (at, model.topology.vector(heading))),
+            None => Some(inventory),
+        }
+    }
+
+    /// The price of turning for a step, and the run after it; `None` if the step breaks a rule on headings.
+    #[inline]
+    fn turn(&self, from: State, heading: Heading) -> Option<(f64, u32)> {
+        let (moves, topology) = (self.model.level.moves(), &self.model.topology);
+        match from.heading {
+            _ if heading == NO_HEADING => self.run_is_done(from.run).then_some((0.0, 0)),
+            NO_HEADING => Some((0.0, 1)),
+            last if last == heading => {
+                moves.max_run.is_none_or(|most| from.run < most).then(|| (0.0, from.run.saturating_add(1)))
+            }
+            last if !self.run_is_done(from.run) || !moves.reverse && topology.are_opposite(last, heading) => None,
+            last => Some((moves.turn * topology.turns(last, heading), 1)),
+        }
+    }
+
+    /// The first part of [`step`](Self::step): all but the hops.
+    #[inline]
+    pub fn arrive(&mut self, at: Cell, from: State, choice: Choice) -> Option<Arrival> {
+        let (model, mut inventory) = (self.model, from.inventory);
+        let (rules, moves, link) = (&model.rules, model.level.moves(), model.topology.link(choice));
+        let heading = if link.is_some() { NO_HEADING } else { choice as Heading };
+        let (next, terrain) = self.destination(at, inventory, choice)?;
+        let (kind, (mut surcharge, run)) = (rules.kind(terrain), self.turn(from, heading)?);
+        let pushes = self.has_crate(inventory, next);
+        if pushes && link.is_some()
+            || kind.needs.is_some_and(|ability| self.inventories.ready_in(rules, inventory, ability) != Some(0))
+            || !self.is_open(inventory, next, heading)
+        {
+            return None;
+        }
+        let crate_end = if pushes { Some(self.crate_end(inventory, next, heading)?) } else { None };
+        let cost = match link {
+            Some(link) if !link.has_tile_cost => link.cost,
+            Some(link) => self.tile_cost(inventory, (next, terrain), heading)?.min(link.cost),
+            None => self.tile_cost(inventory, (next, terrain), heading)? * model.factor(heading),
+        };
+        if let Some(ability) = kind.needs {
+            surcharge = plus(surcharge, rules.abilities[ability as usize].cost);
+        }
+        if kind.color.is_some_and(|color| self.inventories.clashes(inventory, color)) {
+            surcharge = plus(surcharge, moves.color_change);
+        }
+        let stay = match kind.program(|it| &it.ticks) {
+            Some(term) => self.value(inventory, term, next, heading)?.max(1) as u64 - 1,
+            None => u64::from(kind.ticks) - 1,
+        };
+
+        if let Some(end) = crate_end {
+            (surcharge, inventory) = (plus(surcharge, moves.push), self.move_crate(inventory, next, end));
+        }
+        inventory = self.leave(inventory, at);
+        inventory = self.inventories.aged(rules, inventory, 1, kind.needs);
+        if let Some(script) = &rules.move_script {
+            inventory = self.inventories.run(model, inventory, script, (next, model.topology.vector(heading)))?;
+        }
+        inventory = self.enter(inventory, next, heading)?;
+        inventory = self.inventories.aged(rules, inventory, stay, None);
+
+        let (cell, ticks) = (model.grid().index(next) as u32, 1 + stay);
+        self.exposures.clear();
+        self.exposures.extend(self.schedule.exposure(Some(from.cell), cell, 1, stay));
+        let (to, deadline) = (self.state(cell, inventory, heading, run), before(self.schedule.closes_at(cell), ticks));
+        let action = Move { to, rest: next, price: plus(cost, surcharge), ticks, deadline };
+        Some(Arrival { action, heading, surcharge, terrain: self.terrain(inventory, next) })
+    }
+
+    /// The step or link from `at`, which is `from`'s cell, unless it is not allowed at any tick.
+    /// [`exposures`](Self::exposures) then lists what else decides whether it is survived.
+    #[inline]
+    pub fn step(&mut self, at: Cell, from: State, choice: Choice) -> Option<Move> {
+        let arrival = self.arrive(at, from, choice)?;
+        self.finish(arrival)
+    }
+
+    /// The second part of [`step`](Self::step): the hops.
+    #[inline]
+    pub fn finish(&mut self, Arrival { action, heading, terrain, .. }: Arrival) -> Option<Move> {
+        if self.model.rules.kind(terrain).hop == Hop::None {
+            return Some(action);
+        }
+        let point = Point { cell: action.rest, heading, inventory: action.to.inventory, by_portal: false };
+        let flight = self.fly(point, action.ticks)?;
+        let (cell, run) = (self.model.grid().index(flight.end.cell), if flight.turned { 0 } else { action.to.run });
+        Some(Move {
+            to: self.state(cell as u32, flight.end.inventory, flight.end.heading, run),
+            rest: flight.end.cell,
+            price: plus(action.price, flight.price),
+            ticks: action.ticks + flight.ticks,
+            deadline: action.deadline.min(before(flight.deadline, action.ticks)),
+        })
+    }
+
+    /// A step, a link or one tick's wait, if it is allowed and survived when begun at `tick`.
+    #[inline]
+    pub fn act(&mut self, at: Cell, from: State, choice: Choice, tick: u64) -> Option<Move> {
+        if choice != WAIT {
+            return self.step(at, from, choice).filter(|action| self.survives(action, tick));
+        }
+        let price = self.model.level.moves().wait.filter(|_| !self.schedule.is_hot(from.cell, tick + 1))?;
+        Some(Move { to: self.waited(at, from, 1)?, rest: at, price, ticks: 1, deadline: NEVER })
+    }
+
+    /// The dangers that come and go on the way of the last [`step`](Self::step).
+    pub fn exposures(&self) -> &[Exposure] {
+        self.exposures
+    }
+
+    /// Whether the last [`step`](Self::step), which gave `action`, is survived if begun at `tick`.
+    #[inline]
+    pub fn survives(&self, action: &Move, tick: u64) -> bool {
+        tick < action.deadline
+            && self.exposures.iter().all(|exposure| self.schedule.blocked_until(exposure, tick) == tick)
+    }
+}

@@ -1,0 +1,17 @@
+//! Breadth-first kernels: one label a cell, written straight into a working copy of the map.
+
+mod canvas;
+pub(crate) mod closing;
+pub(crate) mod spread;
+pub(crate) mod throws;
+
+use crate::model::{Feature, Features};
+use crate::search::job::Job;
+
+/// A walker with no memory takes four-way steps of one price, which only walls and pits bar.
+pub(super) const UNIT_STEPS: Features = Features::INERT.with(&[Feature::Walls, Feature::Pits, Feature::Fractions]);
+
+/// Whether no count of steps overflows the exact costs.
+pub(crate) fn is_countable(job: &Job) -> bool {
+    job.model.costs.most <= 1e6
+}

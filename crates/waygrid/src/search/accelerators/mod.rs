@@ -1,0 +1,9 @@
+//! Kernels that are exact for a few features only, and there beat the main search by more than twice.
+
+pub(super) mod flood;
+mod layout;
+pub(super) mod plain;
+pub(super) mod sweep;
+pub(super) mod wavefront;
+
+pub(super) use plain::Islands;

@@ -1,0 +1,116 @@
+//! How a walker moves on a plain map, in whole numbers.
+
+use crate::level::{Cell, Steps};
+use crate::model::Model;
+
+/// A compass direction, clockwise from north.
+pub(super) type Way = usize;
+
+pub(super) const NORTH: Way = 0;
+pub(super) const EAST: Way = 2;
+pub(super) const SOUTH: Way = 4;
+pub(super) const WEST: Way = 6;
+
+pub(super) const STEPS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+/// The way whose steps have these signs; north for none.
+#[inline]
+pub(super) const fn way_of(dx: i32, dy: i32) -> Way {
+    [7, 0, 1, 6, 0, 2, 5, 4, 3][(3 * dy.signum() + dx.signum() + 4) as usize]
+}
+
+/// A cell with signed coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub fn of(cell: Cell) -> Self {
+        Self { x: cell.x as i32, y: cell.y as i32 }
+    }
+
+    #[inline]
+    pub fn moved(self, way: Way, steps: i32) -> Self {
+        let (dx, dy) = STEPS[way];
+        Self { x: self.x + dx * steps, y: self.y + dy * steps }
+    }
+
+    /// Ordered row by row.
+    #[inline]
+    pub fn packed(self) -> u32 {
+        self.x as u32 | (self.y as u32) << 16
+    }
+
+    #[inline]
+    pub fn unpacked(bits: u32) -> Self {
+        Self { x: (bits & 0xffff) as i32, y: (bits >> 16) as i32 }
+    }
+}
+
+/// Which steps are worth making. No edit changes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    Four,
+    Eight { corners: u8 },
+}
+
+/// Lengths are the prices of the two kinds of step, scaled so that a straight one is between 2^31 and 2^32.
+///
+/// Whole prices scale exactly. Others are rounded by at most 2^-32 of themselves, so a shortest route is within 1e-9
+/// of the cheapest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Gait {
+    pub style: Style,
+    pub straight: u64,
+    /// Strictly between one and two straight steps; for four ways, exactly two.
+    pub diagonal: u64,
+    /// Of a straight step and a diagonal one.
+    pub prices: [f64; 2],
+}
+
+impl Gait {
+    /// With every open cell at this price. `None` if the steps or the sizes do not suit.
+    #[inline]
+    pub fn of(model: &Model, price: f64) -> Option<Self> {
+        let (moves, grid) = (model.level.moves(), model.grid());
+        // Coordinates must fit 16 bits, and the dearest route 2^53.
+        if grid.width().max(grid.height()) >= 1 << 16 || !(1e-30..4e6).contains(&price) {
+            return None;
+        }
+        let factor = moves.diagonal.factor();
+        let style = match moves.steps {
+            Steps::Four => Style::Four,
+            Steps::Eight if (1.0..2.0).contains(&factor) => Style::Eight { corners: moves.corners },
+            // One of the cells beside a diagonal step is open, and the way through it is no dearer.
+            Steps::Eight if factor >= 2.0 && moves.corners < 2 => Style::Four,
+            _ => return None,
+        };
+        let scale = f64::from_bits((2 * 1023 + 31 - (price.to_bits() >> 52)) << 52);
+        let prices = [price, price * factor];
+        let [straight, diagonal] = prices.map(|price| (price * scale + 0.5) as u64);
+        // With a factor of 1, the extra unit picks the fewest diagonals among the routes with fewest steps.
+        let diagonal = if style == Style::Four { 2 * straight } else { diagonal.clamp(straight + 1, 2 * straight - 1) };
+        Some(Self { style, straight, diagonal, prices })
+    }
+
+    /// The length of a shortest way if nothing were in it.
+    #[inline]
+    pub fn span(&self, from: Point, to: Point) -> u64 {
+        let (across, down) = (from.x.abs_diff(to.x), from.y.abs_diff(to.y));
+        u64::from(across.max(down)) * self.straight + u64::from(across.min(down)) * (self.diagonal - self.straight)
+    }
+
+    /// The direct way as two runs: diagonal and then straight, or for four ways vertical and then horizontal.
+    #[inline]
+    pub fn runs(&self, from: Point, to: Point) -> [(Way, i32); 2] {
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        if self.style == Style::Four {
+            return [(way_of(0, dy), dy.abs()), (way_of(dx, 0), dx.abs())];
+        }
+        let slanted = dx.abs().min(dy.abs());
+        let rest = way_of(dx - slanted * dx.signum(), dy - slanted * dy.signum());
+        [(way_of(dx, dy), slanted), (rest, (dx.abs() - dy.abs()).abs())]
+    }
+}

@@ -1,0 +1,135 @@
+//! A level's dangers, arranged to be read tick by tick.
+//!
+//! Many dangers of one period become a loop of bitmaps. The rest are followed one by one.
+
+use rustc_hash::FxHashMap;
+
+use super::bits::{self, BitLayout};
+use super::film::Film;
+use super::reel::Reel;
+use crate::level::{Cell, Grid, Hazard, Patrol};
+use crate::model::{Closings, Dynamics, Model, NEVER, cycle_length, has_closings, is_permanent};
+
+/// The most words of bitmaps for one level.
+const MOST_WORDS: usize = 1 << 24;
+
+#[derive(Debug)]
+pub(crate) struct Forecast {
+    pub(super) layout: BitLayout,
+    /// The cells that are neither wall nor pit.
+    pub(super) floor: Vec<u64>,
+    pub(super) reels: Vec<Reel>,
+    /// In order of tick: when each bit turns hot for good.
+    pub(super) dooms: Vec<(u64, usize)>,
+    /// Hazards that end and are on no reel.
+    pub(super) hazards: Vec<Hazard>,
+    /// Indices of the patrols that are on no reel, and of those among them that may not be passed.
+    pub(super) patrols: Vec<usize>,
+    pub(super) blockers: Vec<usize>,
+    /// From this tick on, all is periodic.
+    pub(super) settled: u64,
+}
+
+impl Forecast {
+    pub fn of(model: &Model) -> Self {
+        let (level, grid, layout) = (&model.level, model.grid(), BitLayout::of(model.grid()));
+        let tile_hazards = grid.cells_where(|tile| tile.hazard().is_some()).into_iter();
+        let tile_hazards = tile_hazards.filter_map(|cell| Some(Hazard::new(cell, grid.tile(cell).hazard()?)));
+        let mut hazards: Vec<Hazard> =
+            level.hazards().chain(tile_hazards).filter(|hazard| !is_permanent(hazard.window)).collect();
+        let mut dooms = Vec::new();
+        if model.timing.dynamics != Dynamics::Static && has_closings(level) {
+            let doom = Closings::of(model, false);
+            dooms.extend(
+                (0..grid.area())
+                    .filter(|&cell| doom.at(cell) != NEVER)
+                    .map(|cell| (doom.at(cell), layout.bit(grid.cell(cell)))),
+            );
+            dooms.sort_unstable();
+        }
+
+        let (mut reels, settled) = blank_reels(layout, &hazards, level.patrols());
+        let reel_of = |reels: &[Reel], period| reels.iter().position(|reel| Some(reel.hot.period) == period);
+        hazards.retain(|&hazard| {
+            reel_of(&reels, hazard.window.every).map(|reel| reels[reel].hot.draw_hazard(grid, layout, hazard)).is_none()
+        });
+        let (all, mut patrols, mut filmed) = (level.patrols(), Vec::new(), vec![Vec::new(); reels.len()]);
+        for (index, patrol) in all.iter().enumerate() {
+            match reel_of(&reels, cycle_length(patrol)) {
+                Some(reel) => filmed[reel].push(patrol),
+                None => patrols.push(index),
+            }
+        }
+        reels.iter_mut().zip(filmed).for_each(|(reel, patrols)| reel.draw_patrols(layout, patrols.into_iter()));
+        let blockers = patrols.iter().copied().filter(|&index| !all[index].swap).collect();
+        let settled = dooms.last().map_or(settled, |&(tick, _)| tick.max(settled));
+        Self { layout, floor: floor(model, layout), reels, dooms, hazards, patrols, blockers, settled }
+    }
+
+    /// Sets of the cells from which a filmed patrol bars a step that goes this way and arrives at `tick`.
+    #[inline]
+    pub(super) fn barred(&self, way: usize, tick: u64) -> impl Iterator<Item = &[u64]> {
+        self.reels.iter().filter_map(move |reel| Some(reel.barred.get(way)?.frame(tick)))
+    }
+
+    /// Catches up with an edit that changed no danger.
+    pub fn edited(&mut self, grid: &Grid, cell: Cell) {
+        let tile = grid.tile(cell);
+        (if tile.is_wall() || tile.is_deadly() { bits::clear } else { bits::set })(
+            &mut self.floor,
+            self.layout.bit(cell),
+        );
+    }
+}
+
+/// A reel for each period that enough dangers share, and the tick by which every danger's first round is over.
+fn blank_reels(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (Vec<Reel>, u64) {
+    #[derive(Default)]
+    struct Group {
+        dangers: usize,
+        frames: u64,
+        has_blockers: bool,
+    }
+    let hazards = hazards.iter().map(|hazard| (hazard.window.every, hazard.window.until.unwrap_or(0), false));
+    let patrols = patrols.iter().map(|patrol| {
+        let round = cycle_length(patrol).unwrap_or(patrol.trail.len() as u64 + 1);
+        // Only from its second round on does a patrol come to its first cell from another.
+        (cycle_length(patrol), patrol.from + round + u64::from(!patrol.swap), !patrol.swap)
+    });
+    let (mut groups, mut settled) = (FxHashMap::<u64, Group>::default(), 0);
+    for (period, over, blocks) in hazards.chain(patrols) {
+        settled = settled.max(over);
+        if let Some(period) = period {
+            let group = groups.entry(period).or_default();
+            group.dangers += 1;
+            group.frames = group.frames.max(over).max(period);
+            group.has_blockers |= blocks;
+        }
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_unstable_by_key(|(period, group)| (std::cmp::Reverse(group.dangers), *period));
+    let (mut reels, mut room, frame_words) = (Vec::new(), MOST_WORDS, Film::frame_words(layout));
+    for (period, Group { dangers, frames, has_blockers }) in groups {
+        let words = (frames as usize).saturating_mul(frame_words * Reel::films(has_blockers));
+        if dangers * 8 > frame_words && words <= room {
+            room -= words;
+            reels.push(Reel::blank(layout, frames, period, has_blockers));
+        }
+    }
+    (reels, settled)
+}
+
+fn floor(model: &Model, layout: BitLayout) -> Vec<u64> {
+    let grid = model.grid();
+    let is_floor: Vec<u8> = grid.palette().iter().map(|tile| u8::from(!tile.is_wall() && !tile.is_deadly())).collect();
+    let (mut floor, mut row) = (vec![0; layout.words()], vec![0u8; layout.row_words * 64]);
+    for (y, words) in floor.chunks_exact_mut(layout.row_words).skip(1).take(layout.rows).enumerate() {
+        let width = grid.width() as usize;
+        grid.ids().look_up(y * width, &mut row[..width], &is_floor);
+        for (word, bytes) in words.iter_mut().zip(row.as_chunks::<8>().0.chunks_exact(8)) {
+            let gathered = bytes.iter().map(|&eight| crate::swar::low_bits(u64::from_le_bytes(eight)));
+            *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
+        }
+    }
+    floor
+}

@@ -1,0 +1,48 @@
+//! Unit costs among dangers that come and go: all the cells where the walker can be at a tick, 64 to a word.
+//!
+//! Exact when the walker has no memory, nothing throws it, and every step and wait has the same price, so that the
+//! first tick at which the set meets the goal gives the least cost. No label is ever dropped for another.
+
+mod bits;
+mod film;
+mod forecast;
+mod reel;
+mod search;
+mod sky;
+
+pub(crate) use forecast::Forecast;
+pub(crate) use search::{Memory, solve};
+
+use super::flood::{UNIT_STEPS, is_countable};
+use crate::model::{Feature::*, Features};
+use crate::search::job::Job;
+
+pub(crate) const SUPPORTED: Features =
+    UNIT_STEPS.without(Features::of(&[SafeGoal])).with(&[ClosingDangers, PassingDangers, Deadline]);
+
+/// It reads the level's dangers itself, so they must not have been lifted.
+pub(crate) fn is_exact(job: &Job) -> bool {
+    job.has_any(Features::DANGERS)
+        && is_countable(job)
+        && job.model.level.moves().wait.is_none_or(|wait| wait == job.model.costs.most)
+}
+
+/// A walker that can wait among few dangers is better served by safe intervals, which touch most cells only once.
+pub(crate) fn is_fast(job: &Job) -> bool {
+    let (level, grid) = (&job.model.level, job.model.grid());
+    let tiles = grid.used().filter(|(_, tile)| tile.hazard().is_some()).map(|(tile, _)| grid.count(tile) as usize);
+    let dangers = level.parts().hazards.len() + level.patrols().len() + tiles.sum::<usize>();
+    level.moves().wait.is_none() || dangers * 32 > grid.area()
+}
+
+/// Each search here begins with a pass over the map's bits and its hazards. That is too much for a goal close by,
+/// unless tabling the dangers for another kernel would cost more.
+pub(crate) fn is_overkill(job: &Job) -> bool {
+    let area = job.model.grid().area();
+    job.features.is_within(SUPPORTED)
+        && is_exact(job)
+        && job.single_pair().is_some()
+        && job.span().pow(2) * 256 < area as u64
+        && job.model.timing.exposed_cells <= area as u64
+        && is_fast(job)
+}

@@ -1,0 +1,124 @@
+//! Many dangers of one period, drawn as films.
+
+use std::ops::Range;
+
+use super::bits::BitLayout;
+use super::film::{Film, Streams};
+use crate::level::{Cell, Patrol, Repeat, Step};
+use crate::model::patrol_at;
+
+#[derive(Debug)]
+pub(super) struct Reel {
+    pub hot: Film,
+    /// For each way, the cells from which a step arriving at that tick would trade cells with a patrol. Empty if all
+    /// the patrols may be passed.
+    pub barred: Vec<Film>,
+}
+
+/// The way in which a walker meets a patrol head on.
+fn way_against(Step { dx, dy, .. }: Step) -> Option<usize> {
+    [(0, 1), (-1, 0), (0, -1), (1, 0)].iter().position(|&step| step == (dx, dy))
+}
+
+impl Reel {
+    pub fn films(has_blockers: bool) -> usize {
+        if has_blockers { 5 } else { 1 }
+    }
+
+    /// `frames` must cover each danger's first round, and a tick more for a patrol that may not be passed.
+    pub fn blank(layout: BitLayout, frames: u64, period: u64, has_blockers: bool) -> Self {
+        let blank = || Film::blank(layout, frames, period);
+        Self { hot: blank(), barred: (1..Self::films(has_blockers)).map(|_| blank()).collect() }
+    }
+
+    pub fn draw_patrols<'a>(&mut self, layout: BitLayout, patrols: impl Iterator<Item = &'a Patrol>) {
+        let (mut hot, mut barred) = (Streams::default(), <[Streams; 4]>::default());
+        let (frames, period) = (self.hot.len(), self.hot.period as usize);
+        for patrol in patrols {
+            for_each_run(patrol, period, frames, |cell, step, ticks| {
+                self.hot.draw_run(layout, cell, step, ticks.clone(), &mut hot);
+                if patrol.swap {
+                    return;
+                }
+                let before = ticks.start.checked_sub(1).and_then(|tick| patrol_at(patrol, tick as u64));
+                let came = before.map(|from| Step::new(cell.x as i32 - from.x as i32, cell.y as i32 - from.y as i32));
+                if let Some(way) = came.and_then(way_against) {
+                    self.barred[way].draw_run(layout, cell, Step::WAIT, ticks.start..ticks.start + 1, &mut barred[way]);
+                }
+                if let Some(way) = way_against(step).filter(|_| ticks.len() > 1) {
+                    let second = Cell::new(cell.x.wrapping_add_signed(step.dx), cell.y.wrapping_add_signed(step.dy));
+                    self.barred[way].draw_run(layout, second, step, ticks.start + 1..ticks.end, &mut barred[way]);
+                }
+            });
+        }
+        self.hot.draw_streams(layout, hot);
+        self.barred.iter_mut().zip(barred).for_each(|(film, streams)| film.draw_streams(layout, streams));
+    }
+}
+
+/// Calls `visit` with the first cell, the step and the ticks of each straight run in the rounds that begin before
+/// `until`.
+#[inline]
+fn for_each_run(patrol: &Patrol, period: usize, until: usize, mut visit: impl FnMut(Cell, Step, Range<usize>)) {
+    let mut round = patrol.from as usize;
+    while round < until {
+        for run in patrol.trail.runs() {
+            visit(run.first, run.step, round + run.begins..round + run.ends);
+            // On the way back it is at place `p` at tick `period - p`, the two ends aside.
+            let (nearest, beyond) = (run.begins.max(1), run.ends.min(patrol.trail.len() - 1));
+            if patrol.repeat == Repeat::Bounce && nearest < beyond {
+                let (back, after) = (Step::new(-run.step.dx, -run.step.dy), round + period + 1);
+                visit(run.cell(beyond - 1), back, after - beyond..after - nearest);
+            }
+        }
+        round += period;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::{Grid, Tile};
+    use crate::search::accelerators::wavefront::bits;
+
+    /// Straight runs in every direction, many of them on top of each other.
+    fn patrol(random: &mut fastrand::Rng, grid: &Grid, cells: usize) -> Patrol {
+        let (mut at, mut step) = (grid.cell(random.usize(..grid.area())), (0, 0));
+        Patrol::new((0..cells).map(|_| {
+            if random.u32(..8) == 0 {
+                step = (random.i32(-1..=1), random.i32(-1..=1) * random.i32(1..=2));
+            }
+            let wrapped = |from: u32, by: i32, side: u32| (from as i32 + by).rem_euclid(side as i32) as u32;
+            at = Cell::new(wrapped(at.x, step.0, grid.width()), wrapped(at.y, step.1, grid.height()));
+            at
+        }))
+    }
+
+    #[test]
+    fn a_reel_shows_its_patrols_and_nothing_else() {
+        for seed in 0..60 {
+            let random = &mut fastrand::Rng::with_seed(seed);
+            let grid = Grid::filled(random.u32(1..140), random.u32(1..9), Tile::floor());
+            let (layout, period, lead) = (BitLayout::of(&grid), 2 * random.usize(1..20), random.u64(1..30));
+            let patrols = Vec::from_iter((0..random.usize(1..400)).map(|_| {
+                let (cells, repeat) = [(period, Repeat::Loop), (period / 2 + 1, Repeat::Bounce)][random.usize(..2)];
+                let patrol = patrol(random, &grid, cells).with_repeat(repeat);
+                patrol.with_from(random.u64(..lead)).with_swap(random.u32(..4) == 0)
+            }));
+            let mut reel = Reel::blank(layout, lead + period as u64, period as u64, true);
+            reel.draw_patrols(layout, patrols.iter());
+            for tick in 1..150 {
+                let mut expected = vec![vec![0; Film::frame_words(layout)]; 5];
+                for patrol in &patrols {
+                    let [before, now] = [tick - 1, tick].map(|tick| Some(layout.bit(patrol_at(patrol, tick)?)));
+                    let Some(now) = now else { continue };
+                    bits::set(&mut expected[4], now);
+                    let way = layout.offsets().iter().position(|&offset| Some(now.wrapping_add(offset)) == before);
+                    way.filter(|_| !patrol.swap).into_iter().for_each(|way| bits::set(&mut expected[way], now));
+                }
+                let shown = Vec::from_iter(reel.barred.iter().chain([&reel.hot]).map(|film| film.frame(tick)));
+                assert_eq!(shown, expected, "seed {seed}, tick {tick}");
+            }
+        }
+    }
+}

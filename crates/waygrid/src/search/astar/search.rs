@@ -1,0 +1,313 @@
+//! The search loop: batches of states leave the frontier in order of cost plus bound.
+//!
+//! Costs are even. A label that is one less than a cost says that the state has been expanded at that cost or is outdone
+//! at it, so only a cheaper way takes it up again.
+
+use super::labels::Labels;
+use super::machine::{Machine, Overflow};
+use crate::error::Result;
+use crate::model::{Feature, Features, Finish, Stepper, StepperMemory, WAIT};
+use crate::search::board::{Board, Word};
+use crate::search::bounds::{Bound, Progress, Staged, in_stages};
+use crate::search::frontier::Frontier;
+use crate::search::job::{Answer, Job};
+use crate::search::list::List;
+use crate::search::meter::Meter;
+use crate::search::size_limit::check_size;
+use crate::search::workspace::{Scratch, Tables};
+
+pub(super) const DIRECTION_BITS: u32 = 5;
+/// In place of a direction: the stepper made the action.
+pub(super) const ANY_CHOICE: u32 = (1 << DIRECTION_BITS) - 1;
+pub(super) const NO_PARENT: u32 = u32::MAX;
+
+/// The cost of a start, which leaves room for a label below it.
+const FIRST_COST: u64 = 2;
+const BATCH: usize = 64;
+/// A machine that has grown beyond this is not kept for the next query.
+const KEPT_BYTES: usize = 1 << 24;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entry<W> {
+    pub state: u32,
+    /// The parent's place in the log, and in the low bits the direction from it.
+    pub via: u32,
+    pub cost: W,
+}
+
+impl<W> Entry<W> {
+    #[inline(always)]
+    pub fn direction(&self) -> usize {
+        (self.via & ANY_CHOICE) as usize
+    }
+}
+
+/// One search's memory, and the machine that later ones share.
+#[derive(Debug, Default)]
+pub(super) struct Store<W> {
+    pub machine: Machine<W>,
+    pub labels: Labels<W>,
+    frontier: Frontier<Entry<W>>,
+    /// Taken from the frontier's least bucket, and not yet expanded.
+    pending: Vec<Entry<W>>,
+    pub batch: Vec<Entry<W>>,
+    pub candidates: Vec<Entry<W>>,
+    pub improved: List<Entry<W>>,
+    /// The state and `via` of every expansion, in order. It ends with the batch.
+    pub log: Vec<(u32, u32)>,
+    pub trail: Vec<(u32, u32)>,
+}
+
+#[derive(Debug, Default)]
+struct Cache<W> {
+    store: Store<W>,
+    stepper: StepperMemory,
+    /// What the machine was built for, the level aside: the job's features and goal keys.
+    built_for: Option<(Features, Vec<String>)>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    narrow: Cache<u32>,
+    wide: Cache<u64>,
+}
+
+impl Memory {
+    pub fn edited(&mut self) {
+        (self.narrow.built_for, self.wide.built_for) = (None, None);
+    }
+}
+
+pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
+    job.model.topology.steps.len() < 30
+        && tables.board(job.model).is_some_and(|board| job.is_timeless() || board.ticks.is_some())
+}
+
+pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    let Some(board) = tables.board(job.model) else { return Ok(Answer::Declined) };
+    let (Memory { narrow, wide }, bounds) = (&mut scratch.astar, &mut scratch.bounds);
+    let (grid, dearest) = (job.model.grid(), job.model.costs.most * job.model.level.moves().diagonal.factor().max(1.0));
+    let crossing = board.typical_cost * f64::from(grid.width() + grid.height());
+    if board.cell_costs.is_empty() && board.units.at_most(crossing) < 1 << 30 {
+        let mut attempt = Attempt { job, board, cache: narrow, overflow: None };
+        match in_stages(job, tables, bounds, &mut attempt, meter)? {
+            Answer::Declined if attempt.overflow == Some(Overflow::Cost) => {}
+            answer => return Ok(answer),
+        }
+    }
+    if !board.cell_costs.is_empty() && board.units.exact(dearest).is_none() {
+        return Ok(Answer::Declined);
+    }
+    in_stages(job, tables, bounds, &mut Attempt { job, board, cache: wide, overflow: None }, meter)
+}
+
+struct Attempt<'a, W> {
+    job: &'a Job<'a>,
+    board: &'a Board,
+    cache: &'a mut Cache<W>,
+    overflow: Option<Overflow>,
+}
+
+impl<W: Word> Staged for Attempt<'_, W> {
+    fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>> {
+        let (job, board, Cache { store, stepper: memory, built_for }) = (self.job, self.board, &mut *self.cache);
+        let is_fit =
+            built_for.as_ref().is_some_and(|(features, keys)| *features == job.features && keys == job.task.keys)
+                && store.machine.bytes() < KEPT_BYTES
+                && memory.inventories.fault.is_none();
+        let stepper = if is_fit {
+            Stepper::resume(job.model, job.schedule()?, &job.task, memory)
+        } else {
+            *built_for = Some((job.features, job.task.keys.to_vec()));
+            store.machine.reset(job, board);
+            Stepper::new(job.model, job.schedule()?, &job.task, memory)
+        };
+        let mut factors = [0.0; 30];
+        for (factor, &choice) in factors.iter_mut().zip(&store.machine.choices).filter(|&(_, &choice)| choice != WAIT) {
+            *factor = job.model.factor(choice as u8);
+        }
+        let mut search =
+            Search { job, board, stepper, store, factors, finish: Finish::new(job.model, &job.task), best: None };
+        let ending = search.run(bound, progress, meter);
+        search.stepper.check()?;
+        Ok(match ending? {
+            Ok(false) => None,
+            Ok(true) => Some(match search.best {
+                Some((cost, _)) if !job.wants_route && !job.has(Feature::Fractions) => {
+                    Answer::Cost(board.units.cost(cost - FIRST_COST))
+                }
+                Some((_, place)) => Answer::Route(search.route(place)?),
+                None => Answer::Unreachable,
+            }),
+            Err(overflow) => {
+                *built_for = None;
+                // Modes that earlier queries left must not decide how this one is answered.
+                if is_fit && overflow == Overflow::Modes {
+                    return self.search(bound.restarted(), progress, meter);
+                }
+                self.overflow = Some(overflow);
+                Some(Answer::Declined)
+            }
+        })
+    }
+}
+
+pub(super) struct Search<'a, W> {
+    pub job: &'a Job<'a>,
+    pub board: &'a Board,
+    pub stepper: Stepper<'a>,
+    pub store: &'a mut Store<W>,
+    /// For each direction, the factor on the cost of the cell entered.
+    pub factors: [f64; 30],
+    finish: Finish<'a>,
+    /// The cost of the cheapest finish so far, and its place in the log.
+    best: Option<(u64, u32)>,
+}
+
+impl<W: Word> Search<'_, W> {
+    /// Whether it ran to its end.
+    fn run(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Result<bool, Overflow>> {
+        if let Err(overflow) = self.begin(bound) {
+            return Ok(Err(overflow));
+        }
+        let (job, goals) = (self.job, self.goal_positions());
+        let has_rivals = job.has_any(Features::HEADING.with(&[Feature::Charges]));
+        // Among equal keys, newest first dives for the goal; oldest first keeps free moves from wandering.
+        let dives = bound.is_informed() && job.model.costs.least > 0.0;
+        let (dive, mut next_check) = (job.span() as usize * 2, 0);
+        loop {
+            let store = &mut *self.store;
+            if store.pending.is_empty() {
+                let Some((least, most)) = store.frontier.least() else { return Ok(Ok(true)) };
+                if self.best.is_some_and(|(cost, _)| cost <= least) {
+                    return Ok(Ok(true));
+                }
+                if most > 2 * store.machine.limit.min(self.board.units.limit / 2) {
+                    return Ok(Err(Overflow::Cost));
+                }
+                let size =
+                    if dives { (store.log.len().saturating_sub(dive) / 16).clamp(1, BATCH) as u32 } else { u32::MAX };
+                store.frontier.take(size, &mut store.pending);
+            }
+            if self.next_batch(bound, goals) {
+                self.look_for_finish(goals);
+            }
+            meter.expand(self.store.batch.len() as u64)?;
+            if self.store.log.len() >= next_check {
+                next_check = self.store.log.len() + 256;
+                self.stepper.check()?;
+                if self.is_too_large() {
+                    return Ok(Err(Overflow::Modes));
+                }
+            }
+            if !progress.goes_on(self.store.log.len() as u64, meter)? {
+                return Ok(Ok(false));
+            }
+            if let Err(overflow) = if has_rivals { self.outdo() } else { Ok(()) }.and_then(|()| self.expand()) {
+                return Ok(Err(overflow));
+            }
+            self.enqueue(bound);
+        }
+    }
+
+    fn begin(&mut self, bound: &mut Bound) -> Result<(), Overflow> {
+        let (board, task, store) = (self.board, self.job.task, &mut *self.store);
+        store.labels.reset(board.layout.len.min(1 << 19));
+        store.frontier.reset((board.units.at_most(board.typical_cost) / 4).max(2));
+        store.pending.clear();
+        store.log.clear();
+        store.log.reserve(board.layout.len.min(1 << 18));
+        store.improved.clear();
+        for &start in task.starts {
+            if let Some(state) = self.stepper.start(start, task.tick) {
+                let machine = &mut self.store.machine;
+                let state =
+                    machine.number(board, state, task.tick)? * machine.plane.value + board.layout.position(start);
+                self.store.labels.cover(machine.modes.len() * board.layout.len);
+                self.offer(Entry { state, via: NO_PARENT, cost: W::truncated(FIRST_COST) });
+            }
+        }
+        self.enqueue(bound);
+        Ok(())
+    }
+
+    /// The first position that may be a goal, and how far beyond it the last is.
+    fn goal_positions(&self) -> (u32, u32) {
+        let (task, layout) = (self.job.task, self.board.layout);
+        let positions = task.targets.iter().map(|&target| layout.position(target));
+        match (positions.clone().min().zip(positions.max()), task.within.saturating_mul(layout.stride() + 1)) {
+            (Some((first, last)), margin) if margin == 0 || !self.job.has(Feature::Wrapping) => {
+                (first.saturating_sub(margin), last.saturating_add(margin) - first.saturating_sub(margin))
+            }
+            _ => (0, u32::MAX),
+        }
+    }
+
+    /// Moves the pending entries that are still the best for their states to the batch and the log, and says whether
+    /// one of them may be a goal.
+    #[inline]
+    fn next_batch(&mut self, bound: &mut Bound, (first_goal, goal_span): (u32, u32)) -> bool {
+        let Store { machine, labels, pending, batch, log, .. } = &mut *self.store;
+        batch.clear();
+        batch.extend(pending.drain(pending.len().saturating_sub(BATCH)..));
+        if let Some((best, _)) = self.best {
+            batch.retain(|entry| {
+                let (mode, position) = machine.plane.split(entry.state);
+                let rest = bound.at(&self.stepper, machine.modes[mode as usize].state.inventory, position);
+                rest.saturating_add(entry.cost.into()) < best
+            });
+        }
+        let (mut kept, mut may_finish) = (0, false);
+        for place in 0..batch.len() {
+            let entry = batch[place];
+            let label = labels.get_mut(entry.state);
+            let is_best = *label == entry.cost;
+            *label = W::truncated((*label).into() - u64::from(is_best));
+            may_finish |= machine.plane.split(entry.state).1.wrapping_sub(first_goal) <= goal_span;
+            batch[kept] = entry;
+            kept += usize::from(is_best);
+        }
+        batch.truncate(kept);
+        log.extend(batch.iter().map(|entry| (entry.state, entry.via)));
+        may_finish
+    }
+
+    fn look_for_finish(&mut self, (first_goal, goal_span): (u32, u32)) {
+        let Store { machine, batch, log, .. } = &*self.store;
+        for (place, entry) in (log.len() as u32 - batch.len() as u32..).zip(batch) {
+            let (from, cost) = (machine.plane.split(entry.state), entry.cost.into());
+            if from.1.wrapping_sub(first_goal) <= goal_span && self.best.is_none_or(|(best, _)| cost < best) {
+                let (at, state, tick) = machine.walker(&self.stepper, self.board, from);
+                if self.finish.holds(&mut self.stepper, at, state, tick) {
+                    self.best = Some((cost, place));
+                }
+            }
+        }
+    }
+
+    /// Puts `improved` into the frontier.
+    #[inline]
+    fn enqueue(&mut self, bound: &mut Bound) {
+        let Store { machine, frontier, improved, .. } = &mut *self.store;
+        let (plane, modes) = (machine.plane, &machine.modes);
+        bound.for_each(
+            &self.stepper,
+            improved.items(),
+            |entry| plane.split(entry.state).1,
+            |entry| modes[plane.split(entry.state).0 as usize].state.inventory,
+            #[inline(always)]
+            |&entry, rest| frontier.push(entry.cost.into() + rest, entry),
+        );
+    }
+
+    /// Whether it is past a limit, or its tables are so little used that the general search would do better.
+    fn is_too_large(&self) -> bool {
+        let Store { machine, labels, frontier, log, .. } = &*self.store;
+        let bytes = machine.bytes() + labels.bytes() + frontier.bytes() + size_of_val(&log[..]);
+        let states = machine.modes.len() * self.board.layout.len;
+        log.len() >= (1 << (32 - DIRECTION_BITS)) - 1024
+            || log.len() > 4 * states + 1024
+            || machine.bytes() > 4 * KEPT_BYTES + 64 * log.len()
+            || check_size(self.job, &self.stepper, log.len(), bytes).is_err()
+    }
+}

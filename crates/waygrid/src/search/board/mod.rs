@@ -1,0 +1,9 @@
+//! The map as the main search and its bounds read it: one byte a cell, in a padded layout, with whole-number prices.
+
+mod classes;
+mod layout;
+mod units;
+
+pub(crate) use classes::{Board, NO_SLIDE, SLIDES_AHEAD, SLOW, WALL};
+pub(crate) use layout::{Divisor, Layout};
+pub(crate) use units::{Units, Word};

@@ -1,0 +1,257 @@
+//! The cost on an empty map of the cheapest common tile.
+//!
+//! Throws, portals, links and a few cheaper cells undercut that. A route that uses any must first walk to the box round
+//! them all, and at last from the box round the cells that they lead to; nor can they save more than each does once.
+
+use crate::level::{Cell, Steps};
+use crate::model::{Feature, Features, Hop, Model};
+use crate::search::board::{Layout, Units};
+use crate::search::job::Job;
+
+/// Up to this many cells that undercut the rest count as shortcuts.
+const FEW: u32 = 64;
+
+/// Beyond every map, and far from overflowing.
+const FAR: i64 = 1 << 40;
+
+/// A range of columns, of rows and, for hexes, of their sums.
+#[derive(Clone, Copy, Debug)]
+struct Region {
+    low: [i64; 3],
+    high: [i64; 3],
+}
+
+impl Region {
+    const EMPTY: Self = Self { low: [FAR; 3], high: [-FAR; 3] };
+
+    fn add(&mut self, [column, row]: [i64; 2], margin: i64) {
+        for (axis, at) in [column, row, column + row].into_iter().enumerate() {
+            (self.low[axis], self.high[axis]) = (self.low[axis].min(at - margin), self.high[axis].max(at + margin));
+        }
+    }
+}
+
+/// Turns gaps along the axes into a price.
+#[derive(Clone, Copy, Debug)]
+struct Metric {
+    layout: Layout,
+    /// The price of closing the longest gap by a cell, and what closing the other as well adds.
+    long: u64,
+    short: u64,
+    /// For each axis, the distance after which it repeats; 0 if it is no use.
+    periods: [i64; 3],
+}
+
+impl Metric {
+    fn of(model: &Model, layout: Layout, units: Units, price: f64) -> Self {
+        let (moves, shape) = (model.level.moves(), model.topology.shape);
+        let (straight, diagonal) = (units.at_most(price), units.at_most(price * moves.diagonal.factor().min(2.0)));
+        let (long, short) = match moves.steps {
+            Steps::Four if shape.hex.is_none() => (straight, straight),
+            Steps::Eight => (straight.min(diagonal), diagonal.saturating_sub(straight)),
+            _ => ((straight / u64::from(layout.reach)) & !1, 0),
+        };
+        let period = |wraps: bool, side: u32| if wraps { side.into() } else { 4 * FAR };
+        let [across, down] = [period(shape.wrap.x, shape.width), period(shape.wrap.y, shape.height)];
+        let periods = match shape.hex {
+            None => [across, down, 0],
+            Some(_) if !model.has(Feature::Wrapping) => [4 * FAR; 3],
+            Some(hex) if hex.shifts_rows() => [0, down, 0],
+            Some(_) => [across, 0, 0],
+        };
+        // A larger price could overflow, and a smaller one is still a bound.
+        let most = (1 << 61) / layout.len as u64 & !1;
+        Self { layout, long: long.min(most), short: short.min(most), periods }
+    }
+
+    #[inline(always)]
+    fn between(&self, one: &Region, other: &Region) -> u64 {
+        let [across, down, slanted] = std::array::from_fn(|axis| {
+            let gap = (one.low[axis] - other.high[axis]).max(other.low[axis] - one.high[axis]);
+            let hull = one.high[axis].max(other.high[axis]) - one.low[axis].min(other.low[axis]);
+            gap.min(self.periods[axis] - hull).max(0) as u64
+        });
+        self.long * across.max(down).max(slanted) + self.short * across.min(down)
+    }
+
+    fn region(&self, cell: Cell) -> Region {
+        let mut region = Region::EMPTY;
+        region.add(self.layout.coordinates(cell), 0);
+        region
+    }
+}
+
+/// What is cheaper than walking over the common tiles of a level.
+#[derive(Clone, Debug)]
+pub(crate) struct Shortcuts {
+    /// The least cost of a tile that is no shortcut.
+    pub base_cost: f64,
+    metric: Metric,
+    /// The boxes that shortcuts lead from and to, and the most that they save together; `None` if there is none.
+    ways: Option<(Region, Region, u64)>,
+}
+
+impl Shortcuts {
+    /// `None` if distance says nothing of cost.
+    pub fn of(model: &Model, layout: Layout, units: Units) -> Option<Self> {
+        let (grid, rules) = (model.grid(), &model.rules);
+        let counted = grid.used().map(|(id, _)| (rules.terrain(id), grid.count(id)));
+        let later = rules.replacements.iter().map(|&terrain| (terrain, FEW + 1));
+        let open = counted.chain(later).filter(|&(it, _)| !rules.kind(it).wall && !rules.kind(it).deadly);
+        let hops = open.clone().filter(|&(it, _)| rules.kind(it).hop != Hop::None);
+        let lengths = hops.clone().map(|(terrain, _)| match rules.kind(terrain) {
+            kind if kind.program(|it| &it.spring).is_some() => None,
+            kind => {
+                if let Hop::Throw { length, .. } = kind.hop {
+                    Some(length.max(1))
+                } else {
+                    None
+                }
+            }
+        });
+        if hops.map(|(_, cells)| u64::from(cells)).sum::<u64>() > FEW.into() {
+            // A timed throw covers its length for one tile's cost, diagonally too.
+            let longest = lengths.into_iter().try_fold(1, |longest, length| Some(length?.max(longest)))?;
+            let metric = Metric::of(model, layout, units, model.costs.least);
+            let metric = Metric { long: (metric.long / u64::from(longest)) & !1, short: 0, ..metric };
+            let is_bounded = model.has(Feature::TimedHops) && !model.has(Feature::Links) && metric.long > 0;
+            return is_bounded.then_some(Self { base_cost: 0.0, metric, ways: None });
+        }
+        let base_cost =
+            common_cost(open.map(|(terrain, cells)| (terrain.cost, cells)), grid.area()).unwrap_or(model.costs.least);
+        let metric = Metric::of(model, layout, units, base_cost);
+        let (mut entries, mut exits, mut savings) = (Region::EMPTY, Region::EMPTY, 0u64);
+        let mut add = |from: Cell, before: u32, to: Cell, after: u64| {
+            entries.add(layout.coordinates(from), before.into());
+            exits.add(layout.coordinates(to), after.min(FAR as u64 / 4) as i64);
+            let across = metric.between(&metric.region(from), &metric.region(to));
+            savings = savings
+                .saturating_add((after + u64::from(before)).saturating_mul(metric.long + metric.short))
+                .saturating_add(across);
+        };
+        let is_shortcut = |id: u32| {
+            let (terrain, kind) = (rules.terrain(id), rules.kind(rules.terrain(id)));
+            !kind.wall && !kind.deadly && (kind.hop != Hop::None || terrain.cost < base_cost)
+        };
+        if grid.used().any(|(id, _)| is_shortcut(id)) {
+            let passes = Vec::from_iter((0..grid.palette().len() as u32).map(is_shortcut));
+            grid.ids().for_each(|index, id| {
+                if passes[id as usize] {
+                    let (cell, kind) = (grid.cell(index), rules.kind(rules.terrain(id)));
+                    let length = match kind.hop {
+                        Hop::Throw { .. } if kind.program(|it| &it.spring).is_some() => u32::MAX,
+                        Hop::Throw { length, .. } => length.max(1),
+                        _ => 0,
+                    };
+                    let before = if rules.terrain(id).cost < base_cost { layout.reach } else { 0 };
+                    add(cell, before, cell, u64::from(length) * u64::from(layout.reach));
+                    model.far_end(cell, kind.hop).into_iter().for_each(|end| add(cell, 0, end, 0));
+                }
+            });
+        }
+        for link in &model.topology.links {
+            let (from, tile_cost) = (grid.cell(link.from as usize), model.terrain(link.to).cost.min(base_cost));
+            let price = if link.has_tile_cost { link.cost.min(tile_cost) } else { link.cost };
+            if units.at_most(price) < metric.between(&metric.region(from), &metric.region(link.to)) {
+                add(from, 0, link.to, 0);
+            }
+        }
+        (metric.long > 0).then_some(Self {
+            base_cost,
+            metric,
+            ways: (entries.low[0] < FAR).then_some((entries, exits, savings)),
+        })
+    }
+
+    /// The least that a route between two cells can cost if it uses a shortcut.
+    pub fn least_cost_through(&self, units: Units, from: Cell, to: Cell) -> f64 {
+        self.ways.map_or(f64::INFINITY, |(entries, exits, _)| {
+            let metric = &self.metric;
+            units.cost(metric.between(&metric.region(from), &entries) + metric.between(&exits, &metric.region(to)))
+        })
+    }
+}
+
+/// The least cost such that few cells are cheaper.
+fn common_cost(counted: impl Iterator<Item = (f64, u32)>, area: usize) -> Option<f64> {
+    let mut costs = Vec::from_iter(counted);
+    if costs.len() > FEW as usize {
+        costs.select_nth_unstable_by(FEW as usize, |one, other| one.0.total_cmp(&other.0));
+        costs.truncate(FEW as usize + 1);
+    }
+    costs.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
+    let mut allowed = i64::from(FEW).min(area as i64 / 16);
+    let common = costs.iter().find(|&&(_, cells)| {
+        allowed -= i64::from(cells);
+        allowed < 0
+    });
+    common.map(|&(cost, _)| cost)
+}
+
+/// The bound towards one job's goal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Geometric {
+    metric: Metric,
+    goal: Region,
+    /// What the last step must cost beyond the common price, where the goal is one dear cell.
+    toll: u64,
+    /// The box of the shortcuts, the bound from the cells that they lead to, and the most that they save.
+    detour: Option<(Region, u64, u64)>,
+}
+
+impl Geometric {
+    /// One that is 0 everywhere.
+    pub fn zero(layout: Layout) -> Self {
+        Self {
+            metric: Metric { layout, long: 0, short: 0, periods: [0; 3] },
+            goal: Region::EMPTY,
+            toll: 0,
+            detour: None,
+        }
+    }
+
+    pub fn new(job: &Job, shortcuts: &Shortcuts, units: Units) -> Option<Self> {
+        let (model, metric, mut goal) = (job.model, shortcuts.metric, Region::EMPTY);
+        job.task.targets.first()?;
+        job.task.targets.iter().for_each(|&target| goal.add(metric.layout.coordinates(target), job.task.within.into()));
+        let is_walked_to = !job.has_any(Features::HOPS.and(Features::CHANGES).with(&[Feature::Links]));
+        let toll =
+            job.single_target().filter(|&target| is_walked_to && !model.kind_at(target).wall).map_or(0, |target| {
+                let extra = |factor| {
+                    units
+                        .at_most(model.terrain(target).cost * factor)
+                        .saturating_sub(units.at_most(shortcuts.base_cost * factor))
+                };
+                model.topology.steps.iter().take(2).map(|&heading| extra(model.factor(heading))).min().unwrap_or(0)
+            });
+        let detour = shortcuts.ways.map(|(entries, exits, savings)| (entries, metric.between(&exits, &goal), savings));
+        Some(Self { metric, goal, toll: if detour.is_some() { 0 } else { toll.min(1 << 61) }, detour })
+    }
+
+    /// The same as [`at`](Self::at) in fewer steps, on squares that do not wrap and have no shortcuts.
+    #[inline(always)]
+    pub fn simple(&self) -> Option<impl Fn(u32) -> u64> {
+        let Self { metric: Metric { layout, long, short, periods }, goal: Region { low, high }, toll, detour } = *self;
+        (periods == [4 * FAR, 4 * FAR, 0] && detour.is_none()).then_some(
+            #[inline(always)]
+            move |position| {
+                let (at, _) = layout.locate(position);
+                let [across, down] = [0, 1].map(|axis| (low[axis] - at[axis]).max(at[axis] - high[axis]).max(0) as u64);
+                long * across.max(down) + short * across.min(down) + if across | down == 0 { 0 } else { toll }
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn at(&self, position: u32) -> u64 {
+        let ([column, row], _) = self.metric.layout.locate(position);
+        let here = Region { low: [column, row, column + row], high: [column, row, column + row] };
+        let walk = self.metric.between(&here, &self.goal);
+        match &self.detour {
+            Some((entries, onward, savings)) => {
+                (self.metric.between(&here, entries) + onward).min(walk).max(walk.saturating_sub(*savings))
+            }
+            None => walk + if walk == 0 { 0 } else { self.toll },
+        }
+    }
+}

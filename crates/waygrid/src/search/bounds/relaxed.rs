@@ -1,0 +1,193 @@
+//! The level with its rules lifted until only the cell matters, read backwards.
+//!
+//! The walker there holds every key, has every ability, turns for free and meets no danger. A cell that can change is as
+//! cheap and as open as it can ever be. It slides on ice as in the true level, stopping where something might stop it;
+//! any other hop it may take or refuse.
+
+use crate::level::Cell;
+use crate::model::{Feature, Features, Heading, Hop, Kind, Model, Terrain};
+use crate::search::board::{Board, SLIDES_AHEAD, SLOW, WALL};
+
+/// What a class is to the relaxed walker.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Traits {
+    pub is_shut: bool,
+    pub is_ice: bool,
+    /// A slide may stop short of it, or always does.
+    pub may_stop: bool,
+    pub stops: bool,
+}
+
+/// A hop or link that ends on `to`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Jump {
+    pub to: u32,
+    pub from: u32,
+    pub price: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Relaxation {
+    pub(super) traits: Box<[Traits; 256]>,
+    /// By the class entered and the class left, a bit for each step that may go between them. Empty if all may.
+    pub(super) passable: Vec<u32>,
+    /// In order of `to`.
+    pub(super) jumps: Vec<Jump>,
+    /// A bit for each position that a jump ends on. Empty if there is none.
+    pub(super) has_jump: Vec<u64>,
+    pub(super) has_ice: bool,
+}
+
+impl Relaxation {
+    /// With `slides` false, ice is a hop like any other. `None` if the hops are too many to list.
+    pub fn of(model: &Model, board: &Board, slides: bool) -> Option<Self> {
+        let (rules, steps) = (&model.rules, &model.topology.steps);
+        if steps.len() > 30 {
+            return None;
+        }
+        let (slides, mut traits) =
+            (slides && !model.has(Feature::DiagonalConveyors), Box::new([Traits::default(); 256]));
+        let slides = slides
+            && !(model.has(Feature::Leaps)
+                && rules.kinds.iter().any(|it| matches!(it.hop, Hop::Throw { toward: Some(_), .. })));
+        for (traits, class) in traits.iter_mut().zip(&board.classes) {
+            let kind = rules.kind(class.terrain);
+            *traits = Traits {
+                is_shut: kind.wall || kind.deadly && !model.has(Feature::Crates),
+                // A waypoint must be a cell that the walker may rest on.
+                is_ice: slides
+                    && class.slide == SLIDES_AHEAD
+                    && kind.key.is_none()
+                    && kind.programs.is_none()
+                    && !kind.deadly,
+                may_stop: kind.wall || kind.needs.is_some() || kind.is_gate() || model.has(Feature::Crates),
+                stops: kind.wall || kind.needs.is_some() && !(kind.deadly && model.has(Feature::Crates)),
+            };
+        }
+        traits[usize::from(SLOW)] = Traits { may_stop: true, ..Traits::default() };
+        let mut passable = Vec::new();
+        if model.has_any(Features::of(&[Feature::OneWay, Feature::Heights])) && !model.has(Feature::Crates) {
+            for (entered, left) in
+                (0..board.classes.len().pow(2)).map(|nth| (nth / board.classes.len(), nth % board.classes.len()))
+            {
+                let kind = |class: usize| rules.kind(board.classes[class].terrain);
+                let is_open =
+                    |heading| entered.min(left) <= usize::from(SLOW) || model.connects(kind(left), kind(entered), heading);
+                passable.push((0..).zip(steps).map(|(nth, &heading)| u32::from(is_open(heading)) << nth).sum());
+            }
+        }
+        let mut relaxation = Self {
+            has_ice: traits.iter().any(|it| it.is_ice),
+            traits,
+            passable,
+            jumps: Vec::new(),
+            has_jump: Vec::new(),
+        };
+        relaxation.list_jumps(model, board)?;
+        Some(relaxation)
+    }
+
+    fn list_jumps(&mut self, model: &Model, board: &Board) -> Option<()> {
+        let (grid, layout) = (model.grid(), board.layout);
+        let add = |jumps: &mut Vec<Jump>, from: Cell, to: Cell, price: f64| {
+            jumps.push(Jump { to: layout.position(to), from: layout.position(from), price });
+        };
+        for link in &model.topology.links {
+            let price = if link.has_tile_cost { link.cost.min(least_cost(model, link.to)) } else { link.cost };
+            add(&mut self.jumps, grid.cell(link.from as usize), link.to, price);
+        }
+        let mut headings = model.topology.steps.clone();
+        headings.extend(
+            model
+                .rules
+                .kinds
+                .iter()
+                .filter_map(|it| if let Hop::Throw { toward, .. } = it.hop { toward } else { None }),
+        );
+        headings.sort_unstable();
+        headings.dedup();
+        let hops =
+            |class: usize| class == usize::from(SLOW) || model.rules.kind(board.classes[class].terrain).hop != Hop::None;
+        let listed: [bool; 256] =
+            std::array::from_fn(|class| class < board.classes.len() && hops(class) && !self.traits[class].is_ice);
+        let scanned = if model.has_any(Features::HOPS) { &board.cells[..] } else { &[] };
+        let mut work = 0;
+        for from in (0..).zip(scanned).filter(|&(_, &class)| listed[usize::from(class)]).map(|(at, _)| layout.cell(at))
+        {
+            let mut land = |to: Cell| {
+                add(&mut self.jumps, from, to, if model.has(Feature::TimedHops) { least_cost(model, to) } else { 0.0 })
+            };
+            for kind in futures(model, from).map(|terrain| model.rules.kind(terrain)) {
+                model.far_end(from, kind.hop).into_iter().for_each(&mut land);
+                if let Hop::Throw { toward, .. } = &kind.hop {
+                    let ways = toward.as_ref().map_or(&headings[..], std::slice::from_ref);
+                    ways.iter().for_each(|&heading| work += landings(model, from, kind, heading, &mut land));
+                }
+            }
+            if work > 64 * layout.len + 4096 {
+                return None;
+            }
+        }
+        self.jumps.sort_unstable_by_key(|jump| (jump.to, jump.from));
+        self.has_jump = vec![0; if self.jumps.is_empty() { 0 } else { layout.len / 64 }];
+        self.jumps.iter().for_each(|jump| self.has_jump[jump.to as usize / 64] |= 1 << (jump.to % 64));
+        Some(())
+    }
+
+    /// The jumps that end on a position.
+    #[inline(always)]
+    pub(super) fn jumps_to(&self, position: u32) -> &[Jump] {
+        if self.has_jump.get(position as usize / 64).is_none_or(|bits| bits >> (position % 64) & 1 == 0) {
+            return &[];
+        }
+        let from_here = &self.jumps[self.jumps.partition_point(|jump| jump.to < position)..];
+        &from_here[..from_here.partition_point(|jump| jump.to == position)]
+    }
+
+    /// A bit for each step that may go from one class to another, corners aside.
+    #[inline(always)]
+    pub(super) fn ways(&self, board: &Board, left: u8, entered: u8) -> u32 {
+        let place = usize::from(entered) * board.classes.len() + usize::from(left);
+        if left == WALL { 0 } else { self.passable.get(place).copied().unwrap_or(u32::MAX) }
+    }
+}
+
+/// Every tile that a cell can ever have.
+pub(super) fn futures(model: &Model, cell: Cell) -> impl Iterator<Item = Terrain> {
+    let (rules, first) = (&model.rules, model.terrain(cell));
+    let changes = rules.kind(first).becomes.is_some() || rules.kind(first).deadly && model.has(Feature::Crates);
+    std::iter::once(first).chain(rules.replacements.iter().copied().take(if changes { usize::MAX } else { 0 }))
+}
+
+pub(super) fn least_cost(model: &Model, cell: Cell) -> f64 {
+    let open = futures(model, cell).filter(|&terrain| !model.rules.kind(terrain).wall);
+    open.map(|terrain| terrain.cost).fold(f64::MAX, f64::min)
+}
+
+/// Calls `land` with each cell where a throw may stop, and returns how many cells that took.
+fn landings(model: &Model, from: Cell, kind: &Kind, heading: Heading, land: &mut impl FnMut(Cell)) -> usize {
+    let Hop::Throw { length, .. } = kind.hop else { return 0 };
+    let has_formula = kind.program(|it| &it.spring).is_some();
+    let (is_loose, mut work) = (has_formula || model.has_any(Features::CHANGES.with(&[Feature::WideWalker])), 1);
+    if is_loose {
+        // It may stop anywhere before a wall.
+        let (mut at, most) = (from, if has_formula { u32::MAX } else { length.max(1) });
+        while let Some(next) =
+            model.topology.neighbour(at, heading).filter(|&it| work <= most as usize && !model.kind_at(it).wall)
+        {
+            land(next);
+            (at, work) = (next, if next == from { break } else { work + 1 });
+        }
+        return work;
+    }
+    let end = model.throw(from, heading, length.max(1), |at| {
+        let (next, terrain) = model.passage(at, heading, &model.first_board())?;
+        work += 1;
+        if model.rules.kind(terrain).is_gate() {
+            land(at);
+        }
+        model.rules.kind(terrain).needs.is_none().then_some(next)
+    });
+    end.into_iter().for_each(land);
+    work
+}

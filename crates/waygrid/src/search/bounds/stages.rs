@@ -1,0 +1,115 @@
+//! Runs a search with ever better bounds, each built only once the search has shown itself to be worth it.
+
+use super::dijkstra::{self, Plane, Terms};
+use super::geometric::Geometric;
+use super::relaxed::Relaxation;
+use super::waypoints::{Waypoints, goal_positions};
+use super::{Bound, SUPPORTED};
+use crate::error::Result;
+use crate::model::{Feature, Features, Finish};
+use crate::search::board::Board;
+use crate::search::easier;
+use crate::search::job::{Answer, Job};
+use crate::search::meter::Meter;
+use crate::search::workspace::Tables;
+
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    waypoints: Waypoints,
+}
+
+pub(crate) trait Staged {
+    /// Searches from the start; `None` if `progress` ends it.
+    fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>>;
+
+    /// The time that it takes for a state, as a multiple of what the relaxed search takes for a cell.
+    fn weight(&self) -> u64 {
+        4
+    }
+}
+
+/// Decides whether a search goes on.
+pub(crate) struct Progress<'a> {
+    job: &'a Job<'a>,
+    tables: &'a Tables,
+    patience: u64,
+    /// After so many states, a timed job is tried with its dangers lifted.
+    doubt: u64,
+    is_hopeless: bool,
+}
+
+impl Progress<'_> {
+    #[inline]
+    pub fn goes_on(&mut self, states: u64, meter: &mut Meter) -> Result<bool> {
+        if states > self.doubt {
+            self.doubt = u64::MAX;
+            self.is_hopeless = easier::has_no_route_in_any_time(self.job, self.tables, meter)?;
+        }
+        Ok(states <= self.patience && !self.is_hopeless)
+    }
+}
+
+pub(crate) fn in_stages(
+    job: &Job,
+    tables: &Tables,
+    memory: &mut Memory,
+    search: &mut impl Staged,
+    meter: &mut Meter,
+) -> Result<Answer> {
+    let (model, area) = (job.model, job.model.grid().area() as u64);
+    let board = tables.board(model).filter(|_| job.features.is_within(SUPPORTED));
+    let geometric = board.and_then(|board| Geometric::new(job, tables.shortcuts(model)?, board.units));
+    let or_zero = |board: &Board| geometric.unwrap_or(Geometric::zero(board.layout));
+    let mut bound = match board.and_then(|board| Some((or_zero(board), tables.landmarks.as_ref()?.choose(job, board)?)))
+    {
+        Some((geometric, landmarks)) => Bound::Landmarks(geometric, landmarks),
+        None => geometric.map_or(Bound::None, Bound::Geometric),
+    };
+    let doubt = if job.is_timeless() { u64::MAX } else { 16 * area + 4096 };
+    let mut progress = Progress { job, tables, patience: job.patience, doubt, is_hopeless: false };
+    // With one state a cell, the relaxed search is the search itself.
+    let has_modes = !job.features.is_within(Features::MEMORYLESS.without(Features::TIME).with(&[Feature::Needs]));
+    if let Some(board) = board.filter(|_| has_modes) {
+        let is_prepared = matches!(bound, Bound::Landmarks(..));
+        let explored = area.min(2 * job.span().pow(2) + area / 16) * if is_prepared { 8 } else { 1 };
+        progress.patience = job.patience.min(explored / search.weight() / 4 + 2 * job.span() + 16);
+        #[cfg(test)]
+        if tables.is_impatient {
+            progress.patience = 0;
+        }
+        if let Some(answer) = search.search(&mut bound, &mut progress, meter)? {
+            return Ok(answer);
+        }
+        progress.patience = job.patience;
+        if let Some(relaxation) = tables.relaxation(model).filter(|_| !progress.is_hopeless) {
+            memory.waypoints.build(job, board, relaxation);
+            bound = Bound::Relaxed(or_zero(board), &mut memory.waypoints);
+        }
+    }
+    let answer = if progress.is_hopeless { None } else { search.search(&mut bound, &mut progress, meter)? };
+    Ok(answer.unwrap_or(if progress.is_hopeless { Answer::Unreachable } else { Answer::Declined }))
+}
+
+/// By cell index, a bound on the cost to the goal of a walker that may take or refuse any hop. Infinity proves that
+/// there is no way.
+pub(crate) fn relaxed_costs(job: &Job) -> Vec<f64> {
+    let (model, grid) = (job.model, job.model.grid());
+    let tables = Tables::default();
+    let board = tables.board(model).filter(|_| job.features.is_within(SUPPORTED));
+    let Some((relaxation, board)) = board.and_then(|board| Some((Relaxation::of(model, board, false)?, board))) else {
+        return vec![0.0; grid.area()];
+    };
+    let (terms, mut plane) =
+        (Terms { model, board, relaxation: &relaxation, penalties: &[], lacking: None }, Plane::default());
+    terms.spread(
+        &goal_positions(job, &Finish::new(model, &job.task), board),
+        &[],
+        &mut plane,
+        &mut dijkstra::Memory::default(),
+    );
+    let shift = dijkstra::shift(model, board);
+    let cost = |index| {
+        plane.at(board.layout.position(grid.cell(index))).map(|cost| board.units.cost(u64::from(cost) << shift))
+    };
+    (0..grid.area()).map(|index| cost(index).unwrap_or(f64::INFINITY)).collect()
+}

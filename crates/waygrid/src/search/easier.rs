@@ -1,0 +1,136 @@
+//! Solving an easier level in place of the true one.
+//!
+//! No route there means none here. A cheapest route there that replays here at the same cost is a cheapest one here.
+//! So a rule costs little to the queries whose routes do not meet it.
+
+use super::accelerators::plain;
+use super::job::{Answer, Job};
+use super::meter::Meter;
+use super::planner::plan;
+use super::workspace::{Scratch, Tables};
+use crate::error::{ErrorKind, Limit, Result};
+use crate::level::Step;
+use crate::model::{Feature::*, Features, Finish, NEVER, Stepper, StepperMemory};
+use crate::route::{Cost, Route};
+
+/// The rules that [`walls_only`] allows for. Each only bars a step, adds to its price, or is among the shortcuts.
+pub(super) const BEYOND_WALLS: Features = plain::SUPPORTED.and(Features::HOPS).and(Features::CHANGES).with(&[
+    Costs,
+    OneWay,
+    Heights,
+    DiagonalConveyors,
+    Doors,
+    Colors,
+    Needs,
+    Charges,
+    Cooldowns,
+    Conditions,
+    Scripts,
+    Formulas,
+    SlowTiles,
+    Links,
+]);
+
+/// Whether a route is likely to cross at most about one of so many cells.
+fn is_rare(job: &Job, cells: u64) -> bool {
+    cells.saturating_mul(job.span()) <= 2 * job.model.grid().area() as u64
+}
+
+pub(super) fn rules_are_rare(job: &Job, tables: &Tables) -> bool {
+    job.single_pair().is_some()
+        && tables.plain.special_cells(job.model, tables).is_some_and(|cells| is_rare(job, cells))
+}
+
+pub(super) fn dangers_are_rare(job: &Job) -> bool {
+    !job.is_timeless() && !job.task.targets.is_empty() && is_rare(job, job.model.timing.exposed_cells)
+}
+
+/// Solves the level with only its walls, every other cell being the cheapest common tile.
+pub(super) fn walls_only(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    let Some(((start, goal), shortcuts)) = job.single_pair().zip(tables.shortcuts(job.model)) else {
+        return Ok(Answer::Declined);
+    };
+    let through = tables.units(job.model).map_or(0.0, |units| shortcuts.least_cost_through(units, start, goal));
+    let easier = Job { wants_route: true, ..*job };
+    Ok(match plain::solve_at(&easier, shortcuts.base_cost, &tables.plain, &mut scratch.plain, meter)? {
+        Answer::Unreachable if through == f64::INFINITY => Answer::Unreachable,
+        Answer::Route(route) if route.cost() <= through && replays(job, &route, &mut scratch.tracer.stepper)? => {
+            Answer::Route(route)
+        }
+        _ => Answer::Declined,
+    })
+}
+
+/// Solves the level with no dangers and no deadline.
+pub(super) fn timeless(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    if job.is_timeless() {
+        return Ok(Answer::Declined);
+    }
+    // A deadline may be all that keeps the states few.
+    let patience = job.patience.min(256 * job.model.grid().area() as u64 + (1 << 16)).min(1 << 24);
+    let easier = Job { wants_route: true, patience, ..job.without_time() };
+    Ok(match plan(&easier, tables, scratch, meter) {
+        Ok((Answer::Unreachable, _)) => Answer::Unreachable,
+        Ok((Answer::Route(route), _)) if replays(job, &route, &mut scratch.tracer.stepper)? => Answer::Route(route),
+        Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Limit(Limit::Budget)) => {
+            return Err(error);
+        }
+        _ => Answer::Declined,
+    })
+}
+
+/// For a search that is under way, and so cannot lend its memory.
+pub(super) fn has_no_route_in_any_time(job: &Job, tables: &Tables, meter: &mut Meter) -> Result<bool> {
+    Ok(matches!(timeless(job, tables, &mut Scratch::default(), meter)?, Answer::Unreachable))
+}
+
+/// Whether a route is allowed, goes just as it says, and ends at the job's goal.
+fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool> {
+    let (model, grid, schedule) = (job.model, job.model.grid(), job.schedule()?);
+    let mut stepper = Stepper::new(model, schedule, &job.task, memory);
+    let (mut at, mut tick, mut cost) = (route.start(), job.task.tick, 0.0);
+    let Some(mut state) = stepper.start(at, tick) else { return Ok(false) };
+    // Both levels have the same walls, so a step between plain tiles needs no test but of its price and the dangers.
+    let has_plain_steps = !job
+        .has_any(Features::HEADING.and(Features::CHANGES).with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping]));
+    let mut was_plain = has_plain_steps && model.terrain(at).kind == 0;
+    for action in route.actions() {
+        let index = grid.index(action.to);
+        let terrain = model.rules.terrain(grid.ids().get(index));
+        let is_plain = has_plain_steps && terrain.kind == 0;
+        let is_adjacent = at.z == action.to.z
+            && at.x.wrapping_add_signed(action.step.dx) == action.to.x
+            && at.y.wrapping_add_signed(action.step.dy) == action.to.y;
+        if was_plain
+            && is_plain
+            && is_adjacent
+            && action.tick == tick + 1
+            && action.step != Step::WAIT
+            && !action.step.is_link()
+            && !schedule.flickers(index as u32)
+            && schedule.closes_at(index as u32) == NEVER
+        {
+            let is_diagonal = job.has(Diagonals) && action.step.dx != 0 && action.step.dy != 0;
+            cost += terrain.cost * if is_diagonal { model.factor(1) } else { 1.0 };
+            (state.cell, tick) = (index as u32, tick + 1);
+        } else {
+            let mut choices = model.topology.choices(state.cell).chain([crate::model::WAIT]);
+            let Some(choice) = choices.find(|&choice| model.topology.step(at, choice) == action.step) else {
+                return Ok(false);
+            };
+            for _ in 0..action.repeat.min(1 << 16) {
+                let Some(made) = stepper.act(at, state, choice, tick).filter(|made| made.rest == action.to) else {
+                    return Ok(false);
+                };
+                (state, tick, cost) = (made.to, tick + made.ticks, cost + made.price);
+            }
+        }
+        if tick != action.tick {
+            return Ok(false);
+        }
+        (at, was_plain) = (action.to, is_plain);
+    }
+    let is_same_cost =
+        if job.has(Fractions) { cost <= route.cost().as_f64() * (1.0 + 1e-12) } else { Cost(cost) == route.cost() };
+    Ok(is_same_cost && Finish::new(model, &job.task).holds(&mut stepper, at, state, tick) && stepper.check().is_ok())
+}

@@ -1,0 +1,124 @@
+//! A ring of buckets for keys that never fall far below the last one taken.
+//!
+//! Keys that differ only in their low bits share a bucket. A search stays exact by taking a state up again whenever it
+//! finds a cheaper way there, and by going on until no bucket left can hold a key below its best route.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const BUCKETS: usize = 512;
+/// A bucket is a stack of chunks of this many items. Chunks are used again, so they stay in the cache.
+const CHUNK: u32 = 32;
+
+#[derive(Debug)]
+pub(crate) struct Frontier<T> {
+    /// For each bucket, the place in `items` after its newest; 0 if it is empty.
+    tops: Box<[u32; BUCKETS]>,
+    /// The first chunk is never used.
+    items: Vec<T>,
+    /// For each chunk in a bucket, the top of the chunk below it.
+    below: Vec<u32>,
+    spare_chunks: Vec<u32>,
+    /// Items beyond the ring, each with its bucket's number.
+    far: BinaryHeap<Reverse<(u64, T)>>,
+    /// The number of the least bucket that may have items.
+    current: u64,
+    shift: u32,
+}
+
+impl<T> Default for Frontier<T> {
+    fn default() -> Self {
+        Self {
+            tops: Box::new([0; BUCKETS]),
+            items: Vec::new(),
+            below: Vec::new(),
+            spare_chunks: Vec::new(),
+            far: BinaryHeap::new(),
+            current: 0,
+            shift: 0,
+        }
+    }
+}
+
+impl<T: Copy + Ord + Default> Frontier<T> {
+    /// Empties it, and makes each bucket as wide as the greatest power of two up to `width`.
+    pub fn reset(&mut self, width: u64) {
+        self.tops.fill(0);
+        self.below.clear();
+        self.below.push(0);
+        self.spare_chunks.clear();
+        self.far.clear();
+        (self.current, self.shift) = (0, width.max(1).ilog2());
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.below.len() * CHUNK as usize + 2 * self.far.len()) * size_of::<T>()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, key: u64, item: T) {
+        let number = (key >> self.shift).max(self.current);
+        if number - self.current >= BUCKETS as u64 {
+            return self.push_far(number, item);
+        }
+        self.push_into(number as usize % BUCKETS, item);
+    }
+
+    #[inline(always)]
+    fn push_into(&mut self, bucket: usize, item: T) {
+        let mut top = self.tops[bucket];
+        if top.is_multiple_of(CHUNK) {
+            top = self.add_chunk(top);
+        }
+        self.items[top as usize] = item;
+        self.tops[bucket] = top + 1;
+    }
+
+    #[cold]
+    fn push_far(&mut self, number: u64, item: T) {
+        self.far.push(Reverse((number, item)));
+    }
+
+    #[inline(never)]
+    fn add_chunk(&mut self, below: u32) -> u32 {
+        let chunk = self.spare_chunks.pop().unwrap_or_else(|| {
+            self.below.push(0);
+            self.items.resize(self.items.len().max(self.below.len() * CHUNK as usize), T::default());
+            self.below.len() as u32 - 1
+        });
+        self.below[chunk as usize] = below;
+        chunk * CHUNK
+    }
+
+    /// Moves on to the least bucket that has items, and gives the least and the greatest key that belong in it.
+    #[inline]
+    pub fn least(&mut self) -> Option<(u64, u64)> {
+        while self.tops[self.current as usize % BUCKETS] == 0 {
+            let is_empty = self.spare_chunks.len() + 1 == self.below.len();
+            self.current = if is_empty { self.far.peek()?.0.0 } else { self.current + 1 };
+            while let Some(&Reverse((number, item))) =
+                self.far.peek().filter(|far| far.0.0 < self.current + BUCKETS as u64)
+            {
+                self.far.pop();
+                self.push_into(number as usize % BUCKETS, item);
+            }
+        }
+        Some((self.current << self.shift, self.current << self.shift | ((1 << self.shift) - 1)))
+    }
+
+    /// Moves up to `most` of the newest items of the [least](Self::least) bucket to the end of `taken`.
+    #[inline]
+    pub fn take(&mut self, mut most: u32, taken: &mut Vec<T>) {
+        let top = &mut self.tops[self.current as usize % BUCKETS];
+        while *top != 0 && most > 0 {
+            let chunk = (*top - 1) / CHUNK;
+            let first = top.saturating_sub(most).max(chunk * CHUNK);
+            taken.extend_from_slice(&self.items[first as usize..*top as usize]);
+            (most, *top) = (most - (*top - first), first);
+            if first == chunk * CHUNK {
+                *top = self.below[chunk as usize];
+                self.spare_chunks.push(chunk);
+            }
+        }
+    }
+}
