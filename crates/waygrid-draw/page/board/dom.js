@@ -60,3 +60,15 @@ export function surface(width, height, canvas = document.createElement("canvas")
 export function clamp(value, least, most) {
   return Math.min(Math.max(value, least), most);
 }
+
+/** @type {Record<string, string>} By the English message. */
+export const translations = {};
+
+/**
+ * A message in the page's language. The binary looks up each literal that this is called with.
+ * @param {string} message
+ * @returns {string}
+ */
+export function tr(message) {
+  return translations[message] ?? message;
+}

@@ -1,6 +1,6 @@
 // The legend of a view.
 
-import { make } from "./dom.js";
+import { make, prose, tr } from "./dom.js";
 
 /** @import { BoardView } from "./view.js" */
 
@@ -12,10 +12,12 @@ import { make } from "./dom.js";
 export function legendItems({ scene: { data }, painter, state }) {
   const side = Math.round(26 * Math.max(devicePixelRatio, 2));
   const items = (state.searchStage ? data.searchLegend : data.legend).map(([sprite, meaning]) =>
-    make("li", meaning.length > 22 ? "wide" : "", painter.swatch(sprite, side), meaning),
+    make("li", meaning.length > 18 ? "wide" : "", painter.swatch(sprite, side), make("span", "", ...prose(meaning))),
   );
   if (!data.field && !state.searchStage) return items;
-  const [least, most] = data.field ? [`cost ${data.field[0]}`, data.field[1]] : ["searched first", "last"];
+  const [least, most] = data.field
+    ? [`${tr("cost")} ${data.field[0]}`, data.field[1]]
+    : [tr("searched first"), tr("last")];
   const ramp = make("span", "ramp");
   const colors = data.ramp.map((sprite) => painter.css[data.sprites[sprite].ground]);
   ramp.style.background = `linear-gradient(to right, ${colors.join()})`;

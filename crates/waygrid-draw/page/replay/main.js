@@ -1,6 +1,6 @@
 // Ties the controls of the replay page to the view and the clock.
 
-import { clamp, find, make, prose } from "../board/dom.js";
+import { clamp, find, make, prose, tr, translations } from "../board/dom.js";
 import { enablePanAndZoom } from "../board/gestures.js";
 import { legendItems } from "../board/legend.js";
 import { Scene, unpack } from "../board/scene.js";
@@ -15,6 +15,7 @@ import { Playback } from "./playback.js";
 /** @import { Shortcut } from "./keys.js" */
 
 const data = await unpack(find("data", HTMLScriptElement).text);
+Object.assign(translations, JSON.parse(find("translations", HTMLScriptElement).text));
 const scene = new Scene(data);
 const view = new BoardView(find("board", HTMLCanvasElement), scene);
 const playback = new Playback(scene.lastFrame);
@@ -34,7 +35,7 @@ function showFrame() {
   const route = scene.routes.at(view.state.route);
   slider.value = String(frame);
   slider.ariaValueText = find("tick", HTMLOutputElement).textContent = `${tickName} ${scene.ticks[frame]}`;
-  find("play", HTMLButtonElement).textContent = playing ? "Pause" : "Play";
+  find("play", HTMLButtonElement).textContent = playing ? tr("Pause") : tr("Play");
   find("tracks", HTMLElement).replaceChildren(...routeSummaries(scene, frame));
   if (!route) return;
   moveTable.show(route, frame);
@@ -53,7 +54,7 @@ function restyle() {
   const searchStage = orderBox.checked ? orderSlider.valueAsNumber : 0;
   view.update({ dark: theme === "auto" ? prefersDark.matches : theme === "dark", searchStage });
   find("order-controls", HTMLElement).hidden = !orderBox.checked;
-  find("order-note", HTMLElement).textContent = `up to ${data.order?.kinds[searchStage + 1].note}`;
+  find("order-note", HTMLElement).textContent = `${tr("up to")} ${data.order?.kinds[searchStage + 1].note}`;
   find("legend", HTMLElement).replaceChildren(...legendItems(view));
 }
 
@@ -101,35 +102,35 @@ function shortcutsOfScene() {
   const moving = scene.lastFrame > 0;
   /** @type {(Shortcut | false)[]} */
   const shortcuts = [
-    { keys: { i: () => (inspector.isOpen ? inspector.close() : inspector.open()) }, help: "inspect cells' rules" },
+    { keys: { i: () => (inspector.isOpen ? inspector.close() : inspector.open()) }, help: tr("inspect cells' rules") },
     {
       keys: arrowKeys("", (right, down) => inspector.move([right, down, 0])),
       shown: ["←", "↑", "↓", "→"],
-      help: "while inspecting, the next cell",
+      help: tr("while inspecting, the next cell"),
       when: inspecting,
     },
     scene.grid.floors.length > 1 && {
       keys: { PageUp: () => inspector.move([0, 0, 1]), PageDown: () => inspector.move([0, 0, -1]) },
-      help: "while inspecting, the next floor",
+      help: tr("while inspecting, the next floor"),
       when: inspecting,
     },
-    { keys: { Escape: () => inspector.close() }, help: "stop inspecting", when: inspecting },
-    moving && { keys: { " ": ACTIONS.play }, help: "play or pause" },
-    moving && { keys: { ArrowLeft: ACTIONS.back, ArrowRight: ACTIONS.forward }, help: `one ${tickName} back or on` },
-    moving && { keys: { PageUp: () => leap(-1), PageDown: () => leap(1) }, help: "further back or on" },
-    moving && { keys: { Home: () => playback.seek(0), End: () => playback.seek(Infinity) }, help: "start or end" },
-    moving && { keys: { "[": () => changeSpeed(-1), "]": () => changeSpeed(1) }, help: "slower or faster" },
-    scene.routes.length > 1 && { keys: { r: () => selectRoute(1 - view.state.route) }, help: "the other route" },
+    { keys: { Escape: () => inspector.close() }, help: tr("stop inspecting"), when: inspecting },
+    moving && { keys: { " ": ACTIONS.play }, help: tr("play or pause") },
+    moving && { keys: { ArrowLeft: ACTIONS.back, ArrowRight: ACTIONS.forward }, help: tr("step back or on") },
+    moving && { keys: { PageUp: () => leap(-1), PageDown: () => leap(1) }, help: tr("further back or on") },
+    moving && { keys: { Home: () => playback.seek(0), End: () => playback.seek(Infinity) }, help: tr("start or end") },
+    moving && { keys: { "[": () => changeSpeed(-1), "]": () => changeSpeed(1) }, help: tr("slower or faster") },
+    scene.routes.length > 1 && { keys: { r: () => selectRoute(1 - view.state.route) }, help: tr("the other route") },
     {
       keys: { "+": ACTIONS["zoom-in"], "=": ACTIONS["zoom-in"], "-": ACTIONS["zoom-out"] },
       shown: ["+", "−"],
-      help: "zoom, or use the wheel",
+      help: tr("zoom, or use the wheel"),
     },
-    { keys: arrowKeys("Shift+", pan), shown: ["Shift", "arrow"], help: "pan, or drag" },
-    { keys: { 0: ACTIONS.fit }, help: "fit the route, then the map" },
-    scene.routes.length > 0 && { keys: { w: ACTIONS.walker }, help: "find the walker" },
-    data.order !== null && { keys: { o: () => orderBox.click() }, help: "order of the search" },
-    { keys: { t: ACTIONS.theme }, help: "light or dark" },
+    { keys: arrowKeys("Shift+", pan), shown: ["Shift", "←", "↑", "↓", "→"], help: tr("pan, or drag") },
+    { keys: { 0: ACTIONS.fit }, help: tr("fit the route, then the map") },
+    scene.routes.length > 0 && { keys: { w: ACTIONS.walker }, help: tr("find the walker") },
+    data.order !== null && { keys: { o: () => orderBox.click() }, help: tr("order of the search") },
+    { keys: { t: ACTIONS.theme }, help: tr("light or dark") },
   ];
   return shortcuts.filter((shortcut) => shortcut !== false);
 }

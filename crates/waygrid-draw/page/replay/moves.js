@@ -1,6 +1,6 @@
 // The table of one route's moves.
 
-import { clamp, make, prose } from "../board/dom.js";
+import { clamp, make, prose, tr } from "../board/dom.js";
 
 /** @import { Route } from "../board/route.js" */
 /** @import { Scene } from "../board/scene.js" */
@@ -68,11 +68,11 @@ export class MoveTable {
       return row(frame, "", [number, String(this.scene.ticks[frame]), text, price && `+${price}`]);
     });
     const rows = [...this.#rows];
-    if (first > 0) rows.unshift(row(first - 1, "muted", ["", "", "earlier moves…", ""]));
-    if (end <= lastFrame) rows.push(row(end, "muted", ["", "", "later moves…", ""]));
+    if (first > 0) rows.unshift(row(first - 1, "muted", ["", "", tr("earlier moves…"), ""]));
+    if (end <= lastFrame) rows.push(row(end, "muted", ["", "", tr("later moves…"), ""]));
     else if (illegal) rows.push(row(lastFrame, "illegal", [illegal.move, "", illegal.text, ""]));
     const [tickName, costName] = this.scene.data.units;
-    const heading = make("tr", "", ...["move", tickName, "", costName].map((text) => make("th", "", text)));
+    const heading = make("tr", "", ...[tr("move"), tickName, "", costName].map((text) => make("th", "", text)));
     const table = make("table", "", make("thead", "", heading), make("tbody", "", ...rows));
     table.ariaLabel = name;
     this.box.replaceChildren(table);

@@ -1,6 +1,6 @@
 // Where each route stands: its cost, its action and what it carries.
 
-import { make, prose } from "../board/dom.js";
+import { make, prose, tr } from "../board/dom.js";
 
 /** @import { Scene } from "../board/scene.js" */
 
@@ -22,7 +22,7 @@ export function routeSummaries(scene, frame) {
       make("h2", "", name),
       make("div", "totals", make("span", "cost", costs[frame]), make("span", "muted", costName), place),
       make("div", "doing", ...prose(text)),
-      make("div", "parts", parts.length > 0 ? `pays ${parts.join(" + ")}` : ""),
+      make("div", "parts", parts.length > 0 ? `${tr("pays")} ${parts.join(" + ")}` : ""),
       carries ? make("ul", "carrying", ...carrying.map((thing) => make("li", "", thing))) : "",
     );
   });

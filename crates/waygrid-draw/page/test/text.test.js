@@ -113,6 +113,13 @@ test("names in backticks are set as code", async () => {
   });
 });
 
+test("so are expressions in the legend, the rules and the tips", async () => {
+  await withPage([level('map = "SkG"\nvars.n = 0\ngoal.if = "n > 0"\ntiles.k.do = "n += 1"')], async (page) => {
+    assert.match((await inspect(page, "(1, 0)")).text, /does n \+= 1/);
+    assert.deepEqual(await page.locator("#legend code, #rules code").allTextContents(), ["n += 1", "n > 0"]);
+  });
+});
+
 test("a contest problem has one word for time", async () => {
   for (const [problem, word] of [
     ["meteor", "second"],
@@ -127,4 +134,19 @@ test("a contest problem has one word for time", async () => {
       });
     }
   }
+});
+
+test("a page in Chinese has no English but the names of keys", async () => {
+  await withPage([level('map = "S.G"'), "--lang", "zh", "--title", "关"], async (page) => {
+    await page.keyboard.press("ArrowRight");
+    await page.check("#order");
+    const text = await page.evaluate(() => {
+      document.querySelectorAll("kbd, script, noscript").forEach((element) => element.remove());
+      return [
+        document.body.textContent,
+        ...[...document.querySelectorAll("[aria-label]")].map((it) => it.ariaLabel),
+      ].join();
+    });
+    assert.equal(text.match(/[a-z]{2,}/gi), null);
+  });
 });

@@ -1,13 +1,13 @@
-//! What each symbol looks like in a picture. Those of tiles are drawn here, the rest in `marks`.
+//! What each symbol looks like in a picture. Those of built-in tiles are drawn here, the rest in `fixtures` and `marks`.
 
 use kurbo::{Affine, BezPath, Circle, Point, RoundedRect};
 
 use super::color::Color;
-use super::marks;
 use super::palette::*;
 use super::shape::{Anchor, Pen, Shape};
 use super::sprite::{MIDDLE, Sprite, label, outline, ring};
-use super::symbol::{Arrow, Symbol, Tag};
+use super::symbol::{Arrow, Effect, Symbol, Tag};
+use super::{fixtures, marks};
 use crate::text::rules::window_label;
 
 impl Symbol {
@@ -32,6 +32,17 @@ impl Symbol {
             Self::Landing(tag) => Sprite::default()
                 .with_under(Shape::dashed(Circle::new(MIDDLE, 34.0), tag.hue, 5.0, [8.0, 9.8]))
                 .with_under(corner_letter(tag, tag.hue)),
+            Self::GrippingIce => Sprite::ground(ICE.faded(0.6)),
+            Self::Gate { tag, open } => fixtures::gate(tag, *open),
+            Self::Trap { armed, .. } => fixtures::trap(*armed),
+            Self::Script { tag, change, effect } => fixtures::script(tag, change, *effect),
+            Self::Crumbling(_) => fixtures::crumbling(),
+            Self::Slow(ticks) => fixtures::slow(ticks),
+            Self::Plate { tag, lettered } => fixtures::plate(tag, *lettered),
+            Self::Crate { on_plate } => fixtures::wooden_crate(*on_plate),
+            Self::CrateDestination => fixtures::crate_destination(),
+            Self::Stairs { up, down } => fixtures::stairs(*up, *down),
+            Self::Link(tag, end) => fixtures::link(tag, *end),
             Self::NearGoal => Sprite::ground(GOAL.faded(0.16)),
             Self::Start => marks::start(),
             Self::Goal => marks::goal(),
@@ -74,11 +85,15 @@ impl Symbol {
         let enlarged = match self {
             Self::Cost { label, .. } | Self::Height { label, .. } => Some((label.clone(), INK)),
             Self::Color(tag) => Some((tag.letter.to_string(), INK)),
+            Self::Script { tag, change, effect: Effect::Zone } => Some((format!("{}{change}", tag.letter), tag.hue)),
             Self::Strikes { window, labelled: true, over_heat: false, .. } => Some((window_label(*window), ALARM)),
             _ => None,
         };
         if let Some((text, color)) = enlarged {
             (sprite.under, sprite.over) = (vec![label(text, MIDDLE, Anchor::Middle, [44.0, 84.0], color)], Vec::new());
+        }
+        if let Self::Slow(ticks) = self {
+            sprite.under = fixtures::large_hourglass(ticks).into();
         }
         if !sprite.ground.is_clear() || sprite.over.is_empty() && self.pen().is_none() {
             sprite.ground = sprite.ground.over(FLOOR);
@@ -142,10 +157,11 @@ fn one_way(ways: &[Arrow]) -> Sprite {
     Sprite { under: arrows.collect(), ..Sprite::default() }
 }
 
-fn spring(power: u32) -> Sprite {
+fn spring(power: Option<u32>) -> Sprite {
     let pad = RoundedRect::new(17.0, 17.0, 83.0, 83.0, 16.0);
     let coil = outline("M32 29H68L34 36L66 42");
-    let power = label(power, (50.0, 63.0), Anchor::Middle, [34.0, 56.0], SPRING);
+    let power =
+        label(power.map_or("?".into(), |power| power.to_string()), (50.0, 63.0), Anchor::Middle, [34.0, 56.0], SPRING);
     Sprite::badge(
         SPRING,
         [Shape::fill(pad, PAPER), Shape::stroke(pad, SPRING, 5.0), Shape::stroke(coil, SPRING, 4.0), power],
@@ -159,7 +175,7 @@ fn door(tag: &Tag) -> Sprite {
 }
 
 /// Something to pick up, in a ring with its letter.
-fn station(tag: &Tag, icon: impl IntoIterator<Item = Shape>) -> Sprite {
+pub fn station(tag: &Tag, icon: impl IntoIterator<Item = Shape>) -> Sprite {
     let corner = Point::new(79.0, 79.0);
     let letter = label(tag.letter, corner - (0.0, 1.0), Anchor::Middle, [25.0, 25.0], PAPER);
     let ringed = Sprite::badge(tag.hue, ring(MIDDLE, 34.0, tag.hue, 5.0)).with_over(icon);

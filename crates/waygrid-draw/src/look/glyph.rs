@@ -4,7 +4,7 @@ use waygrid::Direction;
 
 use super::color::Color;
 use super::palette::*;
-use super::symbol::{Arrow, Motion, Role, Symbol, Tag};
+use super::symbol::{Arrow, Effect, LinkEnd, Motion, Role, Symbol, Tag};
 
 #[derive(Clone, Debug)]
 pub struct Glyph {
@@ -31,7 +31,39 @@ impl Symbol {
             Self::Ice => under("≈", FROST),
             Self::Conveyor(arrow, _) => over(["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"][arrow.way as usize], INK),
             Self::OneWay(ways) => over(one_way(ways), MUTED),
-            Self::Spring(power) => over(&fitted("^", &power.to_string(), "^"), SPRING),
+            Self::Spring(power) => {
+                over(&power.map_or("^".into(), |power| fitted("^", &power.to_string(), "^")), SPRING)
+            }
+            Self::GrippingIce => under("∽", FROST),
+            Self::Gate { tag, open: Some(true) } => under(&format!("'{}'", tag.letter), tag.hue),
+            Self::Gate { tag, open: Some(false) } => tagged("║_║", tag),
+            Self::Gate { tag, open: None } => over("║?║", tag.hue),
+            Self::Trap { armed: Some(true), .. } => under("^^^", ALARM),
+            Self::Trap { armed: Some(false), .. } => under("___", MUTED),
+            Self::Trap { armed: None, .. } => under("^?^", ALARM),
+            Self::Script { tag, change, effect } => {
+                let change = if change.len() <= 2 { change } else { &change[..1] };
+                Some(Glyph { text: format!("{}{change}", tag.letter), color: tag.hue, stays: *effect != Effect::Zone })
+            }
+            Self::Crumbling(_) => under("%", MUTED),
+            Self::Slow(ticks) => under(&fitted("t", ticks, "t"), INK),
+            Self::Plate { tag, lettered } => tagged(if *lettered { "□_" } else { "□" }, tag),
+            Self::Crate { on_plate: false } => over("■", WOOD),
+            Self::Crate { on_plate: true } => over("▣", GOAL),
+            Self::Stairs { up, down } => over(
+                if !down {
+                    "≡↑"
+                } else if !up {
+                    "≡↓"
+                } else {
+                    "≡↕"
+                },
+                INK,
+            ),
+            Self::Link(tag, end) => {
+                let letters: String = tag.name.chars().take(2).collect();
+                over(&format!("{}{letters}", if *end == LinkEnd::Departure { '╫' } else { ':' }), tag.hue)
+            }
             Self::Door(tag) => tagged("[_]", tag),
             Self::Key(tag) => tagged("+_", tag),
             Self::Drop(tag) => tagged("-_", tag),
@@ -60,7 +92,7 @@ impl Symbol {
             Self::Trail(Role::Solver, Motion::Walk) => under("━━━", ROUTE),
             Self::Trail(Role::User, Motion::Walk) => under("───", USER_ROUTE),
             Self::Trail(role, Motion::Throw) => under("╍╍╍", role.color()),
-            Self::Trail(..) | Self::Tick(_) | Self::Body(_) => None,
+            Self::Trail(..) | Self::Tick(_) | Self::Body(_) | Self::CrateDestination => None,
             Self::Walker(role) => over(if *role == Role::Solver { "@" } else { "&" }, role.color()),
             Self::Wait(role, ticks) => over(&fitted("w", &ticks.to_string(), "w"), role.color()),
             Self::AbilityUse(tag) => over("*", tag.hue),

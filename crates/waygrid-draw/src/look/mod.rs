@@ -2,6 +2,7 @@
 
 mod art;
 mod color;
+mod fixtures;
 mod glyph;
 mod marks;
 pub(crate) mod palette;
@@ -14,4 +15,4 @@ pub(crate) use color::{Color, Rgba};
 pub(crate) use glyph::Glyph;
 pub(crate) use shape::{Anchor, FONTS, LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Text, UNIT, path_data};
 pub(crate) use sprite::Sprite;
-pub(crate) use symbol::{Arrow, Motion, Role, Symbol, Tag};
+pub(crate) use symbol::{Arrow, Effect, LinkEnd, Motion, Role, Symbol, Tag};

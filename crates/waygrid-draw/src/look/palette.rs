@@ -13,6 +13,7 @@ pub const GRID: Color = Color { light: WALL.faded(0.13).light, dark: WALL.faded(
 pub const PIT: Color = Color::new(0x232833, 0x000000);
 pub const BRINK: Color = Color::new(0xc9ccd3, 0x12151b);
 pub const MUD: Color = Color::new(0xc49a55, 0x8f6c30);
+pub const WOOD: Color = Color::new(0x9a6530, 0xd2a074);
 pub const HILL: Color = Color::new(0x7fa368, 0x5c7f4c);
 pub const ICE: Color = Color::new(0xd5edf8, 0x1c3a4b);
 pub const FROST: Color = Color::new(0x93c8e0, 0x467f9c);

@@ -25,6 +25,25 @@ pub struct Arrow {
     pub degrees: i16,
 }
 
+/// What kind of thing a tile with a script is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Effect {
+    /// It is gone once used.
+    Pickup,
+    /// It sets a variable.
+    Switch,
+    /// It adds or takes at every crossing.
+    Zone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LinkEnd {
+    /// A link can be taken from here.
+    Departure,
+    /// One-way links only come here.
+    Arrival,
+}
+
 /// Whose route it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -60,9 +79,12 @@ pub enum Symbol {
     Blank,
     Needs(Tag),
     Ice,
+    /// Ice whose expression is false for now.
+    GrippingIce,
     Conveyor(Arrow, Option<u32>),
     OneWay(Vec<Arrow>),
-    Spring(u32),
+    /// With its power, if that is known.
+    Spring(Option<u32>),
     Door(Tag),
     Key(Tag),
     Drop(Tag),
@@ -70,6 +92,39 @@ pub enum Symbol {
     Portal(Tag),
     /// The far end of a one-way portal.
     Landing(Tag),
+    /// A tile with an `if`, which is the tag's name.
+    Gate {
+        tag: Tag,
+        open: Option<bool>,
+    },
+    /// A tile that is deadly by an expression.
+    Trap {
+        condition: String,
+        armed: Option<bool>,
+    },
+    /// A tile with a `do`, which is the tag's name.
+    Script {
+        tag: Tag,
+        change: String,
+        effect: Effect,
+    },
+    /// A tile that is replaced by the one described.
+    Crumbling(String),
+    /// With the ticks that it takes.
+    Slow(String),
+    Plate {
+        tag: Tag,
+        lettered: bool,
+    },
+    Crate {
+        on_plate: bool,
+    },
+    CrateDestination,
+    Stairs {
+        up: bool,
+        down: bool,
+    },
+    Link(Tag, LinkEnd),
     WrappingEdge(Wrap),
     NearGoal,
     Start,
@@ -170,6 +225,28 @@ impl Symbol {
             Self::Blank => tr!("blank"),
             Self::Needs(tag) => tr!("needs {ability}", ability = tag.name),
             Self::Ice => tr!("ice"),
+            Self::GrippingIce => tr!("ice that does not slide now"),
+            Self::Gate { tag, open: Some(true) } => tr!("open while {condition}", condition = tag.name),
+            Self::Gate { tag, open: Some(false) } => tr!("shut until {condition}", condition = tag.name),
+            Self::Gate { tag, open: None } => tr!("open if {condition}", condition = tag.name),
+            Self::Trap { condition, armed: Some(true) } => tr!("deadly while {condition}", condition),
+            Self::Trap { condition, armed: Some(false) } => tr!("safe until {condition}", condition),
+            Self::Trap { condition, armed: None } => tr!("deadly if {condition}", condition),
+            Self::Script { tag, effect: Effect::Pickup, .. } => tr!("{script}, once", script = tag.name),
+            Self::Script { tag, .. } => tag.name.clone(),
+            Self::Crumbling(tile) => tr!("becomes {tile} once left", tile),
+            Self::Slow(_) => tr!("slow, and its ticks"),
+            Self::Plate { tag, lettered: true } => tr!("plate: {plate}", plate = tag.name),
+            Self::Plate { .. } => tr!("plate"),
+            Self::Crate { on_plate: false } => tr!("crate"),
+            Self::Crate { on_plate: true } => tr!("crate on a plate"),
+            Self::CrateDestination => tr!("where a crate ends"),
+            Self::Stairs { up: true, down: true } => tr!("stairs up and down"),
+            Self::Stairs { up: true, .. } => tr!("stairs up"),
+            Self::Stairs { .. } => tr!("stairs down"),
+            Self::Link(tag, LinkEnd::Departure) if tag.name.is_empty() => tr!("link"),
+            Self::Link(_, LinkEnd::Departure) => tr!("link to the same letter"),
+            Self::Link(_, LinkEnd::Arrival) => tr!("end of a one-way link"),
             Self::Conveyor(..) => tr!("conveyor"),
             Self::OneWay(_) => tr!("one-way"),
             Self::Spring(_) => tr!("spring and its power"),
@@ -238,6 +315,8 @@ impl Symbol {
                 | AbilityUse(_)
                 | PatrolPath
                 | WrappingEdge(_)
+                | Link(_, LinkEnd::Arrival)
+                | Trap { armed: Some(false), .. }
                 | Trail(_, Motion::Slide)
         )
     }

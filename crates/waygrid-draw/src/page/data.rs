@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use waygrid::{Cell, ErrorKind, Level, Result};
 
 use super::atlas::Atlas;
-use super::tracks::{TIME_GRAIN, TrackData, track};
+use super::tracks::{TIME_GRAIN, TrackData, crates, track};
 use crate::look::palette::{FLOOR, GRID, INK, MUTED, PAPER};
 use crate::look::{LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Symbol, Text, UNIT};
 use crate::scene::{
@@ -49,7 +49,7 @@ pub fn data(scene: &Scene<'_>) -> Result<Data> {
         .map(|stride| Area { stride, ..whole })
         .find(|area| area.size() <= MOST_CELLS)
         .unwrap_or(whole);
-    let board = Board::new(scene, area)?;
+    let board = Board::new(scene, area, true)?;
     let projection = Projection::new(level, area);
     let order = order(scene, area, &mut atlas)?;
     let search_symbols = order.iter().filter(|order| order.ids.contains(&UNSEARCHED)).map(|_| Symbol::Unsearched);
@@ -84,10 +84,15 @@ pub fn data(scene: &Scene<'_>) -> Result<Data> {
             "loops": guard.loops(),
         })).collect::<Vec<_>>(),
         "guard": atlas.stack(&[Symbol::Guard]),
-        "crates": [],
+        "crates": crates(scene, &scene.idle_crates, projection, &mut atlas),
         "lines": Value::from_iter(scene.ground_lines(projection).map(|(path, pen)| atlas.shape(&Shape::Stroke(path, pen)))),
     });
-    let tracks = scene.tracks.iter().map(|it| track(scene, it, projection, &mut atlas)).collect::<Result<_>>()?;
+    let tracks = scene
+        .tracks
+        .iter()
+        .zip(&board.tiles.patches)
+        .map(|(it, patches)| track(scene, it, patches, projection, &mut atlas))
+        .collect::<Result<_>>()?;
     let schedules = board.dangers.iter().flat_map(|dangers| &dangers.kinds);
     let schedules = schedules.map(|danger| schedule(scene, &board, danger, &mut atlas)).collect();
     let dangers = board.dangers.map(|layer| LayerData { kinds: schedules, ids: layer.ids });

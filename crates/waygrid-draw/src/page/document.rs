@@ -8,11 +8,13 @@ use flate2::write::GzEncoder;
 use waygrid::Result;
 
 use super::data::data;
+use crate::CATALOGUE;
 use crate::look::palette::{ALARM, FLOOR, GRID, INK, MUTED, PAPER, ROUTE, USER_ROUTE};
 use crate::look::{Color, FONTS, Theme};
 use crate::picture::Style;
 use crate::scene::Scene;
 use crate::text::words::escaped;
+use crate::text::{Language, Locale};
 
 /// Each module after those that it imports.
 const SCRIPTS: [&str; 20] = [
@@ -65,8 +67,10 @@ pub fn page(scene: &Scene<'_>, style: &Style) -> Result<String> {
         Theme::Dark => "dark",
     };
     // The title is a user's text, so it goes in last, when there is nothing left for it to be mistaken for.
-    Ok(include_str!("../../page/replay/page.html")
+    Ok(translated(include_str!("../../page/replay/page.html"))
         .replace("{{theme}}", theme)
+        .replace("{{lang}}", if Locale::current().language == Language::Chinese { "zh-Hans" } else { "en" })
+        .replace("{{translations}}", &translations().to_string())
         .replace(
             "/* style */",
             &format!(
@@ -78,4 +82,20 @@ pub fn page(scene: &Scene<'_>, style: &Style) -> Result<String> {
         .replace("/* script */", &script.join("\n"))
         .replace("{{data}}", &BASE64_STANDARD.encode(packed))
         .replace("{{title}}", &escaped(if scene.title.is_empty() { "waygrid" } else { &scene.title })))
+}
+
+/// The page with each `{{tr message}}` in the current language.
+fn translated(html: &str) -> String {
+    let mut pieces = html.split("{{tr ");
+    let start = pieces.next().unwrap_or_default();
+    let rest =
+        pieces.filter_map(|piece| piece.split_once("}}")).flat_map(|(message, rest)| [CATALOGUE.get(message), rest]);
+    std::iter::once(start).chain(rest).collect()
+}
+
+/// What the script's calls of `tr` give, where that differs from English.
+fn translations() -> serde_json::Value {
+    let calls = SCRIPTS.iter().flat_map(|script| script.split("tr(\"").skip(1));
+    let messages = calls.filter_map(|call| call.split('"').next()).map(|message| (message, CATALOGUE.get(message)));
+    messages.filter(|(english, text)| english != text).collect()
 }

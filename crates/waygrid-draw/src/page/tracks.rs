@@ -6,7 +6,7 @@ use waygrid::{Result, Step, Verdict};
 
 use super::atlas::Atlas;
 use crate::look::{Motion, Role, Symbol};
-use crate::scene::{Layer, Projection, Scene, Track};
+use crate::scene::{Crate, Layer, Patch, Patches, Projection, Scene, Track};
 use crate::text::prices;
 use crate::text::words::{harmless, running};
 use crate::tr;
@@ -40,7 +40,13 @@ struct Moment {
 /// Times are kept in these parts of a frame.
 pub const TIME_GRAIN: f64 = 4096.0;
 
-pub fn track(scene: &Scene<'_>, track: &Track, projection: Projection, atlas: &mut Atlas<'_>) -> Result<TrackData> {
+pub fn track(
+    scene: &Scene<'_>,
+    track: &Track,
+    patches: &Patches,
+    projection: Projection,
+    atlas: &mut Atlas<'_>,
+) -> Result<TrackData> {
     let (moments, start) = (moments(scene, track)?, track.replay.start());
     let pens = Motion::ALL.map(|motion| track.role.pen(motion)).map(|pen| [atlas.pen(pen.casing()), atlas.pen(pen)]);
     let (head, size, (fill, pen)) =
@@ -55,6 +61,9 @@ pub fn track(scene: &Scene<'_>, track: &Track, projection: Projection, atlas: &m
     };
     let (role, name) =
         if track.role == Role::Solver { ("solver", tr!("Solver's route")) } else { ("user", tr!("Your route")) };
+    let by_frame = |patches: &[Patch]| {
+        Value::from_iter(patches.iter().map(|it| json!([scene.timeline.frame(it.tick), it.index, it.value])))
+    };
     let small = json!({
         "role": role,
         "name": if scene.tracks.len() == 1 && track.role == Role::Solver { tr!("Route") } else { name },
@@ -65,9 +74,9 @@ pub fn track(scene: &Scene<'_>, track: &Track, projection: Projection, atlas: &m
         "pens": pens,
         "lastFrame": scene.timeline.frame(track.end_tick()),
         "illegal": illegal,
-        "cellChanges": [],
-        "kindChanges": [],
-        "crates": [],
+        "cellChanges": by_frame(&patches.cells),
+    "kindChanges": by_frame(&patches.kinds),
+    "crates": crates(scene, &track.crates, projection, atlas),
     });
     let costs = scene.timeline.ticks().iter().map(|&tick| running(track.progress(tick).cost)).collect();
     Ok(TrackData {
@@ -77,6 +86,21 @@ pub fn track(scene: &Scene<'_>, track: &Track, projection: Projection, atlas: &m
         moments: moments.kinds,
         frames: moments.ids,
     })
+}
+
+/// The keyframes of each crate.
+pub fn crates(scene: &Scene<'_>, crates: &[Crate], projection: Projection, atlas: &mut Atlas<'_>) -> Value {
+    let keyframes = |Crate(positions): &Crate| {
+        Value::from_iter(positions.iter().enumerate().map(|(index, position)| {
+            json!({
+                "frame": scene.timeline.frame(position.tick),
+                "cell": <[u32; 3]>::from(position.cell),
+                "sprite": position.symbol.as_ref().map(|symbol| atlas.stack(std::slice::from_ref(symbol))),
+                "glides": projection.glides(scene.level(), positions[index.saturating_sub(1)].cell, position.cell),
+            })
+        }))
+    };
+    crates.iter().map(keyframes).collect()
 }
 
 fn moments(scene: &Scene<'_>, track: &Track) -> Result<Layer<Moment>> {
@@ -101,7 +125,7 @@ fn moments(scene: &Scene<'_>, track: &Track) -> Result<Layer<Moment>> {
             text: scene.description(track, tick)?,
             price,
             parts,
-            carrying: scene.narrator.carrying(&track.replay, progress.action, tick),
+            carrying: scene.narrator.carrying(&track.replay, &track.log, progress.action, tick),
         });
     }
     Ok(moments)

@@ -54,7 +54,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[V
                 at
             }
             (_, Some((to, share))) => {
-                let share = if view.projection.touch(pin.cell, to) { share } else { share.round() };
+                let share = if view.projection.glides(scene.level(), pin.cell, to) { share } else { share.round() };
                 view.center(pin.cell).lerp(view.center(to), share)
             }
             _ => view.center(pin.cell),

@@ -58,7 +58,7 @@ impl<'a> Layout<'a> {
     pub fn new(scene: &'a Scene<'a>, style: &Style, moving: bool) -> Result<Self> {
         let (projection, side) = fit(scene, style);
         let (area, unplaced) = (projection.area, View { projection, corner: Point::ZERO, side });
-        let (board, axes) = (Board::new(scene, area)?, Axes::new(scene.level(), projection, unplaced.cell()));
+        let (board, axes) = (Board::new(scene, area, moving)?, Axes::new(scene.level(), projection, unplaced.cell()));
         let left = (MARGIN + axes.left).ceil();
         let width = (left + unplaced.rect().width() + MARGIN).max(LEAST_WIDTH);
         let mut page = Column { canvas: Canvas::default(), y: MARGIN - 4.0, width };

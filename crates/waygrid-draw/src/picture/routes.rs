@@ -41,8 +41,8 @@ fn arrowheads(strokes: &[Stroke], size: f64, on_hexes: bool) -> BezPath {
     };
     for pair in strokes.windows(2).filter(|pair| pair[1].starts_line) {
         let way = (pair[0].curve.p2 - pair[0].curve.p0).normalize();
-        add(pair[0].curve.p2 - way * 2.0, way.angle());
-        add(pair[1].curve.p0 + way * 4.0, way.angle());
+        add(pair[0].curve.p2 - way * 12.0, way.angle());
+        add(pair[1].curve.p0 + way * 10.0, way.angle());
     }
     for stroke in strokes {
         let chord = stroke.curve.p2 - stroke.curve.p0;

@@ -1,19 +1,22 @@
 //! The symbols on each cell of an area, in layers.
 
+use std::borrow::Cow;
+
 use waygrid::{Result, Tile, Window};
 
 use super::area::{Area, Layer};
 use super::layout::Scene;
 use super::overlays::Wash;
+use super::tile_layer::TileLayer;
 use super::tiles::Span;
 use super::timeline::{Timeline, When};
 use crate::look::{Color, Sprite, Symbol, palette};
-use crate::text::rules;
+
 use crate::text::words::{brief, brief_key};
 use crate::tr;
 
 /// On an area of more cells than this nobody reads a number in each, and leaving them out keeps the kinds few.
-const MOST_LABELLED: usize = 1 << 18;
+pub const MOST_LABELLED: usize = 1 << 18;
 
 /// What stands on a cell in one layer, bottom first, and what a reader who points at it is told.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -68,7 +71,7 @@ impl Danger {
 
 pub struct Board {
     pub area: Area,
-    pub tiles: Layer<Stack>,
+    pub tiles: TileLayer,
     pub wash: Option<Layer<Stack>>,
     pub dangers: Option<Layer<Danger>>,
     /// The first ticks of the dangers.
@@ -80,23 +83,31 @@ pub struct Board {
 /// One layer at one moment: the symbols of each kind, and the kind of each cell.
 pub struct SymbolLayer<'a> {
     pub kinds: Vec<Vec<Symbol>>,
-    pub ids: &'a [u32],
+    pub ids: Cow<'a, [u32]>,
 }
 
 impl Board {
-    pub fn new(scene: &Scene<'_>, area: Area) -> Result<Self> {
+    /// One that is `moving` follows the changes that routes make.
+    pub fn new(scene: &Scene<'_>, area: Area, moving: bool) -> Result<Self> {
         let dangers = scene.has_dangers().then(|| dangers(scene, area)).transpose()?;
         let firsts = dangers.iter().flat_map(|dangers| &dangers.kinds).filter_map(|danger| danger.fixed.first());
         let onsets = firsts.map(|window| window.from as f64).fold(Span::EMPTY, Span::with);
         let wash = scene.wash.as_ref().map(|wash| washed(scene, wash, area));
-        Ok(Self { area, tiles: tiles(scene, area), wash, dangers, onsets, lasting_danger: scene.lasting_danger() })
+        Ok(Self {
+            area,
+            tiles: TileLayer::new(scene, area, moving),
+            wash,
+            dangers,
+            onsets,
+            lasting_danger: scene.lasting_danger(),
+        })
     }
 
     /// The layers, bottom first.
     pub fn layers(&self, scene: &Scene<'_>, when: When) -> Vec<SymbolLayer<'_>> {
-        let fixed = [Some(&self.tiles), self.wash.as_ref()].into_iter().flatten().map(|layer| SymbolLayer {
+        let wash = self.wash.iter().map(|layer| SymbolLayer {
             kinds: layer.kinds.iter().map(|stack| stack.symbols.clone()).collect(),
-            ids: &layer.ids,
+            ids: layer.ids.as_slice().into(),
         });
         let over_heat = scene.field_span.is_some();
         let symbol = |danger: &Danger| match when {
@@ -107,9 +118,9 @@ impl Board {
         };
         let dangers = self.dangers.iter().map(|layer| SymbolLayer {
             kinds: layer.kinds.iter().map(|danger| symbol(danger).into_iter().collect()).collect(),
-            ids: &layer.ids,
+            ids: layer.ids.as_slice().into(),
         });
-        fixed.chain(dangers).collect()
+        std::iter::once(self.tiles.at(scene.lead(), scene.tick(when))).chain(wash).chain(dangers).collect()
     }
 
     /// One opaque colour for each cell.
@@ -117,7 +128,7 @@ impl Board {
         let mut colors = vec![palette::FLOOR; self.area.size()];
         for layer in self.layers(scene, when) {
             let fars: Vec<_> = layer.kinds.iter().map(|symbols| sprite(symbols).far).collect();
-            colors.iter_mut().zip(layer.ids).for_each(|(color, &id)| *color = fars[id as usize].over(*color));
+            colors.iter_mut().zip(layer.ids.iter()).for_each(|(color, &id)| *color = fars[id as usize].over(*color));
         }
         colors
     }
@@ -151,25 +162,6 @@ fn ticks_until(Window { from, until, every, .. }: Window, tick: u64) -> Option<u
     let Some(age) = tick.checked_sub(from) else { return Some(from - tick) };
     let phase = every.map_or(age, |every| age % every);
     if until.is_none_or(|until| phase < until - from) { Some(0) } else { every.map(|every| every - phase) }
-}
-
-fn tiles(scene: &Scene<'_>, area: Area) -> Layer<Stack> {
-    let level = scene.level();
-    // Equal tiles with rules mostly share an address, which is far quicker to hash than they are.
-    let key = |&(tile, extras): &(&Tile, Option<&Stack>)| {
-        let address = if tile.is_plain() && !tile.is_wall() { std::ptr::null() } else { std::ptr::from_ref(tile) };
-        (address, brief_key(tile.cost()), extras.map(std::ptr::from_ref))
-    };
-    let cells = area.cells().filter_map(|cell| Some((level.tile(cell)?, scene.extras.get(cell))));
-    Layer::by_key(cells, key, |(tile, extras)| {
-        let mut symbols = scene.tile_symbols.symbols(tile, area.size() <= MOST_LABELLED);
-        let mut note = rules::of_tile(level, tile, scene.narrator.problem);
-        if let Some(extras) = extras {
-            symbols.extend(extras.symbols.iter().cloned());
-            note = [note.as_str(), &extras.note].join("\n").trim_end().to_owned();
-        }
-        Stack { symbols, note }
-    })
 }
 
 fn washed(scene: &Scene<'_>, wash: &Wash, area: Area) -> Layer<Stack> {

@@ -1,15 +1,20 @@
 //! Symbols and notes that belong to a cell and not to its tile.
 
 use rustc_hash::FxHashMap;
-use waygrid::{Cell, Goal, Level};
+use waygrid::{Cell, Goal, Level, Link};
 
 use super::board::Stack;
 use super::track::Track;
-use crate::look::Symbol;
+use crate::look::palette::HUES;
+use crate::look::{LinkEnd, Symbol, Tag};
 use crate::text::level_rules;
+use crate::text::words::{brief, place};
+use crate::tr;
 
 /// A wider range round a goal is not marked.
 const MOST_RANGE: u32 = 100;
+/// What a wide walker covers is marked only if its cells times its moves are no more than this.
+const MOST_COVERED: usize = 1 << 22;
 /// The lines of a cell's note.
 const MOST_NOTES: usize = 8;
 
@@ -54,10 +59,54 @@ impl Extras {
         }
     }
 
+    /// Marks the stairs that lead somewhere, and the ends of links with a letter for each.
+    pub fn add_links(&mut self, level: &Level) {
+        let mut flights: FxHashMap<Cell, [bool; 2]> = FxHashMap::default();
+        for Link { from, to, .. } in level.stairs() {
+            flights.entry(from).or_default()[0] = true;
+            flights.entry(to).or_default()[1] = true;
+        }
+        for (cell, [up, down]) in flights {
+            self.add(cell, Symbol::Stairs { up, down });
+            self.note(cell, &Symbol::Stairs { up, down }.meaning().unwrap_or_default());
+        }
+        let mut ends: FxHashMap<Cell, (Tag, LinkEnd)> = FxHashMap::default();
+        for (index, link) in level.links().iter().enumerate() {
+            let letter = ('A'..='Z').nth(index).filter(|_| level.links().len() <= 26);
+            let hue = HUES[if letter.is_some() { index % HUES.len() } else { 0 }];
+            for (cell, other, departs) in [(link.from, link.to, true), (link.to, link.from, link.both)] {
+                let blank = || (Tag { name: String::new(), letter: letter.unwrap_or(' '), hue }, LinkEnd::Arrival);
+                let (tag, end) = ends.entry(cell).or_insert_with(blank);
+                tag.name.extend(letter);
+                let other = place(level, other);
+                if departs {
+                    *end = LinkEnd::Departure;
+                    let price =
+                        link.cost.map(|cost| tr!(" ({detail})", detail = tr!("costs {cost}", cost = brief(cost))));
+                    self.note(cell, &(tr!("link to {cell}", cell = other) + &price.unwrap_or_default()));
+                } else {
+                    self.note(cell, &tr!("one-way link from {cell}", cell = other));
+                }
+            }
+        }
+        ends.into_iter().for_each(|(cell, (tag, end))| self.add(cell, Symbol::Link(tag, end)));
+    }
+
+    /// Whether a cell has a link's or stairs' mark, which others must stand clear of.
+    pub fn has_badge(&self, cell: Cell) -> bool {
+        let is_badge = |symbol: &Symbol| matches!(symbol, Symbol::Stairs { .. } | Symbol::Link(_, LinkEnd::Departure));
+        self.get(cell).is_some_and(|stack| stack.symbols.iter().any(is_badge))
+    }
+
     /// Marks the cells that a wide walker covers on its way.
     pub fn add_covered(&mut self, level: &Level, track: &Track) {
-        let cells = track.cells().filter(|_| level.moves().size > 1).flat_map(|cell| body(level, cell));
-        cells.for_each(|cell| self.add(cell, Symbol::Covered(track.role)));
+        let size = level.moves().size as usize;
+        if size > 1 && (track.legs.len() + 1).saturating_mul(size * size) <= MOST_COVERED {
+            track
+                .cells()
+                .flat_map(|cell| body(level, cell))
+                .for_each(|cell| self.add(cell, Symbol::Covered(track.role)));
+        }
     }
 }
 

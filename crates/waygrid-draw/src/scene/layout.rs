@@ -1,9 +1,10 @@
 //! Puts a level and its overlays together.
 
 use kurbo::{BezPath, Vec2};
-use waygrid::{Cell, Goal, Level, Query, Result, Solver};
+use waygrid::{Cell, ChangeKind, Goal, Level, Query, Result, Snapshot, Solver};
 
 use super::area::Area;
+use super::crates::{Crate, crates};
 use super::extras::Extras;
 use super::guard::Guards;
 use super::overlays::{Overlays, Wash};
@@ -14,8 +15,8 @@ use super::tiles::{Span, TileSymbols};
 use super::timeline::Timeline;
 use super::track::Track;
 use crate::look::{Pen, Role, Symbol};
-use crate::text::Narrator;
 use crate::text::words::harmless;
+use crate::text::{Narrator, changes};
 
 /// More starts or goals than this are drawn as part of the board, and not enlarged on a large map.
 const MOST_PINNED: usize = 64;
@@ -34,6 +35,12 @@ pub struct Scene<'a> {
     pub(crate) timeline: Timeline,
     /// The solver's route comes first.
     pub(crate) tracks: Vec<Track>,
+    /// The board and the variables before the first move.
+    pub(crate) start: Snapshot<'a>,
+    /// Those of a scene with no route.
+    pub(crate) idle_crates: Vec<Crate>,
+    /// Whether routes change the board, so that only one of them can be true to it.
+    pub(crate) board_changes: bool,
     pub(crate) pins: Vec<Pin>,
     /// Those that only a replay has.
     pub(crate) replay_pins: Vec<Pin>,
@@ -59,23 +66,30 @@ impl<'a> Scene<'a> {
             goal.at.clone_from(&query.targets);
         }
         let (starts, goals) = (if query.starts.is_empty() { level.starts() } else { &query.starts }, &goal.at[..]);
-        let (mut tracks, mut pins) = (Vec::new(), pins::ends(level, pinned(starts), pinned(goals), has_field));
+        let mut extras = Extras::default();
+        extras.add_links(level);
+        let (mut tracks, mut pins) = (Vec::new(), pins::ends(level, &extras, pinned(starts), pinned(goals), has_field));
         if let Some((replay, ending)) = route {
             let track = Track::new(level, Role::Solver, replay);
-            pins.splice(..0, pins::along(level, &track, &tile_symbols).map(|pin| pins::clear_of_field(pin, has_field)));
-            pins.extend(pins::ending(&track, ending, goals).map(|pin| pins::clear_of_field(pin, has_field)));
+            pins.splice(
+                ..0,
+                pins::along(level, &extras, &track, &tile_symbols).map(|pin| pins::clear_of_field(pin, has_field)),
+            );
+            pins.extend(
+                pins::ending(level, &extras, &track, ending, goals).map(|pin| pins::clear_of_field(pin, has_field)),
+            );
             tracks.push(track);
         }
         if let Some(user_route) = user_route {
             let track = Track::new(level, Role::User, user_route.replay);
-            pins.extend(pins::along(level, &track, &tile_symbols).chain(pins::faults(
+            pins.extend(pins::along(level, &extras, &track, &tile_symbols).chain(pins::faults(
                 level,
                 &track,
                 user_route.loses_at,
             )));
             tracks.push(track);
         }
-        let mut extras = Extras::default();
+
         extras.add_goal(level, &goal, goals, goals.len() <= MOST_PINNED);
         tracks.first().into_iter().for_each(|track| extras.add_covered(level, track));
         tile_symbols.landings().for_each(|(cell, symbol)| extras.add(cell, symbol));
@@ -91,6 +105,12 @@ impl<'a> Scene<'a> {
         let idle = tracks.is_empty() && has_dangers(level, &tile_symbols);
         let idle_ticks = query.tick..=query.tick.saturating_add(if idle { IDLE_TICKS } else { 0 });
         let focus = if whole || field_span.is_some() { None } else { focus(level, &tracks, &pins, wash.as_ref()) };
+        let start =
+            tracks.last().map_or_else(|| Snapshot::new(level, &query.walker), |track| track.replay.snapshot(level, 0));
+        let board_changes = tracks
+            .iter()
+            .flat_map(|track| changes(&track.replay))
+            .any(|change| !matches!(change.kind, ChangeKind::Variable { .. }) || tile_symbols.has_expressions());
         let narrator = Narrator::new(solver, problem);
         Ok(Self {
             solver,
@@ -101,6 +121,9 @@ impl<'a> Scene<'a> {
             tile_symbols,
             guards: Guards::new(level.patrols()),
             timeline: Timeline::new(tracks.iter().map(|track| &track.replay), idle_ticks),
+            idle_crates: crates(level, &start, std::iter::empty()),
+            start,
+            board_changes,
             replay_pins: pins::beside_resting_walkers(&tracks, &pins),
             tracks,
             pins,
@@ -124,6 +147,15 @@ impl<'a> Scene<'a> {
 
     pub(crate) fn level(&self) -> &'a Level {
         self.solver.level()
+    }
+
+    /// The index of the track that a replay tells of, and whose board it shows: the user's if routes change the board.
+    pub(crate) fn lead(&self) -> usize {
+        if self.board_changes { self.tracks.len() - 1 } else { 0 }
+    }
+
+    pub(crate) fn crates(&self) -> &[Crate] {
+        self.tracks.get(self.lead()).map_or(&self.idle_crates, |track| &track.crates)
     }
 
     pub(crate) fn has_dangers(&self) -> bool {
@@ -180,8 +212,13 @@ fn focus(level: &Level, tracks: &[Track], pins: &[Pin], wash: Option<&Wash>) -> 
         _ if tracks.is_empty() => return None,
         _ => &[],
     };
-    let cells =
-        tracks.iter().flat_map(Track::cells).chain(pins.iter().map(|pin| pin.cell)).chain(region.iter().copied());
+    let pushed = tracks.iter().flat_map(|track| &track.crates).filter_map(|it| Some(it.destination()?.cell));
+    let cells = tracks
+        .iter()
+        .flat_map(Track::cells)
+        .chain(pushed)
+        .chain(pins.iter().map(|pin| pin.cell))
+        .chain(region.iter().copied());
     let tight = Area::around(cells)?;
     let margin = (tight.width.max(tight.height) / 4).max(6) + 2 * (level.moves().size - 1);
     Some(tight.resized((tight.width + margin).max(16), (tight.height + margin).max(12), level))

@@ -1,5 +1,6 @@
 //! The symbols that a drawing uses, each once.
 
+use std::cmp::Reverse;
 use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::FxHashSet;
@@ -10,7 +11,7 @@ use super::guard::Guard;
 use super::layout::Scene;
 use super::projection::Projection;
 use super::timeline::When;
-use crate::look::{Motion, Symbol};
+use crate::look::{LinkEnd, Motion, Symbol};
 
 /// Of keys, portals and the like, only so many names of each kind are listed.
 const MOST_OF_A_KIND: usize = 8;
@@ -44,12 +45,17 @@ pub fn legend_with(
     }
     let (threats, marks): (Vec<_>, Vec<_>) =
         pins.iter().map(|pin| pin.symbol.clone()).partition(|symbol| matches!(symbol, Symbol::Fire | Symbol::Guard));
+    let (crates, marks): (Vec<_>, Vec<_>) =
+        marks.into_iter().partition(|symbol| matches!(symbol, Symbol::Crate { .. } | Symbol::CrateDestination));
     symbols.extend(marks.into_iter().chain(wash));
-    let mut tiles: Vec<_> = scene.tile_symbols.samples().collect();
-    tiles.sort_by_cached_key(|symbol| (rank(symbol), symbol.meaning()));
-    symbols.extend(tiles.into_iter().chain(
-        extras().filter(|it| matches!(it, Symbol::Landing(_) | Symbol::NearGoal | Symbol::Covered(_))).cloned(),
-    ));
+    let mut tiles: Vec<_> = extras().cloned().collect();
+    if moving {
+        let crates = scene.tracks.iter().flat_map(|track| &track.crates).chain(scene.crates());
+        tiles.extend(crates.flat_map(|it| &it.0).filter_map(|position| position.symbol.clone()));
+    }
+    tiles.extend(crates);
+    tiles.sort_by_cached_key(|symbol| (rank(symbol), symbol.meaning(), Reverse(shade(symbol))));
+    symbols.extend(tiles);
     symbols.push(Symbol::WrappingEdge(scene.level().wrap()));
     let dangers = board.dangers.iter().flat_map(|dangers| &dangers.kinds);
     let mut dangers: Vec<_> = dangers.filter(|danger| !danger.fixed.is_empty()).collect();
@@ -79,10 +85,17 @@ fn rank(symbol: &Symbol) -> u8 {
     match symbol {
         Symbol::Wall => 0,
         Symbol::Color(_) | Symbol::Cost { .. } | Symbol::Height { .. } => 1,
-        Symbol::Key(_) => 3,
+        Symbol::Key(_) | Symbol::Script { .. } | Symbol::Crate { .. } => 3,
+        Symbol::Gate { .. } | Symbol::Plate { .. } | Symbol::CrateDestination => 4,
+        Symbol::Landing(_) | Symbol::NearGoal | Symbol::Covered(_) | Symbol::Link(_, LinkEnd::Arrival) => 5,
         Symbol::Door(_) | Symbol::Drop(_) | Symbol::Portal(_) | Symbol::Refills(_) => 4,
         _ => 2,
     }
+}
+
+/// The darkest cell makes the clearest example.
+fn shade(symbol: &Symbol) -> u8 {
+    if let Symbol::Cost { shade, .. } | Symbol::Height { shade, .. } = symbol { *shade } else { 0 }
 }
 
 fn distinct(symbols: Vec<Symbol>) -> Vec<(Symbol, String)> {

@@ -3,11 +3,12 @@
 use waygrid::{Result, Verdict};
 
 use super::area::Area;
+use super::crates::Crate;
 use super::layout::Scene;
 use super::pins::{self, Pin};
 use super::timeline::When;
 use super::track::Track;
-use crate::look::Symbol;
+use crate::look::{Role, Symbol};
 use crate::text::words::{count, harmless, place, running};
 use crate::tr;
 
@@ -30,16 +31,22 @@ impl Scene<'_> {
         let shown = self.pins.iter().chain(&self.replay_pins).filter(|pin| pin.tick <= tick).cloned();
         let (on_top, mut pins): (Vec<_>, Vec<_>) = shown.partition(Pin::is_aside);
         let [before, after] = [time.floor(), time.ceil()].map(|frame| self.timeline.tick(frame));
+        pins.extend(self.crates().iter().filter_map(|it| it.between([before, after], time.fract())));
         pins.extend(self.guards.all.iter().filter_map(|guard| {
             let pin = Pin::new(guard.at(tick)?, Symbol::Guard, tick);
             let Some((from, to)) = guard.at(before).zip(guard.at(after)) else { return Some(pin) };
             Some(Pin { cell: from, moving: Some((to, time.fract())), ..pin })
         }));
         pins.extend(
-            self.tracks.iter().map(|track| Pin::new(track.progress(tick).cell, Symbol::Walker(track.role), tick)),
+            self.walking().iter().map(|track| Pin::new(track.progress(tick).cell, Symbol::Walker(track.role), tick)),
         );
         pins.extend(on_top);
         pins
+    }
+
+    /// The tracks whose walkers a replay shows. On a board that one route changes, the other would seem to break rules.
+    pub(crate) fn walking(&self) -> &[Track] {
+        &self.tracks[self.lead()..]
     }
 
     fn still_figures(&self) -> Vec<Pin> {
@@ -47,9 +54,11 @@ impl Scene<'_> {
         let guards =
             self.guards.all.iter().filter_map(|guard| guard.at(self.query.tick).or(guard.round().first().copied()));
         let mut pins: Vec<_> = fires.chain(guards.map(|cell| Pin::new(cell, Symbol::Guard, 0))).collect();
+        pins.extend(self.crates().iter().filter_map(Crate::destination));
+        pins.extend(self.crates().iter().filter_map(|it| it.between([0, 0], 0.0)));
         pins.extend(self.pins.iter().cloned());
         if let ([track], true) = (&self.tracks[..], self.has_dangers() || self.goal.by.is_some()) {
-            pins.splice(..0, pins::ticks(self.level(), track, &pins));
+            pins.splice(..0, pins::ticks(self.level(), &self.extras, track, &pins));
         }
         pins
     }
@@ -58,16 +67,19 @@ impl Scene<'_> {
     pub(crate) fn status(&self, tick: u64) -> Vec<String> {
         let [ticks, costs] = self.narrator.units();
         let mut phrases = vec![format!("{ticks} {tick}")];
-        if let Some(track) = self.tracks.first() {
+        if let Some(track) = self.walking().first() {
             let progress = track.progress(tick);
             phrases.extend([
-                format!("{costs} {}", running(progress.cost)),
+                match track.role {
+                    Role::Solver => format!("{costs} {}", running(progress.cost)),
+                    Role::User => tr!("your {costs} {cost}", costs, cost = running(progress.cost)),
+                },
                 tr!("at {cell}", cell = place(self.level(), progress.cell)),
             ]);
-            phrases.extend(self.narrator.carrying(&track.replay, progress.action, tick));
+            phrases.extend(self.narrator.carrying(&track.replay, &track.log, progress.action, tick));
         }
         phrases.extend(
-            self.tracks
+            self.walking()
                 .get(1)
                 .map(|user_route| tr!("your {costs} {cost}", costs, cost = running(user_route.progress(tick).cost))),
         );
@@ -86,9 +98,9 @@ impl Scene<'_> {
             });
         }
         let Some((index, action)) = progress.action.and_then(|index| Some((index, replay.action(index)?))) else {
-            return Ok(self.narrator.start(replay)?.sentence());
+            return Ok(self.narrator.start(replay, &track.log)?.sentence());
         };
-        let sentence = self.narrator.action(replay, index, action)?.sentence();
+        let sentence = self.narrator.action(replay, &track.log, index, action)?.sentence();
         let (done, ticks) = (tick - action.start_tick(), action.tick() - action.start_tick());
         Ok(if ticks > 1 { tr!("{sentence} · {done} of {ticks}", sentence, done, ticks) } else { sentence })
     }

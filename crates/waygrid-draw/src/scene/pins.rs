@@ -2,13 +2,14 @@
 
 use kurbo::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
-use waygrid::{Cell, Level, Step, Tile, Verdict};
+use waygrid::{Cell, Level, Step, Verdict};
 
+use super::extras::Extras;
 use super::overlays::Ending;
 use super::projection::direction;
-use super::tiles::TileSymbols;
+use super::tiles::{TileSymbols, effect};
 use super::track::Track;
-use crate::look::{Role, Symbol};
+use crate::look::{Effect, Role, Symbol};
 
 /// The corners of a cell, in the order in which marks take them.
 const CORNERS: [[f64; 2]; 4] = [[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
@@ -44,14 +45,10 @@ impl Pin {
 }
 
 /// Starts and goals. One that would hide something moves out of its way.
-pub fn ends(level: &Level, starts: &[Cell], goals: &[Cell], over_field: bool) -> Vec<Pin> {
+pub fn ends(level: &Level, extras: &Extras, starts: &[Cell], goals: &[Cell], over_field: bool) -> Vec<Pin> {
     let pin = |cell: Cell, symbol, corner, shared: bool| {
         let pin = Pin::new(cell, symbol, 0);
-        if shared || level.tile(cell).is_some_and(has_badge) {
-            pin.aside(corner)
-        } else {
-            clear_of_field(pin, over_field)
-        }
+        if shared || has_badge(level, extras, cell) { pin.aside(corner) } else { clear_of_field(pin, over_field) }
     };
     let start_pins = starts.iter().map(|&cell| pin(cell, Symbol::Start, CORNERS[1], false));
     start_pins.chain(goals.iter().map(|&cell| pin(cell, Symbol::Goal, CORNERS[0], starts.contains(&cell)))).collect()
@@ -66,20 +63,23 @@ pub fn clear_of_field(pin: Pin, over_field: bool) -> Pin {
     }
 }
 
-fn has_badge(tile: &Tile) -> bool {
+/// Whether something stands in the middle of a cell, at first.
+fn has_badge(level: &Level, extras: &Extras, cell: Cell) -> bool {
+    let Some(tile) = level.tile(cell) else { return false };
     let names = [tile.key(), tile.drop(), tile.door(), tile.refills()];
-    let rules = [
-        tile.portal().is_some(),
-        tile.spring().is_some(),
-        tile.is_stairs(),
-        tile.has_crate(),
-        tile.condition().is_some(),
-    ];
-    names.iter().any(Option::is_some) || rules.contains(&true) || tile.script().is_some() && tile.becomes().is_some()
+    let throws = tile.portal().is_some() || tile.spring().is_some() || tile.spring_expr().is_some();
+    let has_rule =
+        tile.condition().is_some() || tile.script().is_some_and(|script| effect(tile, script) != Effect::Zone);
+    names.iter().any(Option::is_some) || throws || has_rule || tile.has_crate() || extras.has_badge(cell)
 }
 
 /// Where the walker waits, and where it uses an ability.
-pub fn along(level: &Level, track: &Track, tile_symbols: &TileSymbols<'_>) -> impl Iterator<Item = Pin> {
+pub fn along(
+    level: &Level,
+    extras: &Extras,
+    track: &Track,
+    tile_symbols: &TileSymbols<'_>,
+) -> impl Iterator<Item = Pin> {
     // An ability that is used at most steps would bury the route.
     let uses = track.replay.actions().filter(|action| action.ability().is_some()).count();
     let size = if uses * 2 > track.replay.actions().len() { 0.5 } else { 1.0 };
@@ -91,14 +91,17 @@ pub fn along(level: &Level, track: &Track, tile_symbols: &TileSymbols<'_>) -> im
         }
         let ability = action.ability().filter(|_| track.role == Role::Solver)?;
         let pin = Pin::new(action.entered(), Symbol::AbilityUse(tile_symbols.ability(ability)?), tick);
-        let hides_badge = level.tile(pin.cell).is_some_and(has_badge);
+        let hides_badge = has_badge(level, extras, pin.cell);
         Some(if hides_badge { Pin { size: 0.5, ..pin.aside(CORNERS[1]) } } else { Pin { size, ..pin } })
     })
 }
 
 /// The end of the solver's route, unless a goal marks it already.
-pub fn ending(track: &Track, ending: Ending, goals: &[Cell]) -> Option<Pin> {
-    let pin = |symbol| Pin::new(track.replay.end(), symbol, 0);
+pub fn ending(level: &Level, extras: &Extras, track: &Track, ending: Ending, goals: &[Cell]) -> Option<Pin> {
+    let pin = |symbol| {
+        let pin = Pin::new(track.replay.end(), symbol, 0);
+        if has_badge(level, extras, pin.cell) { pin.aside(CORNERS[3]) } else { pin }
+    };
     match ending {
         Ending::Softlock => Some(pin(Symbol::Softlock)),
         Ending::Arrival => (!goals.contains(&track.replay.end()) && !track.legs.is_empty()).then(|| pin(Symbol::End)),
@@ -146,11 +149,11 @@ pub fn beside_resting_walkers(tracks: &[Track], pins: &[Pin]) -> Vec<Pin> {
 }
 
 /// The tick of arrival on each cell that the route rests on just once and that has nothing else to show.
-pub fn ticks(level: &Level, track: &Track, pins: &[Pin]) -> Vec<Pin> {
+pub fn ticks(level: &Level, extras: &Extras, track: &Track, pins: &[Pin]) -> Vec<Pin> {
     let mut visits: FxHashMap<Cell, u32> = FxHashMap::default();
     track.cells().for_each(|cell| *visits.entry(cell).or_default() += 1);
     let taken: FxHashSet<Cell> = pins.iter().filter(|pin| !pin.is_aside()).map(|pin| pin.cell).collect();
-    let free = |cell: Cell| visits[&cell] == 1 && !taken.contains(&cell) && !level.tile(cell).is_some_and(has_badge);
+    let free = |cell: Cell| visits[&cell] == 1 && !taken.contains(&cell) && !has_badge(level, extras, cell);
     let arrivals = track.legs.chunk_by(|_, next| next.motion.is_hop()).filter_map(|action| action.last());
     arrivals
         .filter(|leg| leg.tick < 1000 && free(leg.to))

@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_PI_3;
 
 use kurbo::{BezPath, Point, Rect, Shape, Size, Vec2};
-use waygrid::{Cell, Hex, Level, Step};
+use waygrid::{Cell, Hex, Level, Step, Wrap};
 
 use super::area::Area;
 use crate::look::UNIT;
@@ -41,9 +41,9 @@ impl Projection {
             let cells = (46.0 / tight.suited_side()).min(longest.max(4.0) / 2.0);
             Self { gap: (cells / f64::from(area.stride)).ceil() * f64::from(area.stride) * UNIT, ..tight }
         };
-        // Of arrangements that give cells as large, the last has most floors side by side.
-        let choices = (1..=area.floors.min(1000)).map(arranged);
-        choices.max_by(|one, other| one.suited_side().total_cmp(&other.suited_side())).unwrap_or(one_row)
+        // As many floors stand side by side as leaves cells of a good size, or else the largest cells.
+        let (choices, merit) = ((1..=area.floors.min(1000)).map(arranged), |it: &Self| it.suited_side().min(34.0));
+        choices.max_by(|one, other| merit(one).total_cmp(&merit(other))).unwrap_or(one_row)
     }
 
     /// The width of a cell, in pixels, at which all floors fit a picture of the usual size.
@@ -122,6 +122,11 @@ impl Projection {
     /// Whether two cells touch as drawn, which those at opposite edges of a map that wraps do not.
     pub fn touch(self, one: Cell, other: Cell) -> bool {
         one != other && one.z == other.z && self.center(one).distance(self.center(other)) < 1.5 * UNIT
+    }
+
+    /// Whether something that moves between two cells can be drawn on the straight line between them.
+    pub fn glides(self, level: &Level, from: Cell, to: Cell) -> bool {
+        self.touch(from, to) || from.z == to.z && level.wrap() == Wrap::NONE
     }
 
     pub fn outline(self, cell: Cell) -> BezPath {

@@ -3,12 +3,17 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use waygrid::{Cell, Direction, Directions, Level, Portal, Steps, Tile};
+use waygrid::{Cell, Direction, Directions, Expr, Level, Portal, Script, Steps, Tile};
 
 use super::projection::direction;
-use crate::look::{Arrow, Symbol, Tag, palette};
+use super::tile_layer::expressions;
+use crate::look::{Arrow, Effect, Symbol, Tag, palette};
 use crate::text::words::brief;
 use crate::text::{Problem, problem_name, rules};
+use crate::tr;
+
+/// The most characters of an expression or script in a legend.
+const SHORT_CODE: usize = 44;
 
 /// The least and greatest of some numbers.
 #[derive(Clone, Copy)]
@@ -34,90 +39,136 @@ impl Span {
 pub struct TileSymbols<'a> {
     level: &'a Level,
     problem: Option<Problem>,
-    /// Each tile with rules, then a wall and the dearest plain floor if there are any.
-    samples: Vec<&'a Tile>,
+    /// Each tile with rules, those that can replace others too.
+    samples: Vec<Tile>,
     /// Whether cost and height tint the ground, which they cannot below a heat map.
     shaded: bool,
     costs: Span,
     heights: Span,
-    keys: BTreeMap<&'a str, Tag>,
-    colors: BTreeMap<&'a str, Tag>,
-    abilities: BTreeMap<&'a str, Tag>,
-    portals: FxHashMap<&'a Portal, Tag>,
+    keys: BTreeMap<String, Tag>,
+    colors: BTreeMap<String, Tag>,
+    abilities: BTreeMap<String, Tag>,
+    /// Variables and plates.
+    names: BTreeMap<String, Tag>,
+    has_several_plates: bool,
+    portals: FxHashMap<Portal, Tag>,
 }
 
 impl<'a> TileSymbols<'a> {
     pub fn new(level: &'a Level, problem: Option<Problem>, shaded: bool) -> Self {
-        let (mut costs, mut heights) = (Span::EMPTY, Span::EMPTY);
-        let (mut samples, mut seen, mut wall, mut odd_floor) = (Vec::new(), FxHashSet::default(), None, None::<&Tile>);
-        let mut last: *const Tile = std::ptr::null();
+        let (mut costs, mut heights, mut samples) = (Span::EMPTY, Span::EMPTY, Vec::new());
+        let (mut last, mut seen) = (std::ptr::null::<Tile>(), FxHashSet::default());
+        let mut measure = |tile: &Tile| (costs, heights) = (costs.with(tile.cost()), heights.with(tile.height()));
         for (_, tile) in level.cells() {
             // Equal tiles mostly share an address, which is far quicker to compare than they are.
-            if std::ptr::eq(std::mem::replace(&mut last, tile), tile) {
-                continue;
-            }
-            if tile.is_wall() {
-                wall = Some(tile);
-            } else if tile.is_plain() || seen.insert(last) {
-                (costs, heights) = (costs.with(tile.cost()), heights.with(tile.height()));
-                if !tile.is_plain() {
-                    samples.push(tile);
-                } else if tile.cost() != 1.0 && odd_floor.is_none_or(|dearest| dearest.cost() < tile.cost()) {
-                    odd_floor = Some(tile);
-                }
+            if !std::ptr::eq(std::mem::replace(&mut last, tile), tile) && !tile.is_wall() {
+                measure(tile);
+                samples.extend((!tile.is_plain() && seen.insert(last)).then(|| tile.clone()));
             }
         }
-        samples.extend(wall.into_iter().chain(odd_floor));
+        let (mut index, mut characters) = (0, FxHashSet::default());
+        while let Some(tile) = samples.get(index) {
+            let next = tile.becomes().filter(|&character| characters.insert(character)).and_then(|it| level.legend(it));
+            samples.extend(next.filter(|tile| !tile.is_wall()).inspect(&mut measure));
+            index += 1;
+        }
         let mut hues = palette::HUES.into_iter().cycle();
-        let mut tags = |names: Vec<&'a str>| {
+        let mut tags = |names: Vec<&str>| {
             let mut letters = Letters::default();
             let names: std::collections::BTreeSet<_> = names.into_iter().collect();
-            let tag = |text: &'a str| {
+            let tag = |text: &str| {
                 let hue = palette::suggested_hue(text).or_else(|| hues.next()).unwrap_or_default();
-                (text, Tag { name: problem_name(problem, text), letter: letters.take(text), hue })
+                (text.to_owned(), Tag { name: problem_name(problem, text), letter: letters.take(text), hue })
             };
             names.into_iter().map(tag).collect::<BTreeMap<_, _>>()
         };
         let abilities = tags(level.abilities().map(|(ability, _)| ability).collect());
         let keys = tags(samples.iter().flat_map(|tile| [tile.key(), tile.door(), tile.drop()]).flatten().collect());
         let colors = tags(samples.iter().filter_map(|tile| tile.color()).collect());
+        let plates: FxHashSet<_> = samples.iter().filter_map(Tile::plate).collect();
+        let has_several_plates = plates.len() > 1;
+        let names = tags(level.variables().map(|(variable, _)| variable).chain(plates).collect());
         let (mut portals, mut letters) = (FxHashMap::default(), Letters::default());
         for portal in samples.iter().filter_map(|tile| tile.portal()) {
-            portals.entry(portal).or_insert_with(|| {
+            portals.entry(portal.clone()).or_insert_with(|| {
                 let text = if let Portal::Named(text) = portal { text } else { "" };
                 let hue = palette::suggested_hue(text).or_else(|| hues.next()).unwrap_or_default();
                 Tag { name: rules::of_portal(level, portal), letter: letters.take(text), hue }
             });
         }
-        Self { level, problem, samples, shaded, costs, heights, keys, colors, abilities, portals }
+        Self {
+            level,
+            problem,
+            samples,
+            shaded,
+            costs,
+            heights,
+            keys,
+            colors,
+            abilities,
+            names,
+            has_several_plates,
+            portals,
+        }
     }
 
-    /// The symbols of a tile, bottom first.
-    pub fn symbols(&self, tile: &Tile, labelled: bool) -> Vec<Symbol> {
+    /// The symbols of a tile, bottom first. `first` is the tile that its cell began with, and `value` gives that of an
+    /// expression now, if it is known.
+    pub fn symbols(
+        &self,
+        tile: &Tile,
+        first: &Tile,
+        labelled: bool,
+        value: &dyn Fn(&Expr) -> Option<i64>,
+    ) -> Vec<Symbol> {
         if tile.is_wall() {
             return vec![Symbol::Wall];
         }
-        let label = |value: f64| if labelled { brief(value) } else { String::new() };
+        let label = |value: Option<f64>| if labelled { value.map_or("?".into(), brief) } else { String::new() };
+        let is_true = |expr: &Expr| value(expr).map(|value| value != 0);
         let key = |key: Option<&str>| self.keys.get(key?).cloned();
         let ability = |ability: Option<&str>| self.ability(ability?);
-        let (cost, height) = (tile.cost(), tile.height());
+        let cost = tile.cost_expr().map_or(Some(tile.cost()), |cost| value(cost).map(|cost| cost.max(0) as f64));
+        let ticks =
+            tile.ticks_expr().map_or(Some(tile.ticks().into()), |ticks| value(ticks).map(|ticks| ticks.max(1) as f64));
+        let height = tile.height();
         let dearness = Span(self.costs.0, self.costs.1.max(self.costs.0.max(1.0) * 6.0));
-        let thrower = match (tile.conveyor(), tile.spring()) {
-            (Some(way), power) => Some(Symbol::Conveyor(self.arrow(way), power)),
+        let power = tile.spring_expr().map(|power| value(power).map(|power| power.max(0) as u32));
+        let thrower = match (tile.conveyor(), power.or(tile.spring().map(Some))) {
+            (Some(way), power) => Some(Symbol::Conveyor(self.arrow(way), power.flatten())),
             (None, power) => power.map(Symbol::Spring),
         };
         let symbols = [
             tile.color().and_then(|color| self.colors.get(color).cloned()).map(Symbol::Color),
             tile.is_ice().then_some(Symbol::Ice),
+            tile.ice_expr().map(|ice| if is_true(ice) == Some(false) { Symbol::GrippingIce } else { Symbol::Ice }),
             (self.shaded && self.heights.varies() && height != 0.0)
-                .then(|| Symbol::Height { label: label(height), shade: self.heights.shade(height) }),
-            (self.shaded && self.costs.varies() && cost != 1.0)
-                .then(|| Symbol::Cost { label: label(cost), shade: dearness.shade(cost) }),
+                .then(|| Symbol::Height { label: label(Some(height)), shade: self.heights.shade(height) }),
+            (self.shaded && (self.costs.varies() || tile.cost_expr().is_some()) && cost != Some(1.0))
+                .then(|| Symbol::Cost { label: label(cost), shade: cost.map_or(50, |cost| dearness.shade(cost)) }),
+            (ticks != Some(1.0)).then(|| Symbol::Slow(label(ticks))),
+            self.crumbling(tile),
             ability(tile.needs())
                 .map(|tag| if self.problem == Some(Problem::Chess) { Symbol::Blank } else { Symbol::Needs(tag) }),
             self.one_way(tile).map(Symbol::OneWay),
+            first
+                .plate()
+                .and_then(|plate| self.names.get(plate).cloned())
+                .map(|tag| Symbol::Plate { tag, lettered: self.has_several_plates }),
+            tile.script().filter(|_| tile.condition().is_none()).map(|script| self.script(tile, script)),
             thrower,
             tile.is_deadly().then_some(Symbol::Pit),
+            tile.deadly_expr().map(|deadly| Symbol::Trap {
+                condition: rules::code(deadly.as_str(), SHORT_CODE),
+                armed: is_true(deadly),
+            }),
+            tile.condition().map(|condition| {
+                let mut tag = self.code_tag(condition.as_str(), condition.names());
+                tag.name.extend(tile.script().map(|script| {
+                    tr!("; ") + &tr!("does {script}", script = rules::code(script.as_str(), SHORT_CODE))
+                }));
+                Symbol::Gate { tag, open: is_true(condition) }
+            }),
             key(tile.door()).map(Symbol::Door),
             tile.portal().and_then(|portal| self.portals.get(portal).cloned()).map(Symbol::Portal),
             ability(tile.refills()).map(Symbol::Refills),
@@ -127,9 +178,32 @@ impl<'a> TileSymbols<'a> {
         symbols.into_iter().flatten().collect()
     }
 
-    /// Enough symbols to explain every tile.
-    pub fn samples(&self) -> impl Iterator<Item = Symbol> {
-        self.samples.iter().rev().flat_map(|tile| self.symbols(tile, true))
+    /// Cracks, unless the tile is something to use up and leaves plain floor.
+    fn crumbling(&self, tile: &Tile) -> Option<Symbol> {
+        let next = self.level.legend(tile.becomes()?)?;
+        let is_thing = tile.script().is_some()
+            || tile.condition().is_some()
+            || tile.key().or(tile.door()).or(tile.refills()).is_some();
+        (!is_thing || next.is_wall() || next.is_deadly()).then(|| Symbol::Crumbling(rules::noun(&next)))
+    }
+
+    /// It is drawn by what its first statement does, with the number if that is a plain one.
+    fn script(&self, tile: &Tile, script: &Script) -> Symbol {
+        let (operator, operand) = first_statement(script);
+        let number = match operand {
+            "true" => Some(1),
+            "false" => Some(0),
+            text => text.parse::<u32>().ok().filter(|&number| number < 1000),
+        };
+        let change = format!("{operator}{}", number.map(|number| number.to_string()).unwrap_or_default());
+        Symbol::Script { tag: self.code_tag(script.as_str(), script.targets()), change, effect: effect(tile, script) }
+    }
+
+    /// Some code, with the letter and hue of its first variable or plate.
+    fn code_tag<'b>(&self, code: &str, mut names: impl Iterator<Item = &'b str>) -> Tag {
+        let (letter, hue) =
+            names.find_map(|name| self.names.get(name)).map_or(('i', palette::MUTED), |tag| (tag.letter, tag.hue));
+        Tag { name: rules::code(code, SHORT_CODE), letter, hue }
     }
 
     pub fn ability(&self, ability: &str) -> Option<Tag> {
@@ -142,6 +216,11 @@ impl<'a> TileSymbols<'a> {
             Portal::To(cell) => Some((*cell, Symbol::Landing(tag.clone()))),
             _ => None,
         })
+    }
+
+    /// Whether a change to a variable can change how a tile looks.
+    pub fn has_expressions(&self) -> bool {
+        self.samples.iter().any(|tile| expressions(tile).next().is_some())
     }
 
     pub fn has_hazard_tiles(&self) -> bool {
@@ -164,6 +243,21 @@ impl<'a> TileSymbols<'a> {
 
     fn arrow(&self, way: Direction) -> Arrow {
         Arrow { way, degrees: direction(self.level.hex(), way.step()).angle().to_degrees().round() as i16 }
+    }
+}
+
+/// `+`, `-` or `=`, and the text after it.
+fn first_statement(script: &Script) -> (char, &str) {
+    let statement = script.as_str().trim().split([';', '\n']).next().unwrap_or_default();
+    let (target, operand) = statement.split_once('=').unwrap_or_default();
+    (target.chars().last().filter(|&last| last == '+' || last == '-').unwrap_or('='), operand.trim())
+}
+
+pub fn effect(tile: &Tile, script: &Script) -> Effect {
+    match tile.becomes() {
+        Some(_) => Effect::Pickup,
+        None if first_statement(script).0 == '=' => Effect::Switch,
+        None => Effect::Zone,
     }
 }
 

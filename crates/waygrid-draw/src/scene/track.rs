@@ -3,8 +3,10 @@
 use waygrid::{Cell, HopKind, Level, Replay, Step};
 
 use super::area::Area;
+use super::crates::{Crate, crates};
 use super::projection::{Projection, direction};
 use crate::look::{Motion, Role, UNIT};
+use crate::text::{ChangeLog, changes};
 
 /// A step or a hop.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +28,8 @@ pub struct Track {
     pub role: Role,
     pub replay: Replay,
     pub legs: Vec<Leg>,
+    pub log: ChangeLog,
+    pub crates: Vec<Crate>,
     /// The tick and the cost so far after each action.
     totals: Vec<(u64, f64)>,
 }
@@ -61,16 +65,17 @@ impl Track {
                 legs.push(leg(ends, Motion::Walk, Some(step), 1, arrival));
             }
             legs.extend(action.hops().iter().map(|hop| {
-                let (step, cells) = hop_way(hop);
                 let motion = match hop.kind {
                     HopKind::Portal => Motion::Jump,
-                    HopKind::Ice | HopKind::Conveyor if cells == 1 => Motion::Slide,
+                    HopKind::Ice | HopKind::Conveyor if hop.cells == 1 => Motion::Slide,
                     _ => Motion::Throw,
                 };
-                leg([hop.from, hop.to], motion, step, cells, hop.tick)
+                leg([hop.from, hop.to], motion, hop.step, hop.cells, hop.tick)
             }));
         }
-        Self { role, replay, legs, totals }
+        let (log, crates) =
+            (ChangeLog::new(level, &replay), crates(level, &replay.snapshot(level, 0), changes(&replay)));
+        Self { role, replay, legs, log, crates, totals }
     }
 
     pub fn end_tick(&self) -> u64 {
@@ -98,9 +103,4 @@ impl Track {
         let unpaid = action.cost().as_f64() / action.repeat() as f64 * ticks_to_wait as f64;
         Progress { cell, action: Some(index), cost: self.totals[index].1 - unpaid, over }
     }
-}
-
-fn hop_way(hop: &waygrid::Hop) -> (Option<Step>, u32) {
-    let step = Step::new(hop.to.x.cmp(&hop.from.x) as i32, hop.to.y.cmp(&hop.from.y) as i32);
-    ((hop.kind != HopKind::Portal).then_some(step), hop.to.x.abs_diff(hop.from.x).max(hop.to.y.abs_diff(hop.from.y)))
 }

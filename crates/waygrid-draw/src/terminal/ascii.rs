@@ -43,6 +43,14 @@ const STAND_INS: &[(&str, &str)] = &[
     ("┊", "!"),
     ("┄", "~"),
     ("░", ":"),
+    ("∽", "-"),
+    ("║", "|"),
+    ("□", "[]"),
+    ("■", "$"),
+    ("▣", "[$]"),
+    ("≡", "Z"),
+    ("↕", "^v"),
+    ("╫", "H"),
 ];
 
 /// The characters of a cell as the locale allows them. In ASCII one may become two.

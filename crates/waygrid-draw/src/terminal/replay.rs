@@ -12,6 +12,8 @@ use super::still::title;
 use crate::scene::{Area, Board, Scene, When};
 use crate::tr;
 
+const MOST_SAMPLED_FLOORS: u32 = 16;
+
 /// The frames of a scene, for a player to show one after another.
 pub struct Frames<'a> {
     scene: &'a Scene<'a>,
@@ -24,7 +26,11 @@ impl<'a> Frames<'a> {
     pub fn new(scene: &'a Scene<'a>) -> Result<Self> {
         Ok(Self {
             scene,
-            sample: Board::new(scene, Area { floors: scene.focus.floors.min(16), ..scene.focus }.thinned(256, 256))?,
+            sample: Board::new(
+                scene,
+                Area { floors: scene.focus.floors.min(MOST_SAMPLED_FLOORS), ..scene.focus }.thinned(1024, 1024),
+                true,
+            )?,
         })
     }
 
@@ -41,7 +47,7 @@ impl<'a> Frames<'a> {
         let [roomy, tight] = Scale::choices(level);
         let scale = if roomy.cells_in([room, 0])[0] >= scene.focus.width.min(40) { roomy } else { tight };
         let fit = |text: String, style| screen.styled(&cut(&text, screen.columns as usize), style);
-        let told = scene.tracks.first().map(|track| scene.description(track, tick)).transpose()?.unwrap_or_default();
+        let told = scene.walking().first().map(|track| scene.description(track, tick)).transpose()?.unwrap_or_default();
         let mut below = vec![fit(scene.status(tick).join(&tr!(" · ")), Style::new().bold()), fit(told, Style::new())];
         let legend = key(scene, &self.sample, true, Some(scale.width), screen);
         if screen.rows >= level.height().min(10) + legend.len() as u32 + 5 + scene.captions.len() as u32 {
@@ -54,7 +60,7 @@ impl<'a> Frames<'a> {
         let above_board = 1 + usize::from(level.has_floors());
         let [columns, rows] =
             scale.cells_in([room, screen.rows.saturating_sub((lines.len() + below.len() + above_board) as u32)]);
-        let (mut centre, walker) = (scene.focus, scene.tracks.first().map(|track| track.progress(tick).cell));
+        let (mut centre, walker) = (scene.focus, scene.walking().first().map(|track| track.progress(tick).cell));
         if let Some(walker) = walker.filter(|_| centre.width > columns || centre.height > rows) {
             // Moving in jumps is easier on the eye than scrolling at every step.
             let snap = |at: u32, seen: u32| at - at % (seen / 3).max(1) + seen / 6;
@@ -64,7 +70,7 @@ impl<'a> Frames<'a> {
         // One row of floors is shown, with the walker's among them.
         let floors = level.floors().min(floors_across(scene, scale.size(area)[0], screen) as u32);
         let z = (walker.map_or(0, |walker| walker.z) / floors * floors).min(level.floors() - floors);
-        let board = Board::new(scene, Area { z, floors, ..area })?;
+        let board = Board::new(scene, Area { z, floors, ..area }, true)?;
         lines.extend(close_up(scene, &board, when, scale, screen).into_iter().chain(below));
         lines.truncate(screen.rows as usize);
         Ok(lines)

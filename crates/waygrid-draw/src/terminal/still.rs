@@ -34,13 +34,13 @@ pub fn terminal(scene: &Scene<'_>, screen: &Screen) -> Result<String> {
     let close = [(whole, roomy), (whole, tight), (focus, roomy), (focus, tight)].into_iter().find(fits);
     // A contest's input lists a few things on an empty board, and from afar they would not show.
     if close.is_none() && scene.narrator.problem.is_some() && scene.focus.size() <= MOST_ABRIDGED {
-        let board = Board::new(scene, scene.focus)?;
+        let board = Board::new(scene, scene.focus, false)?;
         if let Some(lines) = abridged(scene, &board, screen) {
             return Ok(with_key(lines, scene, &board, Some(abridged::WIDTH), screen));
         }
     }
     if let Some((area, scale)) = close {
-        let board = Board::new(scene, area)?;
+        let board = Board::new(scene, area, false)?;
         return Ok(with_key(
             close_up(scene, &board, When::Still, scale, screen),
             scene,
@@ -53,7 +53,7 @@ pub fn terminal(scene: &Scene<'_>, screen: &Screen) -> Result<String> {
     let screen = &Screen { colors: if Locale::current().ascii { Colors::None } else { screen.colors }, ..*screen };
     let across = focus.floors.min(3);
     let columns = ((screen.columns + 2) / across).saturating_sub(gutter(scene) + 2);
-    let board = Board::new(scene, focus.thinned(columns, screen.rows.min(40) * 2))?;
+    let board = Board::new(scene, focus.thinned(columns, screen.rows.min(40) * 2), false)?;
     Ok(with_key(overview(scene, &board, screen), scene, &board, None, screen))
 }
 

@@ -1,6 +1,6 @@
 //! How routes pass through the cells of a close-up.
 
-use waygrid::{Cell, Direction, Level, Step};
+use waygrid::{Cell, Direction, Hex, Level, Step};
 
 use crate::look::{Motion, Role};
 use crate::scene::{Area, Leg};
@@ -89,6 +89,12 @@ pub fn lay(trails: &mut [Option<Trail>], level: &Level, area: Area, role: Role, 
             };
             touch(cell, ahead | behind, Some(mark.into()), true);
         }
+    }
+    // A slanted line meets the others of a hex in a dot.
+    let slanted = legs.iter().filter(|leg| leg.step.is_some_and(|step| step.dx * step.dy != 0));
+    let joints = slanted.filter(|_| level.hex().is_some_and(Hex::shifts_rows)).flat_map(|leg| [leg.from, leg.to]);
+    for index in joints.filter_map(|cell| area.index(cell)) {
+        trails[index].iter_mut().for_each(|trail| trail.mark = Some(line(0, role).into()));
     }
     let way = |leg: &Leg| leg.step.filter(|_| leg.steps == 1).and_then(Step::direction);
     for run in legs.chunk_by(|one, next| way(one) == way(next)).filter(|run| run.len() > 2) {

@@ -2,6 +2,7 @@
 
 use waygrid::{Cell, Replay, Result};
 
+use super::changes::{ChangeLog, plain_push};
 use super::narrator::{Description, Narrator, Problem};
 use super::words::{columns, count, padding, place, running};
 use crate::tr;
@@ -52,8 +53,9 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
 }
 
 fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<Vec<Row>> {
+    let log = ChangeLog::new(narrator.level(), replay);
     let start = Row {
-        description: narrator.start(replay)?,
+        description: narrator.start(replay, &log)?,
         times: 1,
         tick: replay.start_tick(),
         cost: 0.0,
@@ -63,15 +65,17 @@ fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<V
     let long = replay.actions().len() > FEW_ACTIONS;
     for (index, action) in replay.actions().enumerate() {
         cost += action.cost().as_f64();
-        let description = narrator.action(replay, index, action)?;
+        let description = narrator.action(replay, &log, index, action)?;
         let mut row = Row { description, times: 1, tick: action.tick(), cost, cell: action.to() };
         let joins = |last: &mut Row| {
             let (one, next) = (&last.description, &row.description);
-            let quiet = one.events.is_empty() && next.events.is_empty();
+            let quiet = one.events == next.events && (one.events.is_empty() || one.events == [plain_push()]);
             !every_action && quiet && one.choice == next.choice && (long || one.detail == next.detail)
         };
         if let Some(last) = rows.pop_if(joins) {
             row.times += last.times;
+            let later = std::mem::replace(&mut row.description.upkeep, last.description.upkeep.clone());
+            later.iter().for_each(|(variable, from, to)| row.description.add_upkeep(variable, *from, *to));
             row.description.detail.take_if(|detail| Some(&*detail) != last.description.detail.as_ref());
         }
         rows.push(row);

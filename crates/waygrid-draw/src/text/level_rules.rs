@@ -3,7 +3,7 @@
 use waygrid::{Ability, Diagonal, Goal, Level, Metric, Moves, Steps, Variable, Wrap};
 
 use super::narrator::{Problem, problem_name};
-use super::rules::code;
+use super::rules::{LONG_CODE, code};
 use super::words::{brief, count, listed, name, place};
 use crate::{CATALOGUE, tr};
 
@@ -29,7 +29,14 @@ pub fn all(level: &Level, goal: &Goal, problem: Option<Problem>) -> Vec<Rule> {
     let mut rules =
         vec![moves, Rule { subject: tr!("goal"), unseen: conditions(goal), evident: whereabouts(level, goal) }];
     rules.extend(level.abilities().map(|(text, ability)| unseen(problem_name(problem, text), of_ability(ability))));
-    rules.extend(level.variables().map(|(text, variable)| unseen(name(text), of_variable(variable))));
+    rules.extend(level.variables().map(|(text, variable)| {
+        let lines = of_variable(variable);
+        if *variable == Variable::new(0) {
+            Rule { subject: name(text), unseen: Vec::new(), evident: lines }
+        } else {
+            unseen(name(text), lines)
+        }
+    }));
     rules.retain(|rule| rule.unseen.len() + rule.evident.len() > 0);
     rules
 }
@@ -62,7 +69,7 @@ fn of_moves(level: &Level) -> Vec<String> {
         moves.max_drop.map(|height| tr!("drops at most {height}", height = brief(height))),
         moves.timed_hops.then(|| tr!("each slide, throw or jump takes a tick and pays for its tile")),
         price(moves.push).map(|price| tr!("a push costs {price} more", price)),
-        moves.script.as_ref().map(|script| tr!("every move does {script}", script = code(script.as_str()))),
+        moves.script.as_ref().map(|script| tr!("every move does {script}", script = code(script.as_str(), LONG_CODE))),
     ];
     of_steps(moves).into_iter().chain(lines.into_iter().flatten()).collect()
 }
@@ -107,7 +114,7 @@ fn whereabouts(level: &Level, goal: &Goal) -> Vec<String> {
 fn conditions(goal: &Goal) -> Vec<String> {
     let keys = goal.keys.iter().map(|key| tr!("with the key {key}", key = name(key)));
     let others = [
-        goal.condition.as_ref().map(|condition| tr!("if {condition}", condition = code(condition.as_str()))),
+        goal.condition.as_ref().map(|condition| tr!("if {condition}", condition = code(condition.as_str(), LONG_CODE))),
         goal.safe.then(|| tr!("where it stays safe")),
         goal.by.map(|tick| tr!("by tick {tick}", tick)),
     ];

@@ -1,5 +1,6 @@
 //! Levels and routes in words.
 
+mod changes;
 mod itinerary;
 pub(crate) mod level_rules;
 mod locale;
@@ -9,6 +10,7 @@ pub(crate) mod rules;
 mod softlock;
 pub mod words;
 
+pub(crate) use changes::{ChangeLog, changes};
 pub use itinerary::itinerary;
 pub use locale::{Catalogue, Language, Locale};
 pub use narrator::{Narrator, Problem};

@@ -1,7 +1,10 @@
 //! Tells what the walker does, in a level's own coordinates and a contest problem's own words.
 
-use waygrid::{Cell, Direction, HopKind, Level, Replay, ReplayedAction, Result, Solver, Step, Tile, Walker};
+use waygrid::{
+    Cell, ChangeKind, Direction, HopKind, Level, Replay, ReplayedAction, Result, Solver, Step, Tile, Walker,
+};
 
+use super::changes::{ChangeLog, transition};
 use super::words::{count, listed, name, place, running};
 use crate::{CATALOGUE, tr};
 
@@ -29,16 +32,28 @@ pub(crate) struct Description {
     pub events: Vec<String>,
     /// What a summary may leave out, such as the parts of the price.
     pub detail: Option<String>,
+    /// What the script of every move did: each variable with its value before and after.
+    pub upkeep: Vec<(String, i64, i64)>,
 }
 
 impl Description {
+    /// Adds what a later script of a move did to a variable.
+    pub fn add_upkeep(&mut self, variable: &str, from: i64, to: i64) {
+        match self.upkeep.iter_mut().find(|(name, ..)| name == variable) {
+            Some((_, _, last)) => *last = to,
+            None => self.upkeep.push((variable.into(), from, to)),
+        }
+    }
     pub fn sentence(&self) -> String {
         let events = if self.events.is_empty() {
             String::new()
         } else {
             tr!(": {events}", events = listed(self.events.clone()))
         };
-        let detail = self.detail.as_ref().map(|detail| tr!(" ({detail})", detail)).unwrap_or_default();
+        let upkeep =
+            self.upkeep.iter().filter(|(_, from, to)| from != to).map(|(name, from, to)| transition(name, *from, *to));
+        let detail = listed(self.detail.iter().cloned().chain(upkeep));
+        let detail = if detail.is_empty() { detail } else { tr!(" ({detail})", detail) };
         format!("{}{events}{detail}", self.choice)
     }
 }
@@ -84,27 +99,52 @@ impl<'a> Narrator<'a> {
         if self.problem.is_some() { text.replace("tick", &self.units()[0]) } else { text.to_owned() }
     }
 
-    pub(crate) fn start(&self, replay: &Replay) -> Result<Description> {
-        let events = keys_changed(&Walker::default(), &replay.start_walker());
+    pub(crate) fn start(&self, replay: &Replay, log: &ChangeLog) -> Result<Description> {
+        let mut events = keys_changed(&Walker::default(), &replay.start_walker());
+        events.extend(replay.start_changes().iter().filter_map(|change| log.event(self.level(), 0, change)));
         let detail = match self.problem {
             Some(Problem::Meteor) => Some(self.strike(replay.start())?),
             _ => replay.start_walker().color.as_deref().map(|color| problem_name(self.problem, color)),
         };
-        Ok(Description { choice: tr!("start"), events, detail })
+        Ok(Description { choice: tr!("start"), events, detail, upkeep: Vec::new() })
     }
 
     /// Tells the action with this index.
-    pub(crate) fn action(&self, replay: &Replay, index: usize, action: ReplayedAction<'_>) -> Result<Description> {
-        if action.step() == Step::WAIT {
+    pub(crate) fn action(
+        &self,
+        replay: &Replay,
+        log: &ChangeLog,
+        index: usize,
+        action: ReplayedAction<'_>,
+    ) -> Result<Description> {
+        let mut description = if action.step() == Step::WAIT {
             let choice = tr!("wait {ticks}", ticks = count(action.repeat(), "tick"));
-            return Ok(Description { choice, events: Vec::new(), detail: None });
+            Description { choice, events: Vec::new(), detail: None, upkeep: Vec::new() }
+        } else {
+            self.step(replay, log, index, action)?
+        };
+        for change in action.changes() {
+            if let ChangeKind::Variable { name, from, to, by: None, .. } = &change.kind {
+                description.add_upkeep(name, *from, *to);
+            }
         }
+        Ok(description)
+    }
+
+    fn step(&self, replay: &Replay, log: &ChangeLog, index: usize, action: ReplayedAction<'_>) -> Result<Description> {
+        const MOST_CHANGES: usize = 8;
         let entered = || std::iter::once(action.entered()).chain(action.hops().iter().map(|hop| hop.to));
-        let tiles = || entered().filter_map(|cell| self.level().tile(cell));
+        let tiles = || entered().enumerate().filter_map(|(hop, cell)| log.tile(self.level(), cell, index, hop));
+        let changed = |by_hop: bool| {
+            let changes = action.changes().iter().filter(move |change| (change.hop > 0) == by_hop);
+            let told: Vec<_> = changes.filter_map(|change| log.event(self.level(), index, change)).collect();
+            let more = (told.len() > MOST_CHANGES).then(|| tr!("and {n} more", n = told.len() - MOST_CHANGES));
+            told.into_iter().take(MOST_CHANGES).chain(more)
+        };
         let mut events: Vec<_> =
             action.ability().map(|ability| self.ability_use(action, ability)).into_iter().collect();
         events.extend(tiles().filter_map(Tile::door).map(|key| tr!("passes the door for {key}", key = name(key))));
-        events.extend(self.hops(action));
+        events.extend(changed(false).chain(self.hops(action)).chain(changed(true)));
         if tiles().any(|tile| tile.key().or(tile.drop()).is_some()) {
             events.extend(keys_changed(&walker_after(replay, index.checked_sub(1)), &action.walker()));
         }
@@ -113,33 +153,47 @@ impl<'a> Narrator<'a> {
         let detail = match self.problem {
             Some(Problem::Meteor) => Some(self.strike(action.to())?),
             Some(Problem::Chess) => self.coins(action),
-            _ => breakdown(action),
+            _ => self.breakdown(action),
         };
-        Ok(Description { choice: self.choice(action.from(), action.step()), events, detail })
+        Ok(Description { choice: self.choice(action.from(), action.step()), events, detail, upkeep: Vec::new() })
     }
 
-    /// The walker's keys, colour and abilities, a phrase each, at a tick of an action or else at the start.
-    pub(crate) fn carrying(&self, replay: &Replay, action: Option<usize>, tick: u64) -> Vec<String> {
-        // Partway through a wait, it has what it had before, and its cooldowns have run on.
-        let under_way =
-            action.and_then(|index| replay.action(index)).filter(|it| it.step() == Step::WAIT && it.tick() > tick);
-        let walker =
-            walker_after(replay, if under_way.is_some() { action.and_then(|it| it.checked_sub(1)) } else { action });
-        let waited = under_way.map_or(0, |wait| tick - wait.start_tick());
+    /// The ticks of a slow tile, and the parts of a price that is not just the tile's.
+    fn breakdown(&self, action: ReplayedAction<'_>) -> Option<String> {
+        let timed_hops = if self.level().moves().timed_hops { action.hops().len() as u64 } else { 0 };
+        let ticks = action.tick() - action.start_tick() - timed_hops;
+        let parts = [
+            (ticks > 1).then(|| count(ticks, "tick")),
+            (action.cost() != action.prices().tile).then(|| prices(action).join(" + ")),
+        ];
+        Some(listed(parts.into_iter().flatten())).filter(|detail| !detail.is_empty())
+    }
+
+    /// The walker's keys, colour, abilities and variables, and the plates, a phrase each,
+    /// at a tick of an action or else at the start.
+    pub(crate) fn carrying(&self, replay: &Replay, log: &ChangeLog, action: Option<usize>, tick: u64) -> Vec<String> {
+        let (walker, current) = (walker_after(replay, action), action.and_then(|index| replay.action(index)));
+        // An action may take many ticks, and cooldowns run on through them.
+        let before = walker_after(replay, action.and_then(|index| index.checked_sub(1)));
+        let passed = current.map_or(0, |action| tick.min(action.tick()) - action.start_tick());
         let keys = walker.keys.iter().map(|key| tr!("key {key}", key = name(key)));
         let color = walker.color.iter().map(|color| tr!("colour {color}", color = problem_name(self.problem, color)));
         let abilities = self.level().abilities().filter_map(|(ability, rules)| {
             let charges = rules
                 .charges
                 .map(|full| tr!("{left} of {full}", left = walker.charges.get(ability).unwrap_or(&full), full));
-            let ready = match walker.cooldowns.get(ability) {
-                Some(&ticks) if ticks > waited => Some(tr!("ready in {ticks}", ticks = ticks - waited)),
-                _ => (rules.cooldown > 0).then(|| tr!("ready")),
+            let cooldown = match current.and_then(|action| action.ability()) {
+                Some(used) if used == ability => rules.cooldown.saturating_add(1),
+                _ => before.cooldowns.get(ability).copied().unwrap_or(0),
+            };
+            let ready = match cooldown.saturating_sub(passed) {
+                0 => (rules.cooldown > 0).then(|| tr!("ready")),
+                ticks => Some(tr!("ready in {ticks}", ticks)),
             };
             let state: Vec<_> = charges.into_iter().chain(ready).collect();
             (!state.is_empty()).then(|| format!("{} {}", problem_name(self.problem, ability), listed(state)))
         });
-        keys.chain(color).chain(abilities).collect()
+        keys.chain(color).chain(abilities).chain(log.state(tick)).collect()
     }
 
     /// What the walker chose to do on a cell.
@@ -233,10 +287,11 @@ pub(crate) fn prices(action: ReplayedAction<'_>) -> Vec<String> {
     let prices = action.prices();
     let ability = action.ability().map(name).unwrap_or_default();
     let parts = [
-        (tr!("tile"), prices.tile),
+        (if action.step().is_link() { tr!("link") } else { tr!("tile") }, prices.tile),
         (tr!("turn"), prices.turn),
         (tr!("colour change"), prices.color_change),
         (ability, prices.ability),
+        (tr!("push"), prices.push),
         (tr!("hops"), prices.hops),
         (tr!("wait"), prices.wait),
     ];
@@ -245,8 +300,4 @@ pub(crate) fn prices(action: ReplayedAction<'_>) -> Vec<String> {
         .filter(|(_, cost)| *cost > 0.0)
         .map(|(part, cost)| format!("{part} {}", running(cost.as_f64())))
         .collect()
-}
-
-fn breakdown(action: ReplayedAction<'_>) -> Option<String> {
-    (action.cost() != action.prices().tile).then(|| prices(action).join(" + "))
 }

@@ -1,20 +1,43 @@
 //! What a cell's rules and dangers say.
 
-use waygrid::{Directions, Level, Portal, Tile, Window};
+use waygrid::{Directions, Expr, Level, Portal, Tile, Window};
 
 use super::level_rules::of_ability;
 use super::narrator::{Problem, problem_name};
 use super::words::{brief, count, harmless, listed, name, place, shortened};
 use crate::{CATALOGUE, tr};
 
-/// A tile's rules, a line each.
-pub fn of_tile(level: &Level, tile: &Tile, problem: Option<Problem>) -> String {
+/// The most characters of an expression or script in a note.
+pub const LONG_CODE: usize = 160;
+
+/// A tile's rules, a line each. `first` is the tile that its cell began with, and `value` gives that of an expression
+/// now, if it is known.
+pub fn of_tile(
+    level: &Level,
+    tile: &Tile,
+    first: &Tile,
+    problem: Option<Problem>,
+    value: &dyn Fn(&Expr) -> Option<i64>,
+) -> String {
     if tile.is_wall() {
         return tr!("wall");
     }
     let limited = |ways: Directions| (ways != Directions::ALL).then(|| only(ways));
+    let with_now = |expr: &Expr, now: Option<String>| {
+        code(expr.as_str(), LONG_CODE)
+            + &now.map(|now| tr!(" ({detail})", detail = tr!("now {now}", now))).unwrap_or_default()
+    };
+    let number = |expr: &Expr, least: i64| with_now(expr, value(expr).map(|value| value.max(least).to_string()));
+    let truth =
+        |expr: &Expr| with_now(expr, value(expr).map(|value| if value == 0 { tr!("false") } else { tr!("true") }));
     let lines = [
-        Some(tr!("costs {cost}", cost = brief(tile.cost()))),
+        Some(tr!("costs {cost}", cost = tile.cost_expr().map_or_else(|| brief(tile.cost()), |cost| number(cost, 0)))),
+        (tile.ticks() > 1).then(|| tr!("takes {ticks}", ticks = count(tile.ticks().into(), "tick"))),
+        tile.ticks_expr().map(|ticks| tr!("takes this many ticks: {ticks}", ticks = number(ticks, 1))),
+        tile.condition().map(|condition| tr!("open if {condition}", condition = truth(condition))),
+        tile.deadly_expr().map(|condition| tr!("deadly if {condition}", condition = truth(condition))),
+        tile.ice_expr().map(|condition| tr!("ice if {condition}", condition = truth(condition))),
+        tile.spring_expr().map(|cells| tr!("throws this many cells: {cells}", cells = number(cells, 0))),
         tile.is_deadly().then(|| tr!("deadly to enter")),
         tile.color().map(|color| tr!("colour {color}", color = name(color))),
         (tile.height() != 0.0).then(|| tr!("height {height}", height = brief(tile.height()))),
@@ -32,14 +55,34 @@ pub fn of_tile(level: &Level, tile: &Tile, problem: Option<Problem>) -> String {
                 + &tr!(": {events}", events = listed(of_ability(rules)))
         }),
         tile.refills().map(|ability| tr!("refills {ability}", ability = name(ability))),
+        tile.script().map(|script| tr!("does {script}", script = code(script.as_str(), LONG_CODE))),
+        tile.becomes().and_then(|it| level.legend(it)).map(|next| tr!("becomes {tile} once left", tile = noun(&next))),
+        first.plate().map(|plate| tr!("plate: {plate}", plate = name(plate))),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 /// An expression or a script on one line, in backticks.
-pub fn code(text: &str) -> String {
+pub fn code(text: &str, most: usize) -> String {
     let statements: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    format!("`{}`", shortened(&harmless(&statements.join("; ")), 120))
+    format!("`{}`", shortened(&harmless(&statements.join("; ")), most))
+}
+
+/// What a tile is, by its most striking rule.
+pub fn noun(tile: &Tile) -> String {
+    match tile {
+        _ if tile.is_wall() => tr!("a wall"),
+        _ if tile.is_deadly() => tr!("a pit"),
+        _ if tile.condition().is_some() => tr!("a gate"),
+        _ if tile.door().is_some() => tr!("a door"),
+        _ if tile.is_ice() => tr!("ice"),
+        _ if tile.conveyor().is_some() => tr!("a conveyor"),
+        _ if tile.spring().is_some() => tr!("a spring"),
+        _ if tile.becomes().is_some() && tile.script().is_none() => tr!("cracked floor"),
+        _ if !tile.is_plain() => tr!("another tile"),
+        _ if tile.cost() == 1.0 => tr!("floor"),
+        _ => tr!("floor that costs {cost}", cost = brief(tile.cost())),
+    }
 }
 
 pub fn of_portal(level: &Level, portal: &Portal) -> String {

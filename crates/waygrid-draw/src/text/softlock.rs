@@ -1,7 +1,8 @@
 //! Why a walker is stuck.
 
-use waygrid::{Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
+use waygrid::{ChangeKind, Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
 
+use super::changes::changes;
 use super::narrator::Problem;
 use super::reason::told;
 use super::words::{count, harmless, listed};
@@ -11,6 +12,11 @@ use crate::{CATALOGUE, tr};
 pub fn why_stuck(solver: &Solver, query: &Query, replay: &Replay, problem: Option<Problem>) -> Result<Option<String>> {
     if let Some(refusals) = refusals(solver.level(), query, replay)? {
         return Ok(Some(tr!("No move is allowed from there: {refusals}", refusals = refusals.join(&tr!("; ")))));
+    }
+    // A query starts on the board as first drawn, and runs the script of its start.
+    let changes_board = changes(replay).any(|change| !matches!(change.kind, ChangeKind::Variable { .. }));
+    if changes_board || solver.level().tile(replay.end()).is_some_and(|tile| tile.script().is_some()) {
+        return Ok(None);
     }
     let onward = query.clone().with_start(replay.end()).with_tick(replay.start_tick() + replay.ticks());
     let (walker, moves) = (replay.end_walker(), solver.level().moves());

@@ -1,7 +1,12 @@
 //! What the drawings show, held to what the engine says.
 
-use waygrid::{Cell, Fire, Goal, Hazard, Level, LevelBuilder, Moves, Patrol, Query, Repeat, Solver, Tile, Window};
-use waygrid_draw::{Colors, Frames, Overlays, Scene, Screen, Style, Theme};
+mod shapes;
+mod user_rules;
+
+use waygrid::{
+    Cell, Fire, Goal, Hazard, Level, LevelBuilder, Moves, Patrol, Query, Repeat, Solver, Step, Tile, Window,
+};
+use waygrid_draw::{Colors, Ending, Frames, Overlays, Scene, Screen, Style, Theme};
 
 const PLAIN: Screen = Screen { columns: 80, rows: 24, colors: Colors::None, theme: Theme::Auto };
 
@@ -9,6 +14,21 @@ fn with_scene<T>(level: LevelBuilder, look: impl FnOnce(&Solver, &Scene<'_>) -> 
     let (solver, query) = (Solver::new(level.build().unwrap()), Query::default());
     let overlays = Overlays::of_outcome(&solver, &query, &solver.solve(&query).unwrap(), None).unwrap();
     look(&solver, &Scene::new(&solver, &query, overlays).unwrap())
+}
+
+/// The scene of a route that the referee must accept.
+fn with_route<T>(level: LevelBuilder, steps: &[Step], look: impl FnOnce(&Solver, &Scene<'_>) -> T) -> T {
+    let (solver, query) = (Solver::new(level.build().unwrap()), Query::default());
+    let replay =
+        solver.level().replay(&query, solver.level().starts()[0], steps.iter().map(|&step| (step, 1))).unwrap();
+    assert!(replay.is_valid(), "{}", replay.verdict());
+    let overlays = Overlays { route: Some((replay, Ending::Arrival)), ..Overlays::default() };
+    look(&solver, &Scene::new(&solver, &query, overlays).unwrap())
+}
+
+/// Steps by the digits of a number pad: 8 is north, 3 southeast and 5 a wait.
+fn steps(digits: &str) -> Vec<Step> {
+    digits.bytes().map(|digit| i32::from(digit - b'1')).map(|key| Step::new(key % 3 - 1, 1 - key / 3)).collect()
 }
 
 fn corner_to_corner(width: u32, height: u32) -> LevelBuilder {
