@@ -34,10 +34,15 @@ pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) ->
             .with_help("run `waygrid batch MAP SCENARIO`"));
     }
     let separator = char::from(Table::new(&text).separator());
-    match separator {
-        '|' => maze_unless_numbers(&text, '|', context),
-        _ => by_layout(&text, if context.legend.contains_key(&separator) { ' ' } else { separator }, context),
+    if separator != '|' {
+        return by_layout(&text, if context.legend.contains_key(&separator) { ' ' } else { separator }, context);
     }
+    // Bars alone may part cells, where a maze would have other lines too.
+    let is_drawn = text.contains(|it| it != '|' && is_line(it)) && !text.contains(char::is_numeric);
+    if is_drawn || context.legend.contains_key(&'|') || csv::likeness(&text, context) == Likeness::None {
+        return Ok(Format::Maze);
+    }
+    Err(ambiguous(&text, text.lines().find(|line| line.contains('|')).unwrap_or(&text)))
 }
 
 /// Tells tables, mazes and contest inputs apart.
@@ -56,10 +61,12 @@ fn by_layout(text: &str, separator: char, context: Context<'_>) -> Result<Format
         }
         _ if likeness == Likeness::Sized => Ok(Format::Sized),
         _ if separator != ' ' => Ok(Format::Csv),
+        // A minus sign in one column of numbers is no wall.
+        _ if text.contains('-') && !context.legend.contains_key(&'-') && text.lines().all(|line| decimal(line.trim()).is_some()) => Ok(Format::Csv),
         // Spaces only part the cells if something else is floor.
         _ if likeness == Likeness::Rectangle && has_marks && csv::has_floor(text, context) => Ok(Format::Csv),
         _ if likeness == Likeness::Rectangle && !has_marks && !is_even(text) => Err(ambiguous(text, text.trim_start())),
-        _ => maze_unless_numbers(text, ' ', context),
+        _ => maze_unless_numbers(text, context),
     }
 }
 
@@ -71,22 +78,20 @@ fn is_even(text: &str) -> bool {
         || rows.clone().next().is_none_or(|first| rows.all(|row| row.len() == first.len() && !row.contains('-')))
 }
 
-fn maze_unless_numbers(text: &str, separator: char, context: Context<'_>) -> Result<Format> {
-    let is_number = |word: &str| word.trim_matches('-').is_empty() || decimal(word).is_some() || word == "inf";
-    let is_numbers = |line: &&str| line.split([' ', '\t', separator]).all(is_number);
+fn maze_unless_numbers(text: &str, context: Context<'_>) -> Result<Format> {
+    let is_numbers = |line: &&str| line.split_whitespace().all(|word| decimal(word).is_some() || word == "inf");
     let is_title = |line: &&str| line.contains(char::is_lowercase) && !is_numbers(line);
-    let data = text.lines().map(str::trim).skip_while(|line| line.is_empty() || is_title(line));
+    let data = text.lines().map(str::trim).filter(|line| !line.is_empty()).skip_while(is_title);
     // The first line may give the size of a maze of digits.
-    let mut rows = data.clone().skip(usize::from(data.clone().nth(1).is_some_and(|line| !line.contains(separator))));
-    let is_maze = separator == ' ' && !context.marks.walls.is_empty() || context.legend.contains_key(&'|');
-    match rows.find(|line| line.contains(separator) && line.contains(char::is_numeric)) {
-        Some(line) if !is_maze && data.clone().all(|line| is_numbers(&line)) => Err(ambiguous(text, line)),
+    let mut rows = data.clone().skip(usize::from(data.clone().nth(1).is_some_and(|line| !line.contains(' '))));
+    match rows.find(|line| line.contains(' ')) {
+        Some(line) if context.marks.walls.is_empty() && data.clone().all(|it| is_numbers(&it)) => Err(ambiguous(text, line)),
         _ => Ok(Format::Maze),
     }
 }
 
 fn ambiguous(text: &str, line: &str) -> Error {
-    Error::invalid("numbers parted like this could be a table of costs, a maze or a contest input")
+    Error::invalid("cells parted like this could be a table of costs, a maze or a contest input")
         .with_help(
             "say which with `--format`: csv, sized, maze, meteor, chess or springs; or name the walls with `--wall`",
         )

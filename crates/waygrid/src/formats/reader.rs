@@ -236,7 +236,9 @@ impl Reader {
                 finish(contest::read(format, bytes, &self.limits, self.strict)?)
             }
             #[cfg(feature = "tiled")]
-            Format::Tiled => finish(super::editors::tiled::read(bytes, links, self.rules.as_deref(), &self.limits)?),
+            Format::Tiled => {
+                finish(super::editors::tiled::read(&decode(bytes)?, links, self.rules.as_deref(), &self.limits)?)
+            }
             #[cfg(feature = "images")]
             Format::Image => finish(super::raster::read_walls(bytes, context)?),
             #[cfg(feature = "images")]

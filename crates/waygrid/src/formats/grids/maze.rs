@@ -110,7 +110,7 @@ fn gives_size(text: &str, line: &str, below: &[&str], context: Context<'_>) -> R
     picture::trim_margins(&mut rows);
     let width = rows.iter().map(|row| length(row)).max().unwrap_or(0);
     let (has_spaces, has_one_number) = (rows[0].contains(' '), line.trim().chars().all(char::is_numeric));
-    let fits_as_row = length(line.trim()) == width;
+    let fits_as_row = !is_blank(below[0]) && (length(line.trim())..=length(line)).contains(&width);
     if is_size(stated, width, rows.len()) {
         return Ok(!(fits_as_row && has_spaces));
     }

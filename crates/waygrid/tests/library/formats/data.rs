@@ -23,10 +23,6 @@ fn every_level_is_found_read_and_written() {
         let mut levels = 0;
         for path in files_under(&data(folder)).into_iter().filter(|path| Reader::new().looks_like_level(path)) {
             let all = Reader::new().read_all(Source::path(&path));
-            if path.ends_with("hexagonal/map.json") {
-                assert!(all.unwrap_err().to_string().contains("`hexagonal`"));
-                continue;
-            }
             for waygrid::LevelEntry { loaded, .. } in all.unwrap_or_else(|error| panic!("{error}")) {
                 let level = loaded.unwrap_or_else(|error| panic!("{error}")).level;
                 assert!(level.to_toml().parse::<Level>().unwrap() == level, "{}", path.display());

@@ -85,3 +85,40 @@ fn older_files_and_tagged_tiles_are_read() {
     assert_eq!((&*walls(&level), &level.goal().at[..]), (".##.", &[Cell::new(2, 0), Cell::new(3, 0)][..]));
     assert_eq!(level.tile((3, 0)).unwrap().conveyor(), Some(waygrid::Direction::West));
 }
+
+#[test]
+fn an_entity_stands_on_its_grid_cell() {
+    let entity = |name, grid, px, field| {
+        format!(
+            r#"{{"__identifier": "{name}", "__grid": {grid}, "px": {px}, "__pivot": [0.5, 1], "width": 16, "height": 20, "fieldInstances": [{field}]}}"#
+        )
+    };
+    let portal = r#"{"__identifier": "portal", "__value": "a"}"#;
+    let entities = [
+        entity("Player", "[0, 2]", "[5, 30]", ""),
+        entity("Pad", "[1, 1]", "[15, 20]", portal),
+        entity("Pad", "[2, 1]", "[25, 20]", portal),
+        entity("Bat", "[0, 1]", "[5, 20]", r#"{"__identifier": "patrol", "__value": [{"cx": 1, "cy": 1}]}"#),
+    ];
+    for offset in [0, 5] {
+        let layers = format!(
+            r#"[{{"__gridSize": 10, "__pxTotalOffsetX": {offset}, "entityInstances": [{}]}}]"#,
+            entities.join(",")
+        );
+        let level = load(&project(&format!(r#""levels": [{}]"#, level("One", &layers)))).unwrap().level;
+        let portals = Vec::from_iter(level.cells().filter(|(_, tile)| tile.portal().is_some()).map(|(cell, _)| cell));
+        assert_eq!((level.starts(), &portals[..]), (&[Cell::new(0, 2)][..], &[Cell::new(1, 1), Cell::new(2, 1)][..]));
+        assert_eq!(Vec::from_iter(level.patrols()[0].path()), [Cell::new(0, 1), Cell::new(1, 1)]);
+    }
+}
+
+#[test]
+fn the_name_of_a_layer_makes_walls_of_its_values_but_not_of_auto_tiles() {
+    let auto =
+        r#"[{"__identifier": "Walls", "__type": "AutoLayer", "__gridSize": 10, "autoLayerTiles": [{"px": [10, 0]}]},"#;
+    let text = project(&format!(r#""levels": [{}]"#, level("One", &LAYERS.replacen('[', auto, 1))));
+    let loaded = load(&text).unwrap();
+    assert_eq!(walls(&loaded.level), "..../.#../..#.");
+    assert!(loaded.notes.contains(&"read tile `water` as wall = true, by the name of the layer".to_owned()));
+    assert_eq!(walls(&with_rules("names.Walls = 'wall'").read(Source::bytes(&text)).unwrap().level), ".#../.#../..#.");
+}

@@ -15,6 +15,8 @@ mod rules_and_shapes;
 mod saved_forms;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg(feature = "tiled")]
+mod tiled_geometry;
 mod version_1;
 
 use std::path::{Path, PathBuf};

@@ -67,7 +67,11 @@ fn objects_cover_the_cells_whose_centres_they_hold() {
         (r#"x="0" y="11" width="30" height="1">"#, "..../###."),
         (r#"x="30" y="10"><point/>"#, "..../...#"),
         (r#"x="20" y="0" width="20" height="10" rotation="90">"#, ".#../.#.."),
-        (r#"x="-50" y="-50" width="70" height="1e30"><ellipse/>"#, "##../##.."),
+        (r#"x="-50" y="-50" width="70" height="1e30">"#, "##../##.."),
+        (r#"x="0" y="0" width="40" height="40"><ellipse/>"#, ".##./####"),
+        (r#"x="0" y="0" width="40" height="90"><capsule/>"#, ".##./####"),
+        (r#"x="11" y="1" width="3" height="3"><ellipse/>"#, ".#../...."),
+        (r#"x="15" y="-30"><polyline points="0,0 0,50 90,50"/>"#, ".#../.#.."),
         (r#"x="0" y="0"><polygon points="0,0 40,0 0,20"/>"#, "###./#..."),
         (r#"x="5" y="5"><polyline points="0,0 20,0 20,10"/>"#, "###./..#."),
         (r#"gid="3" x="10" y="20" width="20" height="10">"#, "..../.##."),
@@ -169,7 +173,7 @@ fn json_maps_link_to_tilesets_and_templates_of_either_kind() {
 fn bad_maps_are_refused() {
     let uses = |template| map(&format!(r#"<objectgroup><object template="{template}"/></objectgroup>"#));
     let cases = [
-        (map("").replace("orthogonal", "staggered"), "`staggered`"),
+        (map("").replace("orthogonal", "round"), "`round`"),
         (map(&csv("Short", "1,2")), "the layer `Short`: there is data for 2 tiles"),
         (
             map(&layer("", r#"<data encoding="base64" compression="zlib">eJxjYBgFo2AUDHMAAAPnAAE=</data>"#)),
@@ -192,4 +196,69 @@ fn bad_maps_are_refused() {
     {
         assert_eq!(small.read(Source::bytes(&text)).unwrap_err().kind(), ErrorKind::Limit(limit));
     }
+}
+
+#[test]
+fn a_tile_object_is_one_thing() {
+    let tiles = format!(
+        r#"<tileset firstgid="9" name="more"><tile id="0" type="Door">{}</tile><tile id="1" type="Player"/></tileset>"#,
+        with("key", "string", "")
+    );
+    let object = |x, gid, class, body| {
+        format!(r#"<object x="{x}" y="10" width="10" height="10" gid="{gid}" class="{class}">{body}</object>"#)
+    };
+    let placed = [
+        object(0, 9, "", with("key", "string", "gold")),
+        object(10, 1, "", with("collides", "bool", "false")),
+        object(20, 10, "Bystander", String::new()),
+        object(30, 10, "", String::new()),
+    ];
+    let text = map(&format!("{tiles}<objectgroup>{}</objectgroup>", placed.concat()));
+    let level = with_rules("names.Door.door.field = 'key'").read(Source::bytes(&text)).unwrap().level;
+    let door = level.tile((0, 0)).unwrap();
+    assert_eq!((door.door(), door.key(), &*walls(&level)), (Some("gold"), None, "..../...."));
+    assert_eq!(level.starts(), [Cell::new(3, 0)]);
+}
+
+#[test]
+fn a_start_or_an_end_of_a_portal_is_the_cell_at_its_feet() {
+    let pad = |x| format!(r#"<object x="{x}" y="0" width="10" height="20">{}</object>"#, with("portal", "string", "a"));
+    let player = r#"<object name="Player" gid="3" x="0" y="20" width="10" height="20"/>"#;
+    let level = objects(&(pad(20) + &pad(30) + player)).level;
+    let portals = Vec::from_iter(level.cells().filter(|(_, tile)| tile.portal().is_some()).map(|(cell, _)| cell));
+    assert_eq!((level.starts(), &portals[..]), (&[Cell::new(0, 1)][..], &[Cell::new(2, 1), Cell::new(3, 1)][..]));
+    assert_eq!(level.tile((0, 0)).unwrap().cost(), 0.1);
+}
+
+#[test]
+fn grid_engine_costs_are_the_greatest_over_the_layers() {
+    let layer = |cost, ids| csv("", ids).replace("<data", &(with("ge_cost", "float", cost) + "<data"));
+    let layers = layer("5", "9,0,0,0,0,0,0,0") + &layer("2", "9,9,0,0,0,0,0,0") + &layer("0.5", "0,0,9,0,0,0,0,0");
+    let level = load(&map(&layers)).unwrap().level;
+    assert_eq!([0, 1, 2].map(|x| level.tile((x, 0)).unwrap().cost()), [5.0, 2.0, 1.0]);
+}
+
+#[test]
+fn a_template_takes_the_class_of_its_instance() {
+    let template =
+        br#"<template><tileset firstgid="5" source="set.tsx"/><object gid="6" width="20" height="10"/></template>"#;
+    let folder = folder("classed", &[("belt.tx", template), ("set.tsx", TILESET.as_bytes())]);
+    let text = map(r#"<objectgroup><object template="belt.tx" class="Goal" x="10" y="10"/></objectgroup>"#);
+    let level = Reader::new().read(Source::bytes(&text).with_name(folder.join("map.tmx"))).unwrap().level;
+    assert_eq!((level.goal().at.len(), level.tile((2, 0)).unwrap().conveyor()), (2, Some(Direction::East)));
+}
+
+#[test]
+fn a_property_puts_layers_and_groups_on_floors() {
+    let upstairs = format!(
+        r#"<group>{}{}<objectgroup><object id="7" name="Goal" x="35" y="5"/></objectgroup></group>"#,
+        with("Floor", "int", "2"),
+        csv("Walls", "0,1,0,0,0,0,0,0"),
+    );
+    let lift = format!(r#"<objectgroup><object x="5" y="15">{}</object></objectgroup>"#, with("portal", "object", "7"));
+    let loaded = load(&map(&(upstairs + &csv("Walls", "1,0,0,0,0,0,0,0") + &lift))).unwrap();
+    let (level, goal) = (&loaded.level, Cell::new(3, 0).on_floor(1));
+    assert_eq!((level.floors(), &*walls(level), &level.goal().at[..]), (2, "#.../..../.#../....", &[goal][..]));
+    assert_eq!(level.tile((0, 1)).unwrap().portal(), Some(&Portal::To(goal)));
+    assert_eq!(loaded.notes[0], "read 2 floors: those numbered 0 to 2 are z = 0 to 1");
 }

@@ -1,20 +1,12 @@
-//! The parts of LDtk's JSON that bear on rules. Whatever some version lacks has a default.
+//! The parts of LDtk's JSON that bear on rules.
 //! The crates for this format each refuse either older files or newer ones.
 
 use serde::Deserialize;
 use serde_json::Value;
 
-macro_rules! records {
-    ($(struct $name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* })*) => {$(
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase", expecting = "a part of an LDtk project")]
-        pub(super) struct $name {
-            $($(#[$meta])* pub $field: $type,)*
-        }
-    )*};
-}
-
 records! {
+    "a part of an LDtk project":
+
     struct Project {
         default_grid_size: Option<u32>,
         defs: Definitions,
@@ -137,6 +129,9 @@ records! {
         identifier: String,
         #[serde(rename = "__pivot")]
         pivot: Option<[f64; 2]>,
+        /// The cell of its layer that its pivot is in.
+        #[serde(rename = "__grid")]
+        grid: Option<[f64; 2]>,
         #[serde(rename = "__tags")]
         tags: Option<Vec<String>>,
         iid: String,

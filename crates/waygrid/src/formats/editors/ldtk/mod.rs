@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use self::file::{Entity, Layer, Level};
-use super::rules::{Brush, Canvas, Interpreter, Kind, Property, Shape, Stroke, Thing, Turn, cell_of};
+use super::rules::{
+    Brush, Canvas, Interpreter, Kind, Lattice, Placed, Point, Property, Shape, Stroke, Thing, Turn, floors,
+};
 use crate::error::{Error, Result};
 use crate::formats::import::Import;
 use crate::formats::json;
@@ -26,6 +28,7 @@ pub(in crate::formats) struct Project {
 /// A layer that is not switched off, with the brushes of the IntGrid values on it.
 struct Painted<'a> {
     layer: &'a Layer,
+    floor: u32,
     thing: Thing,
     brush: Brush,
     values: BTreeMap<u32, Stroke>,
@@ -97,10 +100,13 @@ impl Project {
             level.layer_instances.as_ref().ok_or_else(|| Error::invalid("the level's layers are not in the file"))?;
         let mut interpreter = Interpreter::new(rules, [0, 0]);
         self.defined_names().for_each(|name| interpreter.know(name));
-        interpreter.ignore_properties(level.field_instances.iter().map(|field| field.identifier.as_str()));
+        let number =
+            |layer: &Layer| interpreter.floor_number(&Thing::new(Kind::Layer, [&*layer.identifier], Vec::new()));
+        let numbers = Vec::from_iter(layers.iter().map(number));
+        let floors = floors(numbers.into_iter().zip(layers.iter().map(is_used)), &mut interpreter);
         let mut painted = Vec::new();
-        for layer in layers.iter().rev() {
-            painted.extend(self.prepare(layer, &mut interpreter)?);
+        for (layer, &floor) in layers.iter().zip(&floors).rev() {
+            painted.extend(self.prepare(layer, floor, &mut interpreter)?);
         }
 
         // The finest grid that has a rule on it gives the cells their size.
@@ -113,24 +119,31 @@ impl Project {
         if layers.iter().any(|layer| layer.grid_size != size) {
             interpreter.remark(format!("the layers' grids differ; a cell is {size} pixels wide"));
         }
-        let mut canvas =
-            Canvas::new([level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(size).into()), interpreter, limits)?;
-        let size = f64::from(size);
-        let entities = layers.iter().flat_map(|layer| layer.entity_instances.iter().map(move |entity| (layer, entity)));
-        let centres =
-            entities.map(|(layer, entity)| (entity.iid.as_str(), self.shape(entity, layer, size).centre())).collect();
+        let cells = [level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(size).into());
+        let mut canvas = Canvas::new(cells, &floors, Lattice::default(), interpreter, limits)?;
+        let (size, mut feet) = (f64::from(size), FxHashMap::default());
+        for (layer, &floor) in layers.iter().zip(&floors) {
+            for entity in &layer.entity_instances {
+                feet.insert(entity.iid.as_str(), cell_of(self.placed(entity, layer, size).feet, floor));
+            }
+        }
+        canvas.read_map_properties(
+            &Places { layer: &Layer::default(), floor: 0, size, feet: &feet }.fields(&level.field_instances),
+        );
 
         // Entities go last, so that they see the walls whatever the order of the layers.
         painted.sort_by_key(|it| !it.layer.entity_instances.is_empty());
-        for Painted { layer, thing, brush, mut values } in painted {
+        for Painted { layer, floor, thing, brush, mut values } in painted {
+            canvas.go_to(floor);
             let mut gave_rules = !values.is_empty();
             for (px, value) in int_grid(layer) {
                 values.get_mut(&value).into_iter().for_each(|stroke| canvas.fill(&square(layer, px, size), stroke));
             }
             gave_rules |= self.paint_tiles(layer, &brush, size, &mut canvas);
             for entity in &layer.entity_instances {
-                let thing = self.entity_thing(entity, &Places { layer, size, centres: &centres });
-                gave_rules |= canvas.object(&thing, &brush, &self.shape(entity, layer, size))?;
+                let thing = self.entity_thing(entity, &Places { layer, floor, size, feet: &feet });
+                let Some(brush) = canvas.interpreter.brush(&brush, &thing) else { continue };
+                gave_rules |= canvas.object(&thing, brush, &self.placed(entity, layer, size))?;
             }
             if !gave_rules {
                 canvas.interpreter.ignore(&thing);
@@ -155,7 +168,12 @@ impl Project {
         of_layers.chain(of_entities).chain(of_tilesets).map(String::as_str)
     }
 
-    fn prepare<'a>(&self, layer: &'a Layer, interpreter: &mut Interpreter<'_>) -> Result<Option<Painted<'a>>> {
+    fn prepare<'a>(
+        &self,
+        layer: &'a Layer,
+        floor: u32,
+        interpreter: &mut Interpreter<'_>,
+    ) -> Result<Option<Painted<'a>>> {
         let cells = u64::from(layer.columns) * u64::from(layer.rows);
         if let Some(values) =
             layer.int_grid_csv.as_ref().filter(|values| layer.kind == "IntGrid" && values.len() as u64 != cells)
@@ -164,7 +182,11 @@ impl Project {
             return Err(Error::invalid(format!("the layer {name} has {values} for {}", counted(cells, "cell"))));
         }
         let thing = Thing::new(Kind::Layer, [&*layer.identifier], Vec::new());
-        let Some(brush) = interpreter.brush(&thing) else { return Ok(None) };
+        // An auto-layer only dresses an IntGrid, so its name makes no walls.
+        if layer.kind == "AutoLayer" && !interpreter.is_named(&layer.identifier) {
+            return Ok(Some(Painted { layer, floor, thing, brush: Brush::default(), values: BTreeMap::new() }));
+        }
+        let Some(brush) = interpreter.brush(&Brush::default(), &thing) else { return Ok(None) };
         let definition = self.file.defs.layers.iter().find(|definition| definition.identifier == layer.identifier);
         let mut values = BTreeMap::new();
         for value in int_grid(layer).map(|(_, value)| value).collect::<BTreeSet<_>>() {
@@ -176,13 +198,13 @@ impl Project {
             });
             let ([group, name], numbered) = (defined.unwrap_or_default(), format!("{}:{value}", layer.identifier));
             let tile = Thing::new(Kind::Tile, [group, Some(&*numbered), name].into_iter().flatten(), Vec::new());
-            match interpreter.brush(&tile).map(|own| brush.then(&own)) {
+            match interpreter.brush(&brush, &tile) {
                 Some(brush) if brush.is_dry() => interpreter.ignore(&tile),
                 Some(brush) => drop(values.insert(value, Stroke::from(brush))),
                 None => {}
             }
         }
-        Ok(Some(Painted { layer, thing, brush, values }))
+        Ok(Some(Painted { layer, floor, thing, brush, values }))
     }
 
     /// Says whether any tile gave a rule.
@@ -196,11 +218,10 @@ impl Project {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     let turn = Turn { mirror_x: tile.f & 1 != 0, mirror_y: tile.f & 2 != 0, ..Turn::default() };
-                    let own = tileset
-                        .map_or(Some(Brush::default()), |tileset| tile_brush(tileset, tile.t, &mut canvas.interpreter));
-                    new.insert(
-                        own.map(|own| outer.then(&own.turned(turn))).filter(|brush| !brush.is_dry()).map(Stroke::from),
-                    )
+                    let brush = tileset.map_or(Some(outer.clone()), |set| {
+                        tile_brush(set, tile.t, turn, outer, &mut canvas.interpreter)
+                    });
+                    new.insert(brush.filter(|brush| !brush.is_dry()).map(Stroke::from))
                 }
             };
             stroke.iter_mut().for_each(|stroke| canvas.fill(&square(layer, tile.px, size), stroke));
@@ -212,7 +233,7 @@ impl Project {
         self.file.defs.entities.iter().find(|definition| definition.identifier == entity.identifier)
     }
 
-    fn shape(&self, entity: &Entity, layer: &Layer, size: f64) -> Shape {
+    fn placed(&self, entity: &Entity, layer: &Layer, size: f64) -> Placed {
         let defined = |field: fn(&file::EntityDefinition) -> f64| self.definition(entity).map_or(0.0, field);
         let [width, height] = [
             entity.width.unwrap_or_else(|| defined(|it| it.width)),
@@ -220,25 +241,32 @@ impl Project {
         ];
         let [across, down] = entity.pivot.unwrap_or_else(|| [defined(|it| it.pivot_x), defined(|it| it.pivot_y)]);
         let corner = [entity.px[0] - across * width, entity.px[1] - down * height];
-        Shape::rectangle(corner, [width, height]).mapped(|px| in_cells(layer, px, size))
+        // A pivot on the far edge of its entity is taken to be just inside.
+        let pivot = [entity.px[0] - f64::from(across == 1.0), entity.px[1] - f64::from(down == 1.0)];
+        let grid = entity.grid.unwrap_or_else(|| pivot.map(|px| (px / f64::from(layer.grid_size.max(1))).floor()));
+        let shape = Shape::rectangle(corner, [width, height]).mapped(|px| in_cells(layer, px, size));
+        Placed { shape, feet: within(layer, grid, in_cells(layer, pivot, size), size) }
     }
 
     fn entity_thing(&self, entity: &Entity, places: &Places<'_>) -> Thing {
         let tags = entity.tags.as_ref().or_else(|| Some(&self.definition(entity)?.tags));
-        let fields = entity
-            .field_instances
-            .iter()
-            .map(|field| (field.identifier.clone(), places.property(&field.value, &field.kind)));
-        Thing::new(
-            Kind::Object,
-            tags.into_iter().flatten().chain([&entity.identifier]).map(String::as_str),
-            fields.collect(),
-        )
+        let names = tags.into_iter().flatten().chain([&entity.identifier]).map(String::as_str);
+        Thing::new(Kind::Object, names, places.fields(&entity.field_instances))
     }
 }
 
+fn is_used(layer: &Layer) -> bool {
+    !layer.entity_instances.is_empty() || !layer.grid_tiles.is_empty() || int_grid(layer).next().is_some()
+}
+
 /// A tile is known by its tags, and its custom data is read as lines of `name = value`.
-fn tile_brush(tileset: &file::Tileset, id: u32, interpreter: &mut Interpreter<'_>) -> Option<Brush> {
+fn tile_brush(
+    tileset: &file::Tileset,
+    id: u32,
+    turn: Turn,
+    outer: &Brush,
+    interpreter: &mut Interpreter<'_>,
+) -> Option<Brush> {
     let tags: Vec<&str> =
         tileset.enum_tags.iter().filter(|tag| tag.tile_ids.contains(&id)).map(|tag| &*tag.enum_value_id).collect();
     let data = tileset.custom_data.iter().filter(|data| data.tile_id == id).flat_map(|data| data.data.lines());
@@ -248,13 +276,9 @@ fn tile_brush(tileset: &file::Tileset, id: u32, interpreter: &mut Interpreter<'_
     };
     let numbered = format!("{}:{id}", tileset.identifier);
     let properties = data.filter(|line| !line.trim().is_empty()).map(property).collect();
-    let set = interpreter.brush(&Thing::new(Kind::Tileset, [&*tileset.identifier], Vec::new()))?;
-    let thing = Thing::new(Kind::Tile, [&*numbered].into_iter().chain(tags.iter().copied()), properties);
-    let brush = interpreter.brush(&thing)?;
-    if brush.is_dry() && !tags.is_empty() {
-        interpreter.ignore(&thing);
-    }
-    Some(set.then(&brush))
+    let set =
+        interpreter.brush(outer, &Thing { turn, ..Thing::new(Kind::Tileset, [&*tileset.identifier], Vec::new()) })?;
+    interpreter.brush(&set, &Thing { turn, ..Thing::new(Kind::Tile, [&*numbered].into_iter().chain(tags), properties) })
 }
 
 /// The pixel at which each IntGrid value lies, and the value. Empty cells are left out.
@@ -273,18 +297,35 @@ fn in_cells(layer: &Layer, [x, y]: [f64; 2], size: f64) -> [f64; 2] {
     [(x + layer.offset_x) / size, (y + layer.offset_y) / size]
 }
 
-fn square(layer: &Layer, px: [f64; 2], size: f64) -> Shape {
-    Shape::rectangle(in_cells(layer, px, size), [f64::from(layer.grid_size) / size; 2])
+fn square(layer: &Layer, px: [f64; 2], size: f64) -> Placed {
+    let shape = Shape::rectangle(in_cells(layer, px, size), [f64::from(layer.grid_size) / size; 2]);
+    Placed { feet: [0, 1].map(|axis| shape.reach(axis).1 as f64), shape }
+}
+
+/// The point nearest to `near` in the cells that one square of a layer covers.
+fn within(layer: &Layer, grid: [f64; 2], near: Point, size: f64) -> Point {
+    let shape = square(layer, grid.map(|at| at * f64::from(layer.grid_size)), size).shape;
+    [0, 1].map(|axis| near[axis].clamp(shape.reach(axis).0 as f64, shape.reach(axis).1 as f64))
+}
+
+fn cell_of(point: Point, floor: u32) -> [i64; 3] {
+    let [x, y] = Lattice::default().cell_of(point);
+    [x, y, floor.into()]
 }
 
 /// What it takes to turn an entity's points and references into cells.
 struct Places<'a> {
     layer: &'a Layer,
+    floor: u32,
     size: f64,
-    centres: &'a FxHashMap<&'a str, [i64; 2]>,
+    feet: &'a FxHashMap<&'a str, [i64; 3]>,
 }
 
 impl Places<'_> {
+    fn fields(&self, fields: &[file::Field]) -> Vec<(String, Property)> {
+        fields.iter().map(|field| (field.identifier.clone(), self.property(&field.value, &field.kind))).collect()
+    }
+
     fn property(&self, value: &Value, kind: &str) -> Property {
         match value {
             Value::Null => Property::Unset,
@@ -295,12 +336,14 @@ impl Places<'_> {
             Value::Object(_) => match (value["cx"].as_f64().zip(value["cy"].as_f64()), value["entityIid"].as_str()) {
                 (Some((x, y)), _) => {
                     let px = [x, y].map(|at| (at + 0.5) * f64::from(self.layer.grid_size));
-                    Property::Cell(cell_of(in_cells(self.layer, px, self.size)))
+                    Property::Cell(cell_of(
+                        within(self.layer, [x, y], in_cells(self.layer, px, self.size), self.size),
+                        self.floor,
+                    ))
                 }
-                (_, Some(iid)) => self
-                    .centres
-                    .get(iid)
-                    .map_or(Property::Other("an entity of another level"), |&at| Property::Cell(at)),
+                (_, Some(iid)) => {
+                    self.feet.get(iid).map_or(Property::Other("an entity of another level"), |&at| Property::Cell(at))
+                }
                 _ => Property::Other("a tile"),
             },
         }

@@ -1,7 +1,7 @@
 //! The rules that one thing gives to the cells it covers.
 
 use crate::formats::level_file::{TileFields, Written};
-use crate::level::{Direction, Directions, Step, Tile};
+use crate::level::{Direction, Directions, Hex, Portal, Step, Tile};
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::formats) struct Brush {
@@ -9,10 +9,12 @@ pub(in crate::formats) struct Brush {
     pub(super) fields: Vec<TileFields>,
     /// The directions of travel that may not enter, on top of those already barred.
     pub(super) barred: Vec<Direction>,
+    /// Raises the cost to this, as Grid Engine takes the greatest over the layers.
+    pub(super) least_cost: f64,
     /// Whether it is a wall only for being on a layer of walls.
-    pub(super) wall_by_layer: bool,
+    pub wall_by_layer: bool,
     /// Whether `[names]` says what the thing is, which outranks the name of its layer.
-    pub(super) is_named: bool,
+    pub is_named: bool,
     pub(super) is_patrol: bool,
 }
 
@@ -22,8 +24,9 @@ pub(in crate::formats) struct Turn {
     pub swap_axes: bool,
     pub mirror_x: bool,
     pub mirror_y: bool,
-    /// Clockwise, in eighths of a turn.
-    pub eighths: usize,
+    /// Clockwise, in eighths of a turn, or in sixths on hexes.
+    pub steps: usize,
+    pub hex: Option<Hex>,
 }
 
 impl Turn {
@@ -31,33 +34,52 @@ impl Turn {
         let Step { dx, dy, .. } = direction.step();
         let (dx, dy) = if self.swap_axes { (dy, dx) } else { (dx, dy) };
         let flipped = Step::new(if self.mirror_x { -dx } else { dx }, if self.mirror_y { -dy } else { dy });
-        Direction::ALL[(flipped.direction().unwrap_or(direction) as usize + self.eighths) % 8]
+        let (flipped, is_way) = (flipped.direction().unwrap_or(direction), |way: &Direction| {
+            self.hex.is_none_or(|hex| hex.directions().contains(*way))
+        });
+        let mut clockwise = Direction::ALL.iter().copied().cycle().skip(flipped as usize).filter(is_way);
+        clockwise.nth(self.steps).filter(|_| is_way(&flipped)).unwrap_or(flipped)
     }
 }
 
 impl Brush {
     /// Whether painting with it changes nothing.
     pub fn is_dry(&self) -> bool {
-        self.fields.is_empty() && self.barred.is_empty() && !self.wall_by_layer
+        self.fields.is_empty() && self.barred.is_empty() && !self.wall_by_layer && self.least_cost == 0.0
     }
 
     /// The brush of something inside this one, such as a tile on a layer.
-    pub fn then(&self, inner: &Brush) -> Brush {
+    pub(super) fn then(&self, inner: &Brush) -> Brush {
         Brush {
             fields: [&self.fields[..], &inner.fields].concat(),
             barred: [&self.barred[..], &inner.barred].concat(),
+            least_cost: self.least_cost.max(inner.least_cost),
             wall_by_layer: inner.wall_by_layer || self.wall_by_layer && !inner.is_named && !inner.is_passage(),
             is_named: inner.is_named,
             is_patrol: inner.is_patrol || self.is_patrol && !inner.is_named,
         }
     }
 
-    pub fn turned(mut self, turn: Turn) -> Brush {
+    pub(super) fn turned(mut self, turn: Turn) -> Brush {
         for TileFields { conveyor, exits, entries, .. } in &mut self.fields {
             let lists = exits.iter_mut().chain(entries).flatten();
             lists.chain(conveyor).for_each(|Written(direction)| *direction = turn.of(*direction));
         }
         self
+    }
+
+    pub fn without_wall_by_layer(self) -> Brush {
+        Brush { wall_by_layer: false, ..self }
+    }
+
+    /// `None` if it makes neither a start nor an end of a named portal.
+    pub(super) fn without_one_cell_fields(&self) -> Option<Brush> {
+        let (mut rest, mut has_any) = (self.clone(), false);
+        for fields in &mut rest.fields {
+            has_any |= fields.start.take_if(|start| *start).is_some();
+            has_any |= fields.portal.take_if(|portal| !matches!(portal, Written(Portal::To(_)))).is_some();
+        }
+        has_any.then_some(rest)
     }
 
     /// Whether it makes something that no wall can be.
@@ -68,6 +90,7 @@ impl Brush {
     pub(super) fn over(&self, tile: &Tile) -> Tile {
         let below = tile.clone().with_wall(tile.is_wall() || self.wall_by_layer);
         let tile = self.fields.iter().fold(below, |tile, fields| fields.over(tile));
+        let tile = if tile.cost() < self.least_cost { tile.with_cost(self.least_cost) } else { tile };
         let entries: Directions = tile.entries().iter().filter(|direction| !self.barred.contains(direction)).collect();
         tile.with_entries(entries)
     }

@@ -1,21 +1,25 @@
 //! The map that brushes paint, and that becomes the level.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::brush::Brush;
 use super::interpreter::Interpreter;
-use super::shape::{Shape, cell_of};
+use super::lattice::Lattice;
+use super::shape::{Placed, Point, Shape, clipped};
 use super::thing::{Property, Thing};
 use crate::error::{Error, Limit, Result};
 use crate::formats::import::Import;
 use crate::formats::level_file::waypoints;
-use crate::level::{Cell, Draft, Grid, Patrol, Repeat, Tile};
+use crate::level::{Cell, Directions, Draft, Grid, Patrol, Repeat, Tile};
 use crate::limits::Limits;
 
 pub(in crate::formats) struct Canvas<'a> {
     pub interpreter: Interpreter<'a>,
-    draft: Draft,
-    limits: &'a Limits,
+    pub(super) draft: Draft,
+    lattice: Lattice,
+    pub(super) limits: &'a Limits,
     /// How many more cells lines and patrols may have.
     room: u64,
 }
@@ -24,101 +28,174 @@ pub(in crate::formats) struct Canvas<'a> {
 pub(in crate::formats) struct Stroke {
     brush: Brush,
     made: FxHashMap<u32, u32>,
+    /// For all cells but one, if it makes something that is only ever one cell.
+    rest: Option<Box<Stroke>>,
 }
 
 impl From<Brush> for Stroke {
     fn from(brush: Brush) -> Self {
-        Self { brush, made: FxHashMap::default() }
+        Self {
+            rest: brush.without_one_cell_fields().map(|rest| Box::new(rest.into())),
+            brush,
+            made: FxHashMap::default(),
+        }
     }
 }
 
+/// The floor of each layer, from the number that it gives, if any, and whether it has anything on it.
+pub(in crate::formats) fn floors(
+    layers: impl Iterator<Item = (Option<i64>, bool)> + Clone,
+    interpreter: &mut Interpreter<'_>,
+) -> Vec<u32> {
+    let numbers: BTreeSet<i64> =
+        layers.clone().filter_map(|(number, is_used)| number.or(is_used.then_some(0))).collect();
+    let numbers = Vec::from_iter(numbers);
+    if let [lowest, .., highest] = numbers[..] {
+        let (count, top) = (numbers.len(), numbers.len() - 1);
+        interpreter.remark(format!("read {count} floors: those numbered {lowest} to {highest} are z = 0 to {top}"));
+    }
+    layers.map(|(number, _)| numbers.binary_search(&number.unwrap_or(0)).unwrap_or(0) as u32).collect()
+}
+
 impl<'a> Canvas<'a> {
-    pub fn new([width, height]: [u64; 2], interpreter: Interpreter<'a>, limits: &'a Limits) -> Result<Self> {
-        let (width, height) = limits.admit_size(width, height)?;
-        let mut draft = Draft::new(Grid::filled(width, height, Tile::floor()));
-        draft.frame.origin = interpreter.corner.map(|along| along as f64);
-        Ok(Self { interpreter, draft, limits, room: limits.dangers })
+    pub fn new(
+        [width, height]: [u64; 2],
+        floors: &[u32],
+        lattice: Lattice,
+        mut interpreter: Interpreter<'a>,
+        limits: &'a Limits,
+    ) -> Result<Self> {
+        let floors = floors.iter().max().map_or(1, |top| top + 1);
+        let (width, height) = limits.admit_size(width, height.saturating_mul(floors.into()))?;
+        let grid = Grid::filled(width, height, Tile::floor());
+        let mut draft = Draft::new(if floors > 1 { grid.into_floors(floors) } else { grid });
+        (draft.frame.origin, draft.hex) = (interpreter.origin.corner.map(|along| along as f64), lattice.hex);
+        interpreter.origin.floor = (floors > 1).then_some(0);
+        Ok(Self { interpreter, draft, lattice, limits, room: limits.dangers })
+    }
+
+    /// Paints on this floor from now on.
+    pub fn go_to(&mut self, floor: u32) {
+        self.interpreter.origin.floor.iter_mut().for_each(|own| *own = floor);
     }
 
     fn on_map(&self, [x, y]: [i64; 2]) -> Option<Cell> {
-        Some(Cell::new(x.try_into().ok()?, y.try_into().ok()?)).filter(|&cell| self.draft.grid.contains(cell))
+        let cell =
+            Cell::new(x.try_into().ok()?, y.try_into().ok()?).on_floor(self.interpreter.origin.floor.unwrap_or(0));
+        self.draft.grid.contains(cell).then_some(cell)
     }
 
     /// Paints one cell, if it is on the map.
     pub fn dab(&mut self, cell: [i64; 2], stroke: &mut Stroke) {
-        if let Some(cell) = self.on_map(cell) {
-            paint(&mut self.draft.grid, cell, stroke);
-        }
+        self.on_map(cell).into_iter().for_each(|cell| self.paint(cell, stroke));
     }
 
-    pub fn fill(&mut self, shape: &Shape, stroke: &mut Stroke) {
+    fn paint(&mut self, cell: Cell, Stroke { brush, made, .. }: &mut Stroke) {
         let grid = &mut self.draft.grid;
-        shape.fill([grid.width(), grid.height()], |cell| paint(grid, cell, stroke));
+        let id = *made.entry(grid.id(cell)).or_insert_with(|| grid.intern(brush.over(grid.tile(cell))));
+        grid.set_id(cell, id);
     }
 
-    /// Places an object, whose layer and tile have the brush `outer`. Says whether it gave a rule.
-    pub fn object(&mut self, thing: &Thing, outer: &Brush, shape: &Shape) -> Result<bool> {
-        let Some(own) = self.interpreter.brush(thing) else { return Ok(false) };
-        let brush = outer.then(&own);
+    pub fn fill(&mut self, placed: &Placed, stroke: &mut Stroke) {
+        self.fill_where(placed, stroke, |_| true);
+    }
+
+    /// Says whether it painted a cell.
+    fn fill_where(&mut self, placed: &Placed, stroke: &mut Stroke, is_open: impl Fn(&Tile) -> bool) -> bool {
+        let (lattice, size) = (self.lattice, [self.draft.grid.width(), self.draft.grid.height()]);
+        let (feet, is_one_cell, mut nearest) =
+            (lattice.cell_of(placed.feet), stroke.rest.is_some(), None::<(u64, Cell)>);
+        let mut visit = |canvas: &mut Self, at: [i64; 2]| {
+            let Some(cell) = canvas.on_map(at).filter(|&cell| is_open(canvas.draft.grid.tile(cell))) else { return };
+            let distance = feet[0].abs_diff(at[0]) + feet[1].abs_diff(at[1]);
+            nearest = nearest.filter(|nearest| nearest.0 <= distance).or(Some((distance, cell)));
+            match &mut stroke.rest {
+                Some(rest) => canvas.paint(cell, rest),
+                None => canvas.paint(cell, stroke),
+            }
+        };
+        if let Shape::Line(points) = &placed.shape {
+            for leg in self.legs(points) {
+                self.walk(&leg, false).into_iter().for_each(|cell| visit(self, [cell.x, cell.y].map(i64::from)));
+            }
+        } else {
+            lattice.fill(&placed.shape, size, |cell| visit(self, cell));
+        }
+        if is_one_cell {
+            visit(self, feet);
+            nearest.into_iter().for_each(|(_, cell)| self.paint(cell, stroke));
+        }
+        nearest.is_some()
+    }
+
+    /// The two ends of each straight part of a line, as far as it is on the map.
+    fn legs(&self, points: &[Point]) -> Vec<[Cell; 2]> {
+        let size = [self.draft.grid.width(), self.draft.grid.height()];
+        let cell = |end| {
+            let cell = self.lattice.cell_of(end);
+            let [x, y] = [0, 1].map(|axis| cell[axis].clamp(0, i64::from(size[axis]) - 1) as u32);
+            Cell::new(x, y).on_floor(self.interpreter.origin.floor.unwrap_or(0))
+        };
+        let legs = points.iter().zip(points.iter().skip(1).chain(points.last()));
+        legs.filter_map(|(&from, &to)| Some(clipped(from, to, size.map(f64::from))?.map(cell))).collect()
+    }
+
+    /// Counts the cells of a line or patrol against the limit.
+    fn admit(&mut self, legs: impl Iterator<Item = (Cell, Cell)>) -> Result<()> {
+        self.room = self.room.checked_sub(legs.map(|(from, to)| from.manhattan(to)).sum()).ok_or_else(|| {
+            let message = format!("the lines' cells are past the limit of {} dangers", self.limits.dangers);
+            Error::limit(Limit::Dangers, message)
+        })?;
+        Ok(())
+    }
+
+    /// Places an object. Says whether it gave a rule.
+    pub fn object(&mut self, thing: &Thing, brush: Brush, placed: &Placed) -> Result<bool> {
         if brush.is_patrol {
-            self.patrol(thing, shape)?;
+            self.patrol(thing, placed)?;
             return Ok(true);
         }
         if brush.is_dry() {
             self.interpreter.ignore(thing);
             return Ok(false);
         }
-        let line =
-            if let Shape::Line(points) = shape { self.walk(points.iter().copied().map(cell_of), false)? } else { None };
-        let grid = &mut self.draft.grid;
+        if let Shape::Line(points) = &placed.shape {
+            self.admit(self.legs(points).into_iter().map(Into::into))?;
+        }
         // A door or a start is often drawn a little larger than the gap that it stands in.
         let keeps_off_walls =
             brush.is_passage() && !brush.over(&Tile::floor()).is_wall() && brush.over(&Tile::wall()).is_wall();
-        let (mut stroke, mut is_placed) = (Stroke::from(brush), false);
-        let size = [grid.width(), grid.height()];
-        let visit = |cell| {
-            if !(keeps_off_walls && grid.tile(cell).is_wall()) {
-                paint(grid, cell, &mut stroke);
-                is_placed = true;
-            }
-        };
-        match shape {
-            Shape::Line(_) => line.into_iter().flatten().for_each(visit),
-            _ => shape.fill(size, visit),
-        }
-        if !is_placed {
-            let [x, y] = shape.centre();
-            self.interpreter
-                .problem(thing, format!("the one at [{x}, {y}] was left out, as it is off the map or inside walls"));
+        if !self.fill_where(placed, &mut brush.into(), |tile| !(keeps_off_walls && tile.is_wall())) {
+            let [x, y] = self.lattice.cell_of(placed.shape.middle());
+            let problem = format!("the one at [{x}, {y}] was left out, as it is off the map or inside walls");
+            self.interpreter.problem(thing, problem);
         }
         Ok(true)
     }
 
-    /// The cells from one waypoint to the next; `None` if a waypoint is off the map.
-    fn walk(&mut self, waypoints: impl Iterator<Item = [i64; 2]>, closed: bool) -> Result<Option<Vec<Cell>>> {
-        let Some(mut cells) = waypoints.map(|cell| self.on_map(cell)).collect::<Option<Vec<_>>>() else {
-            return Ok(None);
-        };
-        cells.dedup();
-        let length = waypoints::legs(&cells, closed).map(|(from, to)| from.manhattan(to)).sum();
-        self.room = self.room.checked_sub(length).ok_or_else(|| {
-            Error::limit(
-                Limit::Dangers,
-                format!("the lines' cells are past the limit of {} dangers", self.limits.dangers),
-            )
-        })?;
-        Ok(Some(waypoints::walk(&cells, closed, false)).filter(|path| !path.is_empty()))
+    /// The cells from each waypoint to the next.
+    fn walk(&self, waypoints: &[Cell], closed: bool) -> Vec<Cell> {
+        let mut path = Vec::from_iter(waypoints.first().copied());
+        if self.lattice.hex.is_none() {
+            let z = self.interpreter.origin.floor.unwrap_or(0);
+            return waypoints::walk(waypoints, closed, false).into_iter().map(|cell| cell.on_floor(z)).collect();
+        }
+        path.extend(waypoints::legs(waypoints, closed).flat_map(|(from, to)| self.lattice.leg(from, to, &self.draft)));
+        path.truncate(path.len() - usize::from(closed && path.len() > 1));
+        path
     }
 
-    fn patrol(&mut self, thing: &Thing, shape: &Shape) -> Result<()> {
+    fn patrol(&mut self, thing: &Thing, Placed { shape, feet }: &Placed) -> Result<()> {
         let way: Vec<[i64; 2]> = match (shape, self.interpreter.waypoints(thing)) {
-            (Shape::Rectangle(_), Some(way)) => [shape.centre()].into_iter().chain(way).collect(),
-            (Shape::Rectangle(_), None) => {
-                self.interpreter
-                    .problem(thing, "a patrol was left out, as it is neither a line nor has a list of points");
+            (Shape::Line(points) | Shape::Polygon(points), _) => {
+                points.iter().map(|&it| self.lattice.cell_of(it)).collect()
+            }
+            (_, Some(way)) => [self.lattice.cell_of(*feet)].into_iter().chain(way).collect(),
+            (_, None) => {
+                let problem = "a patrol was left out, as it is neither a line nor has a list of points";
+                self.interpreter.problem(thing, problem);
                 return Ok(());
             }
-            _ => shape.points().iter().copied().map(cell_of).collect(),
         };
         let is_closed = matches!(shape, Shape::Polygon(_)) || way.first() == way.last();
         let repeat =
@@ -131,14 +208,21 @@ impl<'a> Canvas<'a> {
         let repeat = repeat.unwrap_or(if is_closed { Repeat::Loop } else { Repeat::Bounce });
         let from = self.setting(thing, "from", "a tick", |value| value.number()?.as_u64()).unwrap_or(0);
         let swap = self.setting(thing, "swap", "true or false", Property::truth).unwrap_or(false);
-        match self.walk(way.into_iter(), repeat == Repeat::Loop)? {
-            Some(path) => {
-                let manner = ["loops", "goes back and forth", "passes once"][repeat as usize];
-                self.interpreter.report.read(thing, format!("a patrol that {manner}"));
-                self.draft.patrols.push(Patrol { from, repeat, swap, ..Patrol::new(path) });
-            }
-            None => self.interpreter.problem(thing, "a patrol was left out, as it leaves the map"),
-        }
+        let cells: Option<Vec<Cell>> = way.into_iter().map(|cell| self.on_map(cell)).collect();
+        let Some(mut cells) = cells.filter(|cells| !cells.is_empty()) else {
+            self.interpreter.problem(thing, "a patrol was left out, as it leaves the map");
+            return Ok(());
+        };
+        cells.dedup();
+        self.admit(waypoints::legs(&cells, repeat == Repeat::Loop))?;
+        let manner = ["loops", "goes back and forth", "passes once"][repeat as usize];
+        self.interpreter.report.read(thing, format!("a patrol that {manner}"));
+        self.draft.patrols.push(Patrol {
+            from,
+            repeat,
+            swap,
+            ..Patrol::new(self.walk(&cells, repeat == Repeat::Loop))
+        });
         Ok(())
     }
 
@@ -150,13 +234,22 @@ impl<'a> Canvas<'a> {
         })
     }
 
-    pub fn finish(self) -> Import<'static> {
+    /// Reads the properties of the map as a whole.
+    pub fn read_map_properties(&mut self, properties: &[(String, Property)]) {
+        self.interpreter.ignore_properties(properties.iter().map(|(name, _)| name.as_str()));
+    }
+
+    pub fn finish(mut self) -> Import<'static> {
+        if self.lattice.is_diamonds {
+            let sides = self.lattice.sides();
+            let within = |ways: Directions| -> Directions { ways.iter().filter(|&way| sides.contains(way)).collect() };
+            self.draft
+                .grid
+                .map_palette(|_, it| it.clone().with_exits(within(it.exits())).with_entries(within(it.entries())));
+            self.interpreter
+                .remark("read the staggered map as hexes that are crossed only by their four slanting sides".into());
+        }
         let (notes, warnings) = self.interpreter.finish();
         Import { notes, warnings, ..Import::new(self.draft) }
     }
-}
-
-fn paint(grid: &mut Grid, cell: Cell, Stroke { brush, made }: &mut Stroke) {
-    let id = *made.entry(grid.id(cell)).or_insert_with(|| grid.intern(brush.over(grid.tile(cell))));
-    grid.set_id(cell, id);
 }

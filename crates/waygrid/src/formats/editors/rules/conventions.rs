@@ -10,6 +10,10 @@ pub(super) enum Role {
     Field(&'static str),
     /// True makes a wall, and false leaves the cell as the layers below made it.
     Collides,
+    /// The cell costs at least this.
+    LeastCost,
+    /// The floor that a layer is on.
+    Floor,
     /// True bars walkers that travel this way.
     Bars(Direction),
     /// A rule that no level can state, and why.
@@ -37,7 +41,8 @@ pub(super) fn role_of_property(name: &str) -> Option<Role> {
     match &*name {
         "waypoints" => Some(Role::Field(PATROL)),
         "collides" | "ge_collide" => Some(Role::Collides),
-        "ge_cost" => Some(Role::Field("cost")),
+        "ge_cost" => Some(Role::LeastCost),
+        "floor" => Some(Role::Floor),
         _ if name.starts_with("ge_cost_") => Some(Role::Beyond("a cost cannot depend on the side of entry")),
         // Grid Engine names the side that the walker comes from.
         _ => direction_named(name.strip_prefix("ge_collide_")?)

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::brush::Brush;
 use super::conventions::{Role, field_of_name, role_of_property};
 use super::report::Report;
-use super::thing::{Kind, Property, Thing};
+use super::thing::{Kind, Origin, Property, Thing};
 use crate::error::{Diagnostic, suggestion};
 use crate::formats::level_file::{FIELDS, Meaning, PATROL, Sheet, tile_fields};
 use crate::formats::text::quoted;
@@ -14,14 +14,16 @@ use crate::formats::text::quoted;
 /// What a patrol's properties may say beside its way.
 const PATROL_KEYS: [&str; 3] = ["repeat", "from", "swap"];
 
+/// What `[names]` calls a tile's collision shapes.
+pub(in crate::formats) const SHAPES: &str = "collision shapes";
+
 pub(in crate::formats) struct Interpreter<'a> {
     rules: Option<&'a Sheet>,
     /// By name as written, and in lower case.
     meanings: FxHashMap<String, &'a Meaning>,
     /// Every name in the file, to tell a misspelt entry of `[names]`.
     seen: FxHashSet<String>,
-    /// What the editor calls the map's top left cell.
-    pub(super) corner: [i64; 2],
+    pub(super) origin: Origin,
     pub(super) report: Report,
 }
 
@@ -30,7 +32,13 @@ impl<'a> Interpreter<'a> {
         let entries = rules.iter().flat_map(|rules| &rules.names);
         let lowered = entries.clone().map(|(name, meaning)| (name.to_lowercase(), meaning));
         let meanings = lowered.chain(entries.map(|(name, meaning)| (name.clone(), meaning))).collect();
-        Self { rules, meanings, seen: FxHashSet::default(), corner, report: Report::default() }
+        Self {
+            rules,
+            meanings,
+            seen: FxHashSet::default(),
+            origin: Origin { corner, floor: None },
+            report: Report::default(),
+        }
     }
 
     /// Records a name that the project has, though this level may not use it.
@@ -59,20 +67,69 @@ impl<'a> Interpreter<'a> {
         names.for_each(|name| self.report.ignored("properties", quoted(name)));
     }
 
+    /// Whether `[names]` has an entry for it.
+    pub fn is_named(&mut self, name: &str) -> bool {
+        self.meaning(name).is_some()
+    }
+
     fn meaning(&mut self, name: &str) -> Option<&'a Meaning> {
         self.know(name);
         self.meanings.get(name).or_else(|| self.meanings.get(&name.to_lowercase())).copied()
     }
 
-    /// The thing's rules, or `None` if it is switched off.
-    pub fn brush(&mut self, thing: &Thing) -> Option<Brush> {
+    /// The rules of a thing that lies in something with the brush `outer`, or `None` if it is switched off.
+    pub fn brush(&mut self, outer: &Brush, thing: &Thing) -> Option<Brush> {
+        let parts = || thing.tile.as_deref().into_iter().chain([thing]);
+        let meanings = parts().flat_map(|part| &part.names).filter_map(|name| self.meaning(name));
+        let sources =
+            meanings.flat_map(|meaning| if let Meaning::Fields { taken, .. } = meaning { &taken[..] } else { &[] });
+        let mut taken = sources.map(|(_, source)| source.as_str()).collect();
+        parts().try_fold(outer.clone(), |outer, part| {
+            let own = self.own_brush(&outer, part, thing, &mut taken)?;
+            if part.kind == Kind::Tile && own.is_dry() && !own.is_named && thing.tile.is_none() {
+                self.ignore_tile(&outer, part);
+            }
+            Some(outer.then(&own.turned(part.turn)))
+        })
+    }
+
+    /// Says what became of a tile that has no rule of its own.
+    fn ignore_tile(&mut self, outer: &Brush, tile: &Thing) {
+        // Tiles that are known only by a number are too many to list.
+        let Some(name) = tile.names.iter().rfind(|name| !name.contains(':')) else { return };
+        let named = Thing::new(Kind::Tile, [name.as_str()], Vec::new());
+        if outer.wall_by_layer {
+            self.report.read(&named, "wall = true, by the name of the layer".into());
+        } else if outer.is_dry() {
+            self.ignore(&named);
+        }
+    }
+
+    /// The rules that `[names]` gives to a tile's collision shapes.
+    pub fn shapes_brush(&mut self, tile: &Thing) -> Brush {
+        let (mut brush, truth) = (Brush::default(), Property::Text("true".into()));
+        if !self.read_property(&mut brush, [tile; 2], SHAPES, &truth, &mut Vec::new()) {
+            self.report.ignored("properties", quoted(SHAPES));
+        }
+        brush
+    }
+
+    /// The number of the floor that a layer says it is on.
+    pub fn floor_number(&mut self, layer: &Thing) -> Option<i64> {
+        layer.properties.iter().find_map(|(name, value)| {
+            let is_floor = self.meaning(name).is_none() && matches!(role_of_property(name), Some(Role::Floor));
+            value.number()?.as_i64().filter(|_| is_floor)
+        })
+    }
+
+    /// `thing` is `whole`, or its tile.
+    fn own_brush(&mut self, outer: &Brush, thing: &Thing, whole: &Thing, taken: &mut Vec<&'a str>) -> Option<Brush> {
         let meanings: Vec<&Meaning> = thing.names.iter().filter_map(|name| self.meaning(name)).collect();
         if matches!(meanings.last(), Some(Meaning::Nothing)) {
             self.report.ignored("as `[names]` asks", thing.name());
             return None;
         }
         let mut brush = Brush { is_named: !meanings.is_empty(), ..Brush::default() };
-        let mut taken = Vec::new();
         for field in
             thing.names.iter().filter(|_| meanings.is_empty()).filter_map(|name| field_of_name(thing.kind, name))
         {
@@ -84,16 +141,16 @@ impl<'a> Interpreter<'a> {
             }
         }
         for meaning in meanings {
-            self.lay(&mut brush, thing, meaning, &mut taken);
+            self.lay(&mut brush, [thing, whole], meaning, taken);
         }
         let mut unread = Vec::new();
         for (name, value) in &thing.properties {
-            if !self.read_property(&mut brush, thing, name, value, &mut taken) {
+            if !self.read_property(&mut brush, [thing, whole], name, value, taken) {
                 unread.push(name.as_str());
             }
         }
         let is_read = |name: &str| {
-            let patrol_keys = PATROL_KEYS.iter().filter(|_| brush.is_patrol);
+            let patrol_keys = PATROL_KEYS.iter().filter(|_| outer.then(&brush).is_patrol);
             taken.iter().chain(patrol_keys).any(|read| read.eq_ignore_ascii_case(name))
         };
         for name in unread.into_iter().filter(|name| !is_read(name)) {
@@ -105,19 +162,19 @@ impl<'a> Interpreter<'a> {
 
     /// The cells of the first property that is a patrol's way, if it has such a one.
     pub fn waypoints(&mut self, thing: &Thing) -> Option<Vec<[i64; 2]>> {
-        thing.properties.iter().find_map(|(name, value)| {
+        thing.all_properties().find_map(|(name, value)| {
             let is_way = match self.meaning(name) {
                 Some(meaning) => matches!(meaning, Meaning::Field(PATROL)),
                 None => matches!(role_of_property(name), Some(Role::Field(PATROL))),
             };
             let items = if let Property::List(items) = value { items } else { std::slice::from_ref(value) };
-            let cell = |item: &Property| if let Property::Cell(cell) = *item { Some(cell) } else { None };
+            let cell = |item: &Property| if let Property::Cell([x, y, _]) = *item { Some([x, y]) } else { None };
             items.iter().map(cell).collect::<Option<_>>().filter(|_| is_way && !items.is_empty())
         })
     }
 
     /// `taken` gains the properties that the meaning takes values from.
-    fn lay(&mut self, brush: &mut Brush, thing: &Thing, meaning: &'a Meaning, taken: &mut Vec<&'a str>) {
+    fn lay(&mut self, brush: &mut Brush, [thing, whole]: [&Thing; 2], meaning: &'a Meaning, taken: &mut Vec<&'a str>) {
         match meaning {
             Meaning::Nothing => {}
             Meaning::Field(field) => self.set(brush, thing, field, field, &Property::Text("true".into())),
@@ -126,7 +183,7 @@ impl<'a> Interpreter<'a> {
                 brush.fields.push((**fixed).clone());
                 for (field, source) in sources {
                     taken.push(source);
-                    match thing.property(source) {
+                    match whole.property(source) {
                         Some(value) => self.set(brush, thing, field, source, value),
                         None => self.problem(thing, format!("there is no {} to take `{field}` from", quoted(source))),
                     }
@@ -139,7 +196,7 @@ impl<'a> Interpreter<'a> {
     fn read_property(
         &mut self,
         brush: &mut Brush,
-        thing: &Thing,
+        [thing, whole]: [&Thing; 2],
         name: &str,
         value: &Property,
         taken: &mut Vec<&'a str>,
@@ -154,7 +211,7 @@ impl<'a> Interpreter<'a> {
             (Some(meaning), _) | (None, Some(meaning)) => {
                 if by_value.is_some() || !value.is_empty() && value.truth() != Some(false) {
                     brush.is_named = true;
-                    self.lay(brush, thing, meaning, taken);
+                    self.lay(brush, [thing, whole], meaning, taken);
                 }
                 return true;
             }
@@ -174,6 +231,15 @@ impl<'a> Interpreter<'a> {
                 self.report.read(thing, format!("barred to a walker going {direction}"));
             }
             (Role::Bars(_), None) => self.wrongly_typed(thing, name, value, "true or false"),
+            (Role::LeastCost, _) => match value.as_field("cost", self.origin) {
+                Ok(cost) if cost.is_number() => {
+                    brush.least_cost = cost.as_f64().unwrap_or(1.0).max(1.0);
+                    self.report.read(thing, format!("cost = {} or more", brush.least_cost));
+                }
+                _ if value.is_empty() => {}
+                _ => self.wrongly_typed(thing, name, value, "a number from 0 up"),
+            },
+            (Role::Floor, _) => return thing.kind == Kind::Layer && value.number().is_some_and(|it| it.is_i64()),
             (Role::Beyond(why), _) => self.problem(thing, format!("{} was left out, as {why}", quoted(name))),
         }
         true
@@ -191,7 +257,7 @@ impl<'a> Interpreter<'a> {
             return;
         }
         let value_of_field =
-            value.as_field(field, self.corner).map(|value: Value| Map::from_iter([(field.to_owned(), value)]));
+            value.as_field(field, self.origin).map(|value: Value| Map::from_iter([(field.to_owned(), value)]));
         match value_of_field.and_then(|values| Ok((tile_fields(&values).map_err(|_| "in range")?, values))) {
             Ok((fields, values)) => {
                 brush.fields.push(fields);

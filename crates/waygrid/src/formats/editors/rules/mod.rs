@@ -7,12 +7,14 @@ mod brush;
 mod canvas;
 mod conventions;
 mod interpreter;
+mod lattice;
 mod report;
 mod shape;
 mod thing;
 
 pub(super) use brush::{Brush, Turn};
-pub(super) use canvas::{Canvas, Stroke};
-pub(super) use interpreter::Interpreter;
-pub(super) use shape::{Shape, cell_of};
+pub(super) use canvas::{Canvas, Stroke, floors};
+pub(super) use interpreter::{Interpreter, SHAPES};
+pub(super) use lattice::Lattice;
+pub(super) use shape::{Placed, Point, Shape};
 pub(super) use thing::{Kind, Property, Thing};

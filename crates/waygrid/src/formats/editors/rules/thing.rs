@@ -1,7 +1,9 @@
 //! A layer, tile or object as an editor describes it, and its properties as values of tile fields.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
+use super::brush::Turn;
 use crate::formats::text::quoted;
 use crate::level::Direction;
 
@@ -19,6 +21,19 @@ pub(in crate::formats) struct Thing {
     /// All that it is called, from the most general name to the most particular. Some may be empty.
     pub names: Vec<String>,
     pub properties: Vec<(String, Property)>,
+    /// How its directions are turned.
+    pub turn: Turn,
+    /// The tile that an object is drawn with, less what the object overrides.
+    pub tile: Option<Box<Thing>>,
+}
+
+/// What the cells that a property names are counted from.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    /// What the editor calls the map's top left cell.
+    pub corner: [i64; 2],
+    /// The floor that is being read, if the map has several.
+    pub floor: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,8 +43,10 @@ pub(in crate::formats) enum Property {
     /// Text, a number or a truth value.
     Text(String),
     Color(String),
-    /// A point or another object, as a column and row of the map.
-    Cell([i64; 2]),
+    /// A point or another object, as a column, row and floor of the map.
+    Cell([i64; 3]),
+    /// The id of an object whose cell is not known yet.
+    Reference(u32),
     List(Vec<Property>),
     /// A value of a class.
     Members(Vec<(String, Property)>),
@@ -39,7 +56,8 @@ pub(in crate::formats) enum Property {
 
 impl Thing {
     pub fn new<'a>(kind: Kind, names: impl IntoIterator<Item = &'a str>, properties: Vec<(String, Property)>) -> Self {
-        Self { kind, names: names.into_iter().filter(|name| !name.is_empty()).map(str::to_owned).collect(), properties }
+        let names = names.into_iter().filter(|name| !name.is_empty()).map(str::to_owned).collect();
+        Self { kind, names, properties, turn: Turn::default(), tile: None }
     }
 
     /// What notes call it, without its kind.
@@ -47,8 +65,13 @@ impl Thing {
         self.names.last().map_or("(no name)".into(), |name| quoted(name))
     }
 
+    /// Its own, and then its tile's.
+    pub(super) fn all_properties(&self) -> impl Iterator<Item = &(String, Property)> {
+        self.properties.iter().chain(self.tile.iter().flat_map(|tile| &tile.properties))
+    }
+
     pub fn property(&self, name: &str) -> Option<&Property> {
-        let find = |same: fn(&str, &str) -> bool| self.properties.iter().find(|(own, _)| same(own, name));
+        let find = |same: fn(&str, &str) -> bool| self.all_properties().find(|(own, _)| same(own, name));
         find(str::eq).or_else(|| find(str::eq_ignore_ascii_case)).map(|(_, value)| value)
     }
 }
@@ -60,6 +83,15 @@ impl Kind {
 }
 
 impl Property {
+    /// With each reference replaced by its object's cell.
+    pub fn resolved(&self, places: &FxHashMap<u32, [i64; 3]>) -> Self {
+        match self {
+            Self::Reference(id) => places.get(id).map_or(Self::Other("an object that is gone"), |&at| Self::Cell(at)),
+            Self::List(items) => Self::List(items.iter().map(|item| item.resolved(places)).collect()),
+            _ => self.clone(),
+        }
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text.trim()) } else { None }
     }
@@ -81,7 +113,7 @@ impl Property {
             Self::Unset => "nothing".into(),
             Self::Text(text) => quoted(text),
             Self::Color(_) => "a colour".into(),
-            Self::Cell(_) => "a cell".into(),
+            Self::Cell(_) | Self::Reference(_) => "a cell".into(),
             Self::List(_) => "a list".into(),
             Self::Members(_) => "a class".into(),
             Self::Other(what) => (*what).into(),
@@ -89,8 +121,7 @@ impl Property {
     }
 
     /// The value as a level file would have it for this tile field, or what the field takes.
-    /// `corner` is what the editor calls the map's top left cell.
-    pub fn as_field(&self, field: &str, corner: [i64; 2]) -> Result<Value, &'static str> {
+    pub(super) fn as_field(&self, field: &str, origin: Origin) -> Result<Value, &'static str> {
         match field {
             "wall" | "deadly" | "start" | "goal" | "ice" => self.truth().map(Value::from).ok_or("true or false"),
             "cost" => self.number().filter(|cost| cost.as_f64() >= Some(0.0)).ok_or("a number from 0 up"),
@@ -100,7 +131,7 @@ impl Property {
             }
             "conveyor" => self.text().and_then(direction).ok_or("a direction"),
             "exits" | "entries" => self.directions().ok_or("a list of directions"),
-            "portal" => self.portal(corner).ok_or("a name, or a cell on the map"),
+            "portal" => self.portal(origin).ok_or("a name, or a cell on the map"),
             "hazard" => self.window().ok_or("ticks, as in `from=0 until=2 every=4`"),
             _ => match self {
                 Self::Color(color) if field == "color" => Ok(json!(color)),
@@ -125,15 +156,21 @@ impl Property {
         }
     }
 
-    fn portal(&self, corner: [i64; 2]) -> Option<Value> {
-        let [x, y] = match self {
+    fn portal(&self, Origin { corner, floor }: Origin) -> Option<Value> {
+        let counted = |[x, y, z]: [i64; 3]| [x - corner[0], y - corner[1], z];
+        let cell = match self {
             Self::Cell(cell) => *cell,
-            _ => match words(self.text()?).map(str::parse::<i32>).collect::<Result<Vec<_>, _>>().as_deref() {
-                Ok(&[x, y]) => [i64::from(x) - corner[0], i64::from(y) - corner[1]],
+            _ => match words(self.text()?)
+                .map(|word| word.parse::<i32>().map(i64::from))
+                .collect::<Result<Vec<_>, _>>()
+                .as_deref()
+            {
+                Ok(&[x, y]) => counted([x, y, floor.unwrap_or(0).into()]),
+                Ok(&[x, y, z]) if floor.is_some() => counted([x, y, z]),
                 _ => return self.text().filter(|text| !matches!(*text, "true" | "false")).map(Value::from),
             },
         };
-        Some(json!([u32::try_from(x).ok()?, u32::try_from(y).ok()?]))
+        cell[..2 + usize::from(floor.is_some())].iter().map(|&along| u32::try_from(along).ok()).collect()
     }
 
     fn window(&self) -> Option<Value> {

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use base64::Engine;
 
-use super::element::Element;
+use super::file::Layer;
 use crate::error::{Error, Limit, Result};
 use crate::formats::text::{counted, quoted};
 use crate::limits::Limits;
@@ -27,17 +27,17 @@ impl Chunk {
 }
 
 /// `unpacked` counts the bytes that the map's layers have come to so far.
-pub(super) fn read(layer: &Element, unpacked: &mut u64, limits: &Limits) -> Result<Vec<Chunk>> {
-    let Some(data) = layer.children.iter().find(|child| child.name == "data") else { return Ok(Vec::new()) };
-    let mut chunk = |sized: &Element, holder: &Element, corner| {
-        let (width, height) = limits.admit_size(sized.whole("width")?, sized.whole("height")?)?;
+pub(super) fn read(layer: &mut Layer, unpacked: &mut u64, limits: &Limits) -> Result<Vec<Chunk>> {
+    let (data, parts) = (layer.data.take().filter(|data| !bare(&data.0).is_empty()), std::mem::take(&mut layer.chunks));
+    let mut chunk = |sized: &Layer, text: &str, corner| {
+        let (width, height) = limits.admit_size(sized.width.0 as u64, sized.height.0 as u64)?;
         let cells = u64::from(width) * u64::from(height);
         *unpacked += 4 * cells;
         if *unpacked > limits.unpacked_size {
             let message = format!("the layers are past the unpacked size limit of {} bytes", limits.unpacked_size);
             return Err(Error::limit(Limit::UnpackedSize, message));
         }
-        let bytes = decode(data, holder, 4 * cells)?;
+        let bytes = decode(layer, text, 4 * cells)?;
         match bytes.len() as u64 {
             length if length == 4 * cells => Ok(Chunk { corner, width, bytes }),
             length if length > 4 * cells => {
@@ -49,33 +49,35 @@ pub(super) fn read(layer: &Element, unpacked: &mut u64, limits: &Limits) -> Resu
             ))),
         }
     };
-    if data.text.trim().is_empty() && data.children.iter().all(|child| child.name != "tile") {
-        let parts = data.children.iter().filter(|child| child.name == "chunk");
-        return parts.map(|part| chunk(part, part, [part.whole("x")?, part.whole("y")?])).collect();
+    match data {
+        Some(data) => Ok(vec![chunk(layer, &data.0, [0, 0])?]),
+        None => parts
+            .iter()
+            .map(|it| chunk(it, it.data.as_ref().map_or("", |data| &data.0), [it.x.0 as i32, it.y.0 as i32]))
+            .collect(),
     }
-    Ok(vec![chunk(layer, data, [0, 0])?])
+}
+
+/// CSV without a last comma, or a JSON list without its brackets.
+fn bare(text: &str) -> &str {
+    text.trim_matches(|character: char| character.is_whitespace() || matches!(character, '[' | ']' | ','))
 }
 
 /// Unpacks at most a little more than `expected` bytes, however much the data holds.
-fn decode(data: &Element, holder: &Element, expected: u64) -> Result<Vec<u8>> {
+fn decode(layer: &Layer, text: &str, expected: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    match data.get("encoding") {
-        None => {
-            for tile in &holder.children {
-                bytes.extend(tile.whole::<u32>("gid")?.to_le_bytes());
-            }
-        }
-        Some("csv") => {
-            for id in holder.text.trim().trim_end_matches(',').split(',').map(str::trim) {
+    match &*layer.encoding.0 {
+        "csv" | "" => {
+            for id in bare(text).split(',').map(str::trim) {
                 let id: u32 = id.parse().map_err(|_| Error::invalid(format!("{} is not a tile's id", quoted(id))))?;
                 bytes.extend(id.to_le_bytes());
             }
         }
-        Some("base64") => {
+        "base64" => {
             let broken = |error: &dyn std::fmt::Display| Error::invalid(format!("the packed data is broken: {error}"));
-            let text: String = holder.text.split_whitespace().collect();
+            let text: String = text.split_whitespace().collect();
             let packed = base64::engine::general_purpose::STANDARD.decode(text).map_err(|error| broken(&error))?;
-            let stream: Box<dyn Read> = match data.get("compression").unwrap_or("") {
+            let stream: Box<dyn Read> = match &*layer.compression.0 {
                 "" => return Ok(packed),
                 "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
                 "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
@@ -89,7 +91,7 @@ fn decode(data: &Element, holder: &Element, expected: u64) -> Result<Vec<u8>> {
                 .map_err(|_| Error::limit(Limit::UnpackedSize, "its unpacked size is more than memory holds"))?;
             stream.take(expected + 1).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
         }
-        Some(other) => return Err(Error::invalid(format!("the encoding {} is unknown", quoted(other)))),
+        other => return Err(Error::invalid(format!("the encoding {} is unknown", quoted(other)))),
     }
     Ok(bytes)
 }

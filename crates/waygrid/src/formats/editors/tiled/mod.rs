@@ -1,14 +1,14 @@
 //! Tiled maps.
 //!
-//! The `tiled` crate reads XML only, and trusts it. So each file, XML or JSON, first becomes an [`element`] tree.
-//! [`screen`] holds that to the limits, takes the cells out, and hands the rest to the crate, which resolves
-//! tilesets, templates, objects and properties. [`paint`] then turns the result into rules.
+//! [`file`] has the shape of Tiled's JSON, and [`xml`] fills it in from the XML. [`load`] follows the links to tilesets
+//! and templates and unpacks the cells, [`geometry`] says where things are drawn, and [`paint`] turns them into rules.
+//! The `tiled` crate is not used: it reads no JSON, and unpacks, allocates and recurses without bounds.
 
 mod cells;
-mod element;
-mod json_tree;
-mod objects;
+mod file;
+mod geometry;
+mod load;
 mod paint;
-mod screen;
+mod xml;
 
 pub(in crate::formats) use paint::read;
