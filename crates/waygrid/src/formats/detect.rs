@@ -62,7 +62,12 @@ fn by_layout(text: &str, separator: char, context: Context<'_>) -> Result<Format
         _ if likeness == Likeness::Sized => Ok(Format::Sized),
         _ if separator != ' ' => Ok(Format::Csv),
         // A minus sign in one column of numbers is no wall.
-        _ if text.contains('-') && !context.legend.contains_key(&'-') && text.lines().all(|line| decimal(line.trim()).is_some()) => Ok(Format::Csv),
+        _ if text.contains('-')
+            && !context.legend.contains_key(&'-')
+            && text.lines().all(|line| decimal(line.trim()).is_some()) =>
+        {
+            Ok(Format::Csv)
+        }
         // Spaces only part the cells if something else is floor.
         _ if likeness == Likeness::Rectangle && has_marks && csv::has_floor(text, context) => Ok(Format::Csv),
         _ if likeness == Likeness::Rectangle && !has_marks && !is_even(text) => Err(ambiguous(text, text.trim_start())),
@@ -85,7 +90,9 @@ fn maze_unless_numbers(text: &str, context: Context<'_>) -> Result<Format> {
     // The first line may give the size of a maze of digits.
     let mut rows = data.clone().skip(usize::from(data.clone().nth(1).is_some_and(|line| !line.contains(' '))));
     match rows.find(|line| line.contains(' ')) {
-        Some(line) if context.marks.walls.is_empty() && data.clone().all(|it| is_numbers(&it)) => Err(ambiguous(text, line)),
+        Some(line) if context.marks.walls.is_empty() && data.clone().all(|it| is_numbers(&it)) => {
+            Err(ambiguous(text, line))
+        }
         _ => Ok(Format::Maze),
     }
 }

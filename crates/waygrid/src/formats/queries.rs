@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::table::{Row, Table, decimal};
-use super::text::{counted, is_decoration, locate, quoted};
+use super::text::{counted, end_of, is_decoration, locate, quoted};
 use crate::error::{Error, Result};
-use crate::level::Level;
+use crate::level::{Cell, Level};
 use crate::query::Query;
 
 /// One line of a file of queries.
@@ -29,8 +29,6 @@ pub struct QueryLine {
     pub expected: Option<f64>,
 }
 
-const NAMES: [&str; 4] = ["the start's x", "the start's y", "the goal's x", "the goal's y"];
-
 /// Which field of a row holds what.
 #[derive(Clone, Copy)]
 enum Layout {
@@ -38,8 +36,10 @@ enum Layout {
     /// The oldest scenarios, which have no version line and do not give the map's size.
     Unsized,
     Plain,
+    /// The columns of the start's and the goal's x and y, and of their floors.
     Named {
         cells: [usize; 4],
+        floors: Option<[usize; 2]>,
         expected: Option<usize>,
     },
 }
@@ -122,11 +122,13 @@ fn named_columns(row: Row) -> Result<Option<Layout>> {
     let starts = ["start", "from", "source", "src", "s", if zero_first { "0" } else { "1" }];
     let goals = ["goal", "to", "target", "end", "dest", "dst", "g", "t", "e", if zero_first { "1" } else { "2" }];
     let (x, y) = (["x", "col", "column"], ["y", "row"]);
+    let z = ["z", "floor"];
+    let floors = find(&starts, &z).zip(find(&goals, &z)).map(Into::into);
     let expected = names
         .iter()
         .position(|name| ["cost", "length", "expected", "optimal", "distance"].iter().any(|word| name.contains(word)));
     match [find(&starts, &x), find(&starts, &y), find(&goals, &x), find(&goals, &y)] {
-        [Some(a), Some(b), Some(c), Some(d)] => Ok(Some(Layout::Named { cells: [a, b, c, d], expected })),
+        [Some(a), Some(b), Some(c), Some(d)] => Ok(Some(Layout::Named { cells: [a, b, c, d], floors, expected })),
         found if found.iter().enumerate().all(|(place, column)| column.is_none_or(|column| column == place)) => {
             Ok(None)
         }
@@ -157,13 +159,30 @@ fn query<'a>(row: Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Opti
         Layout::Scenario => return Err(wrong_count(&fields, "9: bucket, map, width, height, two cells and a length")),
         Layout::Unsized if fields.len() >= 7 => ([5, 4, 3, 2].map(|back| fields.len() - back), Some(fields.len() - 1)),
         Layout::Unsized => return Err(wrong_count(&fields, "7: bucket, map, two cells and a length")),
+        Layout::Plain if level.has_floors() && matches!(fields.len(), 6 | 7) => ([0, 1, 3, 4], Some(6)),
+        Layout::Plain if level.floors() > 1 => {
+            return Err(wrong_count(&fields, "x, y and z for the start and for the goal, and at most a cost"));
+        }
         Layout::Plain if matches!(fields.len(), 4 | 5) => ([0, 1, 2, 3], Some(4)),
         Layout::Plain => return Err(wrong_count(&fields, "start x, start y, goal x, goal y and at most a cost")),
-        Layout::Named { cells, expected } if cells.iter().all(|&column| column < fields.len()) => (cells, expected),
+        Layout::Named { cells, expected, .. } if cells.iter().all(|&column| column < fields.len()) => (cells, expected),
         Layout::Named { .. } => return Err(wrong_count(&fields, "those that the header names")),
     };
-    let number = |place: usize| whole(fields[cells[place]], NAMES[place]);
-    let query = Query::between((number(0)?, number(1)?), (number(2)?, number(3)?));
+    let floors = match layout {
+        Layout::Plain if fields.len() > 5 => Some([2, 5]),
+        Layout::Named { floors: Some(floors), .. } if level.has_floors() => Some(floors),
+        _ if level.floors() > 1 => {
+            return Err((row.text, "the level has floors, but the query does not say which".into()));
+        }
+        _ => None,
+    };
+    let cell = |end: usize, [x, y, z]: [&str; 3]| {
+        let number = |column: usize, what| whole(fields.get(column).copied().unwrap_or(end_of(row.text)), what);
+        let cell = Cell::new(number(cells[2 * end], x)?, number(cells[2 * end + 1], y)?);
+        floors.map_or(Ok(cell), |floors: [usize; 2]| Ok(cell.on_floor(number(floors[end], z)?)))
+    };
+    let start = cell(0, ["the start's x", "the start's y", "the start's z"])?;
+    let query = Query::between(start, cell(1, ["the goal's x", "the goal's y", "the goal's z"])?);
     let expected = expected.and_then(|column| fields.get(column)).filter(|field| !field.is_empty()).map(|&field| {
         let cost = decimal(field).filter(|&cost| cost >= 0.0);
         cost.ok_or_else(|| (field, format!("the expected cost must be a number from 0 up, not {}", quoted(field))))

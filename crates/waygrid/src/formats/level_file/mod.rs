@@ -25,7 +25,7 @@ pub(super) use map::read;
 pub(super) use sheet::Sheet;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(super) use {
-    names::{FIELDS, Meaning, PATROL, tile_fields},
+    names::{FIELDS, FLOOR, Meaning, PATROL, tile_fields},
     types::TileFields,
-    values::Written,
+    values::{PortalValue, Written},
 };

@@ -18,11 +18,14 @@ pub(in crate::formats) const FIELDS: [&str; 26] = [
 /// What an editor can say beside tile fields: that a line is a patrol's way.
 pub(in crate::formats) const PATROL: &str = "patrol";
 
+/// And the number of the floor that a layer is on.
+pub(in crate::formats) const FLOOR: &str = "floor";
+
 #[derive(Debug)]
 #[cfg_attr(not(any(feature = "tiled", feature = "ldtk")), allow(dead_code))]
 pub(in crate::formats) enum Meaning {
     Nothing,
-    /// Another name for a tile field, or for [`PATROL`].
+    /// Another name for a tile field, [`PATROL`] or [`FLOOR`].
     Field(&'static str),
     Fields {
         fixed: Box<TileFields>,
@@ -30,6 +33,7 @@ pub(in crate::formats) enum Meaning {
         written: Map<String, Value>,
         /// Tile fields, each with the name of the entity's field that has its value.
         taken: Vec<(&'static str, String)>,
+        floor: Option<i64>,
     },
 }
 
@@ -49,17 +53,21 @@ impl Meaning {
         match value {
             Value::Bool(false) => Ok(Self::Nothing),
             Value::String(name) if name == PATROL => Ok(Self::Field(PATROL)),
+            Value::String(name) if name == FLOOR => Ok(Self::Field(FLOOR)),
             Value::String(name) => field_named(name).map(Self::Field),
             Value::Object(table) => {
                 let (mut written, mut taken) = (Map::new(), Vec::new());
-                for (key, value) in table {
+                let floor = table
+                    .get(FLOOR)
+                    .map(|number| number.as_i64().ok_or_else(|| Error::invalid("`floor` must be a whole number")));
+                for (key, value) in table.iter().filter(|(key, _)| *key != FLOOR) {
                     let field = field_named(key)?;
                     match value.get("field").and_then(Value::as_str) {
                         Some(source) => taken.push((field, source.to_owned())),
                         None => drop(written.insert(key.clone(), value.clone())),
                     }
                 }
-                Ok(Self::Fields { fixed: Box::new(tile_fields(&written)?), written, taken })
+                Ok(Self::Fields { fixed: Box::new(tile_fields(&written)?), written, taken, floor: floor.transpose()? })
             }
             _ => Err(Error::invalid("a name means a table of tile fields, the name of one field, or `false`")
                 .with_help("as in `Water = { cost = 3 }`, `solid = \"wall\"` or `Decor = false`")),

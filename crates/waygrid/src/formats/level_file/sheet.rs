@@ -78,6 +78,11 @@ impl Sheet {
         tables.into_iter().filter(|&(_, is_idle, _)| is_idle).map(warning).collect()
     }
 
+    #[cfg(any(feature = "tiled", feature = "ldtk"))]
+    pub fn variables(&self) -> impl Iterator<Item = &String> {
+        self.file.vars.iter().flatten().map(|(name, _)| name)
+    }
+
     /// Where an entry of `[names]` is written.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub fn name_location(&self, name: &str) -> Option<crate::error::Location> {

@@ -122,3 +122,21 @@ fn the_name_of_a_layer_makes_walls_of_its_values_but_not_of_auto_tiles() {
     assert!(loaded.notes.contains(&"read tile `water` as wall = true, by the name of the layer".to_owned()));
     assert_eq!(walls(&with_rules("names.Walls = 'wall'").read(Source::bytes(&text)).unwrap().level), ".#../.#../..#.");
 }
+
+#[test]
+fn names_put_layers_on_floors_and_a_level_has_variables() {
+    let door = r#""__identifier": "do", "__value": ["hp -= 1", "keys += 1"]"#;
+    let layers = LAYERS.replace(r#""__identifier": "type", "__value": "Red""#, door);
+    let fields = r#""fieldInstances": [{"__identifier": "Vars", "__value": "hp = 3\nkeys = 0"}], "pxWid""#;
+    let text = project(&format!(r#""levels": [{}]"#, level("One", &layers).replace(r#""pxWid""#, fields)));
+    let level = with_rules("names.Things.floor = 1").read(Source::bytes(&text)).unwrap().level;
+    assert_eq!(
+        (&*walls(&level), level.starts()),
+        ("..../.#../..#./..../..../....", &[Cell::new(0, 0).on_floor(1)][..])
+    );
+    assert_eq!(
+        level.tile(Cell::new(3, 2).on_floor(1)).unwrap().portal(),
+        Some(&Portal::To(Cell::new(3, 0).on_floor(1)))
+    );
+    assert!(level.to_toml().contains("keys += 1") && level.variables().count() == 2);
+}

@@ -50,3 +50,19 @@ fn a_failed_formula_is_no_comment() {
         assert_eq!(Vec::from_iter(lines.iter().map(|line| line.query.is_ok())), [false, true], "{failed}");
     }
 }
+
+#[test]
+fn cells_have_three_numbers_on_a_level_with_floors() {
+    let level: Level = "floors = ['...', '...']".parse().unwrap();
+    let first = |text| Reader::new().read_queries(Source::bytes(text), &level).unwrap().remove(0);
+    for text in ["0,0,1,2,0,0,4", "(0, 0, 1), (2, 0, 0), 4", "cost,sx,sy,gx,gy,goal_floor,sz\n4,0,0,2,0,0,1"] {
+        let QueryLine { query, expected, .. } = first(text);
+        let query = query.unwrap();
+        assert_eq!(
+            (query.starts[0], query.targets[0], expected),
+            (Cell::new(0, 0).on_floor(1), Cell::new(2, 0), Some(4.0))
+        );
+    }
+    assert_mistake(&first("0,0,2,0").query.unwrap_err(), 1, "0,0,2,0", "x, y and z");
+    assert_mistake(&first("sx,sy,gx,gy\n0,0,2,0").query.unwrap_err(), 2, "0,0,2,0", "does not say which");
+}

@@ -262,3 +262,42 @@ fn a_property_puts_layers_and_groups_on_floors() {
     assert_eq!(level.tile((0, 1)).unwrap().portal(), Some(&Portal::To(goal)));
     assert_eq!(loaded.notes[0], "read 2 floors: those numbered 0 to 2 are z = 0 to 1");
 }
+
+#[test]
+fn properties_and_names_give_the_rules_that_users_write() {
+    let fields = [
+        ("if", "keys > 0"),
+        ("do", "keys -= 1; hp = 3"),
+        ("deadly", "trap"),
+        ("cost", "hp * 2"),
+        ("ticks", "3"),
+        ("becomes", "~"),
+        ("stairs", "true"),
+        ("plate", "trap"),
+    ];
+    let object = |(index, (name, value))| {
+        format!(r#"<object x="{}" y="{}">{}</object>"#, index % 4 * 10, index / 4 * 10, with(name, "string", value))
+    };
+    let body = fields.into_iter().enumerate().map(object).collect::<String>();
+    let variables = with("vars", "string", "keys = 0; hp = { start = 2, max = 3 }");
+    let text = map(&format!(
+        r#"{variables}<objectgroup>{body}<object name="Box" x="20" y="0" width="10" height="20"/></objectgroup>"#
+    ));
+    let loaded = with_rules("names.Box = 'crate'\ntiles.'~'.cost = 5").read(Source::bytes(&text)).unwrap();
+    let written = "map = '''\nabcd\nefgh\n'''
+        vars = { keys = 0, hp = { start = 2, max = 3 } }
+        [tiles]
+        a.if = 'keys > 0'
+        b.do = 'keys -= 1; hp = 3'
+        c.deadly = 'trap'
+        d.cost = 'hp * 2'
+        e.ticks = 3
+        f.becomes = '~'
+        g = { stairs = true, crate = true }
+        h.plate = 'trap'
+        '~'.cost = 5";
+    let written = load(written).unwrap();
+    assert_eq!((loaded.level.to_toml(), loaded.warnings.len()), (written.level.to_toml(), written.warnings.len()));
+    let slip = objects(&object((0, ("if", "a &amp;&amp; b"))));
+    assert!(slip.warnings[0].message().contains("`and`"), "{}", slip.warnings[0]);
+}

@@ -100,6 +100,16 @@ impl Project {
             level.layer_instances.as_ref().ok_or_else(|| Error::invalid("the level's layers are not in the file"))?;
         let mut interpreter = Interpreter::new(rules, [0, 0]);
         self.defined_names().for_each(|name| interpreter.know(name));
+        let nowhere = Places { layer: &Layer::default(), floor: 0, size: 1.0, feet: &FxHashMap::default() };
+        interpreter.read_map_properties(&nowhere.fields(&level.field_instances), limits);
+        for field in layers.iter().flat_map(|layer| &layer.entity_instances).flat_map(|entity| &entity.field_instances)
+        {
+            interpreter.preview(&field.identifier, field.value.as_str().unwrap_or(""));
+        }
+        let custom_data = self.file.defs.tilesets.iter().flat_map(|tileset| &tileset.custom_data);
+        for (name, value) in custom_data.flat_map(|data| data.data.lines()).map(custom_property) {
+            interpreter.preview(&name, value.text().unwrap_or(""));
+        }
         let number =
             |layer: &Layer| interpreter.floor_number(&Thing::new(Kind::Layer, [&*layer.identifier], Vec::new()));
         let numbers = Vec::from_iter(layers.iter().map(number));
@@ -127,9 +137,6 @@ impl Project {
                 feet.insert(entity.iid.as_str(), cell_of(self.placed(entity, layer, size).feet, floor));
             }
         }
-        canvas.read_map_properties(
-            &Places { layer: &Layer::default(), floor: 0, size, feet: &feet }.fields(&level.field_instances),
-        );
 
         // Entities go last, so that they see the walls whatever the order of the layers.
         painted.sort_by_key(|it| !it.layer.entity_instances.is_empty());
@@ -259,7 +266,13 @@ fn is_used(layer: &Layer) -> bool {
     !layer.entity_instances.is_empty() || !layer.grid_tiles.is_empty() || int_grid(layer).next().is_some()
 }
 
-/// A tile is known by its tags, and its custom data is read as lines of `name = value`.
+/// A line of a tile's custom data: `name = value`, or a name alone for true.
+fn custom_property(line: &str) -> (String, Property) {
+    let (name, value) = line.split_once('=').unwrap_or((line, "true"));
+    (name.trim().to_owned(), Property::Text(value.trim().trim_matches('"').to_owned()))
+}
+
+/// A tile is known by its tags.
 fn tile_brush(
     tileset: &file::Tileset,
     id: u32,
@@ -270,12 +283,8 @@ fn tile_brush(
     let tags: Vec<&str> =
         tileset.enum_tags.iter().filter(|tag| tag.tile_ids.contains(&id)).map(|tag| &*tag.enum_value_id).collect();
     let data = tileset.custom_data.iter().filter(|data| data.tile_id == id).flat_map(|data| data.data.lines());
-    let property = |line: &str| {
-        let (name, value) = line.split_once('=').unwrap_or((line, "true"));
-        (name.trim().to_owned(), Property::Text(value.trim().trim_matches('"').to_owned()))
-    };
     let numbered = format!("{}:{id}", tileset.identifier);
-    let properties = data.filter(|line| !line.trim().is_empty()).map(property).collect();
+    let properties = data.filter(|line| !line.trim().is_empty()).map(custom_property).collect();
     let set =
         interpreter.brush(outer, &Thing { turn, ..Thing::new(Kind::Tileset, [&*tileset.identifier], Vec::new()) })?;
     interpreter.brush(&set, &Thing { turn, ..Thing::new(Kind::Tile, [&*numbered].into_iter().chain(tags), properties) })

@@ -1,7 +1,7 @@
 //! The rules that one thing gives to the cells it covers.
 
-use crate::formats::level_file::{TileFields, Written};
-use crate::level::{Direction, Directions, Hex, Portal, Step, Tile};
+use crate::formats::level_file::{PortalValue, TileFields, Written};
+use crate::level::{Direction, Directions, Hex, Step, Tile};
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::formats) struct Brush {
@@ -72,19 +72,25 @@ impl Brush {
         Brush { wall_by_layer: false, ..self }
     }
 
-    /// `None` if it makes neither a start nor an end of a named portal.
+    /// `None` if it makes no start, crate or end of a named portal.
     pub(super) fn without_one_cell_fields(&self) -> Option<Brush> {
         let (mut rest, mut has_any) = (self.clone(), false);
         for fields in &mut rest.fields {
             has_any |= fields.start.take_if(|start| *start).is_some();
-            has_any |= fields.portal.take_if(|portal| !matches!(portal, Written(Portal::To(_)))).is_some();
+            has_any |= fields.portal.take_if(|portal| matches!(portal, PortalValue::Named(_))).is_some();
+            has_any |= fields.has_crate.take_if(|has_crate| *has_crate).is_some();
         }
         has_any.then_some(rest)
     }
 
     /// Whether it makes something that no wall can be.
     pub(super) fn is_passage(&self) -> bool {
-        self.fields.iter().any(|fields| fields.door.is_some() || fields.needs.is_some() || fields.start == Some(true))
+        self.fields.iter().any(|fields| {
+            fields.door.is_some()
+                || fields.needs.is_some()
+                || fields.condition.is_some()
+                || [fields.start, fields.has_crate].contains(&Some(true))
+        })
     }
 
     pub(super) fn over(&self, tile: &Tile) -> Tile {

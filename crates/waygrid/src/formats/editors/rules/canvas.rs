@@ -12,14 +12,17 @@ use super::thing::{Property, Thing};
 use crate::error::{Error, Limit, Result};
 use crate::formats::import::Import;
 use crate::formats::level_file::waypoints;
-use crate::level::{Cell, Directions, Draft, Grid, Patrol, Repeat, Tile};
+use crate::level::{Cell, Direction, Directions, Draft, Grid, Patrol, Repeat, Tile};
 use crate::limits::Limits;
+
+/// The sides of a staggered map's diamonds.
+const SLANTS: [Direction; 4] = [Direction::Northeast, Direction::Southeast, Direction::Southwest, Direction::Northwest];
 
 pub(in crate::formats) struct Canvas<'a> {
     pub interpreter: Interpreter<'a>,
-    pub(super) draft: Draft,
+    draft: Draft,
     lattice: Lattice,
-    pub(super) limits: &'a Limits,
+    limits: &'a Limits,
     /// How many more cells lines and patrols may have.
     room: u64,
 }
@@ -70,6 +73,9 @@ impl<'a> Canvas<'a> {
         let grid = Grid::filled(width, height, Tile::floor());
         let mut draft = Draft::new(if floors > 1 { grid.into_floors(floors) } else { grid });
         (draft.frame.origin, draft.hex) = (interpreter.origin.corner.map(|along| along as f64), lattice.hex);
+        if let Some(variables) = interpreter.map_variables.take() {
+            variables.lay_over(&mut draft, limits, &mut Vec::new())?;
+        }
         interpreter.origin.floor = (floors > 1).then_some(0);
         Ok(Self { interpreter, draft, lattice, limits, room: limits.dangers })
     }
@@ -175,14 +181,18 @@ impl<'a> Canvas<'a> {
 
     /// The cells from each waypoint to the next.
     fn walk(&self, waypoints: &[Cell], closed: bool) -> Vec<Cell> {
-        let mut path = Vec::from_iter(waypoints.first().copied());
-        if self.lattice.hex.is_none() {
-            let z = self.interpreter.origin.floor.unwrap_or(0);
-            return waypoints::walk(waypoints, closed, false).into_iter().map(|cell| cell.on_floor(z)).collect();
-        }
-        path.extend(waypoints::legs(waypoints, closed).flat_map(|(from, to)| self.lattice.leg(from, to, &self.draft)));
-        path.truncate(path.len() - usize::from(closed && path.len() > 1));
-        path
+        let shape = self.draft.shape();
+        let path = match self.lattice.hex {
+            None => return waypoints::walk(waypoints, closed, false),
+            Some(_) => waypoints::walk_hexes(waypoints, closed, shape),
+        };
+        // Diamonds that touch only at a corner are two steps apart.
+        let beside = |cell| SLANTS.into_iter().filter_map(move |way| shape.neighbour(cell, way.step()));
+        let between = |from, to| {
+            beside(from).find(|&cell| self.lattice.is_diamonds && from != to && beside(cell).any(|it| it == to))
+        };
+        let next = path.iter().skip(1).chain(if closed { path.first() } else { path.last() });
+        path.iter().zip(next).flat_map(|(&from, &to)| [from].into_iter().chain(between(from, to))).collect()
     }
 
     fn patrol(&mut self, thing: &Thing, Placed { shape, feet }: &Placed) -> Result<()> {
@@ -234,15 +244,9 @@ impl<'a> Canvas<'a> {
         })
     }
 
-    /// Reads the properties of the map as a whole.
-    pub fn read_map_properties(&mut self, properties: &[(String, Property)]) {
-        self.interpreter.ignore_properties(properties.iter().map(|(name, _)| name.as_str()));
-    }
-
     pub fn finish(mut self) -> Import<'static> {
         if self.lattice.is_diamonds {
-            let sides = self.lattice.sides();
-            let within = |ways: Directions| -> Directions { ways.iter().filter(|&way| sides.contains(way)).collect() };
+            let within = |ways: Directions| -> Directions { ways.iter().filter(|way| SLANTS.contains(way)).collect() };
             self.draft
                 .grid
                 .map_palette(|_, it| it.clone().with_exits(within(it.exits())).with_entries(within(it.entries())));
@@ -250,6 +254,11 @@ impl<'a> Canvas<'a> {
                 .remark("read the staggered map as hexes that are crossed only by their four slanting sides".into());
         }
         let (notes, warnings) = self.interpreter.finish();
-        Import { notes, warnings, ..Import::new(self.draft) }
+        let mut import = Import { notes, warnings, ..Import::new(self.draft) };
+        // `becomes` names a character of `[tiles]`, and a crate turns a pit into `.`.
+        if import.draft.grid.used().any(|(_, tile)| tile.becomes().is_some() || tile.has_crate()) {
+            import.character_at = Some(Box::new(|_, _| None));
+        }
+        import
     }
 }

@@ -1,19 +1,17 @@
 //! The names that need no `[names]` entry.
 
 use super::thing::{Kind, direction_named};
-use crate::formats::level_file::{FIELDS, PATROL};
+use crate::formats::level_file::{FIELDS, FLOOR, PATROL};
 use crate::level::Direction;
 
 /// What a property is for.
 pub(super) enum Role {
-    /// It gives a tile field its value, or marks a [`PATROL`].
+    /// It gives a tile field its value, marks a [`PATROL`], or numbers a layer's [`FLOOR`].
     Field(&'static str),
     /// True makes a wall, and false leaves the cell as the layers below made it.
     Collides,
     /// The cell costs at least this.
     LeastCost,
-    /// The floor that a layer is on.
-    Floor,
     /// True bars walkers that travel this way.
     Bars(Direction),
     /// A rule that no level can state, and why.
@@ -35,14 +33,13 @@ pub(super) fn field_of_name(kind: Kind, name: &str) -> Option<&'static str> {
 
 pub(super) fn role_of_property(name: &str) -> Option<Role> {
     let name = name.to_lowercase();
-    if let Some(field) = FIELDS.into_iter().chain([PATROL]).find(|&field| field == name) {
+    if let Some(field) = FIELDS.into_iter().chain([PATROL, FLOOR]).find(|&field| field == name) {
         return Some(Role::Field(field));
     }
     match &*name {
         "waypoints" => Some(Role::Field(PATROL)),
         "collides" | "ge_collide" => Some(Role::Collides),
         "ge_cost" => Some(Role::LeastCost),
-        "floor" => Some(Role::Floor),
         _ if name.starts_with("ge_cost_") => Some(Role::Beyond("a cost cannot depend on the side of entry")),
         // Grid Engine names the side that the walker comes from.
         _ => direction_named(name.strip_prefix("ge_collide_")?)

@@ -8,8 +8,10 @@ use super::conventions::{Role, field_of_name, role_of_property};
 use super::report::Report;
 use super::thing::{Kind, Origin, Property, Thing};
 use crate::error::{Diagnostic, suggestion};
-use crate::formats::level_file::{FIELDS, Meaning, PATROL, Sheet, tile_fields};
+use crate::formats::level_file::{FIELDS, FLOOR, Meaning, PATROL, Sheet, tile_fields};
 use crate::formats::text::quoted;
+use crate::level::{Expr, Script};
+use crate::limits::Limits;
 
 /// What a patrol's properties may say beside its way.
 const PATROL_KEYS: [&str; 3] = ["repeat", "from", "swap"];
@@ -23,6 +25,10 @@ pub(in crate::formats) struct Interpreter<'a> {
     meanings: FxHashMap<String, &'a Meaning>,
     /// Every name in the file, to tell a misspelt entry of `[names]`.
     seen: FxHashSet<String>,
+    /// The variables and plates, by which a word in place of a number is told from a slip.
+    operands: FxHashSet<String>,
+    /// The `[vars]` that the map's own properties give.
+    pub(super) map_variables: Option<Sheet>,
     pub(super) origin: Origin,
     pub(super) report: Report,
 }
@@ -32,12 +38,70 @@ impl<'a> Interpreter<'a> {
         let entries = rules.iter().flat_map(|rules| &rules.names);
         let lowered = entries.clone().map(|(name, meaning)| (name.to_lowercase(), meaning));
         let meanings = lowered.chain(entries.map(|(name, meaning)| (name.clone(), meaning))).collect();
+        let plates = rules.iter().flat_map(|rules| &rules.names).filter_map(|(_, meaning)| match meaning {
+            Meaning::Fields { fixed, .. } => fixed.plate.as_ref(),
+            _ => None,
+        });
+        let variables = rules.iter().flat_map(|rules| rules.variables());
         Self {
             rules,
             meanings,
             seen: FxHashSet::default(),
+            operands: plates.chain(variables).cloned().chain(["x", "y", "z", "dx", "dy"].map(String::from)).collect(),
+            map_variables: None,
             origin: Origin { corner, floor: None },
             report: Report::default(),
+        }
+    }
+
+    /// Reads the properties of the map as a whole, of which only `vars` has a meaning.
+    pub fn read_map_properties(&mut self, properties: &[(String, Property)], limits: &Limits) {
+        for (name, value) in properties {
+            if !name.eq_ignore_ascii_case("vars") || value.is_empty() || self.is_named(name) {
+                self.report.ignored("properties", quoted(name));
+                continue;
+            }
+            let (map, lines) =
+                (Thing::new(Kind::Map, [name.as_str()], Vec::new()), value.lines().unwrap_or(value.described()));
+            let keys = lines
+                .split([';', '\n'])
+                .filter(|line| !line.trim().is_empty())
+                .map(|line| format!("vars.{}\n", line.trim()));
+            match Sheet::rules(&keys.collect::<String>(), Some(name.as_ref()), limits) {
+                Ok(sheet) => {
+                    self.report.read(
+                        &map,
+                        format!("the variables {}", Vec::from_iter(sheet.variables().map(|it| quoted(it))).join(", ")),
+                    );
+                    self.operands.extend(sheet.variables().cloned());
+                    self.map_variables = Some(sheet);
+                }
+                Err(_) => self.problem(
+                    &map,
+                    format!("it was left out, as it must be like `keys = 0; hp = 3`, not {}", quoted(&lines)),
+                ),
+            }
+        }
+    }
+
+    /// Takes note of a property before any is read, in case it names a plate.
+    pub fn preview(&mut self, name: &str, value: &str) {
+        let gives_plate = |meaning: &&Meaning| match meaning {
+            Meaning::Fields { taken, .. } => {
+                taken.iter().any(|(field, source)| *field == "plate" && source.eq_ignore_ascii_case(name))
+            }
+            _ => false,
+        };
+        if self.field_of(name) == Some("plate") || self.meanings.values().any(gives_plate) {
+            self.operands.insert(value.trim().to_owned());
+        }
+    }
+
+    /// The field that a property of this name gives its value to.
+    fn field_of(&mut self, name: &str) -> Option<&'static str> {
+        match (self.meaning(name), role_of_property(name)) {
+            (Some(&Meaning::Field(field)), _) | (None, Some(Role::Field(field))) => Some(field),
+            _ => None,
         }
     }
 
@@ -58,13 +122,8 @@ impl<'a> Interpreter<'a> {
 
     /// Lists a thing that gave no rule.
     pub fn ignore(&mut self, thing: &Thing) {
-        let what = ["layers", "tilesets", "tiles", "objects"][thing.kind as usize];
+        let what = ["layers", "tilesets", "tiles", "objects", "properties"][thing.kind as usize];
         self.report.ignored(what, thing.name());
-    }
-
-    /// Lists the properties of something that cannot carry tile fields.
-    pub fn ignore_properties<'n>(&mut self, names: impl Iterator<Item = &'n str>) {
-        names.for_each(|name| self.report.ignored("properties", quoted(name)));
     }
 
     /// Whether `[names]` has an entry for it.
@@ -116,10 +175,10 @@ impl<'a> Interpreter<'a> {
 
     /// The number of the floor that a layer says it is on.
     pub fn floor_number(&mut self, layer: &Thing) -> Option<i64> {
-        layer.properties.iter().find_map(|(name, value)| {
-            let is_floor = self.meaning(name).is_none() && matches!(role_of_property(name), Some(Role::Floor));
-            value.number()?.as_i64().filter(|_| is_floor)
-        })
+        let is_floor = |(name, _): &&(String, Property)| self.field_of(name) == Some(FLOOR);
+        let own = layer.properties.iter().filter(is_floor).find_map(|(_, value)| value.number()?.as_i64());
+        let named = |name: &String| if let Meaning::Fields { floor, .. } = self.meaning(name)? { *floor } else { None };
+        own.or(layer.names.iter().rev().find_map(named))
     }
 
     /// `thing` is `whole`, or its tile.
@@ -163,10 +222,7 @@ impl<'a> Interpreter<'a> {
     /// The cells of the first property that is a patrol's way, if it has such a one.
     pub fn waypoints(&mut self, thing: &Thing) -> Option<Vec<[i64; 2]>> {
         thing.all_properties().find_map(|(name, value)| {
-            let is_way = match self.meaning(name) {
-                Some(meaning) => matches!(meaning, Meaning::Field(PATROL)),
-                None => matches!(role_of_property(name), Some(Role::Field(PATROL))),
-            };
+            let is_way = self.field_of(name) == Some(PATROL);
             let items = if let Property::List(items) = value { items } else { std::slice::from_ref(value) };
             let cell = |item: &Property| if let Property::Cell([x, y, _]) = *item { Some([x, y]) } else { None };
             items.iter().map(cell).collect::<Option<_>>().filter(|_| is_way && !items.is_empty())
@@ -178,7 +234,7 @@ impl<'a> Interpreter<'a> {
         match meaning {
             Meaning::Nothing => {}
             Meaning::Field(field) => self.set(brush, thing, field, field, &Property::Text("true".into())),
-            Meaning::Fields { fixed, written, taken: sources } => {
+            Meaning::Fields { fixed, written, taken: sources, .. } => {
                 written.iter().for_each(|(field, value)| self.report.read(thing, format!("{field} = {value}")));
                 brush.fields.push((**fixed).clone());
                 for (field, source) in sources {
@@ -223,6 +279,9 @@ impl<'a> Interpreter<'a> {
             },
         };
         match (role, value.truth()) {
+            (Role::Field(FLOOR), _) => {
+                return thing.kind == Kind::Layer && value.number().is_some_and(|it| it.is_i64());
+            }
             (Role::Field(field), _) => self.set(brush, thing, field, name, value),
             (Role::Collides | Role::Bars(_), Some(false)) => {}
             (Role::Collides, _) => self.set(brush, thing, "wall", name, value),
@@ -239,7 +298,6 @@ impl<'a> Interpreter<'a> {
                 _ if value.is_empty() => {}
                 _ => self.wrongly_typed(thing, name, value, "a number from 0 up"),
             },
-            (Role::Floor, _) => return thing.kind == Kind::Layer && value.number().is_some_and(|it| it.is_i64()),
             (Role::Beyond(why), _) => self.problem(thing, format!("{} was left out, as {why}", quoted(name))),
         }
         true
@@ -248,16 +306,33 @@ impl<'a> Interpreter<'a> {
     /// Gives a field the value of the property `name`.
     fn set(&mut self, brush: &mut Brush, thing: &Thing, field: &str, name: &str, value: &Property) {
         // Editors fill in every field of a class, so these stand for "none".
-        let is_none = matches!((field, value.text()), ("spring", Some("0")) | ("hazard", Some("false")));
-        if value.is_empty() || is_none {
+        let is_none = matches!((field, value.text()), ("spring" | "ticks", Some("0")) | ("hazard", Some("false")));
+        if value.is_empty() || is_none || field == FLOOR {
             return;
         }
         if field == PATROL {
             brush.is_patrol = value.truth() != Some(false);
             return;
         }
-        let value_of_field =
-            value.as_field(field, self.origin).map(|value: Value| Map::from_iter([(field.to_owned(), value)]));
+        let mistake = match (field, value.lines()) {
+            ("if", Some(text)) => text.parse::<Expr>().err(),
+            ("do", Some(text)) => text.parse::<Script>().err(),
+            _ => None,
+        };
+        if let Some(mistake) = mistake {
+            return self.problem(thing, format!("{} was left out, as it has a mistake: {mistake}", quoted(name)));
+        }
+        let is_expression = |text: &&str| {
+            let is_known =
+                |expression: Expr| expression.names().all(|name| name != *text || self.operands.contains(name));
+            matches!(field, "cost" | "ticks" | "deadly" | "ice" | "spring")
+                && value.number().is_none()
+                && text.parse().is_ok_and(is_known)
+        };
+        let value_of_field = value
+            .as_field(field, self.origin)
+            .or_else(|expected| value.text().filter(is_expression).map(Value::from).ok_or(expected));
+        let value_of_field = value_of_field.map(|value| Map::from_iter([(field.to_owned(), value)]));
         match value_of_field.and_then(|values| Ok((tile_fields(&values).map_err(|_| "in range")?, values))) {
             Ok((fields, values)) => {
                 brush.fields.push(fields);

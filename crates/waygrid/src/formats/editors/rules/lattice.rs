@@ -1,7 +1,7 @@
 //! How cells lie in the plane that shapes are given in.
 
 use super::shape::{Point, Shape, covered, square_of};
-use crate::level::{Cell, Direction, Directions, Draft, Hex};
+use crate::level::{Cell, Hex};
 
 /// The middle of cell `[x, y]` is at `[x + 0.5, y + 0.5]`, and half a cell further on in a shifted row or column.
 #[derive(Clone, Copy, Default)]
@@ -98,34 +98,5 @@ impl Lattice {
         if is_point || is_empty && matches!(shape, Shape::Solid(_)) {
             visit(self.cell_of(shape.middle()));
         }
-    }
-
-    /// The directions in which cells have a side.
-    pub(super) fn sides(self) -> Directions {
-        let all = self.hex.map_or(Direction::ALL.iter().copied().collect(), Hex::directions);
-        let is_side = |way: &Direction| (way.step().dx != 0 && way.step().dy != 0) == self.hex.is_some();
-        all.iter().filter(|way| is_side(way) || self.hex.is_some() && !self.is_diamonds).collect()
-    }
-
-    /// The cells after `from` on the way to `to`, a side at a time and close to the straight line.
-    pub(super) fn leg(self, from: Cell, to: Cell, map: &Draft) -> impl Iterator<Item = Cell> {
-        let [along, across] = self.axes();
-        let gap = move |one: Cell, other: Cell| {
-            let [one, other] = [one, other].map(|cell| self.corner_of([cell.x, cell.y].map(i64::from)));
-            [2.0 * (other[along] - one[along]), other[across] - one[across]]
-        };
-        let steps_left = move |cell| match gap(cell, to).map(f64::abs) {
-            [halves, lines] if self.is_diamonds => halves.max(lines),
-            [halves, lines] => lines + (halves - lines).max(0.0) / 2.0,
-        };
-        let off_line =
-            move |cell| (gap(from, cell)[0] * gap(from, to)[1] - gap(from, cell)[1] * gap(from, to)[0]).abs();
-        let next = move |&cell: &Cell| {
-            let neighbours = self.sides().iter().filter_map(|way| map.shape().neighbour(cell, way.step()));
-            neighbours
-                .filter(|&it| steps_left(it) < steps_left(cell))
-                .min_by(|&a, &b| off_line(a).total_cmp(&off_line(b)))
-        };
-        std::iter::successors(Some(from), next).skip(1)
     }
 }

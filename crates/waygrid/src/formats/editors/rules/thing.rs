@@ -13,6 +13,8 @@ pub(in crate::formats) enum Kind {
     Tileset,
     Tile,
     Object,
+    /// A property of the whole map.
+    Map,
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +80,7 @@ impl Thing {
 
 impl Kind {
     pub fn noun(self) -> &'static str {
-        ["layer", "tileset", "tile", "object"][self as usize]
+        ["layer", "tileset", "tile", "object", "map property"][self as usize]
     }
 }
 
@@ -94,6 +96,20 @@ impl Property {
 
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text.trim()) } else { None }
+    }
+
+    /// Text as it is, a list of texts as lines, and a class as lines of `name = value`.
+    pub(super) fn lines(&self) -> Option<String> {
+        let member = |(name, value): &(String, Self)| match value {
+            Self::Members(_) => Some(format!("{name} = {{ {} }}", value.lines()?.replace('\n', ", "))),
+            _ => Some(format!("{name} = {}", value.text()?)),
+        };
+        let lines: Option<Vec<String>> = match self {
+            Self::List(items) => items.iter().map(Self::lines).collect(),
+            Self::Members(members) => members.iter().map(member).collect(),
+            _ => return self.text().map(str::to_owned),
+        };
+        Some(lines?.join("\n"))
     }
 
     pub fn truth(&self) -> Option<bool> {
@@ -123,11 +139,17 @@ impl Property {
     /// The value as a level file would have it for this tile field, or what the field takes.
     pub(super) fn as_field(&self, field: &str, origin: Origin) -> Result<Value, &'static str> {
         match field {
-            "wall" | "deadly" | "start" | "goal" | "ice" => self.truth().map(Value::from).ok_or("true or false"),
+            "wall" | "deadly" | "start" | "goal" | "ice" | "crate" | "stairs" => {
+                self.truth().map(Value::from).ok_or("true or false")
+            }
             "cost" => self.number().filter(|cost| cost.as_f64() >= Some(0.0)).ok_or("a number from 0 up"),
             "height" => self.number().ok_or("a number"),
-            "spring" => {
+            "spring" | "ticks" => {
                 self.number().filter(|n| matches!(n.as_u64(), Some(1..=0xFFFF_FFFF))).ok_or("a whole number from 1 up")
+            }
+            "if" | "do" => self.lines().map(Value::from).ok_or("text"),
+            "becomes" => {
+                self.text().filter(|text| text.chars().count() == 1).map(Value::from).ok_or("one map character")
             }
             "conveyor" => self.text().and_then(direction).ok_or("a direction"),
             "exits" | "entries" => self.directions().ok_or("a list of directions"),

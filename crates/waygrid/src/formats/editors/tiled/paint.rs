@@ -57,6 +57,15 @@ pub(in crate::formats) fn read(
             names.chain(shapes).chain([class(&tile.kind, &tile.class)]).for_each(|name| interpreter.know(name));
         }
     }
+    interpreter.read_map_properties(&map.file.properties.0, limits);
+    let of_tiles = map.tilesets.0.values().flat_map(|set| set.tiles.values()).map(|tile| &tile.properties);
+    let of_layers = map
+        .layers
+        .iter()
+        .flat_map(|it| it.objects.iter().map(|object| &object.file.properties).chain([&it.file.properties]));
+    for (name, value) in of_tiles.chain(of_layers).flat_map(|properties| &properties.0) {
+        interpreter.preview(name, value.text().unwrap_or(""));
+    }
     let mut numbers: Vec<Option<i64>> = Vec::new();
     for Layer { file, group, .. } in &map.layers {
         let thing = Thing::new(Kind::Layer, [&*file.class.0, &file.name.0], file.properties.0.clone());
@@ -73,8 +82,7 @@ pub(in crate::formats) fn read(
             places.insert(object.file.id.0, [x, y, floor.into()]);
         }
     }
-    let mut canvas = Canvas::new(size, &floors, geometry.lattice, interpreter, limits)?;
-    canvas.read_map_properties(&map.file.properties.0);
+    let canvas = Canvas::new(size, &floors, geometry.lattice, interpreter, limits)?;
     let mut painter = Painter { map: &map, geometry, canvas, corner, places };
     painter.paint(&floors)?;
     Ok(painter.canvas.finish())
