@@ -4,6 +4,7 @@ mod analysis;
 mod answers;
 mod contest;
 mod docs;
+mod inputs;
 mod languages;
 mod output;
 mod scratch;

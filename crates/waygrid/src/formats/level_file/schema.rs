@@ -7,7 +7,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::names::{FIELDS, PATROL};
+use super::names::{FIELDS, FLOOR, PATROL};
 use super::types::{LevelFile, VariableTable};
 use super::values::{Cells, Computed, DIRECTIONS, HEXES, METRICS, OneCell, Pair, PortalValue, WRAPS, Whole, Written};
 use crate::level::{Diagonal, Direction, Expr, Hex, Level, Metric, Script, Steps, Wrap};
@@ -87,11 +87,13 @@ fn refine(root: &mut Value) {
     for field in FIELDS {
         named["properties"][field] = json!({ "anyOf": [named["properties"][field].take(), taken] });
     }
+    named["properties"][FLOOR] =
+        json!({ "type": "integer", "description": "The floor that this layer or group is on." });
     let keys = &mut root["properties"];
     keys["cells"]["items"] = placed;
     keys["cells"]["items"]["required"] = json!(["at"]);
     keys["tiles"]["propertyNames"] = json!({ "minLength": 1, "maxLength": 1 });
-    let aliases = [&FIELDS[..], &[PATROL]].concat();
+    let aliases = [&FIELDS[..], &[PATROL, FLOOR]].concat();
     keys["names"]["additionalProperties"] = json!({ "anyOf": [{ "const": false }, { "enum": aliases }, named] });
     keys["version"]["const"] = json!(1);
     root["definitions"]["MovesTable"]["properties"]["corners"]["maximum"] = json!(2);

@@ -71,8 +71,9 @@ impl Relaxation {
                 (0..board.classes.len().pow(2)).map(|nth| (nth / board.classes.len(), nth % board.classes.len()))
             {
                 let kind = |class: usize| rules.kind(board.classes[class].terrain);
-                let is_open =
-                    |heading| entered.min(left) <= usize::from(SLOW) || model.connects(kind(left), kind(entered), heading);
+                let is_open = |heading| {
+                    entered.min(left) <= usize::from(SLOW) || model.connects(kind(left), kind(entered), heading)
+                };
                 passable.push((0..).zip(steps).map(|(nth, &heading)| u32::from(is_open(heading)) << nth).sum());
             }
         }
@@ -106,8 +107,9 @@ impl Relaxation {
         );
         headings.sort_unstable();
         headings.dedup();
-        let hops =
-            |class: usize| class == usize::from(SLOW) || model.rules.kind(board.classes[class].terrain).hop != Hop::None;
+        let hops = |class: usize| {
+            class == usize::from(SLOW) || model.rules.kind(board.classes[class].terrain).hop != Hop::None
+        };
         let listed: [bool; 256] =
             std::array::from_fn(|class| class < board.classes.len() && hops(class) && !self.traits[class].is_ice);
         let scanned = if model.has_any(Features::HOPS) { &board.cells[..] } else { &[] };

@@ -1,6 +1,7 @@
 //! Reading and writing files.
 
 mod contest;
+mod damaged;
 mod data;
 #[cfg(feature = "ldtk")]
 mod ldtk;

@@ -15,7 +15,7 @@ pub(in crate::formats) struct Brush {
     pub wall_by_layer: bool,
     /// Whether `[names]` says what the thing is, which outranks the name of its layer.
     pub is_named: bool,
-    pub(super) is_patrol: bool,
+    pub is_patrol: bool,
 }
 
 /// How a tile was turned when it was placed: flipped in the order of these fields, then rotated.

@@ -231,8 +231,10 @@ impl Painter<'_> {
                 let mut stroke = Stroke::from(shapes);
                 cover.shapes.iter().for_each(|shape| self.canvas.fill(shape, &mut stroke));
             }
-            gave_rules |=
-                has_shapes && brush.is_dry() || self.canvas.object(&thing, brush, &cover.whole)? || has_shapes;
+            if !(has_shapes && brush.is_dry() && !brush.is_patrol) {
+                gave_rules |= self.canvas.object(&thing, brush, &cover.whole)?;
+            }
+            gave_rules |= has_shapes;
         }
         Ok(gave_rules)
     }

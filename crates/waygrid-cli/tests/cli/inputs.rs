@@ -1,0 +1,49 @@
+//! Files as they are posted, and the flags that say how to read them.
+
+use std::path::Path;
+
+use crate::scratch::{Ran, Scratch};
+
+#[test]
+fn the_flags_that_an_error_suggests_can_be_pasted() {
+    for (grid, cost) in [("@*$\n.*.\n...", 6), ("[['S', -1, 'G'], [3, 3, 3]]", 4), ("S'G\n.'.\n...", 6)] {
+        let desk = Scratch::with(&[("grid.txt", grid)]);
+        let refusal = desk.run("solve grid.txt").err;
+        let flags = refusal.split_once("add `").unwrap().1.split('`').next().unwrap();
+        assert_eq!(desk.run(&format!("solve grid.txt --json {flags}")).json(0)["cost"], cost, "{flags}");
+    }
+}
+
+#[test]
+fn a_query_from_water_crosses_water() {
+    let desk = Scratch::with(&[("a.map", "type octile\nheight 1\nwidth 4\nmap\nWWW."), ("a.csv", "0,0,2,0\n0,0,3,0")]);
+    assert_eq!(desk.run("solve a.map --from 0,0 --to 2,0 --json").json(0)["cost"], 2);
+    let answers = desk.run("batch a.map a.csv").out;
+    assert!(answers.contains("(2, 0): cost 2") && answers.contains("(3, 0): no route"), "{answers}");
+}
+
+#[test]
+fn a_route_through_the_margin_is_warned_of() {
+    let desk = Scratch::with(&[("maze.pbm", "P1 7 7 0000000 0101110 0100010 0111110 0100010 0101110 0000000")]);
+    for command in ["solve", "show"] {
+        assert!(desk.run(&format!("{command} maze.pbm --from 2,2 --to 2,4")).err.contains("`--wall margin`"));
+    }
+    desk.run("solve maze.pbm --from 2,2 --to 2,4 --wall margin").exits(1);
+}
+
+#[test]
+#[ignore = "needs WAYGRID_DATA"]
+fn posted_and_faulty_data_files_give_their_answers() {
+    for folder in ["pasted", "faults"] {
+        let folder = Path::new(&std::env::var_os("WAYGRID_DATA").expect("WAYGRID_DATA is not set")).join(folder);
+        for line in std::fs::read_to_string(folder.join("cases.tsv")).unwrap().lines() {
+            let [arguments, expected, ..] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+            let ran = Ran::of(Scratch::with(&[]).command(&format!("solve --json {arguments}")).current_dir(&folder));
+            match expected.strip_prefix("says ") {
+                Some(word) => assert!(ran.err.contains(word), "{line}: {}", ran.err),
+                None if expected == "none" => assert_eq!(ran.json(1)["status"], "unreachable", "{line}"),
+                None => assert_eq!(ran.json(0)["cost"].to_string(), expected, "{line}"),
+            }
+        }
+    }
+}
