@@ -139,9 +139,9 @@ export class Scene {
     ];
     const lines = [
       this.grid.label([cell[0] - (cell[0] % stride), cell[1] - (cell[1] % stride), cell[2]]),
-      ...new Set(figures.flatMap((sprite) => sprites[sprite].meanings)),
-      ...layers.map((layer) => layer?.kinds[layer.ids[index]].note),
+      ...figures.flatMap((sprite) => sprites[sprite].meanings),
+      ...layers.flatMap((layer) => layer?.kinds[layer.ids[index]].note.split("\n")),
     ];
-    return lines.filter(Boolean).join("\n");
+    return [...new Set(lines)].filter(Boolean).join("\n");
   }
 }

@@ -106,6 +106,7 @@ impl Symbol {
         match self {
             Self::Trail(role, motion) => Some(role.pen(*motion)),
             Self::PatrolPath => Some(marks::PATROL_PATH),
+            Self::Body(role) => Some(role.body().1),
             Self::WrappingEdge(_) => Some(marks::WRAPPING_EDGE),
             _ => None,
         }

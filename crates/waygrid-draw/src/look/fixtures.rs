@@ -126,7 +126,7 @@ pub fn stairs(up: bool, down: bool) -> Sprite {
         _ => ("M32 77V66H47V53H62V40H77V77Z", "M35 20L46 35H24ZM35 55L46 40H24Z"),
     };
     Sprite::badge(
-        INK,
+        SPRING,
         [
             Shape::fill(pad, PAPER),
             Shape::stroke(pad, MUTED, 4.0),
@@ -141,9 +141,9 @@ pub fn link(tag: &Tag, end: LinkEnd) -> Sprite {
     let pad = RoundedRect::new(13.0, 13.0, 87.0, 87.0, 12.0);
     let letters = |at: (f64, f64), room| label(&tag.name, Point::from(at), Anchor::Middle, [34.0, room], tag.hue);
     if end == LinkEnd::Arrival {
-        return Sprite::default()
-            .with_under(Shape::dashed(pad, tag.hue, 5.0, [8.0, 9.2]))
-            .with_under(letters((50.0, 50.0), 60.0));
+        let backing = (!tag.name.is_empty()).then(|| Shape::fill(Circle::new(MIDDLE, 20.0), PAPER));
+        let frame = Sprite::default().with_under(Shape::dashed(pad, tag.hue, 5.0, [8.0, 9.2]));
+        return frame.with_over(backing).with_over([letters((50.0, 50.0), 60.0)]);
     }
     let ladder = if tag.name.is_empty() {
         "M39 24V76M61 24V76M39 35H61M39 50H61M39 65H61"

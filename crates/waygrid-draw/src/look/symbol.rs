@@ -298,7 +298,15 @@ impl Symbol {
     pub fn is_landmark(&self) -> bool {
         matches!(
             self,
-            Self::Start | Self::Goal | Self::Walker(_) | Self::End | Self::Softlock | Self::Broken | Self::Losing
+            Self::Start
+                | Self::Goal
+                | Self::Walker(_)
+                | Self::End
+                | Self::Softlock
+                | Self::Broken
+                | Self::Losing
+                | Self::Stairs { .. }
+                | Self::Link(_, LinkEnd::Departure)
         )
     }
 

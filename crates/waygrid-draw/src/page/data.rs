@@ -8,9 +8,7 @@ use super::atlas::Atlas;
 use super::tracks::{TIME_GRAIN, TrackData, crates, track};
 use crate::look::palette::{FLOOR, GRID, INK, MUTED, PAPER};
 use crate::look::{LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Symbol, Text, UNIT};
-use crate::scene::{
-    Area, Board, Danger, Pin, Projection, Scene, Span, Stack, axis_names, floor_name, legend, legend_with,
-};
+use crate::scene::{Area, Board, Danger, Pin, Projection, Scene, Span, Stack, axis_names, floor_name, legend_with};
 use crate::text::level_rules;
 use crate::text::rules::of_window;
 use crate::text::words::brief;
@@ -53,10 +51,13 @@ pub fn data(scene: &Scene<'_>) -> Result<Data> {
     let projection = Projection::new(level, area);
     let order = order(scene, area, &mut atlas)?;
     let search_symbols = order.iter().filter(|order| order.ids.contains(&UNSEARCHED)).map(|_| Symbol::Unsearched);
-    let [legend, search_legend] = [legend(scene, &board, true), legend_with(scene, &board, true, search_symbols, true)]
-        .map(|entries| {
-            Value::from_iter(entries.iter().map(|(symbol, meaning)| json!([atlas.sprite(&symbol.swatch()), meaning])))
-        });
+    let [legend, search_legend] = [
+        legend_with(scene, &board, true, board.wash_symbols(), scene.field_span.is_some()),
+        legend_with(scene, &board, true, search_symbols, true),
+    ]
+    .map(|entries| {
+        Value::from_iter(entries.iter().map(|(symbol, meaning)| json!([atlas.sprite(&symbol.swatch()), meaning])))
+    });
     let ramp = [0, 50, 100, 155, 205, 255].map(|shade| atlas.stack(&[Symbol::Heat { label: String::new(), shade }]));
     let rules = level_rules::all(level, &scene.goal, scene.narrator.problem)
         .into_iter()

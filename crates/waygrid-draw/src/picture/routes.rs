@@ -1,6 +1,6 @@
 //! Draws the lines of routes, patrols and edges that wrap, and a wide walker's body.
 
-use kurbo::{Affine, BezPath, ParamCurve, ParamCurveDeriv, Point, Rect, Shape as _, Vec2};
+use kurbo::{Affine, BezPath, ParamCurve, ParamCurveDeriv, Point, Shape as _};
 use waygrid::Level;
 
 use super::canvas::{Canvas, View};
@@ -70,24 +70,12 @@ pub fn ground_lines(canvas: &mut Canvas, scene: &Scene<'_>, view: View) {
     }
 }
 
-/// The body of a wide walker whose own cell has its middle at a point of a floor. What reaches past an edge that wraps
-/// is drawn at the opposite one.
+/// The body of a wide walker whose own cell has its middle at a point of the picture, on a floor.
 pub fn body(canvas: &mut Canvas, level: &Level, role: Role, view: View, at: Point, z: u32) {
-    let (side, (fill, pen)) = (view.cell(), role.body());
-    let length = (f64::from(level.moves().size) - 0.12) * side;
-    let square = Rect::from_origin_size(at - (0.44 * side, 0.44 * side), (length, length));
-    let copies = |wraps: bool, cells: u32| {
-        let period = f64::from(cells) * side;
-        [0.0, -period, period].into_iter().take(if wraps { 3 } else { 1 })
-    };
-    for dy in copies(level.wrap().y, level.height()) {
-        for dx in copies(level.wrap().x, level.width()) {
-            let part = (square + Vec2::new(dx, dy)).intersect(view.floor(z));
-            if !part.is_zero_area() {
-                let outline = part.to_rounded_rect(0.3 * side).into_path(0.1);
-                canvas.add(Shape::Fill(outline.clone(), fill));
-                canvas.add(Shape::Stroke(outline, pen.scaled(side.max(Pen::LEAST_CELL) / UNIT)));
-            }
-        }
+    let (fill, pen) = role.body();
+    for part in view.projection.body(level, view.transform().inverse() * at, z) {
+        let outline = view.transform() * part.into_path(0.1);
+        canvas.add(Shape::Fill(outline.clone(), fill));
+        canvas.add(Shape::Stroke(outline, pen.scaled(view.cell().max(Pen::LEAST_CELL) / UNIT)));
     }
 }

@@ -123,6 +123,10 @@ impl Board {
         std::iter::once(self.tiles.at(scene.lead(), scene.tick(when))).chain(wash).chain(dangers).collect()
     }
 
+    pub fn wash_symbols(&self) -> impl Iterator<Item = Symbol> {
+        self.wash.iter().flat_map(|wash| &wash.kinds).flat_map(|stack| stack.symbols.clone())
+    }
+
     /// One opaque colour for each cell.
     pub fn far_colors(&self, scene: &Scene<'_>, when: When) -> Vec<Color> {
         let mut colors = vec![palette::FLOOR; self.area.size()];

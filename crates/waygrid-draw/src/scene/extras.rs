@@ -92,10 +92,12 @@ impl Extras {
         ends.into_iter().for_each(|(cell, (tag, end))| self.add(cell, Symbol::Link(tag, end)));
     }
 
-    /// Whether a cell has a link's or stairs' mark, which others must stand clear of.
-    pub fn has_badge(&self, cell: Cell) -> bool {
-        let is_badge = |symbol: &Symbol| matches!(symbol, Symbol::Stairs { .. } | Symbol::Link(_, LinkEnd::Departure));
-        self.get(cell).is_some_and(|stack| stack.symbols.iter().any(is_badge))
+    /// The mark of a cell's stairs or link, which others must stand clear of.
+    pub fn badge(&self, cell: Cell) -> Option<&Symbol> {
+        self.get(cell)?
+            .symbols
+            .iter()
+            .rfind(|symbol| matches!(symbol, Symbol::Stairs { .. } | Symbol::Link(_, LinkEnd::Departure)))
     }
 
     /// Marks the cells that a wide walker covers on its way.

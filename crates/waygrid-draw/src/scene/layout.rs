@@ -1,6 +1,6 @@
 //! Puts a level and its overlays together.
 
-use kurbo::{BezPath, Vec2};
+use kurbo::{BezPath, Shape as _, Vec2};
 use waygrid::{Cell, ChangeKind, Goal, Level, Query, Result, Snapshot, Solver};
 
 use super::area::Area;
@@ -78,6 +78,7 @@ impl<'a> Scene<'a> {
             pins.extend(
                 pins::ending(level, &extras, &track, ending, goals).map(|pin| pins::clear_of_field(pin, has_field)),
             );
+            pins.splice(..0, pins::links_taken(&extras, &track).take(MOST_PINNED));
             tracks.push(track);
         }
         if let Some(user_route) = user_route {
@@ -175,13 +176,21 @@ impl<'a> Scene<'a> {
         strokes(&track.legs, &self.timeline, projection, self.shift(track))
     }
 
-    /// The paths of the patrols, and the edges that wrap.
+    /// The paths of the patrols, the edges that wrap, and the outline of a wide walker that has no route.
     pub(crate) fn ground_lines(&self, projection: Projection) -> impl Iterator<Item = (BezPath, Pen)> + use<> {
         let lines = [
             (self.guards.patrol_paths(projection), Symbol::PatrolPath),
             (projection.wrapping_edges(self.level()), Symbol::WrappingEdge(self.level().wrap())),
+            (self.idle_bodies(projection), Symbol::Body(Role::Solver)),
         ];
         lines.into_iter().filter(|(path, _)| !path.is_empty()).filter_map(|(path, symbol)| Some((path, symbol.pen()?)))
+    }
+
+    fn idle_bodies(&self, projection: Projection) -> BezPath {
+        let size = f64::from(self.level().moves().size);
+        let starts = self.pins.iter().filter(|pin| pin.symbol == Symbol::Start && size > 1.0 && self.tracks.is_empty());
+        let bodies = starts.flat_map(|pin| projection.body(self.level(), projection.center(pin.cell), pin.cell.z));
+        bodies.flat_map(|part| part.into_path(0.1)).collect()
     }
 
     pub(crate) fn shift(&self, track: &Track) -> Vec2 {

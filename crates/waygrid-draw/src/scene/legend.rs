@@ -11,18 +11,20 @@ use super::guard::Guard;
 use super::layout::Scene;
 use super::projection::Projection;
 use super::timeline::When;
-use crate::look::{LinkEnd, Motion, Symbol};
+use crate::look::{LinkEnd, Motion, Role, Symbol};
 
 /// Of keys, portals and the like, only so many names of each kind are listed.
 const MOST_OF_A_KIND: usize = 8;
 
 /// The symbols to explain, with their meanings, for a drawing of the board that moves or is still.
 pub fn legend(scene: &Scene<'_>, board: &Board, moving: bool) -> Vec<(Symbol, String)> {
-    let wash = board.wash.iter().flat_map(|wash| &wash.kinds).flat_map(|stack| stack.symbols.clone());
-    legend_with(scene, board, moving, wash, scene.field_span.is_some())
+    let mut entries = legend_with(scene, board, moving, board.wash_symbols(), scene.field_span.is_some());
+    let is_shown = |role: &Role| scene.walking().iter().any(|track| track.role == *role);
+    entries.retain(|(symbol, _)| !matches!(symbol, Symbol::Walker(role) if !is_shown(role)));
+    entries
 }
 
-/// The same with other symbols in place of the board's wash, which may be a heat map.
+/// For a drawing that can show any route's walker, and other symbols in place of the board's wash.
 pub fn legend_with(
     scene: &Scene<'_>,
     board: &Board,
@@ -47,7 +49,8 @@ pub fn legend_with(
         pins.iter().map(|pin| pin.symbol.clone()).partition(|symbol| matches!(symbol, Symbol::Fire | Symbol::Guard));
     let (crates, marks): (Vec<_>, Vec<_>) =
         marks.into_iter().partition(|symbol| matches!(symbol, Symbol::Crate { .. } | Symbol::CrateDestination));
-    symbols.extend(marks.into_iter().chain(wash));
+    symbols
+        .extend(marks.into_iter().filter(|mark| !matches!(mark, Symbol::Stairs { .. } | Symbol::Link(..))).chain(wash));
     let mut tiles: Vec<_> = extras().cloned().collect();
     if moving {
         let crates = scene.tracks.iter().flat_map(|track| &track.crates).chain(scene.crates());

@@ -57,7 +57,9 @@ impl Scene<'_> {
         pins.extend(self.crates().iter().filter_map(Crate::destination));
         pins.extend(self.crates().iter().filter_map(|it| it.between([0, 0], 0.0)));
         pins.extend(self.pins.iter().cloned());
-        if let ([track], true) = (&self.tracks[..], self.has_dangers() || self.goal.by.is_some()) {
+        if let ([track], true) =
+            (&self.tracks[..], self.field_span.is_none() && (self.has_dangers() || self.goal.by.is_some()))
+        {
             pins.splice(..0, pins::ticks(self.level(), &self.extras, track, &pins));
         }
         pins

@@ -9,7 +9,7 @@ use super::overlays::Ending;
 use super::projection::direction;
 use super::tiles::{TileSymbols, effect};
 use super::track::Track;
-use crate::look::{Effect, Role, Symbol};
+use crate::look::{Effect, Motion, Role, Symbol};
 
 /// The corners of a cell, in the order in which marks take them.
 const CORNERS: [[f64; 2]; 4] = [[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
@@ -70,7 +70,7 @@ fn has_badge(level: &Level, extras: &Extras, cell: Cell) -> bool {
     let throws = tile.portal().is_some() || tile.spring().is_some() || tile.spring_expr().is_some();
     let has_rule =
         tile.condition().is_some() || tile.script().is_some_and(|script| effect(tile, script) != Effect::Zone);
-    names.iter().any(Option::is_some) || throws || has_rule || tile.has_crate() || extras.has_badge(cell)
+    names.iter().any(Option::is_some) || throws || has_rule || tile.has_crate() || extras.badge(cell).is_some()
 }
 
 /// Where the walker waits, and where it uses an ability.
@@ -94,6 +94,12 @@ pub fn along(
         let hides_badge = has_badge(level, extras, pin.cell);
         Some(if hides_badge { Pin { size: 0.5, ..pin.aside(CORNERS[1]) } } else { Pin { size, ..pin } })
     })
+}
+
+/// The stairs and links that a route takes, which as pins can be found on a large map too.
+pub fn links_taken(extras: &Extras, track: &Track) -> impl Iterator<Item = Pin> {
+    let ends = track.legs.iter().filter(|leg| leg.motion == Motion::Link).flat_map(|leg| [leg.from, leg.to]);
+    ends.filter_map(|cell| Some(Pin::new(cell, extras.badge(cell)?.clone(), 0)))
 }
 
 /// The end of the solver's route, unless a goal marks it already.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_3;
 
-use kurbo::{BezPath, Point, Rect, Shape, Size, Vec2};
+use kurbo::{BezPath, Point, Rect, RoundedRect, Shape, Size, Vec2};
 use waygrid::{Cell, Hex, Level, Step, Wrap};
 
 use super::area::Area;
@@ -138,6 +138,20 @@ impl Projection {
         (1..6).for_each(|at| outline.line_to(corner(at)));
         outline.close_path();
         outline
+    }
+
+    /// The body of a wide walker whose own cell has its middle at a point of a floor. What reaches past an edge that
+    /// wraps is a part of its own, at the opposite one.
+    pub fn body(self, level: &Level, at: Point, z: u32) -> Vec<RoundedRect> {
+        let length = (f64::from(level.moves().size) - 0.12) * UNIT;
+        let square = Rect::from_origin_size(at - (0.44 * UNIT, 0.44 * UNIT), (length, length));
+        let copies = |wraps: bool, cells: u32| {
+            [0.0, -1.0, 1.0].map(|laps| laps * f64::from(cells) * UNIT).into_iter().take(if wraps { 3 } else { 1 })
+        };
+        let shifts = copies(level.wrap().y, level.height())
+            .flat_map(|dy| copies(level.wrap().x, level.width()).map(move |dx| Vec2::new(dx, dy)));
+        let parts = shifts.map(|shift| (square + shift).intersect(self.floor(z)));
+        parts.filter(|part| !part.is_zero_area()).map(|part| part.to_rounded_rect(0.3 * UNIT)).collect()
     }
 
     /// The edges of the map that wrap, where they are edges of the area too.

@@ -13,7 +13,7 @@ use crate::tr;
 /// The legend of a close-up with `width` characters a cell, or with none of an overview.
 pub fn key(scene: &Scene<'_>, board: &Board, moving: bool, width: Option<usize>, screen: &Screen) -> Vec<String> {
     let entries = legend(scene, board, moving).into_iter().filter_map(|(symbol, meaning)| {
-        let glyph = symbol.glyph()?;
+        let glyph = symbol.glyph().filter(|_| symbol != Symbol::PatrolPath || scene.field_span.is_none())?;
         let meaning = match &symbol {
             Symbol::Strikes { window, over_heat, .. } if window.until.is_some() || *over_heat => tr!("deadly at times"),
             Symbol::Strikes { .. } => scene.narrator.in_own_units(&tr!("deadly from that tick on")),

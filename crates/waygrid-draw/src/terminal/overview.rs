@@ -60,6 +60,9 @@ pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
         (_, Some(glyph)) if glyph.stays && spelled(&glyph.text).chars().count() == 1 => {
             screen.paint(&spelled(&glyph.text), PAPER, far, true)
         }
+        (Symbol::Stairs { .. } | Symbol::Link(..), Some(glyph)) => {
+            screen.paint(&spelled(&glyph.text.chars().take(1).collect::<String>()), PAPER, far, true)
+        }
         _ => screen.paint(&spelled("█"), far, far, false),
     }
 }

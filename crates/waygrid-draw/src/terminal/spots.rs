@@ -98,7 +98,9 @@ pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
         }
     }
     let patrol_paths = scene.guards.all.iter().flat_map(|guard| guard.round()).filter_map(|&cell| area.index(cell));
-    patrol_paths.for_each(|index| spots[index].cover(Color::CLEAR, Symbol::PatrolPath.glyph()));
+    for index in patrol_paths.filter(|_| scene.field_span.is_none()) {
+        spots[index].cover(Color::CLEAR, Symbol::PatrolPath.glyph());
+    }
     let mut trails = vec![None; area.size()];
     for track in scene.tracks.iter().rev() {
         lay(&mut trails, scene.level(), area, track.role, track.legs_by(scene.tick(when)));

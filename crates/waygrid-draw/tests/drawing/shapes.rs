@@ -3,7 +3,7 @@
 use waygrid::{Cell, Goal, Hex, Level, LevelBuilder, Link, Metric, Moves, Step, Tile, Wrap};
 use waygrid_draw::{Frames, Screen, Style};
 
-use crate::{PLAIN, steps, with_route};
+use crate::{PLAIN, steps, with_route, with_scene};
 
 /// The board of the still drawing, without its legend.
 fn board(level: LevelBuilder, route: &[Step], screen: &Screen) -> String {
@@ -92,6 +92,15 @@ fn a_replay_follows_the_walker_from_floor_to_floor() {
 }
 
 #[test]
+fn the_stairs_that_a_route_takes_show_from_afar() {
+    let (foot, stairs) = (Cell::new(150, 0), Tile::floor().with_stairs(true));
+    let level = Level::builder(200, 20).split_into_floors(2).tile(foot, stairs.clone()).tile(foot.on_floor(1), stairs);
+    let route = [steps(&"6".repeat(150)), vec![Step::link(foot, foot.on_floor(1))], steps(&"4".repeat(150))].concat();
+    let drawing = board(level.start((0, 0)).goal(Goal::at([(0, 0, 1)])), &route, &PLAIN);
+    assert_eq!(drawing.matches('≡').count(), 2, "{drawing}");
+}
+
+#[test]
 fn a_wide_walker_covers_its_cells_round_an_edge() {
     let level = Level::from_map("S...G\n.....\n.....").wrap(Wrap::X).moves(Moves::default().with_size(2));
     with_route(level, &steps("4"), |_, scene| {
@@ -101,6 +110,14 @@ fn a_wide_walker_covers_its_cells_round_an_edge() {
         };
         assert_eq!(frame[1..4].iter().map(covered).collect::<Vec<Vec<_>>>(), [vec![0, 4], vec![0, 4], vec![]]);
     });
+}
+
+#[test]
+fn a_wide_walker_with_no_route_shows_its_size() {
+    let level = Level::from_map("S.#G.\n.....").moves(Moves::default().with_size(2));
+    let svg = with_scene(level, |_, scene| waygrid_draw::svg(scene, &Style::default()).unwrap());
+    let outlines = svg.lines().filter(|line| line.starts_with("<path") && line.contains("stroke=\"#1561d6\""));
+    assert!(svg.contains("No route") && svg.contains("walker's body") && outlines.count() == 1, "{svg}");
 }
 
 #[test]
