@@ -37,8 +37,8 @@ pub fn legend_with(
     let extras = || board.tiles.kinds.iter().flat_map(|stack| &stack.symbols);
     let is_end = |symbol: &&Symbol| matches!(symbol, Symbol::Start | Symbol::Goal | Symbol::End);
     symbols.extend(scene.tracks.iter().filter(|_| moving).map(|track| Symbol::Walker(track.role)));
-    symbols
-        .extend(scene.tracks.first().filter(|_| scene.level().moves().size > 1).map(|track| Symbol::Body(track.role)));
+    let role = scene.tracks.first().map_or(Role::Solver, |track| track.role);
+    symbols.extend((scene.level().moves().size > 1).then_some(Symbol::Body(role)));
     symbols.extend(pins.iter().map(|pin| &pin.symbol).chain(extras()).filter(is_end).cloned());
     for track in &scene.tracks {
         let motions = Motion::ALL.into_iter();
