@@ -25,7 +25,7 @@ pub fn check(loaded: Result<Loaded>) {
     warnings.iter().for_each(check_place);
     let text = level.to_toml();
     assert!(text.parse().as_ref() == Ok(&level), "this does not read back equal:\n{text}");
-    if level.width() * level.height() <= 64 {
+    if level.width() * level.height() * level.floors() <= 64 {
         check_solver(&Case { level, query: Query::default() });
     }
 }

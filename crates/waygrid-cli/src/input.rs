@@ -10,7 +10,9 @@ use waygrid_draw::words::place;
 
 use crate::diagnostics;
 use crate::exit::Failure;
+use crate::label::{Label, numbers};
 use crate::limit_flags::{LimitFlags, amount};
+use crate::variant_flags::VariantFlags;
 
 /// `#[command(flatten)]` this after a command's own flags.
 #[derive(clap::Args, Clone, Default)]
@@ -26,11 +28,11 @@ pub struct LevelFlags {
     #[arg(long = "level", value_name = "NAME")]
     pub level_name: Option<String>,
     /// Start here, in the level's own coordinates; repeat to offer several cells
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = label)]
-    pub from: Vec<[f64; 2]>,
+    #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, value_parser = Label::parse)]
+    pub from: Vec<Label>,
     /// End here, in the level's own coordinates; repeat to offer several cells
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = label)]
-    pub to: Vec<[f64; 2]>,
+    #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, value_parser = Label::parse)]
+    pub to: Vec<Label>,
     /// The character or number that is a wall, as in --wall 1; other unknown characters are then floor. Can be repeated
     #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
     pub wall: Vec<String>,
@@ -46,6 +48,8 @@ pub struct LevelFlags {
     /// How many of the two cells beside a diagonal step may be walls
     #[arg(long, value_name = "0|1|2", value_parser = clap::value_parser!(u8).range(..=2))]
     pub corners: Option<u8>,
+    #[command(flatten)]
+    pub variant: VariantFlags,
     /// Give up on a search after expanding this many states
     #[arg(long, value_name = "N", value_parser = amount)]
     pub budget: Option<u64>,
@@ -130,7 +134,7 @@ impl LevelFlags {
         loaded.warnings.iter().for_each(diagnostics::warning);
         let origin = Origin(matches!(loaded.format, Format::Image | Format::MovingAi).then(|| loaded.clone()));
         files.extend(loaded.files);
-        let starts = self.from.iter().filter_map(|&label| loaded.level.locate(label));
+        let starts = self.from.iter().filter_map(|label| label.locate(&loaded.level, "--from").ok());
         let level = origin.afloat(starts).unwrap_or(loaded.level);
         let file_name = path.file_name().filter(|_| path != "-").map(|name| name.to_string_lossy().into_owned());
         let title = file_name.into_iter().chain(loaded.name).collect::<Vec<_>>().join(": ");
@@ -139,7 +143,7 @@ impl LevelFlags {
 
     /// The reader that `--format`, `--rules`, `--level`, the marks, `--steps`, `--corners` and the limits make.
     pub fn reader(&self) -> waygrid::Result<Reader> {
-        let mut reader = Reader::new().with_limits(self.limits.limits());
+        let mut reader = self.variant.apply(Reader::new().with_limits(self.limits.limits()));
         if let Some(format) = self.format {
             reader = reader.with_format(format);
         }
@@ -161,42 +165,20 @@ impl LevelFlags {
         }
     }
 
-    /// The query that `--from`, `--to` and `--budget` make.
+    /// The query that `--from`, `--to`, `--var` and `--budget` make.
     pub fn query(&self, level: &Level) -> Result<Query, Failure> {
-        let cells = |flag, labels: &[[f64; 2]]| {
-            labels.iter().map(|&label| locate(level, flag, label)).collect::<Result<_, _>>()
-        };
+        let cells =
+            |flag, labels: &[Label]| labels.iter().map(|label| label.locate(level, flag)).collect::<Result<_, _>>();
         let mut query = Query::default();
         query.starts = cells("--from", &self.from)?;
         if let Some(&wall) = query.starts.iter().find(|&&cell| level.tile(cell).is_some_and(Tile::is_wall)) {
             return Err(Failure::new(format!("the start {} is a wall", place(level, wall))));
         }
         query.targets = cells("--to", &self.to)?;
+        query.walker.vars.extend(self.variant.vars.iter().cloned());
         query.budget = self.budget;
         Ok(query)
     }
-}
-
-fn locate(level: &Level, flag: &str, label: [f64; 2]) -> Result<Cell, Failure> {
-    level.locate(label).ok_or_else(|| {
-        let corners = [Cell::new(0, 0), Cell::new(level.width() - 1, level.height() - 1)];
-        let [top_left, bottom_right] = corners.map(|corner| place(level, corner));
-        Failure::with_help(
-            format!("`{flag} {},{}` is off the map", label[0], label[1]),
-            format!("its top left cell is {top_left} and its bottom right {bottom_right}"),
-        )
-    })
-}
-
-/// The numbers in `3,4`, `(3, 4)` or `[[1, 2], [2, 1]]`.
-fn numbers<T: std::str::FromStr>(text: &str) -> Option<Vec<T>> {
-    let words = text.split(|c: char| c.is_whitespace() || ",;()[]".contains(c));
-    words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect()
-}
-
-fn label(text: &str) -> Result<[f64; 2], &'static str> {
-    let label: Option<[f64; 2]> = numbers(text).and_then(|numbers| numbers.try_into().ok());
-    label.filter(|label| label.iter().all(|number| number.is_finite())).ok_or("expected two numbers, such as 3,4")
 }
 
 fn steps(text: &str) -> Result<Steps, &'static str> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use waygrid::{Action, Error, Outcome, Route, Status};
+use waygrid::{Action, Cell, Error, Level, Outcome, Route, Status};
 
 use crate::exit::{Exit, Failure};
 use crate::output;
@@ -37,24 +37,64 @@ impl Serialize for Number {
     }
 }
 
+/// `[x, y]`, or `[x, y, z]` on a level with floors.
+#[derive(Clone, Copy)]
+pub struct CellJson {
+    cell: Cell,
+    has_floors: bool,
+}
+
+impl CellJson {
+    pub fn new(level: &Level, cell: Cell) -> Self {
+        Self { cell, has_floors: level.has_floors() }
+    }
+}
+
+impl Serialize for CellJson {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        <[u32; 3]>::from(self.cell)[..2 + usize::from(self.has_floors)].serialize(serializer)
+    }
+}
+
 /// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`.
-pub struct RouteJson<'a>(pub &'a Route);
+pub struct RouteJson<'a> {
+    pub route: &'a Route,
+    /// Whether its level has floors.
+    pub has_floors: bool,
+}
+
+impl<'a> RouteJson<'a> {
+    pub fn new(level: &Level, route: &'a Route) -> Self {
+        Self { route, has_floors: level.has_floors() }
+    }
+
+    fn cell(&self, cell: Cell) -> CellJson {
+        CellJson { cell, has_floors: self.has_floors }
+    }
+}
 
 impl Serialize for RouteJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(Some(2))?;
-        map.serialize_entry("start", &<[u32; 2]>::from(self.0.start()))?;
-        map.serialize_entry("actions", &Actions(self.0))?;
+        map.serialize_entry("start", &self.cell(self.route.start()))?;
+        map.serialize_entry("actions", &Actions(self))?;
         map.end()
     }
 }
 
 /// Streams the actions, of which there may be millions.
-struct Actions<'a>(&'a Route);
+struct Actions<'a>(&'a RouteJson<'a>);
 
 impl Serialize for Actions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.actions().map(ActionJson::from))
+        serializer.collect_seq(self.0.route.actions().map(|action: Action| ActionJson {
+            step: [action.step.dx, action.step.dy],
+            link: action.link.map(|end| self.0.cell(end)),
+            repeat: (action.step == waygrid::Step::WAIT).then_some(action.repeat),
+            to: self.0.cell(action.to),
+            tick: action.tick,
+            cost: Number(action.cost.into()),
+        }))
     }
 }
 
@@ -62,22 +102,12 @@ impl Serialize for Actions<'_> {
 struct ActionJson {
     step: [i32; 2],
     #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<CellJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     repeat: Option<u64>,
-    to: [u32; 2],
+    to: CellJson,
     tick: u64,
     cost: Number,
-}
-
-impl From<Action> for ActionJson {
-    fn from(action: Action) -> Self {
-        Self {
-            step: [action.step.dx, action.step.dy],
-            repeat: (action.step == waygrid::Step::WAIT).then_some(action.repeat),
-            to: action.to.into(),
-            tick: action.tick,
-            cost: Number(action.cost.into()),
-        }
-    }
 }
 
 /// The `status` and `cost` that the answer to a query begins with.

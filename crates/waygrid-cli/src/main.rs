@@ -8,12 +8,15 @@ mod exit;
 mod input;
 mod interrupt;
 mod json;
+mod label;
 mod limit_flags;
 mod locale_flags;
+mod lurd;
 mod output;
 mod player;
 mod review;
 mod screen;
+mod variant_flags;
 
 use std::process::ExitCode;
 

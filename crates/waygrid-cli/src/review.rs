@@ -12,7 +12,7 @@ pub struct Review {
     pub replay: Replay,
     /// The cost of a cheapest route, if there is one.
     pub best: Option<Cost>,
-    /// The first action after which that cost is out of reach.
+    /// The first action after which that cost is out of reach, where that can be worked out.
     pub loses_at: Option<usize>,
 }
 
@@ -68,7 +68,13 @@ impl Review {
     /// The verdict in a sentence or two, about `subject`.
     pub fn sentences(&self, solver: &Solver, subject: &str) -> Vec<String> {
         let (replay, level) = (&self.replay, solver.level());
-        let name = |number: u64, step: Step, from| format!("move {number} ({step} from {})", place(level, from));
+        let name = |number: u64, step: Step, from| {
+            let end = level
+                .neighbour(from, step)
+                .filter(|_| step.is_link() && (step.dx, step.dy, step.dz().abs()) != (0, 0, 1));
+            let step = end.map_or(step.to_string(), |end| format!("the link to {}", place(level, end)));
+            format!("move {number} ({step} from {})", place(level, from))
+        };
         let reason = harmless(&replay.verdict().to_string()).into_owned();
         let totals = format!("cost {} in {}", replay.cost(), count(replay.ticks(), "tick"));
         let verdict = match (replay.verdict(), self.best) {
@@ -91,17 +97,21 @@ impl Review {
 
 /// Once the cheapest cost is out of reach it stays so, which lets a binary search find the place.
 fn first_loss(solver: &Solver, query: &Query, replay: &Replay, best: Cost) -> Result<Option<usize>> {
-    let has_lost = |index: usize| -> Result<bool> {
-        let Some(action) = replay.action(index) else { return Ok(true) };
-        let onward = query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
+    let has_lost = |index: usize| -> Result<Option<bool>> {
+        let Some((changed, onward)) = replay.resumed(solver.level(), query, index) else { return Ok(None) };
+        let rest = changed.map_or_else(|| solver.cost(&onward), |level| Solver::new(level).cost(&onward))?;
         let spent: f64 = replay.actions().take(index + 1).map(|action| action.cost().as_f64()).sum();
         let slack = if best.as_u64().is_some() && spent.fract() == 0.0 { 0.0 } else { best.as_f64() * 2e-9 };
-        Ok(solver.cost(&onward)?.is_none_or(|rest| spent + rest.as_f64() > best.as_f64() + slack))
+        Ok(Some(rest.is_none_or(|rest| spent + rest.as_f64() > best.as_f64() + slack)))
     };
     let (mut low, mut high) = (0, replay.actions().len());
     while low < high {
         let middle = low.midpoint(high);
-        if has_lost(middle)? { high = middle } else { low = middle + 1 }
+        match has_lost(middle)? {
+            Some(true) => high = middle,
+            Some(false) => low = middle + 1,
+            None => return Ok(None),
+        }
     }
     Ok((low < replay.actions().len()).then_some(low))
 }

@@ -7,8 +7,8 @@ pyo3::import_exception!(waygrid._errors, InputError);
 pyo3::import_exception!(waygrid._errors, LimitError);
 pyo3::import_exception!(waygrid._errors, ReadError);
 
-/// The file name given to the text that keyword arguments become.
-pub const KEYWORDS: &str = "<keywords>";
+/// The file name of a place among keyword arguments.
+const KEYWORDS: &str = "<keywords>";
 
 pub fn exception(error: Error) -> PyErr {
     let message = describe(error.diagnostic());
@@ -19,14 +19,9 @@ pub fn exception(error: Error) -> PyErr {
     }
 }
 
-/// The library's own message. The user never saw the text that keywords became, so a place in that names the keyword.
+/// The library's own message. A place among keyword arguments is shown as the keyword.
 pub fn describe(diagnostic: &Diagnostic) -> String {
     let whole = diagnostic.to_string();
-    let Some(rest) = whole.strip_prefix(KEYWORDS).and_then(|rest| rest.split_once(": ")) else { return whole };
-    let line = diagnostic.location().filter(|at| at.column > 1).map(|at| at.text.as_str());
-    let keyword = line.and_then(|line| line.split_once(" = ")).map(|(keyword, _)| keyword);
-    match keyword.filter(|keyword| !keyword.is_empty() && keyword.bytes().all(|byte| byte.is_ascii_lowercase())) {
-        Some(keyword) => format!("{keyword}: {}", rest.1),
-        None => rest.1.to_owned(),
-    }
+    let keyword = diagnostic.location().filter(|place| place.file.as_deref() == Some(KEYWORDS));
+    keyword.zip(whole.split_once(": ")).map(|(place, (_, rest))| format!("{}: {rest}", place.text)).unwrap_or(whole)
 }

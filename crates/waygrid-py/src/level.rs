@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PyMapping;
 use waygrid::{LevelBuilder, Limits, Loaded, Source};
 
-use crate::errors::{InputError, KEYWORDS, describe, exception};
+use crate::errors::{InputError, describe, exception};
 use crate::interrupt::detached;
+use crate::keywords::table;
 
 #[pyclass(frozen, module = "waygrid._native")]
 pub struct Level {
@@ -38,6 +40,21 @@ impl Level {
         (self.level.width(), self.level.height())
     }
 
+    #[getter]
+    fn floors(&self) -> u32 {
+        self.level.floors()
+    }
+
+    #[getter]
+    fn title(&self) -> Option<&str> {
+        self.level.title()
+    }
+
+    #[getter]
+    fn vars(&self) -> BTreeMap<&str, i64> {
+        self.level.variables().map(|(name, variable)| (name, variable.start)).collect()
+    }
+
     fn to_toml(&self) -> String {
         self.level.to_toml()
     }
@@ -52,18 +69,19 @@ pub struct Reader {
 #[pymethods]
 impl Reader {
     #[new]
-    #[pyo3(signature = (limits, *, format = None, level = None, rules_file = None, keywords = "", marks = Default::default()))]
+    #[pyo3(signature = (limits, *, format = None, level = None, rules_file = None, keywords = None, marks = Default::default(), pushes = false))]
     fn new(
         limits: BTreeMap<String, u64>,
         format: Option<&str>,
         level: Option<&str>,
         rules_file: Option<PathBuf>,
-        keywords: &str,
+        keywords: Option<Bound<'_, PyMapping>>,
         marks: [Vec<String>; 3],
+        pushes: bool,
     ) -> PyResult<Self> {
         let limits =
             limits.iter().try_fold(Limits::default(), |limits, (name, &most)| with_limit(limits, name, most))?;
-        let mut reader = waygrid::Reader::new().with_limits(limits.clone());
+        let mut reader = waygrid::Reader::new().with_limits(limits.clone()).with_fewest_pushes(pushes);
         if let Some(format) = format {
             reader = reader.with_format(format.parse().map_err(exception)?);
         }
@@ -74,9 +92,11 @@ impl Reader {
         reader = walls.iter().fold(reader, waygrid::Reader::with_wall);
         reader = starts.iter().fold(reader, waygrid::Reader::with_start);
         reader = goals.iter().fold(reader, waygrid::Reader::with_goal);
-        let written = (!keywords.is_empty()).then(|| Source::bytes(keywords).with_name(KEYWORDS));
-        if let Some(rules) = rules_file.map(Source::path).or(written) {
-            reader = reader.with_rules(rules).map_err(exception)?;
+        if let Some(path) = rules_file {
+            reader = reader.with_rules(Source::path(path)).map_err(exception)?;
+        }
+        if let Some(keywords) = keywords {
+            reader = reader.with_keywords(table(&keywords)?).map_err(exception)?;
         }
         Ok(Self { reader, limits })
     }
@@ -89,27 +109,39 @@ impl Reader {
         detached(py, || self.reader.read(Source::bytes(text))).map(Level::from)
     }
 
-    fn keywords(&self, py: Python<'_>, text: &str) -> PyResult<Level> {
-        detached(py, || self.reader.read(Source::bytes(text).with_name(KEYWORDS))).map(Level::from)
+    fn keywords(&self, py: Python<'_>, keywords: Bound<'_, PyMapping>) -> PyResult<Level> {
+        let keywords = table(&keywords)?;
+        detached(py, || self.reader.read_keywords(keywords)).map(Level::from)
     }
 
-    fn walls(&self, py: Python<'_>, walls: PyReadonlyArray2<'_, bool>) -> PyResult<Level> {
-        self.finish(py, waygrid::Level::from_walls(width(walls.shape()), walls.as_slice()?.iter().copied()))
+    fn walls(&self, py: Python<'_>, walls: PyReadonlyArrayDyn<'_, bool>) -> PyResult<Level> {
+        self.finish(
+            py,
+            walls.shape(),
+            waygrid::Level::from_walls(width(walls.shape()), walls.as_slice()?.iter().copied()),
+        )
     }
 
-    fn costs(&self, py: Python<'_>, costs: PyReadonlyArray2<'_, f64>) -> PyResult<Level> {
-        self.finish(py, waygrid::Level::from_costs(width(costs.shape()), costs.as_slice()?.iter().copied()))
+    fn costs(&self, py: Python<'_>, costs: PyReadonlyArrayDyn<'_, f64>) -> PyResult<Level> {
+        self.finish(
+            py,
+            costs.shape(),
+            waygrid::Level::from_costs(width(costs.shape()), costs.as_slice()?.iter().copied()),
+        )
     }
 }
 
 impl Reader {
-    fn finish(&self, py: Python<'_>, builder: LevelBuilder) -> PyResult<Level> {
+    fn finish(&self, py: Python<'_>, shape: &[usize], mut builder: LevelBuilder) -> PyResult<Level> {
+        if let &[floors, _, _] = shape {
+            builder = builder.split_into_floors(floors.try_into().unwrap_or(u32::MAX));
+        }
         detached(py, || self.reader.lay_over(builder.limits(self.limits.clone()).build()?)).map(Level::from)
     }
 }
 
 fn width(shape: &[usize]) -> u32 {
-    shape[1].try_into().unwrap_or(u32::MAX)
+    shape.last().and_then(|&columns| columns.try_into().ok()).unwrap_or(u32::MAX)
 }
 
 fn with_limit(limits: Limits, name: &str, most: u64) -> PyResult<Limits> {

@@ -1,7 +1,9 @@
 //! The compiled part of the Python package. `python/waygrid` is its public face, and `_native.pyi` its types.
 
+mod cells;
 mod errors;
 mod interrupt;
+mod keywords;
 mod level;
 mod query;
 mod route;

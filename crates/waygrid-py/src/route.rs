@@ -1,19 +1,21 @@
 //! A route, expanded into arrays and pictures on demand.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 use waygrid::{Cell, Query};
 use waygrid_draw::{Ending, Narrator, Overlays, Scene, Style};
 
+use crate::cells::{Axes, CellTuple};
 use crate::errors::InputError;
 use crate::shared::Shared;
 
 type Cells<'py> = PyResult<Bound<'py, PyArray2<isize>>>;
-type Axis<'py> = Bound<'py, PyArray1<isize>>;
 
-/// A way from a start to a goal. Its cells are (x, y).
+/// A way from a start to a goal. Its cells are (x, y), or (x, y, z) on a level with floors.
 #[pyclass(frozen, module = "waygrid")]
 pub struct Route {
     pub route: waygrid::Route,
@@ -21,6 +23,7 @@ pub struct Route {
     pub query: Query,
     pub solver: Arc<Shared>,
     pub edits: u64,
+    pub axes: Axes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,33 +55,33 @@ impl Route {
 
     /// The cell that it starts on.
     #[getter]
-    fn start(&self) -> (u32, u32) {
-        self.route.start().into()
+    fn start(&self) -> CellTuple {
+        self.axes.tuple(self.route.start())
     }
 
     /// The cell that it ends on.
     #[getter]
-    fn end(&self) -> (u32, u32) {
-        self.route.end().into()
+    fn end(&self) -> CellTuple {
+        self.axes.tuple(self.route.end())
     }
 
-    /// The start and the cell where each step comes to rest, as an (n, 2) array of x and y. Waits add nothing.
+    /// The start and the cell where each step comes to rest, as an array with a row for each. Waits add nothing.
     #[getter]
     fn path<'py>(&self, py: Python<'py>) -> Cells<'py> {
-        array(py, self.route.cells(), self.steps())
+        array(py, self.axes, self.route.cells(), self.steps())
     }
 
     /// Like `path`, with only the ends and the cells where it turns or is thrown.
     #[getter]
     fn corners<'py>(&self, py: Python<'py>) -> Cells<'py> {
-        array(py, self.route.corners(), 0)
+        array(py, self.axes, self.route.corners(), 0)
     }
 
-    /// `path` as rows and columns, so that `array[route.indices]` picks its cells.
+    /// `path` as floors (if any), rows and columns, so that `array[route.indices]` picks its cells.
     #[getter]
-    fn indices<'py>(&self, py: Python<'py>) -> (Axis<'py>, Axis<'py>) {
-        let (rows, columns) = self.route.cells().map(|cell| (cell.y as isize, cell.x as isize)).unzip();
-        (PyArray1::from_vec(py, rows), PyArray1::from_vec(py, columns))
+    fn indices<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let along = |axis: usize| Vec::from_iter(self.route.cells().map(|cell| <[u32; 3]>::from(cell)[axis] as isize));
+        PyTuple::new(py, (0..self.axes as usize).rev().map(|axis| PyArray1::from_vec(py, along(axis))))
     }
 
     /// Each step and each spell of waiting, as an `Action`.
@@ -86,27 +89,45 @@ impl Route {
     fn actions<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let class = py.import("waygrid._records")?.getattr("Action")?;
         let fields = |it: waygrid::Action| {
-            ((it.step.dx, it.step.dy), <(u32, u32)>::from(it.to), it.tick, it.cost.as_f64(), it.repeat)
+            let link = it.link.map(|end| self.axes.tuple(end));
+            ((it.step.dx, it.step.dy), self.axes.tuple(it.to), it.tick, it.cost.as_f64(), it.repeat, link)
         };
         self.route.actions().map(|action| class.call1(fields(action))).collect()
     }
 
+    /// The walker's variables at the end, by name. The solver must not have been edited since.
+    #[getter]
+    fn vars(&self, py: Python<'_>) -> PyResult<BTreeMap<String, i64>> {
+        self.unless_edited(py, |solver| {
+            Ok(solver.level().replay(&self.query, self.route.start(), self.route.steps())?.end_walker().vars)
+        })?
+        .ok_or_else(edited)
+    }
+
     /// The level with this route on it, as SVG. The solver must not have been edited since.
     fn to_svg(&self, py: Python<'_>) -> PyResult<String> {
-        self._repr_svg_(py)?.ok_or_else(|| InputError::new_err("the level was edited after this route was found"))
+        self._repr_svg_(py)?.ok_or_else(edited)
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        self.solver.read(py, |now| (now.edits == self.edits).then(|| self.draw(&now.solver)).transpose())
+        self.unless_edited(py, |solver| self.draw(solver))
     }
 
-    fn __repr__(&self) -> String {
-        let (start, end, cost, ticks) = (self.start(), self.end(), self.route.cost(), self.ticks());
-        format!("<Route from {start:?} to {end:?}, cost {cost}, ticks {ticks}>")
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let (start, end) = (self.start().into_pyobject(py)?, self.end().into_pyobject(py)?);
+        Ok(format!("<Route from {start} to {end}, cost {}, ticks {}>", self.route.cost(), self.ticks()))
     }
 }
 
 impl Route {
+    fn unless_edited<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&waygrid::Solver) -> waygrid::Result<T> + Send,
+    ) -> PyResult<Option<T>> {
+        self.solver.read(py, |now| (now.edits == self.edits).then(|| work(&now.solver)).transpose())
+    }
+
     fn steps(&self) -> usize {
         self.route.steps().filter(|&(step, _)| step != waygrid::Step::WAIT).map(|(_, count)| count as usize).sum()
     }
@@ -124,9 +145,16 @@ impl Route {
     }
 }
 
-fn array(py: Python<'_>, cells: impl Iterator<Item = Cell>, steps: usize) -> Cells<'_> {
-    let mut numbers = Vec::with_capacity(steps + 1);
-    cells.for_each(|cell| numbers.push([cell.x as isize, cell.y as isize]));
-    let rows = numbers.len();
-    PyArray1::from_vec(py, numbers.into_flattened()).reshape([rows, 2])
+fn edited() -> PyErr {
+    InputError::new_err("the level was edited after this route was found")
+}
+
+fn array(py: Python<'_>, axes: Axes, cells: impl Iterator<Item = Cell>, steps: usize) -> Cells<'_> {
+    let mut numbers = Vec::with_capacity((steps + 1) * axes as usize);
+    cells.for_each(|cell| {
+        numbers.extend([cell.x as isize, cell.y as isize]);
+        numbers.extend((axes == Axes::Three).then_some(cell.z as isize));
+    });
+    let rows = numbers.len() / axes as usize;
+    PyArray1::from_vec(py, numbers).reshape([rows, axes as usize])
 }

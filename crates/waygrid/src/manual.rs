@@ -13,4 +13,6 @@ pages! {
     analysis: "docs/analysis.md",
     formats: "docs/formats.md",
     rules: "docs/rules.md",
+    shapes: "docs/shapes.md",
+    variables: "docs/variables.md",
 }

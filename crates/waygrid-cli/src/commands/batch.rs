@@ -80,12 +80,12 @@ pub fn run(args: &Args) -> Finished {
     }
     let input = args.flags.load_beside(&args.level, Some(&args.queries))?;
     let lines = input.reader.read_queries(source(&args.queries), &input.level)?;
-    let with_budget = |mut query: Query| {
-        query.budget = input.query.budget;
+    let with_flags = |mut query: Query| {
+        (query.budget, query.walker) = (input.query.budget, input.query.walker.clone());
         query
     };
     let queries: Vec<Query> =
-        lines.iter().filter_map(|line| line.query.as_ref().ok().cloned()).map(with_budget).collect();
+        lines.iter().filter_map(|line| line.query.as_ref().ok().cloned()).map(with_flags).collect();
     let afloat = input.origin.afloat(queries.iter().flat_map(|query| query.starts.iter().copied()));
     let (mut solver, began) = (Solver::new(afloat.unwrap_or(input.level)), Instant::now());
     if args.prepare {
@@ -179,7 +179,7 @@ impl<W: Write> Printer<'_, W> {
             expected: line.expected.map(Number),
             matches,
             message: result.err().map(diagnostics::one_line),
-            route: route.filter(|_| self.args.routes).map(RouteJson),
+            route: route.filter(|_| self.args.routes).map(|route| RouteJson::new(self.solver.level(), route)),
         };
         if self.args.json {
             json::write_line(&mut self.out, &report)?
@@ -210,7 +210,7 @@ impl<W: Write> Printer<'_, W> {
         if let (Some(false), Some(expected)) = (report.matches, line.expected) {
             write!(self.out, ", but the file expects {expected}")?;
         }
-        for (index, (step, times)) in report.route.iter().flat_map(|route| route.0.steps()).enumerate() {
+        for (index, (step, times)) in report.route.iter().flat_map(|route| route.route.steps()).enumerate() {
             write!(self.out, "{}{}", if index == 0 { ": " } else { ", " }, moves(step, times))?;
         }
         writeln!(self.out)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::exit::{Exit, Finished};
+use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
 use crate::output;
 
@@ -32,6 +32,12 @@ pub fn run(args: &Args) -> Finished {
         let mut goal = level.goal().clone();
         goal.at = query.targets;
         level = level.into_builder().goal(goal).build()?;
+    }
+    for (name, &start) in &query.walker.vars {
+        let known = level.variables().find(|(known, _)| known == name).map(|(_, variable)| *variable);
+        let mut variable = known.ok_or_else(|| Failure::new(format!("the level has no variable called `{name}`")))?;
+        variable.start = start;
+        level = level.into_builder().variable(name, variable).build()?;
     }
     match args.output.as_ref().filter(|path| *path != "-") {
         Some(path) => output::write_file(path, level.to_toml().as_bytes(), &input.files)?,

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use waygrid::{Cell, Outcome, Reason, Solver, Status};
+use waygrid::{Cell, Level, Outcome, Reason, Solver, Status};
 use waygrid_draw::words::count;
 use waygrid_draw::{Impasse, Narrator, Overlays, Scene, Wash, itinerary};
 
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
-use crate::json::{self, AnswerJson, RouteJson};
-use crate::output;
+use crate::json::{self, AnswerJson, CellJson, RouteJson};
 use crate::screen::LookFlags;
+use crate::{lurd, output};
 
 /// Find a cheapest route, draw it and explain it
 #[derive(clap::Args)]
@@ -53,6 +53,8 @@ struct Report<'a> {
     ticks: Option<u64>,
     #[serde(flatten)]
     route: Option<RouteJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lurd: Option<String>,
     #[serde(flatten)]
     impasse: Option<ImpasseJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,15 +76,15 @@ struct ImpasseJson {
 /// Cells in a row, from `at` eastwards.
 #[derive(Serialize)]
 struct Run {
-    at: [u32; 2],
+    at: CellJson,
     length: usize,
 }
 
-impl From<Impasse> for ImpasseJson {
-    fn from(Impasse { reason, region }: Impasse) -> Self {
+impl ImpasseJson {
+    fn new(level: &Level, Impasse { reason, region }: Impasse) -> Self {
         let runs = |cells: Vec<Cell>| {
-            let runs = cells.chunk_by(|one, next| (one.x + 1, one.y) == (next.x, next.y));
-            runs.map(|run| Run { at: run[0].into(), length: run.len() }).collect()
+            let runs = cells.chunk_by(|one, next| (one.x + 1, one.y, one.z) == (next.x, next.y, next.z));
+            runs.map(|run| Run { at: CellJson::new(level, run[0]), length: run.len() }).collect()
         };
         Self {
             reason: reason.as_ref().map(Reason::name),
@@ -97,7 +99,7 @@ struct TiesJson {
     unique: bool,
     /// Text, as it may have thousands of digits or be `endless`.
     count: String,
-    cells: Vec<[u32; 2]>,
+    cells: Vec<CellJson>,
 }
 
 #[derive(Serialize)]
@@ -125,16 +127,22 @@ pub fn run(args: &Args) -> Finished {
     input.origin.warn_of(outcome.route());
     let exit = Exit::answer(outcome.status() == Status::Solved);
     let ties = if args.ties && exit == Exit::Done { solver.ties(&query)? } else { None };
+    let level = solver.level();
+    let lurd = outcome.route().map(|route| lurd::of(level, &query, route)).transpose()?.flatten();
     if args.json {
         json::print(&Report {
             answer: AnswerJson::of(&outcome),
             ticks: outcome.route().map(|route| route.ticks()),
-            route: outcome.route().map(RouteJson),
-            impasse: (exit != Exit::Done).then(|| Impasse::find(&solver, &query)).transpose()?.map(Into::into),
+            route: outcome.route().map(|route| RouteJson::new(level, route)),
+            lurd,
+            impasse: (exit != Exit::Done)
+                .then(|| Impasse::find(&solver, &query))
+                .transpose()?
+                .map(|impasse| ImpasseJson::new(level, impasse)),
             ties: ties.map(|ties| TiesJson {
                 unique: ties.is_unique(),
                 count: ties.count().to_string(),
-                cells: ties.cells().into_iter().map(Into::into).collect(),
+                cells: ties.cells().into_iter().map(|cell| CellJson::new(level, cell)).collect(),
             }),
             stats,
         })?;
@@ -156,6 +164,10 @@ pub fn run(args: &Args) -> Finished {
     let table = scene.route().map(|route| itinerary(Narrator::new(&solver, problem), route, args.all)).transpose()?;
     let mut text = format!("\n{}", table.map(|table| table + "\n").unwrap_or_default());
     text.extend(scene.captions().iter().map(|caption| format!("{caption}\n")));
+    if let Some(letters) = lurd.filter(|letters| !letters.is_empty()) {
+        let pushes = letters.chars().filter(char::is_ascii_uppercase).count();
+        text += &format!("LURD (moves {}, pushes {pushes}): {letters}\n", letters.len());
+    }
     if let Some(Stats { kernel, why, expanded, micros }) = stats {
         text += &format!("Kernel: {kernel} ({why})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3);
     }

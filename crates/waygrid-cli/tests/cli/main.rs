@@ -7,4 +7,5 @@ mod docs;
 mod inputs;
 mod languages;
 mod output;
+mod rules_and_shapes;
 mod scratch;

@@ -1,6 +1,7 @@
 """Provably cheapest routes on grids with rules.
 
 Cells are (x, y), from the top left. Arrays are indexed [row, column], which is [y, x].
+On a level with floors, cells are (x, y, z) and arrays [z, y, x].
 """
 
 from waygrid._errors import Error, InputError, LevelWarning, LimitError, ReadError

@@ -27,9 +27,9 @@ def _grid(values: ArrayLike, name: str) -> NDArray[Any]:
     grid = np.asarray(values)
     if grid.dtype.kind not in "biuf":
         raise TypeError(f"`{name}` must hold booleans or real numbers, not {grid.dtype}")
-    if grid.ndim != 2 or grid.size == 0:
-        raise InputError(f"`{name}` must have rows and columns, but its shape is {grid.shape}")
+    if grid.ndim not in (2, 3) or grid.size == 0:
+        raise InputError(f"`{name}` must have rows and columns, or floors of them, but its shape is {grid.shape}")
     if grid.dtype.kind == "f" and np.isnan(grid).any():
-        y, x = np.argwhere(np.isnan(grid))[0]
-        raise InputError(f"`{name}` is NaN at cell [{x}, {y}] (row {y}, column {x})")
+        cell = np.argwhere(np.isnan(grid))[0].tolist()[::-1]
+        raise InputError(f"`{name}` is NaN at cell {cell} (row {cell[1]}, column {cell[0]})")
     return grid

@@ -9,7 +9,7 @@ from numbers import Real
 
 from numpy.typing import ArrayLike
 
-from waygrid import _arrays, _native, _toml
+from waygrid import _arrays, _native
 from waygrid._errors import LevelWarning
 from waygrid._native import Route
 
@@ -22,10 +22,13 @@ class Level:
     - `walls`: an array in which whatever is not 0 is a wall;
     - `walkable`: an array in which 0 and infinity are walls;
     - `costs`: an array of the price of stepping into each cell, in which infinity is a wall and 0 is free floor;
-    - `map`: rows of characters, or `size`: (width, height), as in a level file.
+    - `map`: rows of characters, `floors`: a list of maps, or `size`: (width, height), as in a level file.
+
+    A three-dimensional array is floors, the lowest first.
 
     Every other keyword is a key of a level file, with dicts for its tables: `start`, `goal`, `moves`, `tiles`, `cells`,
-    `abilities`, `hazards`, `fires`, `patrols` and `frame`. `goal` may also be a cell or a list of cells.
+    `vars`, `abilities`, `hazards`, `fires`, `patrols`, `links`, `hex`, `wrap`, `frame` and `title`.
+    `goal` may also be a cell or a list of cells.
     """
 
     __slots__ = ("_native",)
@@ -40,8 +43,11 @@ class Level:
         limits: Mapping[str, int] | None = None,
         **rules: object,
     ) -> None:
-        if sum(given is not None for given in (walls, walkable, costs, rules.get("map"), rules.get("size"))) != 1:
-            raise TypeError("give exactly one of `walls`, `walkable`, `costs`, `map` and `size`")
+        if (
+            sum(given is not None for given in (walls, walkable, costs, *map(rules.get, ("map", "floors", "size"))))
+            != 1
+        ):
+            raise TypeError("give exactly one of `walls`, `walkable`, `costs`, `map`, `floors` and `size`")
         if walls is not None:
             level = _reader(limits, rules).walls(_arrays.from_walls(walls))
         elif walkable is not None:
@@ -49,7 +55,7 @@ class Level:
         elif costs is not None:
             level = _reader(limits, rules).costs(_arrays.from_costs(costs))
         else:
-            level = _reader(limits, {}, format="level").keywords(_written(rules))
+            level = _reader(limits, {}).keywords(_keys(rules))
         self._native = _warned(level)
 
     @staticmethod
@@ -60,24 +66,32 @@ class Level:
         level: str | None = None,
         rules_file: str | os.PathLike[str] | None = None,
         limits: Mapping[str, int] | None = None,
+        pushes: bool = False,
         **rules: object,
     ) -> Level:
         """Reads a file in any format that the command reads, and lays a rules file or keyword rules over it.
 
         `format` names one that is not detected, and `level` picks from a file that holds several.
+        With `pushes`, only pushes have a price in a Sokoban puzzle.
         `wall` names the character or number that is a wall, or a list of them. So do `start` and `goal`, when given
         a string, a number or a list of strings in place of cells.
         """
         marks = _take_marks(rules)
-        return wrap(_warned(_reader(limits, rules, format, level, rules_file, marks).file(path)))
+        return wrap(_warned(_reader(limits, rules, format, level, rules_file, marks, pushes).file(path)))
 
     @staticmethod
     def parse(
-        text: str | bytes, *, format: str | None = None, limits: Mapping[str, int] | None = None, **rules: object
+        text: str | bytes,
+        *,
+        format: str | None = None,
+        level: str | None = None,
+        limits: Mapping[str, int] | None = None,
+        pushes: bool = False,
+        **rules: object,
     ) -> Level:
         """Like `open`, for a file's content."""
         marks = _take_marks(rules)
-        reader = _reader(limits, rules, format, marks=marks)
+        reader = _reader(limits, rules, format, level, None, marks, pushes)
         return wrap(_warned(reader.text(text.encode() if isinstance(text, str) else text)))
 
     @property
@@ -89,6 +103,21 @@ class Level:
     def height(self) -> int:
         """The number of rows."""
         return self._native.size[1]
+
+    @property
+    def floors(self) -> int:
+        """The number of floors."""
+        return self._native.floors
+
+    @property
+    def title(self) -> str | None:
+        """What the level is called."""
+        return self._native.title
+
+    @property
+    def vars(self) -> dict[str, int]:
+        """The value that each variable starts with."""
+        return self._native.vars
 
     @property
     def notes(self) -> list[str]:
@@ -110,7 +139,8 @@ class Level:
     _repr_svg_ = to_svg
 
     def __repr__(self) -> str:
-        return f"<Level {self.width} x {self.height}>"
+        floors = f" x {self.floors}" if self.floors > 1 else ""
+        return f"<Level {self.width} x {self.height}{floors}>"
 
 
 def wrap(native: _native.Level) -> Level:
@@ -119,9 +149,12 @@ def wrap(native: _native.Level) -> Level:
     return level
 
 
-def _written(rules: Mapping[str, object]) -> str:
-    goal = rules.get("goal")
-    return _toml.document(rules if goal is None or isinstance(goal, Mapping) else {**rules, "goal": {"at": goal}})
+def _keys(rules: Mapping[str, object]) -> dict[str, object]:
+    """The keywords as the keys of a level file."""
+    keys = {name: value for name, value in rules.items() if value is not None}
+    if "goal" in keys and not isinstance(keys["goal"], Mapping):
+        keys["goal"] = {"at": keys["goal"]}
+    return keys
 
 
 def _take_marks(rules: dict[str, object]) -> list[list[str]]:
@@ -146,12 +179,19 @@ def _reader(
     level: str | None = None,
     rules_file: str | os.PathLike[str] | None = None,
     marks: Sequence[Sequence[str]] = ((), (), ()),
+    pushes: bool = False,
 ) -> _native.Reader:
-    keywords = _written(rules)
+    keywords = _keys(rules) or None
     if keywords and rules_file is not None:
         raise TypeError("give `rules_file` or rules as keywords, not both")
     return _native.Reader(
-        dict(limits or {}), format=format, level=level, rules_file=rules_file, keywords=keywords, marks=marks
+        dict(limits or {}),
+        format=format,
+        level=level,
+        rules_file=rules_file,
+        keywords=keywords,
+        marks=marks,
+        pushes=pushes,
     )
 
 

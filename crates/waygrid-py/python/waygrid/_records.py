@@ -25,21 +25,25 @@ class Walker:
     """Charges left, by ability. One that is not listed is full."""
     cooldowns: dict[str, int] = field(default_factory=dict)
     """Ticks until an ability may be used. One that is not listed is ready."""
+    vars: dict[str, int] = field(default_factory=dict)
+    """The values of variables. One that is not listed has its `start`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """One step with the throws that it set off, or one spell of waiting."""
+    """One step or link with the throws that it set off, or one spell of waiting."""
 
     step: tuple[int, int]
-    """The (dx, dy) chosen; (0, 0) is a wait."""
-    to: tuple[int, int]
+    """The (dx, dy) chosen; (0, 0) with no `link` is a wait."""
+    to: tuple[int, ...]
     """Where the walker comes to rest."""
     tick: int
     """The tick at which it is over."""
     cost: float
     repeat: int
     """How many ticks a wait lasts; 1 for a step."""
+    link: tuple[int, ...] | None = None
+    """The far end, if it takes a link or stairs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +54,7 @@ class Finding:
     """A fixed word, such as `unreached_key` or `sealed`."""
     message: str
     """A sentence for people, which may change between versions."""
-    at: tuple[int, int] | None
+    at: tuple[int, ...] | None
     """The cell that it is about, if it names one."""
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from waygrid import _native, _toml
+from waygrid import _native
 from waygrid._level import Level, wrap
 from waygrid._native import Route
 from waygrid._records import Cell, Cells, Finding, Walker
@@ -33,14 +33,14 @@ class Check:
         return self.route is not None and self.softlock is None
 
 
-def _finding(kind: str, message: str, at: tuple[int, int] | None) -> Finding:
+def _finding(kind: str, message: str, at: tuple[int, ...] | None) -> Finding:
     return Finding(kind=kind, message=message, at=at)
 
 
 class Solver:
     """Answers any number of queries on one level, from any number of threads.
 
-    In every query, `start` and `goal` are an (x, y) or several, of which the best is used, and default to the level's.
+    In every query, `start` and `goal` are a cell or several, of which the best is used, and default to the level's.
     `tick` and `walker` say when and with what the walker starts. Past `budget` states, it raises `LimitError`.
     """
 
@@ -61,8 +61,11 @@ class Solver:
         self._native.prepare()
 
     def set_tile(self, cell: Cell, **fields: object) -> None:
-        """Replaces a cell's tile with one that has these fields: `wall=True`, say, or none for plain floor."""
-        self._native.set_tile(cell, _toml.inline(fields))
+        """Replaces a cell's tile with one that has these fields: `wall=True`, say, or none for plain floor.
+
+        Write `if_` for the field `if`.
+        """
+        self._native.set_tile(cell, {name.removesuffix("_"): value for name, value in fields.items()})
 
     def solve(
         self,
@@ -104,7 +107,7 @@ class Solver:
         walker: Walker | None = None,
         budget: int | None = None,
     ) -> NDArray[np.float64]:
-        """The cost from the start to each cell, indexed [y, x]; infinite where out of reach or above `max_cost`."""
+        """The cost from the start to each cell, indexed [y, x] or [z, y, x]; infinite beyond reach or `max_cost`."""
         return self._native.field((start, None, tick, walker, budget), max_cost)
 
     def check(self, start: Cells | None = None, goal: Cells | None = None, *, budget: int | None = None) -> Check:

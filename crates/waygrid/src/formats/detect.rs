@@ -29,6 +29,12 @@ pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) ->
     if let Some(format) = by_keywords(&text, context) {
         return Ok(format);
     }
+    if context.marks.is_empty()
+        && context.legend.is_empty()
+        && super::sokoban::is_likely(&text[..text.floor_char_boundary(HEAD)])
+    {
+        return Ok(Format::Sokoban);
+    }
     if text.trim_start().starts_with("version") {
         return Err(Error::invalid("this looks like a Moving AI scenario, which holds queries and no map")
             .with_help("run `waygrid batch MAP SCENARIO`"));
@@ -181,7 +187,7 @@ fn is_list(text: &str, context: Context<'_>) -> bool {
 /// Pictures never count, since a game's folder is full of them.
 pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Vec<u8>>) -> bool {
     let test: fn(&str) -> bool = match extension(Some(path)).as_deref() {
-        Some("ldtk" | "maze") => return true,
+        Some("ldtk" | "maze" | "xsb" | "sok") => return true,
         Some("tmx" | "tmj") => return !content().is_some_and(|bytes| decode(&bytes).is_ok_and(|it| is_rule_map(&it))),
         Some("toml") => |text| {
             let is_foreign = |line: &&str| line.starts_with('[') && !is_our_header(line);

@@ -48,13 +48,18 @@ pub enum Format {
     Sized,
     /// A NumPy array.
     Npy,
+    /// A Sokoban puzzle or collection.
+    Sokoban,
 }
 
 impl Format {
     /// Every format.
     pub const ALL: &'static [Format] = {
         use Format::*;
-        &[Level, Maze, Csv, MovingAi, Meteor, Chess, Springs, Tiled, Ldtk, Image, CostImage, Ros, List, Sized, Npy]
+        &[
+            Level, Maze, Csv, MovingAi, Meteor, Chess, Springs, Tiled, Ldtk, Image, CostImage, Ros, List, Sized, Npy,
+            Sokoban,
+        ]
     };
 
     /// The name that `parse` takes.
@@ -75,6 +80,7 @@ impl Format {
             Self::List => "list",
             Self::Sized => "sized",
             Self::Npy => "npy",
+            Self::Sokoban => "sokoban",
         }
     }
 
@@ -93,6 +99,7 @@ impl Format {
             "ldtk" | "ldtkl" => Self::Ldtk,
             "png" | "jpg" | "jpeg" | "bmp" | "gif" | "pbm" | "pgm" | "ppm" | "pnm" | "pam" => Self::Image,
             "npy" => Self::Npy,
+            "xsb" | "sok" => Self::Sokoban,
             "yaml" | "yml" => Self::Ros,
             _ => return None,
         })

@@ -14,6 +14,7 @@ mod queries;
 mod raster;
 mod reader;
 mod route_file;
+mod sokoban;
 mod typed_moves;
 
 use common::{import, json, links, picture, source, table, text};

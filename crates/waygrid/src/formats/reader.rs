@@ -7,16 +7,16 @@ use std::sync::Arc;
 use super::format::Format;
 use super::grids::{Marks, csv, list, maze, moving_ai, npy};
 use super::import::{Context, Import, Legend};
-use super::level_file::{self, Sheet};
+use super::level_file::{self, Keywords, Sheet};
 use super::links::Links;
 use super::loaded::{LevelEntry, Loaded};
 use super::queries::{self, QueryLine};
 use super::route_file::{self, WrittenRoute};
 use super::source::Source;
 use super::text::{decode, decode_plain, encoding_warning, quoted};
-use super::{contest, detect};
+use super::{contest, detect, sokoban};
 use crate::error::{Diagnostic, Error, Result, Site};
-use crate::level::{Level, Steps};
+use crate::level::{Hex, Level, Steps, Wrap};
 use crate::limits::Limits;
 
 /// Reads levels in any [`Format`], and the query and route files that go with them.
@@ -38,6 +38,10 @@ pub struct Reader {
     level: Option<String>,
     steps: Option<Steps>,
     corners: Option<u8>,
+    hex: Option<Hex>,
+    wrap: Option<Wrap>,
+    size: Option<u32>,
+    pushes: bool,
     strict: bool,
     marks: Marks,
     rules_warning: Option<Diagnostic>,
@@ -77,6 +81,30 @@ impl Reader {
     #[must_use]
     pub fn with_corners(self, corners: u8) -> Self {
         Self { corners: Some(corners), ..self }
+    }
+
+    /// Makes the cells hexes, whatever the file and the rules say.
+    #[must_use]
+    pub fn with_hex(self, hex: Hex) -> Self {
+        Self { hex: Some(hex), ..self }
+    }
+
+    /// Replaces the wrapping that the file and the rules give.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap: Some(wrap), ..self }
+    }
+
+    /// Replaces the walker's [`size`](crate::Moves::size) that the file and the rules give.
+    #[must_use]
+    pub fn with_walker_size(self, size: u32) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Whether only pushes have a price in a Sokoban puzzle. If not, every move costs 1.
+    #[must_use]
+    pub fn with_fewest_pushes(self, pushes: bool) -> Self {
+        Self { pushes, ..self }
     }
 
     /// Names a character or number that is a wall in a maze, table, list or array. Each call adds one.
@@ -129,6 +157,21 @@ impl Reader {
                 encoding_warning(bytes).map(|warning| warning.in_file(path.or(Some("the rules".as_ref()))));
             Ok(Self { rules, rules_path: path.map(Path::to_owned), rules_warning, ..self })
         })
+    }
+
+    /// As [`with_rules`](Self::with_rules), for the keys of a rules file as values. A mistake is placed in the file
+    /// `<keywords>`, on a line whose text is the key that it is under. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn with_keywords(self, keywords: Keywords) -> Result<Self> {
+        Ok(Self { rules: Some(Arc::new(Sheet::of_keywords(keywords)?.without_map()?)), ..self })
+    }
+
+    /// As [`read`](Self::read), for the keys of a level file as values. See [`with_keywords`](Self::with_keywords).
+    #[doc(hidden)]
+    pub fn read_keywords(&self, keywords: Keywords) -> Result<Loaded> {
+        let (sheet, links) = (Sheet::of_keywords(keywords)?, Links::beside(None, &self.limits));
+        let context = Context { limits: &self.limits, legend: &Legend::default(), marks: &self.marks };
+        self.finish(level_file::read(&sheet, context)?, Format::Level, None, &links)
     }
 
     /// Reads one level.
@@ -190,7 +233,6 @@ impl Reader {
     }
 
     /// Reads the picked level; if none is picked, `all` of them or else the first.
-    #[cfg_attr(not(feature = "ldtk"), allow(unused_variables))]
     fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<LevelEntry>> {
         let no_legend = Legend::default();
         let legend = self.rules.as_ref().map_or(&no_legend, |rules| rules.legend());
@@ -203,6 +245,7 @@ impl Reader {
             let levels = match (format, &self.level) {
                 #[cfg(feature = "ldtk")]
                 (Format::Ldtk, _) => self.read_project(bytes, path, &links, all),
+                (Format::Sokoban, _) => self.read_collection(&decode(bytes)?, path, &links, all),
                 (format, Some(name)) if format != Format::Ldtk => Err(Error::invalid(format!(
                     "the format `{format}` holds one level with no name, so {} cannot be picked",
                     quoted(name)
@@ -273,6 +316,32 @@ impl Reader {
         })
     }
 
+    fn read_collection(
+        &self,
+        text: &str,
+        path: Option<&Path>,
+        links: &Links<'_>,
+        all: bool,
+    ) -> Result<Vec<LevelEntry>> {
+        let puzzles = sokoban::puzzles(text);
+        let chosen = match &self.level {
+            _ if puzzles.is_empty() => return Err(Error::invalid("there is no Sokoban puzzle in the file")),
+            Some(name) => std::slice::from_ref(&puzzles[sokoban::index_of(&puzzles, name)?]),
+            None => &puzzles[..if all { puzzles.len() } else { 1 }],
+        };
+        let note = (self.level.is_none() && chosen.len() < puzzles.len())
+            .then(|| format!("this is the first of {} levels; pick another with `--level`", puzzles.len()));
+        let read = |puzzle: &sokoban::Puzzle<'_>| {
+            let name = (puzzles.len() > 1).then(|| puzzle.name.clone());
+            let loaded = puzzle.read(text, self.pushes, &self.limits).and_then(|import| {
+                let import = Import { notes: Vec::from_iter(note.clone()), ..import };
+                Ok(Loaded { name: name.clone(), ..self.finish(import, Format::Sokoban, path, links)? })
+            });
+            LevelEntry { name, loaded: loaded.map_err(|error| error.in_file(path)) }
+        };
+        Ok(chosen.iter().map(read).collect())
+    }
+
     fn finish(&self, import: Import<'_>, format: Format, path: Option<&Path>, links: &Links<'_>) -> Result<Loaded> {
         let Import { mut draft, mut warnings, notes, locator, character_at, mut water } = import;
         warnings.extend(links.warnings.take());
@@ -284,8 +353,14 @@ impl Reader {
             level_file::replace_steps(&mut draft.moves, steps);
         }
         draft.moves.corners = self.corners.unwrap_or(draft.moves.corners);
+        (draft.hex, draft.wrap) = (self.hex.or(draft.hex), self.wrap.unwrap_or(draft.wrap));
+        draft.moves.size = self.size.unwrap_or(draft.moves.size);
+        if self.pushes && format != Format::Sokoban {
+            let warning = Diagnostic::new(format!("`--pushes` has no effect on the format `{format}`"));
+            warnings.push(warning.with_help("give the tiles `cost = 0`, and set `push = 1` under `[moves]`"));
+        }
         draft.resolve_marks();
-        let starts = draft.starts.clone();
+        let (starts, height) = (draft.starts.clone(), draft.grid.height());
         water.retain(|&cell| draft.grid.tile(cell).is_wall());
         if starts.iter().any(|&start| moving_ai::is_water(&water, start)) {
             moving_ai::open_water(&mut draft, &std::mem::take(&mut water));
@@ -298,9 +373,9 @@ impl Reader {
         // A start that no `start` key names is a mark on a tile.
         let locate = |site: &Site| {
             find(site).or_else(|| match *site {
-                Site::Start(index) => {
-                    starts.get(index).and_then(|cell| find(&Site::Tile { x: cell.x, y: cell.y, field: "wall" }))
-                }
+                Site::Start(index) => starts
+                    .get(index)
+                    .and_then(|cell| find(&Site::Tile { x: cell.x, y: cell.z * height + cell.y, field: "wall" })),
                 _ => None,
             })
         };

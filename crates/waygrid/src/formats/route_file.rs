@@ -37,7 +37,7 @@ impl WrittenRoute {
         self.start
     }
 
-    /// Each move as written, and how often it is made.
+    /// Each move as written, and how often it is made. A link may be a [`Step::link_to`].
     pub fn steps(&self) -> &[(Step, u64)] {
         &self.steps
     }
@@ -54,7 +54,7 @@ impl WrittenRoute {
 #[serde(expecting = "a route, as `waygrid solve --json` prints it")]
 struct JsonRoute<'a> {
     status: Option<String>,
-    start: Option<[u32; 2]>,
+    start: Option<Vec<u32>>,
     #[serde(borrow)]
     actions: Option<Vec<&'a RawValue>>,
 }
@@ -62,32 +62,43 @@ struct JsonRoute<'a> {
 #[derive(Deserialize)]
 #[serde(expecting = "an action such as {\"step\": [1, 0]}")]
 struct JsonAction {
-    step: [i32; 2],
+    step: Option<[i32; 2]>,
+    link: Option<Vec<u32>>,
     repeat: Option<u64>,
 }
 
 pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<WrittenRoute> {
     let body = before_closing_fence(text);
     let (start, moves) = match body.find('{') {
-        Some(brace) => read_json(text, &body[brace..])?,
+        Some(brace) => read_json(text, &body[brace..], level)?,
         None => typed_moves::read(body, level)?,
     };
     let (steps, spans) = moves.into_iter().map(|(step, count, span)| ((step, count), span)).unzip();
     Ok(WrittenRoute { start, steps, spans, text: text.to_owned(), path: path.map(Path::to_owned) })
 }
 
-fn read_json(text: &str, json: &str) -> Result<typed_moves::Moves> {
+fn read_json(text: &str, json: &str, level: &Level) -> Result<typed_moves::Moves> {
     let route: JsonRoute = super::json::parse(text, json)?;
     let actions = route.actions.ok_or_else(|| {
         let status = route.status.map(|status| format!(": its status is {}", quoted(&status)));
         Error::invalid(format!("the JSON has no `actions`{}", status.unwrap_or_default())).at(locate(text, &json[..1]))
     })?;
+    let cell = |numbers: Vec<u32>, written: &str| {
+        typed_moves::cell(&Vec::from_iter(numbers.into_iter().map(i64::from)), level)
+            .map_err(|error| error.at(locate(text, written)))
+    };
     let read_action = |raw: &RawValue| {
         let action: JsonAction = super::json::parse(text, raw.get())?;
         if action.repeat == Some(0) {
             return Err(Error::invalid("`repeat` must be at least 1").at(locate(text, raw.get())));
         }
-        Ok((Step::from(action.step), action.repeat.unwrap_or(1), span_in(text, raw.get())))
+        let step = match (action.link, action.step) {
+            (Some(end), _) => Step::link_to(cell(end, raw.get())?),
+            (None, Some(step)) => Step::from(step),
+            (None, None) => return Err(Error::invalid("missing key `step`").at(locate(text, raw.get()))),
+        };
+        Ok((step, action.repeat.unwrap_or(1), span_in(text, raw.get())))
     };
-    Ok((route.start.map(Cell::from), actions.into_iter().map(read_action).collect::<Result<_>>()?))
+    let start = route.start.map(|start| cell(start, &json[..1])).transpose()?;
+    Ok((start, actions.into_iter().map(read_action).collect::<Result<_>>()?))
 }

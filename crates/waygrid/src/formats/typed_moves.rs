@@ -1,4 +1,4 @@
-//! Moves as people type them: `RRDD`, `east east wait`, `3N 2E`, `wait 10`, `[2, -1]`.
+//! Moves as people type them: `RRDD`, `east east wait`, `3N 2E`, `wait 10`, `[2, -1]`, `upstairs`, `link [4, 4]`.
 
 use std::ops::Range;
 
@@ -21,6 +21,11 @@ enum Token {
     /// `*` or `x`, which ties a count to a move.
     Times,
     From,
+    /// Three numbers in brackets.
+    Triple([i32; 3]),
+    Link,
+    /// After `link`: what follows is how far it leads, not where to.
+    By,
     /// A comma or a line's end, which no count reaches across.
     Break,
 }
@@ -28,15 +33,16 @@ enum Token {
 struct Lexer<'a> {
     text: &'a str,
     diagonals: bool,
+    hexes: bool,
     /// Whether the letters so far were compass points. In `SSDD`, is `D` down, or right as on a keyboard?
     compass: Option<bool>,
     tokens: Vec<(Token, &'a str)>,
 }
 
-/// In an eight-way level, `NE` standing alone is one step.
+/// In an eight-way level, `NE` standing alone is one step. On hexes it is one step in a longer word too.
 pub(super) fn read(text: &str, level: &Level) -> Result<Moves> {
     let diagonals = level.moves().steps == Steps::Eight;
-    let mut lexer = Lexer { text, diagonals, compass: None, tokens: Vec::new() };
+    let mut lexer = Lexer { text, diagonals, hexes: level.hex().is_some(), compass: None, tokens: Vec::new() };
     let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or(line)).peekable();
     while let Some(line) = lines.next() {
         let is_first = lexer.tokens.is_empty();
@@ -46,27 +52,72 @@ pub(super) fn read(text: &str, level: &Level) -> Result<Moves> {
         let label = line.split_once(':').filter(|(label, _)| is_first && !matches!(label.trim(), "from" | "start"));
         lexer.line(label.map_or(line, |(_, rest)| rest))?;
     }
-    let mut tokens = &lexer.tokens[..];
-    let mut start = None;
-    if let [(Token::From, _), (Token::Move(cell), written), rest @ ..] = tokens
-        && written.starts_with(['[', '('])
-    {
-        // As in every message, `(3, 4)` is a label and `[3, 4]` a plain cell.
-        let cell = match written.starts_with('(') {
-            true => level.locate([cell.dx.into(), cell.dy.into()]),
-            false => u32::try_from(cell.dx).ok().zip(u32::try_from(cell.dy).ok()).map(Cell::from),
+    let place = |&(token, written): &(Token, &str), what| {
+        let numbers = match token {
+            Token::Move(step) if written.starts_with(['[', '(']) => vec![step.dx.into(), step.dy.into()],
+            Token::Triple(numbers) => numbers.map(i64::from).into(),
+            _ => return None,
         };
-        let off_the_map = || Error::invalid(format!("the start {written} is off the map")).at(locate(text, written));
-        (start, tokens) = (Some(cell.ok_or_else(off_the_map)?), rest);
+        Some(named_cell(numbers, written, what, level).map_err(|error| error.at(locate(text, written))))
+    };
+    let (mut start, mut tokens, mut rest) = (None, Vec::new(), &lexer.tokens[..]);
+    while let Some(&(first, written)) = rest.first() {
+        let through = |last: &str| &text[span_in(text, written).start..span_in(text, last).end];
+        let length = match (first, &rest[1..]) {
+            (Token::From, [next, ..])
+                if tokens.is_empty()
+                    && start.is_none()
+                    && let Some(cell) = place(next, "the start") =>
+            {
+                start = Some(cell?);
+                2
+            }
+            (Token::Link, [next, ..]) if let Some(cell) = place(next, "the link's end") => {
+                tokens.push((Token::Move(Step::link_to(cell?)), through(next.1)));
+                2
+            }
+            (Token::Link, [(Token::By, _), (Token::Triple(offset), last), ..]) => {
+                let end = Cell::from(offset.map(i32::cast_unsigned));
+                tokens.push((Token::Move(Step::link(Cell::default(), end)), through(last)));
+                3
+            }
+            _ => {
+                tokens.push((first, written));
+                1
+            }
+        };
+        rest = &rest[length..];
     }
-    Ok((start, apply_counts(text, tokens)?))
+    Ok((start, apply_counts(text, &tokens, level.has_crates())?))
+}
+
+/// As in every message, `(3, 4)` is a label and `[3, 4]` a plain cell.
+fn named_cell(mut numbers: Vec<i64>, written: &str, what: &str, level: &Level) -> Result<Cell> {
+    if written.starts_with('(') {
+        let found = level.locate([numbers[0] as f64, numbers[1] as f64]);
+        let found = found.ok_or_else(|| Error::invalid(format!("{what} {written} is off the map")))?;
+        (numbers[0], numbers[1]) = (found.x.into(), found.y.into());
+    }
+    cell(&numbers, level)
+}
+
+/// The cell with these numbers, of which there are three exactly if the level has floors.
+pub(super) fn cell(numbers: &[i64], level: &Level) -> Result<Cell> {
+    let [x, y, z] = match (numbers, level.has_floors()) {
+        (&[x, y], false) => [x, y, 0],
+        (&[x, y, z], true) => [x, y, z],
+        (_, false) => return Err(Error::invalid("a cell is two numbers, as in `[3, 1]`")),
+        (_, true) => return Err(Error::invalid("the level has floors, so a cell is three numbers, as in `[3, 1, 0]`")),
+    };
+    let cell = Cell::from([x, y, z].map(|number| u32::try_from(number).unwrap_or(u32::MAX)));
+    level.tile(cell).map(|_| cell).ok_or_else(|| Error::invalid(format!("the cell {numbers:?} is off the map")))
 }
 
 /// Several words, none of which is even like a move.
 fn is_title(line: &str) -> bool {
     let mut words = line.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty());
     let is_like_move =
-        |word: &str| is_letters(word) || matches!(word, "from" | "start") || nearest_move(word).is_some();
+        |word: &str| is_letters(word) || matches!(word, "from" | "start" | "link") || nearest_move(word).is_some();
     words.clone().count() > 1 && !words.any(is_like_move)
 }
 
@@ -75,7 +126,10 @@ fn is_letters(word: &str) -> bool {
 }
 
 fn nearest_move(word: &str) -> Option<String> {
-    suggestion(word, Direction::ALL.iter().map(|direction| direction.name()).chain(SIDES).chain(["wait"]))
+    suggestion(
+        word,
+        Direction::ALL.iter().map(|direction| direction.name()).chain(SIDES).chain(["wait", "upstairs", "downstairs"]),
+    )
 }
 
 impl<'a> Lexer<'a> {
@@ -114,9 +168,7 @@ impl<'a> Lexer<'a> {
             '0'..='9' => {
                 Token::Count(piece.parse().ok().filter(|&count| count > 0).ok_or_else(|| mistake("a count from 1 up"))?)
             }
-            '[' | '(' if piece.len() > 1 => {
-                Token::Move(pair(piece).ok_or_else(|| mistake("a step such as `[2, -1]`"))?)
-            }
+            '[' | '(' if piece.len() > 1 => bracketed(piece).ok_or_else(|| mistake("a step such as `[2, -1]`"))?,
             ',' | ';' => Token::Break,
             '-' if piece.len() > 1 => Token::Break,
             ' ' | '\t' | '"' | '\'' | '[' | ']' | ':' => return Ok(()),
@@ -136,9 +188,13 @@ impl<'a> Lexer<'a> {
         let lower = word.to_lowercase();
         let short = ["ne", "se", "sw", "nw", "ur", "dr", "dl", "ul"].iter().position(|&short| short == lower);
         let diagonal = short.filter(|_| self.diagonals).map(|index| Direction::ALL[index % 4 * 2 + 1].step());
+        let follows_link = self.tokens.last().is_some_and(|&(token, _)| token == Token::Link);
         let token = match lower.as_str() {
             "x" => Some(Token::Times),
             "from" | "start" => Some(Token::From),
+            "link" => Some(Token::Link),
+            "by" if follows_link => Some(Token::By),
+            "to" if follows_link => return Ok(()),
             _ => named_step(word).or(diagonal).map(Token::Move),
         };
         if let Some(token) = token {
@@ -158,7 +214,16 @@ impl<'a> Lexer<'a> {
                     .with_help("`W` is west and `D` is down; to wait, write `wait` or `.`")
                     .at(locate(self.text, written)));
             }
-            self.tokens.push((Token::Move(Direction::ALL[index % 4 * 2].step()), written));
+            let mut token = (Token::Move(Direction::ALL[index % 4 * 2].step()), written);
+            if let (Token::Move(across), Some(&(Token::Move(along), _))) = (token.0, self.tokens.last())
+                && self.hexes
+                && offset > 0
+                && (along.dx, across.dy) == (0, 0)
+            {
+                self.tokens.pop();
+                token = (Token::Move(Step::new(across.dx, along.dy)), &word[offset - 1..=offset]);
+            }
+            self.tokens.push(token);
         }
         Ok(())
     }
@@ -170,13 +235,23 @@ fn named_step(word: &str) -> Option<Step> {
     }
     let name = word.to_lowercase().replace(['-', '_'], "");
     let side = || SIDES.iter().position(|&side| side == name).map(|index| Direction::ALL[index]);
-    let waits = matches!(name.as_str(), "wait" | "stay").then_some(Step::WAIT);
-    Direction::from_name(&name).or_else(side).map(Direction::step).or(waits).filter(|_| !word.ends_with('-'))
+    let (below, above) = (Cell::default(), Cell::default().on_floor(1));
+    let other = match name.as_str() {
+        "wait" | "stay" => Some(Step::WAIT),
+        "upstairs" | "ascend" => Some(Step::link(below, above)),
+        "downstairs" | "descend" => Some(Step::link(above, below)),
+        _ => None,
+    };
+    Direction::from_name(&name).or_else(side).map(Direction::step).or(other).filter(|_| !word.ends_with('-'))
 }
 
-fn pair(piece: &str) -> Option<Step> {
-    let (dx, dy) = piece[1..].strip_suffix([']', ')'])?.split_once(',')?;
-    Some(Step::new(dx.trim().parse().ok()?, dy.trim().parse().ok()?))
+fn bracketed(piece: &str) -> Option<Token> {
+    let numbers = piece[1..].strip_suffix([']', ')'])?.split(',').map(|number| number.trim().parse().ok());
+    match numbers.collect::<Option<Vec<i32>>>()?[..] {
+        [dx, dy] => Some(Token::Move(Step::new(dx, dy))),
+        [x, y, z] => Some(Token::Triple([x, y, z])),
+        _ => None,
+    }
 }
 
 /// The moves before and after the count at `index` that it could belong to: the more closely tied, or both.
@@ -199,7 +274,8 @@ fn owners(tokens: &[(Token, &str)], index: usize) -> [Option<usize>; 2] {
     sides.map(|side| side.filter(|&(tie, _)| Some(tie) == closest).map(|(_, place)| place))
 }
 
-fn apply_counts(text: &str, tokens: &[(Token, &str)]) -> Result<Vec<(Step, u64, Range<usize>)>> {
+/// With `is_sokoban`, a count that could belong to either side comes before its move, as in LURD strings.
+fn apply_counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<(Step, u64, Range<usize>)>> {
     let counts = tokens.iter().enumerate().filter_map(|(index, &(token, written))| match token {
         Token::Count(count) => Some((count, written, owners(tokens, index))),
         _ => None,
@@ -223,6 +299,7 @@ fn apply_counts(text: &str, tokens: &[(Token, &str)]) -> Result<Vec<(Step, u64, 
                     after
                 }
             }
+            [Some(_), Some(after)] if is_sokoban && !follows => after,
             [Some(before), Some(_)] if !leads && tokens[before].0 == Token::Move(Step::WAIT) => before,
             [Some(_), Some(_)] => return Err(mistake("this count could be for the move before it or the one after")),
             [None, None] => return Err(mistake("this count has no move")),
@@ -238,6 +315,14 @@ fn apply_counts(text: &str, tokens: &[(Token, &str)]) -> Result<Vec<(Step, u64, 
             Token::Move(step) => moves.push((step, repeat.unwrap_or(1), span_in(text, written))),
             Token::From => {
                 return Err(Error::invalid("a start is written first, as in `from [2, 0]`").at(locate(text, written)));
+            }
+            Token::Triple(_) => {
+                return Err(Error::invalid(format!("{} is not a step such as `[2, -1]`", quoted(written)))
+                    .at(locate(text, written)));
+            }
+            Token::Link | Token::By => {
+                let message = "a link is written with the cell at its far end, as in `link [4, 2]` or `link [4, 2, 1]`";
+                return Err(Error::invalid(message).at(locate(text, written)));
             }
             Token::Times if !beside.any(|(token, _)| matches!(token, Token::Count(_))) => {
                 return Err(Error::invalid(format!("{} has no count", quoted(written))).at(locate(text, written)));

@@ -145,6 +145,11 @@ impl Level {
         flights.filter(|link| self.tile(link.to).is_some_and(Tile::is_stairs)).collect()
     }
 
+    /// Whether there is a [crate](Tile::has_crate) on the map.
+    pub fn has_crates(&self) -> bool {
+        self.grid().used().any(|(_, tile)| tile.has_crate())
+    }
+
     /// The variables, in order of name.
     pub fn variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
         self.parts.vars.iter().map(|(name, variable)| (name.as_str(), variable))

@@ -14,6 +14,7 @@ mod hops;
 mod play;
 mod replay;
 mod report;
+mod resume;
 mod rules;
 mod snapshot;
 mod state;

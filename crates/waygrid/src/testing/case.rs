@@ -15,10 +15,10 @@ pub struct Case {
 }
 
 impl Case {
-    /// The brute force's answer, or `None` if the case is too big for it.
+    /// The brute force's answer, or `None` if the case or a value in it is too big for it.
     pub fn cheapest(&self) -> Option<Option<Cost>> {
         match brute::cheapest(&self.level, &self.query) {
-            Err(error) if error.kind() == ErrorKind::Limit(Limit::States) => None,
+            Err(error) if matches!(error.kind(), ErrorKind::Limit(Limit::States | Limit::Range)) => None,
             answer => Some(answer.expect("the query is well formed")),
         }
     }

@@ -1,7 +1,7 @@
 //! The generator, the shrinker and the brute force are tools that other tests trust.
 
 use super::*;
-use crate::level::{Level, Moves, Steps, Tile};
+use crate::level::{Moves, Steps, Tile};
 use crate::referee::brute;
 use crate::{Cost, Solver};
 
@@ -56,13 +56,6 @@ fn the_driver_shrinks_a_panic() {
     for_each_case(100, |case| if case.level.width() > 3 { panic!("{} wide", case.level.width()) } else { Ok(()) });
 }
 
-/// Whether a query can take up a route in the middle. It has the board as first drawn, and enters its start afresh.
-fn a_walker_is_the_whole_state(level: &Level) -> bool {
-    let is_simple = |tile: &Tile| tile.script().is_none() && tile.deadly_expr().is_none();
-    let loses_heading = level.moves().facing.is_some() && !(level.links().is_empty() && level.stairs().is_empty());
-    level.parts().legend.is_empty() && level.parts().tiles().all(is_simple) && !loses_heading
-}
-
 /// The brute force folds states, and the replay does not. Planning on from the middle must also cost the rest.
 #[test]
 fn the_brute_forces_routes_replay_and_replan() {
@@ -91,10 +84,10 @@ fn the_brute_forces_routes_replay_and_replan() {
         }
 
         let half = replay.actions().len() / 2;
-        let Some(action) = replay.action(half).filter(|_| a_walker_is_the_whole_state(level)) else { return Ok(()) };
-        let onward = query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
+        let Some((changed, onward)) = replay.resumed(level, query, half) else { return Ok(()) };
+        let action = replay.action(half);
         let rest = Cost(replay.actions().skip(half + 1).fold(0.0, |sum, action| sum + action.cost().as_f64()));
-        let replanned = brute::cheapest(level, &onward).unwrap().unwrap();
+        let replanned = brute::cheapest(changed.as_ref().unwrap_or(level), &onward).unwrap().unwrap();
         assert!(replanned.ties_with(rest), "{replanned} from {action:?}, not {rest}");
         Ok(())
     });
@@ -104,7 +97,7 @@ fn the_brute_forces_routes_replay_and_replan() {
 #[test]
 fn the_solver_plans_on_from_the_middle_of_its_own_route() {
     for_each_case(500, |case| {
-        let Some(expected) = case.cheapest().filter(|_| a_walker_is_the_whole_state(&case.level)) else {
+        let Some(expected) = case.cheapest() else {
             return Ok(());
         };
         let solver = Solver::new(case.level.clone());
@@ -114,10 +107,9 @@ fn the_solver_plans_on_from_the_middle_of_its_own_route() {
         case.check_route(route)?;
         let replay = case.level.replay(&case.query, route.start(), route.steps()).unwrap();
         let mut paid = 0.0;
-        for action in replay.actions().take(3) {
+        for (index, action) in replay.actions().enumerate().take(3) {
             paid += action.cost().as_f64();
-            let query =
-                case.query.clone().with_start(action.to()).with_tick(action.tick()).with_walker(action.walker());
+            let Some((None, query)) = replay.resumed(&case.level, &case.query, index) else { continue };
             let onward = solver.solve(&query).unwrap();
             let rest = onward.route().ok_or(format!("no route on from {action:?}"))?;
             assert!(

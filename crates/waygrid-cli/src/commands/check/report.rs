@@ -11,7 +11,7 @@ use super::Args;
 use super::levels::Entry;
 use super::policy::{Lint, Policy};
 use crate::exit::{Exit, Failure};
-use crate::json::{self, Number, RouteJson};
+use crate::json::{self, CellJson, Number, RouteJson};
 use crate::{diagnostics, output};
 
 /// The text lists so many remarks of one lint, and so many moves into a softlock. JSON has them all.
@@ -48,6 +48,7 @@ struct Judged {
     audit: Audit,
     status: Status,
     remarks: Vec<Remark>,
+    has_floors: bool,
     /// Kept only to draw a softlock.
     stage: Option<(Solver, Query)>,
 }
@@ -58,7 +59,7 @@ struct Remark {
     fails: bool,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    at: Option<[u32; 2]>,
+    at: Option<CellJson>,
 }
 
 /// What is not known is left out.
@@ -91,7 +92,8 @@ impl Report {
             let audit = solver.audit(&query)?;
             let remarks = remarks(solver.level(), &audit, &warnings, &args.policy);
             let status = judge(&audit, &remarks, &args.policy);
-            Ok(Judged { audit, status, remarks, stage: args.draw.then_some((solver, query)) })
+            let has_floors = solver.level().has_floors();
+            Ok(Judged { audit, status, remarks, has_floors, stage: args.draw.then_some((solver, query)) })
         });
         Self { path, name, notes, warnings, judged }
     }
@@ -139,6 +141,7 @@ impl Report {
         let judged = self.judged.as_ref().ok();
         let audit = judged.map(|judged| &judged.audit);
         let route = audit.and_then(|audit| audit.route().ok());
+        let has_floors = judged.is_some_and(|judged| judged.has_floors);
         json::print(&Line {
             path: &self.path.to_string_lossy(),
             level: self.name.as_deref(),
@@ -147,7 +150,9 @@ impl Report {
             solvable: route.map(|route| route.is_some()),
             cost: route.map(|route| route.map(|route| Number(route.cost().into()))),
             unique: route.flatten().and(audit).and_then(|audit| audit.is_unique().ok()),
-            softlock: audit.and_then(|audit| audit.softlock().ok()).map(|route| route.map(RouteJson)),
+            softlock: audit
+                .and_then(|audit| audit.softlock().ok())
+                .map(|route| route.map(|route| RouteJson { route, has_floors })),
             findings: judged
                 .filter(|judged| !judged.remarks.is_empty() || judged.audit.require_complete().is_ok())
                 .map(|judged| &judged.remarks[..]),
@@ -185,8 +190,12 @@ impl Report {
 }
 
 fn remarks(level: &Level, audit: &Audit, warnings: &[Diagnostic], policy: &Policy) -> Vec<Remark> {
-    let remark =
-        |lint, message, at: Option<Cell>| Remark { lint, fails: policy.denies(lint), message, at: at.map(Into::into) };
+    let remark = |lint, message, at: Option<Cell>| Remark {
+        lint,
+        fails: policy.denies(lint),
+        message,
+        at: at.map(|at| CellJson::new(level, at)),
+    };
     let mut remarks =
         Vec::from_iter(audit.reason().map(|why| remark(Lint::Unsolvable, format!("no route: {why}"), None)));
     if let Ok(route) = audit.route() {

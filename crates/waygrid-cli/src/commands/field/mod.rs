@@ -13,7 +13,7 @@ use waygrid_draw::{Ending, Narrator, Overlays, Problem, Scene, Wash, itinerary};
 use self::walker::WalkerFlags;
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
-use crate::json::{self, Number, RouteJson};
+use crate::json::{self, CellJson, Number, RouteJson};
 use crate::output;
 use crate::screen::LookFlags;
 
@@ -91,14 +91,32 @@ struct Report<'a, C, S> {
     route: Option<Option<RouteJson<'a>>>,
 }
 
-/// Streams a value for every cell, row by row.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum StepJson {
+    Step([i32; 2]),
+    Link { link: CellJson },
+}
+
+impl StepJson {
+    fn new(level: &Level, from: Cell, step: Step) -> Self {
+        step.link_end(from).map_or(Self::Step([step.dx, step.dy]), |end| Self::Link { link: CellJson::new(level, end) })
+    }
+}
+
+/// Streams a value for every cell, row by row, and floor by floor if there are floors.
 struct Rows<'a, F>(&'a Level, F);
 
 impl<T: Serialize, F: Fn(Cell) -> T> Serialize for Rows<'_, F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(level, value) = self;
-        let row = |y| Vec::from_iter((0..level.width()).map(|x| value(Cell::new(x, y))));
-        serializer.collect_seq((0..level.height()).map(row))
+        let rows =
+            |z| (0..level.height()).map(move |y| Vec::from_iter((0..level.width()).map(|x| value((x, y, z).into()))));
+        if level.has_floors() {
+            serializer.collect_seq((0..level.floors()).map(|z| Vec::from_iter(rows(z))))
+        } else {
+            serializer.collect_seq(rows(0))
+        }
     }
 }
 
@@ -117,8 +135,10 @@ pub fn run(args: &Args) -> Finished {
     if args.json {
         json::print(&Report {
             costs: Rows(level, |cell| costs.cost(cell).map(|cost| Number(cost.into()))),
-            steps: args.reverse.then_some(Rows(level, |cell| costs.step(cell).map(|step| [step.dx, step.dy]))),
-            route: route.as_ref().map(|route| route.as_ref().map(RouteJson)),
+            steps: args
+                .reverse
+                .then_some(Rows(level, |cell| costs.step(cell).map(|step| StepJson::new(level, cell, step)))),
+            route: route.as_ref().map(|route| route.as_ref().map(|route| RouteJson::new(level, route))),
         })?;
     } else {
         print_field(args, &solver, &query, problem, &costs, route.as_ref().and_then(Option::as_ref))?;

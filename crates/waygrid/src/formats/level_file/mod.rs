@@ -2,6 +2,7 @@
 
 mod advice;
 mod glyphs;
+mod keywords;
 mod lay;
 mod map;
 mod names;
@@ -29,3 +30,6 @@ pub(super) use {
     types::TileFields,
     values::{PortalValue, Written},
 };
+
+/// The keys of a level file, as values.
+pub(super) type Keywords = serde_json::Map<String, serde_json::Value>;

@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::pieces::{Pieces, cell_span};
+use super::{Keywords, keywords};
 use crate::error::Location;
 
 /// One step down from a table or a list.
@@ -18,7 +19,46 @@ pub(super) enum Down<'a> {
     Cell(usize),
 }
 
-pub(super) struct Places<'a> {
+/// What a sheet was read from.
+#[derive(Debug)]
+pub(super) enum Origin {
+    Text(String, Pieces),
+    Keywords(Keywords),
+}
+
+pub(super) enum Places<'a> {
+    Text(TextPlaces<'a>),
+    Keywords(&'a Keywords),
+}
+
+impl<'a> Places<'a> {
+    pub fn new(origin: &'a Origin, file: Option<&'a str>) -> Self {
+        match origin {
+            Origin::Text(text, pieces) => Self::Text(TextPlaces { text, pieces, file, head: OnceCell::new() }),
+            Origin::Keywords(keywords) => Self::Keywords(keywords),
+        }
+    }
+
+    /// The place of a value.
+    pub fn value(&self, path: &[Down<'_>]) -> Option<Location> {
+        match self {
+            Self::Text(text) => text.value(path),
+            Self::Keywords(keywords) => keywords::locate(keywords, path),
+        }
+    }
+
+    /// The place of a key in the table at `path`.
+    pub fn key(&self, path: &[Down<'_>], key: &str) -> Option<Location> {
+        if let Self::Text(text) = self { text.key(path, key) } else { self.value(&[path, &[Down::Key(key)]].concat()) }
+    }
+
+    /// The place of these bytes of the string at `path`.
+    pub fn in_string(&self, path: &[Down<'_>], bytes: Range<usize>) -> Option<Location> {
+        if let Self::Text(text) = self { text.in_string(path, bytes) } else { self.value(path) }
+    }
+}
+
+pub(super) struct TextPlaces<'a> {
     text: &'a str,
     pieces: &'a Pieces,
     file: Option<&'a str>,
@@ -37,11 +77,7 @@ fn descend<'t, 'a>(from: &'t Spanned<DeValue<'a>>, path: &[Down<'_>]) -> Option<
     })
 }
 
-impl<'a> Places<'a> {
-    pub fn new(text: &'a str, pieces: &'a Pieces, file: Option<&'a str>) -> Self {
-        Self { text, pieces, file, head: OnceCell::new() }
-    }
-
+impl TextPlaces<'_> {
     /// The bytes, in the whole text, of the part that `pick` chooses of the value at `path`.
     fn find(
         &self,
@@ -64,8 +100,7 @@ impl<'a> Places<'a> {
         Location { file: self.file.map(str::to_owned), ..Location::of(self.text, span) }
     }
 
-    /// The place of a value.
-    pub fn value(&self, path: &[Down<'_>]) -> Option<Location> {
+    fn value(&self, path: &[Down<'_>]) -> Option<Location> {
         let mut is_emptied = false;
         let span = self.find(path, |value| {
             is_emptied = value.get_ref().as_array().is_some_and(|list| list.is_empty());
@@ -78,14 +113,12 @@ impl<'a> Places<'a> {
         Some(self.location(in_long_list.unwrap_or(span)))
     }
 
-    /// The place of a key in the table at `path`.
-    pub fn key(&self, path: &[Down<'_>], key: &str) -> Option<Location> {
+    fn key(&self, path: &[Down<'_>], key: &str) -> Option<Location> {
         let span = self.find(path, |table| Some(table.get_ref().as_table()?.get_key_value(key)?.0.span()))?;
         Some(self.location(span))
     }
 
-    /// The place of these bytes of the string at `path`.
-    pub fn in_string(&self, path: &[Down<'_>], bytes: Range<usize>) -> Option<Location> {
+    fn in_string(&self, path: &[Down<'_>], bytes: Range<usize>) -> Option<Location> {
         let span = self.find(path, |value| value.get_ref().is_str().then(|| value.span()))?;
         let written = self.text.get(span.clone())?;
         let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };

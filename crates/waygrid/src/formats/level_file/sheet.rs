@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use super::names::Meaning;
-use super::pieces::Pieces;
 use super::places::Down::{Item, Key};
-use super::places::Places;
-use super::syntax;
+use super::places::{Origin, Places};
 use super::types::{LevelFile, TileFields};
+use super::{Keywords, keywords, syntax};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::format::Format;
 use crate::formats::import::Legend;
@@ -20,8 +19,7 @@ pub(in crate::formats) struct Sheet {
     pub(super) file: LevelFile,
     pub(super) notes: Vec<String>,
     pub names: Vec<(String, Meaning)>,
-    text: String,
-    pieces: Pieces,
+    origin: Origin,
     /// Of a rules file, whose mistakes show up while another file is being read.
     name: Option<String>,
     legend: Legend,
@@ -31,7 +29,15 @@ impl Sheet {
     pub fn parse(text: &str, limits: &Limits) -> Result<Self> {
         let (text, notes) = syntax::tidied(text);
         let (file, pieces) = syntax::parse(&text, limits)?;
-        let mut sheet = Self { file, notes, text, pieces, name: None, legend: Legend::default(), names: Vec::new() };
+        Self::new(file, notes, Origin::Text(text, pieces))
+    }
+
+    pub fn of_keywords(keywords: Keywords) -> Result<Self> {
+        Self::new(keywords::parse(&keywords)?, Vec::new(), Origin::Keywords(keywords))
+    }
+
+    fn new(file: LevelFile, notes: Vec<String>, origin: Origin) -> Result<Self> {
+        let mut sheet = Self { file, notes, origin, name: None, legend: Legend::default(), names: Vec::new() };
         sheet.names = sheet.read_names()?;
         sheet.legend = sheet.read_legend()?;
         if let Some(index) = sheet.file.cells.iter().flatten().position(|entry| entry.at.is_none()) {
@@ -43,13 +49,16 @@ impl Sheet {
 
     pub fn rules(text: &str, path: Option<&Path>, limits: &Limits) -> Result<Self> {
         let name = path.map_or("the rules".into(), |path| path.display().to_string());
-        let sheet = Self { name: Some(name), ..Self::parse(text, limits)? };
-        if let Some(key) = sheet.file.map_keys().next() {
+        Self { name: Some(name), ..Self::parse(text, limits)? }.without_map()
+    }
+
+    pub fn without_map(self) -> Result<Self> {
+        if let Some(key) = self.file.map_keys().next() {
             return Err(Error::invalid(format!("a rules file cannot have `{key}`"))
                 .with_help("its rules are laid over the map of another file")
-                .at_known(sheet.places().key(&[], key)));
+                .at_known(self.places().key(&[], key)));
         }
-        Ok(sheet)
+        Ok(self)
     }
 
     pub fn legend(&self) -> &Legend {
@@ -57,7 +66,7 @@ impl Sheet {
     }
 
     pub(super) fn places(&self) -> Places<'_> {
-        Places::new(&self.text, &self.pieces, self.name.as_deref())
+        Places::new(&self.origin, self.name.as_deref())
     }
 
     /// Warns of a table that a format has no use for.

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::Keywords;
 use super::sheet::Sheet;
 use crate::error::{Diagnostic, Error, Result};
 use crate::level::{Script, Tile};
@@ -20,14 +21,26 @@ impl FromStr for Tile {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        // The place would be one in the wrapping, not in the text.
-        let placeless = |error: Error| {
-            let bare = Diagnostic::new(error.diagnostic().message());
-            Error::new(error.kind(), error.diagnostic().help().into_iter().fold(bare, Diagnostic::with_help))
-        };
-        let sheet = Sheet::parse(&format!("tiles = {{ t = {text} }}"), &Limits::default()).map_err(placeless)?;
-        let tile = sheet.legend().get(&'t').ok_or_else(|| Error::invalid("a tile is a table of tile fields"))?;
-        let mistakes = tile.expressions().map(|(_, expr)| expr.mistake()).chain(tile.script().map(Script::mistake));
-        mistakes.flatten().next().map_or(Ok(tile.clone()), |(error, _)| Err(error.clone()))
+        only_tile(Sheet::parse(&format!("tiles = {{ t = {text} }}"), &Limits::default()))
     }
+}
+
+impl Tile {
+    /// The tile with these fields of a level file. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn from_keywords(fields: Keywords) -> Result<Self> {
+        only_tile(Sheet::of_keywords(Keywords::from_iter([("tiles".into(), serde_json::json!({ "t": fields }))])))
+    }
+}
+
+fn only_tile(sheet: Result<Sheet>) -> Result<Tile> {
+    // The place would be one in the wrapping, not in what was given.
+    let placeless = |error: Error| {
+        let bare = Diagnostic::new(error.diagnostic().message());
+        Error::new(error.kind(), error.diagnostic().help().into_iter().fold(bare, Diagnostic::with_help))
+    };
+    let sheet = sheet.map_err(placeless)?;
+    let tile = sheet.legend().get(&'t').ok_or_else(|| Error::invalid("a tile is a table of tile fields"))?;
+    let mistakes = tile.expressions().map(|(_, expr)| expr.mistake()).chain(tile.script().map(Script::mistake));
+    mistakes.flatten().next().map_or(Ok(tile.clone()), |(error, _)| Err(error.clone()))
 }

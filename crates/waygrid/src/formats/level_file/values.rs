@@ -228,6 +228,10 @@ forms! { Whole, "a whole number, true or false",
         Ok(Whole(number))
     }
 
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
+        self.visit_i64(number.try_into().unwrap_or(i64::MAX))
+    }
+
     fn visit_bool<E: de::Error>(self, truth: bool) -> Result<Self::Value, E> {
         Ok(Whole(truth.into()))
     }
@@ -236,6 +240,10 @@ forms! { Whole, "a whole number, true or false",
 forms! { Written<VariableTable>, "a whole number, true, false, or a table such as `{ start = 3, min = 1, max = 3 }`",
     fn visit_i64<E: de::Error>(self, start: i64) -> Result<Self::Value, E> {
         Ok(Written(VariableTable { start: Some(Whole(start)), ..VariableTable::default() }))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
+        self.visit_i64(number.try_into().unwrap_or(i64::MAX))
     }
 
     fn visit_bool<E: de::Error>(self, start: bool) -> Result<Self::Value, E> {
@@ -297,6 +305,10 @@ forms! { Written<Diagonal>, "\"sqrt2\" or a number",
 
     fn visit_i64<E: de::Error>(self, factor: i64) -> Result<Self::Value, E> {
         self.visit_f64(factor as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
+        self.visit_i64(number.try_into().unwrap_or(i64::MAX))
     }
 
     fn visit_f64<E: de::Error>(self, factor: f64) -> Result<Self::Value, E> {

@@ -14,6 +14,7 @@ mod queries;
 mod routes;
 mod rules_and_shapes;
 mod saved_forms;
+mod sokoban;
 #[cfg(feature = "tiled")]
 mod tiled;
 #[cfg(feature = "tiled")]

@@ -59,7 +59,7 @@ fn doubtful_moves_are_refused() {
         ("R ? D", "?", "not a move"),
         ("[1, 2, 3]", "[1, 2, 3]", "not a step"),
         (r#"{"status": "unreachable"}"#, "{", "`unreachable`"),
-        (r#"{"actions": [{"to": [1, 0]}]}"#, "}", "missing key `step`"),
+        (r#"{"actions": [{"to": [1, 0]}]}"#, r#"{"to": [1, 0]}"#, "missing key `step`"),
     ];
     for (text, underlined, says) in cases {
         assert_mistake(&read(text, Steps::Four).unwrap_err(), 1, underlined, says);

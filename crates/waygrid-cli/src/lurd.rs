@@ -1,0 +1,24 @@
+//! A route in the notation of Sokoban programs.
+
+use waygrid::{ChangeKind, Direction, Level, Query, Result, Route};
+
+/// A letter for each step, in upper case if it pushes. `None` unless the level has crates on squares, and the route
+/// has only four-way steps.
+pub fn of(level: &Level, query: &Query, route: &Route) -> Result<Option<String>> {
+    if level.hex().is_some() || !level.has_crates() {
+        return Ok(None);
+    }
+    let replay = level.replay(query, route.start(), route.steps())?;
+    let letters = replay.actions().map(|action| {
+        let letter = match action.step().direction()? {
+            Direction::West => 'l',
+            Direction::North => 'u',
+            Direction::East => 'r',
+            Direction::South => 'd',
+            _ => return None,
+        };
+        let pushes = action.changes().iter().any(|change| matches!(change.kind, ChangeKind::Crate { .. }));
+        Some(if pushes { letter.to_ascii_uppercase() } else { letter })
+    });
+    Ok(letters.collect())
+}

@@ -1,0 +1,69 @@
+"""Variables, crates, hexes, floors and links."""
+
+import numpy as np
+import pytest
+
+from waygrid import InputError, Level, Solver, Walker
+
+SMALL_KEYS = {
+    "k": {"do": "keys += 1", "becomes": "."},
+    "D": {"if": "keys > 0", "do": "keys -= 1", "becomes": "."},
+}
+
+
+def test_variables_go_in_with_the_walker_and_come_out_with_the_route():
+    level = Level(map="SkDDG", vars={"keys": 0, "on": np.True_}, tiles=SMALL_KEYS, title="Two doors")
+    assert (level.title, level.vars, level.solve()) == ("Two doors", {"keys": 0, "on": 1}, None)
+    route = Solver(level).solve(walker=Walker(vars={"keys": 3}))
+    assert (route.cost, route.vars) == (4, {"keys": 2, "on": 1})
+    with pytest.raises(InputError, match="did you mean `keys`"):
+        Solver(level).solve(walker=Walker(vars={"kyes": 1}))
+
+
+def test_a_mistake_in_an_expression_names_its_keyword():
+    with pytest.raises(InputError, match=r"^tiles: .*unknown name `keys`"):
+        Level(map="SDG", tiles=SMALL_KEYS)
+
+
+def test_an_edit_can_have_a_condition():
+    solver = Solver(Level(map="S.G", vars={"on": False}))
+    solver.set_tile((1, 0), if_="on")
+    assert (solver.cost(), solver.cost(walker=Walker(vars={"on": 1}))) == (None, 2)
+
+
+def test_a_three_dimensional_array_is_floors():
+    walls = np.array([[[0, 0, 1]], [[1, 0, 0]]])
+    level = Level(walls=walls, links=[{"from": (1, 0, 0), "to": np.array([1, 0, 1]), "cost": 5}])
+    solver = Solver(level)
+    route = solver.solve((0, 0, 0), (2, 0, 1))
+    assert (level.floors, route.cost, route.end) == (2, 7, (2, 0, 1))
+    assert route.path.tolist() == [[0, 0, 0], [1, 0, 0], [1, 0, 1], [2, 0, 1]]
+    assert [action.link for action in route.actions] == [None, (1, 0, 1), None]
+    assert solver.field((0, 0, 0))[route.indices].tolist() == [0, 1, 6, 7]
+    with pytest.raises(TypeError, match="three whole numbers"):
+        solver.solve((0, 0), (2, 0, 1))
+
+
+@pytest.mark.parametrize(
+    ("rules", "cost"),
+    [({}, 6), ({"hex": "odd-r"}, 5), ({"wrap": "x"}, 3), ({"moves": {"size": 2}}, None)],
+)
+def test_shapes_are_keywords(rules, cost):
+    assert Solver(Level(costs=np.ones((3, 5)), **rules)).cost((0, 0), (4, 2)) == cost
+
+
+def test_sokoban_counts_moves_or_pushes():
+    puzzle = "######\n#@ $.#\n######"
+    assert [Level.parse(puzzle, pushes=pushes).solve().cost for pushes in (False, True)] == [2, 1]
+
+
+def test_values_that_no_rule_can_have_are_refused():
+    endless = []
+    endless.append(endless)
+    for rules, words in [
+        ({"start": endless}, "nest"),
+        ({"moves": {"wait": np.inf}}, "finite"),
+        ({"moves": [4]}, "table"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            Level(map="S.G", **rules)
