@@ -124,7 +124,6 @@ impl Route {
     }
 
     /// Says, before any step is added, which cell is straight ahead. Without it a line of hexes has false corners.
-    #[allow(dead_code, reason = "for the engine")]
     pub(crate) fn on(self, hex: Option<Hex>) -> Self {
         Self { hex, ..self }
     }
@@ -138,16 +137,10 @@ impl Route {
         }
     }
 
-    /// Adds one step that comes to rest on `to`.
+    /// Adds one step or link that comes to rest on `to`.
     pub(crate) fn push_step(&mut self, step: Step, to: Cell, ticks: u64, price: f64) {
         let jumps = step.is_link() || to != self.advanced(self.end(), step, 1);
         self.push(Run { step, to, count: 1, price, ticks, jumps });
-    }
-
-    /// Adds a link to `far_end`, after which the walker comes to rest on `to`.
-    #[allow(dead_code, reason = "for the engine")]
-    pub(crate) fn push_link(&mut self, far_end: Cell, to: Cell, ticks: u64, price: f64) {
-        self.push_step(Step::link(self.end(), far_end), to, ticks, price);
     }
 
     #[inline]
@@ -265,7 +258,7 @@ mod tests {
         let cells = [(0, 3, 0), (1, 2, 0), (1, 1, 0), (2, 0, 0), (2, 0, 1), (3, 0, 1), (4, 0, 1)].map(Cell::from);
         let mut route = Route::new(cells[0], 0, 0).on(Some(Hex::OddR));
         cells[1..4].iter().for_each(|&to| route.push_step(Northeast.step(), to, 1, 1.0));
-        route.push_link(cells[4], cells[4], 1, 2.0);
+        route.push_step(Step::link(cells[3], cells[4]), cells[4], 1, 2.0);
         route.push_step(East.step(), cells[5], 3, 3.0);
         route.push_step(East.step(), cells[6], 1, 1.0);
         assert_eq!(Vec::from_iter(route.cells()), cells);

@@ -35,7 +35,6 @@ pub use moves::{Ability, Diagonal, Moves, Steps};
 pub(crate) use picture::{grid_from_rows, stack_floors};
 pub(crate) use shape::Shape;
 pub use shape::{Hex, Metric, Wrap};
-#[allow(unused_imports, reason = "for the engine")]
 pub(crate) use tile::Rules;
 pub use tile::{Portal, Tile};
 pub(crate) use validate::{LAST_TICK, check_goal, check_start, check_walker_vars, on_map};

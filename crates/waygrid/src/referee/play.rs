@@ -58,14 +58,16 @@ struct Player<'a> {
     manners: FxHashMap<MannerKey<'a>, u32>,
     tally: Tally,
     moves: u64,
+    /// The most memory for what is written down.
+    most_bytes: u64,
 }
 
 impl<'a> Player<'a> {
     fn new(level: &'a Level, task: &Task<'a>, start: Cell) -> Result<Self> {
         let mut rules = Rules::new(level)?;
-        // Half the limit, as a list takes twice its length when it grows.
-        let room = level.limits().memory / 2 / size_of::<Hop>().max(size_of::<Change>()) as u64;
-        rules.room = room.min(u32::MAX.into()) as usize;
+        // Well under the limit, as a list has spare room. The cap keeps counts of hops and changes within 32 bits.
+        let most_bytes = (level.limits().memory / 8 * 5).min(1 << 36);
+        rules.room = (most_bytes / size_of::<Change>() as u64) as usize;
         let replay = Replay {
             moments: Vec::new(),
             manners: Vec::new(),
@@ -78,7 +80,7 @@ impl<'a> Player<'a> {
             verdict: Verdict::Valid,
         };
         let state = rules.before_start(task, start);
-        Ok(Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0 })
+        Ok(Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0, most_bytes })
     }
 
     /// Enters the start, or says what is wrong with it.
@@ -160,7 +162,7 @@ impl<'a> Player<'a> {
     fn walk(&mut self, step: Step, times: u64) -> Result<Option<Foul<'a>>> {
         // Made this often, one step has taken the walker round in circles, and will go on until there is no room.
         let area = self.rules.level.grid().area() as u64;
-        let circling = if times > self.rules.room as u64 { area + (1 << 16) } else { times };
+        let circling = if times > self.most_bytes / size_of::<Moment>() as u64 { area + (1 << 16) } else { times };
         for made in 0..times {
             let step = step.taken_at(self.state.cell);
             let Stepped { tile, prices } = match self.rules.step(&mut self.state, step) {
@@ -186,10 +188,12 @@ impl<'a> Player<'a> {
         if self.state.tick > LAST_TICK {
             return Err(Error::limit(Limit::Range, "the route goes on past the limit of 2^60 ticks"));
         }
-        let manners = self.replay.manners.len() * (size_of::<Manner>() + size_of::<MannerKey>()) / size_of::<Moment>();
-        let hops = self.replay.hops.len() + self.rules.hops.len();
-        let changes = self.replay.changes.len() + self.rules.changes.len();
-        if self.replay.moments.len() + manners + hops + changes > self.rules.room {
+        let Replay { moments, manners, hops, changes, .. } = &self.replay;
+        let bytes = size_of_val(&moments[..])
+            + manners.len() * (size_of::<Manner>() + size_of::<MannerKey>())
+            + (hops.len() + self.rules.hops.len()) * size_of::<Hop>()
+            + (changes.len() + self.rules.changes.len()) * size_of::<Change>();
+        if bytes as u64 > self.most_bytes {
             return Err(self.too_long());
         }
         self.tally.cost().map(drop)

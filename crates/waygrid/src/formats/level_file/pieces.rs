@@ -71,9 +71,10 @@ pub(super) fn split(text: &str, may_take: impl Fn(&str) -> bool, limits: &Limits
     let (mut line_start, mut line_is_blank, mut depth) = (0, true, 0);
     // What is held to the end, and what only while the latest batch is parsed.
     let (mut kept, mut passing) = (0, 0);
-    let mut tokens = toml_parser::Source::new(text).lex();
+    let lex = |from: usize| (from, toml_parser::Source::new(&text[from..]).lex());
+    let (mut offset, mut tokens) = lex(0);
     while let Some(token) = tokens.next() {
-        let (kind, start, end) = (token.kind(), token.span().start(), token.span().end());
+        let (kind, start, end) = (token.kind(), offset + token.span().start(), offset + token.span().end());
         let is_first = std::mem::replace(&mut line_is_blank, kind == TokenKind::Newline);
         let mut bytes = TOKEN_BYTES;
         match kind {
@@ -114,7 +115,7 @@ pub(super) fn split(text: &str, may_take: impl Fn(&str) -> bool, limits: &Limits
                 {
                     long_lists.push(LongList { list: LISTS[index].0, entry: counts[index] - 1, cells });
                     batches.last_mut().into_iter().for_each(|batch| batch.blanks.push(start..start + length));
-                    tokens.find(|token| token.span().end() >= start + length);
+                    (offset, tokens) = lex(start + length);
                 } else {
                     (depth, bytes) = (depth + 1, bytes + ARRAY_BYTES);
                 }

@@ -85,7 +85,9 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<(LevelFile, Pieces)> 
         file.append(parse_piece(Piece { whole: text, offset: batch.bytes.start }, &batch.text(text))?);
     }
     for LongList { list, entry, cells } in long_lists {
-        file.cells_of(list, entry).into_iter().for_each(|slot| slot.clone_from(&cells));
+        if let Some(slot) = file.cells_of(list, entry) {
+            *slot = cells;
+        }
     }
     Ok((file, pieces))
 }

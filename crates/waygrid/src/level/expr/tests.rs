@@ -75,3 +75,20 @@ fn length_and_nesting_are_limited() {
         assert_eq!(kind(format!("a{}", "+a".repeat(count))), expected);
     }
 }
+
+#[test]
+fn any_text_parses_or_is_refused_at_a_place_in_it() {
+    let words =
+        Vec::from_iter("a é 1 0 2.5 true not and or if else min abs ( ) , ; - + * // % < == = += && ' \n".split(' '));
+    let (mut random, mut parsed) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..20_000 {
+        let pieces =
+            (0..random.usize(..8)).flat_map(|_| [words[random.usize(..words.len())], ["", " "][random.usize(..2)]]);
+        let text = String::from_iter(pieces);
+        for mistake in [Expr::parse(&text).err(), Script::parse(&text).err()] {
+            parsed += usize::from(mistake.is_none());
+            assert!(mistake.is_none_or(|(_, bytes)| text.get(bytes).is_some()), "{text:?}");
+        }
+    }
+    assert!(parsed > 1_000, "{parsed}");
+}
