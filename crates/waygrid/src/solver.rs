@@ -93,7 +93,7 @@ impl Solver {
         if Arc::make_mut(&mut self.model).set_tile(cell, tile)? {
             self.tables.edited(&self.model, cell);
             let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
-            idle.iter_mut().for_each(|scratch| scratch.edited(&self.model, cell));
+            idle.iter_mut().for_each(|scratch| scratch.edited(&self.model, &self.tables, cell));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 //! No route there means none here. A cheapest route there that replays here at the same cost is a cheapest one here.
 //! So a rule costs little to the queries whose routes do not meet it.
 
-use super::accelerators::plain;
+use super::accelerators::{bidirectional, plain};
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::planner::plan;
@@ -31,6 +31,9 @@ pub(super) const BEYOND_WALLS: Features = plain::SUPPORTED.and(Features::HOPS).a
     Links,
 ]);
 
+/// The rules that [`costs_only`] allows for.
+pub(super) const BEYOND_COSTS: Features = BEYOND_WALLS.and(bidirectional::SUPPORTED);
+
 /// Whether a route is likely to cross at most about one of so many cells.
 fn is_rare(job: &Job, cells: u64) -> bool {
     cells.saturating_mul(job.span()) <= 2 * job.model.grid().area() as u64
@@ -41,24 +44,46 @@ pub(super) fn rules_are_rare(job: &Job, tables: &Tables) -> bool {
         && tables.plain.special_cells(job.model, tables).is_some_and(|cells| is_rare(job, cells))
 }
 
+pub(super) fn only_costs_are_common(job: &Job, tables: &Tables) -> bool {
+    // Where the walls alone have been tried in vain, this level is hardly any nearer to the true one.
+    let was_tried = || job.features.is_within(BEYOND_WALLS) && !job.has(Diagonals) && rules_are_rare(job, tables);
+    job.features.is_within(bidirectional::SUPPORTED) || is_rare(job, tables.cells_with_rules(job.model)) && !was_tried()
+}
+
 pub(super) fn dangers_are_rare(job: &Job) -> bool {
     !job.is_timeless() && !job.task.targets.is_empty() && is_rare(job, job.model.timing.exposed_cells)
 }
 
 /// Solves the level with only its walls, every other cell being the cheapest common tile.
 pub(super) fn walls_only(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
-    let Some(((start, goal), shortcuts)) = job.single_pair().zip(tables.shortcuts(job.model)) else {
+    let Some(shortcuts) = tables.shortcuts(job.model) else { return Ok(Answer::Declined) };
+    let easier = Job { wants_route: true, ..*job };
+    let answer = plain::solve_at(&easier, shortcuts.base_cost, &tables.plain, &mut scratch.plain, meter)?;
+    confirm(job, tables, answer, true, scratch)
+}
+
+/// Solves the level with only its walls, pits, tile costs and links.
+pub(super) fn costs_only(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    let answer = bidirectional::solve(job, tables, &mut scratch.bidirectional, meter)?;
+    let has_shortcuts = tables.shortcuts(job.model).is_none_or(|shortcuts| shortcuts.exist());
+    confirm(job, tables, answer, has_shortcuts || !job.features.is_within(bidirectional::SUPPORTED), scratch)
+}
+
+/// Keeps the answer of a level without shortcuts if no route through one can be cheaper, and if its route replays.
+fn confirm(job: &Job, tables: &Tables, answer: Answer, may_differ: bool, scratch: &mut Scratch) -> Result<Answer> {
+    let (Some((start, goal)), Some(shortcuts), Some(units)) =
+        (job.single_pair(), tables.shortcuts(job.model), tables.units(job.model))
+    else {
         return Ok(Answer::Declined);
     };
-    let through = tables.units(job.model).map_or(0.0, |units| shortcuts.least_cost_through(units, start, goal));
-    let easier = Job { wants_route: true, ..*job };
-    Ok(match plain::solve_at(&easier, shortcuts.base_cost, &tables.plain, &mut scratch.plain, meter)? {
-        Answer::Unreachable if through == f64::INFINITY => Answer::Unreachable,
-        Answer::Route(route) if route.cost() <= through && replays(job, &route, &mut scratch.tracer.stepper)? => {
-            Answer::Route(route)
+    let through = shortcuts.least_cost_through(units, start, goal);
+    let stands = match &answer {
+        Answer::Route(route) => {
+            route.cost() <= through && (!may_differ || replays(job, route, &mut scratch.tracer.stepper)?)
         }
-        _ => Answer::Declined,
-    })
+        _ => through == f64::INFINITY,
+    };
+    Ok(if stands { answer } else { Answer::Declined })
 }
 
 /// Solves the level with no dangers and no deadline.

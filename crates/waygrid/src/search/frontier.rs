@@ -6,9 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// [`Frontier::extend`] leaves out an item with this key.
+pub(crate) const DROPPED: u64 = u64::MAX;
+
 const BUCKETS: usize = 512;
 /// A bucket is a stack of chunks of this many items. Chunks are used again, so they stay in the cache.
-const CHUNK: u32 = 32;
+const CHUNK: u32 = 64;
 
 #[derive(Debug)]
 pub(crate) struct Frontier<T> {
@@ -62,6 +65,30 @@ impl<T: Copy + Ord + Default> Frontier<T> {
             return self.push_far(number, item);
         }
         self.push_into(number as usize % BUCKETS, item);
+    }
+
+    /// Pushes some items, keeping its own state in registers meanwhile.
+    #[inline(always)]
+    pub fn extend(&mut self, items: &[T], mut key: impl FnMut(&T) -> u64) {
+        let (current, shift, mut rest) = (self.current, self.shift, items.iter());
+        loop {
+            let (tops, stored, mut awkward) = (&mut *self.tops, &mut self.items[..], None);
+            for item in rest.by_ref() {
+                let key = key(item);
+                let top = &mut tops[(key >> shift) as usize % BUCKETS];
+                if top.is_multiple_of(CHUNK) | ((key >> shift).wrapping_sub(current) >= BUCKETS as u64) {
+                    awkward = Some((key, *item));
+                    break;
+                }
+                stored[*top as usize] = *item;
+                *top += 1;
+            }
+            match awkward {
+                Some((DROPPED, _)) => {}
+                Some((key, item)) => self.push(key, item),
+                None => return,
+            }
+        }
     }
 
     #[inline(always)]

@@ -26,6 +26,12 @@ impl<T: Copy + Default> List<T> {
         self.len += 1;
     }
 
+    #[inline]
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items[..self.len]
+    }
+
+    #[inline]
     pub fn items(&self) -> &[T] {
         &self.items[..self.len]
     }

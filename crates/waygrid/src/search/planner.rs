@@ -1,6 +1,6 @@
 //! Picks the fastest kernel that is exact for a job.
 
-use super::accelerators::{Islands, flood, plain, sweep, wavefront};
+use super::accelerators::{Islands, bidirectional, flood, plain, sweep, wavefront};
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
@@ -23,9 +23,15 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    #[inline]
+    #[cfg(test)]
     pub fn accepts(&self, job: &Job, tables: &Tables) -> bool {
         job.features.is_within(self.supports) && (self.is_exact)(job, tables)
+    }
+
+    /// `is_fast` is asked before `is_exact`, which may build a table.
+    #[inline]
+    fn suits(&self, job: &Job, tables: &Tables) -> bool {
+        job.features.is_within(self.supports) && (self.is_fast)(job, tables) && (self.is_exact)(job, tables)
     }
 }
 
@@ -67,12 +73,12 @@ pub(crate) const KERNELS: &[Kernel] = &[
         run: |job, tables, scratch, meter| plain::solve_by_hubs(job, &tables.plain, &mut scratch.plain, meter),
     },
     Kernel {
-        name: "tiles",
-        reason: "the map has only walls and one cost, is cluttered, and needs only four ways, so 64 cells advance at once",
+        name: "clutter",
+        reason: "the map has only walls and one cost, and is too cluttered for long jumps, so many cells advance at once",
         supports: plain::SUPPORTED,
-        is_exact: |job, _| plain::is_four_way(job),
+        is_exact: |job, _| plain::is_exact(job),
         is_fast: |job, tables| !plain::is_near(job) && plain::is_cluttered(job, &tables.plain),
-        run: |job, tables, scratch, meter| plain::solve_by_tiles(job, &tables.plain, &mut scratch.plain, meter),
+        run: |job, tables, scratch, meter| plain::solve_cluttered(job, &tables.plain, &mut scratch.plain, meter),
     },
     Kernel {
         name: "jumps",
@@ -99,6 +105,14 @@ pub(crate) const KERNELS: &[Kernel] = &[
         run: easier::walls_only,
     },
     Kernel {
+        name: "bidirectional",
+        reason: "only walls and tile costs matter on the way, so one label a cell from each end is enough",
+        supports: easier::BEYOND_COSTS,
+        is_exact: bidirectional::fits,
+        is_fast: |job, tables| bidirectional::is_fast(job) && easier::only_costs_are_common(job, tables),
+        run: easier::costs_only,
+    },
+    Kernel {
         name: "closing-flood",
         reason: "every step costs the same and cells only close, so the first arrival on a cell is the best",
         supports: flood::closing::SUPPORTED,
@@ -121,6 +135,14 @@ pub(crate) const KERNELS: &[Kernel] = &[
         is_exact: |job, _| sweep::is_exact(job),
         is_fast: |job, _| is_far(job),
         run: |job, _, scratch, meter| sweep::solve(job, &mut scratch.sweep, &mut scratch.tracer, meter),
+    },
+    Kernel {
+        name: "intervals",
+        reason: "a wait costs as much as a step and the walker remembers nothing, so each safe interval needs one label",
+        supports: flood::intervals::SUPPORTED,
+        is_exact: |job, _| flood::intervals::is_exact(job),
+        is_fast: |job, tables| tables.landmarks.is_none() && !job.task.targets.is_empty() && !wavefront::is_fast(job),
+        run: |job, _, scratch, meter| flood::intervals::solve(job, &mut scratch.intervals, &mut scratch.tracer, meter),
     },
     Kernel {
         is_fast: |job, tables| general::first_try(job, tables).is_some(),
@@ -167,7 +189,7 @@ pub(crate) fn plan(
 ) -> Result<(Answer, &'static Kernel)> {
     meter.expand(0)?;
     let began = meter.expanded;
-    for kernel in KERNELS.iter().filter(|kernel| kernel.accepts(job, tables) && (kernel.is_fast)(job, tables)) {
+    for kernel in KERNELS.iter().filter(|kernel| kernel.suits(job, tables)) {
         let answer = (kernel.run)(job, tables, scratch, meter)?;
         match &answer {
             Answer::Declined if meter.expanded - began > job.patience => break,
@@ -176,7 +198,7 @@ pub(crate) fn plan(
             Answer::Cost(cost) => check_range(job, *cost, 0)?,
             // A search that took this long to fail may well be asked for again.
             Answer::Unreachable if meter.expanded > job.model.grid().area() as u64 / 8 => {
-                tables.islands.get_or_init(|| Islands::of(job.model, None));
+                tables.islands.get_or_init(|| Islands::of(job.model, false));
             }
             Answer::Unreachable => {}
         }

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::accelerators::{Islands, flood, plain, sweep, wavefront};
+use super::accelerators::{Islands, bidirectional, flood, plain, sweep, wavefront};
 use super::board::{Board, Layout, Units};
-use super::bounds::{Landmarks, Relaxation, Shortcuts};
+use super::bounds::{Detail, Landmarks, Relaxation, Shortcuts};
 use super::job::Tracer;
 use super::{astar, bounds, general};
 use crate::level::Cell;
@@ -24,6 +24,8 @@ pub(crate) struct Tables {
     units: OnceLock<Option<(Layout, Units)>>,
     shortcuts: OnceLock<Option<Shortcuts>>,
     relaxation: OnceLock<Option<Relaxation>>,
+    cells_with_rules: OnceLock<u64>,
+    costs_only: OnceLock<Option<Relaxation>>,
     /// Makes every search use the relaxed bound from the start, which small levels seldom would.
     #[cfg(test)]
     pub(super) is_impatient: bool,
@@ -50,18 +52,32 @@ impl Tables {
     }
 
     pub(super) fn relaxation(&self, model: &Model) -> Option<&Relaxation> {
-        self.relaxation.get_or_init(|| Relaxation::of(model, self.board(model)?, true)).as_ref()
+        self.relaxation.get_or_init(|| Relaxation::of(model, self.board(model)?, Detail::Slides)).as_ref()
+    }
+
+    /// How many cells have more to them than a cost, a link or a hazard, and are no wall or pit.
+    pub(super) fn cells_with_rules(&self, model: &Model) -> u64 {
+        *self.cells_with_rules.get_or_init(|| {
+            let ruled = model
+                .grid()
+                .used()
+                .filter(|&(id, _)| model.rules.terrain(id).kind > 1 && !model.rules.kind_of_tile(id).deadly);
+            ruled.map(|(id, _)| u64::from(model.grid().count(id))).sum()
+        })
+    }
+
+    pub(super) fn costs_only(&self, model: &Model) -> Option<&Relaxation> {
+        self.costs_only.get_or_init(|| Relaxation::of(model, self.board(model)?, Detail::Costs)).as_ref()
     }
 
     /// Builds what pays off only over many queries.
     pub fn prepare(&mut self, model: &Model) {
         let bytes = PREPARED_BYTES.min(model.level.limits().memory) as usize;
         if !self.plain.prepare(model, bytes) && self.landmarks.is_none() {
-            self.islands.get_or_init(|| Islands::of(model, None));
-            self.landmarks = self
-                .board(model)
-                .zip(self.relaxation(model))
-                .and_then(|(board, it)| Landmarks::of(model, board, it, bytes));
+            self.islands.get_or_init(|| Islands::of(model, false));
+            self.landmarks = (|| {
+                Landmarks::of(model, self.board(model)?, [self.relaxation(model)?, self.costs_only(model)?], bytes)
+            })();
         }
     }
 
@@ -71,7 +87,7 @@ impl Tables {
         if !self.board.get_mut().and_then(Option::as_mut).is_some_and(|board| board.edited(model, cell)) {
             (self.board, self.units) = Default::default();
         }
-        (self.shortcuts, self.relaxation) = Default::default();
+        (self.shortcuts, self.relaxation, self.costs_only, self.cells_with_rules) = Default::default();
         if model.dangers_edited {
             self.forecast.take();
         } else if let Some(forecast) = self.forecast.get_mut() {
@@ -100,6 +116,8 @@ pub(crate) struct Scratch {
     pub(super) bounds: bounds::Memory,
     pub(super) tracer: Tracer,
     pub(super) plain: plain::Memory,
+    pub(super) bidirectional: bidirectional::Memory,
+    pub(super) intervals: flood::intervals::Memory,
     pub(super) closing: flood::closing::Memory,
     pub(super) throws: flood::throws::Memory,
     pub(super) sweep: sweep::Memory,
@@ -108,7 +126,11 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
-    pub fn edited(&mut self, model: &Model, cell: Cell) {
+    pub fn edited(&mut self, model: &Model, tables: &Tables, cell: Cell) {
+        let layout = tables.board.get().and_then(Option::as_ref).map(|board| board.layout);
+        self.bidirectional
+            .edited(layout.map(|layout| model.topology.covering(cell).map(move |at| layout.position(at))));
+        self.intervals.edited(cell, model.dangers_edited);
         self.astar.edited();
         self.closing.edited(cell, model.dangers_edited);
         self.throws.edited(cell);

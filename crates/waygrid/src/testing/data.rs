@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Case, ENGINE_SCOPE, Scope};
+use super::Case;
 use crate::{Cost, Format, Level, Query, Reader, Solver, Source};
 
 /// A case, its name, and the cost that it should have.
@@ -80,9 +80,7 @@ fn the_brute_force_gives_the_answers_in_the_data() {
 #[test]
 #[ignore = "needs WAYGRID_DATA"]
 fn the_solver_gives_the_answers_in_the_data_and_its_routes_replay() {
-    let all = Vec::from_iter(
-        levels(if ENGINE_SCOPE == Scope::EveryRule { &SETS } else { &SETS[..1] }).into_iter().chain(contest()),
-    );
+    let all = Vec::from_iter(levels(&SETS).into_iter().chain(contest()));
     assert!(all.len() > 1100);
     for (case, name, expected) in all {
         let solver = Solver::new(case.level.clone());

@@ -68,12 +68,12 @@ impl Schedule {
         self.closes_at(cell) != NEVER || self.spans.rank(cell).is_some()
     }
 
-    /// Calls `visit` with each cell that [is exposed](Self::is_exposed), some of them twice.
-    pub fn for_each_exposed(&self, area: usize, mut visit: impl FnMut(u32)) {
+    /// Calls `visit` with each cell of a range that [is exposed](Self::is_exposed), some of them twice.
+    pub fn for_each_exposed(&self, cells: std::ops::Range<usize>, mut visit: impl FnMut(u32)) {
         if self.closings.is_some() {
-            (0..area as u32).filter(|&cell| self.closes_at(cell) != NEVER).for_each(&mut visit);
+            cells.clone().map(|cell| cell as u32).filter(|&cell| self.closes_at(cell) != NEVER).for_each(&mut visit);
         }
-        self.spans.tabled_cells().for_each(visit);
+        self.spans.tabled_cells(cells).for_each(visit);
     }
 
     /// A patrol that trades cells with the walker stands on both, so a cell that does not flicker needs no test.

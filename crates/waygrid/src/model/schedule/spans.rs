@@ -147,11 +147,13 @@ impl Spans {
         self.tabled.iter().chain(self.of_tiles.iter().flat_map(|(_, spans)| spans).flatten())
     }
 
-    pub fn tabled_cells(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.covered).flat_map(|(word, &(bits, _)): (u32, _)| {
-            let rest = std::iter::successors(Some(bits), |&bits| Some(bits & bits.wrapping_sub(1)));
-            rest.take_while(|&bits| bits != 0).map(move |bits| word * 64 + bits.trailing_zeros())
-        })
+    /// The cells of a range that a tabled span covers.
+    pub fn tabled_cells(&self, cells: Range<usize>) -> impl Iterator<Item = u32> {
+        let words = (cells.start / 64..cells.end.div_ceil(64).min(self.covered.len())).flat_map(|word| {
+            let rest = std::iter::successors(Some(self.covered[word].0), |&bits| Some(bits & bits.wrapping_sub(1)));
+            rest.take_while(|&bits| bits != 0).map(move |bits| word as u32 * 64 + bits.trailing_zeros())
+        });
+        words.filter(move |&cell| cells.contains(&(cell as usize)))
     }
 }
 

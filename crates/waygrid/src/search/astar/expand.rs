@@ -1,17 +1,28 @@
 //! Expanding a batch of states, in passes that are free of branches on the map's contents.
 
-use super::machine::{ASK_STEPPER, HOP_ASK_STEPPER, HOP_DIES, HOP_RESTS, HOP_UNKNOWN, Overflow, UNKNOWN};
-use super::search::{ANY_CHOICE, DIRECTION_BITS, Entry, Search};
+use std::hint::select_unpredictable;
+
+use super::machine::{ASK_STEPPER, Edge, HOP_ASK_STEPPER, HOP_DIES, HOP_RESTS, HOP_UNKNOWN, Overflow};
+use super::search::{ANY_CHOICE, DIRECTION_BITS, Entry, Search, Store};
 use crate::model::{Choice, Feature, WAIT};
 use crate::search::board::{NO_SLIDE, SLIDES_AHEAD, SLOW, WALL, Word};
 
 /// A longer slide is left to the stepper, which remembers long chains and sees endless ones.
 const LONGEST_SLIDE: usize = 64;
 
+/// A walker that has entered a cell that throws it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slide<W> {
+    entry: Entry<W>,
+    mode: u32,
+    position: u32,
+    direction: u8,
+}
+
 impl<W: Word> Search<'_, W> {
     /// Lowers the labels that the batch outdoes, so that those states are neither queued nor expanded.
     pub(super) fn outdo(&mut self) -> Result<(), Overflow> {
-        let super::search::Store { machine, labels, batch, .. } = &mut *self.store;
+        let Store { machine, labels, batch, .. } = &mut *self.store;
         for entry in batch.iter() {
             let (mode, _) = machine.plane.split(entry.state);
             let (first, end) = match machine.outdone_ranges[mode as usize] {
@@ -22,168 +33,208 @@ impl<W: Word> Search<'_, W> {
                     range
                 }
             };
-            for edge in &machine.outdone[first as usize..end as usize] {
-                let label = labels.get_mut(entry.state.wrapping_add(edge.delta));
-                *label = W::truncated((entry.cost + edge.price).into() - 1).min(*label);
-            }
+            let outdone = &machine.outdone[first as usize..end as usize];
+            labels.update(
+                outdone,
+                |edge| entry.state.wrapping_add(edge.delta),
+                |edge, label| {
+                    *label = W::truncated((entry.cost + edge.price).into() - 1).min(*label);
+                },
+            );
         }
         Ok(())
     }
 
     /// Fills `improved` with the successors of the batch whose labels it lowers.
     pub(super) fn expand(&mut self) -> Result<(), Overflow> {
-        let cuts = self.job.has(Feature::Diagonals) && self.job.model.level.moves().corners < 2;
-        let count = match (self.store.machine.directions, cuts) {
-            (4, _) => self.list_candidates::<4, false>(),
-            (5, _) => self.list_candidates::<5, false>(),
-            (6, _) => self.list_candidates::<6, false>(),
-            (8, false) => self.list_candidates::<8, false>(),
-            (8, true) => self.list_candidates::<8, true>(),
-            (9, false) => self.list_candidates::<9, false>(),
-            (9, true) => self.list_candidates::<9, true>(),
-            (16, _) => self.list_candidates::<16, false>(),
-            _ => self.list_candidates::<30, false>(),
-        };
         self.store.improved.clear();
-        let mut done = 0;
-        while let Some(special) = self.commit(done..count) {
-            self.follow(self.store.candidates[special])?;
-            done = special + 1;
+        // Listing again once edges have been filled in keeps the order the same however much was known before.
+        while self.list_candidates() && self.set_aside_odd()? {}
+        self.commit();
+        while let Some((parent, candidate)) = self.store.asked.pop() {
+            if candidate.direction() == ANY_CHOICE as usize {
+                let (machine, model) = (&self.store.machine, self.job.model);
+                let index = model.grid().index(self.board.layout.cell(machine.plane.split(parent.state).1));
+                let wait = machine.choices.last().copied().filter(|&choice| choice == WAIT);
+                model
+                    .topology
+                    .choices(index as u32)
+                    .chain(wait)
+                    .try_for_each(|it| self.ask_stepper(parent, candidate.via, it))?;
+            } else {
+                self.ask_stepper(parent, candidate.via, self.store.machine.choices[candidate.direction()])?;
+            }
         }
-        Ok(())
+        self.slide()
     }
 
-    /// Lists the edges that beat their labels or have an odd price.
+    /// Lists the edges that beat their labels or have an odd price, and says whether there are any of the latter.
+    fn list_candidates(&mut self) -> bool {
+        let cuts = self.job.has(Feature::Diagonals) && self.job.model.level.moves().corners < 2;
+        self.store.asked.clear();
+        self.store.sliding.clear();
+        match (self.store.machine.directions, cuts) {
+            (4, _) => self.list::<4, false>(),
+            (5, _) => self.list::<5, false>(),
+            (6, _) => self.list::<6, false>(),
+            (8, false) => self.list::<8, false>(),
+            (8, true) => self.list::<8, true>(),
+            (9, false) => self.list::<9, false>(),
+            (9, true) => self.list::<9, true>(),
+            (16, _) => self.list::<16, false>(),
+            _ => self.list::<30, false>(),
+        }
+    }
+
     #[inline(never)]
-    fn list_candidates<const N: usize, const CORNERS: bool>(&mut self) -> usize {
-        let super::search::Store { machine, labels, batch, candidates, log, .. } = &mut *self.store;
-        let (board, model) = (self.board, self.job.model);
-        let (cells, corners, mut count) = (&board.cells[..], model.level.moves().corners, 0);
-        let offsets: [u32; N] = std::array::from_fn(|direction| machine.offsets[direction]);
-        candidates.resize(candidates.len().max(N * batch.len()), Entry::default());
+    fn list<const N: usize, const CORNERS: bool>(&mut self) -> bool {
+        let Store { machine, labels, batch, candidates, log, .. } = &mut *self.store;
+        let (board, labels, plane) = (self.board, labels.view(), machine.plane);
+        let (corners, margin, mut offsets) = (self.job.model.level.moves().corners, board.layout.margin(), [0; N]);
+        for (place, &offset) in offsets.iter_mut().zip(&machine.offsets) {
+            *place = ((margin as u32).wrapping_add(offset) as usize).min(2 * margin);
+        }
+        candidates.clear();
+        let (room, mut count) = (candidates.room(N * batch.len()), 0);
         for (parent, entry) in (log.len() as u32 - batch.len() as u32..).zip(batch.iter()) {
-            let (mode, position) = machine.plane.split(entry.state);
-            let (own, via) = (cells[position as usize], parent << DIRECTION_BITS);
-            let room: &mut [Entry<W>; N] = (&mut candidates[count..count + N]).try_into().expect("it has N items");
-            if own == SLOW {
+            let (mode, position) = plane.split(entry.state);
+            // One test of bounds serves all the cells around.
+            let (first, via) = (position as usize - margin, parent << DIRECTION_BITS);
+            let (cells, room) = (&board.cells[first..][..=2 * margin], &mut room[count..count + N]);
+            if cells[margin] == SLOW {
                 room[0] = Entry { state: entry.state, via: via | ANY_CHOICE, cost: W::truncated(ASK_STEPPER) };
                 count += 1;
                 continue;
             }
-            let mut around = offsets.map(|offset| cells[position.wrapping_add(offset) as usize]);
-            for diagonal in (1..8).step_by(2).filter(|_| CORNERS) {
-                let walls = u8::from(around[diagonal - 1] == WALL) + u8::from(around[(diagonal + 1) % 8] == WALL);
-                around[diagonal] = std::hint::select_unpredictable(walls > corners, WALL, around[diagonal]);
-            }
-            let (row, mut filled) = (machine.edges[machine.row(board, mode, own)..].as_chunks::<N>().0, 0);
+            let (row, mut filled) = (machine.edges[machine.row(board, mode, cells[margin])..].as_chunks::<N>().0, 0);
             for direction in 0..N {
-                let edge = row[usize::from(around[direction])][direction];
+                let mut class = cells[offsets[direction]];
+                if CORNERS && direction % 2 == 1 {
+                    let is_wall = |nth: usize| u8::from(cells[offsets[nth % 8 % N]] == WALL);
+                    class =
+                        select_unpredictable(is_wall(direction - 1) + is_wall(direction + 1) > corners, WALL, class);
+                }
+                let edge = row[usize::from(class)][direction];
                 let (state, mut cost) = (entry.state.wrapping_add(edge.delta), entry.cost + edge.price);
-                if W::IS_WIDE && !board.cell_costs.is_empty() {
-                    let tile_cost = board.cell_costs[position.wrapping_add(offsets[direction]) as usize];
+                if W::IS_WIDE
+                    && let Some(tile_cost) = board.cell_costs.get(first + offsets[direction])
+                {
                     cost = cost + W::truncated(board.units.nearest(tile_cost * self.factors[direction]));
                 }
                 room[filled] = Entry { state, via: via | direction as u32, cost };
-                filled += usize::from((cost < labels.get(state)) | (cost.into() % 2 == 1));
+                filled += usize::from(cost < labels.get(state)) | (cost.into() % 2) as usize;
             }
             count += filled;
         }
-        count
+        candidates.len = count;
+        candidates.items().iter().fold(0, |bits, candidate| bits | candidate.cost.into()) % 2 == 1
     }
 
-    /// Writes the labels of some candidates, up to the first with an odd cost, whose place it returns.
-    #[inline]
-    fn commit(&mut self, places: std::ops::Range<usize>) -> Option<usize> {
-        let super::search::Store { labels, candidates, improved, .. } = &mut *self.store;
-        let (room, mut filled, mut special) = (improved.room(places.len()), 0, None);
-        for (place, &candidate) in places.clone().zip(&candidates[places]) {
-            if candidate.cost.into() % 2 == 1 {
-                special = Some(place);
-                break;
-            }
-            let label = labels.get_mut(candidate.state);
-            room[filled] = candidate;
-            filled += usize::from(candidate.cost < *label);
-            *label = candidate.cost.min(*label);
+    /// Moves the candidates with an odd cost to `sliding` and `asked`, and says whether it had to fill in an edge.
+    fn set_aside_odd(&mut self) -> Result<bool, Overflow> {
+        let (Store { machine, labels, batch, candidates, log, odd, asked, sliding, .. }, board) =
+            (&mut *self.store, self.board);
+        odd.clear();
+        let (all, mut kept) = (candidates.items_mut(), 0);
+        let room = odd.room(all.len());
+        for place in 0..all.len() {
+            let candidate = all[place];
+            (all[kept], room[place - kept]) = (candidate, candidate);
+            kept += usize::from(candidate.cost.into() % 2 == 0);
         }
+        (odd.len, candidates.len) = (all.len() - kept, kept);
+        let mut has_filled = false;
+        for &candidate in odd.items() {
+            let parent = batch[(candidate.via >> DIRECTION_BITS) as usize + batch.len() - log.len()];
+            let (from, direction) = (machine.plane.split(candidate.state), candidate.direction());
+            if candidate.state != parent.state {
+                let entry = Entry { cost: W::truncated(candidate.cost.into() - 1), ..candidate };
+                sliding.push(Slide { entry, mode: from.0, position: from.1, direction: direction as u8 });
+            } else if direction == ANY_CHOICE as usize
+                || machine.edges[machine.slot(board, from, direction)] == Edge::ask_stepper()
+            {
+                asked.push((parent, candidate));
+            } else {
+                has_filled = true;
+                if machine.edges[machine.slot(board, from, direction)] == Edge::unknown() {
+                    machine.fill(&mut self.stepper, board, from, direction)?;
+                    labels.cover(machine.modes.len() * board.layout.len);
+                }
+            }
+        }
+        Ok(has_filled)
+    }
+
+    /// Writes the candidates' labels, and adds those that it lowers to `improved`.
+    #[inline]
+    fn commit(&mut self) {
+        let Store { labels, candidates, improved, .. } = &mut *self.store;
+        let (room, mut filled) = (improved.room(candidates.len), 0);
+        labels.update(
+            candidates.items(),
+            |candidate| candidate.state,
+            |&candidate, label| {
+                room[filled] = candidate;
+                filled += usize::from(candidate.cost < *label);
+                *label = candidate.cost.min(*label);
+            },
+        );
         improved.len += filled;
-        special
     }
 
     #[inline]
     pub(super) fn offer(&mut self, candidate: Entry<W>) {
-        let label = self.store.labels.get_mut(candidate.state);
-        if candidate.cost < *label {
-            *label = candidate.cost;
-            self.store.improved.push(candidate);
-        }
+        self.store.candidates.clear();
+        self.store.candidates.push(candidate);
+        self.commit();
     }
 
-    /// Handles a candidate with an odd cost. It leaves `improved` as it would be had the edge been known already.
-    #[inline]
-    fn follow(&mut self, candidate: Entry<W>) -> Result<(), Overflow> {
-        let (store, board) = (&mut *self.store, self.board);
-        let parent = store.batch[(candidate.via >> DIRECTION_BITS) as usize + store.batch.len() - store.log.len()];
-        let (from, direction) = (store.machine.plane.split(parent.state), candidate.direction());
-        if candidate.state != parent.state {
-            return self.slide(parent, candidate);
-        }
-        if direction == ANY_CHOICE as usize {
-            let index = self.job.model.grid().index(board.layout.cell(from.1)) as u32;
-            let wait = store.machine.choices.last().copied().filter(|&choice| choice == WAIT);
-            let mut choices = self.job.model.topology.choices(index).chain(wait);
-            return choices.try_for_each(|choice| self.ask_stepper(parent, candidate.via, choice));
-        }
-        let slot = store.machine.slot(board, from, direction);
-        if store.machine.edges[slot].price.into() == UNKNOWN && store.machine.edges[slot].delta == 0 {
-            store.machine.fill(&mut self.stepper, board, from, direction)?;
-            store.labels.cover(store.machine.modes.len() * board.layout.len);
-        }
-        let (edge, choice) = (store.machine.edges[slot], store.machine.choices[direction]);
-        let tile_cost = board.cell_costs.get(from.1.wrapping_add(store.machine.offsets[direction]) as usize);
-        let tile_units = tile_cost.map_or(0, |cost| board.units.nearest(cost * self.factors[direction]));
-        let cost = parent.cost + edge.price + W::truncated(tile_units);
-        let candidate = Entry { state: parent.state.wrapping_add(edge.delta), cost, ..candidate };
-        match (edge.price.into() % 2, edge.delta) {
-            (0, _) => self.offer(candidate),
-            (_, 0) => self.ask_stepper(parent, candidate.via, choice)?,
-            _ => self.slide(parent, candidate)?,
-        }
-        Ok(())
-    }
-
-    /// Follows the slide from the cell that a candidate has stepped into.
-    #[inline]
-    fn slide(&mut self, parent: Entry<W>, candidate: Entry<W>) -> Result<(), Overflow> {
-        let (board, machine) = (self.board, &mut self.store.machine);
+    /// Moves all who slide on by a cell a round, until they rest.
+    fn slide(&mut self) -> Result<(), Overflow> {
+        let board = self.board;
         let corners = if self.job.has(Feature::Diagonals) { self.job.model.level.moves().corners } else { 2 };
-        let ((mut mode, mut position), mut direction) = (machine.plane.split(candidate.state), candidate.direction());
-        for hops in 0.. {
-            match board.classes[usize::from(board.cells[position as usize])].slide {
-                NO_SLIDE => break,
-                SLIDES_AHEAD => {}
-                toward => direction = toward.into(),
-            }
-            if corners < 2 && board.cuts_corner(position, direction, corners) {
+        self.store.candidates.clear();
+        for round in 0.. {
+            let Store { machine, labels, candidates, sliding, asked, batch, log, .. } = &mut *self.store;
+            if sliding.is_empty() {
                 break;
             }
-            let mut hop = machine.hops[machine.slot(board, (mode, position), direction)];
-            if hop == HOP_UNKNOWN {
-                hop = machine.fill_hop(&mut self.stepper, board, (mode, position), direction)?;
-                self.store.labels.cover(machine.modes.len() * board.layout.len);
-            }
-            match hop {
-                HOP_RESTS => break,
-                HOP_DIES => return Ok(()),
-                _ if hop == HOP_ASK_STEPPER || hops == LONGEST_SLIDE => {
-                    let choice = machine.choices[candidate.direction()];
-                    return self.ask_stepper(parent, candidate.via, choice);
+            let (rests, mut resting, mut kept) = (candidates.room(sliding.len()), 0, 0);
+            for place in 0..sliding.len() {
+                let Slide { entry, mode, position, direction } = sliding[place];
+                let own = board.cells[position as usize];
+                let toward = board.classes[usize::from(own)].slide;
+                let direction = usize::from(select_unpredictable(toward == SLIDES_AHEAD, direction, toward));
+                let next = position.wrapping_add(board.offsets[direction]);
+                let is_cut = corners < 2 && board.cuts_corner(position, direction, corners);
+                let class = select_unpredictable(is_cut, WALL, board.cells[next as usize]);
+                let mut hop =
+                    machine.hops[machine.row(board, mode, own) + usize::from(class) * machine.directions + direction];
+                if hop >= HOP_ASK_STEPPER || round == LONGEST_SLIDE {
+                    if hop == HOP_UNKNOWN {
+                        hop = machine.fill_hop(&mut self.stepper, board, (mode, position), direction)?;
+                        labels.cover(machine.modes.len() * board.layout.len);
+                    }
+                    if hop == HOP_ASK_STEPPER || round == LONGEST_SLIDE {
+                        asked.push((batch[(entry.via >> DIRECTION_BITS) as usize + batch.len() - log.len()], entry));
+                        continue;
+                    }
                 }
-                _ => (mode, position) = (hop, position.wrapping_add(machine.offsets[direction])),
+                let (mode, position) = select_unpredictable(hop == HOP_RESTS, (mode, position), (hop, next));
+                let goes_on = (hop < HOP_DIES) & (board.classes[usize::from(class)].slide != NO_SLIDE);
+                sliding[kept] = Slide { entry, mode, position, direction: direction as u8 };
+                rests[resting] =
+                    Entry { state: mode.wrapping_mul(machine.plane.value).wrapping_add(position), ..entry };
+                kept += usize::from(goes_on);
+                resting += usize::from(!goes_on & (hop != HOP_DIES));
             }
+            candidates.len += resting;
+            sliding.truncate(kept);
         }
-        let state = mode * machine.plane.value + position;
-        self.offer(Entry { state, cost: W::truncated(candidate.cost.into() - 1), ..candidate });
+        self.commit();
+        while let Some((parent, entry)) = self.store.asked.pop() {
+            self.ask_stepper(parent, entry.via, self.store.machine.choices[entry.direction()])?;
+        }
         Ok(())
     }
 

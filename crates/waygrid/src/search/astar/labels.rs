@@ -31,30 +31,47 @@ impl<W: Word> Labels<W> {
     }
 
     #[inline(always)]
-    fn place(&self, state: u32) -> usize {
-        (self.pages[(state / PAGE) as usize] + state % PAGE) as usize
+    pub fn view(&self) -> View<'_, W> {
+        View { pages: &self.pages, costs: &self.costs }
     }
 
+    /// Calls `change` with each item and the label of its state.
     #[inline(always)]
-    pub fn get(&self, state: u32) -> W {
-        self.costs[self.place(state)]
-    }
-
-    #[inline(always)]
-    pub fn get_mut(&mut self, state: u32) -> &mut W {
-        let mut place = self.place(state);
-        if place < PAGE as usize {
-            place += self.add_page(state / PAGE);
+    pub fn update<T>(&mut self, items: &[T], state: impl Fn(&T) -> u32, mut change: impl FnMut(&T, &mut W)) {
+        let mut done = 0;
+        loop {
+            let (pages, costs) = (&self.pages[..], &mut self.costs[..]);
+            let page = loop {
+                let Some(item) = items.get(done) else { return };
+                let (page, place) = (state(item) / PAGE, state(item) % PAGE);
+                match pages[page as usize] {
+                    0 => break page,
+                    first => change(item, &mut costs[(first + place) as usize]),
+                }
+                done += 1;
+            };
+            self.add_page(page);
         }
-        &mut self.costs[place]
     }
 
     #[inline(never)]
-    fn add_page(&mut self, page: u32) -> usize {
+    fn add_page(&mut self, page: u32) {
         let first = self.costs.len();
         self.costs.extend([W::MAX; PAGE as usize]);
         self.pages[page as usize] = first as u32;
         self.made.push(page);
-        first
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct View<'a, W> {
+    pages: &'a [u32],
+    costs: &'a [W],
+}
+
+impl<W: Word> View<'_, W> {
+    #[inline(always)]
+    pub fn get(self, state: u32) -> W {
+        self.costs[(self.pages[(state / PAGE) as usize] + state % PAGE) as usize]
     }
 }

@@ -19,8 +19,18 @@ pub(super) struct Edge<W> {
     pub delta: u32,
 }
 
-pub(super) const UNKNOWN: u64 = 1;
+const UNKNOWN: u64 = 1;
 pub(super) const ASK_STEPPER: u64 = 3;
+
+impl<W: Word> Edge<W> {
+    pub fn unknown() -> Self {
+        Self { price: W::truncated(UNKNOWN), delta: 0 }
+    }
+
+    pub fn ask_stepper() -> Self {
+        Self { price: W::truncated(ASK_STEPPER), delta: 0 }
+    }
+}
 
 /// Entries of [`Machine::hops`] that are no mode.
 pub(super) const HOP_UNKNOWN: u32 = u32::MAX;
@@ -124,7 +134,8 @@ impl<W: Word> Machine<W> {
         (0..board.groups).for_each(|_| self.edges.extend_from_slice(&self.blank_row));
         self.details.resize(self.edges.len(), (0.0, 0));
         if board.classes.iter().any(|class| class.slide != NO_SLIDE) {
-            self.hops.resize(self.edges.len(), HOP_UNKNOWN);
+            let row = (0..self.blank_row.len()).map(|nth| if nth < self.directions { HOP_RESTS } else { HOP_UNKNOWN });
+            self.hops.extend(row.cycle().take(self.edges.len() - self.hops.len()));
         }
         self.numbers.insert(mode, self.modes.len() as u32);
         self.modes.push(mode);

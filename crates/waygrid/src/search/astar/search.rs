@@ -3,6 +3,7 @@
 //! Costs are even. A label that is one less than a cost says that the state has been expanded at that cost or is outdone
 //! at it, so only a cheaper way takes it up again.
 
+use super::expand::Slide;
 use super::labels::Labels;
 use super::machine::{Machine, Overflow};
 use crate::error::Result;
@@ -51,7 +52,11 @@ pub(super) struct Store<W> {
     /// Taken from the frontier's least bucket, and not yet expanded.
     pending: Vec<Entry<W>>,
     pub batch: Vec<Entry<W>>,
-    pub candidates: Vec<Entry<W>>,
+    pub candidates: List<Entry<W>>,
+    pub odd: List<Entry<W>>,
+    /// Candidates that are left to the stepper, each after its parent.
+    pub asked: Vec<(Entry<W>, Entry<W>)>,
+    pub sliding: Vec<Slide<W>>,
     pub improved: List<Entry<W>>,
     /// The state and `via` of every expansion, in order. It ends with the batch.
     pub log: Vec<(u32, u32)>,
@@ -174,7 +179,7 @@ impl<W: Word> Search<'_, W> {
         let has_rivals = job.has_any(Features::HEADING.with(&[Feature::Charges]));
         // Among equal keys, newest first dives for the goal; oldest first keeps free moves from wandering.
         let dives = bound.is_informed() && job.model.costs.least > 0.0;
-        let (dive, mut next_check) = (job.span() as usize * 2, 0);
+        let (dive, mut next_check, mut first_modes, mut spare) = (job.span() as usize * 2, 0, [None; 2], 0);
         loop {
             let store = &mut *self.store;
             if store.pending.is_empty() {
@@ -200,7 +205,19 @@ impl<W: Word> Search<'_, W> {
                     return Ok(Err(Overflow::Modes));
                 }
             }
-            if !progress.goes_on(self.store.log.len() as u64, meter)? {
+            // With only two modes, the relaxed level takes about as long to search as this one. A first key
+            // promises more.
+            if let Some(entry) = self.store.batch.first() {
+                let mode = self.store.machine.plane.split(entry.state).0;
+                match first_modes[..if job.has(Feature::Doors) { 1 } else { 2 }]
+                    .iter_mut()
+                    .find(|known| known.is_none_or(|known| known == mode))
+                {
+                    Some(known) => *known = Some(mode),
+                    None => spare += self.store.batch.len() as u64,
+                }
+            }
+            if !progress.goes_on(self.store.log.len() as u64, spare, meter)? {
                 return Ok(Ok(false));
             }
             if let Err(overflow) = if has_rivals { self.outdo() } else { Ok(()) }.and_then(|()| self.expand()) {
@@ -248,25 +265,29 @@ impl<W: Word> Search<'_, W> {
     #[inline]
     fn next_batch(&mut self, bound: &mut Bound, (first_goal, goal_span): (u32, u32)) -> bool {
         let Store { machine, labels, pending, batch, log, .. } = &mut *self.store;
-        batch.clear();
-        batch.extend(pending.drain(pending.len().saturating_sub(BATCH)..));
+        let (plane, first) = (machine.plane, pending.len().saturating_sub(BATCH));
         if let Some((best, _)) = self.best {
-            batch.retain(|entry| {
-                let (mode, position) = machine.plane.split(entry.state);
+            for entry in &mut pending[first..] {
+                let (mode, position) = plane.split(entry.state);
                 let rest = bound.at(&self.stepper, machine.modes[mode as usize].state.inventory, position);
-                rest.saturating_add(entry.cost.into()) < best
-            });
+                // No label is 0.
+                entry.cost = if rest.saturating_add(entry.cost.into()) < best { entry.cost } else { W::default() };
+            }
         }
-        let (mut kept, mut may_finish) = (0, false);
-        for place in 0..batch.len() {
-            let entry = batch[place];
-            let label = labels.get_mut(entry.state);
-            let is_best = *label == entry.cost;
-            *label = W::truncated((*label).into() - u64::from(is_best));
-            may_finish |= machine.plane.split(entry.state).1.wrapping_sub(first_goal) <= goal_span;
-            batch[kept] = entry;
-            kept += usize::from(is_best);
-        }
+        batch.resize(pending.len() - first, Entry::default());
+        let (room, mut kept, mut may_finish) = (&mut batch[..], 0, false);
+        labels.update(
+            &pending[first..],
+            |entry| entry.state,
+            |&entry, label| {
+                let is_best = *label == entry.cost;
+                *label = W::truncated((*label).into() - u64::from(is_best));
+                may_finish |= plane.split(entry.state).1.wrapping_sub(first_goal) <= goal_span;
+                room[kept] = entry;
+                kept += usize::from(is_best);
+            },
+        );
+        pending.truncate(first);
         batch.truncate(kept);
         log.extend(batch.iter().map(|entry| (entry.state, entry.via)));
         may_finish
@@ -290,14 +311,9 @@ impl<W: Word> Search<'_, W> {
     fn enqueue(&mut self, bound: &mut Bound) {
         let Store { machine, frontier, improved, .. } = &mut *self.store;
         let (plane, modes) = (machine.plane, &machine.modes);
-        bound.for_each(
-            &self.stepper,
-            improved.items(),
-            |entry| plane.split(entry.state).1,
-            |entry| modes[plane.split(entry.state).0 as usize].state.inventory,
-            #[inline(always)]
-            |&entry, rest| frontier.push(entry.cost.into() + rest, entry),
-        );
+        let read = |entry: &Entry<W>| (entry.cost.into(), plane.split(entry.state).1);
+        let inventory = |entry: &Entry<W>| modes[plane.split(entry.state).0 as usize].state.inventory;
+        bound.enqueue(&self.stepper, frontier, improved.items(), read, inventory);
     }
 
     /// Whether it is past a limit, or its tables are so little used that the general search would do better.

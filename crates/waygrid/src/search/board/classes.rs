@@ -44,6 +44,8 @@ pub(crate) struct Board {
     pub offsets: Vec<u32>,
     /// The median cost of a step that is not free.
     pub typical_cost: f64,
+    /// Whether costs are in the classes, and every tile's and link's is a whole number of units that fits 30 bits.
+    pub is_narrow: bool,
     /// If the dangers repeat soon enough for the tick to be a part of the mode: the ticks until they have once.
     pub ticks: Option<u64>,
     numbers: FxHashMap<(u64, u32, Option<Window>), u8>,
@@ -66,14 +68,21 @@ impl Board {
             cell_costs: vec![0.0; if has_cell_costs { layout.len } else { 0 }],
             offsets: model.topology.steps.iter().map(|&heading| layout.offset(model, heading)).collect(),
             typical_cost: typical_cost(model),
+            is_narrow: !has_cell_costs
+                && model.terrains().all(|terrain| is_narrow(model, units, terrain))
+                && model.topology.links.iter().all(|link| {
+                    link.cost > 0.0
+                        && (link.cost.is_infinite() || units.exact(link.cost).is_some_and(|it| it < 1 << 30))
+                }),
             ticks: ticks.filter(is_short).filter(|_| model.schedule().is_ok()),
             numbers: FxHashMap::default(),
             features: model.features,
         };
         board.paint(model);
-        let mut irregular = Vec::from_iter(model.topology.links.iter().map(|link| grid.cell(link.from as usize)));
+        let mut irregular =
+            Vec::from_iter(model.topology.links.iter().flat_map(|link| [grid.cell(link.from as usize), link.to]));
         if let Some((_, Ok(schedule))) = board.ticks.map(|ticks| (ticks, model.schedule())) {
-            schedule.for_each_exposed(grid.area(), |index| irregular.push(grid.cell(index as usize)));
+            schedule.for_each_exposed(0..grid.area(), |index| irregular.push(grid.cell(index as usize)));
         }
         irregular.extend(model.fixtures.crates.iter().map(|&index| grid.cell(index as usize)));
         // A cell that may become a wall decides whether the diagonal steps beside it are allowed.
@@ -81,8 +90,7 @@ impl Board {
             irregular.extend(model.topology.adjacent(cell, Metric::Chebyshev));
         }
         for cell in irregular {
-            let class = &mut board.cells[layout.position(cell) as usize];
-            *class = SLOW.min(*class);
+            board.mark_slow(model, cell);
         }
         board.paint_seams(model);
         board
@@ -97,6 +105,7 @@ impl Board {
             && model.features.is_within(self.features | LOCAL)
             && !model.has_any(Features::CHANGES.with(&[Feature::Links, Feature::Wrapping]))
             && model.topology.steps.iter().all(|&it| self.units.exact(terrain.cost * model.factor(it)).is_some())
+            && (!self.is_narrow || is_narrow(model, self.units, terrain))
             && self.classes.len() < MOST_TILES + 40;
         if !is_local {
             return false;
@@ -108,11 +117,22 @@ impl Board {
         for at in model.topology.covering(cell) {
             let body = model.topology.body(at).map(|cell| rank(model, model.terrain(cell)));
             let worst = if model.topology.has_room(at) { body.fold(0.0, f64::max) } else { f64::INFINITY };
-            let class = self.class_under(model, at, worst);
+            self.cells[self.layout.position(at) as usize] = self.class_under(model, at, worst);
             let is_exposed = exposed.is_some_and(|schedule| schedule.is_exposed(model.grid().index(at) as u32));
-            self.cells[self.layout.position(at) as usize] = if is_exposed { SLOW.min(class) } else { class };
+            if is_exposed {
+                self.mark_slow(model, at);
+            }
         }
         true
+    }
+
+    /// Walls and pits keep their classes, as no walker is ever on one.
+    fn mark_slow(&mut self, model: &Model, cell: Cell) {
+        let class = &mut self.cells[self.layout.position(cell) as usize];
+        let kind = model.rules.kind(self.classes[usize::from(*class)].terrain);
+        if !kind.wall && !kind.deadly {
+            *class = SLOW;
+        }
     }
 
     fn paint(&mut self, model: &Model) {
@@ -159,8 +179,12 @@ impl Board {
             let columns =
                 (0..if whole_row { grid.width() } else { 0 }).chain(edges(if wrap.x { grid.width() } else { 0 }));
             for cell in columns.map(|x| Cell { x, y, z }) {
-                let is_obstructed = model.is_obstructed(cell, &model.first_board());
-                self.cells[self.layout.position(cell) as usize] = if is_obstructed { WALL } else { SLOW };
+                if model.topology.size == 1 {
+                    self.mark_slow(model, cell);
+                } else {
+                    let is_obstructed = model.is_obstructed(cell, &model.first_board());
+                    self.cells[self.layout.position(cell) as usize] = if is_obstructed { WALL } else { SLOW };
+                }
             }
         }
     }
@@ -182,7 +206,8 @@ impl Board {
         if kind.wall {
             return WALL;
         }
-        if kind.becomes.is_some() || kind.reads_cell() || matches!(kind.hop, Hop::PortalTo(_) | Hop::PortalPair(_)) {
+        let may_change = kind.becomes.is_some() || kind.deadly && model.has(Feature::Crates);
+        if may_change || kind.reads_cell() || matches!(kind.hop, Hop::PortalTo(_) | Hop::PortalPair(_)) {
             return SLOW;
         }
         if !self.cell_costs.is_empty() {
@@ -211,6 +236,13 @@ impl Board {
         let is_wall = |nth: usize| u8::from(self.cells[from.wrapping_add(self.offsets[nth % 8]) as usize] == WALL);
         nth % 2 == 1 && is_wall(nth - 1) + is_wall(nth + 1) > corners
     }
+}
+
+fn is_narrow(model: &Model, units: Units, terrain: Terrain) -> bool {
+    let ability = model.rules.kind(terrain).needs.map_or(0.0, |ability| model.rules.abilities[ability as usize].cost);
+    [1.0, model.factor(1)]
+        .iter()
+        .all(|factor| units.exact(terrain.cost * factor + ability).is_some_and(|it| it < 1 << 30))
 }
 
 fn slide(model: &Model, kind: &Kind) -> u8 {

@@ -56,7 +56,7 @@ impl Layout {
         let columns = u64::from(grid.width()) + slants[0] + border;
         let stride = if columns < 200 { columns } else { (columns + 24).next_multiple_of(64) - 24 };
         let floor_rows = u64::from(grid.height()) + slants[1] + border;
-        let len = (floor_rows * u64::from(grid.floors()) + border + 1).checked_mul(stride)?;
+        let len = (floor_rows * u64::from(grid.floors()) + border + 2).checked_mul(stride)?;
         (len < (1 << 31).min(8 * grid.area() as u64 + (1 << 16))).then(|| Self {
             hex,
             origin: slants.map(|slant| (slant + border) as i64),
@@ -70,6 +70,11 @@ impl Layout {
 
     pub fn stride(&self) -> u32 {
         self.stride.value
+    }
+
+    /// No step adds more to a position than this, and no cell is nearer to an end of the array.
+    pub fn margin(&self) -> usize {
+        self.reach as usize * (self.stride.value as usize + 1)
     }
 
     /// A cell's column, and its row within its floor.

@@ -3,6 +3,7 @@
 //! Throws, portals, links and a few cheaper cells undercut that. A route that uses any must first walk to the box round
 //! them all, and at last from the box round the cells that they lead to; nor can they save more than each does once.
 
+use super::{greater, lesser};
 use crate::level::{Cell, Steps};
 use crate::model::{Feature, Features, Hop, Model};
 use crate::search::board::{Layout, Units};
@@ -60,18 +61,28 @@ impl Metric {
             Some(_) => [across, 0, 0],
         };
         // A larger price could overflow, and a smaller one is still a bound.
-        let most = (1 << 61) / layout.len as u64 & !1;
+        let most = ((1 << 61) / layout.len as u64) & !1;
         Self { layout, long: long.min(most), short: short.min(most), periods }
+    }
+
+    fn is_flat(&self) -> bool {
+        self.periods == [4 * FAR, 4 * FAR, 0]
+    }
+
+    #[inline(always)]
+    fn price(&self, across: i64, down: i64) -> i64 {
+        self.long as i64 * greater(across, down) + self.short as i64 * lesser(across, down)
     }
 
     #[inline(always)]
     fn between(&self, one: &Region, other: &Region) -> u64 {
-        let [across, down, slanted] = std::array::from_fn(|axis| {
-            let gap = (one.low[axis] - other.high[axis]).max(other.low[axis] - one.high[axis]);
-            let hull = one.high[axis].max(other.high[axis]) - one.low[axis].min(other.low[axis]);
-            gap.min(self.periods[axis] - hull).max(0) as u64
-        });
-        self.long * across.max(down).max(slanted) + self.short * across.min(down)
+        let gap = |axis: usize| {
+            let gap = greater(one.low[axis] - other.high[axis], other.low[axis] - one.high[axis]);
+            let hull = greater(one.high[axis], other.high[axis]) - lesser(one.low[axis], other.low[axis]);
+            greater(lesser(gap, self.periods[axis] - hull), 0)
+        };
+        // Only hexes have a third axis, and there the shorter gap adds nothing.
+        self.price(greater(gap(0), gap(2)), gap(1)) as u64
     }
 
     fn region(&self, cell: Cell) -> Region {
@@ -84,7 +95,7 @@ impl Metric {
 /// What is cheaper than walking over the common tiles of a level.
 #[derive(Clone, Debug)]
 pub(crate) struct Shortcuts {
-    /// The least cost of a tile that is no shortcut.
+    /// The least cost of a tile that is no shortcut; 0 if hops are too many to count as shortcuts.
     pub base_cost: f64,
     metric: Metric,
     /// The boxes that shortcuts lead from and to, and the most that they save together; `None` if there is none.
@@ -163,9 +174,28 @@ impl Shortcuts {
         })
     }
 
+    /// On squares that do not wrap: the bound from a position to `goal`, less that from `start` to it.
+    #[inline(always)]
+    pub fn difference(&self, start: Cell, goal: Cell) -> Option<impl Fn(u32) -> i64> {
+        let metric = self.metric;
+        let (start, goal) = (metric.layout.coordinates(start), metric.layout.coordinates(goal));
+        metric.is_flat().then_some(
+            #[inline(always)]
+            move |position| {
+                let ([column, row], _) = metric.layout.locate(position);
+                metric.price((column - goal[0]).abs(), (row - goal[1]).abs())
+                    - metric.price((column - start[0]).abs(), (row - start[1]).abs())
+            },
+        )
+    }
+
+    pub fn exist(&self) -> bool {
+        self.ways.is_some()
+    }
+
     /// The least that a route between two cells can cost if it uses a shortcut.
     pub fn least_cost_through(&self, units: Units, from: Cell, to: Cell) -> f64 {
-        self.ways.map_or(f64::INFINITY, |(entries, exits, _)| {
+        self.ways.map_or(if self.base_cost > 0.0 { f64::INFINITY } else { 0.0 }, |(entries, exits, _)| {
             let metric = &self.metric;
             units.cost(metric.between(&metric.region(from), &entries) + metric.between(&exits, &metric.region(to)))
         })
@@ -210,6 +240,11 @@ impl Geometric {
         }
     }
 
+    /// The consistent bound towards one cell for routes that use no shortcut.
+    pub fn toward(cell: Cell, shortcuts: &Shortcuts) -> Self {
+        Self { metric: shortcuts.metric, goal: shortcuts.metric.region(cell), toll: 0, detour: None }
+    }
+
     pub fn new(job: &Job, shortcuts: &Shortcuts, units: Units) -> Option<Self> {
         let (model, metric, mut goal) = (job.model, shortcuts.metric, Region::EMPTY);
         job.task.targets.first()?;
@@ -231,13 +266,13 @@ impl Geometric {
     /// The same as [`at`](Self::at) in fewer steps, on squares that do not wrap and have no shortcuts.
     #[inline(always)]
     pub fn simple(&self) -> Option<impl Fn(u32) -> u64> {
-        let Self { metric: Metric { layout, long, short, periods }, goal: Region { low, high }, toll, detour } = *self;
-        (periods == [4 * FAR, 4 * FAR, 0] && detour.is_none()).then_some(
+        let Self { metric, goal: Region { low, high }, toll, detour } = *self;
+        (metric.is_flat() && detour.is_none()).then_some(
             #[inline(always)]
             move |position| {
-                let (at, _) = layout.locate(position);
-                let [across, down] = [0, 1].map(|axis| (low[axis] - at[axis]).max(at[axis] - high[axis]).max(0) as u64);
-                long * across.max(down) + short * across.min(down) + if across | down == 0 { 0 } else { toll }
+                let (at, _) = metric.layout.locate(position);
+                let gap = |axis: usize| greater(greater(low[axis] - at[axis], at[axis] - high[axis]), 0);
+                metric.price(gap(0), gap(1)) as u64 + if gap(0) | gap(1) == 0 { 0 } else { toll }
             },
         )
     }

@@ -4,7 +4,7 @@
 //! taken about as long as that pass would, it starts again with the costs of the [`relaxed`] level, by way of the
 //! [`waypoints`] that every route must visit.
 
-mod dijkstra;
+pub(crate) mod dijkstra;
 mod geometric;
 mod landmarks;
 mod relaxed;
@@ -13,12 +13,13 @@ mod waypoints;
 
 pub(crate) use geometric::{Geometric, Shortcuts};
 pub(crate) use landmarks::Landmarks;
-pub(crate) use relaxed::Relaxation;
+pub(crate) use relaxed::{Detail, Relaxation};
 pub(crate) use stages::{Memory, Progress, Staged, in_stages, relaxed_costs};
 
 use crate::level::Cell;
 use crate::model::{Feature::*, Features, Inventory, Stepper};
 use crate::search::board::Board;
+use crate::search::frontier::{DROPPED, Frontier};
 use landmarks::Chosen;
 use waypoints::Waypoints;
 
@@ -38,7 +39,7 @@ const SUPPORTED: Features = Features::MEMORYLESS.and(Features::HEADING).and(Feat
 ]);
 
 /// No route reaches the goal from here.
-pub(crate) const NO_WAY: u64 = u64::MAX;
+pub(crate) const NO_WAY: u64 = DROPPED;
 
 /// In the board's units. It never overestimates, and need not be consistent.
 #[derive(Default)]
@@ -47,7 +48,7 @@ pub(crate) enum Bound<'a> {
     None,
     Geometric(Geometric),
     Landmarks(Geometric, Chosen<'a>),
-    Relaxed(Geometric, &'a mut Waypoints),
+    Relaxed(&'a mut Waypoints),
 }
 
 impl Bound<'_> {
@@ -61,58 +62,52 @@ impl Bound<'_> {
             Self::None => Bound::None,
             Self::Geometric(geometric) => Bound::Geometric(*geometric),
             Self::Landmarks(geometric, landmarks) => Bound::Landmarks(*geometric, *landmarks),
-            Self::Relaxed(geometric, waypoints) => Bound::Relaxed(*geometric, waypoints),
+            Self::Relaxed(waypoints) => Bound::Relaxed(waypoints),
         }
     }
 
     /// Makes it fit for a stepper that has numbered its inventories anew.
     pub fn restarted(&mut self) -> &mut Self {
-        if let Self::Relaxed(_, waypoints) = self {
+        if let Self::Relaxed(waypoints) = self {
             waypoints.forget_inventories();
         }
         self
     }
 
-    /// Calls `visit` with each item and its bound, unless there is no way on from it.
+    /// Queues each item by its cost plus its bound, unless there is no way on from it. `read` gives an item's cost and
+    /// position.
     #[inline(always)]
-    pub fn for_each<T>(
+    pub fn enqueue<T: Copy + Ord + Default>(
         &mut self,
         stepper: &Stepper,
+        frontier: &mut Frontier<T>,
         items: &[T],
-        position: impl Fn(&T) -> u32,
+        read: impl Fn(&T) -> (u64, u32),
         inventory: impl Fn(&T) -> Inventory,
-        mut visit: impl FnMut(&T, u64),
     ) {
         match self {
-            Self::None => items.iter().for_each(|item| visit(item, 0)),
-            Self::Geometric(geometric) => match geometric.simple() {
-                Some(simple) => items.iter().for_each(|item| visit(item, simple(position(item)))),
-                None => items.iter().for_each(|item| visit(item, geometric.at(position(item)))),
-            },
-            Self::Landmarks(geometric, landmarks) => {
-                let bounds =
-                    items.iter().map(|item| (item, landmarks.at(position(item)).max(geometric.at(position(item)))));
-                bounds.filter(|&(_, bound)| bound != NO_WAY).for_each(|(item, bound)| visit(item, bound));
-            }
-            Self::Relaxed(geometric, waypoints) => {
-                for item in items {
-                    let mut bound = waypoints.at(stepper, inventory(item), position(item));
-                    if waypoints.is_discounted() {
-                        bound = bound.max(geometric.at(position(item)));
-                    }
-                    if bound != NO_WAY {
-                        visit(item, bound);
-                    }
-                }
-            }
+            Self::None => frontier.extend(items, |item| read(item).0),
+            Self::Geometric(geometric) if let Some(bound) = geometric.simple() => frontier.extend(
+                items,
+                #[inline(always)]
+                |item| read(item).0 + bound(read(item).1),
+            ),
+            _ => frontier.extend(
+                items,
+                #[inline(always)]
+                |item| read(item).0.saturating_add(self.at(stepper, inventory(item), read(item).1)),
+            ),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&mut self, stepper: &Stepper, inventory: Inventory, position: u32) -> u64 {
-        let mut found = NO_WAY;
-        self.for_each(stepper, &[()], |()| position, |()| inventory, |(), bound| found = bound);
-        found
+        match self {
+            Self::None => 0,
+            Self::Geometric(geometric) => geometric.at(position),
+            Self::Landmarks(geometric, landmarks) => landmarks.at(position).max(geometric.at(position)),
+            Self::Relaxed(waypoints) => waypoints.at(stepper, inventory, position),
+        }
     }
 
     /// The bound as a cost, which is infinite if there is no way.
@@ -123,4 +118,15 @@ impl Bound<'_> {
             units => board.units.cost(units),
         })
     }
+}
+
+/// `max` and `min` with no branch, for values that follow no pattern.
+#[inline(always)]
+fn greater(one: i64, other: i64) -> i64 {
+    std::hint::select_unpredictable(one > other, one, other)
+}
+
+#[inline(always)]
+fn lesser(one: i64, other: i64) -> i64 {
+    std::hint::select_unpredictable(one < other, one, other)
 }

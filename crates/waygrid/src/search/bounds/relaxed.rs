@@ -5,7 +5,7 @@
 //! any other hop it may take or refuse.
 
 use crate::level::Cell;
-use crate::model::{Feature, Features, Heading, Hop, Kind, Model, Terrain};
+use crate::model::{Choice, Feature, Features, Heading, Hop, Kind, Model, Terrain, WAIT};
 use crate::search::board::{Board, SLIDES_AHEAD, SLOW, WALL};
 
 /// What a class is to the relaxed walker.
@@ -20,10 +20,22 @@ pub(super) struct Traits {
 
 /// A hop or link that ends on `to`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Jump {
+pub(crate) struct Jump {
+    /// [`WAIT`] for a hop.
+    pub choice: Choice,
     pub to: u32,
     pub from: u32,
     pub price: f64,
+}
+
+/// How much of the level is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// Walls, pits, tile costs and links. It leaves out hops, and so is no bound on a route that has one.
+    Costs,
+    /// One-way rules and hops too, ice being a hop like any other.
+    Hops,
+    Slides,
 }
 
 #[derive(Debug)]
@@ -35,25 +47,26 @@ pub(crate) struct Relaxation {
     pub(super) jumps: Vec<Jump>,
     /// A bit for each position that a jump ends on. Empty if there is none.
     pub(super) has_jump: Vec<u64>,
-    pub(super) has_ice: bool,
+    /// Whether only walls, tile costs and links matter.
+    pub(super) is_simple: bool,
 }
 
 impl Relaxation {
-    /// With `slides` false, ice is a hop like any other. `None` if the hops are too many to list.
-    pub fn of(model: &Model, board: &Board, slides: bool) -> Option<Self> {
+    /// `None` if the hops are too many to list.
+    pub fn of(model: &Model, board: &Board, detail: Detail) -> Option<Self> {
         let (rules, steps) = (&model.rules, &model.topology.steps);
         if steps.len() > 30 {
             return None;
         }
         let (slides, mut traits) =
-            (slides && !model.has(Feature::DiagonalConveyors), Box::new([Traits::default(); 256]));
+            (detail == Detail::Slides && !model.has(Feature::DiagonalConveyors), Box::new([Traits::default(); 256]));
         let slides = slides
             && !(model.has(Feature::Leaps)
                 && rules.kinds.iter().any(|it| matches!(it.hop, Hop::Throw { toward: Some(_), .. })));
         for (traits, class) in traits.iter_mut().zip(&board.classes) {
             let kind = rules.kind(class.terrain);
             *traits = Traits {
-                is_shut: kind.wall || kind.deadly && !model.has(Feature::Crates),
+                is_shut: kind.wall || kind.deadly,
                 // A waypoint must be a cell that the walker may rest on.
                 is_ice: slides
                     && class.slide == SLIDES_AHEAD
@@ -61,12 +74,15 @@ impl Relaxation {
                     && kind.programs.is_none()
                     && !kind.deadly,
                 may_stop: kind.wall || kind.needs.is_some() || kind.is_gate() || model.has(Feature::Crates),
-                stops: kind.wall || kind.needs.is_some() && !(kind.deadly && model.has(Feature::Crates)),
+                stops: kind.wall || kind.needs.is_some(),
             };
         }
         traits[usize::from(SLOW)] = Traits { may_stop: true, ..Traits::default() };
         let mut passable = Vec::new();
-        if model.has_any(Features::of(&[Feature::OneWay, Feature::Heights])) && !model.has(Feature::Crates) {
+        if model.has_any(Features::of(&[Feature::OneWay, Feature::Heights]))
+            && !model.has(Feature::Crates)
+            && detail != Detail::Costs
+        {
             for (entered, left) in
                 (0..board.classes.len().pow(2)).map(|nth| (nth / board.classes.len(), nth % board.classes.len()))
             {
@@ -77,25 +93,26 @@ impl Relaxation {
                 passable.push((0..).zip(steps).map(|(nth, &heading)| u32::from(is_open(heading)) << nth).sum());
             }
         }
+        let has_hops = detail != Detail::Costs && model.has_any(Features::HOPS);
         let mut relaxation = Self {
-            has_ice: traits.iter().any(|it| it.is_ice),
+            is_simple: passable.is_empty() && !has_hops,
             traits,
             passable,
             jumps: Vec::new(),
             has_jump: Vec::new(),
         };
-        relaxation.list_jumps(model, board)?;
+        relaxation.list_jumps(model, board, has_hops)?;
         Some(relaxation)
     }
 
-    fn list_jumps(&mut self, model: &Model, board: &Board) -> Option<()> {
+    fn list_jumps(&mut self, model: &Model, board: &Board, has_hops: bool) -> Option<()> {
         let (grid, layout) = (model.grid(), board.layout);
-        let add = |jumps: &mut Vec<Jump>, from: Cell, to: Cell, price: f64| {
-            jumps.push(Jump { to: layout.position(to), from: layout.position(from), price });
+        let add = |jumps: &mut Vec<Jump>, from: Cell, to: Cell, price: f64, choice: Choice| {
+            jumps.push(Jump { choice, to: layout.position(to), from: layout.position(from), price });
         };
-        for link in &model.topology.links {
+        for (choice, link) in (WAIT + 1..).zip(&model.topology.links) {
             let price = if link.has_tile_cost { link.cost.min(least_cost(model, link.to)) } else { link.cost };
-            add(&mut self.jumps, grid.cell(link.from as usize), link.to, price);
+            add(&mut self.jumps, grid.cell(link.from as usize), link.to, price, choice);
         }
         let mut headings = model.topology.steps.clone();
         headings.extend(
@@ -112,12 +129,18 @@ impl Relaxation {
         };
         let listed: [bool; 256] =
             std::array::from_fn(|class| class < board.classes.len() && hops(class) && !self.traits[class].is_ice);
-        let scanned = if model.has_any(Features::HOPS) { &board.cells[..] } else { &[] };
+        let scanned = if has_hops { &board.cells[..] } else { &[] };
         let mut work = 0;
         for from in (0..).zip(scanned).filter(|&(_, &class)| listed[usize::from(class)]).map(|(at, _)| layout.cell(at))
         {
             let mut land = |to: Cell| {
-                add(&mut self.jumps, from, to, if model.has(Feature::TimedHops) { least_cost(model, to) } else { 0.0 })
+                add(
+                    &mut self.jumps,
+                    from,
+                    to,
+                    if model.has(Feature::TimedHops) { least_cost(model, to) } else { 0.0 },
+                    WAIT,
+                )
             };
             for kind in futures(model, from).map(|terrain| model.rules.kind(terrain)) {
                 model.far_end(from, kind.hop).into_iter().for_each(&mut land);
@@ -130,7 +153,7 @@ impl Relaxation {
                 return None;
             }
         }
-        self.jumps.sort_unstable_by_key(|jump| (jump.to, jump.from));
+        self.jumps.sort_unstable_by_key(|jump| (jump.to, jump.from, jump.choice));
         self.has_jump = vec![0; if self.jumps.is_empty() { 0 } else { layout.len / 64 }];
         self.jumps.iter().for_each(|jump| self.has_jump[jump.to as usize / 64] |= 1 << (jump.to % 64));
         Some(())
@@ -138,7 +161,7 @@ impl Relaxation {
 
     /// The jumps that end on a position.
     #[inline(always)]
-    pub(super) fn jumps_to(&self, position: u32) -> &[Jump] {
+    pub fn jumps_to(&self, position: u32) -> &[Jump] {
         if self.has_jump.get(position as usize / 64).is_none_or(|bits| bits >> (position % 64) & 1 == 0) {
             return &[];
         }
@@ -154,16 +177,16 @@ impl Relaxation {
     }
 }
 
-/// Every tile that a cell can ever have.
+/// The tile that a cell has at first, and each but a wall that it may have later.
 pub(super) fn futures(model: &Model, cell: Cell) -> impl Iterator<Item = Terrain> {
     let (rules, first) = (&model.rules, model.terrain(cell));
     let changes = rules.kind(first).becomes.is_some() || rules.kind(first).deadly && model.has(Feature::Crates);
-    std::iter::once(first).chain(rules.replacements.iter().copied().take(if changes { usize::MAX } else { 0 }))
+    let later = rules.replacements.iter().copied().take(if changes { usize::MAX } else { 0 });
+    std::iter::once(first).chain(later.filter(|&terrain| !rules.kind(terrain).wall))
 }
 
 pub(super) fn least_cost(model: &Model, cell: Cell) -> f64 {
-    let open = futures(model, cell).filter(|&terrain| !model.rules.kind(terrain).wall);
-    open.map(|terrain| terrain.cost).fold(f64::MAX, f64::min)
+    futures(model, cell).map(|terrain| terrain.cost).fold(f64::MAX, f64::min)
 }
 
 /// Calls `land` with each cell where a throw may stop, and returns how many cells that took.

@@ -2,7 +2,7 @@
 
 use super::dijkstra::{self, Plane, Terms};
 use super::geometric::Geometric;
-use super::relaxed::Relaxation;
+use super::relaxed::{Detail, Relaxation};
 use super::waypoints::{Waypoints, goal_positions};
 use super::{Bound, SUPPORTED};
 use crate::error::Result;
@@ -39,13 +39,14 @@ pub(crate) struct Progress<'a> {
 }
 
 impl Progress<'_> {
+    /// `spare` are those of the states expanded that a better bound might have spared, at a profit.
     #[inline]
-    pub fn goes_on(&mut self, states: u64, meter: &mut Meter) -> Result<bool> {
+    pub fn goes_on(&mut self, states: u64, spare: u64, meter: &mut Meter) -> Result<bool> {
         if states > self.doubt {
             self.doubt = u64::MAX;
             self.is_hopeless = easier::has_no_route_in_any_time(self.job, self.tables, meter)?;
         }
-        Ok(states <= self.patience && !self.is_hopeless)
+        Ok(states <= self.job.patience && spare < self.patience && !self.is_hopeless)
     }
 }
 
@@ -66,13 +67,13 @@ pub(crate) fn in_stages(
         None => geometric.map_or(Bound::None, Bound::Geometric),
     };
     let doubt = if job.is_timeless() { u64::MAX } else { 16 * area + 4096 };
-    let mut progress = Progress { job, tables, patience: job.patience, doubt, is_hopeless: false };
+    let mut progress = Progress { job, tables, patience: u64::MAX, doubt, is_hopeless: false };
     // With one state a cell, the relaxed search is the search itself.
     let has_modes = !job.features.is_within(Features::MEMORYLESS.without(Features::TIME).with(&[Feature::Needs]));
     if let Some(board) = board.filter(|_| has_modes) {
         let is_prepared = matches!(bound, Bound::Landmarks(..));
         let explored = area.min(2 * job.span().pow(2) + area / 16) * if is_prepared { 8 } else { 1 };
-        progress.patience = job.patience.min(explored / search.weight() / 4 + 2 * job.span() + 16);
+        progress.patience = explored / search.weight() / 4 + 2 * job.span() + 16;
         #[cfg(test)]
         if tables.is_impatient {
             progress.patience = 0;
@@ -80,10 +81,10 @@ pub(crate) fn in_stages(
         if let Some(answer) = search.search(&mut bound, &mut progress, meter)? {
             return Ok(answer);
         }
-        progress.patience = job.patience;
+        progress.patience = u64::MAX;
         if let Some(relaxation) = tables.relaxation(model).filter(|_| !progress.is_hopeless) {
             memory.waypoints.build(job, board, relaxation);
-            bound = Bound::Relaxed(or_zero(board), &mut memory.waypoints);
+            bound = Bound::Relaxed(&mut memory.waypoints);
         }
     }
     let answer = if progress.is_hopeless { None } else { search.search(&mut bound, &mut progress, meter)? };
@@ -96,11 +97,11 @@ pub(crate) fn relaxed_costs(job: &Job) -> Vec<f64> {
     let (model, grid) = (job.model, job.model.grid());
     let tables = Tables::default();
     let board = tables.board(model).filter(|_| job.features.is_within(SUPPORTED));
-    let Some((relaxation, board)) = board.and_then(|board| Some((Relaxation::of(model, board, false)?, board))) else {
+    let Some((relaxation, board)) = board.and_then(|board| Some((Relaxation::of(model, board, Detail::Hops)?, board)))
+    else {
         return vec![0.0; grid.area()];
     };
-    let (terms, mut plane) =
-        (Terms { model, board, relaxation: &relaxation, penalties: &[], lacking: None }, Plane::default());
+    let (terms, mut plane) = (Terms::new(model, board, &relaxation), Plane::default());
     terms.spread(
         &goal_positions(job, &Finish::new(model, &job.task), board),
         &[],
@@ -109,7 +110,9 @@ pub(crate) fn relaxed_costs(job: &Job) -> Vec<f64> {
     );
     let shift = dijkstra::shift(model, board);
     let cost = |index| {
-        plane.at(board.layout.position(grid.cell(index))).map(|cost| board.units.cost(u64::from(cost) << shift))
+        Some(plane.at(board.layout.position(grid.cell(index))))
+            .filter(|&cost| cost != dijkstra::UNREACHED)
+            .map(|cost| board.units.cost(u64::from(cost) << shift))
     };
     (0..grid.area()).map(|index| cost(index).unwrap_or(f64::INFINITY)).collect()
 }

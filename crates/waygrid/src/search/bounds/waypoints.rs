@@ -7,7 +7,7 @@
 //! of every charge in hand. That never overestimates, whatever the penalty, as long as nothing refills them.
 
 use super::NO_WAY;
-use super::dijkstra::{self, Plane, Terms};
+use super::dijkstra::{self, Plane, Terms, UNREACHED};
 use super::relaxed::Relaxation;
 use crate::level::Cell;
 use crate::model::{Feature, Finish, Inventory, NEVER, Stepper};
@@ -55,25 +55,36 @@ impl Waypoints {
         let positions = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|&cell| board.layout.position(cell)));
         let count = self.waypoints.len();
         self.planes.resize_with(self.planes.len().max(count + 1), Plane::default);
-        let terms = Terms { model, board, relaxation, penalties: &self.penalties, lacking: None };
-        for (waypoint, plane) in self.waypoints.iter().zip(&mut self.planes) {
-            Terms { lacking: Some(waypoint.key), ..terms }.spread(
-                &positions(&waypoint.cells),
-                &[],
+        let terms = Terms { penalties: &self.penalties, ..Terms::new(model, board, relaxation) };
+        let goal = goal_positions(job, &finish, board);
+        // Where some other rule can send the walker far out of its way, the whole map may be needed.
+        let is_direct = !job.has(Feature::Conditions)
+            && !job.has(Feature::GoalCondition)
+            && (count > 0 || !job.has(Feature::Doors));
+        for (nth, plane) in self.planes[..=count].iter_mut().enumerate() {
+            // A plane need only reach the places that the walker can come from.
+            let (own, all) = (self.waypoints.get(nth), (1 << count) - 1);
+            let after = own.map_or(all, |own| own.after);
+            let long_before =
+                (0..count).filter(|other| after >> other & 1 == 1).fold(0, |set, it| set | self.waypoints[it].after);
+            let may_precede = |&other: &usize| {
+                other != nth && long_before >> other & 1 == 0 && self.waypoints[other].after >> nth & 1 == 0
+            };
+            let cells = (0..count).filter(may_precede).filter_map(|other| self.waypoints[other].cells.first());
+            let until = cells.chain(job.task.starts.iter().filter(|_| after == 0)).filter(|_| is_direct);
+            let until = Vec::from_iter(until.map(|&cell| board.layout.position(cell)));
+            let sources = own.map(|own| positions(&own.cells));
+            Terms { lacking: own.map(|own| own.key), ..terms }.spread(
+                sources.as_ref().unwrap_or(&goal),
+                &until,
                 plane,
                 &mut self.memory,
             );
         }
-        // Where a rule can send the walker far out of its way, the whole map may be needed.
-        let is_direct =
-            count == 0 && !job.has(Feature::Doors) && !job.has(Feature::Conditions) && !job.has(Feature::GoalCondition);
-        let until = if is_direct { positions(job.task.starts) } else { Vec::new() };
-        terms.spread(&goal_positions(job, &finish, board), &until, &mut self.planes[count], &mut self.memory);
 
         let between = |from: usize, to: usize| {
-            let costs =
-                self.waypoints[from].cells.iter().filter_map(|&cell| self.planes[to].at(board.layout.position(cell)));
-            costs.min().map_or(NONE, u64::from)
+            let costs = self.waypoints[from].cells.iter().map(|&cell| self.planes[to].at(board.layout.position(cell)));
+            costs.min().filter(|&cost| cost != UNREACHED).map_or(NONE, u64::from)
         };
         let legs = Vec::from_iter((0..count).map(|from| Vec::from_iter((0..=count).map(|to| between(from, to)))));
         self.onward.clear();
@@ -89,12 +100,6 @@ impl Waypoints {
         self.terms.clear();
     }
 
-    /// Whether charges are priced in, so that the bound can be below the geometric one.
-    #[inline(always)]
-    pub fn is_discounted(&self) -> bool {
-        !self.penalties.is_empty()
-    }
-
     /// Those of a set that may be the first to be visited.
     fn next_among(&self, left: usize) -> impl Iterator<Item = usize> {
         (0..self.waypoints.len()).filter(move |&next| left >> next & 1 == 1 && self.waypoints[next].after & left == 0)
@@ -106,14 +111,12 @@ impl Waypoints {
             Some(&Some(range)) => range,
             _ => self.list_terms(stepper, inventory),
         };
-        let sums = self.terms[first as usize..end as usize].iter();
-        let sums = sums.map(|&(plane, offset)| {
-            self.planes[plane as usize].at(position).map_or(i64::MAX, |it| i64::from(it) + offset)
-        });
-        match sums.fold(i64::MAX, i64::min) {
-            i64::MAX => NO_WAY,
-            least => ((least.max(0) as u64).min((1 << 62) >> self.shift)) << self.shift,
+        let mut least = i64::MAX;
+        for &(plane, offset) in &self.terms[first as usize..end as usize] {
+            let cost = self.planes[plane as usize].at(position);
+            least = least.min(if cost == UNREACHED { i64::MAX } else { i64::from(cost) + offset });
         }
+        if least == i64::MAX { NO_WAY } else { (least.max(0) as u64).min((1 << 62) >> self.shift) << self.shift }
     }
 
     #[cold]
@@ -155,22 +158,26 @@ fn find_waypoints(job: &Job, finish: &Finish, most: usize) -> Vec<Waypoint> {
     keys.sort_unstable();
     keys.dedup();
     keys.retain(|&key| !rules.replacements.iter().any(|&terrain| rules.kind(terrain).key == Some(key)));
+    let islands = model.has(Feature::Doors).then(|| Islands::of(model, true)).flatten();
     let mut found = Vec::new();
     for key in keys.into_iter().take(4 * MOST) {
         // A walker that lacks such a key has never held it, and so has passed none of its doors.
-        let is_kept = kinds().all(|kind| kind.drop != Some(key)) && kinds().any(|kind| kind.door == Some(key));
-        let parts = is_kept.then(|| Islands::of(model, Some(key))).flatten();
+        let is_kept = kinds().all(|kind| kind.drop != Some(key));
+        let reached = islands.as_ref().filter(|_| is_kept).map(|islands| islands.reached(model, task.starts, key));
+        let is_beyond =
+            move |cells: &[Cell]| reached.as_ref().is_some_and(|reached| !cells.iter().any(|&cell| reached(cell)));
         let is_needed = finish.keys().is_some_and(|keys| keys.contains(&key))
-            || task.within == 0 && parts.as_ref().is_some_and(|parts| parts.part(task.starts, task.targets));
+            || task.within == 0 && !task.targets.is_empty() && is_beyond(task.targets);
         if is_needed && found.len() < most {
             let name = rules.keys.name(key);
-            found.push((Waypoint { key, cells: grid.cells_where(|tile| tile.key() == Some(name)), after: 0 }, parts));
+            found.push((
+                Waypoint { key, cells: grid.cells_where(|tile| tile.key() == Some(name)), after: 0 },
+                is_beyond,
+            ));
         }
     }
     for later in 0..found.len() {
-        let is_earlier = |&nth: &usize| {
-            nth != later && found[nth].1.as_ref().is_some_and(|it| it.part(task.starts, &found[later].0.cells))
-        };
+        let is_earlier = |&nth: &usize| nth != later && found[nth].1(&found[later].0.cells);
         found[later].0.after = (0..found.len()).filter(is_earlier).map(|nth| 1 << nth).sum();
     }
     found.into_iter().map(|(waypoint, _)| waypoint).collect()

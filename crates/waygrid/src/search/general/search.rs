@@ -61,7 +61,7 @@ impl Staged for Attempt<'_> {
             if search.finishes(&finish, id, at) {
                 break id;
             }
-            if !progress.goes_on(search.labels.len() as u64, meter)? {
+            if !progress.goes_on(search.labels.len() as u64, search.labels.len() as u64, meter)? {
                 return Ok(None);
             }
         };

@@ -4,7 +4,7 @@ use super::check::{Tally, check_kernels};
 use crate::level::{Cell, Tile};
 use crate::search::Scratch;
 use crate::solver::Solver;
-use crate::testing::{Case, for_each_case};
+use crate::testing::{Case, Scope, for_each_case_in};
 
 /// The same query from another cell, which leaves other traces in the scratch memory.
 fn moved(case: &Case, to: Cell) -> Option<Case> {
@@ -16,13 +16,14 @@ fn moved(case: &Case, to: Cell) -> Option<Case> {
 fn scattered(case: &Case) -> impl Iterator<Item = Cell> + use<> {
     let (width, height) = (case.level.width(), case.level.height());
     let mut random = fastrand::Rng::with_seed(case.level.cells().filter(|(_, tile)| tile.is_wall()).count() as u64);
-    std::iter::repeat_with(move || Cell::new(random.u32(..width), random.u32(..height)))
+    let floors = case.level.floors();
+    std::iter::repeat_with(move || Cell::new(random.u32(..width), random.u32(..height)).on_floor(random.u32(..floors)))
 }
 
 #[test]
 fn every_exact_kernel_matches_the_referee() {
     let tally = Tally::new();
-    for_each_case(1500, |case| {
+    for_each_case_in(Scope::EveryRule, 1500, |case| {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
         check_kernels(case, &solver, &mut scratch, &tally)?;
         solver.tables.is_impatient = true;
@@ -38,7 +39,7 @@ fn every_exact_kernel_matches_the_referee() {
 #[test]
 fn no_kernel_gives_a_stale_answer_after_edits() {
     let tally = Tally::new();
-    for_each_case(400, |case| {
+    for_each_case_in(Scope::EveryRule, 400, |case| {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
         let mut cells = scattered(case);
         for round in 0..4 {
@@ -59,7 +60,7 @@ fn no_kernel_gives_a_stale_answer_after_edits() {
                 _ => (cell, case.level.tile(model).unwrap().clone()),
             };
             if solver.set_tile(cell, tile).is_ok() {
-                scratch.edited(&solver.model, cell);
+                scratch.edited(&solver.model, &solver.tables, cell);
             } else if *solver.level() != edited.level {
                 return Err("a refused edit changed the level".into());
             }

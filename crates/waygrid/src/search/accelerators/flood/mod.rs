@@ -2,6 +2,7 @@
 
 mod canvas;
 pub(crate) mod closing;
+pub(crate) mod intervals;
 pub(crate) mod spread;
 pub(crate) mod throws;
 

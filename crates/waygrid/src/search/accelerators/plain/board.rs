@@ -100,18 +100,18 @@ pub(super) struct Board {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Shut {
     pub pits: bool,
-    pub doors_of: Option<u32>,
+    pub doors: bool,
 }
 
 impl Shut {
     /// A pit shuts a cell but not the diagonal steps past it, which one bit a cell cannot say; and a crate can fill it.
     pub fn of(model: &Model) -> Self {
         let guards_corners = model.has(Feature::Diagonals) && model.level.moves().corners < 2;
-        Self { pits: !guards_corners && !model.has(Feature::Crates), doors_of: None }
+        Self { pits: !guards_corners && !model.has(Feature::Crates), doors: false }
     }
 
     pub fn covers(self, kind: &Kind) -> bool {
-        kind.wall || self.pits && kind.deadly || self.doors_of.is_some() && kind.door == self.doors_of
+        kind.wall || self.pits && kind.deadly || self.doors && kind.door.is_some()
     }
 }
 
@@ -216,20 +216,23 @@ impl Board {
 fn open_bits(model: &Model, shut: Shut) -> Vec<u64> {
     let (grid, is_open) = (model.grid(), |tile: u32| !shut.covers(model.rules.kind_of_tile(tile)));
     let (width, height) = (grid.width() as usize, grid.height() as usize);
-    let open: Vec<u32> = grid.used().map(|(tile, _)| tile).filter(|&tile| is_open(tile)).take(9).collect();
+    let listed =
+        |open: bool| Vec::from_iter(grid.used().map(|(tile, _)| tile).filter(|&it| is_open(it) == open).take(17));
+    let (few, lists_open) =
+        std::cmp::min_by_key((listed(true), true), (listed(false), false), |(tiles, _)| tiles.len());
     let word = |first: usize, count: usize| {
         let mut flags = [0; 64];
         match grid.ids() {
             // Comparing with each of a few tiles takes vector instructions, and looking up does not.
-            TileIds::Narrow(ids) if open.len() <= 8 && first + 64 <= ids.len() => {
-                for &tile in &open {
+            TileIds::Narrow(ids) if few.len() <= 16 && first + 64 <= ids.len() => {
+                for &tile in &few {
                     let cells = flags.iter_mut().zip(&ids[first..first + 64]);
                     cells.for_each(|(flag, &id)| *flag |= u8::from(id == tile as u8));
                 }
             }
-            ids => (0..count).for_each(|cell| flags[cell] = u8::from(is_open(ids.get(first + cell)))),
+            ids => (0..count).for_each(|cell| flags[cell] = u8::from(is_open(ids.get(first + cell)) == lists_open)),
         }
-        pack(&flags) & u64::MAX >> (64 - count)
+        (pack(&flags) ^ u64::from(lists_open).wrapping_sub(1)) & u64::MAX >> (64 - count)
     };
     let (row_words, mut bits) = (width.div_ceil(64), Vec::with_capacity(width.div_ceil(64) * height));
     for y in 0..height {

@@ -30,7 +30,8 @@ impl Components {
             let touching = |at: u32| !(rows.shut.read(at) | rows.shut.read(at - rise));
             for first in rows.words().map(|word| word as u32 * 64) {
                 for at in ones(touching(first) & !touching(first - 1)).map(|bit| first + bit as u32) {
-                    let [one, other] = [at, at - rise].map(|at| components.find(components.run(at)));
+                    let (one, other) =
+                        (components.find(components.run(at)), components.find(components.run(at - rise)));
                     components.roots[one.max(other)] = one.min(other) as u32;
                 }
             }
@@ -48,8 +49,12 @@ impl Components {
 
     /// Whether there may be a way between two open cells.
     pub fn may_join(&self, board: &Board, ends: [Point; 2]) -> bool {
-        let [one, other] = ends.map(|end| self.roots[self.run(board.rows.position(end.x, end.y))]);
-        one == other
+        self.of_cell(board, ends[0]) == self.of_cell(board, ends[1])
+    }
+
+    /// A number that just the open cells joined to this one share.
+    pub fn of_cell(&self, board: &Board, at: Point) -> u32 {
+        self.roots[self.run(board.rows.position(at.x, at.y))]
     }
 
     /// The cells of the component that has most.

@@ -9,7 +9,7 @@ use super::gait::{Gait, Point, Style};
 use super::hubs::{self, Hubs};
 use super::trial::is_worth_preparing;
 use super::trip::{Found, Trip};
-use super::{jumps, steps, tiles};
+use super::{band, jumps, steps, tiles};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature::*, Features, Model};
@@ -95,6 +95,7 @@ pub(crate) struct Memory {
     jumps: jumps::Memory,
     hubs: hubs::Memory,
     tiles: tiles::Memory,
+    band: band::Memory,
 }
 
 /// `None` if the board cannot show the level's pits.
@@ -146,10 +147,6 @@ pub(crate) fn is_cluttered(job: &Job, tables: &Tables) -> bool {
     tables.trip(job, gait(job)).is_some_and(|trip| trip.board.is_cluttered())
 }
 
-pub(crate) fn is_four_way(job: &Job) -> bool {
-    gait(job).is_some_and(|gait| gait.style == Style::Four)
-}
-
 pub(crate) fn solve_by_hubs(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
     let Some(hubs) = &tables.hubs else { return Ok(Answer::Declined) };
     run(job, tables.trip(job, gait(job)), memory, |trip, memory| {
@@ -157,10 +154,15 @@ pub(crate) fn solve_by_hubs(job: &Job, tables: &Tables, memory: &mut Memory, met
     })
 }
 
-pub(crate) fn solve_by_tiles(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
-    run(job, tables.trip(job, gait(job)), memory, |trip, memory| {
-        tiles::search(trip, &mut memory.tiles, &mut memory.trail, meter)
-    })
+pub(crate) fn solve_cluttered(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
+    run(job, tables.trip(job, gait(job)), memory, |trip, memory| search_clutter(trip, memory, meter))
+}
+
+fn search_clutter(trip: &Trip, memory: &mut Memory, meter: &mut Meter) -> Result<Found> {
+    match trip.gait.style {
+        Style::Four => tiles::search(trip, &mut memory.tiles, &mut memory.trail, meter),
+        Style::Eight { .. } => band::search(trip, &mut memory.band, &mut memory.trail, meter),
+    }
 }
 
 pub(crate) fn solve_by_jumps(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
@@ -175,8 +177,7 @@ pub(crate) fn solve_by_jumps(job: &Job, tables: &Tables, memory: &mut Memory, me
     })
 }
 
-/// Solves the level as if every cell that is not shut were floor of one cost. It declines where that would be no faster
-/// than the main search.
+/// Solves the level as if every cell that is not shut were floor of one cost.
 pub(crate) fn solve_at(
     job: &Job,
     cost: f64,
@@ -184,14 +185,10 @@ pub(crate) fn solve_at(
     memory: &mut Memory,
     meter: &mut Meter,
 ) -> Result<Answer> {
-    run(
-        job,
-        tables.trip(job, Gait::of(job.model, cost)),
-        memory,
-        |trip, Memory { jumps, tiles, frontier, trail, .. }| match (trip.board.is_cluttered(), trip.gait.style) {
-            (false, _) => jumps::search(trip, trip.span_bound(), jumps, frontier, trail, meter),
-            (true, Style::Four) => tiles::search(trip, tiles, trail, meter),
-            (true, _) => Ok(Found::Unknown),
-        },
-    )
+    run(job, tables.trip(job, Gait::of(job.model, cost)), memory, |trip, memory| match trip.board.is_cluttered() {
+        true => search_clutter(trip, memory, meter),
+        false => {
+            jumps::search(trip, trip.span_bound(), &mut memory.jumps, &mut memory.frontier, &mut memory.trail, meter)
+        }
+    })
 }

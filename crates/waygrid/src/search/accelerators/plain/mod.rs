@@ -5,6 +5,7 @@
 //! - Preparing builds `hubs` (from `corners`, `onward`, `labelling` and `ranking`) if the `trial` is for it.
 //! - `islands` lends the components to levels that are not plain.
 
+mod band;
 mod bits;
 mod board;
 mod components;
@@ -29,6 +30,6 @@ mod turns;
 
 pub(crate) use islands::Islands;
 pub(crate) use kernels::{
-    Memory, SUPPORTED, Tables, is_cluttered, is_exact, is_four_way, is_near, is_prepared, solve_at, solve_by_hubs,
-    solve_by_jumps, solve_by_tiles,
+    Memory, SUPPORTED, Tables, is_cluttered, is_exact, is_near, is_prepared, solve_at, solve_by_hubs, solve_by_jumps,
+    solve_cluttered,
 };

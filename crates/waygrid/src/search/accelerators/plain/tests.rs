@@ -132,7 +132,7 @@ fn edits_leave_no_plain_table_stale() {
             edits.push((first, floor.clone()));
             for (index, (cell, tile)) in edits.into_iter().enumerate() {
                 solver.set_tile(cell, tile).unwrap();
-                scratch.edited(&solver.model, cell);
+                scratch.edited(&solver.model, &solver.tables, cell);
                 check(&solver, &mut scratch, random, usize::from(index == 0), seed);
             }
         }
