@@ -75,6 +75,12 @@ test("each mark of the legend can be seen at some tick", async () => {
     [level(spell)],
     [
       level(
+        'map = "SkD$o.G."\nvars.n = 0\n[tiles]\nk = { do = "n += 1", becomes = "." }\nD.if = "n"\n"$".crate = true\no.plate = "p"',
+      ),
+    ],
+    [level('floors = ["S.<", "G.<"]\ntiles."<".stairs = true')],
+    [
+      level(
         'map = "S.G\\n..."\nhazards = [{ at = [0, 1], from = 50 }]\npatrols = [{ path = [[1, 1], [2, 1]], from = 9 }]',
       ),
     ],

@@ -77,7 +77,10 @@ test("the cursor goes from floor to floor, and a link says where it leads", asyn
   const file = level('floors = ["S.", ".G"]\nlinks = [{ from = [1, 0, 0], to = [0, 0, 1], cost = 4, both = false }]');
   await withPage([file], async (page) => {
     for (const key of ["i", "ArrowRight"]) await page.keyboard.press(key);
-    assert.equal(await page.innerText("#tip"), "(1, 0, 0)\nlink to the same letter\ncosts 1\nlink to (0, 0, 1) (costs 4)");
+    assert.equal(
+      await page.innerText("#tip"),
+      "(1, 0, 0)\nlink to the same letter\ncosts 1\nlink to (0, 0, 1) (costs 4)",
+    );
     for (const key of ["PageUp", "ArrowLeft"]) await page.keyboard.press(key);
     assert.match(await page.innerText("#tip"), /^\(0, 0, 1\)[^]*one-way link from \(1, 0, 0\)/);
     await page.keyboard.press("End");

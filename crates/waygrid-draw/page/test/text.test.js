@@ -50,6 +50,17 @@ test("a softlock's page says why the walker is stuck", async () => {
   });
 });
 
+test("so does that of a board that has changed", async () => {
+  const file = level(`
+    map = "..DSkDG"
+    vars.keys = 0
+    tiles.k = { do = "keys += 1", becomes = "." }
+    tiles.D = { if = "keys > 0", do = "keys -= 1", becomes = "." }`);
+  await withPage([file, "--softlock"], async (page) => {
+    assert.match(await page.textContent("#captions"), /^Softlock at \(2, 0\).*From there, /);
+  });
+});
+
 test("a user's moves are listed by the numbers that the captions use, apart from the solver's", async () => {
   await withPage([level('map = "S.G\\n..#"\nmoves.wait = 1'), "--route", "down wait*2 right right"], async (page) => {
     assert.match(await page.textContent("#captions"), /breaks a rule at move 5/);

@@ -1,8 +1,7 @@
 //! Why a walker is stuck.
 
-use waygrid::{ChangeKind, Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
+use waygrid::{Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
 
-use super::changes::changes;
 use super::narrator::Problem;
 use super::reason::told;
 use super::words::{count, harmless, listed};
@@ -13,14 +12,11 @@ pub fn why_stuck(solver: &Solver, query: &Query, replay: &Replay, problem: Optio
     if let Some(refusals) = refusals(solver.level(), query, replay)? {
         return Ok(Some(tr!("No move is allowed from there: {refusals}", refusals = refusals.join(&tr!("; ")))));
     }
-    // A query starts on the board as first drawn, and runs the script of its start.
-    let changes_board = changes(replay).any(|change| !matches!(change.kind, ChangeKind::Variable { .. }));
-    if changes_board || solver.level().tile(replay.end()).is_some_and(|tile| tile.script().is_some()) {
-        return Ok(None);
-    }
-    let onward = query.clone().with_start(replay.end()).with_tick(replay.start_tick() + replay.ticks());
+    let resumed = replay.actions().len().checked_sub(1).and_then(|last| replay.resumed(solver.level(), query, last));
+    let Some((changed, onward)) = resumed else { return Ok(None) };
+    let reason = changed.map_or_else(|| solver.why_not(&onward), |level| Solver::new(level).why_not(&onward))?;
+    let Some(reason) = reason else { return Ok(None) };
     let (walker, moves) = (replay.end_walker(), solver.level().moves());
-    let Some(reason) = solver.why_not(&onward.with_walker(walker.clone()))? else { return Ok(None) };
     let blames = |rule| matches!(&reason, Reason::Blocked { obstacles, .. } if obstacles.contains(&rule));
     let steps = |run: u32| count(run.into(), "step");
     let runs = [
