@@ -1,6 +1,6 @@
 //! Picks the fastest kernel that is exact for a job.
 
-use super::accelerators::{Islands, bidirectional, flood, plain, sweep, wavefront};
+use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, wavefront};
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
@@ -127,6 +127,19 @@ pub(crate) const KERNELS: &[Kernel] = &[
         is_exact: |job, _| flood::throws::is_exact(job),
         is_fast: |job, tables| job.has_any(Features::HOPS) && tables.shortcuts(job.model).is_none(),
         run: |job, _, scratch, meter| flood::throws::solve(job, &mut scratch.throws, &mut scratch.tracer, meter),
+    },
+    Kernel {
+        name: "buckets",
+        reason: "some steps are free, so no bound helps, and the walker has so few modes that a cell takes one byte",
+        supports: buckets::SUPPORTED,
+        is_exact: |job, _| buckets::is_exact(job),
+        is_fast: |job, tables| {
+            job.model.costs.least == 0.0
+                && is_far(job)
+                && tables.shortcuts(job.model).is_none()
+                && tables.landmarks.is_none()
+        },
+        run: |job, _, scratch, meter| buckets::solve(job, &mut scratch.buckets, &mut scratch.tracer, meter),
     },
     Kernel {
         name: "sweep",

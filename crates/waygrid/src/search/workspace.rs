@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::accelerators::{Islands, bidirectional, flood, plain, sweep, wavefront};
+use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, wavefront};
 use super::board::{Board, Layout, Units};
 use super::bounds::{Detail, Landmarks, Relaxation, Shortcuts};
 use super::job::Tracer;
@@ -118,6 +118,7 @@ pub(crate) struct Scratch {
     pub(super) plain: plain::Memory,
     pub(super) bidirectional: bidirectional::Memory,
     pub(super) intervals: flood::intervals::Memory,
+    pub(super) buckets: buckets::Memory,
     pub(super) closing: flood::closing::Memory,
     pub(super) throws: flood::throws::Memory,
     pub(super) sweep: sweep::Memory,

@@ -37,12 +37,12 @@ fn a_corridor_that_opens_late_is_waited_for() {
 
 #[test]
 fn pacing_before_a_late_corridor_is_no_cheaper_than_it_looks() {
-    // Waiting is dearer than walking, so the best route paces for a billion ticks. A limit is an honest answer.
+    // Waiting is dearer than walking, so the best route paces, and pacing is searched tick by tick.
     let solver = Solver::new(late_corridor(3.0).build().unwrap());
-    match solver.cost(&Query::default().with_budget(50_000)) {
-        Ok(cost) => assert_eq!(cost.and_then(Cost::as_u64), Some(LATE + 5)),
-        Err(error) => assert!(matches!(error.kind(), ErrorKind::Limit(_)), "{error}"),
-    }
+    let error = solver.cost(&Query::default().with_budget(50_000)).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit(Limit::Budget));
+    let sooner = Level::from_map("S........G").hazard(Hazard::new((5, 0), Window::between(0, 1000)));
+    assert_eq!(solved(sooner.moves(Moves::default().with_wait(3.0))).0, 1005);
 }
 
 #[test]

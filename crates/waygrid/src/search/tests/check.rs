@@ -30,13 +30,20 @@ impl Tally {
     }
 }
 
-fn agree(one: Option<Cost>, other: Option<Cost>) -> bool {
+pub fn agree(one: Option<Cost>, other: Option<Cost>) -> bool {
     one.zip(other).map_or(one == other, |(one, other)| one.ties_with(other))
 }
 
 /// Runs every exact kernel on the case's query with and without a route, and on fresh scratch memory too.
-pub fn check_kernels(case: &Case, solver: &Solver, scratch: &mut Scratch, tally: &Tally) -> Result<(), String> {
-    let Some(expected) = case.cheapest() else { return Ok(()) };
+/// `expected` is the brute force's answer, unless the case was too big for it.
+pub fn check_kernels(
+    case: &Case,
+    expected: Option<Option<Cost>>,
+    solver: &Solver,
+    scratch: &mut Scratch,
+    tally: &Tally,
+) -> Result<(), String> {
+    let Some(expected) = expected else { return Ok(()) };
     let job = solver.job(case.query.task(solver.level()).unwrap());
     for (kernel, counts) in KERNELS.iter().zip(&tally.0).filter(|(kernel, _)| kernel.accepts(&job, &solver.tables)) {
         let run = |scratch: &mut Scratch, wants_route| {

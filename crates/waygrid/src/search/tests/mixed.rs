@@ -1,10 +1,18 @@
 //! Small random levels that mix all the rules, on fresh, reused, prepared and edited solvers.
 
-use super::check::{Tally, check_kernels};
+use super::check::{Tally, agree, check_kernels};
 use crate::level::{Cell, Tile};
+use crate::route::Cost;
 use crate::search::Scratch;
 use crate::solver::Solver;
 use crate::testing::{Case, Scope, for_each_case_in};
+
+/// Most of the time would go to the few cases with more states than this.
+const STATES: u64 = 10_000;
+
+fn cheapest(case: &Case, states: u64) -> Option<Option<Cost>> {
+    Case { level: case.level.clone(), query: case.query.clone().with_budget(states) }.cheapest()
+}
 
 /// The same query from another cell, which leaves other traces in the scratch memory.
 fn moved(case: &Case, to: Cell) -> Option<Case> {
@@ -25,13 +33,17 @@ fn every_exact_kernel_matches_the_referee() {
     let tally = Tally::new();
     for_each_case_in(Scope::EveryRule, 1500, |case| {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
-        check_kernels(case, &solver, &mut scratch, &tally)?;
+        let expected = cheapest(case, STATES);
+        check_kernels(case, expected, &solver, &mut scratch, &tally)?;
         solver.tables.is_impatient = true;
-        check_kernels(case, &solver, &mut scratch, &tally)?;
+        check_kernels(case, expected, &solver, &mut scratch, &tally)?;
         solver.tables.is_impatient = false;
         solver.prepare();
         let other = scattered(case).take(3).find_map(|cell| moved(case, cell));
-        other.iter().chain([case]).try_for_each(|case| check_kernels(case, &solver, &mut scratch, &tally))
+        other
+            .iter()
+            .chain([case])
+            .try_for_each(|case| check_kernels(case, cheapest(case, STATES), &solver, &mut scratch, &tally))
     });
     tally.assert_all_ran();
 }
@@ -50,7 +62,7 @@ fn no_kernel_gives_a_stale_answer_after_edits() {
             if edited.query.task(&edited.level).is_err() {
                 break;
             }
-            check_kernels(&edited, &solver, &mut scratch, &tally)
+            check_kernels(&edited, cheapest(&edited, STATES), &solver, &mut scratch, &tally)
                 .map_err(|error| format!("after {round} edits: {error}\n{edited}"))?;
             let on_route = solver.solve(&case.query).ok().and_then(|outcome| outcome.route()?.cells().nth(1));
             let (cell, model) = (cells.next().unwrap(), cells.next().unwrap());
@@ -68,4 +80,26 @@ fn no_kernel_gives_a_stale_answer_after_edits() {
         Ok(())
     });
     assert!(tally.routes("general") > 0);
+}
+
+/// Lighter than the test of every kernel, for long runs.
+#[test]
+fn the_planner_matches_the_referee() {
+    let mut counts = [0u64; 3];
+    for_each_case_in(Scope::EveryRule, 1000, |case| {
+        let Some(expected) = cheapest(case, 1000) else { return Ok(()) };
+        let mut solver = Solver::new(case.level.clone());
+        solver.tables.is_impatient = counts[0].is_multiple_of(2);
+        let outcome = solver.solve(&case.query).map_err(|error| error.to_string())?;
+        counts[0] += 1;
+        counts[1 + usize::from(expected.is_none())] += 1;
+        outcome.route().map_or(Ok(()), |route| case.check_route(route))?;
+        if agree(outcome.cost(), expected) {
+            Ok(())
+        } else {
+            Err(format!("{outcome:?}, but the referee gives {expected:?}"))
+        }
+    });
+    println!("{} levels checked: {} with a route, {} with none", counts[0], counts[1], counts[2]);
+    assert!(counts[0] > 0);
 }

@@ -2,4 +2,6 @@
 
 mod check;
 mod mixed;
+mod mixes;
+mod planner;
 mod pointed;

@@ -13,7 +13,9 @@ use crate::{
 /// Checks levels from `make`, which `kernel` must not decline.
 fn hold(kernel: &str, count: u64, make: impl Fn(&mut Rng) -> LevelBuilder) {
     let tally = Tally::new();
-    let check = |case: &Case| check_kernels(case, &Solver::new(case.level.clone()), &mut Scratch::default(), &tally);
+    let check = |case: &Case| {
+        check_kernels(case, case.cheapest(), &Solver::new(case.level.clone()), &mut Scratch::default(), &tally)
+    };
     for seed in seeds(count) {
         let case = Case { level: make(&mut Rng::with_seed(seed)).build().unwrap(), query: Query::default() };
         if let Err(error) = check(&case) {
@@ -127,7 +129,7 @@ fn dense_dangers_across_words() {
 
 #[test]
 fn long_waits_before_gates() {
-    hold("general", 150, |random| {
+    hold("intervals", 150, |random| {
         let (length, breadth) = (random.u32(5..12), random.u32(1..4));
         let (mut level, cells) =
             strip(random, length, breadth, |random| Tile::floor().with_wall(random.u32(..15) == 0));
@@ -191,7 +193,7 @@ fn a_whole_period_of_departures_is_tried_after_the_last_change() {
 
 #[test]
 fn colours_on_tiles_of_several_costs() {
-    hold("astar", 150, |random| {
+    hold("buckets", 150, |random| {
         let tile = |random: &mut Rng| {
             Tile::floor().with_cost(pick(random, &[0.0, 2.0, 3.0, 3.0])).with_color(pick(random, &["red", "blue"]))
         };

@@ -38,12 +38,10 @@ impl Tables {
         let board = self.board.get_or_init(|| Board::of(model, gait.style, Shut::of(model)));
         (self.components, self.hubs) = (OnceLock::new(), None);
         let cells = self.components.get_or_init(|| Components::of(board)).main_part(board);
-        if !board.is_cluttered()
-            && let Some(corners) = Hubs::corners(board, bytes).filter(|it| is_worth_preparing(board, it, gait, cells))
-        {
+        if let Some(corners) = Hubs::corners(board, bytes).filter(|it| is_worth_preparing(board, it, gait, cells)) {
             self.hubs = Hubs::of(board, corners, gait, bytes);
         }
-        !board.is_cluttered() || gait.style == Style::Four
+        self.hubs.is_some() || !board.is_cluttered() || gait.style == Style::Four
     }
 
     /// The board is mended even while the level is not plain, as it also serves as an easier level.

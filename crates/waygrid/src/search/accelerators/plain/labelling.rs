@@ -15,7 +15,9 @@ use super::ranking::{Branch, busiest};
 /// More than any length, and safe to add to one.
 pub(super) const FAR: u64 = 1 << 62;
 
-/// The work after which to give up, in units of about a nanosecond.
+/// The work after which to give up, in units of about a nanosecond: for each cell of the map, and in all. Labels that
+/// take more are so long that they gain little.
+const WORK_PER_CELL: u64 = 1500;
 const MOST_WORK: u64 = 3_000_000_000;
 
 /// How many times over a round's sample of trees should cover the corners.
@@ -73,6 +75,7 @@ struct Builder<'a> {
     to_hub: Vec<u64>,
     reached: Vec<(u64, u32)>,
     work: u64,
+    most_work: u64,
 }
 
 impl Labels {
@@ -94,11 +97,13 @@ impl Labels {
             to_hub: vec![FAR; count],
             reached: vec![(FAR, 0); count],
             work: 0,
+            most_work: (WORK_PER_CELL * board.size().map(u64::from).iter().product::<u64>())
+                .clamp(20_000_000, MOST_WORK),
         };
         let mut seen = Vec::new();
         for &point in &corners.points {
             builder.work += corners.seen_from(board, point, &mut seen);
-            bytes = bytes.checked_sub(seen.len() * size_of::<u32>()).filter(|_| builder.work < MOST_WORK)?;
+            bytes = bytes.checked_sub(seen.len() * size_of::<u32>()).filter(|_| builder.work < builder.most_work)?;
             let onward = onward::sectors(board, &gait, point, seen.iter().map(|&(_, at)| at));
             builder.labels.posts.push(Post { hub: 0, onward });
             builder.neighbours.push(seen.iter().map(|&(corner, _)| corner).collect());
@@ -159,7 +164,7 @@ impl Builder<'_> {
         }
         touched.into_iter().for_each(|corner| self.reached[corner as usize].0 = FAR);
         entries[root as usize].iter().for_each(|entry| self.to_hub[entry.hub as usize] = FAR);
-        (self.work < MOST_WORK).then(|| depth_first(tree))
+        (self.work < self.most_work).then(|| depth_first(tree))
     }
 
     /// Gives the bytes that it took.
