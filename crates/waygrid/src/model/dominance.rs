@@ -2,12 +2,19 @@
 //!
 //! Each rule here lists the features for which it is proved. With any other, only equal walkers are compared.
 
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
 use super::features::{Feature::*, Features};
+use super::inventory::Inventory;
+use super::monotonicity::{Demand, demands};
 use super::stepper::{State, Stepper};
 use super::topology::NO_HEADING;
+use crate::query::Task;
 
 /// No rule among these reads the heading, the run, the colour, the charges or the cooldowns except to bar a step or to
-/// add to its price. Keys are read by doors alone.
+/// add to its price. Keys are read by doors alone, and variables by the expressions that [`demands`] goes through.
 const KNOWN: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features::CHANGES).with(&[
     Doors,
     Colors,
@@ -22,14 +29,38 @@ const KNOWN: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features
     GoalCondition,
 ]);
 
+const SCRIPTS: Features = Features::of(&[Scripts, MoveScript]);
+
 /// How many walkers with fewer charges are listed for each ability.
 const FEWER_CHARGES: usize = 3;
 
 impl Stepper<'_> {
     /// An open door lengthens a throw or a crate's slide, so then more keys are not always better.
     #[inline]
-    pub fn keys_must_match(&self) -> bool {
+    fn keys_must_match(&self) -> bool {
         self.model.has(Doors) && self.model.has(Throws)
+    }
+
+    /// From now on a walker may outdo one whose variables differ, where that is proved for the task's goal.
+    pub fn compare_variables(&mut self, task: &Task) {
+        if self.model.has_any(SCRIPTS) && self.model.features.is_within(KNOWN) {
+            self.inventories.demands = demands(self.model, task);
+        }
+    }
+
+    /// A hash of the parts of an inventory that must be equal for one walker to outdo another.
+    #[inline]
+    pub fn rival_hash(&self, inventory: Inventory) -> u64 {
+        let (inventories, mut hasher) = (&*self.inventories, FxHasher::default());
+        if self.keys_must_match() {
+            inventories.key_bits(inventory).iter().for_each(|&word| hasher.write_u64(word));
+        }
+        if self.model.has_any(Features::CHANGES.and(SCRIPTS)) {
+            hasher.write_u32(inventories.board_number(inventory));
+            let values = inventories.variables(inventory).zip(&inventories.demands);
+            values.filter(|&(_, &demand)| demand == Demand::EQUAL).for_each(|(value, _)| hasher.write_i64(value));
+        }
+        hasher.finish()
     }
 
     /// Among walkers with one heading and one class of run, a shorter run is never worse.
@@ -48,7 +79,7 @@ impl Stepper<'_> {
         }
         if one.run > other.run
             || !self.model.features.is_within(KNOWN)
-            || self.keys_must_match() && inventories.course(one.inventory) != inventories.course(other.inventory)
+            || self.keys_must_match() && inventories.key_bits(one.inventory) != inventories.key_bits(other.inventory)
         {
             return None;
         }

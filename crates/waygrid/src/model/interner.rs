@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::reuse::Reuse;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Interner {
+pub(crate) struct Interner {
     words: Vec<u64>,
     /// Where each list ends in `words`.
     ends: Vec<usize>,

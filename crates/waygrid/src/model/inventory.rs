@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::features::{Feature, Features};
 use super::interner::Interner;
 use super::level_model::Model;
+use super::monotonicity::Demand;
 use super::program::{Scope, Statements, Term};
 use super::rules::{Kind, Rules, Terrain};
 use crate::error::{Error, Limit};
@@ -25,6 +26,8 @@ pub(crate) struct Inventories {
     variables: Range<usize>,
     /// The keys that a door or the goal asks for. Others are never recorded.
     wanted: Vec<u64>,
+    /// By variable, how two walkers must compare for one to outdo the other.
+    pub(super) demands: Vec<Demand>,
     lists: Interner,
     boards: Interner,
     /// For each inventory, whether a cooldown is running.
@@ -42,6 +45,8 @@ impl Inventories {
         let rules = &model.rules;
         let key_words = rules.keys.len().div_ceil(64);
         self.variables = key_words..key_words + rules.variables.len();
+        self.demands.clear();
+        self.demands.resize(rules.variables.len(), Demand::EQUAL);
         self.lists.clear();
         self.boards.clear();
         self.cooling.clear();
@@ -120,10 +125,10 @@ impl Inventories {
         &self.lists.get(inventory)[..self.color_slot()]
     }
 
-    /// The variables and board, which no dominance rule compares.
+    /// A bit for each key held.
     #[inline]
-    pub fn variables_and_board(&self, inventory: Inventory) -> &[u64] {
-        &self.course(inventory)[self.variables.start..]
+    pub fn key_bits(&self, inventory: Inventory) -> &[u64] {
+        &self.lists.get(inventory)[..self.variables.start]
     }
 
     #[inline]
@@ -151,8 +156,8 @@ impl Inventories {
         (self.charges_left(rules, inventory, ability) != Some(0)).then_some(cooldown)
     }
 
-    /// If `one` has the variables and board of `other`, all its keys and charges and no longer cooldowns: whether its
-    /// colour may cost it a change that `other` is spared.
+    /// If `one` has the board of `other`, all its keys and charges, no worse variables and no longer cooldowns: whether
+    /// its colour may cost it a change that `other` is spared.
     #[inline]
     pub fn covers(&self, one: Inventory, other: Inventory) -> Option<bool> {
         if one == other {
@@ -162,7 +167,9 @@ impl Inventories {
         let (keys, color) = (self.variables.start, self.color_slot());
         let has_keys = one[..keys].iter().zip(other).all(|(one, other)| other & !one == 0);
         let has_abilities = one[color + 1..].iter().zip(&other[color + 1..]).all(|(one, other)| one <= other);
-        (has_keys && has_abilities && one[keys..color] == other[keys..color])
+        let mut values = self.demands.iter().zip(one[keys..].iter().zip(&other[keys..]));
+        let has_values = values.all(|(demand, (&one, &other))| demand.is_met(one as i64, other as i64));
+        (has_keys && has_abilities && has_values && one[self.variables.end] == other[self.variables.end])
             .then(|| one[color] != 0 && one[color] != other[color])
     }
 

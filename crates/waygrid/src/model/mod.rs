@@ -6,12 +6,14 @@
 
 mod crates;
 mod dominance;
+mod effects;
 mod features;
 mod goal;
 mod hops;
 mod interner;
 mod inventory;
 mod level_model;
+mod monotonicity;
 mod number;
 mod program;
 mod rules;
@@ -20,12 +22,16 @@ mod stepper;
 mod throws;
 mod topology;
 
+pub(crate) use effects::{Effect, effects};
 pub(crate) use features::{Feature, Features};
 pub(crate) use goal::Finish;
 pub(crate) use hops::{Hopped, Point};
+pub(crate) use interner::Interner;
 pub(crate) use inventory::{Inventories, Inventory};
 pub(crate) use level_model::Model;
+pub(crate) use monotonicity::has_wide_resource;
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
+pub(crate) use program::{Scope, Term};
 pub(crate) use rules::{Hop, Kind, Terrain};
 pub(crate) use schedule::{
     ClosingTick, Closings, Dynamics, Schedule, cycle_length, has_closings, is_permanent, patrol_at,

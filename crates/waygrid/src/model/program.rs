@@ -92,7 +92,16 @@ impl Term {
 
     /// A range that holds every value it can have, given such a range for each variable.
     pub fn range(&self, of_variable: &dyn Fn(u32) -> RangeInclusive<i64>) -> RangeInclusive<i64> {
-        let ends = |term: &Self| term.range(of_variable).into_inner();
+        self.range_with_plates(of_variable, &|_| 0..=1)
+    }
+
+    /// The same, given a range for each plate too.
+    pub fn range_with_plates(
+        &self,
+        of_variable: &dyn Fn(u32) -> RangeInclusive<i64>,
+        of_plate: &dyn Fn(u32) -> RangeInclusive<i64>,
+    ) -> RangeInclusive<i64> {
+        let ends = |term: &Self| term.range_with_plates(of_variable, of_plate).into_inner();
         let truth = |term: &Self| match ends(term) {
             (0, 0) => (0, 0),
             (low, high) => ((low > 0 || high < 0).into(), 1),
@@ -100,7 +109,7 @@ impl Term {
         let (low, high) = match self {
             Self::Number(number) => (*number, *number),
             Self::Variable(variable) => of_variable(*variable).into_inner(),
-            Self::Plate(_) => (0, 1),
+            Self::Plate(plate) => of_plate(*plate).into_inner(),
             Self::BuiltIn(nth) => (if *nth < 3 { 0 } else { -LARGEST_VALUE }, LARGEST_VALUE),
             Self::Unary(op, operand) => match (op, ends(operand), truth(operand)) {
                 (UnaryOp::Negate, (low, high), _) => (-high, -low),

@@ -4,6 +4,7 @@ mod accelerators;
 mod astar;
 mod board;
 mod bounds;
+mod crates;
 mod easier;
 mod frontier;
 pub(crate) mod general;

@@ -4,10 +4,10 @@ use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, 
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
-use super::{astar, easier, general};
+use super::{astar, crates, easier, general};
 use crate::error::{Error, Limit, Result};
 use crate::level::LAST_TICK;
-use crate::model::{EXACT_COSTS, Feature, Features};
+use crate::model::{EXACT_COSTS, Feature, Features, has_wide_resource};
 
 pub(crate) struct Kernel {
     pub name: &'static str,
@@ -113,6 +113,14 @@ pub(crate) const KERNELS: &[Kernel] = &[
         run: easier::costs_only,
     },
     Kernel {
+        name: "pushes",
+        reason: "nothing changes but the places of crates, so the search goes from one push to the next",
+        supports: crates::SUPPORTED,
+        is_exact: |job, _| crates::is_exact(job),
+        is_fast: |job, _| crates::is_fast(job),
+        run: |job, tables, scratch, meter| crates::solve(job, tables, &mut scratch.tracer, meter),
+    },
+    Kernel {
         name: "closing-flood",
         reason: "every step costs the same and cells only close, so the first arrival on a cell is the best",
         supports: flood::closing::SUPPORTED,
@@ -182,7 +190,12 @@ pub(crate) const KERNELS: &[Kernel] = &[
         supports: ALL.without(Features::of(&[Feature::Deadline])),
         is_exact: astar::is_exact,
         is_fast: |_, _| true,
-        run: astar::solve,
+        run: |job, tables, scratch, meter| {
+            // It is several times faster for a state, but only the general search drops walkers with less to spend.
+            let most = 8 * job.model.grid().area() as u64 + 4096;
+            let patience = if has_wide_resource(job.model, &job.task) { job.patience.min(most) } else { job.patience };
+            astar::solve(&Job { patience, ..*job }, tables, scratch, meter)
+        },
     },
     GENERAL,
 ];

@@ -8,6 +8,8 @@ pub(crate) mod dijkstra;
 mod geometric;
 mod landmarks;
 mod relaxed;
+mod required;
+mod spanning_tree;
 mod stages;
 mod waypoints;
 

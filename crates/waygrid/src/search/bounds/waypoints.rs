@@ -1,30 +1,47 @@
-//! The relaxed cost to the goal by way of the keys that the walker must still fetch.
+//! The relaxed cost to the goal by way of the waypoints that the walker must still visit.
 //!
-//! A key is a waypoint if the goal asks for it, or if its doors part every start from the goal. The bound is the least
-//! over the key fetched next, with the best order of the rest found by dynamic programming (Held and Karp).
+//! A key is a waypoint if the goal asks for it, or if its doors part every start from the goal. So is a cell that is
+//! [required](super::required) for its script. The bound is the least over the waypoint visited next, with the best order
+//! of the rest found by dynamic programming (Held and Karp), or for many bounded by a [tree](super::spanning_tree).
 //!
 //! Scarce charges are priced in (a Lagrangian relaxation): each use costs a penalty, and the bound takes off the penalty
 //! of every charge in hand. That never overestimates, whatever the penalty, as long as nothing refills them.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
 use super::NO_WAY;
 use super::dijkstra::{self, Plane, Terms, UNREACHED};
 use super::relaxed::Relaxation;
+use super::required::{Pending, required_cells};
+use super::spanning_tree::SpanningTrees;
 use crate::level::Cell;
 use crate::model::{Feature, Finish, Inventory, NEVER, Stepper};
+use crate::reuse::Reuse;
 use crate::search::accelerators::Islands;
 use crate::search::board::Board;
 use crate::search::job::Job;
 
+/// A bit for each waypoint.
+type Set = u128;
+
+/// The goal takes the last bit. Of any more, some are left out, which only lowers the bound.
+const MOST: usize = Set::BITS as usize - 1;
 /// The table of orders doubles with each.
-const MOST: usize = 12;
+const MOST_IN_TABLE: usize = 12;
+/// Each is a flood over the parts that doors cut the map into.
+const MOST_DOOR_TESTS: usize = 48;
+/// The [work](SpanningTrees::work) allowed for each state of the limit.
+const WORK_PER_STATE: u64 = 256;
 const NONE: u64 = u64::MAX / 4;
 
 #[derive(Debug)]
 struct Waypoint {
-    key: u32,
+    pending: Pending,
     cells: Vec<Cell>,
-    /// A bit for each waypoint that must be visited before it.
-    after: usize,
+    /// Those that must be visited before it.
+    after: Set,
 }
 
 #[derive(Debug, Default)]
@@ -32,13 +49,19 @@ pub(crate) struct Waypoints {
     waypoints: Vec<Waypoint>,
     /// One for each waypoint, then the goal's.
     planes: Vec<Plane>,
-    /// By the set still to visit and the waypoint just reached: the least cost of the rest.
+    /// By the set still to visit and the waypoint just reached: the least cost of the rest. Empty if there are
+    /// too many sets.
     onward: Vec<u64>,
+    trees: SpanningTrees,
+    /// The scripts cannot give the variables what the goal needs.
+    is_hopeless: bool,
     /// By ability.
     penalties: Vec<u32>,
     shift: u32,
     /// For each inventory that has been met, its part of `terms`.
     ranges: Vec<Option<(u32, u32)>>,
+    /// The same, by the set still to visit and the discount for charges in hand.
+    ranges_of_sets: FxHashMap<(Set, i64), (u32, u32)>,
     /// A plane, and what to add to it. The bound is the least of these sums.
     terms: Vec<(u32, i64)>,
     memory: dijkstra::Memory,
@@ -48,7 +71,10 @@ impl Waypoints {
     pub fn build(&mut self, job: &Job, board: &Board, relaxation: &Relaxation) {
         let (model, finish) = (job.model, Finish::new(job.model, &job.task));
         let room = (model.level.limits().memory as usize / 4 / (4 * board.layout.len)).saturating_sub(1);
-        self.waypoints = find_waypoints(job, &finish, room.min(MOST));
+        let most = room.min(MOST);
+        let cells = required_cells(job, &finish, most);
+        self.is_hopeless = cells.is_none();
+        self.waypoints = find_waypoints(job, &finish, cells.unwrap_or_default(), most);
         self.shift = dijkstra::shift(model, board);
         self.penalties = penalties(job, board, self.shift);
         self.forget_inventories();
@@ -60,13 +86,13 @@ impl Waypoints {
         // Where some other rule can send the walker far out of its way, the whole map may be needed.
         let is_direct = !job.has(Feature::Conditions)
             && !job.has(Feature::GoalCondition)
+            && count <= MOST_IN_TABLE
             && (count > 0 || !job.has(Feature::Doors));
         for (nth, plane) in self.planes[..=count].iter_mut().enumerate() {
             // A plane need only reach the places that the walker can come from.
-            let (own, all) = (self.waypoints.get(nth), (1 << count) - 1);
+            let (own, all) = (self.waypoints.get(nth), (0..count).map(|other| 1 << other).sum());
             let after = own.map_or(all, |own| own.after);
-            let long_before =
-                (0..count).filter(|other| after >> other & 1 == 1).fold(0, |set, it| set | self.waypoints[it].after);
+            let long_before = members(after).fold(0, |set, other| set | self.waypoints[other].after);
             let may_precede = |&other: &usize| {
                 other != nth && long_before >> other & 1 == 0 && self.waypoints[other].after >> nth & 1 == 0
             };
@@ -74,22 +100,23 @@ impl Waypoints {
             let until = cells.chain(job.task.starts.iter().filter(|_| after == 0)).filter(|_| is_direct);
             let until = Vec::from_iter(until.map(|&cell| board.layout.position(cell)));
             let sources = own.map(|own| positions(&own.cells));
-            Terms { lacking: own.map(|own| own.key), ..terms }.spread(
-                sources.as_ref().unwrap_or(&goal),
-                &until,
-                plane,
-                &mut self.memory,
-            );
+            let lacking = own.and_then(|own| if let Pending::Key(key) = own.pending { Some(key) } else { None });
+            Terms { lacking, ..terms }.spread(sources.as_ref().unwrap_or(&goal), &until, plane, &mut self.memory);
         }
 
         let between = |from: usize, to: usize| {
             let costs = self.waypoints[from].cells.iter().map(|&cell| self.planes[to].at(board.layout.position(cell)));
-            costs.min().filter(|&cost| cost != UNREACHED).map_or(NONE, u64::from)
+            costs.min().filter(|&cost| cost != UNREACHED)
         };
-        let legs = Vec::from_iter((0..count).map(|from| Vec::from_iter((0..=count).map(|to| between(from, to)))));
         self.onward.clear();
+        if count > MOST_IN_TABLE {
+            self.trees = SpanningTrees::new(count, between);
+            return;
+        }
+        let legs_from = |from| Vec::from_iter((0..=count).map(|to| between(from, to).map_or(NONE, u64::from)));
+        let legs = Vec::from_iter((0..count).map(legs_from));
         for (left, legs) in (0..1usize << count).flat_map(|left| legs.iter().map(move |legs| (left, legs))) {
-            let by_next = self.next_among(left).map(|next| legs[next] + self.onward[(left ^ 1 << next) * count + next]);
+            let by_next = self.tabled(left as Set).map(|(next, onward)| legs[next] + onward);
             let least = by_next.fold(if left == 0 { legs[count] } else { NONE }, u64::min);
             self.onward.push(least);
         }
@@ -97,19 +124,21 @@ impl Waypoints {
 
     pub fn forget_inventories(&mut self) {
         self.ranges.clear();
+        self.ranges_of_sets.reuse();
         self.terms.clear();
     }
 
-    /// Those of a set that may be the first to be visited.
-    fn next_among(&self, left: usize) -> impl Iterator<Item = usize> {
-        (0..self.waypoints.len()).filter(move |&next| left >> next & 1 == 1 && self.waypoints[next].after & left == 0)
+    /// Those of a set that may be the first to be visited, each with the least cost from there on.
+    fn tabled(&self, left: Set) -> impl Iterator<Item = (usize, u64)> {
+        let next = members(left).filter(move |&next| self.waypoints[next].after & left == 0);
+        next.map(move |next| (next, self.onward[(left ^ 1 << next) as usize * self.waypoints.len() + next]))
     }
 
     #[inline(always)]
     pub fn at(&mut self, stepper: &Stepper, inventory: Inventory, position: u32) -> u64 {
         let (first, end) = match self.ranges.get(inventory as usize) {
             Some(&Some(range)) => range,
-            _ => self.list_terms(stepper, inventory),
+            _ => self.find_terms(stepper, inventory, position),
         };
         let mut least = i64::MAX;
         for &(plane, offset) in &self.terms[first as usize..end as usize] {
@@ -120,22 +149,53 @@ impl Waypoints {
     }
 
     #[cold]
-    fn list_terms(&mut self, stepper: &Stepper, inventory: Inventory) -> (u32, u32) {
-        let (inventories, count, first) = (&*stepper.inventories, self.waypoints.len(), self.terms.len() as u32);
+    fn find_terms(&mut self, stepper: &Stepper, inventory: Inventory, position: u32) -> (u32, u32) {
+        let inventories = &*stepper.inventories;
         let in_hand = |(ability, &penalty)| {
             inventories
                 .charges_left(&stepper.model.rules, inventory, ability)
                 .map_or(0, |left| left.min(1 << 24) as i64 * i64::from(penalty))
         };
         let discount: i64 = (0..).zip(&self.penalties).map(in_hand).sum();
-        let left =
-            (0..count).filter(|&nth| !inventories.holds(inventory, self.waypoints[nth].key)).map(|nth| 1 << nth).sum();
-        let onward = self.next_among(left).map(|next| (next, self.onward[(left ^ 1 << next) * count + next]));
-        let terms = Vec::from_iter(onward.chain((left == 0).then_some((count, 0))).filter(|&(_, cost)| cost < NONE));
-        self.terms.extend(terms.into_iter().map(|(plane, cost)| (plane as u32, cost as i64 - discount)));
+        let is_pending = |waypoint: &Waypoint| match waypoint.pending {
+            Pending::Key(key) => !inventories.holds(inventory, key),
+            Pending::Tile(cell) => stepper.terrain(inventory, cell) == stepper.model.terrain(cell),
+            Pending::Value(variable, start) => inventories.variables(inventory).nth(variable as usize) == Some(start),
+        };
+        let left = self.waypoints.iter().rfold(0, |left, waypoint| left << 1 | Set::from(is_pending(waypoint)));
+        let range = self.ranges_of_sets.get(&(left, discount)).copied().unwrap_or_else(|| {
+            let (first, onward) = (self.terms.len() as u32, self.list_onward(stepper, left, position));
+            let possible = onward.into_iter().filter(|&(_, cost)| cost < NONE);
+            self.terms.extend(possible.map(|(plane, cost)| (plane as u32, cost as i64 - discount)));
+            *self.ranges_of_sets.entry((left, discount)).or_insert((first, self.terms.len() as u32))
+        });
         self.ranges.resize(self.ranges.len().max(inventory as usize + 1), None);
-        *self.ranges[inventory as usize].insert((first, self.terms.len() as u32))
+        *self.ranges[inventory as usize].insert(range)
     }
+
+    /// The planes that a walker on a position with a set still to visit may head for, each with the cost from there on.
+    fn list_onward(&mut self, stepper: &Stepper, left: Set, position: u32) -> Vec<(usize, u64)> {
+        let limits = stepper.model.level.limits();
+        let is_affordable = self.trees.work / WORK_PER_STATE <= limits.states
+            && size_of_val(&self.terms[..]) as u64 <= (limits.memory / 4).min(1 << 32);
+        match members(left).next() {
+            _ if self.is_hopeless => Vec::new(),
+            None => vec![(self.waypoints.len(), 0)],
+            _ if !self.onward.is_empty() => self.tabled(left).collect(),
+            // The search is all but sure to end at a limit, and must get there soon.
+            Some(any) if !is_affordable => vec![(any, 0)],
+            _ => {
+                let from_walker = |next: usize| Some(self.planes[next].at(position)).filter(|&it| it != UNREACHED);
+                let onward = self.trees.onward(members(left).map(|next| (next, from_walker(next))));
+                onward.filter(|&(next, _)| self.waypoints[next].after & left == 0).collect()
+            }
+        }
+    }
+}
+
+fn members(set: Set) -> impl Iterator<Item = usize> {
+    let rest = std::iter::successors(Some(set), |&bits| Some(bits & bits.wrapping_sub(1)));
+    rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
 }
 
 /// The positions where a route may end, as far as the cell alone says.
@@ -149,20 +209,20 @@ pub(super) fn goal_positions(job: &Job, finish: &Finish, board: &Board) -> Vec<u
     positions
 }
 
-fn find_waypoints(job: &Job, finish: &Finish, most: usize) -> Vec<Waypoint> {
+/// The keys that are waypoints, and then some required cells.
+fn find_waypoints(job: &Job, finish: &Finish, required: Vec<(Cell, Pending)>, most: usize) -> Vec<Waypoint> {
     let (model, task) = (job.model, job.task);
     let (rules, grid) = (&model.rules, model.grid());
     let kinds = || model.terrains().map(|terrain| rules.kind(terrain));
-    let mut keys =
-        Vec::from_iter(finish.keys().unwrap_or_default().iter().copied().chain(kinds().filter_map(|kind| kind.door)));
-    keys.sort_unstable();
-    keys.dedup();
+    let doors = BTreeSet::from_iter(kinds().filter_map(|kind| kind.door));
+    let tested = BTreeSet::from_iter(doors.into_iter().take(MOST_DOOR_TESTS));
+    let mut keys = &tested | &finish.keys().unwrap_or_default().iter().copied().take(most).collect();
     keys.retain(|&key| !rules.replacements.iter().any(|&terrain| rules.kind(terrain).key == Some(key)));
     let islands = model.has(Feature::Doors).then(|| Islands::of(model, true)).flatten();
-    let mut found = Vec::new();
-    for key in keys.into_iter().take(4 * MOST) {
+    let (mut found, mut lies_beyond) = (Vec::new(), Vec::new());
+    for key in keys {
         // A walker that lacks such a key has never held it, and so has passed none of its doors.
-        let is_kept = kinds().all(|kind| kind.drop != Some(key));
+        let is_kept = tested.contains(&key) && kinds().all(|kind| kind.drop != Some(key));
         let reached = islands.as_ref().filter(|_| is_kept).map(|islands| islands.reached(model, task.starts, key));
         let is_beyond =
             move |cells: &[Cell]| reached.as_ref().is_some_and(|reached| !cells.iter().any(|&cell| reached(cell)));
@@ -170,17 +230,18 @@ fn find_waypoints(job: &Job, finish: &Finish, most: usize) -> Vec<Waypoint> {
             || task.within == 0 && !task.targets.is_empty() && is_beyond(task.targets);
         if is_needed && found.len() < most {
             let name = rules.keys.name(key);
-            found.push((
-                Waypoint { key, cells: grid.cells_where(|tile| tile.key() == Some(name)), after: 0 },
-                is_beyond,
-            ));
+            let cells = grid.cells_where(|tile| tile.key() == Some(name));
+            found.push(Waypoint { pending: Pending::Key(key), cells, after: 0 });
+            lies_beyond.push(is_beyond);
         }
     }
-    for later in 0..found.len() {
-        let is_earlier = |&nth: &usize| nth != later && found[nth].1(&found[later].0.cells);
-        found[later].0.after = (0..found.len()).filter(is_earlier).map(|nth| 1 << nth).sum();
+    let others = required.into_iter().take(most - found.len());
+    found.extend(others.map(|(cell, pending)| Waypoint { pending, cells: vec![cell], after: 0 }));
+    for (later, waypoint) in found.iter_mut().enumerate() {
+        let is_earlier = |&nth: &usize| nth != later && lies_beyond[nth](&waypoint.cells);
+        waypoint.after = (0..lies_beyond.len()).filter(is_earlier).map(|nth| 1 << nth).sum();
     }
-    found.into_iter().map(|(waypoint, _)| waypoint).collect()
+    found
 }
 
 /// For each ability, a guess at what one more charge would save. Empty if none is scarce.

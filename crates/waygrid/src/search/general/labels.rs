@@ -1,12 +1,10 @@
 //! The labels of a search, and which of them make which others needless.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::clock::Clock;
 use crate::level::Cell;
-use crate::model::{Choice, Dynamics, Feature, Features, Heading, State, Stepper, WAIT};
+use crate::model::{Choice, Dynamics, Feature, Heading, State, Stepper, WAIT};
 use crate::reuse::Reuse;
 use crate::search::job::Leg;
 
@@ -69,7 +67,7 @@ struct PageKey {
 }
 
 /// Each cell has a short list of its newest rivals: labels that may outdo each other though they differ in keys,
-/// charges, run or tick. Labels come roughly in order of cost, so the newest are the strongest. Where that list has
+/// charges, variables, run or tick. Labels come roughly in order of cost, so the newest are the strongest. Where that list has
 /// overflowed, a second one for the exact state keeps the search finite.
 #[derive(Debug, Default)]
 pub(crate) struct Labels {
@@ -129,17 +127,10 @@ impl Labels {
         const RIVALS: usize = 4;
         let (model, state) = (stepper.model, label.state);
         let slot = clock.slot(stepper, state.cell, label.tick);
-        let shared = match () {
-            () if stepper.keys_must_match() => stepper.inventories.course(state.inventory),
-            () if model.has_any(Features::CHANGES.with(&[Feature::Scripts, Feature::MoveScript])) => {
-                stepper.inventories.variables_and_board(state.inventory)
-            }
-            () => &[],
-        };
         let rivals = PageKey {
             slot,
             square: (model.grid().row(at) / 4) * model.grid().width().div_ceil(4) + at.x / 4,
-            inventory: if shared.is_empty() { 0 } else { FxBuildHasher.hash_one(shared) },
+            inventory: stepper.rival_hash(state.inventory),
             run: stepper.run_class(state.run),
             heading: state.heading,
             exact: false,

@@ -113,7 +113,8 @@ impl<'a> Search<'a> {
         bound: Bound<'a>,
     ) -> Result<Self> {
         let Memory { tracer, labels, queue, left_haven } = memory;
-        let stepper = Stepper::new(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
+        let mut stepper = Stepper::new(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
+        stepper.compare_variables(&job.task);
         let clock = Clock::new(job, &stepper);
         labels.reset();
         left_haven.clear();

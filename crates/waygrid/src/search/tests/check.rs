@@ -81,3 +81,18 @@ pub fn check_kernels(
         false => Err(format!("the planner gives {planned:?}, the referee {expected:?}")),
     }
 }
+
+/// Runs one kernel, which must take the case, and says whether it found a route.
+pub fn check_kernel(name: &str, case: &Case, solver: &Solver) -> Result<bool, String> {
+    let Some(expected) = case.cheapest() else { return Ok(false) };
+    let job = solver.job(case.query.task(solver.level()).unwrap());
+    let kernel = KERNELS.iter().rfind(|kernel| kernel.name == name && kernel.accepts(&job, &solver.tables));
+    let run = kernel.ok_or("the kernel does not take it")?.run;
+    match (run(&job, &solver.tables, &mut Scratch::default(), &mut Meter::new(&case.query)), expected) {
+        (Ok(Answer::Unreachable), None) => Ok(false),
+        (Ok(Answer::Route(route)), Some(cost)) if route.cost().ties_with(cost) => {
+            case.check_route(&route).map(|()| true)
+        }
+        (answer, _) => Err(format!("{name} gives {answer:?}, the referee {expected:?}")),
+    }
+}

@@ -1,7 +1,10 @@
 //! Holds every kernel that claims to be exact to the referee.
 
 mod check;
+mod crates;
 mod mixed;
 mod mixes;
 mod planner;
 mod pointed;
+mod variables;
+mod waypoints;
