@@ -1,13 +1,15 @@
 //! The flags of every command that takes a level, and the level and query that they make.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use waygrid::{Cell, Format, Level, Loaded, Query, Reader, Route, Source, Step, Steps, Tile};
 use waygrid_draw::Problem;
 use waygrid_draw::words::place;
 
+use crate::contest::choice::{self, CLASSICS};
 use crate::diagnostics;
 use crate::exit::Failure;
 use crate::label::{Label, numbers};
@@ -18,9 +20,9 @@ use crate::variant_flags::VariantFlags;
 #[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Level")]
 pub struct LevelFlags {
-    /// The input's format, if it cannot be detected
-    #[arg(long, value_name = "NAME", value_parser = format_among(Format::ALL))]
-    pub format: Option<Format>,
+    /// The input's format, if it cannot be detected, or the problem file that it is an input of
+    #[arg(long, value_name = "NAME", value_parser = FormatParser)]
+    pub format: Option<FormatChoice>,
     /// A level file with no map, whose rules are laid over the input
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
@@ -110,9 +112,44 @@ pub fn source(path: &Path) -> Source<'static> {
 /// What messages call stdin.
 pub const STDIN: &str = "<stdin>";
 
-/// Parses the name of one of these formats, and lists them in the help.
-pub fn format_among(formats: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
-    PossibleValuesParser::new(formats.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>())
+/// What `--format` names.
+#[derive(Clone)]
+pub enum FormatChoice {
+    Known(Format),
+    /// A problem file, by its path or as a classic's name.
+    Problem(OsString),
+}
+
+/// Lists the names in the help, and takes the path of a file too.
+#[derive(Clone)]
+struct FormatParser;
+
+impl FormatParser {
+    fn names() -> impl Iterator<Item = &'static str> {
+        Format::ALL.iter().map(|format| format.name()).chain(CLASSICS.iter().map(|&(name, ..)| name))
+    }
+}
+
+impl TypedValueParser for FormatParser {
+    type Value = FormatChoice;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        word: &OsStr,
+    ) -> Result<FormatChoice, clap::Error> {
+        let name = PossibleValuesParser::new(Self::names()).parse_ref(command, flag, word);
+        match name.map(|name| name.parse()) {
+            Ok(Ok(format)) => Ok(FormatChoice::Known(format)),
+            Err(error) if !Path::new(word).is_file() => Err(error),
+            _ => Ok(FormatChoice::Problem(word.into())),
+        }
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Self::names().map(PossibleValue::new)))
+    }
 }
 
 impl LevelFlags {
@@ -129,7 +166,10 @@ impl LevelFlags {
             return Err(Failure::new("only one input can be `-`, which is stdin"));
         }
         let reader = self.reader()?;
-        let loaded = reader.read(source(path))?;
+        let loaded = match &self.format {
+            Some(FormatChoice::Problem(name)) => choice::open_file(name)?.load(path, &reader, &self.limits.limits())?,
+            _ => reader.read(source(path))?,
+        };
         loaded.notes.iter().for_each(|note| diagnostics::note(note));
         loaded.warnings.iter().for_each(diagnostics::warning);
         let origin = Origin(matches!(loaded.format, Format::Image | Format::MovingAi).then(|| loaded.clone()));
@@ -144,7 +184,7 @@ impl LevelFlags {
     /// The reader that `--format`, `--rules`, `--level`, the marks, `--steps`, `--corners` and the limits make.
     pub fn reader(&self) -> waygrid::Result<Reader> {
         let mut reader = self.variant.apply(Reader::new().with_limits(self.limits.limits()));
-        if let Some(format) = self.format {
+        if let Some(FormatChoice::Known(format)) = self.format {
             reader = reader.with_format(format);
         }
         if let Some(name) = &self.level_name {

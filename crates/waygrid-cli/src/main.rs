@@ -88,6 +88,11 @@ fn parse() -> Command {
 
 fn main() -> ExitCode {
     let bare_judge = commands::judge::Args::without_flags(std::env::args_os().skip(1));
+    if bare_judge.is_none()
+        && let Some(exit) = contest::run::memory::launch_if_asked(std::env::args_os().skip(1))
+    {
+        return exit;
+    }
     let command = bare_judge.map_or_else(parse, Command::Judge);
     run(command).unwrap_or_else(|failure| diagnostics::report(&failure)).into()
 }

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use memmap2::{Mmap, MmapOptions};
 use waygrid::{Format, Limits, Query, Reader, Solver, Source};
 
-use crate::contest::question;
+use crate::contest::choice::{self, BUILT_IN, NameOrFile};
 use crate::exit::{Exit, Finished};
-use crate::input::{STDIN, format_among, source};
+use crate::input::{STDIN, source};
 use crate::limit_flags::LimitFlags;
 use crate::output;
 
@@ -21,12 +21,13 @@ use crate::output;
 Examples:
   waygrid judge meteor examples/meteor.txt
   waygrid judge chess --strict < input.txt
+  waygrid judge my-problem.toml input.txt
 
 To see the route, use `waygrid solve --format PROBLEM FILE`.")]
 pub struct Args {
-    /// Whose input it is
-    #[arg(value_parser = format_among(&PROBLEMS))]
-    problem: Format,
+    /// Whose input it is: a problem's name, or a problem file
+    #[arg(value_parser = NameOrFile)]
+    problem: OsString,
     /// The input, or - for stdin
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -36,8 +37,6 @@ pub struct Args {
     #[command(flatten)]
     limits: LimitFlags,
 }
-
-const PROBLEMS: [Format; 3] = [Format::Meteor, Format::Chess, Format::Springs];
 
 impl Args {
     /// Reads exactly `judge PROBLEM [FILE]`. Setting up the full parser takes longer than a judge's input does to solve.
@@ -50,15 +49,24 @@ impl Args {
             }
             _ => return None,
         };
-        let problem = PROBLEMS.into_iter().find(|known| command == "judge" && problem == known.name())?;
-        Some(Self { problem, file: file.into(), strict: false, limits: LimitFlags::default() })
+        built_in(problem).filter(|_| command == "judge")?;
+        Some(Self { problem: problem.clone(), file: file.into(), strict: false, limits: LimitFlags::default() })
     }
+}
+
+fn built_in(name: &OsString) -> Option<Format> {
+    BUILT_IN.into_iter().map(|(format, _)| format).find(|format| name == format.name())
 }
 
 pub fn run(args: &Args) -> Finished {
     let limits = args.limits.limits();
+    let Some(format) = built_in(&args.problem) else {
+        let problem = choice::open_file(&args.problem)?;
+        output::print(problem.answer(&problem.read_file(&args.file, args.strict, &limits)?, &limits)? + "\n")?;
+        return Ok(Exit::Done);
+    };
     let map = mapped(&args.file, &limits);
-    let reader = Reader::new().with_format(args.problem).with_limits(limits).with_statement_limits(args.strict);
+    let reader = Reader::new().with_format(format).with_limits(limits).with_statement_limits(args.strict);
     let level = match map {
         Some(map) => {
             reader.read(Source::bytes(&map).with_name(if args.file == *"-" { STDIN.as_ref() } else { &*args.file }))
@@ -67,7 +75,7 @@ pub fn run(args: &Args) -> Finished {
     };
     // The system frees the tables faster than we would.
     let solver = ManuallyDrop::new(Solver::new(level?.level));
-    let no_route = question::no_route(args.problem);
+    let no_route = choice::no_route(format);
     output::print(solver.cost(&Query::default())?.map_or_else(|| format!("{no_route}\n"), |cost| format!("{cost}\n")))?;
     Ok(Exit::Done)
 }

@@ -17,6 +17,7 @@ pub enum Edit {
     Sort,
     LowerAll(u32),
     Lower(usize, u32),
+    LowerNumber(usize, u32),
     /// Moves one of [`Case::points`].
     Move(usize, Point),
 }
@@ -47,6 +48,7 @@ impl Edit {
             Self::Sort => case.marks.sort_by_key(|mark| mark.at),
             Self::LowerAll(by) => case.marks.iter_mut().for_each(|mark| mark.value = mark.value.saturating_sub(by)),
             Self::Lower(line, to) => case.marks[line].value = to,
+            Self::LowerNumber(index, to) => case.numbers[index] = to,
             Self::Move(point, to) => *case.points_mut().nth(point)? = to,
         }
         problem.admit(case).filter(|case| case.weight() < original.weight())
@@ -54,7 +56,7 @@ impl Edit {
 }
 
 /// `number`, half of it, and so on down to 1.
-fn halvings(number: u32) -> impl Iterator<Item = u32> {
+pub fn halvings(number: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(number), |&number| (number > 1).then(|| number.div_ceil(2))).filter(|&number| number > 0)
 }
 
@@ -103,5 +105,7 @@ fn lowerings(case: &Case) -> Vec<Edit> {
     let highest = case.marks.iter().map(|mark| mark.value).max().unwrap_or(0);
     let each = case.marks.iter().enumerate();
     let singly = each.flat_map(|(line, mark)| halvings(mark.value).map(move |by| Edit::Lower(line, mark.value - by)));
-    halvings(highest).map(Edit::LowerAll).chain(singly).collect()
+    let numbers = case.numbers.iter().enumerate();
+    let numbers = numbers.flat_map(|(index, &it)| halvings(it).map(move |by| Edit::LowerNumber(index, it - by)));
+    halvings(highest).map(Edit::LowerAll).chain(singly).chain(numbers).collect()
 }

@@ -8,8 +8,8 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::case::{Case, Mark};
-use super::problem::{Mistake, Problem, WINDING_SIDE};
+use super::case::Case;
+use super::problem::{FlawId, Problem, WINDING_SIDE};
 
 /// What kind of input to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,16 +26,13 @@ pub enum Shape {
     Worst,
 }
 
-/// An input of this many lines can be traced on paper.
-pub const SHORT_LINES: usize = 10;
-
 #[derive(Clone, Copy)]
-pub struct Inputs {
-    pub problem: &'static dyn Problem,
+pub struct Inputs<'a> {
+    pub problem: &'a dyn Problem,
     pub seed: u64,
 }
 
-impl Inputs {
+impl Inputs<'_> {
     /// Each input has its own stream of random numbers, so that any thread can make any of them.
     fn rng(self, stream: u64, index: usize) -> Rng {
         let mix = |state: u64, word: u64| Rng::with_seed(state ^ word).u64(..);
@@ -46,7 +43,7 @@ impl Inputs {
     pub fn corner_cases(self) -> Vec<Case> {
         let mut cases = self.problem.corner_cases();
         cases.extend(cases.clone().into_iter().map(Case::transposed));
-        cases.extend(cases.clone().into_iter().filter(|case| case.ends.is_some()).map(Case::upside_down));
+        cases.extend(cases.clone().into_iter().filter(|case| !case.ends.is_empty()).map(Case::upside_down));
         let mut seen = HashSet::new();
         cases.into_iter().filter_map(|case| self.problem.admit(case)).filter(|case| seen.insert(case.clone())).collect()
     }
@@ -54,16 +51,20 @@ impl Inputs {
     /// A few corner cases that between them trip every known mistake, those that trip most first; and the others.
     pub fn corner_cases_by_worth(self) -> (Vec<Case>, Vec<Case>) {
         let (mut catchers, mut others) = (Vec::new(), self.corner_cases());
-        let mut uncaught: Vec<&Mistake> = self.problem.mistakes().iter().collect();
-        let trips = |case: &Case, mistake: &Mistake| (mistake.solve)(case) != self.problem.model(case);
+        let tripped = |case: &Case| {
+            let right = self.problem.output(case, &[]);
+            let trips = |&flaw: &FlawId| self.problem.output(case, &[flaw]).is_some_and(|it| Some(it) != right);
+            (0..self.problem.aims()).filter(trips).collect::<Vec<_>>()
+        };
+        let mut uncaught: Vec<Vec<FlawId>> = others.iter().map(tripped).collect();
         // A large one is taken only for what no small one trips.
         for most_side in [20, u32::MAX] {
             loop {
                 let fitting = others.iter().enumerate().filter(|(_, case)| case.size[0].max(case.size[1]) <= most_side);
-                let worths =
-                    fitting.map(|(i, case)| (i, uncaught.iter().filter(|mistake| trips(case, mistake)).count()));
+                let worths = fitting.map(|(i, _)| (i, uncaught[i].len()));
                 let Some((best, 1..)) = worths.min_by_key(|&(_, worth)| Reverse(worth)) else { break };
-                uncaught.retain(|mistake| !trips(&others[best], mistake));
+                let caught = uncaught.remove(best);
+                uncaught.iter_mut().for_each(|flaws| flaws.retain(|flaw| !caught.contains(flaw)));
                 catchers.push(others.remove(best));
             }
         }
@@ -87,7 +88,7 @@ impl Inputs {
             Shape::Unsolvable => problem.model(case).is_none(),
             Shape::Random | Shape::Worst => true,
         };
-        (0..500).find_map(|_| problem.admit(make(&mut rng)).filter(fits))
+        (0..problem.patience(side)).find_map(|_| problem.admit(make(&mut rng)).filter(fits))
     }
 
     /// Inputs that grow from tiny to a third of full size, and then start again.
@@ -98,7 +99,7 @@ impl Inputs {
             step @ ..30 => self.short(index, 3 + step as u32 / 4),
             step @ ..50 => {
                 let case = self.shaped(Shape::Random, 4 + (step as u32 - 30) / 2, index)?;
-                Some(self.bred(&mut self.rng(1, index), case, None, usize::MAX, 60))
+                Some(self.bred(&mut self.rng(1, index), case, &|_| false, usize::MAX, 60))
             }
             step => self.any_shape(least.max(most * (step as u32 - 47) / 36), index, index / SWEEP + step),
         }
@@ -108,48 +109,50 @@ impl Inputs {
         self.any_shape(*self.problem.sides().end(), index, index)
     }
 
+    /// An input of the shape whose turn it is, or a random one where the problem has none of that shape.
     fn any_shape(self, side: u32, index: usize, turn: usize) -> Option<Case> {
         use Shape::*;
         let shapes = [Worst, Long, Solvable, Unsolvable, Solvable, Random, Solvable];
-        self.shaped(shapes[turn % shapes.len()], side, index)
+        self.shaped(shapes[turn % shapes.len()], side, index).or_else(|| self.shaped(Random, side, index))
     }
 
-    /// An input of at most [`SHORT_LINES`] lines.
+    /// An input that can be traced on paper.
     pub fn short(self, index: usize, side: u32) -> Option<Case> {
-        let mistakes = self.problem.mistakes();
         let mut rng = self.rng(2, index);
-        let aim = rng.bool().then(|| &mistakes[rng.usize(..mistakes.len())]);
-        self.short_against(aim, &mut rng, side)
-    }
-
-    /// A short input that is likely to trip `mistake`.
-    pub fn aimed_at(self, mistake: &Mistake, index: usize) -> Option<Case> {
-        self.short_against(Some(mistake), &mut self.rng(3, index), 4 + index as u32 % 4)
-    }
-
-    fn short_against(self, aim: Option<&Mistake>, rng: &mut Rng, side: u32) -> Option<Case> {
-        let mut case = self.problem.admit(self.problem.random(rng, side))?;
-        let other_lines = self.problem.text(&case).lines().count() - case.marks.len();
-        let most = SHORT_LINES - other_lines;
-        // The marks nearest the first corner stay: two problems start there.
-        case.marks.sort_by_key(|mark| mark.at[0] + mark.at[1]);
-        case.marks.truncate(most);
-        rng.shuffle(&mut case.marks);
+        let aim = rng.bool().then(|| rng.choice(0..self.problem.aims())).flatten();
+        let (case, most) = self.problem.short(&mut rng, side)?;
         let generations = if aim.is_some() { 400 } else { [0, 20, 100, 400][rng.usize(..4)] };
-        Some(self.bred(rng, self.problem.admit(case)?, aim, most, generations))
+        let trips = |case: &Case| aim.is_some_and(|flaw| self.problem.tells_apart(case, &[flaw], &[]));
+        Some(self.bred(&mut rng, case, &trips, most, generations))
     }
 
-    /// Keeps each mutation that makes the route no shorter, and stops early once `aim` is tripped.
-    fn bred(self, rng: &mut Rng, mut case: Case, aim: Option<&Mistake>, most_marks: usize, generations: u32) -> Case {
+    /// A short input on which solvers with these two sets of flaws differ, if breeding finds one.
+    pub fn telling_apart(self, one: &[FlawId], other: &[FlawId], index: usize) -> Option<Case> {
+        let mut rng = self.rng(3, index);
+        let (case, most) = self.problem.short(&mut rng, 4 + index as u32 % 4)?;
+        let is_telling = |case: &Case| self.problem.tells_apart(case, one, other);
+        Some(self.bred(&mut rng, case, &is_telling, most, 400)).filter(is_telling)
+    }
+
+    /// Keeps each mutation that makes the route no shorter, and stops early at one that `is_wanted`.
+    fn bred(
+        self,
+        rng: &mut Rng,
+        mut case: Case,
+        is_wanted: &dyn Fn(&Case) -> bool,
+        most_marks: usize,
+        generations: u32,
+    ) -> Case {
         let mut best = self.problem.model(&case);
         for _ in 0..generations {
-            let Some(child) = self.mutated(rng, case.clone()).filter(|child| child.marks.len() <= most_marks) else {
+            let mutated = self.mutated(rng, case.clone());
+            let Some(child) = mutated.filter(|child| child.marks.len() <= most_marks && *child != case) else {
                 continue;
             };
-            let answer = self.problem.model(&child);
-            if aim.is_some_and(|mistake| (mistake.solve)(&child) != answer) {
+            if is_wanted(&child) {
                 return child;
             }
+            let answer = self.problem.model(&child);
             if answer >= best {
                 (case, best) = (child, answer);
             }
@@ -160,10 +163,10 @@ impl Inputs {
     fn mutated(self, rng: &mut Rng, mut case: Case) -> Option<Case> {
         let size = case.size;
         let at = size.map(|side| rng.u32(..=side));
-        let fresh = Mark { at, value: self.problem.random_value(rng, at, size[0].max(size[1])) };
+        let fresh = self.problem.random_mark(rng, at, size[0].max(size[1]));
         let nudge = |rng: &mut Rng, number: &mut u32| *number = (*number + 2 * rng.u32(..2)).saturating_sub(1);
         let chosen = (!case.marks.is_empty()).then(|| rng.usize(..case.marks.len()));
-        match (rng.u32(..8), chosen) {
+        match (rng.u32(..8 + u32::from(!case.numbers.is_empty())), chosen) {
             (0, Some(i)) => drop(case.marks.remove(i)),
             (1, Some(i)) => case.marks[i] = fresh,
             (2, Some(i)) => case.marks[i].value = fresh.value,
@@ -171,6 +174,10 @@ impl Inputs {
             (4..=6, _) => {
                 let (point, axis) = (rng.usize(..case.points().count().max(1)), rng.usize(..2));
                 nudge(rng, &mut case.points_mut().nth(point)?[axis]);
+            }
+            (8, _) => {
+                let number = rng.usize(..case.numbers.len());
+                nudge(rng, &mut case.numbers[number]);
             }
             _ => case.marks.insert(chosen.unwrap_or(0), fresh),
         }
@@ -184,11 +191,11 @@ impl Inputs {
         (0..rng.u32(1..=3)).try_fold(case, |case, _| self.mutated(&mut rng, case))
     }
 
-    /// `count` different inputs, smallest first. Those that catch the known mistakes are the last to be left out.
+    /// `count` different inputs, if the problem has so many, smallest first. Those that catch the known mistakes are the last to be left out.
     pub fn test_set(self, count: usize) -> Vec<Case> {
         let (catchers, others) = self.corner_cases_by_worth();
         let mut others = others.into_iter();
-        let rest = (0..).filter_map(|turn| match turn % 4 {
+        let rest = (0..40 * count).filter_map(|turn| match turn % 4 {
             0 => self.full_size(turn / 4),
             2 => self.growing(turn / 4 * 7 + 20),
             _ => others.next(),

@@ -45,10 +45,31 @@ impl Frontier {
     }
 }
 
-/// The table of a problem's mistakes: words, then the flaws that are forms of it, for the `solve` in scope.
+/// The table of a problem's mistakes: words, then the flaws that are forms of it.
 macro_rules! mistakes {
-    ($($words:literal => $($flaw:expr),+;)*) => {
-        &[$($($crate::contest::problem::Mistake { words: $words, solve: |case| solve(case, $flaw) },)+)*]
+    ($($words:expr => $($flaw:expr),+;)*) => {
+        &[$($(($words, $flaw),)+)*]
     };
 }
 pub(super) use mistakes;
+
+/// What the first flaw that fits a pattern holds.
+macro_rules! find_flaw {
+    ($flaws:expr, $pattern:pat => $held:expr) => {
+        $flaws.iter().find_map(|flaw| if let $pattern = *flaw { Some($held) } else { None })
+    };
+}
+pub(super) use find_flaw;
+
+/// One of the 24 orders of four things.
+pub fn in_order<T: Copy>(mut things: [T; 4], order: usize) -> [T; 4] {
+    things.swap(0, order % 4);
+    things.swap(1, 1 + order / 4 % 3);
+    things.swap(2, 2 + order / 12 % 2);
+    things
+}
+
+/// Those of [`FOUR_WAYS`] that are in every list.
+pub fn ways_left<'a>(lists: impl Iterator<Item = &'a [[i32; 2]]>) -> Vec<[i32; 2]> {
+    lists.fold(FOUR_WAYS.into(), |ways: Vec<_>, list| ways.into_iter().filter(|way| list.contains(way)).collect())
+}

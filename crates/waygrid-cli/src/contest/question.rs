@@ -1,39 +1,31 @@
-//! An input as text, with the engine's answer to it.
+//! An input as text, with the right answer to it.
 
-use waygrid::{Format, Level, Query, Reader, Result, Solver, Source};
+use super::case::{Case, Weight};
+use super::choice::Contest;
+use crate::exit::Failure;
 
-use super::case::Case;
-use super::problem::{Answer, Problem};
-
-/// What a problem's judge expects when there is no route.
-pub fn no_route(problem: Format) -> &'static str {
-    if problem == Format::Springs { "Impossible" } else { "-1" }
-}
-
+#[derive(Clone)]
 pub struct Question {
     pub input: String,
-    pub answer: Answer,
-    format: Format,
+    pub expected: String,
+    /// What the text was made from, unless the user's generator wrote it.
+    pub case: Option<Case>,
+    /// The seed for which the user's generator writes it.
+    pub seed: Option<u64>,
 }
 
 impl Question {
-    pub fn new(problem: &dyn Problem, case: &Case) -> Result<Self> {
-        let unsolved = Self { input: problem.text(case), answer: None, format: problem.format() };
-        let cost = Solver::new(unsolved.level()?).cost(&Query::default())?;
-        Ok(Self { answer: cost.map(|cost| cost.as_f64() as u32), ..unsolved })
+    pub fn new(contest: &Contest, case: Case) -> Result<Self, Failure> {
+        let input = contest.problem().text(&case);
+        Ok(Self { expected: contest.expected(&input)?, input, case: Some(case), seed: None })
     }
 
-    /// Reading is strict, so an input outside the statement's limits never reaches a program.
-    pub fn level(&self) -> Result<Level> {
-        Ok(Reader::new().with_format(self.format).with_statement_limits(true).read(Source::bytes(&self.input))?.level)
+    /// Orders questions by how much there is to read.
+    pub fn weight(&self) -> (Option<Weight>, usize) {
+        (self.case.as_ref().map(Case::weight), self.input.len())
     }
 
-    /// An answer as the judge wants it.
-    pub fn words(&self, answer: Answer) -> String {
-        answer.map_or(no_route(self.format).into(), |cost| cost.to_string())
-    }
-
-    pub fn expected(&self) -> String {
-        self.words(self.answer)
+    pub fn lines(&self) -> usize {
+        self.input.lines().count()
     }
 }

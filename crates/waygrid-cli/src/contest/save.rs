@@ -12,6 +12,19 @@ pub fn create(path: &Path, text: &str) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
+/// `chess-counterexample.in` becomes `chess-counterexample-ann-chess.in` for the program `class/ann/chess.cpp`.
+pub fn labelled(wanted: &Path, program: &Path) -> PathBuf {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    // Where each pupil has a folder, the files in them have one name.
+    let folder = program.parent().filter(|_| program.components().count() > 2).map(stem);
+    let label = folder.into_iter().chain([stem(program)]).collect::<Vec<_>>().join("-");
+    let label: String =
+        label.chars().take(40).map(|it| if it.is_alphanumeric() || it == '_' { it } else { '-' }).collect();
+    wanted
+        .with_file_name(format!("{}-{label}", stem(wanted)))
+        .with_added_extension(wanted.extension().unwrap_or_default())
+}
+
 /// Saves as `wanted`, or else under that name with the first free number. A file with the same text will do.
 pub fn under_free_name(wanted: &Path, text: &str) -> Result<PathBuf, Failure> {
     let mut path = wanted.to_owned();

@@ -80,6 +80,15 @@ fn a_large_empty_board_is_drawn_close_up_where_something_stands() {
 }
 
 #[test]
+fn a_long_way_that_ends_short_of_the_goal_is_drawn_where_it_ends() {
+    let squares: String = (1..=70).map(|at| format!("{at} {at} 0\n")).collect();
+    let desk = Scratch::with(&[("chess.txt", &format!("100 70\n{squares}"))]);
+    let drawing = desk.run("solve --format chess chess.txt").exits(1).to_owned();
+    assert!(drawing.lines().any(|line| line.trim_start().starts_with("70 ") && line.contains('•')), "{drawing}");
+    assert!(desk.run("solve --format chess chess.txt --whole").exits(1).contains("A map of 100"));
+}
+
+#[test]
 fn ascii_boards_have_the_same_shape() {
     let desk = Scratch::with(&[("large.txt", &format!("S{}G\n", ".".repeat(300)))]);
     let examples = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples"));

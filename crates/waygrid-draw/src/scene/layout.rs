@@ -50,6 +50,8 @@ pub struct Scene<'a> {
     pub(crate) field_span: Option<Span>,
     /// The part of the map where everything happens.
     pub(crate) focus: Area,
+    /// Whether all of the map was asked for.
+    pub(crate) whole: bool,
     /// With the query's cells.
     pub(crate) goal: Goal,
 }
@@ -132,6 +134,7 @@ impl<'a> Scene<'a> {
             wash,
             field_span,
             focus: focus.unwrap_or(Area::of(level)),
+            whole,
             goal,
         })
     }

@@ -9,7 +9,7 @@ use super::close_up::{Scale, close_up};
 use super::key::key;
 use super::overview::overview;
 use super::screen::{Colors, Screen};
-use crate::scene::{Area, Board, Scene, When};
+use crate::scene::{Area, Board, Scene, Wash, When};
 use crate::text::Locale;
 use crate::text::words::{harmless, shortened};
 
@@ -39,7 +39,7 @@ pub fn terminal(scene: &Scene<'_>, screen: &Screen) -> Result<String> {
             return Ok(with_key(lines, scene, &board, Some(abridged::WIDTH), screen));
         }
     }
-    if let Some((area, scale)) = close {
+    if let Some((area, scale)) = close.or_else(|| dead_end(scene).map(|area| (area, roomy)).filter(fits)) {
         let board = Board::new(scene, area, false)?;
         return Ok(with_key(
             close_up(scene, &board, When::Still, scale, screen),
@@ -55,6 +55,22 @@ pub fn terminal(scene: &Scene<'_>, screen: &Screen) -> Result<String> {
     let columns = ((screen.columns + 2) / across).saturating_sub(gutter(scene) + 2);
     let board = Board::new(scene, focus.thinned(columns, screen.rows.min(40) * 2), false)?;
     Ok(with_key(overview(scene, &board, screen), scene, &board, None, screen))
+}
+
+/// For a contest's input with no route, the ground round the cell where the walker comes nearest to the goal, or
+/// where there is none, gets furthest.
+fn dead_end(scene: &Scene<'_>) -> Option<Area> {
+    let level = scene.level();
+    let Some(Wash::Region(reached)) = scene.wash.as_ref().filter(|_| scene.narrator.problem.is_some() && !scene.whole)
+    else {
+        return None;
+    };
+    let start = *level.starts().first()?;
+    let last = match level.goal().at.first() {
+        Some(&goal) => reached.iter().min_by_key(|cell| cell.manhattan(goal)),
+        None => reached.iter().max_by_key(|cell| cell.manhattan(start)),
+    };
+    Some(Area::at(*last.unwrap_or(&start)).resized(20, 14, level))
 }
 
 fn with_key(mut lines: Vec<String>, scene: &Scene<'_>, board: &Board, width: Option<usize>, screen: &Screen) -> String {

@@ -48,6 +48,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Finished {
+    if let Some(crate::input::FormatChoice::Problem(_)) = args.flags.format {
+        return Err(Failure::with_help(
+            "`check` does not read a problem file's inputs",
+            "make a level with `convert` first",
+        ));
+    }
     if args.paths.iter().chain(&args.flags.rules).filter(|path| *path == "-").count() > 1 {
         return Err(Failure::new("only one input can be `-`, which is stdin"));
     }

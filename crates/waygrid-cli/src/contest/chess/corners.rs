@@ -24,6 +24,9 @@ const SMALL: &[(u32, &[[u32; 3]])] = &[
     (2, &[[1, 1, 0], [1, 2, 0], [2, 2, 0]]),
     // A blank goal that is two steps from a coloured square.
     (3, &[[1, 1, 0], [2, 2, 0]]),
+    // A blank square that is met twice, the second time from a conjured one.
+    (3, &[[1, 1, 0], [1, 2, 0], [2, 1, 0], [3, 3, 0]]),
+    (4, &[[1, 1, 0], [1, 2, 1], [2, 1, 1], [1, 3, 0], [3, 1, 0], [4, 4, 0], [3, 4, 0], [4, 3, 0]]),
     // The start is not listed first.
     (2, &[[2, 2, 0], [2, 1, 0], [1, 1, 1]]),
     (1, &[[1, 1, 1]]),
@@ -34,7 +37,7 @@ pub fn all() -> Vec<Case> {
     let mut cases: Vec<Case> = SMALL.iter().map(|&(side, lines)| Case::new([side; 2], marks(lines, 1))).collect();
     // The largest board, along its last row and along its diagonal.
     let edges = (0..100).flat_map(|i| [[i, 0], [99, i]]);
-    cases.push(Case::new([100; 2], edges.map(|at| Mark { at, value: 1 })));
-    cases.push(Case::new([100; 2], (0..100).map(|i| Mark { at: [i, i], value: i % 2 })));
+    cases.push(Case::new([100; 2], edges.map(|at| Mark::new(at, 1))));
+    cases.push(Case::new([100; 2], (0..100).map(|i| Mark::new([i, i], i % 2))));
     cases
 }

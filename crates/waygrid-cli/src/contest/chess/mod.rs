@@ -9,22 +9,18 @@ use fastrand::Rng;
 use waygrid::Format;
 
 use super::case::{Case, Mark, Point, board};
-use super::problem::{Answer, Mistake, Problem};
+use super::choice::printed;
+use super::problem::{Answer, FlawId, Problem};
 use super::winding::winding_path;
+use crate::CATALOGUE;
+
+const MOST_SQUARES: usize = 1000;
 
 pub struct Chess;
 
 impl Problem for Chess {
-    fn format(&self) -> Format {
-        Format::Chess
-    }
-
     fn sides(&self) -> RangeInclusive<u32> {
         1..=100
-    }
-
-    fn most_marks(&self) -> usize {
-        1000
     }
 
     fn admit(&self, mut case: Case) -> Option<Case> {
@@ -32,7 +28,7 @@ impl Problem for Chess {
             return None;
         }
         case.drop_repeats();
-        case.marks.truncate(self.most_marks());
+        case.marks.truncate(MOST_SQUARES);
         let start_is_coloured = case.points().any(|at| at == [0, 0]);
         (start_is_coloured && case.marks.iter().all(|mark| mark.value <= 1)).then_some(case)
     }
@@ -61,44 +57,53 @@ impl Problem for Chess {
             [side; 2],
             places.into_iter().map(|at| {
                 colour ^= u32::from(rng.u32(..constancy) == 0);
-                Mark { at, value: colour }
+                Mark::new(at, colour)
             }),
         );
         case.drop_repeats();
-        case.marks.truncate(self.most_marks());
+        case.marks.truncate(MOST_SQUARES);
         rng.shuffle(&mut case.marks);
         case
     }
 
-    fn random_value(&self, rng: &mut Rng, _: Point, _: u32) -> u32 {
-        rng.u32(..2)
+    fn random_mark(&self, rng: &mut Rng, at: Point, _: u32) -> Mark {
+        Mark::new(at, rng.u32(..2))
     }
 
     fn long_route(&self, rng: &mut Rng, side: u32) -> Case {
         // Every other square is blank and the colours alternate, so that each two steps cost 3.
-        let path = winding_path(rng, side, 3, 2 * (self.most_marks() as u32 - 1));
-        Case::new([side; 2], path.into_iter().step_by(2).zip(rng.u32(..2)..).map(|(at, i)| Mark { at, value: i % 2 }))
+        let path = winding_path(rng, side, 3, 2 * (MOST_SQUARES as u32 - 1));
+        Case::new([side; 2], path.into_iter().step_by(2).zip(rng.u32(..2)..).map(|(at, i)| Mark::new(at, i % 2)))
     }
 
     fn worst_case(&self, rng: &mut Rng, side: u32) -> Case {
         // A solid band from corner to corner holds a great many routes of nearly the same cost.
         let mut places: Vec<Point> = board([side; 2]).collect();
         places.sort_by_key(|at| at[0].abs_diff(at[1]));
-        places.truncate(self.most_marks());
+        places.truncate(MOST_SQUARES);
         rng.shuffle(&mut places);
-        Case::new([side; 2], places.into_iter().map(|at| Mark { at, value: rng.u32(..2) }))
-    }
-
-    fn value_after_cut(&self, _: Point, colour: u32, _: Point, _: Point) -> u32 {
-        colour
+        Case::new([side; 2], places.into_iter().map(|at| Mark::new(at, rng.u32(..2))))
     }
 
     fn model(&self, case: &Case) -> Answer {
-        mistakes::solve(case, mistakes::Flaw::None)
+        mistakes::solve(case, &[])
     }
 
-    fn mistakes(&self) -> &'static [Mistake] {
-        mistakes::ALL
+    fn aims(&self) -> FlawId {
+        mistakes::ALL.len()
+    }
+
+    fn suspects(&self, _: &[&Case]) -> Vec<FlawId> {
+        (0..self.aims() + mistakes::SEARCH_ORDERS).collect()
+    }
+
+    fn words(&self, flaw: FlawId) -> String {
+        CATALOGUE.get(mistakes::numbered(flaw).0).into()
+    }
+
+    fn output(&self, case: &Case, flaws: &[FlawId]) -> Option<String> {
+        let flaws: Vec<_> = flaws.iter().map(|&flaw| mistakes::numbered(flaw).1).collect();
+        Some(printed(Format::Chess, mistakes::attempt(case, &flaws)?))
     }
 }
 

@@ -20,6 +20,7 @@ const SMALL: &[&[[u32; 3]]] = &[
     &[[0, 0, 2], [0, 1, 1], [2, 1, 5], [3, 3, 0], [4, 0, 0]],
     // The last time that there is, and the far corner.
     &[[0, 0, 1000]],
+    &[[0, 0, 999]],
     &[[0, 0, 2], [300, 300, 0], [300, 0, 1], [0, 300, 1]],
     // The statement's own example.
     &[[0, 0, 2], [2, 1, 2], [1, 1, 2], [0, 3, 5]],
@@ -36,9 +37,9 @@ pub fn all() -> Vec<Case> {
 
 /// A walled corridor along the x axis whose first safe point is at `exit`.
 fn corridor(exit: u32) -> Case {
-    let floor = (0..exit).rev().step_by(3).map(|x| Mark { at: [x.saturating_sub(1), 0], value: 1000 });
-    let wall = (0..=exit - 2).map(|x| Mark { at: [x, 2], value: 0 });
+    let floor = (0..exit).rev().step_by(3).map(|x| Mark::new([x.saturating_sub(1), 0], 1000));
+    let wall = (0..=exit - 2).map(|x| Mark::new([x, 2], 0));
     // This one closes the side of the corridor at its last point, just behind the walker.
-    let end = Mark { at: [exit - 2, 1], value: exit - 1 };
+    let end = Mark::new([exit - 2, 1], exit - 1);
     Case::new([0; 2], floor.chain(wall).chain([end]))
 }

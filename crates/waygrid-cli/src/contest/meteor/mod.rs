@@ -10,28 +10,23 @@ use fastrand::Rng;
 use waygrid::Format;
 
 use super::case::{Case, Mark, Point, board};
-use super::problem::{Answer, Mistake, Problem};
+use super::choice::printed;
+use super::problem::{Answer, FlawId, Problem};
 use super::winding::winding_path;
+use crate::CATALOGUE;
 
 const LAST_TIME: u32 = 1000;
+const MOST_METEORS: usize = 50_000;
 
 pub struct Meteor;
 
 impl Problem for Meteor {
-    fn format(&self) -> Format {
-        Format::Meteor
-    }
-
     fn sides(&self) -> RangeInclusive<u32> {
         1..=301
     }
 
-    fn most_marks(&self) -> usize {
-        50_000
-    }
-
     fn admit(&self, mut case: Case) -> Option<Case> {
-        case.marks.truncate(self.most_marks());
+        case.marks.truncate(MOST_METEORS);
         case.size = [0, 1].map(|axis| case.points().map(|at| at[axis] + 1).max().unwrap_or(0));
         let on_time = case.marks.iter().all(|mark| mark.value <= LAST_TIME);
         (on_time && case.size.iter().all(|side| self.sides().contains(side))).then_some(case)
@@ -52,29 +47,30 @@ impl Problem for Meteor {
         let mut marks = Vec::new();
         if rng.u32(..4) > 0 {
             let slack = [3, side / 2 + 3, LAST_TIME][rng.usize(..3)];
-            marks.extend(blanket(size).map(|at| Mark { at, value: after_arrival(at, 2 + rng.u32(slack / 2..=slack)) }));
+            marks.extend(blanket(size).map(|at| Mark::new(at, after_arrival(at, 2 + rng.u32(slack / 2..=slack)))));
         }
         let scattered = if marks.is_empty() { rng.u32(area / 4..=area) + 1 } else { rng.u32(0..=area / 8 + 1) };
         for _ in 0..scattered {
             let at = size.map(|side| rng.u32(..side));
-            marks.push(Mark { at, value: self.random_value(rng, at, side) });
+            marks.push(self.random_mark(rng, at, side));
         }
         if rng.u32(..5) == 0 {
             let (reach, value) = (rng.u32(side / 2..side), rng.u32(0..=side / 2));
-            marks.extend((0..=reach).map(|x| Mark { at: [x, reach - x], value }));
+            marks.extend((0..=reach).map(|x| Mark::new([x, reach - x], value)));
         }
-        marks.truncate(self.most_marks());
+        marks.truncate(MOST_METEORS);
         rng.shuffle(&mut marks);
         let case = Case::new(size, marks);
         if rng.bool() { case.transposed() } else { case }
     }
 
-    fn random_value(&self, rng: &mut Rng, at: Point, side: u32) -> u32 {
-        match rng.u32(..8) {
+    fn random_mark(&self, rng: &mut Rng, at: Point, side: u32) -> Mark {
+        let time = match rng.u32(..8) {
             0..=3 => after_arrival(at, rng.u32(0..6)).saturating_sub(1),
             4 | 5 => rng.u32(0..=at[0] + at[1] + 1),
             _ => rng.u32(0..=(4 * side + 4).min(LAST_TIME)),
-        }
+        };
+        Mark::new(at, time)
     }
 
     fn long_route(&self, rng: &mut Rng, side: u32) -> Case {
@@ -88,8 +84,8 @@ impl Problem for Meteor {
         };
         let (outer, inner) = (near(2), near(1));
         let walls = outer.difference(&inner).filter(|at| at[0] < side && at[1] < side);
-        let mut marks: Vec<Mark> = walls.map(|&at| Mark { at, value: 0 }).collect();
-        marks.extend((0..).zip(&path[..path.len() - 2]).map(|(time, &at)| Mark { at, value: time + 2 + rng.u32(..3) }));
+        let mut marks: Vec<Mark> = walls.map(|&at| Mark::new(at, 0)).collect();
+        marks.extend((0..).zip(&path[..path.len() - 2]).map(|(time, &at)| Mark::new(at, time + 2 + rng.u32(..3))));
         rng.shuffle(&mut marks);
         Case::new([side; 2], marks)
     }
@@ -97,10 +93,10 @@ impl Problem for Meteor {
     fn worst_case(&self, rng: &mut Rng, side: u32) -> Case {
         // Everything can be walked and nothing is safe, but for a gap in the wall at the far corner.
         let last = side - 1;
-        let mut marks: Vec<Mark> = blanket([side; 2]).map(|at| Mark { at, value: LAST_TIME }).collect();
-        marks.extend((0..side.saturating_sub(3)).flat_map(|i| [[i, last], [last, i]]).map(|at| Mark { at, value: 0 }));
-        while marks.len() < self.most_marks().min((side * side) as usize) {
-            marks.push(Mark { at: [rng.u32(..side), rng.u32(..side)], value: rng.u32(700..=LAST_TIME) });
+        let mut marks: Vec<Mark> = blanket([side; 2]).map(|at| Mark::new(at, LAST_TIME)).collect();
+        marks.extend((0..side.saturating_sub(3)).flat_map(|i| [[i, last], [last, i]]).map(|at| Mark::new(at, 0)));
+        while marks.len() < MOST_METEORS.min((side * side) as usize) {
+            marks.push(Mark::new([rng.u32(..side), rng.u32(..side)], rng.u32(700..=LAST_TIME)));
         }
         rng.shuffle(&mut marks);
         Case::new([side; 2], marks)
@@ -111,11 +107,24 @@ impl Problem for Meteor {
     }
 
     fn model(&self, case: &Case) -> Answer {
-        mistakes::solve(case, mistakes::Flaw::None)
+        mistakes::solve(case, &[])
     }
 
-    fn mistakes(&self) -> &'static [Mistake] {
-        mistakes::ALL
+    fn aims(&self) -> FlawId {
+        mistakes::ALL.len()
+    }
+
+    fn suspects(&self, wrong: &[&Case]) -> Vec<FlawId> {
+        mistakes::suspects(wrong)
+    }
+
+    fn words(&self, flaw: FlawId) -> String {
+        CATALOGUE.get(mistakes::numbered(flaw).0).into()
+    }
+
+    fn output(&self, case: &Case, flaws: &[FlawId]) -> Option<String> {
+        let flaws: Vec<_> = flaws.iter().map(|&flaw| mistakes::numbered(flaw).1).collect();
+        Some(printed(Format::Meteor, mistakes::solve(case, &flaws)))
     }
 }
 

@@ -43,7 +43,7 @@ pub fn all() -> Vec<Case> {
     let from_one = |at: Point| at.map(|along| along - 1);
     let small = SMALL.iter().map(|&(size, lines, ends)| Case::new(size, marks(lines, 1)).with_ends(ends.map(from_one)));
     let mut cases: Vec<Case> = small.collect();
-    let longest_chain = (1..99).map(|column| Mark { at: [1, column], value: 1 });
+    let longest_chain = (1..99).map(|column| Mark::new([1, column], 1));
     cases.push(Case::new([3, 100], longest_chain).with_ends([[1, 0], [1, 99]]));
     cases
 }

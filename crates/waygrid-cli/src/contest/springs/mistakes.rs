@@ -1,12 +1,11 @@
 //! Models of wrong solvers of springs.
 
 use crate::contest::case::Case;
-use crate::contest::model::{FOUR_WAYS, Frontier, mistakes};
-use crate::contest::problem::{Answer, Mistake};
+use crate::contest::model::{FOUR_WAYS, Frontier, find_flaw, mistakes};
+use crate::contest::problem::{Answer, FlawId};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flaw {
-    None,
     IgnoresPowerOne,
     MostThrows(u32),
     /// Which side of the board bounds each axis: for a step, and for a throw.
@@ -30,7 +29,7 @@ pub enum Flaw {
 const RIGHT: [usize; 2] = [0, 1];
 const SWAPPED: [usize; 2] = [1, 0];
 
-pub const ALL: &[Mistake] = mistakes! {
+pub const ALL: &[(&str, Flaw)] = mistakes! {
     "ignores springs of power 1" => Flaw::IgnoresPowerOne;
     "does not chain springs" => Flaw::MostThrows(1);
     "chains no more than two springs" => Flaw::MostThrows(2);
@@ -52,11 +51,15 @@ pub const ALL: &[Mistake] = mistakes! {
     "lets each spring fire only once in the whole search" => Flaw::FiresOnce;
 };
 
+pub fn numbered(flaw: FlawId) -> (&'static str, Flaw) {
+    ALL[flaw]
+}
+
 type Place = [i32; 2];
 
 /// The board as a flawed solver sees it: square, so that a wrong bound stays inside it.
-struct Castle {
-    flaw: Flaw,
+struct Castle<'a> {
+    flaws: &'a [Flaw],
     side: i32,
     power: Vec<i32>,
     fired: Vec<bool>,
@@ -64,19 +67,21 @@ struct Castle {
     princess: Place,
 }
 
-pub fn solve(case: &Case, flaw: Flaw) -> Answer {
-    let [start, princess] = case.ends?.map(|at| at.map(|along| along as i32));
-    let sides = if let Flaw::Bounds(step, throw) = flaw { [step, throw] } else { [RIGHT; 2] };
+pub fn solve(case: &Case, flaws: &[Flaw]) -> Answer {
+    let has = |flaw| flaws.contains(&flaw);
+    let [start, princess] = [0, 1].map(|end| case.ends[end].map(|along| along as i32));
+    let sides = find_flaw!(flaws, Flaw::Bounds(step, throw) => [step, throw]).unwrap_or([RIGHT; 2]);
+    let fires_at_start = find_flaw!(flaws, Flaw::FiresAtStart { seconds, may_walk } => (seconds, may_walk));
     let [step_bounds, throw_bounds] = sides.map(|axes| axes.map(|axis| case.size[axis] as i32));
     let side = case.size[0].max(case.size[1]) as i32;
     let cells = (side * side) as usize;
-    let mut castle = Castle { flaw, side, power: vec![0; cells], fired: vec![false; cells], throw_bounds, princess };
-    for mark in case.marks.iter().filter(|mark| mark.value > 1 || flaw != Flaw::IgnoresPowerOne) {
+    let mut castle = Castle { flaws, side, power: vec![0; cells], fired: vec![false; cells], throw_bounds, princess };
+    for mark in case.marks.iter().filter(|mark| mark.value > 1 || !has(Flaw::IgnoresPowerOne)) {
         let cell = castle.index(mark.at.map(|along| along as i32));
-        castle.power[cell] = mark.value as i32 - i32::from(flaw == Flaw::ThrowsShort);
+        castle.power[cell] = mark.value as i32 - i32::from(has(Flaw::ThrowsShort));
     }
     let first = castle.index(start);
-    if flaw == Flaw::DropsStartSpring {
+    if has(Flaw::DropsStartSpring) {
         castle.power[first] = 0;
     }
 
@@ -87,7 +92,7 @@ pub fn solve(case: &Case, flaw: Flaw) -> Answer {
         for way in FOUR_WAYS {
             let next = [at[0] + way[0], at[1] + way[1]];
             let mut walks = (0..2).all(|axis| (0..step_bounds[axis]).contains(&next[axis]));
-            if let Flaw::FiresAtStart { seconds, may_walk } = flaw
+            if let Some((seconds, may_walk)) = fires_at_start
                 && castle.power[cell] > 0
             {
                 castle.arrive(at, way, time + seconds, frontier);
@@ -101,41 +106,40 @@ pub fn solve(case: &Case, flaw: Flaw) -> Answer {
     })
 }
 
-impl Castle {
+impl Castle<'_> {
     fn index(&self, at: Place) -> usize {
         (at[0] * self.side + at[1]) as usize
     }
 
     /// Follows the throws from `at` and offers the cell where they end.
     fn arrive(&mut self, mut at: Place, way: Place, mut time: u32, frontier: &mut Frontier) {
+        let has = |flaw| self.flaws.contains(&flaw);
+        let rescues_in_flight = find_flaw!(self.flaws, Flaw::RescuesInFlight { on_spring } => on_spring);
         // A wrong bound can hold Mario on a spring for ever, so the throws are counted.
         for throws in 0..=self.side as u32 {
             let cell = self.index(at);
-            let touch_is_enough = match self.flaw {
-                Flaw::RescuesInFlight { on_spring } => on_spring || throws > 0,
-                flaw => flaw == Flaw::RescuesOnSpring,
-            };
+            let touch_is_enough =
+                rescues_in_flight.is_some_and(|on_spring| on_spring || throws > 0) || has(Flaw::RescuesOnSpring);
             if at == self.princess && touch_is_enough {
                 return frontier.offer(cell, time);
             }
-            if self.power[cell] == 0 || self.flaw == Flaw::MostThrows(throws) {
+            if self.power[cell] == 0 || has(Flaw::MostThrows(throws)) {
                 return frontier.offer(cell, time);
             }
-            if std::mem::replace(&mut self.fired[cell], true) && self.flaw == Flaw::FiresOnce {
+            if std::mem::replace(&mut self.fired[cell], true) && has(Flaw::FiresOnce) {
                 return;
             }
             for _ in 0..self.power[cell].min(self.side) {
                 let next = [0, 1].map(|axis| (at[axis] + way[axis]).clamp(0, self.throw_bounds[axis] - 1));
-                if std::mem::replace(&mut at, next) == next && self.flaw == Flaw::ShunsOvershoot {
+                if std::mem::replace(&mut at, next) == next && has(Flaw::ShunsOvershoot) {
                     return;
                 }
-                match self.flaw {
-                    Flaw::RescuesInFlight { .. } if at == self.princess => break,
-                    Flaw::FiresInFlight if self.power[self.index(at)] > 0 => break,
-                    _ => {}
+                let is_rescued = at == self.princess && rescues_in_flight.is_some();
+                if is_rescued || self.power[self.index(at)] > 0 && has(Flaw::FiresInFlight) {
+                    break;
                 }
             }
-            time += u32::from(self.flaw == Flaw::ThrowsTakeTime);
+            time += u32::from(has(Flaw::ThrowsTakeTime));
         }
     }
 }

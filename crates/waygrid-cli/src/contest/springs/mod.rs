@@ -10,22 +10,16 @@ use fastrand::Rng;
 use waygrid::Format;
 
 use super::case::{Case, Mark, Point, board};
-use super::problem::{Answer, Mistake, Problem};
+use super::choice::printed;
+use super::problem::{Answer, FlawId, Problem};
 use super::winding::winding_path;
+use crate::CATALOGUE;
 
 pub struct Springs;
 
 impl Problem for Springs {
-    fn format(&self) -> Format {
-        Format::Springs
-    }
-
     fn sides(&self) -> RangeInclusive<u32> {
         3..=100
-    }
-
-    fn most_marks(&self) -> usize {
-        98 * 98
     }
 
     fn admit(&self, mut case: Case) -> Option<Case> {
@@ -39,7 +33,7 @@ impl Problem for Springs {
     }
 
     fn text(&self, case: &Case) -> String {
-        let ends: String = case.ends.iter().flatten().map(|at| format!("{} {}\n", at[0] + 1, at[1] + 1)).collect();
+        let ends: String = case.ends.iter().map(|at| format!("{} {}\n", at[0] + 1, at[1] + 1)).collect();
         format!("{} {}\n{}\n{}{ends}", case.size[0], case.size[1], case.marks.len(), case.mark_lines(1))
     }
 
@@ -54,7 +48,7 @@ impl Problem for Springs {
         let mut marks = Vec::new();
         for at in inside(size) {
             if rng.u32(..100) < percent {
-                marks.push(Mark { at, value: self.random_value(rng, at, if weak { 3 } else { side }) });
+                marks.push(self.random_mark(rng, at, if weak { 3 } else { side }));
             }
         }
         rng.shuffle(&mut marks);
@@ -68,9 +62,9 @@ impl Problem for Springs {
         Case::new(size, marks).with_ends(ends)
     }
 
-    fn random_value(&self, rng: &mut Rng, _: Point, side: u32) -> u32 {
+    fn random_mark(&self, rng: &mut Rng, at: Point, side: u32) -> Mark {
         let most = [3, side / 2 + 1, side + 2][rng.usize(..3)];
-        rng.u32(1..=most)
+        Mark::new(at, rng.u32(1..=most))
     }
 
     fn long_route(&self, rng: &mut Rng, side: u32) -> Case {
@@ -81,13 +75,13 @@ impl Problem for Springs {
         let ends = [[side - 1; 2], open[open.len() - 1]];
         let open: HashSet<Point> = open.into_iter().collect();
         let walls = inside([side; 2]).filter(|at| !open.contains(at));
-        Case::new([side; 2], walls.map(|at| Mark { at, value: side })).with_ends(ends)
+        Case::new([side; 2], walls.map(|at| Mark::new(at, side))).with_ends(ends)
     }
 
     fn worst_case(&self, rng: &mut Rng, side: u32) -> Case {
         // Half of all steps set off a chain to the border, and as the princess stands on a spring, all are tried.
         let lattice = inside([side; 2]).filter(|at| at[0] % 2 == 1 && at[1] % 2 == 1);
-        let mut marks: Vec<Mark> = lattice.map(|at| Mark { at, value: 2 }).collect();
+        let mut marks: Vec<Mark> = lattice.map(|at| Mark::new(at, 2)).collect();
         rng.shuffle(&mut marks);
         let ends = [[0, rng.u32(..side)], marks[0].at];
         Case::new([side; 2], marks).with_ends(ends)
@@ -99,11 +93,20 @@ impl Problem for Springs {
     }
 
     fn model(&self, case: &Case) -> Answer {
-        mistakes::solve(case, mistakes::Flaw::None)
+        mistakes::solve(case, &[])
     }
 
-    fn mistakes(&self) -> &'static [Mistake] {
-        mistakes::ALL
+    fn aims(&self) -> FlawId {
+        mistakes::ALL.len()
+    }
+
+    fn words(&self, flaw: FlawId) -> String {
+        CATALOGUE.get(mistakes::numbered(flaw).0).into()
+    }
+
+    fn output(&self, case: &Case, flaws: &[FlawId]) -> Option<String> {
+        let flaws: Vec<_> = flaws.iter().map(|&flaw| mistakes::numbered(flaw).1).collect();
+        Some(printed(Format::Springs, mistakes::solve(case, &flaws)))
     }
 }
 

@@ -63,6 +63,7 @@ fn output(line: &str, folder: &Path) -> Result<String, &'static str> {
     }
     let mut command = Command::new(env!("CARGO_BIN_EXE_waygrid"));
     command.args(words).current_dir(folder).env("NO_COLOR", "1").env_remove("COLUMNS").env_remove("CLICOLOR_FORCE");
+    command.env("LC_ALL", "C").env_remove("WAYGRID_ASCII");
     let status = command.stdin(Stdio::null()).stdout(stdout).stderr(printed.try_clone().unwrap()).status().unwrap();
     status.code().filter(|&code| code <= 3).ok_or("the command crashed")?;
     let mut text = String::new();

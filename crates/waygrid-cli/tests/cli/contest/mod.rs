@@ -10,6 +10,13 @@ use tempfile::TempDir;
 
 use crate::scratch::Scratch;
 
+mod any_problem;
+mod class;
+mod faults;
+mod problem_files;
+#[cfg(unix)]
+mod sources;
+
 /// Problem, bug, the lines of its smallest counterexample (none: more than ten), and words of the hint.
 const MISTAKES: &[(&str, &str, Option<usize>, &str)] = &[
     ("meteor", "last-impact", Some(3), "last impact"),
@@ -20,6 +27,7 @@ const MISTAKES: &[(&str, &str, Option<usize>, &str)] = &[
     ("meteor", "up-right", Some(6), "only up and right"),
     ("meteor", "origin-hit", Some(2), "hit at time 0"),
     ("meteor", "origin-safe", Some(2), "may be safe"),
+    ("meteor", "small-infinity", Some(2), "infinity"),
     ("chess", "coloured-goal", Some(3), "goal is coloured"),
     ("chess", "casts-twice", Some(2), "twice in a row"),
     ("chess", "free-colour", Some(3), "colour cost"),
@@ -70,7 +78,7 @@ fn lines(report: &Value) -> usize {
 #[test]
 fn each_known_mistake_is_caught_shrunk_and_named() {
     for &(problem, bug, most_lines, words) in MISTAKES {
-        let report = counterexample(&Scratch::with(&[]), problem, "", bug);
+        let report = counterexample(&Scratch::with(&[]), problem, "--seconds 600", bug);
         assert_eq!(report["verdict"], "wrong", "{bug}");
         assert!(most_lines.is_none_or(|most| lines(&report) <= most), "{bug}: {report}");
         assert!(report["hint"].as_str().is_some_and(|hint| hint.contains(words)), "{bug}: {report}");
