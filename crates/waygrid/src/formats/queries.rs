@@ -65,8 +65,7 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
     }
     let Some(first) = rows.peek() else {
         return match layout {
-            Layout::Plain => Err(Error::invalid("there are no queries in the file")
-                .with_help("give a Moving AI scenario, or rows of start x, start y, goal x, goal y")),
+            Layout::Plain => Err(no_queries()),
             _ => Ok(Vec::new()),
         };
     };
@@ -78,6 +77,12 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
             (7.., 5) => layout = Layout::Unsized,
             _ => {}
         }
+    }
+    // One error says more than one for each line of a long file of some other kind.
+    let has_cells =
+        |row: Row| row.fields().filter(|field| field.contains(|it: char| it.is_ascii_digit())).nth(3).is_some();
+    if rows.clone().nth(100).is_some() && !rows.clone().any(has_cells) {
+        return Err(no_queries());
     }
     let read_row = |row: Row| match query(row, layout, level) {
         Ok((query, expected)) => QueryLine { line: row.number, query: Ok(query), expected },
@@ -93,6 +98,11 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
         }
     };
     Ok(rows.map(read_row).collect())
+}
+
+fn no_queries() -> Error {
+    Error::invalid("there are no queries in the file")
+        .with_help("give a Moving AI scenario, or rows of start x, start y, goal x, goal y")
 }
 
 /// A line that begins with `#`, unless that is how a spreadsheet wrote a failed formula, such as `#DIV/0!` or `####`.

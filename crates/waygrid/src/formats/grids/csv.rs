@@ -71,7 +71,7 @@ fn size_line(rows: &[Row<'_>]) -> Option<([usize; 2], usize)> {
 pub(in crate::formats) enum Likeness {
     None,
     Rectangle,
-    /// A rectangle under a line that gives its size.
+    /// A rectangle under a line that gives its size. If marks are named, the size may be wrong.
     Sized,
 }
 
@@ -83,7 +83,12 @@ pub(in crate::formats) fn likeness(text: &str, context: Context<'_>) -> Likeness
         width > 1 && rows.iter().all(|row| row.fields().all(is_cell) && row.fields().count() == width)
     };
     match size_line(&rows) {
-        Some((stated, width)) if is_size(stated, width, rows.len() - 1) && is_rectangle(&rows[1..]) => Likeness::Sized,
+        Some((stated, width))
+            if (width > 2 && !context.marks.is_empty() || is_size(stated, width, rows.len() - 1))
+                && is_rectangle(&rows[1..]) =>
+        {
+            Likeness::Sized
+        }
         _ if is_rectangle(&rows) => Likeness::Rectangle,
         _ => Likeness::None,
     }
@@ -111,8 +116,8 @@ fn is_heading(row: Row<'_>, table: Table<'_>, context: Context<'_>) -> bool {
     words.dedup();
     // Once walls are named, words and letters can be cells.
     let below = || table.rows().skip_while(|other| other.number <= row.number).flat_map(Row::fields);
-    let holds_cells =
-        || !context.marks.walls.is_empty() && words.iter().take(9).any(|word| below().any(|it| it == *word));
+    let is_cell = |word: &&str| context.marks.tile(Symbol::of(word)).is_some() || below().any(|it| it == *word);
+    let holds_cells = || !context.marks.walls.is_empty() && words.iter().take(9).any(is_cell);
     let numbers_columns = row.fields().next() == Some("")
         && [0u32, 1].iter().any(|&start| (start..).zip(&fields).all(|(count, field)| field.parse() == Ok(count)));
     let is_sentence =

@@ -38,17 +38,26 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
             let draws_lines = below.iter().any(|row| row.contains(is_line));
             line.chars().all(is_known) || line.contains('-') && draws_lines && length(line.trim()) != length(title)
         };
-        if is_title(line, below, last_width, is_known) || gives_size(text, line, below, context)? {
+        if is_title(line, below, last_width, is_known)
+            || line.trim().ends_with(r#"""""#) && !is_known('"')
+            || gives_size(text, line, below, context)?
+        {
             notes.push(skipped_title(text, line));
         } else if !is_blank(line) && (!is_decoration(line) || is_top_wall()) {
             break;
         }
         (title, rows) = (line.trim(), below);
     }
+    // The end of a string of several lines, whose beginning was taken for a title.
+    if let [above @ .., last] = rows
+        && title.ends_with(r#"""""#)
+        && last.trim().starts_with(r#"""""#)
+    {
+        rows = above;
+    }
     // With `--wall` any letter is floor, so a sentence under the maze would become a row.
     while let [above @ .., line] = rows
         && above.last().is_some_and(|above| length(above) != length(line))
-        && !context.marks.walls.is_empty()
         && (is_blank(line) || is_sentence(line, is_known))
     {
         notes.extend((!is_blank(line)).then(|| skipped_title(text, line)));
@@ -62,9 +71,14 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
             .with_help("if the spaces only part the cells, use `--format csv`")
             .at(locate(text, first))
     });
+    let gap = rows.iter().find(|row| row.is_empty()).map(|row| {
+        Diagnostic::new("an empty line was read as a row of floor")
+            .with_help("a file holds one maze")
+            .at(locate(text, row))
+    });
     let style = Style { is_table: false, refuses_bits: false };
     let mut import = import(Rows { text, rows, floors: None, style }, drawn_cells, context)?;
-    import.warnings.extend(warning);
+    import.warnings.extend(warning.or(gap));
     Ok(Import { notes, ..import })
 }
 
@@ -75,7 +89,7 @@ pub(super) fn import<'a, I: Iterator<Item = &'a str>>(
     context: Context<'_>,
 ) -> Result<Import<'a>> {
     let has = |test: fn(char) -> bool| rows.rows.iter().any(|row| row.contains(test));
-    let length = |row: &&'a str| split(row).count();
+    let length = |row: &&'a str| if row.is_ascii() && !row.contains('\\') { row.len() } else { split(row).count() };
     let width = rows.rows.iter().map(length).max().unwrap_or(0);
     let is_floor = |it: char| it == '.' || it.is_ascii_digit() || !it.is_ascii() && !is_line(it) || it.is_lowercase();
     if rows.rows.iter().all(|row| length(row) == width) || !has(char::is_whitespace) && has(is_floor) {
@@ -115,7 +129,10 @@ fn gives_size(text: &str, line: &str, below: &[&str], context: Context<'_>) -> R
         return Ok(!(fits_as_row && has_spaces));
     }
     let is_wall = drawn_cells(line.trim()).all(|cell| cell == " " || Symbol::of(cell).is_among(&context.marks.walls));
-    if fits_as_row || is_wall || has_one_number && rows[0].contains(char::is_numeric) {
+    if fits_as_row
+        || is_wall
+        || has_one_number && rows[0].contains(char::is_numeric) && !rows.iter().any(|row| row.contains(' '))
+    {
         return Ok(false);
     }
     Err(wrong_size(stated, width, rows.len()).at(locate(text, line)))

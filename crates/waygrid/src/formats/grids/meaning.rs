@@ -136,6 +136,7 @@ impl<'a> Reading<'a> {
         };
         let help = match self.likely_flags(unknown) {
             Some(flags) => format!("if it fits, add `{flags}`; with `--wall`, other unknown characters are floor"),
+            None if !self.style.is_table => "`--wall`, or `[tiles]` in a rules file, can say what it is".into(),
             None => "write a number from 0 up, `#` or `inf` for a wall, or `S` or `G`".into(),
         };
         Err(self.error_at(first, &cause).with_help(help))
@@ -143,14 +144,16 @@ impl<'a> Reading<'a> {
 
     /// A guess at the marks: what comes once is an end, and what comes often is a wall.
     fn likely_flags(&self, mut unknown: Vec<(u32, Symbol<'a>)>) -> Option<String> {
+        const USUAL_WALLS: [char; 6] = ['X', 'x', '*', '%', '⬛', '🧱'];
         unknown.retain(|(_, symbol)| !symbol.text.contains(char::is_control) && symbol.text.len() <= 32);
         let lacks = |test: fn(&Tile) -> bool| !self.grid.palette().iter().any(test);
         let missing = [("--start", lacks(Tile::marks_start)), ("--goal", lacks(Tile::marks_goal))];
-        let single = unknown.iter().filter(|&&(id, it)| self.grid.count(id) == 1 && it.is_one_character());
+        let single = unknown
+            .iter()
+            .filter(|&&(id, it)| self.grid.count(id) == 1 && it.is_one_character() && !it.text.contains(USUAL_WALLS));
         let ends: Vec<_> = missing.iter().filter(|it| it.1).map(|it| it.0).zip(single.map(|it| it.1.text)).collect();
         let walls = unknown.iter().filter(|(_, symbol)| ends.iter().all(|&(_, end)| end != symbol.text));
-        let likelihood =
-            |&&(id, it): &&(u32, Symbol)| (it.text.contains(['X', 'x', '*', '%', '⬛', '🧱']), self.grid.count(id));
+        let likelihood = |&&(id, it): &&(u32, Symbol)| (it.text.contains(USUAL_WALLS), self.grid.count(id));
         let has_floor = self.has(Role::Floor) || self.has(Role::Number);
         let known_wall = self.grid.palette().iter().position(Tile::is_wall).filter(|_| !has_floor);
         let wall = walls.max_by_key(likelihood).map(|it| known_wall.map_or(it.1.text, |id| self.symbols[id].text));

@@ -41,6 +41,7 @@ fn one_grid_in_every_notation() {
         "0 1 0\n0 0 1",
         "0,1,0\n0,0,1.0",
         "010\n001",
+        "maze = \"\"\"\n010\n001\n\"\"\"",
         "o1o\noo1\n\nExpected output: 3",
     ];
     let arrays = [
@@ -112,6 +113,7 @@ fn mazes_in_lines_blocks_and_emoji() {
         assert_eq!(walled(wall, text).level, level, "{text}");
     }
     assert!(load("█████\n█S█░░\n█░░░G\n█████").unwrap().warnings[0].message().contains("no floor"));
+    assert!(load("#S G#\n\n#S#G#").unwrap().warnings[0].message().contains("empty line"));
     assert_mistake(&load("SE\n.G").unwrap_err(), 1, "E", "has no tile");
 }
 
@@ -147,6 +149,8 @@ fn what_is_not_a_whole_grid_is_refused() {
         ("S -1 2\n3 4 G", 1, "S -1 2", "--format"),
     ];
     cases.iter().for_each(|&(text, line, part, says)| assert_mistake(&load(text).unwrap_err(), line, part, says));
+    let short = Reader::new().with_wall(1).read(Source::bytes("3 4\n0 1 0 0\n0 0 0 1"));
+    assert_mistake(&short.unwrap_err(), 1, "3 4", "2 rows of 4 cells");
     assert!(load(&"[".repeat(99_999)).unwrap_err().to_string().contains("nesting limit"));
     let arrays = [("<i4", "2, 2", "ends after 1"), ("|O", "1, 1", "cannot be read"), ("|u1", "4,", "shape is `(4,)`")];
     for (dtype, shape, says) in arrays {

@@ -39,8 +39,10 @@ fn a_bad_line_fails_alone() {
 
 #[test]
 fn a_file_with_nothing_in_it_is_a_mistake() {
-    let error = Reader::new().read_queries(Source::bytes("\n"), &Level::builder(1, 1).build().unwrap()).unwrap_err();
-    assert!(error.to_string().contains("no queries"));
+    for text in ["\n".to_owned(), "1\n".repeat(200)] {
+        let error = Reader::new().read_queries(Source::bytes(&text), &Level::builder(1, 1).build().unwrap());
+        assert!(error.unwrap_err().to_string().contains("no queries"));
+    }
 }
 
 #[test]

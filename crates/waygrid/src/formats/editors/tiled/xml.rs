@@ -18,16 +18,20 @@ struct Element {
     name: String,
     attributes: Vec<(String, String)>,
     children: Vec<Element>,
+    /// Its `<object>` children, which are read as they close, as there may be very many.
+    objects: Vec<Object>,
     text: String,
     /// Where it begins in the file.
     offset: usize,
 }
 
 pub(super) fn parse(text: &str) -> Result<Document> {
-    Reader { text }.document(tree(text)?)
+    let reader = Reader { text };
+    reader.document(tree(&reader)?)
 }
 
-fn tree(text: &str) -> Result<Element> {
+fn tree(source: &Reader<'_>) -> Result<Element> {
+    let text = source.text;
     let mut reader = quick_xml::Reader::from_str(text);
     let mut open = vec![Element::default()];
     loop {
@@ -59,6 +63,7 @@ fn tree(text: &str) -> Result<Element> {
             Some(tile) if tile.name == "tile" && matches!(&*parent.name, "data" | "chunk") => {
                 parent.text.extend([tile.get("gid").unwrap_or("0"), ","]);
             }
+            Some(object) if object.name == "object" => parent.objects.push(source.object(&object)?),
             _ => parent.children.extend(child),
         }
         parent.text.push_str(&content);
@@ -136,7 +141,7 @@ impl Reader<'_> {
             tileoffset: element.child("tileoffset").map(|it| self.attributes(it)).transpose()?.unwrap_or_default(),
             tiles: Some(Tiles::Listed(element.take(&["tile"]).map(|it| self.tile(it)).collect::<Result<_>>()?)),
             layers: Some(self.layers(&mut element)?),
-            object: element.child("object").map(|it| self.object(it)).transpose()?,
+            object: element.objects.pop(),
             tileset: tilesets.pop_if(|_| element.name == "template").map(Box::new),
             tilesets,
             ..self.attributes(&element)?
@@ -169,7 +174,7 @@ impl Reader<'_> {
             compression: data.as_ref().map(|data| data.text("compression")).unwrap_or_default(),
             chunks: data.iter_mut().flat_map(|data| data.take(&["chunk"])).map(chunk).collect::<Result<_>>()?,
             data: data.map(|data| Data(data.text)),
-            objects: element.take(&["object"]).map(|it| self.object(&it)).collect::<Result<_>>()?,
+            objects: std::mem::take(&mut element.objects),
             layers: self.layers(&mut element)?,
             image: element.image(),
             kind: Text(element.name),
