@@ -1,6 +1,7 @@
 //! The maps of nav2's map server: a YAML file that names a picture and says how to read its shades.
 
-use serde::Deserialize;
+use serde::de::{self, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_norway::Value;
 
 use super::image::{import, tile};
@@ -17,14 +18,37 @@ const KEYS: [&str; 7] = ["image", "resolution", "origin", "negate", "occupied_th
 #[serde(expecting = "the keys of a ROS map")]
 struct MapFile {
     image: String,
+    #[serde(deserialize_with = "number")]
     resolution: f64,
     /// The x, y and yaw of the picture's bottom left corner.
-    origin: [f64; 3],
+    origin: [Coordinate; 3],
     #[serde(default)]
     negate: Value,
+    #[serde(deserialize_with = "number")]
     occupied_thresh: f64,
+    #[serde(deserialize_with = "number")]
     free_thresh: f64,
     mode: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Coordinate(#[serde(deserialize_with = "number")] f64);
+
+/// nav2 takes a number in quotes too.
+fn number<'de, D: Deserializer<'de>>(yaml: D) -> Result<f64, D::Error> {
+    struct Digits;
+    impl Visitor<'_> for Digits {
+        type Value = f64;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a number")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<f64, E> {
+            text.parse().map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
+        }
+    }
+    yaml.deserialize_str(Digits)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,7 +116,7 @@ pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'
         _ => tile(context, '?', Tile::wall()),
     });
     // A label names the middle of its cell.
-    let [x, y, yaw] = file.origin;
+    let [x, y, yaw] = file.origin.map(|Coordinate(number)| number);
     let origin = [x, y].map(|corner| corner + file.resolution / 2.0);
     draft.frame = Frame { origin, y_up: true, row_first: false, scale: file.resolution };
     let notes = [

@@ -102,7 +102,12 @@ fn ros_maps_follow_their_thresholds_and_are_in_metres() {
     let lax = changed("0.196", "0.25").unwrap();
     assert_eq!((&*walls(&lax.level), lax.warnings[0].message().contains("1 cell in the grey")), ("##/..", true));
     assert_eq!(walls(&changed("0.196", "0").unwrap().level), "##/#.");
-    for (from, to) in [("image: map.pgm", "'image': >-\n  map.pgm"), ("negate: 0", "negate: no\nmode: Trinary")] {
+    for (from, to) in [
+        ("0.5", "'0.5'"),
+        ("-1.0", "\"-1\""),
+        ("image: map.pgm", "'image': >-\n  map.pgm"),
+        ("negate: 0", "negate: no\nmode: Trinary"),
+    ] {
         assert_eq!(changed(from, to).unwrap().level, loaded.level, "{to}");
     }
     assert_eq!(walls(&changed("negate: 0", "negate: true").unwrap().level), ".#/##");
