@@ -99,7 +99,8 @@ pub(crate) const KERNELS: &[Kernel] = &[
     Kernel {
         name: "walls-only",
         reason: "the cheapest route among the walls alone meets no other rule, or there is none",
-        supports: easier::BEYOND_WALLS,
+        // A link that is no shortcut on the empty map may still cross a wall.
+        supports: easier::BEYOND_WALLS.without(Features::of(&[Feature::Links])),
         is_exact: |_, _| true,
         is_fast: |job, tables| !plain::is_exact(job) && easier::rules_are_rare(job, tables),
         run: easier::walls_only,

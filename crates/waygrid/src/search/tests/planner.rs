@@ -139,3 +139,11 @@ fn each_example_gets_its_kernel() {
     };
     assert_eq!(String::from_iter(paths.iter().map(kernel)), include_str!("example-kernels.txt"));
 }
+
+#[test]
+fn a_link_as_dear_as_the_straight_way_still_crosses_a_wall() {
+    for map in ["S#G", "S#G\n.#.\n..."] {
+        let level = Level::from_map(map).link(crate::Link::new((0, 0), (2, 0)).with_cost(2.0)).build().unwrap();
+        assert_eq!(level.solve().unwrap().map(|route| route.cost().as_f64()), Some(2.0), "{map}");
+    }
+}
