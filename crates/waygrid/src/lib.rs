@@ -26,6 +26,7 @@ mod batch;
 mod error;
 #[cfg(feature = "formats")]
 mod formats;
+mod history;
 mod level;
 mod limits;
 #[cfg(all(doctest, feature = "formats"))]
@@ -46,7 +47,7 @@ mod swar;
 pub mod testing;
 mod vector;
 
-pub use analysis::{Advice, Audit, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
+pub use analysis::{Advice, Audit, Check, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
 pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::Result;
+use crate::history::History;
 use crate::level::{Cell, Level, Tile, Window, on_map};
 use crate::model::{Finish, Model};
 use crate::outcome::{Outcome, Stats, Status};
@@ -30,6 +31,7 @@ pub struct Solver {
     /// Shared with the fields and ties made from it, until an edit.
     pub(crate) model: Arc<Model>,
     pub(crate) tables: Tables,
+    pub(crate) history: History,
     /// Boxed, so that lending one out moves a pointer.
     #[allow(clippy::vec_box)]
     idle: Mutex<Vec<Box<Scratch>>>,
@@ -38,7 +40,12 @@ pub struct Solver {
 impl Solver {
     /// A solver for this level.
     pub fn new(level: Level) -> Self {
-        Self { model: Arc::new(Model::new(level)), tables: Tables::default(), idle: Mutex::default() }
+        Self {
+            model: Arc::new(Model::new(level)),
+            tables: Tables::default(),
+            history: History::new(),
+            idle: Mutex::default(),
+        }
     }
 
     /// The level, with any edits.
@@ -91,6 +98,7 @@ impl Solver {
     pub fn set_tile(&mut self, cell: impl Into<Cell>, tile: Tile) -> Result<()> {
         let cell = cell.into();
         if Arc::make_mut(&mut self.model).set_tile(cell, tile)? {
+            self.history.record(cell, self.model.grid().tile(cell).clone());
             self.tables.edited(&self.model, cell);
             let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
             idle.iter_mut().for_each(|scratch| scratch.edited(&self.model, &self.tables, cell));

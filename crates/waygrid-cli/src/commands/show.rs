@@ -131,7 +131,7 @@ fn field(solver: &Solver, query: &Query, problem: Option<Problem>) -> waygrid::R
 
 /// The way into a softlock, or else the ordinary answer.
 fn softlock(solver: &Solver, query: &Query, problem: Option<Problem>) -> waygrid::Result<(Overlays, Exit)> {
-    let audit = solver.audit(query)?;
+    let audit = solver.audit_only(query, &[waygrid::Check::Softlock])?;
     let Some(trap) = audit.softlock()?.filter(|_| audit.reason().is_none()) else {
         let (mut overlays, exit) = route(solver, query, problem, false)?;
         overlays.captions.extend((exit == Exit::Done).then(|| tr!("There is no softlock")));

@@ -110,3 +110,22 @@ fn what_a_budget_stops_is_unknown_and_left_out() {
     assert!(line.get("softlock").is_none() && line["message"].as_str().unwrap().contains("budget"));
     assert_eq!(run(&[("a.toml", TRAP), ("b.toml", LATE)], "check . --budget 1000").0, 3);
 }
+
+#[test]
+fn a_quiet_check_looks_only_for_what_fails() {
+    let (code, line) = on(LATE, "check --quiet --allow softlock --budget 1000");
+    assert_eq!((code, &line["cost"], &line["findings"]), (0, &json!(2), &json!([])));
+    assert!(["unique", "softlock", "message"].iter().all(|field| line.get(field).is_none()), "{line}");
+    assert_eq!(on(TRAP, "check --quiet").0, 1);
+}
+
+#[test]
+fn check_says_what_the_player_did_to_get_stuck() {
+    let level = r#"map = ".DSkDG"
+        vars.keys = 0
+        tiles.k = { do = "keys += 1", becomes = "." }
+        tiles.D = { if = "keys > 0", do = "keys -= 1", becomes = "." }"#;
+    let expected = "softlock at (1, 0) on tick 3, from (2, 0) by: east, west x2. \
+        The last move does it (spends a key: keys 1 → 0)";
+    assert_eq!(on(level, "check").1["findings"][0]["message"], expected);
+}

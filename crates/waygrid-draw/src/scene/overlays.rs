@@ -112,9 +112,10 @@ impl Overlays {
         let mut overlays = Self { problem, ..Self::default() };
         let replay = overlays.set_route(solver, query, route, Ending::Softlock)?;
         let (cell, totals) = (place(solver.level(), route.end()), Narrator::new(solver, problem).totals(replay));
+        let cause = Narrator::new(solver, problem).fatal_move(replay)?;
         let why = within_limits(why_stuck(solver, query, replay, problem))?.flatten();
         overlays.captions.push(tr!("Softlock at {cell} after {totals}: the goal is out of reach", cell, totals));
-        overlays.captions.extend(why);
+        overlays.captions.extend(cause.into_iter().chain(why));
         Ok(overlays)
     }
 

@@ -4,7 +4,7 @@ use waygrid::{Obstacle, Reason};
 
 use super::locale::{Language, Locale};
 use super::narrator::Problem;
-use super::words::{listed, name};
+use super::words::{harmless, listed, name};
 use crate::{CATALOGUE, tr};
 
 /// The sentence that says that there is no route, and why if that is known.
@@ -48,6 +48,10 @@ fn obstacle(obstacle: &Obstacle) -> String {
         Obstacle::Door(key) => tr!("the `{key}` door", key = name(key)),
         Obstacle::Charges(ability) => tr!("the limit on charges of `{ability}`", ability = name(ability)),
         Obstacle::Cooldown(ability) => tr!("the cooldown of `{ability}`", ability = name(ability)),
+        Obstacle::Condition(text) => tr!("the condition `{text}`", text = harmless(text)),
+        Obstacle::DeadlyIf(text) => tr!("the tiles that are deadly if `{text}`", text = harmless(text)),
+        Obstacle::GoalCondition(text) => tr!("the goal's condition `{text}`", text = harmless(text)),
+        Obstacle::Minimum(variable) => tr!("`{variable}` falling below its minimum", variable = name(variable)),
         _ => CATALOGUE.get(&obstacle.to_string()).into(),
     }
 }

@@ -2,10 +2,25 @@
 
 use waygrid::{Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
 
-use super::narrator::Problem;
+use super::changes::{ChangeLog, transition};
+use super::narrator::{Narrator, Problem};
 use super::reason::told;
 use super::words::{count, harmless, listed};
 use crate::{CATALOGUE, tr};
+
+impl Narrator<'_> {
+    /// A sentence on what the last move of a way into a softlock spends or changes, if it does more than move the walker.
+    ///
+    /// # Errors
+    /// The level's dangers are past the memory limit.
+    pub fn fatal_move(&self, replay: &Replay) -> Result<Option<String>> {
+        let Some((index, action)) = replay.actions().enumerate().next_back() else { return Ok(None) };
+        let told = self.action(replay, &ChangeLog::new(self.level(), replay), index, action)?;
+        let upkeep = told.upkeep.iter().filter(|(_, from, to)| from != to);
+        let events = listed(told.events.into_iter().chain(upkeep.map(|(name, from, to)| transition(name, *from, *to))));
+        Ok((!events.is_empty()).then(|| tr!("The last move does it ({events})", events)))
+    }
+}
 
 /// A sentence on why the goal is out of reach at the end of a route, if a reason can be proved.
 pub fn why_stuck(solver: &Solver, query: &Query, replay: &Replay, problem: Option<Problem>) -> Result<Option<String>> {

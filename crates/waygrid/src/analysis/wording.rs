@@ -12,17 +12,23 @@ pub struct Place {
     pub cell: Cell,
     /// What people call it.
     pub label: [f64; 2],
+    has_floor: bool,
 }
 
 impl Place {
     pub(super) fn of(level: &Level, cell: Cell) -> Self {
-        Self { cell, label: level.label(cell) }
+        Self { cell, label: level.label(cell), has_floor: level.has_floors() }
     }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({}, {})", self.label[0], self.label[1])
+        let [first, second] = self.label;
+        if self.has_floor {
+            write!(f, "({first}, {second}, {})", self.cell.z)
+        } else {
+            write!(f, "({first}, {second})")
+        }
     }
 }
 

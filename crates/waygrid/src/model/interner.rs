@@ -35,10 +35,6 @@ impl Interner {
         &self.words[if number == 0 { 0 } else { self.ends[number - 1] }..self.ends[number]]
     }
 
-    pub fn find(&self, list: &[u64]) -> Option<u32> {
-        self.look_up(list).ok()
-    }
-
     pub fn intern(&mut self, list: &[u64]) -> u32 {
         self.look_up(list).unwrap_or_else(|hash| {
             self.words.extend_from_slice(list);

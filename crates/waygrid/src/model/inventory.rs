@@ -327,11 +327,6 @@ impl Inventories {
         self.intern()
     }
 
-    /// The number here of an inventory that `other` numbered for the same level and goal, if it has been met.
-    pub fn find(&self, other: &Self, inventory: Inventory) -> Option<Inventory> {
-        (other.board_number(inventory) == 0).then(|| self.lists.find(other.lists.get(inventory)))?
-    }
-
     fn gain(&mut self, key: u32) {
         self.draft[key as usize / 64] |= self.wanted[key as usize / 64] & 1 << (key % 64);
     }

@@ -27,14 +27,14 @@ pub(crate) use features::{Feature, Features};
 pub(crate) use goal::Finish;
 pub(crate) use hops::{Hopped, Point};
 pub(crate) use interner::Interner;
-pub(crate) use inventory::{Inventories, Inventory};
+pub(crate) use inventory::Inventory;
 pub(crate) use level_model::Model;
 pub(crate) use monotonicity::has_wide_resource;
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
 pub(crate) use program::{Scope, Term};
 pub(crate) use rules::{Hop, Kind, Terrain};
 pub(crate) use schedule::{
-    ClosingTick, Closings, Dynamics, Schedule, cycle_length, has_closings, is_permanent, patrol_at,
+    ClosingTick, Closings, Dynamics, Exposure, Schedule, cycle_length, has_closings, is_permanent, patrol_at,
 };
 pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
 pub(crate) use topology::{Choice, Heading, NO_HEADING, WAIT};

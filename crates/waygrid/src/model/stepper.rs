@@ -115,6 +115,14 @@ impl<'a> Stepper<'a> {
         Some(State { cell: index, inventory: self.enter(self.first.inventory, cell, NO_HEADING)?, ..self.first })
     }
 
+    /// The walker if it is on a cell already, so that the tile's expressions and script are not read again.
+    pub fn resting(&mut self, at: Cell, tick: u64) -> Option<State> {
+        let (model, cell) = (self.model, self.model.grid().index(at) as u32);
+        let is_fatal = self.schedule.is_hot(cell, tick) || model.topology.body(at).any(|it| model.kind_at(it).deadly);
+        let inventory = self.inventories.collected(self.first.inventory, model.kind_at(at));
+        (!is_fatal).then_some(State { cell, inventory, ..self.first })
+    }
+
     /// Whether the run is long enough to turn or to end on.
     #[inline]
     pub fn run_is_done(&self, run: u32) -> bool {
@@ -342,6 +350,18 @@ impl<'a> Stepper<'a> {
             ticks: action.ticks + flight.ticks,
             deadline: action.deadline.min(before(flight.deadline, action.ticks)),
         })
+    }
+
+    /// As [`step`](Self::step), but the choice may also be one tick's wait.
+    #[inline]
+    pub fn attempt(&mut self, at: Cell, from: State, choice: Choice) -> Option<Move> {
+        if choice != WAIT {
+            return self.step(at, from, choice);
+        }
+        let (price, deadline) = (self.model.level.moves().wait?, before(self.schedule.closes_at(from.cell), 1));
+        self.exposures.clear();
+        self.exposures.extend(self.schedule.exposure(None, from.cell, 1, 0));
+        Some(Move { to: self.waited(at, from, 1)?, rest: at, price, ticks: 1, deadline })
     }
 
     /// A step, a link or one tick's wait, if it is allowed and survived when begun at `tick`.

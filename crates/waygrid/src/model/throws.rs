@@ -18,7 +18,7 @@ const IRREGULAR: Features = Features::CHANGES.with(&[Wrapping, WideWalker]);
 const STOPPERS: Features = IRREGULAR.with(&[Walls, OneWay, Heights, Doors, Conditions, Needs, Hexes]);
 
 impl Stepper<'_> {
-    /// Where a throw stops; `None` if it cannot move. `passes` is told of each door or `if` on the way.
+    /// Where a throw stops; `None` if it cannot move. `passes` is told wherever the walker may cover a door or `if`.
     #[inline]
     pub(super) fn landing(
         &mut self,
@@ -35,7 +35,7 @@ impl Stepper<'_> {
             if kind.needs.is_some() || self.has_crate(inventory, next) || !self.is_open(inventory, next, heading) {
                 return None;
             }
-            if kind.is_gate() {
+            if kind.is_gate() || model.has(WideWalker) {
                 passes(next);
             }
             Some(next)

@@ -4,6 +4,7 @@ mod accelerators;
 mod astar;
 mod board;
 mod bounds;
+mod cost_map;
 mod crates;
 mod easier;
 mod frontier;
@@ -20,6 +21,7 @@ mod workspace;
 
 pub(crate) use accelerators::flood::spread::Spread;
 pub(crate) use bounds::relaxed_costs;
+pub(crate) use cost_map::CostMap;
 pub(crate) use job::{Answer, Job, Leg};
 pub(crate) use meter::Meter;
 pub(crate) use planner::{check_range, plan};

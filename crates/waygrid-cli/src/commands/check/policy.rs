@@ -1,7 +1,7 @@
 //! What makes a level fail.
 
 use serde::Serialize;
-use waygrid::{Cost, Finding};
+use waygrid::{Check, Cost, Finding};
 
 use crate::exit::Failure;
 
@@ -49,6 +49,9 @@ pub struct Policy {
     /// Fail unless the cheapest route costs this: 8, or a range such as 8..12, 8.. or ..12
     #[arg(long, value_name = "COST", value_parser = par)]
     par: Option<Par>,
+    /// Look only for what would fail, which is quicker, and print no notes
+    #[arg(long)]
+    pub quiet: bool,
 }
 
 #[derive(Clone)]
@@ -64,6 +67,18 @@ impl Policy {
             Some(lint) => Err(Failure::new(format!("`{lint:?}` is both denied and allowed").to_lowercase())),
             None => Ok(()),
         }
+    }
+
+    /// The parts of an audit whose answers could fail a level or would be printed.
+    pub fn checks(&self) -> Vec<Check> {
+        let needs = [
+            (Lint::Ties, Check::Ties),
+            (Lint::Softlock, Check::Softlock),
+            (Lint::Unreached, Check::Coverage),
+            (Lint::Endless, Check::Coverage),
+            (Lint::Skippable, Check::Skippable),
+        ];
+        needs.into_iter().filter(|&(lint, _)| !self.quiet || self.denies(lint)).map(|(_, check)| check).collect()
     }
 
     pub fn denies(&self, lint: Lint) -> bool {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use waygrid::{Audit, Cancel, Cell, Diagnostic, Error, Level, Query, Route, Solver};
+use waygrid::{Audit, Cancel, Cell, Diagnostic, Error, ErrorKind, Query, Route, Solver};
 use waygrid_draw::words::{harmless, place};
-use waygrid_draw::{Ending, Overlays, Scene};
+use waygrid_draw::{Ending, Narrator, Overlays, Scene};
 
 use super::Args;
 use super::levels::Entry;
@@ -89,8 +89,8 @@ impl Report {
             (notes, warnings) = (loaded.notes, loaded.warnings);
             let query = args.flags.query(&loaded.level)?.with_cancel(cancel.clone());
             let solver = Solver::new(loaded.level);
-            let audit = solver.audit(&query)?;
-            let remarks = remarks(solver.level(), &audit, &warnings, &args.policy);
+            let audit = solver.audit_only(&query, &args.policy.checks())?;
+            let remarks = remarks(&solver, &query, &audit, &warnings, &args.policy);
             let status = judge(&audit, &remarks, &args.policy);
             let has_floors = solver.level().has_floors();
             Ok(Judged { audit, status, remarks, has_floors, stage: args.draw.then_some((solver, query)) })
@@ -177,19 +177,19 @@ impl Report {
             lines.extend(group.iter().take(MOST_REMARKS).map(|remark| format!("  {word}: {}", remark.message)));
             lines.extend(group.get(MOST_REMARKS).map(|_| format!("  {word}: and {} more", group.len() - MOST_REMARKS)));
         }
-        let questions = [
-            (audit.route().is_err(), "par"),
-            (audit.is_unique().is_err(), "ties"),
-            (audit.softlock().is_err(), "softlocks"),
-            (true, "what is reached"),
-        ];
-        let open = Vec::from_iter(questions.into_iter().filter(|&(is_open, _)| is_open).map(|(_, question)| question));
+        let questions =
+            [(audit.route().err(), "par"), (audit.is_unique().err(), "ties"), (audit.softlock().err(), "softlocks")];
+        let is_open = |gap: &Option<Error>| gap.as_ref().is_some_and(|gap| matches!(gap.kind(), ErrorKind::Limit(_)));
+        let open = questions.iter().filter(|(gap, _)| is_open(gap)).map(|&(_, question)| question);
+        let open =
+            Vec::from_iter(open.chain(audit.require_all_findings().is_err().then_some("what is reached or skipped")));
         lines.extend(self.message().map(|message| format!("  unknown ({}): {message}", open.join(", "))));
         lines
     }
 }
 
-fn remarks(level: &Level, audit: &Audit, warnings: &[Diagnostic], policy: &Policy) -> Vec<Remark> {
+fn remarks(solver: &Solver, query: &Query, audit: &Audit, warnings: &[Diagnostic], policy: &Policy) -> Vec<Remark> {
+    let level = solver.level();
     let remark = |lint, message, at: Option<Cell>| Remark {
         lint,
         fails: policy.denies(lint),
@@ -206,15 +206,17 @@ fn remarks(level: &Level, audit: &Audit, warnings: &[Diagnostic], policy: &Polic
         }
     }
     if let Ok(Some(route)) = audit.softlock() {
-        remarks.push(remark(Lint::Softlock, describe_softlock(level, route), Some(route.end())));
+        remarks.push(remark(Lint::Softlock, describe_softlock(solver, query, route), Some(route.end())));
     }
     let findings = audit.findings().iter();
     remarks.extend(findings.map(|found| remark(Lint::of(found), found.to_string(), found.place().map(|at| at.cell))));
     remarks.extend(warnings.iter().map(|warning| remark(Lint::Warnings, warning.to_string(), None)));
+    remarks.retain(|remark| remark.fails || !policy.quiet);
     remarks
 }
 
-fn describe_softlock(level: &Level, route: &Route) -> String {
+fn describe_softlock(solver: &Solver, query: &Query, route: &Route) -> String {
+    let level = solver.level();
     let (start, end) = (place(level, route.start()), place(level, route.end()));
     let words = |(step, times)| if times == 1 { format!("{step}") } else { format!("{step} x{times}") };
     let mut moves = Vec::from_iter(route.steps().take(MOST_MOVES).map(words));
@@ -222,7 +224,10 @@ fn describe_softlock(level: &Level, route: &Route) -> String {
     if moves.is_empty() {
         return format!("softlock on the start {start}");
     }
-    format!("softlock at {end} on tick {}, from {start} by: {}", route.ticks(), moves.join(", "))
+    let replay = level.replay(query, route.start(), route.steps());
+    let cause = replay.and_then(|replay| Narrator::new(solver, None).fatal_move(&replay)).ok().flatten();
+    let cause = cause.map(|cause| format!(". {cause}")).unwrap_or_default();
+    format!("softlock at {end} on tick {}, from {start} by: {}{cause}", route.ticks(), moves.join(", "))
 }
 
 /// A level passes only if every denied lint is known not to apply.
@@ -231,7 +236,7 @@ fn judge(audit: &Audit, remarks: &[Remark], policy: &Policy) -> Status {
         (audit.route().err(), &[Lint::Unsolvable, Lint::Par]),
         (audit.is_unique().err(), &[Lint::Ties]),
         (audit.softlock().err(), &[Lint::Softlock]),
-        (audit.require_complete().err(), &[Lint::Unreached, Lint::Endless, Lint::Skippable]),
+        (audit.require_all_findings().err(), &[Lint::Unreached, Lint::Endless, Lint::Skippable]),
     ];
     if remarks.iter().any(|remark| remark.fails) {
         Status::Failed

@@ -1,12 +1,24 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::*;
-use crate::testing::for_each_case;
-use crate::{Finding, HopKind, Mechanic, Solver, Verdict};
 
-fn is_never_hot(solver: &Solver, cell: Cell, tick: u64) -> bool {
-    let windows = solver.hot_windows(cell).unwrap();
-    windows.iter().all(|window| window.every.is_none() && window.until.is_some_and(|until| until <= tick))
+use crate::model::{Dynamics, Feature, Features};
+use crate::{ChangeKind, Finding, HopKind, Mechanic, Snapshot, Solver, Tile, Verdict};
+
+fn body(case: &Case, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
+    case.level.parts().shape().square(cell, case.level.moves().size)
+}
+
+/// Whether `[moves] do` would kill a walker that stood still in a state.
+fn starves(case: &Case, game: &Game, state: usize) -> bool {
+    let waiting = case.level.clone().into_builder().moves(case.level.moves().clone().with_wait(1.0)).build().unwrap();
+    let (start, steps) = game.way_through(state, Step::WAIT);
+    matches!(waiting.replay(&case.query, start, steps).unwrap().verdict(), Verdict::Illegal { .. })
+}
+
+fn is_never_hot(case: &Case, solver: &Solver, cell: Cell, tick: u64) -> bool {
+    let mut windows = body(case, cell).flat_map(|cell| solver.hot_windows(cell).unwrap());
+    windows.all(|window| window.every.is_none() && window.until.is_some_and(|until| until <= tick))
 }
 
 #[test]
@@ -26,12 +38,13 @@ fn par_uniqueness_and_the_cheapest_softlock_are_found() {
 
         let leads_to = |state: usize, marks: &[bool]| nodes[state].edges.iter().any(|edge| marks[edge.to]);
         let wins = game.settle(false, |state, marks| nodes[state].is_goal || leads_to(state, marks));
-        let is_stuck = |state: usize| {
+        let stuck = Vec::from_iter((0..nodes.len()).map(|state| {
             let (at, tick) = (nodes[state].state.cell, nodes[state].state.tick);
-            nodes[state].edges.is_empty() && is_never_hot(&solver, at, tick)
-        };
+            let has_no_move = game.costs[state].is_some() && nodes[state].edges.is_empty();
+            has_no_move && is_never_hot(case, &solver, at, tick) && !starves(case, &game, state)
+        }));
         let lives =
-            |stuck_counts| game.settle(true, |state, marks| stuck_counts && is_stuck(state) || leads_to(state, marks));
+            |stuck_counts| game.settle(true, |state, marks| stuck_counts && stuck[state] || leads_to(state, marks));
         let cheapest = |lives: &[bool]| {
             game.states().filter(|&state| !wins[state] && lives[state]).filter_map(|state| game.costs[state]).min()
         };
@@ -41,7 +54,7 @@ fn par_uniqueness_and_the_cheapest_softlock_are_found() {
         if let Err(wrong) = same_cost("the softlock", cost, cheapest(&lives)) {
             // A walker that must step into a passing danger is not stuck, which this graph does not show.
             let may_be_cornered =
-                solver.model.timing.dynamics == crate::model::Dynamics::Changing && case.level.moves().wait.is_none();
+                solver.model.timing.dynamics == Dynamics::Changing && case.level.moves().wait.is_none();
             let is_no_worse =
                 cheapest(&walks_on).is_none_or(|most| cost.is_some_and(|cost| cost <= most.0 * (1.0 + 1e-9)));
             return if may_be_cornered && is_no_worse { Ok(()) } else { Err(wrong) };
@@ -57,34 +70,61 @@ fn par_uniqueness_and_the_cheapest_softlock_are_found() {
     });
 }
 
-/// The cells that an action enters, the doors that it flies through, and the mechanics that it uses.
-fn touches(case: &Case, game: &Game, state: usize, step: Step) -> (Vec<Cell>, Vec<Mechanic>) {
-    if step == Step::WAIT {
-        return (Vec::new(), vec![Mechanic::Waiting]);
-    }
-    let (start, steps) = game.way_through(state, step);
-    let replay = case.level.replay(&case.query, start, steps).unwrap();
-    let action = replay.actions().next_back().unwrap();
-    let door = |cell: Cell| case.level.tile(cell).and_then(|tile| tile.door());
-    let (mut cells, mut heading) = (vec![action.entered()], step);
-    let mut used = Vec::from_iter(action.ability().map(|name| Mechanic::Ability(name.into())));
-    for hop in action.hops() {
-        used.push(match hop.kind {
-            HopKind::Spring => Mechanic::Springs,
-            HopKind::Ice => Mechanic::Ice,
-            HopKind::Conveyor => Mechanic::Conveyors,
-            HopKind::Portal => Mechanic::Portals,
-        });
-        heading = case.level.tile(hop.from).unwrap().conveyor().map_or(heading, Into::into);
-        let mut over = hop.from;
-        while hop.kind != HopKind::Portal && over != hop.to {
-            over = Cell::new(over.x.wrapping_add_signed(heading.dx), over.y.wrapping_add_signed(heading.dy));
-            cells.extend(door(over).map(|_| over));
+/// What an action touches.
+#[derive(Default)]
+struct Touched {
+    entered: Vec<Cell>,
+    /// On entering, and the gates that it flies through.
+    covered: Vec<Cell>,
+    used: Vec<Mechanic>,
+}
+
+impl Touched {
+    fn cover(&mut self, case: &Case, board: &Snapshot, at: Cell, is_flying: bool) {
+        for (cell, tile) in body(case, at).map(|cell| (cell, board.tile(cell).unwrap())) {
+            let door = tile.door().map(|key| Mechanic::Door(key.into()));
+            let gates = Vec::from_iter(
+                door.into_iter().chain(tile.condition().map(|it| Mechanic::Condition(it.as_str().into()))),
+            );
+            self.covered.extend((!is_flying || !gates.is_empty()).then_some(cell));
+            self.used.extend(gates);
         }
-        cells.push(hop.to);
+        self.entered.extend((!is_flying).then_some(at));
     }
-    used.extend(cells.iter().filter_map(|&cell| Some(Mechanic::Door(door(cell)?.into()))));
-    (cells, used)
+
+    fn by(case: &Case, game: &Game, state: usize, step: Step) -> Self {
+        if step == Step::WAIT {
+            return Self { used: vec![Mechanic::Waiting], ..Self::default() };
+        }
+        let (start, steps) = game.way_through(state, step);
+        let replay = case.level.replay(&case.query, start, steps).unwrap();
+        let (action, mut touched) = (replay.actions().next_back().unwrap(), Self::default());
+        let mut board = replay.snapshot(&case.level, replay.actions().len() - 1);
+        let pushes = action.changes().iter().any(|change| matches!(change.kind, ChangeKind::Crate { .. }));
+        touched.used.extend(action.ability().map(|name| Mechanic::Ability(name.into())));
+        touched
+            .used
+            .extend(step.is_link().then_some(Mechanic::Links).into_iter().chain(pushes.then_some(Mechanic::Pushing)));
+        let mut catch_up = |hop| {
+            action.changes().iter().filter(|change| change.hop == hop).for_each(|change| board.apply(change));
+            board.clone()
+        };
+        let mut board = catch_up(0);
+        touched.cover(case, &board, action.entered(), false);
+        for (nth, hop) in (1..).zip(action.hops()) {
+            touched.used.push(match hop.kind {
+                HopKind::Spring => Mechanic::Springs,
+                HopKind::Ice => Mechanic::Ice,
+                HopKind::Conveyor => Mechanic::Conveyors,
+                HopKind::Portal => Mechanic::Portals,
+            });
+            let flown = std::iter::successors(Some(hop.from), |&over| case.level.neighbour(over, hop.step?));
+            flown.skip(1).take(hop.cells.min(200) as usize).for_each(|over| touched.cover(case, &board, over, true));
+            board = catch_up(nth);
+            touched.cover(case, &board, hop.to, false);
+        }
+        touched
+    }
 }
 
 #[test]
@@ -93,22 +133,26 @@ fn findings_match_what_replays_touch() {
         let bounded = case.query.clone().with_budget(MOST_STATES / 5);
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let (solver, nodes) = (Solver::new(case.level.clone()), &game.graph.nodes);
-        let audit = ok(solver.audit(&case.query))?;
-        let mut reached: HashSet<Cell> = game.states().map(|state| nodes[state].state.cell).collect();
+        let (audit, model) = (ok(solver.audit(&case.query))?, &solver.model);
+        ok(audit.require_complete())?;
+        let mut entered: HashSet<Cell> = game.states().map(|state| nodes[state].state.cell).collect();
+        let mut covered: HashSet<Cell> = entered.iter().flat_map(|&cell| body(case, cell)).collect();
         let (mut uses, mut endless) = (HashMap::new(), HashSet::new());
-        let steps = solver.model.topology.steps.iter().map(|&heading| solver.model.topology.vector(heading));
         for state in game.states().filter(|&state| !nodes[state].is_goal) {
-            for step in steps.clone().chain([Step::WAIT]) {
+            let at = nodes[state].state.cell;
+            let choices = model.topology.choices(model.grid().index(at) as u32);
+            for step in choices.map(|choice| model.topology.step(at, choice)).chain([Step::WAIT]) {
                 if nodes[state].edges.iter().any(|edge| edge.step == step) {
-                    let (cells, used) = touches(case, &game, state, step);
-                    reached.extend(cells);
-                    uses.insert((state, step), used);
-                } else if solver.model.has_any(crate::model::Features::HOPS) {
+                    let touched = Touched::by(case, &game, state, step);
+                    entered.extend(touched.entered);
+                    covered.extend(touched.covered);
+                    uses.insert((state, step), touched.used);
+                } else if model.has_any(Features::HOPS) {
                     let (start, steps) = game.way_through(state, step);
                     let verdict = ok(case.level.replay(&case.query, start, steps))?.verdict().clone();
                     let never_ends =
                         matches!(verdict, Verdict::Illegal { .. }) && verdict.to_string().contains(NEVER_ENDS);
-                    endless.extend(never_ends.then_some((nodes[state].state.cell, step)));
+                    endless.extend(never_ends.then_some((at, step)));
                 }
             }
         }
@@ -117,33 +161,44 @@ fn findings_match_what_replays_touch() {
             match finding {
                 Finding::UnreachedKey { at, .. } => keys.push(at.cell),
                 Finding::UnreachedDoor { at, .. } => doors.push(at.cell),
-                Finding::UnreachedRegion { cells, .. } => open += *cells as usize,
+                Finding::UnreachedRegion { cells, .. } | Finding::UncrossedRegions { cells, .. } => {
+                    open += *cells as usize
+                }
                 Finding::Skippable { mechanic } => drop(skippable.insert(mechanic.clone())),
                 Finding::EndlessThrow { from, step } => throws.push((from.cell, *step)),
             }
         }
-        let missed = |test: fn(&crate::Tile) -> bool| -> Vec<Cell> {
+        let missed = |reached: &HashSet<Cell>, test: fn(&Tile) -> bool| -> Vec<Cell> {
             case.level
                 .cells()
                 .filter(|(cell, tile)| test(tile) && !reached.contains(cell))
                 .map(|(cell, _)| cell)
                 .collect()
         };
-        same("the keys missed", keys, missed(|tile| tile.key().is_some()))?;
-        same("the doors missed", doors, missed(|tile| tile.door().is_some()))?;
-        same("the cells missed", open, missed(|tile| !tile.is_wall() && !tile.is_deadly()).len())?;
+        same("the keys missed", keys, missed(&entered, |tile| tile.key().is_some()))?;
+        same("the doors missed", doors, missed(&covered, |tile| tile.door().is_some()))?;
+        covered.extend(game.states().flat_map(|state| nodes[state].state.crates.iter()));
+        same("the cells missed", open, missed(&covered, |tile| !tile.is_wall() && !tile.is_deadly()).len())?;
         same("missing an endless throw", throws.is_empty() && !endless.is_empty(), false)?;
         // A danger may end a throw that would otherwise go on.
-        if solver.model.timing.dynamics == crate::model::Dynamics::Static {
+        if model.timing.dynamics == Dynamics::Static {
             same("a throw that does end", throws.iter().find(|throw| !endless.contains(throw)), None)?;
         }
         let Some(par) = game.par() else { return same("skipping with no route", skippable.len(), 0) };
-        let is_pointless = |mechanic: &Mechanic| *mechanic == Mechanic::Waiting && !skippable.contains(mechanic);
+        let springs_on_ice = case.level.parts().tiles().any(|tile| {
+            (tile.is_ice() || tile.ice_expr().is_some()) && (tile.spring().is_some() || tile.spring_expr().is_some())
+        });
+        // A note is left out where it would be pointless, or might be false as read.
+        let may_be_left_out = |mechanic: &Mechanic| match mechanic {
+            Mechanic::Waiting => model.timing.dynamics != Dynamics::Changing,
+            Mechanic::Door(_) => model.has(Feature::Throws),
+            Mechanic::Ice | Mechanic::Springs | Mechanic::Portals => springs_on_ice || model.has(Feature::Crates),
+            _ => false,
+        };
         for mechanic in uses.values().flatten().chain(&skippable).collect::<BTreeSet<_>>() {
             let without = game.on_course(par, |state, step| !uses[&(state, step)].contains(mechanic));
             let expected = game.graph.starts.iter().any(|&start| without[start]);
-            let waits_matter = solver.model.timing.dynamics == crate::model::Dynamics::Changing;
-            if waits_matter || !is_pointless(mechanic) {
+            if skippable.contains(mechanic) || !may_be_left_out(mechanic) {
                 same(&format!("skipping {mechanic}"), skippable.contains(mechanic), expected)?;
             }
         }

@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::testing::{Dice, for_each_case};
-use crate::{Solver, Status, Walker};
+use crate::model::{Feature, Features};
+use crate::testing::Dice;
+use crate::{Advice, ErrorKind, Limit, Replay, Solver, Status, Verdict, Walker};
 
 /// The least cost of ending on each cell.
 fn true_field(case: &Case) -> Option<HashMap<Cell, Cost>> {
@@ -46,9 +47,15 @@ fn a_field_has_the_cost_and_a_route_for_every_cell() {
 #[test]
 fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
     for_each_case(120, |case| {
-        let (Some(costs), Some(None)) = (true_field(case), case.cheapest()) else { return Ok(()) };
-        let targets = ok(case.query.task(&case.level))?.targets;
-        let distance = |cell: Cell| targets.iter().map(|&target| cell.manhattan(target)).min();
+        let Ok(None) = brute::cheapest(&case.level, &case.query.clone().with_budget(MOST_STATES)) else {
+            return Ok(());
+        };
+        let Some(costs) = true_field(case) else { return Ok(()) };
+        let task = ok(case.query.task(&case.level))?;
+        let to = |cell: Cell, goal: Cell| {
+            (cell.z.abs_diff(goal.z), case.level.distance(cell.on_floor(goal.z), goal, task.metric))
+        };
+        let distance = |cell: Cell| task.targets.iter().map(|&goal| to(cell, goal)).min();
         let best = costs.iter().filter_map(|(&cell, &cost)| Some((distance(cell)?, cost))).min();
         let outcome = ok(Solver::new(case.level.clone()).solve_nearest(&case.query))?;
         same("the status", outcome.status(), if best.is_some() { Status::Nearest } else { Status::Unreachable })?;
@@ -65,14 +72,14 @@ fn a_flow_has_the_cost_and_a_route_from_every_cell() {
         let Ok(flow) = solver.flow(&case.query.clone().with_budget(8 * MOST_STATES)) else { return Ok(()) };
         let max_cost = flow.cells().map(|(_, cost)| cost.0).nth(3).unwrap_or(1.0);
         let range = ok(solver.flow_within(&case.query, max_cost))?;
+        same("a start with no room", flow.cells().find(|&(cell, _)| !can_start(case, cell)), None)?;
         for flow in [&flow, &range] {
             let listed = case.level.cells().filter_map(|(cell, _)| Some((cell, flow.cost(cell)?)));
             same("the list", Vec::from_iter(flow.cells()), listed.collect())?;
         }
-        for (cell, tile) in case.level.cells() {
+        for cell in some_starts(case) {
             let query = case.query.clone().with_start(cell).with_budget(MOST_STATES);
-            let expected = if tile.is_wall() { Ok(None) } else { brute::cheapest(&case.level, &query) };
-            let Ok(expected) = expected else { return Ok(()) };
+            let Ok(expected) = brute::cheapest(&case.level, &query) else { return Ok(()) };
             same_cost(&format!("from {cell}"), flow.cost(cell), expected)?;
             same_cost(
                 &format!("from {cell} within {max_cost}"),
@@ -88,30 +95,77 @@ fn a_flow_has_the_cost_and_a_route_from_every_cell() {
     });
 }
 
+/// Follows `advise`, which is given the replay so far, and checks that it leads to the goal at the least cost.
+fn follow_advice(
+    case: &Case,
+    query: &Query,
+    advise: impl Fn(&Replay, &[(Step, u64)]) -> Result<Option<Advice>>,
+) -> Checked {
+    let Ok(expected) = brute::cheapest(&case.level, &query.clone().with_budget(MOST_STATES)) else { return Ok(()) };
+    let mut steps = Vec::new();
+    loop {
+        let replay = ok(case.level.replay(query, query.starts[0], steps.clone()))?;
+        if matches!(replay.verdict(), Verdict::BadStart { .. }) {
+            return Ok(());
+        }
+        let advice = match advise(&replay, &steps) {
+            Err(error) if error.kind() == ErrorKind::Limit(Limit::Budget) => return Ok(()),
+            advice => ok(advice)?,
+        };
+        same_cost("the total", advice.map(|advice| Cost(advice.cost.0 + replay.cost().0)), expected)?;
+        let Some(step) = advice.and_then(|advice| advice.step) else {
+            return same("arriving", replay.is_valid(), expected.is_some());
+        };
+        steps.push((step, 1));
+        same("going round in circles", steps.len() as u64 > MOST_STATES, false)?;
+    }
+}
+
 #[test]
 fn advice_leads_any_walker_to_the_goal_at_the_least_cost() {
     for_each_case(100, |case| {
         let solver = Solver::new(case.level.clone());
         let Ok(flow) = solver.flow(&case.query.clone().with_budget(8 * MOST_STATES)) else { return Ok(()) };
-        let stranger = case.another_query(&mut Dice::seeded(u64::from(case.level.width())));
         let start = ok(case.query.task(&case.level))?.starts[0];
-        let walkers =
-            [(&case.query.walker, case.query.tick), (&stranger.walker, stranger.tick), (&Walker::default(), 7)];
-        for (walker, tick) in walkers {
-            let query = case.query.clone().with_start(start).with_walker(walker.clone()).with_tick(tick);
-            let Ok(expected) = brute::cheapest(&case.level, &query.clone().with_budget(MOST_STATES)) else { continue };
-            let mut advice = ok(flow.advise(start, walker, tick))?;
-            same_cost("the advice", advice.map(|advice| advice.cost), expected)?;
-            let mut steps = Vec::new();
-            while let Some(step) = advice.and_then(|advice| advice.step) {
-                steps.push((step, 1));
-                let replay = ok(case.level.replay(&query, start, steps.clone()))?;
-                advice = ok(flow.advise(replay.end(), &replay.end_walker(), tick + replay.ticks()))?;
-                same_cost("the total", advice.map(|advice| Cost(advice.cost.0 + replay.cost().0)), expected)?;
-                same("going round in circles", steps.len() as u64 > MOST_STATES, false)?;
-            }
-            same("arriving", ok(case.level.replay(&query, start, steps))?.is_valid(), expected.is_some())?;
+        let own = case.query.clone().with_start(start);
+        follow_advice(case, &own, |_, steps| flow.advise_after(start, steps.iter().copied()))?;
+        // A `Walker` holds neither a board, nor the lack of a heading that a link leaves where the level has a `facing`.
+        let loses_facing = solver.model.has(Feature::Links) && case.level.moves().facing.is_some();
+        if solver.model.has_any(Features::CHANGES) || loses_facing {
+            return Ok(());
         }
-        Ok(())
+        let stranger = case.another_query(&mut Dice::seeded(u64::from(case.level.width())));
+        let walkers = [(own.walker.clone(), own.tick), (stranger.walker, stranger.tick), (Walker::default(), 7)];
+        walkers.into_iter().try_for_each(|(walker, tick)| {
+            let query = own.clone().with_walker(walker).with_tick(tick);
+            follow_advice(case, &query, |replay, _| {
+                flow.advise(replay.end(), &replay.end_walker(), tick + replay.ticks())
+            })
+        })
+    });
+}
+
+#[test]
+fn a_flow_lists_every_first_step_in_order_of_cost() {
+    for_each_case(100, |case| {
+        let start = ok(case.query.task(&case.level))?.starts[0];
+        let query = case.query.clone().with_start(start).with_budget(MOST_STATES);
+        let Ok(graph) = brute::explore(&case.level, &query) else { return Ok(()) };
+        let Ok(flow) = Solver::new(case.level.clone()).flow(&query.clone().with_budget(20 * MOST_STATES)) else {
+            return Ok(());
+        };
+        let mut rest = Vec::from_iter(graph.nodes.iter().map(|node| if node.is_goal { 0.0 } else { f64::INFINITY }));
+        while (0..rest.len()).rev().fold(false, |has_changed, node| {
+            let least =
+                graph.nodes[node].edges.iter().map(|edge| edge.price + rest[edge.to]).fold(rest[node], f64::min);
+            has_changed | (std::mem::replace(&mut rest[node], least) > least)
+        }) {}
+        let edges = graph.starts.iter().flat_map(|&start| &graph.nodes[start].edges);
+        let ways = edges.map(|edge| (edge.step, Cost(edge.price + rest[edge.to]))).filter(|way| way.1.0.is_finite());
+        let (expected, steps) = (HashMap::<_, _>::from_iter(ways), ok(flow.steps(start))?);
+        same("the number of steps", steps.len(), expected.len())?;
+        same("being in order", steps.is_sorted_by_key(|advice| advice.cost), true)?;
+        same("the first", flow.step(start).is_none_or(|best| steps[0].step == Some(best)), true)?;
+        steps.iter().try_for_each(|it| same_cost("a step", Some(it.cost), expected.get(&it.step.unwrap()).copied()))
     });
 }

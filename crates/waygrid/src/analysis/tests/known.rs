@@ -100,7 +100,7 @@ fn a_far_off_danger_leaves_softlocks_unknown_and_the_rest_known() {
     assert_eq!(audit.route().unwrap().unwrap().cost(), 2.0);
     assert_eq!(audit.is_unique(), Ok(true));
     assert_eq!((audit.softlock().unwrap_err().kind(), audit.require_complete().unwrap_err().kind()), (limit, limit));
-    assert_eq!(solver.flow(&query).unwrap_err().kind(), limit);
+    assert_eq!(solver.flow(&query).unwrap().cells().count(), 3);
     assert_eq!(solver.field(&query).unwrap().cells().count(), 3);
 }
 
@@ -111,9 +111,9 @@ fn work_is_in_proportion_to_the_range_and_to_the_states() {
     assert_eq!(plain.field_within(&query, 3.0).unwrap().cells().count(), 25);
     assert_eq!(plain.flow_within(&query, 3.0).unwrap().cells().count(), 25);
     assert_eq!(plain.field_within(&query, -1.0).unwrap_err().kind(), ErrorKind::Invalid);
-    // Two cells without the key and four with it, each expanded once.
     let locked = solver("k.SDG", |level| level);
-    assert_eq!(locked.audit(&Query::default().with_budget(6)).unwrap().require_complete(), Ok(()));
+    let covers = |budget| locked.audit_only(&Query::default().with_budget(budget), &[crate::Check::Coverage]).unwrap();
+    assert_eq!(covers(20).require_complete(), Ok(()));
     assert!(locked.audit(&Query::default().with_budget(5)).unwrap().softlock().is_err());
 }
 

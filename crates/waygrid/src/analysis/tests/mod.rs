@@ -1,22 +1,42 @@
 //! Every analysis against the referee's brute force, on random levels.
 
 mod audit;
+mod edits;
 mod fields;
 mod known;
 mod reasons;
+#[cfg(feature = "formats")]
+mod rules_and_shapes;
 mod ties;
+#[cfg(feature = "formats")]
+mod work;
 
 use crate::error::Result;
 use crate::level::{Cell, Goal, Step};
 use crate::query::Query;
 use crate::referee::brute::{self, Edge, Graph};
 use crate::route::{Cost, Route};
-use crate::testing::Case;
+use crate::testing::{Case, Scope, for_each_case_in};
 
 type Checked = std::result::Result<(), String>;
 
 /// Cases with more states than this are passed over.
 const MOST_STATES: u64 = 1500;
+
+fn for_each_case(count: u64, check: impl FnMut(&Case) -> Checked) {
+    for_each_case_in(Scope::EveryRule, count, check);
+}
+
+/// Whether the walker has room on a cell, and no crate is on it.
+fn can_start(case: &Case, cell: Cell) -> bool {
+    Query::default().with_start(cell).open_task(&case.level).is_ok()
+}
+
+/// Up to twelve cells to start on, spread over the map.
+fn some_starts(case: &Case) -> impl Iterator<Item = Cell> {
+    let cells = case.level.cells().map(|(cell, _)| cell).filter(|&cell| can_start(case, cell));
+    cells.step_by(case.level.grid().area().div_ceil(12))
+}
 
 fn ok<T>(result: Result<T>) -> std::result::Result<T, String> {
     result.map_err(|error| error.to_string())

@@ -1,8 +1,8 @@
 use super::*;
-use crate::analysis::errand::goal_of;
-use crate::analysis::relax::Variant;
-use crate::testing::for_each_case;
-use crate::{Hazard, Level, Reason, Solver, Verdict, Window};
+use crate::analysis::owned_job::goal_of;
+use crate::analysis::reasons::Variant;
+
+use crate::{Hazard, Level, Reason, Solver, Tile, Verdict, Window};
 
 /// Whether the brute force agrees, if it can tell.
 fn expect(what: &str, level: &Level, query: &Query, solvable: bool) -> Checked {
@@ -13,9 +13,15 @@ fn expect(what: &str, level: &Level, query: &Query, solvable: bool) -> Checked {
 #[test]
 fn every_reason_is_borne_out() {
     for_each_case(400, |case| {
-        let Some(cheapest) = case.cheapest() else { return Ok(()) };
+        let Ok(cheapest) = brute::cheapest(&case.level, &case.query.clone().with_budget(2 * MOST_STATES)) else {
+            return Ok(());
+        };
         let (level, query, solver) = (&case.level, &case.query, Solver::new(case.level.clone()));
-        let reason = ok(solver.why_not(query))?;
+        let budget = if level.variables().next().is_some() { 4 * MOST_STATES } else { u64::MAX };
+        let reason = match solver.why_not(&query.clone().with_budget(budget)) {
+            Err(error) if error.kind() == crate::ErrorKind::Limit(crate::Limit::Budget) => return Ok(()),
+            reason => ok(reason)?,
+        };
         same("having a reason", reason.is_some(), cheapest.is_none())?;
         let Some(reason) = reason else { return Ok(()) };
         let task = ok(query.task(level))?;
@@ -26,15 +32,16 @@ fn every_reason_is_borne_out() {
         };
         let fetch = |key: &String| variant().with_goal(Goal::default().with_keys([key]));
         let bare = |keeps_walls: bool| {
-            let walls = level.cells().map(|(_, tile)| keeps_walls && tile.is_wall());
-            let moves = crate::Moves::default().with_steps(level.moves().steps.clone());
-            let corners = if moves.steps == crate::Steps::Eight { 2 } else { 0 };
+            let (mut draft, whole) = (crate::level::Draft::new(level.grid().clone()), level.parts());
+            let plain =
+                |tile: Tile| Tile::floor().with_wall(keeps_walls && tile.is_wall()).with_stairs(tile.is_stairs());
+            draft.grid.map_palette(|_, tile| plain(tile));
+            (draft.wrap, draft.hex, draft.links) = (whole.wrap, whole.hex, whole.links.clone());
+            let corners = if whole.moves.steps == crate::Steps::Eight { 2 } else { 0 };
+            draft.moves = draft.moves.with_steps(whole.moves.steps.clone()).with_corners(corners);
+            let goal = Goal::at(task.targets.iter().copied()).with_within(task.within).with_metric(task.metric);
             let query = Query { starts: task.starts.to_vec(), ..Query::default() };
-            let goal = Goal::at(task.targets.iter().copied()).with_within(task.within);
-            (
-                Level::from_walls(level.width(), walls).moves(moves.with_corners(corners)).build().unwrap(),
-                query.with_goal(goal),
-            )
+            (Level::from_draft(draft, level.limits()).unwrap(), query.with_goal(goal))
         };
         match &reason {
             Reason::FatalStart { .. } => task.starts.iter().try_for_each(|&start| {
@@ -44,10 +51,16 @@ fn every_reason_is_borne_out() {
             Reason::GoalTile { goal, .. } => {
                 expect("resting", level, &with_only_goal(query, Goal::at([goal.cell])), false)
             }
-            Reason::Sealed | Reason::OutOfStep => {
+            Reason::Sealed | Reason::OutOfStep | Reason::FloorCutOff => {
                 let ((walled, query), (empty, _)) = (bare(true), bare(false));
                 expect("with walls alone it", &walled, &query, false)?;
-                expect("with nothing it", &empty, &query, reason == Reason::Sealed)
+                let may_need_portal =
+                    reason == Reason::Sealed && level.floors() > 1 && solver.model.has(crate::model::Feature::Portals);
+                if may_need_portal {
+                    Ok(())
+                } else {
+                    expect("with nothing it", &empty, &query, reason == Reason::Sealed)
+                }
             }
             Reason::KeyBehindOwnDoor { key } => {
                 expect_of("fetching it", fetch(key), false)?;
@@ -59,7 +72,7 @@ fn every_reason_is_borne_out() {
             }
             Reason::KeyOutOfReach { key, at: Some(_) } => expect_of("fetching it", fetch(key), false),
             Reason::KeyOutOfReach { key, at: None } => {
-                same("the key", level.cells().find(|(_, tile)| tile.key() == Some(key)), None)
+                same("the key", level.parts().tiles().find(|tile| tile.key() == Some(key)), None)
             }
             Reason::Destroyed { by } => [(*by + 1, false), (*by, true)].into_iter().try_for_each(|(end, solvable)| {
                 let (calm, query) = ok(variant().without(&[crate::Obstacle::Dangers]).build())?;
@@ -79,6 +92,8 @@ fn every_reason_is_borne_out() {
                 expect("sooner it", level, &with_only_goal(query, goal_of(&task).with_by(needed - 1)), false)
             }
             Reason::Blocked { obstacles } => expect_of("the rest", variant().without(obstacles), true),
+            // Lifting a rule may let a variable grow for ever, and a portal may be the only way between floors.
+            Reason::Exhausted if level.variables().next().is_some() || level.floors() > 1 => Ok(()),
             Reason::Exhausted => Err("so small a level should have a better reason".into()),
         }
     });

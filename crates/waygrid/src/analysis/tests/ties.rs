@@ -2,11 +2,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::Solver;
-use crate::testing::for_each_case;
 
 impl Game<'_> {
-    /// The number of cheapest routes, `None` if it is endless, and their cells as row and column.
-    pub(super) fn ties(&self, par: Cost) -> (Option<u128>, BTreeSet<(u32, u32)>) {
+    /// The number of cheapest routes, `None` if it is endless, and their cells as floor, row and column.
+    pub(super) fn ties(&self, par: Cost) -> (Option<u128>, BTreeSet<(u32, u32, u32)>) {
         let on_course = self.on_course(par, |_, _| true);
         let mut ways = vec![0u128; on_course.len()];
         self.graph.starts.iter().for_each(|&start| ways[start] = u128::from(on_course[start]));
@@ -16,7 +15,7 @@ impl Game<'_> {
             let mut next = vec![0u128; ways.len()];
             for state in (0..ways.len()).filter(|&state| ways[state] > 0) {
                 let cell = self.graph.nodes[state].state.cell;
-                cells.insert((cell.y, cell.x));
+                cells.insert((cell.z, cell.y, cell.x));
                 total = total.saturating_add(if self.is_best_end(state, par) { ways[state] } else { 0 });
                 for edge in self.tight(state).filter(|edge| on_course[edge.to]) {
                     next[edge.to] = next[edge.to].saturating_add(ways[state]);
@@ -41,7 +40,11 @@ fn ties_are_counted_placed_and_listed() {
             same("the count", ties.count().to_string(), count.map_or("endless".into(), |count| count.to_string()))?;
         }
         same("being unique", ties.is_unique(), count == Some(1))?;
-        same("the cells", Vec::from_iter(ties.cells().iter().map(|cell| (cell.y, cell.x))), Vec::from_iter(cells))?;
+        same(
+            "the cells",
+            Vec::from_iter(ties.cells().iter().map(|cell| (cell.z, cell.y, cell.x))),
+            Vec::from_iter(cells),
+        )?;
         let mut different = HashSet::new();
         for route in ties.routes().take(20) {
             check_route(case, case.query.clone(), &route, Some(par))?;

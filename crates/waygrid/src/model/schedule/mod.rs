@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::level::Window;
 
 /// Being on a cell where a danger comes and goes, or leaving one where a patrol may be coming the other way.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Exposure {
     /// The cell left, if a tick passes on the way.
     pub(super) from: Option<u32>,

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::errand::goal_of;
 use super::reason::Obstacle;
+use crate::analysis::owned_job::goal_of;
 use crate::error::Result;
-use crate::level::{Directions, Draft, Goal, Hazard, Hazards, Level, Portal, Steps, Tile, Window};
+use crate::level::{Cell, Directions, Draft, Expr, Goal, Hazard, Hazards, Level, Portal, Rules, Steps, Tile, Window};
 use crate::limits::Limits;
-use crate::model::{Dynamics, Feature};
+use crate::model::{Dynamics, Feature, Features};
 use crate::query::Query;
 use crate::search::Job;
 use crate::solver::Solver;
 
-/// More keys than this are not tried one by one.
-const FEW_KEYS: usize = 32;
+/// More keys or conditions than this are not tried one by one.
+const FEW: usize = 32;
 
 /// A copy of a job, to be changed.
-pub(super) struct Variant {
+pub(crate) struct Variant {
     draft: Draft,
     limits: Limits,
     pub goal: Goal,
@@ -35,10 +35,10 @@ fn throws(tile: &Tile) -> bool {
 
 impl Obstacle {
     /// Those that a job has, walls aside, the most telling first.
-    pub(super) fn all_in(job: &Job) -> Vec<Self> {
+    pub(in crate::analysis) fn all_in(job: &Job) -> Vec<Self> {
         let (model, task) = (job.model, job.task);
         let (moves, grid) = (model.level.moves(), model.grid());
-        let tiles = || grid.used().map(|(_, tile)| tile);
+        let tiles = || model.level.parts().tiles();
         let doors: BTreeSet<&str> = tiles().filter_map(Tile::door).collect();
         let needed: BTreeSet<&str> = tiles().filter_map(Tile::needs).collect();
         let has_dangers = model.timing.dynamics != Dynamics::Static;
@@ -50,9 +50,21 @@ impl Obstacle {
         ];
         let mut all: Vec<Self> = of_the_goal.into_iter().filter_map(present).collect();
         match doors.len() {
-            ..=FEW_KEYS => all.extend(doors.into_iter().map(|key| Self::Door(key.into()))),
+            ..=FEW => all.extend(doors.into_iter().map(|key| Self::Door(key.into()))),
             _ => all.push(Self::Doors),
         }
+        let texts =
+            |field: fn(&Tile) -> Option<&Expr>| BTreeSet::from_iter(tiles().filter_map(field).map(Expr::as_str));
+        let (conditions, deadly) = (texts(Tile::condition), texts(Tile::deadly_expr));
+        if conditions.len() + deadly.len() <= FEW {
+            all.extend(conditions.into_iter().map(|text| Self::Condition(text.into())));
+            all.extend(deadly.into_iter().map(|text| Self::DeadlyIf(text.into())));
+        } else {
+            all.push(Self::Conditions);
+        }
+        let has_scripts = model.has_any(Features::of(&[Feature::Scripts, Feature::MoveScript]));
+        let bounded = model.level.variables().filter(|(_, variable)| has_scripts && variable.min.is_some());
+        all.extend(bounded.map(|(name, _)| Self::Minimum(name.into())));
         all.extend(present((model.has(Feature::Drops), Self::Drops)));
         for (name, ability) in model.level.abilities().filter(|(name, _)| needed.contains(name)) {
             all.extend(ability.charges.map(|_| Self::Charges(name.into())));
@@ -67,12 +79,17 @@ impl Obstacle {
             (moves.min_run.is_some(), Self::MinRun),
             (moves.max_run.is_some(), Self::MaxRun),
             (moves.steps == Steps::Eight && moves.corners < 2 && model.has(Feature::Walls), Self::Corners),
+            (model.has(Feature::SlowTiles) && !job.is_timeless(), Self::SlowTiles),
+            (model.has(Feature::WideWalker), Self::Size),
+            (model.has(Feature::Crates), Self::Crates),
             (model.has(Feature::Pits), Self::Pits),
             (model.has(Feature::Throws), Self::Throws),
             (model.has(Feature::Portals), Self::Portals),
         ];
         all.extend(others.into_iter().filter_map(present));
         all.extend(BTreeSet::from_iter(task.keys).into_iter().map(|key| Self::GoalKey(key.clone())));
+        all.extend(task.condition.map(|condition| Self::GoalCondition(condition.as_str().into())));
+        all.extend(present((model.has(Feature::Becomes), Self::ChangingTiles)));
         all
     }
 }
@@ -81,7 +98,7 @@ impl Variant {
     pub fn of(job: &Job, query: &Query) -> Self {
         let level = &job.model.level;
         Self {
-            draft: Draft { goal: Goal::default(), ..level.parts().clone() },
+            draft: Draft { goal: Goal::default(), starts: Vec::new(), ..level.parts().clone() },
             limits: level.limits().clone(),
             goal: goal_of(&job.task),
             query: Query { starts: job.task.starts.to_vec(), targets: Vec::new(), goal: None, ..query.clone() },
@@ -107,24 +124,51 @@ impl Variant {
     }
 
     /// With no dangers but cells that turn hot for good, each at the tick given for its index.
-    pub fn with_only_dooms(mut self, dooms: impl Iterator<Item = (usize, u64)>) -> Self {
+    pub fn with_only_closings(mut self, closings: impl Iterator<Item = (usize, u64)>) -> Self {
         self.lift(&Obstacle::Dangers);
-        for (index, tick) in dooms {
+        for (index, tick) in closings {
             self.draft.hazards.push(Hazard::new(self.draft.grid.cell(index), Window::starting(tick)));
         }
         self
     }
 
-    pub fn build(mut self) -> Result<(Solver, Query)> {
-        if self.goal.at.is_empty() && self.goal.keys.is_empty() && !self.goal.safe {
+    pub fn with_tiles(mut self, change: impl Fn(Tile) -> Tile) -> Self {
+        self.change_tiles(change);
+        self
+    }
+
+    pub fn with_walls(mut self, cells: &[Cell]) -> Self {
+        cells.iter().for_each(|&cell| self.draft.grid.set(cell, Tile::wall()));
+        self
+    }
+
+    pub fn build(self) -> Result<(Solver, Query)> {
+        self.level().map(|(level, query)| (Solver::new(level), query))
+    }
+
+    pub fn level(mut self) -> Result<(Level, Query)> {
+        // Scripts whose variables decide nothing would only multiply the states, perhaps for ever.
+        let reads_variables = self.goal.condition.is_some()
+            || self.draft.vars.values().any(|variable| variable.min.is_some())
+            || self.draft.tiles().any(|tile| tile.expressions().next().is_some());
+        if !reads_variables && !self.draft.vars.is_empty() {
+            self.draft.moves.script = None;
+            self.change_rules(|rules| rules.script = None);
+        }
+        if self.goal.at.is_empty() && self.goal.keys.is_empty() && !self.goal.safe && self.goal.condition.is_none() {
             // Any cell will do, which a query can only say like this.
             (self.goal.at, self.goal.within) = (self.query.starts.clone(), 1 << 31);
         }
-        Ok((Solver::new(Level::from_draft(self.draft, &self.limits)?), self.query.with_goal(self.goal)))
+        Ok((Level::from_draft(self.draft, &self.limits)?, self.query.with_goal(self.goal)))
     }
 
     fn change_tiles(&mut self, change: impl Fn(Tile) -> Tile) {
         self.draft.grid.map_palette(|_, tile| change(tile));
+        self.draft.legend.values_mut().for_each(|tile| *tile = change(tile.clone()));
+    }
+
+    fn change_rules(&mut self, change: impl Fn(&mut Rules)) {
+        self.change_tiles(|tile| if tile.is_plain() { tile } else { tile.changed(&change) });
     }
 
     fn lift(&mut self, obstacle: &Obstacle) {
@@ -163,7 +207,20 @@ impl Variant {
             Obstacle::Corners => moves.corners = 2,
             Obstacle::Throws => self.change_tiles(Tile::without_throw),
             Obstacle::Portals => self.change_tiles(Tile::without_portal),
-            Obstacle::Pits => self.change_tiles(|tile| tile.with_deadly(false)),
+            Obstacle::Condition(text) => {
+                self.change_rules(|rules| drop(rules.condition.take_if(|it| it.as_str() == text)));
+            }
+            Obstacle::DeadlyIf(text) => {
+                self.change_rules(|rules| drop(rules.deadly_expr.take_if(|it| it.as_str() == text)));
+            }
+            Obstacle::Conditions => self.change_rules(|rules| (rules.condition, rules.deadly_expr) = (None, None)),
+            Obstacle::GoalCondition(_) => self.goal.condition = None,
+            Obstacle::Minimum(name) => self.draft.vars.get_mut(name).into_iter().for_each(|it| it.min = None),
+            Obstacle::SlowTiles => self.change_rules(|rules| (rules.ticks, rules.ticks_expr) = (1, None)),
+            Obstacle::ChangingTiles => self.change_rules(|rules| rules.becomes = None),
+            Obstacle::Crates => self.change_rules(|rules| rules.has_crate = false),
+            Obstacle::Size => moves.size = 1,
+            Obstacle::Pits => self.change_rules(|rules| rules.deadly = false),
             Obstacle::Walls => self.change_tiles(|tile| tile.with_wall(false)),
         }
     }

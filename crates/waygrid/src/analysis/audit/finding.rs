@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::wording::Place;
+use crate::analysis::wording::Place;
 use crate::level::Step;
 
 /// Something in a level that its designer may not have meant. It prints as a sentence in the level's own labels.
@@ -33,6 +33,16 @@ pub enum Finding {
         /// How many there are.
         cells: u64,
     },
+    /// Several regions on or beside ice, into which no slide leads.
+    #[non_exhaustive]
+    UncrossedRegions {
+        /// The first cell of the first, row by row.
+        at: Place,
+        /// How many regions there are.
+        regions: u64,
+        /// Their cells together.
+        cells: u64,
+    },
     /// Some cheapest route does without a mechanic.
     #[non_exhaustive]
     Skippable {
@@ -53,7 +63,7 @@ pub enum Finding {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Mechanic {
-    /// Passing a door of this key.
+    /// Passing a door of this key, or being stopped by one.
     Door(String),
     /// Stepping into a tile that needs this ability.
     Ability(String),
@@ -65,8 +75,14 @@ pub enum Mechanic {
     Conveyors,
     /// Jumping through a portal.
     Portals,
-    /// Waiting, where dangers pass or abilities cool down.
+    /// Waiting, where dangers pass, abilities cool down or every move runs a script.
     Waiting,
+    /// Passing a tile with this `if`.
+    Condition(String),
+    /// Taking a link or stairs.
+    Links,
+    /// Pushing a crate.
+    Pushing,
 }
 
 impl Finding {
@@ -76,6 +92,7 @@ impl Finding {
             Self::UnreachedKey { .. } => "unreached_key",
             Self::UnreachedDoor { .. } => "unreached_door",
             Self::UnreachedRegion { .. } => "unreached_region",
+            Self::UncrossedRegions { .. } => "uncrossed_regions",
             Self::Skippable { .. } => "skippable",
             Self::EndlessThrow { .. } => "endless_throw",
         }
@@ -84,9 +101,10 @@ impl Finding {
     /// The cell that it is about, if it is about one.
     pub fn place(&self) -> Option<Place> {
         match *self {
-            Self::UnreachedKey { at, .. } | Self::UnreachedDoor { at, .. } | Self::UnreachedRegion { at, .. } => {
-                Some(at)
-            }
+            Self::UnreachedKey { at, .. }
+            | Self::UnreachedDoor { at, .. }
+            | Self::UnreachedRegion { at, .. }
+            | Self::UncrossedRegions { at, .. } => Some(at),
             Self::EndlessThrow { from, .. } => Some(from),
             Self::Skippable { .. } => None,
         }
@@ -100,6 +118,9 @@ impl fmt::Display for Finding {
             Self::UnreachedDoor { key, at } => write!(f, "the `{key}` door at {at} is never passed"),
             Self::UnreachedRegion { at, cells: 1 } => write!(f, "the cell {at} is never reached"),
             Self::UnreachedRegion { at, cells } => write!(f, "a region of {cells} cells at {at} is never reached"),
+            Self::UncrossedRegions { at, regions, cells } => {
+                write!(f, "no slide leads into {regions} regions of {cells} cells in all, the first at {at}")
+            }
             Self::Skippable { mechanic } => write!(f, "par can be made without {mechanic}"),
             Self::EndlessThrow { from, step } => {
                 write!(f, "stepping {step} from {from} sets off a throw that never ends")
@@ -113,6 +134,9 @@ impl fmt::Display for Mechanic {
         f.write_str(match self {
             Self::Door(key) => return write!(f, "the `{key}` door"),
             Self::Ability(name) => return write!(f, "the ability `{name}`"),
+            Self::Condition(text) => return write!(f, "passing a tile with the condition `{text}`"),
+            Self::Links => "links or stairs",
+            Self::Pushing => "pushing a crate",
             Self::Springs => "springs",
             Self::Ice => "ice",
             Self::Conveyors => "conveyors",

@@ -1,8 +1,8 @@
-//! Why there is no route.
+//! The reasons, and their wording.
 
 use std::fmt;
 
-use super::wording::{Place, listed};
+use crate::analysis::wording::{Place, listed};
 use crate::level::Tile;
 
 /// A true reason why there is no route; there may be others. It prints as a sentence in the level's own labels.
@@ -10,7 +10,7 @@ use crate::level::Tile;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reason {
-    /// Every start is a pit, or hot when it is entered.
+    /// Entering any start is fatal: it is a pit, it is hot, or its script kills.
     #[non_exhaustive]
     FatalStart {
         /// The first start.
@@ -30,6 +30,9 @@ pub enum Reason {
     /// The walker's steps lead to no goal even with no wall and no other rule in the way.
     #[non_exhaustive]
     OutOfStep,
+    /// No chain of links, stairs and portals leads from a start's floor to a goal's.
+    #[non_exhaustive]
+    FloorCutOff,
     /// A key cannot be had. With its doors open it could, and there would be a route.
     #[non_exhaustive]
     KeyBehindOwnDoor {
@@ -123,6 +126,24 @@ pub enum Obstacle {
     Pits,
     /// Walls.
     Walls,
+    /// The tiles' `if` that reads like this.
+    Condition(String),
+    /// The tiles' `deadly` that is this expression.
+    DeadlyIf(String),
+    /// Every `if` and `deadly` expression on a tile, where there are too many to try one by one.
+    Conditions,
+    /// The goal's `if`, which reads like this.
+    GoalCondition(String),
+    /// This variable's `min`.
+    Minimum(String),
+    /// Tiles that take more than a tick.
+    SlowTiles,
+    /// `becomes`.
+    ChangingTiles,
+    /// Crates.
+    Crates,
+    /// The walker's `size`.
+    Size,
 }
 
 impl Reason {
@@ -133,6 +154,7 @@ impl Reason {
             Self::GoalTile { .. } => "goal_tile",
             Self::Sealed => "sealed",
             Self::OutOfStep => "out_of_step",
+            Self::FloorCutOff => "floor_cut_off",
             Self::KeyBehindOwnDoor { .. } => "key_behind_own_door",
             Self::KeyOutOfReach { .. } => "key_out_of_reach",
             Self::Destroyed { .. } => "destroyed",
@@ -151,6 +173,7 @@ impl fmt::Display for Reason {
             Self::GoalTile { goal, tile } => write!(f, "the goal {goal} is {}, so nobody can rest there", noun(tile)),
             Self::Sealed => f.write_str("the goal is sealed off by walls"),
             Self::OutOfStep => f.write_str("these steps cannot reach the goal even on an empty map"),
+            Self::FloorCutOff => f.write_str("no stairs, links or portals lead to the goal's floor"),
             Self::KeyBehindOwnDoor { key } => write!(f, "the `{key}` key lies behind its own door"),
             Self::KeyOutOfReach { key, at: Some(at) } => {
                 write!(f, "the `{key}` key is needed, but cannot be fetched from {at}")
@@ -184,6 +207,15 @@ impl fmt::Display for Obstacle {
             Self::Door(key) => return write!(f, "the `{key}` door"),
             Self::Charges(ability) => return write!(f, "the limit on charges of `{ability}`"),
             Self::Cooldown(ability) => return write!(f, "the cooldown of `{ability}`"),
+            Self::Condition(text) => return write!(f, "the condition `{text}`"),
+            Self::DeadlyIf(text) => return write!(f, "the tiles that are deadly if `{text}`"),
+            Self::GoalCondition(text) => return write!(f, "the goal's condition `{text}`"),
+            Self::Minimum(name) => return write!(f, "`{name}` falling below its minimum"),
+            Self::Conditions => "the conditions on tiles",
+            Self::SlowTiles => "the slow tiles",
+            Self::ChangingTiles => "the tiles that change",
+            Self::Crates => "the crates",
+            Self::Size => "the walker's size",
             Self::GoalTile => "the tile under the goal",
             Self::Deadline => "the deadline",
             Self::Safety => "the need to end where it stays safe",

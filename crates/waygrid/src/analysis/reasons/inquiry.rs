@@ -2,12 +2,14 @@
 //!
 //! Every claim rests on a search that ran to its end. One that is cut short proves nothing, and is passed over.
 
+use std::collections::BTreeSet;
+
 use super::reason::{Obstacle, Reason};
-use super::relax::{Variant, denies_rest};
-use super::wording::Place;
+use super::variant::{Variant, denies_rest};
+use crate::analysis::wording::Place;
 use crate::error::{ErrorKind, Result};
 use crate::level::Goal;
-use crate::model::{Dynamics, NEVER, Stepper, StepperMemory};
+use crate::model::{Dynamics, Feature, NEVER, Stepper, StepperMemory};
 use crate::query::Query;
 use crate::route::Route;
 use crate::search::{Job, Meter, relaxed_costs};
@@ -38,7 +40,7 @@ impl Solver {
 }
 
 /// The reason, for a job that is known to have no route.
-pub(super) fn explain(job: &Job, query: &Query) -> Result<Reason> {
+pub(crate) fn explain(job: &Job, query: &Query) -> Result<Reason> {
     let allowance = 2_000_000 + 16 * job.model.grid().area() as u64;
     Inquiry { job, query, allowance }.reason()
 }
@@ -69,11 +71,17 @@ impl Inquiry<'_> {
         {
             return Ok(reason);
         }
+        if self.is_on_another_floor() {
+            return Ok(Reason::FloorCutOff);
+        }
         let all = Obstacle::all_in(self.job);
         if self.is_cut_off(&all) {
+            if self.solves_without_walls_by_portal(&all)? {
+                return Ok(Reason::Sealed);
+            }
             return Ok(match self.try_without(&[&all[..], &[Obstacle::Walls]].concat())? {
                 Trial::Solved(_) => Reason::Sealed,
-                Trial::Unsolvable => Reason::OutOfStep,
+                Trial::Unsolvable => self.out_of_step(),
                 Trial::Unknown => Reason::Exhausted,
             });
         }
@@ -83,6 +91,37 @@ impl Inquiry<'_> {
             }
         }
         self.several(all)
+    }
+
+    fn is_on_another_floor(&self) -> bool {
+        let (model, task) = (self.job.model, self.job.task);
+        let portals = model.grid().cells_where(|tile| model.has(Feature::Floors) && tile.portal().is_some());
+        let jumps = portals.iter().filter_map(|&cell| Some((cell.z, model.far_end(cell, model.kind_at(cell).hop)?.z)));
+        let links = model.topology.links.iter().map(|link| (model.grid().cell(link.from as usize).z, link.to.z));
+        let ways = BTreeSet::from_iter(links.chain(jumps));
+        let mut open = Vec::from_iter(task.starts.iter().map(|start| start.z));
+        let mut reached = BTreeSet::new();
+        while let Some(floor) = open.pop() {
+            if reached.insert(floor) {
+                open.extend(ways.range((floor, 0)..(floor + 1, 0)).map(|&(_, to)| to));
+            }
+        }
+        !task.targets.is_empty() && task.targets.iter().all(|target| !reached.contains(&target.z))
+    }
+
+    /// Whether the portals may be the only way between floors, so that lifting them proves nothing.
+    fn needs_portals(&self) -> bool {
+        self.job.has(Feature::Floors) && self.job.has(Feature::Portals)
+    }
+
+    fn solves_without_walls_by_portal(&mut self, all: &[Obstacle]) -> Result<bool> {
+        let lifted = all.iter().filter(|&it| *it != Obstacle::Portals).cloned().chain([Obstacle::Walls]);
+        Ok(self.needs_portals() && matches!(self.try_without(&Vec::from_iter(lifted))?, Trial::Solved(_)))
+    }
+
+    /// The reason if there is no route with everything lifted.
+    fn out_of_step(&self) -> Reason {
+        if self.needs_portals() { Reason::Exhausted } else { Reason::OutOfStep }
     }
 
     /// Whether no goal can be reached with all these lifted, even by a walker that may take or refuse any hop.
@@ -108,6 +147,7 @@ impl Inquiry<'_> {
                 sets.push(set);
             }
         }
+        sets.extend(self.needs_portals().then(|| [keeping(&[Portals]), vec![Walls]].concat()));
         sets.push([&all[..], &[Walls]].concat());
         let mut last_trial = Trial::Unknown;
         for mut set in sets {
@@ -124,7 +164,7 @@ impl Inquiry<'_> {
             return Ok(Reason::Blocked { obstacles: set });
         }
         // The last trial had everything lifted.
-        Ok(if matches!(last_trial, Trial::Unsolvable) { Reason::OutOfStep } else { Reason::Exhausted })
+        Ok(if matches!(last_trial, Trial::Unsolvable) { self.out_of_step() } else { Reason::Exhausted })
     }
 
     /// The most that can be said of an obstacle without which there is this route.
@@ -158,7 +198,7 @@ impl Inquiry<'_> {
         let goal = task.targets.iter().copied().find(|&cell| denies_rest(level.grid().tile(cell)))?;
         let tile = level.grid().tile(goal).clone();
         let is_true = tile.is_wall()
-            || tile.is_deadly()
+            || tile.is_deadly() && !self.job.has(Feature::Crates)
             || matches!(self.attempt(self.variant().with_goal(Goal::at([goal]))), Ok(Trial::Unsolvable));
         is_true.then(|| Reason::GoalTile { goal: Place::of(level, goal), tile })
     }
@@ -166,7 +206,8 @@ impl Inquiry<'_> {
     fn lost_key(&mut self, key: &str) -> Result<Option<Reason>> {
         let level = &self.job.model.level;
         let at = level.grid().cells_where(|tile| tile.key() == Some(key)).first().map(|&cell| Place::of(level, cell));
-        if self.job.task.walker.keys.contains(key) {
+        let appears_later = at.is_none() && level.parts().tiles().any(|tile| tile.key() == Some(key));
+        if appears_later || self.job.task.walker.keys.contains(key) {
             return Ok(None);
         }
         if at.is_some() {
@@ -183,11 +224,11 @@ impl Inquiry<'_> {
     }
 
     fn destroyed(&mut self) -> Result<Reason> {
-        let (dangers, area) = (self.job.model.schedule()?, self.job.model.grid().area());
+        let (dangers, area) = (self.job.model.cell_schedule()?, self.job.model.grid().area());
         let ticks = dangers.events(area);
         let first = self.least(0, ticks.len().saturating_sub(1) as u64, |this, nth| {
-            let dooms = (0..area).map(|index| (index, dangers.closes_at(index as u32)));
-            let variant = this.variant().with_only_dooms(dooms.filter(|&(_, tick)| tick <= ticks[nth as usize]));
+            let closings = (0..area).map(|index| (index, dangers.closes_at(index as u32)));
+            let variant = this.variant().with_only_closings(closings.filter(|&(_, tick)| tick <= ticks[nth as usize]));
             Ok(matches!(this.attempt(variant)?, Trial::Unsolvable))
         })?;
         Ok(Reason::Destroyed { by: ticks.get(first as usize).copied().unwrap_or(NEVER) })

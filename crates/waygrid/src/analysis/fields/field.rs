@@ -1,0 +1,130 @@
+//! The least cost of coming to rest on every cell.
+
+use std::fmt;
+
+use super::label_tree::LabelTree;
+use crate::analysis::costs::ceiling;
+use crate::analysis::owned_job::OwnedJob;
+use crate::error::Result;
+use crate::level::Cell;
+use crate::model::{Heading, StepperMemory};
+use crate::query::Query;
+use crate::route::{Cost, Route};
+use crate::search::{CostMap, Leg, Meter, Spread};
+use crate::solver::Solver;
+
+/// The least cost of coming to rest on each cell, and a route to any of them. See [`Solver::field`].
+///
+/// It describes the level as it was when it was made. Editing the solver while one is kept copies the level once.
+pub struct Field {
+    job: OwnedJob,
+    costs: Costs,
+}
+
+enum Costs {
+    Spread(Spread),
+    Cells(CostMap),
+    Labels(LabelTree),
+}
+
+impl Solver {
+    /// For each cell, what a route from the query's start to that cell costs. The goal plays no part.
+    ///
+    /// ```
+    /// use waygrid::{Level, Query, Solver};
+    ///
+    /// let field = Solver::new(Level::from_map("S5.#.").build()?).field(&Query::default())?;
+    /// assert_eq!(field.cost((2, 0)).unwrap(), 6.0);
+    /// assert_eq!(field.cost((4, 0)), None);
+    /// assert_eq!(field.route_to((2, 0)).unwrap().ticks(), 2);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The query lacks a start or does not fit the level; a limit was reached; or it was cancelled.
+    pub fn field(&self, query: &Query) -> Result<Field> {
+        self.field_within(query, f64::INFINITY)
+    }
+
+    /// The part of the [`field`](Self::field) that costs at most `max_cost`: a unit's movement range. It takes time and
+    /// memory in proportion to that range, however large the map is.
+    ///
+    /// ```
+    /// use waygrid::{Level, Query, Solver};
+    ///
+    /// let solver = Solver::new(Level::builder(1000, 1000).build()?);
+    /// let range = solver.field_within(&Query::default().with_start((500, 500)), 2.0)?;
+    /// assert_eq!(range.cells().count(), 13);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`field`](Self::field), or `max_cost` is negative or not a number.
+    pub fn field_within(&self, query: &Query, max_cost: f64) -> Result<Field> {
+        let task = query.open_task(self.level())?.without_goal();
+        task.require_start()?;
+        let (job, mut meter) = (self.job(task), Meter::new(query));
+        let ceiling = ceiling(&job, max_cost)?;
+        let costs = if ceiling == f64::INFINITY && Spread::is_exact(&job) {
+            Costs::Spread(Spread::of(&job, &mut meter)?)
+        } else if CostMap::supports(&job, &self.tables) {
+            Costs::Cells(CostMap::new::<false>(&job, &self.tables, task.starts, ceiling, &mut meter)?)
+        } else {
+            Costs::Labels(LabelTree::search(self, &job, query, ceiling)?)
+        };
+        Ok(Field { job: OwnedJob::new(self, &task), costs })
+    }
+}
+
+impl Field {
+    /// What it costs to come to rest on a cell; `None` if that cannot be done, is out of range or is off the map.
+    #[inline]
+    pub fn cost(&self, cell: impl Into<Cell>) -> Option<Cost> {
+        let (cell, grid) = (cell.into(), self.job.model.grid());
+        match &self.costs {
+            _ if !grid.contains(cell) => None,
+            Costs::Spread(spread) => spread.cost(cell).map(f64::from),
+            Costs::Cells(map) => map.get(cell).map(|(cost, _)| cost),
+            Costs::Labels(tree) => tree.cost(grid.index(cell) as u32),
+        }
+        .map(Cost)
+    }
+
+    /// A cheapest route to a cell that has a [`cost`](Self::cost).
+    pub fn route_to(&self, cell: impl Into<Cell>) -> Option<Route> {
+        let (mut cell, job, mut legs) = (cell.into(), self.job.job(), Vec::new());
+        let (grid, topology) = (job.model.grid(), &job.model.topology);
+        self.cost(cell)?;
+        match &self.costs {
+            Costs::Spread(spread) => return spread.route_to(&job, cell).ok(),
+            Costs::Cells(map) => {
+                while let Some(choice) = map.get(cell)?.1 {
+                    legs.push(Leg { wait: 0, choice });
+                    let by_link = topology.link(choice).map(|link| grid.cell(link.from as usize));
+                    cell = by_link.or_else(|| topology.behind(cell, choice as Heading))?;
+                }
+            }
+            Costs::Labels(tree) => cell = grid.cell(tree.trace(grid.index(cell) as u32, &mut legs)? as usize),
+        }
+        job.route(cell, &legs, &mut StepperMemory::default()).ok()
+    }
+
+    /// The cells that have a cost, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> + '_ {
+        let grid = self.job.model.grid();
+        let (scanned, mapped, listed) = match &self.costs {
+            Costs::Spread(_) => (grid.area(), None, None),
+            Costs::Cells(map) => (0, Some(map.cells()), None),
+            Costs::Labels(tree) => (0, None, Some(tree.costs())),
+        };
+        let cells = (0..scanned).map(|index| grid.cell(index)).chain(mapped.into_iter().flatten());
+        let listed = listed.into_iter().flatten().map(|(index, cost)| (grid.cell(index as usize), Cost(cost)));
+        cells.filter_map(|cell| Some((cell, self.cost(cell)?))).chain(listed)
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.cells()).finish()
+    }
+}

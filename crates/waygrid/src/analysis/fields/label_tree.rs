@@ -1,0 +1,121 @@
+//! A field under any rules: what is kept of a general search that has no goal.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::costs::in_range;
+use crate::analysis::reasons::{Obstacle, Variant};
+use crate::error::Result;
+use crate::model::{Feature, NEVER};
+use crate::query::Query;
+use crate::search::general::{LabelId, Search};
+use crate::search::{Job, Leg, Meter};
+use crate::solver::Solver;
+
+pub(super) struct LabelTree {
+    /// Row by row.
+    rests: Vec<Rest>,
+    /// By label.
+    origins: Vec<Origin>,
+}
+
+/// The cheapest label with which a route may end on a cell.
+#[derive(Clone, Copy)]
+struct Rest {
+    cell: u32,
+    label: LabelId,
+    cost: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Start(u32),
+    After(LabelId, Leg),
+}
+
+impl LabelTree {
+    /// A search that outgrows the map asks easier levels how many cells there are to find, and stops when it has them all.
+    pub fn search(solver: &Solver, job: &Job, query: &Query, ceiling: f64) -> Result<Self> {
+        solver.with_scratch(|scratch| {
+            let (mut search, mut meter) = (Search::unguided(job, &mut scratch.general)?, Meter::new(query));
+            search.ceiling = ceiling;
+            let (mut rests, mut seen) = (Vec::new(), FxHashSet::default());
+            let (mut patience, mut enough) = (2 * job.model.grid().area() + 64, usize::MAX);
+            let mut easier = [all_that_only_forbid, time_alone].into_iter();
+            while let Some((label, _)) = search.settle(&mut meter)? {
+                let (state, cost) = (search.labels[label].state, search.labels[label].cost);
+                if search.stepper.run_is_done(state.run) && seen.insert(state.cell) {
+                    in_range(job, cost)?;
+                    rests.push(Rest { cell: state.cell, label, cost });
+                }
+                if search.labels.len() > patience {
+                    patience = patience.saturating_mul(8);
+                    let cells = easier.next().and_then(|lifted| count_cells(job, query, ceiling, &lifted(job)));
+                    enough = enough.min(cells.unwrap_or(usize::MAX));
+                }
+                if rests.len() == enough {
+                    break;
+                }
+            }
+            rests.sort_unstable_by_key(|rest| rest.cell);
+            let kept = rests.iter().map(|rest| rest.label + 1).max().unwrap_or(0);
+            let origins = (0..kept).map(|id| &search.labels[id]).map(|label| match label.parent() {
+                Some(parent) => Origin::After(parent, Leg { wait: label.waited, choice: label.step }),
+                None => Origin::Start(label.state.cell),
+            });
+            Ok(Self { rests, origins: origins.collect() })
+        })
+    }
+
+    fn find(&self, cell: u32) -> Option<&Rest> {
+        self.rests.binary_search_by_key(&cell, |rest| rest.cell).ok().map(|found| &self.rests[found])
+    }
+
+    pub fn cost(&self, cell: u32) -> Option<f64> {
+        self.find(cell).map(|rest| rest.cost)
+    }
+
+    /// Each cell's index and cost, row by row.
+    pub fn costs(&self) -> impl Iterator<Item = (u32, f64)> {
+        self.rests.iter().map(|rest| (rest.cell, rest.cost))
+    }
+
+    /// Lists the legs of the way to a cell, last first, and returns its start.
+    pub fn trace(&self, cell: u32, legs: &mut Vec<Leg>) -> Option<u32> {
+        let mut label = self.find(cell)?.label;
+        loop {
+            match self.origins[label as usize] {
+                Origin::Start(start) => return Some(start),
+                Origin::After(parent, leg) => {
+                    legs.push(leg);
+                    label = parent;
+                }
+            }
+        }
+    }
+}
+
+/// The rules that multiply states and only ever forbid moves.
+fn all_that_only_forbid(job: &Job) -> Vec<Obstacle> {
+    use Obstacle::*;
+    let mut lifted = Obstacle::all_in(job);
+    lifted.retain(|obstacle| match obstacle {
+        Dangers | Charges(_) | Cooldown(_) | DeadlyIf(_) | Minimum(_) => true,
+        // An open gate lengthens a throw, and so takes away the place where it stopped.
+        Door(_) | Doors | Condition(_) | Conditions => !job.has(Feature::Throws),
+        _ => false,
+    });
+    lifted
+}
+
+fn time_alone(job: &Job) -> Vec<Obstacle> {
+    if job.is_timeless() { Vec::new() } else { vec![Obstacle::Dangers] }
+}
+
+/// The size of the field with some rules lifted, less the cells that are always hot; `None` if it is hard to tell.
+fn count_cells(job: &Job, query: &Query, ceiling: f64, lifted: &[Obstacle]) -> Option<usize> {
+    let (grid, schedule) = (job.model.grid(), job.schedule().ok()?);
+    let (solver, mut query) = Variant::of(job, query).without(lifted).build().ok()?;
+    query.budget = Some(query.budget.unwrap_or(u64::MAX).min(256 * grid.area() as u64 + (1 << 16)));
+    let field = (solver.model.features != job.model.features).then(|| solver.field_within(&query, ceiling))?.ok()?;
+    Some(field.cells().filter(|&(cell, _)| schedule.hot_until(grid.index(cell) as u32, job.task.tick) != NEVER).count())
+}

@@ -1,0 +1,9 @@
+//! Why there is no route.
+
+mod inquiry;
+mod reason;
+mod variant;
+
+pub(super) use inquiry::explain;
+pub use reason::{Obstacle, Reason};
+pub(super) use variant::Variant;
