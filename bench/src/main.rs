@@ -6,6 +6,7 @@ mod plain;
 mod race;
 mod rules;
 mod settings;
+mod shapes;
 
 use std::process::ExitCode;
 
@@ -15,7 +16,7 @@ use race::{Fallible, Row};
 use settings::Settings;
 
 /// Each module's rows of the table.
-const ROWS: &[&[Row]] = &[mixes::ROWS, plain::ROWS, rules::ROWS];
+const ROWS: &[&[Row]] = &[mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {
