@@ -26,6 +26,7 @@ mod batch;
 mod error;
 #[cfg(feature = "formats")]
 mod formats;
+mod groups;
 mod history;
 mod level;
 mod limits;

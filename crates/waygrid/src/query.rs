@@ -126,10 +126,6 @@ impl Query {
 
     /// The task, which may lack a start or a goal.
     pub(crate) fn open_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
-        self.checked_task(level)
-    }
-
-    pub(crate) fn checked_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
         self.starts.iter().try_for_each(|&cell| check_start(level.parts(), cell))?;
         self.targets.iter().try_for_each(|&cell| on_map(grid, cell, "the goal"))?;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::groups::{group, group_starts};
 use crate::level::{Cell, Direction, Level, Metric, Shape, Step, Steps, Tile, Wrap};
 
 /// A way to face. The first eight are the compass directions, clockwise from north; leaps follow.
@@ -35,6 +36,8 @@ pub(crate) struct Topology {
     pub steps: Vec<Heading>,
     /// In order of the cell that they leave.
     pub links: Vec<Link>,
+    /// For each cell, where its part of `links` begins.
+    first_links: Vec<u32>,
     vectors: Vec<Step>,
     /// Squares that do not wrap.
     is_flat: bool,
@@ -62,11 +65,13 @@ impl Topology {
                 steps.push(heading);
             }
         }
+        let links = merged_links(level);
         Self {
             shape,
             size: moves.size,
             steps,
-            links: merged_links(level),
+            first_links: group_starts(links.iter().map(|link| link.from), level.grid().area()),
+            links,
             vectors,
             is_flat: shape.hex.is_none() && shape.wrap == Wrap::NONE,
             has_diagonals: moves.steps == Steps::Eight,
@@ -186,8 +191,7 @@ impl Topology {
     /// The steps and links from the cell with this index.
     #[inline]
     pub fn choices(&self, index: u32) -> impl Iterator<Item = Choice> {
-        let first = self.links.partition_point(|link| link.from < index);
-        let links = (first..self.links.len()).take_while(move |&link| self.links[link].from == index);
+        let links = group(&self.first_links, index);
         self.steps.iter().map(|&heading| Choice::from(heading)).chain(links.map(|link| WAIT + 1 + link as Choice))
     }
 

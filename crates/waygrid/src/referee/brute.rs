@@ -63,7 +63,7 @@ pub(crate) fn route(level: &Level, query: &Query) -> Result<Option<Way>> {
 }
 
 fn solve<'a>(level: &'a Level, query: &'a Query) -> Result<(Graph<'a>, Option<usize>)> {
-    let task = query.checked_task(level)?;
+    let task = query.open_task(level)?;
     task.require_start()?;
     task.require_goal()?;
     search(level, query, task, true)
@@ -71,7 +71,7 @@ fn solve<'a>(level: &'a Level, query: &'a Query) -> Result<(Graph<'a>, Option<us
 
 /// Every state that can be reached. The query need not have a goal.
 pub(crate) fn explore<'a>(level: &'a Level, query: &'a Query) -> Result<Graph<'a>> {
-    let task = query.checked_task(level)?;
+    let task = query.open_task(level)?;
     task.require_start()?;
     Ok(search(level, query, task, false)?.0)
 }

@@ -37,7 +37,7 @@ impl Level {
     /// A bad route is a [`Verdict`], not an error. The errors are a malformed query, a start off the map,
     /// a cost past 2^53, a tick past 2^60, a value past 2^31, and more actions than fit the memory limit.
     pub fn replay(&self, query: &Query, start: Cell, steps: impl IntoIterator<Item = (Step, u64)>) -> Result<Replay> {
-        let task = query.checked_task(self)?;
+        let task = query.open_task(self)?;
         on_map(self.grid(), start, "the route's start")?;
         let mut player = Player::new(self, &task, start)?;
         let verdict = match player.begin(&task)? {

@@ -25,7 +25,7 @@ impl Case {
 
     /// Whether the query fits the level, and has a start and a goal.
     pub fn is_well_formed(&self) -> bool {
-        self.query.checked_task(&self.level).is_ok_and(|task| task.require_start().and(task.require_goal()).is_ok())
+        self.query.open_task(&self.level).is_ok_and(|task| task.require_start().and(task.require_goal()).is_ok())
     }
 
     /// Checks that a route is valid, and that the referee agrees with all that it says of each action.

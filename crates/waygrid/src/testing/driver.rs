@@ -7,7 +7,6 @@ use std::sync::Once;
 
 use super::case::Case;
 use super::shrink::shrink;
-use super::{ENGINE_SCOPE, Scope};
 
 thread_local! {
     /// Shrinking a panic raises it hundreds of times, and only the first is worth reading.
@@ -22,12 +21,7 @@ pub fn seeds(default_count: u64) -> Range<u64> {
 }
 
 /// Checks a case for each of the [`seeds`]. If one fails or panics, shrinks it and panics with the result.
-pub fn for_each_case(default_count: u64, check: impl FnMut(&Case) -> Result<(), String>) {
-    for_each_case_in(ENGINE_SCOPE, default_count, check);
-}
-
-/// As [`for_each_case`], with cases of another scope.
-pub fn for_each_case_in(scope: Scope, default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
+pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
     let mut failure = |case: &Case| match panic::catch_unwind(AssertUnwindSafe(|| check(case))) {
         Ok(checked) => checked.err(),
         Err(payload) => {
@@ -36,7 +30,7 @@ pub fn for_each_case_in(scope: Scope, default_count: u64, mut check: impl FnMut(
         }
     };
     for seed in seeds(default_count) {
-        let case = Case::seeded_in(scope, seed);
+        let case = Case::seeded(seed);
         let Some(mut message) = failure(&case) else { continue };
         let smallest = hushed(|| shrink(case, |case| failure(case).map(|latest| message = latest).is_some()));
         panic!("{message}\n\n{smallest}\nShrunk from WAYGRID_SEED={seed} WAYGRID_CASES=1");

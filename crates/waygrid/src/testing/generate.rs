@@ -4,7 +4,7 @@ use super::case::Case;
 use super::dice::Dice;
 use super::recipe::{Recipe, Rule::*};
 use super::terrain::{self, ABILITIES, COLORS, KEYS, any_cell, any_direction};
-use super::{ENGINE_SCOPE, Scope, dangers, shapes, user_rules};
+use super::{dangers, shapes, user_rules};
 use crate::level::{
     Ability, Cell, Diagonal, Draft, Goal, Level, Metric, Moves, Step, Steps, Tile, Walker, check_start,
 };
@@ -14,20 +14,12 @@ use crate::referee::brute;
 
 impl Case {
     pub fn seeded(seed: u64) -> Self {
-        Self::seeded_in(ENGINE_SCOPE, seed)
-    }
-
-    pub fn seeded_in(scope: Scope, seed: u64) -> Self {
-        Self::draw_in(scope, &mut Dice::seeded(seed))
+        Self::draw(&mut Dice::seeded(seed))
     }
 
     /// Any choices give a well-formed level, and a query with a start and a goal.
     pub fn draw(dice: &mut Dice) -> Self {
-        Self::draw_in(ENGINE_SCOPE, dice)
-    }
-
-    pub fn draw_in(scope: Scope, dice: &mut Dice) -> Self {
-        let recipe = Recipe::draw(dice, scope);
+        let recipe = Recipe::draw(dice);
         let mut case = Self::following(recipe, dice);
         for _ in 0..dice.pick(&[0, 3, 3, 3]) {
             if case.is_dull() {

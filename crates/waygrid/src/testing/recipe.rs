@@ -1,6 +1,5 @@
 //! Which rules a random level uses. Most use few, so that the specialised kernels get their share.
 
-use super::Scope;
 use super::dice::Dice;
 
 macro_rules! rules {
@@ -73,7 +72,7 @@ const MORE_THEMES: &[&[Rule]] = &[
 pub(super) struct Recipe(u64);
 
 impl Recipe {
-    pub fn draw(dice: &mut Dice, scope: Scope) -> Self {
+    pub fn draw(dice: &mut Dice) -> Self {
         let mut recipe = Self(0);
         let extras = if dice.percent(35) {
             dice.pick(THEMES).iter().for_each(|&rule| recipe.add(rule));
@@ -83,7 +82,7 @@ impl Recipe {
         };
         let (built_in, others) = ALL.split_at(Conditions as usize);
         (0..extras).for_each(|_| recipe.add(dice.pick(built_in)));
-        if scope == Scope::EveryRule && dice.percent(55) {
+        if dice.percent(55) {
             let theme = if dice.percent(40) { dice.pick(MORE_THEMES) } else { &[] };
             theme.iter().for_each(|&rule| recipe.add(rule));
             let extras = dice.pick(&[0, 0, 0, 1, 1, 2, 4]) + u32::from(theme.is_empty());

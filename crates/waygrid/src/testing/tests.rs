@@ -8,7 +8,7 @@ use crate::{Cost, Solver};
 #[test]
 fn most_cases_have_a_route_worth_finding() {
     let (mut too_big, mut no_route, mut long, mut plain, mut wide) = (0, 0, 0, 0, 0);
-    for case in (0..1000).map(|seed| Case::seeded_in(Scope::EveryRule, seed)) {
+    for case in (0..1000).map(|seed| Case::seeded(seed)) {
         plain += u32::from(case.level.cells().all(|(_, tile)| *tile == Tile::floor() || *tile == Tile::wall()));
         wide += u32::from(case.level.width() > 64);
         match case.cheapest() {
@@ -27,7 +27,7 @@ fn any_bytes_make_a_well_formed_case() {
     let mut random = fastrand::Rng::with_seed(1);
     for length in 0..300 {
         let bytes = [vec![0; length], vec![255; length], (0..length).map(|_| random.u8(..)).collect()];
-        for case in bytes.iter().map(|bytes| Case::draw_in(Scope::EveryRule, &mut Dice::from_bytes(bytes))) {
+        for case in bytes.iter().map(|bytes| Case::draw(&mut Dice::from_bytes(bytes))) {
             assert!(case.is_well_formed(), "{case}");
             assert!(
                 Case { query: case.another_query(&mut Dice::seeded(0)), ..case.clone() }.is_well_formed(),
@@ -41,7 +41,7 @@ fn any_bytes_make_a_well_formed_case() {
 fn a_failure_shrinks_to_its_cause() {
     let fails =
         |case: &Case| case.level.moves().steps == Steps::Eight && case.level.cells().any(|(_, tile)| tile.is_ice());
-    for case in (0..300).map(|seed| Case::seeded_in(Scope::EveryRule, seed)).filter(fails) {
+    for case in (0..300).map(|seed| Case::seeded(seed)).filter(fails) {
         let small = shrink(case, fails);
         let tiles = Vec::from_iter(small.level.cells().map(|(_, tile)| tile));
         assert_eq!(tiles, [&Tile::floor().with_ice(true)], "{small}");
@@ -59,7 +59,7 @@ fn the_driver_shrinks_a_panic() {
 /// The brute force folds states, and the replay does not. Planning on from the middle must also cost the rest.
 #[test]
 fn the_brute_forces_routes_replay_and_replan() {
-    for_each_case_in(Scope::EveryRule, 400, |Case { level, query }| {
+    for_each_case(400, |Case { level, query }| {
         let small = query.clone().with_budget(5_000);
         let Ok(graph) = brute::explore(level, &small) else { return Ok(()) };
         let goals = graph.nodes.iter().enumerate().filter(|(_, node)| node.is_goal);

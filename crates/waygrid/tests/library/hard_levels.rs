@@ -76,16 +76,17 @@ fn a_goal_close_by_costs_little_whatever_lies_beyond() {
     let hazard = |index: u32| Hazard::new((index % 300, index / 300), Window::between(index.into(), 100_000));
     let level = (0..9_000).map(hazard).fold(field(), LevelBuilder::hazard).moves(Moves::default().with_wait(1.0));
     let outcome = Solver::new(level.build().unwrap()).solve(&Query::default()).unwrap();
-    assert_eq!((outcome.cost().unwrap().as_f64(), outcome.stats().kernel), (2.0, "general"));
+    assert!(outcome.cost().unwrap() == 2.0 && outcome.stats().expanded < 100, "{outcome:?}");
 }
 
 #[test]
-fn a_walled_in_goal_is_searched_for_only_once() {
-    let level = Level::builder(200, 200).tile((9, 9), Tile::floor().with_cost(2.5));
+fn a_walled_in_goal_is_refused_long_before_the_map_is_searched() {
+    // With a price for turning, no kernel that searches from the goal too takes the level.
+    let level = Level::builder(200, 200).moves(Moves::default().with_turn(1.0));
     let mut solver = Solver::new(level.tile((1, 0), Tile::wall()).tile((0, 1), Tile::wall()).build().unwrap());
     let expanded = |solver: &Solver, start| solver.solve(&Query::between(start, (0, 0))).unwrap().stats().expanded;
-    assert!(expanded(&solver, (50, 50)) > 30_000);
-    assert_eq!(expanded(&solver, (70, 20)), 0);
+    assert!(expanded(&solver, (50, 50)) < 10_000);
+    assert!(expanded(&solver, (70, 20)) < 10_000);
     solver.set_tile((1, 0), Tile::floor()).unwrap();
     assert_eq!(solver.cost(&Query::between((3, 0), (0, 0))).unwrap().unwrap(), 3.0);
 }

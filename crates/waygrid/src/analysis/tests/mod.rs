@@ -16,16 +16,12 @@ use crate::level::{Cell, Goal, Step};
 use crate::query::Query;
 use crate::referee::brute::{self, Edge, Graph};
 use crate::route::{Cost, Route};
-use crate::testing::{Case, Scope, for_each_case_in};
+use crate::testing::{Case, for_each_case};
 
 type Checked = std::result::Result<(), String>;
 
 /// Cases with more states than this are passed over.
 const MOST_STATES: u64 = 1500;
-
-fn for_each_case(count: u64, check: impl FnMut(&Case) -> Checked) {
-    for_each_case_in(Scope::EveryRule, count, check);
-}
 
 /// Whether the walker has room on a cell, and no crate is on it.
 fn can_start(case: &Case, cell: Cell) -> bool {

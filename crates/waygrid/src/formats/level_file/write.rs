@@ -266,11 +266,11 @@ fn frame(frame: &Frame) -> Keys {
 #[cfg(test)]
 mod tests {
     use crate::level::Level;
-    use crate::testing::{Scope, for_each_case_in};
+    use crate::testing::for_each_case;
 
     #[test]
     fn every_level_reads_back_equal() {
-        for_each_case_in(Scope::EveryRule, 500, |case| {
+        for_each_case(500, |case| {
             let text = case.level.to_toml();
             match text.parse::<Level>() {
                 Ok(level) if level == case.level && level.to_toml() == text => Ok(()),

@@ -7,9 +7,9 @@
 
 use crate::error::Result;
 use crate::model::{Choice, Feature::*, Features, WAIT};
+use crate::prefetch::prefetch;
 use crate::route::Route;
 use crate::search::board::{Board, SLOW};
-use crate::search::bounds::Geometric;
 use crate::search::bounds::dijkstra::{self, MOST, Search, Terms, UNREACHED};
 use crate::search::job::{Answer, Job, broken_route};
 use crate::search::meter::Meter;
@@ -87,12 +87,8 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
         return Ok(Answer::Unreachable);
     }
     memory.refresh(&terms);
-    let [from_start, to_goal] = [start, goal].map(|end| Geometric::toward(end, shortcuts));
-    match (
-        tables.landmarks.as_ref().and_then(|landmarks| landmarks.choose(job, board)),
-        shortcuts.difference(start, goal),
-    ) {
-        (Some(landmarks), _) => meet(
+    match tables.landmarks.as_ref().and_then(|landmarks| landmarks.choose(job, board)) {
+        Some(landmarks) => meet(
             job,
             terms,
             ends,
@@ -105,16 +101,10 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
                 to_goal - from_start
             },
         ),
-        (_, Some(difference)) => meet(job, terms, ends, memory, meter, difference),
-        _ => meet(
-            job,
-            terms,
-            ends,
-            memory,
-            meter,
-            #[inline(always)]
-            |at| to_goal.at(at) as i64 - from_start.at(at) as i64,
-        ),
+        None if job.has(Hexes) || job.has(Wrapping) => {
+            meet(job, terms, ends, memory, meter, shortcuts.difference::<false>(start, goal))
+        }
+        None => meet(job, terms, ends, memory, meter, shortcuts.difference::<true>(start, goal)),
     }
 }
 
@@ -148,6 +138,7 @@ fn meet(
     }
     let mut best = if ends[0] == ends[1] { (0, ends[0]) } else { (u64::from(UNREACHED), 0) };
     let (mut floors, mut queued, mut side, mut expanded) = ([0; 2], [1usize; 2], 0, 0);
+    let (mut dearest, rows_on) = ([0u32; 2], 2 * terms.board.layout.stride());
     let (dive, most_tracked) = (2 * job.span() as usize, terms.board.layout.len / 16);
     loop {
         let is_found = best.0 < UNREACHED.into();
@@ -166,7 +157,9 @@ fn meet(
         );
         queued[side] -= batch.len();
         searches[side].drop_stale(batch);
-        for &(at, cost) in batch.iter() {
+        // No route is cheaper than the bound, so the sides cannot have met before their labels add up to it.
+        let early = ((origins[0] - origins[1]) / 2 - i64::from(dearest[1 - side])).max(0) as u32;
+        for &(at, cost) in batch.iter().filter(|label| label.1 >= early) {
             best = best.min((u64::from(cost) + u64::from(searches[1 - side].costs[at as usize]), at));
         }
         if is_found {
@@ -184,6 +177,11 @@ fn meet(
         *is_tracked &= touched[side].len() < most_tracked;
         touched[side].extend(improved.iter().take(if *is_tracked { usize::MAX } else { 0 }).map(|label| label.0));
         queued[side] += improved.len();
+        for &(at, cost) in improved {
+            dearest[side] = dearest[side].max(cost);
+            prefetch(searches[side].costs, at.wrapping_sub(rows_on) as usize);
+            prefetch(searches[side].costs, at.wrapping_add(rows_on) as usize);
+        }
         frontiers[side].extend(
             improved,
             #[inline(always)]

@@ -84,7 +84,10 @@ impl Memory {
 }
 
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
-    job.model.topology.steps.len() < 30
+    // A script on each move that reads the cell would make every cell a class of its own.
+    let mut assigned = job.model.rules.move_script.iter().flatten().flatten();
+    !assigned.any(|(_, term)| term.reads_cell())
+        && job.model.topology.steps.len() < 30
         && tables.board(job.model).is_some_and(|board| job.is_timeless() || board.ticks.is_some())
 }
 

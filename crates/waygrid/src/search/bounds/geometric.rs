@@ -74,6 +74,17 @@ impl Metric {
         self.long as i64 * greater(across, down) + self.short as i64 * lesser(across, down)
     }
 
+    /// The same as [`between`](Self::between) for two cells.
+    #[inline(always)]
+    fn across<const IS_FLAT: bool>(&self, one: [i64; 2], other: [i64; 2]) -> i64 {
+        let (columns, rows) = (one[0] - other[0], one[1] - other[1]);
+        let gap = |axis: usize, gap: i64| greater(lesser(gap.abs(), self.periods[axis] - gap.abs()), 0);
+        match IS_FLAT {
+            true => self.price(columns.abs(), rows.abs()),
+            false => self.price(greater(gap(0, columns), gap(2, columns + rows)), gap(1, rows)),
+        }
+    }
+
     #[inline(always)]
     fn between(&self, one: &Region, other: &Region) -> u64 {
         let gap = |axis: usize| {
@@ -174,19 +185,17 @@ impl Shortcuts {
         })
     }
 
-    /// On squares that do not wrap: the bound from a position to `goal`, less that from `start` to it.
+    /// For routes that use no shortcut: the bound from a position to `goal`, less that from `start` to it. It is
+    /// consistent. `IS_FLAT` leaves out what only hexes and wrapping need.
     #[inline(always)]
-    pub fn difference(&self, start: Cell, goal: Cell) -> Option<impl Fn(u32) -> i64> {
+    pub fn difference<const IS_FLAT: bool>(&self, start: Cell, goal: Cell) -> impl Fn(u32) -> i64 {
         let metric = self.metric;
         let (start, goal) = (metric.layout.coordinates(start), metric.layout.coordinates(goal));
-        metric.is_flat().then_some(
-            #[inline(always)]
-            move |position| {
-                let ([column, row], _) = metric.layout.locate(position);
-                metric.price((column - goal[0]).abs(), (row - goal[1]).abs())
-                    - metric.price((column - start[0]).abs(), (row - start[1]).abs())
-            },
-        )
+        #[inline(always)]
+        move |position| {
+            let (at, _) = metric.layout.locate(position);
+            metric.across::<IS_FLAT>(at, goal) - metric.across::<IS_FLAT>(at, start)
+        }
     }
 
     pub fn exist(&self) -> bool {
@@ -238,11 +247,6 @@ impl Geometric {
             toll: 0,
             detour: None,
         }
-    }
-
-    /// The consistent bound towards one cell for routes that use no shortcut.
-    pub fn toward(cell: Cell, shortcuts: &Shortcuts) -> Self {
-        Self { metric: shortcuts.metric, goal: shortcuts.metric.region(cell), toll: 0, detour: None }
     }
 
     pub fn new(job: &Job, shortcuts: &Shortcuts, units: Units) -> Option<Self> {

@@ -4,6 +4,7 @@
 //! cheap and as open as it can ever be. It slides on ice as in the true level, stopping where something might stop it;
 //! any other hop it may take or refuse.
 
+use crate::groups::{group, group_starts};
 use crate::level::Cell;
 use crate::model::{Choice, Feature, Features, Heading, Hop, Kind, Model, Terrain, WAIT};
 use crate::search::board::{Board, SLIDES_AHEAD, SLOW, WALL};
@@ -45,8 +46,8 @@ pub(crate) struct Relaxation {
     pub(super) passable: Vec<u32>,
     /// In order of `to`.
     pub(super) jumps: Vec<Jump>,
-    /// A bit for each position that a jump ends on. Empty if there is none.
-    pub(super) has_jump: Vec<u64>,
+    /// For each position, where its part of `jumps` begins. Empty if there is none.
+    first_jumps: Vec<u32>,
     /// Whether only walls, tile costs and links matter.
     pub(super) is_simple: bool,
 }
@@ -99,7 +100,7 @@ impl Relaxation {
             traits,
             passable,
             jumps: Vec::new(),
-            has_jump: Vec::new(),
+            first_jumps: Vec::new(),
         };
         relaxation.list_jumps(model, board, has_hops)?;
         Some(relaxation)
@@ -154,19 +155,14 @@ impl Relaxation {
             }
         }
         self.jumps.sort_unstable_by_key(|jump| (jump.to, jump.from, jump.choice));
-        self.has_jump = vec![0; if self.jumps.is_empty() { 0 } else { layout.len / 64 }];
-        self.jumps.iter().for_each(|jump| self.has_jump[jump.to as usize / 64] |= 1 << (jump.to % 64));
+        self.first_jumps = group_starts(self.jumps.iter().map(|jump| jump.to), layout.len);
         Some(())
     }
 
     /// The jumps that end on a position.
     #[inline(always)]
     pub fn jumps_to(&self, position: u32) -> &[Jump] {
-        if self.has_jump.get(position as usize / 64).is_none_or(|bits| bits >> (position % 64) & 1 == 0) {
-            return &[];
-        }
-        let from_here = &self.jumps[self.jumps.partition_point(|jump| jump.to < position)..];
-        &from_here[..from_here.partition_point(|jump| jump.to == position)]
+        &self.jumps[group(&self.first_jumps, position)]
     }
 
     /// A bit for each step that may go from one class to another, corners aside.

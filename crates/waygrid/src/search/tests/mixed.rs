@@ -5,7 +5,7 @@ use crate::level::{Cell, Tile};
 use crate::route::Cost;
 use crate::search::Scratch;
 use crate::solver::Solver;
-use crate::testing::{Case, Scope, for_each_case_in};
+use crate::testing::{Case, for_each_case};
 
 /// Most of the time would go to the few cases with more states than this.
 const STATES: u64 = 10_000;
@@ -31,7 +31,7 @@ fn scattered(case: &Case) -> impl Iterator<Item = Cell> + use<> {
 #[test]
 fn every_exact_kernel_matches_the_referee() {
     let tally = Tally::new();
-    for_each_case_in(Scope::EveryRule, 1500, |case| {
+    for_each_case(1500, |case| {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
         let expected = cheapest(case, STATES);
         check_kernels(case, expected, &solver, &mut scratch, &tally)?;
@@ -51,7 +51,7 @@ fn every_exact_kernel_matches_the_referee() {
 #[test]
 fn no_kernel_gives_a_stale_answer_after_edits() {
     let tally = Tally::new();
-    for_each_case_in(Scope::EveryRule, 400, |case| {
+    for_each_case(400, |case| {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
         let mut cells = scattered(case);
         for round in 0..4 {
@@ -86,7 +86,7 @@ fn no_kernel_gives_a_stale_answer_after_edits() {
 #[test]
 fn the_planner_matches_the_referee() {
     let mut counts = [0u64; 3];
-    for_each_case_in(Scope::EveryRule, 1000, |case| {
+    for_each_case(1000, |case| {
         let Some(expected) = cheapest(case, 1000) else { return Ok(()) };
         let mut solver = Solver::new(case.level.clone());
         solver.tables.is_impatient = counts[0].is_multiple_of(2);

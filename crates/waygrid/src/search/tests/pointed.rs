@@ -244,3 +244,11 @@ fn a_late_hazard_among_early_ones_is_refused() {
     let error = Level::builder(1, 1).hazard(hazard(0)).hazard(hazard(1)).build().unwrap_err();
     assert_eq!(error.kind(), crate::ErrorKind::Limit(crate::Limit::Range));
 }
+
+#[test]
+fn a_script_on_each_move_is_read_for_each_cell() {
+    let level = Level::from_map("S...\n##dG").variable("last", crate::Variable::new(0));
+    let level = level.legend('d', Tile::floor().with_condition("last == 3".parse().unwrap())).goal(Goal::at([(2, 1)]));
+    let level = level.moves(Moves::default().with_script("last = x".parse().unwrap()));
+    assert_eq!(level.build().unwrap().solve().unwrap().unwrap().cost(), 5.0);
+}
