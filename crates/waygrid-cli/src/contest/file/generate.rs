@@ -56,7 +56,7 @@ impl Problem for ProblemFile {
     }
 
     fn patience(&self, side: u32) -> u32 {
-        (100_000 / side.pow(2).max(1)).clamp(6, 500)
+        (100_000 / side.saturating_pow(2).max(1)).clamp(6, 500)
     }
 
     fn long_route(&self, rng: &mut Rng, side: u32) -> Case {
