@@ -29,11 +29,13 @@ fn level(random: &mut Rng) -> Option<Level> {
         floor().with_portal(Portal::To(anywhere(random))),
     ];
     let mut level = Level::builder(width, height).ability("hammer", Ability::default().with_charges(random.u64(..3)));
-    for count in [width * height / 4, width * height / 10, 2, 1] {
-        let tile = random.choice(&tiles[..if count > 2 { 10 } else { tiles.len() }])?;
+    // With only walls and costs strewn thickly, the easier levels answer.
+    let common = random.choice([2, 4, 4, 10, 10])?;
+    for count in [width * height / 4, width * height / 10, random.u32(..3), random.u32(..2)] {
+        let tile = random.choice(&tiles[..if count > 2 { common } else { tiles.len() }])?;
         level = (0..count).fold(level, |level, _| level.tile(anywhere(random), tile.clone()));
     }
-    for key in 1..random.u32(..4) {
+    for key in 1..random.u32(..if common < 10 { 3 } else { 4 }) {
         let (x, name) = (key * width / 3, key.to_string());
         level = (0..height).fold(level, |level, y| {
             level.tile((x, y), if y % 3 == 1 { floor().with_door(&name) } else { Tile::wall() })
@@ -50,7 +52,7 @@ fn level(random: &mut Rng) -> Option<Level> {
         _ => {}
     }
     level = level.wrap(random.choice([Wrap::NONE, Wrap::NONE, Wrap::NONE, Wrap::Y, Wrap::BOTH])?);
-    if random.u32(..6) == 0 {
+    for _ in 0..random.choice([0, 0, 0, 0, 1, 3])? {
         level = level.link(Link::new(anywhere(random), anywhere(random)).with_cost(random.u32(..40).into()));
     }
     let (start, goal) = (Cell::new(1, random.u32(..height - 1)), Cell::new(width - 2, random.u32(..height - 1)));
