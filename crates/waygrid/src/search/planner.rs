@@ -181,8 +181,8 @@ pub(crate) const KERNELS: &[Kernel] = &[
         is_exact: |job, _| wavefront::is_exact(job),
         is_fast: |job, _| wavefront::is_fast(job),
         run: |job, tables, scratch, meter| {
-            let forecast = tables.forecast.get_or_init(|| wavefront::Forecast::of(job.model));
-            wavefront::solve(job, forecast, &mut scratch.wavefront, &mut scratch.tracer, meter)
+            let timetable = tables.timetable.get_or_init(|| wavefront::Timetable::of(job.model));
+            wavefront::solve(job, timetable, &mut scratch.wavefront, &mut scratch.tracer, meter)
         },
     },
     Kernel {

@@ -17,7 +17,7 @@ const PREPARED_BYTES: u64 = 80_000_000;
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
     pub(super) plain: plain::Tables,
-    pub(super) forecast: OnceLock<wavefront::Forecast>,
+    pub(super) timetable: OnceLock<wavefront::Timetable>,
     pub(super) landmarks: Option<Landmarks>,
     pub(super) islands: OnceLock<Option<Islands>>,
     board: OnceLock<Option<Board>>,
@@ -89,9 +89,9 @@ impl Tables {
         }
         (self.shortcuts, self.relaxation, self.costs_only, self.cells_with_rules) = Default::default();
         if model.dangers_edited {
-            self.forecast.take();
-        } else if let Some(forecast) = self.forecast.get_mut() {
-            forecast.edited(model.grid(), cell);
+            self.timetable.take();
+        } else if let Some(timetable) = self.timetable.get_mut() {
+            timetable.edited(model.grid(), cell);
         }
         let is_wall = model.grid().tile(cell).is_wall();
         if !is_wall {

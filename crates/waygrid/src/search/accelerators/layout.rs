@@ -4,9 +4,9 @@ use crate::level::{Cell, Grid};
 use crate::model::Heading;
 
 /// North, east, south or west, as 0 to 3.
-pub(crate) type Way = u8;
+pub(crate) type Side = u8;
 
-pub(crate) fn heading(way: Way) -> Heading {
+pub(crate) fn heading(way: Side) -> Heading {
     way * 2
 }
 

@@ -5,7 +5,7 @@
 //! tries every run into a row at once, in vector instructions, until no cost falls: that fixed point is the optimum.
 //! It declines if that takes many sweeps, as in a maze, or if a cost outgrows sixteen bits.
 
-use super::layout::{Way, heading};
+use super::layout::{Side, heading};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature, Features, NO_HEADING};
@@ -60,7 +60,7 @@ struct Sweep<'a> {
     turns: [Price; 4],
     goal: Cell,
     /// The least cost of a run that ends on the goal, and its way.
-    best: (Price, Way),
+    best: (Price, Side),
 }
 
 pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {
@@ -129,7 +129,7 @@ impl Sweep<'_> {
     }
 
     /// What to add, wrapping, to go back against a way.
-    fn behind(&self, way: Way) -> usize {
+    fn behind(&self, way: Side) -> usize {
         [self.stride, usize::MAX, self.stride.wrapping_neg(), 1][usize::from(way)]
     }
 
@@ -181,7 +181,7 @@ impl Sweep<'_> {
 
     /// Tries every run that travels one way and ends in some blocks of a row. Returns how many blocks they are.
     #[inline(always)]
-    fn run_into(&mut self, y: usize, way: Way, blocks: u64) -> usize {
+    fn run_into(&mut self, y: usize, way: Side, blocks: u64) -> usize {
         let (row, behind, goal) = (self.index(Cell::new(0, y as u32)), self.behind(way), self.index(self.goal));
         let Memory { tiles, ready, .. } = &mut *self.memory;
         let (mut cheaper, mut work) = ([0; 4], 0);
@@ -221,7 +221,7 @@ impl Sweep<'_> {
     }
 
     /// The length and first cell of a run one way that reaches `end` at just this cost.
-    fn run_ending(&self, end: usize, way: Way, cost: Price) -> Option<(usize, usize)> {
+    fn run_ending(&self, end: usize, way: Side, cost: Price) -> Option<(usize, usize)> {
         let (mut at, mut price): (usize, Price) = (end, 0);
         (1..=self.most_run).find_map(|steps| {
             price = price.saturating_add(self.memory.tiles[at]);

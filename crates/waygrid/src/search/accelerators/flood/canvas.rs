@@ -4,7 +4,7 @@ use std::ops::{Add, Not};
 
 use crate::level::{Cell, Grid, Tile};
 use crate::prefetch::prefetch;
-use crate::search::accelerators::layout::{Layout, Way, heading};
+use crate::search::accelerators::layout::{Layout, Side, heading};
 use crate::search::job::Leg;
 use crate::search::list::List;
 
@@ -85,7 +85,7 @@ impl<T: Mark> Canvas<T> {
     /// Calls `visit` with each cell of `frontier`, the marks from the cell above it to the cell below, and for each of
     /// its sides the way, the place in those marks and the index. One test of bounds then serves all four sides.
     #[inline(always)]
-    pub fn for_each_around(&mut self, frontier: &[u32], mut visit: impl FnMut(u32, &mut [T], [(Way, usize, u32); 4])) {
+    pub fn for_each_around(&mut self, frontier: &[u32], mut visit: impl FnMut(u32, &mut [T], [(Side, usize, u32); 4])) {
         let (stride, marks) = (self.layout.offsets()[2] as usize, &mut self.marks[..]);
         let is_large = size_of_val(marks) > CACHED_BYTES;
         let mut soon = frontier.chunks(16).skip(1).take_while(|_| is_large);
@@ -113,7 +113,7 @@ impl<T: Mark> Canvas<T> {
         frontier: &[u32],
         threshold: T,
         reached: &mut List<u32>,
-        remark: impl Fn(Way, T) -> T,
+        remark: impl Fn(Side, T) -> T,
     ) -> bool {
         reached.len = 0;
         let (room, mut count, mut has_highest) = (reached.room(4 * frontier.len()), 0, false);

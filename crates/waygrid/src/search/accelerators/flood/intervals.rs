@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::level::{Cell, Tile};
 use crate::model::{Features, Finish, NEVER, Schedule};
 use crate::reuse::Reuse;
-use crate::search::accelerators::layout::{Way, heading};
+use crate::search::accelerators::layout::{Side, heading};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::meter::Meter;
 
@@ -40,7 +40,7 @@ struct Label {
     /// Since the start.
     ticks: u32,
     parent: u32,
-    way: Way,
+    way: Side,
     is_retry: bool,
 }
 
@@ -172,7 +172,7 @@ impl Search<'_> {
     }
 
     #[inline]
-    fn step(&mut self, id: u32, from: Label, at: Cell, way: Way) {
+    fn step(&mut self, id: u32, from: Label, at: Cell, way: Side) {
         let cell = from.cell.wrapping_add(self.memory.canvas.layout.offsets()[usize::from(way)]);
         match self.memory.canvas.marks[cell as usize] {
             // A patrol that trades cells with the walker stands on both, so a step onto a calm cell is always safe.
@@ -183,7 +183,7 @@ impl Search<'_> {
     }
 
     /// Tries a step onto an exposed cell after `ticks`, and leaves a reminder for the next tick worth trying.
-    fn depart(&mut self, parent: u32, at: Cell, way: Way, ticks: u32) {
+    fn depart(&mut self, parent: u32, at: Cell, way: Side, ticks: u32) {
         let (from, layout) = (self.memory.labels[parent as usize], self.memory.canvas.layout);
         let cell = from.cell.wrapping_add(layout.offsets()[usize::from(way)]);
         let [left, entered] = [from.cell, cell].map(|cell| layout.plain_index(cell) as u32);
@@ -206,7 +206,7 @@ impl Search<'_> {
 }
 
 #[inline]
-fn beside(cell: Cell, way: Way) -> Cell {
+fn beside(cell: Cell, way: Side) -> Cell {
     let (dx, dy) = [(0, -1), (1, 0), (0, 1), (-1, 0)][usize::from(way)];
     Cell::new(cell.x.wrapping_add_signed(dx), cell.y.wrapping_add_signed(dy))
 }

@@ -10,7 +10,7 @@ use super::canvas::{self, Canvas};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature, Features, Finish, Hop, Model};
-use crate::search::accelerators::layout::{Layout, Way, heading};
+use crate::search::accelerators::layout::{Layout, Side, heading};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::list::List;
 use crate::search::meter::Meter;
@@ -43,7 +43,7 @@ struct Flyer(u64);
 
 impl Flyer {
     #[inline]
-    fn new(from: u32, at: u32, way: Way) -> Self {
+    fn new(from: u32, at: u32, way: Side) -> Self {
         Self(u64::from(from) << 34 | u64::from(at) << 2 | (u64::from(way) * (1 << 32 | 1)))
     }
 
@@ -61,8 +61,8 @@ impl Flyer {
     }
 
     /// The cell and the way of its step.
-    fn step(self) -> (u32, Way) {
-        ((self.0 >> 34) as u32, (self.0 >> 32) as Way & 3)
+    fn step(self) -> (u32, Side) {
+        ((self.0 >> 34) as u32, (self.0 >> 32) as Side & 3)
     }
 }
 
@@ -170,7 +170,7 @@ impl Memory {
             let mut stops = marks[to as usize] == BLOCKED;
             to = select_unpredictable(stops, at, to);
             if length.wrapping_sub(1) >= select_unpredictable(stops, 1, LONGEST_TABLED) {
-                (to, way, stops) = hop_by_the_rules(model, layout, at, came as Way);
+                (to, way, stops) = hop_by_the_rules(model, layout, at, came as Side);
             }
             *arrival = (flyer.moved(to, way), select_unpredictable(stops, RESTED, 1 << way));
         }
@@ -193,7 +193,7 @@ impl Memory {
 
 /// Where one hop from a cell leads, the way the walker then travels, and whether it rests on a tile that could hop.
 #[inline(never)]
-fn hop_by_the_rules(model: &Model, layout: Layout, at: u32, came: Way) -> (u32, u32, bool) {
+fn hop_by_the_rules(model: &Model, layout: Layout, at: u32, came: Side) -> (u32, u32, bool) {
     let cell = layout.cell(at);
     let (end, way, stops) = match model.kind_at(cell).hop {
         Hop::Throw { length, toward } => {

@@ -2,14 +2,17 @@
 
 use std::sync::OnceLock;
 
+use super::board::components::Components;
 use super::board::{Board, Shut};
-use super::components::Components;
-use super::frontier::Frontier;
-use super::gait::{Gait, Point, Style};
+use super::clutter::band;
+use super::clutter::tiles;
+use super::hubs::trial::is_worth_preparing;
 use super::hubs::{self, Hubs};
-use super::trial::is_worth_preparing;
+use super::jumps;
+use super::jumps::frontier::Frontier;
+use super::jumps::nearby;
+use super::lengths::{Lengths, Point, Style};
 use super::trip::{Found, Trip};
-use super::{band, jumps, steps, tiles};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature::*, Features, Model};
@@ -22,7 +25,7 @@ const NEAR: u32 = 12;
 
 #[derive(Debug, Default)]
 pub(crate) struct Tables {
-    pub(super) board: OnceLock<Board>,
+    pub(crate) board: OnceLock<Board>,
     components: OnceLock<Components>,
     hubs: Option<Hubs>,
     special_cells: OnceLock<Option<u64>>,
@@ -31,17 +34,17 @@ pub(crate) struct Tables {
 impl Tables {
     /// Builds whichever tables suit the level, and says whether landmarks would add nothing.
     pub fn prepare(&mut self, model: &Model, bytes: usize) -> bool {
-        let Some(gait) = exact_gait(model).filter(|_| model.features.is_within(SUPPORTED)) else { return false };
-        if self.hubs.as_ref().is_some_and(|hubs| hubs.gait == gait) {
+        let Some(lengths) = exact_lengths(model).filter(|_| model.features.is_within(SUPPORTED)) else { return false };
+        if self.hubs.as_ref().is_some_and(|hubs| hubs.lengths == lengths) {
             return true;
         }
-        let board = self.board.get_or_init(|| Board::of(model, gait.style, Shut::of(model)));
+        let board = self.board.get_or_init(|| Board::of(model, lengths.style, Shut::of(model)));
         (self.components, self.hubs) = (OnceLock::new(), None);
         let cells = self.components.get_or_init(|| Components::of(board)).main_part(board);
-        if let Some(corners) = Hubs::corners(board, bytes).filter(|it| is_worth_preparing(board, it, gait, cells)) {
-            self.hubs = Hubs::of(board, corners, gait, bytes);
+        if let Some(corners) = Hubs::corners(board, bytes).filter(|it| is_worth_preparing(board, it, lengths, cells)) {
+            self.hubs = Hubs::of(board, corners, lengths, bytes);
         }
-        self.hubs.is_some() || !board.is_cluttered() || gait.style == Style::Four
+        self.hubs.is_some() || !board.is_cluttered() || lengths.style == Style::Four
     }
 
     /// The board is mended even while the level is not plain, as it also serves as an easier level.
@@ -78,10 +81,10 @@ impl Tables {
         })
     }
 
-    fn trip(&self, job: &Job, gait: Option<Gait>) -> Option<Trip<'_>> {
-        let (gait, (start, goal)) = (gait?, job.single_pair()?);
-        let board = self.board.get_or_init(|| Board::of(job.model, gait.style, Shut::of(job.model)));
-        Some(Trip { gait, board, components: &self.components, start: Point::of(start), goal: Point::of(goal) })
+    fn trip(&self, job: &Job, lengths: Option<Lengths>) -> Option<Trip<'_>> {
+        let (lengths, (start, goal)) = (lengths?, job.single_pair()?);
+        let board = self.board.get_or_init(|| Board::of(job.model, lengths.style, Shut::of(job.model)));
+        Some(Trip { lengths, board, components: &self.components, start: Point::of(start), goal: Point::of(goal) })
     }
 }
 
@@ -89,7 +92,7 @@ impl Tables {
 pub(crate) struct Memory {
     frontier: Frontier,
     trail: Vec<Point>,
-    steps: steps::Memory,
+    steps: nearby::Memory,
     jumps: jumps::Memory,
     hubs: hubs::Memory,
     tiles: tiles::Memory,
@@ -97,14 +100,14 @@ pub(crate) struct Memory {
 }
 
 /// `None` if the board cannot show the level's pits.
-fn exact_gait(model: &Model) -> Option<Gait> {
-    Gait::of(model, model.costs.least).filter(|_| !model.has(Pits) || Shut::of(model).pits)
+fn exact_lengths(model: &Model) -> Option<Lengths> {
+    Lengths::of(model, model.costs.least).filter(|_| !model.has(Pits) || Shut::of(model).pits)
 }
 
 /// `None` unless the job is just to get from one cell of a plain map to another.
 #[inline]
-fn gait(job: &Job) -> Option<Gait> {
-    (job.features.is_within(SUPPORTED) && job.single_pair().is_some()).then(|| exact_gait(job.model))?
+fn lengths(job: &Job) -> Option<Lengths> {
+    (job.features.is_within(SUPPORTED) && job.single_pair().is_some()).then(|| exact_lengths(job.model))?
 }
 
 /// Settles what needs no search, and leaves the rest to `search`.
@@ -130,7 +133,7 @@ fn run(
 }
 
 pub(crate) fn is_exact(job: &Job) -> bool {
-    gait(job).is_some()
+    lengths(job).is_some()
 }
 
 pub(crate) fn is_near(job: &Job) -> bool {
@@ -138,35 +141,35 @@ pub(crate) fn is_near(job: &Job) -> bool {
 }
 
 pub(crate) fn is_prepared(job: &Job, tables: &Tables) -> bool {
-    tables.hubs.as_ref().is_some_and(|hubs| Some(hubs.gait) == gait(job))
+    tables.hubs.as_ref().is_some_and(|hubs| Some(hubs.lengths) == lengths(job))
 }
 
 pub(crate) fn is_cluttered(job: &Job, tables: &Tables) -> bool {
-    tables.trip(job, gait(job)).is_some_and(|trip| trip.board.is_cluttered())
+    tables.trip(job, lengths(job)).is_some_and(|trip| trip.board.is_cluttered())
 }
 
 pub(crate) fn solve_by_hubs(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
     let Some(hubs) = &tables.hubs else { return Ok(Answer::Declined) };
-    run(job, tables.trip(job, gait(job)), memory, |trip, memory| {
+    run(job, tables.trip(job, lengths(job)), memory, |trip, memory| {
         hubs.search(trip, &mut memory.hubs, &mut memory.trail, meter)
     })
 }
 
 pub(crate) fn solve_cluttered(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
-    run(job, tables.trip(job, gait(job)), memory, |trip, memory| search_clutter(trip, memory, meter))
+    run(job, tables.trip(job, lengths(job)), memory, |trip, memory| search_clutter(trip, memory, meter))
 }
 
 fn search_clutter(trip: &Trip, memory: &mut Memory, meter: &mut Meter) -> Result<Found> {
-    match trip.gait.style {
+    match trip.lengths.style {
         Style::Four => tiles::search(trip, &mut memory.tiles, &mut memory.trail, meter),
         Style::Eight { .. } => band::search(trip, &mut memory.band, &mut memory.trail, meter),
     }
 }
 
 pub(crate) fn solve_by_jumps(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
-    run(job, tables.trip(job, gait(job)), memory, |trip, Memory { steps, jumps, frontier, trail, .. }| {
+    run(job, tables.trip(job, lengths(job)), memory, |trip, Memory { steps, jumps, frontier, trail, .. }| {
         let near =
-            if is_near(job) { steps::search(trip, 2 * NEAR, steps, frontier, trail, meter)? } else { Found::Unknown };
+            if is_near(job) { nearby::search(trip, 2 * NEAR, steps, frontier, trail, meter)? } else { Found::Unknown };
         if near == Found::Unknown {
             jumps::search(trip, trip.span_bound(), jumps, frontier, trail, meter)
         } else {
@@ -183,7 +186,7 @@ pub(crate) fn solve_at(
     memory: &mut Memory,
     meter: &mut Meter,
 ) -> Result<Answer> {
-    run(job, tables.trip(job, Gait::of(job.model, cost)), memory, |trip, memory| match trip.board.is_cluttered() {
+    run(job, tables.trip(job, Lengths::of(job.model, cost)), memory, |trip, memory| match trip.board.is_cluttered() {
         true => search_clutter(trip, memory, meter),
         false => {
             jumps::search(trip, trip.span_bound(), &mut memory.jumps, &mut memory.frontier, &mut memory.trail, meter)

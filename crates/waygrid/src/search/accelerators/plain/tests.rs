@@ -158,8 +158,8 @@ fn a_goal_that_is_cut_off_is_soon_known_to_be() {
 #[test]
 fn lengths_tell_near_ties_apart() {
     let level = Level::builder(2, 2).moves(Moves::default().with_steps(Steps::Eight)).build().unwrap();
-    let gait = super::gait::Gait::of(&Solver::new(level).model, 1.0).unwrap();
-    assert!(5741 * gait.diagonal > 8119 * gait.straight && 13_860 * gait.diagonal < 19_601 * gait.straight);
+    let lengths = super::lengths::Lengths::of(&Solver::new(level).model, 1.0).unwrap();
+    assert!(5741 * lengths.diagonal > 8119 * lengths.straight && 13_860 * lengths.diagonal < 19_601 * lengths.straight);
 }
 
 #[test]

@@ -3,14 +3,14 @@
 use std::sync::OnceLock;
 
 use super::board::Board;
-use super::components::Components;
-use super::gait::{Gait, Point, STEPS};
+use super::board::components::Components;
+use super::lengths::{Lengths, Point, STEPS};
 use crate::level::{Cell, Step};
 use crate::route::Route;
 use crate::search::{Answer, Job};
 
-pub(super) struct Trip<'a> {
-    pub gait: Gait,
+pub(crate) struct Trip<'a> {
+    pub lengths: Lengths,
     pub board: &'a Board,
     pub components: &'a OnceLock<Components>,
     pub start: Point,
@@ -19,7 +19,7 @@ pub(super) struct Trip<'a> {
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Found {
+pub(crate) enum Found {
     /// A shortest route, left in the trail: cells from the goal back to the start, each reached by the direct way.
     Route,
     NoRoute,
@@ -27,19 +27,19 @@ pub(super) enum Found {
 }
 
 /// Never more than the length that is left from a cell to the goal.
-pub(super) trait Bound: Fn(Point) -> u64 + Copy {}
+pub(crate) trait Bound: Fn(Point) -> u64 + Copy {}
 
 impl<F: Fn(Point) -> u64 + Copy> Bound for F {}
 
 impl Trip<'_> {
     pub fn span_bound(&self) -> impl Bound + use<> {
-        let Self { gait, goal, .. } = *self;
-        move |at| gait.span(at, goal)
+        let Self { lengths, goal, .. } = *self;
+        move |at| lengths.span(at, goal)
     }
 
     /// Whether the direct way from a cell to the goal is open.
     pub fn is_direct(&self, from: Point) -> bool {
-        let [first, second] = self.gait.runs(from, self.goal);
+        let [first, second] = self.lengths.runs(from, self.goal);
         self.board.is_clear(from, first) && self.board.is_clear(from.moved(first.0, first.1), second)
     }
 
@@ -61,8 +61,8 @@ impl Trip<'_> {
     }
 
     pub fn answer(&self, job: &Job, trail: &[Point]) -> Answer {
-        let runs = trail.windows(2).rev().flat_map(|link| self.gait.runs(link[1], link[0]));
-        let price = |way: usize| self.gait.prices[way % 2];
+        let runs = trail.windows(2).rev().flat_map(|link| self.lengths.runs(link[1], link[0]));
+        let price = |way: usize| self.lengths.prices[way % 2];
         if !job.wants_route {
             return Answer::Cost(runs.fold(0.0, |cost, (way, steps)| cost + price(way) * f64::from(steps)));
         }
@@ -74,7 +74,7 @@ impl Trip<'_> {
 }
 
 /// Builds the components once a search has taken about as long as that does.
-pub(super) struct Patience<'a> {
+pub(crate) struct Patience<'a> {
     trip: &'a Trip<'a>,
     left: u64,
 }

@@ -4,14 +4,14 @@
 //! first tick at which the set meets the goal gives the least cost. No label is ever dropped for another.
 
 mod bits;
-mod film;
-mod forecast;
-mod reel;
+mod cycle;
+mod frames;
+mod live;
 mod search;
-mod sky;
+mod timetable;
 
-pub(crate) use forecast::Forecast;
 pub(crate) use search::{Memory, solve};
+pub(crate) use timetable::Timetable;
 
 use super::flood::{UNIT_STEPS, is_countable};
 use crate::model::{Feature::*, Features};

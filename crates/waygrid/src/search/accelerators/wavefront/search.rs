@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::bits::{self, BitLayout};
-use super::forecast::Forecast;
-use super::sky::Sky;
+use super::live::LiveDangers;
+use super::timetable::Timetable;
 use crate::error::Result;
 use crate::level::LAST_TICK;
 use crate::model::{Finish, NEVER, patrol_at};
-use crate::search::accelerators::layout::{Way, heading};
+use crate::search::accelerators::layout::{Side, heading};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::meter::Meter;
 use crate::vector::widest;
@@ -18,10 +18,10 @@ const MOST_WORK: usize = 1 << 26;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
-    sky: Sky,
+    live: LiveDangers,
     now: Vec<u64>,
     next: Vec<u64>,
-    /// For each way, the cells of `now` that no filmed patrol keeps from stepping that way.
+    /// For each way, the cells of `now` that no drawn patrol keeps from stepping that way.
     leaving: [Vec<u64>; 4],
     goal: Vec<u64>,
     /// An earlier set at the same phase of the dangers.
@@ -30,35 +30,35 @@ pub(crate) struct Memory {
     layers: Vec<(Range<usize>, usize)>,
     history: Vec<u64>,
     /// Steps that would trade cells with a patrol: the bit entered, and the way.
-    trades: Vec<(usize, Way)>,
+    trades: Vec<(usize, Side)>,
 }
 
 pub(crate) fn solve(
     job: &Job,
-    forecast: &Forecast,
+    timetable: &Timetable,
     memory: &mut Memory,
     tracer: &mut Tracer,
     meter: &mut Meter,
 ) -> Result<Answer> {
     widest(
         #[inline(always)]
-        || search(job, forecast, memory, tracer, meter),
+        || search(job, timetable, memory, tracer, meter),
     )
 }
 
 #[inline(always)]
 fn search(
     job: &Job,
-    forecast: &Forecast,
+    timetable: &Timetable,
     memory: &mut Memory,
     tracer: &mut Tracer,
     meter: &mut Meter,
 ) -> Result<Answer> {
-    let (model, task, layout) = (job.model, job.task, forecast.layout);
+    let (model, task, layout) = (job.model, job.task, timetable.layout);
     let waits = model.level.moves().wait.is_some();
     let goal_words = mark_goal(job, layout, &mut memory.goal);
-    let Memory { sky, now, next, leaving, goal, earlier, layers, history, trades } = memory;
-    let has_bars = forecast.reels.iter().any(|reel| !reel.barred.is_empty());
+    let Memory { live, now, next, leaving, goal, earlier, layers, history, trades } = memory;
+    let has_bars = timetable.cycles.iter().any(|cycle| !cycle.barred.is_empty());
     for words in [&mut *now, &mut *next].into_iter().chain(leaving.iter_mut().filter(|_| has_bars)) {
         words.clear();
         words.resize(layout.words(), 0);
@@ -66,13 +66,13 @@ fn search(
     earlier.clear();
     layers.clear();
     history.clear();
-    sky.reset(forecast, task.tick);
+    live.reset(timetable, task.tick);
     task.starts.iter().for_each(|&start| bits::set(now, layout.bit(start)));
     let start_rows = task.starts.iter().map(|start| start.y as usize);
     let mut rows = start_rows.clone().min().unwrap_or(0)..start_rows.max().unwrap_or(0) + 1;
     // Doubled, because a walker that cannot wait changes its parity at every tick.
     let period = model.timing.period.map(|period| 2 * period);
-    let mut next_comparison = forecast.settled.max(task.tick).saturating_add(1);
+    let mut next_comparison = timetable.settled.max(task.tick).saturating_add(1);
     // A walker that can wait is better served by safe intervals once the set has had time to fill the map.
     let patience = if waits { 16 * (layout.rows + layout.row_words * 64) as u64 } else { 1 << 22 };
     let most_work = MOST_WORK.min(model.level.limits().memory as usize / 8);
@@ -84,8 +84,8 @@ fn search(
     let (mut tick, mut work) = (task.tick, 0);
     let end = loop {
         let words = layout.words_of(&rows);
-        work += words.len() + 16 * sky.show(forecast, model.grid(), tick) + forecast.patrols.len();
-        burn(job, forecast, &sky.open, &mut now[..], &words, tick);
+        work += words.len() + 16 * live.show(timetable, model.grid(), tick) + timetable.patrols.len();
+        burn(job, timetable, &live.open, &mut now[..], &words, tick);
         if tick > task.by.unwrap_or(NEVER) || now[words.clone()].iter().all(|&word| word == 0) {
             return Ok(Answer::Unreachable);
         }
@@ -115,13 +115,13 @@ fn search(
         for (way, leaving) in leaving.iter_mut().enumerate().filter(|_| has_bars) {
             let leaving = &mut leaving[words.clone()];
             leaving.copy_from_slice(&now[words.clone()]);
-            forecast.barred(way, tick).for_each(|barred| remove(leaving, &barred[words.start..]));
+            timetable.barred(way, tick).for_each(|barred| remove(leaving, &barred[words.start..]));
         }
         let sources = if has_bars { leaving.each_ref().map(Vec::as_slice) } else { [&now[..]; 4] };
         advance(layout, now, sources, next, &layout.words_of(&rows), waits);
-        list_trades(job, forecast, tick, trades);
+        list_trades(job, timetable, tick, trades);
         for &(bit, _) in trades.iter() {
-            if source(forecast, |bit| bits::get(now, bit), trades, (bit, tick), waits).is_none() {
+            if source(timetable, |bit| bits::get(now, bit), trades, (bit, tick), waits).is_none() {
                 bits::clear(next, bit);
             }
         }
@@ -130,10 +130,10 @@ fn search(
     tracer.answer(job, (tick - task.tick) as f64 * model.costs.most, |legs| {
         let mut bit = end;
         for (words, first) in layers.iter().rev() {
-            list_trades(job, forecast, tick, trades);
+            list_trades(job, timetable, tick, trades);
             let was_there =
                 |bit: usize| words.contains(&(bit / 64)) && bits::get(&history[*first..], bit - words.start * 64);
-            match (source(forecast, was_there, trades, (bit, tick), waits).flatten(), legs.last_mut()) {
+            match (source(timetable, was_there, trades, (bit, tick), waits).flatten(), legs.last_mut()) {
                 (Some(way), _) => {
                     legs.push(Leg { wait: 0, choice: heading(way).into() });
                     bit = bit.wrapping_sub(layout.offsets()[usize::from(way)]);
@@ -178,21 +178,21 @@ fn advance(layout: BitLayout, now: &[u64], sources: [&[u64]; 4], next: &mut [u64
 
 /// Takes out of a set all that is wall, pit or hot at a tick.
 #[inline(always)]
-fn burn(job: &Job, forecast: &Forecast, open: &[u64], set: &mut [u64], words: &Range<usize>, tick: u64) {
+fn burn(job: &Job, timetable: &Timetable, open: &[u64], set: &mut [u64], words: &Range<usize>, tick: u64) {
     set[words.clone()].iter_mut().zip(&open[words.start..]).for_each(|(word, open)| *word &= open);
-    forecast.reels.iter().for_each(|reel| remove(&mut set[words.clone()], &reel.hot.frame(tick)[words.start..]));
-    let patrols = forecast.patrols.iter().filter_map(|&index| patrol_at(&job.model.level.patrols()[index], tick));
-    patrols.for_each(|cell| bits::clear(set, forecast.layout.bit(cell)));
+    timetable.cycles.iter().for_each(|cycle| remove(&mut set[words.clone()], &cycle.hot.frame(tick)[words.start..]));
+    let patrols = timetable.patrols.iter().filter_map(|&index| patrol_at(&job.model.level.patrols()[index], tick));
+    patrols.for_each(|cell| bits::clear(set, timetable.layout.bit(cell)));
 }
 
 /// Lists, in order, the steps arriving at `tick` that a patrol comes the other way of.
-fn list_trades(job: &Job, forecast: &Forecast, tick: u64, trades: &mut Vec<(usize, Way)>) {
-    let layout = forecast.layout;
+fn list_trades(job: &Job, timetable: &Timetable, tick: u64, trades: &mut Vec<(usize, Side)>) {
+    let layout = timetable.layout;
     trades.clear();
-    trades.extend(forecast.blockers.iter().filter_map(|&index| {
+    trades.extend(timetable.blockers.iter().filter_map(|&index| {
         let patrol = &job.model.level.patrols()[index];
         let (left, entered) = (layout.bit(patrol_at(patrol, tick - 1)?), layout.bit(patrol_at(patrol, tick)?));
-        Some((left, layout.offsets().iter().position(|&offset| entered.wrapping_add(offset) == left)? as Way))
+        Some((left, layout.offsets().iter().position(|&offset| entered.wrapping_add(offset) == left)? as Side))
     }));
     trades.sort_unstable();
 }
@@ -201,20 +201,20 @@ fn list_trades(job: &Job, forecast: &Forecast, tick: u64, trades: &mut Vec<(usiz
 /// route waits rather than paces.
 #[inline]
 fn source(
-    forecast: &Forecast,
+    timetable: &Timetable,
     was_there: impl Fn(usize) -> bool,
-    trades: &[(usize, Way)],
+    trades: &[(usize, Side)],
     (bit, tick): (usize, u64),
     waits: bool,
-) -> Option<Option<Way>> {
+) -> Option<Option<Side>> {
     if waits && was_there(bit) {
         return Some(None);
     }
-    let came = |&way: &Way| {
-        let from = bit.wrapping_sub(forecast.layout.offsets()[usize::from(way)]);
+    let came = |&way: &Side| {
+        let from = bit.wrapping_sub(timetable.layout.offsets()[usize::from(way)]);
         was_there(from)
             && trades.binary_search(&(bit, way)).is_err()
-            && !forecast.barred(way.into(), tick).any(|barred| bits::get(barred, from))
+            && !timetable.barred(way.into(), tick).any(|barred| bits::get(barred, from))
     };
     (0..4).find(came).map(Some)
 }

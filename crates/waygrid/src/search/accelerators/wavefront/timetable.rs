@@ -5,8 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use super::bits::{self, BitLayout};
-use super::film::Film;
-use super::reel::Reel;
+use super::cycle::Cycle;
+use super::frames::Frames;
 use crate::level::{Cell, Grid, Hazard, Patrol};
 use crate::model::{Closings, Dynamics, Model, NEVER, cycle_length, has_closings, is_permanent};
 
@@ -14,62 +14,64 @@ use crate::model::{Closings, Dynamics, Model, NEVER, cycle_length, has_closings,
 const MOST_WORDS: usize = 1 << 24;
 
 #[derive(Debug)]
-pub(crate) struct Forecast {
+pub(crate) struct Timetable {
     pub(super) layout: BitLayout,
     /// The cells that are neither wall nor pit.
     pub(super) floor: Vec<u64>,
-    pub(super) reels: Vec<Reel>,
+    pub(super) cycles: Vec<Cycle>,
     /// In order of tick: when each bit turns hot for good.
-    pub(super) dooms: Vec<(u64, usize)>,
-    /// Hazards that end and are on no reel.
+    pub(super) closings: Vec<(u64, usize)>,
+    /// Hazards that end and are on no cycle.
     pub(super) hazards: Vec<Hazard>,
-    /// Indices of the patrols that are on no reel, and of those among them that may not be passed.
+    /// Indices of the patrols that are on no cycle, and of those among them that may not be passed.
     pub(super) patrols: Vec<usize>,
     pub(super) blockers: Vec<usize>,
     /// From this tick on, all is periodic.
     pub(super) settled: u64,
 }
 
-impl Forecast {
+impl Timetable {
     pub fn of(model: &Model) -> Self {
         let (level, grid, layout) = (&model.level, model.grid(), BitLayout::of(model.grid()));
         let tile_hazards = grid.cells_where(|tile| tile.hazard().is_some()).into_iter();
         let tile_hazards = tile_hazards.filter_map(|cell| Some(Hazard::new(cell, grid.tile(cell).hazard()?)));
         let mut hazards: Vec<Hazard> =
             level.hazards().chain(tile_hazards).filter(|hazard| !is_permanent(hazard.window)).collect();
-        let mut dooms = Vec::new();
+        let mut closings = Vec::new();
         if model.timing.dynamics != Dynamics::Static && has_closings(level) {
-            let doom = Closings::of(model, false);
-            dooms.extend(
+            let closing = Closings::of(model, false);
+            closings.extend(
                 (0..grid.area())
-                    .filter(|&cell| doom.at(cell) != NEVER)
-                    .map(|cell| (doom.at(cell), layout.bit(grid.cell(cell)))),
+                    .filter(|&cell| closing.at(cell) != NEVER)
+                    .map(|cell| (closing.at(cell), layout.bit(grid.cell(cell)))),
             );
-            dooms.sort_unstable();
+            closings.sort_unstable();
         }
 
-        let (mut reels, settled) = blank_reels(layout, &hazards, level.patrols());
-        let reel_of = |reels: &[Reel], period| reels.iter().position(|reel| Some(reel.hot.period) == period);
+        let (mut cycles, settled) = blank_cycles(layout, &hazards, level.patrols());
+        let cycle_of = |cycles: &[Cycle], period| cycles.iter().position(|cycle| Some(cycle.hot.period) == period);
         hazards.retain(|&hazard| {
-            reel_of(&reels, hazard.window.every).map(|reel| reels[reel].hot.draw_hazard(grid, layout, hazard)).is_none()
+            cycle_of(&cycles, hazard.window.every)
+                .map(|cycle| cycles[cycle].hot.draw_hazard(grid, layout, hazard))
+                .is_none()
         });
-        let (all, mut patrols, mut filmed) = (level.patrols(), Vec::new(), vec![Vec::new(); reels.len()]);
+        let (all, mut patrols, mut drawn) = (level.patrols(), Vec::new(), vec![Vec::new(); cycles.len()]);
         for (index, patrol) in all.iter().enumerate() {
-            match reel_of(&reels, cycle_length(patrol)) {
-                Some(reel) => filmed[reel].push(patrol),
+            match cycle_of(&cycles, cycle_length(patrol)) {
+                Some(cycle) => drawn[cycle].push(patrol),
                 None => patrols.push(index),
             }
         }
-        reels.iter_mut().zip(filmed).for_each(|(reel, patrols)| reel.draw_patrols(layout, patrols.into_iter()));
+        cycles.iter_mut().zip(drawn).for_each(|(cycle, patrols)| cycle.draw_patrols(layout, patrols.into_iter()));
         let blockers = patrols.iter().copied().filter(|&index| !all[index].swap).collect();
-        let settled = dooms.last().map_or(settled, |&(tick, _)| tick.max(settled));
-        Self { layout, floor: floor(model, layout), reels, dooms, hazards, patrols, blockers, settled }
+        let settled = closings.last().map_or(settled, |&(tick, _)| tick.max(settled));
+        Self { layout, floor: floor(model, layout), cycles, closings, hazards, patrols, blockers, settled }
     }
 
-    /// Sets of the cells from which a filmed patrol bars a step that goes this way and arrives at `tick`.
+    /// Sets of the cells from which a drawn patrol bars a step that goes this way and arrives at `tick`.
     #[inline]
     pub(super) fn barred(&self, way: usize, tick: u64) -> impl Iterator<Item = &[u64]> {
-        self.reels.iter().filter_map(move |reel| Some(reel.barred.get(way)?.frame(tick)))
+        self.cycles.iter().filter_map(move |cycle| Some(cycle.barred.get(way)?.frame(tick)))
     }
 
     /// Catches up with an edit that changed no danger.
@@ -82,8 +84,8 @@ impl Forecast {
     }
 }
 
-/// A reel for each period that enough dangers share, and the tick by which every danger's first round is over.
-fn blank_reels(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (Vec<Reel>, u64) {
+/// A cycle for each period that enough dangers share, and the tick by which every danger's first round is over.
+fn blank_cycles(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (Vec<Cycle>, u64) {
     #[derive(Default)]
     struct Group {
         dangers: usize,
@@ -108,15 +110,15 @@ fn blank_reels(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (Ve
     }
     let mut groups = Vec::from_iter(groups);
     groups.sort_unstable_by_key(|(period, group)| (std::cmp::Reverse(group.dangers), *period));
-    let (mut reels, mut room, frame_words) = (Vec::new(), MOST_WORDS, Film::frame_words(layout));
+    let (mut cycles, mut room, frame_words) = (Vec::new(), MOST_WORDS, Frames::frame_words(layout));
     for (period, Group { dangers, frames, has_blockers }) in groups {
-        let words = (frames as usize).saturating_mul(frame_words * Reel::films(has_blockers));
+        let words = (frames as usize).saturating_mul(frame_words * Cycle::layers(has_blockers));
         if dangers * 8 > frame_words && words <= room {
             room -= words;
-            reels.push(Reel::blank(layout, frames, period, has_blockers));
+            cycles.push(Cycle::blank(layout, frames, period, has_blockers));
         }
     }
-    (reels, settled)
+    (cycles, settled)
 }
 
 fn floor(model: &Model, layout: BitLayout) -> Vec<u64> {

@@ -2,14 +2,14 @@
 
 use std::sync::OnceLock;
 
-use super::board::Board;
 use super::corners::Corners;
-use super::frontier::Frontier;
-use super::gait::{Gait, Point};
-use super::jumps;
-use super::trip::Trip;
 use crate::query::Query;
 use crate::search::Meter;
+use crate::search::accelerators::plain::board::Board;
+use crate::search::accelerators::plain::jumps;
+use crate::search::accelerators::plain::jumps::frontier::Frontier;
+use crate::search::accelerators::plain::lengths::{Lengths, Point};
+use crate::search::accelerators::plain::trip::Trip;
 
 const TRIPS: usize = 32;
 
@@ -21,10 +21,10 @@ const EXPANSION_WORK: u64 = 64;
 
 /// Whether searches among `cells` take longer than looking round from their ends, as a query on hub labels must.
 /// In wide open spaces they do not. The work is counted, not timed, so the verdict is the same on any machine.
-pub(super) fn is_worth_preparing(
+pub(crate) fn is_worth_preparing(
     board: &Board,
     corners: &Corners,
-    gait: Gait,
+    lengths: Lengths,
     cells: impl Iterator<Item = Point> + Clone,
 ) -> bool {
     let count = cells.clone().count();
@@ -39,7 +39,8 @@ pub(super) fn is_worth_preparing(
     let query = Query::default().with_budget(looking / EXPANSION_WORK);
     let mut meter = Meter::new(&query);
     (0..TRIPS).any(|nth| {
-        let trip = Trip { gait, board, components: &components, start: ends[nth], goal: ends[(13 * nth + 7) % TRIPS] };
+        let trip =
+            Trip { lengths, board, components: &components, start: ends[nth], goal: ends[(13 * nth + 7) % TRIPS] };
         jumps::search(&trip, trip.span_bound(), &mut memory, &mut frontier, &mut trail, &mut meter).is_err()
     })
 }

@@ -4,24 +4,24 @@ use crate::level::{Cell, Steps};
 use crate::model::Model;
 
 /// A compass direction, clockwise from north.
-pub(super) type Way = usize;
+pub(crate) type Compass = usize;
 
-pub(super) const NORTH: Way = 0;
-pub(super) const EAST: Way = 2;
-pub(super) const SOUTH: Way = 4;
-pub(super) const WEST: Way = 6;
+pub(crate) const NORTH: Compass = 0;
+pub(crate) const EAST: Compass = 2;
+pub(crate) const SOUTH: Compass = 4;
+pub(crate) const WEST: Compass = 6;
 
-pub(super) const STEPS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+pub(crate) const STEPS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
 /// The way whose steps have these signs; north for none.
 #[inline]
-pub(super) const fn way_of(dx: i32, dy: i32) -> Way {
+pub(crate) const fn way_of(dx: i32, dy: i32) -> Compass {
     [7, 0, 1, 6, 0, 2, 5, 4, 3][(3 * dy.signum() + dx.signum() + 4) as usize]
 }
 
 /// A cell with signed coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub x: i32,
     pub y: i32,
 }
@@ -32,7 +32,7 @@ impl Point {
     }
 
     #[inline]
-    pub fn moved(self, way: Way, steps: i32) -> Self {
+    pub fn moved(self, way: Compass, steps: i32) -> Self {
         let (dx, dy) = STEPS[way];
         Self { x: self.x + dx * steps, y: self.y + dy * steps }
     }
@@ -51,7 +51,7 @@ impl Point {
 
 /// Which steps are worth making. No edit changes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Style {
+pub(crate) enum Style {
     Four,
     Eight { corners: u8 },
 }
@@ -61,7 +61,7 @@ pub(super) enum Style {
 /// Whole prices scale exactly. Others are rounded by at most 2^-32 of themselves, so a shortest route is within 1e-9
 /// of the cheapest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Gait {
+pub(crate) struct Lengths {
     pub style: Style,
     pub straight: u64,
     /// Strictly between one and two straight steps; for four ways, exactly two.
@@ -70,7 +70,7 @@ pub(super) struct Gait {
     pub prices: [f64; 2],
 }
 
-impl Gait {
+impl Lengths {
     /// With every open cell at this price. `None` if the steps or the sizes do not suit.
     #[inline]
     pub fn of(model: &Model, price: f64) -> Option<Self> {
@@ -104,7 +104,7 @@ impl Gait {
 
     /// The direct way as two runs: diagonal and then straight, or for four ways vertical and then horizontal.
     #[inline]
-    pub fn runs(&self, from: Point, to: Point) -> [(Way, i32); 2] {
+    pub fn runs(&self, from: Point, to: Point) -> [(Compass, i32); 2] {
         let (dx, dy) = (to.x - from.x, to.y - from.y);
         if self.style == Style::Four {
             return [(way_of(0, dy), dy.abs()), (way_of(dx, 0), dx.abs())];

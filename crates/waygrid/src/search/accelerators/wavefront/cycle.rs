@@ -1,18 +1,18 @@
-//! Many dangers of one period, drawn as films.
+//! Many dangers of one period, drawn as a bitmap for each tick.
 
 use std::ops::Range;
 
 use super::bits::BitLayout;
-use super::film::{Film, Streams};
+use super::frames::{Frames, Streams};
 use crate::level::{Cell, Patrol, Repeat, Step};
 use crate::model::patrol_at;
 
 #[derive(Debug)]
-pub(super) struct Reel {
-    pub hot: Film,
+pub(super) struct Cycle {
+    pub hot: Frames,
     /// For each way, the cells from which a step arriving at that tick would trade cells with a patrol. Empty if all
     /// the patrols may be passed.
-    pub barred: Vec<Film>,
+    pub barred: Vec<Frames>,
 }
 
 /// The way in which a walker meets a patrol head on.
@@ -20,15 +20,15 @@ fn way_against(Step { dx, dy, .. }: Step) -> Option<usize> {
     [(0, 1), (-1, 0), (0, -1), (1, 0)].iter().position(|&step| step == (dx, dy))
 }
 
-impl Reel {
-    pub fn films(has_blockers: bool) -> usize {
+impl Cycle {
+    pub fn layers(has_blockers: bool) -> usize {
         if has_blockers { 5 } else { 1 }
     }
 
     /// `frames` must cover each danger's first round, and a tick more for a patrol that may not be passed.
     pub fn blank(layout: BitLayout, frames: u64, period: u64, has_blockers: bool) -> Self {
-        let blank = || Film::blank(layout, frames, period);
-        Self { hot: blank(), barred: (1..Self::films(has_blockers)).map(|_| blank()).collect() }
+        let blank = || Frames::blank(layout, frames, period);
+        Self { hot: blank(), barred: (1..Self::layers(has_blockers)).map(|_| blank()).collect() }
     }
 
     pub fn draw_patrols<'a>(&mut self, layout: BitLayout, patrols: impl Iterator<Item = &'a Patrol>) {
@@ -52,7 +52,7 @@ impl Reel {
             });
         }
         self.hot.draw_streams(layout, hot);
-        self.barred.iter_mut().zip(barred).for_each(|(film, streams)| film.draw_streams(layout, streams));
+        self.barred.iter_mut().zip(barred).for_each(|(frames, streams)| frames.draw_streams(layout, streams));
     }
 }
 
@@ -105,10 +105,10 @@ mod tests {
                 let patrol = patrol(random, &grid, cells).with_repeat(repeat);
                 patrol.with_from(random.u64(..lead)).with_swap(random.u32(..4) == 0)
             }));
-            let mut reel = Reel::blank(layout, lead + period as u64, period as u64, true);
-            reel.draw_patrols(layout, patrols.iter());
+            let mut cycle = Cycle::blank(layout, lead + period as u64, period as u64, true);
+            cycle.draw_patrols(layout, patrols.iter());
             for tick in 1..150 {
-                let mut expected = vec![vec![0; Film::frame_words(layout)]; 5];
+                let mut expected = vec![vec![0; Frames::frame_words(layout)]; 5];
                 for patrol in &patrols {
                     let [before, now] = [tick - 1, tick].map(|tick| Some(layout.bit(patrol_at(patrol, tick)?)));
                     let Some(now) = now else { continue };
@@ -116,7 +116,7 @@ mod tests {
                     let way = layout.offsets().iter().position(|&offset| Some(now.wrapping_add(offset)) == before);
                     way.filter(|_| !patrol.swap).into_iter().for_each(|way| bits::set(&mut expected[way], now));
                 }
-                let shown = Vec::from_iter(reel.barred.iter().chain([&reel.hot]).map(|film| film.frame(tick)));
+                let shown = Vec::from_iter(cycle.barred.iter().chain([&cycle.hot]).map(|frames| frames.frame(tick)));
                 assert_eq!(shown, expected, "seed {seed}, tick {tick}");
             }
         }

@@ -1,12 +1,12 @@
 //! Which cells are joined at all, from the runs of open cells in each row.
 
+use super::Board;
 use super::bits::ones;
-use super::board::Board;
-use super::gait::{EAST, Point, Style};
+use crate::search::accelerators::plain::lengths::{EAST, Point, Style};
 
 /// It keeps its own copy of where runs begin, so it stays true of "not joined" when more cells are shut.
 #[derive(Debug)]
-pub(super) struct Components {
+pub(crate) struct Components {
     /// For each word of the board's rows: the cells that begin a run, and how many runs begin before the word.
     beginnings: Vec<(u64, u32)>,
     /// For each run, the first run of its component.

@@ -4,7 +4,7 @@
 //! stays exact by taking a place up again whenever it finds a shorter way there, and by going on until no bucket left
 //! can hold an estimate below its best route.
 
-use super::bits::ones;
+use crate::search::accelerators::plain::board::bits::ones;
 
 const BUCKETS: usize = 1024;
 const NONE: u32 = u32::MAX;
@@ -17,7 +17,7 @@ struct Entry {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Frontier {
+pub(crate) struct Frontier {
     /// A ring of lists; empty until first used.
     heads: Vec<u32>,
     filled: [u64; BUCKETS / 64],

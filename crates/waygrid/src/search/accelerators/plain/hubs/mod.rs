@@ -1,27 +1,33 @@
 //! Answers from prepared labels, with no search.
 //!
 //! Exact on a plain map where corners are not cut, and on which no cell has opened or shut since it was prepared. Unless
-//! the direct way is open, a shortest route goes to a [corner](super::corners) that the start sees, and on by a hub
+//! the direct way is open, a shortest route goes to a [corner](self::corners) that the start sees, and on by a hub
 //! that this shares with a corner that the goal sees.
 
+pub(crate) mod corners;
+pub(crate) mod labelling;
+pub(crate) mod onward;
+pub(crate) mod ranking;
+pub(crate) mod trial;
+
 use super::board::Board;
-use super::corners::Corners;
-use super::gait::{Gait, Point, Style};
-use super::labelling::{Entry, FAR, Labels};
+use super::lengths::{Lengths, Point, Style};
 use super::trip::{Found, Trip};
 use crate::error::Result;
 use crate::prefetch::prefetch;
 use crate::search::Meter;
+use corners::Corners;
+use labelling::{Entry, FAR, Labels};
 
 #[derive(Debug)]
-pub(super) struct Hubs {
-    pub gait: Gait,
+pub(crate) struct Hubs {
+    pub lengths: Lengths,
     corners: Corners,
     labels: Labels,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// The length from the start to each hub; `FAR` between queries.
     to_hub: Vec<u64>,
     seen: Vec<(u32, Point)>,
@@ -45,8 +51,8 @@ impl Hubs {
     }
 
     /// `None` if the labels would take too much time, or more than `bytes`.
-    pub fn of(board: &Board, corners: Corners, gait: Gait, bytes: usize) -> Option<Self> {
-        Some(Self { gait, labels: Labels::of(board, &corners, gait, bytes)?, corners })
+    pub fn of(board: &Board, corners: Corners, lengths: Lengths, bytes: usize) -> Option<Self> {
+        Some(Self { lengths, labels: Labels::of(board, &corners, lengths, bytes)?, corners })
     }
 
     pub fn search(&self, trip: &Trip, memory: &mut Memory, trail: &mut Vec<Point>, meter: &mut Meter) -> Result<Found> {
@@ -91,7 +97,7 @@ impl Hubs {
         gates.resize(seen.len(), (0, 0));
         let mut kept = 0;
         for (&(corner, at), hub) in seen.iter().zip(hubs) {
-            let (post, length) = (self.labels.posts[corner as usize], self.gait.span(end, at));
+            let (post, length) = (self.labels.posts[corner as usize], self.lengths.span(end, at));
             (*hub, gates[kept]) = ((post.hub, length), (corner, length));
             kept += usize::from(post.goes_on(end, at));
         }

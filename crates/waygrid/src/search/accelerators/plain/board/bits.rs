@@ -2,7 +2,7 @@
 
 /// Its users keep a margin of set bits at both ends, which stops every scan.
 #[derive(Clone, Debug)]
-pub(super) struct Bits(Vec<u8>);
+pub(crate) struct Bits(Vec<u8>);
 
 impl Bits {
     pub fn ones(words: usize) -> Self {
@@ -99,7 +99,7 @@ impl Bits {
 
 /// The positions of the set bits of a word, lowest first.
 #[inline]
-pub(super) fn ones(word: u64) -> impl Iterator<Item = usize> + Clone {
+pub(crate) fn ones(word: u64) -> impl Iterator<Item = usize> + Clone {
     let mut left = word;
     std::iter::from_fn(move || {
         let lowest = (left != 0).then(|| left.trailing_zeros() as usize);
@@ -110,13 +110,13 @@ pub(super) fn ones(word: u64) -> impl Iterator<Item = usize> + Clone {
 
 /// A word with bit `i` set where byte `i` is 1.
 #[inline]
-pub(super) fn pack(flags: &[u8; 64]) -> u64 {
+pub(crate) fn pack(flags: &[u8; 64]) -> u64 {
     let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().enumerate().fold(0, |word, (index, eight)| word | gather(eight) << (8 * index))
 }
 
 /// Swaps the rows and columns of a square of bits.
-pub(super) fn transpose(square: &mut [u64; 64]) {
+pub(crate) fn transpose(square: &mut [u64; 64]) {
     #[inline(always)]
     fn swap_blocks<const SIDE: usize>(square: &mut [u64; 64]) {
         let mask = u64::MAX / ((1 << SIDE) + 1);

@@ -1,19 +1,23 @@
 //! Jump point search that remembers its scans.
 //!
-//! Exact on any plain map. It follows the same steps as [`turns`](super::turns) allows, but queues only the cells where
+//! Exact on any plain map. It follows the same steps as [`turns`](super::board::turns) allows, but queues only the cells where
 //! there is a choice to make. The goal is reached from the last of them by the direct way, which is tested apart.
 //! So scans do not depend on the query, and what one query has scanned spares the next the work, without changing its route.
 
+pub(crate) mod frontier;
+pub(crate) mod nearby;
+pub(crate) mod scan;
+
 use rustc_hash::FxHashMap;
 
-use super::frontier::Frontier;
-use super::gait::{EAST, Gait, NORTH, Point, SOUTH, Style, WEST, Way};
-use super::sweep::jump_points;
+use super::board::turns::AT_REST;
+use super::lengths::{Compass, EAST, Lengths, NORTH, Point, SOUTH, Style, WEST};
 use super::trip::{Bound, Found, Trip};
-use super::turns::AT_REST;
 use crate::error::Result;
 use crate::reuse::Reuse;
 use crate::search::Meter;
+use frontier::Frontier;
+use scan::jump_points;
 
 /// A node's number times eight, plus the last step into it.
 type Arrival = u32;
@@ -40,7 +44,7 @@ struct Parent {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     nodes: Vec<Node>,
     numbers: FxHashMap<u32, u32>,
     /// For each arrival, where the list of those that follow it begins in `lists`.
@@ -64,7 +68,7 @@ impl Memory {
 
     /// Adds the list of what follows a cell, and says where it begins.
     #[inline(never)]
-    fn scan(&mut self, trip: &Trip, from: Point, last: Way) -> usize {
+    fn scan(&mut self, trip: &Trip, from: Point, last: Compass) -> usize {
         self.lists.push(0);
         let first = self.lists.len();
         jump_points(trip.board, from, last, &mut |at, way| self.add(at, way));
@@ -72,7 +76,7 @@ impl Memory {
         first
     }
 
-    fn add(&mut self, at: Point, way: Way) {
+    fn add(&mut self, at: Point, way: Compass) {
         let number = *self.numbers.entry(at.packed()).or_insert_with(|| {
             self.nodes.push(Node { label: 0, at: at.packed(), parent: START });
             self.followers.extend([UNSCANNED; 8]);
@@ -83,12 +87,12 @@ impl Memory {
 
     /// Queues the arrivals on a list to which `parent` is the shortest way so far.
     #[inline(always)]
-    fn relax(&mut self, gait: &Gait, bound: impl Bound, first: usize, parent: Parent, frontier: &mut Frontier) {
+    fn relax(&mut self, lengths: &Lengths, bound: impl Bound, first: usize, parent: Parent, frontier: &mut Frontier) {
         let base = self.base;
         for &arrival in &self.lists[first..first + self.lists[first - 1] as usize] {
             let node = &mut self.nodes[arrival as usize / 8];
             let at = Point::unpacked(node.at);
-            let length = parent.length + gait.span(parent.at, at);
+            let length = parent.length + lengths.span(parent.at, at);
             if length < node.label.wrapping_sub(base) {
                 (node.label, node.parent) = (base + length, parent.number);
                 self.highest = self.highest.max(node.label);
@@ -117,7 +121,7 @@ impl Cross {
     fn admits(&self, trip: &Trip, from: Point) -> bool {
         let (dx, dy) = (from.x - trip.goal.x, from.y - trip.goal.y);
         let across = if dx < 0 { self.west } else { self.east };
-        if trip.gait.style == Style::Four {
+        if trip.lengths.style == Style::Four {
             return dx.abs() <= across;
         }
         let down = if dy < 0 { self.north } else { self.south };
@@ -125,7 +129,7 @@ impl Cross {
     }
 }
 
-pub(super) fn search(
+pub(crate) fn search(
     trip: &Trip,
     bound: impl Bound,
     memory: &mut Memory,
@@ -133,7 +137,7 @@ pub(super) fn search(
     trail: &mut Vec<Point>,
     meter: &mut Meter,
 ) -> Result<Found> {
-    let &Trip { gait, start, goal, .. } = trip;
+    let &Trip { lengths, start, goal, .. } = trip;
     if memory.version != trip.board.version || memory.highest >= 1 << 62 {
         memory.forget(trip.board.version);
     }
@@ -142,7 +146,7 @@ pub(super) fn search(
     frontier.reset(bound(start), BUCKET_BITS);
     // The start's list is not kept, or memory would grow with every new start.
     let first = memory.scan(trip, start, AT_REST);
-    memory.relax(&gait, bound, first, Parent { number: START, at: start, length: 0 }, frontier);
+    memory.relax(&lengths, bound, first, Parent { number: START, at: start, length: 0 }, frontier);
     memory.lists.truncate(first - 1);
     let (mut best, mut last, mut patience) = (u64::MAX, START, trip.patience());
     while let Some((arrival, label)) = frontier.pop(best) {
@@ -152,7 +156,7 @@ pub(super) fn search(
             continue;
         }
         if cross.admits(trip, at) && trip.is_direct(at) {
-            (best, last) = (best, last).min((label - base + gait.span(at, goal), arrival / 8));
+            (best, last) = (best, last).min((label - base + lengths.span(at, goal), arrival / 8));
             continue;
         }
         meter.expand(1)?;
@@ -161,10 +165,10 @@ pub(super) fn search(
         }
         let mut first = memory.followers[arrival as usize] as usize;
         if first == UNSCANNED as usize {
-            first = memory.scan(trip, at, arrival as Way % 8);
+            first = memory.scan(trip, at, arrival as Compass % 8);
             memory.followers[arrival as usize] = first as u32;
         }
-        memory.relax(&gait, bound, first, Parent { number: arrival / 8, at, length: label - base }, frontier);
+        memory.relax(&lengths, bound, first, Parent { number: arrival / 8, at, length: label - base }, frontier);
     }
     if last == START {
         return Ok(patience.exhausted());

@@ -1,14 +1,19 @@
 //! The map as bits, by rows and by columns, so that a straight scan covers 64 cells at a time.
 
-use super::bits::{Bits, pack, transpose};
-use super::gait::{EAST, Point, SOUTH, Style, WEST, Way};
-use super::turns::{self, AT_REST, Turns};
+pub(crate) mod bits;
+pub(crate) mod components;
+pub(crate) mod islands;
+pub(crate) mod turns;
+
+use super::lengths::{Compass, EAST, Point, SOUTH, Style, WEST};
 use crate::level::{Cell, TileIds};
 use crate::model::{Feature, Kind, Model};
+use bits::{Bits, pack, transpose};
+use turns::{AT_REST, Turns};
 
 /// Lines of cells laid end to end, with one shut cell between them and shut lines before and after.
 #[derive(Debug)]
-pub(super) struct Lines {
+pub(crate) struct Lines {
     pub stride: u32,
     origin: u32,
     pub shut: Bits,
@@ -84,7 +89,7 @@ impl Lines {
 }
 
 #[derive(Debug)]
-pub(super) struct Board {
+pub(crate) struct Board {
     pub style: Style,
     pub shut: Shut,
     pub turns: &'static Turns,
@@ -98,7 +103,7 @@ pub(super) struct Board {
 
 /// Which tiles a board shows as shut, besides walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Shut {
+pub(crate) struct Shut {
     pub pits: bool,
     pub doors: bool,
 }
@@ -179,7 +184,7 @@ impl Board {
 
     /// A bit for each way worth trying from a cell, after a step `last`.
     #[inline(always)]
-    pub fn ways(&self, at: Point, last: Way) -> u8 {
+    pub fn ways(&self, at: Point, last: Compass) -> u8 {
         let Lines { shut, stride, .. } = &self.rows;
         let left = self.rows.position(at.x, at.y) - 1;
         let block = shut.peek(left - stride) & 7 | (shut.peek(left) & 7) << 3 | (shut.peek(left + stride) & 7) << 6;
@@ -188,7 +193,7 @@ impl Board {
 
     /// The lines that run along a straight way, a cell's position in them, and whether the way leads on or back.
     #[inline(always)]
-    pub fn along(&self, at: Point, way: Way) -> (&Lines, u32, bool) {
+    pub fn along(&self, at: Point, way: Compass) -> (&Lines, u32, bool) {
         match way {
             EAST | WEST => (&self.rows, self.rows.position(at.x, at.y), way == EAST),
             _ => (&self.columns, self.columns.position(at.y, at.x), way == SOUTH),
@@ -197,14 +202,14 @@ impl Board {
 
     /// How many steps can be made along a straight way.
     #[inline]
-    pub fn clearance(&self, at: Point, way: Way) -> i32 {
+    pub fn clearance(&self, at: Point, way: Compass) -> i32 {
         let (lines, position, forward) = self.along(at, way);
         lines.shut.distance(position, forward) as i32 - 1
     }
 
     /// Whether so many steps can be made one way.
     #[inline]
-    pub fn is_clear(&self, from: Point, (way, steps): (Way, i32)) -> bool {
+    pub fn is_clear(&self, from: Point, (way, steps): (Compass, i32)) -> bool {
         if way % 2 == 0 {
             return steps == 0 || self.clearance(from, way) >= steps;
         }

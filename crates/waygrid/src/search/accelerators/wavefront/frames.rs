@@ -8,7 +8,7 @@ use crate::vector::widest;
 
 /// A bitmap for each tick: `lead` that are shown once, then `period` that repeat.
 #[derive(Debug)]
-pub(super) struct Film {
+pub(super) struct Frames {
     lead: u64,
     pub period: u64,
     frame_words: usize,
@@ -26,7 +26,7 @@ struct Streak {
 #[derive(Default)]
 pub(super) struct Streams([Vec<Streak>; 9]);
 
-impl Film {
+impl Frames {
     /// One word more than a power of two keeps the same cell of successive frames out of one cache set.
     pub fn frame_words(layout: BitLayout) -> usize {
         layout.words() | 8

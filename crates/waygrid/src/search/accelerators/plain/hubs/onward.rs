@@ -4,31 +4,31 @@
 //! shortest route meet, each step of the one must be fit to come before each step of the other. A corner that is
 //! walked at face on, like most of those along a slanting wall, has no such link to another corner.
 
-use super::bits::ones;
-use super::board::Board;
-use super::gait::{Gait, Point, Style, Way};
+use crate::search::accelerators::plain::board::Board;
+use crate::search::accelerators::plain::board::bits::ones;
+use crate::search::accelerators::plain::lengths::{Compass, Lengths, Point, Style};
 
 /// A number below 27 that tells which ways a link is made of.
 #[inline]
-pub(super) fn sector(from: Point, to: Point) -> u32 {
+pub(crate) fn sector(from: Point, to: Point) -> u32 {
     let (dx, dy) = (to.x - from.x, to.y - from.y);
     (13 + 9 * (dx.abs() - dy.abs()).signum() + 3 * dy.signum() + dx.signum()) as u32
 }
 
-fn ways_between(gait: &Gait, from: Point, to: Point) -> u8 {
-    gait.runs(from, to).iter().fold(0, |ways, &(way, steps)| ways | u8::from(steps > 0) << way)
+fn ways_between(lengths: &Lengths, from: Point, to: Point) -> u8 {
+    lengths.runs(from, to).iter().fold(0, |ways, &(way, steps)| ways | u8::from(steps > 0) << way)
 }
 
 /// A bit for each sector from which a route can come into a corner and go on to one of those that it sees.
-pub(super) fn sectors(board: &Board, gait: &Gait, corner: Point, seen: impl Iterator<Item = Point>) -> u32 {
-    let mut links: Vec<u8> = seen.map(|to| ways_between(gait, corner, to)).collect();
+pub(crate) fn sectors(board: &Board, lengths: &Lengths, corner: Point, seen: impl Iterator<Item = Point>) -> u32 {
+    let mut links: Vec<u8> = seen.map(|to| ways_between(lengths, corner, to)).collect();
     links.sort_unstable();
     links.dedup();
-    let gentle: u8 = if gait.style == Style::Four { 0b0100_0101 } else { 0b1000_0011 };
-    let after = |last: Way| gentle.rotate_left(last as u32) | board.ways(corner, last);
+    let gentle: u8 = if lengths.style == Style::Four { 0b0100_0101 } else { 0b1000_0011 };
+    let after = |last: Compass| gentle.rotate_left(last as u32) | board.ways(corner, last);
     let around = (0..25).map(|index| Point { x: corner.x + index % 5 - 2, y: corner.y + index / 5 - 2 });
     around.fold(0, |sectors, from| {
-        let fit = ones(ways_between(gait, from, corner).into()).fold(u8::MAX, |fit, last| fit & after(last));
+        let fit = ones(ways_between(lengths, from, corner).into()).fold(u8::MAX, |fit, last| fit & after(last));
         sectors | u32::from(links.iter().any(|link| link & !fit == 0)) << sector(from, corner)
     })
 }

@@ -4,13 +4,13 @@
 //! corners are not cut, a shortest route whose ends do not see each other can be shifted until it touches a corner. So
 //! some shortest route is a chain of cells that see each other, with only corners between its ends.
 
-use super::bits::{Bits, ones};
-use super::board::{Board, Lines};
-use super::gait::{EAST, NORTH, Point, SOUTH, Style, WEST, Way};
-use super::turns::AT_REST;
+use crate::search::accelerators::plain::board::bits::{Bits, ones};
+use crate::search::accelerators::plain::board::turns::AT_REST;
+use crate::search::accelerators::plain::board::{Board, Lines};
+use crate::search::accelerators::plain::lengths::{Compass, EAST, NORTH, Point, SOUTH, Style, WEST};
 
 #[derive(Debug)]
-pub(super) struct Corners {
+pub(crate) struct Corners {
     /// By rows and by columns: the cells that are shut or are corners.
     stops: [Bits; 2],
     /// For each word of the rows, how many corners come before it. Corners are numbered row by row.
@@ -85,7 +85,7 @@ struct Look<'a> {
 impl Look<'_> {
     /// Looks up to `reach` cells along a straight way, and says how many of them come before any stop.
     #[inline(always)]
-    fn scan(&mut self, from: Point, way: Way, reach: i32) -> i32 {
+    fn scan(&mut self, from: Point, way: Compass, reach: i32) -> i32 {
         let (_, position, forward) = self.board.along(from, way);
         let steps = self.corners.stops[usize::from(way.is_multiple_of(4))].distance(position, forward) as i32;
         self.work += 4 + steps as u64 / 64;
@@ -95,7 +95,7 @@ impl Look<'_> {
     }
 
     /// Makes up to `most` leading steps. No scan sees past where the one before it stopped.
-    fn sweep<const LEAD: Way, const ONE: Way, const OTHER: Way>(
+    fn sweep<const LEAD: Compass, const ONE: Compass, const OTHER: Compass>(
         &mut self,
         mut at: Point,
         most: i32,

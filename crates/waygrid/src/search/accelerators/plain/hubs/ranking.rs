@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 /// A corner in a tree of shortest ways. In depth-first order, its subtree is the `size` branches from it on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Branch {
+pub(crate) struct Branch {
     pub corner: u32,
     pub length: u64,
     /// How many places back its parent is; 0 for a root.
@@ -13,7 +13,7 @@ pub(super) struct Branch {
 }
 
 /// Picks greedily until so little of the sample is left that it would mislead. `forest` is trees laid end to end.
-pub(super) fn busiest(forest: &[Branch], corners: usize) -> Vec<u32> {
+pub(crate) fn busiest(forest: &[Branch], corners: usize) -> Vec<u32> {
     // For each corner: how many uncovered ways pass it, and a list of its places in the forest.
     let (mut traffic, mut last_place) = (vec![0; corners], vec![u32::MAX; corners]);
     let mut earlier_place = Vec::with_capacity(forest.len());

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::board::{Board, Shut};
 use super::components::Components;
-use super::gait::{Point, Style};
+use super::{Board, Shut};
 use crate::level::{Cell, Metric};
 use crate::model::{Feature::*, Features, Model};
+use crate::search::accelerators::plain::lengths::{Point, Style};
 
 /// With these, the walker only ever goes from a cell to one that touches it.
 const SUPPORTED: Features = crate::search::easier::BEYOND_WALLS

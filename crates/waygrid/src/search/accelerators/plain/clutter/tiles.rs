@@ -4,11 +4,11 @@
 //! so cells are reached in rounds: each floods towards the goal from one step away from what the last one reached.
 //! Neighbours are at most one round apart, so the parity of each cell's round is enough to trace the route.
 
-use super::board::Board;
-use super::gait::{EAST, NORTH, Point, SOUTH, WEST, Way};
-use super::trip::{Found, Trip};
 use crate::error::Result;
 use crate::search::Meter;
+use crate::search::accelerators::plain::board::Board;
+use crate::search::accelerators::plain::lengths::{Compass, EAST, NORTH, Point, SOUTH, WEST};
+use crate::search::accelerators::plain::trip::{Found, Trip};
 
 /// A tile is a byte for each row.
 const WEST_EDGE: u64 = 0x0101_0101_0101_0101;
@@ -26,7 +26,7 @@ const REACHED: usize = 2;
 const SEEDS: usize = 4;
 
 #[derive(Debug, Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     tiles: Vec<Tile>,
     stamp: u64,
     /// For even rounds and odd ones, the first cells of the tiles that have seeds.
@@ -125,7 +125,7 @@ impl Flood<'_> {
         trail.push(at);
         while at != trip.start {
             let distance = |at: Point| (at.x - trip.goal.x).abs() + (at.y - trip.goal.y).abs();
-            let back = |way: Way| {
+            let back = |way: Compass| {
                 let before = at.moved(way, 1);
                 let parity = parity ^ usize::from(distance(before) < distance(at));
                 let tile = &self.memory.tiles[self.index(before)];
@@ -154,7 +154,7 @@ fn open_cells(board: &Board, first: Point) -> u64 {
     (0..(height - first.y).min(8)).fold(0, |cells, y| cells | row(y)) & columns(width - first.x)
 }
 
-pub(super) fn search(trip: &Trip, memory: &mut Memory, trail: &mut Vec<Point>, meter: &mut Meter) -> Result<Found> {
+pub(crate) fn search(trip: &Trip, memory: &mut Memory, trail: &mut Vec<Point>, meter: &mut Meter) -> Result<Found> {
     let [across, down] = trip.board.size().map(|side| side.div_ceil(8) as usize + 2);
     if memory.tiles.is_empty() {
         memory.tiles = vec![[0; 6]; across * down];

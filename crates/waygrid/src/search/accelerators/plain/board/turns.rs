@@ -8,21 +8,21 @@
 
 use std::sync::OnceLock;
 
-use super::gait::{STEPS, Style, Way};
+use crate::search::accelerators::plain::lengths::{Compass, STEPS, Style};
 
 /// The last step of a walker that has made none.
-pub(super) const AT_REST: Way = 8;
+pub(crate) const AT_REST: Compass = 8;
 
 /// For each last step and each three-by-three block of shut bits, row by row: a bit for each way to go.
-pub(super) type Turns = [[u8; 512]; 9];
+pub(crate) type Turns = [[u8; 512]; 9];
 
-pub(super) fn of(style: Style) -> &'static Turns {
+pub(crate) fn of(style: Style) -> &'static Turns {
     static TABLES: [OnceLock<Turns>; 4] = [const { OnceLock::new() }; 4];
     let slot = if let Style::Eight { corners } = style { usize::from(corners) } else { 3 };
     TABLES[slot].get_or_init(|| {
         let mut table = [[0; 512]; 9];
         for block in 0..512 {
-            let is_shut = |way: Way| block >> (3 * STEPS[way].1 + STEPS[way].0 + 4) & 1 == 1;
+            let is_shut = |way: Compass| block >> (3 * STEPS[way].1 + STEPS[way].0 + 4) & 1 == 1;
             let shut = (0..8).fold(0, |ring, way| ring | u8::from(is_shut(way)) << way);
             let legal = legal(style, shut);
             for (last, row) in table.iter_mut().enumerate() {
@@ -35,7 +35,7 @@ pub(super) fn of(style: Style) -> &'static Turns {
 
 /// The ways worth trying with nothing shut nearby.
 #[inline]
-pub(super) fn natural(style: Style, last: Way) -> u8 {
+pub(crate) fn natural(style: Style, last: Compass) -> u8 {
     let ahead: u8 = match style {
         Style::Four if last.is_multiple_of(4) => 0b0100_0101,
         Style::Eight { .. } if last % 2 == 1 => 0b1000_0011,
@@ -56,7 +56,7 @@ fn legal(style: Style, shut: u8) -> u8 {
     !shut & !(barred & DIAGONALS)
 }
 
-fn wanted(style: Style, last: Way, shut: u8) -> u8 {
+fn wanted(style: Style, last: Compass, shut: u8) -> u8 {
     // In eighths of a turn to the right: where a shut cell forces turns, and those turns.
     let (cause, forced): (usize, u8) = match (style, last % 2) {
         (Style::Four, _) => (3, 0b100),

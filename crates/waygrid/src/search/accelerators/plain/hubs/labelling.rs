@@ -6,14 +6,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::board::Board;
 use super::corners::Corners;
-use super::gait::{Gait, Point};
 use super::onward;
 use super::ranking::{Branch, busiest};
+use crate::search::accelerators::plain::board::Board;
+use crate::search::accelerators::plain::lengths::{Lengths, Point};
 
 /// More than any length, and safe to add to one.
-pub(super) const FAR: u64 = 1 << 62;
+pub(crate) const FAR: u64 = 1 << 62;
 
 /// The work after which to give up, in units of about a nanosecond: for each cell of the map, and in all. Labels that
 /// take more are so long that they gain little.
@@ -25,7 +25,7 @@ const SAMPLE_DEPTH: usize = 6;
 
 /// A corner's way to one hub.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub length: u64,
     pub hub: u32,
     /// The corner's place in the hub's tree.
@@ -34,7 +34,7 @@ pub(super) struct Entry {
 
 /// A corner in a hub's tree of shortest ways.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Twig {
+pub(crate) struct Twig {
     pub at: u32,
     /// How many places back the next corner towards the hub is; 0 for the hub.
     pub back: u32,
@@ -42,7 +42,7 @@ pub(super) struct Twig {
 
 /// What a query reads first of a corner.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Post {
+pub(crate) struct Post {
     /// Its own number as a hub.
     pub hub: u32,
     /// Its [`onward::sectors`].
@@ -58,7 +58,7 @@ impl Post {
 }
 
 #[derive(Debug)]
-pub(super) struct Labels {
+pub(crate) struct Labels {
     pub posts: Vec<Post>,
     /// For each corner, in order of hub.
     pub entries: Vec<Vec<Entry>>,
@@ -67,7 +67,7 @@ pub(super) struct Labels {
 }
 
 struct Builder<'a> {
-    gait: Gait,
+    lengths: Lengths,
     corners: &'a Corners,
     neighbours: Vec<Box<[u32]>>,
     labels: Labels,
@@ -81,12 +81,12 @@ struct Builder<'a> {
 impl Labels {
     /// `None` if they would take too long, or more than `bytes`. Both are counted, not measured, so the result is the
     /// same on any machine.
-    pub fn of(board: &Board, corners: &Corners, gait: Gait, bytes: usize) -> Option<Self> {
+    pub fn of(board: &Board, corners: &Corners, lengths: Lengths, bytes: usize) -> Option<Self> {
         let count = corners.points.len();
         // Each corner's share of the builder's tables and of a sample.
         let mut bytes = bytes.checked_sub(count * (160 + 48 * (SAMPLE_DEPTH + 1)))?;
         let mut builder = Builder {
-            gait,
+            lengths,
             corners,
             neighbours: Vec::with_capacity(count),
             labels: Self {
@@ -104,7 +104,7 @@ impl Labels {
         for &point in &corners.points {
             builder.work += corners.seen_from(board, point, &mut seen);
             bytes = bytes.checked_sub(seen.len() * size_of::<u32>()).filter(|_| builder.work < builder.most_work)?;
-            let onward = onward::sectors(board, &gait, point, seen.iter().map(|&(_, at)| at));
+            let onward = onward::sectors(board, &lengths, point, seen.iter().map(|&(_, at)| at));
             builder.labels.posts.push(Post { hub: 0, onward });
             builder.neighbours.push(seen.iter().map(|&(corner, _)| corner).collect());
         }
@@ -154,7 +154,7 @@ impl Builder<'_> {
             let neighbours = if goes_on { &self.neighbours[corner as usize][..] } else { &[] };
             self.work += 100 + 6 * neighbours.len() as u64;
             for &next in neighbours {
-                let length = length + self.gait.span(points[corner as usize], points[next as usize]);
+                let length = length + self.lengths.span(points[corner as usize], points[next as usize]);
                 if length < self.reached[next as usize].0 {
                     self.reached[next as usize] = (length, tree.len() as u32);
                     queue.push(Reverse((length, next)));

@@ -6,13 +6,13 @@
 //!
 //! The square root of two is 577 / 408 here, which orders all excesses below 99 as the true lengths do.
 
-use super::bits::ones;
-use super::board::Lines;
-use super::gait::{Point, STEPS, Style};
-use super::trip::{Found, Trip};
-use super::turns::AT_REST;
 use crate::error::Result;
 use crate::search::Meter;
+use crate::search::accelerators::plain::board::Lines;
+use crate::search::accelerators::plain::board::bits::ones;
+use crate::search::accelerators::plain::board::turns::AT_REST;
+use crate::search::accelerators::plain::lengths::{Point, STEPS, Style};
+use crate::search::accelerators::plain::trip::{Found, Trip};
 use crate::vector::widest;
 
 const STRAIGHT: i32 = 408;
@@ -24,7 +24,7 @@ const LANES: usize = 16;
 const MOST_PASSES: usize = 16;
 
 #[derive(Debug, Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// With a block before each line, and a line before and after them all.
     labels: Vec<u16>,
     /// For each line, a bit for each block that steps from the line before, along it, or from the line after may improve.
@@ -52,14 +52,14 @@ struct Band<'a> {
 
 /// The length of a diagonal step, if whole numbers of this size order lengths truly.
 fn diagonal(trip: &Trip) -> Option<i32> {
-    let scaled = trip.gait.prices[1] / trip.gait.prices[0] * f64::from(STRAIGHT);
+    let scaled = trip.lengths.prices[1] / trip.lengths.prices[0] * f64::from(STRAIGHT);
     let is_root_two = (scaled - std::f64::consts::SQRT_2 * f64::from(STRAIGHT)).abs() < 1e-9;
     (is_root_two || (scaled - scaled.round()).abs() < 1e-9 && (450.0..=750.0).contains(&scaled))
         .then_some(scaled.round() as i32)
 }
 
-pub(super) fn search(trip: &Trip, memory: &mut Memory, trail: &mut Vec<Point>, meter: &mut Meter) -> Result<Found> {
-    let (Style::Eight { corners }, Some(diagonal)) = (trip.gait.style, diagonal(trip)) else {
+pub(crate) fn search(trip: &Trip, memory: &mut Memory, trail: &mut Vec<Point>, meter: &mut Meter) -> Result<Found> {
+    let (Style::Eight { corners }, Some(diagonal)) = (trip.lengths.style, diagonal(trip)) else {
         return Ok(Found::Unknown);
     };
     let is_upright = (trip.goal.y - trip.start.y).abs() >= (trip.goal.x - trip.start.x).abs();
