@@ -79,7 +79,7 @@ fn of_route(case: &Case) -> Option<impl IntoIterator<Item = (&'static str, bool)
 #[test]
 fn every_feature_is_drawn() {
     let mut counts = BTreeMap::new();
-    for case in (0..1500).map(|seed| Case::seeded(seed)) {
+    for case in (0..1500).map(Case::seeded) {
         let mut seen = BTreeMap::new();
         let tiles = case.level.parts().tiles().flat_map(of_tile);
         for (feature, holds) in tiles.chain(of_case(&case)).chain(of_route(&case).into_iter().flatten()) {

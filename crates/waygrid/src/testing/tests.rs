@@ -8,7 +8,7 @@ use crate::{Cost, Solver};
 #[test]
 fn most_cases_have_a_route_worth_finding() {
     let (mut too_big, mut no_route, mut long, mut plain, mut wide) = (0, 0, 0, 0, 0);
-    for case in (0..1000).map(|seed| Case::seeded(seed)) {
+    for case in (0..1000).map(Case::seeded) {
         plain += u32::from(case.level.cells().all(|(_, tile)| *tile == Tile::floor() || *tile == Tile::wall()));
         wide += u32::from(case.level.width() > 64);
         match case.cheapest() {
@@ -41,7 +41,7 @@ fn any_bytes_make_a_well_formed_case() {
 fn a_failure_shrinks_to_its_cause() {
     let fails =
         |case: &Case| case.level.moves().steps == Steps::Eight && case.level.cells().any(|(_, tile)| tile.is_ice());
-    for case in (0..300).map(|seed| Case::seeded(seed)).filter(fails) {
+    for case in (0..300).map(Case::seeded).filter(fails) {
         let small = shrink(case, fails);
         let tiles = Vec::from_iter(small.level.cells().map(|(_, tile)| tile));
         assert_eq!(tiles, [&Tile::floor().with_ice(true)], "{small}");
