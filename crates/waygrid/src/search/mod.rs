@@ -20,7 +20,7 @@ mod tests;
 mod workspace;
 
 pub(crate) use accelerators::flood::spread::Spread;
-pub(crate) use bounds::relaxed_costs;
+pub(crate) use bounds::{GoalBound, relaxed_costs};
 pub(crate) use cost_map::CostMap;
 pub(crate) use job::{Answer, Job, Leg};
 pub(crate) use meter::Meter;

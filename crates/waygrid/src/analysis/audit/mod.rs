@@ -90,7 +90,9 @@ impl Solver {
 
         let ties = if_solvable(&route, |route| {
             let is_needed = asks(Check::Ties) || asks(Check::Skippable);
-            is_needed.then(|| TieGraph::search(&mut graph, route.cost(), &mut Meter::new(query))).transpose()
+            is_needed
+                .then(|| TieGraph::search(&mut graph, &self.tables, route.cost(), &mut Meter::new(query)))
+                .transpose()
         });
         let skippable = match &ties {
             Ok(Some(ties)) if asks(Check::Skippable) => skippable::mechanics(&mut graph, ties, query),

@@ -79,7 +79,9 @@ impl Reach {
                 continue;
             }
             meter.expand(1)?;
-            reach.played_on.insert(node as usize);
+            if has_hops {
+                reach.played_on.insert(node as usize);
+            }
             for number in graph.expand(node)? {
                 let edge = graph.edges.get(number);
                 let action = graph.action(edge.action);

@@ -3,7 +3,7 @@
 use super::reach::Reach;
 use super::tick_sets::{TickSets, TimedEdges, Timeline};
 use crate::analysis::costs::{capped_sum, in_range};
-use crate::analysis::graph::{Calendar, NO_NODE, NodeId, StateGraph, TimedIndex};
+use crate::analysis::graph::{Calendar, Edge, NO_NODE, NodeId, StateGraph, TimedIndex};
 use crate::error::Result;
 use crate::model::{Choice, NEVER, StepperMemory, WAIT};
 use crate::query::Query;
@@ -12,6 +12,9 @@ use crate::search::{Leg, Meter, RadixQueue};
 
 /// A cheapest route into a softlock. Until its last action the player could still win.
 pub(super) fn cheapest(graph: &mut StateGraph, reach: &Reach, query: &Query) -> Result<Option<Route>> {
+    if graph.job.is_timeless() && all_surely_win(graph) {
+        return Ok(None);
+    }
     let timeline = match timeline(graph, reach) {
         // The player may be unable to live through all those ticks.
         Err(_) if reach.last_tick.is_none() => {
@@ -27,6 +30,21 @@ pub(super) fn cheapest(graph: &mut StateGraph, reach: &Reach, query: &Query) -> 
         return Ok(None);
     }
     search(graph, &winning, &locked, query)
+}
+
+/// A quick test for a level without time. Nodes are numbered from the start outwards, so where moves can be undone, a few
+/// passes to and fro find a way to the goal from each.
+fn all_surely_win(graph: &StateGraph) -> bool {
+    let mut wins = Vec::from_iter(graph.nodes().map(|node| graph.may_finish(node)));
+    let mut unsure = Vec::from_iter(graph.nodes().filter(|&node| !wins[node as usize]));
+    for _ in 0..6 {
+        unsure.reverse();
+        unsure.retain(|&node| {
+            wins[node as usize] = graph.edges.of(node).iter().any(|edge| wins[edge.to as usize]);
+            !wins[node as usize]
+        });
+    }
+    unsure.is_empty()
 }
 
 fn timeline(graph: &StateGraph, reach: &Reach) -> Result<Timeline> {
@@ -91,7 +109,8 @@ fn search(graph: &mut StateGraph, winning: &TickSets, locked: &TickSets, query: 
     let (graph, first_tick) = (&*graph, graph.calendar.fold(job.task.tick).min(graph.calendar.settled));
     let rates = graph.actions().iter().map(|action| action.price() / action.ticks as f64);
     let rate = if job.is_timeless() { 0.0 } else { rates.fold(1e9, f64::min) };
-    let excess = |action| (graph.action(action).price() - rate * graph.action(action).ticks as f64).max(0.0);
+    let excess =
+        |_, Edge { action, .. }| (graph.action(action).price() - rate * graph.action(action).ticks as f64).max(0.0);
     let time_cost = |tick: u64| rate * (tick - first_tick) as f64;
     let ends = graph.nodes().filter_map(|node| Some((node, time_cost(locked.earliest(node)?))));
     let ways = graph.edges.ways_to(ends, excess, f64::INFINITY, &mut Meter::new(query))?;

@@ -154,7 +154,7 @@ impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> Search<'_, F> {
         // Known ones first, so that they win ties.
         let (known, open): (Vec<_>, Vec<_>) = ends.partition(|(_, estimate)| matches!(estimate, Estimate::Exact(_)));
         let ends = known.into_iter().chain(open).map(|(id, estimate)| (id, estimate.cost()));
-        self.ways = self.edges.ways_to(ends, |action| self.graph.action(action).price(), self.ceiling, meter)?;
+        self.ways = self.edges.ways_to(ends, |_, edge| self.graph.action(edge.action).price(), self.ceiling, meter)?;
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::flow::Flow;
 use super::table::Table;
-use crate::analysis::owned_job::goal_of;
+
 use crate::analysis::reasons::Variant;
 use crate::error::Result;
 use crate::level::{Cell, Metric, Tile, on_map};
@@ -52,10 +52,9 @@ impl Solver {
             && old.has(Feature::Fractions) == job.has(Feature::Fractions)
             && CostMap::can_repair(&job, &self.tables);
         let (Some(edits), Table::Cells(map), true) = (edits, &mut flow.table, is_repairable) else {
-            let query =
-                Query::default().with_goal(goal_of(&task)).with_walker(task.walker.clone()).with_tick(task.tick);
-            let mut fresh = self.flow_within(&query, flow.max_cost)?;
-            fresh.limits = std::mem::take(&mut flow.limits);
+            let mut fresh =
+                self.flow_within(&Query { budget: None, cancel: None, ..flow.query.clone() }, flow.max_cost)?;
+            fresh.query = std::mem::take(&mut flow.query);
             *flow = fresh;
             return Ok(());
         };

@@ -84,7 +84,7 @@ impl Field {
         match &self.costs {
             _ if !grid.contains(cell) => None,
             Costs::Spread(spread) => spread.cost(cell).map(f64::from),
-            Costs::Cells(map) => map.get(cell).map(|(cost, _)| cost),
+            Costs::Cells(map) => map.get(cell).map(|(_, cost, _)| cost),
             Costs::Labels(tree) => tree.cost(grid.index(cell) as u32),
         }
         .map(Cost)
@@ -98,7 +98,7 @@ impl Field {
         match &self.costs {
             Costs::Spread(spread) => return spread.route_to(&job, cell).ok(),
             Costs::Cells(map) => {
-                while let Some(choice) = map.get(cell)?.1 {
+                while let Some(choice) = map.get(cell)?.2 {
                     legs.push(Leg { wait: 0, choice });
                     let by_link = topology.link(choice).map(|link| grid.cell(link.from as usize));
                     cell = by_link.or_else(|| topology.behind(cell, choice as Heading))?;

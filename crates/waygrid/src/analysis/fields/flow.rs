@@ -33,8 +33,8 @@ pub struct Flow {
     pub(super) max_cost: f64,
     pub(super) table: Table,
     ceiling: f64,
-    /// The budget and the switch of the query, for the searches that are added later.
-    pub(super) limits: Query,
+    /// With no starts. Its budget and its switch hold for the searches that are added later.
+    pub(super) query: Query,
     /// Only where time matters.
     survival: Option<Survival>,
     detours: Option<Detours>,
@@ -92,7 +92,7 @@ impl Solver {
             max_cost,
             table,
             ceiling,
-            limits: Query { budget: query.budget, cancel: query.cancel.clone(), ..Query::default() },
+            query: Query { starts: Vec::new(), ..query.clone() },
             survival: None,
             detours: None,
             exceptions: FxHashMap::default(),
@@ -242,7 +242,7 @@ impl Flow {
         let (mut at, job, steps) = (start.into(), self.job.job(), Vec::from_iter(steps));
         Query::default().with_start(at).open_task(&job.model.level)?;
         self.with_stepper(&job, |mut stepper| {
-            let (topology, mut tick, mut meter) = (&job.model.topology, job.task.tick, Meter::new(&self.limits));
+            let (topology, mut tick, mut meter) = (&job.model.topology, job.task.tick, Meter::new(&self.query));
             let mut state = stepper.start(at, tick).ok_or_else(|| Error::invalid("entering the start is fatal"))?;
             for (nth, step) in (1u64..).zip(steps.into_iter().flat_map(|(step, times)| (0..times).map(move |_| step))) {
                 meter.expand(1)?;
@@ -261,13 +261,17 @@ impl Flow {
         next.map(|next| in_range(job, next.cost).map(|()| self.advice(walker.0, next))).transpose()
     }
 
-    #[inline]
+    #[inline(always)]
     fn first(&self, cell: Cell) -> Option<Next> {
         let grid = self.job.model.grid();
         let index = grid.contains(cell).then(|| grid.index(cell) as u32)?;
-        self.exceptions.get(&index).copied().unwrap_or_else(|| self.table.start(grid, cell).map(|(_, next)| next))
+        match self.exceptions.get(&index) {
+            Some(&next) => next,
+            None => self.table.start(grid, cell).map(|(_, next)| next),
+        }
     }
 
+    #[inline]
     fn advice(&self, at: Cell, Next { cost, choice }: Next) -> Advice {
         Advice { cost: Cost(cost), step: choice.map(|choice| self.job.model.topology.step(at, choice)) }
     }
@@ -314,7 +318,7 @@ impl Flow {
         if let Some(all) = walkers.iter().map(known).collect() {
             return Ok(all);
         }
-        let detours = self.search(job, stepper, walkers, &mut Meter::new(&self.limits))?;
+        let detours = self.search(job, stepper, walkers, &mut Meter::new(&self.query))?;
         Ok(walkers.iter().map(|&(at, state, tick)| detours.get(job.model.grid(), at, state, tick).flatten()).collect())
     }
 

@@ -1,17 +1,18 @@
-//! A field under any rules: what is kept of a general search that has no goal.
+//! A field under any rules: what is kept of a search that has no goal.
 
 use rustc_hash::FxHashSet;
 
+use super::delays;
 use crate::analysis::costs::in_range;
 use crate::analysis::reasons::{Obstacle, Variant};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::model::{Feature, NEVER};
 use crate::query::Query;
 use crate::search::general::{LabelId, Search};
 use crate::search::{Job, Leg, Meter};
 use crate::solver::Solver;
 
-pub(super) struct LabelTree {
+pub(in crate::analysis) struct LabelTree {
     /// Row by row.
     rests: Vec<Rest>,
     /// By label.
@@ -20,20 +21,26 @@ pub(super) struct LabelTree {
 
 /// The cheapest label with which a route may end on a cell.
 #[derive(Clone, Copy)]
-struct Rest {
-    cell: u32,
-    label: LabelId,
-    cost: f64,
+pub(super) struct Rest {
+    pub cell: u32,
+    pub label: LabelId,
+    pub cost: f64,
 }
 
 #[derive(Clone, Copy)]
-enum Origin {
+pub(super) enum Origin {
     Start(u32),
     After(LabelId, Leg),
 }
 
 impl LabelTree {
-    /// A search that outgrows the map asks easier levels how many cells there are to find, and stops when it has them all.
+    pub(super) fn new(mut rests: Vec<Rest>, origins: Vec<Origin>) -> Self {
+        rests.sort_unstable_by_key(|rest| rest.cell);
+        Self { rests, origins }
+    }
+
+    /// By the general search. Once that outgrows the map, it asks easier levels how many cells there are to find, and stops
+    /// when it has them all. Where time matters, it takes turns with the search by [`delays`].
     pub fn search(solver: &Solver, job: &Job, query: &Query, ceiling: f64) -> Result<Self> {
         solver.with_scratch(|scratch| {
             let (mut search, mut meter) = (Search::unguided(job, &mut scratch.general)?, Meter::new(query));
@@ -51,18 +58,24 @@ impl LabelTree {
                     patience = patience.saturating_mul(8);
                     let cells = easier.next().and_then(|lifted| count_cells(job, query, ceiling, &lifted(job)));
                     enough = enough.min(cells.unwrap_or(usize::MAX));
+                    if job.has(Feature::PassingDangers) && rests.len() < enough && easier.len() == 0 {
+                        let budget = query.budget.unwrap_or(u64::MAX).min(2 * patience as u64);
+                        match delays::search(job, ceiling, &mut Meter::new(&query.clone().with_budget(budget))) {
+                            Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => {}
+                            tree => return tree,
+                        }
+                    }
                 }
                 if rests.len() == enough {
                     break;
                 }
             }
-            rests.sort_unstable_by_key(|rest| rest.cell);
             let kept = rests.iter().map(|rest| rest.label + 1).max().unwrap_or(0);
             let origins = (0..kept).map(|id| &search.labels[id]).map(|label| match label.parent() {
                 Some(parent) => Origin::After(parent, Leg { wait: label.waited, choice: label.step }),
                 None => Origin::Start(label.state.cell),
             });
-            Ok(Self { rests, origins: origins.collect() })
+            Ok(Self::new(rests, origins.collect()))
         })
     }
 

@@ -1,5 +1,6 @@
 //! Costs for every cell: from a start in a [`Field`], and to a goal in a [`Flow`].
 
+mod delays;
 mod detours;
 mod edits;
 mod field;
@@ -9,5 +10,7 @@ mod nearest;
 mod survival;
 mod table;
 
+#[cfg(test)]
+pub(super) use delays::search as search_by_delay;
 pub use field::Field;
 pub use flow::{Advice, Flow};

@@ -95,10 +95,10 @@ impl Table {
     }
 
     /// The entry and way on of a walker that starts on a cell of the map.
-    #[inline]
+    #[inline(always)]
     pub fn start(&self, grid: &Grid, cell: Cell) -> Option<(u32, Next)> {
         match self {
-            Self::Cells(map) => map.entry(cell).zip(map.get(cell).map(|(cost, choice)| Next { cost, choice })),
+            Self::Cells(map) => map.get(cell).map(|(entry, cost, choice)| (entry, Next { cost, choice })),
             Self::States(table) => {
                 let found = table.starts.binary_search_by_key(&(grid.index(cell) as u32), |&(cell, _)| cell);
                 table.entry(table.starts[found.ok()?].1)
@@ -158,7 +158,7 @@ impl StateTable {
             node += 1;
         }
         let goals = graph.nodes().filter(|&node| graph.may_finish(node)).map(|node| (node, 0.0));
-        let ways = graph.edges.ways_to(goals, |action| graph.action(action).price(), ceiling, meter)?;
+        let ways = graph.edges.ways_to(goals, |_, edge| graph.action(edge.action).price(), ceiling, meter)?;
         let ways =
             ways.into_iter().map(|it| Next { cost: it.cost, choice: it.action.map(|it| graph.action(it).choice) });
         let ways = Vec::from_iter(ways);

@@ -101,7 +101,7 @@ impl Edges {
     pub fn ways_to(
         &self,
         ends: impl Iterator<Item = (NodeId, f64)>,
-        price: impl Fn(u32) -> f64,
+        price: impl Fn(NodeId, Edge) -> f64,
         ceiling: f64,
         meter: &mut Meter,
     ) -> Result<Vec<Onward>> {
@@ -119,7 +119,7 @@ impl Edges {
             }
             meter.expand(1)?;
             for edge in reversed.of(node) {
-                let total = capped_sum(cost, price(edge.action));
+                let total = capped_sum(cost, price(edge.to, Edge { to: node, ..*edge }));
                 if total < ways[edge.to as usize].cost && total <= ceiling {
                     ways[edge.to as usize] = Onward { cost: total, action: Some(edge.action), end };
                     queue.push(total, edge.to);

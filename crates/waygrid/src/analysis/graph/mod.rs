@@ -3,6 +3,7 @@
 //! An action's course never depends on the tick, so a node has no tick and the stepper reads each action once. Time comes
 //! in as pairs of a node and a tick, which a [`Calendar`] keeps finite.
 
+mod actions;
 mod calendar;
 mod edges;
 mod index;

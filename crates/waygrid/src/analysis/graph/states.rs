@@ -2,37 +2,32 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use super::actions::{Action, Actions};
 use super::calendar::Calendar;
 use super::edges::{Edge, Edges, NO_NODE, NodeId};
 use super::index::StateIndex;
 use crate::error::{Error, Limit, Result};
 use crate::level::Cell;
-use crate::model::{Choice, Exposure, Finish, Move, NEVER, State, Stepper, StepperMemory, WAIT};
+use crate::model::{Feature, Features, Finish, Heading, Move, NEVER, State, Stepper, StepperMemory, WAIT};
 use crate::query::Task;
 use crate::search::{Job, check_size};
 
 /// A tick after every event that happens once.
 const LATE: u64 = 1 << 62;
 
-/// All of an edge but its ends. Most edges share theirs with many others.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Action {
-    pub choice: Choice,
-    price_bits: u64,
-    pub ticks: u64,
-    /// Begun at this tick or later, it is fatal.
-    pub deadline: u64,
-    pub exposures: Vec<Exposure>,
-}
-
-impl Action {
-    #[inline]
-    pub fn price(&self) -> f64 {
-        f64::from_bits(self.price_bits.swap_bytes())
-    }
-}
+/// With only these, a step onto a tile that has no rules changes nothing but the cell, and the cooldowns that are running.
+const PLAIN_STEPS: Features = Features::MEMORYLESS.without(Features::of(&[Feature::WideWalker])).with(&[
+    Feature::Doors,
+    Feature::Colors,
+    Feature::Needs,
+    Feature::Charges,
+    Feature::Cooldowns,
+    Feature::Conditions,
+    Feature::Scripts,
+    Feature::Formulas,
+    Feature::GoalKeys,
+    Feature::GoalCondition,
+]);
 
 #[derive(Clone, Copy)]
 struct Flags {
@@ -50,10 +45,7 @@ pub(crate) struct StateGraph<'a> {
     /// The goal without its deadline.
     finish: Finish<'a>,
     flags: Vec<Flags>,
-    actions: Vec<Action>,
-    action_numbers: FxHashMap<Action, u32>,
-    /// By the low byte of a choice, the action that it last had.
-    recent: [u32; 256],
+    actions: Actions,
 }
 
 impl<'a> StateGraph<'a> {
@@ -70,9 +62,7 @@ impl<'a> StateGraph<'a> {
             edges: Edges::default(),
             finish: Finish::new(job.model, &Task { by: None, ..job.task }),
             flags: Vec::new(),
-            actions: Vec::new(),
-            action_numbers: FxHashMap::default(),
-            recent: [u32::MAX; 256],
+            actions: Actions::new(),
         }
     }
 
@@ -137,43 +127,41 @@ impl<'a> StateGraph<'a> {
     #[inline(never)]
     fn add_edges(&mut self, node: NodeId) -> Result<()> {
         let (model, at, state, nodes) = (self.job.model, self.cell(node), self.index.state(node), self.index.len());
+        let has_plain_steps =
+            self.job.features.is_within(PLAIN_STEPS) && !self.stepper.inventories.is_cooling(state.inventory);
         for choice in model.topology.choices(state.cell).chain(model.level.moves().wait.map(|_| WAIT)) {
-            if let Some(made) = self.stepper.attempt(at, state, choice).filter(|made| made.deadline > 0) {
-                let edge = Edge { action: self.number(choice, &made), to: self.node(made.rest, made.to, node) };
-                self.edges.add(node, edge);
+            if has_plain_steps && choice < WAIT {
+                let Some((to, terrain)) = model.passage(at, choice as Heading, &model.first_board()) else { continue };
+                let (cell, schedule) = (model.grid().index(to) as u32, self.stepper.schedule);
+                if terrain.kind == 0
+                    && (self.job.is_timeless() || !schedule.flickers(cell) && schedule.closes_at(cell) == NEVER)
+                {
+                    let action =
+                        self.actions.number(choice, terrain.cost * model.factor(choice as Heading), 1, NEVER, &[]);
+                    let to = self.node(to, State { cell, ..state }, node);
+                    self.edges.add(node, Edge { to, action });
+                    continue;
+                }
+            }
+            if let Some(Move { to, rest, price, ticks, deadline: deadline @ 1.. }) =
+                self.stepper.attempt(at, state, choice)
+            {
+                let action = self.actions.number(choice, price, ticks, deadline, self.stepper.exposures());
+                let to = self.node(rest, to, node);
+                self.edges.add(node, Edge { to, action });
             }
         }
         self.flags[node as usize].is_expanded = true;
         if nodes / 256 != self.index.len() / 256 { self.check_size(0, 0) } else { self.stepper.check() }
     }
 
-    /// The number of the action that the stepper has just made.
-    #[inline(always)]
-    fn number(&mut self, choice: Choice, &Move { price, ticks, deadline, .. }: &Move) -> u32 {
-        // Whole numbers differ only in their high bits, which a multiplying hash mixes poorly.
-        let (price_bits, exposures) = (price.to_bits().swap_bytes(), self.stepper.exposures());
-        let recent = &mut self.recent[choice as usize % 256];
-        let is_same = |it: &Action| {
-            (it.choice, it.price_bits, it.ticks, it.deadline) == (choice, price_bits, ticks, deadline)
-                && it.exposures == exposures
-        };
-        if !self.actions.get(*recent as usize).is_some_and(is_same) {
-            let action = Action { choice, price_bits, ticks, deadline, exposures: exposures.to_vec() };
-            *recent = *self.action_numbers.entry(action).or_insert_with_key(|action| {
-                self.actions.push(action.clone());
-                self.actions.len() as u32 - 1
-            });
-        }
-        *recent
-    }
-
     pub fn actions(&self) -> &[Action] {
-        &self.actions
+        &self.actions.all
     }
 
     #[inline]
     pub fn action(&self, number: u32) -> &Action {
-        &self.actions[number as usize]
+        &self.actions.all[number as usize]
     }
 
     /// Whether an action that is begun at a tick is survived.
@@ -189,7 +177,7 @@ impl<'a> StateGraph<'a> {
         if self.edges.len() > 1 << 31 {
             return Err(Error::limit(Limit::Range, "the level has more actions than an analysis can number"));
         }
-        let own = self.index.bytes() + self.edges.bytes() + 3 * size_of_val(&self.actions[..]) + 24 * self.index.len();
+        let own = self.index.bytes() + self.edges.bytes() + 3 * size_of_val(self.actions()) + 24 * self.index.len();
         check_size(&self.job, &self.stepper, states.max(self.index.len()), own.saturating_add(bytes))
     }
 }

@@ -138,7 +138,11 @@ impl Variant {
     }
 
     pub fn with_walls(mut self, cells: &[Cell]) -> Self {
-        cells.iter().for_each(|&cell| self.draft.grid.set(cell, Tile::wall()));
+        for &cell in cells {
+            // A key stays inside the wall, since a goal may not ask for one that no tile gives.
+            let key = self.draft.grid.tile(cell).key();
+            self.draft.grid.set(cell, key.map_or(Tile::wall(), |key| Tile::wall().with_key(key)));
+        }
         self
     }
 

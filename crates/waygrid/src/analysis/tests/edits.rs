@@ -110,6 +110,17 @@ fn a_flow_is_made_anew_for_another_solver() {
 }
 
 #[test]
+fn a_wall_on_the_only_key_that_the_goal_needs_leaves_no_way() {
+    let level = Level::from_map("S.G\n.k.").legend('k', Tile::floor().with_key("iron"));
+    let mut solver = Solver::new(level.goal(Goal::default().with_keys(["iron"])).build().unwrap());
+    let mut flow = solver.flow(&Query::default()).unwrap();
+    assert_eq!(solver.would_cut(&Query::default(), [(1, 1)]), Ok(true));
+    solver.set_tile((1, 1), Tile::wall()).unwrap();
+    solver.repair_flow(&mut flow).unwrap();
+    assert_eq!(flow.cells().count(), 0);
+}
+
+#[test]
 fn a_tower_cuts_just_when_a_start_loses_its_route() {
     for_each_case(150, |case| {
         let (solver, task) = (Solver::new(case.level.clone()), ok(case.query.task(&case.level))?);

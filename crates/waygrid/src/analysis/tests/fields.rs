@@ -1,7 +1,9 @@
 use std::collections::HashMap;
 
 use super::*;
+use crate::analysis::fields::search_by_delay;
 use crate::model::{Feature, Features};
+use crate::search::Meter;
 use crate::testing::Dice;
 use crate::{Advice, ErrorKind, Limit, Replay, Solver, Status, Verdict, Walker};
 
@@ -38,6 +40,26 @@ fn a_field_has_the_cost_and_a_route_for_every_cell() {
                     Some(route) => check_route(case, with_only_goal(&case.query, Goal::at([cell])), &route, expected)?,
                     None => same("a cost with no route", expected, None)?,
                 }
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn the_search_by_delay_gives_the_same_field() {
+    for_each_case(150, |case| {
+        let (solver, query) = (Solver::new(case.level.clone()), case.query.clone().with_budget(4 * MOST_STATES));
+        let job = solver.job(ok(query.open_task(&case.level))?.without_goal());
+        let Some(costs) = (!job.is_timeless()).then(|| true_field(case)).flatten() else { return Ok(()) };
+        for max_cost in [f64::INFINITY, 6.01] {
+            let Ok(tree) = search_by_delay(&job, max_cost, &mut Meter::new(&query)) else { continue };
+            for (index, (cell, _)) in (0..).zip(case.level.cells()) {
+                let (cost, mut legs) = (tree.cost(index).map(Cost), Vec::new());
+                same_cost(&format!("{cell}"), cost, within(costs.get(&cell).copied(), max_cost, cost))?;
+                let Some(start) = tree.trace(index, &mut legs) else { continue };
+                let route = ok(job.route(case.level.grid().cell(start as usize), &legs, &mut Default::default()))?;
+                check_route(case, with_only_goal(&query, Goal::at([cell])), &route, cost)?;
             }
         }
         Ok(())

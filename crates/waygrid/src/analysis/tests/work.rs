@@ -77,3 +77,20 @@ fn long_waits_are_counted_exactly() {
     let count = corridor.ties(&Query::default()).unwrap().unwrap().count();
     assert_eq!(count.to_string(), "803469022129495137770981046170581301261101496891396417650688");
 }
+
+#[test]
+#[ignore = "needs WAYGRID_DATA"]
+fn the_slow_levels_of_the_data_take_few_states() {
+    let open =
+        |name: &str| Solver::new(Level::open(crate::testing::data::folder(&format!("slow/{name}.toml"))).unwrap());
+    for name in ["locked-nowait", "locked-wait", "no-key", "reason-slow-31"] {
+        assert!(open(name).why_not(&within(1_000_000)).unwrap().unwrap().name().starts_with("key_"), "{name}");
+    }
+    assert_eq!(open("field-slow-49").field(&within(1_000_000)).unwrap().cells().count(), 1799);
+    for name in ["one-trap-flow", "check-4-guards", "deadline-60"] {
+        open(name).flow(&within(100_000)).unwrap();
+    }
+    for name in ["check-4-guards", "deadline-60", "locked-nowait"] {
+        assert_eq!(open(name).audit(&within(500_000)).unwrap().require_complete(), Ok(()), "{name}");
+    }
+}

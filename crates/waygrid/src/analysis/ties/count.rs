@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use super::graph::TieGraph;
+use crate::vector::widest;
 
 /// A limb holds fifteen decimal digits, so that printing needs no division and most sums need no carrying.
 const BASE: u64 = 1_000_000_000_000_000;
 
-/// A limb has room for the sum of twice this many that have been carried.
-const MOST_TERMS: u32 = 9000;
+/// A limb has room for the sum of this many that have been carried.
+const MOST_TERMS: u32 = 18_000;
 
 /// How many routes there are: exact however large, or endless. It prints as its digits, or as `endless`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,11 +27,11 @@ struct Sum {
 impl Sum {
     #[inline]
     fn add(&mut self, other: &Self) {
-        if self.terms > MOST_TERMS {
+        if self.terms + other.terms > MOST_TERMS {
             self.carry();
         }
         let (shared, longer) = other.limbs.split_at(self.limbs.len().min(other.limbs.len()));
-        self.limbs.iter_mut().zip(shared).for_each(|(limb, added)| *limb += added);
+        widest(|| self.limbs.iter_mut().zip(shared).for_each(|(limb, added)| *limb += added));
         self.limbs.extend_from_slice(longer);
         self.terms += other.terms;
     }
@@ -62,7 +63,7 @@ impl RouteCount {
         while let Some(id) = ready.pop_front() {
             let own_place = progress[id as usize].1;
             let mut here = std::mem::take(&mut sums[own_place as usize]);
-            if here.terms > MOST_TERMS {
+            if here.terms > MOST_TERMS / 10 {
                 here.carry();
             }
             for arrival in graph.arrivals(id) {

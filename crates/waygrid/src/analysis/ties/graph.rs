@@ -5,7 +5,7 @@ use crate::analysis::graph::{NO_NODE, NodeId, StateGraph, StateIndex, TimedIndex
 use crate::error::Result;
 use crate::model::{Choice, StepperMemory, WAIT};
 use crate::route::{Cost, Route};
-use crate::search::{Job, Leg, Meter, RadixQueue, relaxed_costs};
+use crate::search::{GoalBound, Job, Leg, Meter, RadixQueue, Tables};
 
 const NO_ARRIVAL: u32 = u32::MAX;
 
@@ -39,9 +39,11 @@ pub(crate) struct TieGraph {
 
 impl TieGraph {
     /// For a job whose cheapest route costs `par`. It looks at no state that a bound shows to be dearer.
-    pub fn search(states: &mut StateGraph, par: Cost, meter: &mut Meter) -> Result<Self> {
+    pub fn search(states: &mut StateGraph, tables: &Tables, par: Cost, meter: &mut Meter) -> Result<Self> {
         let (job, index) = (states.job, TimedIndex::new(states.calendar));
-        let (bounds, ceiling) = (relaxed_costs(&job), with_rounding(&job, par.0));
+        let (mut bound, ceiling) = (GoalBound::new(&job, tables), with_rounding(&job, par.0));
+        // By node.
+        let mut bounds = Vec::new();
         let graph = Self { ends: vec![], members: vec![], index, first_arrivals: vec![], arrivals: vec![] };
         let mut search = Search { graph, costs: Vec::new(), queue: RadixQueue::default() };
         search.queue.reset(true);
@@ -59,10 +61,15 @@ impl TieGraph {
                 continue;
             }
             meter.expand(1)?;
-            for edge in states.expand(node)?.map(|number| states.edges.get(number)) {
+            let numbers = states.expand(node)?;
+            let new = states.nodes().skip(bounds.len());
+            bounds.extend(
+                new.map(|node| bound.cost(&states.stepper, states.index.state(node).inventory, states.cell(node))),
+            );
+            for edge in numbers.map(|number| states.edges.get(number)) {
                 let action = states.action(edge.action);
                 let (total, later) = (capped_sum(cost, action.price()), tick + action.ticks);
-                if total + bounds[states.index.cell(edge.to) as usize] <= ceiling
+                if total + bounds[edge.to as usize] <= ceiling
                     && job.task.by.is_none_or(|by| later <= by)
                     && states.survives(action, tick)
                 {

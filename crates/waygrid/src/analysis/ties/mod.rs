@@ -50,7 +50,7 @@ impl Solver {
         let Some(cost) = self.cost(query)? else { return Ok(None) };
         let (job, mut memory) = (self.job(query.task(self.level())?), StepperMemory::default());
         let mut states = StateGraph::new(&job, &mut memory)?;
-        let graph = Arc::new(TieGraph::search(&mut states, cost, &mut Meter::new(query))?);
+        let graph = Arc::new(TieGraph::search(&mut states, &self.tables, cost, &mut Meter::new(query))?);
         Ok(Some(Ties { job: OwnedJob::new(self, &job.task), cost, graph, states: Arc::new(states.index) }))
     }
 }

@@ -6,6 +6,7 @@
 
 pub(crate) mod dijkstra;
 mod geometric;
+mod goal_bound;
 mod landmarks;
 mod relaxed;
 mod required;
@@ -14,6 +15,7 @@ mod stages;
 mod waypoints;
 
 pub(crate) use geometric::{Geometric, Shortcuts};
+pub(crate) use goal_bound::GoalBound;
 pub(crate) use landmarks::Landmarks;
 pub(crate) use relaxed::{Detail, Relaxation};
 pub(crate) use stages::{Memory, Progress, Staged, in_stages, relaxed_costs};

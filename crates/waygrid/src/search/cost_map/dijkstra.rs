@@ -3,7 +3,7 @@
 use super::CostMap;
 use crate::error::Result;
 use crate::model::{Choice, Feature, Features, NO_HEADING, State, Stepper, StepperMemory};
-use crate::search::board::{Board, SLOW};
+use crate::search::board::{Board, SLOW, WALL};
 use crate::search::frontier::Frontier;
 use crate::search::job::Job;
 use crate::search::meter::Meter;
@@ -11,6 +11,9 @@ use crate::search::radix::RadixQueue;
 
 /// Fractional costs that differ by less than this share of themselves differ only by rounding.
 const ROUNDING: f64 = 1e-14;
+
+/// A bit for each diagonal among eight steps.
+const DIAGONALS: u8 = 0b1010_1010;
 
 /// Gives out labels that are final, as a position and the bits of a cost.
 enum Queue {
@@ -103,33 +106,47 @@ impl<'a> Dijkstra<'a> {
             if self.map.ceiling < f64::INFINITY {
                 self.map.labels.admit(self.map.labels.slots())?;
             }
-            for &(position, cost) in &batch {
-                if self.map.labels.cost(position).to_bits() == cost {
-                    meter.expand(1)?;
-                    self.expand::<BACKWARDS>(position, f64::from_bits(cost));
-                }
+            batch.retain(|&(position, cost)| self.map.labels.cost(position).to_bits() == cost);
+            meter.expand(batch.len() as u64)?;
+            let settled = batch.iter().map(|&(position, cost)| (position, f64::from_bits(cost)));
+            match self.board.offsets.len() {
+                4 => settled.for_each(|(position, cost)| self.expand::<BACKWARDS, 4>(position, cost)),
+                6 => settled.for_each(|(position, cost)| self.expand::<BACKWARDS, 6>(position, cost)),
+                8 => settled.for_each(|(position, cost)| self.expand::<BACKWARDS, 8>(position, cost)),
+                _ => settled.for_each(|(position, cost)| self.expand_slowly::<BACKWARDS>(position, cost)),
             }
         }
     }
 
+    /// For a topology of `N` steps. A first pass with no branches finds the few that may lower a label.
     #[inline(always)]
-    fn expand<const BACKWARDS: bool>(&mut self, position: u32, cost: f64) {
-        let board = self.board;
+    fn expand<const BACKWARDS: bool, const N: usize>(&mut self, position: u32, cost: f64) {
+        let (board, model) = (self.board, self.job.model);
         if board.cells[position as usize] == SLOW || BACKWARDS && self.map.links_into.contains_key(&position) {
             return self.expand_slowly::<BACKWARDS>(position, cost);
         }
-        let own_cost = if BACKWARDS { self.tile_cost(position) } else { 0.0 };
-        for (nth, &offset) in board.offsets.iter().enumerate() {
-            let other = if BACKWARDS { position.wrapping_sub(offset) } else { position.wrapping_add(offset) };
-            let (other_cost, label) = (self.tile_cost(other), self.map.labels.cost(other));
-            let least = cost + if BACKWARDS { own_cost } else { other_cost } * self.factors[nth];
-            // Most steps fail this test, and are spared the others.
-            if (least < label * self.margin) & (other_cost < f64::INFINITY) {
-                let (from, to) = if BACKWARDS { (other, position) } else { (position, other) };
-                if let Some(price) = self.step_price(from, to, nth) {
-                    self.offer(other, cost + price, self.job.model.topology.steps[nth].into());
-                }
+        let (offsets, factors) = (&board.offsets[..N], &self.factors[..N]);
+        let beyond = |nth: usize| {
+            if BACKWARDS { position.wrapping_sub(offsets[nth]) } else { position.wrapping_add(offsets[nth]) }
+        };
+        let (own_cost, mut promising, mut walls) = (self.tile_cost(position), 0u8, 0u8);
+        for (nth, other) in (0..N).map(beyond).enumerate() {
+            let other_cost = self.tile_cost(other);
+            let least = cost + if BACKWARDS { own_cost } else { other_cost } * factors[nth];
+            promising |=
+                u8::from((least < self.map.labels.cost(other) * self.margin) & (other_cost < f64::INFINITY)) << nth;
+            walls |= u8::from(board.cells[other as usize] == WALL) << nth;
+        }
+        if N == 8 && model.has(Feature::Diagonals) && model.level.moves().corners == 0 {
+            promising &= !((walls.rotate_left(1) | walls.rotate_right(1)) & DIAGONALS);
+        }
+        while promising != 0 {
+            let nth = promising.trailing_zeros() as usize;
+            let (from, to) = if BACKWARDS { (beyond(nth), position) } else { (position, beyond(nth)) };
+            if let Some(price) = self.step_price(from, to, nth) {
+                self.offer(beyond(nth), cost + price, model.topology.steps[nth].into());
             }
+            promising &= promising - 1;
         }
     }
 

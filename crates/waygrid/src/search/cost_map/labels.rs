@@ -58,7 +58,7 @@ impl Labels {
     }
 
     /// `None` where there is no label.
-    #[inline]
+    #[inline(always)]
     pub fn choice(&self, position: u32) -> Option<Choice> {
         self.cost(position).is_finite().then(|| match self.choices[self.slot(position)] {
             LINK => self.links[&position],

@@ -74,23 +74,17 @@ impl CostMap {
         Ok(map)
     }
 
-    /// The number of a cell that has a cost. It is below [`entries`](Self::entries).
-    #[inline]
-    pub fn entry(&self, cell: Cell) -> Option<u32> {
+    /// For a cell that has a cost: a number of its own below [`entries`](Self::entries), the cost, and the step or link
+    /// between it and the next cell towards a source. A source has none.
+    #[inline(always)]
+    pub fn get(&self, cell: Cell) -> Option<(u32, f64, Option<Choice>)> {
         let position = self.layout.position(cell);
-        self.labels.cost(position).is_finite().then(|| self.labels.slot(position) as u32)
+        let choice = self.labels.choice(position)?;
+        Some((self.labels.slot(position) as u32, self.labels.cost(position), (choice != WAIT).then_some(choice)))
     }
 
     pub fn entries(&self) -> usize {
         self.labels.slots()
-    }
-
-    /// A cell's cost, and the step or link between it and the next cell towards a source. A source has none.
-    #[inline]
-    pub fn get(&self, cell: Cell) -> Option<(f64, Option<Choice>)> {
-        let position = self.layout.position(cell);
-        let choice = self.labels.choice(position)?;
-        Some((self.labels.cost(position), (choice != WAIT).then_some(choice)))
     }
 
     /// The cells that have a cost, row by row.
