@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Status};
 use crate::query::Query;
 use crate::search::Scratch;
 use crate::solver::Solver;
@@ -25,6 +25,22 @@ pub struct Reply {
 }
 
 impl Solver {
+    /// About which part of the time that [`prepare`](Self::prepare) takes it would have saved on a query. It goes by
+    /// counts, so it is the same in every run. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn gain_from_preparing(&self, outcome: &Outcome) -> f64 {
+        match outcome.stats.kernel {
+            // How long a search takes to fail depends on what other threads have found out.
+            _ if outcome.status != Status::Solved => 0.0,
+            "jumps" => 1.0 / 4000.0,
+            // Landmarks take 64 searches of the whole map, and spare about two thirds of a query.
+            "bidirectional" | "astar" | "general" => {
+                outcome.stats.expanded as f64 / (96.0 * self.model.grid().area() as f64)
+            }
+            _ => 0.0,
+        }
+    }
+
     /// Answers queries on `threads` threads, or with 0 on all cores. `receive` gets the replies in order on the calling
     /// thread, and can end the batch early. A bad query spoils only its own reply.
     ///

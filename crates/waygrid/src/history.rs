@@ -13,7 +13,7 @@ const MOST_EDITS: usize = 4096;
 pub(crate) struct Version(u64);
 
 impl Version {
-    fn unused() -> Self {
+    pub fn unused() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }

@@ -15,6 +15,7 @@
 //! - [`shortest_route`] and [`cheapest_route`] answer the simple case in one call.
 //! - A [`Level`] is a map and its rules, made by a [`LevelBuilder`] or read from a file.
 //! - A [`Solver`] answers any number of [`Query`]s on one level, and picks the fastest exact method itself.
+//! - In a game, an [`Overlay`] holds the other units, [`Profiles`] the kinds of unit, and a [`Search`] runs in slices.
 //! - [`Level::replay`] judges a route from anywhere else.
 
 #[macro_use]
@@ -26,6 +27,7 @@ mod batch;
 mod error;
 #[cfg(feature = "formats")]
 mod formats;
+mod game;
 mod groups;
 mod history;
 mod level;
@@ -39,6 +41,8 @@ mod query;
 mod referee;
 mod reuse;
 mod route;
+#[cfg(feature = "serde")]
+mod saved;
 mod search;
 mod shortcuts;
 mod solver;
@@ -53,6 +57,7 @@ pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]
 pub use formats::{Format, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
+pub use game::{Danger, Overlay, Profiles, Search, Turn, Unit};
 pub use level::{
     Ability, Cell, Diagonal, Direction, Directions, Expr, Fire, Frame, Goal, Hazard, Hex, Level, LevelBuilder, Link,
     Metric, Moves, Patrol, Portal, Repeat, Script, Step, Steps, Tile, Variable, Walker, Window, Wrap,

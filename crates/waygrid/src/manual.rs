@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     library: "docs/library.md",
+    game: "docs/game.md",
     readme: "README.md",
     analysis: "docs/analysis.md",
     formats: "docs/formats.md",

@@ -1,6 +1,8 @@
 //! What a query comes to.
 
+use crate::query::Query;
 use crate::route::{Cost, Route};
+use crate::search::{Answer, Kernel, WEIGHTED};
 
 /// The answer to a query, with figures on the search.
 #[derive(Clone, Debug)]
@@ -8,13 +10,14 @@ pub struct Outcome {
     pub(crate) status: Status,
     pub(crate) route: Option<Route>,
     pub(crate) stats: Stats,
+    pub(crate) slack: f64,
 }
 
 /// Whether the goal was reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// The route is a cheapest one to the goal.
+    /// The route is a cheapest one to the goal, or within the [slack](Outcome::slack) that the query allows.
     Solved,
     /// No route reaches the goal, and this one ends as near to it as can be.
     Nearest,
@@ -35,6 +38,17 @@ pub struct Stats {
 }
 
 impl Outcome {
+    #[inline]
+    pub(crate) fn of(answer: Answer, kernel: &'static Kernel, query: &Query, expanded: u64) -> Self {
+        let route = if let Answer::Route(route) = answer { Some(route) } else { None };
+        Self {
+            status: if route.is_some() { Status::Solved } else { Status::Unreachable },
+            slack: if route.is_some() && std::ptr::eq(kernel, &WEIGHTED) { query.slack } else { 0.0 },
+            route,
+            stats: Stats { kernel: kernel.name, why: kernel.reason, expanded },
+        }
+    }
+
     /// Whether the goal was reached.
     pub fn status(&self) -> Status {
         self.status
@@ -53,6 +67,12 @@ impl Outcome {
     /// The route's cost, if there is one.
     pub fn cost(&self) -> Option<Cost> {
         self.route.as_ref().map(Route::cost)
+    }
+
+    /// The route is proved to cost at most 1 + this times the cheapest. It is the query's [`slack`](Query::slack) if the
+    /// search made use of that, and otherwise 0.
+    pub fn slack(&self) -> f64 {
+        self.slack
     }
 
     /// Which kernel ran, why, and how much it searched.

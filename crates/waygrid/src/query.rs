@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Limit, Result, unknown_name};
+use crate::game::Overlay;
 use crate::level::{
     Cell, Expr, Goal, LAST_TICK, Level, Metric, Step, Steps, Walker, check_goal, check_start, check_walker_vars, on_map,
 };
+use crate::model::{Schedule, Surcharges};
 
 /// A question put to a level. The default asks for the level's own start and goal.
 ///
@@ -34,6 +36,10 @@ pub struct Query {
     pub budget: Option<u64>,
     /// Lets another thread stop the search.
     pub cancel: Option<Cancel>,
+    /// Cells to avoid, extra costs and other units.
+    pub overlay: Overlay,
+    /// How much dearer than the cheapest the route may be: 0.2 allows 20% more. See [`Outcome::slack`](crate::Outcome::slack).
+    pub slack: f64,
 }
 
 /// Stops searches from another thread. Clones share one switch.
@@ -88,6 +94,10 @@ pub(crate) struct Task<'a> {
     pub keys: &'a [String],
     pub by: Option<u64>,
     pub condition: Option<&'a Expr>,
+    /// The overlay's avoided cells and extra costs.
+    pub surcharges: Option<&'a Surcharges>,
+    /// The level's dangers together with the overlay's units.
+    pub traffic: Option<&'a Schedule>,
 }
 
 impl Query {
@@ -114,11 +124,19 @@ impl Query {
         with_walker: walker: Walker,
         with_budget: budget: u64 => Some,
         with_cancel: cancel: Cancel => Some,
+        with_overlay: overlay: impl Into<Overlay>,
+        with_slack: slack: f64,
     }
 
     /// The task, which must have a start and a goal.
     pub(crate) fn task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
-        let task = self.open_task(level)?;
+        self.refuse_overlay()?;
+        self.bare_task(level)
+    }
+
+    /// The same, for a caller that reads the overlay itself.
+    pub(crate) fn bare_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
+        let task = self.bare_open_task(level)?;
         task.require_start()?;
         task.require_goal()?;
         Ok(task)
@@ -126,11 +144,25 @@ impl Query {
 
     /// The task, which may lack a start or a goal.
     pub(crate) fn open_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
+        self.refuse_overlay()?;
+        self.bare_open_task(level)
+    }
+
+    /// So that nothing overlooks an overlay.
+    fn refuse_overlay(&self) -> Result<()> {
+        if self.overlay.is_empty() { Ok(()) } else { Err(Error::invalid("this call takes no overlay")) }
+    }
+
+    /// The task without the overlay. It may lack a start or a goal.
+    pub(crate) fn bare_open_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
         self.starts.iter().try_for_each(|&cell| check_start(level.parts(), cell))?;
         self.targets.iter().try_for_each(|&cell| on_map(grid, cell, "the goal"))?;
         if let Some(goal) = &self.goal {
             check_goal(level.parts(), goal, |key| self.walker.keys.contains(key))?;
+        }
+        if !(self.slack.is_finite() && self.slack >= 0.0) {
+            return Err(Error::invalid(format!("the slack must be a number from 0 up, not {}", self.slack)));
         }
         self.check_walker(level)?;
         check_walker_vars(level.parts(), &self.walker)?;
@@ -146,6 +178,8 @@ impl Query {
             keys: &goal.keys,
             by: goal.by,
             condition: goal.condition.as_ref(),
+            surcharges: None,
+            traffic: None,
         })
     }
 

@@ -77,6 +77,7 @@ impl fmt::Display for Cost {
 /// One step or link with all the throws that it set off, or one spell of waiting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Action {
     /// What the walker chose to do.
     pub step: Step,
@@ -164,6 +165,11 @@ impl Route {
             None => [along(cell.x, step.dx), along(cell.y, step.dy)],
         };
         Cell { x: x as u32, y: y as u32, z: cell.z }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn hex(&self) -> Option<Hex> {
+        self.hex
     }
 
     /// The cell that it starts on.

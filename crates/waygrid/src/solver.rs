@@ -1,15 +1,15 @@
 //! A compiled level that answers queries.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::Result;
-use crate::history::History;
+use crate::history::{History, Version};
 use crate::level::{Cell, Level, Tile, Window, on_map};
-use crate::model::{Finish, Model};
-use crate::outcome::{Outcome, Stats, Status};
+use crate::model::{Finish, Model, Overlaid};
+use crate::outcome::Outcome;
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
-use crate::search::{Answer, Job, Meter, Scratch, Tables, general, plan};
+use crate::search::{Answer, Job, Kernel, Meter, Scratch, Tables, general, plan, plan_with_options};
 
 /// Answers any number of queries on one level, from any number of threads.
 ///
@@ -32,6 +32,8 @@ pub struct Solver {
     pub(crate) model: Arc<Model>,
     pub(crate) tables: Tables,
     pub(crate) history: History,
+    /// Changes whenever the tables may have, so that a paused search knows.
+    pub(crate) tables_version: Version,
     /// Boxed, so that lending one out moves a pointer.
     #[allow(clippy::vec_box)]
     idle: Mutex<Vec<Box<Scratch>>>,
@@ -44,6 +46,7 @@ impl Solver {
             model: Arc::new(Model::new(level)),
             tables: Tables::default(),
             history: History::new(),
+            tables_version: Version::unused(),
             idle: Mutex::default(),
         }
     }
@@ -63,13 +66,25 @@ impl Solver {
 
     pub(crate) fn solve_in(&self, scratch: &mut Scratch, query: &Query) -> Result<Outcome> {
         let mut meter = Meter::new(query);
-        let (answer, kernel) = plan(&self.job(query.task(self.level())?), &self.tables, scratch, &mut meter)?;
-        let route = if let Answer::Route(route) = answer { Some(route) } else { None };
-        Ok(Outcome {
-            status: if route.is_some() { Status::Solved } else { Status::Unreachable },
-            route,
-            stats: Stats { kernel: kernel.name, why: kernel.reason, expanded: meter.expanded },
-        })
+        let (answer, kernel) = self.answer(scratch, query, true, &mut meter)?;
+        Ok(Outcome::of(answer, kernel, query, meter.expanded))
+    }
+
+    #[inline]
+    fn answer(
+        &self,
+        scratch: &mut Scratch,
+        query: &Query,
+        wants_route: bool,
+        meter: &mut Meter,
+    ) -> Result<(Answer, &'static Kernel)> {
+        let task = query.bare_task(self.level())?;
+        if query.is_plain() {
+            return plan(&Job { wants_route, ..self.job(task) }, &self.tables, scratch, meter);
+        }
+        let overlaid = Overlaid::of(&self.model, &query.overlay, &task)?;
+        let job = Job { wants_route, slack: query.slack, ..self.job(overlaid.added_to(task)) };
+        plan_with_options(&job, &self.tables, scratch, meter)
     }
 
     /// The cost of a cheapest route, without building the route; `None` if there is none.
@@ -77,8 +92,7 @@ impl Solver {
     /// # Errors
     /// As for [`solve`](Self::solve).
     pub fn cost(&self, query: &Query) -> Result<Option<Cost>> {
-        let job = Job { wants_route: false, ..self.job(query.task(self.level())?) };
-        Ok(match self.with_scratch(|scratch| plan(&job, &self.tables, scratch, &mut Meter::new(query)))?.0 {
+        Ok(match self.with_scratch(|scratch| self.answer(scratch, query, false, &mut Meter::new(query)))?.0 {
             Answer::Route(route) => Some(route.cost()),
             Answer::Cost(cost) => Some(Cost(cost)),
             Answer::Unreachable | Answer::Declined => None,
@@ -89,21 +103,30 @@ impl Solver {
     /// another may be chosen.
     pub fn prepare(&mut self) {
         self.tables.prepare(&self.model);
+        self.tables_changed(|_, _, _| ());
     }
 
     /// Changes one cell. Whatever [`prepare`](Self::prepare) built and this outdates is dropped, so no answer is stale.
+    /// On terrain it is kept as long as no cell is cheaper than it was then, so prepare with the doors open.
     ///
     /// # Errors
     /// The level would have a mistake in it. It is then left as it was.
     pub fn set_tile(&mut self, cell: impl Into<Cell>, tile: Tile) -> Result<()> {
         let cell = cell.into();
+        let old = self.level().tile(cell).cloned().unwrap_or_default();
         if Arc::make_mut(&mut self.model).set_tile(cell, tile)? {
             self.history.record(cell, self.model.grid().tile(cell).clone());
-            self.tables.edited(&self.model, cell);
-            let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
-            idle.iter_mut().for_each(|scratch| scratch.edited(&self.model, &self.tables, cell));
+            self.tables.edited(&self.model, cell, old);
+            self.tables_changed(|scratch, model, tables| scratch.edited(model, tables, cell));
         }
         Ok(())
+    }
+
+    /// Outdates the paused searches, and lets `mend` bring each idle scratch up to date.
+    pub(crate) fn tables_changed(&mut self, mend: impl Fn(&mut Scratch, &Model, &Tables)) {
+        self.tables_version = Version::unused();
+        let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
+        idle.iter_mut().for_each(|scratch| mend(scratch, &self.model, &self.tables));
     }
 
     /// The cells in the order in which a best-first search for this query settles on them, for teaching and debugging.
@@ -112,6 +135,9 @@ impl Solver {
     /// # Errors
     /// As for [`solve`](Self::solve).
     pub fn search_order(&self, query: &Query) -> Result<Vec<Cell>> {
+        if !query.is_plain() {
+            return self.ask_plainly(query, Self::search_order);
+        }
         let job = self.job(query.task(self.level())?);
         let (finish, mut meter) = (Finish::new(&self.model, &job.task), Meter::new(query));
         let solvable = self.cost(query)?.is_some();
@@ -146,12 +172,33 @@ impl Solver {
     }
 
     pub(crate) fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {
-        let idle = || -> MutexGuard<_> { self.idle.lock().unwrap_or_else(PoisonError::into_inner) };
-        let lent = idle().pop();
-        let mut scratch = lent.unwrap_or_default();
+        let mut scratch = self.lend_scratch();
         let result = work(&mut scratch);
-        idle().push(scratch);
+        self.take_back_scratch(scratch);
         result
+    }
+
+    pub(crate) fn lend_scratch(&self) -> Box<Scratch> {
+        let lent = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        lent.unwrap_or_default()
+    }
+
+    /// The tables must not have changed since it was lent.
+    pub(crate) fn take_back_scratch(&self, scratch: Box<Scratch>) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
+    }
+}
+
+/// The copy has what was [prepared](Solver::prepare), and shares the level until one of the two is edited.
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self {
+            model: Arc::clone(&self.model),
+            tables: self.tables.prepared_copy(),
+            history: self.history.clone(),
+            tables_version: Version::unused(),
+            idle: Mutex::default(),
+        }
     }
 }
 

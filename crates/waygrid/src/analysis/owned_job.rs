@@ -29,7 +29,20 @@ impl OwnedJob {
     pub fn job(&self) -> Job<'_> {
         let Goal { ref at, within, safe, ref keys, by, metric, ref condition } = self.goal;
         let (tick, walker, condition) = (self.tick, &self.walker, condition.as_ref());
-        let task = Task { starts: &[], tick, walker, targets: at, within, safe, keys, by, metric, condition };
+        let task = Task {
+            starts: &[],
+            tick,
+            walker,
+            targets: at,
+            within,
+            safe,
+            keys,
+            by,
+            metric,
+            condition,
+            surcharges: None,
+            traffic: None,
+        };
         Job::new(&self.model, task)
     }
 }

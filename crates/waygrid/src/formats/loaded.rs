@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::format::Format;
 use super::grids::moving_ai;
 use crate::error::{Diagnostic, Result};
+use crate::game::Profiles;
 use crate::level::{Cell, Level};
 
 /// A level, with what there is to say about how it was read.
@@ -23,6 +24,8 @@ pub struct Loaded {
     pub notes: Vec<String>,
     /// The files that it came from: the source, the rules, and those that the source links to, artwork included.
     pub files: Vec<PathBuf>,
+    /// The level as each of the file's `[profiles]` has it, in order of name.
+    pub profiles: Vec<(String, Level)>,
     pub(super) water: Vec<Cell>,
 }
 
@@ -52,6 +55,13 @@ impl Loaded {
     pub fn route_warning(&self, route: &crate::Route) -> Option<Diagnostic> {
         let grid = Some(self.level.grid()).filter(|_| self.format == Format::Image)?;
         super::raster::margin::Outline::of(grid)?.warning(grid, route)
+    }
+}
+
+/// The level and the file's profiles.
+impl From<Loaded> for Profiles {
+    fn from(loaded: Loaded) -> Self {
+        Self::of_one_map(loaded.level, loaded.profiles)
     }
 }
 

@@ -44,7 +44,13 @@ enum Layout {
     },
 }
 
-pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec<QueryLine>> {
+/// Hands each line to `goes_on`, until that says to stop.
+pub(super) fn read(
+    text: &str,
+    path: Option<&Path>,
+    level: &Level,
+    goes_on: &mut dyn FnMut(QueryLine) -> bool,
+) -> Result<()> {
     let mut rows = Table::new(text).rows().filter(|&row| !is_comment(row)).peekable();
     let mut layout = Layout::Plain;
     // A title may have a number in it, but a query has several.
@@ -66,7 +72,7 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
     let Some(first) = rows.peek() else {
         return match layout {
             Layout::Plain => Err(no_queries()),
-            _ => Ok(Vec::new()),
+            _ => Ok(()),
         };
     };
     if matches!(layout, Layout::Plain) {
@@ -97,7 +103,8 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Vec
             }
         }
     };
-    Ok(rows.map(read_row).collect())
+    rows.map(read_row).all(goes_on);
+    Ok(())
 }
 
 fn no_queries() -> Error {

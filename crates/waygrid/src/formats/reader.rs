@@ -1,5 +1,6 @@
 //! The one way from a file to a level: detect, read, lay the rules over, check.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use super::source::Source;
 use super::text::{decode, decode_plain, encoding_warning, quoted};
 use super::{contest, detect, sokoban};
 use crate::error::{Diagnostic, Error, Result, Site};
+use crate::game::Profiles;
 use crate::level::{Hex, Level, Steps, Wrap};
 use crate::limits::Limits;
 
@@ -36,6 +38,9 @@ pub struct Reader {
     rules: Option<Arc<Sheet>>,
     rules_path: Option<PathBuf>,
     level: Option<String>,
+    profile: Option<String>,
+    /// While a profile is being read: its tables from the level file and from the rules.
+    profile_rules: Vec<Arc<Sheet>>,
     steps: Option<Steps>,
     corners: Option<u8>,
     hex: Option<Hex>,
@@ -69,6 +74,12 @@ impl Reader {
     #[must_use]
     pub fn with_level(self, name: impl Into<String>) -> Self {
         Self { level: Some(name.into()), ..self }
+    }
+
+    /// Reads the level as one of its `[profiles]` has it.
+    #[must_use]
+    pub fn with_profile(self, name: impl Into<String>) -> Self {
+        Self { profile: Some(name.into()), ..self }
     }
 
     /// Replaces the steps that the file and the rules give.
@@ -170,8 +181,7 @@ impl Reader {
     #[doc(hidden)]
     pub fn read_keywords(&self, keywords: Keywords) -> Result<Loaded> {
         let (sheet, links) = (Sheet::of_keywords(keywords)?, Links::beside(None, &self.limits));
-        let context = Context { limits: &self.limits, legend: &Legend::default(), marks: &self.marks };
-        self.finish(level_file::read(&sheet, context)?, Format::Level, None, &links)
+        self.read_sheet(&sheet, None, &links)
     }
 
     /// Reads one level.
@@ -197,7 +207,28 @@ impl Reader {
     /// # Errors
     /// What keeps the whole file from being read.
     pub fn read_queries(&self, source: Source<'_>, level: &Level) -> Result<Vec<QueryLine>> {
-        source.read_with(&self.limits, |bytes, path| queries::read(&decode_plain(bytes)?, path, level))
+        let mut lines = Vec::new();
+        self.for_each_query(source, level, |line, _| {
+            lines.push(line);
+            true
+        })?;
+        Ok(lines)
+    }
+
+    /// As [`read_queries`](Self::read_queries), a line at a time for as long as `goes_on` says so. It is also told how
+    /// many lines the file has. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn for_each_query(
+        &self,
+        source: Source<'_>,
+        level: &Level,
+        mut goes_on: impl FnMut(QueryLine, usize) -> bool,
+    ) -> Result<()> {
+        source.read_with(&self.limits, |bytes, path| {
+            let text = decode_plain(bytes)?;
+            let lines = text.lines().count();
+            queries::read(&text, path, level, &mut |line| goes_on(line, lines))
+        })
     }
 
     /// Reads a route as JSON or as typed moves. The level says whether `NE` is one step or two.
@@ -222,7 +253,10 @@ impl Reader {
     /// # Errors
     /// The first mistake in the result.
     pub fn lay_over(&self, level: Level) -> Result<Loaded> {
-        self.finish(Import::new(level.into_draft()), Format::Level, None, &Links::beside(None, &self.limits))
+        let links = Links::beside(None, &self.limits);
+        self.with_profiles(None, |reader, _| {
+            reader.finish(Import::new(level.clone().into_draft()), Format::Level, None, &links)
+        })
     }
 
     /// Whether a file found in a folder is meant as a level, even a broken one, rather than as rules, a tileset,
@@ -242,6 +276,7 @@ impl Reader {
             let format = self.format.map_or_else(|| detect::detect(bytes, path, context), Ok)?;
             let misread = if format.is_text() { encoding_warning(bytes) } else { None };
             links.warnings.borrow_mut().extend(misread.clone());
+            let only = |loaded| vec![LevelEntry { name: None, loaded: Ok(loaded) }];
             let levels = match (format, &self.level) {
                 #[cfg(feature = "ldtk")]
                 (Format::Ldtk, _) => self.read_project(bytes, path, &links, all),
@@ -250,12 +285,52 @@ impl Reader {
                     "the format `{format}` holds one level with no name, so {} cannot be picked",
                     quoted(name)
                 ))),
+                (Format::Level, _) => decode(bytes)
+                    .and_then(|text| self.read_sheet(&Sheet::parse(&text, &self.limits)?, path, &links))
+                    .map(only),
                 (format, _) => self
-                    .read_single(format, bytes, path, &links, context)
-                    .map(|loaded| vec![LevelEntry { name: None, loaded: Ok(loaded) }]),
+                    .with_profiles(None, |reader, context| reader.read_single(format, bytes, path, &links, context))
+                    .map(only),
             };
             levels.map_err(|error| misread.into_iter().fold(error, |error, cause| error.with_help(cause.to_string())))
         })
+    }
+
+    fn read_sheet(&self, sheet: &Sheet, path: Option<&Path>, links: &Links<'_>) -> Result<Loaded> {
+        self.with_profiles(Some(sheet), |reader, context| {
+            reader.finish(level_file::read(sheet, context)?, Format::Level, path, links)
+        })
+    }
+
+    /// Reads the level, and then once more for each profile that its own file or the rules have.
+    fn with_profiles(
+        &self,
+        own: Option<&Sheet>,
+        read: impl Fn(&Self, Context<'_>) -> Result<Loaded>,
+    ) -> Result<Loaded> {
+        let read_by = |reader: &Self| {
+            let legends = reader.rules.iter().chain(&reader.profile_rules).flat_map(|sheet| sheet.legend());
+            let legend = legends.map(|(&character, tile)| (character, tile.clone())).collect();
+            read(reader, Context { limits: &self.limits, legend: &legend, marks: &self.marks })
+        };
+        let (mut loaded, mut profiles) = (read_by(self)?, Vec::new());
+        let sheets = || own.into_iter().chain(self.rules.as_deref());
+        let names = BTreeSet::from_iter(sheets().flat_map(Sheet::profile_names));
+        if let Some(name) = self.profile.as_deref().filter(|name| !names.contains(name)) {
+            return Err(Profiles::unknown(name, names.into_iter().collect::<Vec<_>>().into_iter()));
+        }
+        for name in names {
+            let tables = sheets().filter_map(|sheet| sheet.profile(name)).map(|table| table.map(Arc::new));
+            let variant =
+                tables.collect::<Result<_>>().and_then(|it| read_by(&Self { profile_rules: it, ..self.clone() }));
+            let place = || sheets().find_map(|sheet| sheet.profile_location(name));
+            let variant = variant.map_err(|error| error.in_profile(name).at_known(place()))?;
+            if self.profile.as_deref() == Some(name) {
+                (loaded.level, loaded.water) = (variant.level.clone(), variant.water);
+            }
+            profiles.push((name.to_owned(), variant.level));
+        }
+        Ok(Loaded { profiles, ..loaded })
     }
 
     fn read_single(
@@ -268,7 +343,6 @@ impl Reader {
     ) -> Result<Loaded> {
         let finish = |import: Import<'_>| self.finish(import, format, path, links);
         match format {
-            Format::Level => finish(level_file::read(&Sheet::parse(&decode(bytes)?, &self.limits)?, context)?),
             Format::Maze => finish(maze::read(&decode(bytes)?, context)?),
             Format::Csv => finish(csv::read(&decode_plain(bytes)?, false, context)?),
             Format::Sized => finish(csv::read(&decode_plain(bytes)?, true, context)?),
@@ -301,10 +375,10 @@ impl Reader {
     fn read_project(&self, bytes: &[u8], path: Option<&Path>, links: &Links<'_>, all: bool) -> Result<Vec<LevelEntry>> {
         let project = super::editors::ldtk::Project::parse(&decode(bytes)?)?;
         let read = |(index, name): (usize, &str)| {
-            let import = project.read(index, links, self.rules.as_deref(), &self.limits);
-            let loaded = import.and_then(|mut import| {
+            let loaded = self.with_profiles(None, |reader, _| {
+                let mut import = project.read(index, links, self.rules.as_deref(), &self.limits)?;
                 import.notes.splice(0..0, project.first_level_note().filter(|_| !all && self.level.is_none()));
-                Ok(Loaded { name: Some(name.to_owned()), ..self.finish(import, Format::Ldtk, path, links)? })
+                Ok(Loaded { name: Some(name.to_owned()), ..reader.finish(import, Format::Ldtk, path, links)? })
             });
             let named = |error: Error| error.reworded(|cause| format!("level {}: {cause}", quoted(name))).in_file(path);
             LevelEntry { name: Some(name.to_owned()), loaded: loaded.map_err(named) }
@@ -333,9 +407,10 @@ impl Reader {
             .then(|| format!("this is the first of {} levels; pick another with `--level`", puzzles.len()));
         let read = |puzzle: &sokoban::Puzzle<'_>| {
             let name = (puzzles.len() > 1).then(|| puzzle.name.clone());
-            let loaded = puzzle.read(text, self.pushes, &self.limits).and_then(|import| {
+            let loaded = self.with_profiles(None, |reader, _| {
+                let import = puzzle.read(text, self.pushes, &self.limits)?;
                 let import = Import { notes: Vec::from_iter(note.clone()), ..import };
-                Ok(Loaded { name: name.clone(), ..self.finish(import, Format::Sokoban, path, links)? })
+                Ok(Loaded { name: name.clone(), ..reader.finish(import, Format::Sokoban, path, links)? })
             });
             LevelEntry { name, loaded: loaded.map_err(|error| error.in_file(path)) }
         };
@@ -349,6 +424,9 @@ impl Reader {
         let laid =
             self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
         warnings.extend(self.rules.iter().flat_map(|rules| rules.idle_table_warnings(format, character_at.is_some())));
+        for rules in &self.profile_rules {
+            rules.lay_over(&mut draft, &self.limits, &mut warnings)?;
+        }
         if let Some(steps) = &self.steps {
             level_file::replace_steps(&mut draft.moves, steps);
         }
@@ -385,7 +463,7 @@ impl Reader {
             warnings.into_iter().map(|warning| warning.in_file(path)).chain(self.rules_warning.clone()).collect();
         let files =
             path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).chain(links.take_all()).collect();
-        Ok(Loaded { level, format, name: None, warnings, notes, files, water })
+        Ok(Loaded { level, format, name: None, warnings, notes, files, profiles: Vec::new(), water })
     }
 
     fn idle_marks_warning(&self, format: Format) -> Option<Diagnostic> {

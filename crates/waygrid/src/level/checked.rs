@@ -51,6 +51,11 @@ impl Level {
         Draft { legend: self.characters, ..self.parts }
     }
 
+    #[cfg(feature = "formats")]
+    pub(crate) fn characters(&self) -> &BTreeMap<char, Tile> {
+        &self.characters
+    }
+
     pub(crate) fn grid(&self) -> &Grid {
         &self.parts.grid
     }
@@ -83,6 +88,13 @@ impl Level {
         }
         parts.grid.release_if_unused(if checked.is_ok() { old_id } else { new_id });
         checked
+    }
+
+    /// A copy in which `edit` has changed the hazards, fires and patrols, and nothing else.
+    pub(crate) fn with_dangers_edited(&self, edit: impl FnOnce(&mut Draft)) -> Result<Self> {
+        let mut level = self.clone();
+        edit(&mut level.parts);
+        validate::check_dangers(&level.parts, &level.limits).map(|()| level)
     }
 
     /// The number of columns.

@@ -7,6 +7,7 @@ use std::fmt;
 /// Wherever a cell is asked for, `(x, y)`, `[x, y]`, `(x, y, z)` or `[x, y, z]` will do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// The column, growing east.
     pub x: u32,
@@ -95,6 +96,7 @@ impl fmt::Display for Cell {
 /// On hexes a step names a direction: northeast is `[1, -1]` whichever cell it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Step {
     /// Cells east.
     pub dx: i32,
@@ -192,6 +194,7 @@ impl fmt::Display for Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 #[allow(missing_docs)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Direction {
     North,
     Northeast,

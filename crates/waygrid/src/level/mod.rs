@@ -2,6 +2,7 @@
 
 mod builder;
 mod checked;
+mod coordinates;
 mod danger;
 mod draft;
 pub(crate) mod expr;

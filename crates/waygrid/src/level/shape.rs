@@ -36,6 +36,7 @@ impl Wrap {
 /// How hexes are laid out in columns and rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Hex {
     /// Odd rows are shifted half a cell east.
     OddR,

@@ -14,6 +14,7 @@ use super::geometry::Step;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Walker {
     /// The keys held.
     pub keys: BTreeSet<String>,

@@ -79,6 +79,10 @@ features! {
     SafeGoal,
     GoalKeys,
     GoalCondition,
+    /// An overlay's avoided cells or extra costs.
+    Surcharges,
+    /// An overlay's other units.
+    Units,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -312,12 +316,29 @@ impl Features {
     #[inline]
     pub fn of_task(task: &Task) -> Self {
         // Every search reads the starts and the goal's cells; one that needs a single pair says so itself.
-        let Task { safe, keys, by, condition, starts: _, tick: _, walker: _, targets: _, within: _, metric: _ } = task;
+        let Task {
+            safe,
+            keys,
+            by,
+            condition,
+            surcharges,
+            traffic,
+            starts: _,
+            tick: _,
+            walker: _,
+            targets: _,
+            within: _,
+            metric: _,
+        } = task;
         Self::where_true([
             (Deadline, by.is_some()),
             (SafeGoal, *safe),
             (GoalKeys, !keys.is_empty()),
             (GoalCondition, condition.is_some()),
+            (Surcharges, surcharges.is_some()),
+            (Fractions, surcharges.is_some_and(|it| it.has_fractions)),
+            (Units, traffic.is_some()),
+            (PassingDangers, traffic.is_some()),
         ])
     }
 }

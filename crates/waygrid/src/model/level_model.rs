@@ -121,7 +121,11 @@ impl Model {
         }
         let (legend, plates) = (self.level.parts().legend.len(), self.level.parts().plates.len());
         let old_cost = self.level.tile(cell).map(|_| self.terrain(cell).cost);
-        self.level.set_tile(cell, tile.clone())?;
+        if let Err(error) = self.level.set_tile(cell, tile.clone()) {
+            // A refused tile may have left a free entry at the end of the palette.
+            self.rules.read_tile(&self.level, self.level.grid().palette().len() as u32 - 1);
+            return Err(error);
+        }
         if (legend, plates) != (self.level.parts().legend.len(), self.level.parts().plates.len()) {
             *self = Self { dangers_edited: true, ..Self::new(self.level.clone()) };
             return Ok(true);

@@ -15,6 +15,7 @@ mod inventory;
 mod level_model;
 mod monotonicity;
 mod number;
+mod overlaid;
 mod program;
 mod rules;
 mod schedule;
@@ -31,10 +32,11 @@ pub(crate) use inventory::Inventory;
 pub(crate) use level_model::Model;
 pub(crate) use monotonicity::has_wide_resource;
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
+pub(crate) use overlaid::{Overlaid, Surcharges};
 pub(crate) use program::{Scope, Term};
 pub(crate) use rules::{Hop, Kind, Terrain};
 pub(crate) use schedule::{
     ClosingTick, Closings, Dynamics, Exposure, Schedule, cycle_length, has_closings, is_permanent, patrol_at,
 };
 pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
-pub(crate) use topology::{Choice, Heading, NO_HEADING, WAIT};
+pub(crate) use topology::{Choice, Heading, NO_HEADING, Topology, WAIT};

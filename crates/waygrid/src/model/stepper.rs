@@ -6,6 +6,7 @@ use super::hops::{Flights, Point};
 use super::inventory::{Inventories, Inventory};
 use super::level_model::Model;
 use super::number::{NEVER, before, plus};
+use super::overlaid::Surcharges;
 use super::program::Term;
 use super::rules::{Hop, Kind, Terrain};
 use super::schedule::{Exposure, Schedule};
@@ -59,6 +60,7 @@ pub(crate) struct Stepper<'a> {
     pub inventories: &'a mut Inventories,
     pub(super) flights: &'a mut Flights,
     pub(super) exposures: &'a mut Vec<Exposure>,
+    pub(super) surcharges: Option<&'a Surcharges>,
     /// The task's walker, on no cell yet.
     first: State,
     longest_run: u32,
@@ -66,21 +68,22 @@ pub(crate) struct Stepper<'a> {
 
 impl<'a> Stepper<'a> {
     /// With an empty `schedule`, moves have no deadline and no exposures.
-    pub fn new(model: &'a Model, schedule: &'a Schedule, task: &Task, memory: &'a mut StepperMemory) -> Self {
+    pub fn new(model: &'a Model, schedule: &'a Schedule, task: &Task<'a>, memory: &'a mut StepperMemory) -> Self {
         memory.inventories.reset(model, task.keys);
         memory.flights.reset();
         Self::resume(model, schedule, task, memory)
     }
 
     /// One that keeps the inventories in `memory`, which was last used with the same model, schedule and goal keys.
-    pub fn resume(model: &'a Model, schedule: &'a Schedule, task: &Task, memory: &'a mut StepperMemory) -> Self {
+    pub fn resume(model: &'a Model, schedule: &'a Schedule, task: &Task<'a>, memory: &'a mut StepperMemory) -> Self {
         let StepperMemory { inventories, flights, exposures } = memory;
         let (moves, inventory) = (model.level.moves(), inventories.of_walker(model, task.walker));
         let facing = task.walker.heading.or(moves.facing.map(Into::into));
         let heading = facing.map_or(NO_HEADING, |step| model.topology.heading_of(step));
         let longest_run = moves.max_run.or(moves.min_run.filter(|&least| least > 1)).unwrap_or(0);
         let first = State { cell: 0, inventory, run: 0, heading };
-        let mut stepper = Self { model, schedule, inventories, flights, exposures, first, longest_run };
+        let mut stepper =
+            Self { model, schedule, inventories, flights, exposures, surcharges: task.surcharges, first, longest_run };
         stepper.first = stepper.state(0, inventory, heading, task.walker.run);
         stepper
     }
@@ -164,6 +167,9 @@ impl<'a> Stepper<'a> {
     /// A cell's tile as the walker has left it.
     #[inline(always)]
     pub fn terrain(&self, inventory: Inventory, cell: Cell) -> Terrain {
+        if self.surcharges.is_some_and(|it| it.bars(self.model.grid().index(cell))) {
+            return Terrain { cost: 0.0, kind: 1 };
+        }
         match self.model.has_any(Features::CHANGES) {
             true => self.inventories.terrain(self.model, inventory, cell),
             false => self.model.terrain(cell),
@@ -218,15 +224,17 @@ impl<'a> Stepper<'a> {
         heading: Heading,
     ) -> Option<f64> {
         let model = self.model;
-        if !model.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker])) {
+        if !model.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker])) && self.surcharges.is_none() {
             return Some(own.cost);
         }
         model.topology.body(at).try_fold(0f64, |dearest, cell| {
             let terrain = self.terrain(inventory, cell);
-            Some(dearest.max(match model.rules.kind(terrain).program(|it| &it.cost) {
+            let extra = self.surcharges.map_or(0.0, |it| it.at(model.grid().index(cell)));
+            let cost = match model.rules.kind(terrain).program(|it| &it.cost) {
                 Some(term) => self.value(inventory, term, cell, heading)? as f64,
                 None => terrain.cost,
-            }))
+            };
+            Some(dearest.max(plus(cost, extra)))
         })
     }
 

@@ -29,7 +29,8 @@ impl Stepper<'_> {
         mut passes: impl FnMut(Cell),
     ) -> Option<Cell> {
         let model = self.model;
-        model.throw(from, heading, length, |at| {
+        let features = if self.surcharges.is_some() { model.features | IRREGULAR } else { model.features };
+        model.throw_among(features, from, heading, length, |at| {
             let (next, terrain) = self.destination(at, inventory, heading.into())?;
             let kind = model.rules.kind(terrain);
             if kind.needs.is_some() || self.has_crate(inventory, next) || !self.is_open(inventory, next, heading) {
@@ -52,15 +53,28 @@ impl Model {
         from: Cell,
         heading: Heading,
         length: u32,
+        advance: impl FnMut(Cell) -> Option<Cell>,
+    ) -> Option<Cell> {
+        self.throw_among(self.features, from, heading, length, advance)
+    }
+
+    /// The same, skipping only the cells that these features allow it to.
+    #[inline]
+    fn throw_among(
+        &self,
+        features: Features,
+        from: Cell,
+        heading: Heading,
+        length: u32,
         mut advance: impl FnMut(Cell) -> Option<Cell>,
     ) -> Option<Cell> {
-        if !self.has_any(STOPPERS) {
+        if !features.has_any(STOPPERS) {
             let advances = length.min(self.topology.room(from, heading));
             return (advances > 0).then(|| self.topology.advanced(from, heading, advances));
         }
         let (mut at, mut left) = (from, length);
         while left > 0 {
-            if left > SHORT_THROW && !self.has_any(IRREGULAR) {
+            if left > SHORT_THROW && !features.has_any(IRREGULAR) {
                 let clear = u32::from(self.runway(heading)[self.grid().index(at)]).min(left - 1);
                 (at, left) = (self.topology.advanced(at, heading, clear), left - clear);
             }

@@ -55,6 +55,6 @@ impl Replay {
         let goal = query.goal.as_ref().unwrap_or(level.goal()).clone();
         (draft.starts, draft.goal) = (vec![at], Goal::default());
         let (level, query) = (Level::from_draft(draft, level.limits()).ok()?, query.with_goal(goal));
-        query.open_task(&level).is_ok().then_some((Some(level), query))
+        query.bare_open_task(&level).is_ok().then_some((Some(level), query))
     }
 }

@@ -11,6 +11,7 @@ use super::workspace::{Scratch, Tables};
 use crate::error::{ErrorKind, Limit, Result};
 use crate::level::Step;
 use crate::model::{Feature::*, Features, Finish, NEVER, Stepper, StepperMemory};
+use crate::query::Task;
 use crate::route::{Cost, Route};
 
 /// The rules that [`walls_only`] allows for. Each only bars a step, adds to its price, or is among the shortcuts.
@@ -35,7 +36,7 @@ pub(super) const BEYOND_WALLS: Features = plain::SUPPORTED.and(Features::HOPS).a
 pub(super) const BEYOND_COSTS: Features = BEYOND_WALLS.and(bidirectional::SUPPORTED);
 
 /// Whether a route is likely to cross at most about one of so many cells.
-fn is_rare(job: &Job, cells: u64) -> bool {
+pub(super) fn is_rare(job: &Job, cells: u64) -> bool {
     cells.saturating_mul(job.span()) <= 2 * job.model.grid().area() as u64
 }
 
@@ -91,9 +92,19 @@ pub(super) fn timeless(job: &Job, tables: &Tables, scratch: &mut Scratch, meter:
     if job.is_timeless() {
         return Ok(Answer::Declined);
     }
-    // A deadline may be all that keeps the states few.
+    try_easier(job, job.without_time(), tables, scratch, meter)
+}
+
+/// Solves the level with none of the overlay's avoided cells and extra costs.
+pub(super) fn unobstructed(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    let (task, features) = (Task { surcharges: None, ..job.task }, job.features.without(Features::of(&[Surcharges])));
+    try_easier(job, Job { task, features, patch: None, ..*job }, tables, scratch, meter)
+}
+
+fn try_easier(job: &Job, easier: Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    // What was lifted may be all that keeps the states few.
     let patience = job.patience.min(256 * job.model.grid().area() as u64 + (1 << 16)).min(1 << 24);
-    let easier = Job { wants_route: true, patience, ..job.without_time() };
+    let easier = Job { wants_route: true, patience, ..easier };
     Ok(match plan(&easier, tables, scratch, meter) {
         Ok((Answer::Unreachable, _)) => Answer::Unreachable,
         Ok((Answer::Route(route), _)) if replays(job, &route, &mut scratch.tracer.stepper)? => Answer::Route(route),
@@ -116,8 +127,11 @@ fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool>
     let (mut at, mut tick, mut cost) = (route.start(), job.task.tick, 0.0);
     let Some(mut state) = stepper.start(at, tick) else { return Ok(false) };
     // Both levels have the same walls, so a step between plain tiles needs no test but of its price and the dangers.
-    let has_plain_steps = !job
-        .has_any(Features::HEADING.and(Features::CHANGES).with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping]));
+    let has_plain_steps = !job.has_any(
+        Features::HEADING
+            .and(Features::CHANGES)
+            .with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Surcharges]),
+    );
     let mut was_plain = has_plain_steps && model.terrain(at).kind == 0;
     for action in route.actions() {
         let index = grid.index(action.to);

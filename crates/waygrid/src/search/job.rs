@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::board::{Board, Patch};
+use super::workspace::Tables;
 use crate::error::{Error, Result};
 use crate::level::{Cell, Step};
 use crate::model::{Choice, Dynamics, EXACT_COSTS, Feature, Features, Model, Schedule, Stepper, StepperMemory, WAIT};
@@ -21,6 +23,31 @@ pub(crate) struct Job<'a> {
     pub wants_route: bool,
     /// After so many states, a search may decline.
     pub patience: u64,
+    /// The board with the task's surcharges in it.
+    pub patch: Option<&'a Patch>,
+    /// The query's. Only the weighted kernel reads it.
+    pub slack: f64,
+    /// The factor on the bound, which only the weighted kernel sets.
+    pub weight: f64,
+    pub pace: Pace,
+}
+
+/// Which part of a search to do. Only `bidirectional`, `astar` and `general` are ever asked for less than the whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Whole,
+    /// The first slice.
+    Begin,
+    /// A later slice, from where the kernel's memory says that it paused.
+    Resume,
+    /// No slice: the answer is the route to the reached cell that is nearest to the goal.
+    Peek,
+}
+
+impl Pace {
+    pub fn is_under_way(self) -> bool {
+        matches!(self, Self::Resume | Self::Peek)
+    }
 }
 
 #[derive(Debug)]
@@ -42,13 +69,43 @@ pub(crate) struct Leg {
 impl<'a> Job<'a> {
     #[inline]
     pub fn new(model: &'a Model, task: Task<'a>) -> Self {
-        Self { model, task, features: model.features | Features::of_task(&task), wants_route: true, patience: u64::MAX }
+        Self {
+            model,
+            task,
+            features: model.features | Features::of_task(&task),
+            wants_route: true,
+            patience: u64::MAX,
+            patch: None,
+            slack: 0.0,
+            weight: 1.0,
+            pace: Pace::Whole,
+        }
+    }
+
+    /// The board as this job's walker finds it. Bounds read the level's own.
+    #[inline]
+    pub(super) fn board(&self, tables: &'a Tables) -> Option<&'a Board> {
+        self.patch.map_or_else(|| tables.board(self.model), |patch| patch.board.as_ref())
+    }
+
+    /// Whether an avoided cell may give a throw a new place to stop. If not, the overlay only makes the level harder.
+    pub fn has_new_stops(&self) -> bool {
+        self.has(Feature::Surcharges) && self.has(Feature::Throws)
+    }
+
+    /// How far a cell is from the nearest target, to choose among partial routes.
+    pub fn remoteness(&self, cell: Cell) -> (u32, u64) {
+        let to = |target: &Cell| {
+            let steps = self.model.topology.distance(cell.on_floor(target.z), *target, self.task.metric);
+            (cell.z.abs_diff(target.z), steps.unwrap_or(u64::MAX))
+        };
+        self.task.targets.iter().map(to).min().unwrap_or_default()
     }
 
     /// The same with no dangers and no deadline.
     pub fn without_time(&self) -> Self {
-        let features = self.features.without(Features::TIME.with(&[Feature::SafeGoal]));
-        Self { task: Task { by: None, safe: false, ..self.task }, features, ..*self }
+        let features = self.features.without(Features::TIME.with(&[Feature::SafeGoal, Feature::Units]));
+        Self { task: Task { by: None, safe: false, traffic: None, ..self.task }, features, ..*self }
     }
 
     #[inline]
@@ -62,11 +119,19 @@ impl<'a> Job<'a> {
     }
 
     pub fn schedule(&self) -> Result<&'a Schedule> {
-        if self.has_any(Features::DANGERS) { self.model.schedule() } else { Ok(&NO_DANGERS) }
+        match self.task.traffic {
+            Some(traffic) => Ok(traffic),
+            None if self.has_any(Features::DANGERS) => self.model.schedule(),
+            None => Ok(&NO_DANGERS),
+        }
     }
 
     pub fn dynamics(&self) -> Dynamics {
-        if self.has_any(Features::DANGERS) { self.model.timing.dynamics } else { Dynamics::Static }
+        match self.task.traffic {
+            Some(_) => Dynamics::Changing,
+            None if self.has_any(Features::DANGERS) => self.model.timing.dynamics,
+            None => Dynamics::Static,
+        }
     }
 
     /// Whether the tick makes no difference to anything.
@@ -83,7 +148,8 @@ impl<'a> Job<'a> {
     pub fn goal_is_shut(&self) -> bool {
         let (targets, has_crates) = (self.task.targets, self.has(Feature::Crates));
         let is_shut = |&cell| self.model.kind_at(cell).wall || self.model.kind_at(cell).deadly && !has_crates;
-        self.task.within == 0 && !targets.is_empty() && targets.iter().all(is_shut)
+        let is_avoided = |&cell| self.task.surcharges.is_some_and(|it| it.bars(self.model.grid().index(cell)));
+        self.task.within == 0 && !targets.is_empty() && targets.iter().all(|cell| is_shut(cell) || is_avoided(cell))
     }
 
     /// The start and the goal, if the task is just to get from one cell to another.

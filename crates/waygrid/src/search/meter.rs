@@ -6,6 +6,9 @@ use crate::query::{Cancel, Query};
 pub(crate) struct Meter<'a> {
     /// States whose successors were worked out.
     pub expanded: u64,
+    /// Whether a kernel has declined only because its slice is over.
+    pub has_paused: bool,
+    slice_end: u64,
     next_look: u64,
     budget: u64,
     cancel: Option<&'a Cancel>,
@@ -13,7 +16,26 @@ pub(crate) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(query: &'a Query) -> Self {
-        Self { expanded: 0, next_look: 0, budget: query.budget.unwrap_or(u64::MAX), cancel: query.cancel.as_ref() }
+        Self {
+            expanded: 0,
+            has_paused: false,
+            slice_end: u64::MAX,
+            next_look: 0,
+            budget: query.budget.unwrap_or(u64::MAX),
+            cancel: query.cancel.as_ref(),
+        }
+    }
+
+    /// For `states` more, after so many have been `expanded`.
+    pub fn for_slice(query: &'a Query, expanded: u64, states: u64) -> Self {
+        Self { expanded, slice_end: expanded.saturating_add(states), ..Self::new(query) }
+    }
+
+    /// Whether the slice is over. The kernel that asks must then keep its place and decline.
+    #[inline]
+    pub fn pauses(&mut self) -> bool {
+        self.has_paused = self.expanded >= self.slice_end;
+        self.has_paused
     }
 
     /// Records that `states` more are about to be expanded.

@@ -30,7 +30,7 @@ impl Kernel {
 
     /// `is_fast` is asked before `is_exact`, which may build a table.
     #[inline]
-    fn suits(&self, job: &Job, tables: &Tables) -> bool {
+    pub(super) fn suits(&self, job: &Job, tables: &Tables) -> bool {
         job.features.is_within(self.supports) && (self.is_fast)(job, tables) && (self.is_exact)(job, tables)
     }
 }
@@ -56,9 +56,13 @@ pub(crate) const KERNELS: &[Kernel] = &[
             Feature::MoveScript,
             Feature::GoalKeys,
             Feature::GoalCondition,
+            Feature::Surcharges,
+            Feature::Units,
         ]),
         is_exact: |job, tables| {
-            let parts = |islands: &Islands| job.task.within == 0 && islands.part(job.task.starts, job.task.targets);
+            let parts = |islands: &Islands| {
+                job.task.within == 0 && !job.has_new_stops() && islands.part(job.task.starts, job.task.targets)
+            };
             job.goal_is_shut() || tables.islands.get().and_then(Option::as_ref).is_some_and(parts)
         },
         is_fast: |_, _| true,
@@ -188,7 +192,7 @@ pub(crate) const KERNELS: &[Kernel] = &[
     Kernel {
         name: "astar",
         reason: "the walker has few enough states for each step to be a look-up in a table",
-        supports: ALL.without(Features::of(&[Feature::Deadline])),
+        supports: ALL.without(Features::of(&[Feature::Deadline, Feature::Units])),
         is_exact: astar::is_exact,
         is_fast: |_, _| true,
         run: |job, tables, scratch, meter| {
@@ -221,17 +225,24 @@ pub(crate) fn plan(
         match &answer {
             Answer::Declined if meter.expanded - began > job.patience => break,
             Answer::Declined => continue,
-            Answer::Route(route) => check_range(job, route.cost().as_f64(), route.start_tick() + route.ticks())?,
-            Answer::Cost(cost) => check_range(job, *cost, 0)?,
             // A search that took this long to fail may well be asked for again.
             Answer::Unreachable if meter.expanded > job.model.grid().area() as u64 / 8 => {
                 tables.islands.get_or_init(|| Islands::of(job.model, false));
             }
-            Answer::Unreachable => {}
+            _ => check_answer(job, &answer)?,
         }
         return Ok((answer, kernel));
     }
     Ok((Answer::Declined, &GENERAL))
+}
+
+#[inline]
+pub(super) fn check_answer(job: &Job, answer: &Answer) -> Result<()> {
+    match answer {
+        Answer::Route(route) => check_range(job, route.cost().as_f64(), route.start_tick() + route.ticks()),
+        Answer::Cost(cost) => check_range(job, *cost, 0),
+        Answer::Unreachable | Answer::Declined => Ok(()),
+    }
 }
 
 pub(crate) fn check_range(job: &Job, cost: f64, tick: u64) -> Result<()> {

@@ -2,13 +2,15 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, wavefront};
-use super::board::{Board, Layout, Units};
+use super::board::{Board, Layout, Patch, Units};
 use super::bounds::{Detail, Landmarks, Relaxation, Shortcuts};
 use super::job::Tracer;
 use super::{astar, bounds, general};
-use crate::level::Cell;
-use crate::model::{Feature, Model};
+use crate::level::{Cell, Tile};
+use crate::model::{Feature, Features, Model};
 
 /// The most that preparing may take, leaving room in 100 MB for the map and for searching.
 const PREPARED_BYTES: u64 = 80_000_000;
@@ -19,6 +21,8 @@ pub(crate) struct Tables {
     pub(super) plain: plain::Tables,
     pub(super) timetable: OnceLock<wavefront::Timetable>,
     pub(super) landmarks: Option<Landmarks>,
+    /// The cells edited since the landmarks were made, with the tiles that they had then.
+    landmark_tiles: FxHashMap<Cell, Tile>,
     pub(super) islands: OnceLock<Option<Islands>>,
     board: OnceLock<Option<Board>>,
     units: OnceLock<Option<(Layout, Units)>>,
@@ -75,14 +79,28 @@ impl Tables {
         let bytes = PREPARED_BYTES.min(model.level.limits().memory) as usize;
         if !self.plain.prepare(model, bytes) && self.landmarks.is_none() {
             self.islands.get_or_init(|| Islands::of(model, false));
+            self.landmark_tiles.clear();
             self.landmarks = (|| {
                 Landmarks::of(model, self.board(model)?, [self.relaxation(model)?, self.costs_only(model)?], bytes)
             })();
         }
     }
 
-    /// Mends or drops whatever an edit of `cell` has outdated.
-    pub fn edited(&mut self, model: &Model, cell: Cell) {
+    /// Tables for a copy of the solver: what was prepared, and nothing that is built on first use.
+    pub fn prepared_copy(&self) -> Self {
+        let (landmarks, landmark_tiles) = (self.landmarks.clone(), self.landmark_tiles.clone());
+        Self { plain: self.plain.clone(), landmarks, landmark_tiles, ..Self::default() }
+    }
+
+    /// Keeps what was prepared, which no danger is a part of. Dangers do change which cells the bounds take for ice.
+    pub fn dangers_edited(&mut self, model: &Model) {
+        let Self { plain, landmarks, landmark_tiles, .. } = std::mem::take(self);
+        let landmarks = landmarks.filter(|it| !model.has_any(Features::HOPS) && Some(it.units) == self.units(model));
+        *self = Self { plain, landmarks, landmark_tiles, ..Self::default() };
+    }
+
+    /// Mends or drops whatever an edit of `cell`, which was `old`, has outdated.
+    pub fn edited(&mut self, model: &Model, cell: Cell, old: Tile) {
         self.plain.edited(model, cell);
         if !self.board.get_mut().and_then(Option::as_mut).is_some_and(|board| board.edited(model, cell)) {
             (self.board, self.units) = Default::default();
@@ -97,8 +115,13 @@ impl Tables {
         if !is_wall {
             self.islands.take();
         }
-        // A new wall only raises costs, so the bounds hold, unless it gives a throw a new place to stop.
-        if !is_wall
+        if self.landmarks.is_none() {
+            return;
+        }
+        // The bounds hold while no cell is cheaper than it was for them, unless a throw has a new place to stop.
+        let (then, now) = (&*self.landmark_tiles.entry(cell).or_insert(old), model.grid().tile(cell));
+        let is_dearer = then.is_plain() && now.is_plain() && !then.is_wall() && now.cost() >= then.cost();
+        if !(is_wall || now == then || is_dearer)
             || model.has(Feature::Throws)
             || model.has(Feature::Links)
             || self.landmarks.as_ref().is_some_and(|it| Some(it.units) != self.units(model))
@@ -115,6 +138,7 @@ pub(crate) struct Scratch {
     pub general: general::Memory,
     pub(super) bounds: bounds::Memory,
     pub(super) tracer: Tracer,
+    pub(super) patch: Patch,
     pub(super) plain: plain::Memory,
     pub(super) bidirectional: bidirectional::Memory,
     pub(super) intervals: flood::intervals::Memory,
@@ -133,6 +157,7 @@ impl Scratch {
             .edited(layout.map(|layout| model.topology.covering(cell).map(move |at| layout.position(at))));
         self.intervals.edited(cell, model.dangers_edited);
         self.astar.edited();
+        self.patch.board = None;
         self.closing.edited(cell, model.dangers_edited);
         self.throws.edited(cell);
     }

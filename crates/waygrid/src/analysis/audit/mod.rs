@@ -84,6 +84,9 @@ impl Solver {
     /// # Errors
     /// As for [`audit`](Self::audit).
     pub fn audit_only(&self, query: &Query, checks: &[Check]) -> Result<Audit> {
+        if !query.is_plain() {
+            return self.ask_plainly(query, |solver, query| solver.audit_only(query, checks));
+        }
         let (job, mut memory) = (self.job(query.task(self.level())?), StepperMemory::default());
         let mut graph = StateGraph::new(&job, &mut memory)?;
         let (asks, route) = (|check| checks.contains(&check), self.solve(query).map(Outcome::into_route));

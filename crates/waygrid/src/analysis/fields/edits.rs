@@ -20,7 +20,7 @@ impl Solver {
     /// Brings a flow up to date with the edits since it was made or last repaired.
     ///
     /// If the flow does not [depend on state](Flow::depends_on_state) and no tile throws the walker or is a portal, this
-    /// takes time in proportion to the cells whose cost changes. Otherwise it makes the flow anew. The budget and the
+    /// takes time in proportion to the cells whose cost changes. Otherwise, or with an overlay, it makes the flow anew. The budget and the
     /// switch of the flow's query do not apply.
     ///
     /// ```
@@ -48,12 +48,13 @@ impl Solver {
         let job = Job::new(&self.model, task);
         let keeps_links = |(cell, tile): (Cell, &Tile)| tile.is_stairs() == old.model.grid().tile(cell).is_stairs();
         let edits = self.history.since(flow.version).filter(|edits| edits.clone().all(keeps_links));
-        let is_repairable = old.is_timeless()
+        let is_repairable = flow.overlay.is_empty()
+            && old.is_timeless()
             && old.has(Feature::Fractions) == job.has(Feature::Fractions)
             && CostMap::can_repair(&job, &self.tables);
         let (Some(edits), Table::Cells(map), true) = (edits, &mut flow.table, is_repairable) else {
-            let mut fresh =
-                self.flow_within(&Query { budget: None, cancel: None, ..flow.query.clone() }, flow.max_cost)?;
+            let query = Query { budget: None, cancel: None, overlay: flow.overlay.clone(), ..flow.query.clone() };
+            let mut fresh = self.flow_within(&query, flow.max_cost)?;
             fresh.query = std::mem::take(&mut flow.query);
             *flow = fresh;
             return Ok(());
@@ -86,7 +87,15 @@ impl Solver {
     /// # Errors
     /// As for [`solve`](Self::solve); or a cell is off the map, or a wall there would be a mistake in the level.
     pub fn would_cut(&self, query: &Query, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Result<bool> {
-        let (job, walls) = (self.job(query.task(self.level())?), Vec::from_iter(cells.into_iter().map(Into::into)));
+        let walls = Vec::from_iter(cells.into_iter().map(Into::into));
+        if !query.is_plain() {
+            return self.ask_plainly(query, |solver, query| solver.would_cut_plainly(query, &walls));
+        }
+        self.would_cut_plainly(query, &walls)
+    }
+
+    fn would_cut_plainly(&self, query: &Query, walls: &[Cell]) -> Result<bool> {
+        let job = self.job(query.task(self.level())?);
         let topology = &self.model.topology;
         walls.iter().try_for_each(|&cell| on_map(self.model.grid(), cell, "the cell"))?;
         let covered = FxHashSet::from_iter(walls.iter().flat_map(|&cell| topology.covering(cell)));
@@ -106,7 +115,7 @@ impl Solver {
             }
             let (solver, query) = match &walled {
                 Some(built) => built,
-                None => walled.insert(Variant::of(&job, query).with_walls(&walls).build()?),
+                None => walled.insert(Variant::of(&job, query).with_walls(walls).build()?),
             };
             if solver.cost(&query.clone().with_start(start))?.is_none() {
                 return Ok(true);

@@ -61,6 +61,9 @@ impl Solver {
     /// # Errors
     /// As for [`field`](Self::field), or `max_cost` is negative or not a number.
     pub fn field_within(&self, query: &Query, max_cost: f64) -> Result<Field> {
+        if !query.is_plain() {
+            return self.ask_plainly(query, |solver, query| solver.field_within(query, max_cost));
+        }
         let task = query.open_task(self.level())?.without_goal();
         task.require_start()?;
         let (job, mut meter) = (self.job(task), Meter::new(query));

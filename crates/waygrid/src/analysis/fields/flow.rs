@@ -15,6 +15,7 @@ use crate::analysis::costs::{capped_sum, ceiling, in_range};
 use crate::analysis::graph::StateGraph;
 use crate::analysis::owned_job::OwnedJob;
 use crate::error::{Error, Result};
+use crate::game::Overlay;
 use crate::history::Version;
 use crate::level::{Cell, Step, Walker};
 use crate::model::{Choice, State, Stepper, StepperMemory, WAIT};
@@ -31,6 +32,8 @@ pub struct Flow {
     pub(super) job: OwnedJob,
     pub(super) version: Version,
     pub(super) max_cost: f64,
+    /// It is written into the level of `job`.
+    pub(super) overlay: Overlay,
     pub(super) table: Table,
     ceiling: f64,
     /// With no starts. Its budget and its switch hold for the searches that are added later.
@@ -81,6 +84,11 @@ impl Solver {
     /// # Errors
     /// As for [`flow`](Self::flow), or `max_cost` is negative or not a number.
     pub fn flow_within(&self, query: &Query, max_cost: f64) -> Result<Flow> {
+        if !query.overlay.is_empty() {
+            let solver = Self::new(query.overlay.written_into(self.level(), &[])?);
+            let flow = solver.flow_within(&Query { starts: Vec::new(), ..query.plain() }, max_cost)?;
+            return Ok(Flow { overlay: query.overlay.clone(), version: self.history.version(), ..flow });
+        }
         let task = query.open_task(self.level())?;
         task.require_goal()?;
         let (job, mut meter, mut memory) = (self.job(task), Meter::new(query), StepperMemory::default());
@@ -90,6 +98,7 @@ impl Solver {
             job: OwnedJob::new(self, &task),
             version: self.history.version(),
             max_cost,
+            overlay: Overlay::default(),
             table,
             ceiling,
             query: Query { starts: Vec::new(), ..query.clone() },

@@ -31,9 +31,12 @@ impl Solver {
     /// # Errors
     /// As for [`solve`](Self::solve).
     pub fn solve_nearest(&self, query: &Query) -> Result<Outcome> {
-        let (outcome, task) = (self.solve(query)?, query.task(self.level())?);
+        let (outcome, task) = (self.solve(query)?, query.bare_task(self.level())?);
         if outcome.route.is_some() || task.targets.is_empty() {
             return Ok(outcome);
+        }
+        if !query.is_plain() {
+            return self.ask_plainly(query, Self::solve_nearest);
         }
         let field = self.field_within(query, self.cost_of_nearest(&self.job(task), query)?)?;
         // No map is this wide, so every cell on a goal's floor has a distance.

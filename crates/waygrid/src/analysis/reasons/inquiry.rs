@@ -32,6 +32,9 @@ impl Solver {
     /// # Errors
     /// As for [`solve`](Self::solve). A limit that is reached later, in looking for the reason, only makes it vaguer.
     pub fn why_not(&self, query: &Query) -> Result<Option<Reason>> {
+        if !query.is_plain() {
+            return self.ask_plainly(query, Self::why_not);
+        }
         if self.cost(query)?.is_some() {
             return Ok(None);
         }

@@ -47,6 +47,9 @@ impl Solver {
     /// # Errors
     /// As for [`solve`](Self::solve). Ties keep states that a search drops, so they reach a limit sooner.
     pub fn ties(&self, query: &Query) -> Result<Option<Ties>> {
+        if !query.is_plain() {
+            return self.ask_plainly(query, Self::ties);
+        }
         let Some(cost) = self.cost(query)? else { return Ok(None) };
         let (job, mut memory) = (self.job(query.task(self.level())?), StepperMemory::default());
         let mut states = StateGraph::new(&job, &mut memory)?;

@@ -33,7 +33,7 @@ pub(super) fn parse(keywords: &Keywords) -> Result<LevelFile> {
 fn check_tables(key: &str, value: &Value) -> Result<()> {
     let tables: Vec<&Value> = match (key, value) {
         ("goal" | "moves" | "frame", _) => vec![value],
-        ("tiles" | "abilities", Value::Object(entries)) => entries.values().collect(),
+        ("tiles" | "abilities" | "profiles", Value::Object(entries)) => entries.values().collect(),
         ("cells" | "links" | "hazards" | "fires" | "patrols", Value::Array(entries)) => entries.iter().collect(),
         _ => Vec::new(),
     };

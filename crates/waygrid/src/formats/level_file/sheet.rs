@@ -5,7 +5,7 @@ use std::path::Path;
 use super::names::Meaning;
 use super::places::Down::{Item, Key};
 use super::places::{Origin, Places};
-use super::types::{LevelFile, TileFields};
+use super::types::{LevelFile, ProfileTable, TileFields};
 use super::{Keywords, keywords, syntax};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::format::Format;
@@ -59,6 +59,22 @@ impl Sheet {
                 .at_known(self.places().key(&[], key)));
         }
         Ok(self)
+    }
+
+    pub fn profile_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.file.profiles.iter().flatten().map(|(name, _)| name.as_str())
+    }
+
+    /// A profile as a rules file.
+    pub fn profile(&self, name: &str) -> Option<Result<Self>> {
+        let ProfileTable { tiles, moves, abilities, vars } = self.file.profiles.as_ref()?.get(name)?.clone();
+        let file = LevelFile { tiles, moves, abilities, vars, ..LevelFile::default() };
+        Some(Self::new(file, Vec::new(), Origin::Keywords(Keywords::new())))
+    }
+
+    /// Where a profile is written.
+    pub fn profile_location(&self, name: &str) -> Option<crate::error::Location> {
+        self.places().key(&[Key("profiles")], name)
     }
 
     pub fn legend(&self) -> &Legend {

@@ -62,8 +62,22 @@ tables! {
         goal: Option<GoalTable>,
         /// How people name the cells. It changes labels only.
         frame: Option<FrameTable>,
+        /// Kinds of unit, by name: each is the level with these keys laid over it.
+        profiles: Option<BTreeMap<String, ProfileTable>>,
         /// In a rules file: what an editor's layers, tiles, entities and properties mean, by name.
         names: Option<BTreeMap<String, serde_json::Value>>,
+    }
+
+    /// A kind of unit.
+    struct ProfileTable {
+        /// What characters of the map stand for, in place of the level's meanings.
+        tiles: Option<BTreeMap<String, TileFields>>,
+        /// How it may move.
+        moves: Option<MovesTable>,
+        /// What a tile can `need`, by name.
+        abilities: Option<BTreeMap<String, AbilityTable>>,
+        /// The whole numbers that it carries, by name.
+        vars: Option<BTreeMap<String, Written<VariableTable>>>,
     }
 
     /// What a cell is like.

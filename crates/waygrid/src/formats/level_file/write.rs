@@ -63,6 +63,16 @@ impl Level {
         write_dangers(&mut out, draft);
         out
     }
+
+    /// A rules file that defines the level's map characters, which [`to_toml`](Self::to_toml) chooses anew. For
+    /// waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn legend_to_toml(&self) -> String {
+        let entry = |(character, tile): (&char, _)| {
+            format!("tiles.{} = {}\n", string(&show(character)), inline(tile_keys(self.grid(), tile)))
+        };
+        self.characters().iter().map(entry).collect()
+    }
 }
 
 /// Writes the map, the start, the variables and the tiles, and says whether the map shows the goal's cells.

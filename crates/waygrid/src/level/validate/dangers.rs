@@ -19,7 +19,7 @@ pub(super) fn check_window(Window { from, until, every }: Window) -> FieldResult
     require(every.is_none() || until.is_some(), "every", || "`every` needs `until`".into())
 }
 
-pub(super) fn check(draft: &Draft, limits: &Limits) -> Result<()> {
+pub(in crate::level) fn check(draft: &Draft, limits: &Limits) -> Result<()> {
     let grid = &draft.grid;
     let count = draft.hazards.len() + draft.fires.len() + draft.patrols.iter().map(|p| p.trail.len()).sum::<usize>();
     if count as u64 > limits.dangers {

@@ -10,6 +10,7 @@ mod warnings;
 
 use std::ops::Range;
 
+pub(super) use dangers::check as check_dangers;
 pub(crate) use ends::{check_goal, check_start, check_walker_vars};
 pub(super) use tiles::{check_edit, check_new_tile};
 pub(super) use warnings::warnings;

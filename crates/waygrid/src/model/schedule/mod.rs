@@ -13,6 +13,7 @@ pub(crate) use timing::{Dynamics, Timing, cycle_length, is_permanent, patrol_at}
 use super::level_model::Model;
 use super::number::{NEVER, before, common_period};
 use crate::error::Result;
+use crate::game::Visit;
 use crate::level::Window;
 
 /// Being on a cell where a danger comes and goes, or leaving one where a patrol may be coming the other way.
@@ -39,7 +40,14 @@ impl Schedule {
     /// With `for_body`, a cell counts as hot when the walker on it covers a hot one.
     pub(super) fn of(model: &Model, for_body: bool) -> Result<Self> {
         let closings = has_closings(&model.level).then(|| Closings::of(model, for_body));
-        Ok(Self { closings, spans: Spans::of(model, for_body)?, events: OnceLock::new() })
+        Ok(Self { closings, spans: Spans::of(model, for_body, &[])?, events: OnceLock::new() })
+    }
+
+    /// The [model's](Model::schedule), and other units besides.
+    pub(super) fn with_units(model: &Model, visits: &[Visit]) -> Result<Self> {
+        let (closings, spans) =
+            (model.schedule()?.closings.clone(), Spans::of(model, model.topology.size > 1, visits)?);
+        Ok(Self { closings, spans, events: OnceLock::new() })
     }
 
     pub fn closings(&self) -> Option<&Closings> {

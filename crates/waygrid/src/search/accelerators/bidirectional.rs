@@ -11,12 +11,12 @@ use crate::prefetch::prefetch;
 use crate::route::Route;
 use crate::search::board::{Board, SLOW};
 use crate::search::bounds::dijkstra::{self, MOST, Search, Terms, UNREACHED};
-use crate::search::job::{Answer, Job, broken_route};
+use crate::search::job::{Answer, Job, Pace, broken_route};
 use crate::search::meter::Meter;
 use crate::search::workspace::Tables;
 
-pub(crate) const SUPPORTED: Features =
-    Features::INERT.with(&[Walls, Pits, Costs, Fractions, Diagonals, Leaps, Hexes, Wrapping, Floors, Links]);
+pub(crate) const SUPPORTED: Features = Features::INERT
+    .with(&[Walls, Pits, Costs, Fractions, Diagonals, Leaps, Hexes, Wrapping, Floors, Links, Surcharges]);
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
@@ -27,9 +27,24 @@ pub(crate) struct Memory {
     touched: [Vec<u32>; 2],
     /// The positions whose class may have changed.
     edited: Vec<u32>,
+    /// The positions at which the last job's board differed from the level's.
+    patched: Vec<u32>,
     is_tracked: bool,
+    paused: Place,
     /// The route's choices, each with the position that it leads to.
     trail: Vec<(Choice, u32)>,
+}
+
+/// The variables of the search loop.
+#[derive(Clone, Copy, Debug, Default)]
+struct Place {
+    /// The cost of the best route so far, and the position at which its halves meet.
+    best: (u64, u32),
+    floors: [u64; 2],
+    queued: [usize; 2],
+    side: usize,
+    expanded: usize,
+    dearest: [u32; 2],
 }
 
 impl Memory {
@@ -39,7 +54,10 @@ impl Memory {
         self.edited.extend(positions.filter(|_| self.is_tracked).into_iter().flatten());
     }
 
-    fn refresh(&mut self, terms: &Terms) {
+    fn refresh(&mut self, terms: &Terms, patched: &[u32]) {
+        self.edited.append(&mut self.patched);
+        self.edited.extend(patched);
+        self.patched.extend(patched);
         for (costs, touched) in self.costs.iter_mut().zip(&mut self.touched) {
             if self.is_tracked {
                 touched.iter().for_each(|&at| costs[at as usize] = UNREACHED);
@@ -64,7 +82,7 @@ pub(crate) fn fits(job: &Job, tables: &Tables) -> bool {
     job.single_pair().is_some()
         && model.costs.least > 0.0
         && !has_cheap_links()
-        && tables.board(model).is_some_and(is_exact)
+        && job.board(tables).is_some_and(is_exact)
 }
 
 /// Its labels cover the map, which a goal close by on a very large one does not repay.
@@ -77,7 +95,7 @@ pub(crate) fn is_fast(job: &Job) -> bool {
 pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
     let model = job.model;
     let (Some((start, goal)), Some(board), Some(relaxation), Some(shortcuts)) =
-        (job.single_pair(), tables.board(model), tables.costs_only(model), tables.shortcuts(model))
+        (job.single_pair(), job.board(tables), tables.costs_only(model), tables.shortcuts(model))
     else {
         return Ok(Answer::Declined);
     };
@@ -86,7 +104,9 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
     if ends.iter().any(|&end| terms.first_label(board.cells[end as usize]) == 0) {
         return Ok(Answer::Unreachable);
     }
-    memory.refresh(&terms);
+    if !job.pace.is_under_way() {
+        memory.refresh(&terms, job.patch.map_or(&[], |patch| &patch.positions));
+    }
     match tables.landmarks.as_ref().and_then(|landmarks| landmarks.choose(job, board)) {
         Some(landmarks) => meet(
             job,
@@ -118,7 +138,7 @@ fn meet(
     meter: &mut Meter,
     potential: impl Fn(u32) -> i64,
 ) -> Result<Answer> {
-    let Memory { costs: [forward, backward], sides: [one, other], touched, is_tracked, trail, .. } = memory;
+    let Memory { costs: [forward, backward], sides: [one, other], touched, is_tracked, trail, paused, .. } = memory;
     let mut searches = [
         Search::new(Terms { is_forward: true, ..terms }, forward, &mut one.improved),
         Search::new(terms, backward, &mut other.improved),
@@ -129,18 +149,32 @@ fn meet(
     let key = |side: usize, (at, cost): (u32, u32)| {
         (2 * i64::from(cost) + (potential(at) - origins[side]) * (1 - 2 * side as i64)) as u64
     };
+    if job.pace == Pace::Peek {
+        let reached =
+            (0..).zip(&*searches[0].costs).filter(|&(at, &cost)| cost < UNREACHED && (cost > 0 || at == ends[0]));
+        let nearest = reached.min_by_key(|&(at, &cost)| (job.remoteness(terms.board.layout.cell(at)), cost));
+        trail.clear();
+        trace(&searches[0], nearest.map_or(ends[0], |(at, _)| at), ends[0], trail)?;
+        trail.reverse();
+        return Ok(Answer::Route(route(job, &terms, ends[0], trail)));
+    }
     // A label of 0 is never lowered, so an end needs no other mark.
-    for side in 0..2 {
+    for side in (0..2).filter(|_| job.pace != Pace::Resume) {
         frontiers[side].reset(terms.board.units.at_most(terms.board.typical_cost) / 2);
         frontiers[side].push(0, (ends[side], 0));
         searches[side].costs[ends[side] as usize] = 0;
         touched[side].push(ends[side]);
     }
-    let mut best = if ends[0] == ends[1] { (0, ends[0]) } else { (u64::from(UNREACHED), 0) };
-    let (mut floors, mut queued, mut side, mut expanded) = ([0; 2], [1usize; 2], 0, 0);
-    let (mut dearest, rows_on) = ([0u32; 2], 2 * terms.board.layout.stride());
+    let best = if ends[0] == ends[1] { (0, ends[0]) } else { (u64::from(UNREACHED), 0) };
+    let Place { mut best, mut floors, mut queued, mut side, mut expanded, mut dearest } =
+        if job.pace == Pace::Resume { *paused } else { Place { best, queued: [1; 2], ..Place::default() } };
+    let rows_on = 2 * terms.board.layout.stride();
     let (dive, most_tracked) = (2 * job.span() as usize, terms.board.layout.len / 16);
     loop {
+        if meter.pauses() {
+            *paused = Place { best, floors, queued, side, expanded, dearest };
+            return Ok(Answer::Declined);
+        }
         let is_found = best.0 < UNREACHED.into();
         // The side with the smaller frontier raises its keys faster.
         side = if is_found { 1 - side } else { usize::from(queued[1] < queued[0]) };

@@ -11,7 +11,7 @@ use crate::model::{Feature, Features, Finish, Stepper, StepperMemory, WAIT};
 use crate::search::board::{Board, Word};
 use crate::search::bounds::{Bound, Progress, Staged, in_stages};
 use crate::search::frontier::Frontier;
-use crate::search::job::{Answer, Job};
+use crate::search::job::{Answer, Job, Pace};
 use crate::search::list::List;
 use crate::search::meter::Meter;
 use crate::search::size_limit::check_size;
@@ -61,6 +61,8 @@ pub(super) struct Store<W> {
     /// The state and `via` of every expansion, in order. It ends with the batch.
     pub log: Vec<(u32, u32)>,
     pub trail: Vec<(u32, u32)>,
+    /// A paused search's [`Search::best`].
+    best: Option<(u64, u32)>,
 }
 
 #[derive(Debug, Default)]
@@ -92,14 +94,14 @@ pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
 }
 
 pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
-    let Some(board) = tables.board(job.model) else { return Ok(Answer::Declined) };
+    let Some(board) = job.board(tables) else { return Ok(Answer::Declined) };
     let (Memory { narrow, wide }, bounds) = (&mut scratch.astar, &mut scratch.bounds);
     let (grid, dearest) = (job.model.grid(), job.model.costs.most * job.model.level.moves().diagonal.factor().max(1.0));
     let crossing = board.typical_cost * f64::from(grid.width() + grid.height());
     if board.cell_costs.is_empty() && board.units.at_most(crossing) < 1 << 30 {
         let mut attempt = Attempt { job, board, cache: narrow, overflow: None };
         match in_stages(job, tables, bounds, &mut attempt, meter)? {
-            Answer::Declined if attempt.overflow == Some(Overflow::Cost) => {}
+            Answer::Declined if attempt.overflow == Some(Overflow::Cost) && job.pace == Pace::Whole => {}
             answer => return Ok(answer),
         }
     }
@@ -119,11 +121,13 @@ struct Attempt<'a, W> {
 impl<W: Word> Staged for Attempt<'_, W> {
     fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>> {
         let (job, board, Cache { store, stepper: memory, built_for }) = (self.job, self.board, &mut *self.cache);
-        let is_fit =
-            built_for.as_ref().is_some_and(|(features, keys)| *features == job.features && keys == job.task.keys)
+        let is_fit = built_for.as_ref().is_some_and(|(features, keys)| *features == job.features && keys == job.task.keys)
                 && store.machine.bytes() < KEPT_BYTES
-                && memory.inventories.fault.is_none();
-        let stepper = if is_fit {
+                && memory.inventories.fault.is_none()
+                // A patch numbers its classes anew, and a search in slices could not start over with fewer modes.
+                && !job.has(Feature::Surcharges)
+                && job.pace == Pace::Whole;
+        let stepper = if is_fit || job.pace.is_under_way() {
             Stepper::resume(job.model, job.schedule()?, &job.task, memory)
         } else {
             *built_for = Some((job.features, job.task.keys.to_vec()));
@@ -134,9 +138,14 @@ impl<W: Word> Staged for Attempt<'_, W> {
         for (factor, &choice) in factors.iter_mut().zip(&store.machine.choices).filter(|&(_, &choice)| choice != WAIT) {
             *factor = job.model.factor(choice as u8);
         }
+        let best = store.best.filter(|_| job.pace.is_under_way());
         let mut search =
-            Search { job, board, stepper, store, factors, finish: Finish::new(job.model, &job.task), best: None };
+            Search { job, board, stepper, store, factors, finish: Finish::new(job.model, &job.task), best };
+        if job.pace == Pace::Peek {
+            return search.nearest().map(|place| search.route(place).map(Answer::Route)).transpose();
+        }
         let ending = search.run(bound, progress, meter);
+        search.store.best = search.best;
         search.stepper.check()?;
         Ok(match ending? {
             Ok(false) => None,
@@ -175,7 +184,7 @@ pub(super) struct Search<'a, W> {
 impl<W: Word> Search<'_, W> {
     /// Whether it ran to its end.
     fn run(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Result<bool, Overflow>> {
-        if let Err(overflow) = self.begin(bound) {
+        if let Err(overflow) = if self.job.pace.is_under_way() { Ok(()) } else { self.begin(bound) } {
             return Ok(Err(overflow));
         }
         let (job, goals) = (self.job, self.goal_positions());
@@ -184,6 +193,9 @@ impl<W: Word> Search<'_, W> {
         let dives = bound.is_informed() && job.model.costs.least > 0.0;
         let (dive, mut next_check, mut first_modes, mut spare) = (job.span() as usize * 2, 0, [None; 2], 0);
         loop {
+            if meter.pauses() {
+                return Ok(Ok(false));
+            }
             let store = &mut *self.store;
             if store.pending.is_empty() {
                 let Some((least, most)) = store.frontier.least() else { return Ok(Ok(true)) };
@@ -228,6 +240,14 @@ impl<W: Word> Search<'_, W> {
             }
             self.enqueue(bound);
         }
+    }
+
+    /// The place in the log of the best finish so far, or else of the first state that is nearest to the goal.
+    fn nearest(&self) -> Option<u32> {
+        let Store { machine, log, .. } = &*self.store;
+        let cell = |place: u32| self.board.layout.cell(machine.plane.split(log[place as usize].0).1);
+        let nearest = || (0..log.len() as u32).min_by_key(|&place| self.job.remoteness(cell(place)));
+        self.best.map(|(_, place)| place).or_else(nearest)
     }
 
     fn begin(&mut self, bound: &mut Bound) -> Result<(), Overflow> {

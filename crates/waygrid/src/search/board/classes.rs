@@ -238,7 +238,7 @@ impl Board {
     }
 }
 
-fn is_narrow(model: &Model, units: Units, terrain: Terrain) -> bool {
+pub(super) fn is_narrow(model: &Model, units: Units, terrain: Terrain) -> bool {
     let ability = model.rules.kind(terrain).needs.map_or(0.0, |ability| model.rules.abilities[ability as usize].cost);
     [1.0, model.factor(1)]
         .iter()

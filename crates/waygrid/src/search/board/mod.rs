@@ -2,8 +2,10 @@
 
 mod classes;
 mod layout;
+mod patch;
 mod units;
 
 pub(crate) use classes::{Board, NO_SLIDE, SLIDES_AHEAD, SLOW, WALL};
 pub(crate) use layout::{Divisor, Layout};
+pub(crate) use patch::Patch;
 pub(crate) use units::{Units, Word};

@@ -40,6 +40,8 @@ const SUPPORTED: Features = Features::MEMORYLESS.and(Features::HEADING).and(Feat
     Formulas,
     GoalKeys,
     GoalCondition,
+    Surcharges,
+    Units,
 ]);
 
 /// No route reaches the goal from here.
@@ -53,6 +55,8 @@ pub(crate) enum Bound<'a> {
     Geometric(Geometric),
     Landmarks(Geometric, Chosen<'a>),
     Relaxed(&'a mut Waypoints),
+    /// A multiple of the first two, and so no true bound. See [`WEIGHTED`](crate::search::WEIGHTED).
+    Weighted(Geometric, Option<Chosen<'a>>, f64),
 }
 
 impl Bound<'_> {
@@ -67,6 +71,7 @@ impl Bound<'_> {
             Self::Geometric(geometric) => Bound::Geometric(*geometric),
             Self::Landmarks(geometric, landmarks) => Bound::Landmarks(*geometric, *landmarks),
             Self::Relaxed(waypoints) => Bound::Relaxed(waypoints),
+            Self::Weighted(geometric, landmarks, weight) => Bound::Weighted(*geometric, *landmarks, *weight),
         }
     }
 
@@ -111,6 +116,12 @@ impl Bound<'_> {
             Self::Geometric(geometric) => geometric.at(position),
             Self::Landmarks(geometric, landmarks) => landmarks.at(position).max(geometric.at(position)),
             Self::Relaxed(waypoints) => waypoints.at(stepper, inventory, position),
+            Self::Weighted(geometric, landmarks, weight) => {
+                match landmarks.as_ref().map_or(0, |it| it.at(position)).max(geometric.at(position)) {
+                    NO_WAY => NO_WAY,
+                    units => ((units as f64 * *weight) as u64).min(1 << 61),
+                }
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::{Feature, Features, Finish};
 use crate::search::board::Board;
 use crate::search::easier;
-use crate::search::job::{Answer, Job};
+use crate::search::job::{Answer, Job, Pace};
 use crate::search::meter::Meter;
 use crate::search::workspace::Tables;
 
@@ -61,16 +61,24 @@ pub(crate) fn in_stages(
     let board = tables.board(model).filter(|_| job.features.is_within(SUPPORTED));
     let geometric = board.and_then(|board| Geometric::new(job, tables.shortcuts(model)?, board.units));
     let or_zero = |board: &Board| geometric.unwrap_or(Geometric::zero(board.layout));
-    let mut bound = match board.and_then(|board| Some((or_zero(board), tables.landmarks.as_ref()?.choose(job, board)?)))
-    {
+    // The other bounds know where throws stop on the level itself.
+    let board = board.filter(|_| !job.has_new_stops());
+    let chosen = board.and_then(|board| Some((or_zero(board), tables.landmarks.as_ref()?.choose(job, board)?)));
+    let mut bound = match chosen {
+        Some((geometric, landmarks)) if job.weight > 1.0 => Bound::Weighted(geometric, Some(landmarks), job.weight),
+        None if job.weight > 1.0 => geometric.map_or(Bound::None, |it| Bound::Weighted(it, None, job.weight)),
         Some((geometric, landmarks)) => Bound::Landmarks(geometric, landmarks),
         None => geometric.map_or(Bound::None, Bound::Geometric),
     };
-    let doubt = if job.is_timeless() { u64::MAX } else { 16 * area + 4096 };
+    // A slice has no time for a pass over the map, and a weighted search is only a first try.
+    let has_one_stage = job.pace != Pace::Whole || job.weight > 1.0;
+    let doubt = if job.is_timeless() || has_one_stage { u64::MAX } else { 16 * area + 4096 };
     let mut progress = Progress { job, tables, patience: u64::MAX, doubt, is_hopeless: false };
     // With one state a cell, the relaxed search is the search itself.
-    let has_modes = !job.features.is_within(Features::MEMORYLESS.without(Features::TIME).with(&[Feature::Needs]));
-    if let Some(board) = board.filter(|_| has_modes) {
+    let has_modes = !job
+        .features
+        .is_within(Features::MEMORYLESS.without(Features::TIME).with(&[Feature::Needs, Feature::Surcharges]));
+    if let Some(board) = board.filter(|_| has_modes && !has_one_stage) {
         let is_prepared = matches!(bound, Bound::Landmarks(..));
         let explored = area.min(2 * job.span().pow(2) + area / 16) * if is_prepared { 8 } else { 1 };
         progress.patience = explored / search.weight() / 4 + 2 * job.span() + 16;

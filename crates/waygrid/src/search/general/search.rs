@@ -8,7 +8,7 @@ use crate::model::{Choice, Dynamics, Feature, Finish, NEVER, State, Stepper, WAI
 use crate::search::accelerators::wavefront;
 use crate::search::board::Board;
 use crate::search::bounds::{Bound, Geometric, Progress, Staged, in_stages};
-use crate::search::job::{Answer, Job, Tracer};
+use crate::search::job::{Answer, Job, Pace, Tracer};
 use crate::search::meter::Meter;
 use crate::search::radix::RadixQueue;
 use crate::search::size_limit::check_size;
@@ -21,6 +21,8 @@ pub(crate) struct Memory {
     queue: RadixQueue,
     /// For each label, when its way last left a haven. Empty unless the clock cuts trips.
     left_haven: Vec<u64>,
+    /// A paused search's [`Search::pending`].
+    pending: Option<(LabelId, Cell)>,
 }
 
 /// For how many labels it is tried before the kernels that go tick by tick, if at all.
@@ -57,6 +59,14 @@ impl Staged for Attempt<'_> {
         let (job, finish) = (self.job, Finish::new(self.job.model, &self.job.task));
         let mut search = Search::with_bound(job, self.memory, self.board, bound.lend())?;
         let id = loop {
+            if job.pace == Pace::Peek {
+                let Some(id) = search.nearest() else { return Ok(None) };
+                break id;
+            }
+            if meter.pauses() {
+                self.memory.pending = search.pending;
+                return Ok(None);
+            }
             let Some((id, at)) = search.settle(meter)? else { return Ok(Some(Answer::Unreachable)) };
             if search.finishes(&finish, id, at) {
                 break id;
@@ -66,6 +76,8 @@ impl Staged for Attempt<'_> {
             }
         };
         let Memory { tracer, labels, .. } = self.memory;
+        // Tracing numbers the inventories anew, which a search that goes on could not bear.
+        let tracer = if job.pace == Pace::Peek { &mut Tracer::default() } else { tracer };
         tracer
             .answer(job, labels[id].cost, |legs| job.model.grid().cell(labels.trace(id, legs).state.cell as usize))
             .map(Some)
@@ -112,13 +124,18 @@ impl<'a> Search<'a> {
         board: Option<&'a Board>,
         bound: Bound<'a>,
     ) -> Result<Self> {
-        let Memory { tracer, labels, queue, left_haven } = memory;
-        let mut stepper = Stepper::new(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
+        let Memory { tracer, labels, queue, left_haven, pending } = memory;
+        let is_new = !job.pace.is_under_way();
+        let make_stepper = if is_new { Stepper::new } else { Stepper::resume };
+        let mut stepper = make_stepper(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
         stepper.compare_variables(&job.task);
         let clock = Clock::new(job, &stepper);
-        labels.reset();
-        left_haven.clear();
-        queue.reset(job.model.costs.least == 0.0 || clock.wait == Some(0.0));
+        if is_new {
+            labels.reset();
+            left_haven.clear();
+            queue.reset(job.model.costs.least == 0.0 || clock.wait == Some(0.0));
+            *pending = None;
+        }
         let mut search = Self {
             job,
             stepper,
@@ -129,15 +146,22 @@ impl<'a> Search<'a> {
             board,
             bound,
             left_haven,
-            pending: None,
+            pending: *pending,
             next_size_check: 0,
         };
-        for &start in job.task.starts {
+        for &start in job.task.starts.iter().filter(|_| is_new) {
             if let Some(state) = search.stepper.start(start, job.task.tick) {
                 search.offer(Label::start(state, job.task.tick), start, NEVER);
             }
         }
         Ok(search)
+    }
+
+    /// The cheapest label on a cell that is nearest to the goal.
+    fn nearest(&self) -> Option<LabelId> {
+        let remoteness = |label: &Label| self.job.remoteness(self.job.model.grid().cell(label.state.cell as usize));
+        let arrivals = (0..self.labels.len() as LabelId).filter(|&id| self.labels[id].role == Role::Arrival);
+        arrivals.min_by_key(|&id| (remoteness(&self.labels[id]), self.labels[id].cost.to_bits()))
     }
 
     pub fn finishes(&mut self, finish: &Finish, id: LabelId, at: Cell) -> bool {

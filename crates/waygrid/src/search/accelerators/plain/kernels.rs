@@ -23,7 +23,7 @@ pub(crate) const SUPPORTED: Features = Features::INERT.with(&[Walls, Pits, Fract
 /// A goal this close is first looked for within twice the distance, which scans no long lines.
 const NEAR: u32 = 12;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tables {
     pub(crate) board: OnceLock<Board>,
     components: OnceLock<Components>,

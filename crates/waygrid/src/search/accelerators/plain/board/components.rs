@@ -5,7 +5,7 @@ use super::bits::ones;
 use crate::search::accelerators::plain::lengths::{EAST, Point, Style};
 
 /// It keeps its own copy of where runs begin, so it stays true of "not joined" when more cells are shut.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Components {
     /// For each word of the board's rows: the cells that begin a run, and how many runs begin before the word.
     beginnings: Vec<(u64, u32)>,

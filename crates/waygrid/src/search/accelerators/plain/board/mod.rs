@@ -12,7 +12,7 @@ use bits::{Bits, pack, transpose};
 use turns::{AT_REST, Turns};
 
 /// Lines of cells laid end to end, with one shut cell between them and shut lines before and after.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Lines {
     pub stride: u32,
     origin: u32,
@@ -88,7 +88,7 @@ impl Lines {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Board {
     pub style: Style,
     pub shut: Shut,

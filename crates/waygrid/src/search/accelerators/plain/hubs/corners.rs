@@ -9,7 +9,7 @@ use crate::search::accelerators::plain::board::turns::AT_REST;
 use crate::search::accelerators::plain::board::{Board, Lines};
 use crate::search::accelerators::plain::lengths::{Compass, EAST, NORTH, Point, SOUTH, Style, WEST};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Corners {
     /// By rows and by columns: the cells that are shut or are corners.
     stops: [Bits; 2],

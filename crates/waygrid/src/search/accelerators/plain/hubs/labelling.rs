@@ -57,7 +57,7 @@ impl Post {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Labels {
     pub posts: Vec<Post>,
     /// For each corner, in order of hub.

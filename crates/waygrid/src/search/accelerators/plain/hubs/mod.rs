@@ -19,7 +19,7 @@ use crate::search::Meter;
 use corners::Corners;
 use labelling::{Entry, FAR, Labels};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Hubs {
     pub lengths: Lengths,
     corners: Corners,

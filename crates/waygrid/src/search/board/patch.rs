@@ -1,0 +1,55 @@
+//! One thread's copy of the board, in which a query's avoided cells and extra costs are classes like any other.
+
+use super::classes::{Board, Class, SLOW, WALL, is_narrow};
+use crate::model::{Model, Surcharges};
+
+#[derive(Debug, Default)]
+pub(crate) struct Patch {
+    /// Made on first use, and again after an edit.
+    pub board: Option<Board>,
+    /// The positions at which it differs from the level's board.
+    pub positions: Vec<u32>,
+}
+
+impl Patch {
+    /// Takes back the last query's changes and makes this one's.
+    pub fn apply(&mut self, model: &Model, original: &Board, surcharges: &Surcharges) {
+        let board = self.board.get_or_insert_with(|| original.clone());
+        self.positions.drain(..).for_each(|at| board.cells[at as usize] = original.cells[at as usize]);
+        board.classes.truncate(original.classes.len());
+        board.is_narrow = original.is_narrow;
+        // For each added class, the class and the extra cost that it was made from.
+        let mut added = Vec::new();
+        for (index, extra) in surcharges.iter() {
+            for at in model.topology.covering(model.grid().cell(index)) {
+                let position = board.layout.position(at);
+                let class = board.cells[position as usize];
+                let kind = model.rules.kind(board.classes[usize::from(class)].terrain);
+                let is_shut = class != SLOW && (kind.wall || kind.deadly);
+                board.cells[position as usize] = match () {
+                    () if extra == f64::INFINITY => WALL,
+                    () if is_shut => continue,
+                    () => dearer_class(model, board, &mut added, (class, extra)),
+                };
+                self.positions.push(position);
+            }
+        }
+    }
+}
+
+fn dearer_class(model: &Model, board: &mut Board, added: &mut Vec<(u8, f64)>, (class, extra): (u8, f64)) -> u8 {
+    if let Some(nth) = added.iter().position(|&known| known == (class, extra)) {
+        return (board.classes.len() - added.len() + nth) as u8;
+    }
+    if class == SLOW || model.topology.size > 1 || !board.cell_costs.is_empty() || board.classes.len() > 255 {
+        // Only the stepper knows this cell's price now.
+        board.is_narrow = false;
+        return SLOW;
+    }
+    let mut dearer: Class = board.classes[usize::from(class)];
+    dearer.terrain.cost += extra;
+    board.is_narrow &= is_narrow(model, board.units, dearer.terrain);
+    board.classes.push(dearer);
+    added.push((class, extra));
+    (board.classes.len() - 1) as u8
+}
