@@ -62,6 +62,8 @@ pub struct LevelFlags {
 /// A level with all the flags applied.
 pub struct Input {
     pub level: Level,
+    /// The level as each of its profiles has it.
+    pub profiles: Vec<(String, Level)>,
     pub query: Query,
     pub format: Format,
     /// Every file that was read, which no output may replace.
@@ -178,7 +180,16 @@ impl LevelFlags {
         let level = origin.afloat(starts).unwrap_or(loaded.level);
         let file_name = path.file_name().filter(|_| path != "-").map(|name| name.to_string_lossy().into_owned());
         let title = file_name.into_iter().chain(loaded.name).collect::<Vec<_>>().join(": ");
-        Ok(Input { query: self.query(&level)?, level, format: loaded.format, files, title, reader, origin })
+        Ok(Input {
+            query: self.query(&level)?,
+            level,
+            profiles: loaded.profiles,
+            format: loaded.format,
+            files,
+            title,
+            reader,
+            origin,
+        })
     }
 
     /// The reader that `--format`, `--rules`, `--level`, the marks, `--steps`, `--corners` and the limits make.

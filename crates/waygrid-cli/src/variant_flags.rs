@@ -5,6 +5,9 @@ use waygrid::{Hex, Reader, Wrap};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct VariantFlags {
+    /// Take the level as this one of its [profiles] has it
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
     /// Make the cells hexes, with these rows shifted east or these columns shifted south
     #[arg(long, value_name = "LAYOUT", value_parser = among(&["odd-r", "even-r", "odd-q", "even-q"], Hex::from_name))]
     hex: Option<Hex>,
@@ -24,6 +27,7 @@ pub struct VariantFlags {
 
 impl VariantFlags {
     pub fn apply(&self, reader: Reader) -> Reader {
+        let reader = self.profile.iter().fold(reader, Reader::with_profile);
         let reader = self.hex.into_iter().fold(reader, Reader::with_hex);
         let reader = self.wrap.into_iter().fold(reader, Reader::with_wrap);
         self.size.into_iter().fold(reader, Reader::with_walker_size).with_fewest_pushes(self.pushes)

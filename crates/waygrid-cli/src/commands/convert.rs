@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
-use crate::output;
+use crate::{diagnostics, output};
 
 /// Print any input as a level file
 #[derive(clap::Args)]
@@ -24,6 +24,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Finished {
     let input = args.flags.load(&args.level)?;
+    if !input.profiles.is_empty() && args.flags.variant.profile.is_none() {
+        diagnostics::warn("`[profiles]` is left out; convert each with `--profile NAME`");
+    }
     let (mut level, query) = (input.level, input.query);
     if !query.starts.is_empty() {
         level = level.into_builder().starts(query.starts).build()?;

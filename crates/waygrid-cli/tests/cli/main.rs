@@ -2,6 +2,7 @@
 
 mod analysis;
 mod answers;
+mod batch;
 mod contest;
 mod docs;
 mod inputs;

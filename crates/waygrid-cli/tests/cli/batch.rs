@@ -1,0 +1,67 @@
+//! `batch` as a game engine drives it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::scratch::Scratch;
+
+const POND: &str = "map = '''\nS.~.G\n.....\n'''\ntiles.'~' = { wall = true }\nprofiles.duck.tiles.'~' = { cost = 1 }";
+
+#[test]
+fn each_line_of_json_is_answered_before_the_next_is_sent() {
+    let scratch = Scratch::with(&[("pond.toml", POND)]);
+    let mut child = scratch.command("batch pond.toml -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut requests, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut ask = |line: &str| {
+        writeln!(requests, "{line}").unwrap();
+        serde_json::from_str::<Value>(&answers.next().unwrap().unwrap()).unwrap()
+    };
+    assert_eq!(ask(r#"{"from": [0.0, 0.0], "to": [4, 0]}"#)["cost"], 6);
+    assert_eq!(ask(r#"{"profile": "duck"}"#)["cost"], 4);
+    assert_eq!(ask(r#"{"avoid": [[0, 0], [2, 1]]}"#)["status"], "unreachable");
+    assert_eq!(ask(r#"{"extra": [[2, 1, 5]]}"#)["cost"], 11);
+    for (line, words) in [
+        ("{", "EOF"),
+        ("[1]", "an object"),
+        (r#"{"form": [0, 0]}"#, "`form`"),
+        (r#"{"from": [-1, 0]}"#, "`from` must be"),
+        (r#"{"avoid": [[9, 9]]}"#, "off the map"),
+        (r#"{"extra": [[1, 1, -2]]}"#, "from 0 up"),
+        (r#"{"profile": "duk"}"#, "did you mean `duck`"),
+        (r#"{"set": [[1, 1]]}"#, "`set` and `tile`"),
+        (r#"{"set": [[1, 1]], "tile": "?"}"#, "not defined"),
+        (r##"{"set": [[2, 1], [9, 9]], "tile": "#"}"##, "off the map"),
+    ] {
+        let answer = ask(line);
+        assert!(answer["status"] == "error" && answer["message"].as_str().unwrap().contains(words), "{answer}");
+    }
+    assert_eq!(ask("{}")["cost"], 6);
+    assert_eq!(ask(r#"{"set": [[2, 1], [1, 1]], "tile": "~"}"#), json!({ "status": "ok" }));
+    assert_eq!(ask("{}")["status"], "unreachable");
+    assert_eq!(ask(r#"{"profile": "duck", "from": [0, 1], "to": [3, 1]}"#)["cost"], 3);
+    drop(requests);
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+}
+
+#[test]
+fn any_command_takes_a_profile() {
+    let scratch = Scratch::with(&[("pond.toml", POND)]);
+    assert_eq!(scratch.run("solve pond.toml --profile duck --json").json(0)["cost"], 4);
+    scratch.run("solve pond.toml --profile goose").fails(2, "the level has `duck`");
+    assert!(scratch.run("convert pond.toml").err.contains("`[profiles]` is left out"));
+}
+
+#[test]
+fn a_long_batch_prepares_by_itself_and_a_short_one_does_not() {
+    let row = |y: u32| String::from_iter((0..24).map(|x| char::from(b'1' + ((x * x + 5 * y * y + x * y) % 9) as u8)));
+    let map = Vec::from_iter((0..24).map(row)).join("\n");
+    let queries = |count: u32| String::from_iter((0..count).map(|nth| format!("0,{},23,{}\n", nth % 24, nth % 23)));
+    let level = format!("map = '''\n{map}\n'''");
+    let scratch = Scratch::with(&[("hills.toml", &level), ("few.csv", &queries(40)), ("many.csv", &queries(600))]);
+    let [few, many] = ["few", "many"].map(|name| scratch.run(&format!("batch hills.toml {name}.csv")));
+    assert!(!few.err.contains("preparing") && many.err.contains("preparing"), "{}{}", few.err, many.err);
+    assert!(many.exits(0).starts_with(few.exits(0)));
+}
