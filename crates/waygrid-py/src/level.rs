@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
-use waygrid::{LevelBuilder, Limits, Loaded, Source};
+use waygrid::{LevelBuilder, Limits, Loaded, Profiles, Source};
 
 use crate::errors::{InputError, describe, exception};
 use crate::interrupt::detached;
@@ -15,6 +15,8 @@ use crate::keywords::table;
 #[pyclass(frozen, module = "waygrid._native")]
 pub struct Level {
     pub level: waygrid::Level,
+    /// The level as each profile has it.
+    pub others: Vec<(String, waygrid::Level)>,
     #[pyo3(get)]
     warnings: Vec<String>,
     #[pyo3(get)]
@@ -23,18 +25,49 @@ pub struct Level {
 
 impl From<waygrid::Level> for Level {
     fn from(level: waygrid::Level) -> Self {
-        Self { level, warnings: Vec::new(), notes: Vec::new() }
+        Self { level, others: Vec::new(), warnings: Vec::new(), notes: Vec::new() }
     }
 }
 
 impl From<Loaded> for Level {
     fn from(loaded: Loaded) -> Self {
-        Self { level: loaded.level, warnings: loaded.warnings.iter().map(describe).collect(), notes: loaded.notes }
+        Self {
+            level: loaded.level,
+            others: loaded.profiles,
+            warnings: loaded.warnings.iter().map(describe).collect(),
+            notes: loaded.notes,
+        }
+    }
+}
+
+/// A level file, and a rules file with the level's own map characters.
+type Texts = (String, String);
+
+impl Level {
+    pub fn of_profiles(profiles: &Profiles) -> Self {
+        let other = |name: &str| Some((name.to_owned(), profiles.get(name).ok()?.level().clone()));
+        Self { others: profiles.names().filter_map(other).collect(), ..profiles.base().level().clone().into() }
     }
 }
 
 #[pymethods]
 impl Level {
+    /// What [`Reader::restore`] takes: the level, its profiles, and its limits.
+    fn saved(&self) -> (Texts, Vec<(&str, Texts)>, BTreeMap<&'static str, u64>) {
+        let texts = |level: &waygrid::Level| (level.to_toml(), level.legend_to_toml());
+        let limits = LIMITS.iter().map(|(name, field)| (*name, *field(&mut self.level.limits().clone())));
+        (
+            texts(&self.level),
+            self.others.iter().map(|(name, level)| (name.as_str(), texts(level))).collect(),
+            limits.collect(),
+        )
+    }
+
+    #[getter]
+    fn profiles(&self) -> Vec<&str> {
+        self.others.iter().map(|(name, _)| name.as_str()).collect()
+    }
+
     #[getter]
     fn size(&self) -> (u32, u32) {
         (self.level.width(), self.level.height())
@@ -101,6 +134,17 @@ impl Reader {
         Ok(Self { reader, limits })
     }
 
+    fn restore(&self, py: Python<'_>, own: Texts, others: Vec<(String, Texts)>) -> PyResult<Level> {
+        let read = |(level, legend): Texts| {
+            let level = self.reader.clone().with_format(waygrid::Format::Level).read(Source::bytes(&level))?.level;
+            Ok(self.reader.clone().with_rules(Source::bytes(&legend))?.lay_over(level)?.level)
+        };
+        detached(py, || {
+            let others = others.into_iter().map(|(name, texts)| Ok((name, read(texts)?)));
+            Ok(Level { others: others.collect::<waygrid::Result<_>>()?, ..read(own)?.into() })
+        })
+    }
+
     fn file(&self, py: Python<'_>, path: PathBuf) -> PyResult<Level> {
         detached(py, || self.reader.read(Source::path(path))).map(Level::from)
     }
@@ -144,21 +188,24 @@ fn width(shape: &[usize]) -> u32 {
     shape.last().and_then(|&columns| columns.try_into().ok()).unwrap_or(u32::MAX)
 }
 
-fn with_limit(limits: Limits, name: &str, most: u64) -> PyResult<Limits> {
-    type Setter = fn(Limits, u64) -> Limits;
-    const SETTERS: [(&str, Setter); 8] = [
-        ("file_size", Limits::with_file_size),
-        ("unpacked_size", Limits::with_unpacked_size),
-        ("cells", Limits::with_cells),
-        ("nesting", Limits::with_nesting),
-        ("dangers", Limits::with_dangers),
-        ("blast_area", Limits::with_blast_area),
-        ("states", Limits::with_states),
-        ("memory", Limits::with_memory),
-    ];
-    let unknown = || {
-        let names = SETTERS.map(|(name, _)| name).join(", ");
+type LimitField = fn(&mut Limits) -> &mut u64;
+
+const LIMITS: [(&str, LimitField); 8] = [
+    ("file_size", |limits| &mut limits.file_size),
+    ("unpacked_size", |limits| &mut limits.unpacked_size),
+    ("cells", |limits| &mut limits.cells),
+    ("nesting", |limits| &mut limits.nesting),
+    ("dangers", |limits| &mut limits.dangers),
+    ("blast_area", |limits| &mut limits.blast_area),
+    ("states", |limits| &mut limits.states),
+    ("memory", |limits| &mut limits.memory),
+];
+
+fn with_limit(mut limits: Limits, name: &str, most: u64) -> PyResult<Limits> {
+    let (_, field) = LIMITS.iter().find(|(known, _)| *known == name).ok_or_else(|| {
+        let names = LIMITS.map(|(name, _)| name).join(", ");
         InputError::new_err(format!("there is no limit called `{name}` (the limits are {names})"))
-    };
-    SETTERS.iter().find(|(known, _)| *known == name).map(|(_, set)| set(limits, most)).ok_or_else(unknown)
+    })?;
+    *field(&mut limits) = most;
+    Ok(limits)
 }

@@ -1,5 +1,7 @@
 //! The compiled part of the Python package. `python/waygrid` is its public face, and `_native.pyi` its types.
 
+mod answers;
+mod batch;
 mod cells;
 mod errors;
 mod interrupt;
@@ -13,7 +15,10 @@ mod solver;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{level::Level, level::Reader, route::Route, solver::Solver};
+    use crate::{
+        answers::Field, answers::Flow, answers::Search, answers::Ties, level::Level, level::Reader, route::Route,
+        solver::Solver,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

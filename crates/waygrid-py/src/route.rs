@@ -1,29 +1,51 @@
 //! A route, expanded into arrays and pictures on demand.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
-use waygrid::{Cell, Query};
+use pyo3::types::{PyIterator, PyList, PyTuple};
+use waygrid::{Outcome, Query, Status};
 use waygrid_draw::{Ending, Narrator, Overlays, Scene, Style};
 
-use crate::cells::{Axes, CellTuple};
+use crate::cells::{Axes, CellArray, CellTuple};
 use crate::errors::InputError;
+use crate::query::walker_record;
 use crate::shared::Shared;
 
-type Cells<'py> = PyResult<Bound<'py, PyArray2<isize>>>;
+/// The solver, at one point in its edits, and the query that an answer came from.
+#[derive(Clone)]
+pub struct Origin {
+    pub query: Query,
+    pub solver: Shared,
+    pub edits: u64,
+}
+
+impl Origin {
+    pub fn route(&self, route: waygrid::Route, kind: Kind) -> Route {
+        Route { route, kind, slack: 0.0, origin: Some(self.clone()), axes: self.solver.axes }
+    }
+
+    pub fn route_of(&self, outcome: Outcome) -> Option<Route> {
+        let kind = if outcome.status() == Status::Solved { Kind::Solved } else { Kind::Nearest };
+        Some(Route { slack: outcome.slack(), ..self.route(outcome.into_route()?, kind) })
+    }
+}
+
+/// A route as JSON, its kind, its slack, and its axes.
+type Saved = (String, u8, f64, ([usize; 3], bool, bool));
 
 /// A way from a start to a goal. Its cells are (x, y), or (x, y, z) on a level with floors.
 #[pyclass(frozen, module = "waygrid")]
 pub struct Route {
     pub route: waygrid::Route,
-    pub kind: Kind,
-    pub query: Query,
-    pub solver: Arc<Shared>,
-    pub edits: u64,
-    pub axes: Axes,
+    kind: Kind,
+    /// It is proved to cost at most 1 + this times the cheapest: 0 unless the query's `slack` was made use of.
+    #[pyo3(get)]
+    slack: f64,
+    /// `None` once it has been pickled.
+    pub origin: Option<Origin>,
+    axes: Axes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +69,12 @@ impl Route {
         self.route.ticks()
     }
 
+    /// The tick at which it starts.
+    #[getter]
+    fn start_tick(&self) -> u64 {
+        self.route.start_tick()
+    }
+
     /// False for a nearest approach, and for a route into a softlock.
     #[getter]
     fn reaches_goal(&self) -> bool {
@@ -67,21 +95,21 @@ impl Route {
 
     /// The start and the cell where each step comes to rest, as an array with a row for each. Waits add nothing.
     #[getter]
-    fn path<'py>(&self, py: Python<'py>) -> Cells<'py> {
-        array(py, self.axes, self.route.cells(), self.steps())
+    fn path<'py>(&self, py: Python<'py>) -> CellArray<'py> {
+        self.axes.array(py, self.route.cells())
     }
 
     /// Like `path`, with only the ends and the cells where it turns or is thrown.
     #[getter]
-    fn corners<'py>(&self, py: Python<'py>) -> Cells<'py> {
-        array(py, self.axes, self.route.corners(), 0)
+    fn corners<'py>(&self, py: Python<'py>) -> CellArray<'py> {
+        self.axes.array(py, self.route.corners())
     }
 
     /// `path` as floors (if any), rows and columns, so that `array[route.indices]` picks its cells.
     #[getter]
     fn indices<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let along = |axis: usize| Vec::from_iter(self.route.cells().map(|cell| <[u32; 3]>::from(cell)[axis] as isize));
-        PyTuple::new(py, (0..self.axes as usize).rev().map(|axis| PyArray1::from_vec(py, along(axis))))
+        PyTuple::new(py, (0..self.axes.count).rev().map(|axis| PyArray1::from_vec(py, along(axis))))
     }
 
     /// Each step and each spell of waiting, as an `Action`.
@@ -90,7 +118,7 @@ impl Route {
         let class = py.import("waygrid._records")?.getattr("Action")?;
         let fields = |it: waygrid::Action| {
             let link = it.link.map(|end| self.axes.tuple(end));
-            ((it.step.dx, it.step.dy), self.axes.tuple(it.to), it.tick, it.cost.as_f64(), it.repeat, link)
+            (self.axes.pair(it.step), self.axes.tuple(it.to), it.tick, it.cost.as_f64(), it.repeat, link)
         };
         self.route.actions().map(|action| class.call1(fields(action))).collect()
     }
@@ -98,10 +126,42 @@ impl Route {
     /// The walker's variables at the end, by name. The solver must not have been edited since.
     #[getter]
     fn vars(&self, py: Python<'_>) -> PyResult<BTreeMap<String, i64>> {
-        self.unless_edited(py, |solver| {
-            Ok(solver.level().replay(&self.query, self.route.start(), self.route.steps())?.end_walker().vars)
-        })?
-        .ok_or_else(edited)
+        Ok(self.end_walker(py)?.vars)
+    }
+
+    /// The walker at the end, to plan on with. The solver must not have been edited since.
+    #[getter]
+    fn walker<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        walker_record(py, self.end_walker(py)?, self.axes)
+    }
+
+    fn __len__(&self) -> usize {
+        self.steps() + 1
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        PyList::new(py, Vec::from_iter(self.route.cells().map(|cell| self.axes.tuple(cell))))?.try_iter()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Saved,))> {
+        let route = serde_json::to_string(&self.route).map_err(|error| InputError::new_err(error.to_string()))?;
+        let Axes { shape, count, row_first } = self.axes;
+        let saved = (route, self.kind as u8, self.slack, (shape, count == 3, row_first));
+        Ok((py.get_type::<Self>().getattr("_restore")?, (saved,)))
+    }
+
+    #[classmethod]
+    fn _restore(_class: &Bound<'_, pyo3::types::PyType>, saved: Saved) -> PyResult<Self> {
+        let (route, kind, slack, (shape, has_floors, row_first)) = saved;
+        let route = serde_json::from_str(&route).map_err(|error| InputError::new_err(error.to_string()))?;
+        let kind = [Kind::Solved, Kind::Nearest, Kind::Softlock][usize::from(kind.min(2))];
+        Ok(Self {
+            route,
+            kind,
+            slack,
+            origin: None,
+            axes: Axes { shape, count: 2 + usize::from(has_floors), row_first },
+        })
     }
 
     /// The level with this route on it, as SVG. The solver must not have been edited since.
@@ -110,7 +170,7 @@ impl Route {
     }
 
     fn _repr_svg_(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        self.unless_edited(py, |solver| self.draw(solver))
+        self.unless_edited(py, |solver, query| self.draw(solver, query))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -123,38 +183,35 @@ impl Route {
     fn unless_edited<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&waygrid::Solver) -> waygrid::Result<T> + Send,
+        work: impl FnOnce(&waygrid::Solver, &Query) -> waygrid::Result<T> + Send,
     ) -> PyResult<Option<T>> {
-        self.solver.read(py, |now| (now.edits == self.edits).then(|| work(&now.solver)).transpose())
+        let Some(origin) = &self.origin else { return Ok(None) };
+        origin.solver.read(py, |solver, edits| (edits == origin.edits).then(|| work(solver, &origin.query)).transpose())
+    }
+
+    fn end_walker(&self, py: Python<'_>) -> PyResult<waygrid::Walker> {
+        let (start, steps) = (self.route.start(), Vec::from_iter(self.route.steps()));
+        self.unless_edited(py, |solver, query| Ok(solver.level().replay(query, start, steps)?.end_walker()))?
+            .ok_or_else(edited)
     }
 
     fn steps(&self) -> usize {
         self.route.steps().filter(|&(step, _)| step != waygrid::Step::WAIT).map(|(_, count)| count as usize).sum()
     }
 
-    fn draw(&self, solver: &waygrid::Solver) -> waygrid::Result<String> {
+    fn draw(&self, solver: &waygrid::Solver, query: &Query) -> waygrid::Result<String> {
         let (mut overlays, narrator) = (Overlays::default(), Narrator::new(solver, None));
         let ending = if self.kind == Kind::Softlock { Ending::Softlock } else { Ending::Arrival };
-        let replay = overlays.set_route(solver, &self.query, &self.route, ending)?;
+        let replay = overlays.set_route(solver, query, &self.route, ending)?;
         overlays.captions = vec![match self.kind {
             Kind::Solved => narrator.answer(replay),
             Kind::Nearest => format!("The nearest approach: {}", narrator.totals(replay)),
             Kind::Softlock => format!("Into a softlock: {}", narrator.totals(replay)),
         }];
-        waygrid_draw::svg(&Scene::new(solver, &self.query, overlays)?, &Style::default())
+        waygrid_draw::svg(&Scene::new(solver, query, overlays)?, &Style::default())
     }
 }
 
 fn edited() -> PyErr {
-    InputError::new_err("the level was edited after this route was found")
-}
-
-fn array(py: Python<'_>, axes: Axes, cells: impl Iterator<Item = Cell>, steps: usize) -> Cells<'_> {
-    let mut numbers = Vec::with_capacity((steps + 1) * axes as usize);
-    cells.for_each(|cell| {
-        numbers.extend([cell.x as isize, cell.y as isize]);
-        numbers.extend((axes == Axes::Three).then_some(cell.z as isize));
-    });
-    let rows = numbers.len() / axes as usize;
-    PyArray1::from_vec(py, numbers).reshape([rows, axes as usize])
+    InputError::new_err("the level was edited after this route was found, or the route was pickled")
 }

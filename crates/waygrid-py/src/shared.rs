@@ -1,35 +1,66 @@
-//! A solver that Python's threads and its routes share.
+//! The solvers that Python's threads, and the answers that they get, share.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use pyo3::prelude::*;
-use waygrid::Solver;
+use waygrid::{Profiles, Solver};
 
+use crate::cells::Axes;
 use crate::interrupt::detached;
 
-/// The lock is only ever waited for without the GIL, so a search that takes the GIL to look at signals cannot deadlock.
-pub struct Shared(RwLock<Edited>);
+/// One profile's solver. The lock is only ever waited for without the GIL, so a search that takes the GIL to look at
+/// signals cannot deadlock.
+#[derive(Clone)]
+pub struct Shared {
+    all: Arc<RwLock<Edited>>,
+    pub profile: Option<String>,
+    pub axes: Axes,
+}
 
-pub struct Edited {
-    pub solver: Solver,
+struct Edited {
+    profiles: Profiles,
     /// Tells a route whether the level is still the one that it was found on.
-    pub edits: u64,
+    edits: u64,
 }
 
 impl Shared {
-    pub fn new(solver: Solver) -> Self {
-        Self(RwLock::new(Edited { solver, edits: 0 }))
+    pub fn new(profiles: Profiles, axes: Axes) -> Self {
+        Self { all: Arc::new(RwLock::new(Edited { profiles, edits: 0 })), profile: None, axes }
     }
 
+    pub fn with_profile(&self, profile: Option<String>) -> Self {
+        Self { profile, ..self.clone() }
+    }
+
+    /// `work` also gets the number of edits so far.
     pub fn read<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Edited) -> waygrid::Result<T> + Send,
+        work: impl FnOnce(&Solver, u64) -> waygrid::Result<T> + Send,
     ) -> PyResult<T> {
-        detached(py, || work(&self.0.read().unwrap_or_else(PoisonError::into_inner)))
+        detached(py, || {
+            let Edited { profiles, edits } = &*self.all.read().unwrap_or_else(PoisonError::into_inner);
+            work(self.profile.as_deref().map_or(Ok(profiles.base()), |name| profiles.get(name))?, *edits)
+        })
     }
 
-    pub fn write(&self, py: Python<'_>, work: impl FnOnce(&mut Edited) -> waygrid::Result<()> + Send) -> PyResult<()> {
-        detached(py, || work(&mut self.0.write().unwrap_or_else(PoisonError::into_inner)))
+    pub fn read_all<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Profiles) -> T + Send) -> PyResult<T> {
+        detached(py, || Ok(work(&self.all.read().unwrap_or_else(PoisonError::into_inner).profiles)))
+    }
+
+    pub fn prepare(&self, py: Python<'_>) -> PyResult<()> {
+        let name = self.profile.as_deref();
+        detached(py, || self.all.write().unwrap_or_else(PoisonError::into_inner).profiles.prepare_one(name))
+    }
+
+    pub fn edit<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Profiles) -> waygrid::Result<T> + Send,
+    ) -> PyResult<T> {
+        detached(py, || {
+            let Edited { profiles, edits } = &mut *self.all.write().unwrap_or_else(PoisonError::into_inner);
+            work(profiles).inspect(|_| *edits += 1)
+        })
     }
 }

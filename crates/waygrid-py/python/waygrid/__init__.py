@@ -4,11 +4,13 @@ Cells are (x, y), from the top left. Arrays are indexed [row, column], which is 
 On a level with floors, cells are (x, y, z) and arrays [z, y, x].
 """
 
+from waygrid import tables
 from waygrid._errors import Error, InputError, LevelWarning, LimitError, ReadError
+from waygrid._flow import Flow
 from waygrid._level import Level
-from waygrid._native import VERSION, Route
-from waygrid._records import Action, Cell, Cells, Finding, Walker
-from waygrid._solver import Check, Solver
+from waygrid._native import VERSION, Field, Route, Search, Ties
+from waygrid._records import Action, Cell, Cells, Finding, Link, Overlay, Region, Replay, Step, Unit, Walker
+from waygrid._solver import Check, Solver, find_path
 
 __version__ = VERSION
 del VERSION
@@ -19,18 +21,30 @@ __all__ = [
     "Cells",
     "Check",
     "Error",
+    "Field",
     "Finding",
+    "Flow",
     "InputError",
     "Level",
     "LevelWarning",
     "LimitError",
+    "Link",
+    "Overlay",
     "ReadError",
+    "Region",
+    "Replay",
     "Route",
+    "Search",
     "Solver",
+    "Step",
+    "Ties",
+    "Unit",
     "Walker",
+    "find_path",
+    "tables",
 ]
 
 # Tracebacks and help then show the names that users type.
 for _name in __all__:
-    if _name not in ("Cell", "Cells", "Route"):
+    if _name not in ("Cell", "Cells", "Field", "Region", "Route", "Search", "Step", "Ties", "tables"):
         globals()[_name].__module__ = __name__

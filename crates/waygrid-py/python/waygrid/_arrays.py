@@ -17,8 +17,8 @@ def from_walkable(walkable: ArrayLike) -> NDArray[np.bool_]:
     return np.ascontiguousarray((grid == 0) | np.isinf(grid))
 
 
-def from_costs(costs: ArrayLike) -> NDArray[np.float64]:
-    return np.require(_grid(costs, "costs"), np.float64, ["C", "A"])
+def from_costs(costs: ArrayLike, name: str = "costs") -> NDArray[np.float64]:
+    return np.require(_grid(costs, name), np.float64, ["C", "A"])
 
 
 def _grid(values: ArrayLike, name: str) -> NDArray[Any]:

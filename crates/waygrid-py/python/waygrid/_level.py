@@ -6,12 +6,14 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Real
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from waygrid import _arrays, _native
 from waygrid._errors import LevelWarning
 from waygrid._native import Route
+from waygrid._records import Asked
 
 
 class Level:
@@ -27,7 +29,7 @@ class Level:
     A three-dimensional array is floors, the lowest first.
 
     Every other keyword is a key of a level file, with dicts for its tables: `start`, `goal`, `moves`, `tiles`, `cells`,
-    `vars`, `abilities`, `hazards`, `fires`, `patrols`, `links`, `hex`, `wrap`, `frame` and `title`.
+    `vars`, `abilities`, `hazards`, `fires`, `patrols`, `links`, `hex`, `wrap`, `frame`, `title` and `profiles`.
     `goal` may also be a cell or a list of cells.
     """
 
@@ -120,16 +122,21 @@ class Level:
         return self._native.vars
 
     @property
+    def profiles(self) -> list[str]:
+        """The names of its profiles. See `Solver.profile`."""
+        return self._native.profiles
+
+    @property
     def notes(self) -> list[str]:
         """What an import from an editor took for a rule, and what it left out."""
         return self._native.notes
 
     def solve(self) -> Route | None:
         """A cheapest route from the level's start to its goal, if there is one. For more queries, keep a `Solver`."""
-        return _native.Solver(self._native).solve((None, None, 0, None, None), False)
+        return _native.Solver(self._native).solve(Asked(), False)
 
     def to_toml(self) -> str:
-        """The level as a level file."""
+        """The level as a level file, without its profiles."""
         return self._native.to_toml()
 
     def to_svg(self) -> str:
@@ -137,6 +144,13 @@ class Level:
         return _native.Solver(self._native).to_svg()
 
     _repr_svg_ = to_svg
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._native.saved()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        own, profiles, limits = state
+        self._native = _native.Reader(limits).restore(own, profiles)
 
     def __repr__(self) -> str:
         floors = f" x {self.floors}" if self.floors > 1 else ""

@@ -1,14 +1,22 @@
 """Plain values that go into and come out of a search."""
 
-from collections.abc import Collection, Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from waygrid._level import Level
+    from waygrid._native import Route
 
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Cells: TypeAlias = Cell | Iterable[Cell]
+Region: TypeAlias = Cells | NDArray[np.bool_]
+"""A cell, any number of cells, or a boolean array of the map's shape."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,3 +67,72 @@ class Finding:
 
     def __str__(self) -> str:
         return self.message
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Taking a link or stairs, in place of a step."""
+
+    to: tuple[int, ...]
+    """The far end."""
+
+
+Step: TypeAlias = tuple[int, int] | Link
+
+
+def step_of(pair: tuple[int, int], far_end: tuple[int, ...] | None) -> Step:
+    return pair if far_end is None else Link(far_end)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Another unit on its planned route. A bare `Route` is a unit of size 1 that stays on its last cell."""
+
+    route: Route
+    size: int = 1
+    leaves: bool = False
+    """Whether it leaves the map once its route has ended."""
+
+
+@dataclass(kw_only=True, eq=False)
+class Overlay:
+    """What is in the way for the queries that are given it. Each reads it afresh, so it can be changed between them."""
+
+    avoid: Region = ()
+    """Cells that are walls, except the query's start."""
+    extra: Mapping[tuple[int, ...], float] | ArrayLike = field(default_factory=dict)
+    """What cells cost on top of their tiles: a dict, or an array of the map's shape."""
+    units: list[Route | Unit] = field(default_factory=list)
+    """Units that the walker may neither meet nor trade cells with."""
+
+
+class Asked(NamedTuple):
+    """A query, as the compiled part reads it."""
+
+    start: Cells | None = None
+    goal: Cells | None = None
+    tick: int = 0
+    walker: Walker | None = None
+    budget: int | None = None
+    overlay: Overlay | None = None
+    slack: float = 0.0
+    safe: bool = False
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Steps played by the rules, up to the first that is not legal."""
+
+    valid: bool
+    """Whether every step is legal and the goal holds at the end."""
+    verdict: str
+    """A sentence for people, which may change between versions."""
+    actions: int
+    """How many were legal. Waits in a row are one."""
+    cost: float
+    end: tuple[int, ...]
+    tick: int
+    """The tick at which the last legal action is over."""
+    walker: Walker
+    level: Level | None = None
+    """From `take_step`: the level to go on with, if the step changed the board or ended on a tile with a `do`."""
