@@ -129,7 +129,9 @@ fn terrain_matches_the_referee() {
         let case = Case { level: terrain(&mut Rng::with_seed(seed), 12), query: Query::default() };
         play(&case, &mut kernels).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     }
-    assert!(kernels.contains(&("bidirectional", false)) && kernels.contains(&("bidirectional", true)), "{kernels:?}");
+    for kernel in ["bidirectional", "weighted"] {
+        assert!(kernels.contains(&(kernel, false)) && kernels.contains(&(kernel, true)), "{kernel}: {kernels:?}");
+    }
 }
 
 #[test]
@@ -138,6 +140,27 @@ fn a_far_off_avoided_cell_leaves_an_accelerator_in_use() {
     let query = Query::between((0, 0), (50, 0)).with_overlay(&*overlay.avoid([(9, 30)]));
     assert_eq!(solver.solve(&query).unwrap().stats().kernel, "unobstructed");
     assert_eq!(solver.cost(&query.with_overlay(&*overlay.avoid([(9, 0)]))).unwrap().unwrap(), 52.0);
+}
+
+#[test]
+fn slack_spares_states() {
+    for (turn, is_prepared, slack) in [(0.0, true, 0.2), (1.0, false, 1.0), (1.0, true, 0.2)] {
+        let mut expanded = [0, 0];
+        for seed in 0..6 {
+            let level = terrain(&mut Rng::with_seed(seed), 48);
+            let moves = level.moves().clone().with_turn(turn);
+            let mut solver = Solver::new(
+                level.into_builder().moves(moves).tile((9, 9), Tile::floor().with_cost(2.0)).build().unwrap(),
+            );
+            if is_prepared {
+                solver.prepare();
+            }
+            for (total, slack) in expanded.iter_mut().zip([0.0, slack]) {
+                *total += solver.solve(&Query::between((0, 0), (30, 41)).with_slack(slack)).unwrap().stats().expanded;
+            }
+        }
+        assert!(expanded[1] < expanded[0], "turn {turn}, slack {slack}: {expanded:?}");
+    }
 }
 
 #[test]

@@ -67,6 +67,17 @@ impl<T: Copy + Ord + Default> Frontier<T> {
         self.push_into(number as usize % BUCKETS, item);
     }
 
+    /// Moves the ring back to a key that is below the least so far, so that it can be pushed in its true order.
+    pub fn rewind(&mut self, key: u64) {
+        let (number, mut evicted) = ((key >> self.shift).min(self.current), Vec::new());
+        for last in (number + BUCKETS as u64).max(self.current)..self.current + BUCKETS as u64 {
+            self.current = last;
+            self.take(u32::MAX, &mut evicted);
+            evicted.drain(..).for_each(|item| self.push_far(last, item));
+        }
+        self.current = number;
+    }
+
     /// Pushes some items, keeping its own state in registers meanwhile.
     #[inline(always)]
     pub fn extend(&mut self, items: &[T], mut key: impl FnMut(&T) -> u64) {

@@ -27,7 +27,7 @@ pub(crate) struct Job<'a> {
     pub patch: Option<&'a Patch>,
     /// The query's. Only the weighted kernel reads it.
     pub slack: f64,
-    /// The factor on the bound, which only the weighted kernel sets.
+    /// The route may cost this many times the cheapest. Only the weighted kernel sets it.
     pub weight: f64,
     pub pace: Pace,
 }

@@ -5,36 +5,37 @@ use super::job::{Answer, Job, Pace};
 use super::meter::Meter;
 use super::planner::{KERNELS, Kernel, check_answer, plan};
 use super::workspace::{Scratch, Tables};
-use super::{astar, easier, general};
+use super::{astar, easier};
 use crate::error::Result;
 use crate::model::{Feature, Features};
 
 type Planned = (Answer, &'static Kernel);
 
-/// A* with its bound multiplied by 1 + slack. No key taken from the queue is then greater than that multiple of the
-/// cheapest cost, and so neither is the route's cost. It may expand a state many times, so it soon declines.
+/// A search that settles for a route within 1 + slack times the cheapest cost.
+///
+/// On terrain, the search from both ends stops once its lower bound is that near. Elsewhere `astar` multiplies its bound,
+/// so that no key taken from the queue is greater than that multiple. It may then expand a state many times, so it soon
+/// declines.
 pub(crate) static WEIGHTED: Kernel = Kernel {
     name: "weighted",
-    reason: "the query allows a dearer route, so the search trusts its estimate more",
+    reason: "the query allows a dearer route, so the search ends before it has proved which is cheapest",
     supports: Features::of(Feature::ALL),
-    is_exact: |job, _| job.slack > 0.0,
-    is_fast: |job, tables| {
-        // On terrain, the search from both ends is faster unless the weighted bound comes near the true cost.
-        let is_tight =
-            |typical: f64| tables.landmarks.is_some() || typical <= job.model.costs.least * (1.0 + job.slack);
-        job.slack > 0.0
-            && !job.task.targets.is_empty()
-            && !job.has(Feature::Crates)
-            && (!job.features.is_within(bidirectional::SUPPORTED)
-                || tables.board(job.model).is_some_and(|board| is_tight(board.typical_cost)))
-    },
+    is_exact: |job, tables| suits_both_ends(job, tables) || named("astar").suits(job, tables),
+    is_fast: |job, _| job.slack > 0.0 && !job.task.targets.is_empty() && !job.has(Feature::Crates),
     run: |job, tables, scratch, meter| {
         let patience = job.model.grid().area() as u64 / 2 + 4 * job.span() + 16;
         let job = Job { weight: 1.0 + job.slack, patience, ..*job };
-        let solve = if named("astar").suits(&job, tables) { astar::solve } else { general::solve };
+        let solve = if suits_both_ends(&job, tables) { easier::costs_only } else { astar::solve };
         solve(&job, tables, scratch, meter)
     },
 };
+
+/// Whether `bidirectional` searches the job's own level. The routes of an easier one may break the rules.
+fn suits_both_ends(job: &Job, tables: &Tables) -> bool {
+    job.features.is_within(bidirectional::SUPPORTED)
+        && tables.shortcuts(job.model).is_some_and(|shortcuts| !shortcuts.exist())
+        && named("bidirectional").suits(job, tables)
+}
 
 static UNOBSTRUCTED: Kernel = Kernel {
     name: "unobstructed",
@@ -114,12 +115,11 @@ impl Slices {
     }
 
     fn suits(self, job: &Job, tables: &Tables) -> bool {
-        // On any other level it would search an easier one, whose partial routes may break the rules.
-        let is_terrain = || {
-            job.features.is_within(bidirectional::SUPPORTED)
-                && tables.shortcuts(job.model).is_some_and(|it| !it.exist())
-        };
-        (self.kernel().name != "bidirectional" || is_terrain()) && self.kernel().suits(job, tables)
+        if self.kernel().name == "bidirectional" {
+            suits_both_ends(job, tables)
+        } else {
+            self.kernel().suits(job, tables)
+        }
     }
 
     /// Goes on until the meter pauses it, which gives `None`. The job, tables and scratch must be as they were.

@@ -179,7 +179,9 @@ fn meet(
         // The side with the smaller frontier raises its keys faster.
         side = if is_found { 1 - side } else { usize::from(queued[1] < queued[0]) };
         let Some((least, _)) = frontiers[side].least() else { break };
-        let limit = if is_found { (2 * best.0 as i64 - origins[0] + origins[1]).max(0) as u64 } else { u64::MAX };
+        // With slack, only a route that is cheaper by more than that is still sought.
+        let sought = || (best.0 as f64 / job.weight).ceil() as i64;
+        let limit = if is_found { (2 * sought() - origins[0] + origins[1]).max(0) as u64 } else { u64::MAX };
         floors[side] = floors[side].max(least);
         if floors[0] + floors[1] >= limit {
             break;

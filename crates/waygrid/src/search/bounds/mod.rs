@@ -101,6 +101,15 @@ impl Bound<'_> {
                 #[inline(always)]
                 |item| read(item).0 + bound(read(item).1),
             ),
+            Self::Weighted(..) => {
+                for item in items {
+                    let key = read(item).0.saturating_add(self.at(stepper, inventory(item), read(item).1));
+                    if key != NO_WAY {
+                        frontier.rewind(key);
+                        frontier.push(key, *item);
+                    }
+                }
+            }
             _ => frontier.extend(
                 items,
                 #[inline(always)]
