@@ -107,7 +107,8 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
     if !job.pace.is_under_way() {
         memory.refresh(&terms, job.patch.map_or(&[], |patch| &patch.positions));
     }
-    match tables.landmarks.as_ref().and_then(|landmarks| landmarks.choose(job, board)) {
+    let landmarks = tables.landmarks.as_ref().filter(|landmarks| landmarks.are_of_costs_only);
+    match landmarks.and_then(|landmarks| landmarks.choose(job, board)) {
         Some(landmarks) => meet(
             job,
             terms,

@@ -19,6 +19,8 @@ pub(crate) struct Landmarks {
     planes: [Vec<Plane>; 2],
     shift: u32,
     pub units: Units,
+    /// Whether they know of no one-way rule or hop, and so are consistent on the level of costs only too.
+    pub are_of_costs_only: bool,
 }
 
 impl Landmarks {
@@ -58,7 +60,8 @@ impl Landmarks {
             planes[0].push(spread(landmark, false));
             planes[1].extend((!model.has_any(Features::HOPS)).then(|| spread(landmark, true)));
         }
-        Some(Self { planes, shift: dijkstra::shift(model, board), units: board.units })
+        let (shift, are_of_costs_only) = (dijkstra::shift(model, board), relaxation.is_simple);
+        Some(Self { planes, shift, units: board.units, are_of_costs_only })
     }
 
     /// The two of each kind that say most at the job's start; `None` unless it ends on one of a few cells.

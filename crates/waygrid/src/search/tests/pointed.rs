@@ -252,3 +252,19 @@ fn a_script_on_each_move_is_read_for_each_cell() {
     let level = level.moves(Moves::default().with_script("last = x".parse().unwrap()));
     assert_eq!(level.build().unwrap().solve().unwrap().unwrap().cost(), 5.0);
 }
+
+/// Landmarks that know of a one-way tile overrate the way through it on a level that lifts that rule.
+#[test]
+fn prepared_bounds_among_one_way_tiles() {
+    let level = Level::from_map("G#...\nS...#\n..#a.")
+        .tile('a', Tile::floor().with_exits([Direction::Southwest]))
+        .build()
+        .unwrap();
+    let mut solver = Solver::new(level.clone());
+    solver.prepare();
+    let open = Vec::from_iter(level.cells().filter(|(_, tile)| !tile.is_wall()).map(|(cell, _)| cell));
+    for (&start, &goal) in open.iter().flat_map(|start| open.iter().map(move |goal| (start, goal))) {
+        let case = Case { level: level.clone(), query: Query::between(start, goal) };
+        check_kernels(&case, case.cheapest(), &solver, &mut Scratch::default(), &Tally::new()).unwrap();
+    }
+}
