@@ -257,7 +257,7 @@ fn a_script_on_each_move_is_read_for_each_cell() {
 #[test]
 fn prepared_bounds_among_one_way_tiles() {
     let level = Level::from_map("G#...\nS...#\n..#a.")
-        .tile('a', Tile::floor().with_exits([Direction::Southwest]))
+        .legend('a', Tile::floor().with_exits([Direction::Southwest]))
         .build()
         .unwrap();
     let mut solver = Solver::new(level.clone());
