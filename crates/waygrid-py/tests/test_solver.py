@@ -3,6 +3,7 @@
 import _thread
 import faulthandler
 import heapq
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
@@ -149,6 +150,8 @@ def test_ctrl_c_from_another_thread_stops_a_search(search):
     keys = [{"at": divmod(int(place), 60), "key": f"k{place}"} for place in places]
     rules = {"cells": keys, "goal": {"keys": [key["key"] for key in keys]}, "moves": {"turn": 1}}
     solver = Solver(Level(size=(60, 60), start=(0, 0), limits={"states": 2**60, "memory": 2**60}, **rules))
+    # A shell's background jobs ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     faulthandler.dump_traceback_later(60, exit=True)
     try:
         with pytest.raises(KeyboardInterrupt):
