@@ -1,0 +1,1 @@
+//! The level editor of the waygrid command; an internal part with no stable interface.

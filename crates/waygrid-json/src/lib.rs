@@ -1,0 +1,1 @@
+//! The JSON that waygrid's command, editor and bindings share; an internal part with no stable interface.
