@@ -43,7 +43,7 @@ impl Review {
     pub fn new(solver: &Solver, query: &Query, replay: Replay, best: Option<Cost>) -> Result<Self> {
         let mut review = Self { replay, best, loses_at: None };
         if let Some(best) = best.filter(|_| !review.is_optimal()) {
-            review.loses_at = first_loss(solver, query, &review.replay, best)?;
+            review.loses_at = solver.first_loss(query, &review.replay, Some(best))?;
         }
         Ok(review)
     }
@@ -93,25 +93,4 @@ impl Review {
             loss.map(|(number, action)| format!("It starts to lose at {}", name(number, action.step(), action.from())));
         std::iter::once(format!("{subject} {verdict}")).chain(loss).collect()
     }
-}
-
-/// Once the cheapest cost is out of reach it stays so, which lets a binary search find the place.
-fn first_loss(solver: &Solver, query: &Query, replay: &Replay, best: Cost) -> Result<Option<usize>> {
-    let has_lost = |index: usize| -> Result<Option<bool>> {
-        let Some((changed, onward)) = replay.resumed(solver.level(), query, index) else { return Ok(None) };
-        let rest = changed.map_or_else(|| solver.cost(&onward), |level| Solver::new(level).cost(&onward))?;
-        let spent: f64 = replay.actions().take(index + 1).map(|action| action.cost().as_f64()).sum();
-        let slack = if best.as_u64().is_some() && spent.fract() == 0.0 { 0.0 } else { best.as_f64() * 2e-9 };
-        Ok(Some(rest.is_none_or(|rest| spent + rest.as_f64() > best.as_f64() + slack)))
-    };
-    let (mut low, mut high) = (0, replay.actions().len());
-    while low < high {
-        let middle = low.midpoint(high);
-        match has_lost(middle)? {
-            Some(true) => high = middle,
-            Some(false) => low = middle + 1,
-            None => return Ok(None),
-        }
-    }
-    Ok((low < replay.actions().len()).then_some(low))
 }

@@ -4,6 +4,7 @@ mod audit;
 mod costs;
 mod fields;
 mod graph;
+mod loss;
 mod owned_job;
 mod reasons;
 #[cfg(test)]

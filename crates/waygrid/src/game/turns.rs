@@ -36,12 +36,19 @@ impl Level {
         if !query.overlay.is_empty() {
             return query.overlaid(self)?.legal_steps(&query.plain());
         }
-        let (at, topology, mut legal) = (self.only_start(query)?, Topology::of(self), Vec::new());
-        let choices = topology.choices(self.grid().index(at) as u32).map(|choice| topology.step(at, choice));
-        for step in choices.chain([Step::WAIT]) {
+        let (at, mut legal) = (self.only_start(query)?, Vec::new());
+        for step in self.choices(at) {
             legal.extend(self.replay(query, at, [(step, 1)])?.action(0).map(|_| step));
         }
         Ok(legal)
+    }
+
+    /// The steps, links and wait that a walker on a cell of the map can try. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn choices(&self, at: Cell) -> Vec<Step> {
+        let topology = Topology::of(self);
+        let steps = topology.choices(self.grid().index(at) as u32).map(|choice| topology.step(at, choice));
+        steps.chain([Step::WAIT]).collect()
     }
 
     /// Plays one step, link or tick of waiting from the query's start; `None` if it is not [legal](Self::legal_steps).

@@ -1,29 +1,41 @@
 //! The files that a file links to: tilesets, templates, external levels and pictures.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::source::Source;
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits::Limits;
 
+/// The contents of files, by their names without folders.
+pub(in crate::formats) type Supplied = BTreeMap<String, Vec<u8>>;
+
 pub(in crate::formats) struct Links<'a> {
     /// The folder of the file that was asked for.
     folder: &'a Path,
     limits: &'a Limits,
+    /// If given, these stand in for the disk.
+    supplied: Option<&'a Supplied>,
     linked: RefCell<Vec<PathBuf>>,
     pub warnings: RefCell<Vec<Diagnostic>>,
 }
 
 impl<'a> Links<'a> {
-    pub fn beside(path: Option<&'a Path>, limits: &'a Limits) -> Self {
+    pub fn beside(path: Option<&'a Path>, limits: &'a Limits, supplied: Option<&'a Supplied>) -> Self {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        Self { folder, limits, linked: RefCell::default(), warnings: RefCell::default() }
+        Self { folder, limits, supplied, linked: RefCell::default(), warnings: RefCell::default() }
     }
 
     /// Reads the file at a path that is relative to the first file.
     pub fn read<T>(&self, link: impl AsRef<Path>, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let path = self.folder.join(link);
+        if let Some(files) = self.supplied {
+            let bytes = path.file_name().and_then(|name| files.get(name.to_str()?)).ok_or_else(|| {
+                Error::invalid("the level needs this file").with_help("open the two together").in_file(Some(&path))
+            })?;
+            return Source::bytes(bytes).with_name(&path).read_with(self.limits, |bytes, _| read(bytes));
+        }
         // A pipe or a device might never end.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(Error::invalid("this is not an ordinary file").in_file(Some(&path)));

@@ -24,21 +24,7 @@ impl<'a> Drawing<'a> {
             Some(floors) => (&floors[..], "floors"),
             None => (sheet.file.map.as_slice(), "map"),
         };
-        let is_drawn = |blank| has_tile(blank) && texts.iter().any(|text| text.contains(blank));
-        let has_blank_tile = [' ', '\t', '\u{A0}', '\u{3000}'].into_iter().any(is_drawn);
-        let rows_of = |text: &'a String| {
-            let mut rows =
-                picture::drawn_lines(
-                    text,
-                    |line| if has_blank_tile { line.is_empty() } else { line.trim().is_empty() },
-                );
-            if !has_blank_tile {
-                picture::trim_margins(&mut rows);
-                rows.iter_mut().for_each(|row| *row = row.trim_end());
-            }
-            rows
-        };
-        Self { texts, floors: texts.iter().map(rows_of).collect(), key }
+        Self { texts, floors: drawn_rows(texts, has_tile), key }
     }
 
     /// The floor and the text of a cell, whose row is counted through the floors.
@@ -64,6 +50,22 @@ impl<'a> Drawing<'a> {
             _ => None,
         }
     }
+}
+
+/// The rows of each floor, without the blanks that do not count.
+pub(in crate::formats) fn drawn_rows<'a>(texts: &'a [String], has_tile: impl Fn(char) -> bool) -> Vec<Vec<&'a str>> {
+    let is_drawn = |blank| has_tile(blank) && texts.iter().any(|text| text.contains(blank));
+    let has_blank_tile = [' ', '\t', '\u{A0}', '\u{3000}'].into_iter().any(is_drawn);
+    let rows_of = |text: &'a String| {
+        let mut rows =
+            picture::drawn_lines(text, |line| if has_blank_tile { line.is_empty() } else { line.trim().is_empty() });
+        if !has_blank_tile {
+            picture::trim_margins(&mut rows);
+            rows.iter_mut().for_each(|row| *row = row.trim_end());
+        }
+        rows
+    };
+    texts.iter().map(rows_of).collect()
 }
 
 pub(in crate::formats) fn read<'a>(sheet: &'a Sheet, context: Context<'_>) -> Result<Import<'a>> {

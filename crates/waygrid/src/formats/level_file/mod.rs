@@ -22,7 +22,7 @@ pub(super) mod waypoints;
 mod write;
 
 pub(super) use lay::replace_steps;
-pub(super) use map::read;
+pub(super) use map::{drawn_rows, read};
 pub(super) use sheet::Sheet;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(super) use {

@@ -1,0 +1,246 @@
+//! The one way from a file to a level: detect, read, lay the rules over, check.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Reader;
+use crate::error::{Diagnostic, Error, Result, Site};
+use crate::formats::format::Format;
+use crate::formats::grids::{csv, list, maze, moving_ai, npy};
+use crate::formats::import::{Context, Import, Legend};
+use crate::formats::level_file::{self, Sheet};
+use crate::formats::links::Links;
+use crate::formats::loaded::{LevelEntry, Loaded};
+use crate::formats::source::Source;
+use crate::formats::text::{decode, decode_plain, encoding_warning, quoted};
+use crate::formats::{contest, detect, sokoban};
+use crate::game::Profiles;
+use crate::level::Level;
+
+impl Reader {
+    pub(super) fn links<'a>(&'a self, path: Option<&'a Path>) -> Links<'a> {
+        Links::beside(path, &self.limits, self.supplied.as_deref())
+    }
+
+    /// Reads the picked level; if none is picked, `all` of them or else the first.
+    pub(super) fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<LevelEntry>> {
+        let no_legend = Legend::default();
+        let legend = self.rules.as_ref().map_or(&no_legend, |rules| rules.legend());
+        let context = Context { limits: &self.limits, legend, marks: &self.marks };
+        source.read_with(&self.limits, |bytes, path| {
+            let links = self.links(path);
+            let format = self.format.map_or_else(|| detect::detect(bytes, path, context), Ok)?;
+            let misread = if format.is_text() { encoding_warning(bytes) } else { None };
+            links.warnings.borrow_mut().extend(misread.clone());
+            let only = |loaded| vec![LevelEntry { name: None, loaded: Ok(loaded) }];
+            let levels = match (format, &self.level) {
+                #[cfg(feature = "ldtk")]
+                (Format::Ldtk, _) => self.read_project(bytes, path, &links, all),
+                (Format::Sokoban, _) => self.read_collection(&decode(bytes)?, path, &links, all),
+                (format, Some(name)) if format != Format::Ldtk => Err(Error::invalid(format!(
+                    "the format `{format}` holds one level with no name, so {} cannot be picked",
+                    quoted(name)
+                ))),
+                (Format::Level, _) => decode(bytes)
+                    .and_then(|text| self.read_sheet(&Sheet::parse(&text, &self.limits)?, path, &links))
+                    .map(only),
+                (format, _) => self
+                    .with_profiles(None, |reader, context| reader.read_single(format, bytes, path, &links, context))
+                    .map(only),
+            };
+            levels.map_err(|error| misread.into_iter().fold(error, |error, cause| error.with_help(cause.to_string())))
+        })
+    }
+
+    pub(super) fn read_sheet(&self, sheet: &Sheet, path: Option<&Path>, links: &Links<'_>) -> Result<Loaded> {
+        self.with_profiles(Some(sheet), |reader, context| {
+            reader.finish(level_file::read(sheet, context)?, Format::Level, path, links)
+        })
+    }
+
+    /// Reads the level, and then once more for each profile that its own file or the rules have.
+    pub(super) fn with_profiles(
+        &self,
+        own: Option<&Sheet>,
+        read: impl Fn(&Self, Context<'_>) -> Result<Loaded>,
+    ) -> Result<Loaded> {
+        let read_by = |reader: &Self| {
+            let legends = reader.rules.iter().chain(&reader.profile_rules).flat_map(|sheet| sheet.legend());
+            let legend = legends.map(|(&character, tile)| (character, tile.clone())).collect();
+            read(reader, Context { limits: &self.limits, legend: &legend, marks: &self.marks })
+        };
+        let (mut loaded, mut profiles) = (read_by(self)?, Vec::new());
+        let sheets = || own.into_iter().chain(self.rules.as_deref());
+        let names = BTreeSet::from_iter(sheets().flat_map(Sheet::profile_names));
+        if let Some(name) = self.profile.as_deref().filter(|name| !names.contains(name)) {
+            return Err(Profiles::unknown(name, names.into_iter().collect::<Vec<_>>().into_iter()));
+        }
+        for name in names {
+            let tables = sheets().filter_map(|sheet| sheet.profile(name)).map(|table| table.map(Arc::new));
+            let variant =
+                tables.collect::<Result<_>>().and_then(|it| read_by(&Self { profile_rules: it, ..self.clone() }));
+            let place = || sheets().find_map(|sheet| sheet.profile_location(name));
+            let variant = variant.map_err(|error| error.in_profile(name).at_known(place()))?;
+            if self.profile.as_deref() == Some(name) {
+                (loaded.level, loaded.water) = (variant.level.clone(), variant.water);
+            }
+            profiles.push((name.to_owned(), variant.level));
+        }
+        Ok(Loaded { profiles, ..loaded })
+    }
+
+    fn read_single(
+        &self,
+        format: Format,
+        bytes: &[u8],
+        path: Option<&Path>,
+        links: &Links<'_>,
+        context: Context<'_>,
+    ) -> Result<Loaded> {
+        let finish = |import: Import<'_>| self.finish(import, format, path, links);
+        match format {
+            Format::Maze => finish(maze::read(&decode(bytes)?, context)?),
+            Format::Csv => finish(csv::read(&decode_plain(bytes)?, false, context)?),
+            Format::Sized => finish(csv::read(&decode_plain(bytes)?, true, context)?),
+            Format::List => finish(list::read(&list::unescaped(decode_plain(bytes)?), context)?),
+            Format::Npy => finish(npy::read(bytes, context)?),
+            Format::MovingAi => finish(moving_ai::read(&decode(bytes)?, context)?),
+            Format::Meteor | Format::Chess | Format::Springs => {
+                finish(contest::read(format, bytes, &self.limits, self.strict)?)
+            }
+            #[cfg(feature = "tiled")]
+            Format::Tiled => finish(crate::formats::editors::tiled::read(
+                &decode(bytes)?,
+                links,
+                self.rules.as_deref(),
+                &self.limits,
+            )?),
+            #[cfg(feature = "images")]
+            Format::Image => finish(crate::formats::raster::read_walls(bytes, context)?),
+            #[cfg(feature = "images")]
+            Format::CostImage => finish(crate::formats::raster::read_costs(bytes, context)?),
+            #[cfg(feature = "ros")]
+            Format::Ros => finish(crate::formats::raster::ros::read(&decode(bytes)?, links, context)?),
+            _ => {
+                let feature =
+                    if matches!(format, Format::Image | Format::CostImage) { "images" } else { format.name() };
+                Err(Error::invalid(format!("this build cannot read the format `{format}`"))
+                    .with_help(format!("turn on the cargo feature `{feature}`")))
+            }
+        }
+    }
+
+    #[cfg(feature = "ldtk")]
+    fn read_project(&self, bytes: &[u8], path: Option<&Path>, links: &Links<'_>, all: bool) -> Result<Vec<LevelEntry>> {
+        let project = crate::formats::editors::ldtk::Project::parse(&decode(bytes)?)?;
+        let read = |(index, name): (usize, &str)| {
+            let loaded = self.with_profiles(None, |reader, _| {
+                let mut import = project.read(index, links, self.rules.as_deref(), &self.limits)?;
+                import.notes.splice(0..0, project.first_level_note().filter(|_| !all && self.level.is_none()));
+                Ok(Loaded { name: Some(name.to_owned()), ..reader.finish(import, Format::Ldtk, path, links)? })
+            });
+            let named = |error: Error| error.reworded(|cause| format!("level {}: {cause}", quoted(name))).in_file(path);
+            LevelEntry { name: Some(name.to_owned()), loaded: loaded.map_err(named) }
+        };
+        let levels = project.names().enumerate();
+        Ok(match &self.level {
+            Some(name) => levels.skip(project.index_of(name)?).take(1).map(read).collect(),
+            None => levels.take(if all { usize::MAX } else { 1 }).map(read).collect(),
+        })
+    }
+
+    fn read_collection(
+        &self,
+        text: &str,
+        path: Option<&Path>,
+        links: &Links<'_>,
+        all: bool,
+    ) -> Result<Vec<LevelEntry>> {
+        let puzzles = sokoban::puzzles(text);
+        let chosen = match &self.level {
+            _ if puzzles.is_empty() => return Err(Error::invalid("there is no Sokoban puzzle in the file")),
+            Some(name) => std::slice::from_ref(&puzzles[sokoban::index_of(&puzzles, name)?]),
+            None => &puzzles[..if all { puzzles.len() } else { 1 }],
+        };
+        let note = (self.level.is_none() && chosen.len() < puzzles.len())
+            .then(|| format!("this is the first of {} levels; pick another with `--level`", puzzles.len()));
+        let read = |puzzle: &sokoban::Puzzle<'_>| {
+            let name = (puzzles.len() > 1).then(|| puzzle.name.clone());
+            let loaded = self.with_profiles(None, |reader, _| {
+                let import = puzzle.read(text, self.pushes, &self.limits)?;
+                let import = Import { notes: Vec::from_iter(note.clone()), ..import };
+                Ok(Loaded { name: name.clone(), ..reader.finish(import, Format::Sokoban, path, links)? })
+            });
+            LevelEntry { name, loaded: loaded.map_err(|error| error.in_file(path)) }
+        };
+        Ok(chosen.iter().map(read).collect())
+    }
+
+    pub(super) fn finish(
+        &self,
+        import: Import<'_>,
+        format: Format,
+        path: Option<&Path>,
+        links: &Links<'_>,
+    ) -> Result<Loaded> {
+        let Import { mut draft, mut warnings, notes, locator, character_at, mut water } = import;
+        warnings.extend(links.warnings.take());
+        warnings.extend(self.idle_marks_warning(format));
+        let laid =
+            self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
+        warnings.extend(self.rules.iter().flat_map(|rules| rules.idle_table_warnings(format, character_at.is_some())));
+        for rules in &self.profile_rules {
+            rules.lay_over(&mut draft, &self.limits, &mut warnings)?;
+        }
+        if let Some(steps) = &self.steps {
+            level_file::replace_steps(&mut draft.moves, steps);
+        }
+        draft.moves.corners = self.corners.unwrap_or(draft.moves.corners);
+        (draft.hex, draft.wrap) = (self.hex.or(draft.hex), self.wrap.unwrap_or(draft.wrap));
+        draft.moves.size = self.size.unwrap_or(draft.moves.size);
+        if self.pushes && format != Format::Sokoban {
+            let warning = Diagnostic::new(format!("`--pushes` has no effect on the format `{format}`"));
+            warnings.push(warning.with_help("give the tiles `cost = 0`, and set `push = 1` under `[moves]`"));
+        }
+        draft.resolve_marks();
+        let (starts, height) = (draft.starts.clone(), draft.grid.height());
+        water.retain(|&cell| draft.grid.tile(cell).is_wall());
+        if starts.iter().any(|&start| moving_ai::is_water(&water, start)) {
+            moving_ai::open_water(&mut draft, &std::mem::take(&mut water));
+        }
+        let character_at = |x, y| character_at.as_ref()?(x, y);
+        let find = |site: &Site| {
+            let in_rules = laid.as_ref().and_then(|laid| laid.locate(site, &character_at));
+            in_rules.or_else(|| locator.as_ref()?(site))
+        };
+        // A start that no `start` key names is a mark on a tile.
+        let locate = |site: &Site| {
+            find(site).or_else(|| match *site {
+                Site::Start(index) => starts
+                    .get(index)
+                    .and_then(|cell| find(&Site::Tile { x: cell.x, y: cell.z * height + cell.y, field: "wall" })),
+                _ => None,
+            })
+        };
+        let level = Level::from_draft(draft, &self.limits).map_err(|error| error.located(locate))?;
+        warnings.extend(level.warnings().into_iter().map(|warning| warning.located(locate)));
+        let warnings =
+            warnings.into_iter().map(|warning| warning.in_file(path)).chain(self.rules_warning.clone()).collect();
+        let files =
+            path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).chain(links.take_all()).collect();
+        Ok(Loaded { level, format, name: None, warnings, notes, files, profiles: Vec::new(), water })
+    }
+
+    fn idle_marks_warning(&self, format: Format) -> Option<Diagnostic> {
+        let help = match format {
+            Format::Maze | Format::Csv | Format::Sized | Format::List | Format::Npy | Format::MovingAi => return None,
+            Format::Image if self.marks.is_margin() => return None,
+            Format::Tiled | Format::Ldtk => "`[names]` in a rules file says what an editor's names mean",
+            Format::Level => "`[tiles]` says what a level file's characters mean",
+            _ => "to give a cell, use `--from` and `--to`",
+        };
+        let (flag, _) = self.marks.by_flag().into_iter().find(|(_, marks)| !marks.is_empty())?;
+        Some(Diagnostic::new(format!("`{flag}` has no effect on the format `{format}`")).with_help(help))
+    }
+}

@@ -1,0 +1,314 @@
+//! The choices in reading a file, and the calls that read one.
+
+mod load;
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::detect;
+use super::format::Format;
+use super::grids::Marks;
+use super::import::Import;
+use super::level_file::{Keywords, Sheet};
+use super::links::Supplied;
+use super::loaded::{LevelEntry, Loaded};
+use super::queries::{self, QueryLine};
+use super::route_file::{self, WrittenRoute};
+use super::source::Source;
+use super::text::{decode, decode_plain, encoding_warning};
+use crate::error::{Diagnostic, Error, Result};
+use crate::level::{Hex, Level, Steps, Wrap};
+use crate::limits::Limits;
+
+/// Reads levels in any [`Format`], and the query and route files that go with them.
+///
+/// ```
+/// use waygrid::{Reader, Source};
+///
+/// let reader = Reader::new().with_rules(Source::bytes("[tiles]\n'~' = { cost = 3 }"))?;
+/// let level = reader.read(Source::bytes("S.~G"))?.level;
+/// assert_eq!(level.tile((2, 0)).map(|tile| tile.cost()), Some(3.0));
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    format: Option<Format>,
+    limits: Limits,
+    rules: Option<Arc<Sheet>>,
+    rules_path: Option<PathBuf>,
+    level: Option<String>,
+    profile: Option<String>,
+    /// While a profile is being read: its tables from the level file and from the rules.
+    profile_rules: Vec<Arc<Sheet>>,
+    steps: Option<Steps>,
+    corners: Option<u8>,
+    hex: Option<Hex>,
+    wrap: Option<Wrap>,
+    size: Option<u32>,
+    pushes: bool,
+    strict: bool,
+    marks: Marks,
+    rules_warning: Option<Diagnostic>,
+    supplied: Option<Arc<Supplied>>,
+}
+
+impl Reader {
+    /// A reader that detects the format and has the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads this format, rather than detecting it.
+    #[must_use]
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets the limits of reading, which the levels then keep.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Picks a level by name in files that hold several. Without it, [`read`](Self::read) takes the first.
+    #[must_use]
+    pub fn with_level(self, name: impl Into<String>) -> Self {
+        Self { level: Some(name.into()), ..self }
+    }
+
+    /// Reads the level as one of its `[profiles]` has it.
+    #[must_use]
+    pub fn with_profile(self, name: impl Into<String>) -> Self {
+        Self { profile: Some(name.into()), ..self }
+    }
+
+    /// Replaces the steps that the file and the rules give.
+    #[must_use]
+    pub fn with_steps(self, steps: Steps) -> Self {
+        Self { steps: Some(steps), ..self }
+    }
+
+    /// Replaces the [`corners`](crate::Moves::corners) that the file and the rules give.
+    #[must_use]
+    pub fn with_corners(self, corners: u8) -> Self {
+        Self { corners: Some(corners), ..self }
+    }
+
+    /// Makes the cells hexes, whatever the file and the rules say.
+    #[must_use]
+    pub fn with_hex(self, hex: Hex) -> Self {
+        Self { hex: Some(hex), ..self }
+    }
+
+    /// Replaces the wrapping that the file and the rules give.
+    #[must_use]
+    pub fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap: Some(wrap), ..self }
+    }
+
+    /// Replaces the walker's [`size`](crate::Moves::size) that the file and the rules give.
+    #[must_use]
+    pub fn with_walker_size(self, size: u32) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Whether only pushes have a price in a Sokoban puzzle. If not, every move costs 1.
+    #[must_use]
+    pub fn with_fewest_pushes(self, pushes: bool) -> Self {
+        Self { pushes, ..self }
+    }
+
+    /// Names a character or number that is a wall in a maze, table, list or array. Each call adds one.
+    ///
+    /// Other unknown characters are then floor, and so is the other number of a grid that has just one.
+    /// In a picture, `"margin"` makes walls of all that lies outside the rectangle round its walls.
+    ///
+    /// ```
+    /// use waygrid::{Reader, Source};
+    ///
+    /// let reader = Reader::new().with_wall(1).with_start(2).with_goal('x');
+    /// let level = reader.read(Source::bytes("[[2, 1, 'x'], [0, 0, 0]]"))?.level;
+    /// assert_eq!(level.solve()?.unwrap().cost(), 4.0);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_wall(mut self, mark: impl ToString) -> Self {
+        self.marks.walls.push(mark.to_string());
+        self
+    }
+
+    /// Names a character or number that is a start, in place of `S`. See [`with_wall`](Self::with_wall).
+    #[must_use]
+    pub fn with_start(mut self, mark: impl ToString) -> Self {
+        self.marks.starts.push(mark.to_string());
+        self
+    }
+
+    /// Names a character or number that is a goal, in place of `G`. See [`with_wall`](Self::with_wall).
+    #[must_use]
+    pub fn with_goal(mut self, mark: impl ToString) -> Self {
+        self.marks.goals.push(mark.to_string());
+        self
+    }
+
+    /// Whether to refuse a contest input that is past the limits in its problem's statement.
+    #[must_use]
+    pub fn with_statement_limits(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Lays a level file that has no map over every level read. Set the limits first.
+    ///
+    /// # Errors
+    /// The first mistake in that file.
+    pub fn with_rules(self, rules: Source<'_>) -> Result<Self> {
+        rules.read_with(&self.limits.clone(), |bytes, path| {
+            let rules = Some(Arc::new(Sheet::rules(&decode(bytes)?, path, &self.limits)?));
+            let rules_warning =
+                encoding_warning(bytes).map(|warning| warning.in_file(path.or(Some("the rules".as_ref()))));
+            Ok(Self { rules, rules_path: path.map(Path::to_owned), rules_warning, ..self })
+        })
+    }
+
+    /// As [`with_rules`](Self::with_rules), for the keys of a rules file as values. A mistake is placed in the file
+    /// `<keywords>`, on a line whose text is the key that it is under. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn with_keywords(self, keywords: Keywords) -> Result<Self> {
+        Ok(Self { rules: Some(Arc::new(Sheet::of_keywords(keywords)?.without_map()?)), ..self })
+    }
+
+    /// As [`read`](Self::read), for the keys of a level file as values. See [`with_keywords`](Self::with_keywords).
+    #[doc(hidden)]
+    pub fn read_keywords(&self, keywords: Keywords) -> Result<Loaded> {
+        let (sheet, links) = (Sheet::of_keywords(keywords)?, self.links(None));
+        self.read_sheet(&sheet, None, &links)
+    }
+
+    /// Seeks linked files, such as tilesets, among these by name, and never on the disk. For waygrid's own crates; not
+    /// promised.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_linked_files(self, files: Supplied) -> Self {
+        Self { supplied: Some(Arc::new(files)), ..self }
+    }
+
+    /// Reads one level.
+    ///
+    /// # Errors
+    /// The first mistake in the file, with its place where it has one, or the limit that it is past.
+    pub fn read(&self, source: Source<'_>) -> Result<Loaded> {
+        let mut levels = self.read_levels(source, false)?;
+        levels.pop().map_or_else(|| Err(Error::invalid("the file holds no level")), |entry| entry.loaded)
+    }
+
+    /// Reads every level of a file, or the one [picked](Self::with_level), each with its name and its own result.
+    ///
+    /// # Errors
+    /// What keeps the whole file from being read.
+    pub fn read_all(&self, source: Source<'_>) -> Result<Vec<LevelEntry>> {
+        self.read_levels(source, true)
+    }
+
+    /// Reads a Moving AI scenario, or a table whose rows are a start's x and y, a goal's x and y, and perhaps
+    /// the expected cost. A bad line is an item with an error, and does not end the reading.
+    ///
+    /// # Errors
+    /// What keeps the whole file from being read.
+    pub fn read_queries(&self, source: Source<'_>, level: &Level) -> Result<Vec<QueryLine>> {
+        let mut lines = Vec::new();
+        self.for_each_query(source, level, |line, _| {
+            lines.push(line);
+            true
+        })?;
+        Ok(lines)
+    }
+
+    /// As [`read_queries`](Self::read_queries), a line at a time for as long as `goes_on` says so. It is also told how
+    /// many lines the file has. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn for_each_query(
+        &self,
+        source: Source<'_>,
+        level: &Level,
+        mut goes_on: impl FnMut(QueryLine, usize) -> bool,
+    ) -> Result<()> {
+        source.read_with(&self.limits, |bytes, path| {
+            let text = decode_plain(bytes)?;
+            let lines = text.lines().count();
+            queries::read(&text, path, level, &mut |line| goes_on(line, lines))
+        })
+    }
+
+    /// Reads a route as JSON or as typed moves. The level says whether `NE` is one step or two.
+    ///
+    /// # Errors
+    /// The first thing in it that is not a move.
+    pub fn read_route(&self, source: Source<'_>, level: &Level) -> Result<WrittenRoute> {
+        source.read_with(&self.limits, |bytes, path| route_file::read(&decode_plain(bytes)?, path, level))
+    }
+
+    /// Lays the [rules](Self::with_rules) over a level that was made in code.
+    ///
+    /// ```
+    /// use waygrid::{Level, Reader, Source};
+    ///
+    /// let reader = Reader::new().with_rules(Source::bytes("start = [0, 0]\ngoal.at = [2, 0]"))?;
+    /// let level = reader.lay_over(Level::builder(3, 1).build()?)?.level;
+    /// assert_eq!(level.solve()?.unwrap().cost(), 2.0);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The first mistake in the result.
+    pub fn lay_over(&self, level: Level) -> Result<Loaded> {
+        let links = self.links(None);
+        self.with_profiles(None, |reader, _| {
+            reader.finish(Import::new(level.clone().into_draft()), Format::Level, None, &links)
+        })
+    }
+
+    /// Whether a file found in a folder is meant as a level, even a broken one, rather than as rules, a tileset,
+    /// a picture or something else.
+    pub fn looks_like_level(&self, path: impl AsRef<Path>) -> bool {
+        let content = || Source::path(&path).read_with(&self.limits, |bytes, _| Ok(bytes.to_vec())).ok();
+        detect::is_meant_as_level(path.as_ref(), content)
+    }
+}
+
+impl Level {
+    /// Reads a file in any format that can be detected. A [`Reader`] offers choices, and gives the warnings.
+    ///
+    /// ```no_run
+    /// let level = waygrid::Level::open("vault.toml")?;
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Reader::read`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Reader::new().read(Source::path(path))?.level)
+    }
+
+    /// The rows that each text of a level file's `map` or `floors` draws, as parts of that text. For waygrid's own
+    /// crates; not promised.
+    #[doc(hidden)]
+    pub fn drawn_rows(texts: &[String], has_tile: impl Fn(char) -> bool) -> Vec<Vec<&str>> {
+        super::level_file::drawn_rows(texts, has_tile)
+    }
+}
+
+/// Reads text in any format that can be detected.
+///
+/// ```
+/// let level: waygrid::Level = "S.#\n..G".parse()?;
+/// assert_eq!(level.height(), 2);
+/// # Ok::<(), waygrid::Error>(())
+/// ```
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Reader::new().read(Source::bytes(text))?.level)
+    }
+}
