@@ -7,12 +7,12 @@ use serde::Serialize;
 use waygrid::{Cell, Level, Outcome, Reason, Solver, Status};
 use waygrid_draw::words::count;
 use waygrid_draw::{Impasse, Narrator, Overlays, Scene, Wash, itinerary};
+use waygrid_json::{AnswerJson, CellJson, RouteJson};
 
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
-use crate::json::{self, AnswerJson, CellJson, RouteJson};
 use crate::screen::LookFlags;
-use crate::{lurd, output};
+use crate::{json, lurd, output};
 
 /// Find a cheapest route, draw it and explain it
 #[derive(clap::Args)]

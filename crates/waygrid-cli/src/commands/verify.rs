@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use waygrid::{Solver, Verdict, WrittenRoute};
+use waygrid_json::Number;
 
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
-use crate::json::{self, Number};
 use crate::review::{self, Review};
-use crate::{diagnostics, output};
+use crate::{diagnostics, json, output};
 
 /// Judge a route: is it legal, and is it a cheapest one?
 #[derive(clap::Args)]

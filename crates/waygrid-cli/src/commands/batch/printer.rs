@@ -7,10 +7,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use waygrid::{Level, Outcome, Query, Reply, Step, Tile};
 use waygrid_draw::words::{count, number, place};
+use waygrid_json::{AnswerJson, Number, RouteJson};
 
 use crate::exit::{Exit, Failure};
-use crate::json::{self, AnswerJson, Number, RouteJson};
-use crate::{diagnostics, output};
+use crate::{diagnostics, json, output};
 
 #[derive(Clone, Copy)]
 pub struct Line {
@@ -70,7 +70,7 @@ impl Printer {
     }
 
     pub fn edited(&mut self) -> io::Result<()> {
-        json::write_line(&mut self.out, &AnswerJson { status: "ok", cost: None })
+        json::write_line(&mut self.out, &AnswerJson::EDITED)
     }
 
     pub fn refused(&mut self, line: Line, failure: &Failure) -> io::Result<()> {

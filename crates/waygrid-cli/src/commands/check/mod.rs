@@ -11,9 +11,10 @@ use std::thread;
 
 use waygrid::Cancel;
 use waygrid_draw::words::count;
+use waygrid_json::Verdict;
 
 use self::policy::Policy;
-use self::report::{Report, Status};
+use self::report::Report;
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
 use crate::output;
@@ -60,18 +61,18 @@ pub fn run(args: &Args) -> Finished {
     args.policy.check_flags()?;
     let (reader, cancel) = (args.flags.reader()?, Cancel::default());
     let entries = levels::of(&args.paths, &reader, args.flags.format.is_some());
-    let (mut tally, mut exit) = (BTreeMap::<Status, u64>::new(), Exit::Done);
+    let (mut tally, mut exit) = (BTreeMap::<Verdict, u64>::new(), Exit::Done);
     let audit = |entry| Report::of(entry, args, &cancel);
     let is_one_file = matches!(&args.paths[..], [path] if !path.is_dir());
     in_parallel(entries, args.threads, audit, |report| {
         *tally.entry(report.status()).or_default() += 1;
-        exit = exit.max(report.status().exit());
+        exit = exit.max(exit_of(report.status()));
         report.print(args, is_one_file).inspect_err(|_| cancel.cancel())
     })?;
     let levels: u64 = tally.values().sum();
     if levels > 1 && !args.json {
-        let part = |(&status, &levels): (&Status, &u64)| match status {
-            Status::Error => count(levels, "error"),
+        let part = |(&status, &levels): (&Verdict, &u64)| match status {
+            Verdict::Error => count(levels, "error"),
             _ => format!("{levels} {}", status.name()),
         };
         output::print(format!(
@@ -81,6 +82,15 @@ pub fn run(args: &Args) -> Finished {
         ))?;
     }
     Ok(exit)
+}
+
+fn exit_of(verdict: Verdict) -> Exit {
+    match verdict {
+        Verdict::Ok => Exit::Done,
+        Verdict::Failed => Exit::Negative,
+        Verdict::Unknown => Exit::Limit,
+        Verdict::Error => Exit::BadInput,
+    }
 }
 
 /// Hands `receive` the result of `work` for each item, in order, until it fails.

@@ -1,50 +1,36 @@
 //! What makes a level fail.
 
-use serde::Serialize;
-use waygrid::{Check, Cost, Finding};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use waygrid::{Check, Cost};
+use waygrid_json::Lint;
 
 use crate::exit::Failure;
 
-/// Something that an audit can hold against a level.
-#[derive(clap::ValueEnum, Serialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "lowercase")]
-pub enum Lint {
-    /// There is no route (denied by default)
-    Unsolvable,
-    /// The par is not what `--par` says
-    #[value(skip)]
-    Par,
-    /// The player can live on with no way to win (denied by default)
-    Softlock,
-    /// There is more than one cheapest route
-    Ties,
-    /// A key, door or region is never reached
-    Unreached,
-    /// A throw never ends
-    Endless,
-    /// Par can be made without some mechanic
-    Skippable,
-    /// Reading the level gave a warning, such as for a property that an import had to leave out
-    Warnings,
-}
+/// The lints that `--deny` and `--allow` take, with their help.
+const NAMED_LINTS: [(Lint, &str); 7] = [
+    (Lint::Unsolvable, "There is no route (denied by default)"),
+    (Lint::Softlock, "The player can live on with no way to win (denied by default)"),
+    (Lint::Ties, "There is more than one cheapest route"),
+    (Lint::Unreached, "A key, door or region is never reached"),
+    (Lint::Endless, "A throw never ends"),
+    (Lint::Skippable, "Par can be made without some mechanic"),
+    (Lint::Warnings, "Reading the level gave a warning, such as for a property that an import had to leave out"),
+];
 
-impl Lint {
-    pub fn of(finding: &Finding) -> Self {
-        match finding {
-            Finding::Skippable { .. } => Self::Skippable,
-            Finding::EndlessThrow { .. } => Self::Endless,
-            _ => Self::Unreached,
-        }
-    }
+fn lint_parser() -> impl TypedValueParser<Value = Lint> {
+    let names = PossibleValuesParser::new(NAMED_LINTS.map(|(lint, help)| PossibleValue::new(lint.name()).help(help)));
+    names.try_map(|name| {
+        NAMED_LINTS.iter().map(|&(lint, _)| lint).find(|lint| lint.name() == name).ok_or("no such lint")
+    })
 }
 
 #[derive(clap::Args)]
 pub struct Policy {
     /// Fail on these as well, separated by commas
-    #[arg(long, value_name = "LINTS", value_delimiter = ',')]
+    #[arg(long, value_name = "LINTS", value_delimiter = ',', value_parser = lint_parser())]
     deny: Vec<Lint>,
     /// Do not fail on these
-    #[arg(long, value_name = "LINTS", value_delimiter = ',')]
+    #[arg(long, value_name = "LINTS", value_delimiter = ',', value_parser = lint_parser())]
     allow: Vec<Lint>,
     /// Fail unless the cheapest route costs this: 8, or a range such as 8..12, 8.. or ..12
     #[arg(long, value_name = "COST", value_parser = par)]
@@ -64,7 +50,7 @@ struct Par {
 impl Policy {
     pub fn check_flags(&self) -> Result<(), Failure> {
         match self.deny.iter().find(|lint| self.allow.contains(lint)) {
-            Some(lint) => Err(Failure::new(format!("`{lint:?}` is both denied and allowed").to_lowercase())),
+            Some(lint) => Err(Failure::new(format!("`{}` is both denied and allowed", lint.name()))),
             None => Ok(()),
         }
     }
@@ -84,7 +70,7 @@ impl Policy {
     pub fn denies(&self, lint: Lint) -> bool {
         match lint {
             Lint::Par => self.par.is_some(),
-            Lint::Unsolvable | Lint::Softlock => !self.allow.contains(&lint),
+            _ if lint.fails_by_default() => !self.allow.contains(&lint),
             _ => self.deny.contains(&lint),
         }
     }

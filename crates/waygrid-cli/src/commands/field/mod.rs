@@ -9,13 +9,13 @@ use serde::{Serialize, Serializer};
 use waygrid::{Cell, Cost, Field, Flow, Level, Query, Route, Solver, Step};
 use waygrid_draw::words::{count, number, place};
 use waygrid_draw::{Ending, Narrator, Overlays, Problem, Scene, Wash, itinerary};
+use waygrid_json::{CellJson, Number, RouteJson};
 
 use self::walker::WalkerFlags;
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
-use crate::json::{self, CellJson, Number, RouteJson};
-use crate::output;
 use crate::screen::LookFlags;
+use crate::{json, output};
 
 /// Work out the cost of reaching every cell, or of reaching the goal from every cell
 ///
