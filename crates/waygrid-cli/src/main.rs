@@ -39,6 +39,7 @@ const AFTER_HELP: &str = "\
 Examples:
   waygrid solve level.toml                  draw and explain the cheapest route
   waygrid show level.toml -o replay.html    replay it in a browser
+  waygrid edit level.toml                   paint and play it in a browser
   waygrid judge meteor < input.txt          answer a contest problem
 
 Exit codes: 0 done, 1 a negative answer, 2 bad input or usage, 3 a limit was reached.";
@@ -47,6 +48,7 @@ Exit codes: 0 done, 1 a negative answer, 2 bad input or usage, 3 a limit was rea
 enum Command {
     Solve(commands::solve::Args),
     Show(commands::show::Args),
+    Edit(commands::edit::Args),
     Verify(commands::verify::Args),
     Field(commands::field::Args),
     Check(commands::check::Args),
@@ -63,6 +65,7 @@ fn run(command: Command) -> Finished {
     match command {
         Command::Solve(args) => commands::solve::run(&args),
         Command::Show(args) => commands::show::run(&args),
+        Command::Edit(args) => commands::edit::run(&args),
         Command::Verify(args) => commands::verify::run(&args),
         Command::Field(args) => commands::field::run(&args),
         Command::Check(args) => commands::check::run(&args),

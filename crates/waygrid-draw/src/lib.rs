@@ -24,7 +24,7 @@ mod terminal;
 mod text;
 
 pub use look::Theme;
-pub use page::page;
+pub use page::{Data, PAGE_FILES, board_data, page, swatches};
 pub use picture::{Style, svg};
 #[cfg(feature = "raster")]
 pub use picture::{gif, missing_characters, png};

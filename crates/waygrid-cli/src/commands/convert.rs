@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use waygrid::Level;
+
 use crate::exit::{Exit, Failure, Finished};
-use crate::input::LevelFlags;
+use crate::input::{Input, LevelFlags};
 use crate::{diagnostics, output};
 
 /// Print any input as a level file
@@ -27,6 +29,16 @@ pub fn run(args: &Args) -> Finished {
     if !input.profiles.is_empty() && args.flags.variant.profile.is_none() {
         diagnostics::warn("`[profiles]` is left out; convert each with `--profile NAME`");
     }
+    let (files, level) = (input.files.clone(), with_query(input)?);
+    match args.output.as_ref().filter(|path| *path != "-") {
+        Some(path) => output::write_file(path, level.to_toml().as_bytes(), &files)?,
+        None => output::print(level.to_toml())?,
+    }
+    Ok(Exit::Done)
+}
+
+/// The level with the starts, goals and variables of the flags written in.
+pub fn with_query(input: Input) -> Result<Level, Failure> {
     let (mut level, query) = (input.level, input.query);
     if !query.starts.is_empty() {
         level = level.into_builder().starts(query.starts).build()?;
@@ -42,9 +54,5 @@ pub fn run(args: &Args) -> Finished {
         variable.start = start;
         level = level.into_builder().variable(name, variable).build()?;
     }
-    match args.output.as_ref().filter(|path| *path != "-") {
-        Some(path) => output::write_file(path, level.to_toml().as_bytes(), &input.files)?,
-        None => output::print(level.to_toml())?,
-    }
-    Ok(Exit::Done)
+    Ok(level)
 }

@@ -4,6 +4,7 @@ pub mod batch;
 pub mod check;
 pub mod completions;
 pub mod convert;
+pub mod edit;
 pub mod field;
 pub mod generate;
 pub mod judge;

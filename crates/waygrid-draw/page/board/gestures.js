@@ -6,24 +6,27 @@
 /** A press that moves no further than this, in CSS pixels, is a tap. */
 const TAP_SLOP = 4;
 
-/** @param {BoardView} view */
-export function enablePanAndZoom(view) {
+/**
+ * @param {BoardView} view
+ * @param {(press: PointerEvent) => boolean} [isForPanning] Whether a press may begin a drag. Two fingers always do.
+ */
+export function enablePanAndZoom(view, isForPanning = () => true) {
   const { canvas } = view;
   /** @type {Map<number, Pair>} Where each finger or button that is down was last. */
   const pointers = new Map();
-  let dragging = false;
+  let [dragging, mayDrag] = [false, false];
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, view.pointOf(event));
-    dragging = pointers.size > 1;
+    [dragging, mayDrag] = [pointers.size > 1, isForPanning(event)];
   });
   canvas.addEventListener("lostpointercapture", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("pointermove", (event) => {
     const [x, y] = view.pointOf(event);
     const last = pointers.get(event.pointerId);
     if (!last) return;
-    dragging ||= Math.hypot(x - last[0], y - last[1]) > TAP_SLOP * view.camera.ratio;
-    if (!dragging) return;
+    dragging ||= mayDrag && Math.hypot(x - last[0], y - last[1]) > TAP_SLOP * view.camera.ratio;
+    if (!dragging) return void (mayDrag || pointers.set(event.pointerId, [x, y]));
     const other = [...pointers.values()].find((point) => point !== last);
     pointers.set(event.pointerId, [x, y]);
     if (!other) return view.moveCamera((camera) => camera.pan(x - last[0], y - last[1]));

@@ -6,7 +6,7 @@ import { surface } from "./dom.js";
 
 export class Painter {
   /**
-   * @param {Data} data
+   * @param {Pick<Data, "colors" | "sprites" | "style">} data
    * @param {boolean} dark
    */
   constructor(data, dark) {

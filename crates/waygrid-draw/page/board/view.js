@@ -17,6 +17,7 @@ import { drawTrail, usePathUnits } from "./trails.js";
  * @property {number} route The route that the view is about.
  * @property {number} searchStage How much of the search's order is shown; 0 for none.
  * @property {boolean} dark
+ * @property {boolean} still Whether to draw whole routes and no walkers, on the board as it is at `time`.
  * @property {Cell | undefined} cursor A cell to outline.
  */
 
@@ -31,7 +32,7 @@ export class BoardView extends EventTarget {
   fitted = "focus";
   camera = new Camera();
   /** @type {Readonly<ViewState>} */
-  state = { time: 0, route: 0, searchStage: 0, dark: false, cursor: undefined };
+  state = { time: 0, route: 0, searchStage: 0, dark: false, still: false, cursor: undefined };
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -140,7 +141,9 @@ export class BoardView extends EventTarget {
     this.#drawGround();
     const context = surface(this.camera.width, this.camera.height, this.canvas);
     context.drawImage(this.#under.canvas, 0, 0);
-    const walkers = scene.routes.map((route) => ({ route, point: drawTrail(context, this, route, state.time) }));
+    const played = state.still ? scene.lastFrame : state.time;
+    const trails = scene.routes.map((route) => ({ route, point: drawTrail(context, this, route, played) }));
+    const walkers = state.still ? [] : trails;
     if (isDetailed(this)) context.drawImage(this.#over.canvas, 0, 0);
     drawPins(context, this, selection.frame, false);
     drawCrates(context, this, scene.crates(selection), state.time);
@@ -150,10 +153,14 @@ export class BoardView extends EventTarget {
       if (!scene.boardChanges || route === selected?.route) drawWalker(context, this, route, point, selection.frame);
     }
     drawPins(context, this, selection.frame, true);
+    this.drawMore(context);
     if (state.cursor) this.#drawCursor(context, state.cursor);
     drawAxes(context, this);
     if (selected) drawPointerToWalker(context, this, selected.route, selected.point);
   }
+
+  /** @type {(context: CanvasRenderingContext2D) => void} Draws a page's own marks over the scene. */
+  drawMore = () => {};
 
   #drawGround() {
     const { scene, selection } = this;

@@ -14,6 +14,17 @@ import { make } from "../board/dom.js";
 const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", PageUp: "PgUp", PageDown: "PgDn", Escape: "Esc" };
 
 /**
+ * The four arrow keys, each calling a function with its direction.
+ * @param {string} prefix
+ * @param {(right: number, down: number) => void} go
+ * @returns {Shortcut["keys"]}
+ */
+export function arrowKeys(prefix, go) {
+  const ways = Object.entries({ Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] });
+  return Object.fromEntries(ways.map(([way, [right, down]]) => [`${prefix}Arrow${way}`, () => go(right, down)]));
+}
+
+/**
  * @param {Shortcut[]} shortcuts
  * @returns {HTMLElement[]} The terms and descriptions of a list.
  */
@@ -31,7 +42,7 @@ export function shortcutHelp(shortcuts) {
  * @returns {boolean}
  */
 function needsKey(control, key) {
-  if (control.matches("button, summary, [type=checkbox]")) return key === " ";
+  if (control.matches("button, summary, [type=checkbox]")) return key === " " || key === "Enter";
   return control.matches("[type=range]:not(#time)") && /^(Arrow|Page|Home|End)/.test(key);
 }
 
@@ -44,7 +55,7 @@ export function listenForShortcuts(shortcuts) {
     const { key, target } = event;
     cameByTab ||= key === "Tab";
     if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof HTMLElement)) return;
-    if (cameByTab && needsKey(target, key)) return;
+    if (target.closest("textarea, dialog") || (cameByTab && needsKey(target, key))) return;
     const name = key.length === 1 ? key.toLowerCase() : event.shiftKey ? `Shift+${key}` : key;
     const shortcut = shortcuts.find(({ keys, when }) => Object.hasOwn(keys, name) && (when?.() ?? true));
     if (!shortcut) return;

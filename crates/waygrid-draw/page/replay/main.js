@@ -7,7 +7,7 @@ import { Scene, unpack } from "../board/scene.js";
 import { enableTooltip } from "../board/tooltip.js";
 import { BoardView } from "../board/view.js";
 import { Inspector } from "./inspector.js";
-import { listenForShortcuts, shortcutHelp } from "./keys.js";
+import { arrowKeys, listenForShortcuts, shortcutHelp } from "./keys.js";
 import { MoveTable } from "./moves.js";
 import { routeSummaries } from "./panel.js";
 import { Playback } from "./playback.js";
@@ -81,17 +81,6 @@ const ACTIONS = {
     restyle();
   },
 };
-
-/**
- * The four arrow keys, each calling a function with its direction.
- * @param {string} prefix
- * @param {(right: number, down: number) => void} go
- * @returns {Shortcut["keys"]}
- */
-function arrowKeys(prefix, go) {
-  const ways = Object.entries({ Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] });
-  return Object.fromEntries(ways.map(([way, [right, down]]) => [`${prefix}Arrow${way}`, () => go(right, down)]));
-}
 
 /** @returns {Shortcut[]} Those that do something in this scene. */
 function shortcutsOfScene() {

@@ -19,6 +19,7 @@ const MOST_CELLS: usize = 10_000_000;
 /// The order of a search is told in at most this many stages, which keeps a large page small.
 const MOST_STAGES: usize = 1000;
 
+/// A scene as the scripts of `page/board` take it.
 #[derive(Serialize)]
 pub struct Data {
     #[serde(flatten)]
@@ -40,7 +41,12 @@ struct LayerData {
     ids: Vec<u32>,
 }
 
-pub fn data(scene: &Scene<'_>) -> Result<Data> {
+/// The data of a scene, made with no search.
+pub fn board_data(scene: &Scene<'_>) -> Result<Data> {
+    data(scene, false)
+}
+
+pub(super) fn data(scene: &Scene<'_>, with_search_order: bool) -> Result<Data> {
     let (level, mut atlas) = (scene.level(), Atlas::new(scene.narrator));
     let whole = Area::of(level);
     let area = (1..whole.width.max(whole.height))
@@ -49,7 +55,7 @@ pub fn data(scene: &Scene<'_>) -> Result<Data> {
         .unwrap_or(whole);
     let board = Board::new(scene, area, true)?;
     let projection = Projection::new(level, area);
-    let order = order(scene, area, &mut atlas)?;
+    let order = if with_search_order { order(scene, area, &mut atlas)? } else { None };
     let search_symbols = order.iter().filter(|order| order.ids.contains(&UNSEARCHED)).map(|_| Symbol::Unsearched);
     let [legend, search_legend] = [
         legend_with(scene, &board, true, board.wash_symbols(), scene.field_span.is_some()),
@@ -69,11 +75,7 @@ pub fn data(scene: &Scene<'_>) -> Result<Data> {
         "units": scene.narrator.units(),
         "grid": grid(level, projection),
         "focus": [focus.x0, focus.y0, focus.width(), focus.height()],
-        "style": {
-            "unit": UNIT, "timeGrain": TIME_GRAIN, "leastDetail": LEAST_DETAIL, "leastFigure": LEAST_FIGURE,
-            "leastPenCell": Pen::LEAST_CELL, "leastText": Text::SMALLEST, "paper": atlas.color(PAPER),
-            "floor": atlas.color(FLOOR), "grid": atlas.color(GRID), "ink": atlas.color(INK), "muted": atlas.color(MUTED),
-        },
+        "style": style(&mut atlas),
         "legend": legend,
         "searchLegend": search_legend,
         "ramp": ramp,
@@ -104,6 +106,14 @@ pub fn data(scene: &Scene<'_>) -> Result<Data> {
         scene.timeline.ticks().iter().map(|&tick| (tick - std::mem::replace(&mut last, tick)).to_string()).collect();
     let (colors, sprites) = atlas.finish();
     Ok(Data { small, colors, sprites, tiles, wash, dangers, order, tracks, ticks })
+}
+
+pub(super) fn style(atlas: &mut Atlas<'_>) -> Value {
+    json!({
+        "unit": UNIT, "timeGrain": TIME_GRAIN, "leastDetail": LEAST_DETAIL, "leastFigure": LEAST_FIGURE,
+        "leastPenCell": Pen::LEAST_CELL, "leastText": Text::SMALLEST, "paper": atlas.color(PAPER),
+        "floor": atlas.color(FLOOR), "grid": atlas.color(GRID), "ink": atlas.color(INK), "muted": atlas.color(MUTED),
+    })
 }
 
 fn grid(level: &Level, projection: Projection) -> Value {

@@ -4,6 +4,9 @@
 mod atlas;
 mod data;
 mod document;
+mod swatches;
 mod tracks;
 
-pub use document::page;
+pub use data::{Data, board_data};
+pub use document::{PAGE_FILES, page};
+pub use swatches::swatches;

@@ -7,7 +7,7 @@ use super::area::Area;
 use super::crates::{Crate, crates};
 use super::extras::Extras;
 use super::guard::Guards;
-use super::overlays::{Overlays, Wash};
+use super::overlays::{Ending, Overlays, Wash};
 use super::pins::{self, Pin};
 use super::projection::Projection;
 use super::stroke::{Stroke, strokes};
@@ -62,7 +62,7 @@ impl<'a> Scene<'a> {
         let Overlays { title, captions, problem, route, user_route, wash, whole } = overlays;
         let level = solver.level();
         let has_field = matches!(wash, Some(Wash::Field(_)));
-        let tile_symbols = TileSymbols::new(level, problem, !has_field);
+        let tile_symbols = TileSymbols::new(level, &[], problem, !has_field);
         let mut goal = query.goal.as_ref().unwrap_or(level.goal()).clone();
         if !query.targets.is_empty() {
             goal.at.clone_from(&query.targets);
@@ -72,7 +72,7 @@ impl<'a> Scene<'a> {
         extras.add_links(level);
         let (mut tracks, mut pins) = (Vec::new(), pins::ends(level, &extras, pinned(starts), pinned(goals), has_field));
         if let Some((replay, ending)) = route {
-            let track = Track::new(level, Role::Solver, replay);
+            let track = Track::new(level, if ending == Ending::Unfinished { Role::User } else { Role::Solver }, replay);
             pins.splice(
                 ..0,
                 pins::along(level, &extras, &track, &tile_symbols).map(|pin| pins::clear_of_field(pin, has_field)),

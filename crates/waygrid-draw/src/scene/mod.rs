@@ -30,6 +30,6 @@ pub(crate) use pins::Pin;
 pub(crate) use projection::Projection;
 pub(crate) use stroke::{Stroke, trace};
 pub(crate) use tile_layer::{Patch, Patches};
-pub(crate) use tiles::Span;
+pub(crate) use tiles::{Span, TileSymbols};
 pub(crate) use timeline::When;
 pub(crate) use track::{Leg, Track};

@@ -32,6 +32,8 @@ pub enum Ending {
     Arrival,
     /// In a state from which the goal cannot be met.
     Softlock,
+    /// Not yet: somebody is playing it.
+    Unfinished,
 }
 
 /// A user's own route, which may break a rule.

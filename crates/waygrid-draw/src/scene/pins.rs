@@ -110,6 +110,7 @@ pub fn ending(level: &Level, extras: &Extras, track: &Track, ending: Ending, goa
     };
     match ending {
         Ending::Softlock => Some(pin(Symbol::Softlock)),
+        Ending::Unfinished => None,
         Ending::Arrival => (!goals.contains(&track.replay.end()) && !track.legs.is_empty()).then(|| pin(Symbol::End)),
     }
 }

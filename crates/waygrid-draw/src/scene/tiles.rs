@@ -55,11 +55,12 @@ pub struct TileSymbols<'a> {
 }
 
 impl<'a> TileSymbols<'a> {
-    pub fn new(level: &'a Level, problem: Option<Problem>, shaded: bool) -> Self {
+    /// `others` are tiles to draw besides those of the map.
+    pub fn new(level: &'a Level, others: &[Tile], problem: Option<Problem>, shaded: bool) -> Self {
         let (mut costs, mut heights, mut samples) = (Span::EMPTY, Span::EMPTY, Vec::new());
         let (mut last, mut seen) = (std::ptr::null::<Tile>(), FxHashSet::default());
         let mut measure = |tile: &Tile| (costs, heights) = (costs.with(tile.cost()), heights.with(tile.height()));
-        for (_, tile) in level.cells() {
+        for tile in level.cells().map(|(_, tile)| tile).chain(others) {
             // Equal tiles mostly share an address, which is far quicker to compare than they are.
             if !std::ptr::eq(std::mem::replace(&mut last, tile), tile) && !tile.is_wall() {
                 measure(tile);
@@ -110,6 +111,11 @@ impl<'a> TileSymbols<'a> {
             has_several_plates,
             portals,
         }
+    }
+
+    /// Whether it is a tile with rules that these symbols were chosen for.
+    pub fn has(&self, tile: &Tile) -> bool {
+        self.samples.contains(tile)
     }
 
     /// The symbols of a tile, bottom first. `first` is the tile that its cell began with, and `value` gives that of an

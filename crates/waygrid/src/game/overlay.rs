@@ -63,7 +63,10 @@ pub(crate) struct Visit {
 }
 
 impl Unit {
-    fn new(cells: impl Iterator<Item = (Cell, u64)>, last_tick: u64) -> Self {
+    /// Each cell with the tick from which the unit is on it. The ticks must not fall. For waygrid's own crates; not
+    /// promised.
+    #[doc(hidden)]
+    pub fn from_arrivals(cells: impl Iterator<Item = (Cell, u64)>, last_tick: u64) -> Self {
         let mut arrivals: Vec<(Cell, u64)> = Vec::new();
         for (cell, tick) in cells {
             arrivals.pop_if(|last| last.1 == tick);
@@ -91,7 +94,10 @@ impl From<&Route> for Unit {
     fn from(route: &Route) -> Self {
         let mut began = route.start_tick();
         let actions = route.actions().map(|action| (action.to, std::mem::replace(&mut began, action.tick) + 1));
-        Self::new([(route.start(), route.start_tick())].into_iter().chain(actions), route.start_tick() + route.ticks())
+        Self::from_arrivals(
+            [(route.start(), route.start_tick())].into_iter().chain(actions),
+            route.start_tick() + route.ticks(),
+        )
     }
 }
 
@@ -102,7 +108,7 @@ impl From<&Replay> for Unit {
             [(action.entered(), action.start_tick() + 1)].into_iter().chain(hops)
         });
         let start = (replay.start(), replay.start_tick());
-        Self::new([start].into_iter().chain(actions), replay.start_tick() + replay.ticks())
+        Self::from_arrivals([start].into_iter().chain(actions), replay.start_tick() + replay.ticks())
     }
 }
 

@@ -24,6 +24,7 @@ mod write;
 pub(super) use lay::replace_steps;
 pub(super) use map::{drawn_rows, read};
 pub(super) use sheet::Sheet;
+pub(super) use syntax::tidied;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(super) use {
     names::{FIELDS, FLOOR, Meaning, PATROL, tile_fields},

@@ -15,7 +15,7 @@ use crate::limits::Limits;
 
 /// The text as TOML wants it, line for line: no title or fence, and plain characters outside strings.
 /// With it come notes on what was skipped.
-pub(super) fn tidied(text: &str) -> (String, Vec<String>) {
+pub(in crate::formats) fn tidied(text: &str) -> (String, Vec<String>) {
     let is_toml = |line: &str| line.starts_with('[') || line.contains(['=', '＝']) && !is_decoration(line);
     let (mut tidy, mut notes) = (String::with_capacity(text.len()), Vec::new());
     let mut rest = if text.contains("```\n") || text.contains("```toml") { before_closing_fence(text) } else { text };

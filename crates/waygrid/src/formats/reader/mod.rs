@@ -296,6 +296,13 @@ impl Level {
     pub fn drawn_rows(texts: &[String], has_tile: impl Fn(char) -> bool) -> Vec<Vec<&str>> {
         super::level_file::drawn_rows(texts, has_tile)
     }
+
+    /// A level file as strict TOML, line for line: without a title above it, a code fence or full-width punctuation.
+    /// For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn strict_toml(text: &str) -> String {
+        super::level_file::tidied(text).0
+    }
 }
 
 /// Reads text in any format that can be detected.

@@ -1,0 +1,43 @@
+//! Single tiles, for a palette.
+
+use serde_json::{Value, json};
+use waygrid::{Cell, Snapshot, Solver, Step, Tile, Walker};
+
+use super::atlas::Atlas;
+use super::data::style;
+use crate::look::Symbol;
+use crate::look::palette::FLOOR;
+use crate::scene::{TileSymbols, sprite};
+use crate::text::{Narrator, rules};
+
+/// Each tile's sprite and rules in words, as they would be on the solver's level, with what a `Painter` needs.
+pub fn swatches(solver: &Solver, tiles: &[Tile]) -> Value {
+    let (level, mut atlas) = (solver.level(), Atlas::new(Narrator::new(solver, None)));
+    let (on_map, with_others) = (TileSymbols::new(level, &[], None, true), TileSymbols::new(level, tiles, None, true));
+    let start = Snapshot::new(level, &Walker::default());
+    let value = |expr: &_| start.evaluate(expr, Cell::default(), Step::WAIT);
+    let swatch = |tile: &Tile| {
+        // More names would shift the hues of those that the map shows.
+        let symbols = if on_map.has(tile) { &on_map } else { &with_others };
+        let marks = [
+            tile.hazard().map(|_| Symbol::Hot),
+            tile.is_stairs().then_some(Symbol::Stairs { up: true, down: false }),
+            tile.has_crate().then_some(Symbol::Crate { on_plate: tile.plate().is_some() }),
+            (*tile == tile.clone().with_start(true)).then_some(Symbol::Start),
+            (*tile == tile.clone().with_goal(true)).then_some(Symbol::Goal),
+        ];
+        let mut sprite = match &Vec::from_iter(
+            symbols.symbols(tile, tile, true, &value).into_iter().chain(marks.into_iter().flatten()),
+        )[..]
+        {
+            [symbol] => symbol.swatch(),
+            symbols => sprite(symbols),
+        };
+        sprite.ground = sprite.ground.over(FLOOR);
+        let hazard = tile.hazard().map(|window| format!("\n{}", rules::of_window(window))).unwrap_or_default();
+        json!({ "sprite": atlas.sprite(&sprite), "note": rules::of_tile(level, tile, tile, None, &value) + &hazard })
+    };
+    let (tiles, style) = (Value::from_iter(tiles.iter().map(swatch)), style(&mut atlas));
+    let (colors, sprites) = atlas.finish();
+    json!({ "tiles": tiles, "style": style, "colors": colors, "sprites": sprites })
+}

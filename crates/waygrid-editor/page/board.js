@@ -1,0 +1,168 @@
+// The board while editing: the newest scene, under the cells that it does not show yet.
+
+import { outlineCell } from "../../waygrid-draw/page/board/cells.js";
+import { Painter } from "../../waygrid-draw/page/board/painter.js";
+import { Scene } from "../../waygrid-draw/page/board/scene.js";
+
+/** @import { Cell, Data } from "../../waygrid-draw/page/board/types.js" */
+/** @import { BoardView } from "../../waygrid-draw/page/board/view.js" */
+/** @import { Model } from "./model.js" */
+/** @import { Outline, Swatches } from "./types.js" */
+
+/** @typedef {{ swatches: Swatches, sprite: number }} Look */
+/** @typedef {{ data: Data, outline: Outline | null }} Drawn A scene, with the map that it shows unless it is bare. */
+
+/** How long the old route stays while the new one is sought, in milliseconds. Without this it would flicker. */
+const GRACE = 150;
+/** More cells than this are not drawn ahead of their scene. */
+const MOST_AHEAD = 20_000;
+
+/** @type {WeakMap<Swatches, Painter>} */
+const painters = new WeakMap();
+
+/**
+ * @param {Swatches} swatches
+ * @param {boolean} dark
+ * @returns {Painter}
+ */
+export function painterOf(swatches, dark) {
+  const known = painters.get(swatches);
+  const painter = known?.dark === dark ? known : new Painter(swatches, dark);
+  painters.set(swatches, painter);
+  return painter;
+}
+
+/**
+ * Shows a scene, and keeps the cursor if the map still has its cell.
+ * @param {BoardView} view
+ * @param {Data} data
+ */
+export function showScene(view, data) {
+  const [{ cursor }, { extent }] = [view.state, view.scene.grid];
+  if (data === view.scene.data) return;
+  view.setScene(new Scene(data));
+  if (String(extent) === String(view.scene.grid.extent)) view.update({ cursor });
+  else view.fit("whole");
+}
+
+/**
+ * Draws a ring round a cell.
+ * @param {CanvasRenderingContext2D} context
+ * @param {BoardView} view
+ * @param {Cell} cell
+ * @param {string} color The name of a variable of the style sheet.
+ * @param {number} radius In cells.
+ */
+export function ring(context, view, cell, color, radius) {
+  const { camera, scene, canvas } = view;
+  if (cell[2] >= scene.grid.floors.length) return;
+  const path = new Path2D();
+  path.arc(...camera.toView(scene.grid.center(cell)), Math.max(radius * camera.side, 14 * radius * camera.ratio), 0, 7);
+  // The browser picks a variable's light or dark form only where it is used.
+  canvas.style.color = `var(--${color})`;
+  view.painter.stroke(context, path, { color: scene.data.style.paper, width: 6, dash: [] }, camera.ratio);
+  Object.assign(context, { strokeStyle: getComputedStyle(canvas).color, lineWidth: 3 * camera.ratio });
+  context.stroke(path);
+}
+
+export class Board {
+  /** @type {Drawn | undefined} */
+  #drawn;
+  /** @type {Drawn | undefined} The newest scene of a level with no mistake, and with no route. */
+  #plain;
+  /** @type {{ cell: Cell, look: Look }[]} */
+  #ahead = [];
+  #timer = 0;
+  isShown = true;
+
+  /**
+   * @param {BoardView} view
+   * @param {Model} model
+   */
+  constructor(view, model) {
+    this.view = view;
+    this.model = model;
+    model.addEventListener("view", () => this.#viewChanged());
+    model.addEventListener("analysis", () => {
+      const { solution, view } = model;
+      if (typeof solution === "string") this.#show(this.#plain);
+      else if (solution && view && solution.scene !== this.#drawn?.data) this.#show({ ...view, data: solution.scene });
+    });
+  }
+
+  /** Takes the view back from a game or a replay. */
+  resume() {
+    this.isShown = true;
+    this.#show(this.#drawn);
+    this.view.update({ time: 0, still: true });
+  }
+
+  #viewChanged() {
+    const { scene, outline, error } = this.model.view ?? {};
+    const shape = (/** @type {Data | undefined} */ data) => JSON.stringify(data && { ...data.grid, axes: null });
+    if (scene && !error) this.#plain = { data: scene, outline: outline ?? null };
+    if (!scene || error) {
+      this.#show(!scene || shape(scene) === shape(this.#plain?.data) ? this.#plain : { data: scene, outline: null });
+    } else if (shape(scene) !== shape(this.#drawn?.data) || !this.#drawn?.outline) {
+      this.#show(this.#plain);
+    } else {
+      this.#timer ||= setTimeout(() => this.#show(this.#plain), GRACE);
+      this.#findAhead();
+    }
+  }
+
+  /** @param {Drawn | undefined} drawn */
+  #show(drawn) {
+    clearTimeout(this.#timer);
+    [this.#timer, this.#drawn] = [0, drawn];
+    if (drawn && this.isShown) showScene(this.view, drawn.data);
+    this.#findAhead();
+  }
+
+  #findAhead() {
+    const { outline } = this.model.view ?? {};
+    this.#ahead = [];
+    const looks = new Map(outline?.tiles.map(({ character }, index) => [character, outline.swatches.tiles[index]]));
+    outline?.floors.forEach((rows, z) =>
+      rows.forEach((row, y) => {
+        const drawn = this.#drawn?.outline?.floors[z]?.[y];
+        if (row === drawn || this.#ahead.length > MOST_AHEAD) return;
+        const old = [...(drawn ?? "")];
+        [...row].forEach((character, x) => {
+          const sprite = character === (old[x] ?? ".") ? undefined : looks.get(character)?.sprite;
+          if (sprite !== undefined) this.#ahead.push({ cell: [x, y, z], look: { swatches: outline.swatches, sprite } });
+        });
+      }),
+    );
+    this.view.update({});
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  draw(context) {
+    for (const { cell, look } of this.#ahead) this.drawTiles(context, [cell], look);
+    const { audit } = this.model;
+    for (const { fails, at } of (typeof audit === "object" && audit.findings) || []) {
+      if (fails && at) ring(context, this.view, [at[0], at[1], at[2] ?? 0], "alarm", 0.56);
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Cell[]} cells
+   * @param {Look} look
+   */
+  drawTiles(context, cells, { swatches, sprite }) {
+    const { view } = this;
+    const painter = painterOf(swatches, view.state.dark);
+    const side = Math.max(1, view.camera.side * view.scene.grid.spriteSize);
+    for (const cell of cells.slice(0, MOST_AHEAD).filter((cell) => cell[2] < view.scene.grid.floors.length)) {
+      const path = new Path2D();
+      outlineCell(path, view, cell);
+      context.fillStyle = painter.css[swatches.sprites[sprite].ground];
+      context.fill(path);
+      const [left, top] = view.camera.toView(view.scene.grid.center(cell)).map((at) => Math.round(at - side / 2));
+      painter.stamp(context, sprite, "under", left, top, side);
+      painter.stamp(context, sprite, "over", left, top, side);
+    }
+  }
+}

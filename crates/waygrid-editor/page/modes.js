@@ -1,0 +1,88 @@
+// Editing, playing and replaying, which take turns on one board.
+
+import { find } from "../../waygrid-draw/page/board/dom.js";
+import { announce } from "./report.js";
+
+/** @import { Data } from "../../waygrid-draw/page/board/types.js" */
+/** @import { Play } from "./play.js" */
+/** @import { Report } from "./report.js" */
+/** @import { Tools } from "./tools.js" */
+
+/** @typedef {"edit" | "play" | "replay"} Mode */
+
+/** Fires `change`. A change of the level leads back to editing. */
+export class Modes extends EventTarget {
+  /** @type {Mode} */
+  current = "edit";
+  #searches = new AbortController();
+
+  /**
+   * @param {Tools} tools
+   * @param {Play} play
+   * @param {Report} report
+   */
+  constructor(tools, play, report) {
+    super();
+    this.tools = tools;
+    this.play = play;
+    this.report = report;
+    this.model = tools.board.model;
+    this.model.addEventListener("view", () => (this.#searches.abort(), this.current === "edit" || this.edit()));
+    tools.board.view.drawMore = (context) => {
+      if (this.current === "play") play.draw(context);
+      if (this.current === "edit") [tools.board, tools].forEach((part) => part.draw(context));
+    };
+  }
+
+  edit() {
+    this.#enter("edit");
+    this.tools.board.resume();
+    this.report.refresh(true);
+  }
+
+  async playLevel() {
+    await this.model.finalText();
+    if (this.model.view?.error) throw new Error("mend the mistake in the text first");
+    this.#enter("play");
+    this.play.begin();
+    this.tools.board.view.canvas.focus();
+  }
+
+  replayRoute() {
+    const { solution } = this.model;
+    if (typeof solution !== "object" || solution.cost === undefined) throw new Error("there is no route to replay");
+    this.#replay(solution.scene, "good", "Best route");
+  }
+
+  async replaySoftlock() {
+    this.#searches.abort();
+    const { signal } = (this.#searches = new AbortController());
+    this.#replay((await this.model.engine.ask("softlock", { text: this.model.text }, signal)).scene, "bad", "Softlock");
+  }
+
+  /**
+   * @param {Data} scene
+   * @param {"good" | "bad"} mood
+   * @param {string} headline
+   */
+  #replay(scene, mood, headline) {
+    this.#enter("replay");
+    this.play.player.replay(scene);
+    announce(mood, headline, scene.captions.join(". "));
+    this.tools.board.view.canvas.focus();
+  }
+
+  /** @param {Mode} mode */
+  #enter(mode) {
+    this.#searches.abort();
+    this.tools.cancel();
+    this.play.end();
+    this.play.player.stop();
+    this.tools.board.view.update({ cursor: undefined });
+    document.body.dataset.mode = this.current = mode;
+    this.tools.board.isShown = this.report.hasBar = mode === "edit";
+    for (const name of ["edit", "play", "replay"])
+      find(`mode-${name}`, HTMLElement).ariaPressed = String(name === mode);
+    this.dispatchEvent(new Event("change"));
+  }
+}

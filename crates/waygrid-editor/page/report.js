@@ -1,0 +1,116 @@
+// Says what the engine found: the par or why there is none, and the findings of `check`.
+
+import { find, make, prose } from "../../waygrid-draw/page/board/dom.js";
+import { describe, sentence } from "./engine.js";
+
+/** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
+/** @import { Model } from "./model.js" */
+/** @import { Finding } from "./types.js" */
+
+/** A search that takes less than this, in milliseconds, is not announced. */
+const PATIENCE = 200;
+const MOST_FINDINGS = 50;
+
+/**
+ * Fills the bar above the board.
+ * @param {"good" | "bad" | "warning" | "busy"} mood
+ * @param {string} headline
+ * @param {string} detail
+ */
+export function announce(mood, headline, detail) {
+  const bar = find("verdict", HTMLElement);
+  if (bar.dataset.said === mood + headline + detail) return;
+  Object.assign(bar.dataset, { mood, said: mood + headline + detail });
+  bar.title = detail;
+  bar.replaceChildren(make("b", "", headline), make("span", "", ...prose(detail)));
+}
+
+/**
+ * @param {number} value
+ * @returns {string}
+ */
+export function number(value) {
+  return String(Number(value.toFixed(3)));
+}
+
+/**
+ * @param {number} amount
+ * @param {string} noun
+ * @returns {string}
+ */
+export function count(amount, noun) {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export class Report {
+  #timer = 0;
+  /** Whether the bar above the board is its to fill. */
+  hasBar = true;
+
+  /**
+   * @param {Model} model
+   * @param {{ locate: (cell: Cell) => void, watchSoftlock: () => void }} actions
+   */
+  constructor(model, actions) {
+    this.model = model;
+    this.actions = actions;
+    model.addEventListener("analysis", () => this.refresh(false));
+  }
+
+  /** @param {boolean} isOverdue Whether to take down what was said of an older text. */
+  refresh(isOverdue) {
+    const { view, solution, audit, isSettled } = this.model;
+    document.body.ariaBusy = String(!isSettled);
+    if (isSettled || isOverdue) this.#timer = (clearTimeout(this.#timer), 0);
+    else this.#timer ||= setTimeout(() => this.refresh(true), PATIENCE);
+    if (this.hasBar && (view?.error || solution !== undefined || isOverdue)) announce(...this.#verdict());
+    if (view?.error || audit !== undefined || isOverdue)
+      find("findings", HTMLElement).replaceChildren(...this.#items());
+  }
+
+  /** @returns {Parameters<typeof announce>} */
+  #verdict() {
+    const { view, solution, audit } = this.model;
+    if (view?.error) return ["bad", "Mistake", sentence(describe(view.error))];
+    if (solution === undefined) return ["busy", "Searching…", "This level is a hard one. You can go on editing."];
+    if (typeof solution === "string") return ["warning", "No answer", solution];
+    if (solution.cost === undefined) {
+      return ["bad", "No route", sentence(solution.scene.captions[0].replace(/^No route:? ?/, ""))];
+    }
+    const { unique, findings = [] } = typeof audit === "object" ? audit : {};
+    const parts = [count(solution.ticks, "tick")];
+    if (unique !== undefined) parts.push(unique ? "one best route" : "several best routes");
+    const isTrap = findings.some(({ lint }) => lint === "softlock");
+    if (isTrap) parts.push("the player can get stuck");
+    return [isTrap ? "warning" : "good", `Par ${number(solution.cost)}`, parts.join(" · ")];
+  }
+
+  /** @returns {HTMLElement[]} */
+  #items() {
+    const { view, audit } = this.model;
+    const note = (/** @type {string} */ text) => make("li", "muted", make("span", "", ...prose(text)));
+    if (view?.error) return [note("The checks wait until the mistake is mended.")];
+    if (typeof audit !== "object") return [note(audit === undefined ? "Checking…" : audit || "The checks need a par.")];
+    const findings = (audit.findings ?? []).filter(({ lint }) => lint !== "ties");
+    const items = findings.slice(0, MOST_FINDINGS).map((finding) => this.#item(finding));
+    if (findings.length > MOST_FINDINGS) items.push(note(`And ${findings.length - MOST_FINDINGS} more.`));
+    if (audit.gap) items.push(note(`Not all is known: ${audit.gap}`));
+    if (audit.verdict === "ok") items.unshift(make("li", "passes", make("span", "", "Can be won, with no softlock.")));
+    return items;
+  }
+
+  /**
+   * @param {Finding} finding
+   * @returns {HTMLElement}
+   */
+  #item({ lint, fails, message, at }) {
+    const item = make("li", fails ? "fails" : "", make("span", "", ...prose(sentence(message))));
+    if (!at) return item;
+    const isSoftlock = lint === "softlock";
+    const { watchSoftlock, locate } = this.actions;
+    const button = make("button", "", isSoftlock ? "Watch" : "Show");
+    button.addEventListener("click", () => (isSoftlock ? watchSoftlock() : locate([at[0], at[1], at[2] ?? 0])));
+    item.append(button);
+    return item;
+  }
+}

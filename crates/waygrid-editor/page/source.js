@@ -1,0 +1,121 @@
+// The level's text: a text area with clear letters, over a coloured copy of the lines that are in view.
+
+import { find, make, prose } from "../../waygrid-draw/page/board/dom.js";
+import { describe } from "./engine.js";
+
+/** @import { Model } from "./model.js" */
+/** @import { Fault } from "./types.js" */
+
+/** In CSS pixels, as the style sheet has it. */
+const LINE_HEIGHT = 20;
+/** A longer line is not coloured. */
+const LONGEST_COLOURED = 600;
+const TRIPLE_QUOTES = /'''|"""/g;
+/** Its groups are named for their classes. */
+const TOML =
+  /(?<quotes>'''|""")|(?<string>"(?:\\.|[^"\\])*"|'[^']*')|(?<comment>#.*)|(?<table>^\s*\[+[\w."-]+\]+)|./gsu;
+const MAP = /(?<quotes>'''|""")|(?<wall>#+)|(?<floor>\.+)|(?<start>S)|(?<goal>G)|(?<rule>[^\s,\]])|./gsu;
+
+/**
+ * @param {string} line
+ * @param {boolean} isMap
+ * @returns {(Node | string)[]}
+ */
+function coloured(line, isMap) {
+  if (line.length > LONGEST_COLOURED) return [line];
+  return [...line.matchAll(isMap ? MAP : TOML)].map(({ 0: text, groups = {} }) => {
+    const kind = Object.keys(groups).find((name) => groups[name] !== undefined);
+    return kind ? make("span", kind, text) : text;
+  });
+}
+
+export class Source {
+  #area = find("text", HTMLTextAreaElement);
+  /** @type {string[]} */
+  #lines = [];
+  /** @type {boolean[]} Whether each line begins inside a drawing of the map. */
+  #inMap = [];
+
+  /** @param {Model} model */
+  constructor(model) {
+    this.model = model;
+    const area = this.#area;
+    area.addEventListener("input", () => model.type(area.value));
+    area.addEventListener("scroll", () => this.#draw());
+    new ResizeObserver(() => this.#draw()).observe(area);
+    model.addEventListener("text", () => this.#textChanged());
+    model.addEventListener("view", () => this.#viewChanged());
+  }
+
+  get #faults() {
+    const { error, warnings = [] } = this.model.view ?? {};
+    return error ? [error] : warnings;
+  }
+
+  /** @param {Fault} fault */
+  goTo({ line = 1, column = 1 }) {
+    const above = this.#lines.slice(0, line - 1).reduce((length, text) => length + text.length + 1, 0);
+    const offset = above + [...(this.#lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
+    this.#area.setSelectionRange(offset, offset);
+    this.#area.focus();
+    this.#reveal(line);
+  }
+
+  /** @param {number} line */
+  #reveal(line) {
+    const area = this.#area;
+    const top = (line - 1) * LINE_HEIGHT - area.scrollTop;
+    if (top < 0 || top > area.clientHeight - 2 * LINE_HEIGHT) area.scrollTop += top - area.clientHeight / 2;
+  }
+
+  #textChanged() {
+    const area = this.#area;
+    if (area.value !== this.model.text) {
+      const { selectionStart, selectionEnd, scrollTop, scrollLeft } = area;
+      area.value = this.model.text;
+      Object.assign(area, { selectionStart, selectionEnd, scrollTop, scrollLeft });
+    }
+    this.#lines = area.value.split("\n");
+    let [inString, isMap] = [false, false];
+    this.#inMap = this.#lines.map((line) => {
+      const begins = inString && isMap;
+      if (!inString) isMap = /^\s*(map\b|floors\b|'''|""")/.test(line);
+      if ((line.match(TRIPLE_QUOTES)?.length ?? 0) % 2 === 1) inString = !inString;
+      return begins;
+    });
+    this.#draw();
+  }
+
+  #viewChanged() {
+    const error = this.model.view?.error;
+    const buttons = this.#faults.slice(0, 20).map((fault) => {
+      const button = make("button", fault.status, ...prose(describe(fault)));
+      button.addEventListener("click", () => this.goTo(fault));
+      return button;
+    });
+    find("faults", HTMLElement).replaceChildren(...buttons);
+    this.#area.ariaInvalid = String(Boolean(error));
+    if (error?.line && document.activeElement !== this.#area) this.#reveal(error.line);
+    this.#draw();
+  }
+
+  #draw() {
+    const { scrollTop, scrollLeft, clientHeight } = this.#area;
+    const first = Math.max(0, Math.floor(scrollTop / LINE_HEIGHT) - 1);
+    const rows = this.#lines.slice(first, first + clientHeight / LINE_HEIGHT + 3).map((line, offset) => {
+      const fault = this.#faults.find((fault) => fault.line === first + offset + 1);
+      const text = make("span", "letters", ...coloured(line, this.#inMap[first + offset]));
+      if (fault) {
+        const [letters, column] = [[...line], (fault.column ?? 1) - 1];
+        const rest = letters.slice(column).join("");
+        const word = (this.#inMap[first + offset] ? letters[column] : rest.match(/^[\w"'-]+|^./u)?.[0]) ?? " ";
+        text.append(make("span", "squiggle", letters.slice(0, column).join(""), make("mark", "", word)));
+      }
+      text.style.translate = `${-scrollLeft}px`;
+      return make("div", fault?.status ?? "", text, make("span", "number", String(first + offset + 1)));
+    });
+    const copy = find("coloured", HTMLElement);
+    copy.replaceChildren(...rows);
+    copy.style.translate = `0 ${first * LINE_HEIGHT - scrollTop}px`;
+  }
+}

@@ -1,0 +1,208 @@
+// Turns presses, drags and keys on the board into changes.
+
+import { outlineCell } from "../../waygrid-draw/page/board/cells.js";
+import { ring } from "./board.js";
+import { flood, isSameCell, line, rectangle } from "./regions.js";
+
+/** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
+/** @import { Board } from "./board.js" */
+/** @import { Stroke } from "./model.js" */
+/** @import { Palette } from "./palette.js" */
+/** @import { Brush } from "./types.js" */
+
+/** @typedef {"brush" | "rectangle" | "fill" | "start" | "goal" | "patrol" | "pan"} Tool */
+
+/**
+ * @typedef {object} Drag
+ * @property {Tool} tool
+ * @property {Stroke} stroke
+ * @property {Brush} brush
+ * @property {Cell} first
+ * @property {Cell} last
+ * @property {Map<string, Cell>} cells What it has painted; or the starts or goals that stay.
+ */
+
+/** @type {Record<Tool, string>} */
+const HELP = {
+  brush: "Drag to paint, and with the right button to erase. Drag the start or goal to move it.",
+  rectangle: "Drag from corner to corner.",
+  fill: "Click to fill an area of one tile.",
+  start: "Click to move the start. With Shift, add or remove one.",
+  goal: "Click to move the goal. With Shift, add or remove one.",
+  patrol: "Click each corner of the way. Click the last again to finish, or the first to close a loop.",
+  pan: "Drag to move the map. The wheel or two fingers do that with any tool.",
+};
+
+const keyed = (/** @type {Cell[]} */ cells) => new Map(cells.map((cell) => [String(cell), cell]));
+
+/** Fires `change` when the tool changes. */
+export class Tools extends EventTarget {
+  /** @type {Tool} */
+  tool = "brush";
+  /** @type {Drag | undefined} */
+  #drag;
+  /** @type {Cell[]} Of the patrol that is being drawn. */
+  #waypoints = [];
+  /** @type {Cell | undefined} */
+  #hovered;
+
+  /**
+   * @param {Board} board
+   * @param {Palette} palette
+   */
+  constructor(board, palette) {
+    super();
+    this.board = board;
+    this.palette = palette;
+    const { view } = board;
+    const cellOf = (/** @type {PointerEvent} */ event) => view.cellAt(view.pointOf(event));
+    view.canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    view.canvas.addEventListener("pointerdown", (event) => {
+      const cell = cellOf(event);
+      // A second finger means a pinch, so the first was not painting.
+      if (!event.isPrimary) return this.#abandonDrag();
+      if (!board.isShown || !cell || this.pans(event)) return;
+      if (event.altKey) palette.pickCharacter([...(this.#outline?.floors[cell[2]]?.[cell[1]] ?? "")][cell[0]]);
+      else this.press(cell, { erases: event.button === 2, adds: event.shiftKey });
+    });
+    view.canvas.addEventListener("pointermove", (event) => {
+      const cell = cellOf(event);
+      if (cell && event.isPrimary && event.buttons) this.move(cell);
+      if (!isSameCell(cell, this.#hovered)) this.#hover(event.pointerType === "touch" ? undefined : cell);
+    });
+    view.canvas.addEventListener("pointerleave", () => this.#hover(undefined));
+    view.canvas.addEventListener("lostpointercapture", () => this.release());
+  }
+
+  get help() {
+    return HELP[this.tool];
+  }
+
+  get isDragging() {
+    return this.#drag !== undefined;
+  }
+
+  get #outline() {
+    return this.board.model.view?.outline;
+  }
+
+  /**
+   * @param {PointerEvent} press
+   * @returns {boolean}
+   */
+  pans(press) {
+    return this.tool === "pan" || press.button === 1;
+  }
+
+  /** @param {Tool} tool */
+  select(tool) {
+    this.#finishPatrol();
+    this.release();
+    this.tool = tool;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {{ erases?: boolean, adds?: boolean }} [how]
+   */
+  press(cell, { erases = false, adds = false } = {}) {
+    if (this.tool === "patrol" && !erases) return this.#addWaypoint(cell);
+    const ends = { start: this.#outline?.start ?? [], goal: this.#outline?.goal ?? [] };
+    const isOn = (/** @type {"start" | "goal"} */ end) => ends[end].some((other) => isSameCell(other, cell));
+    const grabbed = this.tool === "brush" && !erases ? /** @type {const} */ (["start", "goal"]).find(isOn) : undefined;
+    const tool = grabbed ?? (erases && !["rectangle", "fill"].includes(this.tool) ? "brush" : this.tool);
+    const brush = erases ? { character: "." } : this.palette.brush;
+    const drag = { tool, brush, stroke: {}, first: cell, last: cell, cells: keyed([]) };
+    if ((tool === "start" || tool === "goal") && (adds || grabbed)) {
+      drag.cells = keyed(ends[tool].filter((other) => !isSameCell(other, cell)));
+      if (!grabbed && isOn(tool) && drag.cells.size > 0) {
+        return this.board.model.change({ tool: "place", end: tool, cells: [...drag.cells.values()] });
+      }
+    }
+    this.#drag = drag;
+    if (!grabbed) this.#extend(drag, cell);
+  }
+
+  /** @param {Cell} cell */
+  move(cell) {
+    if (this.#drag && this.#drag.tool !== "fill" && !isSameCell(cell, this.#drag.last)) this.#extend(this.#drag, cell);
+  }
+
+  release() {
+    this.#drag = undefined;
+    this.board.view.update({});
+  }
+
+  /** Takes back the drag or the patrol that is under way. */
+  cancel() {
+    this.#waypoints = [];
+    this.#abandonDrag();
+  }
+
+  #abandonDrag() {
+    if (this.#drag) this.board.model.abandon(this.#drag.stroke);
+    this.release();
+  }
+
+  /**
+   * @param {Drag} drag
+   * @param {Cell} cell
+   */
+  #extend(drag, cell) {
+    const { model, view } = this.board;
+    const { tool, brush, stroke } = drag;
+    if (tool === "start" || tool === "goal") {
+      model.change({ tool: "place", end: tool, cells: [...keyed([...drag.cells.values(), cell]).values()] }, stroke);
+    } else if (tool !== "pan") {
+      const { grid } = view.scene;
+      if (tool === "brush") line(grid, drag.last, cell).forEach((next) => drag.cells.set(String(next), next));
+      else if (tool === "fill") drag.cells = keyed(flood(grid, this.#outline?.floors[cell[2]] ?? [], cell));
+      else if (cell[2] === drag.first[2]) drag.cells = keyed(rectangle(drag.first, cell));
+      model.change({ tool: "paint", brush, cells: [...drag.cells.values()] }, stroke);
+    }
+    drag.last = cell;
+    view.update({});
+  }
+
+  /** @param {Cell} cell */
+  #addWaypoint(cell) {
+    const [first, last] = [this.#waypoints.at(0), this.#waypoints.at(-1)];
+    if (first && first[2] !== cell[2]) return;
+    if (!isSameCell(cell, last)) this.#waypoints.push(cell);
+    if (isSameCell(cell, last) || isSameCell(cell, first)) this.#finishPatrol();
+    this.board.view.update({});
+  }
+
+  #finishPatrol() {
+    const cells = this.#waypoints.splice(0);
+    // There and back again is what a patrol does anyway.
+    if (cells.length === 3 && isSameCell(cells[0], cells[2])) cells.pop();
+    if (cells.length > 0) this.board.model.change({ tool: "patrol", cells });
+  }
+
+  /** @param {Cell | undefined} cell */
+  #hover(cell) {
+    this.#hovered = cell;
+    if (this.board.isShown) this.board.view.update({});
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  draw(context) {
+    const { view, model } = this.board;
+    const { camera, scene, painter } = view;
+    const [drag, { look }] = [this.#drag, this.palette];
+    if (drag?.tool === "brush" && drag.brush === this.palette.brush && look && model.isChanging) {
+      this.board.drawTiles(context, [...drag.cells.values()].slice(-50), look);
+    }
+    const path = new Path2D();
+    const next = [this.#hovered ?? view.state.cursor].filter((cell) => cell !== undefined);
+    const shown = next.filter((cell) => cell[2] < scene.grid.floors.length);
+    for (const cell of this.#waypoints.length > 0 ? [...this.#waypoints, ...shown] : []) {
+      path.lineTo(...camera.toView(scene.grid.center(cell)));
+    }
+    if (this.tool !== "pan") shown.forEach((cell) => outlineCell(path, view, cell));
+    painter.stroke(context, path, { color: scene.data.style.muted, width: 2, dash: [] }, camera.ratio);
+    this.#waypoints.forEach((cell) => ring(context, view, cell, "alarm", 0.2));
+  }
+}

@@ -1,0 +1,35 @@
+//! The searches that follow each change: the route, and the audit.
+
+use serde_json::{Value, json};
+use waygrid::{Check, Loaded, Query, Solver};
+use waygrid_draw::{Narrator, Overlays};
+use waygrid_json::{AnswerJson, AuditJson, Lint, Verdict, remarks};
+
+use crate::{Answer, Failure, Result};
+
+/// The answer, with a scene of the route or else of what can be reached.
+pub fn solve(solver: &Solver, query: &Query) -> Result<Answer> {
+    let outcome = solver.solve(query)?;
+    let mut fields = json!(AnswerJson::of(&outcome));
+    fields["start"] = json!(outcome.route().map(|route| <[u32; 3]>::from(route.start())));
+    fields["ticks"] = json!(outcome.route().map(|route| route.ticks()));
+    Answer::with_scene(fields, solver, query, Overlays::of_outcome(solver, query, &outcome, None)?)
+}
+
+/// What `waygrid check --json` says, but for the warnings, which the view has.
+pub fn check(loaded: Loaded, query: &Query) -> Result<Value> {
+    let solver = Solver::new(loaded.level);
+    let (level, audit) = (solver.level(), solver.audit(query)?);
+    let remarks = remarks(level, query, &audit, &[], |replay| Narrator::new(&solver, None).fatal_move(replay));
+    let mut fields = json!(AuditJson::new(&audit, &remarks, level.has_floors()));
+    fields["verdict"] = Verdict::of(&audit, &remarks, Lint::fails_by_default).name().into();
+    fields["gap"] = json!(audit.require_complete().err().map(|error| error.to_string()));
+    Ok(fields)
+}
+
+/// A scene of the cheapest way into a softlock.
+pub fn softlock(solver: &Solver, query: &Query) -> Result<Answer> {
+    let audit = solver.audit_only(query, &[Check::Softlock])?;
+    let route = audit.softlock()?.ok_or_else(|| Failure::new("there is no softlock"))?;
+    Answer::with_scene(json!({}), solver, query, Overlays::of_softlock(solver, query, route, None)?)
+}

@@ -1,0 +1,111 @@
+//! Sets and removes keys, and entries of lists of tables.
+
+use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
+use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Key, KeyMut, Table, TableLike, Value};
+use waygrid::Cell;
+
+use super::Document;
+use crate::{Failure, Result};
+
+impl Document {
+    /// Gives a key a value, making its tables as needed. A comment beside the old value stays.
+    pub fn set(&mut self, path: &[&str], value: impl Into<Value>) -> Result<()> {
+        let Some((&last, tables)) = path.split_last() else { return Ok(()) };
+        let mut value = value.into();
+        self.rewrite(|toml| {
+            let mut table: &mut dyn TableLike = toml.as_table_mut();
+            for &name in tables {
+                if !table.contains_key(name) {
+                    let mut added = Table::new();
+                    added.set_implicit(true);
+                    table.insert(name, Item::Table(added));
+                }
+                let inner = table.get_mut(name).and_then(Item::as_table_like_mut);
+                table = inner.ok_or_else(|| Failure::new(format!("`{name}` is not a table")))?;
+            }
+            value.decor_mut().clear();
+            if let Some(old) = table.get_mut(last).and_then(Item::as_value_mut) {
+                *value.decor_mut() = old.decor().clone();
+                *old = value;
+            } else {
+                // Map characters are written in quotes, letters too.
+                let quoted = format!("\"{last}\"").parse().ok().filter(|_| tables == ["tiles"]);
+                table.entry_format(&quoted.unwrap_or_else(|| Key::new(last))).or_insert(Item::Value(value));
+            }
+            Ok(())
+        })
+    }
+
+    /// Removes a key, but not the comments above it or beside it.
+    pub fn remove(&mut self, path: &[&str]) -> Result<()> {
+        let Some((span, (last, tables))) = self.get(path).and_then(Item::span).zip(path.split_last()) else {
+            return Ok(());
+        };
+        let (before, after) = (&self.text()[..span.start], &self.text()[span.end..]);
+        let line = before.rfind('\n').map_or(0, |end| end + 1);
+        let is_inline = (1..path.len()).any(|depth| self.get(&path[..depth]).is_some_and(Item::is_inline_table));
+        if is_inline {
+            return self.rewrite(|toml| {
+                let table = tables.iter().try_fold(toml.as_item_mut(), |item, key| item.get_mut(key));
+                table.and_then(Item::as_table_like_mut).and_then(|table| table.remove(last));
+                Ok(())
+            });
+        }
+        let rest = after.trim_start_matches([' ', '\t']);
+        let end = self.text().len() - rest.strip_prefix('\n').unwrap_or(rest).len();
+        self.splice(vec![(line..end, String::new())])
+    }
+
+    /// Adds an entry to a list of tables, in the form that the list has.
+    pub fn push(&mut self, list: &str, entry: InlineTable) -> Result<()> {
+        self.rewrite(|toml| {
+            match toml.entry(list).or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
+                Item::ArrayOfTables(tables) => tables.push(entry.into_table()),
+                Item::Value(Value::Array(tables)) => tables.push(entry),
+                _ => return Err(Failure::new(format!("`{list}` is not a list"))),
+            }
+            Ok(())
+        })
+    }
+
+    pub fn remove_entry(&mut self, list: &str, index: usize) -> Result<()> {
+        self.rewrite(|toml| {
+            match toml.get_mut(list) {
+                Some(Item::ArrayOfTables(tables)) if index < tables.len() => drop(tables.remove(index)),
+                Some(Item::Value(Value::Array(tables))) if index < tables.len() => drop(tables.remove(index)),
+                _ => return Err(Failure::new(format!("`{list}` has no such entry"))),
+            }
+            Ok(())
+        })
+    }
+
+    /// A cell as this level writes it.
+    pub fn cell_value(&self, cell: Cell) -> Array {
+        let axes = if self.get(&["floors"]).is_some() { 3 } else { 2 };
+        <[u32; 3]>::from(cell).into_iter().take(axes).map(i64::from).collect()
+    }
+
+    /// Puts every cell that is written `[x, y]` on floor 0.
+    pub(super) fn add_floor_numbers(&mut self) -> Result<()> {
+        self.rewrite(|toml| {
+            FloorNumbers.visit_document_mut(toml);
+            Ok(())
+        })
+    }
+}
+
+struct FloorNumbers;
+
+impl VisitMut for FloorNumbers {
+    fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
+        fn add(cells: &mut Array) {
+            if cells.len() == 2 && cells.iter().all(Value::is_integer) {
+                cells.push(0);
+            }
+            cells.iter_mut().filter_map(Value::as_array_mut).for_each(add);
+        }
+        let names_cells = ["start", "at", "from", "to", "path", "waypoints", "portal"].contains(&key.get());
+        item.as_array_mut().filter(|_| names_cells).map(add);
+        visit_table_like_kv_mut(self, key, item);
+    }
+}

@@ -1,0 +1,79 @@
+//! A level's text, changed so that its comments and layout stay. The level need not be valid.
+
+mod ends;
+mod keys;
+mod map;
+
+use std::ops::Range;
+
+use toml_edit::{DocumentMut, Item, TableLike};
+use waygrid::Level;
+
+pub use ends::End;
+pub use map::Map;
+
+use crate::{Failure, Result};
+
+pub struct Document(toml_edit::Document<String>);
+
+impl Document {
+    /// What the reader passes over round the TOML, such as a title, becomes a comment.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::of_toml(text.into()).or_else(|_| {
+            let strict = Level::strict_toml(text);
+            let lines = text.lines().zip(strict.lines().chain(std::iter::repeat("")));
+            let kept = lines.map(|(typed, strict)| match (typed.trim(), strict.trim()) {
+                (typed, "") if !typed.is_empty() => format!("# {typed}\n"),
+                _ => format!("{strict}\n"),
+            });
+            Self::of_toml(kept.collect())
+        })
+    }
+
+    fn of_toml(text: String) -> Result<Self> {
+        let parsed = toml_edit::Document::parse(text);
+        parsed.map(Self).map_err(|error| Failure::new(format!("the text is not TOML: {}", error.message())))
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.raw()
+    }
+
+    pub fn get(&self, path: &[&str]) -> Option<&Item> {
+        path.iter().try_fold(self.0.as_item(), |item, key| item.get(key))
+    }
+
+    /// The characters that `[tiles]` defines, in its order.
+    pub fn tiles(&self) -> impl Iterator<Item = (char, &dyn TableLike)> {
+        let entries = self.get(&["tiles"]).and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+        entries.filter_map(|(key, tile)| Some((key.parse().ok()?, tile.as_table_like()?)))
+    }
+
+    /// Whether a character's tile has a field set to true, where `built_in` has it so unless it is defined anew.
+    pub fn is(&self, character: char, field: &str, built_in: char) -> bool {
+        let defined = self.get(&["tiles", &character.to_string()]);
+        defined.map_or(character == built_in, |tile| tile.get(field).and_then(Item::as_bool) == Some(true))
+    }
+
+    /// The text of a level that has only these keys of this one.
+    pub fn only(&self, keys: &[&str]) -> DocumentMut {
+        let mut kept = self.0.clone().into_mut();
+        kept.retain(|key, _| keys.contains(&key));
+        kept
+    }
+
+    /// Replaces parts of the text, given in order, and leaves every other byte as it is.
+    fn splice(&mut self, parts: Vec<(Range<usize>, String)>) -> Result<()> {
+        let mut text = self.text().to_owned();
+        parts.into_iter().rev().for_each(|(span, part)| text.replace_range(span, &part));
+        *self = Self::of_toml(text)?;
+        Ok(())
+    }
+
+    fn rewrite(&mut self, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
+        let mut toml = self.0.clone().into_mut();
+        change(&mut toml)?;
+        *self = Self::of_toml(toml.to_string())?;
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! What is built in: the page's files, and the levels to start from.
+
+use serde_json::{Value, json};
+use waygrid::{Format, Query, Solver};
+
+use crate::transfer::PICTURES;
+use crate::{Answer, Result, analysis, read};
+
+/// Pairs each file of a folder with its text.
+macro_rules! files {
+    ($folder:literal: $($name:literal),*) => { &[$(($name, include_str!(concat!("../", $folder, "/", $name)))),*] };
+}
+
+const PAGE: &[(&str, &str)] = files!("page":
+    "board.js", "dialogs.js", "documents.js", "editor.css", "engine.js", "gallery.js", "icon.svg", "icons.js",
+    "importer.js", "index.html", "main.js", "model.js", "modes.js", "palette.js", "play.js", "player.js", "regions.js",
+    "report.js", "server.js", "settings.js", "shortcuts.js", "source.js", "tools.js", "transfer.js"
+);
+
+const LEVELS: &[(&str, &str)] = files!("levels":
+    "blank.toml", "gatehouse.toml", "wrong-lock.toml", "rink.toml", "storeroom.toml", "marsh.toml", "cellar.toml"
+);
+
+/// The media type and the text of a file of the page. The paths are those under `crates/`, so that imports lead to the
+/// same files here as there.
+pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
+    let path = if path == "/" { "/waygrid-editor/page/index.html" } else { path };
+    let folders = [("/waygrid-editor/page/", PAGE), ("/waygrid-draw/page/", &waygrid_draw::PAGE_FILES[..])];
+    let (name, files) = folders.into_iter().find_map(|(folder, files)| Some((path.strip_prefix(folder)?, files)))?;
+    let media_type = match name.rsplit('.').next()? {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "svg" => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    files.iter().find(|(known, _)| *known == name).map(|&(_, text)| (media_type, text))
+}
+
+/// Each level to start from with its route, and the formats that this build reads and draws.
+pub fn examples(query: &Query) -> Result<Answer> {
+    let example = |&(name, text): &(&str, &str)| -> Result<Value> {
+        let solver = Solver::new(read(text)?.level);
+        let (title, scene) = (solver.level().title().unwrap_or("Blank"), analysis::solve(&solver, query)?.scene);
+        Ok(json!({ "name": name, "title": title, "text": text, "scene": scene }))
+    };
+    let examples = LEVELS.iter().map(example).collect::<Result<Value>>()?;
+    let formats = Value::from_iter(Format::ALL.iter().map(|format| format.name()));
+    Ok(json!({ "examples": examples, "formats": formats, "pictures": PICTURES }).into())
+}

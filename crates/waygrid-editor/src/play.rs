@@ -1,0 +1,108 @@
+//! A game that somebody is playing. The referee replays it from the start for each answer.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use waygrid::{Cell, Level, Query, Replay, Solver, Step, Verdict};
+use waygrid_draw::words::place;
+use waygrid_draw::{Ending, Overlays};
+use waygrid_json::Number;
+
+use crate::{Answer, Failure, Result};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Game {
+    /// By default, the level's first.
+    start: Option<[u32; 3]>,
+    moves: Vec<Move>,
+}
+
+/// As an action of a route is written.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+struct Move {
+    step: [i32; 2],
+    link: Option<[u32; 3]>,
+}
+
+impl Move {
+    fn of(step: Step, from: Cell) -> Self {
+        Self { step: [step.dx, step.dy], link: step.link_end(from).map(Into::into) }
+    }
+
+    fn step(self) -> Step {
+        self.link.map_or(self.step.into(), |end| Step::link_to(end.into()))
+    }
+}
+
+impl Game {
+    fn replay(&self, level: &Level, query: &Query, next: Option<Step>) -> Result<Replay> {
+        let start = self.start.map(Cell::from).or(level.starts().first().copied());
+        let steps = self.moves.iter().map(|it| it.step()).chain(next).map(|step| (step, 1));
+        Ok(level.replay(query, start.ok_or_else(|| Failure::new("the level has no start"))?, steps)?)
+    }
+
+    fn so_far(&self, level: &Level, query: &Query) -> Result<Replay> {
+        let replay = self.replay(level, query, None)?;
+        refusal(&replay).map_or(Ok(()), |reason| Err(Failure::new(reason)))?;
+        Ok(replay)
+    }
+
+    /// How things stand, and each move that the player can try, with the reason against it if there is one.
+    pub fn position(&self, solver: &Solver, query: &Query) -> Result<Answer> {
+        let level = solver.level();
+        let replay = self.so_far(level, query)?;
+        let at = replay.end();
+        let choice = |step: Step| -> Result<Value> {
+            let (mut choice, to) = (json!(Move::of(step, at)), level.neighbour(at, step));
+            let is_stairs = (step.dx, step.dy) == (0, 0);
+            let link = to.filter(|_| step.is_link() && !is_stairs).map(|to| format!("link to {}", place(level, to)));
+            choice["name"] = link.unwrap_or_else(|| step.to_string()).into();
+            choice["to"] = json!(to.map(<[u32; 3]>::from));
+            choice["refusal"] = json!(refusal(&self.replay(level, query, Some(step))?));
+            Ok(choice)
+        };
+        let choices = level.choices(at).into_iter().map(choice).collect::<Result<Value>>()?;
+        let fields = json!({ "won": replay.is_valid(), "cost": Number(replay.cost().into()), "choices": choices });
+        let overlays = Overlays { route: Some((replay, Ending::Unfinished)), ..Overlays::default() };
+        Answer::with_scene(fields, solver, query, overlays)
+    }
+
+    /// The best that can still be done, the move for it, and the moves that gave up par and the goal.
+    pub fn advice(&self, solver: &Solver, query: &Query) -> Result<Value> {
+        let (level, par) = (solver.level(), solver.cost(query)?);
+        let replay = self.so_far(level, query)?;
+        let onward = match replay.actions().len().checked_sub(1) {
+            None => solver.solve(&query.clone().with_start(replay.start()))?,
+            Some(last) => match replay.resumed(level, query, last) {
+                Some((Some(changed), query)) => Solver::new(changed).solve(&query)?,
+                Some((None, query)) => solver.solve(&query)?,
+                None => return Err(Failure::new("the best way on from here cannot be worked out")),
+            },
+        };
+        let best = onward.cost().map(|rest| replay.cost().as_f64() + rest.as_f64());
+        let loses = |best| -> Result<Option<u64>> {
+            let Some(index) = solver.first_loss(query, &replay, best)? else { return Ok(None) };
+            Ok(Some(replay.actions().take(index).map(|action| action.repeat()).sum::<u64>() + 1))
+        };
+        let makes_par = par.zip(best).is_some_and(|(par, best)| match par.as_u64() {
+            Some(_) if best.fract() == 0.0 => par == best,
+            _ => best <= par.as_f64() * (1.0 + 2e-9),
+        });
+        let hint = onward.route().and_then(|route| route.steps().next()).map(|(step, _)| Move::of(step, replay.end()));
+        Ok(json!({
+            "par": par.map(|par| Number(par.into())),
+            "best": best.map(Number),
+            "makesPar": makes_par,
+            "hint": hint,
+            "losesPar": if par.is_none() || makes_par { None } else { loses(par)? },
+            "losesGoal": if par.is_none() || best.is_some() { None } else { loses(None)? },
+        }))
+    }
+}
+
+fn refusal(replay: &Replay) -> Option<&str> {
+    match replay.verdict() {
+        Verdict::Illegal { reason, .. } | Verdict::BadStart { reason, .. } => Some(reason),
+        _ => None,
+    }
+}

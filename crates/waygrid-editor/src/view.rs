@@ -1,0 +1,83 @@
+//! What the page shows of a text before any search: the board, the palette and the mistakes.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use toml_edit::{Array, Item};
+use waygrid::{Level, Query, Solver};
+use waygrid_draw::Overlays;
+use waygrid_draw::words::place;
+use waygrid_json::ErrorJson;
+
+use crate::document::{Document, End, Map};
+use crate::{Answer, Result, read, ready};
+
+/// The palette lists so many of the level's characters.
+const MOST_TILES: usize = 200;
+
+/// For a level with a mistake, the scene is bare floor of its shape. The page draws the characters over that, so that
+/// the mistake can be painted away.
+pub fn of(text: String) -> Result<Answer> {
+    let parts = Document::parse(&text).and_then(|document| Ok((document.map()?, document))).ok();
+    let (level, error, warnings) = match read(&text) {
+        Ok(loaded) => (Some(loaded.level), None, loaded.warnings),
+        Err(error) => (None, Some(ErrorJson::of(&error)), Vec::new()),
+    };
+    let level = level.or_else(|| parts.as_ref().and_then(|(map, document)| bare(document, map)));
+    let solver = level.map(Solver::new);
+    let outline = parts.zip(solver.as_ref()).map(|((map, document), solver)| outline(&document, &map, solver));
+    let warnings = Vec::from_iter(warnings.iter().map(ErrorJson::warning));
+    let fields = json!({ "text": text, "error": error, "warnings": warnings, "outline": outline });
+    match solver {
+        Some(solver) => Answer::with_scene(fields, &solver, &Query::default(), Overlays::default()),
+        None => Ok(fields.into()),
+    }
+}
+
+/// Bare floor of the map's shape, with as much of what its characters mean as can be read.
+fn bare(document: &Document, map: &Map) -> Option<Level> {
+    let [width, height, floors] = map.size;
+    let floor = format!("{}\n", ".".repeat(width as usize)).repeat(height as usize);
+    let with = |keys: &[&str]| {
+        let mut toml = document.only(keys);
+        match document.get(&["floors"]) {
+            Some(_) => toml["floors"] = Array::from_iter((0..floors).map(|_| &floor)).into(),
+            None => toml["map"] = (&floor).into(),
+        }
+        read(&toml.to_string()).ok().map(|loaded| loaded.level)
+    };
+    [&["hex", "tiles", "vars", "abilities"][..], &["hex"], &[]].into_iter().find_map(with)
+}
+
+fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
+    let (level, mut seen) = (solver.level(), BTreeSet::new());
+    let defined = document.tiles().map(|(character, _)| character);
+    let characters = ['#', '.'].into_iter().chain(defined).chain(map.characters()).filter(|&it| seen.insert(it));
+    let known = characters.filter_map(|character| Some((character, level.legend(character)?)));
+    let (characters, tiles): (Vec<_>, Vec<_>) = known.take(MOST_TILES).unzip();
+    let entry = |character: char| {
+        let tile = document.tiles().find(|&(defined, _)| defined == character).map(|(_, tile)| tile);
+        let built_in = [('#', "Wall"), ('.', "Floor"), ('S', "Start"), ('G', "Goal")];
+        let usual = built_in.into_iter().find_map(|(it, name)| (it == character).then_some(name));
+        json!({ "character": character, "name": tile.map_or(usual, ready::name_of) })
+    };
+    let word = |path: &[&str]| document.get(path).map(|item| item.as_str().unwrap_or("other")).unwrap_or_default();
+    let ends = |end| Vec::from_iter(document.ends(end, map).into_iter().map(<[u32; 3]>::from));
+    let patrols = level.patrols().iter().filter_map(|patrol| patrol.path().next());
+    json!({
+        "floors": map.floors(),
+        "tiles": Value::from_iter(characters.into_iter().map(entry)),
+        "swatches": waygrid_draw::swatches(solver, &tiles),
+        "start": ends(End::Start),
+        "goal": ends(End::Goal),
+        "patrols": Value::from_iter(patrols.map(|first| place(level, first))),
+        "settings": {
+            "size": map.size,
+            "title": word(&["title"]),
+            "hex": level.hex().map_or("", |hex| hex.name()),
+            "wrap": word(&["wrap"]),
+            "steps": word(&["moves", "steps"]),
+            "wait": document.get(&["moves", "wait"]).is_some_and(Item::is_value),
+        },
+    })
+}
