@@ -1,0 +1,490 @@
+// waygrid for C#. Copy this file into a project, and put the shared library waygrid_c where the program finds it.
+// waygrid.h describes each call, and docs/c.md is the manual. MIT OR Apache-2.0.
+//
+// Dispose what you make: the garbage collector frees it in the end, but does not see how much memory it holds.
+// Threads may share an object as long as none of them changes it.
+
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Waygrid
+{
+    /// <summary>How a call ended. Those below 0 are thrown as a <see cref="WaygridException"/>.</summary>
+    public enum Status
+    {
+        Ok = 0, NoRoute = 1, Paused = 2,
+        Invalid = -1, Io = -2, Limit = -3, ShortBuffer = -4, Panic = -5,
+    }
+
+    /// <summary>Wrong input, or a limit that left the answer unknown. "No route" is never an exception.</summary>
+    public sealed class WaygridException : Exception
+    {
+        public Status Status { get; }
+
+        internal WaygridException(Status status, string message) : base(message) { Status = status; }
+    }
+
+    /// <summary>Column X and row Y, from 0 at the top left, on floor Z.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Cell : IEquatable<Cell>
+    {
+        public int X, Y, Z;
+
+        public Cell(int x, int y, int z = 0) { X = x; Y = y; Z = z; }
+
+        public bool Equals(Cell other) => X == other.X && Y == other.Y && Z == other.Z;
+        public override bool Equals(object other) => other is Cell && Equals((Cell)other);
+        public override int GetHashCode() => unchecked((Z * 65599 + Y) * 65599 + X);
+        public override string ToString() => Z == 0 ? $"[{X}, {Y}]" : $"[{X}, {Y}, {Z}]";
+        public static bool operator ==(Cell one, Cell other) => one.Equals(other);
+        public static bool operator !=(Cell one, Cell other) => !one.Equals(other);
+    }
+
+    public enum StepKind { Move, Wait, Link, Arrived }
+
+    /// <summary>What the walker chooses to do, with the cells east, the cells south and the floors up.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Step
+    {
+        public StepKind Kind;
+        public int Dx, Dy, Dz;
+    }
+
+    /// <summary>One step with all the throws that it sets off, or one spell of waiting.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct RouteAction
+    {
+        public double Cost;
+        /// <summary>The tick at which it is over.</summary>
+        public ulong Tick;
+        /// <summary>How many ticks a wait lasts; 1 for any other step.</summary>
+        public ulong Repeat;
+        public Step Step;
+        /// <summary>Where the walker comes to rest.</summary>
+        public Cell To;
+        readonly uint reserved;
+    }
+
+    /// <summary>Owns one handle of the library.</summary>
+    public abstract class WaygridHandle : SafeHandle
+    {
+        internal WaygridHandle(IntPtr pointer) : base(IntPtr.Zero, true) { SetHandle(pointer); }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+    }
+
+    /// <summary>Choices for reading levels.</summary>
+    public sealed class Reader : WaygridHandle
+    {
+        internal static readonly Reader Default = new Reader();
+
+        /// <param name="rules">The text of a rules file, such as "moves.steps = 'eight'".</param>
+        /// <param name="format">A format's name, such as "csv". Without it the format is detected.</param>
+        /// <param name="level">A level's name, in files that hold several.</param>
+        public Reader(string rules = null, string format = null, string level = null)
+            : base(Native.waygrid_reader_new())
+        {
+            if (rules != null) Native.waygrid_reader_set_rules(this, Native.Text(rules)).Check();
+            if (format != null) Native.waygrid_reader_set_format(this, Native.Text(format)).Check();
+            if (level != null) Native.waygrid_reader_set_level(this, Native.Text(level)).Check();
+        }
+
+        protected override bool ReleaseHandle() { Native.waygrid_reader_free(handle); return true; }
+    }
+
+    /// <summary>A question for any solver. A new one asks for the level's own start and goal. Each call changes it and
+    /// returns it.</summary>
+    public sealed class Query : WaygridHandle
+    {
+        internal static readonly Query Default = new Query();
+
+        public Query() : base(Native.waygrid_query_new()) { }
+
+        public Query From(params Cell[] cells) => After(Native.waygrid_query_set_starts(this, cells, cells.Count()));
+        public Query To(params Cell[] cells) => After(Native.waygrid_query_set_goals(this, cells, cells.Count()));
+        /// <summary>Ends only where no danger or other unit comes later.</summary>
+        public Query SafeGoal(bool safe = true) => After(Native.waygrid_query_set_safe_goal(this, safe));
+        /// <summary>Uses one of the level's profiles; with null, the level itself.</summary>
+        public Query Profile(string name) => After(Native.waygrid_query_set_profile(this, Native.Text(name)));
+        public Query Tick(ulong tick) => After(Native.waygrid_query_set_tick(this, tick));
+        public Query AddKey(string name) => After(Native.waygrid_query_add_key(this, Native.Text(name)));
+        public Query Variable(string name, long value) =>
+            After(Native.waygrid_query_set_variable(this, Native.Text(name), value));
+        /// <summary>With 0.2, accepts a route that is at most 20% dearer than the cheapest.</summary>
+        public Query Slack(double slack) => After(Native.waygrid_query_set_slack(this, slack));
+        /// <summary>Gives up with <see cref="Status.Limit"/> after expanding so many states.</summary>
+        public Query Budget(ulong states) => After(Native.waygrid_query_set_budget(this, states));
+        /// <summary>Adds cells that are walls for this query, except where the walker starts.</summary>
+        public Query Avoid(params Cell[] cells) => After(Native.waygrid_query_avoid(this, cells, cells.Count()));
+        public Query AddCost(Cell cell, double extra) => After(Native.waygrid_query_add_cost(this, cell, extra));
+        /// <summary>Adds a unit that follows a route. The walker neither meets it nor trades cells with it.</summary>
+        public Query AddUnit(Route route, uint size = 1, bool leaves = false) =>
+            After(Native.waygrid_query_add_unit(this, route, size, leaves));
+
+        Query After(Status status) { status.Check(); return this; }
+
+        protected override bool ReleaseHandle() { Native.waygrid_query_free(handle); return true; }
+    }
+
+    /// <summary>A level and its profiles. Keep it for as long as the level lasts.</summary>
+    public sealed class Solver : WaygridHandle
+    {
+        int answerCapacity = 4096;
+
+        Solver(Status status, IntPtr pointer) : base(pointer) { status.Check(); }
+
+        /// <summary>The version of the shared library.</summary>
+        public static string Version => Native.Decode(Native.waygrid_version());
+
+        /// <summary>Reads a file in any format.</summary>
+        public static Solver Open(string path, Reader reader = null) =>
+            new Solver(Native.waygrid_solver_open(Native.Text(path), reader ?? Reader.Default, out var made), made);
+
+        /// <summary>Reads the contents of a file in any format.</summary>
+        public static Solver Read(byte[] bytes, Reader reader = null) =>
+            new Solver(Native.waygrid_solver_read(bytes, bytes.Count(), reader ?? Reader.Default, out var made), made);
+
+        public static Solver Read(string text, Reader reader = null) => Read(Encoding.UTF8.GetBytes(text), reader);
+
+        /// <summary>Takes costs row by row from the lowest floor. Infinity is a wall.</summary>
+        public static Solver FromCosts(double[] costs, int width, int height, int floors = 1, Reader reader = null)
+        {
+            CheckGrid(costs, width, height, floors);
+            var status = Native.waygrid_solver_from_costs(
+                costs, width, height, floors, reader ?? Reader.Default, out var made);
+            return new Solver(status, made);
+        }
+
+        /// <summary>Takes cells row by row from the lowest floor. True is a wall.</summary>
+        public static Solver FromWalls(bool[] walls, int width, int height, int floors = 1, Reader reader = null)
+        {
+            CheckGrid(walls, width, height, floors);
+            var bytes = Array.ConvertAll(walls, wall => (byte)(wall ? 1 : 0));
+            var status = Native.waygrid_solver_from_walls(
+                bytes, width, height, floors, reader ?? Reader.Default, out var made);
+            return new Solver(status, made);
+        }
+
+        static void CheckGrid(Array cells, int width, int height, int floors)
+        {
+            if (width < 0 || height < 0 || floors < 0 || (double)width * height * floors != (double)cells.Count())
+                throw new ArgumentException($"{cells.Length} cells are no grid of {width} x {height} x {floors}");
+        }
+
+        /// <summary>The map's width, height and number of floors.</summary>
+        public Cell Size { get { Native.waygrid_solver_size(this, out var size).Check(); return size; } }
+
+        /// <summary>The warnings and notes from reading the level, a line for each.</summary>
+        public string Warnings => Native.Decode(Native.Collect((byte[] text, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_solver_warnings(this, text, capacity, out needed)));
+
+        /// <summary>Spends time and memory now to make later queries faster.</summary>
+        public void Prepare() => Native.waygrid_solver_prepare(this).Check();
+
+        /// <summary>Makes cells a map character, given as a char or a Unicode code point.</summary>
+        public void SetCharacter(int character, params Cell[] cells) =>
+            Native.waygrid_solver_set_character(this, cells, cells.Count(), character).Check();
+
+        /// <summary>Makes each cell plain floor of its cost, or for infinity a wall.</summary>
+        public void SetCosts(Cell[] cells, double[] costs)
+        {
+            if (cells.Count() != costs.Count())
+                throw new ArgumentException($"there are {cells.Length} cells but {costs.Length} costs");
+            Native.waygrid_solver_set_costs(this, cells, costs, cells.Count()).Check();
+        }
+
+        /// <summary>A cheapest route, or null if there is none.</summary>
+        public Route Solve(Query query = null) =>
+            Route.Of(Native.waygrid_solver_solve(this, query ?? Query.Default, out var made), made);
+
+        public Route Solve(Cell from, Cell to)
+        {
+            using (var query = new Query()) return Solve(query.From(from).To(to));
+        }
+
+        /// <summary>Sets up a search that runs in slices.</summary>
+        public Search Begin(Query query = null) =>
+            new Search(Native.waygrid_search_begin(this, query ?? Query.Default, out var made), made, this);
+
+        /// <summary>What each cell costs to reach from the start.</summary>
+        public Field Field(Query query = null, double maxCost = double.PositiveInfinity) =>
+            new Field(Native.waygrid_solver_field(this, query ?? Query.Default, maxCost, out var made), made);
+
+        /// <summary>The cost and the next step from each cell to the goal.</summary>
+        public Flow Flow(Query query = null, double maxCost = double.PositiveInfinity) =>
+            new Flow(Native.waygrid_solver_flow(this, query ?? Query.Default, maxCost, out var made), made, this);
+
+        /// <summary>Answers a JSON line of `waygrid batch`. No other thread may use the solver meanwhile.</summary>
+        public string Answer(string request)
+        {
+            var line = Native.Text(request);
+            var answer = Native.Collect((byte[] text, UIntPtr capacity, out UIntPtr needed) =>
+                Native.waygrid_solver_answer(this, line, text, capacity, out needed), answerCapacity);
+            // An answer that does not fit is searched for twice, so start with more room next time.
+            answerCapacity = Math.Max(answerCapacity, answer.Length);
+            return Native.Decode(answer);
+        }
+
+        protected override bool ReleaseHandle() { Native.waygrid_solver_free(handle); return true; }
+    }
+
+    /// <summary>A way from a start to a goal.</summary>
+    public sealed class Route : WaygridHandle
+    {
+        Route(IntPtr pointer) : base(pointer) { }
+
+        internal static Route Of(Status status, IntPtr pointer) =>
+            status.Check() == Status.Ok ? new Route(pointer) : null;
+
+        public double Cost { get { Native.waygrid_route_cost(this, out var cost).Check(); return cost; } }
+        public ulong Ticks { get { Native.waygrid_route_ticks(this, out var ticks).Check(); return ticks; } }
+
+        /// <summary>The start, then the cell where each step comes to rest.</summary>
+        public Cell[] Cells() => Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_route_cells(this, cells, capacity, out needed));
+
+        public RouteAction[] Actions() => Native.Collect((RouteAction[] items, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_route_actions(this, items, (UIntPtr)Marshal.SizeOf<RouteAction>(), capacity, out needed));
+
+        protected override bool ReleaseHandle() { Native.waygrid_route_free(handle); return true; }
+    }
+
+    /// <summary>A search that can pause. It starts again after an edit of its solver.</summary>
+    public sealed class Search : WaygridHandle
+    {
+        readonly Solver solver;
+
+        internal Search(Status status, IntPtr pointer, Solver solver) : base(pointer)
+        {
+            status.Check();
+            this.solver = solver;
+        }
+
+        /// <summary>Expands about so many states, and returns whether the search has ended. If it has, the route
+        /// is null only if there is none.</summary>
+        public bool Run(ulong states, out Route route)
+        {
+            var status = Native.waygrid_search_run(this, solver, states, out var made);
+            route = Route.Of(status, made);
+            return status != Status.Paused;
+        }
+
+        /// <summary>A route to the cell nearest to the goal among those reached so far, or null.</summary>
+        public Route PartialRoute() => Route.Of(Native.waygrid_search_partial_route(this, solver, out var made), made);
+
+        protected override bool ReleaseHandle() { Native.waygrid_search_free(handle); return true; }
+    }
+
+    /// <summary>A cost for each cell, which is infinity where there is no route.</summary>
+    public class Field : WaygridHandle
+    {
+        internal Field(Status status, IntPtr pointer) : base(pointer) { status.Check(); }
+
+        public double Cost(Cell cell) { Native.waygrid_field_cost(this, cell, out var cost).Check(); return cost; }
+
+        /// <summary>The cost of every cell, row by row from the lowest floor.</summary>
+        public double[] Costs() => Native.Collect((double[] costs, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_field_costs(this, costs, capacity, out needed));
+
+        /// <summary>The cells that have a route.</summary>
+        public Cell[] Cells() => Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_field_cells(this, cells, capacity, out needed));
+
+        /// <summary>A cheapest route to a cell, or in a flow from it; null if there is none.</summary>
+        public Route Route(Cell cell) => Waygrid.Route.Of(Native.waygrid_field_route(this, cell, out var made), made);
+
+        protected override bool ReleaseHandle() { Native.waygrid_field_free(handle); return true; }
+    }
+
+    /// <summary>A field of costs to the goal, which any number of units can follow.</summary>
+    public sealed class Flow : Field
+    {
+        readonly Solver solver;
+
+        internal Flow(Status status, IntPtr pointer, Solver solver) : base(status, pointer) { this.solver = solver; }
+
+        /// <summary>The first step from a cell; null if there is no route.</summary>
+        public Step? Step(Cell cell) =>
+            Native.waygrid_flow_step(this, cell, out var step).Check() == Status.Ok ? step : (Step?)null;
+
+        /// <summary>If true, a unit must follow a whole route, and not go from cell to cell by steps.</summary>
+        public bool DependsOnState
+        {
+            get { Native.waygrid_flow_depends_on_state(this, out var depends).Check(); return depends != 0; }
+        }
+
+        /// <summary>Brings it up to date with its solver's edits.</summary>
+        public void Repair() => Native.waygrid_flow_repair(this, solver).Check();
+    }
+
+    static class Native
+    {
+#if UNITY_IOS && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "waygrid_c";
+#endif
+        const CallingConvention Cdecl = CallingConvention.Cdecl;
+
+        public delegate Status Fill<T>(T[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        public static Status Check(this Status status)
+        {
+            if (status < 0) throw new WaygridException(status, Decode(waygrid_last_error()));
+            return status;
+        }
+
+        public static UIntPtr Count(this Array items)
+        {
+            if (items == null) throw new ArgumentNullException(nameof(items));
+            return (UIntPtr)items.Length;
+        }
+
+        public static T[] Collect<T>(Fill<T> fill, int capacity = 0)
+        {
+            var items = new T[capacity];
+            Status status;
+            UIntPtr needed;
+            while ((status = fill(items, items.Count(), out needed)) == Status.ShortBuffer)
+                items = new T[(ulong)needed];
+            status.Check();
+            Array.Resize(ref items, (int)needed);
+            return items;
+        }
+
+        public static byte[] Text(string text)
+        {
+            if (text == null) return null;
+            if (text.IndexOf('\0') >= 0) throw new ArgumentException("the text holds a NUL character");
+            return Encoding.UTF8.GetBytes(text + "\0");
+        }
+
+        public static string Decode(byte[] text) => Encoding.UTF8.GetString(text, 0, text.Length - 1);
+
+        public static string Decode(IntPtr text)
+        {
+            var length = 0;
+            while (Marshal.ReadByte(text, length) != 0) length++;
+            var bytes = new byte[length + 1];
+            Marshal.Copy(text, bytes, 0, bytes.Length);
+            return Decode(bytes);
+        }
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr waygrid_version();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_field(Solver solver, Query query, double max_cost, out IntPtr field);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_flow(Solver solver, Query query, double max_cost, out IntPtr flow);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_field_free(IntPtr field);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_field_cost(Field field, Cell cell, out double cost);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_field_costs(
+            Field field, [Out] double[] costs, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_field_cells(
+            Field field, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_field_route(Field field, Cell cell, out IntPtr route);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_flow_step(Flow flow, Cell cell, out Step step);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_flow_depends_on_state(Flow flow, out byte depends);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_flow_repair(Flow flow, Solver solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_answer(
+            Solver solver, byte[] request, [Out] byte[] answer, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr waygrid_query_new();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_query_free(IntPtr query);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_starts(Query query, Cell[] cells, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_goals(Query query, Cell[] cells, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_safe_goal(Query query, [MarshalAs(UnmanagedType.U1)] bool safe);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_profile(Query query, byte[] name);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_tick(Query query, ulong tick);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_add_key(Query query, byte[] name);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_variable(Query query, byte[] name, long value);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_slack(Query query, double slack);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_budget(Query query, ulong states);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_avoid(Query query, Cell[] cells, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_add_cost(Query query, Cell cell, double extra);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_add_unit(
+            Query query, Route route, uint size, [MarshalAs(UnmanagedType.U1)] bool leaves);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr waygrid_reader_new();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_reader_free(IntPtr reader);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_reader_set_format(Reader reader, byte[] format);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_reader_set_level(Reader reader, byte[] name);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_reader_set_rules(Reader reader, byte[] rules);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_open(byte[] path, Reader reader, out IntPtr solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_read(byte[] bytes, UIntPtr length, Reader reader, out IntPtr solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_from_costs(
+            double[] costs, int width, int height, int floors, Reader reader, out IntPtr solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_from_walls(
+            byte[] walls, int width, int height, int floors, Reader reader, out IntPtr solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_route_free(IntPtr route);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_route_cost(Route route, out double cost);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_route_ticks(Route route, out ulong ticks);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_route_cells(
+            Route route, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_route_actions(
+            Route route, [Out] RouteAction[] actions, UIntPtr action_size, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_search_begin(Solver solver, Query query, out IntPtr search);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_search_free(IntPtr search);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_search_run(Search search, Solver solver, ulong states, out IntPtr route);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_search_partial_route(Search search, Solver solver, out IntPtr route);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_solver_free(IntPtr solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_size(Solver solver, out Cell size);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_warnings(
+            Solver solver, [Out] byte[] text, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_prepare(Solver solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_set_character(
+            Solver solver, Cell[] cells, UIntPtr count, int character);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_set_costs(
+            Solver solver, Cell[] cells, double[] costs, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_solve(Solver solver, Query query, out IntPtr route);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr waygrid_last_error();
+    }
+}

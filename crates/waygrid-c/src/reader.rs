@@ -1,0 +1,159 @@
+//! From files, bytes and grids to solvers.
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+
+use waygrid::{Level, LevelBuilder, Loaded, Reader, Source};
+
+use crate::pointers::{self, cleared, required};
+use crate::solver::WaygridSolver;
+use crate::status::{Failure, Result, WaygridStatus, guard};
+
+/// Choices for reading levels. Wherever one is asked for, NULL stands for a new one.
+pub struct WaygridReader {
+    reader: Reader,
+}
+
+/// A reader that detects the format, takes a file's first level and adds no rules.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_reader_new() -> Box<WaygridReader> {
+    Box::new(WaygridReader { reader: Reader::new() })
+}
+
+/// Frees a reader.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_reader_free(reader: Option<Box<WaygridReader>>) {
+    drop(reader);
+}
+
+/// Changes a reader, or on a failure leaves it as it was.
+fn change(reader: Option<&mut WaygridReader>, changed: impl FnOnce(Reader) -> Result<Reader>) -> WaygridStatus {
+    guard(|| {
+        let handle = required(reader, "reader")?;
+        handle.reader = changed(handle.reader.clone())?;
+        Ok(WaygridStatus::Ok)
+    })
+}
+
+/// Reads the format of this name, such as "csv" or "tiled", and does not detect it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_reader_set_format(
+    reader: Option<&mut WaygridReader>,
+    format: *const c_char,
+) -> WaygridStatus {
+    // SAFETY: the header asks for text that ends with a NUL.
+    change(reader, |reader| Ok(reader.with_format(unsafe { pointers::text(format, "format") }?.parse()?)))
+}
+
+/// Picks a level by name in files that hold several.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_reader_set_level(
+    reader: Option<&mut WaygridReader>,
+    name: *const c_char,
+) -> WaygridStatus {
+    // SAFETY: the header asks for text that ends with a NUL.
+    change(reader, |reader| Ok(reader.with_level(unsafe { pointers::text(name, "name") }?)))
+}
+
+/// Lays the text of a rules file, such as "moves.steps = 'eight'", over each level or grid.
+/// It replaces any earlier rules.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_reader_set_rules(
+    reader: Option<&mut WaygridReader>,
+    rules: *const c_char,
+) -> WaygridStatus {
+    // SAFETY: the header asks for text that ends with a NUL.
+    change(reader, |reader| Ok(reader.with_rules(Source::bytes(unsafe { pointers::text(rules, "rules") }?))?))
+}
+
+fn load(
+    reader: Option<&WaygridReader>,
+    solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
+    read: impl FnOnce(&Reader) -> Result<Loaded>,
+) -> WaygridStatus {
+    guard(|| {
+        let solver = cleared(solver, "solver")?;
+        let loaded = read(reader.map_or(&Reader::new(), |handle| &handle.reader))?;
+        *solver = Some(Box::new(loaded.into()));
+        Ok(WaygridStatus::Ok)
+    })
+}
+
+/// Makes a solver for a file in any format. Files that it links to are sought beside it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_open(
+    path: *const c_char,
+    reader: Option<&WaygridReader>,
+    solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
+) -> WaygridStatus {
+    // SAFETY: the header asks for text that ends with a NUL.
+    load(reader, solver, |reader| Ok(reader.read(Source::path(unsafe { pointers::text(path, "path") }?))?))
+}
+
+/// Makes a solver for the `length` bytes of a file in any format. They need no NUL at the end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_read(
+    bytes: *const c_void,
+    length: usize,
+    reader: Option<&WaygridReader>,
+    solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
+) -> WaygridStatus {
+    load(reader, solver, |reader| {
+        // SAFETY: the header asks for `length` bytes.
+        let bytes = unsafe { pointers::array(bytes.cast::<u8>(), length, "bytes") }?;
+        Ok(reader.read(Source::bytes(bytes))?)
+    })
+}
+
+/// Makes a solver for `width * height * floors` costs, row by row from the lowest floor. INFINITY is a wall.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_from_costs(
+    costs: *const f64,
+    width: u32,
+    height: u32,
+    floors: u32,
+    reader: Option<&WaygridReader>,
+    solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
+) -> WaygridStatus {
+    load(reader, solver, |reader| {
+        // SAFETY: the header asks for a cost for each cell.
+        let costs = unsafe { pointers::array(costs, cell_count(width, height, floors)?, "costs") }?;
+        finish_grid(Level::from_costs(width, costs.iter().copied()), floors, reader)
+    })
+}
+
+/// Makes a solver for `width * height * floors` bytes, row by row from the lowest floor. All but 0 is a wall.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_from_walls(
+    walls: *const u8,
+    width: u32,
+    height: u32,
+    floors: u32,
+    reader: Option<&WaygridReader>,
+    solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
+) -> WaygridStatus {
+    load(reader, solver, |reader| {
+        // SAFETY: the header asks for a byte for each cell.
+        let walls = unsafe { pointers::array(walls, cell_count(width, height, floors)?, "walls") }?;
+        finish_grid(Level::from_walls(width, walls.iter().map(|&wall| wall != 0)), floors, reader)
+    })
+}
+
+/// Refuses a grid that is empty or past the limit before any of it is read.
+fn cell_count(width: u32, height: u32, floors: u32) -> Result<usize> {
+    let (count, most) = (u128::from(width) * u128::from(height) * u128::from(floors), waygrid::Limits::default().cells);
+    let size = || format!("a grid of {width} x {height} x {floors}");
+    if count == 0 {
+        return Err(Failure::invalid(format!("{} has no cells; width, height and floors are each at least 1", size())));
+    }
+    if count > u128::from(most) {
+        let message = format!("{} is past the limit of {most} cells", size());
+        return Err(Failure { status: WaygridStatus::Limit, message });
+    }
+    Ok(count as usize)
+}
+
+fn finish_grid(grid: LevelBuilder, floors: u32, reader: &Reader) -> Result<Loaded> {
+    let grid = if floors > 1 { grid.split_into_floors(floors) } else { grid };
+    Ok(reader.lay_over(grid.build()?)?)
+}

@@ -1,0 +1,94 @@
+//! Reading a route.
+
+use std::mem::MaybeUninit;
+
+use waygrid::Route;
+
+use crate::pointers::{Buffer, put, required};
+use crate::status::{Failure, WaygridStatus, guard};
+use crate::values::{WaygridAction, WaygridCell};
+
+/// A way from a start to a goal. It never changes.
+pub struct WaygridRoute {
+    pub(crate) route: Route,
+}
+
+/// Gives the caller the route, if there is one.
+pub fn hand_over(route: Option<Route>, out: &mut Option<Box<WaygridRoute>>) -> WaygridStatus {
+    *out = route.map(|route| Box::new(WaygridRoute { route }));
+    if out.is_some() { WaygridStatus::Ok } else { WaygridStatus::NoRoute }
+}
+
+/// Frees a route.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_route_free(route: Option<Box<WaygridRoute>>) {
+    drop(route);
+}
+
+/// Gives a route's price.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_route_cost(
+    route: Option<&WaygridRoute>,
+    cost: Option<&mut MaybeUninit<f64>>,
+) -> WaygridStatus {
+    guard(|| put(cost, "cost", required(route, "route")?.route.cost().into()))
+}
+
+/// Gives the number of ticks that a route takes.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_route_ticks(
+    route: Option<&WaygridRoute>,
+    ticks: Option<&mut MaybeUninit<u64>>,
+) -> WaygridStatus {
+    guard(|| put(ticks, "ticks", required(route, "route")?.route.ticks()))
+}
+
+/// Gives the start, then the cell where each step comes to rest. Waits add nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_route_cells(
+    route: Option<&WaygridRoute>,
+    cells: *mut WaygridCell,
+    capacity: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> WaygridStatus {
+    guard(|| {
+        // SAFETY: the header asks for room for `capacity` cells that overlap no other argument.
+        let buffer = unsafe { Buffer::new(cells, capacity, "cells", needed) }?;
+        buffer.fill(required(route, "route")?.route.cells().map(Into::into))
+    })
+}
+
+/// Gives a route's actions in order. Pass `sizeof(WaygridAction)` as `action_size`, so that the program works with a
+/// library whose struct has more fields or fewer. Fields that the library does not have are set to 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_route_actions(
+    route: Option<&WaygridRoute>,
+    actions: *mut WaygridAction,
+    action_size: usize,
+    capacity: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> WaygridStatus {
+    // The size in the first version, which every caller has room for.
+    const LEAST_SIZE: usize = 56;
+    guard(|| {
+        // SAFETY: the header asks for room for `capacity * action_size` bytes that overlap no other argument.
+        let buffer =
+            unsafe { Buffer::new(actions.cast::<u8>(), capacity.saturating_mul(action_size), "actions", needed) }?;
+        if action_size < LEAST_SIZE {
+            return Err(Failure::invalid(format!(
+                "`action_size` is {action_size}, and must be `sizeof(WaygridAction)`"
+            )));
+        }
+        let mut actions = required(route, "route")?.route.actions().map(WaygridAction::from);
+        let mut written = 0;
+        for (slot, action) in buffer.slots.chunks_exact_mut(action_size).zip(&mut actions) {
+            // SAFETY: the sizes are equal, and `MaybeUninit<u8>` may hold any byte.
+            let bytes: [MaybeUninit<u8>; size_of::<WaygridAction>()] = unsafe { std::mem::transmute(action) };
+            let (known, unknown) = slot.split_at_mut(action_size.min(bytes.len()));
+            known.copy_from_slice(&bytes[..known.len()]);
+            unknown.fill(MaybeUninit::new(0));
+            written += 1;
+        }
+        buffer.report(written + actions.count(), capacity)
+    })
+}

@@ -1,0 +1,127 @@
+//! A level with its profiles: what it is, its edits, and its routes.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use waygrid::{Loaded, Profiles, Solver, Tile};
+
+use crate::pointers::{self, Buffer, cleared, put, required};
+use crate::query::WaygridQuery;
+use crate::route::{self, WaygridRoute};
+use crate::status::{Failure, WaygridStatus, guard};
+use crate::values::WaygridCell;
+
+/// A level and its profiles, with the tables and memory that make queries fast. Keep it for as long as the level lasts.
+pub struct WaygridSolver {
+    pub(crate) profiles: Profiles,
+    warnings: String,
+}
+
+impl From<Loaded> for WaygridSolver {
+    fn from(loaded: Loaded) -> Self {
+        let warnings = loaded.warnings.iter().map(|warning| format!("warning: {warning}\n"));
+        let warnings = warnings.chain(loaded.notes.iter().map(|note| format!("note: {note}\n"))).collect::<String>();
+        Self { warnings: warnings.replace('\0', "\\0"), profiles: loaded.into() }
+    }
+}
+
+impl WaygridSolver {
+    /// The solver of a profile, or of the level itself.
+    pub(crate) fn of(&self, profile: Option<&str>) -> waygrid::Result<&Solver> {
+        profile.map_or(Ok(self.profiles.base()), |name| self.profiles.get(name))
+    }
+}
+
+/// Frees a solver. Its routes and fields stay usable.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_solver_free(solver: Option<Box<WaygridSolver>>) {
+    drop(solver);
+}
+
+/// Gives the map's width, height and number of floors as `x`, `y` and `z`.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_solver_size(
+    solver: Option<&WaygridSolver>,
+    size: Option<&mut MaybeUninit<WaygridCell>>,
+) -> WaygridStatus {
+    guard(|| {
+        let level = required(solver, "solver")?.profiles.base().level();
+        put(size, "size", WaygridCell { x: level.width(), y: level.height(), z: level.floors() })
+    })
+}
+
+/// Gives the warnings and notes from reading the level, a line for each. `needed` counts the NUL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_warnings(
+    solver: Option<&WaygridSolver>,
+    text: *mut c_char,
+    capacity: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> WaygridStatus {
+    guard(|| {
+        // SAFETY: the header asks for room for `capacity` bytes that overlap no other argument.
+        let buffer = unsafe { Buffer::new(text, capacity, "text", needed) }?;
+        buffer.fill_text(&required(solver, "solver")?.warnings)
+    })
+}
+
+/// Spends time and memory now to make later queries faster, for the level and every profile. Costs stay the same.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_solver_prepare(solver: Option<&mut WaygridSolver>) -> WaygridStatus {
+    guard(|| {
+        required(solver, "solver")?.profiles.prepare();
+        Ok(WaygridStatus::Ok)
+    })
+}
+
+/// Makes `count` cells a map character, such as '#', which each profile reads by its own legend. `character` is a
+/// Unicode code point. On an error no cell is changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_set_character(
+    solver: Option<&mut WaygridSolver>,
+    cells: *const WaygridCell,
+    count: usize,
+    character: u32,
+) -> WaygridStatus {
+    guard(|| {
+        // SAFETY: the header asks for `count` cells.
+        let cells = unsafe { pointers::array(cells, count, "cells") }?;
+        let unknown = || Failure::invalid(format!("`character` is {character:#x}, which is no Unicode character"));
+        let character = char::from_u32(character).ok_or_else(unknown)?;
+        required(solver, "solver")?.profiles.set_character(cells.iter().copied(), character)?;
+        Ok(WaygridStatus::Ok)
+    })
+}
+
+/// Makes each of `count` cells plain floor of its cost in `costs`, or for INFINITY a wall, in the level and in every
+/// profile. On an error no cell is changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_set_costs(
+    solver: Option<&mut WaygridSolver>,
+    cells: *const WaygridCell,
+    costs: *const f64,
+    count: usize,
+) -> WaygridStatus {
+    guard(|| {
+        // SAFETY: the header asks for `count` cells and as many costs.
+        let (cells, costs) =
+            unsafe { (pointers::array(cells, count, "cells")?, pointers::array(costs, count, "costs")?) };
+        let tile = |&cost: &f64| if cost == f64::INFINITY { Tile::wall() } else { Tile::floor().with_cost(cost) };
+        required(solver, "solver")?.profiles.set_tiles(cells.iter().copied().zip(costs.iter().map(tile)))?;
+        Ok(WaygridStatus::Ok)
+    })
+}
+
+/// Finds a cheapest route, or proves that there is none and returns WAYGRID_STATUS_NO_ROUTE.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_solver_solve(
+    solver: Option<&WaygridSolver>,
+    query: Option<&WaygridQuery>,
+    route: Option<&mut MaybeUninit<Option<Box<WaygridRoute>>>>,
+) -> WaygridStatus {
+    guard(|| {
+        let route = cleared(route, "route")?;
+        let (solver, query) = WaygridQuery::resolve(query, solver)?;
+        Ok(route::hand_over(solver.solve(&query)?.into_route(), route))
+    })
+}
