@@ -67,7 +67,7 @@ fn answer(solver: &mut WaygridSolver, request: &CStr, capacity: usize) -> (Statu
 #[test]
 fn a_panic_becomes_a_status() {
     assert_fails(guard(|| panic!("fixed words")), Status::Panic, "a bug in waygrid: fixed words");
-    assert_fails(guard(|| panic!("{}\0", line!().min(7))), Status::Panic, "a bug in waygrid: 7\\0");
+    assert_fails(guard(|| panic!("{}\0", std::hint::black_box(7))), Status::Panic, "a bug in waygrid: 7\\0");
     assert_fails(guard(|| std::panic::panic_any(7)), Status::Panic, "it panicked");
 }
 
