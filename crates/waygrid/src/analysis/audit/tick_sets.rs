@@ -20,7 +20,7 @@ impl Timeline {
     /// An error if the graph's sets would be past a limit.
     pub fn new(graph: &StateGraph, calendar: Calendar) -> Result<Self> {
         let first = calendar.fold(graph.job.task.tick).min(calendar.settled);
-        let words = ((calendar.end() - first).min(1 << 40) + 63).div_ceil(64) as usize;
+        let words = usize::try_from(((calendar.end() - first).min(1 << 40) + 63).div_ceil(64)).unwrap_or(usize::MAX);
         let exposed = graph.actions().iter().filter(|action| !action.exposures.is_empty()).count();
         let all_words = words.saturating_mul(graph.index.len() + exposed);
         graph.check_size(all_words / 4, all_words.saturating_mul(25))?;
@@ -56,7 +56,7 @@ impl Timeline {
         if self.words == 1 {
             return visit(0);
         }
-        let (least, most) = ((ticks / 64) as usize, ticks.div_ceil(64) as usize);
+        let [least, most] = [ticks / 64, ticks.div_ceil(64)].map(|words| words.min(self.words as u64) as usize);
         let first_folded = self.words.saturating_sub(most);
         (word.saturating_sub(most)..(word + 1).saturating_sub(least).min(first_folded)).for_each(&mut visit);
         (first_folded..self.words).filter(|&it| self.later(it, ticks).abs_diff(64 * word) < 64).for_each(visit);

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::Encoding;
-
 use crate::error::{Diagnostic, Error, Location, Result};
 
 /// The text of a file, with `\n` ending its lines and no marks before or after it.
@@ -17,14 +15,15 @@ pub(in crate::formats) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         _ if matches!(bytes, [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..]) => {
             return Err(Error::invalid("the file is in UTF-32").with_help("save it as UTF-8 text"));
         }
-        Some(encoding) => {
+        Some(read_unit) => {
             let stray_end = usize::from(bytes.len() % 2 == 1 && matches!(bytes.last(), Some(0x1A | b'\n')));
-            let units = &bytes[..bytes.len() - stray_end];
-            encoding.decode_without_bom_handling_and_without_replacement(units).ok_or_else(|| {
+            let (units, odd_byte) = bytes[..bytes.len() - stray_end].as_chunks();
+            let text = String::from_utf16(&Vec::from_iter(units.iter().copied().map(read_unit))).ok();
+            Cow::Owned(text.filter(|_| odd_byte.is_empty()).ok_or_else(|| {
                 Error::invalid("the file is not text: it starts as UTF-16, but does not go on as such")
-            })?
+            })?)
         }
-        None => str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes), Cow::Borrowed),
+        None => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::Borrowed),
     };
     fn trimmed(text: &str) -> &str {
         let text = text.trim_start_matches(['\u{FEFF}']).trim_start_matches("\u{EF}\u{BB}\u{BF}");
@@ -45,10 +44,11 @@ pub(in crate::formats) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(text)
 }
 
-fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+/// How to read a code unit, if the bytes are UTF-16.
+fn utf16(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
     match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Some(encoding_rs::UTF_16LE),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Some(encoding_rs::UTF_16BE),
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Some(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Some(u16::from_be_bytes),
         _ => None,
     }
 }
@@ -56,7 +56,7 @@ fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 /// The warning for text that does not say what its encoding is, and is not UTF-8.
 pub(in crate::formats) fn encoding_warning(bytes: &[u8]) -> Option<Diagnostic> {
     let read_as = match utf16(bytes) {
-        Some(_) if Encoding::for_bom(bytes).is_none() => "UTF-16",
+        Some(_) if !matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) => "UTF-16",
         None if str::from_utf8(bytes).is_err() => "Latin-1",
         _ => return None,
     };

@@ -112,9 +112,9 @@ fn blank_cycles(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (V
     groups.sort_unstable_by_key(|(period, group)| (std::cmp::Reverse(group.dangers), *period));
     let (mut cycles, mut room, frame_words) = (Vec::new(), MOST_WORDS, Frames::frame_words(layout));
     for (period, Group { dangers, frames, has_blockers }) in groups {
-        let words = (frames as usize).saturating_mul(frame_words * Cycle::layers(has_blockers));
-        if dangers * 8 > frame_words && words <= room {
-            room -= words;
+        let words = frames.saturating_mul((frame_words * Cycle::layers(has_blockers)) as u64);
+        if dangers * 8 > frame_words && words <= room as u64 {
+            room -= words as usize;
             cycles.push(Cycle::blank(layout, frames, period, has_blockers));
         }
     }
