@@ -1,0 +1,66 @@
+/** A way from a start to a goal. It holds only JavaScript memory, and outlives its solver. */
+export class Route {
+  /** @type {Float64Array | undefined} */
+  #departures;
+
+  /**
+   * Routes are made by solvers.
+   * @param {number} cost
+   * @param {number} startTick
+   * @param {number} ticks
+   * @param {number} slack
+   * @param {boolean} reachesGoal
+   * @param {Uint32Array} path
+   * @param {Float64Array} [departures] Left out if each step takes one tick and there are no waits.
+   */
+  constructor(cost, startTick, ticks, slack, reachesGoal, path, departures) {
+    /** Its price. */
+    this.cost = cost;
+    /** The start and the cell where each step comes to rest, end to end: x, y, x, y… or, with floors, x, y, z… */
+    this.path = path;
+    /** The tick at which it starts. */
+    this.startTick = startTick;
+    /** How many ticks it takes. */
+    this.ticks = ticks;
+    /** False for a nearest approach, and for the route so far of a search that has not ended. */
+    this.reachesGoal = reachesGoal;
+    /** It is proved to cost at most 1 + this times the cheapest: 0 unless the query's `slack` was made use of. */
+    this.slack = slack;
+    this.#departures = departures;
+  }
+
+  /**
+   * For each cell of `path`, the tick at which the walker leaves it; for the last, the tick at which the route ends.
+   * @returns {Float64Array}
+   */
+  get departures() {
+    return (this.#departures ??= new Float64Array(this.ticks + 1).map((_, nth) => this.startTick + nth));
+  }
+
+  /**
+   * The cells of `path`, each as `[x, y]` or `[x, y, z]`.
+   * @returns {Generator<import("./types.js").Cell>}
+   */
+  *[Symbol.iterator]() {
+    const { path } = this;
+    const axes = path.length / (this.#departures?.length ?? this.ticks + 1);
+    for (let at = 0; at < path.length; at += axes) {
+      yield axes === 2 ? [path[at], path[at + 1]] : [path[at], path[at + 1], path[at + 2]];
+    }
+  }
+}
+
+/**
+ * Called by the WebAssembly module, with views of its memory.
+ * @param {number} cost
+ * @param {number} startTick
+ * @param {number} ticks
+ * @param {number} slack
+ * @param {boolean} reachesGoal
+ * @param {Uint32Array} path
+ * @param {Float64Array} departures
+ */
+export function newRoute(cost, startTick, ticks, slack, reachesGoal, path, departures) {
+  const ownDepartures = departures.length > 0 ? departures.slice() : undefined;
+  return new Route(cost, startTick, ticks, slack, reachesGoal, path.slice(), ownDepartures);
+}

@@ -1,0 +1,215 @@
+// The package's types. A string in place of a number or a boolean in a level is an expression.
+
+/** @import { Route } from "./route.js" */
+
+/** @typedef {[x: number, y: number] | [x: number, y: number, z: number]} Cell */
+
+/** @typedef {Int8Array | Uint8Array | Uint8ClampedArray | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array} TypedArray */
+
+/** @typedef {readonly number[] | readonly (readonly number[])[]} CellList One cell, or a list of cells. */
+
+/** @typedef {CellList | TypedArray} Cells One cell, a list of cells, or a typed array of cells laid end to end. */
+
+/**
+ * @typedef {object} GridQuery
+ * @property {Cells} [from] The start or starts; by default the level's.
+ * @property {Cells} [to] The goal or goals; by default the level's.
+ * @property {Cells} [avoid] Cells that are walls for this query, except where it starts.
+ * @property {readonly (readonly number[])[] | TypedArray} [extra] Entries `[x, y, cost]`: the cell costs so much more.
+ * @property {readonly (Route | Unit)[]} [units] Other units, which the walker neither meets nor trades cells with.
+ * @property {number} [tick] The tick at which the walker starts.
+ * @property {number} [slack] Accepts a route that costs up to 1 + this times the cheapest.
+ * @property {boolean} [safe] Ends only where no danger or unit comes later.
+ * @property {number} [budget] The most states to expand, past which the call throws.
+ */
+
+/**
+ * @typedef {object} WalkerQuery
+ * @property {string} [profile] One of the level's `profiles`.
+ * @property {readonly string[] | ReadonlySet<string>} [keys] The keys that the walker starts with.
+ * @property {Record<string, number>} [vars] The values that its variables start with.
+ */
+
+/** @typedef {GridQuery & WalkerQuery} Query */
+
+/** @typedef {{ nearest?: boolean }} Nearest With it, a goal out of reach gives the closest approach. */
+
+/** @typedef {{ maxCost?: number }} MaxCost Dearer cells count as out of reach. */
+
+/**
+ * @typedef {object} Unit
+ * @property {Route} route
+ * @property {number} [size] The side of its square of cells.
+ * @property {boolean} [leaves] Whether it is gone after its route, rather than staying.
+ */
+
+/**
+ * Each array has an entry for each cell, at the index `(z * height + y) * width + x`.
+ * @typedef {object} Flow
+ * @property {Float64Array} costs The cost to the goal; infinite where there is no route.
+ * @property {Int32Array} next The index of the cell that the first step enters, which is the same cell for a wait, or -1.
+ * @property {boolean} dependsOnState Whether time or the walker's state matters, so that only a first step is right.
+ */
+
+/** @typedef {string | Uint8Array | ArrayBuffer | LevelObject} Level The text or bytes of a file, or an object. */
+
+/** @typedef {ArrayLike<number | boolean>} Row */
+
+/** @typedef {Row | readonly Row[] | readonly (readonly Row[])[]} Grid A flat array, rows, or floors of rows. */
+
+/**
+ * Give exactly one, and `width` with a flat array.
+ * @typedef {object} Board
+ * @property {Grid} [walls] Anything but 0 is a wall.
+ * @property {Grid} [walkable] 0 and infinity are walls.
+ * @property {Grid} [costs] The price of stepping in. Infinity is a wall, and 0 is free floor.
+ * @property {number} [width]
+ * @property {string | readonly string[]} [map] Rows of characters.
+ * @property {readonly (string | readonly string[])[]} [floors] A map for each floor, the lowest first.
+ * @property {readonly number[]} [size] The width and height of a map of plain floor.
+ */
+
+/** @typedef {Board & Rules} LevelObject */
+
+/** @typedef {Pick<Moves, "diagonal" | "corners" | "wait" | "size"> & { steps?: "four" | "eight" | "knight" }} GridMoves */
+
+/** @typedef {Pick<LevelObject, "walls" | "walkable" | "costs" | "width" | "hex" | "wrap"> & { moves?: GridMoves }} GridLevel */
+
+/** @typedef {{ wall?: boolean, cost?: number }} GridTile */
+
+/**
+ * The keys of a level file.
+ * @typedef {object} Rules
+ * @property {1} [version]
+ * @property {string} [title]
+ * @property {CellList} [start]
+ * @property {CellList | Goal} [goal]
+ * @property {Record<string, Tile>} [tiles]
+ * @property {readonly (Tile & { at: CellList })[]} [cells]
+ * @property {Moves} [moves]
+ * @property {Record<string, { cost?: number, charges?: number, cooldown?: number }>} [abilities]
+ * @property {Record<string, number | { start?: number, min?: number, max?: number }>} [vars]
+ * @property {readonly (TickWindow & { at: CellList, blast?: number, metric?: Metric })[]} [hazards]
+ * @property {readonly { at: CellList, from?: number, pace?: number }[]} [fires]
+ * @property {readonly Patrol[]} [patrols]
+ * @property {readonly { from: readonly number[], to: readonly number[], both?: boolean, cost?: number }[]} [links]
+ * @property {"odd-r" | "even-r" | "odd-q" | "even-q"} [hex]
+ * @property {"none" | "x" | "y" | "both"} [wrap]
+ * @property {{ origin?: readonly number[], y_up?: boolean, row_first?: boolean, scale?: number }} [frame]
+ * @property {Record<string, Pick<Rules, "tiles" | "moves" | "abilities" | "vars">>} [profiles]
+ * @property {Record<string, unknown>} [names] What an editor's layers, tiles and objects mean.
+ */
+
+/** @typedef {"north" | "northeast" | "east" | "southeast" | "south" | "southwest" | "west" | "northwest"} Direction */
+
+/** @typedef {"manhattan" | "chebyshev"} Metric */
+
+/** @typedef {{ from?: number, until?: number, every?: number }} TickWindow */
+
+/**
+ * @typedef {object} Tile
+ * @property {boolean} [wall]
+ * @property {boolean | string} [deadly]
+ * @property {number | string} [cost]
+ * @property {boolean} [start]
+ * @property {boolean} [goal]
+ * @property {string} [color]
+ * @property {number} [height]
+ * @property {readonly Direction[]} [exits]
+ * @property {readonly Direction[]} [entries]
+ * @property {number | string} [spring]
+ * @property {boolean | string} [ice]
+ * @property {Direction} [conveyor]
+ * @property {string | readonly number[]} [portal]
+ * @property {string} [key]
+ * @property {string} [drop]
+ * @property {string} [door]
+ * @property {string} [needs]
+ * @property {string} [refills]
+ * @property {TickWindow} [hazard]
+ * @property {string} [if]
+ * @property {string} [do]
+ * @property {number | string} [ticks]
+ * @property {string} [becomes]
+ * @property {boolean} [crate]
+ * @property {string} [plate]
+ * @property {boolean} [stairs]
+ */
+
+/**
+ * @typedef {object} Moves
+ * @property {"four" | "eight" | "knight" | readonly (readonly number[])[]} [steps]
+ * @property {"sqrt2" | number} [diagonal]
+ * @property {number} [corners]
+ * @property {number} [wait]
+ * @property {number} [turn]
+ * @property {Direction} [facing]
+ * @property {boolean} [reverse]
+ * @property {number} [min_run]
+ * @property {number} [max_run]
+ * @property {number} [color_change]
+ * @property {number} [max_climb]
+ * @property {number} [max_drop]
+ * @property {boolean} [timed_hops]
+ * @property {string} [do]
+ * @property {number} [push]
+ * @property {number} [size]
+ */
+
+/**
+ * @typedef {object} Goal
+ * @property {CellList} [at]
+ * @property {number} [within]
+ * @property {Metric} [metric]
+ * @property {boolean} [safe]
+ * @property {readonly string[]} [keys]
+ * @property {number} [by]
+ * @property {string} [if]
+ */
+
+/**
+ * @typedef {object} Patrol
+ * @property {CellList} [path]
+ * @property {CellList} [waypoints]
+ * @property {number} [from]
+ * @property {"loop" | "bounce" | "once"} [repeat]
+ * @property {boolean} [swap]
+ */
+
+/** @typedef {string | number | readonly (string | number)[]} Marks Characters or numbers of a maze, table or list. */
+
+/**
+ * All but `name` and `files` are the command's flags of the same names.
+ * @typedef {object} ReadOptions
+ * @property {string} [name] The file's name, for messages and to tell its format.
+ * @property {string} [format] A format that is not detected.
+ * @property {string | number} [level] Picks from a file that holds several.
+ * @property {Rules | string} [rules] Rules to lay over the level, or the text of a rules file.
+ * @property {Marks} [wall]
+ * @property {Marks} [start]
+ * @property {Marks} [goal]
+ * @property {boolean} [pushes] Whether only pushes have a price in a Sokoban puzzle.
+ * @property {Record<string, string>} [files] The text of the tilesets and other files that it links to, by file name.
+ */
+
+/**
+ * What is not known, because a limit was reached, is left out.
+ * @typedef {object} Report
+ * @property {"ok" | "failed" | "unknown"} status
+ * @property {string} [message] The limit that was reached.
+ * @property {boolean} [solvable]
+ * @property {number | null} [cost] The par.
+ * @property {boolean} [unique] Whether one route alone makes the par.
+ * @property {{ start: Cell, actions: Action[] } | null} [softlock] A way into a state that cannot be won from.
+ * @property {{ lint: string, fails: boolean, message: string, at?: Cell }[]} [findings]
+ */
+
+/** @typedef {{ step: [dx: number, dy: number], link?: Cell, repeat?: number, to: Cell, tick: number, cost: number }} Action */
+
+/**
+ * @typedef {object} SvgOptions
+ * @property {"light" | "dark"} [theme] By default it follows the viewer's.
+ * @property {boolean} [route] False draws the level alone.
+ */
+
+export {};

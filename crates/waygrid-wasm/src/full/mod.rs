@@ -1,0 +1,5 @@
+//! What only the full module has.
+
+mod fields;
+mod reader;
+mod reports;

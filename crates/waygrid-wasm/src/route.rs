@@ -1,0 +1,74 @@
+//! A route as the package's `Route`, which holds no memory of the module.
+
+use wasm_bindgen::prelude::*;
+use waygrid::{Level, Outcome, Route, Status, Step};
+
+use crate::errors::{Result, Thrown};
+
+/// JavaScript's `Number.MAX_SAFE_INTEGER`.
+const LAST_EXACT_TICK: u64 = (1 << 53) - 1;
+
+#[wasm_bindgen(raw_module = "./route.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = newRoute)]
+    fn new_route(
+        cost: f64,
+        start_tick: f64,
+        ticks: f64,
+        slack: f64,
+        reaches_goal: bool,
+        path: &[u32],
+        departures: &[f64],
+    ) -> JsValue;
+}
+
+/// `null` if it has no route.
+pub fn of_outcome(level: &Level, outcome: &Outcome) -> Result<JsValue> {
+    of_route(level, outcome.route(), outcome.status() == Status::Solved, outcome.slack())
+}
+
+pub fn of_route(level: &Level, route: Option<&Route>, reaches_goal: bool, slack: f64) -> Result<JsValue> {
+    let Some(route) = route else { return Ok(JsValue::NULL) };
+    if route.start_tick() + route.ticks() > LAST_EXACT_TICK {
+        return Err(Thrown::limit("the route ends past tick 2^53, which a JavaScript number cannot hold exactly"));
+    }
+    let steps: u64 = route.steps().filter(|&(step, _)| step != Step::WAIT).map(|(_, count)| count).sum();
+    let is_straight = route.ticks() == steps && level.hex().is_none() && !level.has_floors();
+    let path = is_straight.then(|| straight_path(route, steps as usize)).flatten().unwrap_or_else(|| {
+        let axes = 2 + usize::from(level.has_floors());
+        route.cells().flat_map(|cell| <[u32; 3]>::from(cell).into_iter().take(axes)).collect()
+    });
+    // Where each step takes one tick, JavaScript counts them itself if it is asked.
+    let departures = if route.ticks() == steps { Vec::new() } else { departures(route) };
+    let (cost, start_tick, ticks) = (route.cost().into(), route.start_tick() as f64, route.ticks() as f64);
+    Ok(new_route(cost, start_tick, ticks, slack, reaches_goal, &path, &departures))
+}
+
+/// The cells of a route on squares with no waits, a line at a time. `None` if it jumps, as by a throw or over an edge.
+fn straight_path(route: &Route, steps: usize) -> Option<Vec<u32>> {
+    let (mut corners, mut path) = (route.corners(), vec![[0; 2]; steps + 1]);
+    let (start, mut filled) = (corners.next()?, 1);
+    let [mut x, mut y] = [start.x, start.y];
+    path[0] = [x, y];
+    for (step, count) in route.steps() {
+        for cell in &mut path[filled..][..count as usize] {
+            [x, y] = [x.wrapping_add(step.dx as u32), y.wrapping_add(step.dy as u32)];
+            *cell = [x, y];
+        }
+        filled += count as usize;
+        corners.next().filter(|corner| [corner.x, corner.y] == [x, y])?;
+    }
+    // A jump inside a line adds a corner.
+    corners.next().is_none().then(|| path.into_flattened())
+}
+
+/// The tick at which each step begins, and then the last tick.
+fn departures(route: &Route) -> Vec<f64> {
+    let (mut ticks, mut now) = (Vec::new(), route.start_tick());
+    for action in route.actions() {
+        ticks.extend((action.step != Step::WAIT).then_some(now as f64));
+        now = action.tick;
+    }
+    ticks.push(now as f64);
+    ticks
+}
