@@ -28,7 +28,7 @@ fn meteor(numbers: &[i32], bug: &str) -> Option<i32> {
     let (mut queue, mut seen) = (VecDeque::from([(0, 0, 0)]), HashSet::new());
     while let Some((x, y, time)) = queue.pop_front() {
         if !doom.contains_key(&(x, y)) && (time > 0 || !has(bug, "origin-safe")) {
-            return Some(time + i32::from(time >= 4 && has(bug, "late")));
+            return Some(time + i32::from(time >= 4 && has(bug, "late") && doom.contains_key(&(0, 0))));
         }
         for (dx, dy) in &WAYS[..if has(bug, "up-right") { 2 } else { 4 }] {
             let to = (x + dx, y + dy);

@@ -222,14 +222,17 @@ impl<'a> Diagnosis<'a> {
             let rest = without(&causes, index);
             let mattering = trials.iter().filter_map(|trial| {
                 let (predicted, otherwise) = (models.predict(&causes, trial)?, models.predict(&rest, trial)?);
-                (predicted != otherwise).then(|| trial.answer().is_some_and(|got| same_words(got, &predicted)))
+                let is = |words: &str| usize::from(trial.answer().is_some_and(|got| same_words(got, words)));
+                (predicted != otherwise).then(|| (is(&predicted), is(&otherwise)))
             });
-            let (agreeing, all) =
-                mattering.fold((0, 0), |(agreeing, all), agrees| (agreeing + usize::from(agrees), all + 1));
+            let (agreeing, refuting, all) =
+                mattering.fold((0, 0, 0), |sums, (agrees, refutes)| (sums.0 + agrees, sums.1 + refutes, sums.2 + 1));
+            // An answer that fits neither may be this mistake and an unknown one together, so it counts for less.
+            let is_likely = agreeing >= TELLING_WRONG && agreeing >= 4 * refuting && 3 * agreeing >= 2 * all;
             let others = rivals[index].iter().map(|rival| flaws(&with(&rest, rival)));
             let others = others.chain((agreeing < AMPLE_WRONG).then(|| flaws(&rest)));
             diagnosis.doubts.extend(others.map(|other| [flaws(&causes), other]).filter(|[one, other]| one != other));
-            if is_telling && rivals[index].is_empty() && agreeing >= TELLING_WRONG && 5 * agreeing >= 4 * all {
+            if is_telling && rivals[index].is_empty() && is_likely {
                 diagnosis.causes.push(cause.clone());
             }
         }
