@@ -8,5 +8,5 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] },
   },
-  { files: ["**/test/**", "bench/js/**", "crates/waygrid-wasm/build.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/test/**", "bench/js/**", "crates/waygrid-wasm/build*.js"], languageOptions: { globals: globals.node } },
 ];

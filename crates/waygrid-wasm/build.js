@@ -24,21 +24,30 @@ const MODULES = {
 const run = (program, ...args) => void execFileSync(program, args, { cwd: root, stdio: "inherit" });
 
 /**
- * Writes one WebAssembly module and its scripts to a folder, which a browser can import from as it is.
- * `native.js` there has the crate's own exports.
- * @param {ModuleName} name
- * @param {string} folder
- * @param {{ optimised?: boolean }} [options]
+ * Compiles the crate, and writes `native.js` and `native_bg.wasm` to a folder.
+ * @param {string} profile
+ * @param {string[]} flags For cargo.
+ * @param {string} out
  */
-export function buildModule(name, folder, { optimised = true } = {}) {
-  const [profile, out] = [optimised ? MODULES[name].profile : "wasm-dev", resolve(folder)];
-  const { flags, unused } = MODULES[name];
+export function compile(profile, flags, out) {
   const simd = `--config=target.${TRIPLE}.rustflags=["-Ctarget-feature=+simd128"]`;
   /** @type {(command: string, ...args: string[]) => void} */
   const cargo = (command, ...args) => run("cargo", command, "--locked", `--target-dir=${target}`, ...args);
   cargo("build", "--package=waygrid-wasm", `--target=${TRIPLE}`, `--profile=${profile}`, simd, ...flags);
   const compiled = join(target, TRIPLE, profile, "waygrid_wasm.wasm");
   cargo("run", "--package=waygrid-bindgen", "--profile=wasm-dev", compiled, out);
+}
+
+/**
+ * Writes one WebAssembly module and its scripts to a folder, which a browser can import from as it is.
+ * @param {ModuleName} name
+ * @param {string} folder
+ * @param {{ optimised?: boolean }} [options]
+ */
+function buildModule(name, folder, { optimised = true } = {}) {
+  const [profile, out] = [optimised ? MODULES[name].profile : "wasm-dev", resolve(folder)];
+  const { flags, unused } = MODULES[name];
+  compile(profile, flags, out);
   // Its classes have `Symbol.dispose`, which users' settings may leave out.
   const types = join(out, "native.d.ts");
   writeFileSync(types, `/// <reference lib="esnext.disposable" />\n${readFileSync(types, "utf8")}`);

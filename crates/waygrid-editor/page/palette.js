@@ -77,7 +77,7 @@ export class Palette extends EventTarget {
       const entries = tiles.map(({ character, name }, index) => {
         const { sprite, note } = swatches.tiles[index];
         const rules = note.split("\n").filter((rule, _, all) => rule !== "costs 1" || all.length === 1);
-        const [brush, help] = [{ character }, sentence(rules.join("; "))];
+        const [brush, help] = [{ character }, sentence(note === "wall" ? "nothing passes it" : rules.join("; "))];
         return { brush, look: { swatches, sprite }, name: name ?? sentence(rules[0]), help, badge: character };
       });
       // The start and the goal have tools of their own.

@@ -6,7 +6,7 @@ let answer;
 addEventListener("message", async ({ data }) => {
   try {
     if (typeof data === "string") return postMessage({ answer: answer(data) });
-    const bindings = await import(new URL("../../waygrid.js", import.meta.url).href);
+    const bindings = await import(new URL("../../engine/native.js", import.meta.url).href);
     await bindings.default({ module_or_path: data });
     answer = bindings.editorAnswer;
     postMessage({});

@@ -5,6 +5,7 @@ mod answers;
 mod batch;
 mod contest;
 mod docs;
+mod edit;
 mod inputs;
 mod languages;
 mod output;

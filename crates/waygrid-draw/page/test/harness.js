@@ -11,13 +11,13 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium, firefox } from "playwright-core";
 
-const scratch = mkdtempSync(join(tmpdir(), "waygrid-page-"));
+export const scratch = mkdtempSync(join(tmpdir(), "waygrid-page-"));
 const program = process.env.WAYGRID_BROWSER ?? "chromium";
 const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', program], { encoding: "utf8" }).trim();
-const isFirefox = program.includes("firefox");
+export const isFirefox = program.includes("firefox");
 // Firefox ESR cannot emulate media features, so it gets a preference. playwright-core 1.66 insists, and cannot drive it.
-const media = isFirefox ? { colorScheme: null } : { reducedMotion: "reduce" };
-const browser = await (isFirefox
+export const media = isFirefox ? { colorScheme: null } : { reducedMotion: "reduce" };
+export const browser = await (isFirefox
   ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs: { "ui.prefersReducedMotion": 1 } })
   : chromium.launch({
       executablePath,
