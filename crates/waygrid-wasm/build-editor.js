@@ -7,7 +7,7 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
-import { compile } from "./build.js";
+import { buildModule } from "./build.js";
 
 const crates = fileURLToPath(new URL("..", import.meta.url));
 const { values } = parseArgs({
@@ -15,7 +15,7 @@ const { values } = parseArgs({
 });
 const out = resolve(values.out);
 
-compile(values.unoptimised ? "wasm-dev" : "wasm", ["--features=editor"], join(out, "engine"));
+buildModule("full", join(out, "engine"), { optimised: !values.unoptimised, features: "editor" });
 const filter = (/** @type {string} */ path) => basename(path) !== "test" && !path.endsWith(".html");
 for (const folder of ["waygrid-draw/page", "waygrid-editor/page"]) {
   cpSync(join(crates, folder), join(out, folder), { recursive: true, filter });

@@ -3,7 +3,16 @@
 // Usage: node crates/waygrid-wasm/build.js [--out FOLDER] [--unoptimised full|lite]...
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, realpathSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -12,10 +21,20 @@ const crate = fileURLToPath(new URL(".", import.meta.url));
 const root = resolve(crate, "../..");
 const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 const TRIPLE = "wasm32-unknown-unknown";
+/** `opt-level = "z"` alone inlines too little for the searches' loops. This adds about 20 KB. */
+const LITE_INLINING = "-Cllvm-args=-inline-threshold=45";
+
+/** @type {(flag: string) => string} */
+const rustFlag = (flag) => `--config=target.${TRIPLE}.rustflags=["${flag}"]`;
+
 /** Each module's cargo profile and flags, and the scripts that it has no use for. Its entry is named after it. */
 const MODULES = {
   full: { profile: "wasm", flags: [], unused: ["lite.js"] },
-  lite: { profile: "wasm-lite", flags: ["--no-default-features"], unused: ["full.js", "json.js", "level.js"] },
+  lite: {
+    profile: "wasm-lite",
+    flags: ["--no-default-features", rustFlag(LITE_INLINING)],
+    unused: ["full.js", "json.js", "level.js"],
+  },
 };
 
 /** @typedef {keyof typeof MODULES} ModuleName */
@@ -24,30 +43,29 @@ const MODULES = {
 const run = (program, ...args) => void execFileSync(program, args, { cwd: root, stdio: "inherit" });
 
 /**
- * Compiles the crate, and writes `native.js` and `native_bg.wasm` to a folder.
- * @param {string} profile
- * @param {string[]} flags For cargo.
- * @param {string} out
- */
-export function compile(profile, flags, out) {
-  const simd = `--config=target.${TRIPLE}.rustflags=["-Ctarget-feature=+simd128"]`;
-  /** @type {(command: string, ...args: string[]) => void} */
-  const cargo = (command, ...args) => run("cargo", command, "--locked", `--target-dir=${target}`, ...args);
-  cargo("build", "--package=waygrid-wasm", `--target=${TRIPLE}`, `--profile=${profile}`, simd, ...flags);
-  const compiled = join(target, TRIPLE, profile, "waygrid_wasm.wasm");
-  cargo("run", "--package=waygrid-bindgen", "--profile=wasm-dev", compiled, out);
-}
-
-/**
  * Writes one WebAssembly module and its scripts to a folder, which a browser can import from as it is.
+ * `native.js` there has the crate's own exports.
  * @param {ModuleName} name
  * @param {string} folder
- * @param {{ optimised?: boolean }} [options]
+ * @param {{ optimised?: boolean, features?: string }} [options]
  */
-function buildModule(name, folder, { optimised = true } = {}) {
+export function buildModule(name, folder, { optimised = true, features = "" } = {}) {
   const [profile, out] = [optimised ? MODULES[name].profile : "wasm-dev", resolve(folder)];
   const { flags, unused } = MODULES[name];
-  compile(profile, flags, out);
+  const simd = rustFlag("-Ctarget-feature=+simd128");
+  /** @type {(command: string, ...args: string[]) => void} */
+  const cargo = (command, ...args) => run("cargo", command, "--locked", `--target-dir=${target}`, ...args);
+  cargo(
+    "build",
+    "--package=waygrid-wasm",
+    `--target=${TRIPLE}`,
+    `--profile=${profile}`,
+    simd,
+    `--features=${features}`,
+    ...flags,
+  );
+  const compiled = join(target, TRIPLE, profile, "waygrid_wasm.wasm");
+  cargo("run", "--package=waygrid-bindgen", "--profile=wasm-dev", compiled, out);
   // Its classes have `Symbol.dispose`, which users' settings may leave out.
   const types = join(out, "native.d.ts");
   writeFileSync(types, `/// <reference lib="esnext.disposable" />\n${readFileSync(types, "utf8")}`);
@@ -62,7 +80,10 @@ function buildModule(name, folder, { optimised = true } = {}) {
  * @param {string} folder
  * @param {{ unoptimised?: string[] }} [options] The modules to build quickly, for tests.
  */
-export function buildPackage(folder, { unoptimised = [] } = {}) {
+function buildPackage(folder, { unoptimised = [] } = {}) {
+  if (existsSync(folder) && readdirSync(folder).length > 0 && !existsSync(join(folder, "full"))) {
+    throw new Error(`${folder} holds something other than an earlier build`);
+  }
   const names = /** @type {ModuleName[]} */ (Object.keys(MODULES));
   for (const name of names) {
     rmSync(join(folder, name), { recursive: true, force: true });

@@ -87,6 +87,7 @@ export class Board {
       const { solution, view } = model;
       if (typeof solution === "string") this.#show(this.#plain);
       else if (solution && view && solution.scene !== this.#drawn?.data) this.#show({ ...view, data: solution.scene });
+      else this.view.update({});
     });
   }
 

@@ -81,11 +81,11 @@ export class Documents {
    * @param {string[]} [notes]
    */
   take(name, text, notes = []) {
-    const old = { name: this.name, saved: this.#saved };
+    const old = { name: this.name, saved: this.#saved, text: this.model.text };
     if (!this.file) [this.name, this.#saved] = [asLevelFile(name), text];
     this.model.replace(text);
     const opened = this.file ? `Opened ${name}. Saving writes it to ${this.name}.` : `Opened ${name}.`;
-    const undo = () => (([this.name, this.#saved] = [old.name, old.saved]), this.model.undo());
+    const undo = () => (([this.name, this.#saved] = [old.name, old.saved]), this.model.replace(old.text));
     notify([opened, ...notes.slice(0, 3)].join("\n"), { label: "Undo", run: undo });
   }
 

@@ -72,7 +72,8 @@ export class Palette extends EventTarget {
     if (!outline) return;
     const { tiles, swatches, settings } = outline;
     const key = JSON.stringify([tiles, swatches]);
-    if (key !== this.#shownKey) {
+    // A mistake under `[tiles]` hides them all, and the old ones are of more use than none.
+    if (key !== this.#shownKey && !(this.model.view?.error && tiles.length < this.#own.length)) {
       this.#shownKey = key;
       const entries = tiles.map(({ character, name }, index) => {
         const { sprite, note } = swatches.tiles[index];

@@ -68,8 +68,11 @@ export class Play {
   }
 
   hint() {
-    this.#wantsHint = true;
-    this.#refresh();
+    this.#turn(() => {
+      this.#wantsHint = true;
+      this.#refresh();
+      return undefined;
+    });
   }
 
   /** @param {Pair} step */

@@ -2,7 +2,9 @@
 
 /** @import { Backend } from "./types.js" */
 
-const compiled = fetch("engine/native_bg.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+const compiled = fetch("engine/native_bg.wasm").then(async (response) =>
+  WebAssembly.compile(await response.arrayBuffer()),
+);
 
 /** A thread that answers one request at a time. */
 class Thread {

@@ -1,8 +1,6 @@
 //! The compiled part of the waygrid JavaScript package. The package's interface is in `js/`, which checks the types of
 //! all that it passes here.
 
-#[cfg(feature = "editor")]
-mod editor;
 mod errors;
 #[cfg(feature = "full")]
 mod full;

@@ -37,7 +37,7 @@ export async function withEditor(args, checks, options = {}) {
   const trouble = [];
   page.setDefaultTimeout(60_000);
   page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(String(error)));
+  const failed = new Promise((_, reject) => page.on("pageerror", reject));
   page.on("request", (request) => request.url().includes(new URL(url).host) || trouble.push(request.url()));
   const editor = {
     page,
@@ -61,8 +61,8 @@ export async function withEditor(args, checks, options = {}) {
   };
   try {
     await page.goto(url);
-    await editor.settled();
-    await checks(editor);
+    // A page that has failed would only make the checks wait in vain.
+    await Promise.race([editor.settled().then(() => checks(editor)), failed]);
   } finally {
     await page.close();
     stop();

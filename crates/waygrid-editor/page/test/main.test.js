@@ -34,9 +34,7 @@ test("a game tells of the moves that lose par and the goal, and a softlock can b
     await editor.says(/The goal is out of reach.*Move 4 did it/);
     await editor.page.click("#rewind");
     await editor.says("Move 2 did it");
-    await editor.press("r");
-    await editor.says("Can you match it?");
-    await editor.press("h");
+    await editor.press("r", "h");
     await editor.says("Hint: go east", "#play-note");
     await editor.press("d", "d", "d");
     await editor.says("You made par!");

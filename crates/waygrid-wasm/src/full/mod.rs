@@ -1,5 +1,7 @@
 //! What only the full module has.
 
+#[cfg(feature = "editor")]
+mod editor;
 mod fields;
 mod reader;
 mod reports;
