@@ -114,6 +114,12 @@ function measure(setUp, warmUp, queries) {
 
 /** @type {(numbers: number[]) => number} */
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number) / numbers.length;
+/**
+ * Of three rounds, each from a new set-up.
+ * @type {typeof measure}
+ */
+const medianRound = (...work) =>
+  [1, 2, 3].map(() => measure(...work)).sort((a, b) => mean(a.micros) - mean(b.micros))[1];
 /** @type {<T>(all: T[]) => T[]} */
 const slowShare = (all) => all.filter((_, nth) => nth % SLOW_SHARE === SLOW_SHARE / 2);
 /** @type {(number: number) => string} */
@@ -126,9 +132,9 @@ console.log("| map | waygrid | prepared | l1-path-finder | PathFinding.js |");
 for (const name of chosen.length > 0 ? chosen : MAPS) {
   const [walls, count] = [readWalls(name), Number(flags.queries)];
   const [warmUp, queries] = [readQueries(name, count, 0), readQueries(name, count, 0.5)];
-  const fresh = measure(() => withWaygrid(walls, false), warmUp, queries);
-  const prepared = measure(() => withWaygrid(walls, true), warmUp, queries);
-  const l1 = measure(() => withL1(walls), warmUp, queries);
+  const fresh = medianRound(() => withWaygrid(walls, false), warmUp, queries);
+  const prepared = medianRound(() => withWaygrid(walls, true), warmUp, queries);
+  const l1 = medianRound(() => withL1(walls), warmUp, queries);
   const slow = measure(() => withPathFinding(walls), slowShare(warmUp).slice(-3), slowShare(queries));
   for (const [entrant, ours] of Object.entries({ waygrid: fresh, prepared })) {
     if (`${ours.lengths}` !== `${l1.lengths}` || `${slowShare(ours.lengths)}` !== `${slow.lengths}`) {
