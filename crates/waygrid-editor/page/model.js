@@ -164,13 +164,12 @@ export class Model extends EventTarget {
     if (error) return;
     /** @type {<Name extends "solve" | "check">(name: Name) => Promise<import("./types.js").Requests[Name][1] | string>} */
     const ask = (name) => this.engine.ask(name, { text }, signal).catch(messageOf);
-    const solution = this.solution ?? (await ask("solve"));
+    const [solving, checking] = [this.solution ?? ask("solve"), this.audit ?? ask("check")];
+    const solution = await solving;
     if (signal.aborted) return;
     this.solution = solution;
-    // The audit is asked for before the route is drawn, so that the two overlap.
-    const pending = this.audit ?? (typeof solution === "string" ? "" : ask("check"));
     this.dispatchEvent(new Event("analysis"));
-    const audit = await pending;
+    const audit = await checking;
     if (signal.aborted) return;
     this.audit = audit;
     this.dispatchEvent(new Event("analysis"));

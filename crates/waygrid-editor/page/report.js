@@ -90,7 +90,7 @@ export class Report {
     const { view, audit } = this.model;
     const note = (/** @type {string} */ text) => make("li", "muted", make("span", "", ...prose(text)));
     if (view?.error) return [note("The checks wait until the mistake is mended.")];
-    if (typeof audit !== "object") return [note(audit === undefined ? "Checking…" : audit || "The checks need a par.")];
+    if (typeof audit !== "object") return [note(audit === undefined ? "Checking…" : audit)];
     const findings = (audit.findings ?? []).filter(({ lint }) => lint !== "ties");
     const items = findings.slice(0, MOST_FINDINGS).map((finding) => this.#item(finding));
     if (findings.length > MOST_FINDINGS) items.push(note(`And ${findings.length - MOST_FINDINGS} more.`));

@@ -29,12 +29,32 @@ function coloured(line, isMap) {
   });
 }
 
+/**
+ * @param {number} number
+ * @param {string} line
+ * @param {boolean} isMap
+ * @param {Fault | undefined} fault
+ * @returns {HTMLElement}
+ */
+function row(number, line, isMap, fault) {
+  const text = make("span", "letters", ...coloured(line, isMap));
+  if (fault) {
+    const [letters, column] = [[...line], (fault.column ?? 1) - 1];
+    const rest = letters.slice(column).join("");
+    const word = (isMap ? letters[column] : rest.match(/^[\w"'-]+|^./u)?.[0]) ?? " ";
+    text.append(make("span", "squiggle", letters.slice(0, column).join(""), make("mark", "", word)));
+  }
+  return make("div", fault?.status ?? "", text, make("span", "number", String(number)));
+}
+
 export class Source {
   #area = find("text", HTMLTextAreaElement);
   /** @type {string[]} */
   #lines = [];
   /** @type {boolean[]} Whether each line begins inside a drawing of the map. */
   #inMap = [];
+  /** @type {string[]} What each coloured line was made from. */
+  #keys = [];
 
   /** @param {Model} model */
   constructor(model) {
@@ -95,27 +115,28 @@ export class Source {
     });
     find("faults", HTMLElement).replaceChildren(...buttons);
     this.#area.ariaInvalid = String(Boolean(error));
+    find("board", HTMLElement).classList.toggle("doubtful", Boolean(error));
     if (error?.line && document.activeElement !== this.#area) this.#reveal(error.line);
     this.#draw();
   }
 
   #draw() {
-    const { scrollTop, scrollLeft, clientHeight } = this.#area;
+    const { scrollTop, scrollLeft } = this.#area;
     const first = Math.max(0, Math.floor(scrollTop / LINE_HEIGHT) - 1);
-    const rows = this.#lines.slice(first, first + clientHeight / LINE_HEIGHT + 3).map((line, offset) => {
-      const fault = this.#faults.find((fault) => fault.line === first + offset + 1);
-      const text = make("span", "letters", ...coloured(line, this.#inMap[first + offset]));
-      if (fault) {
-        const [letters, column] = [[...line], (fault.column ?? 1) - 1];
-        const rest = letters.slice(column).join("");
-        const word = (this.#inMap[first + offset] ? letters[column] : rest.match(/^[\w"'-]+|^./u)?.[0]) ?? " ";
-        text.append(make("span", "squiggle", letters.slice(0, column).join(""), make("mark", "", word)));
-      }
-      text.style.translate = `${-scrollLeft}px`;
-      return make("div", fault?.status ?? "", text, make("span", "number", String(first + offset + 1)));
-    });
+    const lines = this.#lines.slice(first, first + innerHeight / LINE_HEIGHT + 3);
     const copy = find("coloured", HTMLElement);
-    copy.replaceChildren(...rows);
+    // A stroke changes few lines, and the others are left alone.
+    lines.forEach((line, offset) => {
+      const [number, isMap, old] = [first + offset + 1, this.#inMap[first + offset], copy.children.item(offset)];
+      const fault = this.#faults.find((fault) => fault.line === number);
+      const key = JSON.stringify([number, line, isMap, fault]);
+      if (this.#keys[offset] === key && old) return;
+      this.#keys[offset] = key;
+      if (old) old.replaceWith(row(number, line, isMap, fault));
+      else copy.append(row(number, line, isMap, fault));
+    });
+    while (copy.children.length > lines.length) copy.lastChild?.remove();
+    copy.style.setProperty("--scrolled", `${-scrollLeft}px`);
     copy.style.translate = `0 ${first * LINE_HEIGHT - scrollTop}px`;
   }
 }

@@ -26,7 +26,7 @@ class Thread {
 }
 
 /** Threads with nothing to do. One is kept ready, as a search can only be stopped by ending its thread. */
-const idle = [new Thread(), new Thread()];
+const idle = [new Thread(), new Thread(), new Thread()];
 
 /** @type {Backend} */
 export const backend = {

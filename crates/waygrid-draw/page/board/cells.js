@@ -137,7 +137,7 @@ function fillPixels(context, drawing, layers, z, range) {
  * @param {Quad} range
  */
 function fillHexagons(context, drawing, layers, z, range) {
-  const { data, width } = groundColors(drawing, layers, z, range, 1);
+  const { data, width: columns } = groundColors(drawing, layers, z, range, 1);
   const { painter, scene, camera } = drawing;
   /** @type {Map<string, Path2D>} */
   const paths = new Map();
@@ -145,7 +145,7 @@ function fillHexagons(context, drawing, layers, z, range) {
     const color = `rgb(${data[at * 4]} ${data[at * 4 + 1]} ${data[at * 4 + 2]})`;
     const path = paths.get(color) ?? new Path2D();
     paths.set(color, path);
-    outlineCell(path, drawing, [range[0] + (at % width), range[1] + Math.floor(at / width), z]);
+    outlineCell(path, drawing, [range[0] + (at % columns), range[1] + Math.floor(at / columns), z]);
   }
   const outlines = new Path2D();
   for (const [color, path] of paths) {
@@ -153,7 +153,9 @@ function fillHexagons(context, drawing, layers, z, range) {
     context.fill(path);
     outlines.addPath(path);
   }
-  painter.stroke(context, outlines, { color: scene.data.style.grid, width: 1.3 * camera.ratio, dash: [] });
+  // A line of one pixel is drawn many times faster, which counts where the cells are small and many.
+  const width = camera.side < 24 * camera.ratio ? 1 : 1.3 * camera.ratio;
+  painter.stroke(context, outlines, { color: scene.data.style.grid, width, dash: [] });
 }
 
 /**
