@@ -36,7 +36,7 @@ pub fn level_file_text(name: &Path, bytes: &[u8]) -> Option<String> {
     };
     // Text in an unknown encoding would be spoilt by saving it.
     let (text, _, is_spoilt) = encoding_rs::UTF_8.decode(bytes);
-    (is_level_file && !is_spoilt).then(|| text.replace("\r\n", "\n"))
+    (is_level_file && !is_spoilt).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 impl Import {

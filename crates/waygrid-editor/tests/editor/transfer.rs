@@ -12,7 +12,7 @@ fn import(files: &[(&str, &str)], mut request: Value) -> Value {
 
 #[test]
 fn a_level_file_keeps_its_text_even_with_a_mistake() {
-    assert_eq!(import(&[("a.toml", "\u{FEFF}# Mine\r\nmap = 'S?G'\r\n")], json!({}))["text"], "# Mine\nmap = 'S?G'\n");
+    assert_eq!(import(&[("a.toml", "\u{FEFF}# Mine\rmap = 'S?G'\r\n")], json!({}))["text"], "# Mine\nmap = 'S?G'\n");
 }
 
 #[test]
