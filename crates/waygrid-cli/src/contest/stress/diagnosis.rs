@@ -45,6 +45,21 @@ pub struct Diagnosis<'a> {
     pub doubts: Vec<[Vec<FlawId>; 2]>,
 }
 
+/// Counts of the answers that a cause would change.
+#[derive(Default)]
+struct Support {
+    agreeing: usize,
+    refuting: usize,
+    all: usize,
+}
+
+impl Support {
+    /// An answer that neither agrees nor refutes may be this mistake and an unknown one together, so it counts for less.
+    fn is_likely(&self) -> bool {
+        self.agreeing >= TELLING_WRONG && self.agreeing >= 4 * self.refuting && 3 * self.agreeing >= 2 * self.all
+    }
+}
+
 fn flaws(causes: &[Cause]) -> Vec<FlawId> {
     causes.iter().filter_map(|cause| if let Cause::Flaw(flaw) = cause { Some(*flaw) } else { None }).collect()
 }
@@ -117,6 +132,22 @@ impl<'a> Models<'a> {
         Some(same_words(&self.predict(causes, trial)?, trial.answer()?))
     }
 
+    /// How the answers that one of some causes would change bear on it.
+    fn support(&self, causes: &[Cause], index: usize, trials: &[Arc<Trial>]) -> Support {
+        let (rest, mut support) = (without(causes, index), Support::default());
+        for trial in trials {
+            if let Some((predicted, otherwise)) = self.predict(causes, trial).zip(self.predict(&rest, trial))
+                && predicted != otherwise
+            {
+                let is = |words: &str| usize::from(trial.answer().is_some_and(|got| same_words(got, words)));
+                support.agreeing += is(&predicted);
+                support.refuting += is(&otherwise);
+                support.all += 1;
+            }
+        }
+        support
+    }
+
     /// The causes whose numbers and words can only be read off the unexplained answers.
     fn learnt(&self, causes: &[Cause], missed: &[&Trial]) -> Vec<Cause> {
         let (mut stand_ins, mut ceilings) = (BTreeSet::new(), BTreeMap::<&str, u64>::new());
@@ -138,36 +169,53 @@ impl<'a> Models<'a> {
         stand_ins.chain(ceilings.into_iter().map(|(word, least)| Cause::Ceiling(least, word.into()))).collect()
     }
 
-    /// The best cause to add, and those with other words that are as good. None is better than one that is often wrong.
-    fn best_next(&self, causes: &[Cause], trials: &[Arc<Trial>], deadline: Instant) -> Vec<Cause> {
-        let (met, missed): (Vec<&Trial>, Vec<&Trial>) =
-            trials.iter().map(|trial| &**trial).partition(|trial| self.explains(causes, trial) != Some(false));
-        let (small, large) = missed.split_at(missed.partition_point(|trial| !is_large(trial)));
-        let (lightest, others) = small.split_at(small.len().min(12));
-        let sample = lightest.iter().chain(others.iter().step_by(others.len() / 36 + 1)).chain(large.iter().take(6));
-        let sample: Vec<&Trial> = sample.copied().collect();
-        let cases: Vec<_> = sample.iter().filter_map(|trial| trial.question.case.as_ref()).collect();
-        let suspects = self
-            .learnt(causes, &sample)
-            .into_iter()
-            .chain(self.contest.problem().suspects(&cases).into_iter().map(Cause::Flaw));
-        let taken: Vec<String> = causes.iter().map(|cause| self.words(cause)).collect();
+    /// Each cause with how many answers of a sample it would explain, the most first.
+    fn ranked(
+        &self,
+        causes: &[Cause],
+        suspects: impl Iterator<Item = Cause>,
+        sample: &[&Trial],
+        deadline: Instant,
+    ) -> Vec<(usize, Cause)> {
         let mut most = 0;
         let mut gain = |cause: &Cause| {
             let (extended, mut gain) = (with(causes, cause), 0);
             for (tried, trial) in sample.iter().enumerate() {
                 // The last are the dearest to work out, and are spared a cause that is far behind.
                 if 4 * (gain + sample.len() - tried) < 3 * most {
-                    return 0;
+                    break;
                 }
                 gain += usize::from(self.explains(&extended, trial) == Some(true));
             }
             most = most.max(gain);
             gain
         };
-        let fresh = suspects.filter(|cause| !taken.contains(&self.words(cause)) && Instant::now() < deadline);
-        let mut gains: Vec<(usize, Cause)> = fresh.map(|cause| (gain(&cause), cause)).collect();
+        let timely = suspects.take_while(|_| Instant::now() < deadline);
+        let mut gains = Vec::from_iter(timely.map(|cause| (gain(&cause), cause)).filter(|&(gain, _)| gain > 0));
         gains.sort_by_key(|&(gain, _)| Reverse(gain));
+        gains
+    }
+
+    /// The best cause to add, and those with other words that are as good. None is better than one that is often wrong.
+    fn best_next(&self, causes: &[Cause], trials: &[Arc<Trial>], deadline: Instant) -> Vec<Cause> {
+        let (met, missed): (Vec<&Trial>, Vec<&Trial>) =
+            trials.iter().map(|trial| &**trial).partition(|trial| self.explains(causes, trial) != Some(false));
+        let (small, large) = missed.split_at(missed.partition_point(|trial| !is_large(trial)));
+        let (lightest, others) = small.split_at(small.len().min(12));
+        let sample = |count: usize| {
+            let spread = others.iter().step_by(others.len() / count + 1);
+            Vec::from_iter(lightest.iter().chain(spread).chain(large.iter().take(6)).copied())
+        };
+        let (few, many) = (sample(36), sample(500));
+        let cases: Vec<_> = few.iter().filter_map(|trial| trial.question.case.as_ref()).collect();
+        let known = self.contest.problem().suspects(&cases).into_iter().map(Cause::Flaw);
+        let taken: Vec<String> = causes.iter().map(|cause| self.words(cause)).collect();
+        let fresh = self.learnt(causes, &few).into_iter().chain(known).filter(|it| !taken.contains(&self.words(it)));
+        let mut gains = self.ranked(causes, fresh, &few, deadline);
+        // Where another fault makes most of the wrong answers, a few of them cannot tell a cause from chance.
+        if gains.first().is_some_and(|&(most, _)| most < AMPLE_WRONG) && many.len() > few.len() {
+            gains = self.ranked(causes, gains.into_iter().map(|(_, cause)| cause), &many, deadline);
+        }
 
         let (mut best, mut best_score): (Vec<Cause>, usize) = (Vec::new(), 1);
         for (gain, cause) in gains {
@@ -212,32 +260,27 @@ impl<'a> Diagnosis<'a> {
             }
         }
 
-        let mut diagnosis =
-            Self { models: Some(models.clone()), is_complete: is_explained(&causes), ..Self::default() };
+        let (mut doubts, all_causes) = (Vec::new(), causes.len());
+        for (index, rivals) in rivals.iter().enumerate() {
+            let rest = without(&causes, index);
+            let others = rivals.iter().map(|rival| flaws(&with(&rest, rival)));
+            let is_scant = models.support(&causes, index, trials).agreeing < AMPLE_WRONG;
+            let others = others.chain(is_scant.then(|| flaws(&rest)));
+            doubts.extend(others.map(|other| [flaws(&causes), other]).filter(|[one, other]| one != other));
+        }
+        let explains_all = is_explained(&causes);
+        // A cause that fits only by chance spoils the predictions of the others, so they are judged again without it.
+        while let Some(index) = (0..causes.len()).rfind(|&index| !models.support(&causes, index, trials).is_likely()) {
+            causes.remove(index);
+            rivals.remove(index);
+        }
         // A program that prints one thing whatever it is given agrees with many a mistake.
         let right: BTreeSet<_> =
             trials.iter().filter(|it| !it.has_wrong_answer()).filter_map(|it| it.answer()).collect();
         let is_telling = trials.len() >= TELLING_RUNS && right.len() >= 3;
-        for (index, cause) in causes.iter().enumerate() {
-            let rest = without(&causes, index);
-            let mattering = trials.iter().filter_map(|trial| {
-                let (predicted, otherwise) = (models.predict(&causes, trial)?, models.predict(&rest, trial)?);
-                let is = |words: &str| usize::from(trial.answer().is_some_and(|got| same_words(got, words)));
-                (predicted != otherwise).then(|| (is(&predicted), is(&otherwise)))
-            });
-            let (agreeing, refuting, all) =
-                mattering.fold((0, 0, 0), |sums, (agrees, refutes)| (sums.0 + agrees, sums.1 + refutes, sums.2 + 1));
-            // An answer that fits neither may be this mistake and an unknown one together, so it counts for less.
-            let is_likely = agreeing >= TELLING_WRONG && agreeing >= 4 * refuting && 3 * agreeing >= 2 * all;
-            let others = rivals[index].iter().map(|rival| flaws(&with(&rest, rival)));
-            let others = others.chain((agreeing < AMPLE_WRONG).then(|| flaws(&rest)));
-            diagnosis.doubts.extend(others.map(|other| [flaws(&causes), other]).filter(|[one, other]| one != other));
-            if is_telling && rivals[index].is_empty() && is_likely {
-                diagnosis.causes.push(cause.clone());
-            }
-        }
-        diagnosis.is_complete &= diagnosis.causes.len() == causes.len();
-        diagnosis
+        let unrivalled = causes.into_iter().zip(rivals).filter(|(_, rivals)| is_telling && rivals.is_empty());
+        let causes = Vec::from_iter(unrivalled.map(|(cause, _)| cause));
+        Self { models: Some(models.clone()), is_complete: explains_all && causes.len() == all_causes, causes, doubts }
     }
 
     /// Each mistake ends the sentence "agrees with a solver that ...".
