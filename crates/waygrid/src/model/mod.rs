@@ -39,4 +39,4 @@ pub(crate) use schedule::{
     ClosingTick, Closings, Dynamics, Exposure, Schedule, cycle_length, has_closings, is_permanent, patrol_at,
 };
 pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
-pub(crate) use topology::{Choice, Heading, NO_HEADING, Topology, WAIT};
+pub(crate) use topology::{Choice, Heading, Link, NO_HEADING, Topology, WAIT};

@@ -3,7 +3,7 @@
 //! No route there means none here. A cheapest route there that replays here at the same cost is a cheapest one here.
 //! So a rule costs little to the queries whose routes do not meet it.
 
-use super::accelerators::{bidirectional, plain};
+use super::accelerators::{bidirectional, plain, tiles};
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::planner::plan;
@@ -61,6 +61,12 @@ pub(super) fn walls_only(job: &Job, tables: &Tables, scratch: &mut Scratch, mete
     let easier = Job { wants_route: true, ..*job };
     let answer = plain::solve_at(&easier, shortcuts.base_cost, &tables.plain, &mut scratch.plain, meter)?;
     confirm(job, tables, answer, true, scratch)
+}
+
+/// The same on hexes, wrapped maps and floors, where the links are kept too.
+pub(super) fn shaped_walls(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    let answer = tiles::shapes::solve(job, tables, &mut scratch.tiles, meter)?;
+    confirm(job, tables, answer, !job.features.is_within(tiles::shapes::SUPPORTED), scratch)
 }
 
 /// Solves the level with only its walls, pits, tile costs and links.

@@ -1,6 +1,6 @@
 //! Picks the fastest kernel that is exact for a job.
 
-use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, wavefront};
+use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, tiles, wavefront};
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
@@ -45,6 +45,16 @@ const GENERAL: Kernel = Kernel {
     is_exact: |_, _| true,
     is_fast: |_, _| true,
     run: general::solve,
+};
+
+const WALLS_ONLY: Kernel = Kernel {
+    name: "walls-only",
+    reason: "the cheapest route among the walls alone meets no other rule, or there is none",
+    // A link that is no shortcut on the empty map may still cross a wall.
+    supports: easier::BEYOND_WALLS.without(Features::of(&[Feature::Links])),
+    is_exact: |_, _| true,
+    is_fast: |job, tables| !plain::is_exact(job) && easier::rules_are_rare(job, tables),
+    run: easier::walls_only,
 };
 
 /// In order of preference.
@@ -100,14 +110,13 @@ pub(crate) const KERNELS: &[Kernel] = &[
         is_fast: |job, _| easier::dangers_are_rare(job),
         run: easier::timeless,
     },
+    WALLS_ONLY,
     Kernel {
-        name: "walls-only",
-        reason: "the cheapest route among the walls alone meets no other rule, or there is none",
-        // A link that is no shortcut on the empty map may still cross a wall.
-        supports: easier::BEYOND_WALLS.without(Features::of(&[Feature::Links])),
-        is_exact: |_, _| true,
-        is_fast: |job, tables| !plain::is_exact(job) && easier::rules_are_rare(job, tables),
-        run: easier::walls_only,
+        supports: easier::BEYOND_WALLS.and(tiles::shapes::SHAPES).without(Features::of(&[Feature::Diagonals])),
+        is_exact: tiles::shapes::fits,
+        is_fast: |job, tables| tiles::shapes::is_fast(job) && easier::rules_are_rare(job, tables),
+        run: easier::shaped_walls,
+        ..WALLS_ONLY
     },
     Kernel {
         name: "bidirectional",

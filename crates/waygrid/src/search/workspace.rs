@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, wavefront};
+use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, tiles, wavefront};
 use super::board::{Board, Layout, Patch, Units};
 use super::bounds::{Detail, Landmarks, Relaxation, Shortcuts};
 use super::job::Tracer;
@@ -24,6 +24,7 @@ pub(crate) struct Tables {
     /// The cells edited since the landmarks were made, with the tiles that they had then.
     landmark_tiles: FxHashMap<Cell, Tile>,
     pub(super) islands: OnceLock<Option<Islands>>,
+    halls: OnceLock<Option<Islands>>,
     board: OnceLock<Option<Board>>,
     units: OnceLock<Option<(Layout, Units)>>,
     shortcuts: OnceLock<Option<Shortcuts>>,
@@ -57,6 +58,11 @@ impl Tables {
 
     pub(super) fn relaxation(&self, model: &Model) -> Option<&Relaxation> {
         self.relaxation.get_or_init(|| Relaxation::of(model, self.board(model)?, Detail::Slides)).as_ref()
+    }
+
+    /// The parts into which walls and doors cut the map, if it has doors.
+    pub(super) fn halls(&self, model: &Model) -> Option<&Islands> {
+        self.halls.get_or_init(|| model.has(Feature::Doors).then(|| Islands::of(model, true)).flatten()).as_ref()
     }
 
     /// How many cells have more to them than a cost, a link or a hazard, and are no wall or pit.
@@ -105,7 +111,7 @@ impl Tables {
         if !self.board.get_mut().and_then(Option::as_mut).is_some_and(|board| board.edited(model, cell)) {
             (self.board, self.units) = Default::default();
         }
-        (self.shortcuts, self.relaxation, self.costs_only, self.cells_with_rules) = Default::default();
+        (self.shortcuts, self.relaxation, self.costs_only, self.cells_with_rules, self.halls) = Default::default();
         if model.dangers_edited {
             self.timetable.take();
         } else if let Some(timetable) = self.timetable.get_mut() {
@@ -146,6 +152,7 @@ pub(crate) struct Scratch {
     pub(super) closing: flood::closing::Memory,
     pub(super) throws: flood::throws::Memory,
     pub(super) sweep: sweep::Memory,
+    pub(super) tiles: tiles::shapes::Memory,
     pub(super) wavefront: wavefront::Memory,
 }
 

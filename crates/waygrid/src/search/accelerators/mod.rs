@@ -6,6 +6,7 @@ pub(super) mod flood;
 mod layout;
 pub(super) mod plain;
 pub(super) mod sweep;
+pub(super) mod tiles;
 pub(super) mod wavefront;
 
 pub(super) use plain::Islands;

@@ -72,6 +72,10 @@ impl Layout {
         self.stride.value
     }
 
+    pub fn floor_rows(&self) -> u32 {
+        self.floor_rows.value
+    }
+
     /// No step adds more to a position than this, and no cell is nearer to an end of the array.
     pub fn margin(&self) -> usize {
         self.reach as usize * (self.stride.value as usize + 1)
@@ -100,7 +104,12 @@ impl Layout {
 
     #[inline]
     pub fn cell(&self, position: u32) -> Cell {
-        let ([column, row], floor) = self.locate(position);
+        let (coordinates, floor) = self.locate(position);
+        self.cell_at(coordinates, floor)
+    }
+
+    #[inline]
+    pub fn cell_at(&self, [column, row]: [i64; 2], floor: u32) -> Cell {
         let [x, y] = [column - self.origin[0], row - self.origin[1]];
         let cell = self.hex.and_then(|hex| Cell::from_axial([x, y], hex));
         cell.unwrap_or(Cell::new(x as u32, y as u32)).on_floor(floor)

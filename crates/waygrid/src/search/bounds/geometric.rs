@@ -41,6 +41,9 @@ struct Metric {
     short: u64,
     /// For each axis, the distance after which it repeats; 0 if it is no use.
     periods: [i64; 3],
+    /// On hexes that wrap, the axis that counts their rows or columns. Along those, gaps are in half cells, which do
+    /// not slant and so do repeat.
+    lines: Option<usize>,
 }
 
 impl Metric {
@@ -54,15 +57,15 @@ impl Metric {
         };
         let period = |wraps: bool, side: u32| if wraps { side.into() } else { 4 * FAR };
         let [across, down] = [period(shape.wrap.x, shape.width), period(shape.wrap.y, shape.height)];
-        let periods = match shape.hex {
-            None => [across, down, 0],
-            Some(_) if !model.has(Feature::Wrapping) => [4 * FAR; 3],
-            Some(hex) if hex.shifts_rows() => [0, down, 0],
-            Some(_) => [across, 0, 0],
+        let (periods, lines) = match shape.hex {
+            None => ([across, down, 0], None),
+            Some(_) if !model.has(Feature::Wrapping) => ([4 * FAR; 3], None),
+            Some(hex) if hex.shifts_rows() => ([2 * across, down, 0], Some(1)),
+            Some(_) => ([across, 2 * down, 0], Some(0)),
         };
         // A larger price could overflow, and a smaller one is still a bound.
         let most = ((1 << 61) / layout.len as u64) & !1;
-        Self { layout, long: long.min(most), short: short.min(most), periods }
+        Self { layout, long: long.min(most), short: short.min(most), periods, lines }
     }
 
     fn is_flat(&self) -> bool {
@@ -74,24 +77,39 @@ impl Metric {
         self.long as i64 * greater(across, down) + self.short as i64 * lesser(across, down)
     }
 
+    /// A step among hexes crosses a line and half a cell along it, or a whole cell along it.
+    #[inline(always)]
+    fn price_of_halves(&self, lines: i64, halves: i64) -> i64 {
+        self.long as i64 * greater(lines, (lines + halves) >> 1)
+    }
+
     /// The same as [`between`](Self::between) for two cells.
     #[inline(always)]
     fn across<const IS_FLAT: bool>(&self, one: [i64; 2], other: [i64; 2]) -> i64 {
         let (columns, rows) = (one[0] - other[0], one[1] - other[1]);
         let gap = |axis: usize, gap: i64| greater(lesser(gap.abs(), self.periods[axis] - gap.abs()), 0);
-        match IS_FLAT {
-            true => self.price(columns.abs(), rows.abs()),
-            false => self.price(greater(gap(0, columns), gap(2, columns + rows)), gap(1, rows)),
+        match self.lines {
+            _ if IS_FLAT => self.price(columns.abs(), rows.abs()),
+            Some(0) => self.price_of_halves(gap(0, columns), gap(1, columns + 2 * rows)),
+            Some(_) => self.price_of_halves(gap(1, rows), gap(0, 2 * columns + rows)),
+            None => self.price(greater(gap(0, columns), gap(2, columns + rows)), gap(1, rows)),
         }
     }
 
     #[inline(always)]
     fn between(&self, one: &Region, other: &Region) -> u64 {
-        let gap = |axis: usize| {
-            let gap = greater(one.low[axis] - other.high[axis], other.low[axis] - one.high[axis]);
-            let hull = greater(one.high[axis], other.high[axis]) - lesser(one.low[axis], other.low[axis]);
+        let apart = |axis: usize, [[low, high], [other_low, other_high]]: [[i64; 2]; 2]| {
+            let (gap, hull) =
+                (greater(low - other_high, other_low - high), greater(high, other_high) - lesser(low, other_low));
             greater(lesser(gap, self.periods[axis] - hull), 0)
         };
+        let gap = |axis: usize| apart(axis, [[one.low[axis], one.high[axis]], [other.low[axis], other.high[axis]]]);
+        if let Some(lines) = self.lines {
+            let along = usize::from(lines == 0);
+            let range = |it: &Region| [it.low[2] + it.low[along], it.high[2] + it.high[along]];
+            let halves = apart(along, [range(one), range(other)]);
+            return self.price_of_halves(gap(1 - along), halves) as u64;
+        }
         // Only hexes have a third axis, and there the shorter gap adds nothing.
         self.price(greater(gap(0), gap(2)), gap(1)) as u64
     }
@@ -242,7 +260,7 @@ impl Geometric {
     /// One that is 0 everywhere.
     pub fn zero(layout: Layout) -> Self {
         Self {
-            metric: Metric { layout, long: 0, short: 0, periods: [0; 3] },
+            metric: Metric { layout, long: 0, short: 0, periods: [0; 3], lines: None },
             goal: Region::EMPTY,
             toll: 0,
             detour: None,

@@ -20,7 +20,7 @@ impl<'a> GoalBound<'a> {
         let (parts, mut waypoints) =
             (board.and_then(|it| Some((it, tables.relaxation(job.model)?))), Waypoints::default());
         if let Some((board, relaxation)) = parts {
-            waypoints.build(job, board, relaxation);
+            waypoints.build(job, board, relaxation, tables.halls(job.model));
         }
         Self { board: parts.map(|(board, _)| board), waypoints }
     }

@@ -91,7 +91,7 @@ pub(crate) fn in_stages(
         }
         progress.patience = u64::MAX;
         if let Some(relaxation) = tables.relaxation(model).filter(|_| !progress.is_hopeless) {
-            memory.waypoints.build(job, board, relaxation);
+            memory.waypoints.build(job, board, relaxation, tables.halls(model));
             bound = Bound::Relaxed(&mut memory.waypoints);
         }
     }

@@ -68,13 +68,13 @@ pub(crate) struct Waypoints {
 }
 
 impl Waypoints {
-    pub fn build(&mut self, job: &Job, board: &Board, relaxation: &Relaxation) {
+    pub fn build(&mut self, job: &Job, board: &Board, relaxation: &Relaxation, islands: Option<&Islands>) {
         let (model, finish) = (job.model, Finish::new(job.model, &job.task));
         let room = (model.level.limits().memory as usize / 4 / (4 * board.layout.len)).saturating_sub(1);
         let most = room.min(MOST);
         let cells = required_cells(job, &finish, most);
         self.is_hopeless = cells.is_none();
-        self.waypoints = find_waypoints(job, &finish, cells.unwrap_or_default(), most);
+        self.waypoints = find_waypoints(job, &finish, islands, cells.unwrap_or_default(), most);
         self.shift = dijkstra::shift(model, board);
         self.penalties = penalties(job, board, self.shift);
         self.forget_inventories();
@@ -87,7 +87,7 @@ impl Waypoints {
         let is_direct = !job.has(Feature::Conditions)
             && !job.has(Feature::GoalCondition)
             && count <= MOST_IN_TABLE
-            && (count > 0 || !job.has(Feature::Doors));
+            && (count > 0 || !job.has(Feature::Doors) || islands.is_some_and(|it| !may_meet_door(job, it)));
         for (nth, plane) in self.planes[..=count].iter_mut().enumerate() {
             // A plane need only reach the places that the walker can come from.
             let (own, all) = (self.waypoints.get(nth), (0..count).map(|other| 1 << other).sum());
@@ -209,8 +209,21 @@ pub(super) fn goal_positions(job: &Job, finish: &Finish, board: &Board) -> Vec<u
     positions
 }
 
+/// Whether some door lies less than half as far again out of the way. It is a guess, which only the speed depends on.
+fn may_meet_door(job: &Job, islands: &Islands) -> bool {
+    job.single_pair().is_none_or(|(start, goal)| {
+        islands.doors().any(|door| start.manhattan(door) + door.manhattan(goal) <= job.span() * 3 / 2)
+    })
+}
+
 /// The keys that are waypoints, and then some required cells.
-fn find_waypoints(job: &Job, finish: &Finish, required: Vec<(Cell, Pending)>, most: usize) -> Vec<Waypoint> {
+fn find_waypoints(
+    job: &Job,
+    finish: &Finish,
+    islands: Option<&Islands>,
+    required: Vec<(Cell, Pending)>,
+    most: usize,
+) -> Vec<Waypoint> {
     let (model, task) = (job.model, job.task);
     let (rules, grid) = (&model.rules, model.grid());
     let kinds = || model.terrains().map(|terrain| rules.kind(terrain));
@@ -218,12 +231,11 @@ fn find_waypoints(job: &Job, finish: &Finish, required: Vec<(Cell, Pending)>, mo
     let tested = BTreeSet::from_iter(doors.into_iter().take(MOST_DOOR_TESTS));
     let mut keys = &tested | &finish.keys().unwrap_or_default().iter().copied().take(most).collect();
     keys.retain(|&key| !rules.replacements.iter().any(|&terrain| rules.kind(terrain).key == Some(key)));
-    let islands = model.has(Feature::Doors).then(|| Islands::of(model, true)).flatten();
     let (mut found, mut lies_beyond) = (Vec::new(), Vec::new());
     for key in keys {
         // A walker that lacks such a key has never held it, and so has passed none of its doors.
         let is_kept = tested.contains(&key) && kinds().all(|kind| kind.drop != Some(key));
-        let reached = islands.as_ref().filter(|_| is_kept).map(|islands| islands.reached(model, task.starts, key));
+        let reached = islands.filter(|_| is_kept).map(|islands| islands.reached(model, task.starts, key));
         let is_beyond =
             move |cells: &[Cell]| reached.as_ref().is_some_and(|reached| !cells.iter().any(|&cell| reached(cell)));
         let is_needed = finish.keys().is_some_and(|keys| keys.contains(&key))

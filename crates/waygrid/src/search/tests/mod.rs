@@ -6,5 +6,6 @@ mod mixed;
 mod mixes;
 mod planner;
 mod pointed;
+mod shapes;
 mod variables;
 mod waypoints;

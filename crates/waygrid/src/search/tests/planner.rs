@@ -59,6 +59,8 @@ fn each_kind_of_level_gets_its_kernel() {
         ("eight-way noise", rooms("#", 10).moves(eight()), "clutter"),
         ("terrain", rooms("2345", 40).moves(eight()), "bidirectional"),
         ("hexes", rooms("2345", 40).hex(Hex::OddR), "bidirectional"),
+        ("walls on hexes", rooms("#", 10).hex(Hex::OddR), "walls-only"),
+        ("walls that wrap", rooms("#", 10).wrap(crate::Wrap::BOTH), "walls-only"),
         ("ice", rooms("=", 15), "throw-flood"),
         ("fire", rooms("", 0).fire(crate::Fire::new((0, 0)).with_pace(3)), "closing-flood"),
         ("colours", colors, "buckets"),

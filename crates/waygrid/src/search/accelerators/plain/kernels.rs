@@ -4,8 +4,7 @@ use std::sync::OnceLock;
 
 use super::board::components::Components;
 use super::board::{Board, Shut};
-use super::clutter::band;
-use super::clutter::tiles;
+use super::clutter::{band, bits};
 use super::hubs::trial::is_worth_preparing;
 use super::hubs::{self, Hubs};
 use super::jumps;
@@ -16,6 +15,7 @@ use super::trip::{Found, Trip};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature::*, Features, Model};
+use crate::search::accelerators::tiles;
 use crate::search::{Answer, Job, Meter};
 
 pub(crate) const SUPPORTED: Features = Features::INERT.with(&[Walls, Pits, Fractions, Diagonals, WideWalker]);
@@ -161,7 +161,7 @@ pub(crate) fn solve_cluttered(job: &Job, tables: &Tables, memory: &mut Memory, m
 
 fn search_clutter(trip: &Trip, memory: &mut Memory, meter: &mut Meter) -> Result<Found> {
     match trip.lengths.style {
-        Style::Four => tiles::search(trip, &mut memory.tiles, &mut memory.trail, meter),
+        Style::Four => bits::search(trip, &mut memory.tiles, &mut memory.trail, meter),
         Style::Eight { .. } => band::search(trip, &mut memory.band, &mut memory.trail, meter),
     }
 }

@@ -56,6 +56,11 @@ impl Islands {
         if self.board.is_shut(at) { Place::Shut(cell) } else { Place::Part(self.components.of_cell(&self.board, at)) }
     }
 
+    /// Each one once or more.
+    pub fn doors(&self) -> impl Iterator<Item = Cell> {
+        self.doorways.iter().map(|doorway| doorway.1)
+    }
+
     /// Whether it shows that no start is joined to any of some cells.
     pub fn part(&self, starts: &[Cell], ends: &[Cell]) -> bool {
         const MOST_PAIRS: usize = 64;
