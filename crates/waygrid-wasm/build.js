@@ -1,6 +1,6 @@
 // Builds the npm package. It needs the Rust target wasm32-unknown-unknown, and `npm ci` at the repository's root.
 //
-// Usage: node crates/waygrid-wasm/build.js [--out FOLDER] [--unoptimised full|lite]...
+// Usage: node crates/waygrid-wasm/build.js [--out FOLDER] [--unoptimised full|lite]... [--features LIST]
 
 import { execFileSync } from "node:child_process";
 import {
@@ -78,9 +78,10 @@ export function buildModule(name, folder, { optimised = true, features = "" } = 
 /**
  * Writes the whole package, ready for `npm pack`. The types come from the scripts' JSDoc, which this checks.
  * @param {string} folder
- * @param {{ unoptimised?: string[] }} [options] The modules to build quickly, for tests.
+ * @param {{ unoptimised?: string[], features?: string }} [options] For tests: the modules to build quickly, and more
+ *   cargo features for the full one.
  */
-function buildPackage(folder, { unoptimised = [] } = {}) {
+function buildPackage(folder, { unoptimised = [], features = "" } = {}) {
   if (existsSync(folder) && readdirSync(folder).length > 0 && !existsSync(join(folder, "full"))) {
     throw new Error(`${folder} holds something other than an earlier build`);
   }
@@ -88,7 +89,10 @@ function buildPackage(folder, { unoptimised = [] } = {}) {
   for (const name of names) {
     rmSync(join(folder, name), { recursive: true, force: true });
     mkdirSync(join(folder, name), { recursive: true });
-    buildModule(name, join(folder, name), { optimised: !unoptimised.includes(name) });
+    buildModule(name, join(folder, name), {
+      optimised: !unoptimised.includes(name),
+      features: name === "full" ? features : "",
+    });
   }
   copyFileSync(join(crate, "js/package.json"), join(folder, "package.json"));
   copyFileSync(join(root, "docs/javascript.md"), join(folder, "README.md"));
@@ -101,7 +105,11 @@ function buildPackage(folder, { unoptimised = [] } = {}) {
 
 if (realpathSync(process.argv[1] ?? ".") === fileURLToPath(import.meta.url)) {
   const { values } = parseArgs({
-    options: { out: { type: "string", default: join(crate, "dist") }, unoptimised: { type: "string", multiple: true } },
+    options: {
+      out: { type: "string", default: join(crate, "dist") },
+      unoptimised: { type: "string", multiple: true },
+      features: { type: "string" },
+    },
   });
   buildPackage(values.out, values);
   console.log(`The package is in ${values.out}`);
