@@ -33,9 +33,9 @@ impl Solver {
             // How long a search takes to fail depends on what other threads have found out.
             _ if outcome.status != Status::Solved => 0.0,
             "jumps" => 1.0 / 4000.0,
-            // Landmarks take 64 searches of the whole map, and spare about two thirds of a query.
+            // Landmarks take up to 128 searches of the whole map, and spare about two thirds of a query.
             "bidirectional" | "astar" | "general" => {
-                outcome.stats.expanded as f64 / (96.0 * self.model.grid().area() as f64)
+                outcome.stats.expanded as f64 / (192.0 * self.model.grid().area() as f64)
             }
             _ => 0.0,
         }

@@ -147,7 +147,7 @@ fn slack_spares_states() {
     for (turn, is_prepared, slack) in [(0.0, true, 0.2), (1.0, false, 1.0), (1.0, true, 0.2)] {
         let mut expanded = [0, 0];
         for seed in 0..6 {
-            let level = terrain(&mut Rng::with_seed(seed), 48);
+            let level = terrain(&mut Rng::with_seed(seed), 96);
             let moves = level.moves().clone().with_turn(turn);
             let mut solver = Solver::new(
                 level.into_builder().moves(moves).tile((9, 9), Tile::floor().with_cost(2.0)).build().unwrap(),
@@ -155,8 +155,9 @@ fn slack_spares_states() {
             if is_prepared {
                 solver.prepare();
             }
+            // Away from the rim, where a landmark's bound is exact and leaves nothing to spare.
             for (total, slack) in expanded.iter_mut().zip([0.0, slack]) {
-                *total += solver.solve(&Query::between((0, 0), (30, 41)).with_slack(slack)).unwrap().stats().expanded;
+                *total += solver.solve(&Query::between((9, 9), (60, 81)).with_slack(slack)).unwrap().stats().expanded;
             }
         }
         assert!(expanded[1] < expanded[0], "turn {turn}, slack {slack}: {expanded:?}");

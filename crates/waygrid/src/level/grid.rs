@@ -156,11 +156,7 @@ impl Grid {
         }
         let passes: Vec<bool> = self.palette.iter().map(test).collect();
         let mut cells = Vec::new();
-        self.ids.for_each(|index, id| {
-            if passes[id as usize] {
-                cells.push(self.cell(index));
-            }
-        });
+        self.ids.for_each_passing(&passes, |index, _| cells.push(self.cell(index)));
         cells
     }
 
@@ -260,6 +256,25 @@ impl TileIds {
         match self {
             Self::Narrow(ids) => ids.iter().enumerate().for_each(|(index, &id)| visit(index, u32::from(id))),
             Self::Wide(ids) => ids.iter().enumerate().for_each(|(index, &id)| visit(index, id)),
+        }
+    }
+
+    /// The same for only the cells whose palette index passes. It is quick where they are few.
+    pub fn for_each_passing(&self, passes: &[bool], mut visit: impl FnMut(usize, u32)) {
+        let mut test = |index: usize, id: u32| {
+            if passes[id as usize] {
+                visit(index, id);
+            }
+        };
+        let Self::Narrow(ids) = self else { return self.for_each(test) };
+        let mut passing = (0..=u8::MAX).zip(passes).filter_map(|(id, &passes)| passes.then_some(id));
+        let Some(least) = passing.next() else { return };
+        let span = passing.next_back().map_or(0, |greatest| greatest - least);
+        for (first, block) in (0..).step_by(64).zip(ids.chunks(64)) {
+            // A test of range takes vector instructions, and looking up does not.
+            if block.iter().fold(false, |any, id| any | (id.wrapping_sub(least) <= span)) {
+                (first..).zip(block).for_each(|(index, &id)| test(index, id.into()));
+            }
         }
     }
 

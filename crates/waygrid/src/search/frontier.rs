@@ -10,12 +10,13 @@ use std::collections::BinaryHeap;
 pub(crate) const DROPPED: u64 = u64::MAX;
 
 const BUCKETS: usize = 512;
-/// A bucket is a stack of chunks of this many items. Chunks are used again, so they stay in the cache.
+/// A bucket is a stack of chunks of this many items. Chunks are used again, so they stay in the cache. The first place
+/// in each is left unused, so that a bucket can keep its last chunk while a narrow search empties and refills it.
 const CHUNK: u32 = 64;
 
 #[derive(Debug)]
 pub(crate) struct Frontier<T> {
-    /// For each bucket, the place in `items` after its newest; 0 if it is empty.
+    /// For each bucket, the place in `items` after its newest; 0 if it has no chunk.
     tops: Box<[u32; BUCKETS]>,
     /// The first chunk is never used.
     items: Vec<T>,
@@ -125,15 +126,19 @@ impl<T: Copy + Ord + Default> Frontier<T> {
             self.below.len() as u32 - 1
         });
         self.below[chunk as usize] = below;
-        chunk * CHUNK
+        chunk * CHUNK + 1
     }
 
     /// Moves on to the least bucket that has items, and gives the least and the greatest key that belong in it.
     #[inline]
     pub fn least(&mut self) -> Option<(u64, u64)> {
-        while self.tops[self.current as usize % BUCKETS] == 0 {
-            let is_empty = self.spare_chunks.len() + 1 == self.below.len();
-            self.current = if is_empty { self.far.peek()?.0.0 } else { self.current + 1 };
+        while is_empty(self.tops[self.current as usize % BUCKETS]) {
+            let top = std::mem::take(&mut self.tops[self.current as usize % BUCKETS]);
+            if top != 0 {
+                self.spare_chunks.push(top / CHUNK);
+            }
+            let is_bare = self.spare_chunks.len() + 1 == self.below.len();
+            self.current = if is_bare { self.far.peek()?.0.0 } else { self.current + 1 };
             while let Some(&Reverse((number, item))) =
                 self.far.peek().filter(|far| far.0.0 < self.current + BUCKETS as u64)
             {
@@ -148,15 +153,21 @@ impl<T: Copy + Ord + Default> Frontier<T> {
     #[inline]
     pub fn take(&mut self, mut most: u32, taken: &mut Vec<T>) {
         let top = &mut self.tops[self.current as usize % BUCKETS];
-        while *top != 0 && most > 0 {
+        while !is_empty(*top) && most > 0 {
             let chunk = (*top - 1) / CHUNK;
-            let first = top.saturating_sub(most).max(chunk * CHUNK);
+            let first = top.saturating_sub(most).max(chunk * CHUNK + 1);
             taken.extend_from_slice(&self.items[first as usize..*top as usize]);
             (most, *top) = (most - (*top - first), first);
-            if first == chunk * CHUNK {
+            if is_empty(first) && self.below[chunk as usize] != 0 {
                 *top = self.below[chunk as usize];
                 self.spare_chunks.push(chunk);
             }
         }
     }
+}
+
+/// Whether the chunk with this top has no items.
+#[inline(always)]
+fn is_empty(top: u32) -> bool {
+    (top == 0) | (top % CHUNK == 1)
 }

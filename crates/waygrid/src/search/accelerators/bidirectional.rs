@@ -10,10 +10,12 @@ use crate::model::{Choice, Feature::*, Features, WAIT};
 use crate::prefetch::prefetch;
 use crate::route::Route;
 use crate::search::board::{Board, SLOW};
+use crate::search::bounds::Chosen;
 use crate::search::bounds::dijkstra::{self, MOST, Search, Terms, UNREACHED};
 use crate::search::job::{Answer, Job, Pace, broken_route};
 use crate::search::meter::Meter;
 use crate::search::workspace::Tables;
+use crate::vector::widest;
 
 pub(crate) const SUPPORTED: Features = Features::INERT
     .with(&[Walls, Pits, Costs, Fractions, Diagonals, Leaps, Hexes, Wrapping, Floors, Links, Surcharges]);
@@ -117,15 +119,15 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
             meter,
             #[inline(always)]
             |at| {
-                landmarks.prefetch(at, board.layout.stride());
                 let [from_start, to_goal] = landmarks.both_ways(at);
-                to_goal - from_start
+                i64::from(to_goal) - i64::from(from_start)
             },
+            Some(landmarks),
         ),
         None if job.has(Hexes) || job.has(Wrapping) => {
-            meet(job, terms, ends, memory, meter, shortcuts.difference::<false>(start, goal))
+            meet(job, terms, ends, memory, meter, shortcuts.difference::<false>(start, goal), None)
         }
-        None => meet(job, terms, ends, memory, meter, shortcuts.difference::<true>(start, goal)),
+        None => meet(job, terms, ends, memory, meter, shortcuts.difference::<true>(start, goal), None),
     }
 }
 
@@ -138,6 +140,7 @@ fn meet(
     memory: &mut Memory,
     meter: &mut Meter,
     potential: impl Fn(u32) -> i64,
+    landmarks: Option<Chosen>,
 ) -> Result<Answer> {
     let Memory { costs: [forward, backward], sides: [one, other], touched, is_tracked, trail, paused, .. } = memory;
     let mut searches = [
@@ -145,11 +148,16 @@ fn meet(
         Search::new(terms, backward, &mut other.improved),
     ];
     let (frontiers, batch) = ([&mut one.frontier, &mut other.frontier], &mut one.batch);
+    // Landmarks leave a narrow search, which gains more from finer buckets and from batches than it loses.
+    let (buckets_a_step, least_batch) = if landmarks.is_some() { (4, 4) } else { (2, 2) };
     let origins = [potential(ends[0]), potential(ends[1])];
-    // The potential is consistent, so no key is below 0.
-    let key = |side: usize, (at, cost): (u32, u32)| {
-        (2 * i64::from(cost) + (potential(at) - origins[side]) * (1 - 2 * side as i64)) as u64
-    };
+    // The potential is consistent, so no key is below 0. Only a closure that is an argument can take an attribute.
+    let key = std::convert::identity(
+        #[inline(always)]
+        |side: usize, (at, cost): (u32, u32)| {
+            (2 * i64::from(cost) + (potential(at) - origins[side]) * (1 - 2 * side as i64)) as u64
+        },
+    );
     if job.pace == Pace::Peek {
         let reached =
             (0..).zip(&*searches[0].costs).filter(|&(at, &cost)| cost < UNREACHED && (cost > 0 || at == ends[0]));
@@ -161,7 +169,7 @@ fn meet(
     }
     // A label of 0 is never lowered, so an end needs no other mark.
     for side in (0..2).filter(|_| job.pace != Pace::Resume) {
-        frontiers[side].reset(terms.board.units.at_most(terms.board.typical_cost) / 2);
+        frontiers[side].reset(terms.board.units.at_most(terms.board.typical_cost) / buckets_a_step);
         frontiers[side].push(0, (ends[side], 0));
         searches[side].costs[ends[side] as usize] = 0;
         touched[side].push(ends[side]);
@@ -169,8 +177,12 @@ fn meet(
     let best = if ends[0] == ends[1] { (0, ends[0]) } else { (u64::from(UNREACHED), 0) };
     let Place { mut best, mut floors, mut queued, mut side, mut expanded, mut dearest } =
         if job.pace == Pace::Resume { *paused } else { Place { best, queued: [1; 2], ..Place::default() } };
+    let [from, to] = ends.map(|end| terms.board.layout.locate(end).0);
+    // Two cells towards the goal, across and down.
+    let ahead = [(0, 2), (1, 2 * terms.board.layout.stride())]
+        .map(|(axis, offset)| offset.wrapping_mul((to[axis] - from[axis]).signum() as u32));
     let rows_on = 2 * terms.board.layout.stride();
-    let (dive, most_tracked) = (2 * job.span() as usize, terms.board.layout.len / 16);
+    let (dive, most_tracked) = (least_batch * job.span() as usize, terms.board.layout.len / 16);
     loop {
         if meter.pauses() {
             *paused = Place { best, floors, queued, side, expanded, dearest };
@@ -189,7 +201,11 @@ fn meet(
         }
         batch.clear();
         frontiers[side].take(
-            if is_found { u32::MAX } else { (usize::saturating_sub(expanded, dive) / 16).clamp(2, 64) as u32 },
+            if is_found {
+                u32::MAX
+            } else {
+                (usize::saturating_sub(expanded, dive) / 16).clamp(least_batch, 64) as u32
+            },
             batch,
         );
         queued[side] -= batch.len();
@@ -201,13 +217,30 @@ fn meet(
         }
         if is_found {
             // Whole buckets give exact least keys, without which a plateau of ties would be searched to its end.
-            floors[side] = batch.iter().map(|&label| key(side, label)).min().unwrap_or(0).max(floors[side]);
-            batch.retain(|&label| key(side, label) + floors[1 - side] < limit);
+            let (mut least, mut kept, labels) = (u64::MAX, 0, &mut batch[..]);
+            widest(
+                #[inline(always)]
+                || {
+                    for place in 0..labels.len() {
+                        let key = key(side, labels[place]);
+                        (least, labels[kept]) = (least.min(key), labels[place]);
+                        kept += usize::from(key + floors[1 - side] < limit);
+                    }
+                },
+            );
+            floors[side] = floors[side].max(if batch.is_empty() { 0 } else { least });
+            batch.truncate(kept);
         }
         if batch.iter().fold(0, |bits, label| bits | label.1) > MOST {
             return Ok(Answer::Declined);
         }
         expanded += batch.len();
+        if let Some(landmarks) = &landmarks {
+            let ahead = ahead.map(|offset| if side == 0 { offset } else { offset.wrapping_neg() });
+            for &(at, _) in batch.iter() {
+                ahead.iter().for_each(|&offset| landmarks.prefetch(at.wrapping_add(offset)));
+            }
+        }
         meter.expand(batch.len() as u64)?;
         searches[side].expand(batch);
         let improved = searches[side].improved.items();
@@ -219,10 +252,16 @@ fn meet(
             prefetch(searches[side].costs, at.wrapping_sub(rows_on) as usize);
             prefetch(searches[side].costs, at.wrapping_add(rows_on) as usize);
         }
-        frontiers[side].extend(
-            improved,
+        let frontier = &mut *frontiers[side];
+        widest(
             #[inline(always)]
-            |&label| key(side, label),
+            || {
+                frontier.extend(
+                    improved,
+                    #[inline(always)]
+                    |&label| key(side, label),
+                )
+            },
         );
     }
     if best.0 >= UNREACHED.into() {

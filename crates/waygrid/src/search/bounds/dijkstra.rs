@@ -29,17 +29,6 @@ impl Plane {
     pub fn at(&self, position: u32) -> u32 {
         self.costs[position as usize].min(self.radius)
     }
-
-    #[inline(always)]
-    pub fn prefetch(&self, position: u32) {
-        crate::prefetch::prefetch(&self.costs, position as usize);
-    }
-
-    /// Whether the cost at a position is the true one, and not only a bound on it.
-    #[inline]
-    pub fn is_settled(&self, position: u32) -> bool {
-        self.costs[position as usize] < self.radius
-    }
 }
 
 #[derive(Debug, Default)]
@@ -92,8 +81,10 @@ impl<'a> Terms<'a> {
         );
         // Comparing with each of a few classes takes vector instructions, and looking up does not.
         costs.clear();
-        costs.extend(self.board.cells.iter().map(|&class| u32::from(class == WALL).wrapping_sub(1)));
-        for &other in shut.iter().filter(|&&class| class != WALL) {
+        let mut others = shut.into_iter().filter(|&class| class != WALL);
+        let second = others.next().unwrap_or(WALL);
+        costs.extend(self.board.cells.iter().map(|&it| u32::from((it == WALL) | (it == second)).wrapping_sub(1)));
+        for other in others {
             let cells = costs.iter_mut().zip(&self.board.cells);
             cells.for_each(|(cost, &class)| *cost &= u32::from(class == other).wrapping_sub(1));
         }
@@ -111,9 +102,12 @@ impl<'a> Terms<'a> {
             frontier.push(0, (source, 0));
             search.costs[source as usize] = 0;
         }
-        let mut horizon = MOST;
+        let (mut horizon, is_breadth_first) = (MOST, search.has_one_price());
+        search.improved.clear();
         plane.radius = loop {
-            let Some((least, most)) = frontier.least() else { break UNREACHED };
+            let layer =
+                search.improved.items().first().filter(|_| is_breadth_first).map(|it| (it.1.into(), it.1.into()));
+            let Some((least, most)) = layer.or_else(|| frontier.least()) else { break UNREACHED };
             if most >= horizon.into() {
                 break least.min(MOST.into()) as u32;
             }
@@ -122,10 +116,16 @@ impl<'a> Terms<'a> {
                 horizon = horizon.min(farthest + farthest / 8 + 8 * typical.min(1 << 24) as u32);
             }
             batch.clear();
-            frontier.take(u32::MAX, batch);
-            search.drop_stale(batch);
+            if layer.is_some() {
+                batch.extend_from_slice(search.improved.items());
+            } else {
+                frontier.take(u32::MAX, batch);
+                search.drop_stale(batch);
+            }
             search.expand(batch);
-            frontier.extend(search.improved.items(), |label| label.1.into());
+            if !is_breadth_first {
+                frontier.extend(search.improved.items(), |label| label.1.into());
+            }
         };
     }
 
@@ -190,6 +190,19 @@ impl<'a> Search<'a> {
         let penalty = kind.needs.and_then(|ability| penalties.get(ability as usize)).map_or(0, |&it| u64::from(it));
         let units = |factor| (board.units.at_most(self.terms.price(cost, kind, factor)) >> self.shift) + penalty;
         [units(1.0).min(MOST.into()) as u32, units(model.factor(1)).min(MOST.into()) as u32]
+    }
+
+    /// Whether all steps cost the same, so that the labels which one batch lowers are the next batch.
+    fn has_one_price(&self) -> bool {
+        let Terms { model, board, relaxation, .. } = self.terms;
+        let open = (0..board.classes.len()).skip(usize::from(SLOW) + 1);
+        let mut prices = open.filter(|&class| !relaxation.traits[class].is_shut).map(|class| self.prices[class]);
+        let first = prices.next().filter(|first| first[0] != UNREACHED);
+        relaxation.is_simple
+            && relaxation.jumps.is_empty()
+            && !model.has(Feature::Diagonals)
+            && !board.cells.contains(&SLOW)
+            && first.is_some_and(|first| prices.all(|it| it == first))
     }
 
     /// Keeps the labels that are still the best for their positions.

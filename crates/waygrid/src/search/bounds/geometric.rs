@@ -175,18 +175,16 @@ impl Shortcuts {
         };
         if grid.used().any(|(id, _)| is_shortcut(id)) {
             let passes = Vec::from_iter((0..grid.palette().len() as u32).map(is_shortcut));
-            grid.ids().for_each(|index, id| {
-                if passes[id as usize] {
-                    let (cell, kind) = (grid.cell(index), rules.kind(rules.terrain(id)));
-                    let length = match kind.hop {
-                        Hop::Throw { .. } if kind.program(|it| &it.spring).is_some() => u32::MAX,
-                        Hop::Throw { length, .. } => length.max(1),
-                        _ => 0,
-                    };
-                    let before = if rules.terrain(id).cost < base_cost { layout.reach } else { 0 };
-                    add(cell, before, cell, u64::from(length) * u64::from(layout.reach));
-                    model.far_end(cell, kind.hop).into_iter().for_each(|end| add(cell, 0, end, 0));
-                }
+            grid.ids().for_each_passing(&passes, |index, id| {
+                let (cell, kind) = (grid.cell(index), rules.kind(rules.terrain(id)));
+                let length = match kind.hop {
+                    Hop::Throw { .. } if kind.program(|it| &it.spring).is_some() => u32::MAX,
+                    Hop::Throw { length, .. } => length.max(1),
+                    _ => 0,
+                };
+                let before = if rules.terrain(id).cost < base_cost { layout.reach } else { 0 };
+                add(cell, before, cell, u64::from(length) * u64::from(layout.reach));
+                model.far_end(cell, kind.hop).into_iter().for_each(|end| add(cell, 0, end, 0));
             });
         }
         for link in &model.topology.links {

@@ -3,20 +3,39 @@
 //! No way from a cell to a landmark is dearer than the way by the goal, so the cost to the goal is at least the
 //! difference of the two costs to the landmark; and likewise for the costs from it. That stays true when cells are shut.
 
+use std::array::from_fn;
+
+use super::NO_WAY;
 use super::dijkstra::{self, Memory, Plane, Terms, UNREACHED};
 use super::relaxed::Relaxation;
-use super::{NO_WAY, greater};
 use crate::level::Cell;
 use crate::model::{Features, Model};
-use crate::search::board::{Board, Units};
+use crate::prefetch::prefetch;
+use crate::search::board::{Board, Divisor, Units};
 use crate::search::job::Job;
 
-const MOST: usize = 32;
+/// The best landmarks for a query are neighbours on the rim, so neighbours are stored and read together.
+const GROUP: usize = 4;
+const MOST_GROUPS: usize = 16;
+
+/// For each of a group: the cost to it, or the complement of the cost from it. No step lowers that by more than its price.
+type Potentials = [u32; GROUP];
+
+/// A group is stored in strips of this many rows, column by column, so that a route crosses few pages of memory.
+const STRIP: u32 = 16;
+
+/// Where a position lies among a group's potentials.
+#[inline(always)]
+fn place(stride: Divisor, position: u32) -> usize {
+    let (row, column) = stride.split(position);
+    (row - row % STRIP) as usize * stride.value as usize + column as usize * STRIP as usize + (row % STRIP) as usize
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Landmarks {
-    /// The costs to each, and from each. The second list is empty if the level has hops.
-    planes: [Vec<Plane>; 2],
+    /// By group and [`place`]: to the landmarks, and from them. The second list is empty if the level has hops.
+    groups: [Vec<Vec<Potentials>>; 2],
+    stride: Divisor,
     shift: u32,
     pub units: Units,
     /// Whether they know of no one-way rule or hop, and so are consistent on the level of costs only too.
@@ -24,16 +43,18 @@ pub(crate) struct Landmarks {
 }
 
 impl Landmarks {
-    /// `None` if there is no room for a few in so many bytes. The second relaxation is of costs only.
+    /// `None` if there is no room for a group in so many bytes. The second relaxation is of costs only.
     pub fn of(model: &Model, board: &Board, [relaxation, costs_only]: [&Relaxation; 2], bytes: usize) -> Option<Self> {
         let (grid, layout, mut memory) = (model.grid(), board.layout, Memory::default());
-        let count = Some(MOST.min(bytes / (layout.len * 8)).min((grid.width() + grid.height()) as usize))
-            .filter(|&it| it >= 2)?;
-        let mut spread = |landmark: u32, is_forward: bool| {
-            let (terms, mut plane) =
-                (Terms::new(model, board, if is_forward { costs_only } else { relaxation }), Plane::default());
-            Terms { is_forward, ..terms }.spread(&[landmark], &[], &mut plane, &mut memory);
-            plane
+        let stride = Divisor::new(layout.stride());
+        let len = layout.len.next_multiple_of(STRIP as usize * stride.value as usize);
+        let room = Some(bytes / (len * size_of::<Potentials>())).filter(|&it| it > 0)?;
+        let most = MOST_GROUPS.min(((grid.width() + grid.height()) as usize).div_ceil(GROUP));
+        let counts = [room.div_ceil(2).min(most), if model.has_any(Features::HOPS) { 0 } else { most.min(room / 2) }];
+        let mut plane = Plane::default();
+        let mut spread = |landmark: u32, is_forward: bool, plane: &mut Plane| {
+            let terms = Terms::new(model, board, if is_forward { costs_only } else { relaxation });
+            Terms { is_forward, ..terms }.spread(&[landmark], &[], plane, &mut memory);
         };
         let is_restful =
             |class: u8| !relaxation.traits[usize::from(class)].is_shut && !relaxation.traits[usize::from(class)].is_ice;
@@ -42,65 +63,93 @@ impl Landmarks {
         let mut main_part = Vec::new();
         for eighths in [4, 1, 7, 3, 5] {
             if main_part.len() * 2 <= open.len() {
-                let plane = spread(*open.get(open.len() * eighths / 8)?, false);
+                spread(*open.get(open.len() * eighths / 8)?, false, &mut plane);
                 let part = Vec::from_iter(open.iter().copied().filter(|&at| plane.at(at) != UNREACHED));
                 main_part = std::cmp::max_by_key(main_part, part, Vec::len);
             }
         }
         let cells = Vec::from_iter(main_part.iter().map(|&at| layout.cell(at)));
-        let (width, height, mut planes) = (i64::from(grid.width()), i64::from(grid.height()), [Vec::new(), Vec::new()]);
-        for number in 0..count as i64 {
-            let round = 2 * (width + height) * number / count as i64;
-            let x = round.min(width) - (round - width - height).clamp(0, width);
-            let y = (round - width).clamp(0, height) - (round - 2 * width - height).max(0);
-            let z = [0, grid.floors() - 1][number as usize % 2];
-            let offset =
-                |cell: &&Cell| (cell.z.abs_diff(z), (i64::from(cell.x) - x).pow(2) + (i64::from(cell.y) - y).pow(2));
-            let landmark = layout.position(*cells.iter().min_by_key(offset)?);
-            planes[0].push(spread(landmark, false));
-            planes[1].extend((!model.has_any(Features::HOPS)).then(|| spread(landmark, true)));
-        }
-        let (shift, are_of_costs_only) = (dijkstra::shift(model, board), relaxation.is_simple);
-        Some(Self { planes, shift, units: board.units, are_of_costs_only })
-    }
-
-    /// The two of each kind that say most at the job's start; `None` unless it ends on one of a few cells.
-    pub fn choose(&self, job: &Job, board: &Board) -> Option<Chosen<'_>> {
-        let (task, position) = (job.task, |&cell| board.layout.position(cell));
-        if task.within > 0 || !(1..=8).contains(&task.targets.len()) {
-            return None;
-        }
-        let (start, mut best) = (position(task.starts.first()?), [[None::<(i64, Potential)>; 2]; 2]);
-        for ((planes, best), sign) in self.planes.iter().zip(&mut best).zip([1, -1]) {
-            for plane in planes.iter().filter(|plane| task.targets.iter().all(|it| plane.is_settled(position(it)))) {
-                let value = |at| sign * i64::from(plane.at(at));
-                let at_goal = task.targets.iter().map(|target| value(position(target))).max()?;
-                let found = Some((value(start) - at_goal, Potential { plane, sign, at_start: value(start), at_goal }));
-                let beats = |other: Option<(i64, _)>| other.is_none_or(|(gain, _)| value(start) - at_goal > gain);
-                if beats(best[1]) {
-                    *best = if beats(best[0]) { [found, best[0]] } else { [best[0], found] };
+        let mut groups = counts.map(|count| vec![vec![[0; GROUP]; len]; count]);
+        for (groups, is_forward) in groups.iter_mut().zip([false, true]) {
+            let (count, complement) = (groups.len() * GROUP, if is_forward { u32::MAX } else { 0 });
+            for number in 0..count {
+                spread(layout.position(nearest_to_rim(model, &cells, number, count)?), is_forward, &mut plane);
+                let potentials = &mut groups[number / GROUP];
+                for position in 0..layout.len as u32 {
+                    potentials[place(stride, position)][number % GROUP] = plane.at(position) ^ complement;
                 }
             }
         }
-        let (_, any) = best[0][0].or(best[1][0])?;
-        let potentials =
-            [best[0][0], best[0][1], best[1][0], best[1][1]].map(|it| it.map_or(any, |(_, potential)| potential));
-        Some(Chosen { potentials, shift: self.shift })
+        let (shift, are_of_costs_only) = (dijkstra::shift(model, board), relaxation.is_simple);
+        Some(Self { groups, stride, shift, units: board.units, are_of_costs_only })
+    }
+
+    /// The group of each kind that says most at the job's start, or the best two if there is one kind; `None` unless
+    /// the job ends on one of a few cells.
+    pub fn choose(&self, job: &Job, board: &Board) -> Option<Chosen<'_>> {
+        let (task, position) = (job.task, |&cell| place(self.stride, board.layout.position(cell)));
+        if task.within > 0 || !(1..=8).contains(&task.targets.len()) {
+            return None;
+        }
+        let (start, targets) = (position(task.starts.first()?), Vec::from_iter(task.targets.iter().map(position)));
+        // Asking for them all first lets the waits for memory overlap.
+        for potentials in self.groups.iter().flatten() {
+            prefetch(potentials, start);
+            prefetch(potentials, targets[0]);
+        }
+        let [to, from] = [false, true].map(|is_from| {
+            let mut best = [None::<(u32, Group)>; 2];
+            for potentials in &self.groups[usize::from(is_from)] {
+                let at_goal = targets.iter().fold([0; GROUP], |most, &target| greatest(most, potentials[target]));
+                // A goal that a landmark does not reach says nothing of the cells that it does.
+                let at_goal = at_goal.map(|it| if is_from && it == !UNREACHED { u32::MAX } else { it });
+                let group = Group { potentials, at_start: potentials[start], at_goal };
+                let gain = excess(group.at_start, at_goal).into_iter().fold(0, u32::max);
+                let beats = |other: Option<(u32, _)>| other.is_none_or(|(other, _)| gain > other);
+                if beats(best[1]) {
+                    best = if beats(best[0]) { [Some((gain, group)), best[0]] } else { [best[0], Some((gain, group))] };
+                }
+            }
+            best.map(|best| best.map(|(_, group)| group))
+        });
+        let first = to[0]?;
+        Some(Chosen { groups: [first, from[0].or(to[1]).unwrap_or(first)], stride: self.stride, shift: self.shift })
     }
 }
 
-/// The cost to a landmark, or minus the cost from it. No step lowers that by more than its price.
+/// Of some cells, the nearest to one of `count` points evenly spaced round the rim, on the first and last floor in turn.
+fn nearest_to_rim(model: &Model, cells: &[Cell], number: usize, count: usize) -> Option<Cell> {
+    let grid = model.grid();
+    let (width, height) = (i64::from(grid.width()), i64::from(grid.height()));
+    let round = 2 * (width + height) * number as i64 / count as i64;
+    let x = round.min(width) - (round - width - height).clamp(0, width);
+    let y = (round - width).clamp(0, height) - (round - 2 * width - height).max(0);
+    let z = [0, grid.floors() - 1][number % 2];
+    let offset = |cell: &Cell| (cell.z.abs_diff(z), (i64::from(cell.x) - x).pow(2) + (i64::from(cell.y) - y).pow(2));
+    cells.iter().copied().min_by_key(offset)
+}
+
+#[inline(always)]
+fn greatest(one: Potentials, other: Potentials) -> Potentials {
+    from_fn(|nth| one[nth].max(other[nth]))
+}
+
+#[inline(always)]
+fn excess(one: Potentials, other: Potentials) -> Potentials {
+    from_fn(|nth| one[nth].saturating_sub(other[nth]))
+}
+
 #[derive(Clone, Copy)]
-struct Potential<'a> {
-    plane: &'a Plane,
-    sign: i64,
-    at_start: i64,
-    at_goal: i64,
+struct Group<'a> {
+    potentials: &'a [Potentials],
+    at_start: Potentials,
+    at_goal: Potentials,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Chosen<'a> {
-    potentials: [Potential<'a>; 4],
+    groups: [Group<'a>; 2],
+    stride: Divisor,
     shift: u32,
 }
 
@@ -109,30 +158,27 @@ impl Chosen<'_> {
     #[inline(always)]
     pub fn at(&self, position: u32) -> u64 {
         match self.both_ways(position)[1] {
-            ..0 => 0,
             // Only a cell that cannot reach a landmark is this far from it.
-            gap if gap > i64::from(dijkstra::MOST) => NO_WAY,
-            gap => (gap as u64) << self.shift,
+            gap if gap > dijkstra::MOST => NO_WAY,
+            gap => u64::from(gap) << self.shift,
         }
     }
 
-    /// Asks for the rows three on from a position, as a narrow search waits for little else than memory.
     #[inline(always)]
-    pub fn prefetch(&self, position: u32, stride: u32) {
-        for Potential { plane, .. } in self.potentials {
-            plane.prefetch(position.wrapping_sub(3 * stride));
-            plane.prefetch(position.wrapping_add(3 * stride));
+    pub fn prefetch(&self, position: u32) {
+        for group in &self.groups {
+            prefetch(group.potentials, place(self.stride, position));
         }
     }
 
     /// Consistent bounds on the cost from the start to a position, and from there to the goal, shifted down.
     #[inline(always)]
-    pub fn both_ways(&self, position: u32) -> [i64; 2] {
-        let mut bounds = [i64::MIN; 2];
-        for Potential { plane, sign, at_start, at_goal } in self.potentials {
-            let value = sign * i64::from(plane.at(position));
-            bounds = [greater(bounds[0], at_start - value), greater(bounds[1], value - at_goal)];
-        }
-        bounds
+    pub fn both_ways(&self, position: u32) -> [u32; 2] {
+        let [one, other] = &self.groups;
+        let at = place(self.stride, position);
+        let here = [one.potentials[at], other.potentials[at]];
+        let from_start = greatest(excess(one.at_start, here[0]), excess(other.at_start, here[1]));
+        let to_goal = greatest(excess(here[0], one.at_goal), excess(here[1], other.at_goal));
+        [from_start.into_iter().fold(0, u32::max), to_goal.into_iter().fold(0, u32::max)]
     }
 }

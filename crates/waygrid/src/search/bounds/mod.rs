@@ -16,7 +16,7 @@ mod waypoints;
 
 pub(crate) use geometric::{Geometric, Shortcuts};
 pub(crate) use goal_bound::GoalBound;
-pub(crate) use landmarks::Landmarks;
+pub(crate) use landmarks::{Chosen, Landmarks};
 pub(crate) use relaxed::{Detail, Relaxation};
 pub(crate) use stages::{Memory, Progress, Staged, in_stages, relaxed_costs};
 
@@ -24,7 +24,6 @@ use crate::level::Cell;
 use crate::model::{Feature::*, Features, Inventory, Stepper};
 use crate::search::board::Board;
 use crate::search::frontier::{DROPPED, Frontier};
-use landmarks::Chosen;
 use waypoints::Waypoints;
 
 /// The features that the bounds allow for. A job with any other is searched with none.
@@ -100,6 +99,11 @@ impl Bound<'_> {
                 items,
                 #[inline(always)]
                 |item| read(item).0 + bound(read(item).1),
+            ),
+            Self::Relaxed(waypoints) if let Some(bound) = waypoints.simple() => frontier.extend(
+                items,
+                #[inline(always)]
+                |item| read(item).0.saturating_add(bound(read(item).1)),
             ),
             Self::Weighted(..) => {
                 for item in items {

@@ -24,7 +24,7 @@ pub(crate) trait Staged {
 
     /// The time that it takes for a state, as a multiple of what the relaxed search takes for a cell.
     fn weight(&self) -> u64 {
-        4
+        8
     }
 }
 

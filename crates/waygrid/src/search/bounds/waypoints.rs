@@ -134,6 +134,20 @@ impl Waypoints {
         next.map(move |next| (next, self.onward[(left ^ 1 << next) as usize * self.waypoints.len() + next]))
     }
 
+    /// The same as [`at`](Self::at) in fewer steps, where the inventory does not matter.
+    #[inline(always)]
+    pub fn simple(&self) -> Option<impl Fn(u32) -> u64> {
+        let is_simple = self.waypoints.is_empty() && self.penalties.is_empty() && !self.is_hopeless && self.shift < 30;
+        let (plane, shift) = (self.planes.first().filter(|_| is_simple)?, self.shift);
+        Some(
+            #[inline(always)]
+            move |position| match plane.at(position) {
+                UNREACHED => NO_WAY,
+                cost => u64::from(cost) << shift,
+            },
+        )
+    }
+
     #[inline(always)]
     pub fn at(&mut self, stepper: &Stepper, inventory: Inventory, position: u32) -> u64 {
         let (first, end) = match self.ranges.get(inventory as usize) {
