@@ -32,6 +32,7 @@ struct Pass {
     /// For each frame, the seconds past its end.
     overruns: Vec<f64>,
     restarts: u64,
+    expanded: u64,
 }
 
 fn query(from: usize, to: usize, units: &[usize]) -> Query {
@@ -69,6 +70,7 @@ fn play(mut world: Profiles, events: &[Event], slack: f64) -> Fallible<Pass> {
             };
             pass.costs.push(outcome.cost().map(f64::from));
             pass.restarts += search.restarts();
+            pass.expanded += outcome.stats().expanded;
         }
         event.edit().map(|(at, character)| world.set_character([cell(at)], character.into())).transpose()?;
         look_at_clock(&mut pass.overruns);
@@ -125,9 +127,9 @@ fn run(settings: &Settings) -> Fallible {
     }
     let (peer, mut prepared, mut preparing) = (median(times), fresh.clone(), Vec::new());
     timed(&mut preparing, || KINDS.iter().try_for_each(|kind| prepared.prepare_one(Some(kind.0))))?;
-    println!("| planner | routes a second | speed-up | frame overrun: median | 99th percentile | restarts |");
-    println!("| --- | ---: | ---: | ---: | ---: | ---: |");
-    println!("| hand-written A*, never paused | {:.0} | | | | |", routes as f64 / peer);
+    println!("| planner | routes a second | speed-up | states a route | frame overrun: median | 99th percentile | restarts |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    println!("| hand-written A*, never paused | {:.0} | | | | | |", routes as f64 / peer);
     for (name, world, slack) in
         [("waygrid", &fresh, 0.0), ("prepared", &prepared, 0.0), ("prepared, slack 0.2", &prepared, 0.2)]
     {
@@ -139,9 +141,10 @@ fn run(settings: &Settings) -> Fallible {
         overruns.sort_by(f64::total_cmp);
         let [usual, rare] =
             [50, 99].map(|percent| duration(overruns.get(overruns.len() * percent / 100).copied().unwrap_or(0.0)));
+        let states = passes[0].expanded / routes as u64;
         let restarts: u64 = passes.iter().map(|pass| pass.restarts).sum();
         println!(
-            "| {name} | {:.0} | {} | {usual} | {rare} | {restarts} |",
+            "| {name} | {:.0} | {} | {states} | {usual} | {rare} | {restarts} |",
             routes as f64 / seconds,
             multiple(peer / seconds)
         );
