@@ -127,7 +127,9 @@ fn run(settings: &Settings) -> Fallible {
     }
     let (peer, mut prepared, mut preparing) = (median(times), fresh.clone(), Vec::new());
     timed(&mut preparing, || KINDS.iter().try_for_each(|kind| prepared.prepare_one(Some(kind.0))))?;
-    println!("| planner | routes a second | speed-up | states a route | frame overrun: median | 99th percentile | restarts |");
+    println!(
+        "| planner | routes a second | speed-up | states a route | frame overrun: median | 99th percentile | restarts |"
+    );
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
     println!("| hand-written A*, never paused | {:.0} | | | | | |", routes as f64 / peer);
     for (name, world, slack) in
