@@ -30,6 +30,10 @@ async function serve(args) {
   return { url: `http://127.0.0.1:${server.address().port}/sub/`, stop: () => server.close().closeAllConnections() };
 }
 
+/** Playwright ignores the case of a plain string, so a wait for "Saved" would end at "unsaved". */
+const caseSensitive = (words) =>
+  words instanceof RegExp ? words : new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+
 /** Runs the checks on a page with these helpers, and fails on any error, or any request to another site. */
 export async function withEditor(args, checks, options = {}) {
   const { url, stop } = await serve(args);
@@ -44,7 +48,11 @@ export async function withEditor(args, checks, options = {}) {
     settled: () => page.waitForSelector('body[aria-busy="false"]'),
     text: async () => (await editor.settled(), page.inputValue("#text")),
     type: async (text) => (await page.fill("#text", text), editor.settled()),
-    says: (words, where = "#verdict") => page.locator(where).filter({ hasText: words }).waitFor(),
+    says: (words, where = "#verdict") =>
+      page
+        .locator(where)
+        .filter({ hasText: caseSensitive(words) })
+        .waitFor(),
     pick: (name) => page.locator(".tile", { hasText: name }).first().click(),
     press: async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
