@@ -47,6 +47,8 @@ test("a swipe scrolls the moves, and a tap picks one", async () => {
     const touch = (type, touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
     await touch("touchStart", [{ x: x + 150, y: y + height - 20 }]);
     for (let by = 20; by <= 120; by += 20) await touch("touchMove", [{ x: x + 150, y: y + height - 20 - by }]);
+    // The finger rests before it lifts: else the list flings on, and a tap would only stop it.
+    await page.waitForTimeout(300);
     await touch("touchEnd", []);
     await page.waitForFunction(() => document.getElementById("moves").scrollTop > 0);
     assert.equal(await page.textContent("#tick"), "tick 0");
