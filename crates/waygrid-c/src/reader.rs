@@ -118,7 +118,7 @@ pub unsafe extern "C" fn waygrid_solver_from_costs(
     load(reader, solver, |reader| {
         // SAFETY: the header asks for a cost for each cell.
         let costs = unsafe { pointers::array(costs, cell_count(width, height, floors)?, "costs") }?;
-        finish_grid(Level::from_costs(width, costs.iter().copied()), floors, reader)
+        finish_grid(Level::from_cost_slice(width, costs), floors, reader)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyMapping, PyString};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyMapping, PyString};
 use serde_json::{Map, Number, Value};
 
 use crate::errors::InputError;
@@ -36,6 +36,13 @@ fn value(given: &Bound<'_, PyAny>, depth: u32) -> PyResult<Value> {
     if given.is_instance_of::<PyString>() {
         return given.extract().map(Value::String);
     }
+    // The commonest values come first, as asking a value for an attribute that it lacks is slow.
+    if let Ok(dict) = given.cast::<PyDict>() {
+        return table_at(dict.as_mapping(), depth).map(Value::Object);
+    }
+    if given.is_exact_instance_of::<PyInt>() || given.is_exact_instance_of::<PyFloat>() {
+        return number(given);
+    }
     // NumPy's arrays and scalars.
     if given.hasattr("tolist")? {
         return value(&given.call_method0("tolist")?, depth + 1);
@@ -46,7 +53,13 @@ fn value(given: &Bound<'_, PyAny>, depth: u32) -> PyResult<Value> {
     if given.hasattr("__iter__")? && !given.is_instance_of::<PyBytes>() {
         return given.try_iter()?.map(|item| value(&item?, depth + 1)).collect();
     }
-    if let Some(whole) = given.extract().ok().and_then(Number::from_i128) {
+    number(given)
+}
+
+fn number(given: &Bound<'_, PyAny>) -> PyResult<Value> {
+    if !given.is_instance_of::<PyFloat>()
+        && let Some(whole) = given.extract().ok().and_then(Number::from_i128)
+    {
         return Ok(whole.into());
     }
     let real = given.extract().map_err(|_| PyTypeError::new_err(format!("a rule cannot be {given:?}")))?;

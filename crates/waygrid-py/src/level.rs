@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
+use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 use waygrid::{LevelBuilder, Limits, Loaded, Profiles, Source};
@@ -102,14 +102,14 @@ pub struct Reader {
 #[pymethods]
 impl Reader {
     #[new]
-    #[pyo3(signature = (limits, *, format = None, level = None, rules_file = None, keywords = None, marks = Default::default(), pushes = false))]
+    #[pyo3(signature = (limits, format = None, level = None, rules_file = None, keywords = None, marks = None, pushes = false))]
     fn new(
         limits: BTreeMap<String, u64>,
         format: Option<&str>,
         level: Option<&str>,
         rules_file: Option<PathBuf>,
         keywords: Option<Bound<'_, PyMapping>>,
-        marks: [Vec<String>; 3],
+        marks: Option<[Vec<String>; 3]>,
         pushes: bool,
     ) -> PyResult<Self> {
         let limits =
@@ -121,7 +121,7 @@ impl Reader {
         if let Some(name) = level {
             reader = reader.with_level(name);
         }
-        let [walls, starts, goals] = marks;
+        let [walls, starts, goals] = marks.unwrap_or_default();
         reader = walls.iter().fold(reader, waygrid::Reader::with_wall);
         reader = starts.iter().fold(reader, waygrid::Reader::with_start);
         reader = goals.iter().fold(reader, waygrid::Reader::with_goal);
@@ -158,20 +158,20 @@ impl Reader {
         detached(py, || self.reader.read_keywords(keywords)).map(Level::from)
     }
 
-    fn walls(&self, py: Python<'_>, walls: PyReadonlyArrayDyn<'_, bool>) -> PyResult<Level> {
-        self.finish(
-            py,
-            walls.shape(),
-            waygrid::Level::from_walls(width(walls.shape()), walls.as_slice()?.iter().copied()),
-        )
+    fn walls(&self, py: Python<'_>, walls: PyReadonlyArrayDyn<'_, u8>) -> PyResult<Level> {
+        let builder = waygrid::Level::from_walls(width(walls.shape()), walls.as_slice()?.iter().map(|&it| it != 0));
+        self.finish(py, walls.shape(), builder)
     }
 
-    fn costs(&self, py: Python<'_>, costs: PyReadonlyArrayDyn<'_, f64>) -> PyResult<Level> {
-        self.finish(
-            py,
-            costs.shape(),
-            waygrid::Level::from_costs(width(costs.shape()), costs.as_slice()?.iter().copied()),
-        )
+    fn costs(&self, py: Python<'_>, costs: &Bound<'_, PyUntypedArray>) -> PyResult<Level> {
+        let width = width(costs.shape());
+        let builder = match costs.cast::<PyArrayDyn<f32>>() {
+            Ok(singles) => waygrid::Level::from_cost_slice(width, singles.try_readonly()?.as_slice()?),
+            Err(_) => {
+                waygrid::Level::from_cost_slice(width, costs.cast::<PyArrayDyn<f64>>()?.try_readonly()?.as_slice()?)
+            }
+        };
+        self.finish(py, costs.shape(), builder)
     }
 }
 

@@ -32,7 +32,7 @@ impl Grid {
 
     /// From rows laid end to end, in which infinity is a wall.
     pub fn costs(costs: Vec<f64>, width: u32, floors: Option<u32>) -> Self {
-        Self::new(Level::from_costs(width, costs), floors)
+        Self::new(Level::from_cost_slice(width, &costs), floors)
     }
 
     fn new(builder: LevelBuilder, floors: Option<u32>) -> Self {

@@ -36,6 +36,7 @@ mod limits;
 mod manual;
 mod model;
 mod outcome;
+mod overlay;
 mod prefetch;
 mod query;
 mod referee;
@@ -50,6 +51,7 @@ mod swar;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod testing;
+mod tuning;
 mod vector;
 
 pub use analysis::{Advice, Audit, Check, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
@@ -57,13 +59,14 @@ pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]
 pub use formats::{Format, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
-pub use game::{Danger, Overlay, Profiles, Search, Turn, Unit};
+pub use game::{Danger, Profiles, Search, Turn};
 pub use level::{
     Ability, Cell, Diagonal, Direction, Directions, Expr, Fire, Frame, Goal, Hazard, Hex, Level, LevelBuilder, Link,
     Metric, Moves, Patrol, Portal, Repeat, Script, Step, Steps, Tile, Variable, Walker, Window, Wrap,
 };
 pub use limits::Limits;
 pub use outcome::{Outcome, Stats, Status};
+pub use overlay::{Overlay, Unit};
 pub use query::{Cancel, Query};
 pub use referee::{Change, ChangeKind, Hop, HopKind, Prices, Replay, ReplayedAction, Snapshot, Verdict};
 pub use route::{Action, Cost, Route};

@@ -1,8 +1,6 @@
 //! What a query comes to.
 
-use crate::query::Query;
 use crate::route::{Cost, Route};
-use crate::search::{Answer, Kernel, WEIGHTED};
 
 /// The answer to a query, with figures on the search.
 #[derive(Clone, Debug)]
@@ -38,17 +36,6 @@ pub struct Stats {
 }
 
 impl Outcome {
-    #[inline]
-    pub(crate) fn of(answer: Answer, kernel: &'static Kernel, query: &Query, expanded: u64) -> Self {
-        let route = if let Answer::Route(route) = answer { Some(route) } else { None };
-        Self {
-            status: if route.is_some() { Status::Solved } else { Status::Unreachable },
-            slack: if route.is_some() && std::ptr::eq(kernel, &WEIGHTED) { query.slack } else { 0.0 },
-            route,
-            stats: Stats { kernel: kernel.name, why: kernel.reason, expanded },
-        }
-    }
-
     /// Whether the goal was reached.
     pub fn status(&self) -> Status {
         self.status

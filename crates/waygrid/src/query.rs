@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Limit, Result, unknown_name};
-use crate::game::Overlay;
+
 use crate::level::{
     Cell, Expr, Goal, LAST_TICK, Level, Metric, Step, Steps, Walker, check_goal, check_start, check_walker_vars, on_map,
 };
-use crate::model::{Schedule, Surcharges};
+use crate::overlay::{Overlay, Surcharges};
 
 /// A question put to a level. The default asks for the level's own start and goal.
 ///
@@ -96,8 +96,6 @@ pub(crate) struct Task<'a> {
     pub condition: Option<&'a Expr>,
     /// The overlay's avoided cells and extra costs.
     pub surcharges: Option<&'a Surcharges>,
-    /// The level's dangers together with the overlay's units.
-    pub traffic: Option<&'a Schedule>,
 }
 
 impl Query {
@@ -126,6 +124,15 @@ impl Query {
         with_cancel: cancel: Cancel => Some,
         with_overlay: overlay: impl Into<Overlay>,
         with_slack: slack: f64,
+    }
+
+    /// Whether it has neither an overlay nor slack.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.overlay.is_empty() && self.slack == 0.0
+    }
+
+    pub(crate) fn plain(&self) -> Self {
+        Self { overlay: Overlay::default(), slack: 0.0, ..self.clone() }
     }
 
     /// The task, which must have a start and a goal.
@@ -179,7 +186,6 @@ impl Query {
             by: goal.by,
             condition: goal.condition.as_ref(),
             surcharges: None,
-            traffic: None,
         })
     }
 

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::history::{History, Version};
 use crate::level::{Cell, Level, Tile, Window, on_map};
 use crate::model::{Finish, Model, Overlaid};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, Stats, Status};
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
-use crate::search::{Answer, Job, Kernel, Meter, Scratch, Tables, general, plan, plan_with_options};
+use crate::search::{Answer, Job, Kernel, Meter, Plan, Scratch, Selection, Tables, general};
 
 /// Answers any number of queries on one level, from any number of threads.
 ///
@@ -79,12 +79,9 @@ impl Solver {
         meter: &mut Meter,
     ) -> Result<(Answer, &'static Kernel)> {
         let task = query.bare_task(self.level())?;
-        if query.is_plain() {
-            return plan(&Job { wants_route, ..self.job(task) }, &self.tables, scratch, meter);
-        }
-        let overlaid = Overlaid::of(&self.model, &query.overlay, &task)?;
-        let job = Job { wants_route, slack: query.slack, ..self.job(overlaid.added_to(task)) };
-        plan_with_options(&job, &self.tables, scratch, meter)
+        let overlaid = Overlaid::of(&self.model, &query.overlay, task.starts, task.tick)?;
+        let job = Job { wants_route, slack: query.slack, ..Job::with_overlay(&self.model, task, &overlaid) };
+        Plan::finish(&job, &self.tables, scratch, meter)
     }
 
     /// The cost of a cheapest route, without building the route; `None` if there is none.
@@ -95,7 +92,8 @@ impl Solver {
         Ok(match self.with_scratch(|scratch| self.answer(scratch, query, false, &mut Meter::new(query)))?.0 {
             Answer::Route(route) => Some(route.cost()),
             Answer::Cost(cost) => Some(Cost(cost)),
-            Answer::Unreachable | Answer::Declined => None,
+            Answer::Unreachable => None,
+            Answer::Declined => unreachable!("the planner gives an error in its place"),
         })
     }
 
@@ -113,9 +111,10 @@ impl Solver {
     /// The level would have a mistake in it. It is then left as it was.
     pub fn set_tile(&mut self, cell: impl Into<Cell>, tile: Tile) -> Result<()> {
         let cell = cell.into();
-        let old = self.level().tile(cell).cloned().unwrap_or_default();
+        on_map(self.model.grid(), cell, "the cell")?;
+        let old = self.model.grid().tile_copy(cell);
         if Arc::make_mut(&mut self.model).set_tile(cell, tile)? {
-            self.history.record(cell, self.model.grid().tile(cell).clone());
+            self.history.record(cell, self.model.grid().tile_copy(cell));
             self.tables.edited(&self.model, cell, old);
             self.tables_changed(|scratch, model, tables| scratch.edited(model, tables, cell));
         }
@@ -167,6 +166,27 @@ impl Solver {
         Ok(self.model.cell_schedule()?.windows(self.model.grid().index(cell) as u32))
     }
 
+    /// Makes the kernel with a name that [`Stats`] gives run first wherever it is exact, or with `is_used` false never.
+    /// For waygrid's benchmark; not promised.
+    ///
+    /// # Errors
+    /// No kernel has that name, or it is the one that all others hand over to.
+    #[doc(hidden)]
+    pub fn select_kernel(&mut self, name: &str, is_used: bool) -> Result<()> {
+        let selection = if is_used { Selection::forcing(name) } else { Selection::without(name) };
+        self.tables.selection = selection.ok_or_else(|| Error::invalid(format!("`{name}` is no kernel to select")))?;
+        self.tables_changed(|_, _, _| ());
+        Ok(())
+    }
+
+    /// Asks the [plain](Query::plain) query, of a copy of the level if there is an overlay.
+    pub(crate) fn ask_plainly<T>(&self, query: &Query, ask: impl FnOnce(&Self, &Query) -> Result<T>) -> Result<T> {
+        if query.overlay.is_empty() {
+            return ask(self, &query.plain());
+        }
+        ask(&Self::new(query.overlaid(self.level())?), &query.plain())
+    }
+
     pub(crate) fn job<'a>(&'a self, task: Task<'a>) -> Job<'a> {
         Job::new(&self.model, task)
     }
@@ -186,6 +206,19 @@ impl Solver {
     /// The tables must not have changed since it was lent.
     pub(crate) fn take_back_scratch(&self, scratch: Box<Scratch>) {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
+    }
+}
+
+impl Outcome {
+    #[inline]
+    pub(crate) fn of(answer: Answer, kernel: &'static Kernel, query: &Query, expanded: u64) -> Self {
+        let route = if let Answer::Route(route) = answer { Some(route) } else { None };
+        Self {
+            status: if route.is_some() { Status::Solved } else { Status::Unreachable },
+            slack: if route.is_some() && kernel.uses_slack { query.slack } else { 0.0 },
+            route,
+            stats: Stats { kernel: kernel.name, why: kernel.reason, expanded },
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-"""Brings any numeric array into the one layout that the compiled part reads."""
+"""Brings any numeric array into a layout that the compiled part reads, with no copy if it has one already."""
 
 from typing import Any
 
@@ -7,29 +7,49 @@ from numpy.typing import ArrayLike, NDArray
 
 from waygrid._errors import InputError
 
-
-def from_walls(walls: ArrayLike) -> NDArray[np.bool_]:
-    return np.ascontiguousarray(_grid(walls, "walls") != 0)
+_SINGLE = np.dtype(np.float32)
 
 
-def from_walkable(walkable: ArrayLike) -> NDArray[np.bool_]:
+def from_walls(walls: ArrayLike) -> NDArray[np.uint8]:
+    grid = _grid(walls, "walls")
+    if grid.dtype.kind != "b":
+        refuse_nan(grid, "walls")
+        grid = grid != 0
+    return np.ascontiguousarray(grid).view(np.uint8)
+
+
+def from_walkable(walkable: ArrayLike) -> NDArray[np.uint8]:
     grid = _grid(walkable, "walkable")
-    return np.ascontiguousarray((grid == 0) | np.isinf(grid))
+    refuse_nan(grid, "walkable")
+    return from_walls(~grid if grid.dtype.kind == "b" else (grid == 0) | np.isinf(grid))
 
 
 def from_costs(costs: ArrayLike, name: str = "costs") -> NDArray[np.float64]:
-    return np.require(_grid(costs, name), np.float64, ["C", "A"])
+    grid = _grid(costs, name)
+    refuse_nan(grid, name)
+    return np.require(grid, np.float64, ["C", "A"])
+
+
+def unchecked_costs(costs: ArrayLike) -> NDArray[np.float32] | NDArray[np.float64]:
+    """The compiled part looks for NaN in its own pass over the costs."""
+    grid = _grid(costs, "costs")
+    is_single = grid.dtype == _SINGLE or grid.itemsize <= 2
+    grid = np.ascontiguousarray(grid, _SINGLE if is_single else np.float64)
+    return grid if grid.flags.aligned else grid.copy()
+
+
+def refuse_nan(grid: NDArray[Any], name: str) -> None:
+    if grid.dtype.kind == "f" and np.isnan(grid).any():
+        cell = np.argwhere(np.isnan(grid))[0].tolist()[::-1]
+        raise InputError(f"`{name}` is NaN at cell {cell} (row {cell[1]}, column {cell[0]})") from None
 
 
 def _grid(values: ArrayLike, name: str) -> NDArray[Any]:
-    if np.ma.is_masked(values):
+    if type(values) is not np.ndarray and np.ma.is_masked(values):
         raise InputError(f"`{name}` has masked cells (say what they are with its `filled` method)")
     grid = np.asarray(values)
     if grid.dtype.kind not in "biuf":
         raise TypeError(f"`{name}` must hold booleans or real numbers, not {grid.dtype}")
     if grid.ndim not in (2, 3) or grid.size == 0:
         raise InputError(f"`{name}` must have rows and columns, or floors of them, but its shape is {grid.shape}")
-    if grid.dtype.kind == "f" and np.isnan(grid).any():
-        cell = np.argwhere(np.isnan(grid))[0].tolist()[::-1]
-        raise InputError(f"`{name}` is NaN at cell {cell} (row {cell[1]}, column {cell[0]})")
     return grid

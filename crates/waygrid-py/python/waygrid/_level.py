@@ -11,7 +11,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from waygrid import _arrays, _native
-from waygrid._errors import LevelWarning
+from waygrid._errors import InputError, LevelWarning
 from waygrid._native import Route
 from waygrid._records import Asked
 
@@ -45,17 +45,20 @@ class Level:
         limits: Mapping[str, int] | None = None,
         **rules: object,
     ) -> None:
-        if (
-            sum(given is not None for given in (walls, walkable, costs, *map(rules.get, ("map", "floors", "size"))))
-            != 1
-        ):
+        maps = (walls is not None) + (walkable is not None) + (costs is not None)
+        if maps + len([key for key in rules if key in ("map", "floors", "size") and rules[key] is not None]) != 1:
             raise TypeError("give exactly one of `walls`, `walkable`, `costs`, `map`, `floors` and `size`")
         if walls is not None:
             level = _reader(limits, rules).walls(_arrays.from_walls(walls))
         elif walkable is not None:
             level = _reader(limits, rules).walls(_arrays.from_walkable(walkable))
         elif costs is not None:
-            level = _reader(limits, rules).costs(_arrays.from_costs(costs))
+            grid = _arrays.unchecked_costs(costs)
+            try:
+                level = _reader(limits, rules).costs(grid)
+            except InputError:
+                _arrays.refuse_nan(grid, "costs")
+                raise
         else:
             level = _reader(limits, {}).keywords(_keys(rules))
         self._native = _warned(level)
@@ -192,21 +195,13 @@ def _reader(
     format: str | None = None,
     level: str | None = None,
     rules_file: str | os.PathLike[str] | None = None,
-    marks: Sequence[Sequence[str]] = ((), (), ()),
+    marks: Sequence[Sequence[str]] | None = None,
     pushes: bool = False,
 ) -> _native.Reader:
     keywords = _keys(rules) or None
     if keywords and rules_file is not None:
         raise TypeError("give `rules_file` or rules as keywords, not both")
-    return _native.Reader(
-        dict(limits or {}),
-        format=format,
-        level=level,
-        rules_file=rules_file,
-        keywords=keywords,
-        marks=marks,
-        pushes=pushes,
-    )
+    return _native.Reader(dict(limits) if limits else {}, format, level, rules_file, keywords, marks, pushes)
 
 
 def _warned(level: _native.Level) -> _native.Level:

@@ -41,7 +41,6 @@ impl OwnedJob {
             metric,
             condition,
             surcharges: None,
-            traffic: None,
         };
         Job::new(&self.model, task)
     }

@@ -57,7 +57,7 @@ impl Solver {
     pub(super) fn replace_tiles(&mut self, tiles: impl Iterator<Item = (Cell, Tile)>) -> Result<Vec<(Cell, Tile)>> {
         let mut replaced = Vec::new();
         for (cell, tile) in tiles {
-            let old = self.level().tile(cell).cloned();
+            let old = self.model.grid().contains(cell).then(|| self.model.grid().tile_copy(cell));
             if let Err(error) = self.set_tile(cell, tile) {
                 replaced.into_iter().rev().try_for_each(|(cell, tile)| self.set_tile(cell, tile))?;
                 return Err(error);

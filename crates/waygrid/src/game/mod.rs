@@ -1,7 +1,7 @@
 //! What a game loop needs besides a solver.
 
 mod edits;
-mod overlay;
+
 mod profiles;
 mod search;
 mod sight;
@@ -10,8 +10,7 @@ mod tests;
 mod turns;
 
 pub use edits::Danger;
-pub(crate) use overlay::Visit;
-pub use overlay::{Overlay, Unit};
+
 pub use profiles::Profiles;
 pub use search::Search;
 pub use turns::Turn;

@@ -6,7 +6,7 @@ use crate::model::Overlaid;
 use crate::outcome::Outcome;
 use crate::query::Query;
 use crate::route::Route;
-use crate::search::{Answer, Job, Meter, Scratch, Slices};
+use crate::search::{Answer, Job, Meter, Pace, Plan, Scratch};
 use crate::solver::Solver;
 
 /// A search that can pause, so that it takes only a part of each frame. See [`Solver::begin`].
@@ -31,7 +31,7 @@ struct Progress {
     version: Version,
     overlaid: Overlaid,
     scratch: Box<Scratch>,
-    slices: Slices,
+    plan: Plan,
     expanded: u64,
 }
 
@@ -82,16 +82,17 @@ impl Search {
             Stage::Paused(progress) if !is_outdated => progress,
             _ => Box::new(Progress {
                 version: solver.tables_version,
-                overlaid: Overlaid::of(&solver.model, &self.query.overlay, &task)?,
+                overlaid: Overlaid::of(&solver.model, &self.query.overlay, task.starts, task.tick)?,
                 scratch: solver.lend_scratch(),
-                slices: Slices::default(),
+                plan: Plan::default(),
                 expanded: 0,
             }),
         };
-        let Progress { overlaid, scratch, slices, expanded, .. } = &mut *progress;
-        let job = Job { slack: self.query.slack, ..solver.job(overlaid.added_to(task)) };
+        let Progress { overlaid, scratch, plan, expanded, .. } = &mut *progress;
+        let job =
+            Job { pace: Pace::Begin, slack: self.query.slack, ..Job::with_overlay(&solver.model, task, overlaid) };
         let mut meter = Meter::for_slice(&self.query, *expanded, states);
-        let planned = slices.advance(&job, &solver.tables, scratch, &mut meter);
+        let planned = plan.advance(&job, &solver.tables, scratch, &mut meter);
         *expanded = meter.expanded;
         if let Ok(None) = planned {
             self.stage = Stage::Paused(progress);
@@ -119,11 +120,11 @@ impl Search {
     /// As for [`Solver::solve`].
     pub fn partial_route(&mut self, solver: &Solver) -> Result<Option<Route>> {
         let (false, Stage::Paused(progress)) = (self.is_outdated(solver), &mut self.stage) else { return Ok(None) };
-        let Progress { overlaid, scratch, slices, .. } = &mut **progress;
-        let task = overlaid.added_to(self.query.bare_task(solver.level())?);
-        let job = Job { slack: self.query.slack, ..solver.job(task) };
-        let answer = slices.peek(&job, &solver.tables, scratch, &mut Meter::new(&self.query))?;
-        Ok(if let Answer::Route(route) = answer { Some(route) } else { None })
+        let Progress { overlaid, scratch, plan, .. } = &mut **progress;
+        let task = self.query.bare_task(solver.level())?;
+        let job = Job { pace: Pace::Peek, slack: self.query.slack, ..Job::with_overlay(&solver.model, task, overlaid) };
+        let answer = plan.advance(&job, &solver.tables, scratch, &mut Meter::new(&self.query))?;
+        Ok(if let Some((Answer::Route(route), _)) = answer { Some(route) } else { None })
     }
 
     /// What it answers.

@@ -5,6 +5,7 @@ use crate::level::{Cell, Level, on_map};
 use crate::model::{Feature::*, Features, Overlaid};
 use crate::query::Query;
 use crate::route::Route;
+use crate::search::Job;
 use crate::solver::Solver;
 
 /// With only these, a route means no more than the ground that it crosses.
@@ -51,7 +52,7 @@ impl Level {
         if self.hex().is_some() {
             return Err(Error::invalid("line of sight needs squares, not `hex`"));
         }
-        let is_open = |cell| cell == to || !grid.tile(cell).is_wall();
+        let is_open = |cell| cell == to || !grid.rules(cell).is_wall();
         Ok(from.z == to.z && is_clear(from, to, is_open, |sides| sides.into_iter().any(is_open)))
     }
 }
@@ -78,8 +79,8 @@ impl Solver {
         let (model, grid, task) = (&*self.model, self.model.grid(), query.bare_open_task(self.level())?);
         let cells = Vec::from_iter(route.cells());
         cells.iter().try_for_each(|&cell| on_map(grid, cell, "the route's cell"))?;
-        let overlaid = Overlaid::of(model, &query.overlay, &crate::query::Task { starts: &cells[..1], ..task })?;
-        let job = self.job(overlaid.added_to(task));
+        let overlaid = Overlaid::of(model, &query.overlay, &cells[..1], task.tick)?;
+        let job = Job::with_overlay(model, task, &overlaid);
         if !job.features.is_within(SMOOTHABLE) || cells.iter().any(|cell| cell.z != route.start().z) {
             return Err(Error::invalid("the route cannot be smoothed, as straight lines could break a rule")
                 .with_help("only walls, pits and costs on squares allow it; a route's `corners` suit any level"));

@@ -1,17 +1,19 @@
 //! Making a level in code.
 
 use super::checked::Level;
+use super::cost_plane::{CostArray, Float};
 use super::danger::{Fire, Hazard, Patrol};
 use super::draft::Draft;
 use super::frame::Frame;
 use super::geometry::Cell;
 use super::goal::Goal;
-use super::grid::{Grid, TileIds};
+use super::grid::Grid;
 use super::link::Link;
 use super::moves::{Ability, Moves};
 use super::picture::{grid_from_rows, stack_floors};
 use super::shape::{Hex, Wrap};
 use super::tile::Tile;
+use super::tile_ids::TileIds;
 use super::validate::on_map;
 use super::variable::Variable;
 use crate::error::{Error, Result};
@@ -52,7 +54,7 @@ enum Map {
     Drawn(String),
     Floors(Vec<String>),
     Walls(u32, Vec<u8>),
-    Costs(u32, Vec<f64>),
+    Costs(u32, CostArray),
     Kept,
 }
 
@@ -80,7 +82,19 @@ impl Level {
 
     /// Starts from rows of `width` costs laid end to end, in which infinity is a wall.
     pub fn from_costs(width: u32, costs: impl IntoIterator<Item = f64>) -> LevelBuilder {
-        LevelBuilder::new(Map::Costs(width, costs.into_iter().collect()))
+        Self::from_cost_slice(width, &Vec::from_iter(costs))
+    }
+
+    /// The same as [`from_costs`](Self::from_costs) for an array of `f32` or `f64`, which it reads in one pass.
+    ///
+    /// ```
+    /// let costs: [f32; 6] = [1.0, 9.0, 1.0, 1.0, 1.5, 1.0];
+    /// let level = waygrid::Level::from_cost_slice(3, &costs).start((0, 0)).goal(waygrid::Goal::at([(2, 0)])).build()?;
+    /// assert_eq!(level.solve()?.unwrap().cost(), 4.5);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub fn from_cost_slice(width: u32, costs: &[impl Float]) -> LevelBuilder {
+        LevelBuilder::new(Map::Costs(width, CostArray::of(costs)))
     }
 
     /// Starts from this level, to make a changed one.
@@ -228,7 +242,7 @@ impl LevelBuilder {
                 draft.grid = Grid::from_ids(width, height, vec![Tile::floor(), Tile::wall()], TileIds::Narrow(walls));
             }
             Map::Costs(width, costs) => {
-                let (width, height) = size_of(width, costs.len())?;
+                let (width, height) = size_of(width, costs.len)?;
                 draft.grid = Grid::from_costs(width, height, costs);
             }
             Map::Kept => {}

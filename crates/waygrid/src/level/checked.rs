@@ -40,6 +40,7 @@ impl Level {
         let characters = draft.resolve_legend();
         draft.resolve_marks();
         validate::check(&draft, limits)?;
+        draft.grid.place_costs();
         Ok(Self { parts: draft, limits: limits.clone(), characters })
     }
 
@@ -74,20 +75,20 @@ impl Level {
         let before = brings_more.then(|| (parts.legend.clone(), parts.plates.clone()));
         add_successors(&mut parts.legend, &tile, &self.characters);
         parts.plates.extend(tile.plate().map(String::from));
-        let (old_id, old) = (parts.grid.id(cell), parts.grid.tile(cell).clone());
+        let (stored, old) = (parts.grid.stored(cell), parts.grid.rules(cell).clone());
         let checked = validate::check_new_tile(parts, cell, &tile).and_then(|()| {
             parts.grid.set(cell, tile);
             validate::check_edit(parts, cell, &old)
         });
         let new_id = parts.grid.id(cell);
         if checked.is_err() {
-            parts.grid.set_id(cell, old_id);
+            parts.grid.store(cell, stored);
             if let Some(before) = before {
                 (parts.legend, parts.plates) = before;
             }
         }
-        parts.grid.release_if_unused(if checked.is_ok() { old_id } else { new_id });
-        checked
+        parts.grid.release_if_unused(if checked.is_ok() { stored.id } else { new_id });
+        checked.map(|()| parts.grid.place_costs())
     }
 
     /// A copy in which `edit` has changed the hazards, fires and patrols, and nothing else.

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::grid::{Grid, TileIds};
+use super::grid::Grid;
 use super::tile::Tile;
+use super::tile_ids::TileIds;
 use crate::error::{Error, Result, Site};
 use crate::limits::Limits;
 

@@ -23,7 +23,7 @@ pub struct Tile {
     wall: bool,
     start: bool,
     goal: bool,
-    // Boxed, so that a grid with a different cost in every cell stays small.
+    // Shared, so that a tile is small and quick to copy.
     rules: Option<Arc<Rules>>,
 }
 
@@ -199,6 +199,16 @@ impl Tile {
     #[must_use]
     pub fn with_cost_expr(self, cost: Expr) -> Self {
         Self { cost: 1.0, priced: true, ..self.changed(|rules| rules.cost_expr = Some(cost)) }
+    }
+
+    /// Whether a walker can step in, for a cost that is a number from 0 up and no expression.
+    pub(crate) fn has_fixed_price(&self) -> bool {
+        !self.wall && !self.is_deadly() && self.cost_expr().is_none() && (0.0..f64::INFINITY).contains(&self.cost)
+    }
+
+    /// With another number as its cost, and all else as it is.
+    pub(crate) fn repriced(self, cost: f64) -> Self {
+        Self { cost, ..self }
     }
 
     pub(crate) fn is_priced(&self) -> bool {

@@ -160,7 +160,7 @@ impl Features {
         rest.take_while(|&bits| bits != 0).map(|bits| Feature::ALL[bits.trailing_zeros() as usize])
     }
 
-    fn where_true<const N: usize>(list: [(Feature, bool); N]) -> Self {
+    pub(super) fn where_true<const N: usize>(list: [(Feature, bool); N]) -> Self {
         Self(list.into_iter().fold(0, |bits, (feature, is_used)| bits | u64::from(is_used) << feature as u64))
     }
 
@@ -322,7 +322,6 @@ impl Features {
             by,
             condition,
             surcharges,
-            traffic,
             starts: _,
             tick: _,
             walker: _,
@@ -337,8 +336,6 @@ impl Features {
             (GoalCondition, condition.is_some()),
             (Surcharges, surcharges.is_some()),
             (Fractions, surcharges.is_some_and(|it| it.has_fractions)),
-            (Units, traffic.is_some()),
-            (PassingDangers, traffic.is_some()),
         ])
     }
 }

@@ -285,7 +285,7 @@ impl Inventories {
         let (board, index) = (self.board(inventory), model.grid().index(cell) as u32);
         match board.get(board.partition_point(|&word| word < board_word(index, 0))) {
             Some(&word) if word < board_word(index, CRATE) => model.rules.replacements[word as u32 as usize],
-            _ => model.rules.terrain(model.grid().ids().get(index as usize)),
+            _ => model.terrain(cell),
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::features::{Feature, Features};
 use super::rules::{Hop, Kind, Rules, Terrain};
 use super::schedule::{Schedule, Timing};
-use super::topology::{Heading, Topology};
+use super::topology::{Heading, Topology, cuts_corner};
 use crate::error::Result;
 use crate::level::{Cell, Grid, Level, Portal, Steps, Tile};
 
@@ -31,7 +31,7 @@ pub(crate) struct Model {
     pub(super) runways: Vec<OnceLock<Vec<u16>>>,
 }
 
-/// The least and greatest [`Terrain::cost`] of a tile that can be entered.
+/// No tile that can be entered has a [`Terrain::cost`] outside these. With no plane of costs, both are met.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct CostRange {
     pub least: f64,
@@ -112,30 +112,33 @@ impl Model {
         self.cell_schedule.get_or_init(|| Schedule::of(self, false)).as_ref().map_err(Clone::clone)
     }
 
-    /// Changes one cell, and drops the tables that this outdates. Says whether anything changed.
+    /// Changes one cell of the map, and drops the tables that this outdates. Says whether anything changed.
     pub fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<bool> {
         const FIXTURES: Features = Features::of(&[Feature::Portals, Feature::Crates, Feature::Plates]);
-        let old = self.level.tile(cell).cloned().unwrap_or_default();
-        if self.level.tile(cell) == Some(&tile) {
+        if self.grid().tile_copy(cell) == tile {
             return Ok(false);
         }
-        let (legend, plates) = (self.level.parts().legend.len(), self.level.parts().plates.len());
-        let old_cost = self.level.tile(cell).map(|_| self.terrain(cell).cost);
-        if let Err(error) = self.level.set_tile(cell, tile.clone()) {
+        let outline = |level: &Level| {
+            (level.parts().legend.len(), level.parts().plates.len(), level.grid().plane().map(|it| it.is_whole()))
+        };
+        let (before, old_cost) = (outline(&self.level), self.terrain(cell).cost);
+        let old = self.grid().rules(cell).clone();
+        if let Err(error) = self.level.set_tile(cell, tile) {
             // A refused tile may have left a free entry at the end of the palette.
             self.rules.read_tile(&self.level, self.level.grid().palette().len() as u32 - 1);
             return Err(error);
         }
-        if (legend, plates) != (self.level.parts().legend.len(), self.level.parts().plates.len()) {
+        if outline(&self.level) != before {
             *self = Self { dangers_edited: true, ..Self::new(self.level.clone()) };
             return Ok(true);
         }
         self.rules.read_tile(&self.level, self.level.grid().id(cell));
+        let tile = self.grid().rules(cell).clone();
         let (lost, gained) = (Features::of_tile(&old, &self.level), Features::of_tile(&tile, &self.level));
         lost.iter().for_each(|feature| self.uses[feature as usize] -= 1);
         gained.iter().for_each(|feature| self.uses[feature as usize] += 1);
         let (CostRange { least, most }, cost) = (self.costs, self.terrain(cell).cost);
-        if old_cost == Some(least) || old_cost == Some(most) || !(least..=most).contains(&cost) {
+        if old_cost == least || old_cost == most || !(least..=most).contains(&cost) {
             self.costs = self.cost_range();
         }
         self.features = self.features_in_use();
@@ -159,15 +162,18 @@ impl Model {
 
     fn features_in_use(&self) -> Features {
         let used = Feature::ALL.iter().filter(|&&feature| self.uses[feature as usize] > 0);
-        let costs = if self.costs.is_uniform() { Features::default() } else { Features::of(&[Feature::Costs]) };
-        used.fold(costs, |features, &feature| features.with(&[feature]))
+        let has_fractions = self.grid().plane().is_some_and(|plane| !plane.is_whole() || self.factor(1).fract() != 0.0);
+        let costs = [(Feature::Costs, !self.costs.is_uniform()), (Feature::Fractions, has_fractions)];
+        used.fold(Features::where_true(costs), |features, &feature| features.with(&[feature]))
     }
 
     fn cost_range(&self) -> CostRange {
-        let enterable =
-            self.terrains().filter(|&terrain| !self.rules.kind(terrain).wall && !self.rules.kind(terrain).deadly);
-        let (least, most) =
-            enterable.fold((f64::INFINITY, 0f64), |(least, most), it| (least.min(it.cost), most.max(it.cost)));
+        let (rules, plane) = (&self.rules, self.grid().plane());
+        let in_palette = self.grid().used().filter(|(_, tile)| plane.is_none() || !tile.has_fixed_price());
+        let terrains = in_palette.map(|(id, _)| rules.terrain(id)).chain(rules.replacements.iter().copied());
+        let enterable = terrains.filter(|&terrain| !rules.kind(terrain).wall && !rules.kind(terrain).deadly);
+        let of_plane = plane.map_or((f64::INFINITY, 0.0), |plane| (plane.least, plane.most));
+        let (least, most) = enterable.fold(of_plane, |(least, most), it| (least.min(it.cost), most.max(it.cost)));
         CostRange { least: least.min(most), most }
     }
 
@@ -177,7 +183,7 @@ impl Model {
         fixtures.plates.resize(names.len(), Vec::new());
         let is_fixture = |tile: &Tile| tile.portal().is_some() || tile.has_crate() || tile.plate().is_some();
         for cell in grid.cells_where(is_fixture) {
-            let (tile, index) = (grid.tile(cell), grid.index(cell) as u32);
+            let (tile, index) = (grid.rules(cell), grid.index(cell) as u32);
             if let Hop::PortalPair(name) = self.kind_at(cell).hop {
                 fixtures.portal_pairs.entry(name).or_insert([cell; 2])[1] = cell;
             }
@@ -192,7 +198,7 @@ impl Model {
         fixtures
     }
 
-    /// Every tile that is on the first map or can appear later.
+    /// Every tile that is on the first map or can appear later, without what a plane adds to its cost.
     pub fn terrains(&self) -> impl Iterator<Item = Terrain> + Clone {
         self.grid().used().map(|(tile, _)| self.rules.terrain(tile)).chain(self.rules.replacements.iter().copied())
     }
@@ -200,12 +206,14 @@ impl Model {
     /// A cell's tile on the first map.
     #[inline]
     pub fn terrain(&self, cell: Cell) -> Terrain {
-        self.rules.terrain(self.grid().id(cell))
+        let (grid, index) = (self.grid(), self.grid().index(cell));
+        let Terrain { cost, kind } = self.rules.terrain(grid.ids().get(index));
+        Terrain { cost: grid.plane().map_or(cost, |plane| cost + plane.values().get(index)), kind }
     }
 
     #[inline]
     pub fn kind_at(&self, cell: Cell) -> &Kind {
-        self.rules.kind(self.terrain(cell))
+        self.rules.kind_of_tile(self.grid().id(cell))
     }
 
     /// Where the portal on `cell` leads, if it has one.
@@ -241,8 +249,8 @@ impl Model {
             return None;
         }
         if self.topology.is_diagonal(heading) {
-            let is_wall = |x, y| u8::from(self.is_obstructed(Cell { x, y, ..to }, board));
-            if is_wall(from.x, to.y) + is_wall(to.x, from.y) > self.level.moves().corners {
+            let is_wall = |x, y| self.is_obstructed(Cell { x, y, ..to }, board);
+            if cuts_corner([is_wall(from.x, to.y), is_wall(to.x, from.y)], self.level.moves().corners) {
                 return None;
             }
         }
@@ -262,6 +270,21 @@ impl Model {
     #[inline]
     pub fn factor(&self, heading: Heading) -> f64 {
         if self.topology.is_diagonal(heading) { self.level.moves().diagonal.factor() } else { 1.0 }
+    }
+
+    /// The median cost of a tile that is not free, or else the least other price.
+    pub fn typical_cost(&self) -> f64 {
+        let (grid, moves) = (self.grid(), self.level.moves());
+        let in_plane =
+            grid.plane().into_iter().flat_map(|plane| [plane.typical, plane.most / 4.0]).find(|&it| it > 0.0);
+        let others = [moves.turn, moves.color_change, moves.push].into_iter().filter(|&price| price > 0.0);
+        in_plane.or_else(|| grid.median_cost()).unwrap_or_else(|| others.fold(1.0, f64::min))
+    }
+
+    /// No step or link costs more, apart from what rules add.
+    pub fn dearest_price(&self) -> f64 {
+        let own_costs = self.topology.links.iter().map(|link| link.cost).filter(|cost| cost.is_finite());
+        own_costs.fold(self.costs.most * self.factor(1).max(1.0), f64::max)
     }
 
     /// The least price of a tick spent moving.

@@ -32,11 +32,11 @@ pub(crate) use inventory::Inventory;
 pub(crate) use level_model::Model;
 pub(crate) use monotonicity::has_wide_resource;
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
-pub(crate) use overlaid::{Overlaid, Surcharges};
+pub(crate) use overlaid::Overlaid;
 pub(crate) use program::{Scope, Term};
 pub(crate) use rules::{Hop, Kind, Terrain};
 pub(crate) use schedule::{
     ClosingTick, Closings, Dynamics, Exposure, Schedule, cycle_length, has_closings, is_permanent, patrol_at,
 };
 pub(crate) use stepper::{Move, State, Stepper, StepperMemory};
-pub(crate) use topology::{Choice, Heading, Link, NO_HEADING, Topology, WAIT};
+pub(crate) use topology::{Choice, Heading, Link, NO_HEADING, Topology, WAIT, cuts_corner};

@@ -256,7 +256,7 @@ impl Rules {
         }
     }
 
-    /// Of a palette entry.
+    /// Of a palette entry, and so without what a plane adds to its cost.
     #[inline]
     pub fn terrain(&self, tile: u32) -> Terrain {
         self.terrains[tile as usize]

@@ -6,13 +6,14 @@ use super::hops::{Flights, Point};
 use super::inventory::{Inventories, Inventory};
 use super::level_model::Model;
 use super::number::{NEVER, before, plus};
-use super::overlaid::Surcharges;
+
 use super::program::Term;
 use super::rules::{Hop, Kind, Terrain};
 use super::schedule::{Exposure, Schedule};
 use super::topology::{Choice, Heading, NO_HEADING, WAIT};
 use crate::error::Result;
 use crate::level::{Cell, Step};
+use crate::overlay::Surcharges;
 use crate::query::Task;
 
 /// A walker at rest, with whatever cannot matter left at a fixed value.

@@ -247,6 +247,12 @@ impl Topology {
     }
 }
 
+/// The corner rule: whether a diagonal step is barred, given which of the two cells beside it are walls.
+#[inline(always)]
+pub(crate) fn cuts_corner(walls: [bool; 2], corners: u8) -> bool {
+    u8::from(walls[0]) + u8::from(walls[1]) > corners
+}
+
 fn merged_links(level: &Level) -> Vec<Link> {
     let (grid, mut links) = (level.grid(), Vec::new());
     let mut add = |from: Cell, to: Cell, cost: Option<f64>| {

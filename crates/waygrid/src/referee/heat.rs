@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, Fire, Level, Metric, Patrol, Repeat, Shape, Window};
 
-const NEVER: u64 = u64::MAX;
+pub(super) const NEVER: u64 = u64::MAX;
 
 /// What makes a cell hot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -210,7 +210,7 @@ fn position(patrol: &Patrol, tick: u64) -> Option<Cell> {
     patrol.trail.get(usize::try_from(index).ok()?)
 }
 
-fn burns(level: &Level) -> Result<Vec<u64>> {
+pub(super) fn burns(level: &Level) -> Result<Vec<u64>> {
     let mut fires = level.fires().to_vec();
     fires.sort_unstable_by_key(|fire| fire.pace);
     let mut first = Vec::new();
@@ -241,7 +241,7 @@ fn spread(level: &Level, fires: &[Fire]) -> Vec<u64> {
         // A fire that comes after the last tick still makes a cell unsafe.
         let later = tick.saturating_add(fires[0].pace).min(NEVER - 1);
         for next in sides.iter().filter_map(|&side| shape.neighbour(grid.cell(index), side)) {
-            if later < burns[grid.index(next)] && !grid.tile(next).is_wall() {
+            if later < burns[grid.index(next)] && !grid.rules(next).is_wall() {
                 burns[grid.index(next)] = later;
                 front.push(Reverse((later, grid.index(next))));
             }

@@ -11,6 +11,7 @@ mod fixtures;
 mod foul;
 mod heat;
 mod hops;
+mod overlaid;
 mod play;
 mod replay;
 mod report;

@@ -49,7 +49,7 @@ impl Level {
             Some(reason) => Verdict::BadStart { reason },
             None => player.play(&task, &mut steps.into_iter())?,
         };
-        Ok(Replay { verdict, cost: player.tally.cost()?, ..player.replay })
+        Ok(Replay { verdict, cost: player.tally.cost(self)?, ..player.replay })
     }
 }
 
@@ -201,7 +201,7 @@ impl<'a> Player<'a> {
         if bytes as u64 > self.most_bytes {
             return Err(self.too_long());
         }
-        self.tally.cost().map(drop)
+        self.tally.cost(self.rules.level).map(drop)
     }
 
     fn too_long(&self) -> Error {

@@ -6,13 +6,14 @@
 use super::accelerators::{bidirectional, plain, tiles};
 use super::job::{Answer, Job};
 use super::meter::Meter;
-use super::planner::plan;
+use super::planner::Plan;
 use super::workspace::{Scratch, Tables};
 use crate::error::{ErrorKind, Limit, Result};
 use crate::level::Step;
 use crate::model::{Feature::*, Features, Finish, NEVER, Stepper, StepperMemory};
 use crate::query::Task;
 use crate::route::{Cost, Route};
+use crate::tuning::RARE_CELLS;
 
 /// The rules that [`walls_only`] allows for. Each only bars a step, adds to its price, or is among the shortcuts.
 pub(super) const BEYOND_WALLS: Features = plain::SUPPORTED.and(Features::HOPS).and(Features::CHANGES).with(&[
@@ -37,7 +38,7 @@ pub(super) const BEYOND_COSTS: Features = BEYOND_WALLS.and(bidirectional::SUPPOR
 
 /// Whether a route is likely to cross at most about one of so many cells.
 pub(super) fn is_rare(job: &Job, cells: u64) -> bool {
-    cells.saturating_mul(job.span()) <= 2 * job.model.grid().area() as u64
+    !RARE_CELLS.is_exceeded_per(cells.saturating_mul(job.span()), job.model.grid().area() as u64)
 }
 
 pub(super) fn rules_are_rare(job: &Job, tables: &Tables) -> bool {
@@ -72,8 +73,12 @@ pub(super) fn shaped_walls(job: &Job, tables: &Tables, scratch: &mut Scratch, me
 /// Solves the level with only its walls, pits, tile costs and links.
 pub(super) fn costs_only(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
     let answer = bidirectional::solve(job, tables, &mut scratch.bidirectional, meter)?;
-    let has_shortcuts = tables.shortcuts(job.model).is_none_or(|shortcuts| shortcuts.exist());
-    confirm(job, tables, answer, has_shortcuts || !job.features.is_within(bidirectional::SUPPORTED), scratch)
+    if is_only_costs(job, tables) { Ok(answer) } else { confirm(job, tables, answer, true, scratch) }
+}
+
+/// Whether [`costs_only`] solves the job's own level, and so no easier one.
+pub(super) fn is_only_costs(job: &Job, tables: &Tables) -> bool {
+    job.features.is_within(bidirectional::SUPPORTED) && bidirectional::ignored_shortcuts(job, tables).is_none()
 }
 
 /// Keeps the answer of a level without shortcuts if no route through one can be cheaper, and if its route replays.
@@ -110,10 +115,12 @@ pub(super) fn unobstructed(job: &Job, tables: &Tables, scratch: &mut Scratch, me
 fn try_easier(job: &Job, easier: Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
     // What was lifted may be all that keeps the states few.
     let patience = job.patience.min(256 * job.model.grid().area() as u64 + (1 << 16)).min(1 << 24);
-    let easier = Job { wants_route: true, patience, ..easier };
-    Ok(match plan(&easier, tables, scratch, meter) {
-        Ok((Answer::Unreachable, _)) => Answer::Unreachable,
-        Ok((Answer::Route(route), _)) if replays(job, &route, &mut scratch.tracer.stepper)? => Answer::Route(route),
+    let easier = Job { wants_route: true, patience, slack: 0.0, ..easier };
+    Ok(match Plan::default().advance(&easier, tables, scratch, meter) {
+        Ok(Some((Answer::Unreachable, _))) => Answer::Unreachable,
+        Ok(Some((Answer::Route(route), _))) if replays(job, &route, &mut scratch.tracer.stepper)? => {
+            Answer::Route(route)
+        }
         Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Limit(Limit::Budget)) => {
             return Err(error);
         }
@@ -141,7 +148,7 @@ fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool>
     let mut was_plain = has_plain_steps && model.terrain(at).kind == 0;
     for action in route.actions() {
         let index = grid.index(action.to);
-        let terrain = model.rules.terrain(grid.ids().get(index));
+        let terrain = model.terrain(action.to);
         let is_plain = has_plain_steps && terrain.kind == 0;
         let is_adjacent = at.z == action.to.z
             && at.x.wrapping_add_signed(action.step.dx) == action.to.x

@@ -6,7 +6,9 @@ use super::board::{Board, Patch};
 use super::workspace::Tables;
 use crate::error::{Error, Result};
 use crate::level::{Cell, Step};
-use crate::model::{Choice, Dynamics, EXACT_COSTS, Feature, Features, Model, Schedule, Stepper, StepperMemory, WAIT};
+use crate::model::{
+    Choice, Dynamics, EXACT_COSTS, Feature, Features, Model, Overlaid, Schedule, Stepper, StepperMemory, WAIT,
+};
 use crate::query::Task;
 use crate::route::Route;
 
@@ -25,6 +27,8 @@ pub(crate) struct Job<'a> {
     pub patience: u64,
     /// The board with the task's surcharges in it.
     pub patch: Option<&'a Patch>,
+    /// The level's dangers together with the overlay's units.
+    pub traffic: Option<&'a Schedule>,
     /// The query's. Only the weighted kernel reads it.
     pub slack: f64,
     /// The route may cost this many times the cheapest. Only the weighted kernel sets it.
@@ -36,7 +40,7 @@ pub(crate) struct Job<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pace {
     Whole,
-    /// The first slice.
+    /// A slice. The planner turns each but the first into the next variant.
     Begin,
     /// A later slice, from where the kernel's memory says that it paused.
     Resume,
@@ -76,10 +80,19 @@ impl<'a> Job<'a> {
             wants_route: true,
             patience: u64::MAX,
             patch: None,
+            traffic: None,
             slack: 0.0,
             weight: 1.0,
             pace: Pace::Whole,
         }
+    }
+
+    #[inline]
+    pub fn with_overlay(model: &'a Model, task: Task<'a>, overlaid: &'a Overlaid) -> Self {
+        let (job, traffic) =
+            (Self::new(model, Task { surcharges: overlaid.surcharges.as_ref(), ..task }), overlaid.traffic.as_ref());
+        let of_units = if traffic.is_some() { &[Feature::Units, Feature::PassingDangers][..] } else { &[] };
+        Self { features: job.features.with(of_units), traffic, ..job }
     }
 
     /// The board as this job's walker finds it. Bounds read the level's own.
@@ -105,7 +118,7 @@ impl<'a> Job<'a> {
     /// The same with no dangers and no deadline.
     pub fn without_time(&self) -> Self {
         let features = self.features.without(Features::TIME.with(&[Feature::SafeGoal, Feature::Units]));
-        Self { task: Task { by: None, safe: false, traffic: None, ..self.task }, features, ..*self }
+        Self { task: Task { by: None, safe: false, ..self.task }, features, traffic: None, ..*self }
     }
 
     #[inline]
@@ -119,7 +132,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn schedule(&self) -> Result<&'a Schedule> {
-        match self.task.traffic {
+        match self.traffic {
             Some(traffic) => Ok(traffic),
             None if self.has_any(Features::DANGERS) => self.model.schedule(),
             None => Ok(&NO_DANGERS),
@@ -127,7 +140,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn dynamics(&self) -> Dynamics {
-        match self.task.traffic {
+        match self.traffic {
             Some(_) => Dynamics::Changing,
             None if self.has_any(Features::DANGERS) => self.model.timing.dynamics,
             None => Dynamics::Static,

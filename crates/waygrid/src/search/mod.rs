@@ -4,15 +4,17 @@ mod accelerators;
 mod astar;
 mod board;
 mod bounds;
-mod cost_map;
+mod cells;
 mod crates;
 mod easier;
 mod frontier;
 pub(crate) mod general;
 mod job;
+mod kernels;
 mod list;
 mod meter;
-mod options;
+
+mod pages;
 mod planner;
 mod radix;
 mod size_limit;
@@ -22,11 +24,11 @@ mod workspace;
 
 pub(crate) use accelerators::flood::spread::Spread;
 pub(crate) use bounds::{GoalBound, relaxed_costs};
-pub(crate) use cost_map::CostMap;
-pub(crate) use job::{Answer, Job, Leg};
+pub(crate) use cells::CostMap;
+pub(crate) use job::{Answer, Job, Leg, Pace};
 pub(crate) use meter::Meter;
-pub(crate) use options::{Slices, WEIGHTED, plan_with_options};
-pub(crate) use planner::{Kernel, check_range, plan};
+
+pub(crate) use planner::{Kernel, Plan, Selection, check_range};
 pub(crate) use radix::RadixQueue;
 pub(crate) use size_limit::check_size;
 pub(crate) use workspace::{Scratch, Tables};

@@ -6,8 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, tiles, wavefront};
 use super::board::{Board, Layout, Patch, Units};
-use super::bounds::{Detail, Landmarks, Relaxation, Shortcuts};
+use super::bounds::{Landmarks, Shortcuts};
+use super::cells::{Detail, Relaxation};
 use super::job::Tracer;
+use super::planner::Selection;
 use super::{astar, bounds, general};
 use crate::level::{Cell, Tile};
 use crate::model::{Feature, Features, Model};
@@ -31,9 +33,7 @@ pub(crate) struct Tables {
     relaxation: OnceLock<Option<Relaxation>>,
     cells_with_rules: OnceLock<u64>,
     costs_only: OnceLock<Option<Relaxation>>,
-    /// Makes every search use the relaxed bound from the start, which small levels seldom would.
-    #[cfg(test)]
-    pub(super) is_impatient: bool,
+    pub selection: Selection,
 }
 
 impl Tables {
@@ -100,9 +100,9 @@ impl Tables {
 
     /// Keeps what was prepared, which no danger is a part of. Dangers do change which cells the bounds take for ice.
     pub fn dangers_edited(&mut self, model: &Model) {
-        let Self { plain, landmarks, landmark_tiles, .. } = std::mem::take(self);
+        let Self { plain, landmarks, landmark_tiles, selection, .. } = std::mem::take(self);
         let landmarks = landmarks.filter(|it| !model.has_any(Features::HOPS) && Some(it.units) == self.units(model));
-        *self = Self { plain, landmarks, landmark_tiles, ..Self::default() };
+        *self = Self { plain, landmarks, landmark_tiles, selection, ..Self::default() };
     }
 
     /// Mends or drops whatever an edit of `cell`, which was `old`, has outdated.
@@ -117,7 +117,7 @@ impl Tables {
         } else if let Some(timetable) = self.timetable.get_mut() {
             timetable.edited(model.grid(), cell);
         }
-        let is_wall = model.grid().tile(cell).is_wall();
+        let is_wall = model.kind_at(cell).wall;
         if !is_wall {
             self.islands.take();
         }
@@ -125,7 +125,7 @@ impl Tables {
             return;
         }
         // The bounds hold while no cell is cheaper than it was for them, unless a throw has a new place to stop.
-        let (then, now) = (&*self.landmark_tiles.entry(cell).or_insert(old), model.grid().tile(cell));
+        let (then, now) = (&*self.landmark_tiles.entry(cell).or_insert(old), &model.grid().tile_copy(cell));
         let is_dearer = then.is_plain() && now.is_plain() && !then.is_wall() && now.cost() >= then.cost();
         if !(is_wall || now == then || is_dearer)
             || model.has(Feature::Throws)

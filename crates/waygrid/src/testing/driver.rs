@@ -20,7 +20,8 @@ pub fn seeds(default_count: u64) -> Range<u64> {
     first..first + setting("WAYGRID_CASES").unwrap_or(default_count)
 }
 
-/// Checks a case for each of the [`seeds`]. If one fails or panics, shrinks it and panics with the result.
+/// Checks a case for each of the [`seeds`], with some of the engine's thresholds scaled down. If one fails or panics,
+/// shrinks it and panics with the result.
 pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
     let mut failure = |case: &Case| match panic::catch_unwind(AssertUnwindSafe(|| check(case))) {
         Ok(checked) => checked.err(),
@@ -30,6 +31,8 @@ pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<
         }
     };
     for seed in seeds(default_count) {
+        #[cfg(test)]
+        crate::tuning::scaling::scale_down(seed);
         let case = Case::seeded(seed);
         let Some(mut message) = failure(&case) else { continue };
         let smallest = hushed(|| shrink(case, |case| failure(case).map(|latest| message = latest).is_some()));

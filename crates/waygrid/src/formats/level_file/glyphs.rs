@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::level::{Draft, Tile};
+use crate::level::{Draft, Grid, Tile};
 
 static FLOOR: Tile = Tile::floor();
 
@@ -58,8 +58,9 @@ fn hints(tile: &Tile) -> Vec<char> {
 }
 
 impl<'a> Glyphs<'a> {
-    pub fn of(draft: &'a Draft) -> Self {
-        let (grid, legend) = (&draft.grid, &draft.legend);
+    /// `grid` is the draft's, with no plane.
+    pub fn of(draft: &'a Draft, grid: &'a Grid) -> Self {
+        let legend = &draft.legend;
         let mut taken = FxHashSet::from_iter(legend.keys().copied().chain(['S', 'G']));
         let can_be_drawn = |character: char| character.is_ascii_graphic() && !"SG'".contains(character);
         let reserved = legend.iter().rev().filter(|&(&character, _)| can_be_drawn(character));

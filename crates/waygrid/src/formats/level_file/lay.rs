@@ -160,7 +160,11 @@ impl Laid<'_> {
         for (place, &cell) in fields.at.iter().flat_map(|at| &at.list).enumerate() {
             let path = [Key("cells"), Item(index), Key("at"), Down::Cell(place)];
             on_map(grid, cell, "the cell").map_err(|error| error.at_known(self.places.value(&path)))?;
-            let id = *changed.entry(grid.id(cell)).or_insert_with(|| grid.intern(fields.over(grid.tile(cell).clone())));
+            if grid.plane().is_some() {
+                grid.set(cell, fields.over(grid.tile_copy(cell)));
+                continue;
+            }
+            let id = *changed.entry(grid.id(cell)).or_insert_with(|| grid.intern(fields.over(grid.tile_copy(cell))));
             grid.set_id(cell, id);
         }
         Ok(())

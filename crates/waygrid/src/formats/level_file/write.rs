@@ -77,9 +77,9 @@ impl Level {
 
 /// Writes the map, the start, the variables and the tiles, and says whether the map shows the goal's cells.
 fn write_map(out: &mut String, draft: &Draft) -> bool {
-    let Draft { grid, starts, goal, legend, .. } = draft;
+    let (Draft { starts, goal, legend, .. }, grid) = (draft, &*draft.grid.without_plane());
     const LARGEST_EMPTY_MAP_TO_DRAW: usize = 400;
-    let glyphs = Glyphs::of(draft);
+    let glyphs = Glyphs::of(draft, grid);
     let is_drawn = glyphs.tiles[..] != [(&Tile::floor(), Some('.'))]
         || grid.has_floors()
         || grid.area() <= LARGEST_EMPTY_MAP_TO_DRAW;

@@ -11,7 +11,7 @@ use crate::level::{Cell, Draft, Expr, Goal, Step, Tile, Walker};
 pub(crate) fn check_start(draft: &Draft, cell: Cell) -> Result<()> {
     let grid = &draft.grid;
     on_map(grid, cell, "the start")?;
-    let trouble = match grid.tile(cell) {
+    let trouble = match grid.rules(cell) {
         tile if tile.is_wall() => "is a wall".into(),
         tile if tile.has_crate() => "has a crate on it".into(),
         _ if !has_room(draft, cell) => format!("has no room for a walker of size {}", draft.moves.size),
@@ -23,7 +23,7 @@ pub(crate) fn check_start(draft: &Draft, cell: Cell) -> Result<()> {
 /// Whether the edge and the walls leave room for a wide walker with its own cell here.
 pub(super) fn has_room(draft: &Draft, cell: Cell) -> bool {
     let (shape, size) = (draft.shape(), draft.moves.size);
-    size == 1 || shape.has_room(cell, size) && !shape.square(cell, size).any(|cell| draft.grid.tile(cell).is_wall())
+    size == 1 || shape.has_room(cell, size) && !shape.square(cell, size).any(|cell| draft.grid.rules(cell).is_wall())
 }
 
 /// `held` says whether the walker brings a key along, in which case no tile has to give it.

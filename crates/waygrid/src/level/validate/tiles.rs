@@ -30,7 +30,7 @@ pub(in crate::level) fn check_new_tile(draft: &Draft, cell: Cell, tile: &Tile) -
 
 /// Checks the starts and portals that a cell's new tile may have spoilt.
 pub(in crate::level) fn check_edit(draft: &Draft, cell: Cell, old: &Tile) -> Result<()> {
-    let (grid, tile) = (&draft.grid, draft.grid.tile(cell));
+    let (grid, tile) = (&draft.grid, draft.grid.rules(cell));
     if tile.has_crate() || tile.is_wall() && draft.moves.size > 1 {
         draft.starts.iter().try_for_each(|&start| check_start(draft, start))?;
     }
@@ -133,13 +133,13 @@ fn check_portals(grid: &Grid) -> Result<()> {
     let portals = grid.cells_where(|tile| tile.portal().is_some());
     let mut named: FxHashMap<&str, Vec<Cell>> = FxHashMap::default();
     for &cell in &portals {
-        if let Some(Portal::Named(name)) = grid.tile(cell).portal() {
+        if let Some(Portal::Named(name)) = grid.rules(cell).portal() {
             named.entry(name).or_default().push(cell);
         }
     }
     let check_far_end = |end: Cell| {
         on_map(grid, end, "the portal's far end").map_err(|error| Fault::new("portal", error))?;
-        let tile = grid.tile(end);
+        let tile = grid.rules(end);
         let open = !tile.is_wall() && tile.door().is_none() && tile.needs().is_none();
         let end = grid.show(end);
         require(open, "portal", || format!("the portal's far end {end} is a wall, a door or a `needs` tile"))?;
@@ -148,7 +148,7 @@ fn check_portals(grid: &Grid) -> Result<()> {
         })
     };
     for &cell in &portals {
-        let checked = match grid.tile(cell).portal() {
+        let checked = match grid.rules(cell).portal() {
             Some(Portal::To(end)) => check_far_end(*end),
             Some(Portal::Named(name)) => match named[name.as_str()][..] {
                 [first, second] => check_far_end(if cell == first { second } else { first }),

@@ -13,8 +13,8 @@ pub(crate) use timing::{Dynamics, Timing, cycle_length, is_permanent, patrol_at}
 use super::level_model::Model;
 use super::number::{NEVER, before, common_period};
 use crate::error::Result;
-use crate::game::Visit;
 use crate::level::Window;
+use crate::overlay::Visit;
 
 /// Being on a cell where a danger comes and goes, or leaving one where a patrol may be coming the other way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

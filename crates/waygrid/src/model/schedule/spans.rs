@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::timing::{cycle_length, is_permanent, patrol_cell};
 use crate::error::{Error, Limit, Result};
-use crate::game::Visit;
 use crate::level::{Tile, TileIds, Window};
 use crate::model::{Model, NEVER};
+use crate::overlay::Visit;
 
 /// Hot ticks that end, and may come again.
 #[derive(Clone, Copy, Debug)]

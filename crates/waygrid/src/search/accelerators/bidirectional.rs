@@ -1,318 +1,402 @@
 //! A* from both ends, for walls and tile costs on any shape of map.
 //!
-//! Both sides use half the difference of the bounds to the goal and from the start. Each is then Dijkstra's search on the
-//! same reduced prices, and no route is left to find once their least keys add up to the best one's cost.
+//! Both sides use half the difference of the heuristics to the goal and from the start. Each is then Dijkstra's search on
+//! the same reduced prices, and no route is left to find once their least keys add up to the best one's cost.
 //!
 //! It reads no other rule. With any, it solves an [easier](crate::search::easier) level.
 
 use crate::error::Result;
-use crate::model::{Choice, Feature::*, Features, WAIT};
+use crate::level::Cell;
+use crate::model::{Choice, EXACT_COSTS, Feature::*, Features, WAIT};
 use crate::prefetch::prefetch;
 use crate::route::Route;
 use crate::search::board::{Board, SLOW};
-use crate::search::bounds::Chosen;
-use crate::search::bounds::dijkstra::{self, MOST, Search, Terms, UNREACHED};
+use crate::search::bounds::{Chosen, Shortcuts};
+use crate::search::cells::{self, CellGraph, Cost, Dijkstra, Labels, MOST, UNREACHED, bucket};
 use crate::search::job::{Answer, Job, Pace, broken_route};
 use crate::search::meter::Meter;
 use crate::search::workspace::Tables;
+use crate::tuning::{PAGED_LABELS_AREA, REEXPANSIONS, TRACKED_SHARE};
 use crate::vector::widest;
 
 pub(crate) const SUPPORTED: Features = Features::INERT
     .with(&[Walls, Pits, Costs, Fractions, Diagonals, Leaps, Hexes, Wrapping, Floors, Links, Surcharges]);
 
+/// With fractional prices, a route that is cheaper by less than this share is not sought. The heuristic's square root of
+/// two is low by nearly as much, and so could not otherwise tell a plateau of ties from a way to a cheaper route.
+const TOLERANCE: f64 = 3e-10;
+
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
-    /// From the start, and to the goal.
-    costs: [Vec<u32>; 2],
-    sides: [dijkstra::Memory; 2],
-    /// The positions whose labels have been lowered. Once they are many, `costs` is simply painted again.
-    touched: [Vec<u32>; 2],
-    /// The positions whose class may have changed.
+    narrow: Option<Box<Sides<u32>>>,
+    wide: Option<Box<Sides<u64>>>,
+    /// The positions whose class may have changed since the narrow labels were last used.
     edited: Vec<u32>,
-    /// The positions at which the last job's board differed from the level's.
+    /// The positions at which the board differed from the level's then.
     patched: Vec<u32>,
-    is_tracked: bool,
-    paused: Place,
+}
+
+/// From the start, and to the goal.
+#[derive(Debug, Default)]
+struct Sides<W> {
+    labels: [Labels<W>; 2],
+    queues: [cells::Memory<W>; 2],
+    /// The positions of the narrow labels that have been lowered, unless they are so many that painting is faster.
+    touched: Option<[Vec<u32>; 2]>,
+    paused: Progress,
     /// The route's choices, each with the position that it leads to.
     trail: Vec<(Choice, u32)>,
 }
 
 /// The variables of the search loop.
 #[derive(Clone, Copy, Debug, Default)]
-struct Place {
+struct Progress {
     /// The cost of the best route so far, and the position at which its halves meet.
-    best: (u64, u32),
-    floors: [u64; 2],
+    best: (f64, u32),
+    /// No key that is left on each side is less.
+    floors: [f64; 2],
     queued: [usize; 2],
     side: usize,
     expanded: usize,
-    dearest: [u32; 2],
+    dearest: [f64; 2],
 }
 
 impl Memory {
     /// `positions` are those whose class may have changed; `None` if any may have.
     pub fn edited(&mut self, positions: Option<impl Iterator<Item = u32>>) {
-        self.is_tracked &= positions.is_some() && self.edited.len() < self.costs[0].len() / 8;
-        self.edited.extend(positions.filter(|_| self.is_tracked).into_iter().flatten());
+        let Some(sides) = &mut self.narrow else { return };
+        match positions.filter(|_| sides.touched.is_some() && !is_many(self.edited.len(), &sides.labels[0])) {
+            Some(positions) => self.edited.extend(positions),
+            None => sides.touched = None,
+        }
     }
 
-    fn refresh(&mut self, terms: &Terms, patched: &[u32]) {
+    /// Gives each narrow label its first value.
+    fn refresh(&mut self, graph: &CellGraph, patched: &[u32]) {
         self.edited.append(&mut self.patched);
         self.edited.extend(patched);
         self.patched.extend(patched);
-        for (costs, touched) in self.costs.iter_mut().zip(&mut self.touched) {
-            if self.is_tracked {
-                touched.iter().for_each(|&at| costs[at as usize] = UNREACHED);
-                self.edited
-                    .iter()
-                    .for_each(|&at| costs[at as usize] = terms.first_label(terms.board.cells[at as usize]));
-            } else {
-                terms.paint(costs);
-            }
-            touched.clear();
+        let Sides { labels, touched, .. } = &mut **self.narrow.get_or_insert_default();
+        for (side, costs) in labels.iter_mut().map(|labels| &mut labels.pages.costs).enumerate() {
+            let Some(touched) = touched else {
+                graph.paint(costs);
+                continue;
+            };
+            touched[side].drain(..).for_each(|at| costs[at as usize] = UNREACHED);
+            self.edited.iter().for_each(|&at| costs[at as usize] = graph.first_label(graph.board.cells[at as usize]));
         }
+        touched.get_or_insert_default();
         self.edited.clear();
-        self.is_tracked = true;
     }
 }
 
-/// Whether every price is a whole number of units that fits a label, and the geometric bound is consistent.
+fn is_many<W>(positions: usize, labels: &Labels<W>) -> bool {
+    !TRACKED_SHARE.is_exceeded_per(labels.pages.costs.len() as u64, positions as u64)
+}
+
+/// Whether the geometric heuristic is consistent once cheaper tiles count as the common one.
+fn is_guided(job: &Job, tables: &Tables) -> bool {
+    tables.shortcuts(job.model).is_some_and(|shortcuts| !job.has(Links) || !shortcuts.exist())
+}
+
+/// Whether every price is a whole number of units above 0 that fits a narrow label.
+fn is_narrow(job: &Job, board: &Board) -> bool {
+    job.model.least_price() > 0.0 && board.is_narrow && cells::shift(job.model, board) == 0
+}
+
 pub(crate) fn fits(job: &Job, tables: &Tables) -> bool {
-    let model = job.model;
-    let has_cheap_links = || model.has(Links) && tables.shortcuts(model).is_none_or(|shortcuts| shortcuts.exist());
-    let is_exact = |board: &Board| board.is_narrow && dijkstra::shift(model, board) == 0;
+    job.single_pair().is_some() && is_guided(job, tables) && job.board(tables).is_some_and(|it| is_narrow(job, it))
+}
+
+pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
+    let extra = job.task.surcharges.map_or(0.0, |it| it.most * job.model.factor(1).max(1.0));
     job.single_pair().is_some()
-        && model.costs.least > 0.0
-        && !has_cheap_links()
-        && job.board(tables).is_some_and(is_exact)
+        && (job.features.is_within(SUPPORTED) || is_guided(job, tables))
+        && (job.model.dearest_price() + extra) * (job.model.grid().area() as f64) < f64::MAX / 8.0
+        && job.model.topology.steps.len() <= 30
+        && job.board(tables).is_some()
 }
 
-/// Its labels cover the map, which a goal close by on a very large one does not repay.
-pub(crate) fn is_fast(job: &Job) -> bool {
-    let area = job.model.grid().area() as u64;
-    (area <= 1 << 21 || job.span().pow(2) * 16 > area) && area * 16 < job.model.level.limits().memory
+/// The level's shortcuts, if the search leaves them out. It then counts a tile cheaper than the common one as that.
+pub(crate) fn ignored_shortcuts<'a>(job: &Job, tables: &'a Tables) -> Option<&'a Shortcuts> {
+    tables.shortcuts(job.model).filter(|shortcuts| shortcuts.exist() && is_guided(job, tables))
 }
 
-/// Tiles cheaper than the common one count as that. It declines if a cost outgrows its labels.
+/// It declines if a cost outgrows its labels.
 pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
     let model = job.model;
-    let (Some((start, goal)), Some(board), Some(relaxation), Some(shortcuts)) =
-        (job.single_pair(), job.board(tables), tables.costs_only(model), tables.shortcuts(model))
+    let (Some((start, goal)), Some(board), Some(relaxation)) =
+        (job.single_pair(), job.board(tables), tables.costs_only(model))
     else {
         return Ok(Answer::Declined);
     };
-    let terms = Terms { least_cost: shortcuts.base_cost, ..Terms::new(model, board, relaxation) };
-    let ends = [start, goal].map(|cell| board.layout.position(cell));
-    if ends.iter().any(|&end| terms.first_label(board.cells[end as usize]) == 0) {
+    let least_cost =
+        ignored_shortcuts(job, tables).filter(|_| model.grid().plane().is_none()).map_or(0.0, |it| it.base_cost);
+    let graph = CellGraph { least_cost, surcharges: job.task.surcharges, ..CellGraph::new(model, board, relaxation) };
+    if [start, goal].iter().any(|&end| !graph.can_stand(board.layout.position(end))) {
         return Ok(Answer::Unreachable);
     }
-    if !job.pace.is_under_way() {
-        memory.refresh(&terms, job.patch.map_or(&[], |patch| &patch.positions));
-    }
-    let landmarks = tables.landmarks.as_ref().filter(|landmarks| landmarks.are_of_costs_only);
-    match landmarks.and_then(|landmarks| landmarks.choose(job, board)) {
-        Some(landmarks) => meet(
-            job,
-            terms,
-            ends,
-            memory,
-            meter,
-            #[inline(always)]
-            |at| {
-                let [from_start, to_goal] = landmarks.both_ways(at);
-                i64::from(to_goal) - i64::from(from_start)
-            },
-            Some(landmarks),
-        ),
-        None if job.has(Hexes) || job.has(Wrapping) => {
-            meet(job, terms, ends, memory, meter, shortcuts.difference::<false>(start, goal), None)
+    let area = model.grid().area() as u64;
+    let is_near = PAGED_LABELS_AREA.is_exceeded_per(area, job.span().pow(2));
+    if !is_near && is_narrow(job, board) && area * 16 < model.level.limits().memory {
+        if !job.pace.is_under_way() {
+            memory.refresh(&graph, job.patch.map_or(&[], |patch| &patch.positions));
         }
-        None => meet(job, terms, ends, memory, meter, shortcuts.difference::<true>(start, goal), None),
+        return memory.narrow.get_or_insert_default().solve(job, tables, graph, [start, goal], meter);
     }
+    let sides = memory.wide.get_or_insert_default();
+    for labels in sides.labels.iter_mut().filter(|_| !job.pace.is_under_way()) {
+        labels.reset(board.layout.len, board.layout.len.min(128 * (job.span() as usize + 8)));
+    }
+    sides.solve(job, tables, graph, [start, goal], meter)
 }
 
-/// `potential` is the bound to the goal less the bound from the start. A key is twice a cost plus or minus that, counted
-/// from its value at the side's own end.
-fn meet(
-    job: &Job,
-    terms: Terms,
-    ends: [u32; 2],
-    memory: &mut Memory,
-    meter: &mut Meter,
-    potential: impl Fn(u32) -> i64,
-    landmarks: Option<Chosen>,
-) -> Result<Answer> {
-    let Memory { costs: [forward, backward], sides: [one, other], touched, is_tracked, trail, paused, .. } = memory;
-    let mut searches = [
-        Search::new(Terms { is_forward: true, ..terms }, forward, &mut one.improved),
-        Search::new(terms, backward, &mut other.improved),
-    ];
-    let (frontiers, batch) = ([&mut one.frontier, &mut other.frontier], &mut one.batch);
-    // Landmarks leave a narrow search, which gains more from finer buckets and from batches than it loses.
-    let (buckets_a_step, least_batch) = if landmarks.is_some() { (4, 4) } else { (2, 2) };
-    let origins = [potential(ends[0]), potential(ends[1])];
-    // The potential is consistent, so no key is below 0. Only a closure that is an argument can take an attribute.
-    let key = std::convert::identity(
-        #[inline(always)]
-        |side: usize, (at, cost): (u32, u32)| {
-            (2 * i64::from(cost) + (potential(at) - origins[side]) * (1 - 2 * side as i64)) as u64
-        },
-    );
-    if job.pace == Pace::Peek {
-        let reached =
-            (0..).zip(&*searches[0].costs).filter(|&(at, &cost)| cost < UNREACHED && (cost > 0 || at == ends[0]));
-        let nearest = reached.min_by_key(|&(at, &cost)| (job.remoteness(terms.board.layout.cell(at)), cost));
-        trail.clear();
-        trace(&searches[0], nearest.map_or(ends[0], |(at, _)| at), ends[0], trail)?;
-        trail.reverse();
-        return Ok(Answer::Route(route(job, &terms, ends[0], trail)));
-    }
-    // A label of 0 is never lowered, so an end needs no other mark.
-    for side in (0..2).filter(|_| job.pace != Pace::Resume) {
-        frontiers[side].reset(terms.board.units.at_most(terms.board.typical_cost) / buckets_a_step);
-        frontiers[side].push(0, (ends[side], 0));
-        searches[side].costs[ends[side] as usize] = 0;
-        touched[side].push(ends[side]);
-    }
-    let best = if ends[0] == ends[1] { (0, ends[0]) } else { (u64::from(UNREACHED), 0) };
-    let Place { mut best, mut floors, mut queued, mut side, mut expanded, mut dearest } =
-        if job.pace == Pace::Resume { *paused } else { Place { best, queued: [1; 2], ..Place::default() } };
-    let [from, to] = ends.map(|end| terms.board.layout.locate(end).0);
-    // Two cells towards the goal, across and down.
-    let ahead = [(0, 2), (1, 2 * terms.board.layout.stride())]
-        .map(|(axis, offset)| offset.wrapping_mul((to[axis] - from[axis]).signum() as u32));
-    let rows_on = 2 * terms.board.layout.stride();
-    let (dive, most_tracked) = (least_batch * job.span() as usize, terms.board.layout.len / 16);
-    loop {
-        if meter.pauses() {
-            *paused = Place { best, floors, queued, side, expanded, dearest };
-            return Ok(Answer::Declined);
+impl<W: Cost> Sides<W> {
+    fn solve(
+        &mut self,
+        job: &Job,
+        tables: &Tables,
+        graph: CellGraph,
+        ends: [Cell; 2],
+        meter: &mut Meter,
+    ) -> Result<Answer> {
+        let ([start, goal], board) = (ends, graph.board);
+        let ends = ends.map(|cell| board.layout.position(cell));
+        let unit = if W::IS_WIDE { board.units.cost(1) } else { 1.0 };
+        let landmarks = tables.landmarks.as_ref().filter(|landmarks| landmarks.are_of_costs_only);
+        if let Some(landmarks) = landmarks.and_then(|landmarks| landmarks.choose(job, board)) {
+            let unit = unit * (1u64 << landmarks.shift) as f64;
+            return self.meet(
+                job,
+                graph,
+                ends,
+                meter,
+                #[inline(always)]
+                |at| {
+                    let [from_start, to_goal] = landmarks.both_ways(at);
+                    (i64::from(to_goal) - i64::from(from_start)) as f64 * unit
+                },
+                Some(landmarks),
+            );
         }
-        let is_found = best.0 < UNREACHED.into();
-        // The side with the smaller frontier raises its keys faster.
-        side = if is_found { 1 - side } else { usize::from(queued[1] < queued[0]) };
-        let Some((least, _)) = frontiers[side].least() else { break };
-        // With slack, only a route that is cheaper by more than that is still sought.
-        let sought = || (best.0 as f64 / job.weight).ceil() as i64;
-        let limit = if is_found { (2 * sought() - origins[0] + origins[1]).max(0) as u64 } else { u64::MAX };
-        floors[side] = floors[side].max(least);
-        if floors[0] + floors[1] >= limit {
-            break;
+        let no_guide = Shortcuts::unguided(board.layout);
+        let shortcuts = tables.shortcuts(job.model).filter(|_| is_guided(job, tables)).unwrap_or(&no_guide);
+        match job.has(Hexes) || job.has(Wrapping) {
+            true => self.meet(job, graph, ends, meter, shortcuts.difference::<false>(start, goal, unit), None),
+            false => self.meet(job, graph, ends, meter, shortcuts.difference::<true>(start, goal, unit), None),
         }
-        batch.clear();
-        frontiers[side].take(
-            if is_found {
-                u32::MAX
-            } else {
-                (usize::saturating_sub(expanded, dive) / 16).clamp(least_batch, 64) as u32
+    }
+
+    /// `potential` is the heuristic to the goal less that from the start. A key is twice a cost plus or minus that,
+    /// counted from its value at the side's own end.
+    fn meet(
+        &mut self,
+        job: &Job,
+        graph: CellGraph,
+        ends: [u32; 2],
+        meter: &mut Meter,
+        potential: impl Fn(u32) -> f64,
+        landmarks: Option<Chosen>,
+    ) -> Result<Answer> {
+        let Self { labels: [forward, backward], queues: [one, other], touched, trail, paused } = self;
+        let searches = &mut [
+            Dijkstra::new(CellGraph { is_forward: true, ..graph }, forward, &mut one.improved),
+            Dijkstra::new(graph, backward, &mut other.improved),
+        ];
+        let (frontiers, batch, layout) = ([&mut one.frontier, &mut other.frontier], &mut one.batch, graph.board.layout);
+        if job.pace == Pace::Peek {
+            let labels = &*searches[0].labels;
+            let reached = labels.positions().filter(|&at| graph.can_stand(at));
+            let nearest = reached.min_by_key(|&at| (job.remoteness(layout.cell(at)), labels.get(at)));
+            return route(job, &searches[..1], ends, nearest.unwrap_or(ends[0]), trail).map(Answer::Route);
+        }
+
+        // Landmarks leave a narrow search, which gains more from finer buckets and from batches than it loses.
+        let (buckets_a_step, least_batch) = if landmarks.is_some() { (4.0, 4) } else { (2.0, 2) };
+        let width = bucket_width(&graph) * if W::IS_WIDE { 1.0 } else { graph.board.units.scale } / buckets_a_step;
+        // A power of two, so that whole keys stay exact.
+        let width = f64::from_bits(width.clamp(if W::IS_WIDE { 1e-300 } else { 1.0 }, 1e300).to_bits() >> 52 << 52);
+        let (origins, per_width) = ([potential(ends[0]), potential(ends[1])], width.recip());
+        // Only a closure that is an argument can take an attribute.
+        let key = std::convert::identity(
+            #[inline(always)]
+            |side: usize, (at, cost): (u32, W)| {
+                2.0 * cost.value() + (potential(at) - origins[side]) * [1.0, -1.0][side]
             },
-            batch,
         );
-        queued[side] -= batch.len();
-        searches[side].drop_stale(batch);
-        // No route is cheaper than the bound, so the sides cannot have met before their labels add up to it.
-        let early = ((origins[0] - origins[1]) / 2 - i64::from(dearest[1 - side])).max(0) as u32;
-        for &(at, cost) in batch.iter().filter(|label| label.1 >= early) {
-            best = best.min((u64::from(cost) + u64::from(searches[1 - side].costs[at as usize]), at));
+        for side in (0..2).filter(|_| job.pace != Pace::Resume) {
+            frontiers[side].reset(1);
+            frontiers[side].push(0, (ends[side], W::default()));
+            searches[side].labels.set(ends[side], W::default(), WAIT);
+            touched.iter_mut().for_each(|touched| touched[side].push(ends[side]));
         }
-        if is_found {
-            // Whole buckets give exact least keys, without which a plateau of ties would be searched to its end.
-            let (mut least, mut kept, labels) = (u64::MAX, 0, &mut batch[..]);
+        let best = if ends[0] == ends[1] { (0.0, ends[0]) } else { (f64::INFINITY, 0) };
+        let Progress { mut best, mut floors, mut queued, mut side, mut expanded, mut dearest } =
+            if job.pace == Pace::Resume { *paused } else { Progress { best, queued: [1; 2], ..Progress::default() } };
+        let [from, to] = ends.map(|end| layout.locate(end).0);
+        // Two cells towards the goal, across and down.
+        let ahead = [(0, 2), (1, 2 * layout.stride())]
+            .map(|(axis, offset)| offset.wrapping_mul((to[axis] - from[axis]).signum() as u32));
+        let (dive, rows_on) = (least_batch * job.span() as usize, 2 * layout.stride());
+        // With slack, only a route that is cheaper by more than that is still sought.
+        let sought = if W::IS_WIDE && job.has(Fractions) { 1.0 - TOLERANCE } else { 1.0 } / job.weight;
+        loop {
+            if meter.pauses() {
+                *paused = Progress { best, floors, queued, side, expanded, dearest };
+                return Ok(Answer::Declined);
+            }
+            let is_found = best.0 < f64::INFINITY;
+            // The side with the smaller open list raises its keys faster.
+            side = if is_found { 1 - side } else { usize::from(queued[1] < queued[0]) };
+            let Some((least, _)) = frontiers[side].least() else { break };
+            let limit = 2.0 * best.0 * sought - origins[0] + origins[1];
+            floors[side] = floors[side].max(least as i64 as f64 * width);
+            if floors[0] + floors[1] >= limit {
+                break;
+            }
+            batch.clear();
+            let size = if is_found { usize::MAX } else { (expanded.saturating_sub(dive) / 16).clamp(least_batch, 64) };
+            frontiers[side].take(size as u32, batch);
+            queued[side] -= batch.len();
+            searches[side].drop_stale(batch);
+
+            // No route is cheaper than the heuristic, so the sides cannot have met before their labels add up to it.
+            let early = W::of(((origins[0] - origins[1]) / 2.0 * (1.0 - 1e-6) - dearest[1 - side]).max(0.0) + 0.0);
+            for &(at, cost) in batch.iter().filter(|label| label.1 >= early) {
+                let rest = searches[1 - side].labels.get(at);
+                if rest != W::MAX && cost.value() + rest.value() < best.0 {
+                    best = (cost.value() + rest.value(), at);
+                }
+            }
+            if is_found {
+                // Whole buckets give exact least keys, without which a plateau of ties would be searched to its end.
+                let (mut least, mut kept, labels) = (f64::INFINITY, 0, &mut batch[..]);
+                widest(
+                    #[inline(always)]
+                    || {
+                        for place in 0..labels.len() {
+                            let key = key(side, labels[place]);
+                            (least, labels[kept]) = (if key < least { key } else { least }, labels[place]);
+                            kept += usize::from(key + floors[1 - side] < limit);
+                        }
+                    },
+                );
+                floors[side] = floors[side].max(if batch.is_empty() { 0.0 } else { least });
+                batch.truncate(kept);
+            }
+            expanded += batch.len();
+            let is_too_much = if W::IS_WIDE {
+                let [slots, bytes] = [0, 1].iter().fold([0; 2], |[slots, bytes], &side: &usize| {
+                    [slots + searches[side].labels.pages.costs.len(), bytes + searches[side].labels.bytes()]
+                });
+                REEXPANSIONS.is_exceeded_per(expanded as u64, slots as u64)
+                    || bytes as u64 > job.model.level.limits().memory
+            } else {
+                batch.iter().any(|label| label.1.into() > MOST.into())
+            };
+            if is_too_much {
+                return Ok(Answer::Declined);
+            }
+            if let Some(landmarks) = &landmarks {
+                let ahead = ahead.map(|offset| if side == 0 { offset } else { offset.wrapping_neg() });
+                for &(at, _) in batch.iter() {
+                    ahead.iter().for_each(|&offset| landmarks.prefetch(at.wrapping_add(offset)));
+                }
+            }
+            meter.expand(batch.len() as u64)?;
+            searches[side].expand(batch);
+
+            let (improved, labels) = (searches[side].improved.items(), &*searches[side].labels);
+            if let Some(positions) = touched.as_mut().map(|touched| &mut touched[side]) {
+                positions.extend(improved.iter().map(|label| label.0));
+                is_many(positions.len(), labels).then(|| *touched = None);
+            }
+            queued[side] += improved.len();
+            let mut most = W::default();
+            for &(at, cost) in improved {
+                most = most.max(cost);
+                if !W::IS_WIDE {
+                    prefetch(&labels.pages.costs, at.wrapping_sub(rows_on) as usize);
+                    prefetch(&labels.pages.costs, at.wrapping_add(rows_on) as usize);
+                }
+            }
+            dearest[side] = dearest[side].max(most.value());
+            let frontier = &mut *frontiers[side];
             widest(
                 #[inline(always)]
                 || {
-                    for place in 0..labels.len() {
-                        let key = key(side, labels[place]);
-                        (least, labels[kept]) = (least.min(key), labels[place]);
-                        kept += usize::from(key + floors[1 - side] < limit);
-                    }
+                    frontier.extend(
+                        improved,
+                        #[inline(always)]
+                        |&label| bucket(key(side, label) * per_width),
+                    )
                 },
             );
-            floors[side] = floors[side].max(if batch.is_empty() { 0 } else { least });
-            batch.truncate(kept);
         }
-        if batch.iter().fold(0, |bits, label| bits | label.1) > MOST {
-            return Ok(Answer::Declined);
-        }
-        expanded += batch.len();
-        if let Some(landmarks) = &landmarks {
-            let ahead = ahead.map(|offset| if side == 0 { offset } else { offset.wrapping_neg() });
-            for &(at, _) in batch.iter() {
-                ahead.iter().for_each(|&offset| landmarks.prefetch(at.wrapping_add(offset)));
-            }
-        }
-        meter.expand(batch.len() as u64)?;
-        searches[side].expand(batch);
-        let improved = searches[side].improved.items();
-        *is_tracked &= touched[side].len() < most_tracked;
-        touched[side].extend(improved.iter().take(if *is_tracked { usize::MAX } else { 0 }).map(|label| label.0));
-        queued[side] += improved.len();
-        for &(at, cost) in improved {
-            dearest[side] = dearest[side].max(cost);
-            prefetch(searches[side].costs, at.wrapping_sub(rows_on) as usize);
-            prefetch(searches[side].costs, at.wrapping_add(rows_on) as usize);
-        }
-        let frontier = &mut *frontiers[side];
-        widest(
-            #[inline(always)]
-            || {
-                frontier.extend(
-                    improved,
-                    #[inline(always)]
-                    |&label| key(side, label),
-                )
-            },
-        );
+        Ok(match best.0 {
+            f64::INFINITY => Answer::Unreachable,
+            // Keys are up to four times a cost.
+            cost if cost > EXACT_COSTS / 8.0 && !job.has(Fractions) => Answer::Declined,
+            _ => Answer::Route(route(job, searches, ends, best.1, trail)?),
+        })
     }
-    if best.0 >= UNREACHED.into() {
-        // Two halves can each fit a label where their sum does not.
-        let has_met = || {
-            searches[0]
-                .costs
-                .iter()
-                .zip(&*searches[1].costs)
-                .any(|(&one, &other)| one.min(other) > 0 && one.max(other) < UNREACHED)
-        };
-        return Ok(if floors[0].max(floors[1]) > u64::from(MOST / 4) && has_met() {
-            Answer::Declined
-        } else {
-            Answer::Unreachable
-        });
-    }
-    trail.clear();
-    trace(&searches[0], best.1, ends[0], trail)?;
-    trail.reverse();
-    trace(&searches[1], best.1, ends[1], trail)?;
-    Ok(Answer::Route(route(job, &terms, ends[0], trail)))
 }
 
-/// Follows falling labels from a position to the side's own end, going straight on where it can.
-fn trace(search: &Search, mut at: u32, end: u32, trail: &mut Vec<(Choice, u32)>) -> Result<()> {
-    let Terms { model, board, is_forward, .. } = search.terms;
-    let (steps, mut last) = (&model.topology.steps, 0);
-    let corners = if model.has(Diagonals) { model.level.moves().corners } else { 2 };
+/// About what a step towards the goal adds to a key.
+fn bucket_width(graph: &CellGraph) -> f64 {
+    let typical = graph.board.typical_cost;
+    let above_least = graph.model.grid().plane().map_or(0.0, |plane| plane.typical - plane.least);
+    if above_least > 0.0 { (2.0 * above_least).clamp(typical / 16.0, typical) } else { typical }
+}
+
+/// The route from the start to a position and, if there is a second search, on to the goal.
+fn route<W: Cost>(
+    job: &Job,
+    searches: &[Dijkstra<W>],
+    ends: [u32; 2],
+    middle: u32,
+    trail: &mut Vec<(Choice, u32)>,
+) -> Result<Route> {
+    trail.clear();
+    trace(&searches[0], middle, ends[0], trail)?;
+    trail.reverse();
+    searches.get(1).map_or(Ok(()), |backward| trace(backward, middle, ends[1], trail))?;
+    let (graph, layout) = (&searches[0].graph, searches[0].graph.board.layout);
+    let mut route = job.new_route(layout.cell(ends[0]), trail.len());
+    for &(choice, to) in &*trail {
+        route.push_step(job.model.topology.step(route.end(), choice), layout.cell(to), 1, graph.price_of(choice, to));
+    }
+    Ok(route)
+}
+
+/// Follows falling labels from a position to the side's own end, going straight on where it can. Over free steps, which
+/// only wide labels have, it follows their choices.
+fn trace<W: Cost>(search: &Dijkstra<W>, mut at: u32, end: u32, trail: &mut Vec<(Choice, u32)>) -> Result<()> {
+    let (graph @ CellGraph { model, board, is_forward, .. }, labels) = (search.graph, &*search.labels);
+    let (steps, corners, mut last) = (&model.topology.steps, graph.corners(), 0);
     while at != end {
-        let is_before = |other: u32, price: u32| {
-            let cost = search.costs[other as usize];
-            (cost > 0 || other == end) && u64::from(cost) + u64::from(price) <= search.costs[at as usize].into()
-        };
-        let mut found = None;
-        if board.cells[at as usize] == SLOW {
-            search.for_each_edge(at, !is_forward, |other, choice, price| {
-                found = found.or(is_before(other, price).then_some((choice, other)))
-            });
-        } else {
-            found = (last..steps.len()).chain(0..last).find_map(|nth| {
-                let (from, to) = if is_forward {
-                    (at.wrapping_sub(board.offsets[nth]), at)
-                } else {
-                    (at, at.wrapping_add(board.offsets[nth]))
+        let is_lower =
+            |other: u32| labels.get(other) < labels.get(at) && (labels.get(other) > W::default() || other == end);
+        let is_tight = |other: u32, price: W| !search.beats(labels.get(at), labels.get(other).plus(price));
+        let mut found = (last..steps.len()).chain(0..last).find_map(|nth| {
+            let other =
+                at.wrapping_add(if is_forward { board.offsets[nth].wrapping_neg() } else { board.offsets[nth] });
+            let (from, to) = if is_forward { (other, at) } else { (at, other) };
+            last = nth;
+            let fits = is_lower(other)
+                && board.cells[at as usize] != SLOW
+                && board.cells[other as usize] != SLOW
+                && is_tight(other, search.price_at(to, model.topology.is_diagonal(steps[nth])))
+                && !board.cuts_corner(from, nth, corners);
+            fits.then_some((steps[nth].into(), other))
+        });
+        if found.is_none() {
+            graph.for_each_edge(at, !is_forward, &mut |other, choice, price| {
+                let fits = match labels.choice(at) {
+                    Some(chosen) => choice == chosen,
+                    None => is_lower(other) && is_tight(other, graph.label(price)),
                 };
-                let (other, price) =
-                    (from ^ to ^ at, || search.prices_at(to)[usize::from(model.topology.is_diagonal(steps[nth]))]);
-                last = nth;
-                let fits = search.costs[other as usize] < search.costs[at as usize] && is_before(other, price());
-                (fits && !(corners < 2 && board.cuts_corner(from, nth, corners))).then_some((steps[nth].into(), other))
+                found = found.or(fits.then_some((choice, other)));
             });
         }
         let (choice, other) = found.ok_or_else(broken_route)?;
@@ -320,17 +404,4 @@ fn trace(search: &Search, mut at: u32, end: u32, trail: &mut Vec<(Choice, u32)>)
         at = other;
     }
     Ok(())
-}
-
-fn route(job: &Job, terms: &Terms, start: u32, trail: &[(Choice, u32)]) -> Route {
-    let (model, layout) = (job.model, terms.board.layout);
-    let mut route = job.new_route(layout.cell(start), trail.len() / 2);
-    for &(choice, to) in trail {
-        let price = match choice {
-            ..WAIT => terms.price_at(to, model.factor(choice as u8)),
-            _ => terms.relaxation.jumps_to(to).iter().find(|jump| jump.choice == choice).map_or(0.0, |jump| jump.price),
-        };
-        route.push_step(model.topology.step(route.end(), choice), layout.cell(to), 1, price);
-    }
-    route
 }

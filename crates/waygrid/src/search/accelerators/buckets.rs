@@ -23,6 +23,7 @@ const BUCKETS: usize = 16;
 
 pub(crate) fn is_exact(job: &Job) -> bool {
     job.single_pair().is_some()
+        && job.model.grid().plane().is_none()
         && job.model.grid().palette().len() < 256 >> MODES
         && !(job.has(Cooldowns) && job.has(Waiting))
 }

@@ -148,6 +148,9 @@ impl Sweep<'_> {
         let prices = Vec::from_iter(model.grid().palette().iter().map(price));
         for (y, row) in tiles[first..].chunks_exact_mut(self.stride).take(height).enumerate() {
             grid.ids().look_up(y * width, &mut row[..width], &prices);
+            grid.for_each_plane_cost(y * width, &mut row[..width], |price, cost| {
+                *price = price.saturating_add(cost as Price)
+            });
         }
     }
 

@@ -5,10 +5,9 @@ use std::hint::select_unpredictable;
 use super::machine::{ASK_STEPPER, Edge, HOP_ASK_STEPPER, HOP_DIES, HOP_RESTS, HOP_UNKNOWN, Overflow};
 use super::search::{ANY_CHOICE, DIRECTION_BITS, Entry, Search, Store};
 use crate::model::{Choice, Feature, WAIT};
-use crate::search::board::{NO_SLIDE, SLIDES_AHEAD, SLOW, WALL, Word};
-
-/// A longer slide is left to the stepper, which remembers long chains and sees endless ones.
-const LONGEST_SLIDE: usize = 64;
+use crate::search::board::{NO_SLIDE, Neighbourhood, SLIDES_AHEAD, SLOW, WALL, Word};
+use crate::search::pages::slot;
+use crate::tuning::SLIDE_CELLS;
 
 /// A walker that has entered a cell that throws it.
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +72,7 @@ impl<W: Word> Search<'_, W> {
         let cuts = self.job.has(Feature::Diagonals) && self.job.model.level.moves().corners < 2;
         self.store.asked.clear();
         self.store.sliding.clear();
-        match (self.store.machine.directions, cuts) {
+        let has_odd = match (self.store.machine.directions, cuts) {
             (4, _) => self.list::<4, false>(),
             (5, _) => self.list::<5, false>(),
             (6, _) => self.list::<6, false>(),
@@ -83,51 +82,53 @@ impl<W: Word> Search<'_, W> {
             (9, true) => self.list::<9, true>(),
             (16, _) => self.list::<16, false>(),
             _ => self.list::<30, false>(),
-        }
+        };
+        self.add_cell_costs();
+        has_odd
     }
 
     #[inline(never)]
     fn list<const N: usize, const CORNERS: bool>(&mut self) -> bool {
         let Store { machine, labels, batch, candidates, log, .. } = &mut *self.store;
-        let (board, labels, plane) = (self.board, labels.view(), machine.plane);
-        let (corners, margin, mut offsets) = (self.job.model.level.moves().corners, board.layout.margin(), [0; N]);
-        for (place, &offset) in offsets.iter_mut().zip(&machine.offsets) {
-            *place = ((margin as u32).wrapping_add(offset) as usize).min(2 * margin);
-        }
+        let (board, plane, corners) = (self.board, machine.plane, self.job.model.level.moves().corners);
+        let (around, table, costs) = (Neighbourhood::<N>::of(board, false), &labels.table[..], &labels.costs[..]);
         candidates.clear();
         let (room, mut count) = (candidates.room(N * batch.len()), 0);
         for (parent, entry) in (log.len() as u32 - batch.len() as u32..).zip(batch.iter()) {
             let (mode, position) = plane.split(entry.state);
-            // One test of bounds serves all the cells around.
-            let (first, via) = (position as usize - margin, parent << DIRECTION_BITS);
-            let (cells, room) = (&board.cells[first..][..=2 * margin], &mut room[count..count + N]);
-            if cells[margin] == SLOW {
+            let (via, (_, cells), room) =
+                (parent << DIRECTION_BITS, around.cells(board, position), &mut room[count..count + N]);
+            if cells[around.margin] == SLOW {
                 room[0] = Entry { state: entry.state, via: via | ANY_CHOICE, cost: W::truncated(ASK_STEPPER) };
                 count += 1;
                 continue;
             }
-            let (row, mut filled) = (machine.edges[machine.row(board, mode, cells[margin])..].as_chunks::<N>().0, 0);
+            let (row, mut filled) =
+                (machine.edges[machine.row(board, mode, cells[around.margin])..].as_chunks::<N>().0, 0);
             for direction in 0..N {
-                let mut class = cells[offsets[direction]];
-                if CORNERS && direction % 2 == 1 {
-                    let is_wall = |nth: usize| u8::from(cells[offsets[nth % 8 % N]] == WALL);
-                    class =
-                        select_unpredictable(is_wall(direction - 1) + is_wall(direction + 1) > corners, WALL, class);
-                }
-                let edge = row[usize::from(class)][direction];
-                let (state, mut cost) = (entry.state.wrapping_add(edge.delta), entry.cost + edge.price);
-                if W::IS_WIDE
-                    && let Some(tile_cost) = board.cell_costs.get(first + offsets[direction])
-                {
-                    cost = cost + W::truncated(board.units.nearest(tile_cost * self.factors[direction]));
-                }
+                let is_cut = CORNERS && around.cuts_corner(cells, direction, corners);
+                let edge =
+                    row[usize::from(select_unpredictable(is_cut, WALL, cells[around.offsets[direction]]))][direction];
+                let (state, cost) = (entry.state.wrapping_add(edge.delta), entry.cost + edge.price);
                 room[filled] = Entry { state, via: via | direction as u32, cost };
-                filled += usize::from(cost < labels.get(state)) | (cost.into() % 2) as usize;
+                filled += usize::from(cost < costs[slot(table, state)]) | (cost.into() % 2) as usize;
             }
             count += filled;
         }
         candidates.len = count;
         candidates.items().iter().fold(0, |bits, candidate| bits | candidate.cost.into()) % 2 == 1
+    }
+
+    /// Adds the cost that the plane has for each candidate's cell. A barred edge is no candidate, and so never gets one.
+    fn add_cell_costs(&mut self) {
+        let Some(cell_costs) = self.board.costs(self.job.model) else { return };
+        let Store { machine, candidates, .. } = &mut *self.store;
+        for candidate in candidates.items_mut() {
+            let units =
+                cell_costs.at(machine.plane.split(candidate.state).1) * self.unit_factors[candidate.direction()];
+            // It is even, and so keeps the mark of an odd price.
+            candidate.cost = candidate.cost + W::truncated((units as i64 as u64).min(machine.limit) & !1);
+        }
     }
 
     /// Moves the candidates with an odd cost to `sliding` and `asked`, and says whether it had to fill in an edge.
@@ -194,11 +195,12 @@ impl<W: Word> Search<'_, W> {
         let board = self.board;
         let corners = if self.job.has(Feature::Diagonals) { self.job.model.level.moves().corners } else { 2 };
         self.store.candidates.clear();
-        for round in 0.. {
+        for round in 1.. {
             let Store { machine, labels, candidates, sliding, asked, batch, log, .. } = &mut *self.store;
             if sliding.is_empty() {
                 break;
             }
+            let is_too_long = SLIDE_CELLS.is_exceeded_by(round);
             let (rests, mut resting, mut kept) = (candidates.room(sliding.len()), 0, 0);
             for place in 0..sliding.len() {
                 let Slide { entry, mode, position, direction } = sliding[place];
@@ -206,16 +208,16 @@ impl<W: Word> Search<'_, W> {
                 let toward = board.classes[usize::from(own)].slide;
                 let direction = usize::from(select_unpredictable(toward == SLIDES_AHEAD, direction, toward));
                 let next = position.wrapping_add(board.offsets[direction]);
-                let is_cut = corners < 2 && board.cuts_corner(position, direction, corners);
+                let is_cut = board.cuts_corner(position, direction, corners);
                 let class = select_unpredictable(is_cut, WALL, board.cells[next as usize]);
                 let mut hop =
                     machine.hops[machine.row(board, mode, own) + usize::from(class) * machine.directions + direction];
-                if hop >= HOP_ASK_STEPPER || round == LONGEST_SLIDE {
+                if hop >= HOP_ASK_STEPPER || is_too_long {
                     if hop == HOP_UNKNOWN {
                         hop = machine.fill_hop(&mut self.stepper, board, (mode, position), direction)?;
                         labels.cover(machine.modes.len() * board.layout.len);
                     }
-                    if hop == HOP_ASK_STEPPER || round == LONGEST_SLIDE {
+                    if hop == HOP_ASK_STEPPER || is_too_long {
                         asked.push((batch[(entry.via >> DIRECTION_BITS) as usize + batch.len() - log.len()], entry));
                         continue;
                     }

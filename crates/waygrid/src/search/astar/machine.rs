@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::level::Cell;
-use crate::model::{Choice, Feature, Hop, Hopped, Move, NEVER, Point, State, Stepper, WAIT};
+use crate::model::{Choice, Feature, Heading, Hop, Hopped, Move, NEVER, Point, State, Stepper, WAIT, plus};
 use crate::search::board::{Board, Divisor, NO_SLIDE, SLOW, WALL, Word};
 use crate::search::job::Job;
 
@@ -80,6 +80,8 @@ pub(super) struct Machine<W> {
     cycle: (u64, u64),
     /// The greatest price or cost.
     pub limit: u64,
+    /// Whether edges leave out the costs in a plane. Prices are then rounded down.
+    has_plane: bool,
 }
 
 impl<W: Word> Machine<W> {
@@ -93,7 +95,9 @@ impl<W: Word> Machine<W> {
         self.offsets.clone_from(&board.offsets);
         self.offsets.resize(self.directions, 0);
         self.plane = Divisor::new(board.layout.len as u32);
-        self.limit = board.units.limit.min(W::MAX.into() / 3);
+        self.has_plane = model.grid().plane().is_some();
+        // A cost may be twice this, and then gains an edge's price and its cell's.
+        self.limit = board.units.limit.min(W::MAX.into() / if self.has_plane { 5 } else { 3 });
         self.blank_row.clear();
         for (class, direction) in
             (0..board.classes.len() * self.directions).map(|nth| (nth / self.directions, nth % self.directions))
@@ -184,7 +188,8 @@ impl<W: Word> Machine<W> {
     }
 
     pub fn units(&self, board: &Board, price: f64) -> Result<u64, Overflow> {
-        board.units.exact(price).filter(|&units| units <= self.limit).ok_or(Overflow::Cost)
+        let units = if self.has_plane { Some(board.units.at_most(price)) } else { board.units.exact(price) };
+        units.filter(|&units| units <= self.limit).ok_or(Overflow::Cost)
     }
 
     /// Works out an edge that is [`UNKNOWN`].
@@ -208,8 +213,10 @@ impl<W: Word> Machine<W> {
                 self.edges[slot].price = W::truncated(ASK_STEPPER);
                 return Ok(());
             }
-            let is_tabled = board.cell_costs.is_empty() || kind.program(|it| &it.cost).is_some();
-            let price = if is_tabled { arrival.action.price } else { arrival.surcharge };
+            let price = match self.has_plane && kind.program(|it| &it.cost).is_none() {
+                true => plus(class.terrain.cost * stepper.model.factor(choice as Heading), arrival.surcharge),
+                false => arrival.action.price,
+            };
             (
                 Some(arrival.action).filter(|action| stepper.survives(action, tick)),
                 price,

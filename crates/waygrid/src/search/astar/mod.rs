@@ -4,9 +4,9 @@
 //! the stepper has said of each mode, class and direction, so no rule is read here.
 
 mod expand;
-mod labels;
+
 mod machine;
 mod route;
 mod search;
 
-pub(crate) use search::{Memory, is_exact, solve};
+pub(crate) use search::{Memory, SUPPORTED, is_exact, solve};

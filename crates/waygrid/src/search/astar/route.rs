@@ -24,7 +24,8 @@ impl<W: Word> Search<'_, W> {
             let (to, direction) = (machine.plane.split(state), (via & ANY_CHOICE) as usize);
             let (choice, price, ticks) = if let Some(&choice) = machine.choices.get(direction) {
                 let (price, ticks) = machine.details[machine.slot(board, from, direction)];
-                let tile_cost = board.cell_costs.get(from.1.wrapping_add(machine.offsets[direction]) as usize);
+                let tile_cost =
+                    board.costs(self.job.model).map(|costs| costs.at(from.1.wrapping_add(machine.offsets[direction])));
                 (choice, tile_cost.map_or(price, |cost| plus(cost * self.factors[direction], price)), ticks)
             } else {
                 let choices = topology.choices(self.job.model.grid().index(route.end()) as u32).chain([WAIT]);

@@ -4,7 +4,6 @@
 //! at it, so only a cheaper way takes it up again.
 
 use super::expand::Slide;
-use super::labels::Labels;
 use super::machine::{Machine, Overflow};
 use crate::error::Result;
 use crate::model::{Feature, Features, Finish, Stepper, StepperMemory, WAIT};
@@ -14,8 +13,10 @@ use crate::search::frontier::Frontier;
 use crate::search::job::{Answer, Job, Pace};
 use crate::search::list::List;
 use crate::search::meter::Meter;
+use crate::search::pages::Pages;
 use crate::search::size_limit::check_size;
 use crate::search::workspace::{Scratch, Tables};
+use crate::tuning::{KEPT_TABLE_BYTES, NARROW_BITS, REEXPANSIONS};
 
 pub(super) const DIRECTION_BITS: u32 = 5;
 /// In place of a direction: the stepper made the action.
@@ -25,8 +26,8 @@ pub(super) const NO_PARENT: u32 = u32::MAX;
 /// The cost of a start, which leaves room for a label below it.
 const FIRST_COST: u64 = 2;
 const BATCH: usize = 64;
-/// A machine that has grown beyond this is not kept for the next query.
-const KEPT_BYTES: usize = 1 << 24;
+/// With a plane of costs, a route that costs this share more than its rounded prices add up to is not proved cheapest.
+const ROUNDING: f64 = 5e-10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry<W> {
@@ -47,7 +48,8 @@ impl<W> Entry<W> {
 #[derive(Debug, Default)]
 pub(super) struct Store<W> {
     pub machine: Machine<W>,
-    pub labels: Labels<W>,
+    /// By state.
+    pub labels: Pages<W>,
     frontier: Frontier<Entry<W>>,
     /// Taken from the frontier's least bucket, and not yet expanded.
     pending: Vec<Entry<W>>,
@@ -85,6 +87,9 @@ impl Memory {
     }
 }
 
+pub(crate) const SUPPORTED: Features =
+    Features::of(Feature::ALL).without(Features::of(&[Feature::Deadline, Feature::Units]));
+
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
     // A script on each move that reads the cell would make every cell a class of its own.
     let mut assigned = job.model.rules.move_script.iter().flatten().flatten();
@@ -96,18 +101,16 @@ pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
 pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
     let Some(board) = job.board(tables) else { return Ok(Answer::Declined) };
     let (Memory { narrow, wide }, bounds) = (&mut scratch.astar, &mut scratch.bounds);
-    let (grid, dearest) = (job.model.grid(), job.model.costs.most * job.model.level.moves().diagonal.factor().max(1.0));
-    let crossing = board.typical_cost * f64::from(grid.width() + grid.height());
-    if board.cell_costs.is_empty() && board.units.at_most(crossing) < 1 << 30 {
+    let grid = job.model.grid();
+    let crossing = board.units.at_most(board.typical_cost * f64::from(grid.width() + grid.height()));
+    if (grid.plane().is_none() || board.is_narrow) && !NARROW_BITS.compared(crossing >> NARROW_BITS.get() > 1) {
         let mut attempt = Attempt { job, board, cache: narrow, overflow: None };
         match in_stages(job, tables, bounds, &mut attempt, meter)? {
             Answer::Declined if attempt.overflow == Some(Overflow::Cost) && job.pace == Pace::Whole => {}
             answer => return Ok(answer),
         }
     }
-    if !board.cell_costs.is_empty() && board.units.exact(dearest).is_none() {
-        return Ok(Answer::Declined);
-    }
+
     in_stages(job, tables, bounds, &mut Attempt { job, board, cache: wide, overflow: None }, meter)
 }
 
@@ -122,7 +125,7 @@ impl<W: Word> Staged for Attempt<'_, W> {
     fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>> {
         let (job, board, Cache { store, stepper: memory, built_for }) = (self.job, self.board, &mut *self.cache);
         let is_fit = built_for.as_ref().is_some_and(|(features, keys)| *features == job.features && keys == job.task.keys)
-                && store.machine.bytes() < KEPT_BYTES
+                && !KEPT_TABLE_BYTES.is_exceeded_by(store.machine.bytes() as u64)
                 && memory.inventories.fault.is_none()
                 // A patch numbers its classes anew, and a search in slices could not start over with fewer modes.
                 && !job.has(Feature::Surcharges)
@@ -134,13 +137,23 @@ impl<W: Word> Staged for Attempt<'_, W> {
             store.machine.reset(job, board);
             Stepper::new(job.model, job.schedule()?, &job.task, memory)
         };
-        let mut factors = [0.0; 30];
+        let mut factors = [0.0; 1 << DIRECTION_BITS];
         for (factor, &choice) in factors.iter_mut().zip(&store.machine.choices).filter(|&(_, &choice)| choice != WAIT) {
             *factor = job.model.factor(choice as u8);
         }
+        let unit_factors =
+            board.costs(job.model).map_or(factors, |costs| factors.map(|it| costs.units_per_cost(board.units, it)));
         let best = store.best.filter(|_| job.pace.is_under_way());
-        let mut search =
-            Search { job, board, stepper, store, factors, finish: Finish::new(job.model, &job.task), best };
+        let mut search = Search {
+            job,
+            board,
+            stepper,
+            store,
+            factors,
+            unit_factors,
+            finish: Finish::new(job.model, &job.task),
+            best,
+        };
         if job.pace == Pace::Peek {
             return search.nearest().map(|place| search.route(place).map(Answer::Route)).transpose();
         }
@@ -150,6 +163,12 @@ impl<W: Word> Staged for Attempt<'_, W> {
         Ok(match ending? {
             Ok(false) => None,
             Ok(true) => Some(match search.best {
+                Some((cost, place)) if job.model.grid().plane().is_some() => {
+                    // No price was rounded up, so no route costs less than `least`.
+                    let (route, least) = (search.route(place)?, board.units.cost(cost - FIRST_COST));
+                    let most = if job.has(Feature::Fractions) { least * (1.0 + ROUNDING) } else { least };
+                    if route.cost() <= most { Answer::Route(route) } else { Answer::Declined }
+                }
                 Some((cost, _)) if !job.wants_route && !job.has(Feature::Fractions) => {
                     Answer::Cost(board.units.cost(cost - FIRST_COST))
                 }
@@ -175,7 +194,9 @@ pub(super) struct Search<'a, W> {
     pub stepper: Stepper<'a>,
     pub store: &'a mut Store<W>,
     /// For each direction, the factor on the cost of the cell entered.
-    pub factors: [f64; 30],
+    pub factors: [f64; 1 << DIRECTION_BITS],
+    /// The same from a cost in the plane to units.
+    pub unit_factors: [f64; 1 << DIRECTION_BITS],
     finish: Finish<'a>,
     /// The cost of the cheapest finish so far, and its place in the log.
     best: Option<(u64, u32)>,
@@ -191,7 +212,7 @@ impl<W: Word> Search<'_, W> {
         let has_rivals = job.has_any(Features::HEADING.with(&[Feature::Charges]));
         // Among equal keys, newest first dives for the goal; oldest first keeps free moves from wandering.
         let dives = bound.is_informed() && job.model.costs.least > 0.0;
-        let (dive, mut next_check, mut first_modes, mut spare) = (job.span() as usize * 2, 0, [None; 2], 0);
+        let (dive, mut first_modes, mut spare) = (job.span() as usize * 2, [None; 2], 0);
         loop {
             if meter.pauses() {
                 return Ok(Ok(false));
@@ -213,8 +234,8 @@ impl<W: Word> Search<'_, W> {
                 self.look_for_finish(goals);
             }
             meter.expand(self.store.batch.len() as u64)?;
-            if self.store.log.len() >= next_check {
-                next_check = self.store.log.len() + 256;
+            // It goes by the log, so that slices make no difference.
+            if self.store.log.len() % 256 < self.store.batch.len() {
                 self.stepper.check()?;
                 if self.is_too_large() {
                     return Ok(Err(Overflow::Modes));
@@ -345,8 +366,8 @@ impl<W: Word> Search<'_, W> {
         let bytes = machine.bytes() + labels.bytes() + frontier.bytes() + size_of_val(&log[..]);
         let states = machine.modes.len() * self.board.layout.len;
         log.len() >= (1 << (32 - DIRECTION_BITS)) - 1024
-            || log.len() > 4 * states + 1024
-            || machine.bytes() > 4 * KEPT_BYTES + 64 * log.len()
+            || REEXPANSIONS.is_exceeded_per(log.len() as u64, states as u64 + 256)
+            || machine.bytes() > 4 * KEPT_TABLE_BYTES.get() as usize + 64 * log.len()
             || check_size(self.job, &self.stepper, log.len(), bytes).is_err()
     }
 }

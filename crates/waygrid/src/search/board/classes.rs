@@ -5,10 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cell_costs::CellCosts;
 use super::layout::Layout;
 use super::units::Units;
-use crate::level::{Cell, Metric, Window};
-use crate::model::{Feature, Features, Hop, Kind, Model, Terrain};
+use crate::level::{Cell, CostValues, Metric, Window};
+use crate::model::{Feature, Features, Hop, Kind, Model, Terrain, cuts_corner};
+use crate::tuning::{CLASSES, TIMED_STATES};
 
 /// Also the border, and where a wide walker has no room.
 pub(crate) const WALL: u8 = 0;
@@ -18,11 +20,9 @@ pub(crate) const SLOW: u8 = 1;
 pub(crate) const NO_SLIDE: u8 = u8::MAX;
 pub(crate) const SLIDES_AHEAD: u8 = u8::MAX - 1;
 
-/// With more tiles than this, costs are held for each cell and are no part of a class.
-const MOST_TILES: usize = 200;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Class {
+    /// Without what a plane adds to its cost.
     pub terrain: Terrain,
     /// Equal for classes with the same `exits` and height.
     pub group: u8,
@@ -38,13 +38,16 @@ pub(crate) struct Board {
     pub cells: Vec<u8>,
     pub classes: Vec<Class>,
     pub groups: usize,
-    /// By position; empty unless the costs are too many for classes.
-    pub cell_costs: Vec<f64>,
+    /// The plane of costs by position, where it cannot be read as it is: a wide walker pays for its dearest cell, and on
+    /// hexes and floors a step adds no constant to an index.
+    own_costs: Option<CostValues>,
+    /// What each of the topology's steps adds to an index of the [costs](Self::costs).
+    pub cost_offsets: Vec<u32>,
     /// What each of the topology's steps adds to a position.
     pub offsets: Vec<u32>,
     /// The median cost of a step that is not free.
     pub typical_cost: f64,
-    /// Whether costs are in the classes, and every tile's and link's is a whole number of units that fits 30 bits.
+    /// Whether every tile's and link's price is a whole number of units that fits 30 bits.
     pub is_narrow: bool,
     /// If the dangers repeat soon enough for the tick to be a part of the mode: the ticks until they have once.
     pub ticks: Option<u64>,
@@ -55,20 +58,22 @@ pub(crate) struct Board {
 impl Board {
     pub fn of(model: &Model, layout: Layout, units: Units) -> Self {
         let grid = model.grid();
-        let has_cell_costs = model.topology.size == 1 && grid.used().nth(MOST_TILES).is_some();
+        let is_regular = !model.has_any(Features::of(&[Feature::WideWalker, Feature::Hexes, Feature::Floors]));
         let wall = Class { terrain: Terrain { cost: 0.0, kind: 1 }, group: 0, slide: NO_SLIDE };
         let ticks = model.timing.period.and_then(|period| period.checked_add(model.timing.settled));
-        let is_short = |&ticks: &u64| ticks <= 16 || ticks <= 1 << 16 && ticks * grid.area() as u64 <= 1 << 25;
+        let is_short =
+            |&ticks: &u64| ticks <= 16 || ticks <= 1 << 16 && !TIMED_STATES.is_exceeded_by(ticks * grid.area() as u64);
         let mut board = Self {
             layout,
             units,
             cells: vec![WALL; layout.len],
             classes: vec![wall; 2],
             groups: 1,
-            cell_costs: vec![0.0; if has_cell_costs { layout.len } else { 0 }],
+            own_costs: grid.plane().filter(|_| !is_regular).map(|_| CostValues::zeros(layout.len)),
+            cost_offsets: Vec::new(),
             offsets: model.topology.steps.iter().map(|&heading| layout.offset(model, heading)).collect(),
-            typical_cost: typical_cost(model),
-            is_narrow: !has_cell_costs
+            typical_cost: model.typical_cost(),
+            is_narrow: grid.plane().is_none_or(|plane| plane.is_whole())
                 && model.terrains().all(|terrain| is_narrow(model, units, terrain))
                 && model.topology.links.iter().all(|link| {
                     link.cost > 0.0
@@ -79,6 +84,11 @@ impl Board {
             features: model.features,
         };
         board.paint(model);
+        if grid.plane().is_some() {
+            let steps = model.topology.steps.iter().map(|&heading| model.topology.vector(heading));
+            let in_rows = steps.map(|step| (step.dy as u32).wrapping_mul(grid.width()).wrapping_add(step.dx as u32));
+            board.cost_offsets = if is_regular { in_rows.collect() } else { board.offsets.clone() };
+        }
         let mut irregular =
             Vec::from_iter(model.topology.links.iter().flat_map(|link| [grid.cell(link.from as usize), link.to]));
         if let Some((_, Ok(schedule))) = board.ticks.map(|ticks| (ticks, model.schedule())) {
@@ -96,28 +106,39 @@ impl Board {
         board
     }
 
+    /// What each cell adds to the cost of its class, if the level has a plane of costs.
+    #[inline]
+    pub fn costs<'a>(&'a self, model: &'a Model) -> Option<CellCosts<'a>> {
+        let (plane, stride) = (model.grid().plane()?, self.layout.stride);
+        let own = |values| CellCosts { values, stride, padding: 0, origin: 0, is_whole: plane.is_whole() };
+        let (width, border) = (model.grid().width(), self.layout.reach);
+        Some(self.own_costs.as_ref().map_or_else(
+            || CellCosts { padding: stride.value - width, origin: border * (width + 1), ..own(plane.values()) },
+            own,
+        ))
+    }
+
     /// Catches up with an edit, or says that it cannot and must be made anew.
     pub fn edited(&mut self, model: &Model, cell: Cell) -> bool {
         const LOCAL: Features =
             Features::of(&[Feature::Walls, Feature::Pits, Feature::Costs, Feature::Doors, Feature::Keys]);
-        let (terrain, position) = (model.terrain(cell), self.layout.position(cell) as usize);
+        let terrain = model.rules.terrain(model.grid().id(cell));
         let is_local = !model.dangers_edited
             && model.features.is_within(self.features | LOCAL)
             && !model.has_any(Features::CHANGES.with(&[Feature::Links, Feature::Wrapping]))
             && model.topology.steps.iter().all(|&it| self.units.exact(terrain.cost * model.factor(it)).is_some())
             && (!self.is_narrow || is_narrow(model, self.units, terrain))
-            && self.classes.len() < MOST_TILES + 40;
+            // Classes that no cell has any longer must not fill the board.
+&& self.classes.len() < 240;
         if !is_local {
             return false;
         }
-        if let Some(cost) = self.cell_costs.get_mut(position) {
-            *cost = literal_cost(model, terrain);
-        }
+
         let exposed = self.ticks.and_then(|_| model.schedule().ok());
         for at in model.topology.covering(cell) {
             let body = model.topology.body(at).map(|cell| rank(model, model.terrain(cell)));
             let worst = if model.topology.has_room(at) { body.fold(0.0, f64::max) } else { f64::INFINITY };
-            self.cells[self.layout.position(at) as usize] = self.class_under(model, at, worst);
+            self.paint_cell(model, at, worst);
             let is_exposed = exposed.is_some_and(|schedule| schedule.is_exposed(model.grid().index(at) as u32));
             if is_exposed {
                 self.mark_slow(model, at);
@@ -141,30 +162,25 @@ impl Board {
         for (id, tile) in grid.used() {
             of_tile[id as usize] = self.class_of(model, model.rules.terrain(id), tile.hazard());
         }
-        let ranks = Vec::from_iter(
-            (0..of_tile.len() as u32)
-                .take_while(|_| model.topology.size > 1)
-                .map(|id| rank(model, model.rules.terrain(id))),
-        );
-        let (mut row, mut worst) = (vec![WALL; width], Vec::new());
+        let is_simple = model.topology.size == 1 && self.layout.keeps_rows() && self.own_costs.is_none();
+        let (mut row, mut worst) = (Vec::new(), Vec::new());
         for first in (0..grid.area()).step_by(width) {
-            let (cell, layout) = (grid.cell(first), self.layout);
+            let cell = grid.cell(first);
+            if is_simple {
+                grid.ids().look_up(first, &mut self.cells[self.layout.position(cell) as usize..][..width], &of_tile);
+                continue;
+            }
             if model.topology.size > 1 {
-                worst_under_body(model, &ranks, cell, &mut worst);
-                (0..)
-                    .zip(&mut row)
-                    .zip(&worst)
-                    .for_each(|((x, class), &worst)| *class = self.class_under(model, Cell { x, ..cell }, worst));
-            } else {
-                grid.ids().look_up(first, &mut row, &of_tile);
+                worst_under_body(model, cell, &mut worst);
+                (0..).zip(&worst).for_each(|(x, &worst)| self.paint_cell(model, Cell { x, ..cell }, worst));
+                continue;
             }
-            let positions = (0..width as u32).map(|x| layout.position(Cell { x, ..cell }) as usize);
-            match layout.keeps_rows() {
-                true => self.cells[layout.position(cell) as usize..][..width].copy_from_slice(&row),
-                false => positions.clone().zip(&row).for_each(|(position, &class)| self.cells[position] = class),
-            }
-            for (index, position) in (first..).zip(positions).take(self.cell_costs.len()) {
-                self.cell_costs[position] = literal_cost(model, model.rules.terrain(grid.ids().get(index)));
+            row.resize(width, WALL);
+            grid.ids().look_up(first, &mut row, &of_tile);
+            for (x, &class) in (0..).zip(&row) {
+                let position = self.layout.position(Cell { x, ..cell }) as usize;
+                self.cells[position] = class;
+                self.own_costs.iter_mut().for_each(|costs| costs.set(position, grid.plane_cost(first + x as usize)));
             }
         }
     }
@@ -189,19 +205,23 @@ impl Board {
         }
     }
 
-    /// The class of the walker's own cell, given the greatest [`rank`] among those that it covers.
+    /// Gives the walker's own cell its class and its cost, given the greatest [`rank`] among those that it covers.
     #[inline]
-    fn class_under(&mut self, model: &Model, at: Cell, worst: f64) -> u8 {
-        let (own, hazard) = (model.terrain(at), model.grid().tile(at).hazard());
-        match worst {
-            _ if model.topology.size == 1 => self.class_of(model, own, hazard),
-            f64::INFINITY => WALL,
-            f64::MAX => SLOW,
-            cost => self.class_of(model, Terrain { cost, ..own }, hazard),
-        }
+    fn paint_cell(&mut self, model: &Model, at: Cell, worst: f64) {
+        let (grid, position) = (model.grid(), self.layout.position(at) as usize);
+        let (own, hazard) = (model.rules.terrain(grid.id(at)), grid.rules(at).hazard());
+        let (class, in_plane) = match worst {
+            _ if model.topology.size == 1 => (self.class_of(model, own, hazard), grid.plane_cost(grid.index(at))),
+            f64::INFINITY => (WALL, 0.0),
+            f64::MAX => (SLOW, 0.0),
+            cost if self.own_costs.is_some() => (self.class_of(model, own, hazard), cost),
+            cost => (self.class_of(model, Terrain { cost, ..own }, hazard), 0.0),
+        };
+        self.cells[position] = class;
+        self.own_costs.iter_mut().for_each(|costs| costs.set(position, in_plane));
     }
 
-    fn class_of(&mut self, model: &Model, mut terrain: Terrain, hazard: Option<Window>) -> u8 {
+    fn class_of(&mut self, model: &Model, terrain: Terrain, hazard: Option<Window>) -> u8 {
         let (rules, kind) = (&model.rules, model.rules.kind(terrain));
         if kind.wall {
             return WALL;
@@ -210,11 +230,9 @@ impl Board {
         if may_change || kind.reads_cell() || matches!(kind.hop, Hop::PortalTo(_) | Hop::PortalPair(_)) {
             return SLOW;
         }
-        if !self.cell_costs.is_empty() {
-            terrain.cost = 0.0;
-        }
+
         let key = (terrain.cost.to_bits().swap_bytes(), terrain.kind, hazard);
-        if self.classes.len() > usize::from(u8::MAX) {
+        if CLASSES.is_exceeded_by(self.classes.len() as u64) {
             return self.numbers.get(&key).copied().unwrap_or(SLOW);
         }
         *self.numbers.entry(key).or_insert_with(|| {
@@ -233,16 +251,18 @@ impl Board {
     /// Whether the walls beside a diagonal step bar it. `nth` is its place among the eight steps.
     #[inline(always)]
     pub fn cuts_corner(&self, from: u32, nth: usize, corners: u8) -> bool {
-        let is_wall = |nth: usize| u8::from(self.cells[from.wrapping_add(self.offsets[nth % 8]) as usize] == WALL);
-        nth % 2 == 1 && is_wall(nth - 1) + is_wall(nth + 1) > corners
+        let is_wall = |nth: usize| self.cells[from.wrapping_add(self.offsets[nth % 8]) as usize] == WALL;
+        corners < 2 && nth % 2 == 1 && cuts_corner([is_wall(nth - 1), is_wall(nth + 1)], corners)
     }
 }
 
+/// Whether the price of a step into a tile is a whole number of units that fits 30 bits, whatever a whole plane adds.
 pub(super) fn is_narrow(model: &Model, units: Units, terrain: Terrain) -> bool {
     let ability = model.rules.kind(terrain).needs.map_or(0.0, |ability| model.rules.abilities[ability as usize].cost);
-    [1.0, model.factor(1)]
-        .iter()
-        .all(|factor| units.exact(terrain.cost * factor + ability).is_some_and(|it| it < 1 << 30))
+    let fits = |price: f64| units.exact(price).is_some_and(|units| units < 1 << 30);
+    let in_plane = model.grid().plane().map_or([0.0; 2], |plane| [1.0, plane.most]);
+    let costs = [0.0, in_plane[0], in_plane[1]].map(|cost| terrain.cost + cost);
+    [1.0, model.factor(1)].iter().all(|factor| costs.iter().all(|cost| fits(cost * factor + ability)))
 }
 
 fn slide(model: &Model, kind: &Kind) -> u8 {
@@ -258,11 +278,6 @@ fn slide(model: &Model, kind: &Kind) -> u8 {
     }
 }
 
-/// The part of a step's price that a machine leaves out where costs are held for each cell.
-fn literal_cost(model: &Model, terrain: Terrain) -> f64 {
-    if model.rules.kind(terrain).program(|it| &it.cost).is_some() { 0.0 } else { terrain.cost }
-}
-
 /// What a tile means to a wide walker that covers it: its cost, `MAX` if more than that matters, or infinity for a wall.
 fn rank(model: &Model, terrain: Terrain) -> f64 {
     match model.rules.kind(terrain) {
@@ -273,36 +288,18 @@ fn rank(model: &Model, terrain: Terrain) -> f64 {
 }
 
 /// For each cell of the row that begins with `first`, the greatest rank under the body. Edges do not wrap here.
-fn worst_under_body(model: &Model, ranks: &[f64], first: Cell, worst: &mut Vec<f64>) {
+fn worst_under_body(model: &Model, first: Cell, worst: &mut Vec<f64>) {
     let (grid, size) = (model.grid(), model.topology.size);
     let width = grid.width() as usize;
     worst.clear();
     worst.resize(width, if size <= grid.height() - first.y { 0.0 } else { f64::INFINITY });
     for y in first.y..first.y.saturating_add(size).min(grid.height()) {
-        let indices = grid.index(Cell { y, ..first })..;
-        worst
-            .iter_mut()
-            .zip(indices)
-            .for_each(|(worst, index)| *worst = worst.max(ranks[grid.ids().get(index) as usize]));
+        for (x, worst) in (0..).zip(&mut *worst) {
+            *worst = worst.max(rank(model, model.terrain(Cell { x, y, ..first })));
+        }
     }
     for x in 0..width {
         worst[x] =
             worst.get(x..x + size as usize).map_or(f64::INFINITY, |body| body.iter().copied().fold(0.0, f64::max));
     }
-}
-
-fn typical_cost(model: &Model) -> f64 {
-    let (grid, moves) = (model.grid(), model.level.moves());
-    let sample = grid.used().step_by(grid.palette().len() / 512 + 1);
-    let counted =
-        sample.filter(|(_, tile)| !tile.is_wall()).map(|(id, _)| (model.rules.terrain(id).cost, grid.count(id)));
-    let mut costs = Vec::from_iter(counted.filter(|&(cost, _)| cost > 0.0));
-    costs.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
-    let mut below = costs.iter().map(|&(_, cells)| i64::from(cells)).sum::<i64>() / 2;
-    let median = costs.iter().find(|&&(_, cells)| {
-        below -= i64::from(cells);
-        below < 0
-    });
-    let others = [moves.turn, moves.color_change, moves.push].into_iter().filter(|&price| price > 0.0);
-    median.map_or_else(|| others.fold(1.0, f64::min), |&(cost, _)| cost)
 }

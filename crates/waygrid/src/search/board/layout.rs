@@ -35,7 +35,7 @@ pub(crate) struct Layout {
     origin: [i64; 2],
     /// The longest step along either axis.
     pub reach: u32,
-    stride: Divisor,
+    pub(super) stride: Divisor,
     floor_rows: Divisor,
     has_floors: bool,
     /// A multiple of 64.

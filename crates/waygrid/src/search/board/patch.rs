@@ -1,7 +1,9 @@
 //! One thread's copy of the board, in which a query's avoided cells and extra costs are classes like any other.
 
 use super::classes::{Board, Class, SLOW, WALL, is_narrow};
-use crate::model::{Model, Surcharges};
+use crate::model::Model;
+use crate::overlay::Surcharges;
+use crate::tuning::CLASSES;
 
 #[derive(Debug, Default)]
 pub(crate) struct Patch {
@@ -41,7 +43,7 @@ fn dearer_class(model: &Model, board: &mut Board, added: &mut Vec<(u8, f64)>, (c
     if let Some(nth) = added.iter().position(|&known| known == (class, extra)) {
         return (board.classes.len() - added.len() + nth) as u8;
     }
-    if class == SLOW || model.topology.size > 1 || !board.cell_costs.is_empty() || board.classes.len() > 255 {
+    if class == SLOW || model.topology.size > 1 || CLASSES.is_exceeded_by(board.classes.len() as u64) {
         // Only the stepper knows this cell's price now.
         board.is_narrow = false;
         return SLOW;

@@ -61,10 +61,16 @@ impl Units {
         let grow = |common: u64, price: f64| {
             Some(common * denominator(price * common as f64, 1e-13)?).filter(|&common| common <= LARGEST_DENOMINATOR)
         };
-        let common = prices.clone().try_fold(1, grow).zip(denominator(factor, TOLERANCE * 0.6));
-        let least = || prices.filter(|&price| price > 0.0).fold(1.0, f64::min) * factor.clamp(1e-9, 1.0);
-        let scale = common
-            .map_or_else(|| (33.0 - least().log2().floor()).min(900.0).exp2(), |(one, other)| (2 * one * other) as f64);
+        // Fractions in a plane are rounded down, and a search that adds them checks its own error.
+        let is_rounded = model.grid().plane().is_some_and(|plane| !plane.is_whole());
+        let common =
+            if is_rounded { None } else { prices.clone().try_fold(1, grow).zip(denominator(factor, TOLERANCE * 0.6)) };
+        let small = if is_rounded { model.typical_cost() / 32.0 } else { 1.0 };
+        let least = || prices.filter(|&price| price > 0.0).fold(small, f64::min) * factor.clamp(1e-9, 1.0);
+        let scale = common.map_or_else(
+            || (33.0 - least().log2().floor()).clamp(-900.0, 900.0).exp2(),
+            |(one, other)| (2 * one * other) as f64,
+        );
         Self { scale, limit: 1 << 62 }
     }
 

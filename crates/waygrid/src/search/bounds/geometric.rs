@@ -8,9 +8,7 @@ use crate::level::{Cell, Steps};
 use crate::model::{Feature, Features, Hop, Model};
 use crate::search::board::{Layout, Units};
 use crate::search::job::Job;
-
-/// Up to this many cells that undercut the rest count as shortcuts.
-const FEW: u32 = 64;
+use crate::tuning::SHORTCUT_CELLS;
 
 /// Beyond every map, and far from overflowing.
 const FAR: i64 = 1 << 40;
@@ -136,7 +134,7 @@ impl Shortcuts {
     pub fn of(model: &Model, layout: Layout, units: Units) -> Option<Self> {
         let (grid, rules) = (model.grid(), &model.rules);
         let counted = grid.used().map(|(id, _)| (rules.terrain(id), grid.count(id)));
-        let later = rules.replacements.iter().map(|&terrain| (terrain, FEW + 1));
+        let later = rules.replacements.iter().map(|&terrain| (terrain, SHORTCUT_CELLS.get() as u32 + 1));
         let open = counted.chain(later).filter(|&(it, _)| !rules.kind(it).wall && !rules.kind(it).deadly);
         let hops = open.clone().filter(|&(it, _)| rules.kind(it).hop != Hop::None);
         let lengths = hops.clone().map(|(terrain, _)| match rules.kind(terrain) {
@@ -149,7 +147,7 @@ impl Shortcuts {
                 }
             }
         });
-        if hops.map(|(_, cells)| u64::from(cells)).sum::<u64>() > FEW.into() {
+        if SHORTCUT_CELLS.is_exceeded_by(hops.map(|(_, cells)| u64::from(cells)).sum()) {
             // A timed throw covers its length for one tile's cost, diagonally too.
             let longest = lengths.into_iter().try_fold(1, |longest, length| Some(length?.max(longest)))?;
             let metric = Metric::of(model, layout, units, model.costs.least);
@@ -157,8 +155,10 @@ impl Shortcuts {
             let is_bounded = model.has(Feature::TimedHops) && !model.has(Feature::Links) && metric.long > 0;
             return is_bounded.then_some(Self { base_cost: 0.0, metric, ways: None });
         }
-        let base_cost =
-            common_cost(open.map(|(terrain, cells)| (terrain.cost, cells)), grid.area()).unwrap_or(model.costs.least);
+        // Only a pass over a plane could find its cheapest cells.
+        let counted = open.map(|(terrain, cells)| (terrain.cost, cells)).filter(|_| grid.plane().is_none());
+        let base_cost = common_cost(counted, grid.area()).unwrap_or(model.costs.least);
+        let is_cheaper = |id: u32| grid.plane().is_none() && rules.terrain(id).cost < base_cost;
         let metric = Metric::of(model, layout, units, base_cost);
         let (mut entries, mut exits, mut savings) = (Region::EMPTY, Region::EMPTY, 0u64);
         let mut add = |from: Cell, before: u32, to: Cell, after: u64| {
@@ -170,8 +170,8 @@ impl Shortcuts {
                 .saturating_add(across);
         };
         let is_shortcut = |id: u32| {
-            let (terrain, kind) = (rules.terrain(id), rules.kind(rules.terrain(id)));
-            !kind.wall && !kind.deadly && (kind.hop != Hop::None || terrain.cost < base_cost)
+            let kind = rules.kind_of_tile(id);
+            !kind.wall && !kind.deadly && (kind.hop != Hop::None || is_cheaper(id))
         };
         if grid.used().any(|(id, _)| is_shortcut(id)) {
             let passes = Vec::from_iter((0..grid.palette().len() as u32).map(is_shortcut));
@@ -182,7 +182,7 @@ impl Shortcuts {
                     Hop::Throw { length, .. } => length.max(1),
                     _ => 0,
                 };
-                let before = if rules.terrain(id).cost < base_cost { layout.reach } else { 0 };
+                let before = if is_cheaper(id) { layout.reach } else { 0 };
                 add(cell, before, cell, u64::from(length) * u64::from(layout.reach));
                 model.far_end(cell, kind.hop).into_iter().for_each(|end| add(cell, 0, end, 0));
             });
@@ -201,16 +201,21 @@ impl Shortcuts {
         })
     }
 
-    /// For routes that use no shortcut: the bound from a position to `goal`, less that from `start` to it. It is
-    /// consistent. `IS_FLAT` leaves out what only hexes and wrapping need.
+    /// Those of a level on which distance says nothing of cost.
+    pub fn unguided(layout: Layout) -> Self {
+        Self { base_cost: 0.0, metric: Geometric::zero(layout).metric, ways: None }
+    }
+
+    /// For routes that use no shortcut: the bound from a position to `goal`, less that from `start` to it, times `unit`.
+    /// It is consistent. `IS_FLAT` leaves out what only hexes and wrapping need.
     #[inline(always)]
-    pub fn difference<const IS_FLAT: bool>(&self, start: Cell, goal: Cell) -> impl Fn(u32) -> i64 {
+    pub fn difference<const IS_FLAT: bool>(&self, start: Cell, goal: Cell, unit: f64) -> impl Fn(u32) -> f64 {
         let metric = self.metric;
         let (start, goal) = (metric.layout.coordinates(start), metric.layout.coordinates(goal));
         #[inline(always)]
         move |position| {
             let (at, _) = metric.layout.locate(position);
-            metric.across::<IS_FLAT>(at, goal) - metric.across::<IS_FLAT>(at, start)
+            (metric.across::<IS_FLAT>(at, goal) - metric.across::<IS_FLAT>(at, start)) as f64 * unit
         }
     }
 
@@ -229,13 +234,9 @@ impl Shortcuts {
 
 /// The least cost such that few cells are cheaper.
 fn common_cost(counted: impl Iterator<Item = (f64, u32)>, area: usize) -> Option<f64> {
-    let mut costs = Vec::from_iter(counted);
-    if costs.len() > FEW as usize {
-        costs.select_nth_unstable_by(FEW as usize, |one, other| one.0.total_cmp(&other.0));
-        costs.truncate(FEW as usize + 1);
-    }
+    let (mut costs, few) = (Vec::from_iter(counted), SHORTCUT_CELLS.get() as usize);
     costs.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
-    let mut allowed = i64::from(FEW).min(area as i64 / 16);
+    let mut allowed = few.min(area / 16) as i64;
     let common = costs.iter().find(|&&(_, cells)| {
         allowed -= i64::from(cells);
         allowed < 0

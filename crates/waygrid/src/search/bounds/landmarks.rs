@@ -6,12 +6,11 @@
 use std::array::from_fn;
 
 use super::NO_WAY;
-use super::dijkstra::{self, Memory, Plane, Terms, UNREACHED};
-use super::relaxed::Relaxation;
 use crate::level::Cell;
 use crate::model::{Features, Model};
 use crate::prefetch::prefetch;
 use crate::search::board::{Board, Divisor, Units};
+use crate::search::cells::{self, CellGraph, Distances, Memory, Relaxation, UNREACHED};
 use crate::search::job::Job;
 
 /// The best landmarks for a query are neighbours on the rim, so neighbours are stored and read together.
@@ -51,10 +50,10 @@ impl Landmarks {
         let room = Some(bytes / (len * size_of::<Potentials>())).filter(|&it| it > 0)?;
         let most = MOST_GROUPS.min(((grid.width() + grid.height()) as usize).div_ceil(GROUP));
         let counts = [room.div_ceil(2).min(most), if model.has_any(Features::HOPS) { 0 } else { most.min(room / 2) }];
-        let mut plane = Plane::default();
-        let mut spread = |landmark: u32, is_forward: bool, plane: &mut Plane| {
-            let terms = Terms::new(model, board, if is_forward { costs_only } else { relaxation });
-            Terms { is_forward, ..terms }.spread(&[landmark], &[], plane, &mut memory);
+        let mut distances = Distances::default();
+        let mut spread = |landmark: u32, is_forward: bool, distances: &mut Distances| {
+            let graph = CellGraph::new(model, board, if is_forward { costs_only } else { relaxation });
+            distances.fill(CellGraph { is_forward, ..graph }, &[landmark], &[], &mut memory);
         };
         let is_restful =
             |class: u8| !relaxation.traits[usize::from(class)].is_shut && !relaxation.traits[usize::from(class)].is_ice;
@@ -63,24 +62,24 @@ impl Landmarks {
         let mut main_part = Vec::new();
         for eighths in [4, 1, 7, 3, 5] {
             if main_part.len() * 2 <= open.len() {
-                spread(*open.get(open.len() * eighths / 8)?, false, &mut plane);
-                let part = Vec::from_iter(open.iter().copied().filter(|&at| plane.at(at) != UNREACHED));
+                spread(*open.get(open.len() * eighths / 8)?, false, &mut distances);
+                let part = Vec::from_iter(open.iter().copied().filter(|&at| distances.at(at) != UNREACHED));
                 main_part = std::cmp::max_by_key(main_part, part, Vec::len);
             }
         }
-        let cells = Vec::from_iter(main_part.iter().map(|&at| layout.cell(at)));
+        let main_cells = Vec::from_iter(main_part.iter().map(|&at| layout.cell(at)));
         let mut groups = counts.map(|count| vec![vec![[0; GROUP]; len]; count]);
         for (groups, is_forward) in groups.iter_mut().zip([false, true]) {
             let (count, complement) = (groups.len() * GROUP, if is_forward { u32::MAX } else { 0 });
             for number in 0..count {
-                spread(layout.position(nearest_to_rim(model, &cells, number, count)?), is_forward, &mut plane);
+                spread(layout.position(nearest_to_rim(model, &main_cells, number, count)?), is_forward, &mut distances);
                 let potentials = &mut groups[number / GROUP];
                 for position in 0..layout.len as u32 {
-                    potentials[place(stride, position)][number % GROUP] = plane.at(position) ^ complement;
+                    potentials[place(stride, position)][number % GROUP] = distances.at(position) ^ complement;
                 }
             }
         }
-        let (shift, are_of_costs_only) = (dijkstra::shift(model, board), relaxation.is_simple);
+        let (shift, are_of_costs_only) = (cells::shift(model, board), relaxation.is_simple);
         Some(Self { groups, stride, shift, units: board.units, are_of_costs_only })
     }
 
@@ -150,7 +149,7 @@ struct Group<'a> {
 pub(crate) struct Chosen<'a> {
     groups: [Group<'a>; 2],
     stride: Divisor,
-    shift: u32,
+    pub shift: u32,
 }
 
 impl Chosen<'_> {
@@ -159,7 +158,7 @@ impl Chosen<'_> {
     pub fn at(&self, position: u32) -> u64 {
         match self.both_ways(position)[1] {
             // Only a cell that cannot reach a landmark is this far from it.
-            gap if gap > dijkstra::MOST => NO_WAY,
+            gap if gap > cells::MOST => NO_WAY,
             gap => u64::from(gap) << self.shift,
         }
     }

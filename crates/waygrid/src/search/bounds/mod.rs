@@ -1,14 +1,13 @@
 //! Lower bounds on the cost to the goal, each the true cost in an easier level.
 //!
 //! A search begins with what needs no pass over the map: the [`geometric`] bound, or prepared [`landmarks`]. Once it has
-//! taken about as long as that pass would, it starts again with the costs of the [`relaxed`] level, by way of the
+//! taken about as long as that pass would, it starts again with the costs of the [relaxed](crate::search::cells::Relaxation) level, by way of the
 //! [`waypoints`] that every route must visit.
 
-pub(crate) mod dijkstra;
 mod geometric;
 mod goal_bound;
 mod landmarks;
-mod relaxed;
+
 mod required;
 mod spanning_tree;
 mod stages;
@@ -17,7 +16,7 @@ mod waypoints;
 pub(crate) use geometric::{Geometric, Shortcuts};
 pub(crate) use goal_bound::GoalBound;
 pub(crate) use landmarks::{Chosen, Landmarks};
-pub(crate) use relaxed::{Detail, Relaxation};
+
 pub(crate) use stages::{Memory, Progress, Staged, in_stages, relaxed_costs};
 
 use crate::level::Cell;
@@ -54,7 +53,7 @@ pub(crate) enum Bound<'a> {
     Geometric(Geometric),
     Landmarks(Geometric, Chosen<'a>),
     Relaxed(&'a mut Waypoints),
-    /// A multiple of the first two, and so no true bound. See [`WEIGHTED`](crate::search::WEIGHTED).
+    /// A multiple of the first two, and so no true bound. It is for a query with slack.
     Weighted(Geometric, Option<Chosen<'a>>, f64),
 }
 

@@ -1,8 +1,9 @@
 //! Runs a search with ever better bounds, each built only once the search has shown itself to be worth it.
 
-use super::dijkstra::{self, Plane, Terms};
 use super::geometric::Geometric;
-use super::relaxed::{Detail, Relaxation};
+use crate::search::cells::{self, CellGraph, Detail, Distances, Relaxation, UNREACHED};
+use crate::tuning::{RESTART_PERCENT, TIMELESS_CHECK_STATES};
+
 use super::waypoints::{Waypoints, goal_positions};
 use super::{Bound, SUPPORTED};
 use crate::error::Result;
@@ -42,11 +43,11 @@ impl Progress<'_> {
     /// `spare` are those of the states expanded that a better bound might have spared, at a profit.
     #[inline]
     pub fn goes_on(&mut self, states: u64, spare: u64, meter: &mut Meter) -> Result<bool> {
-        if states > self.doubt {
+        if TIMELESS_CHECK_STATES.compared(states > self.doubt) {
             self.doubt = u64::MAX;
             self.is_hopeless = easier::has_no_route_in_any_time(self.job, self.tables, meter)?;
         }
-        Ok(states <= self.job.patience && spare < self.patience && !self.is_hopeless)
+        Ok(states <= self.job.patience && RESTART_PERCENT.compared(spare < self.patience) && !self.is_hopeless)
     }
 }
 
@@ -72,7 +73,7 @@ pub(crate) fn in_stages(
     };
     // A slice has no time for a pass over the map, and a weighted search is only a first try.
     let has_one_stage = job.pace != Pace::Whole || job.weight > 1.0;
-    let doubt = if job.is_timeless() || has_one_stage { u64::MAX } else { 16 * area + 4096 };
+    let doubt = if job.is_timeless() || has_one_stage { u64::MAX } else { TIMELESS_CHECK_STATES.get() * (area + 256) };
     let mut progress = Progress { job, tables, patience: u64::MAX, doubt, is_hopeless: false };
     // With one state a cell, the relaxed search is the search itself.
     let has_modes = !job
@@ -81,11 +82,7 @@ pub(crate) fn in_stages(
     if let Some(board) = board.filter(|_| has_modes && !has_one_stage) {
         let is_prepared = matches!(bound, Bound::Landmarks(..));
         let explored = area.min(2 * job.span().pow(2) + area / 16) * if is_prepared { 8 } else { 1 };
-        progress.patience = explored / search.weight() / 4 + 2 * job.span() + 16;
-        #[cfg(test)]
-        if tables.is_impatient {
-            progress.patience = 0;
-        }
+        progress.patience = (explored / search.weight() + 8 * job.span() + 64) * RESTART_PERCENT.get() / 100;
         if let Some(answer) = search.search(&mut bound, &mut progress, meter)? {
             return Ok(answer);
         }
@@ -109,18 +106,12 @@ pub(crate) fn relaxed_costs(job: &Job) -> Vec<f64> {
     else {
         return vec![0.0; grid.area()];
     };
-    let (terms, mut plane) = (Terms::new(model, board, &relaxation), Plane::default());
-    terms.spread(
-        &goal_positions(job, &Finish::new(model, &job.task), board),
-        &[],
-        &mut plane,
-        &mut dijkstra::Memory::default(),
-    );
-    let shift = dijkstra::shift(model, board);
-    let cost = |index| {
-        Some(plane.at(board.layout.position(grid.cell(index))))
-            .filter(|&cost| cost != dijkstra::UNREACHED)
-            .map(|cost| board.units.cost(u64::from(cost) << shift))
+    let (graph, mut distances) = (CellGraph::new(model, board, &relaxation), Distances::default());
+    let goals = goal_positions(job, &Finish::new(model, &job.task), board);
+    distances.fill(graph, &goals, &[], &mut cells::Memory::default());
+    let cost = |index| match distances.at(board.layout.position(grid.cell(index))) {
+        UNREACHED => f64::INFINITY,
+        cost => board.units.cost(u64::from(cost) << graph.shift),
     };
-    (0..grid.area()).map(|index| cost(index).unwrap_or(f64::INFINITY)).collect()
+    (0..grid.area()).map(cost).collect()
 }

@@ -12,8 +12,6 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::NO_WAY;
-use super::dijkstra::{self, Plane, Terms, UNREACHED};
-use super::relaxed::Relaxation;
 use super::required::{Pending, required_cells};
 use super::spanning_tree::SpanningTrees;
 use crate::level::Cell;
@@ -21,15 +19,16 @@ use crate::model::{Feature, Finish, Inventory, NEVER, Stepper};
 use crate::reuse::Reuse;
 use crate::search::accelerators::Islands;
 use crate::search::board::Board;
+use crate::search::cells::{self, CellGraph, Distances, Relaxation, UNREACHED};
 use crate::search::job::Job;
+use crate::tuning::TABLED_WAYPOINTS;
 
 /// A bit for each waypoint.
 type Set = u128;
 
 /// The goal takes the last bit. Of any more, some are left out, which only lowers the bound.
 const MOST: usize = Set::BITS as usize - 1;
-/// The table of orders doubles with each.
-const MOST_IN_TABLE: usize = 12;
+
 /// Each is a flood over the parts that doors cut the map into.
 const MOST_DOOR_TESTS: usize = 48;
 /// The [work](SpanningTrees::work) allowed for each state of the limit.
@@ -48,7 +47,7 @@ struct Waypoint {
 pub(crate) struct Waypoints {
     waypoints: Vec<Waypoint>,
     /// One for each waypoint, then the goal's.
-    planes: Vec<Plane>,
+    planes: Vec<Distances>,
     /// By the set still to visit and the waypoint just reached: the least cost of the rest. Empty if there are
     /// too many sets.
     onward: Vec<u64>,
@@ -64,7 +63,7 @@ pub(crate) struct Waypoints {
     ranges_of_sets: FxHashMap<(Set, i64), (u32, u32)>,
     /// A plane, and what to add to it. The bound is the least of these sums.
     terms: Vec<(u32, i64)>,
-    memory: dijkstra::Memory,
+    memory: cells::Memory<u32>,
 }
 
 impl Waypoints {
@@ -75,18 +74,18 @@ impl Waypoints {
         let cells = required_cells(job, &finish, most);
         self.is_hopeless = cells.is_none();
         self.waypoints = find_waypoints(job, &finish, islands, cells.unwrap_or_default(), most);
-        self.shift = dijkstra::shift(model, board);
+        self.shift = cells::shift(model, board);
         self.penalties = penalties(job, board, self.shift);
         self.forget_inventories();
         let positions = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|&cell| board.layout.position(cell)));
         let count = self.waypoints.len();
-        self.planes.resize_with(self.planes.len().max(count + 1), Plane::default);
-        let terms = Terms { penalties: &self.penalties, ..Terms::new(model, board, relaxation) };
+        self.planes.resize_with(self.planes.len().max(count + 1), Distances::default);
+        let graph = CellGraph { penalties: &self.penalties, ..CellGraph::new(model, board, relaxation) };
         let goal = goal_positions(job, &finish, board);
         // Where some other rule can send the walker far out of its way, the whole map may be needed.
         let is_direct = !job.has(Feature::Conditions)
             && !job.has(Feature::GoalCondition)
-            && count <= MOST_IN_TABLE
+            && !TABLED_WAYPOINTS.is_exceeded_by(count as u64)
             && (count > 0 || !job.has(Feature::Doors) || islands.is_some_and(|it| !may_meet_door(job, it)));
         for (nth, plane) in self.planes[..=count].iter_mut().enumerate() {
             // A plane need only reach the places that the walker can come from.
@@ -101,7 +100,7 @@ impl Waypoints {
             let until = Vec::from_iter(until.map(|&cell| board.layout.position(cell)));
             let sources = own.map(|own| positions(&own.cells));
             let lacking = own.and_then(|own| if let Pending::Key(key) = own.pending { Some(key) } else { None });
-            Terms { lacking, ..terms }.spread(sources.as_ref().unwrap_or(&goal), &until, plane, &mut self.memory);
+            plane.fill(CellGraph { lacking, ..graph }, sources.as_ref().unwrap_or(&goal), &until, &mut self.memory);
         }
 
         let between = |from: usize, to: usize| {
@@ -109,7 +108,7 @@ impl Waypoints {
             costs.min().filter(|&cost| cost != UNREACHED)
         };
         self.onward.clear();
-        if count > MOST_IN_TABLE {
+        if TABLED_WAYPOINTS.is_exceeded_by(count as u64) {
             self.trees = SpanningTrees::new(count, between);
             return;
         }

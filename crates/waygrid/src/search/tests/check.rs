@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::query::Query;
 use crate::route::Cost;
-use crate::search::planner::KERNELS;
+use crate::search::kernels::KERNELS;
 use crate::search::{Answer, Job, Meter, Scratch};
 use crate::solver::Solver;
 use crate::testing::Case;
@@ -25,7 +25,8 @@ impl Tally {
         for (kernel, counts) in KERNELS.iter().zip(&self.0) {
             let [found, refuted] = counts.each_ref().map(|count| count.load(Ordering::Relaxed));
             println!("{}: {found} routes, {refuted} proofs of none", kernel.name);
-            assert!(found + refuted >= 10, "the kernel `{}` hardly ran", kernel.name);
+            // The game's tests are the ones with overlays.
+            assert!(found + refuted >= 10 || kernel.name == "unobstructed", "the kernel `{}` hardly ran", kernel.name);
         }
     }
 }

@@ -35,9 +35,7 @@ fn every_exact_kernel_matches_the_referee() {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
         let expected = cheapest(case, STATES);
         check_kernels(case, expected, &solver, &mut scratch, &tally)?;
-        solver.tables.is_impatient = true;
-        check_kernels(case, expected, &solver, &mut scratch, &tally)?;
-        solver.tables.is_impatient = false;
+
         solver.prepare();
         let other = scattered(case).take(3).find_map(|cell| moved(case, cell));
         other
@@ -46,6 +44,7 @@ fn every_exact_kernel_matches_the_referee() {
             .try_for_each(|case| check_kernels(case, cheapest(case, STATES), &solver, &mut scratch, &tally))
     });
     tally.assert_all_ran();
+    assert_eq!(crate::tuning::scaling::never_crossed(), [""; 0]);
 }
 
 #[test]
@@ -88,8 +87,7 @@ fn the_planner_matches_the_referee() {
     let mut counts = [0u64; 3];
     for_each_case(1000, |case| {
         let Some(expected) = cheapest(case, 1000) else { return Ok(()) };
-        let mut solver = Solver::new(case.level.clone());
-        solver.tables.is_impatient = counts[0].is_multiple_of(2);
+        let solver = Solver::new(case.level.clone());
         let outcome = solver.solve(&case.query).map_err(|error| error.to_string())?;
         counts[0] += 1;
         counts[1 + usize::from(expected.is_none())] += 1;

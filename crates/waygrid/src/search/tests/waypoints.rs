@@ -6,6 +6,9 @@ use super::check::check_kernel;
 use crate::testing::{Case, seeds};
 use crate::*;
 
+use crate::tuning::scaling::scale_down_only;
+use crate::tuning::{RESTART_PERCENT, TABLED_WAYPOINTS};
+
 fn scripted(script: &str) -> Tile {
     Tile::floor().with_script(script.parse().unwrap())
 }
@@ -14,8 +17,8 @@ fn scripted(script: &str) -> Tile {
 fn check_levels(count: u64, draw: fn(&mut Rng) -> LevelBuilder) -> u64 {
     let has_route = |seed| {
         let case = Case { level: draw(&mut Rng::with_seed(seed)).build().unwrap(), query: Query::default() };
-        let mut solver = Solver::new(case.level.clone());
-        solver.tables.is_impatient = true;
+        scale_down_only(&[RESTART_PERCENT, TABLED_WAYPOINTS][..1 + seed as usize % 2]);
+        let solver = Solver::new(case.level.clone());
         let checked = check_kernel("astar", &case, &solver).and_then(|_| check_kernel("general", &case, &solver));
         u64::from(checked.unwrap_or_else(|error| panic!("{error}\n\n{case}\nWAYGRID_SEED={seed}")))
     };

@@ -52,7 +52,10 @@ impl<T: Mark> Canvas<T> {
     pub fn paint_tiles(&mut self, grid: &Grid, mark_of: impl Fn(&Tile) -> T) {
         let tile_marks = Vec::from_iter(grid.palette().iter().map(mark_of));
         self.smudge_all();
-        self.refresh(grid, |first, marks| grid.ids().look_up(first, marks, &tile_marks));
+        self.refresh(grid, |first, marks| {
+            grid.ids().look_up(first, marks, &tile_marks);
+            grid.for_each_plane_cost(first, marks, |mark, cost| *mark = *mark + T::from(cost as u8));
+        });
         self.smudge_all();
     }
 

@@ -156,7 +156,7 @@ fn trace<T: Tally>(job: &Job, canvas: &Canvas<T>, starts: &[Cell], cell: Cell, l
     let starts: FxHashSet<Cell> = starts.iter().copied().collect();
     let mut place = 0;
     while let Some(&(index, ..)) = trail.get(place).filter(|&&(index, ..)| !starts.contains(&layout.cell(index))) {
-        let price = job.model.grid().tile(layout.cell(index)).cost() as u32;
+        let price = job.model.terrain(layout.cell(index)).cost as u32;
         let before = cost_at(canvas, index).and_then(|cost| cost.checked_sub(price));
         let neighbours = (0..).zip(layout.offsets()).map(|(way, offset)| (index.wrapping_sub(offset), way, place));
         let earlier = neighbours.filter(|&(from, ..)| cost_at(canvas, from) == before && seen.insert(from));

@@ -11,7 +11,7 @@ use crate::search::board::{Board, SLIDES_AHEAD, SLOW, WALL};
 
 /// What a class is to the relaxed walker.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traits {
+pub(crate) struct Traits {
     pub is_shut: bool,
     pub is_ice: bool,
     /// A slide may stop short of it, or always does.
@@ -41,22 +41,23 @@ pub(crate) enum Detail {
 
 #[derive(Debug)]
 pub(crate) struct Relaxation {
-    pub(super) traits: Box<[Traits; 256]>,
+    pub traits: Box<[Traits; 256]>,
     /// By the class entered and the class left, a bit for each step that may go between them. Empty if all may.
     pub(super) passable: Vec<u32>,
     /// In order of `to`.
-    pub(super) jumps: Vec<Jump>,
+    jumps: Vec<Jump>,
     /// For each position, where its part of `jumps` begins. Empty if there is none.
     first_jumps: Vec<u32>,
     /// Whether only walls, tile costs and links matter.
-    pub(super) is_simple: bool,
+    pub is_simple: bool,
 }
 
 impl Relaxation {
     /// `None` if the hops are too many to list.
     pub fn of(model: &Model, board: &Board, detail: Detail) -> Option<Self> {
         let (rules, steps) = (&model.rules, &model.topology.steps);
-        if steps.len() > 30 {
+        // A set of steps must fit a word.
+        if steps.len() > 30 && model.has_any(Features::HOPS.with(&[Feature::Heights])) {
             return None;
         }
         let (slides, mut traits) =
@@ -143,7 +144,7 @@ impl Relaxation {
                     WAIT,
                 )
             };
-            for kind in futures(model, from).map(|terrain| model.rules.kind(terrain)) {
+            for kind in possible_tiles(model, from).map(|terrain| model.rules.kind(terrain)) {
                 model.far_end(from, kind.hop).into_iter().for_each(&mut land);
                 if let Hop::Throw { toward, .. } = &kind.hop {
                     let ways = toward.as_ref().map_or(&headings[..], std::slice::from_ref);
@@ -174,7 +175,7 @@ impl Relaxation {
 }
 
 /// The tile that a cell has at first, and each but a wall that it may have later.
-pub(super) fn futures(model: &Model, cell: Cell) -> impl Iterator<Item = Terrain> {
+pub(super) fn possible_tiles(model: &Model, cell: Cell) -> impl Iterator<Item = Terrain> {
     let (rules, first) = (&model.rules, model.terrain(cell));
     let changes = rules.kind(first).becomes.is_some() || rules.kind(first).deadly && model.has(Feature::Crates);
     let later = rules.replacements.iter().copied().take(if changes { usize::MAX } else { 0 });
@@ -182,7 +183,7 @@ pub(super) fn futures(model: &Model, cell: Cell) -> impl Iterator<Item = Terrain
 }
 
 pub(super) fn least_cost(model: &Model, cell: Cell) -> f64 {
-    futures(model, cell).map(|terrain| terrain.cost).fold(f64::MAX, f64::min)
+    possible_tiles(model, cell).map(|terrain| terrain.cost).fold(f64::MAX, f64::min)
 }
 
 /// Calls `land` with each cell where a throw may stop, and returns how many cells that took.

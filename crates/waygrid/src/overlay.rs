@@ -1,21 +1,16 @@
 //! What one query adds to a level: cells to avoid, extra costs and other units.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
-use crate::level::{Cell, Hazard, Level, Patrol, Repeat, Window, on_map};
-use crate::model::{Model, NEVER};
-use crate::query::Query;
-use crate::referee::Replay;
+use crate::level::{Cell, Level, Steps, on_map};
 use crate::route::Route;
-use crate::solver::Solver;
 
 /// What is in the way for some queries only. Clones share their lists, so any number of queries can hold one.
 ///
-/// [`Solver::solve`], [`cost`](Solver::cost), [`batch`](Solver::batch) and [`begin`](Solver::begin) read it beside the
+/// [`Solver`](crate::Solver)'s `solve`, `cost`, `batch` and `begin` read it beside the
 /// level. Fields, flows, replays and the other analyses work on a copy of the level with the overlay written into it.
 ///
 /// ```
@@ -101,17 +96,6 @@ impl From<&Route> for Unit {
     }
 }
 
-impl From<&Replay> for Unit {
-    fn from(replay: &Replay) -> Self {
-        let actions = replay.actions().flat_map(|action| {
-            let hops = action.hops().iter().map(|hop| (hop.to, hop.tick));
-            [(action.entered(), action.start_tick() + 1)].into_iter().chain(hops)
-        });
-        let start = (replay.start(), replay.start_tick());
-        Self::from_arrivals([start].into_iter().chain(actions), replay.start_tick() + replay.ticks())
-    }
-}
-
 impl From<&Overlay> for Overlay {
     fn from(overlay: &Overlay) -> Self {
         overlay.clone()
@@ -160,7 +144,7 @@ impl Overlay {
         Arc::make_mut(self.0.get_or_insert_default())
     }
 
-    fn avoided(&self) -> &[Cell] {
+    pub(crate) fn avoided(&self) -> &[Cell] {
         self.0.as_ref().map_or(&[], |lists| &lists.avoided)
     }
 
@@ -172,8 +156,8 @@ impl Overlay {
         self.0.as_ref().map_or(&[], |lists| &lists.units)
     }
 
-    /// What is added to each cell's cost, with infinity for a wall. A cell may be listed several times.
-    pub(crate) fn surcharges(&self, level: &Level, starts: &[Cell]) -> Result<Vec<(Cell, f64)>> {
+    /// `None` if no cell is avoided or dearer.
+    pub(crate) fn surcharges(&self, level: &Level, starts: &[Cell]) -> Result<Option<Surcharges>> {
         let (grid, shape) = (level.grid(), level.parts().shape());
         self.avoided().iter().try_for_each(|&cell| on_map(grid, cell, "the avoided cell"))?;
         for &(cell, extra) in self.extra() {
@@ -185,9 +169,20 @@ impl Overlay {
                 )));
             }
         }
-        let own = FxHashSet::from_iter(starts.iter().flat_map(|&start| shape.square(start, level.moves().size)));
-        let walls = self.avoided().iter().filter(|cell| !own.contains(cell)).map(|&cell| (cell, f64::INFINITY));
-        Ok(walls.chain(self.extra().iter().copied().filter(|&(_, extra)| extra > 0.0)).collect())
+        let mut cells =
+            FxHashMap::with_capacity_and_hasher(self.avoided().len() + self.extra().len(), Default::default());
+        cells.extend(self.avoided().iter().map(|&cell| (grid.index(cell) as u32, f64::INFINITY)));
+        for own in starts.iter().flat_map(|&start| shape.square(start, level.moves().size)) {
+            cells.remove(&(grid.index(own) as u32));
+        }
+        for &(cell, extra) in self.extra().iter().filter(|&&(_, extra)| extra > 0.0) {
+            *cells.entry(grid.index(cell) as u32).or_insert(0.0) += extra;
+        }
+        let diagonal = if level.moves().steps == Steps::Eight { level.moves().diagonal.factor() } else { 1.0 };
+        let extras = cells.values().copied().filter(|extra| extra.is_finite());
+        let has_fractions = extras.clone().any(|extra| extra.fract() != 0.0 || (extra * diagonal).fract() != 0.0);
+        let most = extras.fold(0.0, f64::max);
+        Ok((!cells.is_empty()).then_some(Surcharges { cells, has_fractions, most }))
     }
 
     /// Where the units are from a tick on.
@@ -208,69 +203,31 @@ impl Overlay {
         }
         Ok(visits)
     }
-
-    /// A copy of the level with the overlay written into it, and with these starts.
-    pub(crate) fn written_into(&self, level: &Level, starts: &[Cell]) -> Result<Level> {
-        let (mut draft, mut totals) = (level.clone().into_draft(), BTreeMap::new());
-        for (cell, extra) in self.surcharges(level, starts)? {
-            *totals.entry(cell).or_insert(0.0) += extra;
-        }
-        if !self.avoided().is_empty() && !level.fires().is_empty() {
-            // The new walls must not stop the fires.
-            let model = Model::new(level.clone());
-            let (schedule, grid) = (model.cell_schedule()?, level.grid());
-            let closings = (0..grid.area()).map(|index| (grid.cell(index), schedule.closes_at(index as u32)));
-            for (cell, tick) in closings.filter(|&(_, tick)| tick != NEVER) {
-                draft.hazards.push(Hazard::new(cell, Window::starting(tick)));
-            }
-            draft.fires.clear();
-        }
-        for (cell, extra) in totals {
-            let tile = level.grid().tile(cell).clone();
-            let is_pit = tile.is_deadly() && level.has_crates();
-            let tile = if extra == f64::INFINITY {
-                tile.changed(|rules| (rules.door, rules.needs) = (None, None)).with_wall(true)
-            } else if tile.cost_expr().is_some() || tile.becomes().is_some() || is_pit {
-                let cell = level.grid().show(cell);
-                return Err(Error::invalid(format!("only a search can add to the cost of {cell}, which is not fixed")));
-            } else {
-                let cost = tile.cost() + extra;
-                tile.with_cost(cost)
-            };
-            draft.grid.set(cell, tile);
-        }
-        for Visit { cell, from, until, came_from } in self.visits(level, 0)? {
-            draft.hazards.push(Hazard::new(cell, Window { from, until, every: None }));
-            let step = |before| Patrol::new([before, cell]).with_from(from - 1).with_repeat(Repeat::Once);
-            draft.patrols.extend(came_from.map(step));
-        }
-        draft.starts = starts.to_vec();
-        Level::from_draft(draft, level.limits()).map_err(|error| error.reworded(|it| format!("with the overlay, {it}")))
-    }
 }
 
-impl Query {
-    /// Whether it has neither an overlay nor slack.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.overlay.is_empty() && self.slack == 0.0
-    }
-
-    pub(crate) fn plain(&self) -> Self {
-        Self { overlay: Overlay::default(), slack: 0.0, ..self.clone() }
-    }
-
-    /// The level with the overlay written into it.
-    pub(crate) fn overlaid(&self, level: &Level) -> Result<Level> {
-        self.overlay.written_into(level, self.bare_open_task(level)?.starts)
-    }
+/// What a query adds to the costs of cells.
+#[derive(Debug)]
+pub(crate) struct Surcharges {
+    /// By cell index. Infinity is a wall.
+    cells: FxHashMap<u32, f64>,
+    /// Whether some step's price is not whole because of them.
+    pub has_fractions: bool,
+    /// The greatest that is not a wall.
+    pub most: f64,
 }
 
-impl Solver {
-    /// Asks the [plain](Query::plain) query, of a copy of the level if there is an overlay.
-    pub(crate) fn ask_plainly<T>(&self, query: &Query, ask: impl FnOnce(&Self, &Query) -> Result<T>) -> Result<T> {
-        if query.overlay.is_empty() {
-            return ask(self, &query.plain());
-        }
-        ask(&Self::new(query.overlaid(self.level())?), &query.plain())
+impl Surcharges {
+    #[inline]
+    pub fn at(&self, cell: usize) -> f64 {
+        self.cells.get(&(cell as u32)).copied().unwrap_or(0.0)
+    }
+
+    #[inline(never)]
+    pub fn bars(&self, cell: usize) -> bool {
+        self.at(cell) == f64::INFINITY
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (usize, f64)> {
+        self.cells.iter().map(|(&cell, &extra)| (cell as usize, extra))
     }
 }
