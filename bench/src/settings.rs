@@ -25,6 +25,9 @@ pub struct Settings {
     /// The seed of those maps
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
+    /// Write those maps into a folder for each row, as level files (.toml) and bare maps (.txt)
+    #[arg(long, value_name = "FOLDER")]
+    pub keep: Option<PathBuf>,
     /// Take a rough look
     #[arg(long)]
     pub quick: bool,

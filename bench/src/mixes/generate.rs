@@ -1,7 +1,7 @@
 //! Square levels that mix a few rules, as rows of characters.
 
 use fastrand::Rng;
-use waygrid::{Ability, Direction, Level, LevelBuilder, Moves, Steps, Tile, Variable, Window};
+use waygrid::{Ability, Cell, Direction, Level, LevelBuilder, Moves, Steps, Tile, Variable, Window};
 
 pub const TURN: u32 = 2;
 pub const CHARGES: u32 = 3;
@@ -107,6 +107,15 @@ impl Mix {
         Vec::from_iter(self.rules.iter().map(|rule| format!("{rule:?}").to_lowercase())).join(", ")
     }
 
+    pub fn find(&self, tile: u8) -> Cell {
+        let index = self.rows.iter().flatten().position(|&it| it == tile).expect("the map has this tile");
+        Cell::new((index % self.rows.len()) as u32, (index / self.rows.len()) as u32)
+    }
+
+    pub fn map(&self) -> String {
+        String::from_utf8_lossy(&self.rows.join(&b'\n')).into_owned()
+    }
+
     pub fn moves(&self) -> Moves {
         let mut moves = Moves::default();
         for rule in &self.rules {
@@ -121,7 +130,7 @@ impl Mix {
     }
 
     pub fn level(&self) -> LevelBuilder {
-        let (map, floor) = (String::from_utf8_lossy(&self.rows.join(&b'\n')).into_owned(), Tile::floor);
+        let (map, floor) = (self.map(), Tile::floor);
         let (gate, lever) =
             (|text: &str| text.parse().expect("it is well formed"), "on = not on".parse().expect("so is this"));
         let level = Level::from_map(&map)

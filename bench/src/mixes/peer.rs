@@ -176,7 +176,8 @@ fn flat_bfs(level: &Peer, start: u32, states: usize) -> Option<u64> {
 }
 
 impl Peer {
-    pub fn of(mix: &Mix, start: Cell, goal: Cell) -> Self {
+    /// From the map's `S` to its `G`.
+    pub fn of(mix: &Mix) -> Self {
         let row = (mix.rows.len() + 2).next_power_of_two();
         let mut tiles = vec![b'#'; row * (mix.rows.len() + 2)];
         for (y, line) in mix.rows.iter().enumerate() {
@@ -202,7 +203,7 @@ impl Peer {
             start: 0,
             goal: 0,
         };
-        peer.between(start, goal)
+        peer.between(mix.find(b'S'), mix.find(b'G'))
     }
 
     pub fn between(self, start: Cell, goal: Cell) -> Self {
