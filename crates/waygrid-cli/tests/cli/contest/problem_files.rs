@@ -129,3 +129,14 @@ fn the_manuals_problem_files_work() {
     let desk = Scratch::with(&[("p.toml", blocks[1]), ("in", "3 1\n2 0 0\n")]);
     assert_eq!(desk.run("judge p.toml --strict in").exits(0), "Safe after 4 seconds.\n");
 }
+
+#[test]
+fn problem_files_of_version_1_give_the_answers_that_they_gave() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../waygrid/tests/version-1");
+    for name in ["gems", "showers"] {
+        let [problem, input, answer] = ["problem.toml", "in", "out"]
+            .map(|ending| fs::read_to_string(folder.join(format!("{name}.{ending}"))).unwrap());
+        let desk = Scratch::with(&[("problem.toml", &problem), ("in", &input)]);
+        assert_eq!(desk.run("judge problem.toml --strict in").exits(0), answer);
+    }
+}
