@@ -73,13 +73,14 @@ impl<'de> Deserialize<'de> for crate::Level {
 
 #[cfg(all(test, feature = "formats"))]
 mod tests {
-    use crate::testing::for_each_case;
+    use crate::testing::{for_each_case, within_limits};
     use crate::{Level, Route, Solver, Walker};
 
     #[test]
     fn a_saved_game_loads_whole() {
         for_each_case(100, |case| {
-            let route = Solver::new(case.level.clone()).solve(&case.query).ok().and_then(|it| it.into_route());
+            let route =
+                within_limits(Solver::new(case.level.clone()).solve(&case.query)).and_then(|it| it.into_route());
             let saved = serde_json::to_string(&(&case.level, &case.query.walker, &route)).unwrap();
             let (level, walker, loaded): (Level, Walker, Option<Route>) = serde_json::from_str(&saved).unwrap();
             assert_eq!((&level, &walker, loaded.is_some()), (&case.level, &case.query.walker, route.is_some()));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use crate::testing::{Case, for_each_case, seeds};
+use crate::testing::{Case, for_each_case, seeds, unless_refused, within_limits};
 use crate::{
     Cell, Goal, Hazard, Level, Moves, Outcome, Overlay, Patrol, Profiles, Query, Route, Solver, Steps, Tile, Unit,
 };
@@ -56,7 +56,11 @@ fn in_slices(solver: &Solver, query: &Query, states: u64, plain: &Case) -> Resul
 
 /// Asks at once and in slices, and notes the kernels that gave a route.
 fn check(solver: &Solver, query: &Query, kernels: &mut BTreeSet<(&'static str, bool)>) -> Result<(), String> {
-    let Ok(level) = query.overlaid(solver.level()) else { return Ok(()) };
+    let Some(level) =
+        unless_refused(query.overlaid(solver.level()), &["only a search", "with the overlay", "the start"])
+    else {
+        return Ok(());
+    };
     let plain = Case { level, query: query.plain().with_budget(1500) };
     let Some(Some(expected)) = plain.is_well_formed().then(|| plain.cheapest()) else { return Ok(()) };
     let whole = solver.solve(query).map_err(|error| error.to_string())?;
@@ -186,7 +190,8 @@ fn units_planned_in_turn_never_meet_or_trade_cells() {
         for _ in 0..8 {
             let [start, goal] = [(); 2].map(|()| any_cell(&mut random, solver.level()));
             let query = Query::default().with_start(start).with_goal(Goal::at([goal]).with_safe(true));
-            let Ok(Some(route)) = solver.solve(&query.with_overlay(&planned)).map(Outcome::into_route) else {
+            let outcome = unless_refused(solver.solve(&query.with_overlay(&planned)), &["is a wall"]);
+            let Some(route) = outcome.and_then(Outcome::into_route) else {
                 continue;
             };
             let at = |tick| route.actions().take_while(|it| it.tick <= tick).last().map_or(start, |it| it.to);
@@ -250,13 +255,16 @@ fn one_edit_reaches_every_profile_or_none() {
 fn a_route_can_be_played_a_step_at_a_time() {
     for_each_case(200, |case| {
         let outcome = Solver::new(case.level.clone()).solve(&case.query.clone().with_budget(5000));
-        let Some(route) = outcome.ok().and_then(Outcome::into_route).filter(|it| it.ticks() < 40) else {
+        let Some(route) = within_limits(outcome).and_then(Outcome::into_route).filter(|it| it.ticks() < 40) else {
             return Ok(());
         };
         let (mut level, mut query, mut cost) = (case.level.clone(), case.query.clone().with_start(route.start()), 0.0);
         for step in route.steps().flat_map(|(step, times)| (0..times).map(move |_| step)) {
             assert!(level.legal_steps(&query).unwrap().contains(&step));
-            let Ok(turn) = level.take_step(&query, step).map(Option::unwrap) else { return Ok(()) };
+            let Some(turn) = unless_refused(level.take_step(&query, step), &["no level can"]).map(Option::unwrap)
+            else {
+                return Ok(());
+            };
             (level, query, cost) = (turn.level.unwrap_or(level), turn.query, cost + turn.replay.cost().as_f64());
         }
         assert!(query.starts == [route.end()] && route.cost().ties_with(crate::Cost(cost)));

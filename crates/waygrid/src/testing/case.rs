@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::{ErrorKind, Limit};
+use super::skips::within_limits;
 use crate::level::Level;
 use crate::query::Query;
 use crate::referee::brute;
@@ -17,10 +17,7 @@ pub struct Case {
 impl Case {
     /// The brute force's answer, or `None` if the case or a value in it is too big for it.
     pub fn cheapest(&self) -> Option<Option<Cost>> {
-        match brute::cheapest(&self.level, &self.query) {
-            Err(error) if matches!(error.kind(), ErrorKind::Limit(Limit::States | Limit::Range)) => None,
-            answer => Some(answer.expect("the query is well formed")),
-        }
+        within_limits(brute::cheapest(&self.level, &self.query))
     }
 
     /// Whether the query fits the level, and has a start and a goal.

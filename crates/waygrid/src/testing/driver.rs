@@ -7,6 +7,7 @@ use std::sync::Once;
 
 use super::case::Case;
 use super::shrink::shrink;
+use super::skips::take_skipped;
 
 thread_local! {
     /// Shrinking a panic raises it hundreds of times, and only the first is worth reading.
@@ -21,6 +22,7 @@ pub fn seeds(default_count: u64) -> Range<u64> {
 }
 
 /// Checks a case for each of the [`seeds`]. If one fails or panics, shrinks it and panics with the result.
+/// Also panics if more than a third of the cases are [passed over](super::within_limits), in whole or in part.
 pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
     let mut failure = |case: &Case| match panic::catch_unwind(AssertUnwindSafe(|| check(case))) {
         Ok(checked) => checked.err(),
@@ -29,12 +31,19 @@ pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<
             Some(format!("panicked: {}", text.unwrap_or("with no message")))
         }
     };
+    let (mut count, mut skipped) = (0, 0);
+    take_skipped();
     for seed in seeds(default_count) {
         let case = Case::seeded(seed);
-        let Some(mut message) = failure(&case) else { continue };
+        let failed = failure(&case);
+        (count, skipped) = (count + 1, skipped + u64::from(take_skipped()));
+        let Some(mut message) = failed else { continue };
         let smallest = hushed(|| shrink(case, |case| failure(case).map(|latest| message = latest).is_some()));
         panic!("{message}\n\n{smallest}\nShrunk from WAYGRID_SEED={seed} WAYGRID_CASES=1");
     }
+    println!("{skipped} of {count} cases were passed over");
+    // A few cases, run to look into a failure, are no sample.
+    assert!(count < 30 || 3 * skipped <= count, "too many cases were passed over: {skipped} of {count}");
 }
 
 fn hushed<T>(work: impl FnOnce() -> T) -> T {

@@ -13,6 +13,7 @@ mod generate;
 mod recipe;
 mod shapes;
 mod shrink;
+mod skips;
 #[cfg(all(test, feature = "formats"))]
 mod statements;
 mod terrain;
@@ -24,3 +25,4 @@ pub use case::Case;
 pub use dice::Dice;
 pub use driver::{for_each_case, seeds};
 pub use shrink::shrink;
+pub use skips::{unless_refused, within_limits};

@@ -56,12 +56,27 @@ fn the_driver_shrinks_a_panic() {
     for_each_case(100, |case| if case.level.width() > 3 { panic!("{} wide", case.level.width()) } else { Ok(()) });
 }
 
+#[test]
+#[should_panic(expected = "too many cases were passed over")]
+fn the_driver_counts_cases_that_reach_a_limit() {
+    for_each_case(30, |_| {
+        within_limits::<()>(Err(crate::Error::limit(crate::Limit::States, "too big")));
+        Ok(())
+    });
+}
+
+#[test]
+#[should_panic(expected = "no limit")]
+fn no_other_error_is_passed_over() {
+    within_limits::<()>(Err(crate::Error::invalid("no limit")));
+}
+
 /// The brute force folds states, and the replay does not. Planning on from the middle must also cost the rest.
 #[test]
 fn the_brute_forces_routes_replay_and_replan() {
     for_each_case(400, |Case { level, query }| {
         let small = query.clone().with_budget(5_000);
-        let Ok(graph) = brute::explore(level, &small) else { return Ok(()) };
+        let Some(graph) = within_limits(brute::explore(level, &small)) else { return Ok(()) };
         let goals = graph.nodes.iter().enumerate().filter(|(_, node)| node.is_goal);
         let best = goals.min_by_key(|(_, node)| node.cost);
         assert_eq!(best.map(|(_, node)| node.cost), brute::cheapest(level, query).unwrap());

@@ -130,7 +130,7 @@ impl Touched {
 #[test]
 fn findings_match_what_replays_touch() {
     for_each_case(120, |case| {
-        let bounded = case.query.clone().with_budget(MOST_STATES / 5);
+        let bounded = case.query.clone().with_budget(MOST_STATES / 2);
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let (solver, nodes) = (Solver::new(case.level.clone()), &game.graph.nodes);
         let (audit, model) = (ok(solver.audit(&case.query))?, &solver.model);

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::search::Meter;
-use crate::testing::Dice;
+use crate::testing::{Dice, unless_refused};
 use crate::{Flow, Level, Moves, Solver, Steps, Tile};
 
 fn check_flow(solver: &Solver, query: &Query, flow: &Flow, max_cost: f64) -> Checked {
@@ -21,7 +21,8 @@ fn check_flow(solver: &Solver, query: &Query, flow: &Flow, max_cost: f64) -> Che
 
 /// The case's map and shape, with only the rules for which a flow is mended in place.
 fn without_state(case: &Case) -> Option<Case> {
-    let (mut draft, task) = (crate::level::Draft::new(case.level.grid().clone()), case.query.task(&case.level).ok()?);
+    let (mut draft, task) =
+        (crate::level::Draft::new(case.level.grid().clone()), case.query.task(&case.level).unwrap());
     draft.grid.map_palette(|_, tile| {
         let plain = Tile::floor().with_cost(tile.cost()).with_wall(tile.is_wall()).with_deadly(tile.is_deadly());
         let plain = plain.with_exits(tile.exits()).with_entries(tile.entries()).with_height(tile.height());
@@ -33,7 +34,7 @@ fn without_state(case: &Case) -> Option<Case> {
     draft.moves = Moves { steps, diagonal, corners, max_climb, max_drop, size, ..Moves::default() };
     let goal = Goal::at(task.targets.iter().copied()).with_within(task.within).with_metric(task.metric);
     let query = Query { starts: task.starts.to_vec(), ..Query::default() }.with_goal(goal);
-    Some(Case { level: Level::from_draft(draft, case.level.limits()).ok()?, query }).filter(Case::is_well_formed)
+    Some(Case { level: Level::from_draft(draft, case.level.limits()).unwrap(), query }).filter(Case::is_well_formed)
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn a_repaired_flow_is_as_good_as_a_new_one() {
         let (mut solver, query) = (Solver::new(case.level.clone()), Query { starts: Vec::new(), ..case.query.clone() });
         let max_cost = if dice.below(3) == 0 { 4.25 } else { f64::INFINITY };
         let bounded = query.clone().with_budget(MOST_STATES);
-        let Ok(mut flow) = solver.flow_within(&bounded, max_cost) else { return Ok(()) };
+        let Some(mut flow) = within_limits(solver.flow_within(&bounded, max_cost)) else { return Ok(()) };
         let cells = Vec::from_iter(case.level.cells());
         for _ in 0..8 {
             for _ in 0..=dice.below(3) {
@@ -55,7 +56,7 @@ fn a_repaired_flow_is_as_good_as_a_new_one() {
                 // An edit that is refused changes nothing.
                 let _ = solver.set_tile(cell, tiles[dice.below(4) as usize].clone());
             }
-            if solver.flow_within(&bounded, max_cost).is_err() {
+            if within_limits(solver.flow_within(&bounded, max_cost)).is_none() {
                 return Ok(());
             }
             ok(solver.repair_flow(&mut flow))?;
@@ -70,7 +71,10 @@ fn flows_by_cell_alone_match_the_brute_force() {
     for_each_case(40, |case| {
         let Some(case) = without_state(case) else { return Ok(()) };
         let solver = Solver::new(case.level.clone());
-        let (Ok(flow), Ok(field)) = (solver.flow(&case.query), solver.field(&case.query)) else { return Ok(()) };
+        let Some((flow, field)) = within_limits(solver.flow(&case.query)).zip(within_limits(solver.field(&case.query)))
+        else {
+            return Ok(());
+        };
         some_starts(&case).try_for_each(|cell| {
             same_cost(
                 "the flow",
@@ -128,13 +132,18 @@ fn a_tower_cuts_just_when_a_start_loses_its_route() {
         let towers = [(); 2].map(|()| grid.cell(dice.below(grid.area() as u32) as usize));
         let mut draft = crate::level::Draft { starts: Vec::new(), ..case.level.parts().clone() };
         towers.iter().for_each(|&cell| draft.grid.set(cell, Tile::wall()));
-        let Ok(walled) = Level::from_draft(draft, case.level.limits()) else { return Ok(()) };
+        let Some(walled) = unless_refused(Level::from_draft(draft, case.level.limits()), &["portal", "key"]) else {
+            return Ok(());
+        };
         let mut cuts = false;
         for &start in task.starts {
             let query = case.query.clone().with_start(start).with_budget(MOST_STATES);
             let has_room = Query::default().with_start(start).open_task(&walled).is_ok();
             let after = if has_room { brute::cheapest(&walled, &query) } else { Ok(None) };
-            let (Ok(before), Ok(after)) = (brute::cheapest(&case.level, &query), after) else { return Ok(()) };
+            let Some((before, after)) = within_limits(brute::cheapest(&case.level, &query)).zip(within_limits(after))
+            else {
+                return Ok(());
+            };
             cuts |= before.is_some() && after.is_none();
         }
         same("cutting", ok(solver.would_cut(&case.query, towers))?, cuts)

@@ -5,13 +5,13 @@ use crate::analysis::fields::search_by_delay;
 use crate::model::{Feature, Features};
 use crate::search::Meter;
 use crate::testing::Dice;
-use crate::{Advice, ErrorKind, Limit, Replay, Solver, Status, Verdict, Walker};
+use crate::{Advice, Replay, Solver, Status, Verdict, Walker};
 
 /// The least cost of ending on each cell.
 fn true_field(case: &Case) -> Option<HashMap<Cell, Cost>> {
     let query = with_only_goal(&case.query, Goal::default()).with_budget(MOST_STATES);
     let mut costs = HashMap::new();
-    for node in brute::explore(&case.level, &query).ok()?.nodes.iter().filter(|node| node.may_end) {
+    for node in within_limits(brute::explore(&case.level, &query))?.nodes.iter().filter(|node| node.may_end) {
         costs.entry(node.state.cell).and_modify(|cost| *cost = node.cost.min(*cost)).or_insert(node.cost);
     }
     Some(costs)
@@ -53,7 +53,7 @@ fn the_search_by_delay_gives_the_same_field() {
         let job = solver.job(ok(query.open_task(&case.level))?.without_goal());
         let Some(costs) = (!job.is_timeless()).then(|| true_field(case)).flatten() else { return Ok(()) };
         for max_cost in [f64::INFINITY, 6.01] {
-            let Ok(tree) = search_by_delay(&job, max_cost, &mut Meter::new(&query)) else { continue };
+            let Some(tree) = within_limits(search_by_delay(&job, max_cost, &mut Meter::new(&query))) else { continue };
             for (index, (cell, _)) in (0..).zip(case.level.cells()) {
                 let (cost, mut legs) = (tree.cost(index).map(Cost), Vec::new());
                 same_cost(&format!("{cell}"), cost, within(costs.get(&cell).copied(), max_cost, cost))?;
@@ -69,7 +69,8 @@ fn the_search_by_delay_gives_the_same_field() {
 #[test]
 fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
     for_each_case(120, |case| {
-        let Ok(None) = brute::cheapest(&case.level, &case.query.clone().with_budget(MOST_STATES)) else {
+        let Some(None) = within_limits(brute::cheapest(&case.level, &case.query.clone().with_budget(MOST_STATES)))
+        else {
             return Ok(());
         };
         let Some(costs) = true_field(case) else { return Ok(()) };
@@ -91,7 +92,9 @@ fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
 fn a_flow_has_the_cost_and_a_route_from_every_cell() {
     for_each_case(40, |case| {
         let solver = Solver::new(case.level.clone());
-        let Ok(flow) = solver.flow(&case.query.clone().with_budget(8 * MOST_STATES)) else { return Ok(()) };
+        let Some(flow) = within_limits(solver.flow(&case.query.clone().with_budget(8 * MOST_STATES))) else {
+            return Ok(());
+        };
         let max_cost = flow.cells().map(|(_, cost)| cost.0).nth(3).unwrap_or(1.0);
         let range = ok(solver.flow_within(&case.query, max_cost))?;
         same("a start with no room", flow.cells().find(|&(cell, _)| !can_start(case, cell)), None)?;
@@ -101,7 +104,7 @@ fn a_flow_has_the_cost_and_a_route_from_every_cell() {
         }
         for cell in some_starts(case) {
             let query = case.query.clone().with_start(cell).with_budget(MOST_STATES);
-            let Ok(expected) = brute::cheapest(&case.level, &query) else { return Ok(()) };
+            let Some(expected) = within_limits(brute::cheapest(&case.level, &query)) else { return Ok(()) };
             same_cost(&format!("from {cell}"), flow.cost(cell), expected)?;
             same_cost(
                 &format!("from {cell} within {max_cost}"),
@@ -123,17 +126,16 @@ fn follow_advice(
     query: &Query,
     advise: impl Fn(&Replay, &[(Step, u64)]) -> Result<Option<Advice>>,
 ) -> Checked {
-    let Ok(expected) = brute::cheapest(&case.level, &query.clone().with_budget(MOST_STATES)) else { return Ok(()) };
+    let Some(expected) = within_limits(brute::cheapest(&case.level, &query.clone().with_budget(MOST_STATES))) else {
+        return Ok(());
+    };
     let mut steps = Vec::new();
     loop {
         let replay = ok(case.level.replay(query, query.starts[0], steps.clone()))?;
         if matches!(replay.verdict(), Verdict::BadStart { .. }) {
             return Ok(());
         }
-        let advice = match advise(&replay, &steps) {
-            Err(error) if error.kind() == ErrorKind::Limit(Limit::Budget) => return Ok(()),
-            advice => ok(advice)?,
-        };
+        let Some(advice) = within_limits(advise(&replay, &steps)) else { return Ok(()) };
         same_cost("the total", advice.map(|advice| Cost(advice.cost.0 + replay.cost().0)), expected)?;
         let Some(step) = advice.and_then(|advice| advice.step) else {
             return same("arriving", replay.is_valid(), expected.is_some());
@@ -147,7 +149,9 @@ fn follow_advice(
 fn advice_leads_any_walker_to_the_goal_at_the_least_cost() {
     for_each_case(100, |case| {
         let solver = Solver::new(case.level.clone());
-        let Ok(flow) = solver.flow(&case.query.clone().with_budget(8 * MOST_STATES)) else { return Ok(()) };
+        let Some(flow) = within_limits(solver.flow(&case.query.clone().with_budget(8 * MOST_STATES))) else {
+            return Ok(());
+        };
         let start = ok(case.query.task(&case.level))?.starts[0];
         let own = case.query.clone().with_start(start);
         follow_advice(case, &own, |_, steps| flow.advise_after(start, steps.iter().copied()))?;
@@ -172,8 +176,10 @@ fn a_flow_lists_every_first_step_in_order_of_cost() {
     for_each_case(100, |case| {
         let start = ok(case.query.task(&case.level))?.starts[0];
         let query = case.query.clone().with_start(start).with_budget(MOST_STATES);
-        let Ok(graph) = brute::explore(&case.level, &query) else { return Ok(()) };
-        let Ok(flow) = Solver::new(case.level.clone()).flow(&query.clone().with_budget(20 * MOST_STATES)) else {
+        let Some(graph) = within_limits(brute::explore(&case.level, &query)) else { return Ok(()) };
+        let Some(flow) =
+            within_limits(Solver::new(case.level.clone()).flow(&query.clone().with_budget(20 * MOST_STATES)))
+        else {
             return Ok(());
         };
         let mut rest = Vec::from_iter(graph.nodes.iter().map(|node| if node.is_goal { 0.0 } else { f64::INFINITY }));

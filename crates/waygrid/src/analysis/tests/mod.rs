@@ -16,7 +16,7 @@ use crate::level::{Cell, Goal, Step};
 use crate::query::Query;
 use crate::referee::brute::{self, Edge, Graph};
 use crate::route::{Cost, Route};
-use crate::testing::{Case, for_each_case};
+use crate::testing::{Case, for_each_case, within_limits};
 
 type Checked = std::result::Result<(), String>;
 
@@ -70,7 +70,7 @@ struct Game<'a> {
 
 impl<'a> Game<'a> {
     fn of(case: &'a Case, bounded: &'a Query) -> Option<Self> {
-        let mut graph = brute::explore(&case.level, bounded).ok()?;
+        let mut graph = within_limits(brute::explore(&case.level, bounded))?;
         graph.nodes.iter_mut().filter(|node| node.is_goal).for_each(|node| node.edges.clear());
         let (mut costs, mut parents) = (vec![None; graph.nodes.len()], vec![None; graph.nodes.len()]);
         let mut changed = std::collections::VecDeque::from(graph.starts.clone());

@@ -13,15 +13,14 @@ fn expect(what: &str, level: &Level, query: &Query, solvable: bool) -> Checked {
 #[test]
 fn every_reason_is_borne_out() {
     for_each_case(400, |case| {
-        let Ok(cheapest) = brute::cheapest(&case.level, &case.query.clone().with_budget(2 * MOST_STATES)) else {
+        let Some(cheapest) =
+            within_limits(brute::cheapest(&case.level, &case.query.clone().with_budget(2 * MOST_STATES)))
+        else {
             return Ok(());
         };
         let (level, query, solver) = (&case.level, &case.query, Solver::new(case.level.clone()));
         let budget = if level.variables().next().is_some() { 4 * MOST_STATES } else { u64::MAX };
-        let reason = match solver.why_not(&query.clone().with_budget(budget)) {
-            Err(error) if error.kind() == crate::ErrorKind::Limit(crate::Limit::Budget) => return Ok(()),
-            reason => ok(reason)?,
-        };
+        let Some(reason) = within_limits(solver.why_not(&query.clone().with_budget(budget))) else { return Ok(()) };
         same("having a reason", reason.is_some(), cheapest.is_none())?;
         let Some(reason) = reason else { return Ok(()) };
         let task = ok(query.task(level))?;
@@ -77,7 +76,7 @@ fn every_reason_is_borne_out() {
             Reason::Destroyed { by } => [(*by + 1, false), (*by, true)].into_iter().try_for_each(|(end, solvable)| {
                 let (calm, query) = ok(variant().without(&[crate::Obstacle::Dangers]).build())?;
                 let dooms =
-                    level.cells().filter_map(|(cell, _)| Some((cell, solver.hot_windows(cell).ok()?.first()?.from)));
+                    level.cells().filter_map(|(cell, _)| Some((cell, solver.hot_windows(cell).unwrap().first()?.from)));
                 let hazards =
                     dooms.filter(|&(_, tick)| tick < end).map(|(cell, tick)| Hazard::new(cell, Window::starting(tick)));
                 let level = ok(hazards.fold(calm.level().clone().into_builder(), crate::LevelBuilder::hazard).build())?;
