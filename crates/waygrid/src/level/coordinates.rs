@@ -42,7 +42,7 @@ impl Sub for Cell {
 }
 
 impl Cell {
-    /// `[x, y]` as signed numbers, which every cell of a map fits.
+    /// The column and the row alone, whatever the floor, as signed numbers. Every cell of a map fits them.
     pub const fn signed(self) -> [i32; 2] {
         [self.x as i32, self.y as i32]
     }
@@ -73,9 +73,34 @@ impl TryFrom<(i32, i32)> for Cell {
     }
 }
 
+/// A cell above the lowest floor is an error, as a pair would lose its floor.
+///
+/// ```
+/// use waygrid::Cell;
+///
+/// assert_eq!(Cell::new(3, 1).try_into(), Ok([3, 1]));
+/// assert!(<(u32, u32)>::try_from(Cell::new(3, 1).on_floor(1)).is_err());
+/// ```
+impl TryFrom<Cell> for [u32; 2] {
+    type Error = Error;
+
+    fn try_from(cell: Cell) -> Result<Self> {
+        let error = || Error::invalid(format!("the cell {cell} is above the lowest floor, so a pair cannot hold it"));
+        (cell.z == 0).then_some([cell.x, cell.y]).ok_or_else(error)
+    }
+}
+
+impl TryFrom<Cell> for (u32, u32) {
+    type Error = Error;
+
+    fn try_from(cell: Cell) -> Result<Self> {
+        <[u32; 2]>::try_from(cell).map(Self::from)
+    }
+}
+
 #[cfg(feature = "mint")]
 mod with_mint {
-    use mint::{Point2, Point3, Vector2};
+    use mint::{Point2, Point3, Vector2, Vector3};
 
     use super::{Cell, Error, Result, Step};
 
@@ -94,14 +119,27 @@ mod with_mint {
         Point2<u32> => Cell: |it| Cell::new(it.x, it.y);
         Point3<u32> => Cell: |it| Cell::new(it.x, it.y).on_floor(it.z);
         Vector2<u32> => Cell: |it| Cell::new(it.x, it.y);
+        Vector3<u32> => Cell: |it| Cell::new(it.x, it.y).on_floor(it.z);
         Vector2<i32> => Step: |it| Step::new(it.x, it.y);
-        Cell => Point2<u32>: |it| [it.x, it.y].into();
         Cell => Point3<u32>: |it| [it.x, it.y, it.z].into();
-        Cell => Vector2<u32>: |it| [it.x, it.y].into();
-        Cell => Point2<i32>: |it| it.signed().into();
-        Cell => Vector2<i32>: |it| it.signed().into();
+        Cell => Vector3<u32>: |it| [it.x, it.y, it.z].into();
         Step => Vector2<i32>: |it| [it.dx, it.dy].into();
     }
+
+    macro_rules! pairs {
+        ($($pair:ty),*) => {$(
+            /// A cell above the lowest floor is an error.
+            impl TryFrom<Cell> for $pair {
+                type Error = Error;
+
+                fn try_from(cell: Cell) -> Result<Self> {
+                    <[u32; 2]>::try_from(cell).map(|pair| pair.map(|axis| axis as _).into())
+                }
+            }
+        )*};
+    }
+
+    pairs!(Point2<u32>, Point2<i32>, Vector2<u32>, Vector2<i32>);
 
     impl TryFrom<Point2<i32>> for Cell {
         type Error = Error;
@@ -122,7 +160,8 @@ mod with_mint {
     #[test]
     fn cells_and_steps_convert_both_ways() {
         assert_eq!(Point3::from(Cell::from(Point3::from([1, 2, 3]))), Point3::from([1, 2, 3]));
-        assert_eq!(Cell::try_from(Point2::<i32>::from(Cell::new(4, 5))), Ok(Cell::new(4, 5)));
+        assert_eq!(Point2::<i32>::try_from(Cell::new(4, 5)).and_then(Cell::try_from), Ok(Cell::new(4, 5)));
+        assert!(Vector2::<u32>::try_from(Cell::new(4, 5).on_floor(1)).is_err());
         assert!(Cell::try_from(Vector2::<i32>::from(Step::new(-1, 0))).is_err());
     }
 }

@@ -47,18 +47,6 @@ impl From<[u32; 2]> for Cell {
     }
 }
 
-impl From<Cell> for (u32, u32) {
-    fn from(cell: Cell) -> Self {
-        (cell.x, cell.y)
-    }
-}
-
-impl From<Cell> for [u32; 2] {
-    fn from(cell: Cell) -> Self {
-        [cell.x, cell.y]
-    }
-}
-
 impl From<(u32, u32, u32)> for Cell {
     fn from((x, y, z): (u32, u32, u32)) -> Self {
         Self { x, y, z }
