@@ -16,6 +16,8 @@ pub enum Exit {
     Negative,
     Limit,
     BadInput,
+    /// One of waygrid's own routes did not replay.
+    Internal,
 }
 
 impl Exit {
@@ -27,6 +29,7 @@ impl Exit {
     pub fn of_error(error: &waygrid::Error) -> Self {
         match error.kind() {
             ErrorKind::Limit(_) | ErrorKind::Cancelled => Self::Limit,
+            ErrorKind::Internal => Self::Internal,
             _ => Self::BadInput,
         }
     }
@@ -37,6 +40,7 @@ impl Exit {
             Self::Negative => 1,
             Self::BadInput => 2,
             Self::Limit => 3,
+            Self::Internal => 4,
         }
     }
 }
@@ -92,4 +96,11 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::io("write the output", &error)
     }
+}
+
+#[test]
+fn a_route_that_does_not_replay_has_its_own_code_above_all_others() {
+    let [solved, other] = ["S.G", "S2G"].map(|map| waygrid::Level::from_map(map).build().unwrap());
+    let error = solved.solve().unwrap().unwrap().confirm(&other, &waygrid::Query::default(), true).unwrap_err();
+    assert_eq!(Failure::from(error).exit().max(Exit::BadInput).code(), 4);
 }

@@ -1,14 +1,13 @@
 //! A route in the notation of Sokoban programs.
 
-use waygrid::{ChangeKind, Direction, Level, Query, Result, Route};
+use waygrid::{ChangeKind, Direction, Level, Replay};
 
 /// A letter for each step, in upper case if it pushes. `None` unless the level has crates on squares, and the route
 /// has only four-way steps.
-pub fn of(level: &Level, query: &Query, route: &Route) -> Result<Option<String>> {
+pub fn of(level: &Level, replay: &Replay) -> Option<String> {
     if level.hex().is_some() || !level.has_crates() {
-        return Ok(None);
+        return None;
     }
-    let replay = level.replay(query, route.start(), route.steps())?;
     let letters = replay.actions().map(|action| {
         let letter = match action.step().direction()? {
             Direction::West => 'l',
@@ -20,5 +19,5 @@ pub fn of(level: &Level, query: &Query, route: &Route) -> Result<Option<String>>
         let pushes = action.changes().iter().any(|change| matches!(change.kind, ChangeKind::Crate { .. }));
         Some(if pushes { letter.to_ascii_uppercase() } else { letter })
     });
-    Ok(letters.collect())
+    letters.collect()
 }

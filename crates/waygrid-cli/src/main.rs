@@ -42,7 +42,7 @@ Examples:
   waygrid edit level.toml                   paint and play it in a browser
   waygrid judge meteor < input.txt          answer a contest problem
 
-Exit codes: 0 done, 1 a negative answer, 2 bad input or usage, 3 a limit was reached.";
+Exit codes: 0 done, 1 a negative answer, 2 bad input or usage, 3 a limit was reached, 4 a bug in waygrid.";
 
 #[derive(Subcommand)]
 enum Command {

@@ -20,6 +20,7 @@ pub fn solve(solver: &Solver, query: &Query) -> Result<Answer> {
 pub fn check(loaded: Loaded, query: &Query) -> Result<Value> {
     let solver = Solver::new(loaded.level);
     let (level, audit) = (solver.level(), solver.audit(query)?);
+    audit.confirm(level, query)?;
     let remarks = remarks(level, query, &audit, &[], |replay| Narrator::new(&solver, None).fatal_move(replay));
     let mut fields = json!(AuditJson::new(&audit, &remarks, level.has_floors()));
     fields["verdict"] = Verdict::of(&audit, &remarks, Lint::fails_by_default).name().into();

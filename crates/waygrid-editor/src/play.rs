@@ -71,11 +71,15 @@ impl Game {
     pub fn advice(&self, solver: &Solver, query: &Query) -> Result<Value> {
         let (level, par) = (solver.level(), solver.cost(query)?);
         let replay = self.so_far(level, query)?;
+        let solve = |solver: &Solver, query: &Query| {
+            let outcome = solver.solve(query)?;
+            outcome.confirm(solver.level(), query).map(|_| outcome)
+        };
         let onward = match replay.actions().len().checked_sub(1) {
-            None => solver.solve(&query.clone().with_start(replay.start()))?,
+            None => solve(solver, &query.clone().with_start(replay.start()))?,
             Some(last) => match replay.resumed(level, query, last) {
-                Some((Some(changed), query)) => Solver::new(changed).solve(&query)?,
-                Some((None, query)) => solver.solve(&query)?,
+                Some((Some(changed), query)) => solve(&Solver::new(changed), &query)?,
+                Some((None, query)) => solve(solver, &query)?,
                 None => return Err(Failure::new("the best way on from here cannot be worked out")),
             },
         };

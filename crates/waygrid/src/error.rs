@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Limit(Limit),
     /// The query was cancelled, so the answer is unknown.
     Cancelled,
+    /// waygrid found a fault in its own answer. That is a bug; please report it.
+    Internal,
 }
 
 /// Which limit was reached: a field of [`Limits`](crate::Limits), a query's budget, or a fixed bound.

@@ -23,7 +23,7 @@ mod setters;
 
 mod analysis;
 mod batch;
-
+mod confirm;
 mod error;
 #[cfg(feature = "formats")]
 mod formats;

@@ -128,8 +128,8 @@ pub fn run(args: &Args) -> Finished {
     let exit = Exit::answer(outcome.status() == Status::Solved);
     let ties = if args.ties && exit == Exit::Done { solver.ties(&query)? } else { None };
     let level = solver.level();
-    let lurd = outcome.route().map(|route| lurd::of(level, &query, route)).transpose()?.flatten();
     if args.json {
+        let lurd = outcome.confirm(level, &query)?.and_then(|replay| lurd::of(level, &replay));
         json::print(&Report {
             answer: AnswerJson::of(&outcome),
             ticks: outcome.route().map(|route| route.ticks()),
@@ -149,6 +149,7 @@ pub fn run(args: &Args) -> Finished {
         return Ok(exit);
     }
     let mut overlays = Overlays { whole: args.look.whole, ..Overlays::of_outcome(&solver, &query, &outcome, problem)? };
+    let lurd = overlays.route.as_ref().and_then(|(replay, _)| lurd::of(level, replay));
     if let Some(ties) = ties {
         let cells = ties.cells();
         let over = count(cells.len() as u64, "cell");

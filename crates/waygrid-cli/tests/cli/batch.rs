@@ -65,3 +65,10 @@ fn a_long_batch_prepares_by_itself_and_a_short_one_does_not() {
     assert!(!few.err.contains("preparing") && many.err.contains("preparing"), "{}{}", few.err, many.err);
     assert!(many.exits(0).starts_with(few.exits(0)));
 }
+
+#[test]
+fn a_printed_route_may_add_to_a_changing_cost_and_avoid_a_crate() {
+    let level = "map = \"S~G\\n$..\"\ntiles.'~' = { cost = 'x + 1' }\ntiles.'$' = { crate = true }";
+    let desk = Scratch::with(&[("level.toml", level), ("asked", r#"{"extra": [[1, 0, 5]], "avoid": [[0, 1]]}"#)]);
+    assert_eq!(desk.run("batch level.toml asked --routes").json(0)["cost"], 8);
+}

@@ -86,6 +86,7 @@ fn within_limits<T>(result: Result<T>) -> Result<Option<T>> {
 
 impl Overlays {
     /// The route of an outcome with the answer as the caption; or why there is none, and what can be reached.
+    /// A route that does not replay at its cost is an error.
     pub fn of_outcome(solver: &Solver, query: &Query, outcome: &Outcome, problem: Option<Problem>) -> Result<Self> {
         let narrator = Narrator::new(solver, problem);
         let mut overlays = Self { problem, ..Self::default() };
@@ -94,13 +95,13 @@ impl Overlays {
             overlays.captions.push(no_route(reason.as_ref(), problem));
             overlays.wash = region.map(Wash::Region);
         }
-        if let Some(route) = outcome.route() {
-            let replay = overlays.set_route(solver, query, route, Ending::Arrival)?;
+        if let Some(replay) = outcome.confirm(solver.level(), query)? {
+            let (replay, _) = &*overlays.route.insert((replay, Ending::Arrival));
             let caption = match outcome.status() {
                 Status::Solved => narrator.answer(replay),
                 _ => tr!(
                     "The nearest is {cell}: {totals}",
-                    cell = place(solver.level(), route.end()),
+                    cell = place(solver.level(), replay.end()),
                     totals = narrator.totals(replay)
                 ),
             };
@@ -112,7 +113,7 @@ impl Overlays {
     /// The way into a softlock, with where it ends and why as the captions.
     pub fn of_softlock(solver: &Solver, query: &Query, route: &Route, problem: Option<Problem>) -> Result<Self> {
         let mut overlays = Self { problem, ..Self::default() };
-        let replay = overlays.set_route(solver, query, route, Ending::Softlock)?;
+        let (replay, _) = &*overlays.route.insert((route.confirm(solver.level(), query, false)?, Ending::Softlock));
         let (cell, totals) = (place(solver.level(), route.end()), Narrator::new(solver, problem).totals(replay));
         let cause = Narrator::new(solver, problem).fatal_move(replay)?;
         let why = within_limits(why_stuck(solver, query, replay, problem))?.flatten();

@@ -138,3 +138,13 @@ fn odd_shapes_of_map_can_be_drawn() {
         });
     }
 }
+
+#[test]
+fn a_route_that_does_not_replay_gets_no_caption() {
+    let (solver, query) = (|map| Solver::new(Level::from_map(map).build().unwrap()), Query::default());
+    let outcome = solver("S.G").solve(&query).unwrap();
+    for other in ["S#G", "S2G", "S..G"] {
+        let error = Overlays::of_outcome(&solver(other), &query, &outcome, None).err();
+        assert_eq!(error.map(|error| error.kind()), Some(waygrid::ErrorKind::Internal), "{other}");
+    }
+}

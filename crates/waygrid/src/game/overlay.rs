@@ -16,7 +16,7 @@ use crate::solver::Solver;
 /// What is in the way for some queries only. Clones share their lists, so any number of queries can hold one.
 ///
 /// [`Solver::solve`], [`cost`](Solver::cost), [`batch`](Solver::batch) and [`begin`](Solver::begin) read it beside the
-/// level. Fields, flows, replays and the other analyses work on a copy of the level with the overlay written into it.
+/// level. Fields, flows and the other analyses work on a copy of the level with the overlay written into it.
 ///
 /// ```
 /// use waygrid::{Level, Overlay, Query, Solver};

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::barring::Push;
 use super::fixtures::Fixtures;
 use super::foul::{Foul, Shortfall};
@@ -23,6 +25,8 @@ pub(super) struct Rules<'a> {
     pub steps: Vec<Step>,
     pub heat: Heat<'a>,
     pub fixtures: Fixtures<'a>,
+    /// What the query's overlay adds to cells' costs. Infinity makes a wall.
+    pub surcharges: FxHashMap<Cell, f64>,
     /// In order of name.
     pub variables: Vec<(Arc<str>, Variable)>,
     /// The hops of the latest action, the prices of those that are timed, and what it changed.
@@ -59,6 +63,7 @@ impl<'a> Rules<'a> {
             steps,
             heat: Heat::new(level)?,
             fixtures: Fixtures::of(level),
+            surcharges: FxHashMap::default(),
             variables: level.variables().map(|(name, variable)| (name.into(), *variable)).collect(),
             hops: Vec::new(),
             hop_prices: Vec::new(),
@@ -227,8 +232,12 @@ impl<'a> Rules<'a> {
         self.body(place).try_fold(0.0, |dearest: f64, cell| {
             let tile = self.tile(state, cell);
             let computed = tile.cost_expr().map(|expr| self.read(state, expr, cell, travel)).transpose()?;
-            Ok(dearest.max(computed.map_or(tile.cost(), |cost| cost as f64)))
+            Ok(dearest.max(computed.map_or(tile.cost(), |cost| cost as f64) + self.surcharge(cell)))
         })
+    }
+
+    pub fn surcharge(&self, cell: Cell) -> f64 {
+        self.surcharges.get(&cell).copied().unwrap_or(0.0)
     }
 
     /// In quarter turns, or on hexes in sixths of a circle.

@@ -90,7 +90,9 @@ impl Printer {
     pub fn answered(&mut self, line: Line, level: &Level, query: &Query, reply: Reply) -> io::Result<()> {
         // Some published scenarios have an end on a wall, and give its length as 0 to say that there is no route.
         let is_wall = |&cell| level.tile(cell).is_some_and(Tile::is_wall);
-        let outcome = match reply.result {
+        // A replay can take far longer than the search, so a route that is not printed is not replayed.
+        let confirmed = |outcome: Outcome| outcome.confirm(level, query).map(|_| outcome);
+        let outcome = match if self.has_routes { reply.result.and_then(confirmed) } else { reply.result } {
             _ if line.expected == Some(0.0) && query.starts.iter().any(is_wall) => None,
             Ok(outcome) => Some(outcome),
             Err(error) => return self.failed(line, &error.into(), Some((level, query))),

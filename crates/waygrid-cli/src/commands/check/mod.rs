@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Finished {
     let is_one_file = matches!(&args.paths[..], [path] if !path.is_dir());
     in_parallel(entries, args.threads, audit, |report| {
         *tally.entry(report.status()).or_default() += 1;
-        exit = exit.max(exit_of(report.status()));
+        exit = exit.max(report.exit());
         report.print(args, is_one_file).inspect_err(|_| cancel.cancel())
     })?;
     let levels: u64 = tally.values().sum();
@@ -82,15 +82,6 @@ pub fn run(args: &Args) -> Finished {
         ))?;
     }
     Ok(exit)
-}
-
-fn exit_of(verdict: Verdict) -> Exit {
-    match verdict {
-        Verdict::Ok => Exit::Done,
-        Verdict::Failed => Exit::Negative,
-        Verdict::Unknown => Exit::Limit,
-        Verdict::Error => Exit::BadInput,
-    }
 }
 
 /// Hands `receive` the result of `work` for each item, in order, until it fails.

@@ -53,6 +53,7 @@ impl Report {
             let query = args.flags.query(&loaded.level)?.with_cancel(cancel.clone());
             let solver = Solver::new(loaded.level);
             let audit = solver.audit_only(&query, &args.policy.checks())?;
+            audit.confirm(solver.level(), &query)?;
             let remarks = remarks(&solver, &query, &audit, &warnings, &args.policy);
             let status = Verdict::of(&audit, &remarks, |lint| args.policy.denies(lint));
             let has_floors = solver.level().has_floors();
@@ -66,6 +67,16 @@ impl Report {
             Ok(judged) => judged.status,
             Err(failure) if failure.exit() == Exit::Limit => Verdict::Unknown,
             Err(_) => Verdict::Error,
+        }
+    }
+
+    pub fn exit(&self) -> Exit {
+        match self.judged.as_ref().map(|judged| judged.status) {
+            Ok(Verdict::Ok) => Exit::Done,
+            Ok(Verdict::Failed) => Exit::Negative,
+            Ok(Verdict::Unknown) => Exit::Limit,
+            Ok(Verdict::Error) => Exit::BadInput,
+            Err(failure) => failure.exit(),
         }
     }
 

@@ -132,6 +132,9 @@ pub fn run(args: &Args) -> Finished {
     let best = asked.iter().filter_map(|&cell| Some((cell, costs.cost(cell)?))).min_by_key(|&(_, cost)| cost);
     let route = (!asked.is_empty()).then(|| best.and_then(|(cell, _)| costs.route(cell)));
     let level = solver.level();
+    if let Some(Some(route)) = &route {
+        route.confirm(level, &query, args.reverse)?;
+    }
     if args.json {
         json::print(&Report {
             costs: Rows(level, |cell| costs.cost(cell).map(|cost| Number(cost.into()))),
