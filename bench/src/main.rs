@@ -1,5 +1,6 @@
 //! Races waygrid against searches written by hand, checking every answer. docs/speed.md has the method.
 
+mod arrays;
 mod game;
 mod memory;
 mod mixes;
@@ -17,7 +18,7 @@ use race::{Fallible, Row};
 use settings::Settings;
 
 /// Each module's rows of the table.
-const ROWS: &[&[Row]] = &[mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS];
+const ROWS: &[&[Row]] = &[arrays::ROWS, mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {

@@ -111,7 +111,7 @@ pub fn median(mut times: Vec<f64>) -> f64 {
     times[times.len() / 2]
 }
 
-fn agree(one: Answer, other: Answer) -> bool {
+pub fn agree(one: Answer, other: Answer) -> bool {
     one.zip(other).map_or(one == other, |(one, other)| (one - other).abs() <= 1e-9 * one.max(other))
 }
 

@@ -22,10 +22,10 @@ pub struct Settings {
     /// The side of the maps with mixed rules
     #[arg(long, value_name = "N", default_value_t = 250, value_parser = clap::value_parser!(u32).range(48..=2000))]
     pub side: u32,
-    /// The seed of those maps
+    /// The seed of those maps, and of the arrays
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// Write those maps into a folder for each row, as level files (.toml) and bare maps (.txt)
+    /// Write the maps with mixed rules into a folder for each row, as level files (.toml) and bare maps (.txt)
     #[arg(long, value_name = "FOLDER")]
     pub keep: Option<PathBuf>,
     /// Take a rough look
