@@ -19,6 +19,11 @@ fn check_flow(solver: &Solver, query: &Query, flow: &Flow, max_cost: f64) -> Che
     Ok(())
 }
 
+/// Whether an edit has removed a key that the query's goal asks for, so that the query is refused.
+fn loses_a_key(query: &Query, level: &Level) -> bool {
+    unless_refused(Query { starts: Vec::new(), ..query.clone() }.open_task(level), &["no tile gives"]).is_none()
+}
+
 /// The case's map and shape, with only the rules for which a flow is mended in place.
 fn without_state(case: &Case) -> Option<Case> {
     let (mut draft, task) =
@@ -56,7 +61,7 @@ fn a_repaired_flow_is_as_good_as_a_new_one() {
                 // An edit that is refused changes nothing.
                 let _ = solver.set_tile(cell, tiles[dice.below(4) as usize].clone());
             }
-            if within_limits(solver.flow_within(&bounded, max_cost)).is_none() {
+            if loses_a_key(&query, solver.level()) || within_limits(solver.flow_within(&bounded, max_cost)).is_none() {
                 return Ok(());
             }
             ok(solver.repair_flow(&mut flow))?;
@@ -135,6 +140,9 @@ fn a_tower_cuts_just_when_a_start_loses_its_route() {
         let Some(walled) = unless_refused(Level::from_draft(draft, case.level.limits()), &["portal", "key"]) else {
             return Ok(());
         };
+        if loses_a_key(&case.query, &walled) {
+            return Ok(());
+        }
         let mut cuts = false;
         for &start in task.starts {
             let query = case.query.clone().with_start(start).with_budget(MOST_STATES);
