@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Limit(Limit),
     /// The query was cancelled, so the answer is unknown.
     Cancelled,
+    /// waygrid found a fault in its own answer. That is a bug; please report it.
+    Internal,
 }
 
 /// Which limit was reached: a field of [`Limits`](crate::Limits), a query's budget, or a fixed bound.
@@ -117,6 +119,11 @@ impl Error {
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, Diagnostic::new(message))
+    }
+
+    pub(crate) fn internal(fault: impl std::fmt::Display) -> Self {
+        let help = "this is a bug in waygrid; please report it, with the level and the command or query";
+        Self::new(ErrorKind::Internal, Diagnostic::new(format!("internal error: {fault}")).with_help(help))
     }
 
     pub(crate) fn limit(limit: Limit, message: impl Into<String>) -> Self {

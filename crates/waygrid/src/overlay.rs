@@ -10,8 +10,8 @@ use crate::route::Route;
 
 /// What is in the way for some queries only. Clones share their lists, so any number of queries can hold one.
 ///
-/// [`Solver`](crate::Solver)'s `solve`, `cost`, `batch` and `begin` read it beside the
-/// level. Fields, flows, replays and the other analyses work on a copy of the level with the overlay written into it.
+/// [`Solver`](crate::Solver)'s `solve`, `cost`, `batch` and `begin` read it beside the level. Fields, flows and the other
+/// analyses work on a copy of the level with the overlay written into it.
 ///
 /// ```
 /// use waygrid::{Level, Overlay, Query, Solver};

@@ -216,7 +216,7 @@ impl<'a> Job<'a> {
 }
 
 pub(super) fn broken_route() -> Error {
-    Error::invalid("internal error: a search found a route that breaks the rules")
+    Error::internal("a search found a route that breaks the rules")
 }
 
 /// Turns what a kernel found into an answer.

@@ -141,7 +141,7 @@ fn is_long(job: &Job, meter: &Meter) -> bool {
 
 /// The last kernel takes every job, so this is never "no route".
 fn no_kernel() -> Error {
-    Error::invalid("internal error: every search declined the query").with_help("please report this, with the level")
+    Error::internal("every search declined the query")
 }
 
 #[inline]
