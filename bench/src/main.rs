@@ -8,6 +8,7 @@ mod race;
 mod rules;
 mod settings;
 mod shapes;
+mod valley;
 
 use std::process::ExitCode;
 
@@ -17,7 +18,7 @@ use race::{Fallible, Row};
 use settings::Settings;
 
 /// Each module's rows of the table.
-const ROWS: &[&[Row]] = &[mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS];
+const ROWS: &[&[Row]] = &[mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS, valley::ROWS];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {

@@ -36,21 +36,19 @@ mod limits;
 mod manual;
 mod model;
 mod outcome;
-mod prefetch;
 mod query;
 mod referee;
-mod reuse;
 mod route;
 #[cfg(feature = "serde")]
 mod saved;
 mod search;
 mod shortcuts;
 mod solver;
-mod swar;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod testing;
-mod vector;
+
+use waygrid_walls::support::{prefetch, reuse, swar, vector};
 
 pub use analysis::{Advice, Audit, Check, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
 pub use batch::Reply;

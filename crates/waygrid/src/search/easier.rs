@@ -3,7 +3,7 @@
 //! No route there means none here. A cheapest route there that replays here at the same cost is a cheapest one here.
 //! So a rule costs little to the queries whose routes do not meet it.
 
-use super::accelerators::{bidirectional, plain, tiles};
+use super::accelerators::{bidirectional, plain};
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::planner::plan;
@@ -65,8 +65,8 @@ pub(super) fn walls_only(job: &Job, tables: &Tables, scratch: &mut Scratch, mete
 
 /// The same on hexes, wrapped maps and floors, where the links are kept too.
 pub(super) fn shaped_walls(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
-    let answer = tiles::shapes::solve(job, tables, &mut scratch.tiles, meter)?;
-    confirm(job, tables, answer, !job.features.is_within(tiles::shapes::SUPPORTED), scratch)
+    let answer = plain::shapes::solve(job, tables, &mut scratch.tiles, meter)?;
+    confirm(job, tables, answer, !job.features.is_within(plain::shapes::SUPPORTED), scratch)
 }
 
 /// Solves the level with only its walls, pits, tile costs and links.

@@ -7,18 +7,18 @@ mod bounds;
 mod cost_map;
 mod crates;
 mod easier;
-mod frontier;
 pub(crate) mod general;
 mod job;
 mod list;
 mod meter;
 mod options;
 mod planner;
-mod radix;
 mod size_limit;
 #[cfg(test)]
 mod tests;
 mod workspace;
+
+use waygrid_walls::support::{frontier, radix};
 
 pub(crate) use accelerators::flood::spread::Spread;
 pub(crate) use bounds::{GoalBound, relaxed_costs};

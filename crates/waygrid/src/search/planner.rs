@@ -1,6 +1,6 @@
 //! Picks the fastest kernel that is exact for a job.
 
-use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, tiles, wavefront};
+use super::accelerators::{Components, bidirectional, buckets, flood, plain, sweep, wavefront};
 use super::job::{Answer, Job};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
@@ -70,7 +70,7 @@ pub(crate) const KERNELS: &[Kernel] = &[
             Feature::Units,
         ]),
         is_exact: |job, tables| {
-            let parts = |islands: &Islands| {
+            let parts = |islands: &Components| {
                 job.task.within == 0 && !job.has_new_stops() && islands.part(job.task.starts, job.task.targets)
             };
             job.goal_is_shut() || tables.islands.get().and_then(Option::as_ref).is_some_and(parts)
@@ -112,9 +112,9 @@ pub(crate) const KERNELS: &[Kernel] = &[
     },
     WALLS_ONLY,
     Kernel {
-        supports: easier::BEYOND_WALLS.and(tiles::shapes::SHAPES).without(Features::of(&[Feature::Diagonals])),
-        is_exact: tiles::shapes::fits,
-        is_fast: |job, tables| tiles::shapes::is_fast(job) && easier::rules_are_rare(job, tables),
+        supports: easier::BEYOND_WALLS.and(plain::shapes::SHAPES).without(Features::of(&[Feature::Diagonals])),
+        is_exact: plain::shapes::fits,
+        is_fast: |job, tables| plain::shapes::is_fast(job) && easier::rules_are_rare(job, tables),
         run: easier::shaped_walls,
         ..WALLS_ONLY
     },
@@ -138,7 +138,7 @@ pub(crate) const KERNELS: &[Kernel] = &[
         name: "closing-flood",
         reason: "every step costs the same and cells only close, so the first arrival on a cell is the best",
         supports: flood::closing::SUPPORTED,
-        is_exact: |job, _| flood::is_countable(job),
+        is_exact: |job, _| flood::closing::is_exact(job),
         is_fast: |job, _| !job.is_timeless(),
         run: |job, _, scratch, meter| flood::closing::solve(job, &mut scratch.closing, &mut scratch.tracer, meter),
     },
@@ -236,7 +236,7 @@ pub(crate) fn plan(
             Answer::Declined => continue,
             // A search that took this long to fail may well be asked for again.
             Answer::Unreachable if meter.expanded > job.model.grid().area() as u64 / 8 => {
-                tables.islands.get_or_init(|| Islands::of(job.model, false));
+                tables.islands.get_or_init(|| Components::of(job.model, false));
             }
             _ => check_answer(job, &answer)?,
         }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, tiles, wavefront};
+use super::accelerators::{Components, bidirectional, buckets, flood, plain, sweep, wavefront};
 use super::board::{Board, Layout, Patch, Units};
 use super::bounds::{Detail, Landmarks, Relaxation, Shortcuts};
 use super::job::Tracer;
@@ -23,8 +23,8 @@ pub(crate) struct Tables {
     pub(super) landmarks: Option<Landmarks>,
     /// The cells edited since the landmarks were made, with the tiles that they had then.
     landmark_tiles: FxHashMap<Cell, Tile>,
-    pub(super) islands: OnceLock<Option<Islands>>,
-    halls: OnceLock<Option<Islands>>,
+    pub(super) islands: OnceLock<Option<Components>>,
+    halls: OnceLock<Option<Components>>,
     board: OnceLock<Option<Board>>,
     units: OnceLock<Option<(Layout, Units)>>,
     shortcuts: OnceLock<Option<Shortcuts>>,
@@ -61,8 +61,8 @@ impl Tables {
     }
 
     /// The parts into which walls and doors cut the map, if it has doors.
-    pub(super) fn halls(&self, model: &Model) -> Option<&Islands> {
-        self.halls.get_or_init(|| model.has(Feature::Doors).then(|| Islands::of(model, true)).flatten()).as_ref()
+    pub(super) fn halls(&self, model: &Model) -> Option<&Components> {
+        self.halls.get_or_init(|| model.has(Feature::Doors).then(|| Components::of(model, true)).flatten()).as_ref()
     }
 
     /// How many cells have more to them than a cost, a link or a hazard, and are no wall or pit.
@@ -84,7 +84,7 @@ impl Tables {
     pub fn prepare(&mut self, model: &Model) {
         let bytes = PREPARED_BYTES.min(model.level.limits().memory) as usize;
         if !self.plain.prepare(model, bytes) && self.landmarks.is_none() {
-            self.islands.get_or_init(|| Islands::of(model, false));
+            self.islands.get_or_init(|| Components::of(model, false));
             self.landmark_tiles.clear();
             self.landmarks = (|| {
                 Landmarks::of(model, self.board(model)?, [self.relaxation(model)?, self.costs_only(model)?], bytes)
@@ -152,7 +152,7 @@ pub(crate) struct Scratch {
     pub(super) closing: flood::closing::Memory,
     pub(super) throws: flood::throws::Memory,
     pub(super) sweep: sweep::Memory,
-    pub(super) tiles: tiles::shapes::Memory,
+    pub(super) tiles: plain::shapes::Memory,
     pub(super) wavefront: wavefront::Memory,
 }
 

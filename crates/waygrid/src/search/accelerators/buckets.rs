@@ -5,11 +5,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::layout::{Layout, heading};
+use super::flood::heading;
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature::*, Features, State, Stepper};
 use crate::prefetch::prefetch;
+use crate::search::board::Layout;
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::list::List;
 use crate::search::meter::Meter;
@@ -86,17 +87,19 @@ fn table(job: &Job, stepper: &mut Stepper, first: State) -> Option<Box<Table>> {
 }
 
 pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {
-    let (grid, layout) = (job.model.grid(), Layout::of(job.model.grid()));
-    let Some((start, goal)) = job.single_pair() else { return Ok(Answer::Declined) };
+    let grid = job.model.grid();
+    let Some((layout, (start, goal))) = Layout::of(job.model).zip(job.single_pair()) else {
+        return Ok(Answer::Declined);
+    };
     let mut stepper = Stepper::new(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
     let Some(first) = stepper.start(start, job.task.tick) else { return Ok(Answer::Unreachable) };
     let Some(table) = table(job, &mut stepper, first) else { return Ok(Answer::Declined) };
     let Memory { bytes, buckets, batch, steps, log } = memory;
-    layout.paint(bytes, 0, |first, row| grid.ids().map_into(first, row, |tile| ((tile + 1) as u8) << MODES));
+    layout.paint(grid, bytes, 0, |first, row| grid.ids().map_into(first, row, |tile| ((tile + 1) as u8) << MODES));
     buckets.iter_mut().for_each(Vec::clear);
-    buckets[0].push(Entry { cell: layout.index(start), ..Entry::default() });
+    buckets[0].push(Entry { cell: layout.position(start), ..Entry::default() });
     log.clear();
-    let (mut cost, mut waiting, target) = (0, 1, layout.index(goal));
+    let (mut cost, mut waiting, target) = (0, 1, layout.position(goal));
     let mut entry = loop {
         if waiting == 0 {
             return Ok(Answer::Unreachable);
@@ -123,7 +126,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
     tracer.answer(job, cost as f64, |legs| {
         // Each entry on the route was settled before the one after it, so one pass backwards finds them all.
         let mut earlier = log.iter().rev();
-        while (entry.cell, entry.mode) != (layout.index(start), 0) {
+        while (entry.cell, entry.mode) != (layout.position(start), 0) {
             legs.push(Leg { wait: 0, choice: heading(entry.came % 4).into() });
             let from = (entry.cell.wrapping_sub(layout.offsets()[usize::from(entry.came % 4)]), entry.came / 4);
             let Some(&found) = earlier.find(|entry| (entry.cell, entry.mode) == from) else { break };

@@ -3,10 +3,8 @@
 pub(super) mod bidirectional;
 pub(super) mod buckets;
 pub(super) mod flood;
-mod layout;
 pub(super) mod plain;
 pub(super) mod sweep;
-pub(super) mod tiles;
 pub(super) mod wavefront;
 
-pub(super) use plain::Islands;
+pub(super) use plain::Components;

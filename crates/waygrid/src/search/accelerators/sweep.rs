@@ -5,7 +5,7 @@
 //! tries every run into a row at once, in vector instructions, until no cost falls: that fixed point is the optimum.
 //! It declines if that takes many sweeps, as in a maze, or if a cost outgrows sixteen bits.
 
-use super::layout::{Side, heading};
+use super::flood::{Side, heading};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature, Features, NO_HEADING};

@@ -3,7 +3,7 @@
 //! Hexes are laid out by their axial coordinates, floors lie one after another, and a border as wide as the longest step
 //! surrounds each. A step across a wrapped edge meets that border too, so its cells are left to the stepper.
 
-use crate::level::{Cell, Hex};
+use crate::level::{Cell, Grid, Hex};
 use crate::model::{Heading, Model};
 
 /// Divides by multiplying.
@@ -28,7 +28,7 @@ impl Divisor {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     hex: Option<Hex>,
     /// The column and row of the cell `[0, 0]`.
@@ -126,6 +126,24 @@ impl Layout {
             None => [step.dx.into(), step.dy.into()],
         };
         (down * i64::from(self.stride.value) + across) as u32
+    }
+
+    /// On squares, the [offsets](Self::offset) to the north, east, south and west.
+    #[inline]
+    pub fn offsets(&self) -> [u32; 4] {
+        [self.stride.value.wrapping_neg(), 1, self.stride.value, u32::MAX]
+    }
+
+    /// On squares, fills a table with `border` and lets `paint` fill in each row, given the index of its first cell.
+    pub fn paint<T: Copy>(&self, grid: &Grid, cells: &mut Vec<T>, border: T, mut paint: impl FnMut(usize, &mut [T])) {
+        cells.clear();
+        cells.reserve_exact(self.len);
+        for first in (0..grid.area()).step_by(grid.width() as usize) {
+            let row = self.position(grid.cell(first)) as usize;
+            cells.resize(row + grid.width() as usize, border);
+            paint(first, &mut cells[row..]);
+        }
+        cells.resize(self.len, border);
     }
 
     /// Whether the cells of a row of the map lie side by side.

@@ -19,7 +19,7 @@ use super::spanning_tree::SpanningTrees;
 use crate::level::Cell;
 use crate::model::{Feature, Finish, Inventory, NEVER, Stepper};
 use crate::reuse::Reuse;
-use crate::search::accelerators::Islands;
+use crate::search::accelerators::Components;
 use crate::search::board::Board;
 use crate::search::job::Job;
 
@@ -68,7 +68,7 @@ pub(crate) struct Waypoints {
 }
 
 impl Waypoints {
-    pub fn build(&mut self, job: &Job, board: &Board, relaxation: &Relaxation, islands: Option<&Islands>) {
+    pub fn build(&mut self, job: &Job, board: &Board, relaxation: &Relaxation, islands: Option<&Components>) {
         let (model, finish) = (job.model, Finish::new(job.model, &job.task));
         let room = (model.level.limits().memory as usize / 4 / (4 * board.layout.len)).saturating_sub(1);
         let most = room.min(MOST);
@@ -224,7 +224,7 @@ pub(super) fn goal_positions(job: &Job, finish: &Finish, board: &Board) -> Vec<u
 }
 
 /// Whether some door lies less than half as far again out of the way. It is a guess, which only the speed depends on.
-fn may_meet_door(job: &Job, islands: &Islands) -> bool {
+fn may_meet_door(job: &Job, islands: &Components) -> bool {
     job.single_pair().is_none_or(|(start, goal)| {
         islands.doors().any(|door| start.manhattan(door) + door.manhattan(goal) <= job.span() * 3 / 2)
     })
@@ -234,7 +234,7 @@ fn may_meet_door(job: &Job, islands: &Islands) -> bool {
 fn find_waypoints(
     job: &Job,
     finish: &Finish,
-    islands: Option<&Islands>,
+    islands: Option<&Components>,
     required: Vec<(Cell, Pending)>,
     most: usize,
 ) -> Vec<Waypoint> {

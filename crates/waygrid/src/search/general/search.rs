@@ -28,7 +28,7 @@ pub(crate) struct Memory {
 /// For how many labels it is tried before the kernels that go tick by tick, if at all.
 pub(crate) fn first_try(job: &Job, tables: &Tables) -> Option<u64> {
     let area = job.model.grid().area() as u64;
-    if wavefront::is_overkill(job) {
+    if wavefront::goal_is_too_near(job) {
         return Some(area / 256 + 256);
     }
     // Safe intervals pay where the walker can wait and the dangers take long to repeat.

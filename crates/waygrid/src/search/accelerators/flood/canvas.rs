@@ -2,9 +2,11 @@
 
 use std::ops::{Add, Not};
 
-use crate::level::{Cell, Grid, Tile};
+use super::{Side, heading};
+use crate::level::{Cell, Tile};
+use crate::model::Model;
 use crate::prefetch::prefetch;
-use crate::search::accelerators::layout::{Layout, Side, heading};
+use crate::search::board::Layout;
 use crate::search::job::Leg;
 use crate::search::list::List;
 
@@ -22,7 +24,7 @@ pub(super) struct Canvas<T> {
     pub layout: Layout,
     pub marks: Vec<T>,
     /// The cells that may differ from a fresh copy. Once they are many, `marks` is simply painted again.
-    smudged: Vec<u32>,
+    dirty: Vec<u32>,
     is_tracked: bool,
 }
 
@@ -34,52 +36,43 @@ impl Mark for u32 {}
 impl Mark for u64 {}
 
 impl<T: Mark> Canvas<T> {
-    /// Makes it a fresh copy, in time proportional to the last search. `paint` fills cells from a plain index on.
-    pub fn refresh(&mut self, grid: &Grid, mut paint: impl FnMut(usize, &mut [T])) {
+    /// Makes it a fresh copy, in time proportional to the last search. `paint` fills cells from a grid's index on.
+    /// `None` if the map is too large to lay out.
+    pub fn refresh(&mut self, model: &Model, mut paint: impl FnMut(usize, &mut [T])) -> Option<Layout> {
         if self.is_tracked {
-            for &index in &self.smudged {
-                paint(self.layout.plain_index(index), &mut self.marks[index as usize..][..1]);
+            for &position in &self.dirty {
+                paint(model.grid().index(self.layout.cell(position)), &mut self.marks[position as usize..][..1]);
             }
         } else {
-            self.layout = Layout::of(grid);
-            self.layout.paint(&mut self.marks, BLOCKED.into(), paint);
+            self.layout = Layout::of(model)?;
+            self.layout.paint(model.grid(), &mut self.marks, BLOCKED.into(), paint);
         }
-        self.smudged.clear();
+        self.dirty.clear();
         self.is_tracked = true;
+        Some(self.layout)
     }
 
     /// Paints it afresh from each cell's tile, for a search that will mark too much of it to keep track of.
-    pub fn paint_tiles(&mut self, grid: &Grid, mark_of: impl Fn(&Tile) -> T) {
-        let tile_marks = Vec::from_iter(grid.palette().iter().map(mark_of));
-        self.smudge_all();
-        self.refresh(grid, |first, marks| grid.ids().look_up(first, marks, &tile_marks));
-        self.smudge_all();
+    pub fn paint_tiles(&mut self, model: &Model, mark_of: impl Fn(&Tile) -> T) {
+        let tile_marks = Vec::from_iter(model.grid().palette().iter().map(mark_of));
+        self.is_tracked = false;
+        self.refresh(model, |first, marks| model.grid().ids().look_up(first, marks, &tile_marks));
+        self.is_tracked = false;
     }
 
+    /// Notes positions that the next [`refresh`](Self::refresh) must paint again.
     #[inline]
-    pub fn smudge(&mut self, cells: &[u32]) {
-        self.smudge_each(cells.iter().copied());
-    }
-
-    #[inline]
-    pub fn smudge_each(&mut self, cells: impl ExactSizeIterator<Item = u32>) {
-        self.is_tracked &= self.smudged.len() + cells.len() <= self.marks.len() / 32;
+    pub fn mark_dirty(&mut self, positions: impl ExactSizeIterator<Item = u32>) {
+        self.is_tracked &= self.dirty.len() + positions.len() <= self.marks.len() / 32;
         if self.is_tracked {
-            self.smudged.extend(cells);
+            self.dirty.extend(positions);
         }
     }
 
-    pub fn smudge_cell(&mut self, cell: Cell) {
-        self.smudge(&[self.layout.index(cell)]);
-    }
-
-    /// For a canvas that shows dangers, which an edit may change far from its cell.
-    pub fn edited(&mut self, cell: Cell, dangers_edited: bool) {
-        if dangers_edited { self.smudge_all() } else { self.smudge_cell(cell) }
-    }
-
-    pub fn smudge_all(&mut self) {
-        self.is_tracked = false;
+    /// Notes an edit, which may have changed marks far from its cell.
+    pub fn edited(&mut self, cell: Cell, reaches_far: bool) {
+        self.is_tracked &= !reaches_far;
+        self.mark_dirty([self.layout.position(cell)].into_iter());
     }
 
     /// Calls `visit` with each cell of `frontier`, the marks from the cell above it to the cell below, and for each of
@@ -134,7 +127,7 @@ impl<T: Mark> Canvas<T> {
             },
         );
         reached.len = count;
-        self.smudge(reached.items());
+        self.mark_dirty(reached.items().iter().copied());
         has_highest
     }
 

@@ -14,6 +14,11 @@ use crate::search::meter::Meter;
 pub(crate) const SUPPORTED: Features =
     super::UNIT_STEPS.with(&[Feature::ClosingDangers, Feature::SquareBlasts, Feature::Deadline]);
 
+/// Its canvas shows the level's dangers from one query to the next, so they must not have been lifted.
+pub(crate) fn is_exact(job: &Job) -> bool {
+    super::is_countable(job) && job.has_any(Features::DANGERS) == job.model.has_any(Features::DANGERS)
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     short: Flood<u16>,
@@ -47,7 +52,7 @@ impl<T: ClosingTick + Mark> Flood<T> {
     fn solve(&mut self, job: &Job, closings: Option<&[T]>, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {
         let (model, task) = (job.model, job.task);
         let Self { canvas, frontier, reached } = self;
-        canvas.refresh(model.grid(), |first, marks| {
+        let layout = canvas.refresh(model, |first, marks| {
             match closings {
                 Some(closings) => marks
                     .iter_mut()
@@ -55,28 +60,28 @@ impl<T: ClosingTick + Mark> Flood<T> {
                     .for_each(|(mark, closings)| *mark = closings.later(UNREACHED)),
                 None => marks.fill(T::NEVER),
             }
-            for (index, mark) in (first..)
-                .zip(marks)
-                .take_while(|_| model.has(crate::model::Feature::Walls) || model.has(crate::model::Feature::Pits))
+            for (index, mark) in
+                (first..).zip(marks).take_while(|_| model.has(Feature::Walls) || model.has(Feature::Pits))
             {
                 let kind = model.rules.kind_of_tile(model.grid().ids().get(index));
                 *mark = if kind.wall | kind.deadly { BLOCKED.into() } else { *mark };
             }
         });
-        let (layout, finish) = (canvas.layout, Finish::new(model, &task));
+        let (Some(layout), finish) = (layout, Finish::new(model, &task)) else { return Ok(Answer::Declined) };
         let threshold = |tick: u64| T::clamped(tick + u64::from(UNREACHED));
-        let is_safe = |index: u32| closings.is_none_or(|closings| closings[layout.plain_index(index)] == T::NEVER);
+        let is_safe =
+            |index: u32| closings.is_none_or(|closings| closings[model.grid().index(layout.cell(index))] == T::NEVER);
         let is_goal = |&index: &u32| (!task.safe || is_safe(index)) && finish.is_near(layout.cell(index));
         frontier.len = 0;
-        for index in task.starts.iter().map(|&start| layout.index(start)) {
+        for index in task.starts.iter().map(|&start| layout.position(start)) {
             if canvas.marks[index as usize] > threshold(task.tick) {
                 canvas.marks[index as usize] = START.into();
                 frontier.push(index);
             }
         }
-        canvas.smudge(frontier.items());
+        canvas.mark_dirty(frontier.items().iter().copied());
         let (mut tick, by) = (task.tick, task.by.unwrap_or(NEVER));
-        let only_target = job.single_target().map(|cell| layout.index(cell));
+        let only_target = job.single_target().map(|cell| layout.position(cell));
         let mut found = frontier.items().iter().copied().find(is_goal);
         while found.is_none() && frontier.len > 0 && tick < by {
             meter.expand(frontier.len as u64)?;

@@ -7,11 +7,11 @@
 use rustc_hash::FxHashMap;
 
 use super::canvas::{BLOCKED, Canvas, UNREACHED};
+use super::{Side, heading};
 use crate::error::Result;
-use crate::level::{Cell, Tile};
+use crate::level::{Cell, Grid, Tile};
 use crate::model::{Features, Finish, NEVER, Schedule};
 use crate::reuse::Reuse;
-use crate::search::accelerators::layout::{Side, heading};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::meter::Meter;
 
@@ -59,8 +59,9 @@ impl Memory {
     }
 }
 
-struct Search<'a> {
+struct IntervalSearch<'a> {
     memory: &'a mut Memory,
+    grid: &'a Grid,
     dangers: &'a Schedule,
     first_tick: u64,
     goal_box: (Cell, Cell),
@@ -71,7 +72,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
     let (model, grid, task) = (job.model, job.model.grid(), job.task);
     let (dangers, finish) = (job.schedule()?, Finish::new(model, &task));
     let mut tile_marks = Vec::new();
-    memory.canvas.refresh(grid, |first, marks| {
+    let layout = memory.canvas.refresh(model, |first, marks| {
         let mark_of = |tile: &Tile| match tile.is_wall() || tile.is_deadly() {
             true => BLOCKED.into(),
             false => CALM + u16::from(tile.hazard().is_some()),
@@ -91,12 +92,13 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
     memory.reached.reuse();
     memory.buckets.resize(BUCKETS, Vec::new());
     memory.buckets.iter_mut().for_each(Vec::clear);
-    let (layout, start) = (memory.canvas.layout, task.starts[0]);
-    let mut search = Search { memory, dangers, first_tick: task.tick, goal_box: goal_box(job), waiting: 0 };
-    if search.memory.canvas.marks[layout.index(start) as usize] >= CALM
+    let (Some(layout), &[start]) = (layout, task.starts) else { return Ok(Answer::Declined) };
+    let mut search =
+        IntervalSearch { memory, grid, dangers, first_tick: task.tick, goal_box: goal_box(job), waiting: 0 };
+    if search.memory.canvas.marks[layout.position(start) as usize] >= CALM
         && !dangers.is_hot(grid.index(start) as u32, task.tick)
     {
-        search.push(Label { cell: layout.index(start), ticks: 0, parent: 0, way: 0, is_retry: false }, start);
+        search.push(Label { cell: layout.position(start), ticks: 0, parent: 0, way: 0, is_retry: false }, start);
     }
     let most_labels = (4 * grid.area() + 256).min(1 << 24).min(model.level.limits().memory as usize / 64);
     let mut key = search.distance(start);
@@ -135,7 +137,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
     })
 }
 
-impl Search<'_> {
+impl IntervalSearch<'_> {
     #[inline]
     fn distance(&self, Cell { x, y, .. }: Cell) -> u32 {
         let (low, high) = self.goal_box;
@@ -150,8 +152,13 @@ impl Search<'_> {
         self.waiting += 1;
     }
 
+    #[inline]
+    fn index(&self, position: u32) -> u32 {
+        self.grid.index(self.memory.canvas.layout.cell(position)) as u32
+    }
+
     fn next_hot(&self, cell: u32, ticks: u32) -> u64 {
-        self.dangers.next_hot(self.memory.canvas.layout.plain_index(cell) as u32, self.first_tick + u64::from(ticks))
+        self.dangers.next_hot(self.index(cell), self.first_tick + u64::from(ticks))
     }
 
     /// The tick at which an arrival's safe interval ends, unless that interval has been reached before.
@@ -160,7 +167,7 @@ impl Search<'_> {
         match self.memory.canvas.marks[label.cell as usize] {
             CALM => {
                 self.memory.canvas.marks[label.cell as usize] = BLOCKED.into();
-                self.memory.canvas.smudge(&[label.cell]);
+                self.memory.canvas.mark_dirty([label.cell].into_iter());
                 Some(NEVER)
             }
             EXPOSED => {
@@ -186,7 +193,7 @@ impl Search<'_> {
     fn depart(&mut self, parent: u32, at: Cell, way: Side, ticks: u32) {
         let (from, layout) = (self.memory.labels[parent as usize], self.memory.canvas.layout);
         let cell = from.cell.wrapping_add(layout.offsets()[usize::from(way)]);
-        let [left, entered] = [from.cell, cell].map(|cell| layout.plain_index(cell) as u32);
+        let [left, entered] = [from.cell, cell].map(|cell| self.index(cell));
         let arrival = self.first_tick + u64::from(ticks) + 1;
         let next_arrival = match self.dangers.next_hot(entered, arrival) {
             hot if hot == arrival => self.dangers.hot_until(entered, arrival),

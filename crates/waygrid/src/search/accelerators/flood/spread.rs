@@ -6,11 +6,12 @@
 use rustc_hash::FxHashSet;
 
 use super::canvas::{Canvas, Mark};
+use super::heading;
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature, Features};
 use crate::route::Route;
-use crate::search::accelerators::layout::heading;
+use crate::search::board::Layout;
 use crate::search::job::{Job, Leg, Tracer};
 use crate::search::list::List;
 use crate::search::meter::Meter;
@@ -62,6 +63,7 @@ impl Spread {
         job.features.is_within(SUPPORTED)
             && most <= f64::from(MOST_COST)
             && most * (job.model.grid().area() as f64) < f64::from(u32::MAX / 2)
+            && Layout::of(job.model).is_some()
     }
 
     /// Spreads from the job's starts over the whole map.
@@ -81,8 +83,8 @@ impl Spread {
     #[inline]
     pub fn cost(&self, cell: Cell) -> Option<u32> {
         match &self.costs {
-            Costs::Short(canvas) => cost_at(canvas, canvas.layout.index(cell)),
-            Costs::Long(canvas) => cost_at(canvas, canvas.layout.index(cell)),
+            Costs::Short(canvas) => cost_at(canvas, canvas.layout.position(cell)),
+            Costs::Long(canvas) => cost_at(canvas, canvas.layout.position(cell)),
         }
     }
 
@@ -103,15 +105,15 @@ fn cost_at<T: Tally>(canvas: &Canvas<T>, index: u32) -> Option<u32> {
 
 /// `None` if a cost outgrows the type.
 fn spread<T: Tally>(job: &Job, meter: &mut Meter) -> Result<Option<Canvas<T>>> {
-    let (model, grid, most_cost) = (job.model, job.model.grid(), job.model.costs.most as u32);
+    let (model, most_cost) = (job.model, job.model.costs.most as u32);
     let mut canvas = Canvas::default();
-    canvas.paint_tiles(grid, |tile| match tile.is_wall() || tile.is_deadly() {
+    canvas.paint_tiles(model, |tile| match tile.is_wall() || tile.is_deadly() {
         true => T::default(),
         false => T::wrapped(T::FIRST_TILE.saturating_add(tile.cost() as u32)),
     });
     let mut buckets = vec![Vec::new(); (most_cost as usize + 1).next_power_of_two()];
     let wrap = buckets.len() as u32 - 1;
-    for index in job.task.starts.iter().map(|&start| canvas.layout.index(start)) {
+    for index in job.task.starts.iter().map(|&start| canvas.layout.position(start)) {
         if canvas.marks[index as usize].into() >= T::FIRST_TILE {
             canvas.marks[index as usize] = T::wrapped(FIRST_COST);
             buckets[(FIRST_COST & wrap) as usize].push(index);
@@ -151,8 +153,8 @@ fn spread<T: Tally>(job: &Job, meter: &mut Meter) -> Result<Option<Canvas<T>>> {
 /// Searches back from a cell, breadth first, over the steps that lose nothing. Where no tile is free, any one will do.
 fn trace<T: Tally>(job: &Job, canvas: &Canvas<T>, starts: &[Cell], cell: Cell, legs: &mut Vec<Leg>) -> Cell {
     let layout = canvas.layout;
-    let mut trail = vec![(layout.index(cell), 0, 0)];
-    let mut seen = FxHashSet::from_iter([layout.index(cell)]);
+    let mut trail = vec![(layout.position(cell), 0, 0)];
+    let mut seen = FxHashSet::from_iter([layout.position(cell)]);
     let starts: FxHashSet<Cell> = starts.iter().copied().collect();
     let mut place = 0;
     while let Some(&(index, ..)) = trail.get(place).filter(|&&(index, ..)| !starts.contains(&layout.cell(index))) {

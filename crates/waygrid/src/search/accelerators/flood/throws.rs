@@ -7,10 +7,11 @@
 use std::hint::select_unpredictable;
 
 use super::canvas::{self, Canvas};
+use super::{Side, heading};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Feature, Features, Finish, Hop, Model};
-use crate::search::accelerators::layout::{Layout, Side, heading};
+use crate::search::board::Layout;
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::list::List;
 use crate::search::meter::Meter;
@@ -34,7 +35,7 @@ pub(crate) const SUPPORTED: Features =
     super::UNIT_STEPS.without(Features::of(&[Feature::TimedHops])).and(Features::HOPS);
 
 pub(crate) fn is_exact(job: &Job) -> bool {
-    super::is_countable(job) && Layout::of(job.model.grid()).len() <= 1 << 30
+    super::is_countable(job) && Layout::of(job.model).is_some_and(|layout| layout.len <= 1 << 30)
 }
 
 /// A walker that has just entered a cell, and the step that it began with. A cell takes 30 bits and a way 2.
@@ -83,17 +84,15 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn edited(&mut self, cell: Cell) {
-        self.canvas.smudge_cell(cell);
+        self.canvas.edited(cell, false);
         self.tile_marks.clear();
     }
 
-    fn refresh(&mut self, model: &Model) {
+    fn refresh(&mut self, model: &Model) -> Option<Layout> {
         let Self { canvas, has_walls, tile_marks, .. } = self;
         let grid = model.grid();
-        if std::mem::replace(has_walls, model.has(crate::model::Feature::Walls))
-            != model.has(crate::model::Feature::Walls)
-        {
-            canvas.smudge_all();
+        if std::mem::replace(has_walls, model.has(Feature::Walls)) != *has_walls {
+            *canvas = Canvas::default();
             tile_marks.clear();
         }
         let longest = if *has_walls { 1 } else { LONGEST_TABLED };
@@ -110,7 +109,7 @@ impl Memory {
                 _ => HOPS,
             },
         }));
-        canvas.refresh(grid, |first, marks| {
+        canvas.refresh(model, |first, marks| {
             grid.ids().look_up(first, marks, tile_marks);
             // A throw may land on the border, but not beyond it.
             let Cell { x, y, .. } = grid.cell(first);
@@ -122,7 +121,7 @@ impl Memory {
                     marks[place] = HOPS;
                 }
             }
-        });
+        })
     }
 
     /// Steps from every cell of the frontier, onto floor or into flight.
@@ -155,7 +154,7 @@ impl Memory {
     #[inline(never)]
     fn hop(&mut self, model: &Model) {
         let Self { canvas, flying, arriving, landed, .. } = self;
-        canvas.smudge_each(flying.items().iter().map(|flyer| flyer.at()));
+        canvas.mark_dirty(flying.items().iter().map(|flyer| flyer.at()));
         let (layout, marks) = (canvas.layout, &mut canvas.marks[..]);
         let offsets = layout.offsets();
         let arriving = &mut arriving.room(flying.len)[..flying.len];
@@ -207,26 +206,26 @@ fn hop_by_the_rules(model: &Model, layout: Layout, at: u32, came: Side) -> (u32,
             (end, came, model.far_end(end, model.kind_at(end).hop).is_some())
         }
     };
-    (layout.index(end), way.into(), stops)
+    (layout.position(end), way.into(), stops)
 }
 
 pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {
-    memory.refresh(job.model);
-    let (layout, finish) = (memory.canvas.layout, Finish::new(job.model, &job.task));
+    let Some(layout) = memory.refresh(job.model) else { return Ok(Answer::Declined) };
+    let finish = Finish::new(job.model, &job.task);
     memory.landed.len = 0;
     memory.frontier.clear();
-    for index in job.task.starts.iter().map(|&start| layout.index(start)) {
+    for index in job.task.starts.iter().map(|&start| layout.position(start)) {
         let mark = &mut memory.canvas.marks[index as usize];
         if *mark == FLOOR || *mark & (HOPS | RESTED) == HOPS {
             *mark = if *mark == FLOOR { START } else { *mark | RESTED };
             memory.frontier.push(index);
         }
     }
-    let only_target = job.single_target().map(|cell| layout.index(cell));
+    let only_target = job.single_target().map(|cell| layout.position(cell));
     let mut steps = 0u32;
     let end = loop {
         let frontier = &memory.frontier;
-        memory.canvas.smudge(frontier);
+        memory.canvas.mark_dirty(frontier.iter().copied());
         let found = match only_target {
             Some(target) if memory.canvas.marks[target as usize] == FLOOR => None,
             Some(target) => frontier.contains(&target).then_some(target),

@@ -136,9 +136,6 @@ fn edits_leave_no_plain_table_stale() {
                 check(&solver, &mut scratch, random, usize::from(index == 0), seed);
             }
         }
-        if let Some(edited) = solver.tables.plain.board.get() {
-            assert_eq!(edited.bends, super::board::Board::of(&solver.model, edited.style, edited.shut).bends);
-        }
     }
 }
 
@@ -152,14 +149,6 @@ fn a_goal_that_is_cut_off_is_soon_known_to_be() {
     assert_eq!((again.cost(), again.stats().expanded), (None, 0));
     solver.set_tile((150, 0), Tile::floor()).unwrap();
     assert_eq!(solver.cost(&query).unwrap().unwrap(), 598.0);
-}
-
-/// 5,741 diagonal steps are longer than 8,119 straight ones, by one part in 130 million.
-#[test]
-fn lengths_tell_near_ties_apart() {
-    let level = Level::builder(2, 2).moves(Moves::default().with_steps(Steps::Eight)).build().unwrap();
-    let lengths = super::lengths::Lengths::of(&Solver::new(level).model, 1.0).unwrap();
-    assert!(5741 * lengths.diagonal > 8119 * lengths.straight && 13_860 * lengths.diagonal < 19_601 * lengths.straight);
 }
 
 #[test]

@@ -1,36 +1,45 @@
-//! The search: one set of cells a tick, and the way back through them.
+//! The search: one set of cells for each tick and inventory, and the way back through them.
 
 use std::ops::Range;
 
 use super::bits::{self, BitLayout};
 use super::live::LiveDangers;
+use super::steps::Steps;
 use super::timetable::Timetable;
 use crate::error::Result;
 use crate::level::LAST_TICK;
-use crate::model::{Finish, NEVER, patrol_at};
-use crate::search::accelerators::layout::{Side, heading};
+use crate::model::{Finish, Inventory, NEVER, Stepper, StepperMemory, Term, patrol_at};
+use crate::search::accelerators::flood::{Side, heading};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::meter::Meter;
+use crate::swar::ones;
 use crate::vector::widest;
 
 /// The most work, in words, before the general kernel is left to try its luck.
 const MOST_WORK: usize = 1 << 26;
+/// A call of the stepper takes about as long as this many words.
+const STEP_WORK: usize = 32;
+/// With more, most sets are nearly empty.
+const MOST_INVENTORIES: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     live: LiveDangers,
+    stepper: StepperMemory,
+    /// The sets lie end to end, in order of inventory.
     now: Vec<u64>,
     next: Vec<u64>,
-    /// For each way, the cells of `now` that no drawn patrol keeps from stepping that way.
+    /// For each way, the cells of one set that no drawn patrol keeps from stepping that way.
     leaving: [Vec<u64>; 4],
     goal: Vec<u64>,
-    /// An earlier set at the same phase of the dangers.
+    /// The sets of an earlier tick at the same phase of the dangers.
     earlier: Vec<u64>,
-    /// Every tick's set, for the way back: its words, and where they lie in `history`.
-    layers: Vec<(Range<usize>, usize)>,
+    /// For the way back, each tick's words in `history`, and the words of each of its sets that they are.
+    layers: Vec<[Range<usize>; 2]>,
     history: Vec<u64>,
-    /// Steps that would trade cells with a patrol: the bit entered, and the way.
     trades: Vec<(usize, Side)>,
+    /// The starts, and then each tick's steps into cells with rules: the inventory afterwards, and the bit.
+    arrivals: Vec<(Inventory, usize)>,
 }
 
 pub(crate) fn solve(
@@ -54,104 +63,133 @@ fn search(
     tracer: &mut Tracer,
     meter: &mut Meter,
 ) -> Result<Answer> {
-    let (model, task, layout) = (job.model, job.task, timetable.layout);
-    let waits = model.level.moves().wait.is_some();
-    let goal_words = mark_goal(job, layout, &mut memory.goal);
-    let Memory { live, now, next, leaving, goal, earlier, layers, history, trades } = memory;
+    let (model, task, layout, size) = (job.model, job.task, timetable.layout, timetable.layout.words());
+    let (waits, has_rules, finish) =
+        (model.level.moves().wait.is_some(), job.has_any(super::RULES), Finish::new(model, &task));
+    let goal_words = mark_goal(&finish, layout, &mut memory.goal);
+    // Unless the goal's condition reads the cell, one of its cells speaks for all.
+    let goal_tests = if finish.condition.as_ref().is_some_and(Term::reads_cell) { usize::MAX } else { 1 };
+    let Memory { live, stepper, now, next, leaving, goal, earlier, layers, history, trades, arrivals } = memory;
+    let stepper = Stepper::new(model, job.without_time().schedule()?, &task, stepper);
+    let mut steps = Steps { timetable, stepper, waits, has_rules, tick: task.tick, trades };
     let has_bars = timetable.cycles.iter().any(|cycle| !cycle.barred.is_empty());
-    for words in [&mut *now, &mut *next].into_iter().chain(leaving.iter_mut().filter(|_| has_bars)) {
+    for words in leaving.iter_mut().filter(|_| has_bars) {
         words.clear();
-        words.resize(layout.words(), 0);
+        words.resize(size, 0);
     }
-    earlier.clear();
+    [&mut *now, next, earlier, history].into_iter().for_each(Vec::clear);
     layers.clear();
-    history.clear();
+    arrivals.clear();
+    arrivals.extend(
+        task.starts.iter().filter_map(|&at| Some((steps.stepper.start(at, task.tick)?.inventory, layout.bit(at)))),
+    );
     live.reset(timetable, task.tick);
-    task.starts.iter().for_each(|&start| bits::set(now, layout.bit(start)));
     let start_rows = task.starts.iter().map(|start| start.y as usize);
     let mut rows = start_rows.clone().min().unwrap_or(0)..start_rows.max().unwrap_or(0) + 1;
     // Doubled, because a walker that cannot wait changes its parity at every tick.
     let period = model.timing.period.map(|period| 2 * period);
     let mut next_comparison = timetable.settled.max(task.tick).saturating_add(1);
-    // A walker that can wait is better served by safe intervals once the set has had time to fill the map.
+    // A walker that can wait is better served by safe intervals once the sets have had time to fill the map.
     let patience = if waits { 16 * (layout.rows + layout.row_words * 64) as u64 } else { 1 << 22 };
     let most_work = MOST_WORK.min(model.level.limits().memory as usize / 8);
     if job.wants_route {
         // Room that is never written costs nothing, and growing it would copy all the layers so far.
         let ticks = 2 * (layout.rows + layout.row_words * 64);
-        let _ = history.try_reserve(ticks.saturating_mul(layout.words()).min(most_work).min(1 << 21));
+        let _ = history.try_reserve(ticks.saturating_mul(size).min(most_work).min(1 << 21));
     }
-    let (mut tick, mut work) = (task.tick, 0);
-    let end = loop {
-        let words = layout.words_of(&rows);
-        work += words.len() + 16 * live.show(timetable, model.grid(), tick) + timetable.patrols.len();
-        burn(job, timetable, &live.open, &mut now[..], &words, tick);
-        if tick > task.by.unwrap_or(NEVER) || now[words.clone()].iter().all(|&word| word == 0) {
+    let mut work = 0;
+    let mut end = 'search: loop {
+        let (words, tick, sets) = (layout.words_of(&rows), steps.tick, steps.stepper.inventories.len());
+        if sets > MOST_INVENTORIES || (sets - 1) * size > most_work || steps.stepper.check().is_err() {
+            return Ok(Answer::Declined);
+        }
+        now.resize(sets * size, 0);
+        next.resize(sets * size, 0);
+        arrivals.drain(..).for_each(|(inventory, bit)| bits::set(&mut now[inventory as usize * size..], bit));
+        work += sets * (words.len() + timetable.patrols.len()) + 16 * live.show(timetable, model.grid(), tick);
+        for set in now.chunks_exact_mut(size) {
+            burn(job, timetable, &live.open, set, &words, tick);
+        }
+        let is_empty = |set: &[u64]| set[words.clone()].iter().all(|&word| word == 0);
+        if tick > task.by.unwrap_or(NEVER) || now.chunks_exact(size).all(is_empty) {
             return Ok(Answer::Unreachable);
         }
-        if let Some(word) =
-            (goal_words.start.max(words.start)..goal_words.end.min(words.end)).find(|&word| now[word] & goal[word] != 0)
-        {
-            break word * 64 + (now[word] & goal[word]).trailing_zeros() as usize;
+        for (inventory, set) in (0..).zip(now.chunks_exact(size)) {
+            for bit in
+                common(set, goal, goal_words.start.max(words.start)..goal_words.end.min(words.end)).take(goal_tests)
+            {
+                work += STEP_WORK;
+                if steps.finishes(&finish, inventory, bit) {
+                    break 'search (inventory, bit);
+                }
+            }
         }
-        if let Some(period) = period.filter(|_| tick == next_comparison) {
-            // From a set within an earlier one at the same phase, nothing new can follow.
-            if !earlier.is_empty() && now.iter().zip(earlier.iter()).all(|(now, earlier)| now & !earlier == 0) {
+        if let Some(period) = period.filter(|_| tick == next_comparison && steps.stepper.check().is_ok()) {
+            // From sets within earlier ones at the same phase, nothing new can follow.
+            if earlier.len() == now.len() && now.iter().zip(earlier.iter()).all(|(now, earlier)| now & !earlier == 0) {
                 return Ok(Answer::Unreachable);
             }
             earlier.clone_from(now);
             next_comparison = tick + period;
         }
-        if work > most_work || tick - task.tick > patience || tick >= LAST_TICK {
+        if work > most_work || tick - task.tick > patience * sets as u64 || tick >= LAST_TICK {
             return Ok(Answer::Declined);
         }
-        meter.expand(words.len() as u64)?;
+        meter.expand((sets * words.len()) as u64)?;
         if job.wants_route {
-            layers.push((words.clone(), history.len()));
-            history.extend_from_slice(&now[words.clone()]);
+            layers.push([history.len()..history.len() + sets * words.len(), words.clone()]);
+            now.chunks_exact(size).for_each(|set| history.extend_from_slice(&set[words.clone()]));
         }
         rows = rows.start.saturating_sub(1)..layout.rows.min(rows.end + 1);
-        tick += 1;
-        for (way, leaving) in leaving.iter_mut().enumerate().filter(|_| has_bars) {
-            let leaving = &mut leaving[words.clone()];
-            leaving.copy_from_slice(&now[words.clone()]);
-            timetable.barred(way, tick).for_each(|barred| remove(leaving, &barred[words.start..]));
-        }
-        let sources = if has_bars { leaving.each_ref().map(Vec::as_slice) } else { [&now[..]; 4] };
-        advance(layout, now, sources, next, &layout.words_of(&rows), waits);
-        list_trades(job, timetable, tick, trades);
-        for &(bit, _) in trades.iter() {
-            if source(timetable, |bit| bits::get(now, bit), trades, (bit, tick), waits).is_none() {
-                bits::clear(next, bit);
+        steps.arrive_at(tick + 1);
+        for (inventory, (now, next)) in (0..).zip(now.chunks_exact(size).zip(next.chunks_exact_mut(size))) {
+            for (way, leaving) in leaving.iter_mut().enumerate().filter(|_| has_bars) {
+                let leaving = &mut leaving[words.clone()];
+                leaving.copy_from_slice(&now[words.clone()]);
+                timetable.barred(way, tick + 1).for_each(|barred| remove(leaving, &barred[words.start..]));
             }
+            let sources = if has_bars { leaving.each_ref().map(Vec::as_slice) } else { [now; 4] };
+            advance(layout, now, sources, next, &layout.words_of(&rows), waits);
+            work += STEP_WORK * steps.correct(inventory, now, next, layout.words_of(&rows), arrivals);
         }
         std::mem::swap(now, next);
     };
-    tracer.answer(job, (tick - task.tick) as f64 * model.costs.most, |legs| {
-        let mut bit = end;
-        for (words, first) in layers.iter().rev() {
-            list_trades(job, timetable, tick, trades);
-            let was_there =
-                |bit: usize| words.contains(&(bit / 64)) && bits::get(&history[*first..], bit - words.start * 64);
-            match (source(timetable, was_there, trades, (bit, tick), waits).flatten(), legs.last_mut()) {
-                (Some(way), _) => {
-                    legs.push(Leg { wait: 0, choice: heading(way).into() });
-                    bit = bit.wrapping_sub(layout.offsets()[usize::from(way)]);
-                }
-                (None, last) => last.into_iter().for_each(|leg| leg.wait += 1),
+    if steps.stepper.check().is_err() {
+        return Ok(Answer::Declined);
+    }
+    let last_tick = steps.tick;
+    tracer.answer(job, (last_tick - task.tick) as f64 * model.costs.most, |legs| {
+        for (nth, [kept, words]) in (0..).zip(layers.iter().rev()) {
+            steps.arrive_at(last_tick - nth);
+            let was_there = |inventory: Inventory, bit: usize| {
+                let set = history[kept.clone()].chunks_exact(words.len()).nth(inventory as usize);
+                bits::get(set.unwrap_or_default(), bit.wrapping_sub(words.start * 64))
+            };
+            // Waiting is tried first, so that a route waits rather than paces.
+            if waits && was_there(end.0, end.1) {
+                legs.last_mut().into_iter().for_each(|leg| leg.wait += 1);
+            } else if let Some((way, before)) = steps.before(end, (kept.len() / words.len()) as Inventory, was_there) {
+                legs.push(Leg { wait: 0, choice: heading(way).into() });
+                end = before;
             }
-            tick -= 1;
         }
-        layout.cell(bit)
+        layout.cell(end.1)
     })
 }
 
+/// The bits that two sets share among some words.
+#[inline(always)]
+fn common(one: &[u64], other: &[u64], words: Range<usize>) -> impl Iterator<Item = usize> {
+    let shared = words.map(|word| (word, one[word] & other[word])).filter(|&(_, shared)| shared != 0);
+    shared.flat_map(|(word, shared)| ones(shared).map(move |bit| word * 64 + bit))
+}
+
 /// Fills `goal` with the cells where the route may end, and returns the words that have any.
-fn mark_goal(job: &Job, layout: BitLayout, goal: &mut Vec<u64>) -> Range<usize> {
+fn mark_goal(finish: &Finish, layout: BitLayout, goal: &mut Vec<u64>) -> Range<usize> {
     goal.clear();
     goal.resize(layout.words(), 0);
     let (mut first, mut last) = (usize::MAX, 0);
-    Finish::new(job.model, &job.task).for_each_cell(|cell| {
+    finish.for_each_cell(|cell| {
         bits::set(goal, layout.bit(cell));
         (first, last) = (first.min(layout.bit(cell)), last.max(layout.bit(cell)));
     });
@@ -183,38 +221,4 @@ fn burn(job: &Job, timetable: &Timetable, open: &[u64], set: &mut [u64], words: 
     timetable.cycles.iter().for_each(|cycle| remove(&mut set[words.clone()], &cycle.hot.frame(tick)[words.start..]));
     let patrols = timetable.patrols.iter().filter_map(|&index| patrol_at(&job.model.level.patrols()[index], tick));
     patrols.for_each(|cell| bits::clear(set, timetable.layout.bit(cell)));
-}
-
-/// Lists, in order, the steps arriving at `tick` that a patrol comes the other way of.
-fn list_trades(job: &Job, timetable: &Timetable, tick: u64, trades: &mut Vec<(usize, Side)>) {
-    let layout = timetable.layout;
-    trades.clear();
-    trades.extend(timetable.blockers.iter().filter_map(|&index| {
-        let patrol = &job.model.level.patrols()[index];
-        let (left, entered) = (layout.bit(patrol_at(patrol, tick - 1)?), layout.bit(patrol_at(patrol, tick)?));
-        Some((left, layout.offsets().iter().position(|&offset| entered.wrapping_add(offset) == left)? as Side))
-    }));
-    trades.sort_unstable();
-}
-
-/// How a walker can have come to a bit: by a way, or with `Some(None)` by waiting, which is tried first so that a
-/// route waits rather than paces.
-#[inline]
-fn source(
-    timetable: &Timetable,
-    was_there: impl Fn(usize) -> bool,
-    trades: &[(usize, Side)],
-    (bit, tick): (usize, u64),
-    waits: bool,
-) -> Option<Option<Side>> {
-    if waits && was_there(bit) {
-        return Some(None);
-    }
-    let came = |&way: &Side| {
-        let from = bit.wrapping_sub(timetable.layout.offsets()[usize::from(way)]);
-        was_there(from)
-            && trades.binary_search(&(bit, way)).is_err()
-            && !timetable.barred(way.into(), tick).any(|barred| bits::get(barred, from))
-    };
-    (0..4).find(came).map(Some)
 }

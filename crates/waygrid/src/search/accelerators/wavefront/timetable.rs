@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::bits::{self, BitLayout};
 use super::cycle::Cycle;
 use super::frames::Frames;
-use crate::level::{Cell, Grid, Hazard, Patrol};
+use crate::level::{Cell, Grid, Hazard, Patrol, Tile};
 use crate::model::{Closings, Dynamics, Model, NEVER, cycle_length, has_closings, is_permanent};
+use crate::search::accelerators::plain::cell_bits;
 
 /// The most words of bitmaps for one level.
 const MOST_WORDS: usize = 1 << 24;
@@ -18,6 +19,8 @@ pub(crate) struct Timetable {
     pub(super) layout: BitLayout,
     /// The cells that are neither wall nor pit.
     pub(super) floor: Vec<u64>,
+    /// The cells that read or change the inventory of a walker that enters them.
+    pub(super) ruled: Vec<u64>,
     pub(super) cycles: Vec<Cycle>,
     /// In order of tick: when each bit turns hot for good.
     pub(super) closings: Vec<(u64, usize)>,
@@ -65,7 +68,8 @@ impl Timetable {
         cycles.iter_mut().zip(drawn).for_each(|(cycle, patrols)| cycle.draw_patrols(layout, patrols.into_iter()));
         let blockers = patrols.iter().copied().filter(|&index| !all[index].swap).collect();
         let settled = closings.last().map_or(settled, |&(tick, _)| tick.max(settled));
-        Self { layout, floor: floor(model, layout), cycles, closings, hazards, patrols, blockers, settled }
+        let [floor, ruled] = [is_floor, is_ruled].map(|test| cells_where(grid, layout, test));
+        Self { layout, floor, ruled, cycles, closings, hazards, patrols, blockers, settled }
     }
 
     /// Sets of the cells from which a drawn patrol bars a step that goes this way and arrives at `tick`.
@@ -76,11 +80,10 @@ impl Timetable {
 
     /// Catches up with an edit that changed no danger.
     pub fn edited(&mut self, grid: &Grid, cell: Cell) {
-        let tile = grid.tile(cell);
-        (if tile.is_wall() || tile.is_deadly() { bits::clear } else { bits::set })(
-            &mut self.floor,
-            self.layout.bit(cell),
-        );
+        let (tile, bit) = (grid.tile(cell), self.layout.bit(cell));
+        for (set, is_in) in [(&mut self.floor, is_floor(tile)), (&mut self.ruled, is_ruled(tile))] {
+            if is_in { bits::set(set, bit) } else { bits::clear(set, bit) }
+        }
     }
 }
 
@@ -121,17 +124,18 @@ fn blank_cycles(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (V
     (cycles, settled)
 }
 
-fn floor(model: &Model, layout: BitLayout) -> Vec<u64> {
-    let grid = model.grid();
-    let is_floor: Vec<u8> = grid.palette().iter().map(|tile| u8::from(!tile.is_wall() && !tile.is_deadly())).collect();
-    let (mut floor, mut row) = (vec![0; layout.words()], vec![0u8; layout.row_words * 64]);
-    for (y, words) in floor.chunks_exact_mut(layout.row_words).skip(1).take(layout.rows).enumerate() {
-        let width = grid.width() as usize;
-        grid.ids().look_up(y * width, &mut row[..width], &is_floor);
-        for (word, bytes) in words.iter_mut().zip(row.as_chunks::<8>().0.chunks_exact(8)) {
-            let gathered = bytes.iter().map(|&eight| crate::swar::low_bits(u64::from_le_bytes(eight)));
-            *word = gathered.rev().fold(0, |word, byte| word << 8 | byte);
-        }
+fn is_floor(tile: &Tile) -> bool {
+    !tile.is_wall() && !tile.is_deadly()
+}
+
+fn is_ruled(tile: &Tile) -> bool {
+    tile.key().or(tile.drop()).or(tile.door()).is_some() || tile.condition().is_some() || tile.script().is_some()
+}
+
+fn cells_where(grid: &Grid, layout: BitLayout, test: fn(&Tile) -> bool) -> Vec<u64> {
+    let (mut set, bits, width) = (vec![0; layout.words()], cell_bits(grid, test), grid.width() as usize);
+    for (y, row) in set.chunks_exact_mut(layout.row_words).skip(1).take(layout.rows).enumerate() {
+        (0..width).step_by(64).for_each(|x| row[x / 64] = bits(y * width + x, (width - x).min(64)));
     }
-    floor
+    set
 }
