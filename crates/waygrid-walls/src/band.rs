@@ -10,7 +10,7 @@ use crate::bitmap::Lines;
 use crate::lengths::{Point, STEPS, Style};
 use crate::support::swar::ones;
 use crate::support::vector::widest;
-use crate::trip::{Counter, Found, Stopped, Trip};
+use crate::trip::{Found, Log, Stopped, Trip};
 use crate::turns::AT_REST;
 
 const STRAIGHT: i32 = 408;
@@ -54,12 +54,7 @@ fn diagonal(trip: &Trip) -> Option<i32> {
         .then_some(scaled.round() as i32)
 }
 
-pub(crate) fn search(
-    trip: &Trip,
-    memory: &mut Memory,
-    trail: &mut Vec<Point>,
-    counter: &mut Counter,
-) -> Result<Found, Stopped> {
+pub(crate) fn search(trip: &Trip, memory: &mut Memory, log: &mut Log) -> Result<Found, Stopped> {
     let (Style::Eight { corners }, Some(diagonal)) = (trip.lengths.style, diagonal(trip)) else {
         return Ok(Found::Unknown);
     };
@@ -93,14 +88,14 @@ pub(crate) fn search(
                 #[inline(always)]
                 || band.sweep(),
             );
-            counter.expand(done as u64)?;
+            log.expand(done as u64)?;
             work += done;
             if work > trip.tuning.band_passes.saturating_mul(blocks * height) {
                 return Ok(Found::Unknown);
             }
         }
         if band.memory.labels[band.index(goal)] != UNREACHED {
-            return Ok(band.trace(trip, turned, trail));
+            return Ok(band.trace(trip, turned, log.trail));
         }
         if limit == MOST_EXCESS {
             return Ok(Found::Unknown);

@@ -7,7 +7,7 @@ use crate::components::Components;
 use crate::hubs::{self, Hubs};
 use crate::jumps::{self, OpenList, nearby};
 use crate::lengths::{Lengths, Point, STEPS, Style};
-use crate::trip::{Counter, Found, Stopped, Trip};
+use crate::trip::{Found, Log, Stopped, Trip};
 use crate::{band, tiles};
 
 /// Numbers that choose between ways to the same cost. Any values are safe.
@@ -151,25 +151,22 @@ impl WallMap {
         goes_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<Found, Stopped> {
         let trip = &Trip { lengths, bitmap: &self.bitmap, components: &self.components, tuning, start, goal };
-        let (open, trail, counter) = (&mut memory.open, &mut memory.trail, &mut Counter::new(goes_on));
-        trail.clear();
+        let (open, log) = (&mut memory.open, &mut Log::new(&mut memory.trail, goes_on));
         let found = match (method, &self.hubs) {
             _ if trip.is_hopeless() => Found::NoRoute,
             _ if trip.is_direct(start) => {
-                trail.extend([goal, start]);
+                log.trail.extend([goal, start]);
                 Found::Route
             }
-            (Method::Jumps, _) => match nearby::search(trip, &mut memory.nearby, open, trail, counter)? {
-                Found::Unknown => jumps::search(trip, &mut memory.jumps, open, trail, counter)?,
+            (Method::Jumps, _) => match nearby::search(trip, &mut memory.nearby, open, log)? {
+                Found::Unknown => jumps::search(trip, &mut memory.jumps, open, log)?,
                 found => found,
             },
-            (Method::Clutter, _) if lengths.counts_steps() => tiles::search(trip, &mut memory.tiles, trail, counter)?,
-            (Method::Clutter, _) => band::search(trip, &mut memory.band, trail, counter)?,
-            (Method::Hubs, Some(hubs)) if hubs.lengths == lengths => {
-                hubs.search(trip, &mut memory.hubs, trail, counter)?
-            }
+            (Method::Clutter, _) if lengths.counts_steps() => tiles::search(trip, &mut memory.tiles, log)?,
+            (Method::Clutter, _) => band::search(trip, &mut memory.band, log)?,
+            (Method::Hubs, Some(hubs)) if hubs.lengths == lengths => hubs.search(trip, &mut memory.hubs, log)?,
             (Method::Hubs, _) => Found::Unknown,
         };
-        counter.report().map(|()| found)
+        log.report().map(|()| found)
     }
 }

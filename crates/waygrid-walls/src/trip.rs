@@ -19,9 +19,9 @@ pub(crate) struct Trip<'a> {
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Found {
-    /// A shortest route, left in the trail: cells from the goal back to the start, each reached by the direct way.
+    /// With a shortest route.
     Route,
-    /// There is none.
+    /// With the proof that there is none.
     NoRoute,
     /// The method does not suit the query.
     Unknown,
@@ -66,17 +66,21 @@ impl Trip<'_> {
     }
 }
 
-/// Counts expanded states, and tells the caller in batches, since an indirect call for each would show.
-pub(crate) struct Counter<'a> {
+/// What a search gives back: the route, and the count of its work.
+pub(crate) struct Log<'a> {
+    /// Cells from the goal back to the start, each reached by the direct way.
+    pub trail: &'a mut Vec<Point>,
     unreported: u64,
     goes_on: &'a mut dyn FnMut(u64) -> bool,
 }
 
-impl<'a> Counter<'a> {
-    pub fn new(goes_on: &'a mut dyn FnMut(u64) -> bool) -> Self {
-        Self { unreported: 0, goes_on }
+impl<'a> Log<'a> {
+    pub fn new(trail: &'a mut Vec<Point>, goes_on: &'a mut dyn FnMut(u64) -> bool) -> Self {
+        trail.clear();
+        Self { trail, unreported: 0, goes_on }
     }
 
+    /// The caller is told in batches, since an indirect call for each state would show.
     #[inline]
     pub fn expand(&mut self, states: u64) -> Result<(), Stopped> {
         self.unreported += states;

@@ -1,7 +1,7 @@
 //! Answers from prepared labels, with no search.
 //!
 //! Exact on a plain map where corners are not cut, and on which no cell has opened or shut since it was prepared. Unless
-//! the direct way is open, a shortest route goes to a [corner](self::corners) that the start sees, and on by a hub
+//! the direct way is open, a shortest route goes to a [corner](corners) that the start sees, and on by a hub
 //! that this shares with a corner that the goal sees.
 
 mod corners;
@@ -15,7 +15,7 @@ use crate::components::Components;
 use crate::lengths::{Lengths, Point};
 use crate::map::Tuning;
 use crate::support::prefetch::prefetch;
-use crate::trip::{Counter, Found, Stopped, Trip};
+use crate::trip::{Found, Log, Stopped, Trip};
 use corners::Corners;
 use labelling::{Entry, FAR, Labels};
 
@@ -58,17 +58,11 @@ impl Hubs {
         Some(Self { lengths, labels: Labels::of(bitmap, &corners, lengths, bytes, tuning)?, corners })
     }
 
-    pub fn search(
-        &self,
-        trip: &Trip,
-        memory: &mut Memory,
-        trail: &mut Vec<Point>,
-        counter: &mut Counter,
-    ) -> Result<Found, Stopped> {
+    pub fn search(&self, trip: &Trip, memory: &mut Memory, log: &mut Log) -> Result<Found, Stopped> {
         let Memory { to_hub, seen, views } = memory;
         for (view, end) in views.iter_mut().zip([trip.start, trip.goal]) {
             self.corners.seen_from(trip.bitmap, end, seen);
-            counter.expand(seen.len() as u64)?;
+            log.expand(seen.len() as u64)?;
             self.sort_out(end, seen, view);
         }
         to_hub.resize(self.labels.trees.len(), FAR);
@@ -91,6 +85,7 @@ impl Hubs {
             }
         });
         let Some((first, last)) = first.zip(last) else { return Ok(Found::NoRoute) };
+        let trail = &mut *log.trail;
         trail.push(trip.goal);
         self.climb(last, trail);
         trail.pop();

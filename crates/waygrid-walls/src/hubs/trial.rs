@@ -7,7 +7,7 @@ use crate::bitmap::Bitmap;
 use crate::jumps::{self, OpenList};
 use crate::lengths::{Lengths, Point};
 use crate::map::Tuning;
-use crate::trip::{Counter, Trip};
+use crate::trip::{Log, Trip};
 
 const TRIPS: usize = 32;
 
@@ -37,10 +37,10 @@ pub(crate) fn is_worth_preparing(
         searching += states * EXPANSION_WORK;
         searching <= looking
     };
-    let counter = &mut Counter::new(&mut goes_on);
+    let log = &mut Log::new(&mut trail, &mut goes_on);
     (0..ends.len()).any(|nth| {
         let (start, goal) = (ends[nth], ends[(13 * nth + 7) % ends.len()]);
         let trip = Trip { lengths, bitmap, components: &components, tuning, start, goal };
-        jumps::search(&trip, &mut memory, &mut open, &mut trail, counter).and_then(|_| counter.report()).is_err()
+        jumps::search(&trip, &mut memory, &mut open, log).and_then(|_| log.report()).is_err()
     })
 }

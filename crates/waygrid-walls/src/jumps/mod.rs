@@ -5,25 +5,23 @@
 //! So scans do not depend on the query, and what one query has scanned spares the next the work, without changing its route.
 
 pub(crate) mod nearby;
+mod open_list;
 mod scan;
 
 use rustc_hash::FxHashMap;
 
 use crate::lengths::{Compass, EAST, Lengths, NORTH, Point, SOUTH, Style, WEST};
-use crate::support::frontier::Frontier;
 use crate::support::reuse::Reuse;
-use crate::trip::{Counter, Found, Stopped, Trip};
+use crate::trip::{Found, Log, Stopped, Trip};
 use crate::turns::AT_REST;
+pub(crate) use open_list::OpenList;
 use scan::Scanner;
-
-/// Places, each with the label that it had when it was queued.
-pub(crate) type OpenList = Frontier<(u32, u64)>;
 
 /// A node's number times eight, plus the last step into it.
 type Arrival = u32;
 
 /// Buckets of half a step to a step: jump points are sparse, and finer buckets would mostly be empty.
-const BUCKET_WIDTH: u64 = 1 << 31;
+const BUCKET_BITS: u32 = 31;
 
 const START: u32 = u32::MAX;
 const UNSCANNED: u32 = 0;
@@ -96,7 +94,7 @@ impl Memory {
             if length < node.label.wrapping_sub(base) {
                 (node.label, node.parent) = (base + length, parent.number);
                 self.highest = self.highest.max(node.label);
-                open.push(length + lengths.span(at, goal), (arrival, node.label));
+                open.push(length + lengths.span(at, goal), arrival, node.label);
             }
         }
     }
@@ -129,21 +127,14 @@ impl Cross {
     }
 }
 
-pub(crate) fn search(
-    trip: &Trip,
-    memory: &mut Memory,
-    open: &mut OpenList,
-    trail: &mut Vec<Point>,
-    counter: &mut Counter,
-) -> Result<Found, Stopped> {
+pub(crate) fn search(trip: &Trip, memory: &mut Memory, open: &mut OpenList, log: &mut Log) -> Result<Found, Stopped> {
     let &Trip { lengths, start, goal, .. } = trip;
     if memory.version != trip.bitmap.version || memory.highest >= 1 << 62 {
         memory.forget(trip.bitmap.version);
     }
     let (base, cross, scanner) = (memory.highest + 1, Cross::of(trip), Scanner::new(trip.bitmap));
     memory.base = base;
-    open.reset(BUCKET_WIDTH);
-    open.start_at(lengths.span(start, goal));
+    open.reset(lengths.span(start, goal), BUCKET_BITS);
     // The start's list is not kept, or memory would grow with every new start.
     let first = memory.scan(&scanner, start, AT_REST);
     memory.relax((&lengths, goal), first, Parent { number: START, at: start, length: 0 }, open);
@@ -159,7 +150,7 @@ pub(crate) fn search(
             (best, last) = (best, last).min((label - base + lengths.span(at, goal), arrival / 8));
             continue;
         }
-        counter.expand(1)?;
+        log.expand(1)?;
         expanded += 1;
         if expanded == patience && trip.is_cut_off() {
             return Ok(Found::NoRoute);
@@ -174,11 +165,11 @@ pub(crate) fn search(
     if last == START {
         return Ok(trip.exhausted(expanded));
     }
-    trail.push(goal);
+    log.trail.push(goal);
     while let Some(node) = memory.nodes.get(last as usize) {
-        trail.push(Point::unpacked(node.at));
+        log.trail.push(Point::unpacked(node.at));
         last = node.parent;
     }
-    trail.push(start);
+    log.trail.push(start);
     Ok(Found::Route)
 }

@@ -6,11 +6,11 @@
 use super::OpenList;
 use crate::lengths::{Compass, Point};
 use crate::support::swar::ones;
-use crate::trip::{Counter, Found, Stopped, Trip};
+use crate::trip::{Found, Log, Stopped, Trip};
 use crate::turns::AT_REST;
 
 /// Buckets of about an eighth of a step: in wider ones, too many cells are taken up twice.
-const BUCKET_WIDTH: u64 = 1 << 28;
+const BUCKET_BITS: u32 = 28;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
@@ -20,13 +20,7 @@ pub(crate) struct Memory {
     highest: u64,
 }
 
-pub(crate) fn search(
-    trip: &Trip,
-    memory: &mut Memory,
-    open: &mut OpenList,
-    trail: &mut Vec<Point>,
-    counter: &mut Counter,
-) -> Result<Found, Stopped> {
+pub(crate) fn search(trip: &Trip, memory: &mut Memory, open: &mut OpenList, log: &mut Log) -> Result<Found, Stopped> {
     let &Trip { lengths, bitmap, start, goal, .. } = trip;
     if start.chebyshev(goal) > trip.tuning.near {
         return Ok(Found::Unknown);
@@ -42,9 +36,8 @@ pub(crate) fn search(
     let base = (*highest | 7) + 1;
     let (labels, by_way) = (labels.as_mut_slice(), [lengths.straight, lengths.diagonal]);
     labels[index(start)] = base;
-    open.reset(BUCKET_WIDTH);
-    open.start_at(bound(start));
-    open.push(0, (start.packed(), 0));
+    open.reset(bound(start), BUCKET_BITS);
+    open.push(0, start.packed(), 0);
     *highest = base;
     let (mut found, mut best) = (false, u64::from(radius) * lengths.straight);
     while let Some((packed, label)) = open.pop(best) {
@@ -56,7 +49,7 @@ pub(crate) fn search(
             (best, found) = (length, true);
             continue;
         }
-        counter.expand(1)?;
+        log.expand(1)?;
         *highest = (*highest).max(base + label + 8 * lengths.diagonal);
         for way in ones(bitmap.ways(at, if label == 0 { AT_REST } else { label as Compass % 8 }).into()) {
             let (next, length) = (at.moved(way % 8, 1), length + by_way[way % 2]);
@@ -65,7 +58,7 @@ pub(crate) fn search(
                 let (estimate, label) = (length + bound(next), length << 3 | way as u64);
                 if estimate < best {
                     *known = base + label;
-                    open.push(estimate, (next.packed(), label));
+                    open.push(estimate, next.packed(), label);
                 }
             }
         }
@@ -77,10 +70,10 @@ pub(crate) fn search(
     while at != start {
         let way = labels[index(at)] as Compass % 8;
         if way != heading {
-            trail.push(at);
+            log.trail.push(at);
         }
         (at, heading) = (at.moved(way, -1), way);
     }
-    trail.push(start);
+    log.trail.push(start);
     Ok(Found::Route)
 }

@@ -1,6 +1,5 @@
-//! The two priority queues, and helpers close to the machine.
+//! A priority queue, and helpers close to the machine.
 
-pub mod frontier;
 pub mod prefetch;
 pub mod radix;
 pub mod reuse;

@@ -3,7 +3,7 @@
 use super::{Ending, Flood, Ground, Memory, Spot, columns};
 use crate::bitmap::Bitmap;
 use crate::lengths::{Point, Style};
-use crate::trip::{Counter, Found, Stopped, Trip};
+use crate::trip::{Found, Log, Stopped, Trip};
 
 struct Plain<'a, const WAYS: usize>(&'a Bitmap);
 
@@ -23,28 +23,18 @@ impl<const WAYS: usize> Ground for Plain<'_, WAYS> {
     }
 }
 
-pub(crate) fn search(
-    trip: &Trip,
-    memory: &mut Memory,
-    trail: &mut Vec<Point>,
-    counter: &mut Counter,
-) -> Result<Found, Stopped> {
+pub(crate) fn search(trip: &Trip, memory: &mut Memory, log: &mut Log) -> Result<Found, Stopped> {
     let flood = if trip.lengths.style == Style::Four { flood::<4> } else { flood::<8> };
-    flood(trip, memory, trail, counter)
+    flood(trip, memory, log)
 }
 
-fn flood<const WAYS: usize>(
-    trip: &Trip,
-    memory: &mut Memory,
-    trail: &mut Vec<Point>,
-    counter: &mut Counter,
-) -> Result<Found, Stopped> {
+fn flood<const WAYS: usize>(trip: &Trip, memory: &mut Memory, log: &mut Log) -> Result<Found, Stopped> {
     let (ground, ends) =
         (Plain::<WAYS>(trip.bitmap), [trip.start, trip.goal].map(|Point { x, y }| Spot { x, y, z: 0 }));
     let (mut flood, patience, mut expanded, mut last) = (Flood::new(&ground, memory, ends), trip.patience(), 0, None);
     let ending = flood.run(|| {
         expanded += 1;
-        counter.expand(1).map(|()| expanded == patience && trip.is_cut_off())
+        log.expand(1).map(|()| expanded == patience && trip.is_cut_off())
     });
     Ok(match ending? {
         Ending::Stopped => Found::NoRoute,
@@ -52,10 +42,10 @@ fn flood<const WAYS: usize>(
         Ending::Reached => {
             let traced = flood.trace(|Spot { x, y, .. }, step| {
                 if last.replace(step) != Some(step) {
-                    trail.push(Point { x, y });
+                    log.trail.push(Point { x, y });
                 }
             });
-            trail.push(trip.start);
+            log.trail.push(trip.start);
             traced.map_or(Found::Unknown, |()| Found::Route)
         }
     })

@@ -7,6 +7,7 @@ mod bounds;
 mod cost_map;
 mod crates;
 mod easier;
+mod frontier;
 pub(crate) mod general;
 mod job;
 mod list;
@@ -18,7 +19,7 @@ mod size_limit;
 mod tests;
 mod workspace;
 
-use waygrid_walls::support::{frontier, radix};
+use waygrid_walls::support::radix;
 
 pub(crate) use accelerators::flood::spread::Spread;
 pub(crate) use bounds::{GoalBound, relaxed_costs};

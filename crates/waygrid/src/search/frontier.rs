@@ -7,16 +7,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// [`Frontier::extend`] leaves out an item with this key.
-pub const DROPPED: u64 = u64::MAX;
+pub(crate) const DROPPED: u64 = u64::MAX;
 
 const BUCKETS: usize = 512;
 /// A bucket is a stack of chunks of this many items. Chunks are used again, so they stay in the cache. The first place
 /// in each is left unused, so that a bucket can keep its last chunk while a narrow search empties and refills it.
 const CHUNK: u32 = 64;
 
-/// The ring. It must be [reset](Self::reset) before each search.
 #[derive(Debug)]
-pub struct Frontier<T> {
+pub(crate) struct Frontier<T> {
     /// For each bucket, the place in `items` after its newest; 0 if it has no chunk.
     tops: Box<[u32; BUCKETS]>,
     /// The first chunk is never used.
@@ -56,12 +55,10 @@ impl<T: Copy + Ord + Default> Frontier<T> {
         (self.current, self.shift) = (0, width.max(1).ilog2());
     }
 
-    /// The memory that the search under way has taken.
     pub fn bytes(&self) -> usize {
         (self.below.len() * CHUNK as usize + 2 * self.far.len()) * size_of::<T>()
     }
 
-    /// A key below the least so far counts as equal to it.
     #[inline(always)]
     pub fn push(&mut self, key: u64, item: T) {
         let number = (key >> self.shift).max(self.current);
@@ -69,11 +66,6 @@ impl<T: Copy + Ord + Default> Frontier<T> {
             return self.push_far(number, item);
         }
         self.push_into(number as usize % BUCKETS, item);
-    }
-
-    /// Moves an empty ring on to the least key that will be pushed.
-    pub fn start_at(&mut self, key: u64) {
-        self.current = key >> self.shift;
     }
 
     /// Moves the ring back to a key that is below the least so far, so that it can be pushed in its true order.
@@ -155,20 +147,6 @@ impl<T: Copy + Ord + Default> Frontier<T> {
             }
         }
         Some((self.current << self.shift, self.current << self.shift | ((1 << self.shift) - 1)))
-    }
-
-    /// The newest item of the least bucket; `None` once no key left can be below `limit`.
-    #[inline(always)]
-    pub fn pop(&mut self, limit: u64) -> Option<T> {
-        self.least().filter(|&(least, _)| least < limit)?;
-        let top = &mut self.tops[self.current as usize % BUCKETS];
-        *top -= 1;
-        let (item, chunk) = (self.items[*top as usize], *top / CHUNK);
-        if *top % CHUNK == 1 && self.below[chunk as usize] != 0 {
-            *top = self.below[chunk as usize];
-            self.spare_chunks.push(chunk);
-        }
-        Some(item)
     }
 
     /// Moves up to `most` of the newest items of the [least](Self::least) bucket to the end of `taken`.
