@@ -47,16 +47,15 @@ impl Bits {
     /// The 64 bits from a position on.
     #[inline]
     pub fn read(&self, at: u32) -> u64 {
-        let index = at as usize / 64;
-        ((u128::from(self.word(index + 1)) << 64 | u128::from(self.word(index))) >> (at % 64)) as u64
+        let pair = self.0[at as usize / 64 * 8..][..16].try_into().expect("sixteen bytes");
+        (u128::from_le_bytes(pair) >> (at % 64)) as u64
     }
 
     /// Clears those of the 64 bits from a position on that `mask` has.
     #[inline]
     pub fn clear(&mut self, at: u32, mask: u64) {
-        let (index, mask) = (at as usize / 64, u128::from(mask) << (at % 64));
-        self.set_word(index, self.word(index) & !(mask as u64));
-        self.set_word(index + 1, self.word(index + 1) & !((mask >> 64) as u64));
+        let pair: &mut [u8; 16] = (&mut self.0[at as usize / 64 * 8..][..16]).try_into().expect("sixteen bytes");
+        *pair = (u128::from_le_bytes(*pair) & !(u128::from(mask) << (at % 64))).to_le_bytes();
     }
 
     /// How many steps on, or back, the next set bit is.

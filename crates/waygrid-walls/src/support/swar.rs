@@ -14,10 +14,20 @@ pub fn equal(bytes: [u8; 8], value: u8) -> u64 {
     low_bits(!(((rest & LOW_SEVEN) + LOW_SEVEN) | rest) >> 7)
 }
 
-/// A word with bit `i` set where byte `i` is odd.
-#[inline]
-pub fn pack(flags: &[u8; 64]) -> u64 {
-    flags.as_chunks().0.iter().rev().fold(0, |word, &eight| word << 8 | low_bits(u64::from_le_bytes(eight)))
+/// The same for 64 bytes. It is most of the work of making a map of walls, hence the SSE2.
+#[inline(always)]
+pub fn equal_64(bytes: &[u8; 64], value: u8) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    return bytes.as_chunks::<16>().0.iter().rev().fold(0, |word, sixteen| {
+        use std::arch::x86_64::{_mm_cmpeq_epi8, _mm_loadu_si128, _mm_movemask_epi8, _mm_set1_epi8};
+        // SAFETY: every x86-64 processor has SSE2, and the load, which needs no alignment, reads just the array.
+        let bits = unsafe {
+            _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128(sixteen.as_ptr().cast()), _mm_set1_epi8(value as i8)))
+        };
+        word << 16 | bits as u64
+    });
+    #[cfg(not(target_arch = "x86_64"))]
+    bytes.as_chunks().0.iter().rev().fold(0, |word, &eight| word << 8 | equal(eight, value))
 }
 
 /// The positions of the set bits of a word, lowest first.

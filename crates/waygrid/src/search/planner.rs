@@ -189,7 +189,7 @@ pub(crate) const KERNELS: &[Kernel] = &[
     },
     Kernel {
         name: "wavefront",
-        reason: "every tick costs the same and the walker remembers nothing, so whole rows advance at once",
+        reason: "every tick costs the same and the walker has few inventories, so whole rows advance at once",
         supports: wavefront::SUPPORTED,
         is_exact: |job, _| wavefront::is_exact(job),
         is_fast: |job, _| wavefront::is_fast(job),

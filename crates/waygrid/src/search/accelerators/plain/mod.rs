@@ -19,7 +19,7 @@ use crate::level::{Cell, Grid, Step, Steps, Tile, TileIds};
 use crate::model::{Feature::*, Features, Model};
 use crate::route::Route;
 use crate::search::{Answer, Job, Meter};
-use crate::swar::pack;
+use crate::swar::equal_64;
 
 pub(crate) const SUPPORTED: Features = Features::INERT.with(&[Walls, Pits, Fractions, Diagonals, WideWalker]);
 
@@ -64,18 +64,13 @@ impl Shut {
 pub(super) fn cell_bits(grid: &Grid, test: impl Fn(&Tile) -> bool) -> impl Fn(usize, usize) -> u64 {
     let passing = Vec::from_iter(grid.used().filter(|(_, tile)| test(tile)).map(|(id, _)| id));
     move |first, count| {
-        let mut flags = [0; 64];
-        match grid.ids() {
-            // Comparing with each of a few tiles takes vector instructions, and looking up does not.
-            TileIds::Narrow(ids) if first + 64 <= ids.len() => {
-                for &tile in &passing {
-                    let cells = flags.iter_mut().zip(&ids[first..first + 64]);
-                    cells.for_each(|(flag, &id)| *flag |= u8::from(id == tile as u8));
-                }
-            }
-            ids => ids.map_into(first, &mut flags[..count], |id| passing.binary_search(&id).is_ok().into()),
+        if let TileIds::Narrow(ids) = grid.ids()
+            && let Some(ids) = ids[first..].first_chunk()
+        {
+            return passing.iter().fold(0, |bits, &id| bits | equal_64(ids, id as u8)) & u64::MAX >> (64 - count);
         }
-        pack(&flags) & u64::MAX >> (64 - count)
+        (0..count)
+            .fold(0, |bits, nth| bits | u64::from(passing.binary_search(&grid.ids().get(first + nth)).is_ok()) << nth)
     }
 }
 

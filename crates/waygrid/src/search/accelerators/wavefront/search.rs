@@ -146,7 +146,9 @@ fn search(
             for (way, leaving) in leaving.iter_mut().enumerate().filter(|_| has_bars) {
                 let leaving = &mut leaving[words.clone()];
                 leaving.copy_from_slice(&now[words.clone()]);
-                timetable.barred(way, tick + 1).for_each(|barred| remove(leaving, &barred[words.start..]));
+                for barred in timetable.barred(way, tick + 1) {
+                    remove(leaving, &barred[words.start..]);
+                }
             }
             let sources = if has_bars { leaving.each_ref().map(Vec::as_slice) } else { [now; 4] };
             advance(layout, now, sources, next, &layout.words_of(&rows), waits);
@@ -218,7 +220,9 @@ fn advance(layout: BitLayout, now: &[u64], sources: [&[u64]; 4], next: &mut [u64
 #[inline(always)]
 fn burn(job: &Job, timetable: &Timetable, open: &[u64], set: &mut [u64], words: &Range<usize>, tick: u64) {
     set[words.clone()].iter_mut().zip(&open[words.start..]).for_each(|(word, open)| *word &= open);
-    timetable.cycles.iter().for_each(|cycle| remove(&mut set[words.clone()], &cycle.hot.frame(tick)[words.start..]));
+    for cycle in &timetable.cycles {
+        remove(&mut set[words.clone()], &cycle.hot.frame(tick)[words.start..]);
+    }
     let patrols = timetable.patrols.iter().filter_map(|&index| patrol_at(&job.model.level.patrols()[index], tick));
     patrols.for_each(|cell| bits::clear(set, timetable.layout.bit(cell)));
 }
