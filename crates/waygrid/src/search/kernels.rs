@@ -1,6 +1,6 @@
 //! The kernels in order of preference, each with the proof that it is exact for a job and the guess that it is fast.
 
-use super::accelerators::{Islands, bidirectional, buckets, flood, plain, sweep, tiles, wavefront};
+use super::accelerators::{Components, bidirectional, buckets, flood, plain, sweep, wavefront};
 use super::job::{Answer, Job, Pace};
 use super::planner::Kernel;
 use super::workspace::Tables;
@@ -49,7 +49,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
             Feature::Units,
         ]),
         is_exact: |job, tables| {
-            let parts = |islands: &Islands| {
+            let parts = |islands: &Components| {
                 job.task.within == 0 && !job.has_new_stops() && islands.part(job.task.starts, job.task.targets)
             };
             job.goal_is_shut() || tables.islands.get().and_then(Option::as_ref).is_some_and(parts)
@@ -132,9 +132,9 @@ pub(crate) static KERNELS: &[Kernel] = &[
     },
     WALLS_ONLY,
     Kernel {
-        supports: easier::BEYOND_WALLS.and(tiles::shapes::SHAPES).without(Features::of(&[Feature::Diagonals])),
-        is_exact: tiles::shapes::fits,
-        is_fast: |job, tables| tiles::shapes::is_fast(job) && easier::rules_are_rare(job, tables),
+        supports: easier::BEYOND_WALLS.and(plain::shapes::SHAPES).without(Features::of(&[Feature::Diagonals])),
+        is_exact: plain::shapes::fits,
+        is_fast: |job, tables| plain::shapes::is_fast(job) && easier::rules_are_rare(job, tables),
         run: easier::shaped_walls,
         ..WALLS_ONLY
     },
@@ -177,7 +177,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         name: "closing-flood",
         reason: "every step costs the same and cells only close, so the first arrival on a cell is the best",
         supports: flood::closing::SUPPORTED,
-        is_exact: |job, _| flood::is_countable(job),
+        is_exact: |job, _| flood::closing::is_exact(job),
         is_fast: |job, _| !job.is_timeless(),
         run: |job, _, scratch, meter| flood::closing::solve(job, &mut scratch.closing, &mut scratch.tracer, meter),
         ..KERNEL
@@ -219,7 +219,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
     },
     Kernel {
         name: "wavefront",
-        reason: "every tick costs the same and the walker remembers nothing, so whole rows advance at once",
+        reason: "every tick costs the same and the walker has few inventories, so whole rows advance at once",
         supports: wavefront::SUPPORTED,
         is_exact: |job, _| wavefront::is_exact(job),
         is_fast: |job, _| wavefront::is_fast(job),

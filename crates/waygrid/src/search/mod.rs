@@ -16,11 +16,12 @@ mod meter;
 
 mod pages;
 mod planner;
-mod radix;
 mod size_limit;
 #[cfg(test)]
 mod tests;
 mod workspace;
+
+use waygrid_walls::support::radix;
 
 pub(crate) use accelerators::flood::spread::Spread;
 pub(crate) use bounds::{GoalBound, relaxed_costs};

@@ -1,6 +1,6 @@
 //! Runs the first of the [`KERNELS`] that is exact and likely to be fast for a job, and the next if that declines.
 
-use super::accelerators::Islands;
+use super::accelerators::Components;
 use super::job::{Answer, Job, Pace};
 use super::kernels::KERNELS;
 use super::meter::Meter;
@@ -95,7 +95,7 @@ impl Plan {
                     Answer::Declined => self.is_paused = false,
                     // A search that took this long to fail may well be asked for again.
                     Answer::Unreachable if pace == Pace::Whole && is_long(job, meter) => {
-                        tables.islands.get_or_init(|| Islands::of(job.model, false));
+                        tables.islands.get_or_init(|| Components::of(job.model, false));
                         return Ok(Some((answer, kernel)));
                     }
                     _ => return check_answer(job, &answer).map(|()| Some((answer, kernel))),
