@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::error::Result;
 use crate::history::{History, Version};
 use crate::level::{Cell, Level, Tile, Window, on_map};
-use crate::model::{Finish, Model, Overlaid};
+use crate::model::{Model, Overlaid};
 use crate::outcome::Outcome;
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
@@ -139,17 +139,17 @@ impl Solver {
             return self.ask_plainly(query, Self::search_order);
         }
         let job = self.job(query.task(self.level())?);
-        let (finish, mut meter) = (Finish::new(&self.model, &job.task), Meter::new(query));
+        let mut meter = Meter::new(query);
         let solvable = self.cost(query)?.is_some();
         let mut seen = vec![false; self.model.grid().area()];
         let mut order = Vec::new();
         self.with_scratch(|scratch| {
-            let mut search = general::Search::guided(&job, &self.tables, &mut scratch.general)?;
+            let mut search = general::GeneralSearch::guided(&job, &self.tables, &mut scratch.general)?;
             while let Some((id, cell)) = search.settle(&mut meter)? {
                 if !std::mem::replace(&mut seen[self.model.grid().index(cell)], true) {
                     order.push(cell);
                 }
-                if solvable && search.finishes(&finish, id, cell) {
+                if solvable && search.is_goal(id) {
                     break;
                 }
             }

@@ -22,7 +22,7 @@ pub(super) fn ceiling(job: &Job, cost: f64) -> Result<f64> {
     Ok(if job.has(Feature::Fractions) { cost * (1.0 + 1e-12) } else { cost })
 }
 
-/// The most that one of the engine's bounds on `cost` may be. They are rounded to whole units.
+/// The most that a heuristic may give for a true cost of `cost`, since heuristics are rounded to whole units.
 pub(super) fn with_rounding(job: &Job, cost: f64) -> f64 {
     if job.has(Feature::Fractions) { cost * (1.0 + 2e-9) } else { cost }
 }

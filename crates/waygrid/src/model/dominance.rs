@@ -1,4 +1,4 @@
-//! When one walker can copy every move of another on the same cell at the same tick.
+//! Dominance between walkers: when one can copy every move of another on the same cell at the same tick.
 //!
 //! Each rule here lists the features for which it is proved. With any other, only equal walkers are compared.
 
@@ -41,16 +41,16 @@ impl Stepper<'_> {
         self.model.has(Doors) && self.model.has(Throws)
     }
 
-    /// From now on a walker may outdo one whose variables differ, where that is proved for the task's goal.
+    /// Lets a walker dominate one whose variables differ, where that is proved for the task's goal.
     pub fn compare_variables(&mut self, task: &Task) {
         if self.model.has_any(SCRIPTS) && self.model.features.is_within(KNOWN) {
             self.inventories.demands = demands(self.model, task);
         }
     }
 
-    /// A hash of the parts of an inventory that must be equal for one walker to outdo another.
+    /// A hash of the parts of an inventory that must be equal for one walker to dominate another.
     #[inline]
-    pub fn rival_hash(&self, inventory: Inventory) -> u64 {
+    pub fn dominance_hash(&self, inventory: Inventory) -> u64 {
         let (inventories, mut hasher) = (&*self.inventories, FxHasher::default());
         if self.keys_must_match() {
             inventories.key_bits(inventory).iter().for_each(|&word| hasher.write_u64(word));
@@ -72,7 +72,7 @@ impl Stepper<'_> {
     /// The most that `one` pays beyond `other` to copy its moves; `None` if it may not be able to. They have the same
     /// heading and class of run.
     #[inline]
-    pub fn handicap(&self, one: State, other: State) -> Option<f64> {
+    pub fn extra_cost_to_copy(&self, one: State, other: State) -> Option<f64> {
         let inventories = &*self.inventories;
         if (one.inventory, one.run) == (other.inventory, other.run) {
             return Some(0.0);
@@ -87,7 +87,7 @@ impl Stepper<'_> {
         Some(if recolored { self.model.level.moves().color_change } else { 0.0 })
     }
 
-    /// Some walkers whose moves this one can copy, each with the most that it pays beyond them.
+    /// Some walkers that this one dominates, each with the [extra cost](Self::extra_cost_to_copy) of copying it.
     pub fn weaker_walkers(&mut self, state: State) -> Vec<(State, f64)> {
         let (model, moves, mut weaker) = (self.model, self.model.level.moves(), Vec::new());
         if !model.features.is_within(KNOWN) {

@@ -10,23 +10,22 @@ use super::topology::NO_HEADING;
 use crate::level::Cell;
 use crate::query::Task;
 
+/// Up to this many targets are tested one by one.
+const FEW_TARGETS: usize = 8;
+
 /// A task's goal, ready to be tested often.
 pub(crate) struct Finish<'a> {
     model: &'a Model,
     task: Task<'a>,
     /// Where there are many targets: each cell's distance to the nearest, plus one; zero if it is too far.
     distances: Vec<u32>,
-    /// `None` if one of them is nowhere to be had.
     keys: Option<Vec<u32>>,
     pub condition: Option<Term>,
 }
 
 impl<'a> Finish<'a> {
-    /// Up to this many targets are tested one by one.
-    const FEW: usize = 8;
-
     pub fn new(model: &'a Model, task: &Task<'a>) -> Self {
-        let distances = if task.targets.len() > Self::FEW { distances(model, task) } else { Vec::new() };
+        let distances = if task.targets.len() > FEW_TARGETS { distances(model, task) } else { Vec::new() };
         // A key that no tile names is held for good or never.
         let names = &model.rules.keys;
         let in_question =
@@ -35,7 +34,7 @@ impl<'a> Finish<'a> {
         Self { model, task: *task, distances, keys: in_question.map(|name| names.find(name)).collect(), condition }
     }
 
-    /// The keys to hold; `None` if one of them is nowhere to be had.
+    /// The keys to hold; `None` if the walker lacks one that no tile gives.
     pub fn keys(&self) -> Option<&[u32]> {
         self.keys.as_deref()
     }
@@ -70,18 +69,13 @@ impl<'a> Finish<'a> {
         }
     }
 
-    /// Whether the walker's keys and run let the route end.
-    #[inline]
-    pub fn accepts(&self, stepper: &Stepper, state: State) -> bool {
-        let holds_all = |keys: &Vec<u32>| keys.iter().all(|&key| stepper.inventories.holds(state.inventory, key));
-        stepper.run_is_done(state.run) && self.keys.as_ref().is_some_and(holds_all)
-    }
-
     /// Whether the route may end with the walker at rest on `at`, which is `state`'s cell.
     #[inline]
     pub fn holds(&self, stepper: &mut Stepper, at: Cell, state: State, tick: u64) -> bool {
+        let holds_all = |keys: &[u32]| keys.iter().all(|&key| stepper.inventories.holds(state.inventory, key));
         self.is_near(at)
-            && self.accepts(stepper, state)
+            && stepper.run_is_done(state.run)
+            && self.keys().is_some_and(holds_all)
             && self.task.by.is_none_or(|by| tick <= by)
             && (!self.task.safe || stepper.schedule.next_hot(state.cell, tick) == NEVER)
             && self

@@ -18,6 +18,9 @@ use crate::reuse::Reuse;
 /// Fewer hops than this are quicker to repeat than to remember.
 const WORTH_REMEMBERING: usize = 8;
 
+/// One cell in two to this power is a checkpoint.
+const CHECKPOINT_BITS: u32 = 4;
+
 /// A chain in which a variable has changed more often than this is past a limit.
 const MOST_CHANGES: usize = 1 << 20;
 
@@ -160,14 +163,8 @@ impl Stepper<'_> {
                 Hopped::To(next, price) => (next, price),
                 Hopped::Dies => return None,
                 Hopped::Rests => {
-                    return Some(Flight {
-                        end: point,
-                        turned: false,
-                        ticks: 0,
-                        price: 0.0,
-                        deadline: NEVER,
-                        exposed: None,
-                    });
+                    let (end, deadline) = (point, NEVER);
+                    return Some(Flight { end, turned: false, ticks: 0, price: 0.0, deadline, exposed: None });
                 }
             };
             if (Point { inventory: set_aside.inventory, ..point }) == set_aside
@@ -214,5 +211,5 @@ impl Stepper<'_> {
 #[inline]
 fn is_checkpoint(cell: Cell) -> bool {
     let mixed = cell.x.wrapping_mul(0x9E37_79B1) ^ cell.y.wrapping_mul(0x85EB_CA6B);
-    (mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35) >> 28 == 0
+    (mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35) >> (32 - CHECKPOINT_BITS) == 0
 }

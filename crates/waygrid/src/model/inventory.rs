@@ -1,6 +1,6 @@
 //! What the walker carries: keys, colour, charges, cooldowns and variables, and what it has done to the board.
 //!
-//! Each combination that a search meets gets a number, so any amount of state costs four bytes a label.
+//! Each combination that a search meets gets a number, so any amount of state costs four bytes a node.
 
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ pub(crate) struct Inventories {
     variables: Range<usize>,
     /// The keys that a door or the goal asks for. Others are never recorded.
     wanted: Vec<u64>,
-    /// By variable, how two walkers must compare for one to outdo the other.
+    /// By variable, how two walkers must compare for one to dominate the other.
     pub(super) demands: Vec<Demand>,
     lists: Interner,
     boards: Interner,
@@ -156,8 +156,8 @@ impl Inventories {
         (self.charges_left(rules, inventory, ability) != Some(0)).then_some(cooldown)
     }
 
-    /// If `one` has the board of `other`, all its keys and charges, no worse variables and no longer cooldowns: whether
-    /// its colour may cost it a change that `other` is spared.
+    /// `None` unless `one` has the board of `other`, all its keys and charges, no worse variables and no longer
+    /// cooldowns. Then it says whether `one` may have to pay for a change of colour where `other` does not.
     #[inline]
     pub fn covers(&self, one: Inventory, other: Inventory) -> Option<bool> {
         if one == other {

@@ -16,6 +16,9 @@ use super::rules::Programs;
 use crate::level::expr::{BinaryOp, UnaryOp};
 use crate::query::Task;
 
+/// Dominance does not pay for a variable with no more values than this.
+const FEW_VALUES: i64 = 16;
+
 /// How the stronger walker's value must compare with the other's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Demand {
@@ -90,9 +93,8 @@ pub(crate) fn demands(model: &Model, task: &Task) -> Vec<Demand> {
     }
 }
 
-/// Whether some variable that need not be equal can be stepped through many values on one board.
+/// Whether some variable, such as fuel, counts through many values of which one can dominate another.
 pub(crate) fn has_wide_resource(model: &Model, task: &Task) -> bool {
-    const FEW_VALUES: i64 = 16;
     if model.rules.variables.is_empty() {
         return false;
     }

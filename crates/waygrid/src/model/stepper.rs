@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::level::{Cell, Step};
 use crate::query::Task;
 
-/// A walker at rest, with whatever cannot matter left at a fixed value.
+/// A walker at rest. The parts that no rule of the level reads have a fixed value, so that equal states compare equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     /// The cell's index, row by row.
@@ -32,7 +32,7 @@ pub(crate) struct Move {
     pub rest: Cell,
     pub price: f64,
     pub ticks: u64,
-    /// Begun at this tick or later, it is on a cell that is hot for good.
+    /// If it begins at this tick or later, it enters a cell that has become hot for good.
     pub deadline: u64,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Move {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arrival {
     pub action: Move,
-    /// The way it came, even if that is no part of its state.
+    /// The direction of the step, even where the state does not record it.
     pub heading: Heading,
     /// The part of the price that is not the tile's cost.
     pub surcharge: f64,
@@ -338,13 +338,7 @@ impl<'a> Stepper<'a> {
     /// [`exposures`](Self::exposures) then lists what else decides whether it is survived.
     #[inline]
     pub fn step(&mut self, at: Cell, from: State, choice: Choice) -> Option<Move> {
-        let arrival = self.arrive(at, from, choice)?;
-        self.finish(arrival)
-    }
-
-    /// The second part of [`step`](Self::step): the hops.
-    #[inline]
-    pub fn finish(&mut self, Arrival { action, heading, terrain, .. }: Arrival) -> Option<Move> {
+        let Arrival { action, heading, terrain, .. } = self.arrive(at, from, choice)?;
         if self.model.rules.kind(terrain).hop == Hop::None {
             return Some(action);
         }

@@ -3,30 +3,30 @@
 use crate::error::{Diagnostic, Error, ErrorKind, Limit, Result};
 use crate::query::{Cancel, Query};
 
+/// A search looks whether it has been cancelled after this many states.
+const CANCEL_INTERVAL: u64 = 4096;
+
 pub(crate) struct Meter<'a> {
     /// States whose successors were worked out.
     pub expanded: u64,
     /// Whether a kernel has declined only because its slice is over.
     pub has_paused: bool,
     slice_end: u64,
-    next_look: u64,
+    next_check: u64,
     budget: u64,
     cancel: Option<&'a Cancel>,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(query: &'a Query) -> Self {
-        Self {
-            expanded: 0,
-            has_paused: false,
-            slice_end: u64::MAX,
-            next_look: 0,
-            budget: query.budget.unwrap_or(u64::MAX),
-            cancel: query.cancel.as_ref(),
-        }
+        Self { budget: query.budget.unwrap_or(u64::MAX), cancel: query.cancel.as_ref(), ..Self::unlimited() }
     }
 
-    /// For `states` more, after so many have been `expanded`.
+    pub fn unlimited() -> Self {
+        Self { expanded: 0, has_paused: false, slice_end: u64::MAX, next_check: 0, budget: u64::MAX, cancel: None }
+    }
+
+    /// A meter that pauses after `states` more, for a search that has `expanded` so many already.
     pub fn for_slice(query: &'a Query, expanded: u64, states: u64) -> Self {
         Self { expanded, slice_end: expanded.saturating_add(states), ..Self::new(query) }
     }
@@ -42,25 +42,20 @@ impl<'a> Meter<'a> {
     #[inline]
     pub fn expand(&mut self, states: u64) -> Result<()> {
         self.expanded += states;
-        if self.expanded >= self.next_look { self.look_up() } else { Ok(()) }
+        if self.expanded >= self.next_check { self.check() } else { Ok(()) }
     }
 
     #[cold]
-    fn look_up(&mut self) -> Result<()> {
+    fn check(&mut self) -> Result<()> {
         if self.cancel.is_some_and(Cancel::is_cancelled) {
             return Err(Error::new(ErrorKind::Cancelled, Diagnostic::new("the search was cancelled")));
         }
         if self.expanded > self.budget {
-            return Err(Error::limit(
-                Limit::Budget,
-                format!(
-                    "the search used up its budget of {} state{}",
-                    self.budget,
-                    if self.budget == 1 { "" } else { "s" }
-                ),
-            ));
+            let (budget, plural) = (self.budget, if self.budget == 1 { "" } else { "s" });
+            let message = format!("the search used up its budget of {budget} state{plural}");
+            return Err(Error::limit(Limit::Budget, message));
         }
-        self.next_look = (self.expanded + 4096).min(self.budget.saturating_add(1));
+        self.next_check = (self.expanded + CANCEL_INTERVAL).min(self.budget.saturating_add(1));
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod accelerators;
 mod astar;
+pub(crate) mod best_first;
 mod board;
 mod bounds;
 mod cost_map;
@@ -27,6 +28,5 @@ pub(crate) use job::{Answer, Job, Leg};
 pub(crate) use meter::Meter;
 pub(crate) use options::{Slices, WEIGHTED, plan_with_options};
 pub(crate) use planner::{Kernel, check_range, plan};
-pub(crate) use radix::RadixQueue;
 pub(crate) use size_limit::check_size;
 pub(crate) use workspace::{Scratch, Tables};

@@ -15,19 +15,14 @@ pub(crate) struct RadixQueue {
 
 impl Default for RadixQueue {
     fn default() -> Self {
-        Self {
-            last: 0,
-            ties: Vec::new(),
-            taken: 0,
-            oldest_first: false,
-            buckets: [const { Vec::new() }; 64],
-            filled: 0,
-        }
+        let buckets = [const { Vec::new() }; 64];
+        Self { last: 0, ties: Vec::new(), taken: 0, oldest_first: false, buckets, filled: 0 }
     }
 }
 
 impl RadixQueue {
-    /// Among equal keys, newest first dives for the goal; oldest first keeps free moves from wandering.
+    /// Empties it. Among equal keys, taking the newest first reaches a goal sooner. Taking the oldest first keeps routes
+    /// short where moves are free.
     pub fn reset(&mut self, oldest_first: bool) {
         self.buckets.iter_mut().for_each(Vec::clear);
         self.ties.clear();

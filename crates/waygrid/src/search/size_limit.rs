@@ -8,7 +8,7 @@ use crate::search::job::Job;
 pub(crate) fn check_size(job: &Job, stepper: &Stepper, states: usize, bytes: usize) -> Result<()> {
     let limits = job.model.level.limits();
     let cells = job.model.grid().area() as u64;
-    // Labels are numbered in 31 bits.
+    // Nodes are numbered in 31 bits.
     let most_states = limits.states.saturating_mul(cells.div_ceil(1 << 16)).saturating_add(cells).min(2_000_000_000);
     let (limit, what) = if states as u64 > most_states {
         (Limit::States, format!("the limit of {} states", most_states - cells))
@@ -18,13 +18,11 @@ pub(crate) fn check_size(job: &Job, stepper: &Stepper, states: usize, bytes: usi
         return Ok(());
     };
     let causes = multipliers(job, stepper);
-    Err(Error::limit(
-        limit,
-        match causes.is_empty() {
-            true => format!("the search passed {what} on a map of {cells} cells"),
-            false => format!("the search passed {what}: {cells} cells are multiplied by {}", causes.join(", and by ")),
-        },
-    ))
+    let message = match causes.is_empty() {
+        true => format!("the search passed {what} on a map of {cells} cells"),
+        false => format!("the search passed {what}: {cells} cells are multiplied by {}", causes.join(", and by ")),
+    };
+    Err(Error::limit(limit, message))
 }
 
 /// The rules that let the walker be on one cell in more than one way.
@@ -51,11 +49,8 @@ fn multipliers(job: &Job, stepper: &Stepper) -> Vec<String> {
     }
     let names = Vec::from_iter(model.level.variables().map(|(name, _)| format!("`{name}`")));
     if !names.is_empty() && model.has_any(Features::of(&[Feature::Scripts, Feature::MoveScript])) {
-        causes.push(format!(
-            "the values of the {} {}",
-            if names.len() == 1 { "variable" } else { "variables" },
-            names.join(", ")
-        ));
+        let noun = if names.len() == 1 { "variable" } else { "variables" };
+        causes.push(format!("the values of the {noun} {}", names.join(", ")));
     }
     causes.extend(model.has(Feature::Becomes).then(|| "the tiles that change".into()));
     causes.extend(model.has(Feature::Crates).then(|| format!("the places of {} crates", model.fixtures.crates.len())));

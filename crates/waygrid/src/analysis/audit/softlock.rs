@@ -2,13 +2,17 @@
 
 use super::reach::Reach;
 use super::tick_sets::{TickSets, TimedEdges, Timeline};
-use crate::analysis::costs::{capped_sum, in_range};
-use crate::analysis::graph::{Calendar, Edge, NO_NODE, NodeId, StateGraph, TimedIndex};
+use crate::analysis::costs::in_range;
+use crate::analysis::graph::{Calendar, Edge, NodeId, StateGraph, TimedIndex, TimedSpace};
 use crate::error::Result;
-use crate::model::{Choice, NEVER, StepperMemory, WAIT};
+use crate::model::{NEVER, StepperMemory};
 use crate::query::Query;
 use crate::route::Route;
-use crate::search::{Leg, Meter, RadixQueue};
+use crate::search::best_first::BestFirst;
+use crate::search::{Leg, Meter};
+
+/// How often [`all_surely_win`] goes through the nodes before it gives up.
+const QUICK_PASSES: usize = 6;
 
 /// A cheapest route into a softlock. Until its last action the player could still win.
 pub(super) fn cheapest(graph: &mut StateGraph, reach: &Reach, query: &Query) -> Result<Option<Route>> {
@@ -23,7 +27,7 @@ pub(super) fn cheapest(graph: &mut StateGraph, reach: &Reach, query: &Query) -> 
         }
         timeline => timeline,
     }?;
-    // The budget counts states, and has had these.
+    // These states have been charged to the budget already.
     let unbudgeted = Query { cancel: query.cancel.clone(), ..Query::default() };
     let (winning, locked) = classify(graph, reach, timeline, &mut Meter::new(&unbudgeted))?;
     if graph.nodes().all(|node| locked.earliest(node).is_none()) {
@@ -37,7 +41,7 @@ pub(super) fn cheapest(graph: &mut StateGraph, reach: &Reach, query: &Query) -> 
 fn all_surely_win(graph: &StateGraph) -> bool {
     let mut wins = Vec::from_iter(graph.nodes().map(|node| graph.may_finish(node)));
     let mut unsure = Vec::from_iter(graph.nodes().filter(|&node| !wins[node as usize]));
-    for _ in 0..6 {
+    for _ in 0..QUICK_PASSES {
         unsure.reverse();
         unsure.retain(|&node| {
             wins[node as usize] = graph.edges.of(node).iter().any(|edge| wins[edge.to as usize]);
@@ -92,18 +96,10 @@ fn is_starving(graph: &mut StateGraph, node: NodeId) -> bool {
     graph.edges.of(node).is_empty() && graph.stepper.waited(graph.cell(node), graph.index.state(node), 1).is_none()
 }
 
-#[derive(Clone, Copy)]
-struct Label {
-    cost: f64,
-    parent: NodeId,
-    choice: Choice,
-    is_expanded: bool,
-}
-
 /// A* to a softlock, over the states that can still win.
 ///
-/// Every tick costs at least some rate. So the bound is that rate until the first tick at which a node is a softlock, plus
-/// what the way there costs beyond the rate. Among equals it goes that way, and then waits.
+/// Every tick costs at least some rate. So the heuristic is that rate until the first tick at which a node is a
+/// softlock, plus what the way there costs beyond the rate. Among equal routes it takes that way first, and then waits.
 fn search(graph: &mut StateGraph, winning: &TickSets, locked: &TickSets, query: &Query) -> Result<Option<Route>> {
     let (job, starts) = (graph.job, graph.starts()?);
     let (graph, first_tick) = (&*graph, graph.calendar.fold(job.task.tick).min(graph.calendar.settled));
@@ -115,54 +111,24 @@ fn search(graph: &mut StateGraph, winning: &TickSets, locked: &TickSets, query: 
     let ends = graph.nodes().filter_map(|node| Some((node, time_cost(locked.earliest(node)?))));
     let ways = graph.edges.ways_to(ends, excess, f64::INFINITY, &mut Meter::new(query))?;
 
-    let (mut index, mut labels, mut queue) =
-        (TimedIndex::new(graph.calendar), Vec::<Label>::new(), RadixQueue::default());
-    queue.reset(rate == 0.0);
-    let mut reached = Vec::from_iter(starts.into_iter().map(|start| (start, job.task.tick, 0.0, NO_NODE, WAIT)));
-    let mut meter = Meter::new(query);
-    let found = loop {
-        for (node, tick, cost, parent, choice) in reached.drain(..) {
-            let way = ways[node as usize].cost;
-            if way == f64::INFINITY || !winning.contains(node, tick) && !locked.contains(node, tick) {
-                continue;
-            }
-            let id = index.find_or_add(node, tick);
-            let label = Label { cost, parent, choice, is_expanded: false };
-            match labels.get_mut(id as usize) {
-                Some(known) if known.cost <= cost || known.is_expanded => continue,
-                Some(known) => *known = label,
-                None => labels.push(label),
-            }
-            queue.push(capped_sum(cost, (way - time_cost(index.get(id).1)).max(0.0)), id);
-        }
-        let Some((_, id)) = queue.pop() else { return Ok(None) };
-        let ((node, tick), cost) = (index.get(id), labels[id as usize].cost);
-        if locked.contains(node, tick) {
-            break id;
-        }
-        if std::mem::replace(&mut labels[id as usize].is_expanded, true) || graph.is_goal(node, tick) {
-            continue;
-        }
-        meter.expand(1)?;
-        if meter.expanded.is_multiple_of(256) {
-            graph.check_size(labels.len(), index.bytes() + 2 * size_of_val(&labels[..]))?;
-        }
-        let edges = graph.edges.of(node).iter();
-        let is_preferred = |action| Some(action) == ways[node as usize].action;
-        for edge in
-            edges.clone().filter(|it| !is_preferred(it.action)).chain(edges.filter(|it| is_preferred(it.action)))
-        {
-            let action = graph.action(edge.action);
-            if graph.survives(action, tick) {
-                reached.push((edge.to, tick + action.ticks, capped_sum(cost, action.price()), id, action.choice));
-            }
+    let heuristic = |node: NodeId, tick, _| {
+        let is_playing = winning.contains(node, tick) && !graph.is_goal(node, tick);
+        match is_playing || locked.contains(node, tick) {
+            true => (ways[node as usize].cost - time_cost(tick)).max(0.0),
+            false => f64::INFINITY,
         }
     };
-    in_range(&job, labels[found as usize].cost)?;
-    let (mut id, mut legs) = (found, Vec::new());
-    while labels[id as usize].parent != NO_NODE {
-        legs.push(Leg { wait: 0, choice: labels[id as usize].choice });
-        id = labels[id as usize].parent;
+    let mut space = TimedSpace { graph, index: TimedIndex::new(graph.calendar), starts, heuristic, preferred: &ways };
+    let (mut search, mut meter) = (BestFirst::default(), Meter::new(query));
+    search.start(&mut space, f64::INFINITY, rate == 0.0)?;
+    while let Some(id) = search.settle(&mut space, &mut meter)? {
+        let (node, tick) = space.index.get(id);
+        if locked.contains(node, tick) {
+            in_range(&job, search.log[id].cost)?;
+            let mut legs = Vec::new();
+            let start = search.log.trace(id, |node| legs.push(Leg { wait: 0, choice: node.state }));
+            return job.route(graph.cell(space.index.get(start).0), &legs, &mut StepperMemory::default()).map(Some);
+        }
     }
-    job.route(graph.cell(index.get(id).0), &legs, &mut StepperMemory::default()).map(Some)
+    Ok(None)
 }

@@ -1,15 +1,18 @@
 //! A field where dangers only delay the walker a little.
 //!
-//! A cell's delay is what it costs beyond its cost in the level without dangers. That level also gives each state a bound
-//! on the delay of any cell reached through it. States are searched in order of that bound, and only as far as the most
+//! A cell's delay is what it costs beyond its cost in the level without dangers. That level also gives each state a lower
+//! bound on the delay of any cell reached through it. States are searched in order of that bound, and only as far as the most
 //! delayed cell.
 
-use super::label_tree::{LabelTree, Origin, Rest};
+use std::cell::RefCell;
+
+use super::label_tree::{LabelTree, Rest, Visit};
 use crate::analysis::costs::{capped_sum, in_range};
-use crate::analysis::graph::{Edge, NodeId, StateGraph, TimedIndex};
+use crate::analysis::graph::{Edge, NodeId, StateGraph, TimedIndex, TimedSpace};
 use crate::error::Result;
 use crate::model::{NEVER, StepperMemory};
-use crate::search::{Job, Leg, Meter, RadixQueue};
+use crate::search::best_first::{BestFirst, shortest_paths};
+use crate::search::{Job, Meter};
 
 /// The field within `ceiling`, for a job that has no goal.
 pub(in crate::analysis) fn search(job: &Job, ceiling: f64, meter: &mut Meter) -> Result<LabelTree> {
@@ -36,73 +39,46 @@ pub(in crate::analysis) fn search(job: &Job, ceiling: f64, meter: &mut Meter) ->
     let ends = graph.nodes().filter(|&node| graph.may_finish(node)).filter_map(own_waste);
     let wastes = graph.edges.ways_to(ends, waste, f64::INFINITY, meter)?;
 
-    let (mut index, mut labels, mut queue) = (TimedIndex::new(graph.calendar), Vec::new(), RadixQueue::default());
-    queue.reset(true);
-    for start in starts {
-        queue.push(0.0, index.find_or_add(start, job.task.tick));
-        labels.push((0.0, Origin::Start(graph.index.cell(start)), false));
-    }
-    let (mut unfound, mut longest_delay) = (cells.len(), None);
-    while let Some((_, id)) = queue.pop().filter(|&(delay, _)| longest_delay.is_none_or(|longest| delay < longest)) {
-        let ((node, tick), cost) = (index.get(id), labels[id as usize].0);
-        if std::mem::replace(&mut labels[id as usize].2, true) {
-            continue;
-        }
+    // With the cost taken off again, the search goes in order of the least delay.
+    let heuristic = |node: NodeId, _, cost: f64| match cost <= ceiling {
+        true => (cost - least[node as usize]).max(0.0) + wastes[node as usize].cost - cost,
+        false => f64::INFINITY,
+    };
+    let index = TimedIndex::new(graph.calendar);
+    let mut space = TimedSpace { graph: &graph, index, starts, heuristic, preferred: &[] };
+    let (mut search, mut unfound) = (BestFirst::default(), cells.len());
+    search.start(&mut space, f64::INFINITY, true)?;
+    while let Some(id) = search.settle(&mut space, meter)? {
+        let (node, cost) = (space.index.get(id).0, search.log[id].cost);
         let cell = graph.index.cell(node);
         if let Some((_, best)) =
             cells.get_mut(&cell).filter(|it| graph.may_finish(node) && it.1.is_none_or(|it| cost < it.cost))
         {
             unfound -= usize::from(best.replace(Rest { cell, label: id, cost }).is_none());
-            if unfound == 0 && longest_delay.is_none() {
+            if unfound == 0 && search.ceiling == f64::INFINITY {
                 let delays = cells.values().filter_map(|&(least, best)| Some(best?.cost - least));
-                longest_delay = Some(delays.fold(0.0, f64::max));
+                search.ceiling = delays.fold(0.0, f64::max).next_down();
             }
-        }
-        meter.expand(1)?;
-        if meter.expanded.is_multiple_of(256) {
-            graph.check_size(labels.len(), index.bytes() + 2 * size_of_val(&labels[..]))?;
-        }
-        for edge in graph.edges.of(node) {
-            let action = graph.action(edge.action);
-            let total = capped_sum(cost, action.price());
-            let waste = wastes[edge.to as usize].cost;
-            if total > ceiling || waste == f64::INFINITY || !graph.survives(action, tick) {
-                continue;
-            }
-            let next = index.find_or_add(edge.to, tick + action.ticks);
-            let label = (total, Origin::After(id, Leg { wait: 0, choice: action.choice }), false);
-            match labels.get_mut(next as usize) {
-                Some(&mut (known, _, is_expanded)) if known <= total || is_expanded => continue,
-                Some(known) => *known = label,
-                None => labels.push(label),
-            }
-            queue.push((total - least[edge.to as usize]).max(0.0) + waste, next);
         }
     }
     let rests = Vec::from_iter(cells.into_values().filter_map(|(_, best)| best));
     rests.iter().try_for_each(|rest| in_range(job, rest.cost))?;
-    Ok(LabelTree::new(rests, labels.into_iter().map(|(_, origin, _)| origin).collect()))
+    let visit = |id, &choice: &_| Visit { cell: graph.index.cell(space.index.get(id).0), waited: 0, choice };
+    Ok(LabelTree::new(rests, search.log.extract(search.log.len(), visit)))
 }
 
 /// By node, the cost from the starts with no dangers. It expands every node within `ceiling`.
 fn timeless_costs(graph: &mut StateGraph, starts: &[NodeId], ceiling: f64, meter: &mut Meter) -> Result<Vec<f64>> {
-    let (mut costs, mut queue) = (vec![0.0; graph.index.len()], RadixQueue::default());
-    queue.reset(true);
-    starts.iter().for_each(|&start| queue.push(0.0, start));
-    while let Some((cost, node)) = queue.pop().filter(|&(cost, _)| cost <= ceiling) {
-        if cost > costs[node as usize] {
-            continue;
-        }
-        meter.expand(1)?;
-        let numbers = graph.expand(node)?;
-        costs.resize(graph.index.len(), f64::INFINITY);
-        for edge in numbers.map(|number| graph.edges.get(number)) {
-            let total = capped_sum(cost, graph.action(edge.action).price());
-            if total < costs[edge.to as usize] {
-                costs[edge.to as usize] = total;
-                queue.push(total, edge.to);
-            }
-        }
-    }
-    Ok(costs)
+    // The graph grows while the search reads it.
+    let graph = &RefCell::new(graph);
+    let edges = |node, cost| {
+        let numbers = graph.borrow_mut().expand(node)?;
+        Ok(numbers.map(move |number| {
+            let graph = graph.borrow();
+            let edge = graph.edges.get(number);
+            (edge.to, edge.action, capped_sum(cost, graph.action(edge.action).price()))
+        }))
+    };
+    let paths = shortest_paths(0, starts.iter().map(|&start| (start, 0.0)), edges, ceiling, meter)?;
+    Ok(graph.borrow().nodes().map(|node| paths.get(node as usize).map_or(f64::INFINITY, |path| path.cost)).collect())
 }

@@ -1,14 +1,17 @@
 //! The cheapest ways on for many walkers at once, searched only as far as states whose way is known.
 //!
-//! It works in rounds. Each expands more states, those first that waste least by their bounds, and then works out costs
-//! backwards as though the bounds of the unexpanded ones were true. A way that ends on a known state is then a cheapest.
+//! It works in rounds. A round expands more states, in order of how far the way to them exceeds the heuristic of its
+//! start. It then works out costs backwards, as though the heuristics of the unexpanded states were exact. A way that
+//! ends on a state whose cost is known is then a cheapest one.
 
 use super::table::Next;
-use crate::analysis::graph::{Edge, Edges, NO_NODE, NodeId, Onward, StateGraph, StateIndex, TimedIndex};
+use crate::analysis::costs::capped_sum;
+use crate::analysis::graph::{Edge, Edges, NO_NODE, NodeId, StateGraph, StateIndex, TimedIndex};
 use crate::error::Result;
 use crate::level::{Cell, Grid};
 use crate::model::{State, Stepper};
-use crate::search::{Meter, RadixQueue};
+use crate::search::Meter;
+use crate::search::best_first::{BestFirst, Log, Node, ShortestPath, StateSpace};
 
 #[derive(Clone, Copy)]
 pub(super) enum Estimate {
@@ -21,7 +24,7 @@ impl Estimate {
     fn cost(self) -> f64 {
         match self {
             Self::Exact(next) => next.map_or(f64::INFINITY, |next| next.cost),
-            Self::AtLeast(bound) => bound,
+            Self::AtLeast(heuristic) => heuristic,
         }
     }
 }
@@ -42,27 +45,40 @@ impl Detours {
         estimate: impl Fn(&Stepper, (Cell, State, u64)) -> Estimate,
         meter: &mut Meter,
     ) -> Result<Self> {
-        let (index, edges) = (TimedIndex::new(graph.calendar), Edges::default());
-        let mut search =
-            Search { graph, estimate, ceiling, index, edges, estimates: vec![], is_expanded: vec![], ways: vec![] };
-        let mut starts = Vec::new();
+        let mut space = DetourSpace {
+            index: TimedIndex::new(graph.calendar),
+            graph,
+            estimate,
+            ceiling,
+            starts: Vec::new(),
+            quota: 0,
+            edges: Edges::default(),
+            estimates: Vec::new(),
+            is_expanded: Vec::new(),
+            ways: Vec::new(),
+        };
         for &(at, state, tick) in walkers {
-            let node = search.graph.node(at, state, NO_NODE);
-            starts.push(search.pair(node, tick));
+            let node = space.graph.node(at, state, NO_NODE);
+            let start = space.pair(node, tick);
+            space.starts.push(start);
         }
-        search.graph.check_size(0, 0)?;
-        while starts.iter().any(|&start| !search.is_solved(start)) {
-            search.expand_from(&starts, meter)?;
-            search.work_back(meter)?;
+        space.graph.check_size(0, 0)?;
+        let mut search = BestFirst::default();
+        while space.starts.iter().any(|&start| !space.is_solved(start)) {
+            // Each round about doubles the number of pairs.
+            space.quota = space.estimates.len() + 16;
+            search.start(&mut space, f64::INFINITY, true)?;
+            search.run_while(&mut space, meter, |space, _, _, _| Ok(space.quota > 0))?;
+            space.work_back(meter)?;
         }
-        let solved = (0..).zip(&search.estimates).map(|(id, &estimate)| match search.ways.get(id as usize) {
-            Some(&Onward { cost, action, .. }) if matches!(estimate, Estimate::AtLeast(_)) && search.is_solved(id) => {
-                let choice = action.map(|action| search.graph.action(action).choice);
-                Estimate::Exact(cost.is_finite().then_some(Next { cost, choice }))
+        let solved = (0..).zip(&space.estimates).map(|(id, &estimate)| match space.ways.get(id as usize) {
+            Some(way) if matches!(estimate, Estimate::AtLeast(_)) && space.is_solved(id) => {
+                let choice = way.edge.map(|action| space.graph.action(action).choice);
+                Estimate::Exact(way.cost.is_finite().then_some(Next { cost: way.cost, choice }))
             }
             _ => estimate,
         });
-        Ok(Self { estimates: solved.collect(), states: search.graph.index, index: search.index })
+        Ok(Self { estimates: solved.collect(), states: space.graph.index, index: space.index })
     }
 
     /// A walker's way on, if it has one. The outer `None` means that it is not known.
@@ -74,27 +90,67 @@ impl Detours {
     }
 }
 
-struct Search<'a, F> {
+/// The pairs whose way on is not known. A node's cost is by how much the way to it exceeds the heuristic of its start.
+struct DetourSpace<'a, F> {
     graph: StateGraph<'a>,
     estimate: F,
     ceiling: f64,
+    starts: Vec<NodeId>,
+    /// How many more pairs this round may expand for the first time.
+    quota: usize,
     index: TimedIndex,
     /// These and the rest are by pair.
     edges: Edges,
     estimates: Vec<Estimate>,
     is_expanded: Vec<bool>,
     /// As the last round left them.
-    ways: Vec<Onward>,
+    ways: Vec<ShortestPath>,
 }
 
-impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> Search<'_, F> {
+impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> StateSpace for DetourSpace<'_, F> {
+    type State = ();
+    type Cost = f64;
+    type Key = NodeId;
+
+    fn starts(&mut self, search: &mut BestFirst<()>) -> Result<()> {
+        self.starts.clone().into_iter().for_each(|start| search.offer(self, start, Node::new(NO_NODE, (), 0.0)));
+        Ok(())
+    }
+
+    fn successors(&mut self, id: NodeId, search: &mut BestFirst<()>, meter: &mut Meter) -> Result<()> {
+        if !std::mem::replace(&mut self.is_expanded[id as usize], true) {
+            self.quota -= 1;
+            meter.expand(1)?;
+            self.expand(id)?;
+        }
+        let (excess, own) = (search.log[id].cost, self.estimates[id as usize].cost());
+        for number in self.edges.numbers(id) {
+            let Edge { to, action } = self.edges.get(number);
+            let rise = self.estimates[to as usize].cost() - own;
+            let total = capped_sum(excess, (self.graph.action(action).price() + rise).max(0.0));
+            search.offer(self, to, Node::new(id, (), total));
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, id: NodeId, node: &mut Node<()>, log: &mut Log<()>) -> Option<NodeId> {
+        if self.is_solved(id) { None } else { log.admit_cheaper(id, node.cost) }
+    }
+
+    fn check_size(&self, _: usize, _: usize) -> Result<()> {
+        let bytes = self.index.bytes() + self.edges.bytes() + 96 * self.estimates.len();
+        self.graph.check_size(self.estimates.len(), bytes)
+    }
+}
+
+impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> DetourSpace<'_, F> {
     fn pair(&mut self, node: NodeId, tick: u64) -> NodeId {
         let (graph, id) = (&self.graph, self.index.find_or_add(node, tick));
         if id as usize == self.estimates.len() {
             let estimate = match (self.estimate)(&graph.stepper, (graph.cell(node), graph.index.state(node), tick)) {
                 _ if graph.is_goal(node, tick) => Estimate::Exact(Some(Next { cost: 0.0, choice: None })),
                 _ if graph.job.task.by.is_some_and(|by| tick >= by) => Estimate::Exact(None),
-                Estimate::AtLeast(bound) if bound > self.ceiling || bound == f64::INFINITY => Estimate::Exact(None),
+                Estimate::AtLeast(least) if least > self.ceiling || least == f64::INFINITY => Estimate::Exact(None),
                 estimate => estimate,
             };
             self.estimates.push(estimate);
@@ -106,34 +162,7 @@ impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> Search<'_, F> {
 
     fn is_solved(&self, id: NodeId) -> bool {
         let is_exact = |id: NodeId| matches!(self.estimates[id as usize], Estimate::Exact(_));
-        is_exact(id) || self.ways.get(id as usize).is_some_and(|way| way.end == NO_NODE || is_exact(way.end))
-    }
-
-    /// Expands about as many pairs as there are already, in order of what the way to them from a start wastes.
-    fn expand_from(&mut self, starts: &[NodeId], meter: &mut Meter) -> Result<()> {
-        let (mut queue, mut is_done, mut quota) = (RadixQueue::default(), Vec::new(), self.estimates.len() + 16);
-        queue.reset(true);
-        starts.iter().for_each(|&start| queue.push(0.0, start));
-        while let Some((waste, id)) = queue.pop().filter(|_| quota > 0) {
-            is_done.resize(self.estimates.len(), false);
-            if self.is_solved(id) || std::mem::replace(&mut is_done[id as usize], true) {
-                continue;
-            }
-            if !std::mem::replace(&mut self.is_expanded[id as usize], true) {
-                quota -= 1;
-                meter.expand(1)?;
-                self.expand(id)?;
-                if quota.is_multiple_of(256) {
-                    let bytes = self.index.bytes() + self.edges.bytes() + 96 * self.estimates.len();
-                    self.graph.check_size(self.estimates.len(), bytes)?;
-                }
-            }
-            for edge in self.edges.of(id).iter().filter(|edge| !self.is_solved(edge.to)) {
-                let rise = self.estimates[edge.to as usize].cost() - self.estimates[id as usize].cost();
-                queue.push(waste + (self.graph.action(edge.action).price() + rise).max(0.0), edge.to);
-            }
-        }
-        Ok(())
+        is_exact(id) || self.ways.get(id as usize).is_some_and(|way| way.source == NO_NODE || is_exact(way.source))
     }
 
     fn expand(&mut self, id: NodeId) -> Result<()> {

@@ -354,8 +354,8 @@ impl Flow {
             return Estimate::Exact(next);
         }
         let Some(entry) = self.table.entry(grid, at, state).filter(|_| is_covered) else {
-            let bound = self.relaxed.get_or_init(|| relaxed_costs(job))[state.cell as usize];
-            return Estimate::AtLeast(bound * (1.0 - 2e-9));
+            let heuristic = self.relaxed.get_or_init(|| relaxed_costs(job))[state.cell as usize];
+            return Estimate::AtLeast(heuristic * (1.0 - 2e-9));
         };
         let is_in_time = |cost| job.task.by.is_none_or(|by| tick <= by && self.table.least_ticks(cost) <= by - tick);
         match entry {

@@ -6,56 +6,65 @@ use super::delays;
 use crate::analysis::costs::in_range;
 use crate::analysis::reasons::{Obstacle, Variant};
 use crate::error::{ErrorKind, Result};
-use crate::model::{Feature, NEVER};
+use crate::model::{Choice, Feature, NEVER};
 use crate::query::Query;
-use crate::search::general::{LabelId, Search};
+use crate::search::best_first::{Log, NodeId};
+use crate::search::general::GeneralSearch;
 use crate::search::{Job, Leg, Meter};
 use crate::solver::Solver;
+
+/// The search first asks an easier level for help once it has this many labels for each cell.
+const LABELS_PER_CELL: usize = 2;
+/// It asks again each time that the labels have grown by this factor.
+const PATIENCE_GROWTH: usize = 8;
+/// The budget for counting the cells of an easier level.
+const COUNTING_STATES_PER_CELL: u64 = 256;
 
 pub(in crate::analysis) struct LabelTree {
     /// Row by row.
     rests: Vec<Rest>,
-    /// By label.
-    origins: Vec<Origin>,
+    log: Log<Visit, ()>,
 }
 
 /// The cheapest label with which a route may end on a cell.
 #[derive(Clone, Copy)]
 pub(super) struct Rest {
     pub cell: u32,
-    pub label: LabelId,
+    pub label: NodeId,
     pub cost: f64,
 }
 
+/// A cell on a route, with the step that led there and the ticks waited before it.
 #[derive(Clone, Copy)]
-pub(super) enum Origin {
-    Start(u32),
-    After(LabelId, Leg),
+pub(super) struct Visit {
+    pub cell: u32,
+    pub waited: u64,
+    pub choice: Choice,
 }
 
 impl LabelTree {
-    pub(super) fn new(mut rests: Vec<Rest>, origins: Vec<Origin>) -> Self {
+    pub(super) fn new(mut rests: Vec<Rest>, log: Log<Visit, ()>) -> Self {
         rests.sort_unstable_by_key(|rest| rest.cell);
-        Self { rests, origins }
+        Self { rests, log }
     }
 
     /// By the general search. Once that outgrows the map, it asks easier levels how many cells there are to find, and stops
     /// when it has them all. Where time matters, it takes turns with the search by [`delays`].
     pub fn search(solver: &Solver, job: &Job, query: &Query, ceiling: f64) -> Result<Self> {
         solver.with_scratch(|scratch| {
-            let (mut search, mut meter) = (Search::unguided(job, &mut scratch.general)?, Meter::new(query));
-            search.ceiling = ceiling;
+            let mut search = GeneralSearch::unguided(job, &mut scratch.general, ceiling)?;
+            let mut meter = Meter::new(query);
             let (mut rests, mut seen) = (Vec::new(), FxHashSet::default());
-            let (mut patience, mut enough) = (2 * job.model.grid().area() + 64, usize::MAX);
+            let (mut patience, mut enough) = (LABELS_PER_CELL * job.model.grid().area() + 64, usize::MAX);
             let mut easier = [all_that_only_forbid, time_alone].into_iter();
             while let Some((label, _)) = search.settle(&mut meter)? {
-                let (state, cost) = (search.labels[label].state, search.labels[label].cost);
-                if search.stepper.run_is_done(state.run) && seen.insert(state.cell) {
+                let (state, cost) = (search.driver.log[label].state.walker, search.driver.log[label].cost);
+                if search.space.stepper.run_is_done(state.run) && seen.insert(state.cell) {
                     in_range(job, cost)?;
                     rests.push(Rest { cell: state.cell, label, cost });
                 }
-                if search.labels.len() > patience {
-                    patience = patience.saturating_mul(8);
+                if search.driver.log.len() > patience {
+                    patience = patience.saturating_mul(PATIENCE_GROWTH);
                     let cells = easier.next().and_then(|lifted| count_cells(job, query, ceiling, &lifted(job)));
                     enough = enough.min(cells.unwrap_or(usize::MAX));
                     if job.has(Feature::PassingDangers) && rests.len() < enough && easier.len() == 0 {
@@ -71,11 +80,12 @@ impl LabelTree {
                 }
             }
             let kept = rests.iter().map(|rest| rest.label + 1).max().unwrap_or(0);
-            let origins = (0..kept).map(|id| &search.labels[id]).map(|label| match label.parent() {
-                Some(parent) => Origin::After(parent, Leg { wait: label.waited, choice: label.step }),
-                None => Origin::Start(label.state.cell),
+            let log = search.driver.log.extract(kept as usize, |_, label| Visit {
+                cell: label.walker.cell,
+                waited: label.waited,
+                choice: label.step,
             });
-            Ok(Self::new(rests, origins.collect()))
+            Ok(Self::new(rests, log))
         })
     }
 
@@ -94,16 +104,9 @@ impl LabelTree {
 
     /// Lists the legs of the way to a cell, last first, and returns its start.
     pub fn trace(&self, cell: u32, legs: &mut Vec<Leg>) -> Option<u32> {
-        let mut label = self.find(cell)?.label;
-        loop {
-            match self.origins[label as usize] {
-                Origin::Start(start) => return Some(start),
-                Origin::After(parent, leg) => {
-                    legs.push(leg);
-                    label = parent;
-                }
-            }
-        }
+        let leg = |visit: Visit| Leg { wait: visit.waited, choice: visit.choice };
+        let start = self.log.trace(self.find(cell)?.label, |node| legs.push(leg(node.state)));
+        Some(self.log[start].state.cell)
     }
 }
 
@@ -128,7 +131,8 @@ fn time_alone(job: &Job) -> Vec<Obstacle> {
 fn count_cells(job: &Job, query: &Query, ceiling: f64, lifted: &[Obstacle]) -> Option<usize> {
     let (grid, schedule) = (job.model.grid(), job.schedule().ok()?);
     let (solver, mut query) = Variant::of(job, query).without(lifted).build().ok()?;
-    query.budget = Some(query.budget.unwrap_or(u64::MAX).min(256 * grid.area() as u64 + (1 << 16)));
+    query.budget =
+        Some(query.budget.unwrap_or(u64::MAX).min(COUNTING_STATES_PER_CELL * grid.area() as u64 + (1 << 16)));
     let field = (solver.model.features != job.model.features).then(|| solver.field_within(&query, ceiling))?.ok()?;
     Some(field.cells().filter(|&(cell, _)| schedule.hot_until(grid.index(cell) as u32, job.task.tick) != NEVER).count())
 }

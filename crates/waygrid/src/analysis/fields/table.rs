@@ -1,4 +1,4 @@
-//! The way to the goal from every state, with no dangers and no deadline. Its costs are a bound on those with them.
+//! The way to the goal from every state, with no dangers and no deadline. Its costs are a heuristic for the true ones.
 
 use std::collections::VecDeque;
 
@@ -10,6 +10,9 @@ use crate::error::{ErrorKind, Limit, Result};
 use crate::level::{Cell, Grid};
 use crate::model::{Choice, Feature, Features, Finish, NEVER, State, StepperMemory};
 use crate::search::{CostMap, Job, Meter, Tables, relaxed_costs};
+
+/// A range of n steps is flooded from the goal, with no pass over the map, if this times n squared is below the area.
+const SMALL_RANGE_FACTOR: f64 = 8.0;
 
 /// What the rest of the way costs, and how it begins. There is no choice where the goal holds.
 #[derive(Clone, Copy)]
@@ -159,8 +162,7 @@ impl StateTable {
         }
         let goals = graph.nodes().filter(|&node| graph.may_finish(node)).map(|node| (node, 0.0));
         let ways = graph.edges.ways_to(goals, |_, edge| graph.action(edge.action).price(), ceiling, meter)?;
-        let ways =
-            ways.into_iter().map(|it| Next { cost: it.cost, choice: it.action.map(|it| graph.action(it).choice) });
+        let ways = ways.into_iter().map(|it| Next { cost: it.cost, choice: it.edge.map(|it| graph.action(it).choice) });
         let ways = Vec::from_iter(ways);
         let costs = starts.iter().map(|&(_, node)| ways[node as usize].cost);
         costs.filter(|cost| cost.is_finite()).try_for_each(|cost| in_range(&job, cost))?;
@@ -184,13 +186,13 @@ fn goal_cells(job: &Job) -> Vec<Cell> {
     cells
 }
 
-/// The indices of the cells, in order, that have room for the walker and that no bound puts beyond `ceiling`.
+/// The indices of the cells, in order, that have room for the walker and that no heuristic puts beyond `ceiling`.
 fn cells_in_range(job: &Job, ceiling: f64) -> Vec<u32> {
     let (model, grid) = (job.model, job.model.grid());
     let (has_room, most_steps) =
         (|cell| !model.is_obstructed(cell, &model.first_board()), ceiling / model.least_price());
-    let is_local =
-        !job.has_any(Features::HOPS.with(&[Feature::Links])) && 8.0 * most_steps.powi(2) < grid.area() as f64;
+    let is_local = !job.has_any(Features::HOPS.with(&[Feature::Links]))
+        && SMALL_RANGE_FACTOR * most_steps.powi(2) < grid.area() as f64;
     if !is_local {
         let in_range = (0..).zip(relaxed_costs(job)).filter(|&(_, bound)| bound.is_finite() && bound <= ceiling);
         return in_range.map(|(index, _)| index).filter(|&index| has_room(grid.cell(index as usize))).collect();

@@ -1,14 +1,11 @@
-//! Adjacency lists, and Dijkstra's algorithm backwards over them.
+//! Adjacency lists, and the cheapest paths backwards over them.
 
 use std::ops::Range;
 
 use crate::analysis::costs::capped_sum;
 use crate::error::Result;
-use crate::search::{Meter, RadixQueue};
-
-pub(crate) type NodeId = u32;
-
-pub(crate) const NO_NODE: NodeId = NodeId::MAX;
+use crate::search::Meter;
+use crate::search::best_first::{NodeId, ShortestPath, shortest_paths};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Edge {
@@ -22,16 +19,6 @@ pub(crate) struct Edges {
     /// Each node's part of `all`.
     ranges: Vec<[u32; 2]>,
     all: Vec<Edge>,
-}
-
-/// A cheapest way on from a node.
-#[derive(Clone, Copy)]
-pub(crate) struct Onward {
-    /// Infinite if there is none.
-    pub cost: f64,
-    /// The first action; `None` if the way ends here.
-    pub action: Option<u32>,
-    pub end: NodeId,
 }
 
 impl Edges {
@@ -97,35 +84,20 @@ impl Edges {
     }
 
     /// For each node, a cheapest way within `ceiling` to one of the `ends`, each of which adds a cost of its own. Among
-    /// free actions it takes the fewest.
+    /// free actions it takes the fewest. The search runs backwards, so a path's `edge` is the first action, and its
+    /// `source` is the end.
     pub fn ways_to(
         &self,
         ends: impl Iterator<Item = (NodeId, f64)>,
         price: impl Fn(NodeId, Edge) -> f64,
         ceiling: f64,
         meter: &mut Meter,
-    ) -> Result<Vec<Onward>> {
-        let (reversed, mut queue) = (self.reversed(), RadixQueue::default());
-        let mut ways = vec![Onward { cost: f64::INFINITY, action: None, end: NO_NODE }; self.ranges.len()];
-        queue.reset(true);
-        for (end, cost) in ends.filter(|&(_, cost)| cost.is_finite() && cost <= ceiling) {
-            ways[end as usize] = Onward { cost, action: None, end };
-            queue.push(cost, end);
-        }
-        while let Some((key, node)) = queue.pop() {
-            let Onward { cost, end, .. } = ways[node as usize];
-            if key > cost {
-                continue;
-            }
-            meter.expand(1)?;
-            for edge in reversed.of(node) {
-                let total = capped_sum(cost, price(edge.to, Edge { to: node, ..*edge }));
-                if total < ways[edge.to as usize].cost && total <= ceiling {
-                    ways[edge.to as usize] = Onward { cost: total, action: Some(edge.action), end };
-                    queue.push(total, edge.to);
-                }
-            }
-        }
-        Ok(ways)
+    ) -> Result<Vec<ShortestPath>> {
+        let (reversed, price) = (self.reversed(), &price);
+        let edges_into = |to, cost| {
+            let total = move |edge: &Edge| capped_sum(cost, price(edge.to, Edge { to, ..*edge }));
+            Ok(reversed.of(to).iter().map(move |edge| (edge.to, edge.action, total(edge))))
+        };
+        shortest_paths(self.ranges.len(), ends, edges_into, ceiling, meter)
     }
 }

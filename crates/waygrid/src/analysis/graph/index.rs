@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 
 use super::calendar::Calendar;
-use super::edges::{NO_NODE, NodeId};
+use super::{NO_NODE, NodeId};
 use crate::level::{Cell, Grid};
 use crate::model::{Heading, Inventory, State};
 

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::actions::{Action, Actions};
 use super::calendar::Calendar;
-use super::edges::{Edge, Edges, NO_NODE, NodeId};
+use super::edges::{Edge, Edges};
 use super::index::StateIndex;
+use super::{NO_NODE, NodeId};
 use crate::error::{Error, Limit, Result};
 use crate::level::Cell;
 use crate::model::{Feature, Features, Finish, Heading, Move, NEVER, State, Stepper, StepperMemory, WAIT};

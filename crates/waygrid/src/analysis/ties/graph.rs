@@ -5,7 +5,8 @@ use crate::analysis::graph::{NO_NODE, NodeId, StateGraph, StateIndex, TimedIndex
 use crate::error::Result;
 use crate::model::{Choice, StepperMemory, WAIT};
 use crate::route::{Cost, Route};
-use crate::search::{GoalBound, Job, Leg, Meter, RadixQueue, Tables};
+use crate::search::best_first::{BestFirst, Log, Node, StateSpace, Stop};
+use crate::search::{GoalBound, Job, Leg, Meter, Tables};
 
 const NO_ARRIVAL: u32 = u32::MAX;
 
@@ -14,11 +15,16 @@ const NO_ARRIVAL: u32 = u32::MAX;
 pub(crate) struct Arrival {
     from: NodeId,
     pub choice: Choice,
-    /// The next into the same state.
+    /// The next into the same state, as an index into the other arrivals.
     next: u32,
 }
 
 impl Arrival {
+    #[inline]
+    fn of(node: &Node<(Choice, u32)>) -> Self {
+        Self { from: node.parent(), choice: node.state.0, next: node.state.1 }
+    }
+
     /// `None` for a start.
     #[inline]
     pub fn from(self) -> Option<NodeId> {
@@ -33,56 +39,31 @@ pub(crate) struct TieGraph {
     /// The states on some route, by how few actions they are from its end.
     pub members: Vec<NodeId>,
     index: TimedIndex,
-    first_arrivals: Vec<u32>,
-    arrivals: Vec<Arrival>,
+    /// By state, its first arrival: the parent, the choice and [`Arrival::next`].
+    log: Log<(Choice, u32)>,
+    other_arrivals: Vec<Arrival>,
 }
 
 impl TieGraph {
-    /// For a job whose cheapest route costs `par`. It looks at no state that a bound shows to be dearer.
+    /// For a job whose cheapest route costs `par`. It looks at no state that the heuristic shows to be dearer.
     pub fn search(states: &mut StateGraph, tables: &Tables, par: Cost, meter: &mut Meter) -> Result<Self> {
-        let (job, index) = (states.job, TimedIndex::new(states.calendar));
-        let (mut bound, ceiling) = (GoalBound::new(&job, tables), with_rounding(&job, par.0));
-        // By node.
-        let mut bounds = Vec::new();
-        let graph = Self { ends: vec![], members: vec![], index, first_arrivals: vec![], arrivals: vec![] };
-        let mut search = Search { graph, costs: Vec::new(), queue: RadixQueue::default() };
-        search.queue.reset(true);
-        for start in states.starts()? {
-            search.reach((start, job.task.tick), 0.0, NO_NODE, WAIT);
+        let mut space = TieSpace {
+            heuristic: GoalBound::new(&states.job, tables),
+            heuristics: Vec::new(),
+            ceiling: with_rounding(&states.job, par.0),
+            index: TimedIndex::new(states.calendar),
+            other_arrivals: Vec::new(),
+            states,
+        };
+        let (mut search, mut ends) = (BestFirst::default(), Vec::new());
+        search.start(&mut space, f64::INFINITY, true)?;
+        while let Stop::Goal(id) = search.run(&mut space, meter)? {
+            ends.extend(Cost(search.log[id].cost).ties_with(par).then_some(id));
         }
-        let mut next_check = 0;
-        while let Some((cost, id)) = search.queue.pop() {
-            let (node, tick) = search.graph.index.get(id);
-            if cost > search.costs[id as usize] {
-                continue;
-            }
-            if states.is_goal(node, tick) {
-                search.graph.ends.extend(Cost(cost).ties_with(par).then_some(id));
-                continue;
-            }
-            meter.expand(1)?;
-            let numbers = states.expand(node)?;
-            let new = states.nodes().skip(bounds.len());
-            bounds.extend(
-                new.map(|node| bound.cost(&states.stepper, states.index.state(node).inventory, states.cell(node))),
-            );
-            for edge in numbers.map(|number| states.edges.get(number)) {
-                let action = states.action(edge.action);
-                let (total, later) = (capped_sum(cost, action.price()), tick + action.ticks);
-                if total + bounds[edge.to as usize] <= ceiling
-                    && job.task.by.is_none_or(|by| later <= by)
-                    && states.survives(action, tick)
-                {
-                    search.reach((edge.to, later), total, id, action.choice);
-                }
-            }
-            if search.costs.len() >= next_check {
-                next_check = search.costs.len() + 256;
-                states.check_size(search.costs.len(), search.graph.bytes())?;
-            }
-        }
-        search.graph.list_members();
-        Ok(search.graph)
+        let TieSpace { index, other_arrivals, .. } = space;
+        let mut graph = Self { ends, members: Vec::new(), index, log: search.log, other_arrivals };
+        graph.list_members();
+        Ok(graph)
     }
 
     fn list_members(&mut self) {
@@ -93,11 +74,6 @@ impl TieGraph {
             done += 1;
         }
         self.members = members;
-    }
-
-    /// With what its users add.
-    fn bytes(&self) -> usize {
-        self.index.bytes() + size_of_val(&self.arrivals[..]) + 32 * self.len()
     }
 
     /// Every state's number is below this.
@@ -112,13 +88,12 @@ impl TieGraph {
 
     #[inline]
     pub fn arrivals(&self, id: NodeId) -> impl Iterator<Item = Arrival> {
-        let first = self.arrivals[self.first_arrivals[id as usize] as usize];
-        std::iter::successors(Some(first), |&arrival| self.next_arrival(arrival))
+        std::iter::successors(Some(Arrival::of(&self.log[id])), |&arrival| self.next_arrival(arrival))
     }
 
     #[inline]
     pub fn next_arrival(&self, arrival: Arrival) -> Option<Arrival> {
-        self.arrivals.get(arrival.next as usize).copied()
+        self.other_arrivals.get(arrival.next as usize).copied()
     }
 
     pub fn is_one_route(&self) -> bool {
@@ -134,34 +109,74 @@ impl TieGraph {
     }
 }
 
-struct Search {
-    graph: TieGraph,
-    costs: Vec<f64>,
-    queue: RadixQueue,
+/// Pairs of a node and a tick, with every arrival that ties with the cheapest. The heuristic only prunes: states are
+/// expanded in order of cost, so that each is expanded once even where the heuristic is not consistent.
+struct TieSpace<'a, 'g> {
+    states: &'a mut StateGraph<'g>,
+    heuristic: GoalBound<'a>,
+    /// By node.
+    heuristics: Vec<f64>,
+    ceiling: f64,
+    index: TimedIndex,
+    other_arrivals: Vec<Arrival>,
 }
 
-impl Search {
+impl StateSpace for TieSpace<'_, '_> {
+    type State = (Choice, u32);
+    type Cost = f64;
+    type Key = (NodeId, u64);
+
+    fn starts(&mut self, search: &mut BestFirst<Self::State>) -> Result<()> {
+        for start in self.states.starts()? {
+            search.offer(self, (start, self.states.job.task.tick), Node::new(NO_NODE, (WAIT, NO_ARRIVAL), 0.0));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn successors(&mut self, id: NodeId, search: &mut BestFirst<Self::State>, meter: &mut Meter) -> Result<()> {
+        meter.expand(1)?;
+        let ((node, tick), cost) = (self.index.get(id), search.log[id].cost);
+        let (numbers, states) = (self.states.expand(node)?, &*self.states);
+        for new in self.heuristics.len() as NodeId..states.nodes().end {
+            let inventory = states.index.state(new).inventory;
+            self.heuristics.push(self.heuristic.cost(&states.stepper, inventory, states.cell(new)));
+        }
+        for number in numbers {
+            let edge = self.states.edges.get(number);
+            let action = self.states.action(edge.action);
+            let (total, later) = (capped_sum(cost, action.price()), tick + action.ticks);
+            if total + self.heuristics[edge.to as usize] <= self.ceiling
+                && self.states.job.task.by.is_none_or(|by| later <= by)
+                && self.states.survives(action, tick)
+            {
+                search.offer(self, (edge.to, later), Node::new(id, (action.choice, NO_ARRIVAL), total));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn is_goal(&mut self, id: NodeId, _: &Node<Self::State>) -> bool {
+        let (node, tick) = self.index.get(id);
+        self.states.is_goal(node, tick)
+    }
+
     #[inline(always)]
-    fn reach(&mut self, (node, tick): (NodeId, u64), cost: f64, from: NodeId, choice: Choice) {
-        let TieGraph { index, first_arrivals, arrivals, .. } = &mut self.graph;
-        let id = index.find_or_add(node, tick);
-        if id as usize == self.costs.len() {
-            self.costs.push(cost);
-            self.queue.push(cost, id);
-            first_arrivals.push(arrivals.len() as u32);
-            return arrivals.push(Arrival { from, choice, next: NO_ARRIVAL });
-        }
-        let (least, first) = (self.costs[id as usize], first_arrivals[id as usize] as usize);
+    fn admit(&mut self, key: Self::Key, new: &mut Node<Self::State>, log: &mut Log<Self::State>) -> Option<NodeId> {
+        let id = self.index.find_or_add(key.0, key.1);
+        let Some(&known) = log.get(id) else { return Some(id) };
+        let (cost, least) = (new.cost, known.cost);
         if cost == least || (cost - least).abs() <= 2e-9 * least && Cost(cost).ties_with(Cost(least)) {
-            let number = arrivals.len() as u32;
-            let next = std::mem::replace(&mut arrivals[first].next, number);
-            arrivals.push(Arrival { from, choice, next });
-        } else if cost < least {
-            arrivals[first] = Arrival { from, choice, next: NO_ARRIVAL };
+            // The first arrival stays first, even if the new one is cheaper by rounding.
+            let next = std::mem::replace(&mut log[id].state.1, self.other_arrivals.len() as u32);
+            self.other_arrivals.push(Arrival { next, ..Arrival::of(new) });
+            *new = Node::new(known.parent(), log[id].state, cost);
         }
-        if cost < least {
-            self.costs[id as usize] = cost;
-            self.queue.push(cost, id);
-        }
+        (cost < least).then_some(id)
+    }
+
+    fn check_size(&self, nodes: usize, bytes: usize) -> Result<()> {
+        self.states.check_size(nodes, bytes + self.index.bytes() + size_of_val(&self.other_arrivals[..]))
     }
 }

@@ -4,6 +4,7 @@
 //! by the Hungarian method, which mends the last matching with one augmenting path for each crate that has moved.
 
 use super::puzzle::{NO_WAY, Puzzle, Vertex};
+use crate::error::Result;
 
 /// No cost in the table is greater, but for [`IMPOSSIBLE`], which exceeds any sum of them.
 const GREATEST: i64 = 1 << 40;
@@ -32,15 +33,15 @@ pub(super) struct Matching {
 
 impl Matching {
     /// The puzzle has at least as many crates as targets.
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub fn new(puzzle: &Puzzle) -> Result<Self> {
         let size = puzzle.crates.len();
         let mut costs = vec![0; puzzle.vertices() * size];
         for (column, &target) in puzzle.targets.iter().enumerate() {
-            for (row, cost) in costs.chunks_mut(size).zip(puzzle.push_costs(target)) {
+            for (row, cost) in costs.chunks_mut(size).zip(puzzle.push_costs(target)?) {
                 row[column] = if cost == NO_WAY { IMPOSSIBLE } else { cost.min(GREATEST as u64) as i64 };
             }
         }
-        Self {
+        Ok(Self {
             size,
             costs,
             crates: vec![UNMATCHED; size],
@@ -49,7 +50,7 @@ impl Matching {
             paths: vec![(0, 0); size],
             order: (0..size).collect(),
             work: 0,
-        }
+        })
     }
 
     /// By vertex: whether a crate there is of no use, while every crate is needed.

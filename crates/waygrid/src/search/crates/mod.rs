@@ -1,26 +1,25 @@
 //! The kernel for levels where nothing changes but the places of crates, as in Sokoban.
 //!
-//! It searches by pushes, not by steps. Its bound is a [`matching`] of crates to the plates that the goal needs, and
+//! It searches by pushes, not by steps. Its heuristic is a [`matching`] of crates to the plates that the goal needs, and
 //! [`pruning`] drops dead vertices, frozen crates and closed corrals. Each of these proofs needs a push to move one crate
 //! one cell, and the map to stay as it is. So a level with pits, ice, doors or scripts goes to the general search.
 
-mod layouts;
 mod matching;
 mod position;
 mod pruning;
 mod puzzle;
-mod search;
+mod space;
 
+use super::best_first::{BestFirst, Stop};
 use super::job::{Answer, Job, Leg, Tracer};
 use super::meter::Meter;
-use super::size_limit::check_size;
 use super::workspace::Tables;
 use crate::error::Result;
 use crate::level::{Cell, Step};
 use crate::model::{Feature::*, Features, Finish, Scope, Stepper, Term};
 use position::Position;
 use puzzle::{NOWHERE, Puzzle, Vertex};
-use search::Search;
+use space::PushSpace;
 
 pub(crate) const SUPPORTED: Features = Features::INERT.with(&[
     Walls,
@@ -37,13 +36,13 @@ pub(crate) const SUPPORTED: Features = Features::INERT.with(&[
     GoalCondition,
 ]);
 
-/// Within these, in units, a node's cost plus a walk and a bound is below 2^53, and so exact in the queue.
+/// Within these, in units, a node's cost plus a walk and its heuristic is below 2^53, and so exact as a float.
 const MOST_CELLS: usize = 1 << 20;
 const GREATEST_PRICE: u64 = 1 << 30;
-const GREATEST_COST: u64 = 1 << 51;
+const GREATEST_COST: f64 = (1u64 << 51) as f64;
 
-/// So much [work](Search::work) counts as one more state, so that limits hold on a large map too.
-const WORK_PER_STATE: u64 = 256;
+/// The most entries in the table of each cell's cost to each plate.
+const MOST_TABLE_ENTRIES: u64 = 1 << 24;
 
 pub(crate) fn is_exact(job: &Job) -> bool {
     (1..=matching::MOST_CRATES).contains(&job.model.fixtures.crates.len()) && job.model.grid().area() <= MOST_CELLS
@@ -52,7 +51,9 @@ pub(crate) fn is_exact(job: &Job) -> bool {
 /// Whether the goal may be to fill plates, and a table of each cell's cost to each of them is affordable.
 pub(crate) fn is_fast(job: &Job) -> bool {
     let entries = (job.model.grid().area() * job.model.fixtures.crates.len()) as u64;
-    job.has(Plates) && job.has(GoalCondition) && entries <= (job.model.level.limits().memory / 32).min(1 << 24)
+    job.has(Plates)
+        && job.has(GoalCondition)
+        && entries <= (job.model.level.limits().memory / 32).min(MOST_TABLE_ENTRIES)
 }
 
 pub(crate) fn solve(job: &Job, tables: &Tables, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {
@@ -76,25 +77,15 @@ pub(crate) fn solve(job: &Job, tables: &Tables, tracer: &mut Tracer, meter: &mut
         return Ok(Answer::Unreachable);
     }
 
-    let (mut search, mut states, mut next_check, mut is_faulty) = (Search::new(&puzzle), 0, 0, false);
-    let mut work = search.work();
-    while let Some(cost) = search.advance(|position| {
-        let holds = condition.holds(position);
-        is_faulty |= holds.is_none();
-        holds == Some(true)
-    }) {
-        let more = 1 + (search.work() - work) / WORK_PER_STATE;
-        (states, work) = (states + more, search.work());
-        meter.expand(more)?;
-        if is_faulty || cost > GREATEST_COST || states > job.patience {
-            return Ok(Answer::Declined);
-        }
-        if states >= next_check {
-            check_size(job, &stepper, search.len().max(states as usize), search.bytes())?;
-            next_check = states + 256;
-        }
+    let (mut space, mut search) = (PushSpace::new(job, &stepper, &puzzle, &condition)?, BestFirst::default());
+    search.start(&mut space, f64::INFINITY, false)?;
+    let stop = search.run_while(&mut space, meter, |space, log, id, _| {
+        Ok(!space.has_fault && log[id].cost <= GREATEST_COST && space.states <= job.patience)
+    })?;
+    if stop == Stop::Paused || space.has_fault {
+        return Ok(Answer::Declined);
     }
-    let Some((start, directions)) = search.route() else { return Ok(Answer::Unreachable) };
+    let Some((start, directions)) = space.route(&search.log) else { return Ok(Answer::Unreachable) };
     let starts = job.task.starts.iter().zip(&puzzle.starts);
     let start = starts.fold(Cell::default(), |found, (&cell, &vertex)| if vertex == start { cell } else { found });
     let leg = |direction: u8| Leg { wait: 0, choice: model.topology.steps[usize::from(direction)].into() };
@@ -123,7 +114,7 @@ impl Condition {
         self.term.value(&scope).map(|value| value != 0)
     }
 
-    /// The plates of each name without which it is false, whatever the others are.
+    /// The plates that must have a crate for it to be true, whichever other plates have one.
     fn targets(&self) -> Vec<Vertex> {
         let of_variable = |variable: u32| self.variables[variable as usize] as i64;
         let is_needed = |name: u32| {

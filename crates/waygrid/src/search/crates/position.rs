@@ -44,9 +44,9 @@ impl<'a> Position<'a> {
         }
     }
 
-    pub fn place(&mut self, crates: impl IntoIterator<Item = Vertex>) {
+    pub fn place(&mut self, crates: &[Vertex]) {
         self.crates.drain(..).for_each(|vertex| self.is_occupied[vertex as usize] = false);
-        self.crates.extend(crates);
+        self.crates.extend_from_slice(crates);
         self.crates.iter().for_each(|&vertex| self.is_occupied[vertex as usize] = true);
     }
 
@@ -66,7 +66,8 @@ impl<'a> Position<'a> {
         (self.is_occupied[from as usize], self.is_occupied[to as usize]) = (false, true);
     }
 
-    /// The cost of the last walk to a vertex that it was meant for; [`NO_WAY`] if it cannot be reached.
+    /// What the last walk found a vertex to cost; [`NO_WAY`] if it is out of reach. It is exact for the vertices that
+    /// the walk was looking for.
     #[inline(always)]
     pub fn cost(&self, vertex: Vertex) -> u64 {
         self.costs[vertex as usize]

@@ -1,7 +1,8 @@
 //! A level with crates as a graph: where each step leads, what it costs, and which cells must end up with a crate.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use crate::error::Result;
+use crate::search::best_first::shortest_paths;
+use crate::search::meter::Meter;
 
 /// A number for a cell that is no wall.
 pub(super) type Vertex = u32;
@@ -65,7 +66,7 @@ impl Puzzle {
 
     /// By vertex, the least price of the pushes that bring a lone crate to a target, with the walker free to be
     /// wherever it is needed.
-    pub fn push_costs(&self, target: Vertex) -> Vec<u64> {
+    pub fn push_costs(&self, target: Vertex) -> Result<Vec<u64>> {
         self.costs_to([target], |to, direction| {
             let from = self.behind[self.slot(to, direction)];
             let slot = self.slot(from, direction);
@@ -74,7 +75,7 @@ impl Puzzle {
     }
 
     /// By vertex, the least price of the way to an end with no crates about.
-    pub fn walk_costs(&self) -> Vec<u64> {
+    pub fn walk_costs(&self) -> Result<Vec<u64>> {
         let ends = (0..).zip(&self.is_end).filter(|&(_, &is_end)| is_end).map(|(vertex, _)| vertex);
         self.costs_to(ends, |to, direction| {
             let slot = self.slot(to, direction);
@@ -87,19 +88,14 @@ impl Puzzle {
         &self,
         ends: impl IntoIterator<Item = Vertex>,
         edge_into: impl Fn(Vertex, usize) -> Option<(Vertex, u64)>,
-    ) -> Vec<u64> {
-        let mut costs = vec![NO_WAY; self.vertices()];
-        let mut queue = BinaryHeap::from_iter(ends.into_iter().map(|end| Reverse((0, end))));
-        queue.iter().for_each(|&Reverse((_, end))| costs[end as usize] = 0);
-        while let Some(Reverse((cost, to))) = queue.pop() {
-            let directions = 0..if cost == costs[to as usize] { self.directions } else { 0 };
-            for (from, price) in directions.filter_map(|direction| edge_into(to, direction)) {
-                if cost + price < costs[from as usize] {
-                    costs[from as usize] = cost + price;
-                    queue.push(Reverse((cost + price, from)));
-                }
-            }
-        }
-        costs
+    ) -> Result<Vec<u64>> {
+        let (sources, edge_into) = (ends.into_iter().map(|end| (end, 0.0)), &edge_into);
+        let edges = |to, cost| {
+            let edges = (0..self.directions).filter_map(move |direction| edge_into(to, direction));
+            Ok(edges.map(move |(from, price)| (from, 0, cost + price as f64)))
+        };
+        let paths = shortest_paths(self.vertices(), sources, edges, f64::INFINITY, &mut Meter::unlimited())?;
+        // Infinity converts to `NO_WAY`.
+        Ok(paths.iter().map(|path| path.cost as u64).collect())
     }
 }

@@ -1,7 +1,10 @@
-//! Which ticks are as good as which.
+//! Dominance in time: which ticks are equivalent, and which departures need not be tried.
 
 use crate::model::{Dynamics, Feature, Features, Hop, NEVER, Stepper};
 use crate::search::job::Job;
+
+/// Trips are limited only where the last event comes after more periods than this.
+const MANY_PERIODS: u64 = 4;
 
 /// Time as one job sees it.
 #[derive(Clone, Copy, Debug)]
@@ -9,8 +12,7 @@ pub(crate) struct Clock<'a> {
     pub dynamics: Dynamics,
     /// The price of a tick's wait, if waiting is allowed.
     pub wait: Option<f64>,
-    /// Whether the goal has a deadline.
-    hurried: bool,
+    has_deadline: bool,
     /// The ticks at which the pattern of dangers changes, in order. They divide time into epochs.
     events: &'a [u64],
     /// The last event.
@@ -32,14 +34,14 @@ impl<'a> Clock<'a> {
         let mut clock = Self {
             dynamics,
             wait: model.level.moves().wait,
-            hurried: job.task.by.is_some(),
+            has_deadline: job.task.by.is_some(),
             events,
             settled: events.last().copied().unwrap_or(0),
             period: model.timing.period,
             longest_cooldown: model.rules.abilities.iter().map(|ability| ability.cooldown).max().unwrap_or(0),
             longest_trip: None,
         };
-        let is_long = clock.period.is_some_and(|period| period > 1 && clock.settled / 4 > period);
+        let is_long = clock.period.is_some_and(|period| period > 1 && clock.settled / MANY_PERIODS > period);
         // The argument counts the walker's states and the ticks of one action.
         let is_countable =
             !job.has_any(Features::CHANGES.with(&[Feature::Scripts, Feature::MoveScript, Feature::SlowTiles]));
@@ -51,7 +53,7 @@ impl<'a> Clock<'a> {
     }
 
     /// The clock of a walker that cannot wait without changing, and so waits a tick at a time.
-    pub fn restless(&self) -> Self {
+    pub fn without_waiting(&self) -> Self {
         Self { wait: None, ..*self }
     }
 
@@ -66,8 +68,8 @@ impl<'a> Clock<'a> {
         }
     }
 
-    /// Labels can stand in for each other only if this is equal: the end of their safe interval where waiting is
-    /// allowed, their phase where it is not.
+    /// One label can dominate another only if their slots are equal. The slot is the end of the safe interval where
+    /// waiting is allowed, and the folded tick where it is not.
     #[inline]
     pub fn slot(&self, stepper: &Stepper, cell: u32, tick: u64) -> u64 {
         match (self.dynamics, self.wait) {
@@ -77,11 +79,12 @@ impl<'a> Clock<'a> {
         }
     }
 
-    /// What it costs a label at tick `one` to do all that one in the same slot at tick `other` can; `None` if it cannot.
+    /// What a label at tick `one` pays to wait until it can copy a label at tick `other` in the same slot; `None` if it
+    /// never can.
     #[inline]
-    pub fn catch_up(&self, one: u64, other: u64, slot: u64) -> Option<f64> {
+    pub fn cost_to_catch_up(&self, one: u64, other: u64, slot: u64) -> Option<f64> {
         if self.dynamics != Dynamics::Changing {
-            return (one <= other || self.dynamics == Dynamics::Static && !self.hurried).then_some(0.0);
+            return (one <= other || self.dynamics == Dynamics::Static && !self.has_deadline).then_some(0.0);
         }
         let (from, to) = (self.fold(one), self.fold(other));
         let ticks = match self.period {
@@ -89,7 +92,7 @@ impl<'a> Clock<'a> {
             Some(period) if slot == NEVER && to >= self.settled => to + period - from,
             _ => return None,
         };
-        (!self.hurried || one + ticks <= other).then(|| self.wait.unwrap_or(0.0) * ticks as f64)
+        (!self.has_deadline || one + ticks <= other).then(|| self.wait.unwrap_or(0.0) * ticks as f64)
     }
 
     /// The first and the past-the-last tick of the epoch that has `tick`.
@@ -111,23 +114,25 @@ impl<'a> Clock<'a> {
         if ends == NEVER { NEVER } else { self.longest_trip.map_or(tick, |trip| tick.max(ends.saturating_sub(trip))) }
     }
 
-    /// Whether trips are cut short in this job, so that the search must know when each began.
-    pub fn cuts_trips(&self) -> bool {
+    /// Whether trips have a greatest length, so that the search must know when each began. A trip is the part of a route
+    /// since it last left a cell that is [safe for the epoch](Self::is_safe_for_epoch).
+    pub fn limits_trips(&self) -> bool {
         self.longest_trip.is_some()
     }
 
     /// Whether a cell that is safe from `tick` until `hot` is safe for the rest of the epoch.
-    pub fn is_haven(&self, tick: u64, hot: u64) -> bool {
+    pub fn is_safe_for_epoch(&self, tick: u64, hot: u64) -> bool {
         hot >= self.epoch(tick).1
     }
 
-    /// Whether a trip that left a haven at `left` has gone on needlessly long by `tick`.
-    pub fn overstays(&self, left: u64, tick: u64) -> bool {
+    /// Whether a trip that began at `left` is, by `tick`, longer than any that a cheapest route needs.
+    pub fn is_trip_too_long(&self, left: u64, tick: u64) -> bool {
         self.longest_trip.is_some_and(|trip| tick.saturating_sub(left) > trip) && tick < self.epoch(left).1
     }
 }
 
-/// The number of states away from havens, times the phases, times the longest action; `None` if out of range.
+/// The number of states on cells that are sometimes hot, times the period, times the longest action; `None` if that is
+/// out of range.
 fn longest_trip(stepper: &Stepper, period: u64) -> Option<u64> {
     let (model, rules) = (stepper.model, &stepper.model.rules);
     let key_rings = 1u64.checked_shl(stepper.inventories.wanted_keys())?;

@@ -1,12 +1,152 @@
 //! The kernel that accepts everything: A* over the walker's whole state.
 //!
-//! It is exact because it drops a label only for another that can copy all its moves at no greater cost (`labels`),
-//! and passes over a departure only for another that does as well (`clock`). Waiting is never stepped through tick by
-//! tick: a label stands for the whole safe interval of its cell.
+//! It is exact because it drops a label only for one that dominates it (`dominance`), and skips a departure only for
+//! another that does as well (`clock`). Waiting is never stepped through tick by tick: a label stands for the whole safe
+//! interval of its cell.
 
 mod clock;
-mod labels;
-mod search;
+mod dominance;
+mod space;
 
-pub(crate) use labels::LabelId;
-pub(crate) use search::{Memory, Search, first_try, solve};
+use super::accelerators::wavefront;
+use super::best_first::{BestFirst, NodeId, StateSpace, Stop};
+use super::board::Board;
+use super::bounds::{Bound, Geometric, Progress, Staged, in_stages};
+use super::job::{Answer, Job, Leg, Pace, Tracer};
+use super::meter::Meter;
+use super::workspace::{Scratch, Tables};
+use crate::error::Result;
+use crate::level::Cell;
+use crate::model::{Dynamics, Feature, Finish, Stepper};
+use clock::Clock;
+use dominance::DominanceTable;
+use space::{Label, WalkerSpace};
+
+/// A short trial before `wavefront` makes this many labels, and one more for every so many cells.
+const TRIAL_LABELS: u64 = 256;
+const CELLS_PER_TRIAL_LABEL: u64 = 256;
+/// Dangers that repeat within this many ticks are left to `astar`.
+const SHORT_PERIOD: u64 = 16;
+/// With a longer period, `astar` takes over once there is a label for every so many pairs of a cell and a tick.
+const TIMED_STATES_PER_LABEL: u64 = 4;
+/// A label takes about as long as this many cells of the relaxed search.
+const LABEL_WEIGHT: u64 = 16;
+
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    tracer: Tracer,
+    driver: BestFirst<Label>,
+    table: DominanceTable,
+    trip_starts: Vec<u64>,
+}
+
+/// How many labels this search may make before the kernels that go tick by tick take over; `None` if they go first.
+pub(crate) fn first_try(job: &Job, tables: &Tables) -> Option<u64> {
+    let area = job.model.grid().area() as u64;
+    if wavefront::is_overkill(job) {
+        return Some(area / CELLS_PER_TRIAL_LABEL + TRIAL_LABELS);
+    }
+    // Safe intervals pay where the walker can wait and the dangers take long to repeat.
+    let is_dense = job.features.is_within(wavefront::SUPPORTED) && wavefront::is_exact(job) && wavefront::is_fast(job);
+    let is_candidate = !is_dense && !job.is_timeless() && !job.has(Feature::Deadline);
+    let ticks = is_candidate.then(|| tables.board(job.model)?.ticks).flatten()?;
+    (ticks > SHORT_PERIOD && (job.has(Feature::Waiting) || job.dynamics() == Dynamics::Closing))
+        .then_some(ticks * area / TIMED_STATES_PER_LABEL)
+}
+
+pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+    let mut attempt = Attempt { job, board: tables.board(job.model), memory: &mut scratch.general };
+    in_stages(job, tables, &mut scratch.bounds, &mut attempt, meter)
+}
+
+struct Attempt<'a> {
+    job: &'a Job<'a>,
+    board: Option<&'a Board>,
+    memory: &'a mut Memory,
+}
+
+impl Staged for Attempt<'_> {
+    fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>> {
+        let (job, grid) = (self.job, self.job.model.grid());
+        let GeneralSearch { mut space, driver } =
+            GeneralSearch::new(job, self.memory, self.board, bound.lend(), f64::INFINITY)?;
+        let stop = if job.pace == Pace::Peek {
+            // The cheapest label on a cell that is nearest to the goal.
+            let rank =
+                |&id: &NodeId| (job.remoteness(space.cell(driver.log[id].state.walker)), driver.log[id].cost.to_bits());
+            (0..driver.log.next_id()).min_by_key(rank).map_or(Stop::Paused, Stop::Goal)
+        } else {
+            driver.run_while(&mut space, meter, |_, log, id, meter| {
+                Ok(!log[id].state.is_arrival() || progress.goes_on(log.len() as u64, log.len() as u64, meter)?)
+            })?
+        };
+        let Stop::Goal(id) = stop else { return Ok((stop == Stop::Exhausted).then_some(Answer::Unreachable)) };
+        let Memory { tracer, driver: BestFirst { log, .. }, .. } = self.memory;
+        // Tracing renumbers the inventories, which a paused search still needs.
+        let tracer = if job.pace == Pace::Peek { &mut Tracer::default() } else { tracer };
+        let trace = |legs: &mut Vec<Leg>| {
+            let start = log.trace(id, |node| legs.push(Leg { wait: node.state.waited, choice: node.state.step }));
+            grid.cell(log[start].state.walker.cell as usize)
+        };
+        tracer.answer(job, log[id].cost, trace).map(Some)
+    }
+
+    fn weight(&self) -> u64 {
+        LABEL_WEIGHT
+    }
+}
+
+/// The walker's state space and its driver, for callers that look at each label.
+pub(crate) struct GeneralSearch<'a> {
+    pub space: WalkerSpace<'a>,
+    pub driver: &'a mut BestFirst<Label>,
+}
+
+impl<'a> GeneralSearch<'a> {
+    /// With no heuristic, so that labels settle in order of cost, as far as `ceiling`.
+    pub fn unguided(job: &'a Job<'a>, memory: &'a mut Memory, ceiling: f64) -> Result<Self> {
+        Self::new(job, memory, None, Bound::None, ceiling)
+    }
+
+    /// With the geometric heuristic for the job's goal.
+    pub fn guided(job: &'a Job<'a>, tables: &'a Tables, memory: &'a mut Memory) -> Result<Self> {
+        let board = tables.board(job.model);
+        let geometric = board.and_then(|board| Geometric::new(job, tables.shortcuts(job.model)?, board.units));
+        Self::new(job, memory, board, geometric.map_or(Bound::None, Bound::Geometric), f64::INFINITY)
+    }
+
+    /// Starts a search, or takes up the one in `memory` if the job is under way.
+    fn new(
+        job: &'a Job<'a>,
+        memory: &'a mut Memory,
+        board: Option<&'a Board>,
+        heuristic: Bound<'a>,
+        ceiling: f64,
+    ) -> Result<Self> {
+        let Memory { tracer, driver, table, trip_starts } = memory;
+        let make_stepper = if job.pace.is_under_way() { Stepper::resume } else { Stepper::new };
+        let mut stepper = make_stepper(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
+        stepper.compare_variables(&job.task);
+        let (clock, finish) = (Clock::new(job, &stepper), Finish::new(job.model, &job.task));
+        let mut space = WalkerSpace { job, stepper, clock, finish, board, heuristic, table, trip_starts };
+        if !job.pace.is_under_way() {
+            driver.start(&mut space, ceiling, job.model.costs.least == 0.0 || clock.wait == Some(0.0))?;
+        }
+        Ok(Self { space, driver })
+    }
+
+    /// The next label at which the walker comes to rest, with its cell; `None` when there is none left.
+    pub fn settle(&mut self, meter: &mut Meter) -> Result<Option<(NodeId, Cell)>> {
+        while let Some(id) = self.driver.settle(&mut self.space, meter)? {
+            let label = &self.driver.log[id].state;
+            if label.is_arrival() {
+                return Ok(Some((id, self.space.cell(label.walker))));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn is_goal(&mut self, id: NodeId) -> bool {
+        self.space.is_goal(id, &self.driver.log[id])
+    }
+}
