@@ -182,11 +182,13 @@ impl Inventories {
     }
 
     /// The inventory once `ticks` have passed and then `used` has been used.
-    #[inline]
+    #[inline(always)]
     pub fn aged(&mut self, rules: &Rules, inventory: Inventory, ticks: u64, used: Option<u32>) -> Inventory {
-        if used.is_none() && (ticks == 0 || !self.is_cooling(inventory)) {
-            return inventory;
-        }
+        let is_unchanged = used.is_none() && (ticks == 0 || !self.is_cooling(inventory));
+        if is_unchanged { inventory } else { self.age(rules, inventory, ticks, used) }
+    }
+
+    fn age(&mut self, rules: &Rules, inventory: Inventory, ticks: u64, used: Option<u32>) -> Inventory {
         let first = self.ability_slot(0) + 1;
         self.open(inventory).iter_mut().skip(first).step_by(2).for_each(|left| *left = left.saturating_sub(ticks));
         if let Some(number) = used {

@@ -112,6 +112,7 @@ fn search(graph: &mut StateGraph, winning: &TickSets, locked: &TickSets, query: 
     let ways = graph.edges.ways_to(ends, excess, f64::INFINITY, &mut Meter::new(query))?;
 
     let heuristic = |node: NodeId, tick, _| {
+        let tick = graph.calendar.fold(tick);
         let is_playing = winning.contains(node, tick) && !graph.is_goal(node, tick);
         match is_playing || locked.contains(node, tick) {
             true => (ways[node as usize].cost - time_cost(tick)).max(0.0),

@@ -5,7 +5,6 @@
 //! ends on a state whose cost is known is then a cheapest one.
 
 use super::table::Next;
-use crate::analysis::costs::capped_sum;
 use crate::analysis::graph::{Edge, Edges, NO_NODE, NodeId, StateGraph, StateIndex, TimedIndex};
 use crate::error::Result;
 use crate::level::{Cell, Grid};
@@ -113,7 +112,9 @@ impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> StateSpace for DetourSpace
     type Key = NodeId;
 
     fn starts(&mut self, search: &mut BestFirst<()>) -> Result<()> {
-        self.starts.clone().into_iter().for_each(|start| search.offer(self, start, Node::new(NO_NODE, (), 0.0)));
+        for start in Vec::from_iter(self.starts.iter().copied().filter(|&start| !self.is_solved(start))) {
+            search.offer(self, start, Node::new(NO_NODE, (), 0.0));
+        }
         Ok(())
     }
 
@@ -126,15 +127,19 @@ impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> StateSpace for DetourSpace
         let (excess, own) = (search.log[id].cost, self.estimates[id as usize].cost());
         for number in self.edges.numbers(id) {
             let Edge { to, action } = self.edges.get(number);
+            if self.is_solved(to) {
+                continue;
+            }
             let rise = self.estimates[to as usize].cost() - own;
-            let total = capped_sum(excess, (self.graph.action(action).price() + rise).max(0.0));
+            let total = (excess + (self.graph.action(action).price() + rise).max(0.0)).min(f64::MAX);
             search.offer(self, to, Node::new(id, (), total));
         }
         Ok(())
     }
 
+    #[inline]
     fn admit(&mut self, id: NodeId, node: &mut Node<()>, log: &mut Log<()>) -> Option<NodeId> {
-        if self.is_solved(id) { None } else { log.admit_cheaper(id, node.cost) }
+        log.admit_cheaper(id, node.cost)
     }
 
     fn check_size(&self, _: usize, _: usize) -> Result<()> {

@@ -1,6 +1,5 @@
 //! The state space of the pairs of a node and a tick, on a graph whose nodes have been expanded.
 
-use super::edges::Edge;
 use super::index::TimedIndex;
 use super::states::StateGraph;
 use crate::analysis::costs::capped_sum;
@@ -14,7 +13,7 @@ pub(crate) struct TimedSpace<'a, H> {
     pub graph: &'a StateGraph<'a>,
     pub index: TimedIndex,
     pub starts: Vec<NodeId>,
-    /// Of a node, a folded tick and the cost so far. It must be consistent, since no pair is expanded twice.
+    /// Of a node, a tick and the cost so far. It must be consistent, since no pair is expanded twice.
     pub heuristic: H,
     /// By node, if not empty: a path whose edge is offered last, so that it wins ties where the newest go first.
     pub preferred: &'a [ShortestPath],
@@ -26,7 +25,7 @@ impl<H: Fn(NodeId, u64, f64) -> f64> StateSpace for TimedSpace<'_, H> {
     type Key = (NodeId, u64);
 
     fn starts(&mut self, search: &mut BestFirst<Choice>) -> Result<()> {
-        let tick = self.graph.calendar.fold(self.graph.job.task.tick);
+        let tick = self.graph.job.task.tick;
         for start in self.starts.clone() {
             search.offer(self, (start, tick), Node::new(NO_NODE, WAIT, 0.0));
         }
@@ -37,13 +36,15 @@ impl<H: Fn(NodeId, u64, f64) -> f64> StateSpace for TimedSpace<'_, H> {
     fn successors(&mut self, id: NodeId, search: &mut BestFirst<Choice>, meter: &mut Meter) -> Result<()> {
         meter.expand(1)?;
         let (graph, (node, tick), cost) = (self.graph, self.index.get(id), search.log[id].cost);
-        let (edges, preferred) = (graph.edges.of(node), self.preferred.get(node as usize).and_then(|path| path.edge));
-        let last = preferred.and_then(|action| edges.iter().find(|edge| edge.action == action));
-        for &Edge { to, action } in edges.iter().filter(|edge| Some(edge.action) != preferred).chain(last) {
-            let action = graph.action(action);
-            if graph.survives(action, tick) {
+        let (mut edges, mut deferred) = (graph.edges.of(node).iter(), None);
+        let mut preferred = self.preferred.get(node as usize).and_then(|path| path.edge);
+        while let Some(edge) = edges.next().or_else(|| deferred.take()) {
+            let action = graph.action(edge.action);
+            if preferred == Some(edge.action) {
+                (preferred, deferred) = (None, Some(edge));
+            } else if graph.survives(action, tick) {
                 let reached = Node::new(id, action.choice, capped_sum(cost, action.price()));
-                search.offer(self, (to, graph.calendar.fold(tick + action.ticks)), reached);
+                search.offer(self, (edge.to, tick + action.ticks), reached);
             }
         }
         Ok(())

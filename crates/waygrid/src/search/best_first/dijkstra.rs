@@ -18,7 +18,7 @@ pub(crate) struct ShortestPath {
 /// Dijkstra's algorithm, as far as `ceiling`. Among paths of equal cost it takes the first that it finds.
 ///
 /// Each source has a cost of its own. `edges` is given a vertex and its cost, and lists for each edge from there its
-/// end, its label and the cost at its end. The answer is by vertex, for the first `vertices` and all that were reached.
+/// end, its label and the cost at its end. The answer is by vertex. It has `vertices` entries, or more if the graph grew.
 pub(crate) fn shortest_paths<I: Iterator<Item = (NodeId, u32, f64)>>(
     vertices: usize,
     sources: impl Iterator<Item = (NodeId, f64)>,

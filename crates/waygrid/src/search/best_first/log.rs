@@ -107,7 +107,7 @@ impl<T: Copy + Default> Log<T> {
     #[inline(always)]
     pub fn admit_cheaper(&mut self, id: NodeId, cost: f64) -> Option<NodeId> {
         if id as usize >= self.0.len() {
-            self.reserve_ids(id as usize + 1);
+            self.reserve_ids(id as usize + 64);
         }
         (cost < self[id].cost).then_some(id)
     }

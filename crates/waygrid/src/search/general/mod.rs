@@ -1,8 +1,10 @@
 //! The kernel that accepts everything: A* over the walker's whole state.
 //!
-//! It is exact because it drops a label only for one that dominates it (`dominance`), and skips a departure only for
-//! another that does as well (`clock`). Waiting is never stepped through tick by tick: a label stands for the whole safe
-//! interval of its cell.
+//! A label is a node of that search: the walker at rest at a tick, with its cost.
+//!
+//! The search is exact because it drops a label only for one that dominates it (`dominance`), and skips a departure
+//! only for another that does as well (`clock`). Waiting is never stepped through tick by tick: a label stands for the
+//! whole safe interval of its cell.
 
 mod clock;
 mod dominance;

@@ -127,7 +127,7 @@ impl WalkerSpace<'_> {
         self.job.model.grid().cell(walker.cell as usize)
     }
 
-    /// One copy of the driver's inlined code for all the places that make labels.
+    /// Keeps the driver's code, which is always inlined, from being repeated wherever a label is made.
     #[inline]
     fn offer(&mut self, search: &mut BestFirst<Label>, at: Cell, node: Node<Label>) {
         search.offer(self, at, node);
