@@ -2,6 +2,7 @@
 
 mod accelerators;
 mod astar;
+pub(crate) mod best_first;
 mod board;
 mod bounds;
 mod cells;
@@ -28,8 +29,6 @@ pub(crate) use bounds::{GoalBound, relaxed_costs};
 pub(crate) use cells::CostMap;
 pub(crate) use job::{Answer, Job, Leg, Pace};
 pub(crate) use meter::Meter;
-
 pub(crate) use planner::{Kernel, Plan, Selection, check_range};
-pub(crate) use radix::RadixQueue;
 pub(crate) use size_limit::check_size;
 pub(crate) use workspace::{Scratch, Tables};

@@ -1,4 +1,4 @@
-use crate::search::planner::KERNELS;
+use crate::search::kernels::KERNELS;
 use crate::search::{Answer, Meter, Scratch};
 use crate::{Hazard, Level, Query, Solver, Window};
 

@@ -4,7 +4,7 @@ use super::frames::Frames;
 use crate::level::{Cell, Goal, Grid, Level, LevelBuilder, Moves, Patrol, Repeat, Tile, Variable};
 use crate::model::patrol_at;
 use crate::query::Query;
-use crate::search::planner::KERNELS;
+use crate::search::kernels::KERNELS;
 use crate::search::{Answer, Meter, Scratch};
 use crate::solver::Solver;
 
