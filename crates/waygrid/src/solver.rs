@@ -143,7 +143,7 @@ impl Solver {
         let mut seen = vec![false; self.model.grid().area()];
         let mut order = Vec::new();
         self.with_scratch(|scratch| {
-            let mut search = general::GeneralSearch::guided(&job, &self.tables, &mut scratch.general)?;
+            let mut search = general::GeneralSearch::guided(&job, &self.tables, scratch.general.get())?;
             while let Some((id, cell)) = search.settle(&mut meter)? {
                 if !std::mem::replace(&mut seen[self.model.grid().index(cell)], true) {
                     order.push(cell);

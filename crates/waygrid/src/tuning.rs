@@ -53,13 +53,17 @@ thresholds! {
     NEAR_GOAL_AREA = 16, 1;
     /// The same for the search from both ends, which has labels in pages for a near goal.
     PAGED_LABELS_AREA = 64, 1;
-    /// A search cleans its labels one by one until it has touched one in so many. Filling is that much faster a cell.
+    /// Positions that are painted in about a microsecond, which is less than keeping track of those touched takes.
+SMALL_MAP_CELLS = 2048, 0;
+/// A search cleans its labels one by one until it has touched one in so many. Filling is that much faster a cell.
     TRACKED_SHARE = 16, 1;
     /// Times the cheapest price that a typical one may be, for a field to use buckets as wide as the cheapest.
     BUCKET_SPREAD = 32, 1;
     /// Expansions for each label after which a search is taken to be going round in its buckets, and hands over.
     REEXPANSIONS = 4, 0;
-    /// Cells with a rule that a route may be expected to cross, for the level without them to be tried first.
+    /// Visits to each block, on average, after which the search by blocks hands over. Two or three are usual.
+BLOCK_VISITS = 32, 1;
+/// Cells with a rule that a route may be expected to cross, for the level without them to be tried first.
     RARE_CELLS = 2, 64;
     /// Ticks times cells up to which the tick is a part of the table-driven search's mode.
     TIMED_STATES = 1 << 25, 64;

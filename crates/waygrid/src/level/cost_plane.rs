@@ -124,13 +124,16 @@ pub(crate) struct CostArray {
 }
 
 /// The cells that are looked at and then copied while they are still in the nearest cache.
-const BLOCK: usize = 2048;
+const BLOCK: usize = 4096;
+/// A count that no edits can bring to 0, as it is above the cells of any map.
+const UNCOUNTED: u32 = 1 << 30;
 
 impl CostArray {
     pub fn of<T: Float>(costs: &[T]) -> Self {
         // An odd stride, so that the sample does not lie in one column.
         let sample = costs.iter().step_by(costs.len() / 15 | 1).map(|&cost| cost.into());
-        let mut sample = Vec::from_iter(sample.filter(|cost: &f64| cost.is_finite()));
+        let mut sample = Vec::from_iter(sample);
+sample.retain(|cost: &f64| cost.is_finite());
         sample.sort_unstable_by(f64::total_cmp);
         let first = || costs.iter().map(|&cost| cost.into()).find(|cost: &f64| cost.is_finite());
         let typical = sample.get(sample.len() / 2).copied().or_else(first).unwrap_or(1.0) + 0.0;
@@ -153,39 +156,56 @@ impl CostArray {
     /// Says whether all are numbers from 0 up. The loops have no branches, so that they compile to vector instructions.
     #[inline(always)]
     fn append<T: Float>(&mut self, first: usize, block: &[T]) -> bool {
-        let (typical, plane) = (T::rounded(self.plane.typical), &mut self.plane);
-        let (mut least, mut most) = (T::INFINITY.order(), T::ZERO.order());
-        let [mut valid, mut walls, mut typicals, mut wholes, mut singles] = [T::Bits::from(false); 5];
-        for &cost in block {
-            // Adding zero turns -0 into 0.
-            let cost = cost + T::ZERO;
-            (least, most) = (least.min(cost.order()), most.max(cost.finite().order()));
-            valid += (cost >= T::ZERO).into();
-            walls += (cost == T::INFINITY).into();
-            typicals += (cost == typical).into();
-            wholes += cost.is_whole().into();
-            singles += cost.is_single().into();
+        #[inline(always)]
+        fn count<T: Float>(block: &[T], test: impl Fn(T) -> bool) -> u32 {
+            let mut count = T::Bits::from(false);
+            for &cost in block {
+                count += test(cost).into();
+            }
+            count.into() as u32
         }
-        let [valid, walls, typicals, wholes, singles] =
-            [valid, walls, typicals, wholes, singles].map(|it| it.into() as u32);
-        let (len, most) = (block.len() as u32, T::from_order(most).into());
-        (plane.least, plane.most) = (plane.least.min(T::from_order(least).into()), plane.most.max(most));
-        plane.atypical = plane.atypical.saturating_add(len - walls - typicals);
-        plane.fractions = plane.fractions.saturating_add(len - wholes);
-        if walls > 0 {
+        #[inline(always)]
+        fn range<T: Float>(block: &[T], read: impl Fn(T) -> T) -> [T::Bits; 2] {
+            let (mut least, mut most) = (T::INFINITY.order(), T::ZERO.order());
+            for &cost in block {
+                // Adding zero turns -0 into 0.
+                (least, most) = (least.min((cost + T::ZERO).order()), most.max(read(cost + T::ZERO).order()));
+            }
+            [least, most]
+        }
+        let (typical, plane, [least, mut most]) = (T::rounded(self.plane.typical), &mut self.plane, range(block, |it| it));
+        if least < T::ZERO.order() || most > T::INFINITY.order() {
+            return false;
+        }
+        let has_walls = most == T::INFINITY.order();
+        if has_walls {
+            most = range(block, T::finite)[1];
             self.walls.reserve_exact(self.len - self.walls.len());
-            self.walls.resize(first, 0);
-            self.walls.extend(block.iter().map(|&cost| u8::from(cost == T::INFINITY)));
+            self.walls.resize(first + block.len(), 0);
+            for (wall, &cost) in self.walls[first..].iter_mut().zip(block) {
+                *wall = u8::from(cost == T::INFINITY);
+            }
         }
-        let values = Arc::make_mut(&mut plane.values);
-        values.widen(wholes == len && most <= 255.0, singles == len);
+        plane.least = plane.least.min(T::from_order(least).into());
+        plane.most = plane.most.max(T::from_order(most).into());
+        // Counts serve only to see them return to 0, which edits will hardly bring about once they are large.
+        let grown = |count: u32| if count as usize > BLOCK / 4 { UNCOUNTED } else { count };
+        if plane.atypical < UNCOUNTED {
+            plane.atypical = grown(plane.atypical + count(block, |cost| (cost != typical) & (cost != T::INFINITY)));
+        }
+        if plane.fractions < UNCOUNTED {
+            plane.fractions = grown(plane.fractions + count(block, |cost| !cost.is_whole()));
+        }
+        let (fit_bytes, values) = (plane.is_whole() && plane.most <= 255.0, Arc::make_mut(&mut plane.values));
+        let is_double = matches!(values, CostValues::Doubles(_));
+        values.widen(fit_bytes, fit_bytes || !is_double && count(block, |cost| !cost.is_single()) == 0);
         let costs = block.iter().map(|&cost| (cost + T::ZERO).finite());
         match values {
             CostValues::Bytes(values) => values.extend(costs.map(T::byte)),
             CostValues::Singles(values) => values.extend(costs.map(|cost| cost.into() as f32)),
             CostValues::Doubles(values) => values.extend(costs.map(T::into)),
         }
-        valid == len
+        true
     }
 }
 

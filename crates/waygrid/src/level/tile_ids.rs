@@ -103,11 +103,10 @@ impl TileIds {
             // One vector pass for each kind beats a scalar pass that stalls on runs of the same kind.
             Self::Narrow(ids) if kinds <= 24 => {
                 for block in ids.chunks(224) {
-                    for (id, count) in (0..).zip(&mut counts) {
+                    for (id, count) in (0..).zip(&mut counts).skip(1) {
                         *count +=
-                            u32::from(block.iter().fold(0u8, |sum, &cell| sum.wrapping_add(u8::from(cell == id))));
-                    }
-                }
+                            u32::from(block.iter().fold(0u8, |sum, &cell| sum.wrapping_add(u8::from(cell == id)))); } }
+counts[0] = ids.len() as u32 - counts.iter().sum::<u32>();
             }
             _ => self.for_each(|_, id| counts[id as usize] += 1),
         }

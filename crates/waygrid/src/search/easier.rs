@@ -43,7 +43,8 @@ pub(super) fn is_rare(job: &Job, cells: u64) -> bool {
 
 pub(super) fn rules_are_rare(job: &Job, tables: &Tables) -> bool {
     job.single_pair().is_some()
-        && tables.plain.special_cells(job.model, tables).is_some_and(|cells| is_rare(job, cells))
+&& job.model.grid().plane().is_none()
+&& tables.plain.special_cells(job.model, tables).is_some_and(|cells| is_rare(job, cells))
 }
 
 pub(super) fn only_costs_are_common(job: &Job, tables: &Tables) -> bool {
@@ -60,13 +61,13 @@ pub(super) fn dangers_are_rare(job: &Job) -> bool {
 pub(super) fn walls_only(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
     let Some(shortcuts) = tables.shortcuts(job.model) else { return Ok(Answer::Declined) };
     let easier = Job { wants_route: true, ..*job };
-    let answer = plain::solve_at(&easier, shortcuts.base_cost, &tables.plain, &mut scratch.plain, meter)?;
+    let answer = plain::solve_at(&easier, shortcuts.base_cost, &tables.plain, scratch.plain.get(), meter)?;
     confirm(job, tables, answer, true, scratch)
 }
 
 /// The same on hexes, wrapped maps and floors, where the links are kept too.
 pub(super) fn shaped_walls(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
-    let answer = plain::shapes::solve(job, tables, &mut scratch.tiles, meter)?;
+    let answer = plain::shapes::solve(job, tables, scratch.tiles.get(), meter)?;
     confirm(job, tables, answer, !job.features.is_within(plain::shapes::SUPPORTED), scratch)
 }
 
@@ -91,7 +92,7 @@ fn confirm(job: &Job, tables: &Tables, answer: Answer, may_differ: bool, scratch
     let through = shortcuts.least_cost_through(units, start, goal);
     let stands = match &answer {
         Answer::Route(route) => {
-            route.cost() <= through && (!may_differ || replays(job, route, &mut scratch.tracer.stepper)?)
+            route.cost() <= through && (!may_differ || replays(job, route, &mut scratch.tracer.get().stepper)?)
         }
         _ => through == f64::INFINITY,
     };
@@ -118,7 +119,7 @@ fn try_easier(job: &Job, easier: Job, tables: &Tables, scratch: &mut Scratch, me
     let easier = Job { wants_route: true, patience, slack: 0.0, ..easier };
     Ok(match Plan::default().advance(&easier, tables, scratch, meter) {
         Ok(Some((Answer::Unreachable, _))) => Answer::Unreachable,
-        Ok(Some((Answer::Route(route), _))) if replays(job, &route, &mut scratch.tracer.stepper)? => {
+        Ok(Some((Answer::Route(route), _))) if replays(job, &route, &mut scratch.tracer.get().stepper)? => {
             Answer::Route(route)
         }
         Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Limit(Limit::Budget)) => {

@@ -12,7 +12,7 @@ pub(crate) const DROPPED: u64 = u64::MAX;
 const BUCKETS: usize = 512;
 /// A bucket is a stack of chunks of this many items. Chunks are used again, so they stay in the cache. The first place
 /// in each is left unused, so that a bucket can keep its last chunk while a narrow search empties and refills it.
-const CHUNK: u32 = 64;
+const CHUNK: u32 = 32;
 
 #[derive(Debug)]
 pub(crate) struct Frontier<T> {

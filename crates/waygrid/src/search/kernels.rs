@@ -1,6 +1,6 @@
 //! The kernels in order of preference, each with the proof that it is exact for a job and the guess that it is fast.
 
-use super::accelerators::{Components, bidirectional, buckets, flood, plain, sweep, wavefront};
+use super::accelerators::{Components, bidirectional, blocks, buckets, flood, plain, sweep, wavefront};
 use super::job::{Answer, Job, Pace};
 use super::planner::Kernel;
 use super::workspace::Tables;
@@ -100,7 +100,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: plain::SUPPORTED,
         is_exact: |job, tables| plain::is_prepared(job, &tables.plain),
         is_fast: |job, _| !plain::is_near(job),
-        run: |job, tables, scratch, meter| plain::solve_by_hubs(job, &tables.plain, &mut scratch.plain, meter),
+        run: |job, tables, scratch, meter| plain::solve_by_hubs(job, &tables.plain, scratch.plain.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -109,7 +109,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: plain::SUPPORTED,
         is_exact: |job, _| plain::is_exact(job),
         is_fast: |job, tables| !plain::is_near(job) && plain::is_cluttered(job, &tables.plain),
-        run: |job, tables, scratch, meter| plain::solve_cluttered(job, &tables.plain, &mut scratch.plain, meter),
+        run: |job, tables, scratch, meter| plain::solve_cluttered(job, &tables.plain, scratch.plain.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -118,7 +118,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: plain::SUPPORTED,
         is_exact: |job, _| plain::is_exact(job),
         is_fast: |job, tables| plain::is_near(job) || !plain::is_cluttered(job, &tables.plain),
-        run: |job, tables, scratch, meter| plain::solve_by_jumps(job, &tables.plain, &mut scratch.plain, meter),
+        run: |job, tables, scratch, meter| plain::solve_by_jumps(job, &tables.plain, scratch.plain.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -145,15 +145,24 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_exact: |job, _| buckets::is_exact(job),
         is_fast: |job, tables| {
             job.model.costs.least == 0.0
-                && is_far(job)
+&& job.model.grid().plane().is_none()
+&& is_far(job)
                 && tables.shortcuts(job.model).is_none()
                 && tables.landmarks.is_none()
         },
-        run: |job, _, scratch, meter| buckets::solve(job, &mut scratch.buckets, &mut scratch.tracer, meter),
+        run: |job, _, scratch, meter| buckets::solve(job, scratch.buckets.get(), scratch.tracer.get(), meter),
         ..KERNEL
     },
     Kernel {
-        name: "bidirectional",
+name: "blocks",
+reason: "only walls and tile costs matter, on squares, so a block of cells can be relaxed at once",
+supports: blocks::SUPPORTED,
+is_exact: |job, _| blocks::is_exact(job),
+is_fast: |job, tables| tables.landmarks.is_none() && job.has(Feature::Costs),
+run: |job, _, scratch, meter| blocks::solve(job, &mut scratch.blocks, meter),
+..KERNEL
+},
+Kernel { name: "bidirectional",
         reason: "only walls and tile costs matter on the way, so one label a cell from each end is enough",
         supports: easier::BEYOND_COSTS,
         is_exact: bidirectional::is_exact,
@@ -170,7 +179,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: crates::SUPPORTED,
         is_exact: |job, _| crates::is_exact(job),
         is_fast: |job, _| crates::is_fast(job),
-        run: |job, tables, scratch, meter| crates::solve(job, tables, &mut scratch.tracer, meter),
+        run: |job, tables, scratch, meter| crates::solve(job, tables, scratch.tracer.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -179,7 +188,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: flood::closing::SUPPORTED,
         is_exact: |job, _| flood::closing::is_exact(job),
         is_fast: |job, _| !job.is_timeless(),
-        run: |job, _, scratch, meter| flood::closing::solve(job, &mut scratch.closing, &mut scratch.tracer, meter),
+        run: |job, _, scratch, meter| flood::closing::solve(job, scratch.closing.get(), scratch.tracer.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -188,7 +197,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: flood::throws::SUPPORTED,
         is_exact: |job, _| flood::throws::is_exact(job),
         is_fast: |job, tables| job.has_any(Features::HOPS) && tables.shortcuts(job.model).is_none(),
-        run: |job, _, scratch, meter| flood::throws::solve(job, &mut scratch.throws, &mut scratch.tracer, meter),
+        run: |job, _, scratch, meter| flood::throws::solve(job, scratch.throws.get(), scratch.tracer.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -197,7 +206,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: sweep::SUPPORTED,
         is_exact: |job, _| sweep::is_exact(job),
         is_fast: |job, _| is_far(job),
-        run: |job, _, scratch, meter| sweep::solve(job, &mut scratch.sweep, &mut scratch.tracer, meter),
+        run: |job, _, scratch, meter| sweep::solve(job, scratch.sweep.get(), scratch.tracer.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -206,7 +215,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: flood::intervals::SUPPORTED,
         is_exact: |job, _| flood::intervals::is_exact(job),
         is_fast: |job, tables| tables.landmarks.is_none() && !job.task.targets.is_empty() && !wavefront::is_fast(job),
-        run: |job, _, scratch, meter| flood::intervals::solve(job, &mut scratch.intervals, &mut scratch.tracer, meter),
+        run: |job, _, scratch, meter| flood::intervals::solve(job, scratch.intervals.get(), scratch.tracer.get(), meter),
         ..KERNEL
     },
     Kernel {
@@ -225,7 +234,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_fast: |job, _| wavefront::is_fast(job),
         run: |job, tables, scratch, meter| {
             let timetable = tables.timetable.get_or_init(|| wavefront::Timetable::of(job.model));
-            wavefront::solve(job, timetable, &mut scratch.wavefront, &mut scratch.tracer, meter)
+            wavefront::solve(job, timetable, scratch.wavefront.get(), scratch.tracer.get(), meter)
         },
         ..KERNEL
     },

@@ -75,8 +75,8 @@ impl Plan {
             && let Some(board) = tables.board(job.model)
         {
             let mut patch = std::mem::take(&mut scratch.patch);
-            job.task.surcharges.filter(|_| !self.is_paused).inspect(|it| patch.apply(job.model, board, it));
-            let planned = self.advance(&Job { patch: Some(&patch), ..*job }, tables, scratch, meter);
+            job.task.surcharges.filter(|_| !self.is_paused).inspect(|it| patch.get().apply(job.model, board, it));
+            let planned = self.advance(&Job { patch: Some(patch.get()), ..*job }, tables, scratch, meter);
             scratch.patch = patch;
             return planned;
         }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::accelerators::{Components, bidirectional, buckets, flood, plain, sweep, wavefront};
+use super::accelerators::{Components, bidirectional, blocks, buckets, flood, plain, sweep, wavefront};
 use super::board::{Board, Layout, Patch, Units};
 use super::bounds::{Landmarks, Shortcuts};
 use super::cells::{Detail, Relaxation};
@@ -140,32 +140,47 @@ impl Tables {
 /// One thread's working memory. It belongs to one solver, and every kernel leaves its part fit for reuse, even on an error.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    pub(super) astar: astar::Memory,
-    pub general: general::Memory,
-    pub(super) bounds: bounds::Memory,
-    pub(super) tracer: Tracer,
-    pub(super) patch: Patch,
-    pub(super) plain: plain::Memory,
+    pub(super) astar: OnDemand<astar::Memory>,
+    pub general: OnDemand<general::Memory>,
+    pub(super) bounds: OnDemand<bounds::Memory>,
+    pub(super) tracer: OnDemand<Tracer>,
+    pub(super) patch: OnDemand<Patch>,
+    pub(super) plain: OnDemand<plain::Memory>,
+    pub(super) blocks: blocks::Memory,
     pub(super) bidirectional: bidirectional::Memory,
-    pub(super) intervals: flood::intervals::Memory,
-    pub(super) buckets: buckets::Memory,
-    pub(super) closing: flood::closing::Memory,
-    pub(super) throws: flood::throws::Memory,
-    pub(super) sweep: sweep::Memory,
-    pub(super) tiles: plain::shapes::Memory,
-    pub(super) wavefront: wavefront::Memory,
+    pub(super) intervals: OnDemand<flood::intervals::Memory>,
+    pub(super) buckets: OnDemand<buckets::Memory>,
+    pub(super) closing: OnDemand<flood::closing::Memory>,
+    pub(super) throws: OnDemand<flood::throws::Memory>,
+    pub(super) sweep: OnDemand<sweep::Memory>,
+    pub(super) tiles: OnDemand<plain::shapes::Memory>,
+    pub(super) wavefront: OnDemand<wavefront::Memory>,
+}
+
+/// Memory that is made when a kernel first asks for it, as a solver for one small query needs little of it.
+#[derive(Debug, Default)]
+pub(crate) struct OnDemand<T>(Option<Box<T>>);
+
+impl<T: Default> OnDemand<T> {
+    #[inline]
+    pub fn get(&mut self) -> &mut T {
+        self.0.get_or_insert_default()
+    }
+
+    pub fn if_made(&mut self, change: impl FnOnce(&mut T)) {
+        self.0.as_deref_mut().map(change);
+    }
 }
 
 impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
     pub fn edited(&mut self, model: &Model, tables: &Tables, cell: Cell) {
         let layout = tables.board.get().and_then(Option::as_ref).map(|board| board.layout);
-        self.bidirectional
-            .edited(layout.map(|layout| model.topology.covering(cell).map(move |at| layout.position(at))));
-        self.intervals.edited(cell, model.dangers_edited);
-        self.astar.edited();
-        self.patch.board = None;
-        self.closing.edited(cell, model.dangers_edited);
-        self.throws.edited(cell);
+        self.bidirectional.edited(layout.map(|layout| move || model.topology.covering(cell).map(move |at| layout.position(at))));
+        self.intervals.if_made(|memory| memory.edited(cell, model.dangers_edited));
+        self.astar.if_made(astar::Memory::edited);
+        self.patch.if_made(|patch| patch.board = None);
+        self.closing.if_made(|memory| memory.edited(cell, model.dangers_edited));
+        self.throws.if_made(|memory| memory.edited(cell));
     }
 }

@@ -52,7 +52,7 @@ impl LabelTree {
     /// when it has them all. Where time matters, it takes turns with the search by [`delays`].
     pub fn search(solver: &Solver, job: &Job, query: &Query, ceiling: f64) -> Result<Self> {
         solver.with_scratch(|scratch| {
-            let mut search = GeneralSearch::unguided(job, &mut scratch.general, ceiling)?;
+            let mut search = GeneralSearch::unguided(job, scratch.general.get(), ceiling)?;
             let mut meter = Meter::new(query);
             let (mut rests, mut seen) = (Vec::new(), FxHashSet::default());
             let (mut patience, mut enough) = (LABELS_PER_CELL * job.model.grid().area() + 64, usize::MAX);

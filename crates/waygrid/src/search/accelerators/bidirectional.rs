@@ -12,11 +12,12 @@ use crate::prefetch::prefetch;
 use crate::route::Route;
 use crate::search::board::{Board, SLOW};
 use crate::search::bounds::{Chosen, Shortcuts};
-use crate::search::cells::{self, CellGraph, Cost, Dijkstra, Labels, MOST, UNREACHED, bucket};
+use crate::search::cells::{self, CellGraph, Cost, Dijkstra, Labels, MOST, bucket};
 use crate::search::job::{Answer, Job, Pace, broken_route};
+use crate::search::list::List;
 use crate::search::meter::Meter;
-use crate::search::workspace::Tables;
-use crate::tuning::{PAGED_LABELS_AREA, REEXPANSIONS, TRACKED_SHARE};
+use crate::search::workspace::{OnDemand, Tables};
+use crate::tuning::{PAGED_LABELS_AREA, REEXPANSIONS, SMALL_MAP_CELLS, TRACKED_SHARE};
 use crate::vector::widest;
 
 pub(crate) const SUPPORTED: Features = Features::INERT
@@ -28,12 +29,8 @@ const TOLERANCE: f64 = 3e-10;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
-    narrow: Option<Box<Sides<u32>>>,
-    wide: Option<Box<Sides<u64>>>,
-    /// The positions whose class may have changed since the narrow labels were last used.
-    edited: Vec<u32>,
-    /// The positions at which the board differed from the level's then.
-    patched: Vec<u32>,
+    narrow: OnDemand<Sides<u32>>,
+paged: OnDemand<Sides<u64>>,
 }
 
 /// From the start, and to the goal.
@@ -41,9 +38,13 @@ pub(crate) struct Memory {
 struct Sides<W> {
     labels: [Labels<W>; 2],
     queues: [cells::Memory<W>; 2],
-    /// The positions of the narrow labels that have been lowered, unless they are so many that painting is faster.
+    /// The positions of the painted labels that have been lowered, unless they are so many that painting is faster.
     touched: Option<[Vec<u32>; 2]>,
+    /// The positions whose class may have changed since the labels were painted or cleaned.
+    edited: Vec<u32>,
     paused: Progress,
+    /// Of the labels in hand.
+    keys: List<f64>,
     /// The route's choices, each with the position that it leads to.
     trail: Vec<(Choice, u32)>,
 }
@@ -62,31 +63,12 @@ struct Progress {
 }
 
 impl Memory {
-    /// `positions` are those whose class may have changed; `None` if any may have.
-    pub fn edited(&mut self, positions: Option<impl Iterator<Item = u32>>) {
-        let Some(sides) = &mut self.narrow else { return };
-        match positions.filter(|_| sides.touched.is_some() && !is_many(self.edited.len(), &sides.labels[0])) {
-            Some(positions) => self.edited.extend(positions),
+    /// `positions` gives those whose class may have changed; it is `None` if any may have.
+    pub fn edited<I: Iterator<Item = u32>>(&mut self, positions: Option<impl FnOnce() -> I>) {
+        self.narrow.if_made(|sides| match positions.filter(|_| sides.touched.is_some() && !is_many(sides.edited.len(), &sides.labels[0])) {
+            Some(positions) => sides.edited.extend(positions()),
             None => sides.touched = None,
-        }
-    }
-
-    /// Gives each narrow label its first value.
-    fn refresh(&mut self, graph: &CellGraph, patched: &[u32]) {
-        self.edited.append(&mut self.patched);
-        self.edited.extend(patched);
-        self.patched.extend(patched);
-        let Sides { labels, touched, .. } = &mut **self.narrow.get_or_insert_default();
-        for (side, costs) in labels.iter_mut().map(|labels| &mut labels.pages.costs).enumerate() {
-            let Some(touched) = touched else {
-                graph.paint(costs);
-                continue;
-            };
-            touched[side].drain(..).for_each(|at| costs[at as usize] = UNREACHED);
-            self.edited.iter().for_each(|&at| costs[at as usize] = graph.first_label(graph.board.cells[at as usize]));
-        }
-        touched.get_or_insert_default();
-        self.edited.clear();
+        });
     }
 }
 
@@ -108,11 +90,16 @@ pub(crate) fn fits(job: &Job, tables: &Tables) -> bool {
     job.single_pair().is_some() && is_guided(job, tables) && job.board(tables).is_some_and(|it| is_narrow(job, it))
 }
 
+fn dearest_price(job: &Job) -> f64 {
+let fees = job.model.rules.abilities.iter().map(|ability| ability.cost).fold(0.0, f64::max);
+job.model.dearest_price() + fees + job.task.surcharges.map_or(0.0, |it| it.most * job.model.factor(1).max(1.0))
+}
+
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
-    let extra = job.task.surcharges.map_or(0.0, |it| it.most * job.model.factor(1).max(1.0));
+    
     job.single_pair().is_some()
         && (job.features.is_within(SUPPORTED) || is_guided(job, tables))
-        && (job.model.dearest_price() + extra) * (job.model.grid().area() as f64) < f64::MAX / 8.0
+        && dearest_price(job) * (job.model.grid().area() as f64) < f64::MAX / 8.0
         && job.model.topology.steps.len() <= 30
         && job.board(tables).is_some()
 }
@@ -136,22 +123,43 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
     if [start, goal].iter().any(|&end| !graph.can_stand(board.layout.position(end))) {
         return Ok(Answer::Unreachable);
     }
-    let area = model.grid().area() as u64;
-    let is_near = PAGED_LABELS_AREA.is_exceeded_per(area, job.span().pow(2));
-    if !is_near && is_narrow(job, board) && area * 16 < model.level.limits().memory {
-        if !job.pace.is_under_way() {
-            memory.refresh(&graph, job.patch.map_or(&[], |patch| &patch.positions));
-        }
-        return memory.narrow.get_or_insert_default().solve(job, tables, graph, [start, goal], meter);
+    let (area, ends) = (model.grid().area() as u64, [start, goal]);
+    let is_far = !PAGED_LABELS_AREA.is_exceeded_per(area, job.span().pow(2));
+    if is_far && is_narrow(job, board) && area * 16 < model.level.limits().memory {
+        return memory.narrow.get().cleaned(job, &graph).solve(job, tables, graph, ends, meter);
     }
-    let sides = memory.wide.get_or_insert_default();
-    for labels in sides.labels.iter_mut().filter(|_| !job.pace.is_under_way()) {
-        labels.reset(board.layout.len, board.layout.len.min(128 * (job.span() as usize + 8)));
+    for labels in memory.paged.get().labels.iter_mut().filter(|_| !job.pace.is_under_way()) {
+        labels.reset(board.layout.len, board.layout.len.min(64 * (job.span() as usize + 8)));
     }
-    sides.solve(job, tables, graph, [start, goal], meter)
+    memory.paged.get().solve(job, tables, graph, ends, meter)
 }
 
 impl<W: Cost> Sides<W> {
+/// Gives each painted label its first value, unless the search is under way.
+fn cleaned(&mut self, job: &Job, graph: &CellGraph) -> &mut Self {
+if job.pace.is_under_way() {
+return self;
+}
+let patched = job.patch.map_or(&[][..], |patch| &patch.positions);
+for (side, costs) in self.labels.iter_mut().map(|labels| &mut labels.pages.costs).enumerate() {
+let Some(touched) = &mut self.touched else {
+graph.paint(costs);
+continue;
+};
+touched[side].drain(..).for_each(|at| costs[at as usize] = W::MAX);
+for &at in self.edited.iter().chain(patched) {
+costs[at as usize] = graph.first_label(graph.board.cells[at as usize]);
+}
+}
+// A small map is painted again in less time than it takes to keep track.
+if SMALL_MAP_CELLS.is_exceeded_by(graph.board.layout.len as u64) {
+self.touched.get_or_insert_default();
+}
+self.edited.clear();
+self.edited.extend(patched);
+self
+}
+
     fn solve(
         &mut self,
         job: &Job,
@@ -181,9 +189,9 @@ impl<W: Cost> Sides<W> {
         }
         let no_guide = Shortcuts::unguided(board.layout);
         let shortcuts = tables.shortcuts(job.model).filter(|_| is_guided(job, tables)).unwrap_or(&no_guide);
-        match job.has(Hexes) || job.has(Wrapping) {
-            true => self.meet(job, graph, ends, meter, shortcuts.difference::<false>(start, goal, unit), None),
-            false => self.meet(job, graph, ends, meter, shortcuts.difference::<true>(start, goal, unit), None),
+        match job.has_any(Features::of(&[Hexes, Wrapping, Floors])) {
+            true => self.meet(job, graph, ends, meter, shortcuts.difference(start, goal, unit), None),
+            false => self.meet(job, graph, ends, meter, shortcuts.flat_difference(start, goal, unit), None),
         }
     }
 
@@ -195,13 +203,14 @@ impl<W: Cost> Sides<W> {
         graph: CellGraph,
         ends: [u32; 2],
         meter: &mut Meter,
-        potential: impl Fn(u32) -> f64,
+        potential: impl Fn(u32) -> f64 + Copy,
         landmarks: Option<Chosen>,
     ) -> Result<Answer> {
-        let Self { labels: [forward, backward], queues: [one, other], touched, trail, paused } = self;
-        let searches = &mut [
-            Dijkstra::new(CellGraph { is_forward: true, ..graph }, forward, &mut one.improved),
-            Dijkstra::new(graph, backward, &mut other.improved),
+        let Self { labels: [forward, backward], queues: [one, other], touched, trail, paused, keys, .. } = self;
+        let prices = &graph.prices();
+let searches = &mut [
+            Dijkstra::new(CellGraph { is_forward: true, ..graph }, prices, forward, &mut one.improved),
+            Dijkstra::new(graph, prices, backward, &mut other.improved),
         ];
         let (frontiers, batch, layout) = ([&mut one.frontier, &mut other.frontier], &mut one.batch, graph.board.layout);
         if job.pace == Pace::Peek {
@@ -212,18 +221,11 @@ impl<W: Cost> Sides<W> {
         }
 
         // Landmarks leave a narrow search, which gains more from finer buckets and from batches than it loses.
-        let (buckets_a_step, least_batch) = if landmarks.is_some() { (4.0, 4) } else { (2.0, 2) };
+        let (buckets_a_step, least_batch) = if landmarks.is_some() { (4.0, 4) } else { (2.0, if job.model.grid().plane().is_some() { 16 } else { 2 }) };
         let width = bucket_width(&graph) * if W::IS_WIDE { 1.0 } else { graph.board.units.scale } / buckets_a_step;
         // A power of two, so that whole keys stay exact.
         let width = f64::from_bits(width.clamp(if W::IS_WIDE { 1e-300 } else { 1.0 }, 1e300).to_bits() >> 52 << 52);
         let (origins, per_width) = ([potential(ends[0]), potential(ends[1])], width.recip());
-        // Only a closure that is an argument can take an attribute.
-        let key = std::convert::identity(
-            #[inline(always)]
-            |side: usize, (at, cost): (u32, W)| {
-                2.0 * cost.value() + (potential(at) - origins[side]) * [1.0, -1.0][side]
-            },
-        );
         for side in (0..2).filter(|_| job.pace != Pace::Resume) {
             frontiers[side].reset(1);
             frontiers[side].push(0, (ends[side], W::default()));
@@ -270,19 +272,10 @@ impl<W: Cost> Sides<W> {
             }
             if is_found {
                 // Whole buckets give exact least keys, without which a plateau of ties would be searched to its end.
-                let (mut least, mut kept, labels) = (f64::INFINITY, 0, &mut batch[..]);
-                widest(
-                    #[inline(always)]
-                    || {
-                        for place in 0..labels.len() {
-                            let key = key(side, labels[place]);
-                            (least, labels[kept]) = (if key < least { key } else { least }, labels[place]);
-                            kept += usize::from(key + floors[1 - side] < limit);
-                        }
-                    },
-                );
-                floors[side] = floors[side].max(if batch.is_empty() { 0.0 } else { least });
-                batch.truncate(kept);
+                let keys = fill_keys(keys, batch, potential, (side, origins[side]), |key| key);
+                floors[side] = floors[side].max(keys.iter().copied().reduce(f64::min).unwrap_or(0.0));
+                let mut keys = keys.iter();
+                batch.retain(|_| keys.next().is_some_and(|key| key + floors[1 - side] < limit));
             }
             expanded += batch.len();
             let is_too_much = if W::IS_WIDE {
@@ -312,26 +305,14 @@ impl<W: Cost> Sides<W> {
                 is_many(positions.len(), labels).then(|| *touched = None);
             }
             queued[side] += improved.len();
-            let mut most = W::default();
-            for &(at, cost) in improved {
-                most = most.max(cost);
-                if !W::IS_WIDE {
-                    prefetch(&labels.pages.costs, at.wrapping_sub(rows_on) as usize);
-                    prefetch(&labels.pages.costs, at.wrapping_add(rows_on) as usize);
-                }
+            for &(at, _) in improved.iter().filter(|_| !W::IS_WIDE && labels.bytes() > 1 << 19) {
+                prefetch(&labels.pages.costs, at.wrapping_sub(rows_on) as usize);
+                prefetch(&labels.pages.costs, at.wrapping_add(rows_on) as usize);
             }
-            dearest[side] = dearest[side].max(most.value());
-            let frontier = &mut *frontiers[side];
-            widest(
-                #[inline(always)]
-                || {
-                    frontier.extend(
-                        improved,
-                        #[inline(always)]
-                        |&label| bucket(key(side, label) * per_width),
-                    )
-                },
-            );
+            dearest[side] = dearest[side].max(improved.iter().map(|label| label.1).max().map_or(0.0, W::value));
+            let in_buckets = move |key| f64::from_bits(bucket(key * per_width));
+            let mut buckets = fill_keys(keys, improved, potential, (side, origins[side]), in_buckets).iter();
+            frontiers[side].extend(improved, |_| buckets.next().map_or(0, |bits| bits.to_bits()));
         }
         Ok(match best.0 {
             f64::INFINITY => Answer::Unreachable,
@@ -342,11 +323,33 @@ impl<W: Cost> Sides<W> {
     }
 }
 
+/// What `finish` makes of each label's key on a side, given the potential at that side's end.
+#[inline(always)]
+fn fill_keys<'a, W: Cost>(
+keys: &'a mut List<f64>,
+labels: &[(u32, W)],
+potential: impl Fn(u32) -> f64 + Copy,
+(side, origin): (usize, f64),
+finish: impl Fn(f64) -> f64,
+) -> &'a [f64] {
+let (keys, sign) = (&mut keys.room(labels.len())[..labels.len()], if side == 0 { 1.0 } else { -1.0 });
+let room = &mut *keys;
+widest(
+#[inline(always)]
+move || {
+for (key, &(at, cost)) in room.iter_mut().zip(labels) {
+*key = finish(2.0 * cost.value() + (potential(at) - origin) * sign);
+}
+},
+);
+keys
+}
+
 /// About what a step towards the goal adds to a key.
 fn bucket_width(graph: &CellGraph) -> f64 {
     let typical = graph.board.typical_cost;
     let above_least = graph.model.grid().plane().map_or(0.0, |plane| plane.typical - plane.least);
-    if above_least > 0.0 { (2.0 * above_least).clamp(typical / 16.0, typical) } else { typical }
+    if above_least > 0.0 { (2.0 * above_least).clamp(typical / 4.0, typical) } else { typical }
 }
 
 /// The route from the start to a position and, if there is a second search, on to the goal.
@@ -370,7 +373,7 @@ fn route<W: Cost>(
 }
 
 /// Follows falling labels from a position to the side's own end, going straight on where it can. Over free steps, which
-/// only wide labels have, it follows their choices.
+/// only labels in pages have, it follows their choices.
 fn trace<W: Cost>(search: &Dijkstra<W>, mut at: u32, end: u32, trail: &mut Vec<(Choice, u32)>) -> Result<()> {
     let (graph @ CellGraph { model, board, is_forward, .. }, labels) = (search.graph, &*search.labels);
     let (steps, corners, mut last) = (&model.topology.steps, graph.corners(), 0);

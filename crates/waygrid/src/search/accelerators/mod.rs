@@ -1,6 +1,7 @@
 //! Kernels that are exact for a few features only, and there beat the main search by more than twice.
 
 pub(super) mod bidirectional;
+pub(super) mod blocks;
 pub(super) mod buckets;
 pub(super) mod flood;
 pub(super) mod plain;

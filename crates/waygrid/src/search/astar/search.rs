@@ -100,7 +100,7 @@ pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
 
 pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
     let Some(board) = job.board(tables) else { return Ok(Answer::Declined) };
-    let (Memory { narrow, wide }, bounds) = (&mut scratch.astar, &mut scratch.bounds);
+    let (Memory { narrow, wide }, bounds) = (scratch.astar.get(), scratch.bounds.get());
     let grid = job.model.grid();
     let crossing = board.units.at_most(board.typical_cost * f64::from(grid.width() + grid.height()));
     if (grid.plane().is_none() || board.is_narrow) && !NARROW_BITS.compared(crossing >> NARROW_BITS.get() > 1) {

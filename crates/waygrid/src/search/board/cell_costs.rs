@@ -30,7 +30,7 @@ impl CellCosts<'_> {
 
     /// The costs at some [offsets](super::Board::cost_offsets) from a position. Those off the map mean nothing.
     #[inline(always)]
-    pub fn around<const N: usize>(&self, position: u32, offsets: &[u32; N]) -> [f64; N] {
+    pub fn around<const N: usize>(&self, position: u32, offsets: &[u32]) -> [f64; N] {
         let (index, mut indices) = (self.index(position), [0; N]);
         (0..N).for_each(|nth| indices[nth] = index.wrapping_add(offsets[nth]) as usize);
         self.values.gather(indices)

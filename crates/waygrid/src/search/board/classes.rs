@@ -38,11 +38,14 @@ pub(crate) struct Board {
     pub cells: Vec<u8>,
     pub classes: Vec<Class>,
     pub groups: usize,
+/// If not, no cell is [`SLOW`].
+pub has_slow_cells: bool,
     /// The plane of costs by position, where it cannot be read as it is: a wide walker pays for its dearest cell, and on
     /// hexes and floors a step adds no constant to an index.
     own_costs: Option<CostValues>,
     /// What each of the topology's steps adds to an index of the [costs](Self::costs).
     pub cost_offsets: Vec<u32>,
+
     /// What each of the topology's steps adds to a position.
     pub offsets: Vec<u32>,
     /// The median cost of a step that is not free.
@@ -69,9 +72,10 @@ impl Board {
             cells: vec![WALL; layout.len],
             classes: vec![wall; 2],
             groups: 1,
+has_slow_cells: model.has(Feature::Wrapping),
             own_costs: grid.plane().filter(|_| !is_regular).map(|_| CostValues::zeros(layout.len)),
             cost_offsets: Vec::new(),
-            offsets: model.topology.steps.iter().map(|&heading| layout.offset(model, heading)).collect(),
+offsets: model.topology.steps.iter().map(|&heading| layout.offset(model, heading)).collect(),
             typical_cost: model.typical_cost(),
             is_narrow: grid.plane().is_none_or(|plane| plane.is_whole())
                 && model.terrains().all(|terrain| is_narrow(model, units, terrain))
@@ -152,7 +156,7 @@ impl Board {
         let class = &mut self.cells[self.layout.position(cell) as usize];
         let kind = model.rules.kind(self.classes[usize::from(*class)].terrain);
         if !kind.wall && !kind.deadly {
-            *class = SLOW;
+            (*class, self.has_slow_cells) = (SLOW, true);
         }
     }
 
@@ -161,6 +165,7 @@ impl Board {
         let mut of_tile = vec![WALL; grid.palette().len()];
         for (id, tile) in grid.used() {
             of_tile[id as usize] = self.class_of(model, model.rules.terrain(id), tile.hazard());
+self.has_slow_cells |= of_tile[id as usize] == SLOW;
         }
         let is_simple = model.topology.size == 1 && self.layout.keeps_rows() && self.own_costs.is_none();
         let (mut row, mut worst) = (Vec::new(), Vec::new());
@@ -218,7 +223,8 @@ impl Board {
             cost => (self.class_of(model, Terrain { cost, ..own }, hazard), 0.0),
         };
         self.cells[position] = class;
-        self.own_costs.iter_mut().for_each(|costs| costs.set(position, in_plane));
+self.has_slow_cells |= class == SLOW;
+self.own_costs.iter_mut().for_each(|costs| costs.set(position, in_plane));
     }
 
     fn class_of(&mut self, model: &Model, terrain: Terrain, hazard: Option<Window>) -> u8 {

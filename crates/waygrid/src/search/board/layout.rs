@@ -102,8 +102,21 @@ impl Layout {
         ([column.into(), row.into()], floor)
     }
 
-    #[inline]
-    pub fn cell(&self, position: u32) -> Cell {
+    /// The [coordinates](Self::coordinates) of a position on the lowest floor, by 32-bit sums that take vector instructions.
+#[inline(always)]
+pub fn locator(&self) -> impl Fn(u32) -> [i32; 2] + Copy + use<> {
+// Positions have 31 bits, so a reciprocal of 32 bits divides exactly.
+let (stride, shift) = (self.stride.value, 32 + (self.stride.value - 1).ilog2());
+let reciprocal = (1u64 << shift).div_ceil(stride.into()) as u32;
+#[inline(always)]
+move |position| {
+let row = ((u64::from(position) * u64::from(reciprocal)) >> shift) as u32;
+[(position - row * stride) as i32, row as i32]
+}
+}
+
+#[inline]
+pub fn cell(&self, position: u32) -> Cell {
         let (coordinates, floor) = self.locate(position);
         self.cell_at(coordinates, floor)
     }

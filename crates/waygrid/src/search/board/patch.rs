@@ -19,7 +19,7 @@ impl Patch {
         let board = self.board.get_or_insert_with(|| original.clone());
         self.positions.drain(..).for_each(|at| board.cells[at as usize] = original.cells[at as usize]);
         board.classes.truncate(original.classes.len());
-        board.is_narrow = original.is_narrow;
+        (board.is_narrow, board.has_slow_cells) = (original.is_narrow, original.has_slow_cells);
         // For each added class, the class and the extra cost that it was made from.
         let mut added = Vec::new();
         for (index, extra) in surcharges.iter() {
@@ -45,7 +45,7 @@ fn dearer_class(model: &Model, board: &mut Board, added: &mut Vec<(u8, f64)>, (c
     }
     if class == SLOW || model.topology.size > 1 || CLASSES.is_exceeded_by(board.classes.len() as u64) {
         // Only the stepper knows this cell's price now.
-        board.is_narrow = false;
+        (board.is_narrow, board.has_slow_cells) = (false, true);
         return SLOW;
     }
     let mut dearer: Class = board.classes[usize::from(class)];

@@ -83,11 +83,11 @@ impl Metric {
 
     /// The same as [`between`](Self::between) for two cells.
     #[inline(always)]
-    fn across<const IS_FLAT: bool>(&self, one: [i64; 2], other: [i64; 2]) -> i64 {
+    fn across(&self, one: [i64; 2], other: [i64; 2]) -> i64 {
         let (columns, rows) = (one[0] - other[0], one[1] - other[1]);
         let gap = |axis: usize, gap: i64| greater(lesser(gap.abs(), self.periods[axis] - gap.abs()), 0);
         match self.lines {
-            _ if IS_FLAT => self.price(columns.abs(), rows.abs()),
+            
             Some(0) => self.price_of_halves(gap(0, columns), gap(1, columns + 2 * rows)),
             Some(_) => self.price_of_halves(gap(1, rows), gap(0, 2 * columns + rows)),
             None => self.price(greater(gap(0, columns), gap(2, columns + rows)), gap(1, rows)),
@@ -207,15 +207,30 @@ impl Shortcuts {
     }
 
     /// For routes that use no shortcut: the bound from a position to `goal`, less that from `start` to it, times `unit`.
-    /// It is consistent. `IS_FLAT` leaves out what only hexes and wrapping need.
+    /// It is consistent.
     #[inline(always)]
-    pub fn difference<const IS_FLAT: bool>(&self, start: Cell, goal: Cell, unit: f64) -> impl Fn(u32) -> f64 {
+    pub fn difference(&self, start: Cell, goal: Cell, unit: f64) -> impl Fn(u32) -> f64 + Copy {
         let metric = self.metric;
         let (start, goal) = (metric.layout.coordinates(start), metric.layout.coordinates(goal));
         #[inline(always)]
         move |position| {
             let (at, _) = metric.layout.locate(position);
-            (metric.across::<IS_FLAT>(at, goal) - metric.across::<IS_FLAT>(at, start)) as f64 * unit
+            (metric.across(at, goal) - metric.across(at, start)) as f64 * unit
+        }
+    }
+
+    /// The same in a form that takes vector instructions, for one floor of squares that does not wrap.
+    #[inline(always)]
+    pub fn flat_difference(&self, start: Cell, goal: Cell, unit: f64) -> impl Fn(u32) -> f64 + Copy {
+        let Metric { layout, long, short, .. } = self.metric;
+        let ([start, goal], locate) = ([start, goal].map(|it| layout.coordinates(it).map(|it| it as i32)), layout.locator());
+        let [long, short] = [long, short].map(|price| price as f64 * unit);
+        #[inline(always)]
+        move |position| {
+            let [x, y] = locate(position);
+            let (behind, ahead) = ([(x - start[0]).abs(), (y - start[1]).abs()], [(x - goal[0]).abs(), (y - goal[1]).abs()]);
+            long * f64::from(ahead[0].max(ahead[1]) - behind[0].max(behind[1]))
+                + short * f64::from(ahead[0].min(ahead[1]) - behind[0].min(behind[1]))
         }
     }
 

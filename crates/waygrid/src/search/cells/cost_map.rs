@@ -54,8 +54,9 @@ impl CostMap {
         let expected = if ceiling == f64::INFINITY { layout.len } else { 0 };
         admit(&graph, expected * BYTES_A_LABEL)?;
         labels.reset(layout.len, expected);
-        let mut search = Dijkstra::new(graph, &mut labels, &mut memory.improved);
-        search.ceiling = Cost::of(ceiling + 0.0);
+        let prices = &graph.prices();
+let mut search = Dijkstra::new(graph, prices,  &mut labels, &mut memory.improved);
+        search.stop_at(ceiling);
         for position in sources.iter().map(|&cell| layout.position(cell)).filter(|&it| graph.can_stand(it)) {
             search.offer(position, 0, WAIT);
         }
@@ -101,7 +102,7 @@ impl Dijkstra<'_, u64> {
             queue.reset(true);
             Order::Sorted(queue)
         };
-        let has_ceiling = self.ceiling.value() < f64::INFINITY;
+        let has_ceiling = self.has_ceiling();
         let ended = self.run(order, (&mut memory.frontier, &mut memory.batch), |labels, batch, _| {
             admit(&graph, if has_ceiling { labels.bytes() } else { 0 })?;
             meter.expand(batch as u64).map(|()| true)

@@ -24,7 +24,8 @@ impl Distances {
     pub fn fill(&mut self, graph: CellGraph, sources: &[u32], until: &[u32], memory: &mut Memory<u32>) {
         let Memory { frontier, batch, improved } = memory;
         graph.paint(&mut self.labels.pages.costs);
-        let mut search = Dijkstra::new(graph, &mut self.labels, improved);
+        let prices = &graph.prices();
+let mut search = Dijkstra::new(graph, prices,  &mut self.labels, improved);
         let typical: u32 = graph.label(graph.board.typical_cost);
         frontier.reset(graph.label::<u32>(graph.model.costs.least).clamp(typical / 8, typical).into());
         search.improved.clear();

@@ -1,6 +1,7 @@
 //! The cells of a [relaxed](super::relaxation) level as a graph. Where no rule had to be lifted, it is the level itself.
 
-use super::labels::{Cost, MOST, UNREACHED};
+use super::labels::{Cost, MOST};
+
 use super::relaxation::{Relaxation, least_cost, possible_tiles};
 use crate::level::Cell;
 use crate::model::{Choice, Feature, Kind, Model, WAIT, cuts_corner};
@@ -25,6 +26,9 @@ pub(crate) struct CellGraph<'a> {
     pub surcharges: Option<&'a Surcharges>,
     pub shift: u32,
 }
+
+/// By class: the price of a straight step in, and of a diagonal one.
+pub(crate) type ClassPrices<W> = [[W; 2]; 256];
 
 /// How far the board's units are shifted down, so that a long route's cost fits a narrow label.
 pub(crate) fn shift(model: &Model, board: &Board) -> u32 {
@@ -61,22 +65,22 @@ impl<'a> CellGraph<'a> {
         }
     }
 
-    /// The narrow label of a cell of a class before any search.
-    pub fn first_label(&self, class: u8) -> u32 {
-        if self.is_shut(class) { 0 } else { UNREACHED }
+    /// The painted label of a cell of a class before any search.
+    pub fn first_label<W: Cost>(&self, class: u8) -> W {
+        if self.is_shut(class) { W::default() } else { W::MAX }
     }
 
-    /// Gives every position its first narrow label.
-    pub fn paint(&self, costs: &mut Vec<u32>) {
+    /// Gives every position its first label.
+    pub fn paint<W: Cost>(&self, costs: &mut Vec<W>) {
         let classes = (0..self.board.classes.len()).map(|class| class as u8);
         // Comparing with each of a few classes takes vector instructions, and looking up does not.
         let mut others = classes.filter(|&class| class != WALL && self.is_shut(class));
-        let second = others.next().unwrap_or(WALL);
+        let (second, label) = (others.next().unwrap_or(WALL), |is_shut: bool| W::truncated(u64::from(is_shut).wrapping_sub(1)));
         costs.clear();
-        costs.extend(self.board.cells.iter().map(|&it| u32::from((it == WALL) | (it == second)).wrapping_sub(1)));
+        costs.extend(self.board.cells.iter().map(|&it| label((it == WALL) | (it == second))));
         for other in others {
             let cells = costs.iter_mut().zip(&self.board.cells);
-            cells.for_each(|(cost, &class)| *cost &= u32::from(class == other).wrapping_sub(1));
+            cells.for_each(|(cost, &class)| *cost = W::truncated((*cost).into() & label(class == other).into()));
         }
     }
 
@@ -90,7 +94,18 @@ impl<'a> CellGraph<'a> {
         }
     }
 
-    /// What a step into a tile costs besides the tile's cost.
+    /// For labels in pages, a class that is shut has `MAX`.
+#[inline(always)]
+pub fn prices<W: Cost>(&self) -> ClassPrices<W> {
+let mut prices = [[W::default(); 2]; 256];
+for (class, prices) in (0..=u8::MAX).zip(&mut prices[..self.board.classes.len()]) {
+let price = |factor| self.label(self.class_price(class, factor));
+*prices = if W::IS_WIDE && self.is_shut(class) { [W::MAX; 2] } else { [price(1.0), price(self.model.factor(1))] };
+}
+prices
+}
+
+/// What a step into a tile costs besides the tile's cost.
     #[inline]
     fn fee(&self, kind: &Kind) -> f64 {
         kind.needs.map_or(0.0, |ability| {

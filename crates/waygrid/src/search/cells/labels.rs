@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::model::{Choice, WAIT};
 use crate::search::board::Word;
-use crate::search::pages::{Pages, slot};
+use crate::search::pages::{PAGE, Pages, slot};
 
 /// A narrow label that has not been set.
 pub(crate) const UNREACHED: u32 = u32::MAX;
@@ -28,12 +28,20 @@ pub(crate) trait Cost: Word {
     /// In units if it is narrow. `MAX` has no value.
     fn value(self) -> f64;
     fn plus(self, other: Self) -> Self;
+
+/// The price of a class with what a plane adds to it.
+#[inline(always)]
+fn with_tile(self, cost: f64) -> Self {
+let price = self.plus(Self::of(cost));
+if Self::IS_WIDE { price } else { price.min(Self::truncated(MOST.into())) }
+}
 }
 
 impl Cost for u32 {
     #[inline(always)]
     fn of(value: f64) -> Self {
-        (value as i32).min(MOST as i32) as Self
+        
+(value as i64).min(MOST.into()) as Self
     }
 
     #[inline(always)]
@@ -66,7 +74,7 @@ impl Cost for u64 {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels<W> {
-    /// Narrow labels use only its `costs`, by position.
+    /// Painted labels use only its `costs`, by position.
     pub pages: Pages<W>,
     /// By slot.
     pub(super) choices: Vec<u8>,
@@ -75,8 +83,7 @@ pub(crate) struct Labels<W> {
 
 impl<W: Cost> Labels<W> {
     #[inline(always)]
-    pub fn slot(&self, position: u32) -> usize {
-        if W::IS_WIDE { slot(&self.pages.table, position) } else { position as usize }
+pub fn slot(&self, position: u32) -> usize { if W::IS_WIDE { slot(&self.pages.table, position) } else { position as usize }
     }
 
     #[inline(always)]
@@ -88,19 +95,21 @@ impl<W: Cost> Labels<W> {
     pub fn set(&mut self, position: u32, cost: W, choice: Choice) {
         let slot = if W::IS_WIDE { self.make_slot(position) } else { position as usize };
         self.pages.costs[slot] = cost;
-        if W::IS_WIDE {
-            self.choices[slot] = u8::try_from(choice).unwrap_or(LINK);
+        if W::IS_WIDE { self.choices[slot] = u8::try_from(choice).unwrap_or(LINK);
             self.links.extend((choice > WAIT).then_some((position, choice)));
         }
     }
 
-    pub(super) fn make_slot(&mut self, position: u32) -> usize {
-        let slot = self.pages.make_slot(position);
-        self.choices.resize(self.pages.costs.len(), 0);
-        slot
-    }
+    #[inline(always)]
+pub(super) fn make_slot(&mut self, position: u32) -> usize {
+if self.slot(position) < PAGE as usize {
+self.pages.make_slot(position);
+self.choices.resize(self.pages.costs.len(), 0);
+}
+self.slot(position)
+}
 
-    /// The choice that set a wide label; `None` where there is none.
+    /// The choice that set a label in pages; `None` where there is none.
     #[inline(always)]
     pub fn choice(&self, position: u32) -> Option<Choice> {
         (W::IS_WIDE && self.get(position) != W::MAX).then(|| match self.choices[self.slot(position)] {
@@ -111,11 +120,11 @@ impl<W: Cost> Labels<W> {
 
     /// The positions whose label is not `MAX`, in order.
     pub fn positions(&self) -> impl Iterator<Item = u32> {
-        let narrow = 0..if W::IS_WIDE { 0 } else { self.pages.costs.len() as u32 };
-        narrow.chain(self.pages.indices()).filter(|&position| self.get(position) != W::MAX)
+        let painted = 0..if W::IS_WIDE { 0 } else { self.pages.costs.len() as u32 };
+        painted.chain(self.pages.indices()).filter(|&position| self.get(position) != W::MAX)
     }
 
-    /// Drops every wide label, and makes room for so many of a board's positions.
+    /// Drops every label, and makes room in pages for so many of a board's positions.
     pub fn reset(&mut self, positions: usize, expected: usize) {
         self.pages.reset(expected);
         self.pages.cover(positions);

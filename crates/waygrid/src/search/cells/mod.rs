@@ -7,6 +7,7 @@
 mod cost_map;
 mod dijkstra;
 mod distances;
+mod expand;
 mod graph;
 mod labels;
 mod relaxation;

@@ -103,7 +103,9 @@ impl Relaxation {
             jumps: Vec::new(),
             first_jumps: Vec::new(),
         };
-        relaxation.list_jumps(model, board, has_hops)?;
+        if has_hops || model.has(Feature::Links) {
+relaxation.list_jumps(model, board, has_hops)?;
+}
         Some(relaxation)
     }
 

@@ -35,8 +35,9 @@ impl CostMap {
         meter: &mut Meter,
     ) -> Result<()> {
         let (graph, mut improved) = (graph(job, tables).expect("`can_repair` has seen it"), List::default());
-        let mut search = Dijkstra::new(graph, &mut self.labels, &mut improved);
-        search.ceiling = Cost::of(self.ceiling + 0.0);
+        let prices = &graph.prices();
+let mut search = Dijkstra::new(graph, prices,  &mut self.labels, &mut improved);
+        search.stop_at(self.ceiling);
         // The cells whose moves may have changed. Those that cut an edited corner are among its neighbours.
         let mut suspects = Vec::new();
         for cell in edited.flat_map(|cell| job.model.topology.covering(cell)) {

@@ -57,8 +57,8 @@ pub(crate) fn first_try(job: &Job, tables: &Tables) -> Option<u64> {
 }
 
 pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
-    let mut attempt = Attempt { job, board: tables.board(job.model), memory: &mut scratch.general };
-    in_stages(job, tables, &mut scratch.bounds, &mut attempt, meter)
+    let mut attempt = Attempt { job, board: tables.board(job.model), memory: scratch.general.get() };
+    in_stages(job, tables, scratch.bounds.get(), &mut attempt, meter)
 }
 
 struct Attempt<'a> {

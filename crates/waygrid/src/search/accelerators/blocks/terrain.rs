@@ -1,0 +1,83 @@
+//! One block's costs and corners, read from the level.
+
+
+use super::relax::{Block, SIDE, row};
+use crate::level::{CostValues, Grid, TileIds};
+use crate::model::{Feature, Model, cuts_corner};
+
+#[derive(Debug, Default)]
+pub(super) struct Terrain {
+    /// By palette entry: its cost, which is infinite for a wall or a pit, and whether it is a wall.
+    tiles: Vec<(f64, bool)>,
+    /// Whether the plane alone gives every cell's cost.
+    is_bare: bool,
+}
+
+impl Terrain {
+    pub fn read(&mut self, model: &Model) {
+        let (grid, cost) = (model.grid(), |tile: &crate::Tile| if tile.has_fixed_price() { tile.cost() } else { f64::INFINITY });
+        self.tiles.clear();
+        self.tiles.extend(grid.palette().iter().map(|tile| (cost(tile), tile.is_wall())));
+        self.is_bare = grid.used().all(|(_, tile)| cost(tile) == 0.0);
+    }
+
+    /// For the block whose first cell is in some column and row. Cells off the map are infinite.
+    #[inline(always)]
+    pub fn add_costs(&self, grid: &Grid, [left, top]: [usize; 2], costs: &mut Block) {
+        #[inline(always)]
+        fn add<T: Copy>(costs: &mut Block, values: &[T], width: usize, value: impl Fn(T) -> f64) {
+            for (y, costs) in costs.iter_mut().enumerate() {
+                let values = &values[y * width..][..SIDE];
+                *costs = row(|x| costs[x] + value(values[x]));
+            }
+        }
+        let (width, height) = (grid.width() as usize, grid.height() as usize);
+        let first = top * width + left;
+        match grid.ids() {
+            TileIds::Narrow(ids) if left + SIDE <= width && top + SIDE <= height => {
+                if !self.is_bare {
+                    add(costs, &ids[first..], width, |id| self.tiles[usize::from(id)].0);
+                }
+                match grid.plane().map(|plane| plane.values()) {
+                    Some(CostValues::Bytes(values)) => add(costs, &values[first..], width, f64::from),
+                    Some(CostValues::Singles(values)) => add(costs, &values[first..], width, f64::from),
+                    Some(CostValues::Doubles(values)) => add(costs, &values[first..], width, f64::from),
+                    None => {}
+                }
+            }
+            ids => {
+                *costs = [[f64::INFINITY; SIDE]; SIDE];
+                for (y, costs) in costs.iter_mut().enumerate().take(height - top) {
+                    for (index, cost) in (first + y * width..).zip(costs).take(width - left) {
+                        *cost = self.tiles[ids.get(index) as usize].0 + grid.plane_cost(index);
+                    }
+                }
+            }
+        }
+}
+
+    /// For steps from the northwest, northeast, southwest and southeast: infinity where the step into a cell cuts a corner,
+    /// and otherwise 0. `None` if none does.
+    #[inline(always)]
+    pub fn corner_tolls(&self, model: &Model, [left, top]: [usize; 2]) -> Option<[Block; 4]> {
+        let (grid, corners) = (model.grid(), model.level.moves().corners);
+        if corners == 2 || !model.has(Feature::Walls) {
+            return None;
+        }
+        let (width, mut walls) = (grid.width() as usize, [[false; SIDE + 2]; SIDE + 2]);
+        let columns = left.saturating_sub(1)..width.min(left + SIDE + 1);
+        for y in top.saturating_sub(1)..(grid.height() as usize).min(top + SIDE + 1) {
+            let line = &mut walls[y + 1 - top][columns.start + 1 - left..columns.end + 1 - left];
+            grid.ids().map_into(y * width + columns.start, line, |id| self.tiles[id as usize].1);
+        }
+        if !walls.as_flattened().contains(&true) {
+            return None;
+        }
+        let mut tolls = [[[0.0; SIDE]; SIDE]; 4];
+        for (nth, y) in (0..4).flat_map(|nth| (0..SIDE).map(move |y| (nth, y))) {
+            let is_cut = |x: usize| cuts_corner([walls[y + nth / 2 * 2][x + 1], walls[y + 1][x + nth % 2 * 2]], corners);
+            tolls[nth][y] = row(|x| if is_cut(x) { f64::INFINITY } else { 0.0 });
+        }
+        Some(tolls)
+    }
+}
