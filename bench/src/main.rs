@@ -2,6 +2,7 @@
 
 mod arrays;
 mod game;
+mod kernels;
 mod memory;
 mod mixes;
 mod plain;
@@ -19,7 +20,8 @@ use race::{Fallible, Row};
 use settings::Settings;
 
 /// Each module's rows of the table.
-const ROWS: &[&[Row]] = &[arrays::ROWS, mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS, valley::ROWS];
+const ROWS: &[&[Row]] =
+    &[arrays::ROWS, mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS, valley::ROWS, kernels::ROWS];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {

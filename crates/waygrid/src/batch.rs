@@ -34,7 +34,7 @@ impl Solver {
             _ if outcome.status != Status::Solved => 0.0,
             "jumps" => 1.0 / 4000.0,
             // Landmarks take up to 128 searches of the whole map, and spare about two thirds of a query.
-            "bidirectional" | "astar" | "general" => {
+            "blocks" | "bidirectional" | "astar" | "general" => {
                 outcome.stats.expanded as f64 / (192.0 * self.model.grid().area() as f64)
             }
             _ => 0.0,

@@ -40,6 +40,7 @@ macro_rules! thresholds {
 
 // Each line gives the value, and then the value that tests scale it down to.
 thresholds! {
+    // Costs, boards and the planner.
     /// Different costs that the palette holds before they move to a plane. Each takes one of the 256 classes of a board.
     PALETTE_COSTS = 128, 1;
     /// Classes on a board. A cell whose class does not fit a byte is left to the stepper.
@@ -54,17 +55,17 @@ thresholds! {
     /// The same for the search from both ends, which has labels in pages for a near goal.
     PAGED_LABELS_AREA = 64, 1;
     /// Positions that are painted in about a microsecond, which is less than keeping track of those touched takes.
-SMALL_MAP_CELLS = 2048, 0;
-/// A search cleans its labels one by one until it has touched one in so many. Filling is that much faster a cell.
+    SMALL_MAP_CELLS = 2048, 0;
+    /// A search cleans its labels one by one until it has touched one in so many. Filling is that much faster a cell.
     TRACKED_SHARE = 16, 1;
     /// Times the cheapest price that a typical one may be, for a field to use buckets as wide as the cheapest.
     BUCKET_SPREAD = 32, 1;
     /// Expansions for each label after which a search is taken to be going round in its buckets, and hands over.
     REEXPANSIONS = 4, 0;
     /// Visits to each block, on average, after which the search by blocks hands over. Two or three are usual.
-BLOCK_VISITS = 32, 1;
-/// Cells with a rule that a route may be expected to cross, for the level without them to be tried first.
-    RARE_CELLS = 2, 64;
+    BLOCK_VISITS = 32, 1;
+    /// Cells with a rule that a route may be expected to cross, for the level without them to be tried first.
+    RARE_CELLS = 2, 0;
     /// Ticks times cells up to which the tick is a part of the table-driven search's mode.
     TIMED_STATES = 1 << 25, 64;
     /// Bytes of a transition table that are kept for the next query.
@@ -82,6 +83,90 @@ BLOCK_VISITS = 32, 1;
     TABLED_WAYPOINTS = 12, 1;
     /// A failed search labels the map's components once it has expanded one cell in so many.
     COMPONENTS_SHARE = 8, 64;
+
+    // The stepper.
+    /// Targets that are tested one by one, and not by a table of distances.
+    FEW_TARGETS = 8, 1;
+    /// Cells of a throw that are walked one by one, which needs no table.
+    SHORT_THROW = 16, 1;
+    /// Hops of a chain that are quicker to repeat than to remember.
+    SHORT_CHAIN = 7, 0;
+    /// One cell in two to this power remembers how a chain of hops ends.
+    CHECKPOINT_BITS = 4, 1;
+    /// Values of a variable up to which dominance does not pay.
+    FEW_VALUES = 16, 1;
+    /// Walkers with fewer charges that one walker marks as dominated, for each ability.
+    FEWER_CHARGES = 3, 1;
+    /// Cells for each lasting blast from which writing each is faster than widening the whole map.
+    CELLS_PER_STRIKE = 64, 4;
+    /// The last closing tick that is tabled in two bytes. It leaves room for the marks of a flood.
+    SHORT_TICKS = u16::MAX as u64 - 513, 8;
+    /// Columns up to which a row is not padded. With a stride near a power of two, a column would share a few cache sets.
+    UNPADDED_COLUMNS = 199, 4;
+
+    // The general search.
+    /// Cells for each label of a short trial before `wavefront`.
+    CELLS_PER_TRIAL_LABEL = 256, 1 << 20;
+    /// Ticks within which dangers must repeat to be left to `astar`.
+    SHORT_PERIOD = 16, 1;
+    /// With a longer period, `astar` takes over once there is a label for every so many pairs of a cell and a tick.
+    TIMED_STATES_PER_LABEL = 4, 64;
+    /// Labels on a cell that a new one is compared with.
+    LIST_LENGTH = 4, 1;
+    /// Periods before the last one-off event from which trips among blinking cells are limited.
+    MANY_PERIODS = 4, 0;
+    /// Ticks at which a blocked step is tried at once. Most blocks last a tick or two, and a longer one is queued.
+    DEPARTURES_AT_ONCE = 4, 1;
+    /// Entries in the table of each cell's cost to each plate.
+    PLATE_TABLE_ENTRIES = 1 << 24, 16;
+
+    // Floods and sweeps.
+    /// Bytes of labels that stay in the processor's cache, and so gain nothing from prefetching.
+    CACHED_BYTES = 1 << 20, 64;
+    /// Ticks ahead that `intervals` queues a departure, so that a ring of 64 buckets holds every key.
+    RETRY_TICKS = 60, 1;
+    /// Labels for each cell after which `intervals` hands over, as it does not fold time.
+    INTERVALS_PER_CELL = 4, 0;
+    /// How often `sweep` may work on each block, on average.
+    SWEEP_PASSES = 100, 4;
+    /// Words that `wavefront` works on before it hands over.
+    WAVEFRONT_WORK = 1 << 26, 128;
+    /// Inventories for which it keeps a set of cells.
+    WAVEFRONT_SETS = 256, 1;
+    /// Words of bitmaps that it draws the dangers in.
+    BITMAP_WORDS = 1 << 24, 64;
+    /// Words of a bitmap for each danger from which following the dangers one by one is faster.
+    WORDS_PER_DANGER = 8, 64;
+    /// Cells for each danger from which safe intervals beat `wavefront`.
+    CELLS_PER_DANGER = 32, 2;
+    /// Cells for each square of the distance to the goal from which its pass over the bits does not pay.
+    WAVEFRONT_NEAR_AREA = 256, 1;
+
+    // Maps of only walls.
+    /// A goal this close is first looked for within twice the distance, which scans no long lines.
+    NEAR_CELLS = 12, 2;
+    /// With a bend for every so many cells, jumps are no faster than steps, and their memory nears 16 bytes a cell.
+    CELLS_PER_BEND = 10, 2;
+    /// Components are found once a search has taken this percentage of the time that finding them does.
+    COMPONENTS_PERCENT = 100, 5;
+    /// The same for a search that has run out of cells, as such a query tends to be asked again.
+    EXHAUSTED_PERCENT = 6, 0;
+    /// Blocks of sixteen cells in the band that an eight-way sweep covers.
+    BAND_BLOCKS = 1 << 19, 4;
+    /// How often each of them may be worked on, on average.
+    BAND_PASSES = 16, 1;
+    /// Joined cells from which hub labels are built only if trial searches are slow. On fewer, preparing is quick.
+    TRIAL_CELLS = 1 << 15, 0;
+    /// Work for each cell, in about nanoseconds, after which building hub labels is given up.
+    HUB_WORK_PER_CELL = 1500, 0;
+
+    // Analyses.
+    /// Passes over the states in the quick proof that there is no softlock.
+    QUICK_PASSES = 6, 1;
+    /// Labels for each cell after which a field asks an easier level how many cells there are to reach.
+    FIELD_LABELS_PER_CELL = 2, 0;
+    /// Cells for each square of a range from which it is flooded from the goal, with no pass over the map.
+    SMALL_RANGE_AREA = 8, 0;
 }
 
 impl Threshold {
@@ -89,6 +174,13 @@ impl Threshold {
     #[inline(always)]
     pub fn get(self) -> u64 {
         self.value
+    }
+
+    /// The value of one that is a size or a number of rounds. Tests count it as crossed once they have used both values.
+    #[inline(always)]
+    pub fn size(self) -> u64 {
+        self.compared(self.get() == self.value);
+        self.get()
     }
 
     #[inline(always)]

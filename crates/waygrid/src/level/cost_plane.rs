@@ -133,7 +133,7 @@ impl CostArray {
         // An odd stride, so that the sample does not lie in one column.
         let sample = costs.iter().step_by(costs.len() / 15 | 1).map(|&cost| cost.into());
         let mut sample = Vec::from_iter(sample);
-sample.retain(|cost: &f64| cost.is_finite());
+        sample.retain(|cost: &f64| cost.is_finite());
         sample.sort_unstable_by(f64::total_cmp);
         let first = || costs.iter().map(|&cost| cost.into()).find(|cost: &f64| cost.is_finite());
         let typical = sample.get(sample.len() / 2).copied().or_else(first).unwrap_or(1.0) + 0.0;
@@ -173,7 +173,8 @@ sample.retain(|cost: &f64| cost.is_finite());
             }
             [least, most]
         }
-        let (typical, plane, [least, mut most]) = (T::rounded(self.plane.typical), &mut self.plane, range(block, |it| it));
+        let (typical, plane, [least, mut most]) =
+            (T::rounded(self.plane.typical), &mut self.plane, range(block, |it| it));
         if least < T::ZERO.order() || most > T::INFINITY.order() {
             return false;
         }

@@ -257,7 +257,7 @@ impl Grid {
     }
 
     /// For a grid that has no plane.
-#[cfg(feature = "formats")]
+    #[cfg(feature = "formats")]
     pub fn set_id(&mut self, cell: Cell, id: u32) {
         debug_assert!(self.plane.is_none());
         self.store(cell, Stored { id, cost: 0.0 });

@@ -105,8 +105,10 @@ impl TileIds {
                 for block in ids.chunks(224) {
                     for (id, count) in (0..).zip(&mut counts).skip(1) {
                         *count +=
-                            u32::from(block.iter().fold(0u8, |sum, &cell| sum.wrapping_add(u8::from(cell == id)))); } }
-counts[0] = ids.len() as u32 - counts.iter().sum::<u32>();
+                            u32::from(block.iter().fold(0u8, |sum, &cell| sum.wrapping_add(u8::from(cell == id))));
+                    }
+                }
+                counts[0] = ids.len() as u32 - counts.iter().sum::<u32>();
             }
             _ => self.for_each(|_, id| counts[id as usize] += 1),
         }

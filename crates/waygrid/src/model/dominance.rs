@@ -12,6 +12,7 @@ use super::monotonicity::{Demand, demands};
 use super::stepper::{State, Stepper};
 use super::topology::NO_HEADING;
 use crate::query::Task;
+use crate::tuning::FEWER_CHARGES;
 
 /// No rule among these reads the heading, the run, the colour, the charges or the cooldowns except to bar a step or to
 /// add to its price. Keys are read by doors alone, and variables by the expressions that [`demands`] goes through.
@@ -30,9 +31,6 @@ const KNOWN: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features
 ]);
 
 const SCRIPTS: Features = Features::of(&[Scripts, MoveScript]);
-
-/// How many walkers with fewer charges are listed for each ability.
-const FEWER_CHARGES: usize = 3;
 
 impl Stepper<'_> {
     /// An open door lengthens a throw or a crate's slide, so then more keys are not always better.
@@ -106,7 +104,7 @@ impl Stepper<'_> {
         }
         for ability in (0..model.rules.abilities.len() as u32).filter(|_| model.has(Charges)).take(4) {
             let mut inventory = state.inventory;
-            for _ in 0..FEWER_CHARGES {
+            for _ in 0..FEWER_CHARGES.size() {
                 let Some(poorer) = self.inventories.less_a_charge(&model.rules, inventory, ability) else { break };
                 inventory = poorer;
                 weaker.push((State { inventory, ..state }, 0.0));

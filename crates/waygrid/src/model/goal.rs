@@ -9,9 +9,7 @@ use super::stepper::{State, Stepper};
 use super::topology::NO_HEADING;
 use crate::level::Cell;
 use crate::query::Task;
-
-/// Up to this many targets are tested one by one.
-const FEW_TARGETS: usize = 8;
+use crate::tuning::FEW_TARGETS;
 
 /// A task's goal, ready to be tested often.
 pub(crate) struct Finish<'a> {
@@ -25,7 +23,8 @@ pub(crate) struct Finish<'a> {
 
 impl<'a> Finish<'a> {
     pub fn new(model: &'a Model, task: &Task<'a>) -> Self {
-        let distances = if task.targets.len() > FEW_TARGETS { distances(model, task) } else { Vec::new() };
+        let distances =
+            if FEW_TARGETS.is_exceeded_by(task.targets.len() as u64) { distances(model, task) } else { Vec::new() };
         // A key that no tile names is held for good or never.
         let names = &model.rules.keys;
         let in_question =

@@ -14,12 +14,7 @@ use super::topology::{Heading, NO_HEADING};
 use crate::error::{Error, Limit};
 use crate::level::Cell;
 use crate::reuse::Reuse;
-
-/// Fewer hops than this are quicker to repeat than to remember.
-const WORTH_REMEMBERING: usize = 8;
-
-/// One cell in two to this power is a checkpoint.
-const CHECKPOINT_BITS: u32 = 4;
+use crate::tuning::{CHECKPOINT_BITS, SHORT_CHAIN};
 
 /// A chain in which a variable has changed more often than this is past a limit.
 const MOST_CHANGES: usize = 1 << 20;
@@ -133,7 +128,7 @@ impl Stepper<'_> {
             if let Some(flight) = &mut flight {
                 self.prepend(flight, point, next);
             }
-            if is_checkpoint(point.cell) && hops - index >= WORTH_REMEMBERING {
+            if is_checkpoint(point.cell) && SHORT_CHAIN.is_exceeded_by((hops - index) as u64) {
                 self.flights.known.insert(point, flight);
                 links_in_use = self.flights.links.len();
             }
@@ -211,5 +206,5 @@ impl Stepper<'_> {
 #[inline]
 fn is_checkpoint(cell: Cell) -> bool {
     let mixed = cell.x.wrapping_mul(0x9E37_79B1) ^ cell.y.wrapping_mul(0x85EB_CA6B);
-    (mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35) >> (32 - CHECKPOINT_BITS) == 0
+    (mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE35) >> (32 - CHECKPOINT_BITS.size()) == 0
 }

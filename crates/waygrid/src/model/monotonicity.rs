@@ -15,9 +15,7 @@ use super::program::{Statements, Term};
 use super::rules::Programs;
 use crate::level::expr::{BinaryOp, UnaryOp};
 use crate::query::Task;
-
-/// Dominance does not pay for a variable with no more values than this.
-const FEW_VALUES: i64 = 16;
+use crate::tuning::FEW_VALUES;
 
 /// How the stronger walker's value must compare with the other's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +101,9 @@ pub(crate) fn has_wide_resource(model: &Model, task: &Task) -> bool {
     let scripts = lasting.filter_map(|kind| kind.program(|it| &it.script)).chain(&rules.move_script);
     scripts.flat_map(effects).any(|(variable, effect)| {
         let (low, high) = rules.range(&Term::Variable(variable)).into_inner();
-        matches!(effect, Effect::Adds(_)) && high - low > FEW_VALUES && demands[variable as usize] != Demand::EQUAL
+        matches!(effect, Effect::Adds(_))
+            && FEW_VALUES.is_exceeded_by(high.abs_diff(low))
+            && demands[variable as usize] != Demand::EQUAL
     })
 }
 

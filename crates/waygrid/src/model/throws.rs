@@ -7,9 +7,7 @@ use super::rules::Terrain;
 use super::stepper::Stepper;
 use super::topology::Heading;
 use crate::level::Cell;
-
-/// A throw no longer than this is walked cell by cell, which needs no table.
-const SHORT_THROW: u32 = 16;
+use crate::tuning::SHORT_THROW;
 
 /// With any of these, a throw is always walked cell by cell.
 const IRREGULAR: Features = Features::CHANGES.with(&[Wrapping, WideWalker]);
@@ -74,7 +72,7 @@ impl Model {
         }
         let (mut at, mut left) = (from, length);
         while left > 0 {
-            if left > SHORT_THROW && !features.has_any(IRREGULAR) {
+            if SHORT_THROW.is_exceeded_by(left.into()) && !features.has_any(IRREGULAR) {
                 let clear = u32::from(self.runway(heading)[self.grid().index(at)]).min(left - 1);
                 (at, left) = (self.topology.advanced(at, heading, clear), left - clear);
             }

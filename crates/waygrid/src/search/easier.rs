@@ -43,8 +43,8 @@ pub(super) fn is_rare(job: &Job, cells: u64) -> bool {
 
 pub(super) fn rules_are_rare(job: &Job, tables: &Tables) -> bool {
     job.single_pair().is_some()
-&& job.model.grid().plane().is_none()
-&& tables.plain.special_cells(job.model, tables).is_some_and(|cells| is_rare(job, cells))
+        && job.model.grid().plane().is_none()
+        && tables.plain.special_cells(job.model, tables).is_some_and(|cells| is_rare(job, cells))
 }
 
 pub(super) fn only_costs_are_common(job: &Job, tables: &Tables) -> bool {

@@ -16,7 +16,7 @@ const KERNEL: Kernel = Kernel { can_pause: false, ..GENERAL };
 
 const GENERAL: Kernel = Kernel {
     name: "general",
-    reason: "time or the walker's states are too many for tables, so each cell keeps the labels that no other outdoes",
+    reason: "time or the walker's states are too many for tables, so each cell keeps the labels that no other dominates",
     supports: ALL,
     is_exact: |_, _| true,
     is_fast: |_, _| true,
@@ -49,10 +49,10 @@ pub(crate) static KERNELS: &[Kernel] = &[
             Feature::Units,
         ]),
         is_exact: |job, tables| {
-            let parts = |islands: &Components| {
-                job.task.within == 0 && !job.has_new_stops() && islands.part(job.task.starts, job.task.targets)
+            let parts = |components: &Components| {
+                job.task.within == 0 && !job.has_new_stops() && components.part(job.task.starts, job.task.targets)
             };
-            job.goal_is_shut() || tables.islands.get().and_then(Option::as_ref).is_some_and(parts)
+            job.goal_is_shut() || tables.components.get().and_then(Option::as_ref).is_some_and(parts)
         },
         is_fast: |_, _| true,
         run: |_, _, _, _| Ok(Answer::Unreachable),
@@ -145,8 +145,8 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_exact: |job, _| buckets::is_exact(job),
         is_fast: |job, tables| {
             job.model.costs.least == 0.0
-&& job.model.grid().plane().is_none()
-&& is_far(job)
+                && job.model.grid().plane().is_none()
+                && is_far(job)
                 && tables.shortcuts(job.model).is_none()
                 && tables.landmarks.is_none()
         },
@@ -154,15 +154,21 @@ pub(crate) static KERNELS: &[Kernel] = &[
         ..KERNEL
     },
     Kernel {
-name: "blocks",
-reason: "only walls and tile costs matter, on squares, so a block of cells can be relaxed at once",
-supports: blocks::SUPPORTED,
-is_exact: |job, _| blocks::is_exact(job),
-is_fast: |job, tables| tables.landmarks.is_none() && job.has(Feature::Costs),
-run: |job, _, scratch, meter| blocks::solve(job, &mut scratch.blocks, meter),
-..KERNEL
-},
-Kernel { name: "bidirectional",
+        name: "blocks",
+        reason: "only walls and tile costs matter, on squares, so a block of cells can be relaxed at once",
+        supports: blocks::SUPPORTED,
+        is_exact: |job, _| blocks::is_exact(job),
+        is_fast: |job, tables| {
+            // Its heuristic is the least cost, which a few cheap cells make weak.
+            let is_guided =
+                || job.model.grid().plane().is_some() || !tables.shortcuts(job.model).is_some_and(|it| it.exist());
+            tables.landmarks.is_none() && job.has(Feature::Costs) && is_guided()
+        },
+        run: |job, _, scratch, meter| blocks::solve(job, &mut scratch.blocks, meter),
+        ..KERNEL
+    },
+    Kernel {
+        name: "bidirectional",
         reason: "only walls and tile costs matter on the way, so one label a cell from each end is enough",
         supports: easier::BEYOND_COSTS,
         is_exact: bidirectional::is_exact,
@@ -215,7 +221,9 @@ Kernel { name: "bidirectional",
         supports: flood::intervals::SUPPORTED,
         is_exact: |job, _| flood::intervals::is_exact(job),
         is_fast: |job, tables| tables.landmarks.is_none() && !job.task.targets.is_empty() && !wavefront::is_fast(job),
-        run: |job, _, scratch, meter| flood::intervals::solve(job, scratch.intervals.get(), scratch.tracer.get(), meter),
+        run: |job, _, scratch, meter| {
+            flood::intervals::solve(job, scratch.intervals.get(), scratch.tracer.get(), meter)
+        },
         ..KERNEL
     },
     Kernel {

@@ -1,15 +1,15 @@
-//! The planner, the two searches that take any rules, their bounds, and the accelerators.
+//! The planner, the two searches that take any rules, their heuristics, and the accelerators.
 
 mod accelerators;
 mod astar;
 pub(crate) mod best_first;
 mod board;
-mod bounds;
+mod bucket_queue;
 mod cells;
 mod crates;
 mod easier;
-mod frontier;
 pub(crate) mod general;
+mod heuristics;
 mod job;
 mod kernels;
 mod list;
@@ -25,8 +25,8 @@ mod workspace;
 use waygrid_walls::support::radix;
 
 pub(crate) use accelerators::flood::spread::Spread;
-pub(crate) use bounds::{GoalBound, relaxed_costs};
 pub(crate) use cells::CostMap;
+pub(crate) use heuristics::{GoalHeuristic, relaxed_costs};
 pub(crate) use job::{Answer, Job, Leg, Pace};
 pub(crate) use meter::Meter;
 pub(crate) use planner::{Kernel, Plan, Selection, check_range};

@@ -95,7 +95,7 @@ impl Plan {
                     Answer::Declined => self.is_paused = false,
                     // A search that took this long to fail may well be asked for again.
                     Answer::Unreachable if pace == Pace::Whole && is_long(job, meter) => {
-                        tables.islands.get_or_init(|| Components::of(job.model, false));
+                        tables.components.get_or_init(|| Components::of(job.model, false));
                         return Ok(Some((answer, kernel)));
                     }
                     _ => return check_answer(job, &answer).map(|()| Some((answer, kernel))),

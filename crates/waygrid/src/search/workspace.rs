@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::accelerators::{Components, bidirectional, blocks, buckets, flood, plain, sweep, wavefront};
-use super::board::{Board, Layout, Patch, Units};
-use super::bounds::{Landmarks, Shortcuts};
+use super::board::{Board, CostScale, Layout, Patch};
 use super::cells::{Detail, Relaxation};
+use super::heuristics::{Landmarks, Shortcuts};
 use super::job::Tracer;
 use super::planner::Selection;
-use super::{astar, bounds, general};
+use super::{astar, general, heuristics};
 use crate::level::{Cell, Tile};
 use crate::model::{Feature, Features, Model};
 
@@ -25,10 +25,10 @@ pub(crate) struct Tables {
     pub(super) landmarks: Option<Landmarks>,
     /// The cells edited since the landmarks were made, with the tiles that they had then.
     landmark_tiles: FxHashMap<Cell, Tile>,
-    pub(super) islands: OnceLock<Option<Components>>,
-    halls: OnceLock<Option<Components>>,
+    pub(super) components: OnceLock<Option<Components>>,
+    door_components: OnceLock<Option<Components>>,
     board: OnceLock<Option<Board>>,
-    units: OnceLock<Option<(Layout, Units)>>,
+    units: OnceLock<Option<(Layout, CostScale)>>,
     shortcuts: OnceLock<Option<Shortcuts>>,
     relaxation: OnceLock<Option<Relaxation>>,
     cells_with_rules: OnceLock<u64>,
@@ -42,11 +42,11 @@ impl Tables {
     }
 
     /// The board's layout and units, which take no pass over the map.
-    fn scale(&self, model: &Model) -> Option<(Layout, Units)> {
-        *self.units.get_or_init(|| Some((Layout::of(model)?, Units::of(model))))
+    fn scale(&self, model: &Model) -> Option<(Layout, CostScale)> {
+        *self.units.get_or_init(|| Some((Layout::of(model)?, CostScale::of(model))))
     }
 
-    pub(super) fn units(&self, model: &Model) -> Option<Units> {
+    pub(super) fn units(&self, model: &Model) -> Option<CostScale> {
         self.scale(model).map(|(_, units)| units)
     }
 
@@ -61,8 +61,10 @@ impl Tables {
     }
 
     /// The parts into which walls and doors cut the map, if it has doors.
-    pub(super) fn halls(&self, model: &Model) -> Option<&Components> {
-        self.halls.get_or_init(|| model.has(Feature::Doors).then(|| Components::of(model, true)).flatten()).as_ref()
+    pub(super) fn door_components(&self, model: &Model) -> Option<&Components> {
+        self.door_components
+            .get_or_init(|| model.has(Feature::Doors).then(|| Components::of(model, true)).flatten())
+            .as_ref()
     }
 
     /// How many cells have more to them than a cost, a link or a hazard, and are no wall or pit.
@@ -84,7 +86,7 @@ impl Tables {
     pub fn prepare(&mut self, model: &Model) {
         let bytes = PREPARED_BYTES.min(model.level.limits().memory) as usize;
         if !self.plain.prepare(model, bytes) && self.landmarks.is_none() {
-            self.islands.get_or_init(|| Components::of(model, false));
+            self.components.get_or_init(|| Components::of(model, false));
             self.landmark_tiles.clear();
             self.landmarks = (|| {
                 Landmarks::of(model, self.board(model)?, [self.relaxation(model)?, self.costs_only(model)?], bytes)
@@ -111,7 +113,8 @@ impl Tables {
         if !self.board.get_mut().and_then(Option::as_mut).is_some_and(|board| board.edited(model, cell)) {
             (self.board, self.units) = Default::default();
         }
-        (self.shortcuts, self.relaxation, self.costs_only, self.cells_with_rules, self.halls) = Default::default();
+        (self.shortcuts, self.relaxation, self.costs_only, self.cells_with_rules, self.door_components) =
+            Default::default();
         if model.dangers_edited {
             self.timetable.take();
         } else if let Some(timetable) = self.timetable.get_mut() {
@@ -119,7 +122,7 @@ impl Tables {
         }
         let is_wall = model.kind_at(cell).wall;
         if !is_wall {
-            self.islands.take();
+            self.components.take();
         }
         if self.landmarks.is_none() {
             return;
@@ -142,7 +145,7 @@ impl Tables {
 pub(crate) struct Scratch {
     pub(super) astar: OnDemand<astar::Memory>,
     pub general: OnDemand<general::Memory>,
-    pub(super) bounds: OnDemand<bounds::Memory>,
+    pub(super) heuristics: OnDemand<heuristics::Memory>,
     pub(super) tracer: OnDemand<Tracer>,
     pub(super) patch: OnDemand<Patch>,
     pub(super) plain: OnDemand<plain::Memory>,
@@ -176,7 +179,8 @@ impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
     pub fn edited(&mut self, model: &Model, tables: &Tables, cell: Cell) {
         let layout = tables.board.get().and_then(Option::as_ref).map(|board| board.layout);
-        self.bidirectional.edited(layout.map(|layout| move || model.topology.covering(cell).map(move |at| layout.position(at))));
+        self.bidirectional
+            .edited(layout.map(|layout| move || model.topology.covering(cell).map(move |at| layout.position(at))));
         self.intervals.if_made(|memory| memory.edited(cell, model.dangers_edited));
         self.astar.if_made(astar::Memory::edited);
         self.patch.if_made(|patch| patch.board = None);

@@ -10,9 +10,7 @@ use crate::query::Query;
 use crate::route::Route;
 use crate::search::best_first::BestFirst;
 use crate::search::{Leg, Meter};
-
-/// How often [`all_surely_win`] goes through the nodes before it gives up.
-const QUICK_PASSES: usize = 6;
+use crate::tuning::QUICK_PASSES;
 
 /// A cheapest route into a softlock. Until its last action the player could still win.
 pub(super) fn cheapest(graph: &mut StateGraph, reach: &Reach, query: &Query) -> Result<Option<Route>> {
@@ -41,7 +39,7 @@ pub(super) fn cheapest(graph: &mut StateGraph, reach: &Reach, query: &Query) -> 
 fn all_surely_win(graph: &StateGraph) -> bool {
     let mut wins = Vec::from_iter(graph.nodes().map(|node| graph.may_finish(node)));
     let mut unsure = Vec::from_iter(graph.nodes().filter(|&node| !wins[node as usize]));
-    for _ in 0..QUICK_PASSES {
+    for _ in 0..QUICK_PASSES.size() {
         unsure.reverse();
         unsure.retain(|&node| {
             wins[node as usize] = graph.edges.of(node).iter().any(|edge| wins[edge.to as usize]);

@@ -12,9 +12,8 @@ use crate::search::best_first::{Log, NodeId};
 use crate::search::general::GeneralSearch;
 use crate::search::{Job, Leg, Meter};
 use crate::solver::Solver;
+use crate::tuning::FIELD_LABELS_PER_CELL;
 
-/// The search first asks an easier level for help once it has this many labels for each cell.
-const LABELS_PER_CELL: usize = 2;
 /// It asks again each time that the labels have grown by this factor.
 const PATIENCE_GROWTH: usize = 8;
 /// The budget for counting the cells of an easier level.
@@ -55,7 +54,8 @@ impl LabelTree {
             let mut search = GeneralSearch::unguided(job, scratch.general.get(), ceiling)?;
             let mut meter = Meter::new(query);
             let (mut rests, mut seen) = (Vec::new(), FxHashSet::default());
-            let (mut patience, mut enough) = (LABELS_PER_CELL * job.model.grid().area() + 64, usize::MAX);
+            let (mut patience, mut enough) =
+                (FIELD_LABELS_PER_CELL.size() as usize * (job.model.grid().area() + 32) + 1, usize::MAX);
             let mut easier = [all_that_only_forbid, time_alone].into_iter();
             while let Some((label, _)) = search.settle(&mut meter)? {
                 let (state, cost) = (search.driver.log[label].state.walker, search.driver.log[label].cost);

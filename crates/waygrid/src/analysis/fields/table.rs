@@ -10,9 +10,7 @@ use crate::error::{ErrorKind, Limit, Result};
 use crate::level::{Cell, Grid};
 use crate::model::{Choice, Feature, Features, Finish, NEVER, State, StepperMemory};
 use crate::search::{CostMap, Job, Meter, Tables, relaxed_costs};
-
-/// A range of n steps is flooded from the goal, with no pass over the map, if this times n squared is below the area.
-const SMALL_RANGE_FACTOR: f64 = 8.0;
+use crate::tuning::SMALL_RANGE_AREA;
 
 /// What the rest of the way costs, and how it begins. There is no choice where the goal holds.
 #[derive(Clone, Copy)]
@@ -192,7 +190,7 @@ fn cells_in_range(job: &Job, ceiling: f64) -> Vec<u32> {
     let (has_room, most_steps) =
         (|cell| !model.is_obstructed(cell, &model.first_board()), ceiling / model.least_price());
     let is_local = !job.has_any(Features::HOPS.with(&[Feature::Links]))
-        && SMALL_RANGE_FACTOR * most_steps.powi(2) < grid.area() as f64;
+        && SMALL_RANGE_AREA.compared(SMALL_RANGE_AREA.get() as f64 * most_steps.powi(2) < grid.area() as f64);
     if !is_local {
         let in_range = (0..).zip(relaxed_costs(job)).filter(|&(_, bound)| bound.is_finite() && bound <= ceiling);
         return in_range.map(|(index, _)| index).filter(|&index| has_room(grid.cell(index as usize))).collect();

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::model::{Choice, StepperMemory, WAIT};
 use crate::route::{Cost, Route};
 use crate::search::best_first::{BestFirst, Log, Node, StateSpace, Stop};
-use crate::search::{GoalBound, Job, Leg, Meter, Tables};
+use crate::search::{GoalHeuristic, Job, Leg, Meter, Tables};
 
 const NO_ARRIVAL: u32 = u32::MAX;
 
@@ -48,7 +48,7 @@ impl TieGraph {
     /// For a job whose cheapest route costs `par`. It looks at no state that the heuristic shows to be dearer.
     pub fn search(states: &mut StateGraph, tables: &Tables, par: Cost, meter: &mut Meter) -> Result<Self> {
         let mut space = TieSpace {
-            heuristic: GoalBound::new(&states.job, tables),
+            heuristic: GoalHeuristic::new(&states.job, tables),
             heuristics: Vec::new(),
             ceiling: with_rounding(&states.job, par.0),
             index: TimedIndex::new(states.calendar),
@@ -113,7 +113,7 @@ impl TieGraph {
 /// expanded in order of cost, so that each is expanded once even where the heuristic is not consistent.
 struct TieSpace<'a, 'g> {
     states: &'a mut StateGraph<'g>,
-    heuristic: GoalBound<'a>,
+    heuristic: GoalHeuristic<'a>,
     /// By node.
     heuristics: Vec<f64>,
     ceiling: f64,

@@ -6,6 +6,7 @@ use super::timing::is_permanent;
 use crate::level::{Cell, Fire, Grid, Level, Metric, Volley};
 use crate::model::{Feature, Features, Model, NEVER};
 use crate::prefetch::prefetch;
+use crate::tuning::{CELLS_PER_STRIKE, SHORT_TICKS};
 
 /// Ticks row by row, in two bytes each where they fit.
 #[derive(Clone, Debug)]
@@ -62,7 +63,7 @@ impl Closings {
         let tiles = parts.grid.used().filter_map(|(_, tile)| Some(tile.hazard()?.from));
         let fires =
             parts.fires.iter().map(|fire| fire.pace.saturating_mul(parts.grid.area() as u64).saturating_add(fire.from));
-        if volleys.chain(tiles).chain(fires).all(|tick| tick < u64::from(u16::MAX) - 2 * ROOM) {
+        if volleys.chain(tiles).chain(fires).all(|tick| !SHORT_TICKS.is_exceeded_by(tick)) {
             Self::Short(table(model, for_body))
         } else {
             Self::Long(table(model, for_body))
@@ -95,7 +96,9 @@ fn table<T: ClosingTick>(model: &Model, for_body: bool) -> Vec<T> {
     // A blast of r is r one-cell widenings of its centre. Widening the whole map at once reads memory in order,
     // which beats scattered writes when the strikes are many.
     let strikes_of = |blast| lasting_volleys(level).filter(move |volley| volley.blast == blast);
-    let is_dense = |blast| strikes_of(blast).map(|volley| volley.strikes.len()).sum::<usize>() * 64 > grid.area();
+    let is_dense = |blast| {
+        !CELLS_PER_STRIKE.is_exceeded_per(grid.area() as u64, strikes_of(blast).map(|it| it.strikes.len() as u64).sum())
+    };
     let can_widen = !model.has_any(Features::of(&[Floors, Hexes, SquareBlasts, Wrapping]));
     let widened = (1..=4).rev().find(|&blast| can_widen && is_dense(blast)).unwrap_or(0);
     for blast in (0..=widened).rev() {

@@ -11,13 +11,13 @@ use crate::model::{Choice, EXACT_COSTS, Feature::*, Features, WAIT};
 use crate::prefetch::prefetch;
 use crate::route::Route;
 use crate::search::board::{Board, SLOW};
-use crate::search::bounds::{Chosen, Shortcuts};
 use crate::search::cells::{self, CellGraph, Cost, Dijkstra, Labels, MOST, bucket};
+use crate::search::heuristics::{Chosen, Shortcuts};
 use crate::search::job::{Answer, Job, Pace, broken_route};
 use crate::search::list::List;
 use crate::search::meter::Meter;
 use crate::search::workspace::{OnDemand, Tables};
-use crate::tuning::{PAGED_LABELS_AREA, REEXPANSIONS, SMALL_MAP_CELLS, TRACKED_SHARE};
+use crate::tuning::{CACHED_BYTES, PAGED_LABELS_AREA, REEXPANSIONS, SMALL_MAP_CELLS, TRACKED_SHARE};
 use crate::vector::widest;
 
 pub(crate) const SUPPORTED: Features = Features::INERT
@@ -30,7 +30,7 @@ const TOLERANCE: f64 = 3e-10;
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     narrow: OnDemand<Sides<u32>>,
-paged: OnDemand<Sides<u64>>,
+    paged: OnDemand<Sides<u64>>,
 }
 
 /// From the start, and to the goal.
@@ -65,9 +65,11 @@ struct Progress {
 impl Memory {
     /// `positions` gives those whose class may have changed; it is `None` if any may have.
     pub fn edited<I: Iterator<Item = u32>>(&mut self, positions: Option<impl FnOnce() -> I>) {
-        self.narrow.if_made(|sides| match positions.filter(|_| sides.touched.is_some() && !is_many(sides.edited.len(), &sides.labels[0])) {
-            Some(positions) => sides.edited.extend(positions()),
-            None => sides.touched = None,
+        self.narrow.if_made(|sides| {
+            match positions.filter(|_| sides.touched.is_some() && !is_many(sides.edited.len(), &sides.labels[0])) {
+                Some(positions) => sides.edited.extend(positions()),
+                None => sides.touched = None,
+            }
         });
     }
 }
@@ -91,12 +93,11 @@ pub(crate) fn fits(job: &Job, tables: &Tables) -> bool {
 }
 
 fn dearest_price(job: &Job) -> f64 {
-let fees = job.model.rules.abilities.iter().map(|ability| ability.cost).fold(0.0, f64::max);
-job.model.dearest_price() + fees + job.task.surcharges.map_or(0.0, |it| it.most * job.model.factor(1).max(1.0))
+    let fees = job.model.rules.abilities.iter().map(|ability| ability.cost).fold(0.0, f64::max);
+    job.model.dearest_price() + fees + job.task.surcharges.map_or(0.0, |it| it.most * job.model.factor(1).max(1.0))
 }
 
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
-    
     job.single_pair().is_some()
         && (job.features.is_within(SUPPORTED) || is_guided(job, tables))
         && dearest_price(job) * (job.model.grid().area() as f64) < f64::MAX / 8.0
@@ -135,30 +136,30 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
 }
 
 impl<W: Cost> Sides<W> {
-/// Gives each painted label its first value, unless the search is under way.
-fn cleaned(&mut self, job: &Job, graph: &CellGraph) -> &mut Self {
-if job.pace.is_under_way() {
-return self;
-}
-let patched = job.patch.map_or(&[][..], |patch| &patch.positions);
-for (side, costs) in self.labels.iter_mut().map(|labels| &mut labels.pages.costs).enumerate() {
-let Some(touched) = &mut self.touched else {
-graph.paint(costs);
-continue;
-};
-touched[side].drain(..).for_each(|at| costs[at as usize] = W::MAX);
-for &at in self.edited.iter().chain(patched) {
-costs[at as usize] = graph.first_label(graph.board.cells[at as usize]);
-}
-}
-// A small map is painted again in less time than it takes to keep track.
-if SMALL_MAP_CELLS.is_exceeded_by(graph.board.layout.len as u64) {
-self.touched.get_or_insert_default();
-}
-self.edited.clear();
-self.edited.extend(patched);
-self
-}
+    /// Gives each painted label its first value, unless the search is under way.
+    fn cleaned(&mut self, job: &Job, graph: &CellGraph) -> &mut Self {
+        if job.pace.is_under_way() {
+            return self;
+        }
+        let patched = job.patch.map_or(&[][..], |patch| &patch.positions);
+        for (side, costs) in self.labels.iter_mut().map(|labels| &mut labels.pages.costs).enumerate() {
+            let Some(touched) = &mut self.touched else {
+                graph.paint(costs);
+                continue;
+            };
+            touched[side].drain(..).for_each(|at| costs[at as usize] = W::MAX);
+            for &at in self.edited.iter().chain(patched) {
+                costs[at as usize] = graph.first_label(graph.board.cells[at as usize]);
+            }
+        }
+        // A small map is painted again in less time than it takes to keep track.
+        if SMALL_MAP_CELLS.is_exceeded_by(graph.board.layout.len as u64) {
+            self.touched.get_or_insert_default();
+        }
+        self.edited.clear();
+        self.edited.extend(patched);
+        self
+    }
 
     fn solve(
         &mut self,
@@ -208,11 +209,11 @@ self
     ) -> Result<Answer> {
         let Self { labels: [forward, backward], queues: [one, other], touched, trail, paused, keys, .. } = self;
         let prices = &graph.prices();
-let searches = &mut [
+        let searches = &mut [
             Dijkstra::new(CellGraph { is_forward: true, ..graph }, prices, forward, &mut one.improved),
             Dijkstra::new(graph, prices, backward, &mut other.improved),
         ];
-        let (frontiers, batch, layout) = ([&mut one.frontier, &mut other.frontier], &mut one.batch, graph.board.layout);
+        let (open_lists, batch, layout) = ([&mut one.open, &mut other.open], &mut one.batch, graph.board.layout);
         if job.pace == Pace::Peek {
             let labels = &*searches[0].labels;
             let reached = labels.positions().filter(|&at| graph.can_stand(at));
@@ -221,14 +222,15 @@ let searches = &mut [
         }
 
         // Landmarks leave a narrow search, which gains more from finer buckets and from batches than it loses.
-        let (buckets_a_step, least_batch) = if landmarks.is_some() { (4.0, 4) } else { (2.0, if job.model.grid().plane().is_some() { 16 } else { 2 }) };
+        let (buckets_a_step, least_batch) =
+            if landmarks.is_some() { (4.0, 4) } else { (2.0, if job.model.grid().plane().is_some() { 16 } else { 2 }) };
         let width = bucket_width(&graph) * if W::IS_WIDE { 1.0 } else { graph.board.units.scale } / buckets_a_step;
         // A power of two, so that whole keys stay exact.
         let width = f64::from_bits(width.clamp(if W::IS_WIDE { 1e-300 } else { 1.0 }, 1e300).to_bits() >> 52 << 52);
         let (origins, per_width) = ([potential(ends[0]), potential(ends[1])], width.recip());
         for side in (0..2).filter(|_| job.pace != Pace::Resume) {
-            frontiers[side].reset(1);
-            frontiers[side].push(0, (ends[side], W::default()));
+            open_lists[side].reset(1);
+            open_lists[side].push(0, (ends[side], W::default()));
             searches[side].labels.set(ends[side], W::default(), WAIT);
             touched.iter_mut().for_each(|touched| touched[side].push(ends[side]));
         }
@@ -250,7 +252,7 @@ let searches = &mut [
             let is_found = best.0 < f64::INFINITY;
             // The side with the smaller open list raises its keys faster.
             side = if is_found { 1 - side } else { usize::from(queued[1] < queued[0]) };
-            let Some((least, _)) = frontiers[side].least() else { break };
+            let Some((least, _)) = open_lists[side].least() else { break };
             let limit = 2.0 * best.0 * sought - origins[0] + origins[1];
             floors[side] = floors[side].max(least as i64 as f64 * width);
             if floors[0] + floors[1] >= limit {
@@ -258,7 +260,7 @@ let searches = &mut [
             }
             batch.clear();
             let size = if is_found { usize::MAX } else { (expanded.saturating_sub(dive) / 16).clamp(least_batch, 64) };
-            frontiers[side].take(size as u32, batch);
+            open_lists[side].take(size as u32, batch);
             queued[side] -= batch.len();
             searches[side].drop_stale(batch);
 
@@ -305,14 +307,16 @@ let searches = &mut [
                 is_many(positions.len(), labels).then(|| *touched = None);
             }
             queued[side] += improved.len();
-            for &(at, _) in improved.iter().filter(|_| !W::IS_WIDE && labels.bytes() > 1 << 19) {
+            for &(at, _) in
+                improved.iter().filter(|_| !W::IS_WIDE && CACHED_BYTES.is_exceeded_by(2 * labels.bytes() as u64))
+            {
                 prefetch(&labels.pages.costs, at.wrapping_sub(rows_on) as usize);
                 prefetch(&labels.pages.costs, at.wrapping_add(rows_on) as usize);
             }
             dearest[side] = dearest[side].max(improved.iter().map(|label| label.1).max().map_or(0.0, W::value));
             let in_buckets = move |key| f64::from_bits(bucket(key * per_width));
             let mut buckets = fill_keys(keys, improved, potential, (side, origins[side]), in_buckets).iter();
-            frontiers[side].extend(improved, |_| buckets.next().map_or(0, |bits| bits.to_bits()));
+            open_lists[side].extend(improved, |_| buckets.next().map_or(0, |bits| bits.to_bits()));
         }
         Ok(match best.0 {
             f64::INFINITY => Answer::Unreachable,
@@ -326,23 +330,23 @@ let searches = &mut [
 /// What `finish` makes of each label's key on a side, given the potential at that side's end.
 #[inline(always)]
 fn fill_keys<'a, W: Cost>(
-keys: &'a mut List<f64>,
-labels: &[(u32, W)],
-potential: impl Fn(u32) -> f64 + Copy,
-(side, origin): (usize, f64),
-finish: impl Fn(f64) -> f64,
+    keys: &'a mut List<f64>,
+    labels: &[(u32, W)],
+    potential: impl Fn(u32) -> f64 + Copy,
+    (side, origin): (usize, f64),
+    finish: impl Fn(f64) -> f64,
 ) -> &'a [f64] {
-let (keys, sign) = (&mut keys.room(labels.len())[..labels.len()], if side == 0 { 1.0 } else { -1.0 });
-let room = &mut *keys;
-widest(
-#[inline(always)]
-move || {
-for (key, &(at, cost)) in room.iter_mut().zip(labels) {
-*key = finish(2.0 * cost.value() + (potential(at) - origin) * sign);
-}
-},
-);
-keys
+    let (keys, sign) = (&mut keys.room(labels.len())[..labels.len()], if side == 0 { 1.0 } else { -1.0 });
+    let room = &mut *keys;
+    widest(
+        #[inline(always)]
+        move || {
+            for (key, &(at, cost)) in room.iter_mut().zip(labels) {
+                *key = finish(2.0 * cost.value() + (potential(at) - origin) * sign);
+            }
+        },
+    );
+    keys
 }
 
 /// About what a step towards the goal adds to a key.

@@ -11,6 +11,7 @@ use crate::level::Cell;
 use crate::model::{Feature, Features, NO_HEADING};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::meter::Meter;
+use crate::tuning::SWEEP_PASSES;
 use crate::vector::widest;
 
 /// Signed, because every x86-64 processor can take the least of signed words in one instruction.
@@ -20,8 +21,6 @@ const BARRED: Price = Price::MAX;
 const LONGEST_RUN: u32 = 32;
 /// A block: the cells worked on at once: few enough to stay in registers.
 const LANES: usize = 64;
-/// How often each block may be worked on, on average.
-const MOST_PASSES: usize = 100;
 
 pub(crate) const SUPPORTED: Features =
     Features::INERT.and(Features::HEADING).with(&[Feature::Walls, Feature::Pits, Feature::Costs]);
@@ -99,7 +98,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
         );
         meter.expand(blocks as u64 * 8)?;
         work += blocks;
-        if work > MOST_PASSES * height * width.div_ceil(LANES) {
+        if SWEEP_PASSES.is_exceeded_per(work as u64, (height * width.div_ceil(LANES)) as u64) {
             return Ok(Answer::Declined);
         }
     }

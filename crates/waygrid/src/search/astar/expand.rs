@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::machine::{ASK_STEPPER, Edge, HOP_ASK_STEPPER, HOP_DIES, HOP_RESTS, HOP_UNKNOWN, Overflow};
-use super::search::{ANY_CHOICE, DIRECTION_BITS, Entry, Search, Store};
+use super::search::{ANY_CHOICE, DIRECTION_BITS, Entry, Store, TableSearch};
+use super::transitions::{ASK_STEPPER, Edge, HOP_ASK_STEPPER, HOP_DIES, HOP_RESTS, HOP_UNKNOWN, Overflow};
 use crate::model::{Choice, Feature, WAIT};
 use crate::search::board::{NO_SLIDE, Neighbourhood, SLIDES_AHEAD, SLOW, WALL, Word};
 use crate::search::pages::slot;
@@ -18,23 +18,23 @@ pub(super) struct Slide<W> {
     direction: u8,
 }
 
-impl<W: Word> Search<'_, W> {
-    /// Lowers the labels that the batch outdoes, so that those states are neither queued nor expanded.
-    pub(super) fn outdo(&mut self) -> Result<(), Overflow> {
-        let Store { machine, labels, batch, .. } = &mut *self.store;
+impl<W: Word> TableSearch<'_, W> {
+    /// Lowers the labels that the batch dominates, so that those states are neither queued nor expanded.
+    pub(super) fn mark_dominated(&mut self) -> Result<(), Overflow> {
+        let Store { transitions, labels, batch, .. } = &mut *self.store;
         for entry in batch.iter() {
-            let (mode, _) = machine.plane.split(entry.state);
-            let (first, end) = match machine.outdone_ranges[mode as usize] {
+            let (mode, _) = transitions.plane.split(entry.state);
+            let (first, end) = match transitions.dominated_ranges[mode as usize] {
                 Some(range) => range,
                 None => {
-                    let range = machine.fill_outdone(&mut self.stepper, self.board, mode)?;
-                    labels.cover(machine.modes.len() * self.board.layout.len);
+                    let range = transitions.fill_dominated(&mut self.stepper, self.board, mode)?;
+                    labels.cover(transitions.modes.len() * self.board.layout.len);
                     range
                 }
             };
-            let outdone = &machine.outdone[first as usize..end as usize];
+            let dominated = &transitions.dominated[first as usize..end as usize];
             labels.update(
-                outdone,
+                dominated,
                 |edge| entry.state.wrapping_add(edge.delta),
                 |edge, label| {
                     *label = W::truncated((entry.cost + edge.price).into() - 1).min(*label);
@@ -52,16 +52,16 @@ impl<W: Word> Search<'_, W> {
         self.commit();
         while let Some((parent, candidate)) = self.store.asked.pop() {
             if candidate.direction() == ANY_CHOICE as usize {
-                let (machine, model) = (&self.store.machine, self.job.model);
-                let index = model.grid().index(self.board.layout.cell(machine.plane.split(parent.state).1));
-                let wait = machine.choices.last().copied().filter(|&choice| choice == WAIT);
+                let (transitions, model) = (&self.store.transitions, self.job.model);
+                let index = model.grid().index(self.board.layout.cell(transitions.plane.split(parent.state).1));
+                let wait = transitions.choices.last().copied().filter(|&choice| choice == WAIT);
                 model
                     .topology
                     .choices(index as u32)
                     .chain(wait)
                     .try_for_each(|it| self.ask_stepper(parent, candidate.via, it))?;
             } else {
-                self.ask_stepper(parent, candidate.via, self.store.machine.choices[candidate.direction()])?;
+                self.ask_stepper(parent, candidate.via, self.store.transitions.choices[candidate.direction()])?;
             }
         }
         self.slide()
@@ -72,7 +72,7 @@ impl<W: Word> Search<'_, W> {
         let cuts = self.job.has(Feature::Diagonals) && self.job.model.level.moves().corners < 2;
         self.store.asked.clear();
         self.store.sliding.clear();
-        let has_odd = match (self.store.machine.directions, cuts) {
+        let has_odd = match (self.store.transitions.directions, cuts) {
             (4, _) => self.list::<4, false>(),
             (5, _) => self.list::<5, false>(),
             (6, _) => self.list::<6, false>(),
@@ -89,8 +89,8 @@ impl<W: Word> Search<'_, W> {
 
     #[inline(never)]
     fn list<const N: usize, const CORNERS: bool>(&mut self) -> bool {
-        let Store { machine, labels, batch, candidates, log, .. } = &mut *self.store;
-        let (board, plane, corners) = (self.board, machine.plane, self.job.model.level.moves().corners);
+        let Store { transitions, labels, batch, candidates, log, .. } = &mut *self.store;
+        let (board, plane, corners) = (self.board, transitions.plane, self.job.model.level.moves().corners);
         let (around, table, costs) = (Neighbourhood::<N>::of(board, false), &labels.table[..], &labels.costs[..]);
         candidates.clear();
         let (room, mut count) = (candidates.room(N * batch.len()), 0);
@@ -104,7 +104,7 @@ impl<W: Word> Search<'_, W> {
                 continue;
             }
             let (row, mut filled) =
-                (machine.edges[machine.row(board, mode, cells[around.margin])..].as_chunks::<N>().0, 0);
+                (transitions.edges[transitions.row(board, mode, cells[around.margin])..].as_chunks::<N>().0, 0);
             for direction in 0..N {
                 let is_cut = CORNERS && around.cuts_corner(cells, direction, corners);
                 let edge =
@@ -122,18 +122,18 @@ impl<W: Word> Search<'_, W> {
     /// Adds the cost that the plane has for each candidate's cell. A barred edge is no candidate, and so never gets one.
     fn add_cell_costs(&mut self) {
         let Some(cell_costs) = self.board.costs(self.job.model) else { return };
-        let Store { machine, candidates, .. } = &mut *self.store;
+        let Store { transitions, candidates, .. } = &mut *self.store;
         for candidate in candidates.items_mut() {
             let units =
-                cell_costs.at(machine.plane.split(candidate.state).1) * self.unit_factors[candidate.direction()];
+                cell_costs.at(transitions.plane.split(candidate.state).1) * self.unit_factors[candidate.direction()];
             // It is even, and so keeps the mark of an odd price.
-            candidate.cost = candidate.cost + W::truncated((units as i64 as u64).min(machine.limit) & !1);
+            candidate.cost = candidate.cost + W::truncated((units as i64 as u64).min(transitions.limit) & !1);
         }
     }
 
     /// Moves the candidates with an odd cost to `sliding` and `asked`, and says whether it had to fill in an edge.
     fn set_aside_odd(&mut self) -> Result<bool, Overflow> {
-        let (Store { machine, labels, batch, candidates, log, odd, asked, sliding, .. }, board) =
+        let (Store { transitions, labels, batch, candidates, log, odd, asked, sliding, .. }, board) =
             (&mut *self.store, self.board);
         odd.clear();
         let (all, mut kept) = (candidates.items_mut(), 0);
@@ -147,19 +147,19 @@ impl<W: Word> Search<'_, W> {
         let mut has_filled = false;
         for &candidate in odd.items() {
             let parent = batch[(candidate.via >> DIRECTION_BITS) as usize + batch.len() - log.len()];
-            let (from, direction) = (machine.plane.split(candidate.state), candidate.direction());
+            let (from, direction) = (transitions.plane.split(candidate.state), candidate.direction());
             if candidate.state != parent.state {
                 let entry = Entry { cost: W::truncated(candidate.cost.into() - 1), ..candidate };
                 sliding.push(Slide { entry, mode: from.0, position: from.1, direction: direction as u8 });
             } else if direction == ANY_CHOICE as usize
-                || machine.edges[machine.slot(board, from, direction)] == Edge::ask_stepper()
+                || transitions.edges[transitions.slot(board, from, direction)] == Edge::ask_stepper()
             {
                 asked.push((parent, candidate));
             } else {
                 has_filled = true;
-                if machine.edges[machine.slot(board, from, direction)] == Edge::unknown() {
-                    machine.fill(&mut self.stepper, board, from, direction)?;
-                    labels.cover(machine.modes.len() * board.layout.len);
+                if transitions.edges[transitions.slot(board, from, direction)] == Edge::unknown() {
+                    transitions.fill(&mut self.stepper, board, from, direction)?;
+                    labels.cover(transitions.modes.len() * board.layout.len);
                 }
             }
         }
@@ -196,7 +196,7 @@ impl<W: Word> Search<'_, W> {
         let corners = if self.job.has(Feature::Diagonals) { self.job.model.level.moves().corners } else { 2 };
         self.store.candidates.clear();
         for round in 1.. {
-            let Store { machine, labels, candidates, sliding, asked, batch, log, .. } = &mut *self.store;
+            let Store { transitions, labels, candidates, sliding, asked, batch, log, .. } = &mut *self.store;
             if sliding.is_empty() {
                 break;
             }
@@ -210,12 +210,12 @@ impl<W: Word> Search<'_, W> {
                 let next = position.wrapping_add(board.offsets[direction]);
                 let is_cut = board.cuts_corner(position, direction, corners);
                 let class = select_unpredictable(is_cut, WALL, board.cells[next as usize]);
-                let mut hop =
-                    machine.hops[machine.row(board, mode, own) + usize::from(class) * machine.directions + direction];
+                let mut hop = transitions.hops
+                    [transitions.row(board, mode, own) + usize::from(class) * transitions.directions + direction];
                 if hop >= HOP_ASK_STEPPER || is_too_long {
                     if hop == HOP_UNKNOWN {
-                        hop = machine.fill_hop(&mut self.stepper, board, (mode, position), direction)?;
-                        labels.cover(machine.modes.len() * board.layout.len);
+                        hop = transitions.fill_hop(&mut self.stepper, board, (mode, position), direction)?;
+                        labels.cover(transitions.modes.len() * board.layout.len);
                     }
                     if hop == HOP_ASK_STEPPER || is_too_long {
                         asked.push((batch[(entry.via >> DIRECTION_BITS) as usize + batch.len() - log.len()], entry));
@@ -226,7 +226,7 @@ impl<W: Word> Search<'_, W> {
                 let goes_on = (hop < HOP_DIES) & (board.classes[usize::from(class)].slide != NO_SLIDE);
                 sliding[kept] = Slide { entry, mode, position, direction: direction as u8 };
                 rests[resting] =
-                    Entry { state: mode.wrapping_mul(machine.plane.value).wrapping_add(position), ..entry };
+                    Entry { state: mode.wrapping_mul(transitions.plane.value).wrapping_add(position), ..entry };
                 kept += usize::from(goes_on);
                 resting += usize::from(!goes_on & (hop != HOP_DIES));
             }
@@ -235,19 +235,19 @@ impl<W: Word> Search<'_, W> {
         }
         self.commit();
         while let Some((parent, entry)) = self.store.asked.pop() {
-            self.ask_stepper(parent, entry.via, self.store.machine.choices[entry.direction()])?;
+            self.ask_stepper(parent, entry.via, self.store.transitions.choices[entry.direction()])?;
         }
         Ok(())
     }
 
     #[inline(never)]
     fn ask_stepper(&mut self, parent: Entry<W>, via: u32, choice: Choice) -> Result<(), Overflow> {
-        let (machine, board) = (&mut self.store.machine, self.board);
+        let (transitions, board) = (&mut self.store.transitions, self.board);
         if let Some((action, state)) =
-            machine.act(&mut self.stepper, board, machine.plane.split(parent.state), choice)?
+            transitions.act(&mut self.stepper, board, transitions.plane.split(parent.state), choice)?
         {
-            let cost = parent.cost + W::truncated(machine.units(board, action.price)?);
-            self.store.labels.cover(machine.modes.len() * board.layout.len);
+            let cost = parent.cost + W::truncated(transitions.units(board, action.price)?);
+            self.store.labels.cover(transitions.modes.len() * board.layout.len);
             self.offer(Entry { state, via: via | ANY_CHOICE, cost });
         }
         Ok(())

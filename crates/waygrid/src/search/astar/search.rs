@@ -1,15 +1,15 @@
-//! The search loop: batches of states leave the frontier in order of cost plus bound.
+//! The search loop: batches of states leave the open list in order of cost plus heuristic.
 //!
-//! Costs are even. A label that is one less than a cost says that the state has been expanded at that cost or is outdone
+//! Costs are even. A label that is one less than a cost says that the state has been expanded at that cost or is dominated
 //! at it, so only a cheaper way takes it up again.
 
 use super::expand::Slide;
-use super::machine::{Machine, Overflow};
+use super::transitions::{Overflow, TransitionTable};
 use crate::error::Result;
 use crate::model::{Feature, Features, Finish, Stepper, StepperMemory, WAIT};
 use crate::search::board::{Board, Word};
-use crate::search::bounds::{Bound, Progress, Staged, in_stages};
-use crate::search::frontier::Frontier;
+use crate::search::bucket_queue::BucketQueue;
+use crate::search::heuristics::{Heuristic, Progress, Staged, in_stages};
 use crate::search::job::{Answer, Job, Pace};
 use crate::search::list::List;
 use crate::search::meter::Meter;
@@ -44,14 +44,14 @@ impl<W> Entry<W> {
     }
 }
 
-/// One search's memory, and the machine that later ones share.
+/// One search's memory, and the transition table that later ones share.
 #[derive(Debug, Default)]
 pub(super) struct Store<W> {
-    pub machine: Machine<W>,
+    pub transitions: TransitionTable<W>,
     /// By state.
     pub labels: Pages<W>,
-    frontier: Frontier<Entry<W>>,
-    /// Taken from the frontier's least bucket, and not yet expanded.
+    open: BucketQueue<Entry<W>>,
+    /// Taken from the open list's least bucket, and not yet expanded.
     pending: Vec<Entry<W>>,
     pub batch: Vec<Entry<W>>,
     pub candidates: List<Entry<W>>,
@@ -63,7 +63,7 @@ pub(super) struct Store<W> {
     /// The state and `via` of every expansion, in order. It ends with the batch.
     pub log: Vec<(u32, u32)>,
     pub trail: Vec<(u32, u32)>,
-    /// A paused search's [`Search::best`].
+    /// A paused search's [`TableSearch::best`].
     best: Option<(u64, u32)>,
 }
 
@@ -71,7 +71,7 @@ pub(super) struct Store<W> {
 struct Cache<W> {
     store: Store<W>,
     stepper: StepperMemory,
-    /// What the machine was built for, the level aside: the job's features and goal keys.
+    /// What the transition table was built for, the level aside: the job's features and goal keys.
     built_for: Option<(Features, Vec<String>)>,
 }
 
@@ -100,18 +100,18 @@ pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
 
 pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
     let Some(board) = job.board(tables) else { return Ok(Answer::Declined) };
-    let (Memory { narrow, wide }, bounds) = (scratch.astar.get(), scratch.bounds.get());
+    let (Memory { narrow, wide }, heuristics) = (scratch.astar.get(), scratch.heuristics.get());
     let grid = job.model.grid();
     let crossing = board.units.at_most(board.typical_cost * f64::from(grid.width() + grid.height()));
     if (grid.plane().is_none() || board.is_narrow) && !NARROW_BITS.compared(crossing >> NARROW_BITS.get() > 1) {
         let mut attempt = Attempt { job, board, cache: narrow, overflow: None };
-        match in_stages(job, tables, bounds, &mut attempt, meter)? {
+        match in_stages(job, tables, heuristics, &mut attempt, meter)? {
             Answer::Declined if attempt.overflow == Some(Overflow::Cost) && job.pace == Pace::Whole => {}
             answer => return Ok(answer),
         }
     }
 
-    in_stages(job, tables, bounds, &mut Attempt { job, board, cache: wide, overflow: None }, meter)
+    in_stages(job, tables, heuristics, &mut Attempt { job, board, cache: wide, overflow: None }, meter)
 }
 
 struct Attempt<'a, W> {
@@ -122,10 +122,15 @@ struct Attempt<'a, W> {
 }
 
 impl<W: Word> Staged for Attempt<'_, W> {
-    fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>> {
+    fn search(
+        &mut self,
+        heuristic: &mut Heuristic,
+        progress: &mut Progress,
+        meter: &mut Meter,
+    ) -> Result<Option<Answer>> {
         let (job, board, Cache { store, stepper: memory, built_for }) = (self.job, self.board, &mut *self.cache);
         let is_fit = built_for.as_ref().is_some_and(|(features, keys)| *features == job.features && keys == job.task.keys)
-                && !KEPT_TABLE_BYTES.is_exceeded_by(store.machine.bytes() as u64)
+                && !KEPT_TABLE_BYTES.is_exceeded_by(store.transitions.bytes() as u64)
                 && memory.inventories.fault.is_none()
                 // A patch numbers its classes anew, and a search in slices could not start over with fewer modes.
                 && !job.has(Feature::Surcharges)
@@ -134,17 +139,19 @@ impl<W: Word> Staged for Attempt<'_, W> {
             Stepper::resume(job.model, job.schedule()?, &job.task, memory)
         } else {
             *built_for = Some((job.features, job.task.keys.to_vec()));
-            store.machine.reset(job, board);
+            store.transitions.reset(job, board);
             Stepper::new(job.model, job.schedule()?, &job.task, memory)
         };
         let mut factors = [0.0; 1 << DIRECTION_BITS];
-        for (factor, &choice) in factors.iter_mut().zip(&store.machine.choices).filter(|&(_, &choice)| choice != WAIT) {
+        for (factor, &choice) in
+            factors.iter_mut().zip(&store.transitions.choices).filter(|&(_, &choice)| choice != WAIT)
+        {
             *factor = job.model.factor(choice as u8);
         }
         let unit_factors =
             board.costs(job.model).map_or(factors, |costs| factors.map(|it| costs.units_per_cost(board.units, it)));
         let best = store.best.filter(|_| job.pace.is_under_way());
-        let mut search = Search {
+        let mut search = TableSearch {
             job,
             board,
             stepper,
@@ -157,7 +164,7 @@ impl<W: Word> Staged for Attempt<'_, W> {
         if job.pace == Pace::Peek {
             return search.nearest().map(|place| search.route(place).map(Answer::Route)).transpose();
         }
-        let ending = search.run(bound, progress, meter);
+        let ending = search.run(heuristic, progress, meter);
         search.store.best = search.best;
         search.stepper.check()?;
         Ok(match ending? {
@@ -179,7 +186,7 @@ impl<W: Word> Staged for Attempt<'_, W> {
                 *built_for = None;
                 // Modes that earlier queries left must not decide how this one is answered.
                 if is_fit && overflow == Overflow::Modes {
-                    return self.search(bound.restarted(), progress, meter);
+                    return self.search(heuristic.restarted(), progress, meter);
                 }
                 self.overflow = Some(overflow);
                 Some(Answer::Declined)
@@ -188,7 +195,7 @@ impl<W: Word> Staged for Attempt<'_, W> {
     }
 }
 
-pub(super) struct Search<'a, W> {
+pub(super) struct TableSearch<'a, W> {
     pub job: &'a Job<'a>,
     pub board: &'a Board,
     pub stepper: Stepper<'a>,
@@ -202,16 +209,21 @@ pub(super) struct Search<'a, W> {
     best: Option<(u64, u32)>,
 }
 
-impl<W: Word> Search<'_, W> {
+impl<W: Word> TableSearch<'_, W> {
     /// Whether it ran to its end.
-    fn run(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Result<bool, Overflow>> {
-        if let Err(overflow) = if self.job.pace.is_under_way() { Ok(()) } else { self.begin(bound) } {
+    fn run(
+        &mut self,
+        heuristic: &mut Heuristic,
+        progress: &mut Progress,
+        meter: &mut Meter,
+    ) -> Result<Result<bool, Overflow>> {
+        if let Err(overflow) = if self.job.pace.is_under_way() { Ok(()) } else { self.begin(heuristic) } {
             return Ok(Err(overflow));
         }
         let (job, goals) = (self.job, self.goal_positions());
-        let has_rivals = job.has_any(Features::HEADING.with(&[Feature::Charges]));
+        let has_dominance = job.has_any(Features::HEADING.with(&[Feature::Charges]));
         // Among equal keys, newest first dives for the goal; oldest first keeps free moves from wandering.
-        let dives = bound.is_informed() && job.model.costs.least > 0.0;
+        let dives = heuristic.is_informed() && job.model.costs.least > 0.0;
         let (dive, mut first_modes, mut spare) = (job.span() as usize * 2, [None; 2], 0);
         loop {
             if meter.pauses() {
@@ -219,18 +231,18 @@ impl<W: Word> Search<'_, W> {
             }
             let store = &mut *self.store;
             if store.pending.is_empty() {
-                let Some((least, most)) = store.frontier.least() else { return Ok(Ok(true)) };
+                let Some((least, most)) = store.open.least() else { return Ok(Ok(true)) };
                 if self.best.is_some_and(|(cost, _)| cost <= least) {
                     return Ok(Ok(true));
                 }
-                if most > 2 * store.machine.limit.min(self.board.units.limit / 2) {
+                if most > 2 * store.transitions.limit.min(self.board.units.limit / 2) {
                     return Ok(Err(Overflow::Cost));
                 }
                 let size =
                     if dives { (store.log.len().saturating_sub(dive) / 16).clamp(1, BATCH) as u32 } else { u32::MAX };
-                store.frontier.take(size, &mut store.pending);
+                store.open.take(size, &mut store.pending);
             }
-            if self.next_batch(bound, goals) {
+            if self.next_batch(heuristic, goals) {
                 self.look_for_finish(goals);
             }
             meter.expand(self.store.batch.len() as u64)?;
@@ -244,7 +256,7 @@ impl<W: Word> Search<'_, W> {
             // With only two modes, the relaxed level takes about as long to search as this one. A first key
             // promises more.
             if let Some(entry) = self.store.batch.first() {
-                let mode = self.store.machine.plane.split(entry.state).0;
+                let mode = self.store.transitions.plane.split(entry.state).0;
                 match first_modes[..if job.has(Feature::Doors) { 1 } else { 2 }]
                     .iter_mut()
                     .find(|known| known.is_none_or(|known| known == mode))
@@ -256,39 +268,41 @@ impl<W: Word> Search<'_, W> {
             if !progress.goes_on(self.store.log.len() as u64, spare, meter)? {
                 return Ok(Ok(false));
             }
-            if let Err(overflow) = if has_rivals { self.outdo() } else { Ok(()) }.and_then(|()| self.expand()) {
+            if let Err(overflow) =
+                if has_dominance { self.mark_dominated() } else { Ok(()) }.and_then(|()| self.expand())
+            {
                 return Ok(Err(overflow));
             }
-            self.enqueue(bound);
+            self.enqueue(heuristic);
         }
     }
 
     /// The place in the log of the best finish so far, or else of the first state that is nearest to the goal.
     fn nearest(&self) -> Option<u32> {
-        let Store { machine, log, .. } = &*self.store;
-        let cell = |place: u32| self.board.layout.cell(machine.plane.split(log[place as usize].0).1);
+        let Store { transitions, log, .. } = &*self.store;
+        let cell = |place: u32| self.board.layout.cell(transitions.plane.split(log[place as usize].0).1);
         let nearest = || (0..log.len() as u32).min_by_key(|&place| self.job.remoteness(cell(place)));
         self.best.map(|(_, place)| place).or_else(nearest)
     }
 
-    fn begin(&mut self, bound: &mut Bound) -> Result<(), Overflow> {
+    fn begin(&mut self, heuristic: &mut Heuristic) -> Result<(), Overflow> {
         let (board, task, store) = (self.board, self.job.task, &mut *self.store);
         store.labels.reset(board.layout.len.min(1 << 19));
-        store.frontier.reset((board.units.at_most(board.typical_cost) / 4).max(2));
+        store.open.reset((board.units.at_most(board.typical_cost) / 4).max(2));
         store.pending.clear();
         store.log.clear();
         store.log.reserve(board.layout.len.min(1 << 18));
         store.improved.clear();
         for &start in task.starts {
             if let Some(state) = self.stepper.start(start, task.tick) {
-                let machine = &mut self.store.machine;
-                let state =
-                    machine.number(board, state, task.tick)? * machine.plane.value + board.layout.position(start);
-                self.store.labels.cover(machine.modes.len() * board.layout.len);
+                let transitions = &mut self.store.transitions;
+                let state = transitions.number(board, state, task.tick)? * transitions.plane.value
+                    + board.layout.position(start);
+                self.store.labels.cover(transitions.modes.len() * board.layout.len);
                 self.offer(Entry { state, via: NO_PARENT, cost: W::truncated(FIRST_COST) });
             }
         }
-        self.enqueue(bound);
+        self.enqueue(heuristic);
         Ok(())
     }
 
@@ -307,13 +321,13 @@ impl<W: Word> Search<'_, W> {
     /// Moves the pending entries that are still the best for their states to the batch and the log, and says whether
     /// one of them may be a goal.
     #[inline]
-    fn next_batch(&mut self, bound: &mut Bound, (first_goal, goal_span): (u32, u32)) -> bool {
-        let Store { machine, labels, pending, batch, log, .. } = &mut *self.store;
-        let (plane, first) = (machine.plane, pending.len().saturating_sub(BATCH));
+    fn next_batch(&mut self, heuristic: &mut Heuristic, (first_goal, goal_span): (u32, u32)) -> bool {
+        let Store { transitions, labels, pending, batch, log, .. } = &mut *self.store;
+        let (plane, first) = (transitions.plane, pending.len().saturating_sub(BATCH));
         if let Some((best, _)) = self.best {
             for entry in &mut pending[first..] {
                 let (mode, position) = plane.split(entry.state);
-                let rest = bound.at(&self.stepper, machine.modes[mode as usize].state.inventory, position);
+                let rest = heuristic.at(&self.stepper, transitions.modes[mode as usize].state.inventory, position);
                 // No label is 0.
                 entry.cost = if rest.saturating_add(entry.cost.into()) < best { entry.cost } else { W::default() };
             }
@@ -338,11 +352,11 @@ impl<W: Word> Search<'_, W> {
     }
 
     fn look_for_finish(&mut self, (first_goal, goal_span): (u32, u32)) {
-        let Store { machine, batch, log, .. } = &*self.store;
+        let Store { transitions, batch, log, .. } = &*self.store;
         for (place, entry) in (log.len() as u32 - batch.len() as u32..).zip(batch) {
-            let (from, cost) = (machine.plane.split(entry.state), entry.cost.into());
+            let (from, cost) = (transitions.plane.split(entry.state), entry.cost.into());
             if from.1.wrapping_sub(first_goal) <= goal_span && self.best.is_none_or(|(best, _)| cost < best) {
-                let (at, state, tick) = machine.walker(&self.stepper, self.board, from);
+                let (at, state, tick) = transitions.walker(&self.stepper, self.board, from);
                 if self.finish.holds(&mut self.stepper, at, state, tick) {
                     self.best = Some((cost, place));
                 }
@@ -350,24 +364,24 @@ impl<W: Word> Search<'_, W> {
         }
     }
 
-    /// Puts `improved` into the frontier.
+    /// Puts `improved` into the open list.
     #[inline]
-    fn enqueue(&mut self, bound: &mut Bound) {
-        let Store { machine, frontier, improved, .. } = &mut *self.store;
-        let (plane, modes) = (machine.plane, &machine.modes);
+    fn enqueue(&mut self, heuristic: &mut Heuristic) {
+        let Store { transitions, open, improved, .. } = &mut *self.store;
+        let (plane, modes) = (transitions.plane, &transitions.modes);
         let read = |entry: &Entry<W>| (entry.cost.into(), plane.split(entry.state).1);
         let inventory = |entry: &Entry<W>| modes[plane.split(entry.state).0 as usize].state.inventory;
-        bound.enqueue(&self.stepper, frontier, improved.items(), read, inventory);
+        heuristic.enqueue(&self.stepper, open, improved.items(), read, inventory);
     }
 
     /// Whether it is past a limit, or its tables are so little used that the general search would do better.
     fn is_too_large(&self) -> bool {
-        let Store { machine, labels, frontier, log, .. } = &*self.store;
-        let bytes = machine.bytes() + labels.bytes() + frontier.bytes() + size_of_val(&log[..]);
-        let states = machine.modes.len() * self.board.layout.len;
+        let Store { transitions, labels, open, log, .. } = &*self.store;
+        let bytes = transitions.bytes() + labels.bytes() + open.bytes() + size_of_val(&log[..]);
+        let states = transitions.modes.len() * self.board.layout.len;
         log.len() >= (1 << (32 - DIRECTION_BITS)) - 1024
             || REEXPANSIONS.is_exceeded_per(log.len() as u64, states as u64 + 256)
-            || machine.bytes() > 4 * KEPT_TABLE_BYTES.get() as usize + 64 * log.len()
+            || transitions.bytes() > 4 * KEPT_TABLE_BYTES.get() as usize + 64 * log.len()
             || check_size(self.job, &self.stepper, log.len(), bytes).is_err()
     }
 }

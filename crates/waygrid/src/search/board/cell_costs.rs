@@ -1,7 +1,7 @@
 //! The plane of costs as a search reads it: by position on the board.
 
 use super::layout::Divisor;
-use super::units::Units;
+use super::scale::CostScale;
 use crate::level::CostValues;
 
 /// What each cell adds to the cost of its class.
@@ -37,7 +37,7 @@ impl CellCosts<'_> {
     }
 
     /// What to multiply a cost by for the units of a step with this factor. Whole costs then give whole units.
-    pub fn units_per_cost(&self, units: Units, factor: f64) -> f64 {
+    pub fn units_per_cost(&self, units: CostScale, factor: f64) -> f64 {
         units.exact(factor).filter(|_| self.is_whole).map_or(factor * units.scale, |units| units as f64)
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cell_costs::CellCosts;
 use super::layout::Layout;
-use super::units::Units;
+use super::scale::CostScale;
 use crate::level::{Cell, CostValues, Metric, Window};
 use crate::model::{Feature, Features, Hop, Kind, Model, Terrain, cuts_corner};
 use crate::tuning::{CLASSES, TIMED_STATES};
@@ -33,13 +33,13 @@ pub(crate) struct Class {
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
     pub layout: Layout,
-    pub units: Units,
+    pub units: CostScale,
     /// By position.
     pub cells: Vec<u8>,
     pub classes: Vec<Class>,
     pub groups: usize,
-/// If not, no cell is [`SLOW`].
-pub has_slow_cells: bool,
+    /// If not, no cell is [`SLOW`].
+    pub has_slow_cells: bool,
     /// The plane of costs by position, where it cannot be read as it is: a wide walker pays for its dearest cell, and on
     /// hexes and floors a step adds no constant to an index.
     own_costs: Option<CostValues>,
@@ -59,7 +59,7 @@ pub has_slow_cells: bool,
 }
 
 impl Board {
-    pub fn of(model: &Model, layout: Layout, units: Units) -> Self {
+    pub fn of(model: &Model, layout: Layout, units: CostScale) -> Self {
         let grid = model.grid();
         let is_regular = !model.has_any(Features::of(&[Feature::WideWalker, Feature::Hexes, Feature::Floors]));
         let wall = Class { terrain: Terrain { cost: 0.0, kind: 1 }, group: 0, slide: NO_SLIDE };
@@ -72,10 +72,10 @@ impl Board {
             cells: vec![WALL; layout.len],
             classes: vec![wall; 2],
             groups: 1,
-has_slow_cells: model.has(Feature::Wrapping),
+            has_slow_cells: model.has(Feature::Wrapping),
             own_costs: grid.plane().filter(|_| !is_regular).map(|_| CostValues::zeros(layout.len)),
             cost_offsets: Vec::new(),
-offsets: model.topology.steps.iter().map(|&heading| layout.offset(model, heading)).collect(),
+            offsets: model.topology.steps.iter().map(|&heading| layout.offset(model, heading)).collect(),
             typical_cost: model.typical_cost(),
             is_narrow: grid.plane().is_none_or(|plane| plane.is_whole())
                 && model.terrains().all(|terrain| is_narrow(model, units, terrain))
@@ -165,7 +165,7 @@ offsets: model.topology.steps.iter().map(|&heading| layout.offset(model, heading
         let mut of_tile = vec![WALL; grid.palette().len()];
         for (id, tile) in grid.used() {
             of_tile[id as usize] = self.class_of(model, model.rules.terrain(id), tile.hazard());
-self.has_slow_cells |= of_tile[id as usize] == SLOW;
+            self.has_slow_cells |= of_tile[id as usize] == SLOW;
         }
         let is_simple = model.topology.size == 1 && self.layout.keeps_rows() && self.own_costs.is_none();
         let (mut row, mut worst) = (Vec::new(), Vec::new());
@@ -223,8 +223,8 @@ self.has_slow_cells |= of_tile[id as usize] == SLOW;
             cost => (self.class_of(model, Terrain { cost, ..own }, hazard), 0.0),
         };
         self.cells[position] = class;
-self.has_slow_cells |= class == SLOW;
-self.own_costs.iter_mut().for_each(|costs| costs.set(position, in_plane));
+        self.has_slow_cells |= class == SLOW;
+        self.own_costs.iter_mut().for_each(|costs| costs.set(position, in_plane));
     }
 
     fn class_of(&mut self, model: &Model, terrain: Terrain, hazard: Option<Window>) -> u8 {
@@ -263,7 +263,7 @@ self.own_costs.iter_mut().for_each(|costs| costs.set(position, in_plane));
 }
 
 /// Whether the price of a step into a tile is a whole number of units that fits 30 bits, whatever a whole plane adds.
-pub(super) fn is_narrow(model: &Model, units: Units, terrain: Terrain) -> bool {
+pub(super) fn is_narrow(model: &Model, units: CostScale, terrain: Terrain) -> bool {
     let ability = model.rules.kind(terrain).needs.map_or(0.0, |ability| model.rules.abilities[ability as usize].cost);
     let fits = |price: f64| units.exact(price).is_some_and(|units| units < 1 << 30);
     let in_plane = model.grid().plane().map_or([0.0; 2], |plane| [1.0, plane.most]);

@@ -5,6 +5,7 @@
 
 use crate::level::{Cell, Grid, Hex};
 use crate::model::{Heading, Model};
+use crate::tuning::UNPADDED_COLUMNS;
 
 /// Divides by multiplying.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,9 +53,10 @@ impl Layout {
         let slant =
             |rows: bool, lines: u32| u64::from(hex.is_some_and(|hex| hex.shifts_rows() == rows)) * u64::from(lines / 2);
         let slants = [slant(true, grid.height()), slant(false, grid.width())];
-        // With a stride near a power of two, the cells of a column would share a few cache sets.
+
         let columns = u64::from(grid.width()) + slants[0] + border;
-        let stride = if columns < 200 { columns } else { (columns + 24).next_multiple_of(64) - 24 };
+        let stride =
+            if UNPADDED_COLUMNS.is_exceeded_by(columns) { (columns + 24).next_multiple_of(64) - 24 } else { columns };
         let floor_rows = u64::from(grid.height()) + slants[1] + border;
         let len = (floor_rows * u64::from(grid.floors()) + border + 2).checked_mul(stride)?;
         (len < (1 << 31).min(8 * grid.area() as u64 + (1 << 16))).then(|| Self {
@@ -103,20 +105,20 @@ impl Layout {
     }
 
     /// The [coordinates](Self::coordinates) of a position on the lowest floor, by 32-bit sums that take vector instructions.
-#[inline(always)]
-pub fn locator(&self) -> impl Fn(u32) -> [i32; 2] + Copy + use<> {
-// Positions have 31 bits, so a reciprocal of 32 bits divides exactly.
-let (stride, shift) = (self.stride.value, 32 + (self.stride.value - 1).ilog2());
-let reciprocal = (1u64 << shift).div_ceil(stride.into()) as u32;
-#[inline(always)]
-move |position| {
-let row = ((u64::from(position) * u64::from(reciprocal)) >> shift) as u32;
-[(position - row * stride) as i32, row as i32]
-}
-}
+    #[inline(always)]
+    pub fn locator(&self) -> impl Fn(u32) -> [i32; 2] + Copy + use<> {
+        // Positions have 31 bits, so a reciprocal of 32 bits divides exactly.
+        let (stride, shift) = (self.stride.value, 32 + (self.stride.value - 1).ilog2());
+        let reciprocal = (1u64 << shift).div_ceil(stride.into()) as u32;
+        #[inline(always)]
+        move |position| {
+            let row = ((u64::from(position) * u64::from(reciprocal)) >> shift) as u32;
+            [(position - row * stride) as i32, row as i32]
+        }
+    }
 
-#[inline]
-pub fn cell(&self, position: u32) -> Cell {
+    #[inline]
+    pub fn cell(&self, position: u32) -> Cell {
         let (coordinates, floor) = self.locate(position);
         self.cell_at(coordinates, floor)
     }

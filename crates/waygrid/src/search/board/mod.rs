@@ -5,11 +5,11 @@ mod classes;
 mod layout;
 mod neighbourhood;
 mod patch;
-mod units;
+mod scale;
 
 pub(crate) use cell_costs::CellCosts;
 pub(crate) use classes::{Board, NO_SLIDE, SLIDES_AHEAD, SLOW, WALL};
 pub(crate) use layout::{Divisor, Layout};
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use patch::Patch;
-pub(crate) use units::{Units, Word};
+pub(crate) use scale::{CostScale, Word};

@@ -55,7 +55,7 @@ impl CostMap {
         admit(&graph, expected * BYTES_A_LABEL)?;
         labels.reset(layout.len, expected);
         let prices = &graph.prices();
-let mut search = Dijkstra::new(graph, prices,  &mut labels, &mut memory.improved);
+        let mut search = Dijkstra::new(graph, prices, &mut labels, &mut memory.improved);
         search.stop_at(ceiling);
         for position in sources.iter().map(|&cell| layout.position(cell)).filter(|&it| graph.can_stand(it)) {
             search.offer(position, 0, WAIT);
@@ -95,7 +95,7 @@ impl Dijkstra<'_, u64> {
         let (graph, least, mut memory) = (self.graph, self.graph.model.least_price(), Memory::default());
         let spread = (graph.board.typical_cost / least).max(graph.model.costs.most / least / 1e5).ceil();
         let order = if least > 0.0 && !BUCKET_SPREAD.is_exceeded_by(spread as u64) {
-            memory.frontier.reset(1);
+            memory.open.reset(1);
             Order::Buckets(least.recip())
         } else {
             let mut queue = Box::<RadixQueue>::default();
@@ -103,7 +103,7 @@ impl Dijkstra<'_, u64> {
             Order::Sorted(queue)
         };
         let has_ceiling = self.has_ceiling();
-        let ended = self.run(order, (&mut memory.frontier, &mut memory.batch), |labels, batch, _| {
+        let ended = self.run(order, (&mut memory.open, &mut memory.batch), |labels, batch, _| {
             admit(&graph, if has_ceiling { labels.bytes() } else { 0 })?;
             meter.expand(batch as u64).map(|()| true)
         });

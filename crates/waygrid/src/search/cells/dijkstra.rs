@@ -2,14 +2,13 @@
 //!
 //! Labels are expanded in batches by the loop in [`expand`](super::expand).
 
-
 use super::graph::{CellGraph, ClassPrices};
 use super::labels::{Cost, Label, Labels};
 
 use crate::error::Result;
 use crate::model::{Choice, Feature};
 use crate::search::board::{CellCosts, SLOW};
-use crate::search::frontier::Frontier;
+use crate::search::bucket_queue::BucketQueue;
 use crate::search::list::List;
 
 use crate::search::radix::RadixQueue;
@@ -19,7 +18,7 @@ const ROUNDING: u64 = 32;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory<W> {
-    pub frontier: Frontier<Label<W>>,
+    pub open: BucketQueue<Label<W>>,
     pub batch: Vec<Label<W>>,
     pub improved: List<Label<W>>,
 }
@@ -28,7 +27,7 @@ pub(crate) struct Memory<W> {
 pub(super) enum Order {
     /// Every step has one price, so the labels that one batch lowers are the next batch.
     Layers,
-    /// In the frontier, by cost times this.
+    /// In the open list, by cost times this.
     Buckets(f64),
     /// One by one, where some steps cost next to nothing.
     Sorted(Box<RadixQueue>),
@@ -40,11 +39,11 @@ pub(crate) struct Dijkstra<'a, W> {
     /// The labels that the last batch lowered.
     pub improved: &'a mut List<Label<W>>,
     /// Every wide label is below this.
-pub(super) limit: u64,
+    pub(super) limit: u64,
 
     /// A wide label gives way only to a cost that is lower by more than this.
     pub margin: u64,
-    
+
     pub(super) prices: &'a ClassPrices<W>,
     pub(super) cell_costs: Option<CellCosts<'a>>,
 
@@ -55,7 +54,12 @@ pub(super) limit: u64,
 
 impl<'a, W: Cost> Dijkstra<'a, W> {
     #[inline]
-    pub fn new(graph: CellGraph<'a>, prices: &'a ClassPrices<W>, labels: &'a mut Labels<W>, improved: &'a mut List<Label<W>>) -> Self {
+    pub fn new(
+        graph: CellGraph<'a>,
+        prices: &'a ClassPrices<W>,
+        labels: &'a mut Labels<W>,
+        improved: &'a mut List<Label<W>>,
+    ) -> Self {
         let CellGraph { model, board, .. } = graph;
         let (cell_costs, factors) = (board.costs(model), [1.0, model.factor(1)]);
         let in_units = |costs: CellCosts| {
@@ -68,7 +72,6 @@ impl<'a, W: Cost> Dijkstra<'a, W> {
             improved,
             limit: f64::INFINITY.to_bits(),
 
-
             margin: if W::IS_WIDE && has_fractions { ROUNDING } else { 0 },
             prices,
             cell_costs,
@@ -78,15 +81,15 @@ impl<'a, W: Cost> Dijkstra<'a, W> {
     }
 
     /// Sets no wide label above a cost.
-pub(super) fn stop_at(&mut self, ceiling: f64) {
-self.limit = if ceiling < 0.0 { 0 } else { self.limit.min((ceiling + 0.0).to_bits() + 1) };
-}
+    pub(super) fn stop_at(&mut self, ceiling: f64) {
+        self.limit = if ceiling < 0.0 { 0 } else { self.limit.min((ceiling + 0.0).to_bits() + 1) };
+    }
 
-pub(super) fn has_ceiling(&self) -> bool {
-self.limit < f64::INFINITY.to_bits()
-}
+    pub(super) fn has_ceiling(&self) -> bool {
+        self.limit < f64::INFINITY.to_bits()
+    }
 
-/// Whether [`Order::Layers`] holds.
+    /// Whether [`Order::Layers`] holds.
     pub(super) fn has_one_price(&self) -> bool {
         let CellGraph { model, board, relaxation, .. } = self.graph;
         let open = (usize::from(SLOW) + 1..board.classes.len()).filter(|&class| !relaxation.traits[class].is_shut);
@@ -103,7 +106,7 @@ self.limit < f64::INFINITY.to_bits()
     pub(super) fn run(
         &mut self,
         mut order: Order,
-        (frontier, batch): (&mut Frontier<Label<W>>, &mut Vec<Label<W>>),
+        (open, batch): (&mut BucketQueue<Label<W>>, &mut Vec<Label<W>>),
         mut goes_on: impl FnMut(&Labels<W>, usize, (u64, u64)) -> Result<bool>,
     ) -> Result<bool> {
         loop {
@@ -114,9 +117,11 @@ self.limit < f64::INFINITY.to_bits()
                     batch.first().map(|label| (label.1.into(), label.1.into()))
                 }
                 &mut Order::Buckets(scale) => {
-                    let key = |cost: W| if W::IS_WIDE { ((cost.value() * scale) as i64).min(1 << 62) as u64 } else { cost.into() };
-                    frontier.extend(self.improved.items(), |label| key(label.1));
-                    frontier.least().inspect(|_| frontier.take(u32::MAX, batch))
+                    let key = |cost: W| {
+                        if W::IS_WIDE { ((cost.value() * scale) as i64).min(1 << 62) as u64 } else { cost.into() }
+                    };
+                    open.extend(self.improved.items(), |label| key(label.1));
+                    open.least().inspect(|_| open.take(u32::MAX, batch))
                 }
                 Order::Sorted(queue) => {
                     self.improved.items().iter().for_each(|&(position, cost)| queue.push(cost.value(), position));
@@ -161,15 +166,16 @@ self.limit < f64::INFINITY.to_bits()
         self.improved.room(1)[0] = (position, cost);
         self.improved.len += usize::from(is_better);
         if is_better || !W::IS_WIDE {
-self.labels.set(position, cost.min(label), choice);
-}
+            self.labels.set(position, cost.min(label), choice);
+        }
     }
 
     /// The price of a step into a position that is not [`SLOW`], just as the fast loop has it.
     #[inline(always)]
     pub fn price_at(&self, position: u32, is_diagonal: bool) -> W {
         let price = self.prices[usize::from(self.graph.board.cells[position as usize])][usize::from(is_diagonal)];
-        self.cell_costs.map_or(price, |costs| price.with_tile(costs.at(position) * self.factors[usize::from(is_diagonal)]))
+        self.cell_costs
+            .map_or(price, |costs| price.with_tile(costs.at(position) * self.factors[usize::from(is_diagonal)]))
     }
 }
 

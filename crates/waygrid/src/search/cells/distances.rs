@@ -22,12 +22,12 @@ impl Distances {
 
     /// Searches from some sources. It stops somewhat beyond the positions `until`, unless there are none.
     pub fn fill(&mut self, graph: CellGraph, sources: &[u32], until: &[u32], memory: &mut Memory<u32>) {
-        let Memory { frontier, batch, improved } = memory;
+        let Memory { open, batch, improved } = memory;
         graph.paint(&mut self.labels.pages.costs);
         let prices = &graph.prices();
-let mut search = Dijkstra::new(graph, prices,  &mut self.labels, improved);
+        let mut search = Dijkstra::new(graph, prices, &mut self.labels, improved);
         let typical: u32 = graph.label(graph.board.typical_cost);
-        frontier.reset(graph.label::<u32>(graph.model.costs.least).clamp(typical / 8, typical).into());
+        open.reset(graph.label::<u32>(graph.model.costs.least).clamp(typical / 8, typical).into());
         search.improved.clear();
         // A door does not rule a source out, as the walker may have started on it.
         for &source in sources.iter().filter(|&&source| graph.can_stand(source)) {
@@ -36,7 +36,7 @@ let mut search = Dijkstra::new(graph, prices,  &mut self.labels, improved);
         }
         let order = if search.has_one_price() { Order::Layers } else { Order::Buckets(1.0) };
         let (mut horizon, mut radius) = (MOST, 0);
-        let ended = search.run(order, (frontier, batch), |labels, _, (least, most)| {
+        let ended = search.run(order, (open, batch), |labels, _, (least, most)| {
             radius = least.min(MOST.into()) as u32;
             let farthest = until.iter().take(16).map(|&position| labels.get(position)).max();
             if let Some(farthest) = farthest.filter(|&cost| cost < radius) {

@@ -49,8 +49,10 @@ impl<W: Cost> Dijkstra<'_, W> {
     /// For a topology of `N` steps. Without `RULES`, only walls, links and the costs of classes matter.
     #[inline(never)]
     fn step<const N: usize, const FORWARD: bool, const RULES: bool>(&mut self, mut batch: &[Label<W>]) {
-        let (around, is_diagonal) = (&Neighbourhood::<N>::of(self.graph.board, !FORWARD), |nth: usize| usize::from(N == 8 && nth % 2 == 1));
-        let (graph @ CellGraph { model, board, relaxation, .. }, corners, margin) = (self.graph, self.corners, self.margin);
+        let (around, is_diagonal) =
+            (&Neighbourhood::<N>::of(self.graph.board, !FORWARD), |nth: usize| usize::from(N == 8 && nth % 2 == 1));
+        let (graph @ CellGraph { model, board, relaxation, .. }, corners, margin) =
+            (self.graph, self.corners, self.margin);
         let has_rules = RULES && !relaxation.is_simple;
         while !batch.is_empty() {
             let (room, mut filled, mut stop) = (self.improved.room(N * batch.len()), 0, None);
@@ -59,7 +61,8 @@ impl<W: Cost> Dijkstra<'_, W> {
                 let (first, cells) = around.cells(board, position);
                 let beside = |nth: usize| cells[around.offsets[nth]];
                 // A narrow label that is too low for a slow cell does no harm backwards: it leads nowhere.
-                let is_slow = || cells[around.margin] == SLOW || (FORWARD || W::IS_WIDE) && (0..N).any(|it| beside(it) == SLOW);
+                let is_slow =
+                    || cells[around.margin] == SLOW || (FORWARD || W::IS_WIDE) && (0..N).any(|it| beside(it) == SLOW);
                 if board.has_slow_cells && is_slow() || has_rules && !relaxation.jumps_to(position).is_empty() {
                     stop = Some(Stop::Slow);
                     break;
@@ -72,18 +75,21 @@ impl<W: Cost> Dijkstra<'_, W> {
                     stop = Some(Stop::Unpaged);
                     break;
                 }
-                let cut = if N == 8 && corners < 2 { bits::<N>(|nth| around.cuts_corner(cells, nth, corners)) } else { 0 };
-                let (barred, slides) = if has_rules { apply_rules::<N, FORWARD>(&graph, around, cells, cut) } else { (cut, 0) };
+                let cut =
+                    if N == 8 && corners < 2 { bits::<N>(|nth| around.cuts_corner(cells, nth, corners)) } else { 0 };
+                let (barred, slides) =
+                    if has_rules { apply_rules::<N, FORWARD>(&graph, around, cells, cut) } else { (cut, 0) };
                 let barred = barred | bits::<N>(|nth| W::IS_WIDE && self.prices[usize::from(beside(nth))][0] == W::MAX);
 
                 let entered = |nth: usize| usize::from(if FORWARD { beside(nth) } else { cells[around.margin] });
-let mut prices: [W; N] = from_fn(|nth| self.prices[entered(nth)][is_diagonal(nth)]);
-if RULES && let Some(costs) = &self.cell_costs {
-let tiles = if FORWARD { costs.around(position, &board.cost_offsets) } else { [costs.at(position); N] };
-prices = from_fn(|nth| prices[nth].with_tile(tiles[nth] * self.factors[is_diagonal(nth)]));
-}
+                let mut prices: [W; N] = from_fn(|nth| self.prices[entered(nth)][is_diagonal(nth)]);
+                if RULES && let Some(costs) = &self.cell_costs {
+                    let tiles =
+                        if FORWARD { costs.around(position, &board.cost_offsets) } else { [costs.at(position); N] };
+                    prices = from_fn(|nth| prices[nth].with_tile(tiles[nth] * self.factors[is_diagonal(nth)]));
+                }
 
-let (room, mut count) = (&mut room[filled..filled + N], 0);
+                let (room, mut count) = (&mut room[filled..filled + N], 0);
                 for nth in 0..N {
                     let (total, label) = (cost.plus(prices[nth]), &mut costs[slots[nth]]);
                     let mut raised = if W::IS_WIDE { W::truncated(total.into().wrapping_add(margin)) } else { total };
@@ -92,7 +98,8 @@ let (room, mut count) = (&mut room[filled..filled + N], 0);
                         raised = select_unpredictable(is_barred, W::MAX, raised);
                     }
                     let is_better = raised < *label;
-*label = if W::IS_WIDE { select_unpredictable(is_better, total, *label) } else { raised.min(*label) };
+                    *label =
+                        if W::IS_WIDE { select_unpredictable(is_better, total, *label) } else { raised.min(*label) };
                     if W::IS_WIDE {
                         self.labels.choices[select_unpredictable(is_better, slots[nth], 0)] = model.topology.steps[nth];
                     }
@@ -160,19 +167,26 @@ let (room, mut count) = (&mut room[filled..filled + N], 0);
             at = behind;
         }
     }
-
-    }
+}
 
 /// The steps that are barred, given those that cut a corner, and the steps by which a slide can end on the cell.
 #[inline(always)]
-fn apply_rules<const N: usize, const FORWARD: bool>(graph: &CellGraph, around: &Neighbourhood<N>, cells: &[u8], cut: u32) -> (u32, u32) {
+fn apply_rules<const N: usize, const FORWARD: bool>(
+    graph: &CellGraph,
+    around: &Neighbourhood<N>,
+    cells: &[u8],
+    cut: u32,
+) -> (u32, u32) {
     let CellGraph { board, relaxation, .. } = graph;
     let (class, beside) = (cells[around.margin], |nth: usize| cells[around.offsets[nth]]);
-    let (ahead, traits) = (|nth: usize| cells[2 * around.margin - around.offsets[nth]], |it: u8| relaxation.traits[usize::from(it)]);
-    let (mut barred, mut may_stop) = (cut, bits::<N>(|nth| traits(ahead(nth)).may_stop) | u32::from((cut as u8).rotate_left(4)));
+    let (ahead, traits) =
+        (|nth: usize| cells[2 * around.margin - around.offsets[nth]], |it: u8| relaxation.traits[usize::from(it)]);
+    let (mut barred, mut may_stop) =
+        (cut, bits::<N>(|nth| traits(ahead(nth)).may_stop) | u32::from((cut as u8).rotate_left(4)));
     if !relaxation.passable.is_empty() {
         let is_shut = |nth: usize, left: u8, entered: u8| relaxation.ways(board, left, entered) >> nth & 1 == 0;
-        barred |= bits::<N>(|nth| if FORWARD { is_shut(nth, class, beside(nth)) } else { is_shut(nth, beside(nth), class) });
+        barred |=
+            bits::<N>(|nth| if FORWARD { is_shut(nth, class, beside(nth)) } else { is_shut(nth, beside(nth), class) });
         may_stop |= bits::<N>(|nth| is_shut(nth, class, ahead(nth)));
     }
     // A walker rests on ice only where something may stop it.

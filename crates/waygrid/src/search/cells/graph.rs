@@ -75,7 +75,8 @@ impl<'a> CellGraph<'a> {
         let classes = (0..self.board.classes.len()).map(|class| class as u8);
         // Comparing with each of a few classes takes vector instructions, and looking up does not.
         let mut others = classes.filter(|&class| class != WALL && self.is_shut(class));
-        let (second, label) = (others.next().unwrap_or(WALL), |is_shut: bool| W::truncated(u64::from(is_shut).wrapping_sub(1)));
+        let (second, label) =
+            (others.next().unwrap_or(WALL), |is_shut: bool| W::truncated(u64::from(is_shut).wrapping_sub(1)));
         costs.clear();
         costs.extend(self.board.cells.iter().map(|&it| label((it == WALL) | (it == second))));
         for other in others {
@@ -95,17 +96,18 @@ impl<'a> CellGraph<'a> {
     }
 
     /// For labels in pages, a class that is shut has `MAX`.
-#[inline(always)]
-pub fn prices<W: Cost>(&self) -> ClassPrices<W> {
-let mut prices = [[W::default(); 2]; 256];
-for (class, prices) in (0..=u8::MAX).zip(&mut prices[..self.board.classes.len()]) {
-let price = |factor| self.label(self.class_price(class, factor));
-*prices = if W::IS_WIDE && self.is_shut(class) { [W::MAX; 2] } else { [price(1.0), price(self.model.factor(1))] };
-}
-prices
-}
+    #[inline(always)]
+    pub fn prices<W: Cost>(&self) -> ClassPrices<W> {
+        let mut prices = [[W::default(); 2]; 256];
+        for (class, prices) in (0..=u8::MAX).zip(&mut prices[..self.board.classes.len()]) {
+            let price = |factor| self.label(self.class_price(class, factor));
+            *prices =
+                if W::IS_WIDE && self.is_shut(class) { [W::MAX; 2] } else { [price(1.0), price(self.model.factor(1))] };
+        }
+        prices
+    }
 
-/// What a step into a tile costs besides the tile's cost.
+    /// What a step into a tile costs besides the tile's cost.
     #[inline]
     fn fee(&self, kind: &Kind) -> f64 {
         kind.needs.map_or(0.0, |ability| {

@@ -29,19 +29,18 @@ pub(crate) trait Cost: Word {
     fn value(self) -> f64;
     fn plus(self, other: Self) -> Self;
 
-/// The price of a class with what a plane adds to it.
-#[inline(always)]
-fn with_tile(self, cost: f64) -> Self {
-let price = self.plus(Self::of(cost));
-if Self::IS_WIDE { price } else { price.min(Self::truncated(MOST.into())) }
-}
+    /// The price of a class with what a plane adds to it.
+    #[inline(always)]
+    fn with_tile(self, cost: f64) -> Self {
+        let price = self.plus(Self::of(cost));
+        if Self::IS_WIDE { price } else { price.min(Self::truncated(MOST.into())) }
+    }
 }
 
 impl Cost for u32 {
     #[inline(always)]
     fn of(value: f64) -> Self {
-        
-(value as i64).min(MOST.into()) as Self
+        (value as i64).min(MOST.into()) as Self
     }
 
     #[inline(always)]
@@ -83,7 +82,8 @@ pub(crate) struct Labels<W> {
 
 impl<W: Cost> Labels<W> {
     #[inline(always)]
-pub fn slot(&self, position: u32) -> usize { if W::IS_WIDE { slot(&self.pages.table, position) } else { position as usize }
+    pub fn slot(&self, position: u32) -> usize {
+        if W::IS_WIDE { slot(&self.pages.table, position) } else { position as usize }
     }
 
     #[inline(always)]
@@ -95,19 +95,20 @@ pub fn slot(&self, position: u32) -> usize { if W::IS_WIDE { slot(&self.pages.ta
     pub fn set(&mut self, position: u32, cost: W, choice: Choice) {
         let slot = if W::IS_WIDE { self.make_slot(position) } else { position as usize };
         self.pages.costs[slot] = cost;
-        if W::IS_WIDE { self.choices[slot] = u8::try_from(choice).unwrap_or(LINK);
+        if W::IS_WIDE {
+            self.choices[slot] = u8::try_from(choice).unwrap_or(LINK);
             self.links.extend((choice > WAIT).then_some((position, choice)));
         }
     }
 
     #[inline(always)]
-pub(super) fn make_slot(&mut self, position: u32) -> usize {
-if self.slot(position) < PAGE as usize {
-self.pages.make_slot(position);
-self.choices.resize(self.pages.costs.len(), 0);
-}
-self.slot(position)
-}
+    pub(super) fn make_slot(&mut self, position: u32) -> usize {
+        if self.slot(position) < PAGE as usize {
+            self.pages.make_slot(position);
+            self.choices.resize(self.pages.costs.len(), 0);
+        }
+        self.slot(position)
+    }
 
     /// The choice that set a label in pages; `None` where there is none.
     #[inline(always)]

@@ -104,8 +104,8 @@ impl Relaxation {
             first_jumps: Vec::new(),
         };
         if has_hops || model.has(Feature::Links) {
-relaxation.list_jumps(model, board, has_hops)?;
-}
+            relaxation.list_jumps(model, board, has_hops)?;
+        }
         Some(relaxation)
     }
 

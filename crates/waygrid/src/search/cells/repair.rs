@@ -36,7 +36,7 @@ impl CostMap {
     ) -> Result<()> {
         let (graph, mut improved) = (graph(job, tables).expect("`can_repair` has seen it"), List::default());
         let prices = &graph.prices();
-let mut search = Dijkstra::new(graph, prices,  &mut self.labels, &mut improved);
+        let mut search = Dijkstra::new(graph, prices, &mut self.labels, &mut improved);
         search.stop_at(self.ceiling);
         // The cells whose moves may have changed. Those that cut an edited corner are among its neighbours.
         let mut suspects = Vec::new();

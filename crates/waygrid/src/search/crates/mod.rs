@@ -17,6 +17,7 @@ use super::workspace::Tables;
 use crate::error::Result;
 use crate::level::{Cell, Step};
 use crate::model::{Feature::*, Features, Finish, Scope, Stepper, Term};
+use crate::tuning::PLATE_TABLE_ENTRIES;
 use position::Position;
 use puzzle::{NOWHERE, Puzzle, Vertex};
 use space::PushSpace;
@@ -41,9 +42,6 @@ const MOST_CELLS: usize = 1 << 20;
 const GREATEST_PRICE: u64 = 1 << 30;
 const GREATEST_COST: f64 = (1u64 << 51) as f64;
 
-/// The most entries in the table of each cell's cost to each plate.
-const MOST_TABLE_ENTRIES: u64 = 1 << 24;
-
 pub(crate) fn is_exact(job: &Job) -> bool {
     (1..=matching::MOST_CRATES).contains(&job.model.fixtures.crates.len()) && job.model.grid().area() <= MOST_CELLS
 }
@@ -53,7 +51,8 @@ pub(crate) fn is_fast(job: &Job) -> bool {
     let entries = (job.model.grid().area() * job.model.fixtures.crates.len()) as u64;
     job.has(Plates)
         && job.has(GoalCondition)
-        && entries <= (job.model.level.limits().memory / 32).min(MOST_TABLE_ENTRIES)
+        && entries <= job.model.level.limits().memory / 32
+        && !PLATE_TABLE_ENTRIES.is_exceeded_by(entries)
 }
 
 pub(crate) fn solve(job: &Job, tables: &Tables, tracer: &mut Tracer, meter: &mut Meter) -> Result<Answer> {

@@ -2,9 +2,7 @@
 
 use crate::model::{Dynamics, Feature, Features, Hop, NEVER, Stepper};
 use crate::search::job::Job;
-
-/// Trips are limited only where the last event comes after more periods than this.
-const MANY_PERIODS: u64 = 4;
+use crate::tuning::MANY_PERIODS;
 
 /// Time as one job sees it.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +39,8 @@ impl<'a> Clock<'a> {
             longest_cooldown: model.rules.abilities.iter().map(|ability| ability.cooldown).max().unwrap_or(0),
             longest_trip: None,
         };
-        let is_long = clock.period.is_some_and(|period| period > 1 && clock.settled / MANY_PERIODS > period);
+        let is_long =
+            clock.period.is_some_and(|period| period > 1 && MANY_PERIODS.is_exceeded_per(clock.settled, period));
         // The argument counts the walker's states and the ticks of one action.
         let is_countable =
             !job.has_any(Features::CHANGES.with(&[Feature::Scripts, Feature::MoveScript, Feature::SlowTiles]));

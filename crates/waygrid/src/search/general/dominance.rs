@@ -8,9 +8,7 @@ use crate::level::Cell;
 use crate::model::{Dynamics, Feature, Heading, Stepper};
 use crate::reuse::Reuse;
 use crate::search::best_first::{Log, NO_NODE, Node, NodeId};
-
-/// The most labels on one list.
-const LIST_LENGTH: usize = 4;
+use crate::tuning::LIST_LENGTH;
 
 /// Set in a list's head once a label has been pushed off its end.
 const OVERFLOWED: u32 = !NO_NODE;
@@ -133,7 +131,7 @@ impl DominanceRule<'_> {
         while id != NO_NODE {
             if self.dominates(new, &log[id]) {
                 log.close(id);
-            } else if kept == LIST_LENGTH {
+            } else if LIST_LENGTH.is_exceeded_by(kept as u64 + 1) {
                 overflows = true;
             } else {
                 *(if last == NO_NODE { &mut first } else { &mut log[last].state.next[list] }) = id;

@@ -13,24 +13,18 @@ mod space;
 use super::accelerators::wavefront;
 use super::best_first::{BestFirst, NodeId, StateSpace, Stop};
 use super::board::Board;
-use super::bounds::{Bound, Geometric, Progress, Staged, in_stages};
+use super::heuristics::{Geometric, Heuristic, Progress, Staged, in_stages};
 use super::job::{Answer, Job, Leg, Pace, Tracer};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Dynamics, Feature, Finish, Stepper};
+use crate::tuning::{CELLS_PER_TRIAL_LABEL, SHORT_PERIOD, TIMED_STATES_PER_LABEL};
 use clock::Clock;
 use dominance::DominanceTable;
 use space::{Label, WalkerSpace};
 
-/// A short trial before `wavefront` makes this many labels, and one more for every so many cells.
-const TRIAL_LABELS: u64 = 256;
-const CELLS_PER_TRIAL_LABEL: u64 = 256;
-/// Dangers that repeat within this many ticks are left to `astar`.
-const SHORT_PERIOD: u64 = 16;
-/// With a longer period, `astar` takes over once there is a label for every so many pairs of a cell and a tick.
-const TIMED_STATES_PER_LABEL: u64 = 4;
 /// A label takes about as long as this many cells of the relaxed search.
 const LABEL_WEIGHT: u64 = 16;
 
@@ -46,19 +40,19 @@ pub(crate) struct Memory {
 pub(crate) fn first_try(job: &Job, tables: &Tables) -> Option<u64> {
     let area = job.model.grid().area() as u64;
     if wavefront::goal_is_too_near(job) {
-        return Some(area / CELLS_PER_TRIAL_LABEL + TRIAL_LABELS);
+        return Some((area + (1 << 16)) / CELLS_PER_TRIAL_LABEL.size());
     }
     // Safe intervals pay where the walker can wait and the dangers take long to repeat.
     let is_dense = job.features.is_within(wavefront::SUPPORTED) && wavefront::is_exact(job) && wavefront::is_fast(job);
     let is_candidate = !is_dense && !job.is_timeless() && !job.has(Feature::Deadline);
     let ticks = is_candidate.then(|| tables.board(job.model)?.ticks).flatten()?;
-    (ticks > SHORT_PERIOD && (job.has(Feature::Waiting) || job.dynamics() == Dynamics::Closing))
-        .then_some(ticks * area / TIMED_STATES_PER_LABEL)
+    (SHORT_PERIOD.is_exceeded_by(ticks) && (job.has(Feature::Waiting) || job.dynamics() == Dynamics::Closing))
+        .then_some(ticks * area / TIMED_STATES_PER_LABEL.size())
 }
 
 pub(crate) fn solve(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
     let mut attempt = Attempt { job, board: tables.board(job.model), memory: scratch.general.get() };
-    in_stages(job, tables, scratch.bounds.get(), &mut attempt, meter)
+    in_stages(job, tables, scratch.heuristics.get(), &mut attempt, meter)
 }
 
 struct Attempt<'a> {
@@ -68,10 +62,15 @@ struct Attempt<'a> {
 }
 
 impl Staged for Attempt<'_> {
-    fn search(&mut self, bound: &mut Bound, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Answer>> {
+    fn search(
+        &mut self,
+        heuristic: &mut Heuristic,
+        progress: &mut Progress,
+        meter: &mut Meter,
+    ) -> Result<Option<Answer>> {
         let (job, grid) = (self.job, self.job.model.grid());
         let GeneralSearch { mut space, driver } =
-            GeneralSearch::new(job, self.memory, self.board, bound.lend(), f64::INFINITY)?;
+            GeneralSearch::new(job, self.memory, self.board, heuristic.lend(), f64::INFINITY)?;
         let stop = if job.pace == Pace::Peek {
             // The cheapest label on a cell that is nearest to the goal.
             let rank =
@@ -107,14 +106,14 @@ pub(crate) struct GeneralSearch<'a> {
 impl<'a> GeneralSearch<'a> {
     /// With no heuristic, so that labels settle in order of cost, as far as `ceiling`.
     pub fn unguided(job: &'a Job<'a>, memory: &'a mut Memory, ceiling: f64) -> Result<Self> {
-        Self::new(job, memory, None, Bound::None, ceiling)
+        Self::new(job, memory, None, Heuristic::None, ceiling)
     }
 
     /// With the geometric heuristic for the job's goal.
     pub fn guided(job: &'a Job<'a>, tables: &'a Tables, memory: &'a mut Memory) -> Result<Self> {
         let board = tables.board(job.model);
         let geometric = board.and_then(|board| Geometric::new(job, tables.shortcuts(job.model)?, board.units));
-        Self::new(job, memory, board, geometric.map_or(Bound::None, Bound::Geometric), f64::INFINITY)
+        Self::new(job, memory, board, geometric.map_or(Heuristic::None, Heuristic::Geometric), f64::INFINITY)
     }
 
     /// Starts a search, or takes up the one in `memory` if the job is under way.
@@ -122,7 +121,7 @@ impl<'a> GeneralSearch<'a> {
         job: &'a Job<'a>,
         memory: &'a mut Memory,
         board: Option<&'a Board>,
-        heuristic: Bound<'a>,
+        heuristic: Heuristic<'a>,
         ceiling: f64,
     ) -> Result<Self> {
         let Memory { tracer, driver, table, trip_starts } = memory;

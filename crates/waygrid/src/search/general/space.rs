@@ -7,14 +7,11 @@ use crate::level::{Cell, LAST_TICK};
 use crate::model::{Choice, Dynamics, Feature, Finish, NEVER, State, Stepper, WAIT, plus};
 use crate::search::best_first::{BestFirst, Log, NO_NODE, Node, NodeId, StateSpace};
 use crate::search::board::Board;
-use crate::search::bounds::Bound;
+use crate::search::heuristics::Heuristic;
 use crate::search::job::Job;
 use crate::search::meter::Meter;
 use crate::search::size_limit::check_size;
-
-/// How many blocked departures are skipped at once. Most blocks last a tick or two. After a longer one, the step goes
-/// back to the open list as a retry, behind all that is cheaper.
-const DEPARTURES_AT_ONCE: usize = 4;
+use crate::tuning::DEPARTURES_AT_ONCE;
 
 /// The walker at rest at a tick, and how it got there.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +44,7 @@ pub(crate) struct WalkerSpace<'a> {
     pub(super) clock: Clock<'a>,
     pub(super) finish: Finish<'a>,
     pub(super) board: Option<&'a Board>,
-    pub(super) heuristic: Bound<'a>,
+    pub(super) heuristic: Heuristic<'a>,
     pub(super) table: &'a mut DominanceTable,
     /// By label, the tick at which its [trip](Clock::limits_trips) began. Empty unless the clock limits trips.
     pub(super) trip_starts: &'a mut Vec<u64>,
@@ -169,7 +166,7 @@ impl WalkerSpace<'_> {
         let dangers = self.stepper.schedule;
         let too_late = dangers.next_hot(walker.cell, since).min(action.deadline).min(self.job.task.by.unwrap_or(NEVER));
         let cost_at = |tick: u64| plus(cost, wait * (tick - since) as f64);
-        for _ in 0..DEPARTURES_AT_ONCE {
+        for _ in 0..DEPARTURES_AT_ONCE.size() {
             let tick = next;
             if tick >= too_late || tick > LAST_TICK {
                 break;

@@ -1,11 +1,13 @@
 //! Small random levels that mix all the rules, on fresh, reused, prepared and edited solvers.
 
 use super::check::{Tally, agree, check_kernels};
-use crate::level::{Cell, Tile};
+use crate::level::{Cell, Goal, Level, LevelBuilder, Moves, Tile, Window};
+use crate::query::Query;
 use crate::route::Cost;
 use crate::search::Scratch;
 use crate::solver::Solver;
 use crate::testing::{Case, for_each_case};
+use crate::tuning::scaling;
 
 /// Most of the time would go to the few cases with more states than this.
 const STATES: u64 = 10_000;
@@ -44,7 +46,48 @@ fn every_exact_kernel_matches_the_referee() {
             .try_for_each(|case| check_kernels(case, cheapest(case, STATES), &solver, &mut scratch, &tally))
     });
     tally.assert_all_ran();
-    assert_eq!(crate::tuning::scaling::never_crossed(), [""; 0]);
+}
+
+/// Levels for the paths that small random ones seldom take: a crate, a long wait, and dangers among inventories.
+fn seldom_drawn() -> [LevelBuilder; 3] {
+    let corridor = |map: &str| {
+        Level::from_map(map)
+            .legend('$', Tile::floor().with_crate(true))
+            .legend('o', Tile::floor().with_plate("plates"))
+            .legend('k', Tile::floor().with_key("brass"))
+            .legend('D', Tile::floor().with_door("brass"))
+            .legend('^', Tile::floor().with_hazard(Window::between(0, 7).with_every(9)))
+            .moves(Moves::default().with_wait(1.0))
+            .start((0, 0))
+            .goal(Goal::at([(3, 0)]))
+    };
+    let plates = Goal::default().with_condition("plates".parse().unwrap());
+    [
+        corridor(".$...o............").moves(Moves::default()).goal(plates),
+        corridor(&format!("..^.{}", ".".repeat(20))),
+        corridor(".k^.D"),
+    ]
+}
+
+/// The other property tests hold the random levels to the referee, under the same thresholds for each seed.
+#[test]
+fn every_threshold_is_crossed() {
+    for_each_case(1500, |case| {
+        let (mut solver, query) = (Solver::new(case.level.clone()), case.query.clone().with_budget(2000));
+        let _ = (solver.solve(&query), solver.field(&query), solver.flow_within(&query, 3.0), solver.audit(&query));
+        solver.prepare();
+        let _ = solver.solve(&query);
+        Ok(())
+    });
+    for level in seldom_drawn() {
+        let case = Case { level: level.build().unwrap(), query: Query::default() };
+        for seed in 0..40 {
+            scaling::scale_down(seed);
+            let solver = Solver::new(case.level.clone());
+            check_kernels(&case, case.cheapest(), &solver, &mut Scratch::default(), &Tally::new()).unwrap();
+        }
+    }
+    assert_eq!(scaling::never_crossed(), [""; 0]);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn each_kind_of_level_gets_its_kernel() {
         ("wide walker", rooms("", 0).moves(Moves::default().with_size(2)), "jumps"),
         ("noise", rooms("#", 10), "clutter"),
         ("eight-way noise", rooms("#", 10).moves(eight()), "clutter"),
-        ("terrain", rooms("2345", 40).moves(eight()), "bidirectional"),
+        ("terrain", rooms("2345", 40).moves(eight()), "blocks"),
         ("hexes", rooms("2345", 40).hex(Hex::OddR), "bidirectional"),
         ("walls on hexes", rooms("#", 10).hex(Hex::OddR), "walls-only"),
         ("walls that wrap", rooms("#", 10).wrap(crate::Wrap::BOTH), "walls-only"),

@@ -40,7 +40,7 @@ pub(crate) struct Memory {
     places: Vec<u32>,
     reached: Vec<Reached>,
     /// The bits of a key, then a distance to the goal that settles ties, and a place.
-open: BinaryHeap<Reverse<u128>>,
+    open: BinaryHeap<Reverse<u128>>,
     terrain: Terrain,
     /// The cells from the goal back, each with the heading of the step into it and how many headings have been tried.
     trail: Vec<(Cell, Heading, u8)>,
@@ -83,7 +83,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result
     memory.reached.reserve((stride * rows).min(16 + job.span().pow(2) as usize / 32).min(1 << 20));
     memory.reached.push(Reached { labels: UNREACHED, key: f64::INFINITY, number: 0 });
     memory.open.clear();
-memory.open.reserve(32);
+    memory.open.reserve(32);
     memory.terrain.read(model);
     let (straight, diagonal) = (model.costs.least, if job.has(Diagonals) { model.factor(1).min(2.0) } else { 2.0 });
     let prices = [straight * diagonal.min(1.0), straight * (diagonal - 1.0).max(0.0)];
@@ -122,7 +122,7 @@ impl BlockSearch<'_> {
     fn run(&mut self, meter: &mut Meter) -> Result<bool> {
         let ([start, goal], model) = (self.ends, self.job.model);
         self.queue(self.number(start), 0.0, 0);
-let framed = &mut [[0.0; SIDE + 2]; SIDE + 2];
+        let framed = &mut [[0.0; SIDE + 2]; SIDE + 2];
         let (mut visits, most_blocks) = (0, model.level.limits().memory / size_of::<Reached>() as u64);
         while let Some((key, place)) = self.memory.open.pop().map(|Reverse(bits)| ((bits >> 64) as u64, bits as u32)) {
             if f64::from_bits(key) >= self.label(goal) * self.margin {
@@ -141,7 +141,7 @@ let framed = &mut [[0.0; SIDE + 2]; SIDE + 2];
             // It takes about as long as another search does for so many states.
             meter.expand(8)?;
             let corner = [(number % self.stride - 1) * SIDE, (number / self.stride - 1) * SIDE];
-self.frame(number, framed);
+            self.frame(number, framed);
             if visits == 1 {
                 framed[start.y as usize % SIDE + 1][start.x as usize % SIDE + 1] = 0.0;
             }
@@ -157,7 +157,8 @@ self.frame(number, framed);
     /// Copies out a block's labels, with those of the cells round it.
     #[inline(always)]
     fn frame(&self, number: usize, framed: &mut Framed) {
-        for (first, number, rows) in [(0, number - self.stride, SIDE - 1..SIDE), (SIDE + 1, number + self.stride, 0..1)] {
+        for (first, number, rows) in [(0, number - self.stride, SIDE - 1..SIDE), (SIDE + 1, number + self.stride, 0..1)]
+        {
             self.frame_rows(number, rows, &mut framed[first..]);
         }
         self.frame_rows(number, 0..SIDE, &mut framed[1..]);
@@ -178,18 +179,27 @@ self.frame(number, framed);
         let (grid, goal, old) = (self.job.model.grid(), self.ends[1], self.labels(number));
         let gaps = |first: usize, goal: u32| row(|nth| (f64::from(first as i32 - goal as i32) + nth as f64).abs());
         let (across, down, last, beyond) = (gaps(left, goal.x), gaps(top, goal.y), SIDE - 1, SIDE + 1);
-        let of_row = std::convert::identity(#[inline(always)] |y: usize, outside: usize| {
-            self.rim_keys([row(|x| framed[y + 1][x + 1]), old[y]], &framed[outside], &across, down[y])
-        });
-        let of_column = std::convert::identity(#[inline(always)] |x: usize, outside: usize| {
-            let mut line = [0.0; SIDE + 2];
-            (0..SIDE + 2).for_each(|y| line[y] = framed[y][outside]);
-            self.rim_keys([row(|y| framed[y + 1][x + 1]), row(|y| old[y][x])], &line, &down, across[x])
-        });
-        let keys = [of_row(0, 0), [of_column(0, 0)[1], f64::INFINITY, of_column(last, beyond)[1]], of_row(last, beyond)];
+        let of_row = std::convert::identity(
+            #[inline(always)]
+            |y: usize, outside: usize| {
+                self.rim_keys([row(|x| framed[y + 1][x + 1]), old[y]], &framed[outside], &across, down[y])
+            },
+        );
+        let of_column = std::convert::identity(
+            #[inline(always)]
+            |x: usize, outside: usize| {
+                let mut line = [0.0; SIDE + 2];
+                (0..SIDE + 2).for_each(|y| line[y] = framed[y][outside]);
+                self.rim_keys([row(|y| framed[y + 1][x + 1]), row(|y| old[y][x])], &line, &down, across[x])
+            },
+        );
+        let keys =
+            [of_row(0, 0), [of_column(0, 0)[1], f64::INFINITY, of_column(last, beyond)[1]], of_row(last, beyond)];
         let is_on_map = |first: usize, side: u32| [first > 0, true, first + SIDE < side as usize];
         let (columns, rows, best) = (is_on_map(left, grid.width()), is_on_map(top, grid.height()), self.label(goal));
-        let wanted = (0..9).rfold(0, |bits, nth| 2 * bits + u64::from((keys[nth / 3][nth % 3] < best) & rows[nth / 3] & columns[nth % 3]));
+        let wanted = (0..9).rfold(0, |bits, nth| {
+            2 * bits + u64::from((keys[nth / 3][nth % 3] < best) & rows[nth / 3] & columns[nth % 3])
+        });
         for (y, x) in ones(wanted).map(|nth| (nth / 3, nth % 3)) {
             self.queue(number + y * self.stride + x - self.stride - 1, keys[y][x], (across[0] + down[0]) as u32);
         }
@@ -224,7 +234,9 @@ self.frame(number, framed);
         let block = &mut reached[places[number] as usize];
         if key < block.key {
             block.key = key;
-            open.push(Reverse(u128::from(key.to_bits()) << 64 | u128::from(distance) << 32 | u128::from(places[number])));
+            open.push(Reverse(
+                u128::from(key.to_bits()) << 64 | u128::from(distance) << 32 | u128::from(places[number]),
+            ));
         }
     }
 
@@ -234,7 +246,7 @@ self.frame(number, framed);
         let (model, steps, [start, goal]) = (self.job.model, &self.job.model.topology.steps, self.ends);
         let (mut trail, mut seen) = (std::mem::take(&mut self.memory.trail), FxHashSet::default());
         trail.clear();
-trail.reserve(self.job.span() as usize + 8);
+        trail.reserve(self.job.span() as usize + 8);
         trail.push((goal, 0, 0));
         while let Some((at, nth, tried)) = trail.last_mut().filter(|(at, ..)| *at != start) {
             let (at, label, cost) = (*at, self.label(*at), model.terrain(*at).cost);
@@ -247,8 +259,13 @@ trail.reserve(self.job.span() as usize + 8);
                 }
                 if let Some(from) = model.topology.behind(at, heading)
                     && (self.label(from) + cost * model.factor(heading)) * self.margin <= label
-                    && (!model.topology.is_diagonal(heading) || model.passage(from, heading, &model.first_board()).is_some())
-                    && (self.label(from) < label || self.label(from) == label && { seen.insert(at); seen.insert(from) })
+                    && (!model.topology.is_diagonal(heading)
+                        || model.passage(from, heading, &model.first_board()).is_some())
+                    && (self.label(from) < label
+                        || self.label(from) == label && {
+                            seen.insert(at);
+                            seen.insert(from)
+                        })
                 {
                     break Some((from, *nth, 0));
                 }

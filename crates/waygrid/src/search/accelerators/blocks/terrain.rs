@@ -1,6 +1,5 @@
 //! One block's costs and corners, read from the level.
 
-
 use super::relax::{Block, SIDE, row};
 use crate::level::{CostValues, Grid, TileIds};
 use crate::model::{Feature, Model, cuts_corner};
@@ -15,7 +14,8 @@ pub(super) struct Terrain {
 
 impl Terrain {
     pub fn read(&mut self, model: &Model) {
-        let (grid, cost) = (model.grid(), |tile: &crate::Tile| if tile.has_fixed_price() { tile.cost() } else { f64::INFINITY });
+        let (grid, cost) =
+            (model.grid(), |tile: &crate::Tile| if tile.has_fixed_price() { tile.cost() } else { f64::INFINITY });
         self.tiles.clear();
         self.tiles.extend(grid.palette().iter().map(|tile| (cost(tile), tile.is_wall())));
         self.is_bare = grid.used().all(|(_, tile)| cost(tile) == 0.0);
@@ -54,7 +54,7 @@ impl Terrain {
                 }
             }
         }
-}
+    }
 
     /// For steps from the northwest, northeast, southwest and southeast: infinity where the step into a cell cuts a corner,
     /// and otherwise 0. `None` if none does.
@@ -75,7 +75,8 @@ impl Terrain {
         }
         let mut tolls = [[[0.0; SIDE]; SIDE]; 4];
         for (nth, y) in (0..4).flat_map(|nth| (0..SIDE).map(move |y| (nth, y))) {
-            let is_cut = |x: usize| cuts_corner([walls[y + nth / 2 * 2][x + 1], walls[y + 1][x + nth % 2 * 2]], corners);
+            let is_cut =
+                |x: usize| cuts_corner([walls[y + nth / 2 * 2][x + 1], walls[y + 1][x + nth % 2 * 2]], corners);
             tolls[nth][y] = row(|x| if is_cut(x) { f64::INFINITY } else { 0.0 });
         }
         Some(tolls)

@@ -9,15 +9,13 @@ use crate::prefetch::prefetch;
 use crate::search::board::Layout;
 use crate::search::job::Leg;
 use crate::search::list::List;
+use crate::tuning::{CACHED_BYTES, TRACKED_SHARE};
 
 /// Marks below 4 are the way by which a cell was reached.
 pub(super) const START: u8 = 4;
 pub(super) const BLOCKED: u8 = 5;
 /// Marks from here up are each kernel's own, for cells not yet reached.
 pub(super) const UNREACHED: u8 = 8;
-
-/// A canvas of up to this size stays in the processor's cache, and gains nothing from prefetching.
-const CACHED_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Default)]
 pub(super) struct Canvas<T> {
@@ -66,7 +64,8 @@ impl<T: Mark> Canvas<T> {
     /// Notes positions that the next [`refresh`](Self::refresh) must paint again.
     #[inline]
     pub fn mark_dirty(&mut self, positions: impl ExactSizeIterator<Item = u32>) {
-        self.is_tracked &= self.dirty.len() + positions.len() <= self.marks.len() / 32;
+        self.is_tracked &=
+            TRACKED_SHARE.is_exceeded_per(self.marks.len() as u64, 2 * (self.dirty.len() + positions.len()) as u64);
         if self.is_tracked {
             self.dirty.extend(positions);
         }
@@ -83,7 +82,7 @@ impl<T: Mark> Canvas<T> {
     #[inline(always)]
     pub fn for_each_around(&mut self, frontier: &[u32], mut visit: impl FnMut(u32, &mut [T], [(Side, usize, u32); 4])) {
         let (stride, marks) = (self.layout.offsets()[2] as usize, &mut self.marks[..]);
-        let is_large = size_of_val(marks) > CACHED_BYTES;
+        let is_large = CACHED_BYTES.is_exceeded_by(size_of_val(marks) as u64);
         let mut soon = frontier.chunks(16).skip(1).take_while(|_| is_large);
         for batch in frontier.chunks(16) {
             for &cell in soon.next().unwrap_or_default() {

@@ -14,13 +14,12 @@ use crate::model::{Features, Finish, NEVER, Schedule};
 use crate::reuse::Reuse;
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::meter::Meter;
+use crate::tuning::{INTERVALS_PER_CELL, RETRY_TICKS};
 
 const CALM: u16 = UNREACHED as u16;
 /// A cell that is hot at some time.
 const EXPOSED: u16 = CALM + 1;
 
-/// A departure further off than this is put back in the queue, so that a small ring of buckets holds every key.
-const HORIZON: u32 = 60;
 const BUCKETS: usize = 64;
 
 pub(crate) const SUPPORTED: Features = super::UNIT_STEPS.and(Features::TIME);
@@ -100,13 +99,15 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
     {
         search.push(Label { cell: layout.position(start), ticks: 0, parent: 0, way: 0, is_retry: false }, start);
     }
-    let most_labels = (4 * grid.area() + 256).min(1 << 24).min(model.level.limits().memory as usize / 64);
+    let most_labels = (INTERVALS_PER_CELL.get() as usize * (grid.area() + 64) + 8)
+        .min(1 << 24)
+        .min(model.level.limits().memory as usize / 64);
     let mut key = search.distance(start);
     let mut id = loop {
         if search.waiting == 0 || task.by.is_some_and(|by| task.tick + u64::from(key) > by) {
             return Ok(Answer::Unreachable);
         }
-        if search.memory.labels.len() > most_labels {
+        if INTERVALS_PER_CELL.compared(search.memory.labels.len() > most_labels) {
             return Ok(Answer::Declined);
         }
         let Some(id) = search.memory.buckets[key as usize % BUCKETS].pop() else {
@@ -206,7 +207,7 @@ impl IntervalSearch<'_> {
             }
         };
         if next_arrival != NEVER && next_arrival <= self.next_hot(from.cell, from.ticks) {
-            let ticks = ticks + (next_arrival - arrival).min(HORIZON.into()) as u32;
+            let ticks = ticks + (next_arrival - arrival).min(RETRY_TICKS.size()) as u32;
             self.push(Label { cell: from.cell, ticks, parent, way, is_retry: true }, at);
         }
     }

@@ -20,21 +20,26 @@ use crate::model::{Feature::*, Features, Model};
 use crate::route::Route;
 use crate::search::{Answer, Job, Meter};
 use crate::swar::equal_64;
+use crate::tuning::{
+    BAND_BLOCKS, BAND_PASSES, CELLS_PER_BEND, COMPONENTS_PERCENT, EXHAUSTED_PERCENT, HUB_WORK_PER_CELL, NEAR_CELLS,
+    TRIAL_CELLS,
+};
 
 pub(crate) const SUPPORTED: Features = Features::INERT.with(&[Walls, Pits, Fractions, Diagonals, WideWalker]);
 
-const TUNING: Tuning = Tuning {
-    near: 12,
-    // With that many bends, jumps are no faster than steps, and their memory nears 16 bytes a cell.
-    cells_per_bend: 10,
-    components_percent: 100,
-    exhausted_percent: 6,
-    band_blocks: 1 << 19,
-    band_passes: 16,
-    // On fewer cells, any query is quick and so is preparing.
-    trial_cells: 1 << 15,
-    hub_work_per_cell: 1500,
-};
+#[inline]
+fn tuning() -> Tuning {
+    Tuning {
+        near: NEAR_CELLS.get() as u32,
+        cells_per_bend: CELLS_PER_BEND.get(),
+        components_percent: COMPONENTS_PERCENT.size(),
+        exhausted_percent: EXHAUSTED_PERCENT.size(),
+        band_blocks: BAND_BLOCKS.size() as usize,
+        band_passes: BAND_PASSES.size() as usize,
+        trial_cells: TRIAL_CELLS.size() as usize,
+        hub_work_per_cell: HUB_WORK_PER_CELL.size(),
+    }
+}
 
 /// Which tiles a map shows as shut, besides walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,8 +99,8 @@ impl Tables {
         let Some(lengths) = exact_lengths(model).filter(|_| model.features.is_within(SUPPORTED)) else { return false };
         self.map(model, lengths);
         self.map.get_mut().is_some_and(|(map, _)| {
-            map.prepare(lengths, bytes, &TUNING);
-            map.is_prepared(lengths) || !map.is_cluttered(&TUNING) || lengths.counts_steps()
+            map.prepare(lengths, bytes, &tuning());
+            map.is_prepared(lengths) || !map.is_cluttered(&tuning()) || lengths.counts_steps()
         })
     }
 
@@ -155,7 +160,7 @@ pub(crate) fn is_exact(job: &Job) -> bool {
 }
 
 pub(crate) fn is_near(job: &Job) -> bool {
-    job.single_pair().is_some_and(|(from, to)| point(from).chebyshev(point(to)) <= TUNING.near)
+    job.single_pair().is_some_and(|(from, to)| !NEAR_CELLS.is_exceeded_by(point(from).chebyshev(point(to)).into()))
 }
 
 pub(crate) fn is_prepared(job: &Job, tables: &Tables) -> bool {
@@ -163,7 +168,7 @@ pub(crate) fn is_prepared(job: &Job, tables: &Tables) -> bool {
 }
 
 pub(crate) fn is_cluttered(job: &Job, tables: &Tables) -> bool {
-    lengths(job).is_some_and(|lengths| tables.map(job.model, lengths).is_cluttered(&TUNING))
+    lengths(job).is_some_and(|lengths| CELLS_PER_BEND.compared(tables.map(job.model, lengths).is_cluttered(&tuning())))
 }
 
 pub(crate) fn solve_by_hubs(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut Meter) -> Result<Answer> {
@@ -187,7 +192,7 @@ pub(crate) fn solve_at(
     meter: &mut Meter,
 ) -> Result<Answer> {
     let lengths = lengths_at(job.model, cost);
-    let is_cluttered = lengths.is_some_and(|lengths| tables.map(job.model, lengths).is_cluttered(&TUNING));
+    let is_cluttered = lengths.is_some_and(|lengths| tables.map(job.model, lengths).is_cluttered(&tuning()));
     solve(job, if is_cluttered { Method::Clutter } else { Method::Jumps }, lengths, tables, memory, meter)
 }
 
@@ -201,7 +206,7 @@ fn solve(
 ) -> Result<Answer> {
     let Some((lengths, (start, goal))) = lengths.zip(job.single_pair()) else { return Ok(Answer::Declined) };
     let (map, mut counted) = (tables.map(job.model, lengths), Ok(()));
-    let found = map.search(method, lengths, [start, goal].map(point), &TUNING, memory, &mut |states| {
+    let found = map.search(method, lengths, [start, goal].map(point), &tuning(), memory, &mut |states| {
         counted = meter.expand(states);
         counted.is_ok()
     });

@@ -20,6 +20,7 @@ pub(crate) use timetable::Timetable;
 use super::flood::{UNIT_STEPS, is_countable};
 use crate::model::{Feature::*, Features};
 use crate::search::job::Job;
+use crate::tuning::{CELLS_PER_DANGER, WAVEFRONT_NEAR_AREA};
 
 /// Without these, all inventories are alike.
 const RULES: Features = Features::of(&[Doors, Conditions, Scripts, GoalKeys, GoalCondition]);
@@ -43,7 +44,7 @@ pub(crate) fn is_fast(job: &Job) -> bool {
     }
     let tiles = grid.used().filter(|(_, tile)| tile.hazard().is_some()).map(|(tile, _)| grid.count(tile) as usize);
     let dangers = level.parts().hazards.len() + level.patrols().len() + tiles.sum::<usize>();
-    level.moves().wait.is_none() || dangers * 32 > grid.area()
+    level.moves().wait.is_none() || !CELLS_PER_DANGER.is_exceeded_per(grid.area() as u64, dangers as u64)
 }
 
 /// Each search here begins with a pass over the map's bits and its hazards. That is too much for a goal close by,
@@ -53,7 +54,7 @@ pub(crate) fn goal_is_too_near(job: &Job) -> bool {
     job.features.is_within(SUPPORTED)
         && is_exact(job)
         && job.single_pair().is_some()
-        && job.span().pow(2) * 256 < area as u64
+        && WAVEFRONT_NEAR_AREA.is_exceeded_per(area as u64, job.span().pow(2))
         && job.model.timing.exposed_cells <= area as u64
         && is_fast(job)
 }

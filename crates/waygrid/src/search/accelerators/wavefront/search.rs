@@ -13,14 +13,11 @@ use crate::search::accelerators::flood::{Side, heading};
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::meter::Meter;
 use crate::swar::ones;
+use crate::tuning::{WAVEFRONT_SETS, WAVEFRONT_WORK};
 use crate::vector::widest;
 
-/// The most work, in words, before the general kernel is left to try its luck.
-const MOST_WORK: usize = 1 << 26;
 /// A call of the stepper takes about as long as this many words.
 const STEP_WORK: usize = 32;
-/// With more, most sets are nearly empty.
-const MOST_INVENTORIES: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
@@ -91,7 +88,7 @@ fn search(
     let mut next_comparison = timetable.settled.max(task.tick).saturating_add(1);
     // A walker that can wait is better served by safe intervals once the sets have had time to fill the map.
     let patience = if waits { 16 * (layout.rows + layout.row_words * 64) as u64 } else { 1 << 22 };
-    let most_work = MOST_WORK.min(model.level.limits().memory as usize / 8);
+    let most_work = (WAVEFRONT_WORK.get() as usize).min(model.level.limits().memory as usize / 8);
     if job.wants_route {
         // Room that is never written costs nothing, and growing it would copy all the layers so far.
         let ticks = 2 * (layout.rows + layout.row_words * 64);
@@ -100,7 +97,8 @@ fn search(
     let mut work = 0;
     let mut end = 'search: loop {
         let (words, tick, sets) = (layout.words_of(&rows), steps.tick, steps.stepper.inventories.len());
-        if sets > MOST_INVENTORIES || (sets - 1) * size > most_work || steps.stepper.check().is_err() {
+        if WAVEFRONT_SETS.is_exceeded_by(sets as u64) || (sets - 1) * size > most_work || steps.stepper.check().is_err()
+        {
             return Ok(Answer::Declined);
         }
         now.resize(sets * size, 0);
@@ -132,7 +130,7 @@ fn search(
             earlier.clone_from(now);
             next_comparison = tick + period;
         }
-        if work > most_work || tick - task.tick > patience * sets as u64 || tick >= LAST_TICK {
+        if WAVEFRONT_WORK.compared(work > most_work) || tick - task.tick > patience * sets as u64 || tick >= LAST_TICK {
             return Ok(Answer::Declined);
         }
         meter.expand((sets * words.len()) as u64)?;

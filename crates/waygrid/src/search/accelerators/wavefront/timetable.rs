@@ -10,9 +10,7 @@ use super::frames::Frames;
 use crate::level::{Cell, Grid, Hazard, Patrol, Tile};
 use crate::model::{Closings, Dynamics, Model, NEVER, cycle_length, has_closings, is_permanent};
 use crate::search::accelerators::plain::cell_bits;
-
-/// The most words of bitmaps for one level.
-const MOST_WORDS: usize = 1 << 24;
+use crate::tuning::{BITMAP_WORDS, WORDS_PER_DANGER};
 
 #[derive(Debug)]
 pub(crate) struct Timetable {
@@ -113,10 +111,12 @@ fn blank_cycles(layout: BitLayout, hazards: &[Hazard], patrols: &[Patrol]) -> (V
     }
     let mut groups = Vec::from_iter(groups);
     groups.sort_unstable_by_key(|(period, group)| (std::cmp::Reverse(group.dangers), *period));
-    let (mut cycles, mut room, frame_words) = (Vec::new(), MOST_WORDS, Frames::frame_words(layout));
+    let (mut cycles, mut room, frame_words) = (Vec::new(), BITMAP_WORDS.get() as usize, Frames::frame_words(layout));
     for (period, Group { dangers, frames, has_blockers }) in groups {
         let words = frames.saturating_mul((frame_words * Cycle::layers(has_blockers)) as u64);
-        if dangers * 8 > frame_words && words <= room as u64 {
+        if !WORDS_PER_DANGER.is_exceeded_per(frame_words as u64, dangers as u64)
+            && BITMAP_WORDS.compared(words <= room as u64)
+        {
             room -= words as usize;
             cycles.push(Cycle::blank(layout, frames, period, has_blockers));
         }

@@ -67,13 +67,13 @@ pub(crate) struct Waypoints {
 }
 
 impl Waypoints {
-    pub fn build(&mut self, job: &Job, board: &Board, relaxation: &Relaxation, islands: Option<&Components>) {
+    pub fn build(&mut self, job: &Job, board: &Board, relaxation: &Relaxation, components: Option<&Components>) {
         let (model, finish) = (job.model, Finish::new(job.model, &job.task));
         let room = (model.level.limits().memory as usize / 4 / (4 * board.layout.len)).saturating_sub(1);
         let most = room.min(MOST);
         let cells = required_cells(job, &finish, most);
         self.is_hopeless = cells.is_none();
-        self.waypoints = find_waypoints(job, &finish, islands, cells.unwrap_or_default(), most);
+        self.waypoints = find_waypoints(job, &finish, components, cells.unwrap_or_default(), most);
         self.shift = cells::shift(model, board);
         self.penalties = penalties(job, board, self.shift);
         self.forget_inventories();
@@ -86,7 +86,7 @@ impl Waypoints {
         let is_direct = !job.has(Feature::Conditions)
             && !job.has(Feature::GoalCondition)
             && !TABLED_WAYPOINTS.is_exceeded_by(count as u64)
-            && (count > 0 || !job.has(Feature::Doors) || islands.is_some_and(|it| !may_meet_door(job, it)));
+            && (count > 0 || !job.has(Feature::Doors) || components.is_some_and(|it| !may_meet_door(job, it)));
         for (nth, plane) in self.planes[..=count].iter_mut().enumerate() {
             // A plane need only reach the places that the walker can come from.
             let (own, all) = (self.waypoints.get(nth), (0..count).map(|other| 1 << other).sum());
@@ -223,9 +223,9 @@ pub(super) fn goal_positions(job: &Job, finish: &Finish, board: &Board) -> Vec<u
 }
 
 /// Whether some door lies less than half as far again out of the way. It is a guess, which only the speed depends on.
-fn may_meet_door(job: &Job, islands: &Components) -> bool {
+fn may_meet_door(job: &Job, components: &Components) -> bool {
     job.single_pair().is_none_or(|(start, goal)| {
-        islands.doors().any(|door| start.manhattan(door) + door.manhattan(goal) <= job.span() * 3 / 2)
+        components.doors().any(|door| start.manhattan(door) + door.manhattan(goal) <= job.span() * 3 / 2)
     })
 }
 
@@ -233,7 +233,7 @@ fn may_meet_door(job: &Job, islands: &Components) -> bool {
 fn find_waypoints(
     job: &Job,
     finish: &Finish,
-    islands: Option<&Components>,
+    components: Option<&Components>,
     required: Vec<(Cell, Pending)>,
     most: usize,
 ) -> Vec<Waypoint> {
@@ -248,7 +248,7 @@ fn find_waypoints(
     for key in keys {
         // A walker that lacks such a key has never held it, and so has passed none of its doors.
         let is_kept = tested.contains(&key) && kinds().all(|kind| kind.drop != Some(key));
-        let reached = islands.filter(|_| is_kept).map(|islands| islands.reached(model, task.starts, key));
+        let reached = components.filter(|_| is_kept).map(|components| components.reached(model, task.starts, key));
         let is_beyond =
             move |cells: &[Cell]| reached.as_ref().is_some_and(|reached| !cells.iter().any(|&cell| reached(cell)));
         let is_needed = finish.keys().is_some_and(|keys| keys.contains(&key))

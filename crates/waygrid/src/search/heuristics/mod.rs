@@ -1,11 +1,11 @@
-//! Lower bounds on the cost to the goal, each the true cost in an easier level.
+//! A*'s heuristics: lower bounds on the cost to the goal, each the true cost in an easier level.
 //!
-//! A search begins with what needs no pass over the map: the [`geometric`] bound, or prepared [`landmarks`]. Once it has
-//! taken about as long as that pass would, it starts again with the costs of the [relaxed](crate::search::cells::Relaxation) level, by way of the
-//! [`waypoints`] that every route must visit.
+//! A* starts with one that needs no pass over the map: the straight-line heuristic of [`geometric`], or prepared
+//! [`landmarks`]. If it runs long, it restarts with a better one: the exact distances on the map with its rules
+//! [removed](crate::search::cells::Relaxation), by way of the [`waypoints`] that every route must visit.
 
 mod geometric;
-mod goal_bound;
+mod goal_heuristic;
 mod landmarks;
 
 mod required;
@@ -14,7 +14,7 @@ mod stages;
 mod waypoints;
 
 pub(crate) use geometric::{Geometric, Shortcuts};
-pub(crate) use goal_bound::GoalBound;
+pub(crate) use goal_heuristic::GoalHeuristic;
 pub(crate) use landmarks::{Chosen, Landmarks};
 
 pub(crate) use stages::{Memory, Progress, Staged, in_stages, relaxed_costs};
@@ -22,10 +22,10 @@ pub(crate) use stages::{Memory, Progress, Staged, in_stages, relaxed_costs};
 use crate::level::Cell;
 use crate::model::{Feature::*, Features, Inventory, Stepper};
 use crate::search::board::Board;
-use crate::search::frontier::{DROPPED, Frontier};
+use crate::search::bucket_queue::{BucketQueue, DROPPED};
 use waypoints::Waypoints;
 
-/// The features that the bounds allow for. A job with any other is searched with none.
+/// The features that the heuristics allow for. A job with any other is searched with none.
 const SUPPORTED: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features::CHANGES).with(&[
     Doors,
     Colors,
@@ -47,7 +47,7 @@ pub(crate) const NO_WAY: u64 = DROPPED;
 
 /// In the board's units. It never overestimates, and need not be consistent.
 #[derive(Default)]
-pub(crate) enum Bound<'a> {
+pub(crate) enum Heuristic<'a> {
     #[default]
     None,
     Geometric(Geometric),
@@ -57,19 +57,19 @@ pub(crate) enum Bound<'a> {
     Weighted(Geometric, Option<Chosen<'a>>, f64),
 }
 
-impl Bound<'_> {
+impl Heuristic<'_> {
     pub fn is_informed(&self) -> bool {
         !matches!(self, Self::None)
     }
 
-    /// The same bound, for a search that holds one of its own.
-    pub fn lend(&mut self) -> Bound<'_> {
+    /// The same heuristic, for a search that holds one of its own.
+    pub fn lend(&mut self) -> Heuristic<'_> {
         match self.restarted() {
-            Self::None => Bound::None,
-            Self::Geometric(geometric) => Bound::Geometric(*geometric),
-            Self::Landmarks(geometric, landmarks) => Bound::Landmarks(*geometric, *landmarks),
-            Self::Relaxed(waypoints) => Bound::Relaxed(waypoints),
-            Self::Weighted(geometric, landmarks, weight) => Bound::Weighted(*geometric, *landmarks, *weight),
+            Self::None => Heuristic::None,
+            Self::Geometric(geometric) => Heuristic::Geometric(*geometric),
+            Self::Landmarks(geometric, landmarks) => Heuristic::Landmarks(*geometric, *landmarks),
+            Self::Relaxed(waypoints) => Heuristic::Relaxed(waypoints),
+            Self::Weighted(geometric, landmarks, weight) => Heuristic::Weighted(*geometric, *landmarks, *weight),
         }
     }
 
@@ -81,39 +81,39 @@ impl Bound<'_> {
         self
     }
 
-    /// Queues each item by its cost plus its bound, unless there is no way on from it. `read` gives an item's cost and
+    /// Queues each item by its cost plus its heuristic, unless there is no way on from it. `read` gives an item's cost and
     /// position.
     #[inline(always)]
     pub fn enqueue<T: Copy + Ord + Default>(
         &mut self,
         stepper: &Stepper,
-        frontier: &mut Frontier<T>,
+        open: &mut BucketQueue<T>,
         items: &[T],
         read: impl Fn(&T) -> (u64, u32),
         inventory: impl Fn(&T) -> Inventory,
     ) {
         match self {
-            Self::None => frontier.extend(items, |item| read(item).0),
-            Self::Geometric(geometric) if let Some(bound) = geometric.simple() => frontier.extend(
+            Self::None => open.extend(items, |item| read(item).0),
+            Self::Geometric(geometric) if let Some(heuristic) = geometric.simple() => open.extend(
                 items,
                 #[inline(always)]
-                |item| read(item).0 + bound(read(item).1),
+                |item| read(item).0 + heuristic(read(item).1),
             ),
-            Self::Relaxed(waypoints) if let Some(bound) = waypoints.simple() => frontier.extend(
+            Self::Relaxed(waypoints) if let Some(heuristic) = waypoints.simple() => open.extend(
                 items,
                 #[inline(always)]
-                |item| read(item).0.saturating_add(bound(read(item).1)),
+                |item| read(item).0.saturating_add(heuristic(read(item).1)),
             ),
             Self::Weighted(..) => {
                 for item in items {
                     let key = read(item).0.saturating_add(self.at(stepper, inventory(item), read(item).1));
                     if key != NO_WAY {
-                        frontier.rewind(key);
-                        frontier.push(key, *item);
+                        open.rewind(key);
+                        open.push(key, *item);
                     }
                 }
             }
-            _ => frontier.extend(
+            _ => open.extend(
                 items,
                 #[inline(always)]
                 |item| read(item).0.saturating_add(self.at(stepper, inventory(item), read(item).1)),
@@ -137,7 +137,7 @@ impl Bound<'_> {
         }
     }
 
-    /// The bound as a cost, which is infinite if there is no way.
+    /// The heuristic as a cost, which is infinite if there is no way.
     #[inline]
     pub fn cost(&mut self, stepper: &Stepper, board: Option<&Board>, inventory: Inventory, cell: Cell) -> f64 {
         board.map_or(0.0, |board| match self.at(stepper, inventory, board.layout.position(cell)) {

@@ -1,26 +1,26 @@
-//! The best of the bounds, for a search outside the engine.
+//! The best of the heuristics, for a search outside the engine.
 
 use super::waypoints::Waypoints;
-use super::{Bound, SUPPORTED};
+use super::{Heuristic, SUPPORTED};
 use crate::level::Cell;
 use crate::model::{Inventory, Stepper};
 use crate::search::board::Board;
 use crate::search::job::Job;
 use crate::search::workspace::Tables;
 
-pub(crate) struct GoalBound<'a> {
-    /// `None` if the job has no bound.
+pub(crate) struct GoalHeuristic<'a> {
+    /// `None` if the job has no heuristic.
     board: Option<&'a Board>,
     waypoints: Waypoints,
 }
 
-impl<'a> GoalBound<'a> {
+impl<'a> GoalHeuristic<'a> {
     pub fn new(job: &Job, tables: &'a Tables) -> Self {
         let board = tables.board(job.model).filter(|_| job.features.is_within(SUPPORTED));
         let (parts, mut waypoints) =
             (board.and_then(|it| Some((it, tables.relaxation(job.model)?))), Waypoints::default());
         if let Some((board, relaxation)) = parts {
-            waypoints.build(job, board, relaxation, tables.halls(job.model));
+            waypoints.build(job, board, relaxation, tables.door_components(job.model));
         }
         Self { board: parts.map(|(board, _)| board), waypoints }
     }
@@ -28,6 +28,6 @@ impl<'a> GoalBound<'a> {
     /// For a walker that has come from one of the job's starts. It is infinite if there is no way.
     #[inline]
     pub fn cost(&mut self, stepper: &Stepper, inventory: Inventory, cell: Cell) -> f64 {
-        Bound::Relaxed(&mut self.waypoints).cost(stepper, self.board, inventory, cell)
+        Heuristic::Relaxed(&mut self.waypoints).cost(stepper, self.board, inventory, cell)
     }
 }

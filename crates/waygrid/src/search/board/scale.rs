@@ -40,14 +40,14 @@ const LARGEST_DENOMINATOR: u64 = 1 << 20;
 
 /// Every price is an even number of units, which leaves the low bit for a flag.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Units {
+pub(crate) struct CostScale {
     /// The units in a cost of 1.
     pub scale: f64,
     /// No cost in units may be greater.
     pub limit: u64,
 }
 
-impl Units {
+impl CostScale {
     pub fn of(model: &Model) -> Self {
         let moves = model.level.moves();
         let factor = if moves.steps == Steps::Eight { moves.diagonal.factor() } else { 1.0 };

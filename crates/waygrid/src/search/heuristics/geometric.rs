@@ -6,7 +6,7 @@
 use super::{greater, lesser};
 use crate::level::{Cell, Steps};
 use crate::model::{Feature, Features, Hop, Model};
-use crate::search::board::{Layout, Units};
+use crate::search::board::{CostScale, Layout};
 use crate::search::job::Job;
 use crate::tuning::SHORTCUT_CELLS;
 
@@ -45,7 +45,7 @@ struct Metric {
 }
 
 impl Metric {
-    fn of(model: &Model, layout: Layout, units: Units, price: f64) -> Self {
+    fn of(model: &Model, layout: Layout, units: CostScale, price: f64) -> Self {
         let (moves, shape) = (model.level.moves(), model.topology.shape);
         let (straight, diagonal) = (units.at_most(price), units.at_most(price * moves.diagonal.factor().min(2.0)));
         let (long, short) = match moves.steps {
@@ -87,7 +87,6 @@ impl Metric {
         let (columns, rows) = (one[0] - other[0], one[1] - other[1]);
         let gap = |axis: usize, gap: i64| greater(lesser(gap.abs(), self.periods[axis] - gap.abs()), 0);
         match self.lines {
-            
             Some(0) => self.price_of_halves(gap(0, columns), gap(1, columns + 2 * rows)),
             Some(_) => self.price_of_halves(gap(1, rows), gap(0, 2 * columns + rows)),
             None => self.price(greater(gap(0, columns), gap(2, columns + rows)), gap(1, rows)),
@@ -131,7 +130,7 @@ pub(crate) struct Shortcuts {
 
 impl Shortcuts {
     /// `None` if distance says nothing of cost.
-    pub fn of(model: &Model, layout: Layout, units: Units) -> Option<Self> {
+    pub fn of(model: &Model, layout: Layout, units: CostScale) -> Option<Self> {
         let (grid, rules) = (model.grid(), &model.rules);
         let counted = grid.used().map(|(id, _)| (rules.terrain(id), grid.count(id)));
         let later = rules.replacements.iter().map(|&terrain| (terrain, SHORTCUT_CELLS.get() as u32 + 1));
@@ -223,12 +222,14 @@ impl Shortcuts {
     #[inline(always)]
     pub fn flat_difference(&self, start: Cell, goal: Cell, unit: f64) -> impl Fn(u32) -> f64 + Copy {
         let Metric { layout, long, short, .. } = self.metric;
-        let ([start, goal], locate) = ([start, goal].map(|it| layout.coordinates(it).map(|it| it as i32)), layout.locator());
+        let ([start, goal], locate) =
+            ([start, goal].map(|it| layout.coordinates(it).map(|it| it as i32)), layout.locator());
         let [long, short] = [long, short].map(|price| price as f64 * unit);
         #[inline(always)]
         move |position| {
             let [x, y] = locate(position);
-            let (behind, ahead) = ([(x - start[0]).abs(), (y - start[1]).abs()], [(x - goal[0]).abs(), (y - goal[1]).abs()]);
+            let (behind, ahead) =
+                ([(x - start[0]).abs(), (y - start[1]).abs()], [(x - goal[0]).abs(), (y - goal[1]).abs()]);
             long * f64::from(ahead[0].max(ahead[1]) - behind[0].max(behind[1]))
                 + short * f64::from(ahead[0].min(ahead[1]) - behind[0].min(behind[1]))
         }
@@ -239,7 +240,7 @@ impl Shortcuts {
     }
 
     /// The least that a route between two cells can cost if it uses a shortcut.
-    pub fn least_cost_through(&self, units: Units, from: Cell, to: Cell) -> f64 {
+    pub fn least_cost_through(&self, units: CostScale, from: Cell, to: Cell) -> f64 {
         self.ways.map_or(if self.base_cost > 0.0 { f64::INFINITY } else { 0.0 }, |(entries, exits, _)| {
             let metric = &self.metric;
             units.cost(metric.between(&metric.region(from), &entries) + metric.between(&exits, &metric.region(to)))
@@ -281,7 +282,7 @@ impl Geometric {
         }
     }
 
-    pub fn new(job: &Job, shortcuts: &Shortcuts, units: Units) -> Option<Self> {
+    pub fn new(job: &Job, shortcuts: &Shortcuts, units: CostScale) -> Option<Self> {
         let (model, metric, mut goal) = (job.model, shortcuts.metric, Region::EMPTY);
         job.task.targets.first()?;
         job.task.targets.iter().for_each(|&target| goal.add(metric.layout.coordinates(target), job.task.within.into()));

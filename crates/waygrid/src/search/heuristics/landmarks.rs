@@ -9,7 +9,7 @@ use super::NO_WAY;
 use crate::level::Cell;
 use crate::model::{Features, Model};
 use crate::prefetch::prefetch;
-use crate::search::board::{Board, Divisor, Units};
+use crate::search::board::{Board, CostScale, Divisor};
 use crate::search::cells::{self, CellGraph, Distances, Memory, Relaxation, UNREACHED};
 use crate::search::job::Job;
 
@@ -36,7 +36,7 @@ pub(crate) struct Landmarks {
     groups: [Vec<Vec<Potentials>>; 2],
     stride: Divisor,
     shift: u32,
-    pub units: Units,
+    pub units: CostScale,
     /// Whether they know of no one-way rule or hop, and so are consistent on the level of costs only too.
     pub are_of_costs_only: bool,
 }

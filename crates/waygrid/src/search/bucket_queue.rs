@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// [`Frontier::extend`] leaves out an item with this key.
+/// [`BucketQueue::extend`] leaves out an item with this key.
 pub(crate) const DROPPED: u64 = u64::MAX;
 
 const BUCKETS: usize = 512;
@@ -15,7 +15,7 @@ const BUCKETS: usize = 512;
 const CHUNK: u32 = 32;
 
 #[derive(Debug)]
-pub(crate) struct Frontier<T> {
+pub(crate) struct BucketQueue<T> {
     /// For each bucket, the place in `items` after its newest; 0 if it has no chunk.
     tops: Box<[u32; BUCKETS]>,
     /// The first chunk is never used.
@@ -30,7 +30,7 @@ pub(crate) struct Frontier<T> {
     shift: u32,
 }
 
-impl<T> Default for Frontier<T> {
+impl<T> Default for BucketQueue<T> {
     fn default() -> Self {
         Self {
             tops: Box::new([0; BUCKETS]),
@@ -44,7 +44,7 @@ impl<T> Default for Frontier<T> {
     }
 }
 
-impl<T: Copy + Ord + Default> Frontier<T> {
+impl<T: Copy + Ord + Default> BucketQueue<T> {
     /// Empties it, and makes each bucket as wide as the greatest power of two up to `width`.
     pub fn reset(&mut self, width: u64) {
         self.tops.fill(0);

@@ -1,4 +1,4 @@
-//! The walker as a finite machine, built as a search needs it: what a step does, by mode, class and direction.
+//! The transition table, built as a search needs it: what a step does, by mode, class and direction.
 //!
 //! An edge is filled in by running the stepper where it is first needed. A class is such
 //! that the result holds everywhere else.
@@ -32,13 +32,13 @@ impl<W: Word> Edge<W> {
     }
 }
 
-/// Entries of [`Machine::hops`] that are no mode.
+/// Entries of [`TransitionTable::hops`] that are no mode.
 pub(super) const HOP_UNKNOWN: u32 = u32::MAX;
 pub(super) const HOP_ASK_STEPPER: u32 = u32::MAX - 1;
 pub(super) const HOP_RESTS: u32 = u32::MAX - 2;
 pub(super) const HOP_DIES: u32 = u32::MAX - 3;
 
-/// The search cannot go on with this machine.
+/// The search cannot go on with this transition table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Overflow {
     /// A cost does not fit the word, or a price is no whole number of units.
@@ -56,7 +56,7 @@ pub(super) struct Mode {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Machine<W> {
+pub(super) struct TransitionTable<W> {
     pub modes: Vec<Mode>,
     numbers: FxHashMap<Mode, u32>,
     pub plane: Divisor,
@@ -71,10 +71,10 @@ pub(super) struct Machine<W> {
     pub details: Vec<(f64, u64)>,
     /// The mode after sliding one cell, indexed as `edges` is. Empty if nothing slides.
     pub hops: Vec<u32>,
-    /// For each mode, its part of `outdone`, once it has been asked for.
-    pub outdone_ranges: Vec<Option<(u32, u32)>>,
-    /// A state outdoes the one `delta` on, if that costs at least `price` more.
-    pub outdone: Vec<Edge<W>>,
+    /// For each mode, its part of `dominated`, once it has been asked for.
+    pub dominated_ranges: Vec<Option<(u32, u32)>>,
+    /// A state dominates the one `delta` on, if that costs at least `price` more.
+    pub dominated: Vec<Edge<W>>,
     blank_row: Vec<Edge<W>>,
     /// The tick from which the dangers repeat, and their period.
     cycle: (u64, u64),
@@ -84,7 +84,7 @@ pub(super) struct Machine<W> {
     has_plane: bool,
 }
 
-impl<W: Word> Machine<W> {
+impl<W: Word> TransitionTable<W> {
     pub fn reset(&mut self, job: &Job, board: &Board) {
         let (model, is_timed) = (job.model, !job.is_timeless());
         self.cycle = if is_timed { (model.timing.settled, model.timing.period.unwrap_or(NEVER)) } else { (0, 1) };
@@ -115,8 +115,8 @@ impl<W: Word> Machine<W> {
         self.edges.clear();
         self.details.clear();
         self.hops.clear();
-        self.outdone_ranges.clear();
-        self.outdone.clear();
+        self.dominated_ranges.clear();
+        self.dominated.clear();
     }
 
     /// With the page tables of its planes.
@@ -143,7 +143,7 @@ impl<W: Word> Machine<W> {
         }
         self.numbers.insert(mode, self.modes.len() as u32);
         self.modes.push(mode);
-        self.outdone_ranges.push(None);
+        self.dominated_ranges.push(None);
         Ok(self.modes.len() as u32 - 1)
     }
 
@@ -269,15 +269,15 @@ impl<W: Word> Machine<W> {
         Ok(result)
     }
 
-    /// Lists the modes that a mode outdoes. The list depends on the mode alone, so routes do not depend on which
+    /// Lists the modes that a mode dominates. The list depends on the mode alone, so routes do not depend on which
     /// queries came before.
     #[cold]
-    pub fn fill_outdone(&mut self, stepper: &mut Stepper, board: &Board, mode: u32) -> Result<(u32, u32), Overflow> {
-        let (Mode { state, tick }, first) = (self.modes[mode as usize], self.outdone.len() as u32);
+    pub fn fill_dominated(&mut self, stepper: &mut Stepper, board: &Board, mode: u32) -> Result<(u32, u32), Overflow> {
+        let (Mode { state, tick }, first) = (self.modes[mode as usize], self.dominated.len() as u32);
         for (weaker, handicap) in stepper.weaker_walkers(state) {
             let delta = self.number(board, weaker, tick)?.wrapping_sub(mode).wrapping_mul(self.plane.value);
-            self.outdone.push(Edge { price: W::truncated(self.units(board, handicap)?), delta });
+            self.dominated.push(Edge { price: W::truncated(self.units(board, handicap)?), delta });
         }
-        Ok(*self.outdone_ranges[mode as usize].insert((first, self.outdone.len() as u32)))
+        Ok(*self.dominated_ranges[mode as usize].insert((first, self.dominated.len() as u32)))
     }
 }

@@ -1,0 +1,102 @@
+//! What each accelerator is worth: a level of its kind, solved with it and then with the planner's next choice.
+
+use fastrand::Rng;
+use waygrid::{
+    Fire, Goal, Hazard, Hex, Level, LevelBuilder, Moves, Patrol, Query, Repeat, Solver, Steps, Tile, Window,
+};
+
+use crate::race::{Fallible, Row, agree, duration, median, multiple, timed};
+use crate::settings::Settings;
+
+pub const ROWS: &[Row] =
+    &[Row { name: "kernels", about: "each accelerator, forced, against the planner without it", run: race }];
+
+const CRATES: &str = "\
+.......o
+.$.$....
+...##..o
+.$..$..o
+.......o";
+
+/// Rooms with doorways, and some percent of other tiles. The start and the goal are in opposite corners.
+fn rooms(settings: &Settings, tiles: &str, percent: u32) -> LevelBuilder {
+    let (side, mut random) = (settings.side, Rng::with_seed(settings.seed));
+    let mut tile = |x: u32, y: u32| match (x % 12, y % 12) {
+        _ if x.abs_diff(y) < 3 && !(12..side - 12).contains(&x) => '.',
+        (11, 0..4 | 7..) | (0..4 | 7.., 11) => '#',
+        _ if random.u32(..100) < percent => random.choice(tiles.as_bytes()).map_or('.', |&tile| tile.into()),
+        _ => '.',
+    };
+    let rows = Vec::from_iter((0..side).map(|y| String::from_iter((0..side).map(|x| tile(x, y)))));
+    Level::from_map(&rows.join("\n"))
+        .legend('=', Tile::floor().with_ice(true))
+        .legend('^', Tile::floor().with_hazard(Window::between(0, 2).with_every(4)))
+        .legend('a', Tile::floor().with_cost(0.0).with_color('a'))
+        .legend('b', Tile::floor().with_cost(0.0).with_color('b'))
+        .start((8, 7))
+        .goal(Goal::at([(side - 8, side - 9)]))
+}
+
+fn levels(settings: &Settings) -> Fallible<Vec<(&'static str, &'static str, LevelBuilder)>> {
+    let rooms = |tiles, percent| rooms(settings, tiles, percent);
+    let (side, eight, waiting) =
+        (settings.side, Moves::default().with_steps(Steps::Eight), Moves::default().with_wait(1.0));
+    let guard = |nth| Patrol::new((0..side).map(move |x| (x, side / 3 + nth))).with_repeat(Repeat::Bounce);
+    let colors = rooms("ab", 100).legend('.', Tile::floor().with_cost(0.0));
+    let trap = Hazard::new((side - 2, 1), Window::between(0, 10).with_every(60));
+    let crates = Level::from_map(CRATES)
+        .legend('$', Tile::floor().with_crate(true))
+        .legend('o', Tile::floor().with_plate("plates"))
+        .start((0, 0))
+        .goal(Goal::default().with_condition("plates".parse()?));
+    Ok(vec![
+        ("hubs", "rooms, prepared", rooms("", 0).moves(eight.clone())),
+        ("clutter", "noise", rooms("#", 10)),
+        ("jumps", "rooms", rooms("", 0).moves(eight.clone())),
+        ("timeless", "one trap", rooms("2345", 40).hazard(trap).moves(waiting.clone())),
+        ("walls-only", "hexes", rooms("#", 10).hex(Hex::OddR)),
+        ("buckets", "colours", colors.moves(Moves::default().with_color_change(1.0))),
+        ("blocks", "terrain, four-way", rooms("23456789", 90)),
+        ("blocks", "terrain, eight-way", rooms("2345", 40).moves(eight)),
+        ("bidirectional", "terrain on hexes", rooms("2345", 40).hex(Hex::OddR)),
+        ("pushes", "four crates", crates),
+        ("closing-flood", "fire", rooms("", 0).fire(Fire::new((0, 0)).with_pace(3))),
+        ("throw-flood", "ice", rooms("=", 15)),
+        ("sweep", "runs", rooms("2345", 40).moves(Moves::default().with_turn(2.0).with_max_run(5))),
+        ("intervals", "guards", (0..30).map(guard).fold(rooms("", 0), LevelBuilder::patrol).moves(waiting.clone())),
+        ("wavefront", "spikes", rooms("^", 15).moves(waiting)),
+    ])
+}
+
+/// Each time is a solver's first query, so it includes the tables that the query builds.
+fn race(settings: &Settings) -> Fallible {
+    println!(
+        "| Kernel | Level | With it | Without it | Answered by | Multiple |\n| --- | --- | ---: | ---: | --- | ---: |"
+    );
+    for (kernel, name, level) in levels(settings)?.into_iter().filter(|(kernel, ..)| settings.wants_map(kernel)) {
+        let (level, mut times, mut other) = (level.build()?, [Vec::new(), Vec::new()], "");
+        for _ in 0..5 * settings.rounds() {
+            let mut costs = Vec::new();
+            for (is_used, times) in [true, false].into_iter().zip(&mut times) {
+                let mut solver = Solver::new(level.clone());
+                solver.select_kernel(kernel, is_used)?;
+                if kernel == "hubs" {
+                    solver.prepare();
+                }
+                let outcome = timed(times, || solver.solve(&Query::default()))?;
+                other = outcome.stats().kernel;
+                if (other == kernel) != is_used {
+                    return Err(format!("`{other}` answered on {name}").into());
+                }
+                costs.push(outcome.cost().map(f64::from));
+            }
+            if !agree(costs[0], costs[1]) {
+                return Err(format!("`{kernel}` and `{other}` disagree on {name}: {costs:?}").into());
+            }
+        }
+        let [with, without] = times.map(median);
+        let (gain, with, without) = (multiple(without / with), duration(with), duration(without));
+        println!("| `{kernel}` | {name} | {with} | {without} | `{other}` | {gain} |");
+    }
+    Ok(())
+}
