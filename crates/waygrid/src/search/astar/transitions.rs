@@ -1,7 +1,7 @@
 //! The transition table, built as a search needs it: what a step does, by mode, class and direction.
 //!
-//! An edge is filled in by running the stepper where it is first needed. A class is such
-//! that the result holds everywhere else.
+//! An edge is filled in by running the stepper where it is first needed. A class is such that the result holds
+//! everywhere else.
 
 use rustc_hash::FxHashMap;
 

@@ -102,7 +102,7 @@ pub(crate) fn in_stages(
     Ok(answer.unwrap_or(if progress.is_hopeless { Answer::Unreachable } else { Answer::Declined }))
 }
 
-/// By cell index, a heuristic on the cost to the goal of a walker that may take or refuse any hop. Infinity proves that
+/// By cell index, a lower bound on the cost to the goal of a walker that may take or refuse any hop. Infinity proves that
 /// there is no way.
 pub(crate) fn relaxed_costs(job: &Job) -> Vec<f64> {
     let (model, grid) = (job.model, job.model.grid());
