@@ -49,17 +49,25 @@ fn levels(settings: &Settings) -> Fallible<Vec<(&'static str, &'static str, Leve
         .legend('o', Tile::floor().with_plate("plates"))
         .start((0, 0))
         .goal(Goal::default().with_condition("plates".parse()?));
+    let mut random = Rng::with_seed(settings.seed);
+    let floats = Level::from_costs(side, (0..side * side).map(|_| 1.0 + 9.0 * random.f64()))
+        .start((1, 1))
+        .goal(Goal::at([(side - 2, side - 2)]));
+    let meteors = (0..side * side / 2).fold(rooms("", 0), |level, _| {
+        let (x, y) = (random.u32(..side), random.u32(..side));
+        level.hazard(Hazard::new((x, y), Window::starting((x + y + random.u32(..4 * side)).into())))
+    });
     Ok(vec![
-        ("hubs", "rooms, prepared", rooms("", 0).moves(eight.clone())),
         ("clutter", "noise", rooms("#", 10)),
         ("jumps", "rooms", rooms("", 0).moves(eight.clone())),
         ("timeless", "one trap", rooms("2345", 40).hazard(trap).moves(waiting.clone())),
         ("walls-only", "hexes", rooms("#", 10).hex(Hex::OddR)),
         ("buckets", "colours", colors.moves(Moves::default().with_color_change(1.0))),
-        ("blocks", "terrain, four-way", rooms("23456789", 90)),
-        ("blocks", "terrain, eight-way", rooms("2345", 40).moves(eight)),
+        ("blocks", "an array of floats", floats),
+        ("bidirectional", "eight-way terrain", rooms("2345", 40).moves(eight)),
         ("bidirectional", "terrain on hexes", rooms("2345", 40).hex(Hex::OddR)),
         ("pushes", "four crates", crates),
+        ("closing-flood", "meteors", meteors),
         ("closing-flood", "fire", rooms("", 0).fire(Fire::new((0, 0)).with_pace(3))),
         ("throw-flood", "ice", rooms("=", 15)),
         ("sweep", "runs", rooms("2345", 40).moves(Moves::default().with_turn(2.0).with_max_run(5))),
@@ -80,9 +88,7 @@ fn race(settings: &Settings) -> Fallible {
             for (is_used, times) in [true, false].into_iter().zip(&mut times) {
                 let mut solver = Solver::new(level.clone());
                 solver.select_kernel(kernel, is_used)?;
-                if kernel == "hubs" {
-                    solver.prepare();
-                }
+
                 let outcome = timed(times, || solver.solve(&Query::default()))?;
                 other = outcome.stats().kernel;
                 if (other == kernel) != is_used {

@@ -63,7 +63,12 @@ thresholds! {
     /// Expansions for each label after which a search is taken to be going round in its buckets, and hands over.
     REEXPANSIONS = 4, 0;
     /// Visits to each block, on average, after which the search by blocks hands over. Two or three are usual.
-    BLOCK_VISITS = 32, 1;
+    BLOCK_VISITS = 32, 0;
+    /// Cells for each of the cheapest, up to which an eight-way trip is searched from both ends and not by blocks. With
+    /// two that is 1.5 times as fast, and with nine half as fast.
+    CELLS_PER_CHEAPEST = 4, 1;
+    /// Cells to the goal up to which blocks are taken all the same, as they need no board.
+    BLOCKS_SPAN = 96, 2;
     /// Cells with a rule that a route may be expected to cross, for the level without them to be tried first.
     RARE_CELLS = 2, 0;
     /// Ticks times cells up to which the tick is a part of the table-driven search's mode.
@@ -77,7 +82,8 @@ thresholds! {
     RESOURCE_STATES = 8, 0;
     /// States for each cell after which a timed search checks that there is a route with the dangers lifted.
     TIMELESS_CHECK_STATES = 16, 0;
-    /// How much of the time of a relaxed search, in percent, A* spends before it restarts with that heuristic.
+    /// How much of the time of a relaxed search, in percent, A* spends before it restarts with that heuristic. At 100,
+    /// mixed levels take 15% longer.
     RESTART_PERCENT = 25, 0;
     /// Waypoints whose best order is tabled. The table doubles with each.
     TABLED_WAYPOINTS = 12, 1;
@@ -123,6 +129,8 @@ thresholds! {
     // Floods and sweeps.
     /// Bytes of labels that stay in the processor's cache, and so gain nothing from prefetching.
     CACHED_BYTES = 1 << 20, 64;
+    /// Cells with other rules among which `throw-flood` is still tried. It takes a third of the time of `astar`.
+    EXCEPTION_CELLS = 8, 0;
     /// Ticks ahead that `intervals` queues a departure, so that a ring of 64 buckets holds every key.
     RETRY_TICKS = 60, 1;
     /// Labels for each cell after which `intervals` hands over, as it does not fold time.

@@ -46,7 +46,8 @@ class Level:
         **rules: object,
     ) -> None:
         maps = (walls is not None) + (walkable is not None) + (costs is not None)
-        if maps + len([key for key in rules if key in ("map", "floors", "size") and rules[key] is not None]) != 1:
+        maps += (rules.get("map") is not None) + (rules.get("floors") is not None) + (rules.get("size") is not None)
+        if maps != 1:
             raise TypeError("give exactly one of `walls`, `walkable`, `costs`, `map`, `floors` and `size`")
         if walls is not None:
             level = _reader(limits, rules).walls(_arrays.from_walls(walls))

@@ -6,7 +6,7 @@ use super::planner::Kernel;
 use super::workspace::Tables;
 use super::{astar, crates, easier, general};
 use crate::model::{Feature, Features, has_wide_resource};
-use crate::tuning::{NEAR_GOAL_AREA, RESOURCE_STATES};
+use crate::tuning::{BLOCKS_SPAN, CELLS_PER_CHEAPEST, NEAR_GOAL_AREA, RESOURCE_STATES};
 
 /// For a kernel that asks the stepper about every rule.
 const ALL: Features = Features::of(Feature::ALL);
@@ -158,12 +158,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         reason: "only walls and tile costs matter, on squares, so a block of cells can be relaxed at once",
         supports: blocks::SUPPORTED,
         is_exact: |job, _| blocks::is_exact(job),
-        is_fast: |job, tables| {
-            // Its heuristic is the least cost, which a few cheap cells make weak.
-            let is_guided =
-                || job.model.grid().plane().is_some() || !tables.shortcuts(job.model).is_some_and(|it| it.exist());
-            tables.landmarks.is_none() && job.has(Feature::Costs) && is_guided()
-        },
+        is_fast: |job, tables| job.has(Feature::Costs) && tables.landmarks.is_none() && !favours_both_ends(job, tables),
         run: |job, _, scratch, meter| blocks::solve(job, &mut scratch.blocks, meter),
         ..KERNEL
     },
@@ -202,7 +197,11 @@ pub(crate) static KERNELS: &[Kernel] = &[
         reason: "every step costs the same, and where a tile throws the walker depends only on the way it came",
         supports: flood::throws::SUPPORTED,
         is_exact: |job, _| flood::throws::is_exact(job),
-        is_fast: |job, tables| job.has_any(Features::HOPS) && tables.shortcuts(job.model).is_none(),
+        is_fast: |job, tables| {
+            job.has_any(Features::HOPS)
+                && tables.shortcuts(job.model).is_none()
+                && flood::throws::has_few_exceptions(job.model)
+        },
         run: |job, _, scratch, meter| flood::throws::solve(job, scratch.throws.get(), scratch.tracer.get(), meter),
         ..KERNEL
     },
@@ -276,4 +275,18 @@ fn is_far(job: &Job) -> bool {
 /// Whether `bidirectional` searches the job's own level. The routes of an easier one may break the rules.
 fn suits_both_ends(job: &Job, tables: &Tables) -> bool {
     easier::is_only_costs(job, tables) && bidirectional::is_exact(job, tables)
+}
+
+/// Whether the geometric heuristic is so good on this terrain that `bidirectional` beats `blocks`, which relaxes 64 cells
+/// at a time and takes the least cost for its heuristic.
+fn favours_both_ends(job: &Job, tables: &Tables) -> bool {
+    let (model, grid) = (job.model, job.model.grid());
+    let cheapest =
+        grid.used().filter(|&(id, tile)| !tile.is_wall() && model.rules.terrain(id).cost == model.costs.least);
+    let cheapest = || cheapest.map(|(id, _)| u64::from(grid.count(id))).sum();
+    grid.plane().is_none()
+        && (job.has(Feature::Diagonals)
+            && BLOCKS_SPAN.is_exceeded_by(job.span())
+            && !CELLS_PER_CHEAPEST.is_exceeded_per(grid.area() as u64, cheapest())
+            || tables.shortcuts(model).is_some_and(|shortcuts| shortcuts.exist()))
 }

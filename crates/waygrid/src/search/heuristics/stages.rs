@@ -87,7 +87,9 @@ pub(crate) fn in_stages(
         .is_within(Features::MEMORYLESS.without(Features::TIME).with(&[Feature::Needs, Feature::Surcharges]));
     if let Some(board) = board.filter(|_| has_modes && !has_one_stage) {
         let is_prepared = matches!(heuristic, Heuristic::Landmarks(..));
-        let explored = area.min(2 * job.span().pow(2) + area / 16) * if is_prepared { 8 } else { 1 };
+        // The relaxed search paints the whole map, and expands a disc. The geometric heuristic seldom ends a long trip.
+        let (painted, disc) = (area / 16, area.min(2 * job.span().pow(2)));
+        let explored = if is_prepared { 8 * area.min(painted + disc) } else { painted + disc / 8 };
         progress.patience = (explored / search.weight() + 8 * job.span() + 64) * RESTART_PERCENT.get() / 100;
         if let Some(answer) = search.search(&mut heuristic, &mut progress, meter)? {
             return Ok(answer);

@@ -1,7 +1,7 @@
 //! Small random levels that mix all the rules, on fresh, reused, prepared and edited solvers.
 
 use super::check::{Tally, agree, check_kernels};
-use crate::level::{Cell, Goal, Level, LevelBuilder, Moves, Tile, Window};
+use crate::level::{Cell, Goal, Level, LevelBuilder, Moves, Steps, Tile, Window};
 use crate::query::Query;
 use crate::route::Cost;
 use crate::search::Scratch;
@@ -48,8 +48,9 @@ fn every_exact_kernel_matches_the_referee() {
     tally.assert_all_ran();
 }
 
-/// Levels for the paths that small random ones seldom take: a crate, a long wait, and dangers among inventories.
-fn seldom_drawn() -> [LevelBuilder; 3] {
+/// Levels for the paths that small random ones seldom take: a crate, a long wait, dangers among inventories, and
+/// eight-way terrain with a far goal.
+fn seldom_drawn() -> [LevelBuilder; 4] {
     let corridor = |map: &str| {
         Level::from_map(map)
             .legend('$', Tile::floor().with_crate(true))
@@ -66,6 +67,9 @@ fn seldom_drawn() -> [LevelBuilder; 3] {
         corridor(".$...o............").moves(Moves::default()).goal(plates),
         corridor(&format!("..^.{}", ".".repeat(20))),
         corridor(".k^.D"),
+        corridor("..2.3.2...\n#########.\n..2.3.2...")
+            .moves(Moves::default().with_steps(Steps::Eight))
+            .goal(Goal::at([(5, 2)])),
     ]
 }
 

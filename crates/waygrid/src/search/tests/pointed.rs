@@ -10,8 +10,8 @@ use crate::{
     Ability, Cell, Direction, Goal, Hazard, Level, LevelBuilder, Moves, Patrol, Query, Repeat, Solver, Tile, Window,
 };
 
-/// Checks levels from `make`, which `kernel` must not decline.
-fn hold(kernel: &str, count: u64, make: impl Fn(&mut Rng) -> LevelBuilder) {
+/// Checks levels from `make` with every kernel.
+fn check_all(count: u64, make: impl Fn(&mut Rng) -> LevelBuilder) -> Tally {
     let tally = Tally::new();
     let check = |case: &Case| {
         check_kernels(case, case.cheapest(), &Solver::new(case.level.clone()), &mut Scratch::default(), &tally)
@@ -22,6 +22,12 @@ fn hold(kernel: &str, count: u64, make: impl Fn(&mut Rng) -> LevelBuilder) {
             panic!("seed {seed}: {error}\n{}", shrink(case, |case| check(case).is_err()));
         }
     }
+    tally
+}
+
+/// The same, where `kernel` must not decline.
+fn hold(kernel: &str, count: u64, make: impl Fn(&mut Rng) -> LevelBuilder) {
+    let tally = check_all(count, make);
     assert_eq!(tally.routes(kernel), tally.routes("general"), "`{kernel}` declined");
     assert!(tally.routes(kernel) >= count / 4, "`{kernel}` found only {} routes", tally.routes(kernel));
 }
@@ -81,6 +87,35 @@ fn long_throws_and_chains() {
         };
         strip(random, length, breadth, tile).0
     });
+}
+
+#[test]
+fn throws_among_a_few_other_rules() {
+    let tally = check_all(400, |random| {
+        let (length, breadth) = (random.u32(5..40), random.u32(2..9));
+        let tile = |random: &mut Rng| match random.u32(..20) {
+            0..2 => Tile::wall(),
+            2 => Tile::floor().with_key("key"),
+            3 => Tile::floor().with_spring(random.u32(1..30)),
+            4..10 => Tile::floor().with_ice(true),
+            _ => Tile::floor(),
+        };
+        let (level, between) = strip(random, length, breadth, tile);
+        let plain = tile(random).with_wall(false).with_deadly(random.u32(..6) == 0);
+        let exceptions = [
+            plain.clone().with_cost(0.0),
+            plain.clone().with_cost(2.5),
+            plain.clone().with_door("key"),
+            plain.clone().with_needs("hammer"),
+            plain.clone().with_exits([Direction::North, Direction::East]),
+            plain.with_entries([Direction::South]),
+        ];
+        let level = level.tile(pick(random, &between), pick(random, &exceptions));
+        level
+            .ability("hammer", Ability::default().with_charges(random.u32(..2).into()))
+            .goal(Goal::at([pick(random, &between)]))
+    });
+    assert!((100..tally.routes("general") - 100).contains(&tally.routes("throw-flood")));
 }
 
 #[test]

@@ -3,6 +3,9 @@
 //! Exact when the walker has no memory, time does not matter, every step costs the same and hops are free. Where a
 //! tile sends a walker then depends only on the way it came, so each tile need fire only once each way: a later
 //! walker would land where an earlier one has. That keeps the search linear however throws are chained.
+//!
+//! A tile with another cost, a door, a one-way side or an ability is an exception. The flood declines once it touches
+//! one. Until then, every route that it has tried is the same as on the true level.
 
 use std::hint::select_unpredictable;
 
@@ -15,6 +18,7 @@ use crate::search::board::Layout;
 use crate::search::job::{Answer, Job, Leg, Tracer};
 use crate::search::list::List;
 use crate::search::meter::Meter;
+use crate::tuning::EXCEPTION_CELLS;
 
 const START: u16 = canvas::START as u16;
 const BLOCKED: u16 = canvas::BLOCKED as u16;
@@ -26,16 +30,50 @@ const HOPS: u16 = 0x80;
 const RESTED: u16 = 0x10;
 /// On such a tile: it is a conveyor, whose way is in the two bits from `WAY_SHIFT`.
 const CONVEYS: u16 = 0x20;
+/// With `HOPS`, so that the rules are asked: it is an exception.
+const EXCEPTION: u16 = 0x40;
 const WAY_SHIFT: u32 = 8;
 /// The bits from here up are the length of a throw that nothing can cut short, or 0 if the rules must be asked.
 const LENGTH_SHIFT: u32 = 10;
 const LONGEST_TABLED: u32 = 63;
 
 pub(crate) const SUPPORTED: Features =
-    super::UNIT_STEPS.without(Features::of(&[Feature::TimedHops])).and(Features::HOPS);
+    super::UNIT_STEPS.without(Features::of(&[Feature::TimedHops])).and(Features::HOPS).and(EXCEPTIONS);
+
+const EXCEPTIONS: Features = Features::of(&[
+    Feature::Costs,
+    Feature::OneWay,
+    Feature::Doors,
+    Feature::Needs,
+    Feature::Charges,
+    Feature::Cooldowns,
+]);
 
 pub(crate) fn is_exact(job: &Job) -> bool {
-    super::is_countable(job) && Layout::of(job.model).is_some_and(|layout| layout.len <= 1 << 30)
+    super::is_countable(job)
+        && job.model.grid().plane().is_none()
+        && Layout::of(job.model).is_some_and(|layout| layout.len <= 1 << 30)
+}
+
+pub(crate) fn has_few_exceptions(model: &Model) -> bool {
+    let (grid, price) = (model.grid(), step_price(model));
+    let counts =
+        grid.used().filter(|&(tile, _)| is_exception(model, tile, price)).map(|(tile, _)| u64::from(grid.count(tile)));
+    !EXCEPTION_CELLS.is_exceeded_by(counts.sum())
+}
+
+/// The cost of the commonest tile that can be entered.
+fn step_price(model: &Model) -> f64 {
+    let tiles = model.grid().used().map(|(tile, _)| (tile, model.rules.kind_of_tile(tile)));
+    let commonest =
+        tiles.filter(|(_, kind)| !kind.wall && !kind.deadly).max_by_key(|&(tile, _)| model.grid().count(tile));
+    commonest.map_or(0.0, |(tile, _)| model.rules.terrain(tile).cost)
+}
+
+fn is_exception(model: &Model, tile: u32, price: f64) -> bool {
+    let kind = model.rules.kind_of_tile(tile);
+    let may_bar = kind.exits & kind.entries != u8::MAX || kind.door.is_some() || kind.needs.is_some();
+    !kind.wall && (may_bar || !kind.deadly && model.rules.terrain(tile).cost != price)
 }
 
 /// A walker that has just entered a cell, and the step that it began with. A cell takes 30 bits and a way 2.
@@ -70,8 +108,9 @@ impl Flyer {
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     canvas: Canvas<u16>,
-    /// Whether the canvas was painted for a level with walls.
-    has_walls: bool,
+    /// What the canvas was painted for: whether anything may cut a throw short, and the price of a step.
+    painted_for: (bool, f64),
+    has_met_exception: bool,
     tile_marks: Vec<u16>,
     frontier: Vec<u32>,
     walked: List<u32>,
@@ -89,16 +128,18 @@ impl Memory {
     }
 
     fn refresh(&mut self, model: &Model) -> Option<Layout> {
-        let Self { canvas, has_walls, tile_marks, .. } = self;
+        let Self { canvas, painted_for, tile_marks, .. } = self;
         let grid = model.grid();
-        if std::mem::replace(has_walls, model.has(Feature::Walls)) != *has_walls {
+        let (has_stops, price) = (model.has_any(EXCEPTIONS.with(&[Feature::Walls])), step_price(model));
+        if std::mem::replace(painted_for, (has_stops, price)) != (has_stops, price) {
             *canvas = Canvas::default();
             tile_marks.clear();
         }
-        let longest = if *has_walls { 1 } else { LONGEST_TABLED };
+        let longest = if has_stops { 1 } else { LONGEST_TABLED };
         let known = tile_marks.len() as u32;
         tile_marks.extend((known..grid.palette().len() as u32).map(|tile| match model.rules.kind_of_tile(tile) {
             kind if kind.wall => BLOCKED,
+            _ if is_exception(model, tile, price) => HOPS | EXCEPTION,
             kind if kind.deadly => PIT,
             kind => match kind.hop {
                 Hop::None => FLOOR,
@@ -153,7 +194,7 @@ impl Memory {
     /// Takes every flyer through one hop. Two passes, so that no read waits to learn where an earlier write goes.
     #[inline(never)]
     fn hop(&mut self, model: &Model) {
-        let Self { canvas, flying, arriving, landed, .. } = self;
+        let Self { canvas, flying, arriving, landed, has_met_exception, .. } = self;
         canvas.mark_dirty(flying.items().iter().map(|flyer| flyer.at()));
         let (layout, marks) = (canvas.layout, &mut canvas.marks[..]);
         let offsets = layout.offsets();
@@ -169,7 +210,8 @@ impl Memory {
             let mut stops = marks[to as usize] == BLOCKED;
             to = select_unpredictable(stops, at, to);
             if length.wrapping_sub(1) >= select_unpredictable(stops, 1, LONGEST_TABLED) {
-                (to, way, stops) = hop_by_the_rules(model, layout, at, came as Side);
+                let touch = |cell| *has_met_exception |= marks[layout.position(cell) as usize] & EXCEPTION != 0;
+                (to, way, stops) = hop_by_the_rules(model, layout, at, came as Side, touch);
             }
             *arrival = (flyer.moved(to, way), select_unpredictable(stops, RESTED, 1 << way));
         }
@@ -191,13 +233,21 @@ impl Memory {
 }
 
 /// Where one hop from a cell leads, the way the walker then travels, and whether it rests on a tile that could hop.
+/// `touch` is given each cell that has a say in that.
 #[inline(never)]
-fn hop_by_the_rules(model: &Model, layout: Layout, at: u32, came: Side) -> (u32, u32, bool) {
+fn hop_by_the_rules(
+    model: &Model,
+    layout: Layout,
+    at: u32,
+    came: Side,
+    mut touch: impl FnMut(Cell),
+) -> (u32, u32, bool) {
     let cell = layout.cell(at);
+    touch(cell);
     let (end, way, stops) = match model.kind_at(cell).hop {
         Hop::Throw { length, toward } => {
             let heading = toward.unwrap_or(heading(came));
-            let advance = |at| Some(model.passage(at, heading, &model.first_board())?.0);
+            let advance = |at| Some(model.passage(at, heading, &model.first_board())?.0).inspect(|&to| touch(to));
             let landing = model.throw(cell, heading, length, advance);
             (landing.unwrap_or(cell), heading / 2, landing.is_none())
         }
@@ -206,6 +256,7 @@ fn hop_by_the_rules(model: &Model, layout: Layout, at: u32, came: Side) -> (u32,
             (end, came, model.far_end(end, model.kind_at(end).hop).is_some())
         }
     };
+    touch(end);
     (layout.position(end), way.into(), stops)
 }
 
@@ -214,8 +265,10 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
     let finish = Finish::new(job.model, &job.task);
     memory.landed.len = 0;
     memory.frontier.clear();
+    memory.has_met_exception = false;
     for index in job.task.starts.iter().map(|&start| layout.position(start)) {
         let mark = &mut memory.canvas.marks[index as usize];
+        memory.has_met_exception |= *mark & EXCEPTION != 0;
         if *mark == FLOOR || *mark & (HOPS | RESTED) == HOPS {
             *mark = if *mark == FLOOR { START } else { *mark | RESTED };
             memory.frontier.push(index);
@@ -232,6 +285,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
             None => frontier.iter().copied().find(|&index| finish.is_near(layout.cell(index))),
         };
         match found {
+            _ if memory.has_met_exception => return Ok(Answer::Declined),
             Some(end) => break end,
             None if frontier.is_empty() => return Ok(Answer::Unreachable),
             None => meter.expand(frontier.len() as u64)?,
@@ -248,7 +302,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, tracer: &mut Tracer, meter: 
         frontier.extend_from_slice(walked.items());
         frontier.extend(landed.items()[earlier..].iter().map(|flyer| flyer.at()));
     };
-    tracer.answer(job, f64::from(steps) * job.model.costs.most, |legs| {
+    tracer.answer(job, f64::from(steps) * memory.painted_for.1, |legs| {
         let mut at = memory.canvas.trace(end, 0, legs);
         // Each landing on the route was made before the one after it, so one pass backwards finds them all.
         for landing in memory.landed.items().iter().rev() {
