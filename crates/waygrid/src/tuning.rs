@@ -64,6 +64,8 @@ thresholds! {
     REEXPANSIONS = 4, 0;
     /// Visits to each block, on average, after which the search by blocks hands over. Two or three are usual.
     BLOCK_VISITS = 32, 0;
+    /// Blocks for each square of the distance to the goal, in blocks, after which it does too. Up to two are usual.
+    BLOCKS_REACHED = 32, 0;
     /// Cells for each of the cheapest, up to which an eight-way trip is searched from both ends and not by blocks. With
     /// two that is 1.5 times as fast, and with nine half as fast.
     CELLS_PER_CHEAPEST = 4, 1;

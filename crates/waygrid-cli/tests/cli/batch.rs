@@ -60,7 +60,7 @@ fn a_long_batch_prepares_by_itself_and_a_short_one_does_not() {
     let map = Vec::from_iter((0..24).map(row)).join("\n");
     let queries = |count: u32| String::from_iter((0..count).map(|nth| format!("0,{},23,{}\n", nth % 24, nth % 23)));
     let level = format!("map = '''\n{map}\n'''");
-    let scratch = Scratch::with(&[("hills.toml", &level), ("few.csv", &queries(40)), ("many.csv", &queries(600))]);
+    let scratch = Scratch::with(&[("hills.toml", &level), ("few.csv", &queries(40)), ("many.csv", &queries(2000))]);
     let [few, many] = ["few", "many"].map(|name| scratch.run(&format!("batch hills.toml {name}.csv")));
     assert!(!few.err.contains("preparing") && many.err.contains("preparing"), "{}{}", few.err, many.err);
     assert!(many.exits(0).starts_with(few.exits(0)));

@@ -73,6 +73,9 @@ fn a_goal_close_by_costs_little_whatever_lies_beyond() {
     let field = || Level::builder(300, 300).start((150, 150)).goal(Goal::at([(152, 150)]));
     let (cost, expanded) = solved(field().tile((152, 150), Tile::floor().with_cost(1e6)));
     assert!(cost == 1_000_001 && expanded < 100, "a dear goal: {cost}, {expanded}");
+    let ring = [(151, 150), (153, 150), (152, 149), (152, 151)].into_iter();
+    let (cost, expanded) = solved(ring.fold(field(), |level, cell| level.tile(cell, Tile::floor().with_cost(1e6))));
+    assert!(cost == 1_000_001 && expanded < 2000, "a goal in a dear ring: {cost}, {expanded}");
     let hazard = |index: u32| Hazard::new((index % 300, index / 300), Window::between(index.into(), 100_000));
     let level = (0..9_000).map(hazard).fold(field(), LevelBuilder::hazard).moves(Moves::default().with_wait(1.0));
     let outcome = Solver::new(level.build().unwrap()).solve(&Query::default()).unwrap();

@@ -85,7 +85,7 @@ fn every_threshold_is_crossed() {
     });
     for level in seldom_drawn() {
         let case = Case { level: level.build().unwrap(), query: Query::default() };
-        for seed in 0..40 {
+        for seed in 0..400 {
             scaling::scale_down(seed);
             let solver = Solver::new(case.level.clone());
             check_kernels(&case, case.cheapest(), &solver, &mut Scratch::default(), &Tally::new()).unwrap();

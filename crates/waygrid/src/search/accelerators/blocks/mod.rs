@@ -22,7 +22,7 @@ use crate::route::Route;
 use crate::search::job::{Answer, Job, broken_route};
 use crate::search::meter::Meter;
 use crate::swar::ones;
-use crate::tuning::BLOCK_VISITS;
+use crate::tuning::{BLOCK_VISITS, BLOCKS_REACHED};
 use crate::vector::widest;
 use relax::{Block, Framed, Row, SIDE, least, relax, row};
 use terrain::Terrain;
@@ -67,6 +67,8 @@ struct BlockSearch<'a> {
     ends: [Cell; 2],
     /// The heuristic's price for closing the longer gap to the goal by a cell, and what closing the other as well adds.
     prices: [f64; 2],
+    /// The least that the last step costs beyond the heuristic's price for it.
+    surplus: f64,
     /// A cost counts as lower than another only if it is below this share of it.
     margin: f64,
 }
@@ -88,7 +90,8 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result
     let (straight, diagonal) = (model.costs.least, if job.has(Diagonals) { model.factor(1).min(2.0) } else { 2.0 });
     let prices = [straight * diagonal.min(1.0), straight * (diagonal - 1.0).max(0.0)];
     let margin = if job.has(Fractions) { 1.0 - ROUNDING } else { 1.0 };
-    let mut search = BlockSearch { job, memory, stride, ends: [start, goal], prices, margin };
+    let surplus = (model.terrain(goal).cost - straight) * diagonal.min(1.0);
+    let mut search = BlockSearch { job, memory, stride, ends: [start, goal], prices, surplus, margin };
     let has_ended = widest(
         #[inline(always)]
         || search.run(meter),
@@ -124,8 +127,10 @@ impl BlockSearch<'_> {
         self.queue(self.number(start), 0.0, 0);
         let framed = &mut [[0.0; SIDE + 2]; SIDE + 2];
         let (mut visits, most_blocks) = (0, model.level.limits().memory / size_of::<Reached>() as u64);
+        // A goal that is fenced in is soon found out from its own end, once making a board would no longer be most of the time.
+        let disc = (self.job.span() / SIDE as u64 + 2).pow(2).max(model.grid().area() as u64 >> 15);
         while let Some((key, place)) = self.memory.open.pop().map(|Reverse(bits)| ((bits >> 64) as u64, bits as u32)) {
-            if f64::from_bits(key) >= self.label(goal) * self.margin {
+            if f64::from_bits(key) + self.surplus >= self.label(goal) * self.margin {
                 break;
             }
             let block = &mut self.memory.reached[place as usize];
@@ -135,7 +140,10 @@ impl BlockSearch<'_> {
             block.key = f64::INFINITY;
             let (number, blocks) = (block.number as usize, self.memory.reached.len() as u64);
             visits += 1;
-            if BLOCK_VISITS.is_exceeded_per(visits, blocks) || blocks > most_blocks {
+            if BLOCK_VISITS.is_exceeded_per(visits, blocks)
+                || BLOCKS_REACHED.is_exceeded_per(blocks, disc)
+                || blocks > most_blocks
+            {
                 return Ok(false);
             }
             // It takes about as long as another search does for so many states.
