@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::skips::within_limits;
 use crate::level::Level;
+use crate::model::{Feature, Model};
 use crate::query::Query;
 use crate::referee::brute;
 use crate::route::{Cost, Route};
@@ -25,6 +26,13 @@ impl Case {
         self.query.open_task(&self.level).is_ok_and(|task| task.require_start().and(task.require_goal()).is_ok())
     }
 
+    /// Whether two costs count as the same. Large sums of fractions can round to different whole numbers.
+    pub fn agrees(&self, one: Option<Cost>, other: Option<Cost>) -> bool {
+        let Some((one, other)) = one.zip(other) else { return one == other };
+        one.ties_with(other)
+            || (one.0 - other.0).abs() <= 1e-9 * other.0 && Model::new(self.level.clone()).has(Feature::Fractions)
+    }
+
     /// Checks that a route is valid, and that the referee agrees with all that it says of each action.
     pub fn check_route(&self, route: &Route) -> Result<(), String> {
         let steps: Vec<String> = route.steps().map(|(step, times)| format!("{step} x{times}")).collect();
@@ -35,12 +43,12 @@ impl Case {
         }
         let said = (route.start_tick(), route.ticks(), route.actions().count(), route.cost());
         let found = (replay.start_tick(), replay.ticks(), replay.actions().len(), replay.cost());
-        if (said.0, said.1, said.2) != (found.0, found.1, found.2) || !said.3.ties_with(found.3) {
+        if (said.0, said.1, said.2) != (found.0, found.1, found.2) || !self.agrees(Some(said.3), Some(found.3)) {
             return wrong(format!("first tick, ticks, actions and cost are given as {said:?}, but are {found:?}"));
         }
         for (said, found) in route.actions().zip(replay.actions()) {
             if (said.to, said.tick, said.link) != (found.to(), found.tick(), found.link())
-                || !said.cost.ties_with(found.cost())
+                || !self.agrees(Some(said.cost), Some(found.cost()))
             {
                 return wrong(format!("the route has {said:?}, but the referee has {found:?}"));
             }

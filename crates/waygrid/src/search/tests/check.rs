@@ -67,7 +67,7 @@ pub fn check_kernels(
                     routes.last().map(|route| route.cost())
                 }
             };
-            if !agree(cost, expected) {
+            if !case.agrees(cost, expected) {
                 return Err(format!("{} gives {cost:?}, the referee {expected:?}", kernel.name));
             }
             counts[usize::from(cost.is_none())].fetch_add(1, Ordering::Relaxed);
@@ -77,7 +77,7 @@ pub fn check_kernels(
         }
     }
     let planned = solver.solve(&case.query).map_err(|error| error.to_string())?;
-    match agree(planned.cost(), expected) {
+    match case.agrees(planned.cost(), expected) {
         true => Ok(()),
         false => Err(format!("the planner gives {planned:?}, the referee {expected:?}")),
     }

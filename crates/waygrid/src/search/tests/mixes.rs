@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::check::{Tally, agree, check_kernels};
+use super::check::{Tally, check_kernels};
 use crate::error::{ErrorKind, Limit};
 use crate::model::{EXACT_COSTS, Feature};
 use crate::search::Scratch;
@@ -125,7 +125,7 @@ fn levels_with_many_costs_match_the_referee() {
             continue;
         }
         let outcome = solver.solve(&case.query).unwrap_or_else(|error| panic!("WAYGRID_SEED={seed}: {error}"));
-        assert!(agree(outcome.cost(), expected), "WAYGRID_SEED={seed}: {:?}, not {expected:?}", outcome.cost());
+        assert!(case.agrees(outcome.cost(), expected), "WAYGRID_SEED={seed}: {:?}, not {expected:?}", outcome.cost());
         assert_eq!(outcome.route().map_or(Ok(()), |route| case.check_route(route)), Ok(()), "WAYGRID_SEED={seed}");
         if size[0] * size[1] < 1000 {
             let checked = check_kernels(&case, Some(expected), &solver, &mut Scratch::default(), &Tally::new());
