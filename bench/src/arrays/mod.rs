@@ -22,7 +22,7 @@ fn solver(costs: &[f32], side: u32, has_only_walls: bool, eight: bool) -> Solver
     let level = if has_only_walls {
         Level::from_walls(side, costs.iter().map(|cost| cost.is_infinite()))
     } else {
-        Level::from_costs(side, costs.iter().map(|&cost| cost.into()))
+        Level::from_cost_slice(side, costs)
     };
     let kings = || Moves::default().with_steps(Steps::Eight).with_diagonal(Diagonal::Factor(1.0)).with_corners(2);
     Solver::new(level.moves(if eight { kings() } else { Moves::default() }).build().expect("the costs are positive"))

@@ -125,7 +125,8 @@ pub(crate) fn solve(job: &Job, tables: &Tables, memory: &mut Memory, meter: &mut
         return Ok(Answer::Unreachable);
     }
     let (area, ends) = (model.grid().area() as u64, [start, goal]);
-    let is_far = !PAGED_LABELS_AREA.is_exceeded_per(area, job.span().pow(2));
+    let floor_area = area / u64::from(model.grid().floors());
+    let is_far = start.z != goal.z || !PAGED_LABELS_AREA.is_exceeded_per(floor_area, job.span().pow(2));
     if is_far && is_narrow(job, board) && area * 16 < model.level.limits().memory {
         return memory.narrow.get().cleaned(job, &graph).solve(job, tables, graph, ends, meter);
     }
