@@ -131,7 +131,7 @@ const UNCOUNTED: u32 = 1 << 30;
 impl CostArray {
     pub fn of<T: Float>(costs: &[T]) -> Self {
         // An odd stride, so that the sample does not lie in one column.
-        let sample = costs.iter().step_by(costs.len() / 15 | 1).map(|&cost| cost.into());
+        let sample = costs.iter().step_by((costs.len() / 15) | 1).map(|&cost| cost.into());
         let mut sample = Vec::from_iter(sample);
         sample.retain(|cost: &f64| cost.is_finite());
         sample.sort_unstable_by(f64::total_cmp);
