@@ -32,7 +32,7 @@ const MODULES = {
   full: { profile: "wasm", flags: [], unused: ["lite.js"] },
   lite: {
     profile: "wasm-lite",
-    flags: ["--no-default-features", rustFlag(LITE_INLINING)],
+    flags: ["--no-default-features", rustFlag(LITE_INLINING), rustFlag("--cfg=waygrid_lite")],
     unused: ["full.js", "json.js", "level.js"],
   },
 };

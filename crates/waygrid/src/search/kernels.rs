@@ -36,6 +36,11 @@ const WALLS_ONLY: Kernel = Kernel {
     ..KERNEL
 };
 
+/// Leaves a kernel out of JavaScript's lite module, which is kept small and has no use for it.
+const fn for_rules(kernel: Kernel) -> Kernel {
+    if cfg!(waygrid_lite) { Kernel { is_fast: |_, _| false, ..KERNEL } } else { kernel }
+}
+
 /// In order of preference.
 pub(crate) static KERNELS: &[Kernel] = &[
     Kernel {
@@ -121,7 +126,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         run: |job, tables, scratch, meter| plain::solve_by_jumps(job, &tables.plain, scratch.plain.get(), meter),
         ..KERNEL
     },
-    Kernel {
+    for_rules(Kernel {
         name: "timeless",
         reason: "the cheapest route of the level without its dangers and deadline is safe and in time, or there is none",
         supports: ALL,
@@ -129,7 +134,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_fast: |job, _| easier::dangers_are_rare(job),
         run: easier::timeless,
         ..KERNEL
-    },
+    }),
     WALLS_ONLY,
     Kernel {
         supports: easier::BEYOND_WALLS.and(plain::shapes::SHAPES).without(Features::of(&[Feature::Diagonals])),
@@ -174,7 +179,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         run: easier::costs_only,
         ..GENERAL
     },
-    Kernel {
+    for_rules(Kernel {
         name: "pushes",
         reason: "nothing changes but the places of crates, so the search goes from one push to the next",
         supports: crates::SUPPORTED,
@@ -182,8 +187,8 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_fast: |job, _| crates::is_fast(job),
         run: |job, tables, scratch, meter| crates::solve(job, tables, scratch.tracer.get(), meter),
         ..KERNEL
-    },
-    Kernel {
+    }),
+    for_rules(Kernel {
         name: "closing-flood",
         reason: "every step costs the same and cells only close, so the first arrival on a cell is the best",
         supports: flood::closing::SUPPORTED,
@@ -191,8 +196,8 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_fast: |job, _| !job.is_timeless(),
         run: |job, _, scratch, meter| flood::closing::solve(job, scratch.closing.get(), scratch.tracer.get(), meter),
         ..KERNEL
-    },
-    Kernel {
+    }),
+    for_rules(Kernel {
         name: "throw-flood",
         reason: "every step costs the same, and where a tile throws the walker depends only on the way it came",
         supports: flood::throws::SUPPORTED,
@@ -204,8 +209,8 @@ pub(crate) static KERNELS: &[Kernel] = &[
         },
         run: |job, _, scratch, meter| flood::throws::solve(job, scratch.throws.get(), scratch.tracer.get(), meter),
         ..KERNEL
-    },
-    Kernel {
+    }),
+    for_rules(Kernel {
         name: "sweep",
         reason: "time does not matter and runs are short, so all the runs into a row can be tried at once",
         supports: sweep::SUPPORTED,
@@ -213,8 +218,8 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_fast: |job, _| is_far(job),
         run: |job, _, scratch, meter| sweep::solve(job, scratch.sweep.get(), scratch.tracer.get(), meter),
         ..KERNEL
-    },
-    Kernel {
+    }),
+    for_rules(Kernel {
         name: "intervals",
         reason: "a wait costs as much as a step and the walker remembers nothing, so each safe interval needs one label",
         supports: flood::intervals::SUPPORTED,
@@ -224,7 +229,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
             flood::intervals::solve(job, scratch.intervals.get(), scratch.tracer.get(), meter)
         },
         ..KERNEL
-    },
+    }),
     Kernel {
         is_fast: |job, tables| general::first_try(job, tables).is_some(),
         run: |job, tables, scratch, meter| {
@@ -233,7 +238,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         },
         ..KERNEL
     },
-    Kernel {
+    for_rules(Kernel {
         name: "wavefront",
         reason: "every tick costs the same and the walker has few inventories, so whole rows advance at once",
         supports: wavefront::SUPPORTED,
@@ -244,7 +249,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
             wavefront::solve(job, timetable, scratch.wavefront.get(), scratch.tracer.get(), meter)
         },
         ..KERNEL
-    },
+    }),
     Kernel {
         name: "astar",
         reason: "the walker has few enough states for each step to be a look-up in a table",
