@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use waygrid::{Cell, Format, Level, Loaded, Query, Reader, Route, Source, Step, Steps, Tile};
+use waygrid::{Cell, Diagnostic, Format, Level, Loaded, Query, Reader, Route, Source, Step, Steps, Tile};
 use waygrid_draw::Problem;
 use waygrid_draw::words::place;
 
@@ -73,6 +73,9 @@ pub struct Input {
     /// For the route and query files that go with the level.
     pub reader: Reader,
     pub origin: Origin,
+    /// What reading it gave, which has been printed.
+    pub notes: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// The file as it was read, kept for the formats that have more to say once a query or a route is known.
@@ -189,6 +192,8 @@ impl LevelFlags {
             title,
             reader,
             origin,
+            notes: loaded.notes,
+            warnings: loaded.warnings,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use waygrid::{Cost, Query, Replay, Result, Solver, Source, Step, Verdict, WrittenRoute};
+use waygrid::{Cost, Loss, Query, Replay, Result, Solver, Source, Step, Verdict, WrittenRoute};
 use waygrid_draw::words::{count, harmless, number, place};
 
 use crate::exit::Failure;
@@ -12,8 +12,8 @@ pub struct Review {
     pub replay: Replay,
     /// The cost of a cheapest route, if there is one.
     pub best: Option<Cost>,
-    /// The first action after which that cost is out of reach, where that can be worked out.
-    pub loses_at: Option<usize>,
+    /// The first move after which that cost is out of reach, where that can be worked out.
+    pub loss: Option<Loss>,
 }
 
 /// Reads a route from a file, or from the argument itself if that names no file and does not look like a path.
@@ -41,9 +41,9 @@ pub fn play(solver: &Solver, query: &Query, written: &WrittenRoute) -> Result<Re
 
 impl Review {
     pub fn new(solver: &Solver, query: &Query, replay: Replay, best: Option<Cost>) -> Result<Self> {
-        let mut review = Self { replay, best, loses_at: None };
+        let mut review = Self { replay, best, loss: None };
         if let Some(best) = best.filter(|_| !review.is_optimal()) {
-            review.loses_at = solver.first_loss(query, &review.replay, Some(best))?;
+            review.loss = solver.first_loss(query, &review.replay, Some(best))?;
         }
         Ok(review)
     }
@@ -58,11 +58,6 @@ impl Review {
             Verdict::Illegal { moves, .. } => Some(moves + 1),
             _ => None,
         }
-    }
-
-    /// Which move starts to lose, counted in the same way.
-    pub fn losing_move(&self) -> Option<u64> {
-        Some(self.replay.actions().take(self.loses_at?).map(|action| action.repeat()).sum::<u64>() + 1)
     }
 
     /// The verdict in a sentence or two, about `subject`.
@@ -88,7 +83,7 @@ impl Review {
             }
             _ => format!("is not valid: {reason}"),
         };
-        let loss = self.losing_move().zip(self.loses_at.and_then(|index| replay.action(index)));
+        let loss = self.loss.and_then(|loss| Some((loss.number, replay.action(loss.action)?)));
         let loss =
             loss.map(|(number, action)| format!("It starts to lose at {}", name(number, action.step(), action.from())));
         std::iter::once(format!("{subject} {verdict}")).chain(loss).collect()

@@ -71,35 +71,19 @@ impl Game {
     pub fn advice(&self, solver: &Solver, query: &Query) -> Result<Value> {
         let (level, par) = (solver.level(), solver.cost(query)?);
         let replay = self.so_far(level, query)?;
-        let solve = |solver: &Solver, query: &Query| {
-            let outcome = solver.solve(query)?;
-            outcome.confirm(solver.level(), query).map(|_| outcome)
+        let prospect = solver.prospect(query, &replay)?;
+        let prospect = prospect.ok_or_else(|| Failure::new("the best way on from here cannot be worked out"))?;
+        let loses = |best| match par.is_none() || prospect.allows(best) {
+            true => Ok(None),
+            false => solver.first_loss(query, &replay, best).map(|loss| loss.map(|loss| loss.number)),
         };
-        let onward = match replay.actions().len().checked_sub(1) {
-            None => solve(solver, &query.clone().with_start(replay.start()))?,
-            Some(last) => match replay.resumed(level, query, last) {
-                Some((Some(changed), query)) => solve(&Solver::new(changed), &query)?,
-                Some((None, query)) => solve(solver, &query)?,
-                None => return Err(Failure::new("the best way on from here cannot be worked out")),
-            },
-        };
-        let best = onward.cost().map(|rest| replay.cost().as_f64() + rest.as_f64());
-        let loses = |best| -> Result<Option<u64>> {
-            let Some(index) = solver.first_loss(query, &replay, best)? else { return Ok(None) };
-            Ok(Some(replay.actions().take(index).map(|action| action.repeat()).sum::<u64>() + 1))
-        };
-        let makes_par = par.zip(best).is_some_and(|(par, best)| match par.as_u64() {
-            Some(_) if best.fract() == 0.0 => par == best,
-            _ => best <= par.as_f64() * (1.0 + 2e-9),
-        });
-        let hint = onward.route().and_then(|route| route.steps().next()).map(|(step, _)| Move::of(step, replay.end()));
         Ok(json!({
             "par": par.map(|par| Number(par.into())),
-            "best": best.map(Number),
-            "makesPar": makes_par,
-            "hint": hint,
-            "losesPar": if par.is_none() || makes_par { None } else { loses(par)? },
-            "losesGoal": if par.is_none() || best.is_some() { None } else { loses(None)? },
+            "best": prospect.total.map(|total| Number(total.into())),
+            "makesPar": par.is_some() && prospect.allows(par),
+            "hint": prospect.next.map(|step| Move::of(step, replay.end())),
+            "losesPar": loses(par)?,
+            "losesGoal": loses(None)?,
         }))
     }
 }

@@ -53,6 +53,8 @@ mod tuning;
 use waygrid_walls::support::{prefetch, reuse, swar, vector};
 
 pub use analysis::{Advice, Audit, Check, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
+#[doc(hidden)]
+pub use analysis::{Loss, Prospect};
 pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]

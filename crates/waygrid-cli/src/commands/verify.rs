@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Finished {
             optimal: review.is_optimal(),
             cost: valid.then(|| Number(review.replay.cost().into())),
             best: best.map(|best| Number(best.into())),
-            losing_move: review.losing_move(),
+            losing_move: review.loss.map(|loss| loss.number),
             illegal_move: review.illegal_move(),
             message: (!valid).then(|| review.replay.verdict().to_string()),
         })?;

@@ -70,6 +70,16 @@ fn a_long_route_is_summarised_unless_all_is_asked_for() {
 }
 
 #[test]
+fn the_losing_move_can_be_any_tick_of_a_wait() {
+    let level = "map = 'S.!.G'\nmoves.wait = 1\ntiles.'!' = { hazard = { until = 5 } }";
+    let scratch = Scratch::with(&[("late.toml", level)]);
+    for (route, number) in [("R 4wait 3R", 5), ("R 9000000wait 3R", 5), ("7wait 4R", 4), ("R 3wait R 2wait 2R", 6)] {
+        assert_eq!(scratch.run(&format!("verify late.toml '{route}' --json")).json(0)["losing_move"], number);
+    }
+    assert!(scratch.run("show late.toml --route 'R 4wait 3R'").exits(0).contains("lose at move 5 (wait from (1, 0))"));
+}
+
+#[test]
 fn verify_finds_the_losing_move_and_the_illegal_one() {
     let scratch = Scratch::with(&[("gate.toml", GATE), ("two.txt", "S.G.S")]);
     let late = scratch.run("verify gate.toml 'wait wait R L R R R' --json").json(0);

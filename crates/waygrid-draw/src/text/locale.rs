@@ -53,13 +53,20 @@ impl Catalogue {
         Self { chinese, parsed: OnceLock::new() }
     }
 
+    /// Each message with its translation into the current language. There are none in English.
+    pub fn messages(&self) -> &BTreeMap<String, String> {
+        static NONE: BTreeMap<String, String> = BTreeMap::new();
+        match Locale::current().language {
+            Language::English => &NONE,
+            Language::Chinese => {
+                self.parsed.get_or_init(|| toml::from_str(self.chinese).expect("the catalogue is valid"))
+            }
+        }
+    }
+
     /// The message in the current language.
     pub fn get<'a>(&'a self, english: &'a str) -> &'a str {
-        if Locale::current().language == Language::English {
-            return english;
-        }
-        let messages = self.parsed.get_or_init(|| toml::from_str(self.chinese).expect("the catalogue is valid"));
-        messages.get(english).map_or(english, String::as_str)
+        self.messages().get(english).map_or(english, String::as_str)
     }
 
     /// The message with each `{name}` replaced by its value. Values are not searched for names.

@@ -31,6 +31,9 @@ fn advice_names_the_moves_that_gave_up_par_and_the_goal() {
     assert_eq!(advice(">>>"), json!([true, 3, null, null, null]));
     assert_eq!(advice(">.."), json!([false, 5, [1, 0], 2, null]));
     assert_eq!(advice(">..<<<<"), json!([false, null, null, 2, 6]));
+    let late = "map = 'S.!.G'\nmoves.wait = 1\ngoal.by = 9\ntiles.'!' = { hazard = { until = 5 } }";
+    let advice = after("advise", late, ">.......");
+    assert_eq!([&advice["losesPar"], &advice["losesGoal"]], [5, 7]);
 }
 
 #[test]

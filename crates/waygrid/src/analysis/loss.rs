@@ -1,36 +1,86 @@
-//! Where a played route gives up the cheapest cost, or the goal.
+//! What can still be done after a played route, and where it gave up the cheapest cost or the goal.
 
 use crate::error::Result;
+use crate::level::Step;
 use crate::query::Query;
 use crate::referee::Replay;
 use crate::route::Cost;
 use crate::solver::Solver;
 
+/// The best way on from the end of a route. For waygrid's own crates; not promised.
+#[doc(hidden)]
+pub struct Prospect {
+    /// The least total that the route can end with, if it can meet the goal.
+    pub total: Option<Cost>,
+    /// The next move of such an ending.
+    pub next: Option<Step>,
+}
+
+impl Prospect {
+    /// Whether the goal can be met at a total of `best`, or at all if that is `None`.
+    pub fn allows(&self, best: Option<Cost>) -> bool {
+        self.total.is_some_and(|total| match best {
+            Some(best) if best.as_u64().and(total.as_u64()).is_some() => total <= best,
+            // Each of the two searches may have rounded.
+            Some(best) => total.as_f64() <= best.as_f64() * (1.0 + 2e-9),
+            None => true,
+        })
+    }
+}
+
+/// The move that gave something up. For waygrid's own crates; not promised.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Loss {
+    /// From 1, each tick of a wait being a move.
+    pub number: u64,
+    /// The action that it is, or is a tick of.
+    pub action: usize,
+}
+
 impl Solver {
-    /// The first action after which the goal cannot be met at a total of `best`, or at all if that is `None`. There is
-    /// none where no level can say how things stand. For waygrid's own crates; not promised.
+    /// `None` where no level can say how things stand. For waygrid's own crates; not promised.
     #[doc(hidden)]
-    pub fn first_loss(&self, query: &Query, replay: &Replay, best: Option<Cost>) -> Result<Option<usize>> {
-        let has_lost = |index: usize| -> Result<Option<bool>> {
-            let Some((changed, onward)) = replay.resumed(self.level(), query, index) else { return Ok(None) };
-            let rest = changed.map_or_else(|| self.cost(&onward), |level| Solver::new(level).cost(&onward))?;
-            let spent: f64 = replay.actions().take(index + 1).map(|action| action.cost().as_f64()).sum();
-            let most = best.map_or(f64::INFINITY, |best| {
-                let is_exact = best.as_u64().is_some() && spent.fract() == 0.0;
-                best.as_f64() + if is_exact { 0.0 } else { best.as_f64() * 2e-9 }
+    pub fn prospect(&self, query: &Query, replay: &Replay) -> Result<Option<Prospect>> {
+        let resumed = match replay.actions().len().checked_sub(1) {
+            Some(last) => replay.resumed(self.level(), query, last),
+            None => Some((None, query.clone().with_start(replay.start()))),
+        };
+        let Some((changed, onward)) = resumed else { return Ok(None) };
+        let changed = changed.map(Solver::new);
+        let solver = changed.as_ref().unwrap_or(self);
+        let outcome = solver.solve(&onward)?;
+        outcome.confirm(solver.level(), &onward)?;
+        Ok(Some(Prospect {
+            total: outcome.cost().map(|rest| Cost(replay.cost().as_f64() + rest.as_f64())),
+            next: outcome.route().and_then(|route| route.steps().next()).map(|(step, _)| step),
+        }))
+    }
+
+    /// The first move whose [prospect](Self::prospect) does not [allow](Prospect::allows) `best`, if that can be worked
+    /// out. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn first_loss(&self, query: &Query, replay: &Replay, best: Option<Cost>) -> Result<Option<Loss>> {
+        let steps = || replay.actions().map(|action| (action.step(), action.repeat()));
+        let first = |moves: u64| {
+            let steps = steps().scan(moves, |left, (step, times)| {
+                let taken = times.min(*left);
+                *left -= taken;
+                (taken > 0).then_some((step, taken))
             });
-            Ok(Some(rest.is_none_or(|rest| spent + rest.as_f64() > most)))
+            self.level().replay(query, replay.start(), steps)
         };
         // What is out of reach stays so, which lets a binary search find the place.
-        let (mut low, mut high) = (0, replay.actions().len());
+        let (mut low, mut high, mut loss) = (0, steps().map(|(_, times)| times).sum::<u64>(), None);
         while low < high {
-            let middle = low.midpoint(high);
-            match has_lost(middle)? {
-                Some(true) => high = middle,
-                Some(false) => low = middle + 1,
+            let number = low.midpoint(high) + 1;
+            let so_far = first(number)?;
+            match self.prospect(query, &so_far)? {
+                Some(prospect) if prospect.allows(best) => low = number,
+                Some(_) => (high, loss) = (number - 1, Some(Loss { number, action: so_far.actions().len() - 1 })),
                 None => return Ok(None),
             }
         }
-        Ok((low < replay.actions().len()).then_some(low))
+        Ok(loss)
     }
 }

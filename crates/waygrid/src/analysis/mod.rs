@@ -14,6 +14,7 @@ mod wording;
 
 pub use audit::{Audit, Check, Finding, Mechanic};
 pub use fields::{Advice, Field, Flow};
+pub use loss::{Loss, Prospect};
 pub use reasons::{Obstacle, Reason};
 pub use ties::{RouteCount, Ties};
 pub use wording::Place;
