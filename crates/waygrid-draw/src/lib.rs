@@ -30,6 +30,6 @@ pub use picture::{Style, svg};
 pub use picture::{gif, missing_characters, png};
 pub use scene::{Ending, Impasse, Overlays, Scene, UserRoute, Wash};
 pub use terminal::{Colors, Frames, Screen, terminal};
-pub use text::{Catalogue, Language, Locale, Narrator, Problem, itinerary, words};
+pub use text::{Catalogue, Language, Locale, Narrator, Phrasebook, Problem, itinerary, words};
 
 static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));

@@ -5,7 +5,14 @@ use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 use waygrid::{Cell, Level};
 
+use super::phrasebook::Phrasebook;
 use crate::{CATALOGUE, tr};
+
+/// A message of the library or of `waygrid-json` in the current language. One that is unknown stays wholly English.
+pub fn translated(english: &str) -> String {
+    static LIBRARY: Phrasebook = Phrasebook::new("");
+    LIBRARY.translated(english)
+}
 
 /// Text that cannot move a terminal's cursor, restyle it or reorder what follows. One character stands for each
 /// that could, so columns stay where they were.
