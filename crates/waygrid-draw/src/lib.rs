@@ -32,4 +32,5 @@ pub use scene::{Ending, Impasse, Overlays, Scene, UserRoute, Wash};
 pub use terminal::{Colors, Frames, Screen, terminal};
 pub use text::{Catalogue, Language, Locale, Narrator, Phrasebook, Problem, itinerary, words};
 
-static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));
+/// The messages of boards, legends, tables of moves and the replay page.
+pub static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));

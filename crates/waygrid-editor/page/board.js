@@ -1,6 +1,7 @@
 // The board while editing: the newest scene, under the cells that it does not show yet.
 
 import { outlineCell } from "../../waygrid-draw/page/board/cells.js";
+import { find } from "../../waygrid-draw/page/board/dom.js";
 import { Painter } from "../../waygrid-draw/page/board/painter.js";
 import { Scene } from "../../waygrid-draw/page/board/scene.js";
 
@@ -52,17 +53,25 @@ export function showScene(view, data) {
  * @param {Cell} cell
  * @param {string} color The name of a variable of the style sheet.
  * @param {number} radius In cells.
+ * @param {string} [label] To write in it.
  */
-export function ring(context, view, cell, color, radius) {
+export function ring(context, view, cell, color, radius, label) {
   const { camera, scene, canvas } = view;
   if (cell[2] >= scene.grid.floors.length) return;
   const path = new Path2D();
-  path.arc(...camera.toView(scene.grid.center(cell)), Math.max(radius * camera.side, 14 * radius * camera.ratio), 0, 7);
+  const [middle, size] = [camera.toView(scene.grid.center(cell)), radius * Math.max(camera.side, 14 * camera.ratio)];
+  path.arc(...middle, size, 0, 7);
   // The browser picks a variable's light or dark form only where it is used.
   canvas.style.color = `var(--${color})`;
   view.painter.stroke(context, path, { color: scene.data.style.paper, width: 6, dash: [] }, camera.ratio);
   Object.assign(context, { strokeStyle: getComputedStyle(canvas).color, lineWidth: 3 * camera.ratio });
   context.stroke(path);
+  if (!label) return;
+  const font = `bold ${1.5 * size}px sans-serif`;
+  Object.assign(context, { fillStyle: view.painter.css[scene.data.style.paper], font, textAlign: "center" });
+  context.fill(path);
+  Object.assign(context, { fillStyle: view.painter.css[scene.data.style.ink], textBaseline: "alphabetic" });
+  context.fillText(label, middle[0], middle[1] + 0.54 * size);
 }
 
 export class Board {
@@ -83,6 +92,7 @@ export class Board {
     this.view = view;
     this.model = model;
     model.addEventListener("view", () => this.#viewChanged());
+    model.addEventListener("document", () => this.#show((this.#plain = undefined)));
     model.addEventListener("analysis", () => {
       const { solution, view } = model;
       if (typeof solution === "string") this.#show(this.#plain);
@@ -117,6 +127,10 @@ export class Board {
     clearTimeout(this.#timer);
     [this.#timer, this.#drawn] = [0, drawn];
     if (drawn && this.isShown) showScene(this.view, drawn.data);
+    if (drawn && this.view.canvas.classList.contains("blank")) this.view.fit("whole");
+    // Another level's board is never left in view.
+    this.view.canvas.classList.toggle("blank", !drawn);
+    find("no-board", HTMLElement).hidden = Boolean(drawn) || !this.model.view;
     this.#findAhead();
   }
 

@@ -1,128 +1,250 @@
-// Where the level's text comes from and goes to: the file, the browser's storage, and downloads.
+// Which document is open: the one to begin with, and going from one to another with nothing lost.
 
-import { find } from "../../waygrid-draw/page/board/dom.js";
-import { ask, notify } from "./dialogs.js";
-import { download } from "./transfer.js";
+import { find, tr } from "../../waygrid-draw/page/board/dom.js";
+import { ask, complain, notify, warn } from "./dialogs.js";
+import { asLevelFile, LevelDocument } from "./document.js";
+import { messageOf, sentence } from "./engine.js";
+import { ifStorable } from "./journal.js";
+import { download, linkedText } from "./transfer.js";
 
+/** @import { Drafts } from "./drafts.js" */
 /** @import { Model } from "./model.js" */
-/** @import { LevelFile } from "./types.js" */
+/** @import { Draft, Example, LevelFile } from "./types.js" */
 
 /**
- * @typedef {object} Draft
- * @property {string} text
- * @property {string} name
- * @property {string | null} revision Of the file that it began from.
+ * @typedef {object} Session What a tab had open, for when it is reloaded.
+ * @property {string[]} [drafts] The documents whose draft it showed, the likeliest first.
+ * @property {ConstructorParameters<typeof LevelDocument>[0]} [level] If that had no file and nothing unsaved.
  */
 
-const asLevelFile = (/** @type {string} */ name) => `${name.replace(/\.[^.]*$/, "")}.toml`;
+/** So many documents keep their history while another is open. */
+const MOST_LEFT = 5;
+/** Each run of the server has its own token, and so its own sessions. */
+const SESSION = `waygrid-tab ${location.pathname}${location.search}`;
 
 export class Documents {
-  /** @type {string | null} The text that needs no saving. */
-  #saved;
-  /** @type {string | null} The text that a reload gives. */
-  #stored;
-  #isDraftSafe = true;
-  #saves = Promise.resolve();
+  /** @type {LevelDocument[]} Those that were open in this tab, the last one first. */
+  #left = [];
+  /** @type {{ document: LevelDocument, text: string } | undefined} What the link in the address holds. */
+  #linked;
 
   /**
    * @param {Model} model
+   * @param {Drafts} drafts
    * @param {LevelFile | null} file
-   * @param {{ name: string, text: string }} first What to begin with where the file has no text.
+   * @param {Example[]} examples The first is blank.
    */
-  constructor(model, file, first) {
+  constructor(model, drafts, file, examples) {
     this.model = model;
-    this.file = file?.writable ? file : null;
-    this.key = `waygrid ${file?.path ?? location.pathname + location.hash}`;
-    this.name = this.file?.name ?? asLevelFile((file ?? first).name);
-    this.revision = file?.revision ?? null;
-    const text = (this.#stored = file?.text ?? first.text);
-    this.#saved = this.file ? this.file.text : text;
-    model.addEventListener("text", () => this.#textChanged());
-    addEventListener("beforeunload", (event) => this.#isDraftSafe || event.preventDefault());
-    const draft = this.#draft();
-    model.begin(text);
-    if (!draft || draft.text === text) return;
-    const { name, revision } = this;
-    [this.name, this.revision] = [draft.name, draft.revision];
-    model.replace(draft.text);
-    const discard = () => (Object.assign(this, { name, revision }), model.replace(text));
-    notify("Your unsaved work is back.", { label: "Discard it", run: discard });
+    this.drafts = drafts;
+    this.file = file;
+    this.examples = examples;
+    model.addEventListener("text", () => this.changed());
+    drafts.addEventListener("change", () => this.#warnIfNotKept());
+    addEventListener("beforeunload", (event) => {
+      if (this.current.isUnsaved || drafts.failure) event.preventDefault();
+    });
+    // A phone may end a hidden page without a word.
+    document.addEventListener("visibilitychange", () => document.hidden && this.#leave());
+    addEventListener("pagehide", () => this.#leave());
+    addEventListener("hashchange", () => this.#openLink().catch(complain));
   }
 
-  /** @returns {Draft | null} */
-  #draft() {
-    try {
-      return JSON.parse(localStorage.getItem(this.key) ?? "null");
-    } catch {
-      return null;
-    }
+  get current() {
+    return this.model.document;
   }
 
-  #textChanged() {
-    const [{ text }, { name, revision }] = [this.model, this];
-    const isUnsaved = text !== this.#saved;
-    find("name", HTMLElement).textContent = name;
-    find("unsaved", HTMLElement).hidden = !isUnsaved;
-    document.title = `${isUnsaved ? "• " : ""}${name} – waygrid`;
-    try {
-      localStorage.removeItem(this.key);
-      if (text !== this.#stored) localStorage.setItem(this.key, JSON.stringify({ text, name, revision }));
-      this.#isDraftSafe = true;
-    } catch {
-      // The storage is full or turned off, so the browser is to ask before it leaves.
-      this.#isDraftSafe = !isUnsaved;
+  /** Shows the name and keeps the draft. To be called after any change of the document that is open. */
+  changed() {
+    const { current } = this;
+    find("name", HTMLElement).textContent = current.name;
+    find("name", HTMLElement).title = current.origin?.path ?? "";
+    find("unsaved", HTMLElement).hidden = !current.isUnsaved;
+    document.title = `${current.isUnsaved ? "• " : ""}${current.name} – waygrid`;
+    // The address holds a level only while that is the one in view.
+    if (this.#linked && (this.#linked.document !== current || this.#linked.text !== current.text)) this.#dropLink();
+    return this.drafts.keep(current);
+  }
+
+  /** Opens the link in the address, or else what this tab had, or else the newest draft of the file, or the file. */
+  async begin() {
+    await this.drafts.adopt();
+    if (await this.#openLink()) return;
+    /** @type {Session} */
+    const session = ifStorable(() => JSON.parse(sessionStorage[SESSION])) ?? {};
+    if (session.level) return this.#show(new LevelDocument(session.level));
+    const [{ file }, listed] = [this, await this.drafts.list()];
+    const [own] = (session.drafts ?? []).flatMap((id) => listed.filter((draft) => draft.document === id));
+    const newest = listed.find(({ origin, retired }) => !retired && origin?.path === file?.path);
+    const fits = !file || file.trouble || newest?.origin?.revision === file.revision;
+    const draft = session.drafts ? own : fits ? newest : undefined;
+    const resumed = draft && (await this.#ofDraft(draft));
+    if (resumed) {
+      // Another tab has gone on from it, but this one had not given it up.
+      if (draft.retired) resumed.kept = undefined;
+      await this.#show(resumed);
+      return notify(tr("Your unsaved work is back."), { label: tr("Discard it"), run: () => this.discard() });
     }
+    await this.#showFirst();
+    if (!newest || !file || fits) return;
+    const open = { label: tr("Open the draft"), run: () => this.reopen(newest) };
+    warn(tr("This is {name} as it is now. There is also a draft from before it changed.", file), open);
   }
 
   /**
-   * Takes another level in place of this one. That can be undone.
+   * Opens a level that has no file here.
    * @param {string} name
    * @param {string} text
    * @param {string[]} [notes]
+   * @param {import("./dialogs.js").Action} [action] To offer in place of going back.
    */
-  take(name, text, notes = []) {
-    const old = { name: this.name, saved: this.#saved, text: this.model.text };
-    if (!this.file) [this.name, this.#saved] = [asLevelFile(name), text];
-    this.model.replace(text);
-    const opened = this.file ? `Opened ${name}. Saving writes it to ${this.name}.` : `Opened ${name}.`;
-    const undo = () => (([this.name, this.#saved] = [old.name, old.saved]), this.model.replace(old.text));
-    notify([opened, ...notes.slice(0, 3)].join("\n"), { label: "Undo", run: undo });
+  async take(name, text, notes = [], action = undefined) {
+    await this.#open(new LevelDocument({ name: asLevelFile(name), text: this.#orBlank(text), notes }), action);
   }
 
-  /** @returns {Promise<void>} */
-  save() {
-    // Each save needs the revision that the last one gave.
-    const saved = this.#saves.then(() => this.#save());
-    this.#saves = saved.catch(() => {});
-    return saved;
+  /** @param {Draft} draft */
+  async reopen(draft) {
+    if (this.current.kept?.draft.key === draft.key) return;
+    const document = this.#left.find(({ kept }) => kept?.draft.key === draft.key) ?? (await this.#ofDraft(draft));
+    if (!document) throw new Error(tr("another tab has saved or changed that draft"));
+    await this.#open(document);
   }
 
-  async #save() {
-    const [text, { backend }] = [await this.model.finalText(), this.model.engine];
-    if (!this.file || !backend.save) {
-      download(this.name, new Blob([text]));
-    } else {
-      let answer = await backend.save(text, this.revision);
-      while (!answer.saved) {
-        const question = `${this.name} has changed on disk`;
-        const choices = /** @type {const} */ (["Cancel", "Load that version", "Overwrite it"]);
-        const choice = await ask(question, "Something else wrote or removed it after you opened it.", [...choices]);
-        if (choice === "Load that version") return this.#reload();
-        if (choice !== "Overwrite it") return;
-        answer = await backend.save(text, answer.revision);
-      }
-      [this.revision, this.#stored] = [answer.revision, text];
+  /** @returns {Promise<Draft[]>} All of them. The button shows how many are unsaved work on other documents. */
+  async listDrafts() {
+    const listed = await this.drafts.list();
+    const { id, kept } = this.current;
+    const others = listed.filter(
+      ({ retired, document, key }) => !retired && document !== id && key !== kept?.draft.key,
+    );
+    find("drafts", HTMLElement).dataset.count = String(others.length || "");
+    return listed;
+  }
+
+  /** Opens the command's file as it is now. */
+  async openFile() {
+    this.file = await this.model.engine.backend.file();
+    if (!this.file || this.file.trouble) throw new Error(this.file?.trouble ?? undefined);
+    await this.#open(this.#ofFile(this.file));
+  }
+
+  /** @param {Draft} [draft] Becomes an earlier version. By default, the open document's. */
+  async discard(draft) {
+    const holds = (/** @type {LevelDocument} */ { kept }) => kept?.draft.key === draft?.key;
+    this.#left = this.#left.filter((document) => !draft || !holds(document));
+    if (draft && !holds(this.current)) return this.drafts.retireListed(draft);
+    this.file = await this.model.engine.backend.file();
+    await this.model.finalText();
+    await this.drafts.setAside(this.current);
+    await this.#showFirst();
+  }
+
+  /** @param {string} text */
+  #orBlank(text) {
+    return text.trim() === "" ? this.examples[0].text : text;
+  }
+
+  /** @param {LevelFile} file */
+  #ofFile({ name, text, path, revision, writable, notes }) {
+    const copied = tr("this is a copy of {name} as a level file; {name} is never written", { name });
+    return new LevelDocument({
+      name: writable ? name : asLevelFile(name),
+      text: this.#orBlank(text ?? ""),
+      origin: { path, revision, writable },
+      notes: writable ? notes : [copied, ...notes],
+    });
+  }
+
+  /**
+   * @param {Draft} draft
+   * @returns {Promise<LevelDocument | undefined>}
+   */
+  async #ofDraft(draft) {
+    const [text, { name, origin }, { file }] = [await this.drafts.read(draft), draft, this];
+    if (text === null) return undefined;
+    const same = file && origin?.path === file.path && origin.revision === file.revision && this.#ofFile(file);
+    const known = same ? { saved: same.text, notes: same.notes } : { saved: null };
+    return Object.assign(new LevelDocument({ name, text, origin, ...known }), { kept: { draft, text } });
+  }
+
+  async #showFirst() {
+    const { file, examples } = this;
+    if (file && !file.trouble) return this.#show(this.#ofFile(file));
+    await this.#show(new LevelDocument({ ...examples[file ? 0 : 1] }));
+    if (file?.trouble) warn(`${sentence(file.trouble)}.`);
+  }
+
+  /** @returns {Promise<boolean>} Whether the address has a link, sound or not. */
+  async #openLink() {
+    this.#linked = undefined;
+    const text = await linkedText().catch((error) => new Error(messageOf(error)));
+    if (text === undefined) return false;
+    const isSound = typeof text === "string";
+    const document = new LevelDocument(isSound ? { name: "shared.toml", text } : { ...this.examples[0] });
+    // The first document is a stand-in, with no name.
+    const isShown = this.current.name ? isSound && (await this.#open(document)) : (await this.#show(document), true);
+    if (isSound && isShown) this.#linked = { document, text };
+    else this.#dropLink();
+    if (!isSound) warn(tr("{cause}, so its level is not shown. Ask for the link again.", { cause: text.message }));
+    return true;
+  }
+
+  #dropLink() {
+    this.#linked = undefined;
+    history.replaceState(null, "", location.pathname + location.search);
+  }
+
+  /**
+   * Leaves the open document for another, but asks first if its unsaved work has no draft.
+   * @param {LevelDocument} document
+   * @param {import("./dialogs.js").Action} [action]
+   * @returns {Promise<boolean>} Whether it did.
+   */
+  async #open(document, action) {
+    const old = this.current;
+    await this.model.finalText();
+    if (!(await this.drafts.keep(old))) {
+      const [keep, lose] = [tr("Download it"), tr("Discard it")];
+      const why = tr("It has unsaved work, and no draft of it could be kept.");
+      const choice = await ask(tr("Leave {name}?", { name: old.name }), why, [tr("Cancel"), keep, lose]);
+      if (choice !== keep && choice !== lose) return false;
+      if (choice === keep) download(old.name, new Blob([old.text]));
+      await this.drafts.setAside(old);
     }
-    this.#saved = text;
-    this.#textChanged();
-    notify(`${this.file ? "Saved" : "Downloaded"} ${this.name}.`);
+    this.#left = [old, ...this.#left.filter((other) => other !== document)].slice(0, MOST_LEFT);
+    await this.#show(document);
+    const lines = [tr("Opened {name}.", { name: document.name })];
+    if (old.isUnsaved) lines.push(tr("Your work on {name} is under Drafts.", { name: old.name }));
+    notify(lines.join(" "), action ?? { label: tr("Go back"), run: () => this.#open(old) });
+    return true;
   }
 
-  async #reload() {
-    const file = await this.model.engine.backend.file();
-    if (!file?.writable || file.text === null) throw new Error("there is no level file there now");
-    [this.revision, this.#saved, this.#stored] = [file.revision, file.text, file.text];
-    this.model.replace(file.text);
-    notify("Loaded. Your own version is one undo away.");
+  /** @param {LevelDocument} document */
+  async #show(document) {
+    await this.model.open(document);
+    const [{ origin }, { file }] = [document, this];
+    this.listDrafts().catch(complain);
+    warn("");
+    if (!file || origin?.path !== file.path || origin.revision === file.revision) return;
+    const open = { label: tr("Open the file"), run: () => this.openFile() };
+    if (file.trouble) warn(`${sentence(file.trouble)}.`);
+    else warn(tr("{name} has changed on disk since this draft began.", file), open);
+  }
+
+  #warnIfNotKept() {
+    const { failure } = this.drafts;
+    const text = tr("No draft can be kept, so save or download your work. {cause}", { cause: messageOf(failure) });
+    Object.assign(find("not-kept", HTMLElement), { hidden: !failure, textContent: text });
+  }
+
+  #leave() {
+    const { id, kept, isUnsaved, name, text, origin, notes } = this.current;
+    this.drafts.rescue();
+    /** @type {Session} */
+    const session = { drafts: isUnsaved ? [id, kept?.draft.document ?? id] : [] };
+    const isLoose = name && !isUnsaved && origin?.path !== (this.file?.path ?? "");
+    for (const version of [session, ...(isLoose ? [{ level: { name, text, origin, notes } }] : [])]) {
+      if (name) ifStorable(() => sessionStorage.setItem(SESSION, JSON.stringify(version)));
+    }
   }
 }

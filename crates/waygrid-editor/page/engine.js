@@ -1,5 +1,7 @@
 // Puts requests to the engine, wherever it runs.
 
+import { tr } from "../../waygrid-draw/page/board/dom.js";
+
 /** @import { Backend, Fault, Requests } from "./types.js" */
 
 /** A request that the engine turned down. */
@@ -16,7 +18,8 @@ export class Refusal extends Error {
  * @returns {string}
  */
 export function describe({ file, line, message, help }) {
-  return [file && `${file}: `, line && `Line ${line}: `, message, help && ` (${help})`].filter(Boolean).join("");
+  const said = help ? tr("{message} ({help})", { message, help }) : message;
+  return [file && `${file}: `, line && tr("Line {line}: ", { line }), said].filter(Boolean).join("");
 }
 
 /**

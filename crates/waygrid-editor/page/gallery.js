@@ -2,7 +2,7 @@
 
 import { Camera } from "../../waygrid-draw/page/board/camera.js";
 import { drawCells } from "../../waygrid-draw/page/board/cells.js";
-import { find, make, surface } from "../../waygrid-draw/page/board/dom.js";
+import { find, make, surface, tr } from "../../waygrid-draw/page/board/dom.js";
 import { drawCrates, drawGuards, drawPins } from "../../waygrid-draw/page/board/figures.js";
 import { Painter } from "../../waygrid-draw/page/board/painter.js";
 import { Scene } from "../../waygrid-draw/page/board/scene.js";
@@ -47,7 +47,7 @@ function thumbnail(data, dark) {
 export function openGallery(examples, dark, onPick) {
   const dialog = find("gallery-dialog", HTMLDialogElement);
   const cards = examples.map((example) => {
-    const card = make("button", "", thumbnail(example.scene, dark), example.title);
+    const card = make("button", "", thumbnail(example.scene, dark), tr(example.title));
     card.addEventListener("click", () => (dialog.close(), onPick(example)));
     return card;
   });

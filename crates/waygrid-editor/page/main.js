@@ -1,62 +1,75 @@
 // Puts the editor together, and ties its buttons to its parts.
 
-import { find, make, prose } from "../../waygrid-draw/page/board/dom.js";
+import { find, prose, tr } from "../../waygrid-draw/page/board/dom.js";
 import { enablePanAndZoom } from "../../waygrid-draw/page/board/gestures.js";
 import { Scene } from "../../waygrid-draw/page/board/scene.js";
+import { enableTooltip, followAttention } from "../../waygrid-draw/page/board/tooltip.js";
 import { BoardView } from "../../waygrid-draw/page/board/view.js";
+import { Inspector } from "../../waygrid-draw/page/replay/inspector.js";
 import { Board } from "./board.js";
-import { ask, complain, notify } from "./dialogs.js";
+import { complain, enableDialogs, notify } from "./dialogs.js";
 import { Documents } from "./documents.js";
+import { showDrafts } from "./draft-list.js";
+import { Drafts } from "./drafts.js";
 import { Engine, messageOf } from "./engine.js";
+import { exportLevel, share } from "./exporting.js";
 import { openGallery } from "./gallery.js";
 import { drawIcons } from "./icons.js";
 import { importFiles } from "./importer.js";
+import { ifStorable, Journal } from "./journal.js";
+import { guessLanguage, translatePage } from "./language.js";
 import { Model } from "./model.js";
 import { Modes } from "./modes.js";
 import { Palette } from "./palette.js";
 import { Play } from "./play.js";
-import { Player } from "./player.js";
+import { BoardPlayer } from "./replay.js";
 import { announce, Report } from "./report.js";
-import { listPatrols, openSettings } from "./settings.js";
+import { Saving } from "./saving.js";
+import { listPatrols, listProfiles, openSettings } from "./settings.js";
 import { enableShortcuts } from "./shortcuts.js";
 import { Source } from "./source.js";
 import { Tools } from "./tools.js";
-import { download, fromBase64, linkedText, linkTo } from "./transfer.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
 /** @import { Tool } from "./tools.js" */
 
 /** @type {Tool[]} */
 const TOOLS = ["brush", "rectangle", "fill", "start", "goal", "patrol", "pan"];
-/** @type {Record<string, string>} */
-const PICTURES = { svg: "SVG", png: "PNG", gif: "Animated GIF", html: "Replay page" };
+const THEME = "waygrid-theme";
 
+const settings = document.documentElement.dataset;
+settings.theme = ifStorable(() => localStorage[THEME]) ?? "";
+guessLanguage();
 drawIcons();
-const hasServer = document.documentElement.dataset.engine === "server";
-const { backend } = await (hasServer ? import("./server.js") : import("./workers.js"));
-const engine = new Engine(backend);
-const [file, { examples, formats, pictures }] = await Promise.all([backend.file(), engine.ask("examples", {})]).catch(
-  (error) => {
-    announce("bad", "Cannot start", messageOf(error));
-    throw error;
-  },
-);
-const linked = hasServer ? undefined : await linkedText().catch((error) => void complain(error));
+const { engine, file, examples, formats, pictures, language, messages } = await load().catch((error) => {
+  announce("bad", tr("Cannot start"), messageOf(error));
+  find("loading", HTMLElement).remove();
+  throw error;
+});
+translatePage(language, messages);
 
 const model = new Model(engine);
 const view = new BoardView(find("board", HTMLCanvasElement), new Scene(examples[0].scene));
 const board = new Board(view, model);
 const palette = new Palette(model);
 const tools = new Tools(board, palette);
-const player = new Player(view);
+const player = new BoardPlayer(view, new Inspector(view));
 const play = new Play(player, model);
 const report = new Report(model, { locate, watchSoftlock: () => modes.replaySoftlock().catch(complain) });
 const modes = new Modes(tools, play, report);
 new Source(model);
-const first = linked === undefined ? examples[file ? 0 : 1] : { name: "shared", text: linked };
-const documents = new Documents(model, file, first);
+const drafts = new Drafts(engine.backend.shelf, new Journal(file));
+const documents = new Documents(model, drafts, file, examples);
+const saving = new Saving(documents, engine.backend.disk);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const picker = find("picker", HTMLInputElement);
+
+async function load() {
+  const { connect } = await (settings.engine === "server" ? import("./server.js") : import("./workers.js"));
+  const engine = new Engine(await connect());
+  const [file, builtIn] = await Promise.all([engine.backend.file(), engine.ask("examples", {})]);
+  return { engine, file, ...builtIn };
+}
 
 /** @param {Cell} cell */
 function locate(cell) {
@@ -67,16 +80,17 @@ function locate(cell) {
 }
 
 function restyle() {
-  const { theme } = document.documentElement.dataset;
-  view.update({ dark: theme ? theme === "dark" : prefersDark.matches });
+  view.update({ dark: settings.theme ? settings.theme === "dark" : prefersDark.matches });
   palette.restyle(view.state.dark);
   player.explain();
 }
 
 /** @param {Cell | undefined} cell Is described below the board; with none, the tool is. */
 function describe(cell) {
-  const help = { edit: tools.help, play: "Use the arrow keys, or tap a cell.", replay: "" }[modes.current];
-  const text = cell ? view.scene.describe(cell, view.selection).replaceAll("\n", " · ") : help;
+  const help = { edit: tools.help, play: tr("Use the keys or the pad, or tap a cell."), replay: "" }[modes.current];
+  // While the text has a mistake, the scene is of an older one.
+  const lines = cell && (model.view?.error ? view.scene.grid.label(cell) : view.scene.describe(cell, view.selection));
+  const text = lines?.replaceAll("\n", " · ") ?? help;
   const line = find("cell", HTMLElement);
   if (line.dataset.text !== text) line.replaceChildren(...prose((line.dataset.text = text)));
 }
@@ -84,35 +98,24 @@ function describe(cell) {
 function showTool() {
   TOOLS.forEach((tool) => (find(`tool-${tool}`, HTMLElement).ariaPressed = String(tool === tools.tool)));
   view.canvas.dataset.tool = tools.tool;
-  describe(undefined);
+  view.update({});
 }
 
 /** @param {FileList | null | undefined} files */
 function open(files) {
-  importFiles(engine, [...(files ?? [])], formats, (...level) => documents.take(...level)).catch(complain);
+  importFiles(engine, [...(files ?? [])], formats, documents).catch(complain);
 }
 
-async function exportPicture() {
-  const labels = pictures.map((kind) => PICTURES[kind]);
-  const label = await ask("Export a picture", "It shows the level with its best route.", labels);
-  if (!label) return;
-  const kind = pictures[labels.indexOf(label)];
-  const [text, searches] = [await model.finalText(), new AbortController()];
-  notify("Drawing…", { label: "Cancel", run: () => searches.abort() });
-  const picture = { kind, name: documents.name, dark: view.state.dark };
-  const { data } = await engine.ask("export", { text, picture }, searches.signal);
-  const name = documents.name.replace(/(\.[^.]*)?$/, `.${kind}`);
-  download(name, fromBase64(data));
-  notify(`Downloaded ${name}.`);
+function showWork() {
+  document.body.ariaBusy = String(!model.isSettled || drafts.isWriting);
+  find("undo", HTMLElement).ariaDisabled = String(model.document.past.length === 0);
+  find("redo", HTMLElement).ariaDisabled = String(model.document.future.length === 0);
 }
 
-async function share() {
-  const value = await linkTo(await model.finalText());
-  const field = Object.assign(make("input", "link"), { value, readOnly: true, ariaLabel: "Link" });
-  const body = make("div", "", make("p", "", "The whole level is in this link. Nothing is uploaded."), field);
-  if (!(await ask("Share", body, ["Copy the link"]))) return;
-  await navigator.clipboard.writeText(value);
-  notify("Copied.");
+function switchTheme() {
+  settings.theme = view.state.dark ? "light" : "dark";
+  ifStorable(() => (localStorage[THEME] = settings.theme));
+  restyle();
 }
 
 /** @type {Record<string, () => unknown>} By the id of the button. */
@@ -121,16 +124,18 @@ const ACTIONS = {
   "mode-edit": () => modes.edit(),
   "mode-play": () => modes.playLevel(),
   "mode-replay": () => modes.replayRoute(),
-  undo: () => (tools.release(), model.undo()),
-  redo: () => model.redo(),
+  undo: () => tools.undo(),
+  redo: () => model.travel("on"),
   settings: () => openSettings(model),
-  examples: () => openGallery(examples, view.state.dark, ({ name, text }) => documents.take(name, text)),
+  examples: () =>
+    openGallery(examples, view.state.dark, ({ name, text }) => documents.take(name, text).catch(complain)),
+  drafts: () => showDrafts(documents),
   open: () => Object.assign(picker, { value: "" }).click(),
-  save: () => documents.save(),
-  export: exportPicture,
-  share,
+  save: () => saving.save(),
+  export: () => exportLevel(model, saving, pictures, view.state.dark),
+  share: () => share(model),
   help: () => find("help-dialog", HTMLDialogElement).showModal(),
-  theme: () => ((document.documentElement.dataset.theme = view.state.dark ? "light" : "dark"), restyle()),
+  theme: switchTheme,
   "zoom-in": () => view.zoomBy(1.4),
   "zoom-out": () => view.zoomBy(1 / 1.4),
   fit: () => view.fit("whole"),
@@ -138,18 +143,13 @@ const ACTIONS = {
   hint: () => play.hint(),
   restart: () => play.begin(),
   rewind: () => play.rewind(),
-  play: () => player.playback.toggle(),
-  back: () => player.playback.seek(player.playback.frame - 1),
-  forward: () => player.playback.seek(player.playback.frame + 1),
 };
 
 for (const [id, action] of Object.entries(ACTIONS)) {
   find(id, HTMLButtonElement).addEventListener("click", () => (async () => action())().catch(complain));
 }
-for (const button of document.querySelectorAll("dialog .close")) {
-  button.addEventListener("click", () => button.closest("dialog")?.close());
-}
-enableShortcuts(modes);
+enableDialogs();
+enableShortcuts(modes, () => saving.saveAs().catch(complain));
 enablePanAndZoom(view, (press) => modes.current !== "edit" || tools.pans(press));
 
 /** @type {string | undefined} The camera as a press began. If it has moved, that was a drag and no tap. */
@@ -160,31 +160,30 @@ view.canvas.addEventListener("click", (event) => {
   const cell = view.cellAt(view.pointOf(event));
   if (cell && modes.current === "play" && pressedAt === cameraKey()) play.tap(cell);
 });
-view.canvas.addEventListener("pointermove", (event) => describe(view.cellAt(view.pointOf(event))));
-view.canvas.addEventListener("pointerleave", () => describe(undefined));
-view.addEventListener("change", () => view.state.cursor && describe(view.state.cursor));
+followAttention(view, describe);
+enableTooltip(view, find("tip", HTMLElement));
 tools.addEventListener("change", showTool);
 modes.addEventListener("change", showTool);
 palette.addEventListener("pick", () => ["brush", "rectangle", "fill"].includes(tools.tool) || tools.select("brush"));
-model.addEventListener("refusal", (event) => complain(/** @type {CustomEvent} */ (event).detail));
-model.addEventListener("view", () => listPatrols(model));
-model.addEventListener("analysis", () => {
-  find("undo", HTMLElement).ariaDisabled = String(model.past.length === 0);
-  find("redo", HTMLElement).ariaDisabled = String(model.future.length === 0);
-});
+model.addEventListener("notice", (event) => notify(/** @type {CustomEvent<string>} */ (event).detail));
+for (const event of ["document", "view"])
+  model.addEventListener(event, () => (listPatrols(model), listProfiles(model)));
+model.addEventListener("analysis", showWork);
+drafts.addEventListener("change", showWork);
 picker.addEventListener("change", () => open(picker.files));
 addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
 addEventListener(
   "drop",
   (event) => event.dataTransfer?.files.length && (event.preventDefault(), open(event.dataTransfer.files)),
 );
-addEventListener("hashchange", () => location.reload());
+
 prefersDark.addEventListener("change", restyle);
 
-find("share", HTMLElement).hidden = hasServer;
-find("save", HTMLElement).textContent = documents.file ? "Save" : "Download";
-if (file && !file.writable) notify(`This is a copy of ${file.name} as a level file. ${file.name} is never written.`);
+find("share", HTMLElement).hidden = Boolean(saving.disk);
+if (!saving.disk) find("save", HTMLElement).textContent = tr("Download");
 view.update({ still: true });
-view.fit("whole");
 restyle();
 showTool();
+await documents.begin();
+find("loading", HTMLElement).remove();
+document.querySelectorAll("[inert]").forEach((part) => part.removeAttribute("inert"));

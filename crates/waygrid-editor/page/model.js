@@ -1,30 +1,30 @@
-// The level's text, its history, and all that the engine says of it.
+// The changes of the open document, and all that the engine says of its text.
 
+import { LevelDocument } from "./document.js";
 import { messageOf } from "./engine.js";
 
 /** @import { Engine } from "./engine.js" */
 /** @import { Audit, Change, Solution, View } from "./types.js" */
 
-/** @typedef {{ before?: string }} Stroke Changes that each take the place of the last, and are undone as one. */
+/** @typedef {{ before?: string, after?: string }} Stroke Changes that each take the place of the last, as one undo. */
 
 /** Typing that pauses for less than this, in milliseconds, is undone as one. */
 const PAUSE = 900;
-/** The characters that the history keeps in all. */
-const MOST_HISTORY = 1 << 26;
 
-/** Fires `text`, then `view`, then `analysis` for each answer that follows, and `refusal` if a change cannot be made. */
+/**
+ * Fires `document` when another is opened; `text`, then `view`, then `analysis` for each answer that follows; `travel`
+ * with the old text after an undo or redo; and `notice` if a change cannot be made, or removes something.
+ */
 export class Model extends EventTarget {
-  text = "";
+  document = new LevelDocument({ name: "", text: "" });
   /** @type {View | undefined} */
   view;
   /** @type {Solution | string | undefined} A string says why there is none. */
   solution;
   /** @type {Audit | string | undefined} */
   audit;
-  /** @type {string[]} */
-  past = [];
-  /** @type {string[]} */
-  future = [];
+  /** @type {string | undefined} The profile that `view` is of. */
+  #viewProfile;
   #typedAt = -Infinity;
   /** @type {{ key: unknown, run: () => Promise<void> }[]} The first is running. */
   #jobs = [];
@@ -35,6 +35,15 @@ export class Model extends EventTarget {
   constructor(engine) {
     super();
     this.engine = engine;
+  }
+
+  get text() {
+    return this.document.text;
+  }
+
+  /** What a request about the level begins with. */
+  get level() {
+    return { text: this.text, profile: this.document.profile };
   }
 
   get isChanging() {
@@ -52,22 +61,27 @@ export class Model extends EventTarget {
     return this.text;
   }
 
-  /** @param {string} text The first text, which cannot be undone. */
-  begin(text) {
-    this.#enqueue(undefined, () => this.#show(text));
+  /** @param {LevelDocument} document */
+  async open(document) {
+    while (this.isChanging) await this.#drained;
+    [this.document, this.view, this.solution, this.audit] = [document, undefined, undefined, undefined];
+    this.#typedAt = -Infinity;
+    this.#fire("document");
+    this.#fire("text");
+    this.#enqueue(undefined, () => this.#look());
   }
 
-  /** @param {string} text */
-  replace(text) {
-    this.#enqueue(undefined, () => (this.#remember(this.text), this.#show(text)));
+  /** @param {string | undefined} profile */
+  showProfile(profile) {
+    this.#enqueue(undefined, () => ((this.document.profile = profile), this.#look()));
   }
 
   /** @param {string} text */
   type(text) {
-    if (performance.now() - this.#typedAt > PAUSE) this.#remember(this.text);
-    this.#typedAt = performance.now();
+    if (performance.now() - this.#typedAt > PAUSE) this.document.remember();
     this.#setText(text);
-    this.#enqueue("typing", () => this.#show(this.text));
+    this.#typedAt = performance.now();
+    this.#enqueue("typing", () => this.#look());
   }
 
   /**
@@ -76,66 +90,70 @@ export class Model extends EventTarget {
    */
   change(change, stroke = {}) {
     this.#enqueue(stroke, async () => {
-      const [now, before] = [this.text, stroke.before ?? this.text];
-      const view = await this.engine.ask("change", { text: before, change });
-      // What was typed meanwhile counts for more.
+      const now = this.text;
+      // What was typed or undone in the middle of a stroke stays.
+      if (stroke.after !== now) stroke.before = undefined;
+      const view = await this.engine.ask("change", { ...this.level, text: stroke.before ?? now, change });
       if (this.text !== now) return;
-      if (stroke.before === undefined && view.text !== before) this.#remember((stroke.before = before));
-      this.#setText(view.text);
+      if (stroke.before === undefined && view.text !== now) {
+        stroke.before = now;
+        this.document.remember();
+      }
+      this.#setText((stroke.after = view.text));
       this.#setView(view);
+      if (view.effects.length > 0) this.#fire("notice", view.effects.map(messageOf).join("\n"));
     });
   }
 
   /** @param {Stroke} stroke Is taken back, as if it had not been made. */
   abandon(stroke) {
-    this.#enqueue(stroke, () => this.#show((stroke.before === undefined ? undefined : this.past.pop()) ?? this.text));
-  }
-
-  undo() {
-    this.#travel(this.past, this.future);
-  }
-
-  redo() {
-    this.#travel(this.future, this.past);
-  }
-
-  /**
-   * @param {string[]} from
-   * @param {string[]} to
-   */
-  #travel(from, to) {
-    this.#enqueue(undefined, () => {
-      if (from.length > 0) to.push(this.text);
-      this.#typedAt = -Infinity;
-      return this.#show(from.pop() ?? this.text);
+    this.#enqueue(stroke, () => {
+      if (stroke.before !== undefined && stroke.after === this.text)
+        this.#setText(this.document.past.pop() ?? this.text);
+      return this.#look();
     });
   }
 
-  /** @param {string} text */
-  #remember(text) {
-    this.past.push(text);
-    this.past.splice(0, this.past.length - Math.max(2, Math.floor(MOST_HISTORY / (text.length + 1000))));
-    this.future.length = 0;
-    this.#typedAt = -Infinity;
+  /** @param {"back" | "on"} way Undo or redo. */
+  travel(way) {
+    this.#enqueue(undefined, () => {
+      const old = this.text;
+      this.document.travel(way);
+      this.#setText(this.text);
+      this.#fire("travel", old);
+      return this.#look();
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} [detail]
+   */
+  #fire(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
   }
 
   /** @param {string} text */
   #setText(text) {
-    this.text = text;
-    this.dispatchEvent(new Event("text"));
+    [this.document.text, this.#typedAt] = [text, -Infinity];
+    this.#fire("text");
   }
 
   /** @param {View} view */
   #setView(view) {
-    if (view.text === this.view?.text) return;
-    [this.view, this.solution, this.audit] = [view, undefined, undefined];
-    this.dispatchEvent(new Event("view"));
+    const { profile } = this.document;
+    if (view.text === this.view?.text && profile === this.#viewProfile && !this.view.error) return;
+    [this.view, this.#viewProfile, this.solution, this.audit] = [view, profile, undefined, undefined];
+    this.#fire("view");
   }
 
-  /** @param {string} text */
-  async #show(text) {
-    this.#setText(text);
-    this.#setView(await this.engine.ask("view", { text }));
+  /** If the engine cannot be asked, that stands as the text's error, so that nothing older is taken for its answer. */
+  async #look() {
+    const { level } = this;
+    const nothing = { text: level.text, warnings: [], notes: [], effects: [], outline: null };
+    /** @type {(error: unknown) => View} */
+    const unseen = (error) => ({ ...nothing, error: { status: "unknown", message: messageOf(error) } });
+    this.#setView(await this.engine.ask("view", level).catch(unseen));
   }
 
   /**
@@ -147,31 +165,30 @@ export class Model extends EventTarget {
     this.#searches.abort();
     if (key !== undefined && this.#jobs.length > 1 && this.#jobs.at(-1)?.key === key) this.#jobs.pop();
     if (this.#jobs.push({ key, run }) === 1) this.#drained = this.#drain();
-    this.dispatchEvent(new Event("analysis"));
+    this.#fire("analysis");
   }
 
   async #drain() {
     for (; this.#jobs.length > 0; this.#jobs.shift()) {
-      await this.#jobs[0].run().catch((detail) => this.dispatchEvent(new CustomEvent("refusal", { detail })));
+      await this.#jobs[0].run().catch((error) => this.#fire("notice", messageOf(error)));
     }
     this.#analyse();
   }
 
   async #analyse() {
     const { signal } = (this.#searches = new AbortController());
-    const { text, error } = this.view ?? { text: "", error: true };
-    this.dispatchEvent(new Event("analysis"));
-    if (error) return;
+    this.#fire("analysis");
+    if (!this.view || this.view.error) return;
     /** @type {<Name extends "solve" | "check">(name: Name) => Promise<import("./types.js").Requests[Name][1] | string>} */
-    const ask = (name) => this.engine.ask(name, { text }, signal).catch(messageOf);
+    const ask = (name) => this.engine.ask(name, this.level, signal).catch(messageOf);
     const [solving, checking] = [this.solution ?? ask("solve"), this.audit ?? ask("check")];
     const solution = await solving;
     if (signal.aborted) return;
     this.solution = solution;
-    this.dispatchEvent(new Event("analysis"));
+    this.#fire("analysis");
     const audit = await checking;
     if (signal.aborted) return;
     this.audit = audit;
-    this.dispatchEvent(new Event("analysis"));
+    this.#fire("analysis");
   }
 }

@@ -1,6 +1,7 @@
 // Editing, playing and replaying, which take turns on one board.
 
-import { find } from "../../waygrid-draw/page/board/dom.js";
+import { find, tr } from "../../waygrid-draw/page/board/dom.js";
+import { complain, notify } from "./dialogs.js";
 import { announce } from "./report.js";
 
 /** @import { Data } from "../../waygrid-draw/page/board/types.js" */
@@ -27,7 +28,9 @@ export class Modes extends EventTarget {
     this.play = play;
     this.report = report;
     this.model = tools.board.model;
-    this.model.addEventListener("view", () => (this.#searches.abort(), this.current === "edit" || this.edit()));
+    for (const event of ["document", "view"]) {
+      this.model.addEventListener(event, () => (this.#searches.abort(), this.current === "edit" || this.edit()));
+    }
     tools.board.view.drawMore = (context) => {
       if (this.current === "play") play.draw(context);
       if (this.current === "edit") [tools.board, tools].forEach((part) => part.draw(context));
@@ -42,22 +45,30 @@ export class Modes extends EventTarget {
 
   async playLevel() {
     await this.model.finalText();
-    if (this.model.view?.error) throw new Error("mend the mistake in the text first");
+    if (this.model.view?.error) throw new Error(tr("mend the mistake in the text first"));
     this.#enter("play");
-    this.play.begin();
+    this.play.resume();
     this.tools.board.view.canvas.focus();
   }
 
-  replayRoute() {
-    const { solution } = this.model;
-    if (typeof solution !== "object" || solution.cost === undefined) throw new Error("there is no route to replay");
-    this.#replay(solution.scene, "good", "Best route");
+  async replayRoute() {
+    await this.model.finalText();
+    const { view, solution } = this.model;
+    if (view?.error) throw new Error(tr("mend the mistake in the text first"));
+    if (typeof solution === "string") throw new Error(tr("The search gave up. {cause}", { cause: solution }));
+    if (solution?.cost !== undefined) return this.#replay(solution.scene, "good", tr("Best route"));
+    if (solution) throw new Error(tr("there is no route to replay"));
+    this.#searches.abort();
+    const { signal } = (this.#searches = new AbortController());
+    const retry = () => this.model.solution && (this.#searches.abort(), this.replayRoute().catch(complain));
+    this.model.addEventListener("analysis", retry, { signal });
+    setTimeout(() => signal.aborted || notify(tr("Still searching. The replay starts when a route is found.")), 200);
   }
 
   async replaySoftlock() {
     this.#searches.abort();
     const { signal } = (this.#searches = new AbortController());
-    this.#replay((await this.model.engine.ask("softlock", { text: this.model.text }, signal)).scene, "bad", "Softlock");
+    this.#replay((await this.model.engine.ask("softlock", this.model.level, signal)).scene, "bad", tr("Softlock"));
   }
 
   /**

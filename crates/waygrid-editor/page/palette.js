@@ -1,7 +1,8 @@
 // The tiles to paint with: the level's own, and ready ones.
 
-import { find, make, prose } from "../../waygrid-draw/page/board/dom.js";
+import { find, make, prose, tr } from "../../waygrid-draw/page/board/dom.js";
 import { painterOf } from "./board.js";
+import { complain } from "./dialogs.js";
 import { sentence } from "./engine.js";
 
 /** @import { Look } from "./board.js" */
@@ -27,7 +28,8 @@ export class Palette extends EventTarget {
   constructor(model) {
     super();
     this.model = model;
-    model.addEventListener("view", () => this.#viewChanged());
+    model.addEventListener("view", () => this.#viewChanged().catch(complain));
+    model.addEventListener("document", () => (([this.#own, this.#shownKey] = [[], ""]), this.#listOwn()));
   }
 
   get #current() {
@@ -77,12 +79,23 @@ export class Palette extends EventTarget {
       this.#shownKey = key;
       const entries = tiles.map(({ character, name }, index) => {
         const { sprite, note } = swatches.tiles[index];
-        const rules = note.split("\n").filter((rule, _, all) => rule !== "costs 1" || all.length === 1);
-        const [brush, help] = [{ character }, sentence(note === "wall" ? "nothing passes it" : rules.join("; "))];
-        return { brush, look: { swatches, sprite }, name: name ?? sentence(rules[0]), help, badge: character };
+        const rules = note
+          .split("\n")
+          .filter((rule, _, all) => rule !== tr("costs {cost}", { cost: 1 }) || all.length === 1);
+        const [brush, help] = [
+          { character },
+          sentence(note === tr("wall") ? tr("nothing passes it") : rules.join(tr("; "))),
+        ];
+        return {
+          brush,
+          look: { swatches, sprite },
+          name: name ? tr(name) : sentence(rules[0]),
+          help,
+          badge: character,
+        };
       });
       // The start and the goal have tools of their own.
-      this.#own = entries.filter(({ name }) => name !== "Start" && name !== "Goal");
+      this.#own = entries.filter(({ name }) => name !== tr("Start") && name !== tr("Goal"));
       if ("character" in this.brush && !tiles.some((tile) => this.#isPicked({ character: tile.character }))) {
         this.brush = { character: "#" };
       }
@@ -99,7 +112,7 @@ export class Palette extends EventTarget {
     this.#groups.clear();
     ready.forEach(({ group, name, help }, index) => {
       const look = { swatches, sprite: swatches.tiles[index].sprite };
-      const entry = { brush: { ready: name }, look, name, help, badge: "" };
+      const entry = { brush: { ready: name }, look, name: tr(name), help: tr(help), badge: "" };
       this.#groups.set(group, [...(this.#groups.get(group) ?? []), entry]);
     });
     this.#listReady();
@@ -112,7 +125,12 @@ export class Palette extends EventTarget {
 
   #listReady() {
     const sections = [...this.#groups].map(([group, entries]) =>
-      make("section", "", make("h2", "", group), make("div", "tiles", ...entries.map((entry) => this.#button(entry)))),
+      make(
+        "section",
+        "",
+        make("h2", "", tr(group)),
+        make("div", "tiles", ...entries.map((entry) => this.#button(entry))),
+      ),
     );
     find("ready-tiles", HTMLElement).replaceChildren(...sections);
     this.#markCurrent();

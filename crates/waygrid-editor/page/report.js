@@ -1,6 +1,6 @@
 // Says what the engine found: the par or why there is none, and the findings of `check`.
 
-import { find, make, prose } from "../../waygrid-draw/page/board/dom.js";
+import { find, make, prose, tr } from "../../waygrid-draw/page/board/dom.js";
 import { describe, sentence } from "./engine.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
@@ -33,14 +33,7 @@ export function number(value) {
   return String(Number(value.toFixed(3)));
 }
 
-/**
- * @param {number} amount
- * @param {string} noun
- * @returns {string}
- */
-export function count(amount, noun) {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
+const note = (/** @type {string} */ text) => make("li", "muted", make("span", "", ...prose(sentence(text))));
 
 export class Report {
   #timer = 0;
@@ -55,48 +48,64 @@ export class Report {
     this.model = model;
     this.actions = actions;
     model.addEventListener("analysis", () => this.refresh(false));
+    model.addEventListener("document", () => this.refresh(true));
   }
 
   /** @param {boolean} isOverdue Whether to take down what was said of an older text. */
   refresh(isOverdue) {
     const { view, solution, audit, isSettled } = this.model;
-    document.body.ariaBusy = String(!isSettled);
+
     if (isSettled || isOverdue) this.#timer = (clearTimeout(this.#timer), 0);
     else this.#timer ||= setTimeout(() => this.refresh(true), PATIENCE);
     if (this.hasBar && (view?.error || solution !== undefined || isOverdue)) announce(...this.#verdict());
     if (view?.error || audit !== undefined || isOverdue)
-      find("findings", HTMLElement).replaceChildren(...this.#items());
+      find("findings", HTMLElement).replaceChildren(...this.#items(), ...this.#notes());
   }
 
   /** @returns {Parameters<typeof announce>} */
   #verdict() {
     const { view, solution, audit } = this.model;
-    if (view?.error) return ["bad", "Mistake", sentence(describe(view.error))];
-    if (solution === undefined) return ["busy", "Searching…", "This level is a hard one. You can go on editing."];
-    if (typeof solution === "string") return ["warning", "No answer", solution];
+    if (!view) return ["busy", tr("Opening…"), ""];
+    if (view.error)
+      return ["bad", view.error.status === "unknown" ? tr("No answer") : tr("Mistake"), sentence(describe(view.error))];
+    if (solution === undefined)
+      return ["busy", tr("Searching…"), tr("This level is a hard one. You can go on editing.")];
+    if (typeof solution === "string") return ["warning", tr("No answer"), solution];
     if (solution.cost === undefined) {
-      return ["bad", "No route", sentence(solution.scene.captions[0].replace(/^No route:? ?/, ""))];
+      return [
+        "bad",
+        tr("No route"),
+        sentence(solution.scene.captions[0].slice(tr("No route: {reason}", { reason: "" }).length)),
+      ];
     }
     const { unique, findings = [] } = typeof audit === "object" ? audit : {};
-    const parts = [count(solution.ticks, "tick")];
-    if (unique !== undefined) parts.push(unique ? "one best route" : "several best routes");
+    const parts = [solution.ticks === 1 ? tr("1 tick") : tr("{n} ticks", { n: solution.ticks })];
+    if (unique !== undefined) parts.push(unique ? tr("one best route") : tr("several best routes"));
     const isTrap = findings.some(({ lint }) => lint === "softlock");
-    if (isTrap) parts.push("the player can get stuck");
-    return [isTrap ? "warning" : "good", `Par ${number(solution.cost)}`, parts.join(" · ")];
+    if (isTrap) parts.push(tr("the player can get stuck"));
+    return [isTrap ? "warning" : "good", tr("Par {par}", { par: number(solution.cost) }), parts.join(" · ")];
   }
 
   /** @returns {HTMLElement[]} */
   #items() {
     const { view, audit } = this.model;
-    const note = (/** @type {string} */ text) => make("li", "muted", make("span", "", ...prose(text)));
-    if (view?.error) return [note("The checks wait until the mistake is mended.")];
-    if (typeof audit !== "object") return [note(audit === undefined ? "Checking…" : audit)];
+
+    if (view?.error) return [note(tr("The checks wait until the mistake is mended."))];
+    if (typeof audit !== "object") return [note(audit === undefined ? tr("Checking…") : audit)];
     const findings = (audit.findings ?? []).filter(({ lint }) => lint !== "ties");
     const items = findings.slice(0, MOST_FINDINGS).map((finding) => this.#item(finding));
-    if (findings.length > MOST_FINDINGS) items.push(note(`And ${findings.length - MOST_FINDINGS} more.`));
-    if (audit.gap) items.push(note(`Not all is known: ${audit.gap}`));
-    if (audit.verdict === "ok") items.unshift(make("li", "passes", make("span", "", "Can be won, with no softlock.")));
+    if (findings.length > MOST_FINDINGS) items.push(note(tr("And {n} more.", { n: findings.length - MOST_FINDINGS })));
+    if (audit.gap) items.push(note(tr("Not all is known: {cause}", { cause: audit.gap })));
+    if (audit.verdict === "ok")
+      items.unshift(make("li", "passes", make("span", "", tr("Can be won, with no softlock."))));
     return items;
+  }
+
+  /** @returns {HTMLElement[]} What reading the level had to say. */
+  #notes() {
+    const notes = [...this.model.document.notes, ...(this.model.view?.notes ?? [])];
+    const more = notes.length > MOST_FINDINGS ? [tr("And {n} more.", { n: notes.length - MOST_FINDINGS })] : [];
+    return [...notes.slice(0, MOST_FINDINGS), ...more].map(note);
   }
 
   /**
@@ -108,7 +117,7 @@ export class Report {
     if (!at) return item;
     const isSoftlock = lint === "softlock";
     const { watchSoftlock, locate } = this.actions;
-    const button = make("button", "", isSoftlock ? "Watch" : "Show");
+    const button = make("button", "", isSoftlock ? tr("Watch") : tr("Show"));
     button.addEventListener("click", () => (isSoftlock ? watchSoftlock() : locate([at[0], at[1], at[2] ?? 0])));
     item.append(button);
     return item;

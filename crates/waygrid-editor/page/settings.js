@@ -1,6 +1,7 @@
-// The level's size, shape and ways of moving, and its list of patrols.
+// The level's size, shape and ways of moving, and its lists of patrols and profiles.
 
-import { find, make } from "../../waygrid-draw/page/board/dom.js";
+import { find, make, tr } from "../../waygrid-draw/page/board/dom.js";
+import { button } from "./dialogs.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
 /** @import { Model } from "./model.js" */
@@ -24,7 +25,7 @@ function entered() {
 /** @param {Model} model */
 export function openSettings(model) {
   const settings = model.view?.outline?.settings;
-  if (!settings) throw new Error("mend the mistake in the text first");
+  if (!settings) throw new Error(tr("mend the mistake in the text first"));
   SIDES.forEach((name, axis) => (input(name).valueAsNumber = settings.size[axis]));
   WORDS.forEach((name) => (menu(name).value = DEFAULTS.includes(settings[name]) ? "" : settings[name]));
   input("title").value = settings.title;
@@ -45,11 +46,22 @@ export function openSettings(model) {
 /** @param {Model} model */
 export function listPatrols(model) {
   const items = (model.view?.outline?.patrols ?? []).slice(0, 200).map((first, patrol) => {
-    const button = make("button", "", "Remove");
-    button.ariaLabel = `Remove the patrol from ${first}`;
-    button.addEventListener("click", () => model.isChanging || model.change({ tool: "dismiss", patrol }));
-    return make("li", "", make("span", "", `From ${first}`), button);
+    const remove = button({
+      label: tr("Remove"),
+      run: () => model.isChanging || model.change({ tool: "dismiss", patrol }),
+    });
+    remove.ariaLabel = tr("Remove the patrol from {first}", { first });
+    return make("li", "", make("span", "", tr("From {first}", { first })), remove);
   });
   find("patrols", HTMLElement).replaceChildren(...items);
   find("patrol-list", HTMLElement).hidden = items.length === 0;
+}
+
+/** @param {Model} model */
+export function listProfiles(model) {
+  const [menu, names] = [find("profile", HTMLSelectElement), model.view?.outline?.profiles ?? []];
+  menu.replaceChildren(new Option(tr("No profile")), ...names.map((name) => new Option(name)));
+  menu.selectedIndex = names.findIndex((name) => name === model.document.profile) + 1;
+  menu.hidden = names.length === 0;
+  menu.onchange = () => model.showProfile(names[menu.selectedIndex - 1]);
 }

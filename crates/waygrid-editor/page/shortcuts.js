@@ -1,13 +1,13 @@
 // The keys of each mode, and their help.
 
-import { find, make } from "../../waygrid-draw/page/board/dom.js";
-import { Inspector } from "../../waygrid-draw/page/replay/inspector.js";
-import { arrowKeys, listenForShortcuts, shortcutHelp } from "../../waygrid-draw/page/replay/keys.js";
+import { find, make, tr } from "../../waygrid-draw/page/board/dom.js";
+
+import { arrowKeys, listenForShortcuts, namesOfKey, shortcutHelp } from "../../waygrid-draw/page/replay/keys.js";
+import { DIGITS } from "./pad.js";
 
 /** @import { Cell, Pair } from "../../waygrid-draw/page/board/types.js" */
 /** @import { Shortcut } from "../../waygrid-draw/page/replay/keys.js" */
 /** @import { Modes } from "./modes.js" */
-/** @import { Tools } from "./tools.js" */
 
 const ARROWS = ["←", "↑", "↓", "→"];
 
@@ -15,12 +15,11 @@ const ARROWS = ["←", "↑", "↓", "→"];
 const click = (id) => () => find(id, HTMLButtonElement).click();
 
 /**
- * @param {Tools} tools
+ * @param {Modes} modes
  * @returns {Shortcut[]}
  */
-function editing(tools) {
-  const { view } = tools.board;
-  const inspector = new Inspector(view);
+function editing({ tools, play }) {
+  const { view, inspector } = play.player;
   /** @type {(act: (cursor: Cell) => void) => void} The first key only shows the cursor. */
   const atCursor = (act) => (view.state.cursor ? act(view.state.cursor) : inspector.open());
   const move = (/** @type {Cell} */ by) => atCursor(() => (inspector.move(by), atCursor((cell) => tools.move(cell))));
@@ -39,18 +38,18 @@ function editing(tools) {
   const numbers = Array.from("123456789", (key, index) => [key, () => tools.palette.pickNumber(index)]);
   const names = Object.entries({ b: "brush", r: "rectangle", f: "fill", s: "start", g: "goal", t: "patrol", m: "pan" });
   return [
-    { keys: arrowKeys("", (right, down) => move([right, down, 0])), shown: ARROWS, help: "move the cursor" },
-    { keys: { " ": use, Enter: use }, help: "use the tool there" },
-    { keys: arrowKeys("Shift+", drag), shown: ["Shift", ...ARROWS], help: "drag the tool" },
-    { keys: { Delete: () => dab(true), Backspace: () => dab(true) }, shown: ["Delete"], help: "erase" },
-    { keys: { PageUp: () => move([0, 0, 1]), PageDown: () => move([0, 0, -1]) }, help: "another floor" },
-    { keys: { Escape: () => (tools.cancel(), inspector.close()) }, help: "give up a stroke or a patrol" },
+    { keys: arrowKeys("", (right, down) => move([right, down, 0])), shown: ARROWS, help: tr("move the cursor") },
+    { keys: { " ": use, Enter: use }, help: tr("use the tool there") },
+    { keys: arrowKeys("Shift+", drag), shown: ["Shift", ...ARROWS], help: tr("drag the tool") },
+    { keys: { Delete: () => dab(true), Backspace: () => dab(true) }, shown: ["Delete"], help: tr("erase") },
+    { keys: { PageUp: () => move([0, 0, 1]), PageDown: () => move([0, 0, -1]) }, help: tr("another floor") },
+    { keys: { Escape: () => (tools.cancel(), inspector.close()) }, help: tr("give up a stroke or a patrol") },
     {
       keys: Object.fromEntries(names.map(([key, tool]) => [key, click(`tool-${tool}`)])),
-      help: names.map(([, tool]) => tool).join(", "),
+      help: tr("brush, rectangle, fill, start, goal, patrol, pan"),
     },
-    { keys: Object.fromEntries(numbers), shown: ["1", "…", "9"], help: "a tile of this level; or Alt and a click" },
-    { keys: { p: click("mode-play"), v: click("mode-replay") }, help: "play, or view the best route" },
+    { keys: Object.fromEntries(numbers), shown: ["1", "…", "9"], help: tr("a tile of this level; or Alt and a click") },
+    { keys: { p: click("mode-play"), v: click("mode-replay") }, help: tr("play, or view the best route") },
   ];
 }
 
@@ -60,58 +59,69 @@ function editing(tools) {
  */
 function playing({ play }) {
   /** @type {(steps: Record<string, Pair>) => Shortcut["keys"]} */
-  const stepping = (steps) => Object.fromEntries(Object.entries(steps).map(([key, by]) => [key, () => play.step(by)]));
+  const stepping = (steps) =>
+    Object.fromEntries(Object.entries(steps).map(([letter, by]) => [`Key${letter}`, () => play.step(by)]));
+  const digits = [...DIGITS].flatMap((digit, index) =>
+    ["Digit", "Numpad"].map((block) => [block + digit, () => play.pick(index)]),
+  );
   return [
-    { keys: arrowKeys("", (right, down) => play.step([right, down])), shown: ARROWS, help: "step" },
-    { keys: stepping({ w: [0, -1], a: [-1, 0], s: [0, 1], d: [1, 0] }), help: "the same" },
-    { keys: stepping({ q: [-1, -1], e: [1, -1], z: [-1, 1], c: [1, 1] }), help: "diagonals, and on hexes" },
-    { keys: stepping({ " ": [0, 0] }), help: "wait" },
-    { keys: { Enter: () => play.link() }, help: "take stairs or a link" },
-    { keys: { u: click("take-back"), Backspace: click("take-back") }, shown: ["U"], help: "undo" },
-    { keys: { h: click("hint"), r: click("restart") }, help: "hint, or start again" },
+    { keys: arrowKeys("", (right, down) => play.step([right, down])), shown: ARROWS, help: tr("take a step") },
+    {
+      keys: stepping({ W: [0, -1], A: [-1, 0], S: [0, 1], D: [1, 0] }),
+      help: tr("the same, by their places on QWERTY"),
+    },
+    { keys: stepping({ Q: [-1, -1], E: [1, -1], Z: [-1, 1], C: [1, 1] }), help: tr("diagonals, and on hexes") },
+    { keys: Object.fromEntries(digits), shown: ["1", "…", "0"], help: tr("the leap or link with that number") },
+    { keys: { " ": () => play.step([0, 0]) }, help: tr("wait") },
+    { keys: { Enter: () => play.link() }, help: tr("take stairs or a link") },
+    { keys: { PageUp: () => play.link(1), PageDown: () => play.link(-1) }, help: tr("upstairs or downstairs") },
+    { keys: { u: click("take-back"), Backspace: click("take-back") }, shown: ["U"], help: tr("undo") },
+    {
+      keys: { h: click("hint"), r: click("restart"), KeyR: click("restart") },
+      shown: ["H", "R"],
+      help: tr("hint, or start again"),
+    },
   ];
 }
 
 /**
  * @param {Modes} modes
- * @returns {Shortcut[]}
+ * @param {() => void} saveAs
  */
-function replaying({ play: { player } }) {
-  return [
-    { keys: { " ": click("play") }, help: "play or pause" },
-    { keys: { ArrowLeft: click("back"), ArrowRight: click("forward") }, help: "step back or on" },
-    { keys: { Home: () => player.playback.seek(0), End: () => player.playback.seek(Infinity) }, help: "start or end" },
-  ];
-}
-
-/** @param {Modes} modes */
-export function enableShortcuts(modes) {
-  const byMode = { edit: editing(modes.tools), play: playing(modes), replay: replaying(modes) };
+export function enableShortcuts(modes, saveAs) {
+  const replay = modes.play.player.shortcuts({ moving: true, floors: true, walker: true });
+  const byMode = { edit: editing(modes), play: playing(modes), replay };
   /** @type {Shortcut[]} */
   const always = [
-    { keys: { Escape: click("mode-edit") }, help: "back to editing" },
-    { keys: { "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out") }, shown: ["+", "−"], help: "zoom" },
-    { keys: { 0: click("fit") }, help: "fit the map" },
-    { keys: { "?": click("help") }, help: "these keys" },
+    { keys: { Escape: click("mode-edit") }, help: tr("back to editing") },
+    {
+      keys: { "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out") },
+      shown: ["+", "−"],
+      help: tr("zoom"),
+    },
+    { keys: { 0: click("fit") }, help: tr("fit the map") },
+    { keys: { "?": click("help") }, help: tr("these keys") },
   ];
   const own = Object.entries(byMode).flatMap(([mode, shortcuts]) =>
-    shortcuts.map((shortcut) => ({ ...shortcut, when: () => modes.current === mode })),
+    shortcuts.map((shortcut) => ({ ...shortcut, when: () => modes.current === mode && (shortcut.when?.() ?? true) })),
   );
   listenForShortcuts([...own, ...always]);
 
   /** @type {Record<string, string>} The buttons that Ctrl and a letter press. */
   const commands = { z: "undo", y: "redo", s: "save", o: "open" };
   document.addEventListener("keydown", (event) => {
-    const id = event.ctrlKey || event.metaKey ? commands[event.key.toLowerCase()] : undefined;
+    const [id] = event.ctrlKey || event.metaKey ? namesOfKey(event).flatMap((name) => commands[name] ?? []) : [];
     if (!id || event.altKey || document.querySelector("dialog[open]")) return;
     event.preventDefault();
+    if (id === "save" && event.shiftKey) return saveAs();
     click(id !== "undo" ? id : event.shiftKey ? "redo" : modes.current === "play" ? "take-back" : id)();
   });
-  always.push({ keys: {}, shown: ["Ctrl", "Z", "Y", "S", "O"], help: "undo, redo, save, open" });
+  always.push({ keys: {}, shown: ["Ctrl", "Z", "Y", "S", "O"], help: tr("undo, redo, save, open") });
+  always.push({ keys: {}, shown: ["Ctrl", "Shift", "S"], help: tr("save under another name") });
 
-  const groups = { Edit: byMode.edit, Play: byMode.play, Replay: byMode.replay, Always: always };
-  const sections = Object.entries(groups).map(([title, shortcuts]) =>
-    make("section", "", make("h2", "", title), make("dl", "", ...shortcutHelp(shortcuts))),
+  const titles = [...Object.keys(byMode).map((mode) => find(`mode-${mode}`, HTMLElement).textContent), tr("Always")];
+  const sections = [...Object.values(byMode), always].map((shortcuts, index) =>
+    make("section", "", make("h2", "", titles[index]), make("dl", "", ...shortcutHelp(shortcuts))),
   );
   find("shortcuts", HTMLElement).replaceChildren(...sections);
 }

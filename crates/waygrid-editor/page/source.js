@@ -65,6 +65,8 @@ export class Source {
     new ResizeObserver(() => this.#draw()).observe(area);
     model.addEventListener("text", () => this.#textChanged());
     model.addEventListener("view", () => this.#viewChanged());
+    model.addEventListener("document", () => (area.setSelectionRange(0, 0), area.scroll(0, 0), this.#viewChanged()));
+    model.addEventListener("travel", (event) => this.#goToChange(/** @type {CustomEvent<string>} */ (event).detail));
   }
 
   get #faults() {
@@ -79,6 +81,19 @@ export class Source {
     this.#area.setSelectionRange(offset, offset);
     this.#area.focus();
     this.#reveal(line);
+  }
+
+  /** @param {string} old The caret goes to the end of what differs from this. */
+  #goToChange(old) {
+    const [area, text] = [this.#area, this.#area.value];
+    if (old === text) return;
+    const shorter = Math.min(old.length, text.length);
+    let [same, sameAtEnd] = [0, 0];
+    while (same < shorter && old[same] === text[same]) same++;
+    while (same + sameAtEnd < shorter && old.at(-1 - sameAtEnd) === text.at(-1 - sameAtEnd)) sameAtEnd++;
+    const caret = text.length - sameAtEnd;
+    area.setSelectionRange(caret, caret);
+    if (document.activeElement === area) this.#reveal(text.slice(0, caret).split("\n").length);
   }
 
   /** @param {number} line */

@@ -1,8 +1,9 @@
 // Turns presses, drags and keys on the board into changes.
 
+import { tr } from "../../waygrid-draw/page/board/dom.js";
 import { outlineCell } from "../../waygrid-draw/page/board/cells.js";
 import { ring } from "./board.js";
-import { flood, isSameCell, line, rectangle } from "./regions.js";
+import { isSameCell, line } from "./regions.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
 /** @import { Board } from "./board.js" */
@@ -22,16 +23,16 @@ import { flood, isSameCell, line, rectangle } from "./regions.js";
  * @property {Map<string, Cell>} cells What it has painted; or the starts or goals that stay.
  */
 
-/** @type {Record<Tool, string>} */
-const HELP = {
-  brush: "Drag to paint, and with the right button to erase. Drag the start or goal to move it.",
-  rectangle: "Drag from corner to corner.",
-  fill: "Click to fill an area of one tile.",
-  start: "Click to move the start. With Shift, add or remove one.",
-  goal: "Click to move the goal. With Shift, add or remove one.",
-  patrol: "Click each corner of the way. Click the last again to finish, or the first to close a loop.",
-  pan: "Drag to move the map. The wheel or two fingers do that with any tool.",
-};
+/** @type {() => Record<Tool, string>} */
+const helps = () => ({
+  brush: tr("Drag to paint, and with the right button to erase. Drag the start or goal to move it."),
+  rectangle: tr("Drag from corner to corner."),
+  fill: tr("Click to fill an area of one tile."),
+  start: tr("Click to move the start. With Shift, add or remove one."),
+  goal: tr("Click to move the goal. With Shift, add or remove one."),
+  patrol: tr("Click each corner of the way. Click the last again to finish, or the first to close a loop."),
+  pan: tr("Drag to move the map. The wheel or two fingers do that with any tool."),
+});
 
 const keyed = (/** @type {Cell[]} */ cells) => new Map(cells.map((cell) => [String(cell), cell]));
 
@@ -66,16 +67,19 @@ export class Tools extends EventTarget {
       else this.press(cell, { erases: event.button === 2, adds: event.shiftKey });
     });
     view.canvas.addEventListener("pointermove", (event) => {
-      const cell = cellOf(event);
-      if (cell && event.isPrimary && event.buttons) this.move(cell);
+      const [cell, drag] = [cellOf(event), this.#drag];
+      const isPastEdge = drag?.tool === "rectangle" && cell?.[2] !== drag.first[2];
+      const to = isPastEdge ? view.scene.grid.cellNear(view.camera.toPlane(view.pointOf(event)), drag.first[2]) : cell;
+      if (to && event.isPrimary && event.buttons) this.move(to);
       if (!isSameCell(cell, this.#hovered)) this.#hover(event.pointerType === "touch" ? undefined : cell);
     });
     view.canvas.addEventListener("pointerleave", () => this.#hover(undefined));
     view.canvas.addEventListener("lostpointercapture", () => this.release());
+    board.model.addEventListener("document", () => ((this.#waypoints = []), this.release()));
   }
 
   get help() {
-    return HELP[this.tool];
+    return helps()[this.tool];
   }
 
   get isDragging() {
@@ -134,6 +138,13 @@ export class Tools extends EventTarget {
     this.board.view.update({});
   }
 
+  /** Takes back the last corner of the patrol that is being drawn, or else the last change. */
+  undo() {
+    const corner = this.#waypoints.pop();
+    this.release();
+    if (!corner) this.board.model.travel("back");
+  }
+
   /** Takes back the drag or the patrol that is under way. */
   cancel() {
     this.#waypoints = [];
@@ -154,12 +165,11 @@ export class Tools extends EventTarget {
     const { tool, brush, stroke } = drag;
     if (tool === "start" || tool === "goal") {
       model.change({ tool: "place", end: tool, cells: [...keyed([...drag.cells.values(), cell]).values()] }, stroke);
-    } else if (tool !== "pan") {
-      const { grid } = view.scene;
-      if (tool === "brush") line(grid, drag.last, cell).forEach((next) => drag.cells.set(String(next), next));
-      else if (tool === "fill") drag.cells = keyed(flood(grid, this.#outline?.floors[cell[2]] ?? [], cell));
-      else if (cell[2] === drag.first[2]) drag.cells = keyed(rectangle(drag.first, cell));
+    } else if (tool === "brush") {
+      line(view.scene.grid, drag.last, cell).forEach((next) => drag.cells.set(String(next), next));
       model.change({ tool: "paint", brush, cells: [...drag.cells.values()] }, stroke);
+    } else if ((tool === "rectangle" || tool === "fill") && cell[2] === drag.first[2]) {
+      model.change({ tool: "paint", brush, cells: [drag.first, cell], region: tool }, stroke);
     }
     drag.last = cell;
     view.update({});

@@ -1,5 +1,7 @@
 // Bytes in and out of the page: downloads, and levels in links.
 
+import { tr } from "../../waygrid-draw/page/board/dom.js";
+
 /** As in the engine. */
 export const MOST_BYTES = 32 << 20;
 
@@ -60,6 +62,8 @@ export async function linkedText() {
     const packed = fromBase64(letters.replaceAll("-", "+").replaceAll("_", "/")).stream();
     return await new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
   } catch {
-    throw new Error(size > MOST_BYTES ? "the level in this link is too large" : "this link is damaged or cut short");
+    throw new Error(
+      size > MOST_BYTES ? tr("the level in this link is too large") : tr("this link is damaged or cut short"),
+    );
   }
 }

@@ -23,6 +23,7 @@
  * @property {Cell[]} start
  * @property {Cell[]} goal
  * @property {string[]} patrols Where each begins.
+ * @property {string[]} profiles
  * @property {Settings} settings
  */
 
@@ -31,6 +32,8 @@
  * @property {string} text
  * @property {Fault | null} error
  * @property {Fault[]} warnings
+ * @property {string[]} notes From reading it.
+ * @property {string[]} effects What else a change had to do.
  * @property {Outline | null} outline
  * @property {Data} [scene] With no route. If there is an error, it is bare floor.
  */
@@ -38,7 +41,7 @@
 /** @typedef {{ character: string } | { ready: string }} Brush */
 
 /**
- * @typedef {{ tool: "paint", brush: Brush, cells: Cell[] }
+ * @typedef {{ tool: "paint", brush: Brush, cells: Cell[], region?: "rectangle" | "fill" }
  *   | { tool: "place", end: "start" | "goal", cells: Cell[] }
  *   | { tool: "patrol", cells: Cell[] }
  *   | { tool: "dismiss", patrol: number }
@@ -51,7 +54,7 @@
 /** @typedef {{ verdict: string, unique?: boolean, findings?: Finding[], gap: string | null }} Audit */
 
 /** @typedef {{ step: Pair, link: Cell | null }} Move */
-/** @typedef {Move & { name: string, to: Cell | null, refusal: string | null }} Choice */
+/** @typedef {Move & { name: string, verb: string, to: Cell | null, refusal: string | null }} Choice */
 /** @typedef {{ start: Cell | null, moves: Move[] }} Game */
 /** @typedef {{ won: boolean, cost: number, choices: Choice[], scene: Data }} Position */
 
@@ -66,38 +69,72 @@
  */
 
 /** @typedef {{ name: string, title: string, text: string, scene: Data }} Example */
-/** @typedef {{ name: string, files: Record<string, string>, format?: string, level?: string, wall?: string }} Import */
+/** @typedef {{ wall?: string, start?: string, goal?: string }} Marks */
+/** @typedef {{ name: string, files: Record<string, string>, format?: string, level?: string } & Marks} Import */
+/** @typedef {{ text: string, profile?: string }} Level */
+/** @typedef {{ language: string, messages: Record<string, string> }} Words */
 
 /**
  * @typedef {object} Requests The fields and the answer of each, by its `do`.
- * @property {[{}, { examples: Example[], formats: string[], pictures: string[] }]} examples
+ * @property {[{}, { examples: Example[], formats: string[], pictures: string[] } & Words]} examples
  * @property {[{ hex: string }, { ready: { group: string, name: string, help: string }[], swatches: Swatches }]} ready
- * @property {[{ text: string }, View]} view
- * @property {[{ text: string, change: Change }, View]} change
- * @property {[{ text: string }, Solution]} solve
- * @property {[{ text: string }, Audit]} check
- * @property {[{ text: string }, { scene: Data }]} softlock
- * @property {[{ text: string, game: Game }, Position]} play
- * @property {[{ text: string, game: Game }, Advice]} advise
+ * @property {[Level, View]} view
+ * @property {[Level & { change: Change }, View]} change
+ * @property {[Level, Solution]} solve
+ * @property {[Level, Audit]} check
+ * @property {[Level, { scene: Data }]} softlock
+ * @property {[Level & { game: Game }, Position]} play
+ * @property {[Level & { game: Game }, Advice]} advise
  * @property {[Import, { text: string, notes: string[], levels: string[] }]} import
- * @property {[{ text: string, picture: { kind: string, name: string, dark: boolean } }, { data: string }]} export
+ * @property {[Level & { picture: { kind: string, name: string, dark: boolean } }, { data: string }]} export
  */
 
 /**
- * @typedef {object} LevelFile The file that the command was given.
+ * @typedef {object} Origin The file that a document came from.
  * @property {string} path
- * @property {string} name
- * @property {string | null} text Null if it is yet to be made.
  * @property {string | null} revision Tells one content of the file from another.
  * @property {boolean} writable False where the text is a converted copy.
+ */
+
+/**
+ * The file that the command was given. Its text is null if it is yet to be made, or if `trouble` says why not.
+ * @typedef {Origin & { name: string, text: string | null, notes: string[], trouble: string | null }} LevelFile
+ */
+
+/**
+ * @typedef {object} Draft What is stored beside a draft's text. Later releases must read it.
+ * @property {string} key
+ * @property {string} document The id of the document that wrote it.
+ * @property {string} name
+ * @property {Origin | null} origin
+ * @property {number} time When it was written, in milliseconds since 1970.
+ * @property {number | null} retired When it became an earlier version: it was discarded or downloaded, or another
+ *   document went on from it.
+ */
+
+/**
+ * @typedef {object} Shelf Where drafts are kept.
+ * @property {() => Promise<Draft[]>} list
+ * @property {(key: string) => Promise<string | null>} read
+ * @property {(draft: Draft, text: string) => Promise<unknown>} put
+ * @property {(key: string) => Promise<unknown>} remove
+ */
+
+/** @typedef {{ saved: boolean, revision: string | null }} Saved With the revision that the file has afterwards. */
+
+/**
+ * @typedef {object} Disk
+ * @property {string} folder Where files can be named. It ends in a separator.
+ * @property {(save: { name?: string, text: string, revision: string | null }) => Promise<Saved>} save
+ *   Writes nothing if the file has another revision. With no name, it is the command's own file.
  */
 
 /**
  * @typedef {object} Backend
  * @property {(request: string, signal?: AbortSignal) => Promise<unknown>} answer The signal cancels a search.
  * @property {() => Promise<LevelFile | null>} file
- * @property {(text: string, revision: string | null) => Promise<{ saved: boolean, revision: string | null }>} [save]
- *   Writes nothing if the file has another revision, and gives the one that it has afterwards.
+ * @property {Shelf} shelf
+ * @property {Disk} [disk]
  */
 
 export {};

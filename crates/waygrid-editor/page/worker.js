@@ -1,16 +1,23 @@
-// One thread of `workers.js`. Its first message is the compiled module, and each later one a request.
+// One thread of `workers.js`. It is bundled with the engine's bindings, so that starting it needs no network.
 
-/** @type {(request: string) => string} */
-let answer;
-
-addEventListener("message", async ({ data }) => {
-  try {
-    if (typeof data === "string") return postMessage({ answer: answer(data) });
-    const bindings = await import(new URL("../../engine/native.js", import.meta.url).href);
-    await bindings.default({ module_or_path: data });
-    answer = bindings.editorAnswer;
-    postMessage({});
-  } catch (error) {
-    postMessage({ failure: `the engine stopped: ${error}` });
-  }
-});
+/**
+ * The first message is the compiled module and the language, and each later one a request.
+ * @param {object} bindings
+ * @param {(input: { module_or_path: WebAssembly.Module }) => Promise<{ memory: WebAssembly.Memory }>} bindings.init
+ * @param {(request: string) => string} bindings.editorAnswer
+ * @param {() => void} bindings.editorInChinese
+ */
+export function serve({ init, editorAnswer, editorInChinese }) {
+  /** @type {WebAssembly.Memory} */
+  let memory;
+  addEventListener("message", async ({ data }) => {
+    try {
+      if (typeof data === "string") return postMessage({ answer: editorAnswer(data), bytes: memory.buffer.byteLength });
+      ({ memory } = await init({ module_or_path: data.module }));
+      if (data.isChinese) editorInChinese();
+      postMessage({});
+    } catch (error) {
+      postMessage({ failure: String(error) });
+    }
+  });
+}

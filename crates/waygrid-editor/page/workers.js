@@ -1,54 +1,122 @@
-// The engine as WebAssembly, for the editor that has no server.
+// The engine as WebAssembly, for the editor that has no server. Once it is loaded, it asks the network for nothing.
+
+import { tr } from "../../waygrid-draw/page/board/dom.js";
+import { shelf } from "./database.js";
 
 /** @import { Backend } from "./types.js" */
 
-const compiled = fetch("engine/native_bg.wasm").then(async (response) =>
-  WebAssembly.compile(await response.arrayBuffer()),
-);
+/** @typedef {{ script: string, module: WebAssembly.Module, isChinese: boolean }} Program */
+/** @typedef {{ answer: string, bytes: number }} Reply */
 
-/** A thread that answers one request at a time. */
+/** A search can only be stopped by ending its thread, so one that is not wanted may run this long, in milliseconds. */
+const GRACE = 500;
+/** WebAssembly never gives memory back, so a thread that has taken more than this is ended once it is idle. */
+const MOST_IDLE_BYTES = 32 << 20;
+const IDLE = 1000;
+
+/** Answers one request at a time, on a worker that it starts when it has none. */
 class Thread {
-  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  /** Settles once it can be asked. */
-  ready = compiled.then((module) => this.send(module));
+  /** @type {Worker | undefined} */
+  #worker;
+  #timer = 0;
+
+  /** @param {Program} program */
+  constructor(program) {
+    this.program = program;
+  }
 
   /**
-   * @param {unknown} message
+   * @param {string} request
+   * @param {AbortSignal} [signal]
    * @returns {Promise<string>}
    */
-  send(message) {
+  async answer(request, signal) {
+    clearTimeout(this.#timer);
+    try {
+      const { script, ...first } = this.program;
+      if (!this.#worker) await this.#send((this.#worker = new Worker(script)), first);
+      const { answer, bytes } = await this.#send(this.#worker, request, signal);
+      if (bytes > MOST_IDLE_BYTES) this.#timer = setTimeout(() => this.#end(), IDLE);
+      return answer;
+    } catch (error) {
+      this.#end();
+      throw error;
+    }
+  }
+
+  #end() {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+  }
+
+  /**
+   * @param {Worker} worker
+   * @param {unknown} message
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Reply>}
+   */
+  #send(worker, message, signal) {
     return new Promise((resolve, reject) => {
-      this.worker.onmessage = ({ data }) => (data.failure ? reject(new Error(data.failure)) : resolve(data.answer));
-      this.worker.onerror = () => reject(new Error("the engine could not be started"));
-      this.worker.postMessage(message);
+      const fail = (/** @type {string} */ cause) => reject(new Error(tr("the engine stopped: {cause}", { cause })));
+      worker.onmessage = ({ data }) => (data.failure ? fail(data.failure) : resolve(data));
+      worker.onerror = (event) => fail(event.message);
+      // Neither has any effect once the answer has come.
+      const giveUp = () => (signal?.aborted ? reject(signal.reason) : signal?.addEventListener("abort", giveUp));
+      if (signal) setTimeout(giveUp, GRACE);
+      worker.postMessage(message);
     });
   }
 }
 
-/** Threads with nothing to do. One is kept ready, as a search can only be stopped by ending its thread. */
-const idle = [new Thread(), new Thread(), new Thread()];
+/** A fixed number of threads, and the requests that wait for one. */
+class Pool {
+  /** @type {((thread: Thread) => void)[]} */
+  #waiting = [];
 
-/** @type {Backend} */
-export const backend = {
+  /** @param {Thread[]} idle */
+  constructor(idle) {
+    this.idle = idle;
+  }
+
+  /**
+   * @param {string} request
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<string>}
+   */
   async answer(request, signal) {
-    signal?.throwIfAborted();
-    const thread = idle.pop() ?? new Thread();
-    if (idle.length === 0) idle.push(new Thread());
-    /** @type {() => void} */
-    let abort = () => {};
-    /** @type {Promise<never>} */
-    const aborted = new Promise((_, reject) => (abort = () => reject(signal?.reason)));
-    signal?.addEventListener("abort", abort);
+    /** @type {Thread} */
+    const thread = this.idle.pop() ?? (await new Promise((resolve) => this.#waiting.push(resolve)));
     try {
-      const answer = await Promise.race([thread.ready.then(() => thread.send(request)), aborted]);
-      idle.push(thread);
-      return JSON.parse(answer);
-    } catch (error) {
-      thread.worker.terminate();
-      throw error;
+      signal?.throwIfAborted();
+      return await thread.answer(request, signal);
     } finally {
-      signal?.removeEventListener("abort", abort);
+      (this.#waiting.shift() ?? ((thread) => this.idle.push(thread)))(thread);
     }
-  },
-  file: async () => null,
-};
+  }
+}
+
+/** @param {string} path */
+async function fetched(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path}: HTTP ${response.status}`);
+  return response.arrayBuffer();
+}
+
+/** @returns {Promise<Backend>} */
+export async function connect() {
+  const [code, script] = await Promise.all(["engine/native_bg.wasm", "engine/worker.js"].map(fetched));
+  const program = {
+    script: URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
+    module: await WebAssembly.compile(code),
+    isChinese: document.documentElement.lang.startsWith("zh"),
+  };
+  // Without it, only reloading needs the network. A browser allows it on https and on this machine.
+  navigator.serviceWorker?.register("offline.js").catch(() => {});
+  // Strokes and moves never wait for a search.
+  const [quick, searches] = [1, 2].map((length) => new Pool(Array.from({ length }, () => new Thread(program))));
+  return {
+    answer: async (request, signal) => JSON.parse(await (signal ? searches : quick).answer(request, signal)),
+    file: async () => null,
+    shelf,
+  };
+}

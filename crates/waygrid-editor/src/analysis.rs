@@ -1,8 +1,9 @@
 //! The searches that follow each change: the route, and the audit.
 
 use serde_json::{Value, json};
-use waygrid::{Check, Loaded, Query, Solver};
-use waygrid_draw::{Narrator, Overlays};
+use waygrid::{Check, Query, Solver};
+use waygrid_draw::words::translated;
+use waygrid_draw::{Narrator, Overlays, tr};
 use waygrid_json::{AnswerJson, AuditJson, Lint, Verdict, remarks};
 
 use crate::{Answer, Failure, Result};
@@ -17,20 +18,20 @@ pub fn solve(solver: &Solver, query: &Query) -> Result<Answer> {
 }
 
 /// What `waygrid check --json` says, but for the warnings, which the view has.
-pub fn check(loaded: Loaded, query: &Query) -> Result<Value> {
-    let solver = Solver::new(loaded.level);
+pub fn check(solver: &Solver, query: &Query) -> Result<Value> {
     let (level, audit) = (solver.level(), solver.audit(query)?);
     audit.confirm(level, query)?;
-    let remarks = remarks(level, query, &audit, &[], |replay| Narrator::new(&solver, None).fatal_move(replay));
+    let mut remarks = remarks(level, query, &audit, &[], |replay| Narrator::new(solver, None).fatal_move(replay));
+    remarks.iter_mut().for_each(|remark| remark.message = translated(&remark.message));
     let mut fields = json!(AuditJson::new(&audit, &remarks, level.has_floors()));
     fields["verdict"] = Verdict::of(&audit, &remarks, Lint::fails_by_default).name().into();
-    fields["gap"] = json!(audit.require_complete().err().map(|error| error.to_string()));
+    fields["gap"] = json!(audit.require_complete().err().map(|error| translated(error.diagnostic().message())));
     Ok(fields)
 }
 
 /// A scene of the cheapest way into a softlock.
 pub fn softlock(solver: &Solver, query: &Query) -> Result<Answer> {
     let audit = solver.audit_only(query, &[Check::Softlock])?;
-    let route = audit.softlock()?.ok_or_else(|| Failure::new("there is no softlock"))?;
+    let route = audit.softlock()?.ok_or_else(|| Failure::new(tr!("there is no softlock")))?;
     Answer::with_scene(json!({}), solver, query, Overlays::of_softlock(solver, query, route, None)?)
 }

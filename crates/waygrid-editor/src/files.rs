@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 use waygrid::{Format, Query, Solver};
+use waygrid_draw::Locale;
 
 use crate::transfer::PICTURES;
-use crate::{Answer, Result, analysis, read};
+use crate::{Answer, CATALOGUE, Result, analysis, read};
 
 /// Pairs each file of a folder with its text.
 macro_rules! files {
@@ -12,9 +13,10 @@ macro_rules! files {
 }
 
 const PAGE: &[(&str, &str)] = files!("page":
-    "board.js", "dialogs.js", "documents.js", "editor.css", "engine.js", "gallery.js", "icon.svg", "icons.js",
-    "importer.js", "index.html", "main.js", "model.js", "modes.js", "palette.js", "play.js", "player.js", "regions.js",
-    "report.js", "server.js", "settings.js", "shortcuts.js", "source.js", "tools.js", "transfer.js"
+    "board.js", "dialogs.js", "document.js", "documents.js", "draft-list.js", "drafts.js", "editor.css", "engine.js",
+    "exporting.js", "gallery.js", "icon.svg", "icons.js", "importer.js", "index.html", "journal.js", "language.js",
+    "main.js", "model.js", "modes.js", "pad.js", "palette.js", "play.js", "regions.js", "replay.js", "report.js",
+    "saving.js", "server.js", "settings.js", "shortcuts.js", "source.js", "tools.js", "transfer.js"
 );
 
 const LEVELS: &[(&str, &str)] = files!("levels":
@@ -36,14 +38,22 @@ pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
     files.iter().find(|(known, _)| *known == name).map(|&(_, text)| (media_type, text))
 }
 
-/// Each level to start from with its route, and the formats that this build reads and draws.
+/// Each level to start from with its route, the formats that this build reads and draws, and the page's words.
 pub fn examples(query: &Query) -> Result<Answer> {
     let example = |&(name, text): &(&str, &str)| -> Result<Value> {
-        let solver = Solver::new(read(text)?.level);
+        let solver = Solver::new(read(text, None)?.level);
         let (title, scene) = (solver.level().title().unwrap_or("Blank"), analysis::solve(&solver, query)?.scene);
         Ok(json!({ "name": name, "title": title, "text": text, "scene": scene }))
     };
     let examples = LEVELS.iter().map(example).collect::<Result<Value>>()?;
     let formats = Value::from_iter(Format::ALL.iter().map(|format| format.name()));
-    Ok(json!({ "examples": examples, "formats": formats, "pictures": PICTURES }).into())
+    let messages = waygrid_draw::CATALOGUE.messages().iter().chain(CATALOGUE.messages());
+    Ok(json!({
+        "examples": examples,
+        "formats": formats,
+        "pictures": PICTURES,
+        "language": Locale::current().language.tag(),
+        "messages": Value::from_iter(messages.map(|(english, text)| (english, text.as_str()))),
+    })
+    .into())
 }

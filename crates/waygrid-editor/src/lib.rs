@@ -9,37 +9,47 @@ mod document;
 mod files;
 mod play;
 mod ready;
+mod resize;
+mod settings;
 mod transfer;
 mod view;
+mod words;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use waygrid::{Cancel, Format, Limits, Loaded, Query, Reader, Solver, Source};
-use waygrid_draw::{Data, Overlays, Scene};
+use waygrid_draw::{Catalogue, Data, Overlays, Scene, tr};
 use waygrid_json::ErrorJson;
 
 pub use files::file;
 pub use transfer::level_file_text;
+pub use waygrid_draw::{Language, Locale};
+pub use words::remarks;
+
+/// The messages of the page and of its requests.
+pub static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));
 
 /// The most bytes in a request.
 pub const MOST_BYTES: usize = 32 << 20;
 /// The most cells in a level. Each stroke sends them all.
 const MOST_CELLS: u64 = 1 << 22;
+/// The bytes for one search in a browser, which may be a phone's. Two run at once.
+const MOST_MEMORY_IN_A_BROWSER: u64 = 64 << 20;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase", deny_unknown_fields)]
 enum Request {
     Examples {},
     Ready { hex: Option<String> },
-    View { text: String },
-    Change { text: String, change: change::Change },
-    Solve { text: String },
-    Check { text: String },
-    Softlock { text: String },
-    Play { text: String, game: play::Game },
-    Advise { text: String, game: play::Game },
+    View { text: String, profile: Option<String> },
+    Change { text: String, profile: Option<String>, change: change::Change },
+    Solve { text: String, profile: Option<String> },
+    Check { text: String, profile: Option<String> },
+    Softlock { text: String, profile: Option<String> },
+    Play { text: String, profile: Option<String>, game: play::Game },
+    Advise { text: String, profile: Option<String>, game: play::Game },
     Import(transfer::Import),
-    Export { text: String, picture: transfer::Picture },
+    Export { text: String, profile: Option<String>, picture: transfer::Picture },
 }
 
 /// The scene is kept apart from the rest, as it can be large.
@@ -76,7 +86,7 @@ impl Failure {
 
 impl From<waygrid::Error> for Failure {
     fn from(error: waygrid::Error) -> Self {
-        Self(Box::new(ErrorJson::of(&error)))
+        Self(Box::new(words::retold(ErrorJson::of(&error))))
     }
 }
 
@@ -91,29 +101,38 @@ pub fn answer(request: &[u8], cancel: Cancel) -> String {
 
 fn respond(request: &[u8], query: &Query) -> Result<Answer> {
     if request.len() > MOST_BYTES {
-        return Err(Failure::new(format!("the request is past the limit of {} MiB", MOST_BYTES >> 20)));
+        return Err(Failure::new(tr!("a request may have up to {most} MiB", most = MOST_BYTES >> 20)));
     }
-    let solver = |text: &str| read(text).map(|loaded| Solver::new(loaded.level));
+    let solver =
+        |text: String, profile: Option<String>| read(&text, profile.as_deref()).map(|it| Solver::new(it.level));
     match serde_json::from_slice(request).map_err(Failure::new)? {
         Request::Examples {} => files::examples(query),
         Request::Ready { hex } => ready::palette(hex.as_deref()).map(Answer::from),
-        Request::View { text } => view::of(text),
-        Request::Change { text, change } => view::of(change.applied_to(&text)?),
-        Request::Solve { text } => analysis::solve(&solver(&text)?, query),
-        Request::Check { text } => analysis::check(read(&text)?, query).map(Answer::from),
-        Request::Softlock { text } => analysis::softlock(&solver(&text)?, query),
-        Request::Play { text, game } => game.position(&solver(&text)?, query),
-        Request::Advise { text, game } => game.advice(&solver(&text)?, query).map(Answer::from),
+        Request::View { text, profile } => view::of(text, profile.as_deref(), &[]),
+        Request::Change { text, profile, change } => {
+            change.applied_to(&text).and_then(|(text, effects)| view::of(text, profile.as_deref(), &effects))
+        }
+        Request::Solve { text, profile } => analysis::solve(&solver(text, profile)?, query),
+        Request::Check { text, profile } => analysis::check(&solver(text, profile)?, query).map(Answer::from),
+        Request::Softlock { text, profile } => analysis::softlock(&solver(text, profile)?, query),
+        Request::Play { text, profile, game } => game.position(&solver(text, profile)?, query),
+        Request::Advise { text, profile, game } => game.advice(&solver(text, profile)?, query).map(Answer::from),
         Request::Import(import) => import.converted().map(Answer::from),
-        Request::Export { text, picture } => picture.drawn(&solver(&text)?, query).map(Answer::from),
+        Request::Export { text, profile, picture } => picture.drawn(&solver(text, profile)?, query).map(Answer::from),
     }
 }
 
 fn limits() -> Limits {
-    Limits::default().with_cells(MOST_CELLS)
+    let limits = Limits::default().with_cells(MOST_CELLS);
+    if cfg!(target_family = "wasm") { limits.with_memory(MOST_MEMORY_IN_A_BROWSER) } else { limits }
 }
 
-/// The format is not detected, since other formats can link to files.
-fn read(text: &str) -> waygrid::Result<Loaded> {
-    Reader::new().with_limits(limits()).with_format(Format::Level).read(Source::bytes(text))
+/// The level as a profile has it, if the text has that one. The format is not detected, since other formats can link
+/// to files.
+fn read(text: &str, profile: Option<&str>) -> waygrid::Result<Loaded> {
+    let mut loaded = Reader::new().with_limits(limits()).with_format(Format::Level).read(Source::bytes(text))?;
+    if let Some((_, level)) = loaded.profiles.iter_mut().find(|(name, _)| Some(name.as_str()) == profile) {
+        std::mem::swap(&mut loaded.level, level);
+    }
+    Ok(loaded)
 }

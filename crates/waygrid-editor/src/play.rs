@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use waygrid::{Cell, Level, Query, Replay, Solver, Step, Verdict};
-use waygrid_draw::words::place;
-use waygrid_draw::{Ending, Overlays};
+use waygrid::{Cell, Direction, Level, Query, Replay, Solver, Step, Verdict};
+use waygrid_draw::words::{place, translated};
+use waygrid_draw::{Ending, Overlays, tr};
 use waygrid_json::Number;
 
 use crate::{Answer, Failure, Result};
@@ -38,7 +38,7 @@ impl Game {
     fn replay(&self, level: &Level, query: &Query, next: Option<Step>) -> Result<Replay> {
         let start = self.start.map(Cell::from).or(level.starts().first().copied());
         let steps = self.moves.iter().map(|it| it.step()).chain(next).map(|step| (step, 1));
-        Ok(level.replay(query, start.ok_or_else(|| Failure::new("the level has no start"))?, steps)?)
+        Ok(level.replay(query, start.ok_or_else(|| Failure::new(tr!("the level has no start")))?, steps)?)
     }
 
     fn so_far(&self, level: &Level, query: &Query) -> Result<Replay> {
@@ -54,9 +54,7 @@ impl Game {
         let at = replay.end();
         let choice = |step: Step| -> Result<Value> {
             let (mut choice, to) = (json!(Move::of(step, at)), level.neighbour(at, step));
-            let is_stairs = (step.dx, step.dy) == (0, 0);
-            let link = to.filter(|_| step.is_link() && !is_stairs).map(|to| format!("link to {}", place(level, to)));
-            choice["name"] = link.unwrap_or_else(|| step.to_string()).into();
+            (choice["name"], choice["verb"]) = named(level, step, to).map(Value::from).into();
             choice["to"] = json!(to.map(<[u32; 3]>::from));
             choice["refusal"] = json!(refusal(&self.replay(level, query, Some(step))?));
             Ok(choice)
@@ -72,7 +70,7 @@ impl Game {
         let (level, par) = (solver.level(), solver.cost(query)?);
         let replay = self.so_far(level, query)?;
         let prospect = solver.prospect(query, &replay)?;
-        let prospect = prospect.ok_or_else(|| Failure::new("the best way on from here cannot be worked out"))?;
+        let prospect = prospect.ok_or_else(|| Failure::new(tr!("the best way on from here cannot be worked out")))?;
         let loses = |best| match par.is_none() || prospect.allows(best) {
             true => Ok(None),
             false => solver.first_loss(query, &replay, best).map(|loss| loss.map(|loss| loss.number)),
@@ -88,9 +86,35 @@ impl Game {
     }
 }
 
-fn refusal(replay: &Replay) -> Option<&str> {
+/// What a move is called on its button, and in a sentence.
+fn named(level: &Level, step: Step, to: Option<Cell>) -> [String; 2] {
+    let word = |way: Direction| waygrid_draw::CATALOGUE.get(way.name()).to_owned();
+    let part = |by: i32, [back, on]: [Direction; 2]| {
+        (by != 0).then(|| tr!("{cells} {way}", cells = by.unsigned_abs(), way = word(if by < 0 { back } else { on })))
+    };
+    match (step.direction(), to.filter(|_| step.is_link()), (step.dx, step.dy, step.dz())) {
+        (Some(way), ..) => [word(way), tr!("go {way}", way = word(way))],
+        (_, Some(_), (0, 0, 1)) => [tr!("upstairs"), tr!("go upstairs")],
+        (_, Some(_), (0, 0, -1)) => [tr!("downstairs"), tr!("go downstairs")],
+        (_, Some(to), _) => {
+            let cell = place(level, to);
+            [tr!("link to {cell}", cell), tr!("take the link to {cell}", cell)]
+        }
+        _ if step == Step::WAIT => [tr!("wait"), tr!("wait")],
+        _ => {
+            let parts = [
+                part(step.dx, [Direction::West, Direction::East]),
+                part(step.dy, [Direction::North, Direction::South]),
+            ];
+            let leap = waygrid_draw::words::listed(parts.into_iter().flatten());
+            [leap.clone(), tr!("leap {leap}", leap)]
+        }
+    }
+}
+
+fn refusal(replay: &Replay) -> Option<String> {
     match replay.verdict() {
-        Verdict::Illegal { reason, .. } | Verdict::BadStart { reason, .. } => Some(reason),
+        Verdict::Illegal { reason, .. } | Verdict::BadStart { reason, .. } => Some(translated(reason)),
         _ => None,
     }
 }

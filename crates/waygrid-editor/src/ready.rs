@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde_json::{Value as Json, json};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 use waygrid::{Cell, Direction, Solver};
+use waygrid_draw::tr;
 
 use crate::document::{Document, Map};
 use crate::{Failure, Result};
@@ -28,7 +29,7 @@ fn all() -> impl Iterator<Item = Ready> {
 }
 
 fn named(name: &str) -> Result<Ready> {
-    all().find(|ready| ready.name == name).ok_or_else(|| Failure::new("there is no such ready tile"))
+    all().find(|ready| ready.name == name).ok_or_else(|| Failure::new(tr!("there is no such ready tile")))
 }
 
 impl Ready {
@@ -55,10 +56,10 @@ impl Ready {
         if let Some(character) = character_of(document, &tile) {
             return Ok(character);
         }
-        let taken = BTreeSet::from_iter(document.map()?.characters().chain(document.tiles().map(|(it, _)| it)));
+        let taken = BTreeSet::from_iter(document.map()?.characters().chain(document.defined_characters()));
         let spare = ('a'..='z').chain(('A'..='Z').filter(|it| !"SG".contains(*it))).chain('一'..='龥');
         let free = std::iter::once(self.character()).chain(spare).find(|character| !taken.contains(character));
-        let character = free.ok_or_else(|| Failure::new("no map character is free"))?;
+        let character = free.ok_or_else(|| Failure::new(tr!("no map character is free")))?;
         for (keys, value) in
             self.entry.get("needs").and_then(Item::as_inline_table).iter().flat_map(|it| it.get_values())
         {
@@ -143,7 +144,7 @@ pub fn palette(hex: Option<&str>) -> Result<Json> {
     hex.map(|hex| document.set(&["hex"], hex.name())).transpose()?;
     let characters =
         offered.iter().map(|ready| ready.define(&mut document, ready.tile())).collect::<Result<Vec<_>>>()?;
-    let solver = Solver::new(crate::read(document.text())?.level);
+    let solver = Solver::new(crate::read(document.text(), None)?.level);
     let tiles = Vec::from_iter(characters.into_iter().map(|it| solver.level().legend(it).unwrap_or_default()));
     let entry = |ready: &Ready| json!({ "group": ready.group, "name": ready.name, "help": ready.word("help") });
     Ok(

@@ -7,9 +7,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use waygrid::{Format, Query, Reader, Solver, Source};
-use waygrid_draw::{Overlays, Scene, Style, Theme};
+use waygrid_draw::{Overlays, Scene, Style, Theme, tr};
 
-use crate::{Failure, Result, limits};
+use crate::{Failure, Result, limits, remarks};
 
 /// The kinds of picture that this build draws.
 pub const PICTURES: &[&str] = if cfg!(feature = "raster") { &["svg", "png", "gif", "html"] } else { &["svg", "html"] };
@@ -24,7 +24,10 @@ pub struct Import {
     files: BTreeMap<String, String>,
     format: Option<String>,
     level: Option<String>,
+    /// Marks, parted by spaces.
     wall: Option<String>,
+    start: Option<String>,
+    goal: Option<String>,
 }
 
 /// The text of a level file, even one with mistakes, with `\n` at the ends of lines. `None` for another format.
@@ -43,18 +46,21 @@ impl Import {
     pub fn converted(self) -> Result<Value> {
         let decoded = |(name, data): (String, String)| Ok((name, BASE64_STANDARD.decode(data).map_err(Failure::new)?));
         let mut files = self.files.into_iter().map(decoded).collect::<Result<BTreeMap<_, _>>>()?;
-        let bytes = files.remove(&self.name).ok_or_else(|| Failure::new("the level is not among the files"))?;
+        let bytes = files.remove(&self.name).ok_or_else(|| Failure::new(tr!("the level is not among the files")))?;
         if let Some(text) = level_file_text(self.name.as_ref(), &bytes).filter(|_| self.format.is_none()) {
             return Ok(json!({ "text": text, "notes": [], "levels": [] }));
         }
         let reader = Reader::new().with_limits(limits()).with_linked_files(files);
         let reader = self.format.map(|name| name.parse()).transpose()?.into_iter().fold(reader, Reader::with_format);
         let reader = self.wall.iter().flat_map(|marks| marks.split_whitespace()).fold(reader, Reader::with_wall);
+        let reader = self.start.iter().flat_map(|marks| marks.split_whitespace()).fold(reader, Reader::with_start);
+        let reader = self.goal.iter().flat_map(|marks| marks.split_whitespace()).fold(reader, Reader::with_goal);
         let mut entries = reader.read_all(Source::bytes(&bytes).with_name(&self.name))?;
         let levels = Vec::from_iter(entries.iter().filter_map(|entry| entry.name.clone()));
         let picked = entries.iter().position(|entry| self.level.is_none() || entry.name == self.level);
-        let loaded = entries.swap_remove(picked.ok_or_else(|| Failure::new("the file holds no such level"))?).loaded?;
-        let notes = Vec::from_iter(loaded.warnings.iter().map(ToString::to_string).chain(loaded.notes));
+        let loaded =
+            entries.swap_remove(picked.ok_or_else(|| Failure::new(tr!("the file holds no such level")))?).loaded?;
+        let notes = remarks(&loaded.warnings, &loaded.notes);
         Ok(json!({ "text": loaded.level.to_toml(), "notes": notes, "levels": levels }))
     }
 }
@@ -87,7 +93,7 @@ impl Picture {
             "png" => waygrid_draw::png(&scene, &style)?,
             #[cfg(feature = "raster")]
             "gif" => waygrid_draw::gif(&scene, &style)?,
-            _ => return Err(Failure::new(format!("a picture is one of: {}", PICTURES.join(", ")))),
+            _ => return Err(Failure::new(tr!("a picture is one of: {kinds}", kinds = PICTURES.join(", ")))),
         };
         Ok(json!({ "data": BASE64_STANDARD.encode(bytes) }))
     }

@@ -9,7 +9,8 @@ use waygrid_draw::Overlays;
 use waygrid_draw::words::place;
 use waygrid_json::ErrorJson;
 
-use crate::document::{Document, End, Map};
+use crate::document::{Document, End, Map, way_of};
+use crate::words::{remarks, retold};
 use crate::{Answer, Result, read, ready};
 
 /// The palette lists so many of the level's characters.
@@ -17,17 +18,17 @@ const MOST_TILES: usize = 200;
 
 /// For a level with a mistake, the scene is bare floor of its shape. The page draws the characters over that, so that
 /// the mistake can be painted away.
-pub fn of(text: String) -> Result<Answer> {
+pub fn of(text: String, profile: Option<&str>, effects: &[String]) -> Result<Answer> {
     let parts = Document::parse(&text).and_then(|document| Ok((document.map()?, document))).ok();
-    let (level, error, warnings) = match read(&text) {
-        Ok(loaded) => (Some(loaded.level), None, loaded.warnings),
-        Err(error) => (None, Some(ErrorJson::of(&error)), Vec::new()),
+    let (level, error, warnings, notes) = match read(&text, profile) {
+        Ok(loaded) => (Some(loaded.level), None, loaded.warnings, loaded.notes),
+        Err(error) => (None, Some(retold(ErrorJson::of(&error))), Vec::new(), Vec::new()),
     };
     let level = level.or_else(|| parts.as_ref().and_then(|(map, document)| bare(document, map)));
     let solver = level.map(Solver::new);
     let outline = parts.zip(solver.as_ref()).map(|((map, document), solver)| outline(&document, &map, solver));
-    let warnings = Vec::from_iter(warnings.iter().map(ErrorJson::warning));
-    let fields = json!({ "text": text, "error": error, "warnings": warnings, "outline": outline });
+    let warnings = Vec::from_iter(warnings.iter().map(ErrorJson::warning).map(retold));
+    let fields = json!({ "text": text, "error": error, "warnings": warnings, "notes": remarks(&[], &notes), "effects": effects, "outline": outline });
     match solver {
         Some(solver) => Answer::with_scene(fields, &solver, &Query::default(), Overlays::default()),
         None => Ok(fields.into()),
@@ -44,7 +45,7 @@ fn bare(document: &Document, map: &Map) -> Option<Level> {
             Some(_) => toml["floors"] = Array::from_iter((0..floors).map(|_| &floor)).into(),
             None => toml["map"] = (&floor).into(),
         }
-        read(&toml.to_string()).ok().map(|loaded| loaded.level)
+        read(&toml.to_string(), None).ok().map(|loaded| loaded.level)
     };
     [&["hex", "tiles", "vars", "abilities"][..], &["hex"], &[]].into_iter().find_map(with)
 }
@@ -63,14 +64,15 @@ fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
     };
     let word = |path: &[&str]| document.get(path).map(|item| item.as_str().unwrap_or("other")).unwrap_or_default();
     let ends = |end| Vec::from_iter(document.ends(end, map).into_iter().map(<[u32; 3]>::from));
-    let patrols = level.patrols().iter().filter_map(|patrol| patrol.path().next());
+    let patrols = document.entries("patrols").map(|patrol| way_of(patrol).first().map(|&first| place(level, first)));
     json!({
         "floors": map.floors(),
         "tiles": Value::from_iter(characters.into_iter().map(entry)),
         "swatches": waygrid_draw::swatches(solver, &tiles),
         "start": ends(End::Start),
         "goal": ends(End::Goal),
-        "patrols": Value::from_iter(patrols.map(|first| place(level, first))),
+        "patrols": Value::from_iter(patrols.map(Option::unwrap_or_default)),
+        "profiles": Value::from_iter(document.profiles()),
         "settings": {
             "size": map.size,
             "title": word(&["title"]),

@@ -18,6 +18,7 @@ struct Editor {
 impl Editor {
     fn start(desk: &Scratch, words: &str) -> Self {
         let mut command = desk.command(&format!("edit --no-open {words}"));
+        command.env("WAYGRID_DRAFTS", desk.path("drafts"));
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (host, token) = address.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
@@ -112,16 +113,69 @@ fn a_new_file_is_made_by_the_first_save() {
 
 #[test]
 fn another_format_is_never_written() {
-    let desk = Scratch::with(&[("maze.txt", "S.G\n"), ("a.toml", "map = 'S.G'\n"), ("b.level", "map = 'S.G'\n")]);
+    let desk = Scratch::with(&[("maze.txt", "S.G\n"), ("a.toml", "map = 'S.G'\n")]);
     for (words, part) in [("maze.txt", "S.G"), ("a.toml --wrap x", "wrap = \"x\"")] {
         let editor = Editor::start(&desk, words);
         let file = editor.file();
         assert!(file["writable"] == false && file["text"].as_str().unwrap().contains(part), "{file}");
         assert!(editor.save("map = 'SG'", &file)["message"].as_str().unwrap().contains("never written"));
     }
-    let editor = Editor::start(&desk, "b.level");
-    let file = editor.file();
-    fs::write(desk.path("b.level"), "S.G\n").unwrap();
-    assert!(editor.save("map = 'SG'", &file)["message"].as_str().unwrap().contains("no longer a level file"));
-    assert_eq!(["maze.txt", "a.toml", "b.level"].map(|name| desk.read(name)), ["S.G\n", "map = 'S.G'\n", "S.G\n"]);
+    let editor = Editor::start(&desk, "a.toml --wrap x");
+    let over_it = editor.post("save", json!({ "name": "a.toml", "text": "", "revision": null }));
+    assert!(over_it["message"].as_str().unwrap().contains("never written"));
+    assert_eq!(["maze.txt", "a.toml"].map(|name| desk.read(name)), ["S.G\n", "map = 'S.G'\n"]);
+}
+
+#[test]
+fn a_copy_follows_its_file_and_brings_its_notes() {
+    let desk = Scratch::with(&[("maze.txt", "S.G\n")]);
+    let editor = Editor::start(&desk, "maze.txt --pushes");
+    let before = editor.file();
+    fs::write(desk.path("maze.txt"), "S..G\n").unwrap();
+    let after = editor.file();
+    assert!(after["text"].as_str().unwrap().contains("S..G") && after["revision"] != before["revision"]);
+    assert!(after["notes"][0].as_str().unwrap().contains("no effect"), "{after}");
+}
+
+#[test]
+fn a_file_that_can_no_longer_be_read_is_overwritten_only_after_a_yes() {
+    let desk = Scratch::with(&[("a.toml", "map = 'S.G'\n")]);
+    let editor = Editor::start(&desk, "a.toml");
+    let opened = editor.file();
+    fs::write(desk.path("a.toml"), b"# caf\xE9\nmap = 'SG'").unwrap();
+    assert!(editor.file()["trouble"].as_str().unwrap().contains("UTF-8"));
+    let refused = editor.save("map = 'S..G'", &opened);
+    assert_eq!((&refused["saved"], fs::read(desk.path("a.toml")).unwrap()[5]), (&json!(false), 0xE9));
+    assert_eq!(editor.save("map = 'S..G'", &refused)["saved"], true);
+}
+
+#[test]
+fn a_name_gives_a_level_file_in_the_folder_and_nothing_else() {
+    let desk = Scratch::with(&[("b.toml", "mine")]);
+    fs::create_dir(desk.path("inner")).unwrap();
+    let save =
+        |editor: &Editor, name: &str| editor.post("save", json!({ "name": name, "text": "new", "revision": null }));
+    let (outer, inner) = (Editor::start(&desk, ""), Editor::start(&desk, "inner/a.toml"));
+    assert_eq!([&save(&outer, "b.toml")["saved"], &save(&inner, "b.toml")["saved"]], [false, true]);
+    assert_eq!(["b.toml", "inner/b.toml"].map(|name| desk.read(name)), ["mine", "new"]);
+    for name in ["../c.toml", desk.path("c.toml").to_str().unwrap(), "c.sh", "", ".."] {
+        assert!(save(&inner, name)["message"].as_str().unwrap().contains("with no folder"), "{name}");
+    }
+}
+
+#[test]
+fn every_run_has_the_same_drafts() {
+    let desk = Scratch::with(&[]);
+    let (key, list) = ("0123456789abcdef".repeat(2), json!({ "do": "list" }));
+    let draft = json!({ "key": key, "name": "a.toml" });
+    let first = Editor::start(&desk, "");
+    assert_eq!(first.post("drafts", list.clone()), json!([]));
+    first.post("drafts", json!({ "do": "put", "draft": draft, "text": "map = 'SG'" }));
+    drop(first);
+    let second = Editor::start(&desk, "");
+    let ask = |what: &str, key: &str| second.post("drafts", json!({ "do": what, "key": key }));
+    assert_eq!([second.post("drafts", list.clone()), ask("read", &key)], [json!([draft]), json!("map = 'SG'")]);
+    assert_eq!(ask("read", "../a")["status"], "error");
+    ask("remove", &key);
+    assert_eq!([second.post("drafts", list), ask("read", &key)], [json!([]), Value::Null]);
 }

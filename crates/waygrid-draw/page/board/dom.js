@@ -67,8 +67,10 @@ export const translations = {};
 /**
  * A message in the page's language. The binary looks up each literal that this is called with.
  * @param {string} message
+ * @param {Record<string, unknown>} [values] For each `{name}` in it.
  * @returns {string}
  */
-export function tr(message) {
-  return translations[message] ?? message;
+export function tr(message, values) {
+  const text = Object.hasOwn(translations, message) ? translations[message] : message;
+  return values ? text.replace(/\{(\w+)\}/g, (_, name) => String(values[name])) : text;
 }

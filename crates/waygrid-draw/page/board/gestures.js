@@ -3,8 +3,8 @@
 /** @import { Pair } from "./types.js" */
 /** @import { BoardView } from "./view.js" */
 
-/** A press that moves no further than this, in CSS pixels, is a tap. */
-const TAP_SLOP = 4;
+/** A press that moves no further than this, in CSS pixels, is a tap. A finger slides as it lands. */
+const TAP_SLOP = 12;
 
 /**
  * @param {BoardView} view

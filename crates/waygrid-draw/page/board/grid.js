@@ -1,5 +1,7 @@
 // Where cells lie in the plane: squares or hexagons, on floors side by side. Neighbours are one unit apart.
 
+import { clamp } from "./dom.js";
+
 /** @import { Cell, GridData, Pair, Quad } from "./types.js" */
 
 const HEX_PITCH = Math.sqrt(3) / 2;
@@ -73,6 +75,19 @@ export class Grid {
     const near = steps.flatMap((dy) => steps.map((dx) => /** @type {Cell} */ ([x + dx, y + dy, z])));
     const cell = near.reduce((best, next) => (distance(next) < distance(best) ? next : best));
     return this.size.every((length, axis) => cell[axis] >= 0 && cell[axis] < length) ? cell : undefined;
+  }
+
+  /**
+   * The cell of a floor that is nearest to a point, or for hexagons one beside it.
+   * @param {Pair} point
+   * @param {number} z
+   * @returns {Cell}
+   */
+  cellNear(point, z) {
+    const [x, y] = point.map((at, axis) =>
+      clamp(Math.floor((at - this.floors[z].origin[axis]) / this.pitch[axis]), 0, this.size[axis] - 1),
+    );
+    return [x, y, z];
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { clamp, prose } from "./dom.js";
 
-/** @import { Pair } from "./types.js" */
+/** @import { Cell, Pair } from "./types.js" */
 /** @import { BoardView } from "./view.js" */
 
 /**
@@ -11,22 +11,33 @@ import { clamp, prose } from "./dom.js";
  */
 export function enableTooltip(view, tip) {
   const { canvas, camera } = view;
-  /** @type {{ point: Pair, camera: string } | undefined} It holds until the camera moves. */
-  let pointed;
   let shown = "";
-  const cameraKey = () => [camera.left, camera.top, camera.side].join();
-
-  function refresh() {
-    if (pointed?.camera !== cameraKey()) pointed = undefined;
-    const cell = pointed ? view.cellAt(pointed.point) : view.state.cursor;
+  followAttention(view, (cell, point) => {
     tip.hidden = !cell;
     if (!cell) return;
     const text = view.scene.describe(cell, view.selection);
     if (text !== shown) tip.replaceChildren(...prose((shown = text)));
-    const [x, y] = (pointed?.point ?? camera.toView(view.scene.grid.center(cell))).map((at) => at / camera.ratio);
-    const gap = 14 + (pointed ? 0 : camera.side / camera.ratio / 2);
+    const [x, y] = (point ?? camera.toView(view.scene.grid.center(cell))).map((at) => at / camera.ratio);
+    const gap = 14 + (point ? 0 : camera.side / camera.ratio / 2);
     tip.style.left = `${beside(x, gap, tip.offsetWidth, canvas.clientWidth)}px`;
     tip.style.top = `${beside(y, gap, tip.offsetHeight, canvas.clientHeight)}px`;
+  });
+}
+
+/**
+ * Gives the cell that is pointed at, or else the cursor's, whenever it or anything in the view changes.
+ * @param {BoardView} view
+ * @param {(cell: Cell | undefined, point: Pair | undefined) => void} show
+ */
+export function followAttention(view, show) {
+  const { canvas, camera } = view;
+  /** @type {{ point: Pair, camera: string } | undefined} It holds until the camera moves. */
+  let pointed;
+  const cameraKey = () => [camera.left, camera.top, camera.side].join();
+
+  function refresh() {
+    if (pointed?.camera !== cameraKey()) pointed = undefined;
+    show(pointed ? view.cellAt(pointed.point) : view.state.cursor, pointed?.point);
   }
 
   const point = (/** @type {PointerEvent} */ event) => {
@@ -38,7 +49,7 @@ export function enableTooltip(view, tip) {
     refresh();
   };
   canvas.addEventListener("pointerdown", point);
-  canvas.addEventListener("pointermove", (event) => event.buttons || point(event));
+  canvas.addEventListener("pointermove", (event) => (event.buttons && pointed?.camera !== cameraKey()) || point(event));
   canvas.addEventListener("mouseleave", release);
   let { cursor } = view.state;
   view.addEventListener("change", () => {

@@ -4,7 +4,8 @@ import { make } from "../board/dom.js";
 
 /**
  * @typedef {object} Shortcut
- * @property {Record<string, () => void>} keys By `KeyboardEvent.key`, in lower case if a letter, or after `Shift+`.
+ * @property {Record<string, () => void>} keys By `KeyboardEvent.key`, in lower case if a letter, or after `Shift+`; or
+ *   by `KeyboardEvent.code`, for a key that goes by its place.
  * @property {string} help
  * @property {string[]} [shown] The keys as the help writes them, where their names will not do.
  * @property {() => boolean} [when] The first shortcut for a key of which this holds is the one that runs.
@@ -30,7 +31,9 @@ export function arrowKeys(prefix, go) {
  */
 export function shortcutHelp(shortcuts) {
   return shortcuts.flatMap(({ keys, help, shown }) => {
-    const names = shown ?? Object.keys(keys).map((key) => KEY_NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase()));
+    const names =
+      shown ??
+      Object.keys(keys).map((key) => KEY_NAMES[key] ?? key.replace(/^(Key)?(.)$/, (...[, , it]) => it.toUpperCase()));
     return [make("dt", "", ...names.map((name) => make("kbd", "", name))), make("dd", "", help)];
   });
 }
@@ -46,6 +49,18 @@ function needsKey(control, key) {
   return control.matches("[type=range]:not(#time)") && /^(Arrow|Page|Home|End)/.test(key);
 }
 
+/**
+ * The names that a key may be listed under, the best first: its place, what it types, and, unless that is a Latin
+ * letter, what the key in its place types in English.
+ * @param {KeyboardEvent} event
+ * @returns {string[]}
+ */
+export function namesOfKey({ key, code, shiftKey }) {
+  const typed = key.length === 1 ? key.toLowerCase() : shiftKey ? `Shift+${key}` : key;
+  const english = /^[a-z]$/.test(typed) ? undefined : code.match(/^(?:Key|Digit)(.)$/)?.[1].toLowerCase();
+  return [/^(Key|Digit|Numpad)/.test(code) ? code : typed, typed, english ?? typed];
+}
+
 /** @param {Shortcut[]} shortcuts */
 export function listenForShortcuts(shortcuts) {
   // `:focus-visible` cannot tell, as a browser sets it on a control that was clicked once any key is pressed.
@@ -56,12 +71,12 @@ export function listenForShortcuts(shortcuts) {
     cameByTab ||= key === "Tab";
     if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof HTMLElement)) return;
     if (target.closest("textarea, dialog") || (cameByTab && needsKey(target, key))) return;
-    const name = key.length === 1 ? key.toLowerCase() : event.shiftKey ? `Shift+${key}` : key;
-    const shortcut = shortcuts.find(({ keys, when }) => Object.hasOwn(keys, name) && (when?.() ?? true));
-    if (!shortcut) return;
+    const live = shortcuts.filter(({ when }) => when?.() ?? true);
+    const [run] = namesOfKey(event).flatMap((name) => live.flatMap(({ keys }) => keys[name] ?? []));
+    if (!run) return;
     event.preventDefault();
     // Firefox works a menu or a button that has the focus even so.
     if (target instanceof HTMLSelectElement || (!cameByTab && needsKey(target, key))) target.blur();
-    shortcut.keys[name]();
+    run();
   });
 }

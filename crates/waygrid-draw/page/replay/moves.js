@@ -17,12 +17,10 @@ export class MoveTable {
 
   /**
    * @param {HTMLElement} box The element that scrolls.
-   * @param {Scene} scene
    * @param {(frame: number) => void} onPick
    */
-  constructor(box, scene, onPick) {
+  constructor(box, onPick) {
     this.box = box;
-    this.scene = scene;
     // A click, unlike a press, is not made by a finger that scrolls.
     box.addEventListener("click", ({ target }) => {
       const row = target instanceof Element ? target.closest("tbody tr") : null;
@@ -32,13 +30,14 @@ export class MoveTable {
 
   /**
    * Lists a route, and marks a frame.
+   * @param {Scene} scene
    * @param {Route} route
    * @param {number} frame
    */
-  show(route, frame) {
+  show(scene, route, frame) {
     const now = Math.min(frame, route.track.lastFrame);
     const first = now - (now % PAGE);
-    if (route !== this.#route || first !== this.#first) this.#list(route, first);
+    if (route !== this.#route || first !== this.#first) this.#list(scene, route, first);
     this.box.querySelector(".now")?.classList.remove("now");
     const row = this.#rows[now - first];
     row.classList.add("now");
@@ -48,10 +47,11 @@ export class MoveTable {
   }
 
   /**
+   * @param {Scene} scene
    * @param {Route} route
    * @param {number} first
    */
-  #list(route, first) {
+  #list(scene, route, first) {
     const { lastFrame, illegal, name } = route.track;
     const end = Math.min(first + PAGE, lastFrame + 1);
     /** @type {(frame: number, className: string, texts: string[]) => HTMLElement} */
@@ -65,13 +65,13 @@ export class MoveTable {
       const frame = first + offset;
       const { text, price, moves } = route.momentAt(frame);
       const number = moves === "0" ? "" : String(route.moves[frame]);
-      return row(frame, "", [number, String(this.scene.ticks[frame]), text, price && `+${price}`]);
+      return row(frame, "", [number, String(scene.ticks[frame]), text, price && `+${price}`]);
     });
     const rows = [...this.#rows];
     if (first > 0) rows.unshift(row(first - 1, "muted", ["", "", tr("earlier moves…"), ""]));
     if (end <= lastFrame) rows.push(row(end, "muted", ["", "", tr("later moves…"), ""]));
     else if (illegal) rows.push(row(lastFrame, "illegal", [illegal.move, "", illegal.text, ""]));
-    const [tickName, costName] = this.scene.data.units;
+    const [tickName, costName] = scene.data.units;
     const heading = make("tr", "", ...[tr("move"), tickName, "", costName].map((text) => make("th", "", text)));
     const table = make("table", "", make("thead", "", heading), make("tbody", "", ...rows));
     table.ariaLabel = name;

@@ -12,8 +12,8 @@ use crate::CATALOGUE;
 use crate::look::Theme;
 use crate::picture::Style;
 use crate::scene::Scene;
+use crate::text::Locale;
 use crate::text::words::escaped;
-use crate::text::{Language, Locale};
 
 /// Pairs each file of `page` with its text.
 macro_rules! files {
@@ -21,7 +21,7 @@ macro_rules! files {
 }
 
 /// The page's files, which other pages may use too. Each script comes after those that it imports.
-pub const PAGE_FILES: [(&str, &str); 22] = files![
+pub const PAGE_FILES: [(&str, &str); 23] = files![
     "board/parts.css",
     "replay/page.css",
     "board/dom.js",
@@ -43,6 +43,7 @@ pub const PAGE_FILES: [(&str, &str); 22] = files![
     "replay/moves.js",
     "replay/keys.js",
     "replay/inspector.js",
+    "replay/player.js",
     "replay/main.js"
 ];
 
@@ -68,7 +69,7 @@ pub fn page(scene: &Scene<'_>, style: &Style) -> Result<String> {
     // The title is a user's text, so it goes in last, when there is nothing left for it to be mistaken for.
     Ok(translated(include_str!("../../page/replay/page.html"))
         .replace("{{theme}}", theme)
-        .replace("{{lang}}", if Locale::current().language == Language::Chinese { "zh-Hans" } else { "en" })
+        .replace("{{lang}}", Locale::current().language.tag())
         .replace("{{translations}}", &translations().to_string())
         .replace("/* style */", &String::from_iter(texts(".css")))
         .replace("/* script */", &script.join("\n"))

@@ -18,6 +18,13 @@ pub enum Language {
     Chinese,
 }
 
+impl Language {
+    /// Its name in HTML's `lang`.
+    pub fn tag(self) -> &'static str {
+        ["en", "zh-Hans"][self as usize]
+    }
+}
+
 /// How text is written.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Locale {

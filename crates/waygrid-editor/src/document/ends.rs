@@ -1,10 +1,12 @@
-//! The start and the goal, which are either marks on the map or a key.
+//! The start and the goal, which are marks on the map, fields in `[[cells]]`, or a key.
+
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use toml_edit::{Array, Item, Value};
+use toml_edit::{Array, Item, TableLike};
 use waygrid::Cell;
 
-use super::{Document, Map};
+use super::{Document, Map, cells_in};
 use crate::Result;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -21,41 +23,59 @@ impl End {
         [&["start"][..], &["goal", "at"]][self as usize]
     }
 
+    fn field(self) -> &'static str {
+        ["start", "goal"][self as usize]
+    }
+
     fn mark(self) -> char {
         ['S', 'G'][self as usize]
     }
 }
 
 impl Document {
-    pub fn is_keyed(&self, end: End) -> bool {
-        self.get(end.path()).is_some()
+    /// Whether a stroke over its cell would take it off the map.
+    pub fn is_drawn(&self, end: End) -> bool {
+        self.get(end.path()).is_none() && self.laid_over(end).next().is_none()
+    }
+
+    /// The entries of `[[cells]]` that make or unmake an end, each with its index.
+    fn laid_over(&self, end: End) -> impl Iterator<Item = (usize, &dyn TableLike)> {
+        self.entries("cells").enumerate().filter(move |(_, entry)| entry.contains_key(end.field()))
     }
 
     pub fn ends(&self, end: End, map: &Map) -> Vec<Cell> {
-        let Some(key) = self.get(end.path()) else {
-            let characters = self.tiles().map(|(character, _)| character).chain([end.mark()]);
-            let marks =
-                Vec::from_iter(characters.filter(|&it| self.is(it, ["start", "goal"][end as usize], end.mark())));
-            return map
-                .cells()
-                .zip(map.characters())
-                .filter(|(_, it)| marks.contains(it))
-                .map(|(cell, _)| cell)
-                .collect();
-        };
-        let cell = |numbers: &Array| {
-            let axis = |nth| numbers.get(nth).and_then(Value::as_integer).and_then(|it| u32::try_from(it).ok());
-            Some(Cell::from([axis(0)?, axis(1)?, axis(2).unwrap_or(0)]))
-        };
-        let lists = Item::as_array(key).into_iter();
-        lists.flat_map(|list| list.iter().filter_map(Value::as_array).chain([list])).filter_map(cell).collect()
+        if let Some(key) = self.get(end.path()) {
+            return cells_in(Some(key));
+        }
+        let characters = self.tiles().map(|(character, _)| character).chain([end.mark()]);
+        let marks = Vec::from_iter(characters.filter(|&it| self.is(it, end.field(), end.mark())));
+        let marked = map.cells().zip(map.characters()).filter(|(_, it)| marks.contains(it));
+        let mut cells = BTreeSet::from_iter(marked.map(|(cell, _)| cell));
+        for (_, entry) in self.laid_over(end) {
+            for cell in cells_in(entry.get("at")) {
+                match entry.get(end.field()).and_then(Item::as_bool) {
+                    Some(true) => cells.insert(cell),
+                    _ => cells.remove(&cell),
+                };
+            }
+        }
+        Vec::from_iter(cells)
     }
 
-    /// Moves the marks if that hides no tile, and otherwise writes the key. A wall there becomes floor.
+    /// The entry of `[[cells]]` that names all of these ends and does nothing else.
+    fn own_entry(&self, end: End, cells: &[Cell]) -> Option<usize> {
+        let mut entries = self.laid_over(end).filter(|_| self.get(end.path()).is_none());
+        let (index, entry) = entries.next().filter(|_| entries.next().is_none())?;
+        let is_all = BTreeSet::from_iter(&cells_in(entry.get("at"))) == BTreeSet::from_iter(cells);
+        (entry.len() == 2 && is_all).then_some(index)
+    }
+
+    /// Moves the marks if that hides no tile, or their own entry, and otherwise writes the key. A wall there becomes
+    /// floor.
     pub fn set_ends(&mut self, end: End, cells: &[Cell]) -> Result<()> {
         let (mut map, mark) = (self.map()?, end.mark());
         let (old, is_built_in) = (self.ends(end, &map), self.tiles().all(|(character, _)| character != mark));
-        let mut can_draw = is_built_in && !self.is_keyed(end);
+        let mut can_draw = is_built_in && self.is_drawn(end);
         for &cell in &old {
             if is_built_in && map.get(cell) == Some(mark) {
                 map.set(cell, '.');
@@ -69,12 +89,21 @@ impl Document {
             }
             can_draw &= map.get(cell) == Some('.');
         }
+        let value = match *cells {
+            [cell] => self.cell_value(cell),
+            _ => Array::from_iter(cells.iter().map(|&cell| self.cell_value(cell))),
+        };
         if can_draw && self.get(&["size"]).is_none() {
             cells.iter().for_each(|&cell| map.set(cell, mark));
-        } else if let [cell] = *cells {
-            self.set(end.path(), self.cell_value(cell))?;
+        } else if let Some(own) = self.own_entry(end, &old) {
+            self.change_entries("cells", |index, entry| {
+                if let Some(at) = entry.get_mut("at").and_then(Item::as_array_mut).filter(|_| index == own) {
+                    let decor = std::mem::replace(at, value.clone()).decor().clone();
+                    *at.decor_mut() = decor;
+                }
+            })?;
         } else {
-            self.set(end.path(), Array::from_iter(cells.iter().map(|&cell| self.cell_value(cell))))?;
+            self.set(end.path(), value)?;
         }
         self.set_map(&map)
     }

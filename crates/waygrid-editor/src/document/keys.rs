@@ -1,8 +1,9 @@
-//! Sets and removes keys, and entries of lists of tables.
+//! Sets and removes keys.
 
 use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
-use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Key, KeyMut, Table, TableLike, Value};
+use toml_edit::{Array, Item, Key, KeyMut, Table, TableLike, Value};
 use waygrid::Cell;
+use waygrid_draw::tr;
 
 use super::Document;
 use crate::{Failure, Result};
@@ -21,7 +22,7 @@ impl Document {
                     table.insert(name, Item::Table(added));
                 }
                 let inner = table.get_mut(name).and_then(Item::as_table_like_mut);
-                table = inner.ok_or_else(|| Failure::new(format!("`{name}` is not a table")))?;
+                table = inner.ok_or_else(|| Failure::new(tr!("`{name}` is not a table", name)))?;
             }
             value.decor_mut().clear();
             if let Some(old) = table.get_mut(last).and_then(Item::as_value_mut) {
@@ -54,29 +55,6 @@ impl Document {
         let rest = after.trim_start_matches([' ', '\t']);
         let end = self.text().len() - rest.strip_prefix('\n').unwrap_or(rest).len();
         self.splice(vec![(line..end, String::new())])
-    }
-
-    /// Adds an entry to a list of tables, in the form that the list has.
-    pub fn push(&mut self, list: &str, entry: InlineTable) -> Result<()> {
-        self.rewrite(|toml| {
-            match toml.entry(list).or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
-                Item::ArrayOfTables(tables) => tables.push(entry.into_table()),
-                Item::Value(Value::Array(tables)) => tables.push(entry),
-                _ => return Err(Failure::new(format!("`{list}` is not a list"))),
-            }
-            Ok(())
-        })
-    }
-
-    pub fn remove_entry(&mut self, list: &str, index: usize) -> Result<()> {
-        self.rewrite(|toml| {
-            match toml.get_mut(list) {
-                Some(Item::ArrayOfTables(tables)) if index < tables.len() => drop(tables.remove(index)),
-                Some(Item::Value(Value::Array(tables))) if index < tables.len() => drop(tables.remove(index)),
-                _ => return Err(Failure::new(format!("`{list}` has no such entry"))),
-            }
-            Ok(())
-        })
     }
 
     /// A cell as this level writes it.

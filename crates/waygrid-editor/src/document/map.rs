@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use toml_edit::{Item, Value};
-use waygrid::{Cell, Level};
+use waygrid::{Cell, Direction, Hex, Level};
+use waygrid_draw::tr;
 
 use super::Document;
 use crate::{Failure, MOST_CELLS, Result};
@@ -20,7 +21,7 @@ impl Map {
     pub fn new(size: [u32; 3], character: impl Fn(Cell) -> char) -> Result<Self> {
         let count = size.into_iter().map(u128::from).product::<u128>();
         if !(1..=MOST_CELLS.into()).contains(&count) {
-            return Err(Failure::new(format!("the editor takes maps of 1 to {MOST_CELLS} cells")));
+            return Err(Failure::new(tr!("the editor takes maps of 1 to {most} cells", most = MOST_CELLS)));
         }
         let map = Self { size, characters: Vec::new() };
         Ok(Self { characters: map.cells().map(character).collect(), ..map })
@@ -52,6 +53,26 @@ impl Map {
         self.characters.iter().copied()
     }
 
+    /// The cells of one character that are joined to a cell by their sides.
+    pub fn area(&self, first: Cell, hex: Option<Hex>) -> Result<Vec<Cell>> {
+        let floor = hex.into_iter().fold(Level::builder(self.size[0], self.size[1]), |it, hex| it.hex(hex)).build()?;
+        let ways = Vec::from_iter(Direction::ALL.iter().copied().step_by(if hex.is_some() { 1 } else { 2 }));
+        let (mut left, mut cells, mut done) = (self.clone(), vec![first], 0);
+        // No row can hold a line break.
+        left.set(first, '\n');
+        while let Some(&at) = cells.get(done) {
+            for next in ways.iter().filter_map(|&way| floor.neighbour(Cell::new(at.x, at.y), way)) {
+                let next = Cell::from([next.x, next.y, first.z]);
+                if left.get(next) == self.get(first) {
+                    left.set(next, '\n');
+                    cells.push(next);
+                }
+            }
+            done += 1;
+        }
+        Ok(cells)
+    }
+
     /// The rows of each floor.
     pub fn floors(&self) -> Vec<Vec<String>> {
         let [width, height, _] = self.size.map(|length| length as usize);
@@ -76,7 +97,7 @@ impl Document {
 
     pub fn map(&self) -> Result<Map> {
         if ["map", "floors", "size"].into_iter().filter(|key| self.get(&[key]).is_some()).count() != 1 {
-            return Err(Failure::new("the text needs just one of `map`, `floors` and `size`"));
+            return Err(Failure::new(tr!("the text needs just one of `map`, `floors` and `size`")));
         }
         if let Some(size) = self.get(&["size"]) {
             let side = |axis: usize| size.get(axis).and_then(Item::as_integer).and_then(|it| it.try_into().ok());
@@ -87,7 +108,7 @@ impl Document {
         let rows = Vec::from_iter(floors.iter().flatten().map(|row| Vec::from_iter(row.chars())));
         let (width, height) = (rows.first().map_or(0, Vec::len), floors.first().map_or(0, Vec::len));
         if rows.iter().any(|row| row.len() != width) || floors.iter().any(|floor| floor.len() != height) {
-            return Err(Failure::new("the map's rows are not all of one length"));
+            return Err(Failure::new(tr!("the map's rows are not all of one length")));
         }
         let size = [width, height, floors.len()].map(|length| length as u32);
         Map::new(size, |cell| rows[cell.z as usize * height + cell.y as usize][cell.x as usize])
@@ -116,7 +137,11 @@ impl Document {
         parts.push((spans[kept - 1].end..end, added.collect()));
         self.splice(parts)?;
         // A blank at the end of a row, for one, would not be read back.
-        if *map == self.map()? { Ok(()) } else { Err(Failure::new("the map cannot be written with that tile there")) }
+        if *map == self.map()? {
+            Ok(())
+        } else {
+            Err(Failure::new(tr!("the map cannot be written with that tile there")))
+        }
     }
 
     /// Renames a key of the top table where it stands, and rewrites its value.

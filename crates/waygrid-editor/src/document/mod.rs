@@ -1,6 +1,7 @@
 //! A level's text, changed so that its comments and layout stay. The level need not be valid.
 
 mod ends;
+mod entries;
 mod keys;
 mod map;
 
@@ -8,8 +9,11 @@ use std::ops::Range;
 
 use toml_edit::{DocumentMut, Item, TableLike};
 use waygrid::Level;
+use waygrid_draw::tr;
+use waygrid_draw::words::translated;
 
 pub use ends::End;
+pub use entries::{cell_of, cells_in, way_of};
 pub use map::Map;
 
 use crate::{Failure, Result};
@@ -32,7 +36,9 @@ impl Document {
 
     fn of_toml(text: String) -> Result<Self> {
         let parsed = toml_edit::Document::parse(text);
-        parsed.map(Self).map_err(|error| Failure::new(format!("the text is not TOML: {}", error.message())))
+        parsed
+            .map(Self)
+            .map_err(|error| Failure::new(tr!("the text is not TOML: {cause}", cause = translated(error.message()))))
     }
 
     pub fn text(&self) -> &str {
@@ -43,10 +49,23 @@ impl Document {
         path.iter().try_fold(self.0.as_item(), |item, key| item.get(key))
     }
 
+    fn table(&self, path: &[&str]) -> impl Iterator<Item = (&str, &Item)> + use<'_> {
+        self.get(path).and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter)
+    }
+
     /// The characters that `[tiles]` defines, in its order.
     pub fn tiles(&self) -> impl Iterator<Item = (char, &dyn TableLike)> {
-        let entries = self.get(&["tiles"]).and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
-        entries.filter_map(|(key, tile)| Some((key.parse().ok()?, tile.as_table_like()?)))
+        self.table(&["tiles"]).filter_map(|(key, tile)| Some((key.parse().ok()?, tile.as_table_like()?)))
+    }
+
+    pub fn profiles(&self) -> impl Iterator<Item = &str> {
+        self.table(&["profiles"]).map(|(name, _)| name)
+    }
+
+    /// The characters that the level or any of its profiles gives a meaning.
+    pub fn defined_characters(&self) -> impl Iterator<Item = char> {
+        let of_profiles = self.profiles().flat_map(|name| self.table(&["profiles", name, "tiles"]));
+        self.table(&["tiles"]).chain(of_profiles).filter_map(|(key, _)| key.parse().ok())
     }
 
     /// Whether a character's tile has a field set to true, where `built_in` has it so unless it is defined anew.
@@ -64,8 +83,15 @@ impl Document {
 
     /// Replaces parts of the text, given in order, and leaves every other byte as it is.
     fn splice(&mut self, parts: Vec<(Range<usize>, String)>) -> Result<()> {
-        let mut text = self.text().to_owned();
-        parts.into_iter().rev().for_each(|(span, part)| text.replace_range(span, &part));
+        if parts.is_empty() {
+            return Ok(());
+        }
+        let (old, mut text, mut copied) = (self.text(), String::new(), 0);
+        for (span, part) in parts {
+            text.extend([&old[copied..span.start.max(copied)], &part]);
+            copied = span.end;
+        }
+        text += &old[copied..];
         *self = Self::of_toml(text)?;
         Ok(())
     }

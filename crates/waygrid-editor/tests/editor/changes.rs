@@ -25,11 +25,6 @@ fn placed(text: &str, end: &str, cells: &[[u32; 3]]) -> String {
     changed(text, json!({ "tool": "place", "end": end, "cells": cells }))
 }
 
-fn with(text: &str, mut settings: Value) -> String {
-    settings["tool"] = "settings".into();
-    changed(text, settings)
-}
-
 #[test]
 fn painting_changes_only_the_painted_characters() {
     assert_eq!(wall(TYPED, &[[2, 1, 0]]), TYPED.replace("S.G", "S#G"));
@@ -110,4 +105,41 @@ fn patrols_are_added_and_removed() {
     let two = patrol(&one, &[[1, 0, 0], [2, 0, 0], [2, 1, 0], [1, 1, 0], [1, 0, 0]]);
     assert!(two.ends_with("[[1, 0], [2, 0], [2, 1], [1, 1]]\nrepeat = \"loop\"\n"), "{two}");
     assert_eq!(changed(&two, json!({ "tool": "dismiss", "patrol": 1 })), one);
+}
+
+#[test]
+fn removing_a_patrol_keeps_every_comment() {
+    let text =
+        "map = 'S.G'\n\n# One.\n[[patrols]] # Two.\n# Three.\npath = [[1, 0]] # Four.\n\n# Five.\n[goal]\nby = 9\n";
+    let left = "map = 'S.G'\n\n# One.\n# Two.\n# Three.\n# Four.\n\n# Five.\n[goal]\nby = 9\n";
+    assert_eq!(changed(text, json!({ "tool": "dismiss", "patrol": 0 })), left);
+}
+
+#[test]
+fn the_ends_in_cells_are_found_and_moved() {
+    let text = "map = '.....'\n[[cells]]\nat = [0, 0] # Here.\nstart = true\n\
+                [[cells]]\nat = [4, 0]\ngoal = true\ncost = 2\n";
+    let outline = &ask(json!({ "do": "view", "text": text }))["outline"];
+    assert_eq!([&outline["start"], &outline["goal"]], [&json!([[0, 0, 0]]), &json!([[4, 0, 0]])]);
+    let moved = placed(text, "start", &[[3, 0, 0]]);
+    assert_eq!(moved, text.replace("[0, 0]", "[3, 0]"));
+    assert_eq!(par(&placed(&moved, "goal", &[[0, 0, 0]])), 3);
+}
+
+#[test]
+fn a_fill_or_rectangle_is_given_by_its_corners() {
+    let paint = |text: &str, region: &str, cells: Value| {
+        changed(text, json!({ "tool": "paint", "brush": { "character": "2" }, "region": region, "cells": cells }))
+    };
+    let text = "map = '''\n..#.\n.#..\n'''\n";
+    assert_eq!(paint(text, "fill", json!([[0, 0, 0]])), "map = '''\n22#.\n2#..\n'''\n");
+    assert_eq!(paint(text, "rectangle", json!([[2, 1, 0], [1, 0, 0]])), "map = '''\n.22.\n.22.\n'''\n");
+    assert!(paint(text, "fill", json!([[2, 0, 0]])).contains("..2.\n.#..\n"));
+    assert!(paint(&format!("{text}hex = 'odd-r'"), "fill", json!([[2, 0, 0]])).contains("..2.\n.2..\n"));
+}
+
+#[test]
+fn a_ready_tile_takes_no_character_of_a_profile() {
+    let text = "map = 'S.G'\n[profiles.duck]\ntiles.'~' = { wall = true }\n";
+    assert!(painted(text, json!({ "ready": "Mud" }), &[[1, 0, 0]]).starts_with("map = 'SaG'"));
 }

@@ -1,8 +1,10 @@
 //! The editor's requests, as the page makes them.
 
 mod changes;
+mod language;
 mod play;
 mod ready;
+mod settings;
 mod transfer;
 
 use serde_json::{Value, json};
@@ -19,6 +21,11 @@ fn changed(text: &str, change: Value) -> String {
 
 fn painted(text: &str, brush: Value, cells: &[[u32; 3]]) -> String {
     changed(text, json!({ "tool": "paint", "brush": brush, "cells": cells }))
+}
+
+fn with(text: &str, mut settings: Value) -> String {
+    settings["tool"] = "settings".into();
+    changed(text, settings)
 }
 
 fn par(text: &str) -> Value {
@@ -92,5 +99,21 @@ fn bad_requests_are_refused_with_a_cause() {
     ] {
         let answer = ask(request);
         assert!(answer["message"].as_str().is_some_and(|message| message.contains(cause)), "{cause}: {answer}");
+    }
+}
+
+#[test]
+fn a_profile_is_listed_and_searched() {
+    let text = "map = 'S~G'\ntiles.'~'.wall = true\n[profiles.duck]\ntiles.'~' = { cost = 4 }\n";
+    assert_eq!(ask(json!({ "do": "view", "text": text }))["outline"]["profiles"], json!(["duck"]));
+    let cost = |profile: &str| ask(json!({ "do": "solve", "text": text, "profile": profile }))["cost"].take();
+    assert_eq!([cost("duck"), cost("gone"), par(text)], [json!(5), Value::Null, Value::Null]);
+}
+
+#[test]
+fn advice_names_a_tool_and_not_a_flag() {
+    for (text, advice) in [("map = '..G'", "Start tool"), ("map = 'S..'", "Goal tool"), ("moves.wait = 1", "`size")] {
+        let help = ask(json!({ "do": "solve", "text": text }))["help"].to_string();
+        assert!(help.contains(advice) && !help.contains("--"), "{help}");
     }
 }

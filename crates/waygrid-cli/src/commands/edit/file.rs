@@ -1,4 +1,4 @@
-//! The one file that the editor may read and write.
+//! The level files that the editor may touch: the one on the command line, and those that its user names in that folder.
 
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -8,99 +8,160 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use waygrid::Level;
-use waygrid_editor::{MOST_BYTES, level_file_text};
+use waygrid_draw::tr;
+use waygrid_editor::{MOST_BYTES, level_file_text, remarks};
 
 use crate::commands::convert;
 use crate::exit::Failure;
 use crate::input::LevelFlags;
 use crate::output;
 
-pub struct LevelFile {
-    path: PathBuf,
-    /// The text of a level that is in another format, or that flags have changed. Its file is never written.
-    copy: Option<String>,
+pub struct Files {
+    /// Absolute.
+    folder: PathBuf,
+    named: Option<PathBuf>,
+    flags: LevelFlags,
+    /// Of a named file that is in another format, or that flags change.
+    copy: Option<Conversion>,
+}
+
+struct Conversion {
+    text: String,
+    notes: Vec<String>,
+    /// What it was made from, which is never written.
+    inputs: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Save {
+    /// A file in the folder; by default, the one on the command line.
+    name: Option<String>,
     text: String,
     revision: Option<String>,
 }
 
-impl LevelFile {
-    pub fn open(path: &Path, flags: &LevelFlags) -> Result<Self, Failure> {
-        let mut file = Self { path: path.into(), copy: None };
-        let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+impl Conversion {
+    fn of(path: &Path, flags: &LevelFlags) -> Result<(Self, Level), Failure> {
+        let input = flags.load(path)?;
+        let (notes, inputs) = (remarks(&input.warnings, &input.notes), input.files.clone());
+        let level = convert::with_query(input)?;
+        Ok((Self { text: level.to_toml(), notes, inputs }, level))
+    }
+}
+
+impl Files {
+    pub fn open(named: Option<&Path>, flags: &LevelFlags) -> Result<Self, Failure> {
+        let inside = std::path::absolute(named.unwrap_or("-".as_ref()));
+        let inside = inside.map_err(|error| Failure::io(tr!("find the current folder"), &error))?;
+        let folder = inside.parent().unwrap_or(&inside).to_owned();
+        let mut files = Self { folder, named: named.map(Into::into), flags: flags.clone(), copy: None };
+        let Some(path) = named else { return Ok(files) };
         if path != "-" && !path.exists() {
-            let folder = path.parent().filter(|folder| *folder != "" && !folder.is_dir());
-            return match folder {
-                Some(folder) => Err(Failure::new(format!("there is no folder {}", folder.display()))),
-                None if is_toml => Ok(file),
-                None => Err(Failure::with_help(
-                    format!("there is no file {}", path.display()),
-                    "to make a new level, end its name in .toml",
+            return match () {
+                () if !files.folder.is_dir() => {
+                    Err(Failure::new(tr!("there is no folder {folder}", folder = files.folder.display())))
+                }
+                () if is_toml(path) => Ok(files),
+                () => Err(Failure::with_help(
+                    tr!("there is no file {file}", file = path.display()),
+                    tr!("to make a new level, end its name in .toml"),
                 )),
             };
         }
-        let text = file.bytes().ok().flatten().and_then(|bytes| level_file_text(path, &bytes));
-        match (text.map(|text| text.parse::<Level>()), flags.load(path)) {
+        let text = contents(path).ok().flatten().and_then(|bytes| level_file_text(path, &bytes));
+        match (text.map(|text| text.parse::<Level>()), Conversion::of(path, flags)) {
             // A mistake is for the editor to show.
             (Some(Err(_)), Err(_)) => {}
-            (own, input) => {
-                let level = convert::with_query(input?)?;
-                file.copy = own.is_none_or(|own| own.as_ref() != Ok(&level)).then(|| level.to_toml());
+            (own, conversion) => {
+                let (conversion, level) = conversion?;
+                files.copy = own.is_none_or(|own| own.as_ref() != Ok(&level)).then_some(conversion);
             }
         }
-        Ok(file)
+        Ok(files)
     }
 
-    /// `None` if there is no such file.
-    fn bytes(&self) -> Result<Option<Vec<u8>>, Failure> {
-        let (name, mut bytes) = (self.path.display(), Vec::new());
-        // A pipe or a device might never end.
-        if self.path.metadata().is_ok_and(|metadata| !metadata.is_file() || metadata.len() > MOST_BYTES as u64) {
-            return Err(Failure::new(format!("{name} is not an ordinary file of up to {} MiB", MOST_BYTES >> 20)));
-        }
-        match File::open(&self.path).and_then(|mut file| file.read_to_end(&mut bytes)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            read => read.map(|_| Some(bytes)).map_err(|error| Failure::io(format_args!("read {name}"), &error)),
-        }
+    /// With a separator at its end.
+    pub fn folder(&self) -> Value {
+        self.folder.join("").to_string_lossy().into()
     }
 
-    fn text(&self, bytes: &[u8]) -> Result<String, Failure> {
-        let refusal =
-            || Failure::new(format!("{} is no longer a level file, so it is left alone", self.path.display()));
-        level_file_text(&self.path, bytes).ok_or_else(refusal)
-    }
-
-    /// The file as it is now.
-    pub fn describe(&self) -> Result<Value, Failure> {
-        let bytes = if self.copy.is_some() { None } else { self.bytes()? };
-        Ok(json!({
-            "path": std::path::absolute(&self.path).unwrap_or_default().to_string_lossy(),
-            "name": self.path.file_name().filter(|name| *name != "-").map_or("stdin".into(), |it| it.to_string_lossy()),
-            "text": bytes.as_deref().map(|bytes| self.text(bytes)).transpose()?.or(self.copy.clone()),
-            "revision": bytes.as_deref().map(revision),
+    /// The named file as it is now. If it cannot be read, `trouble` says why.
+    pub fn describe(&mut self) -> Value {
+        let Some(path) = self.named.clone() else { return Value::Null };
+        let name = path.file_name().filter(|name| *name != "-").map_or("stdin".into(), |it| it.to_string_lossy());
+        let (text, revision, trouble) = match self.read(&path) {
+            Ok(Some((text, revision))) => (Some(text), Some(revision), None),
+            Ok(None) => (None, None, None),
+            Err(failure) => (None, None, Some(super::message(failure))),
+        };
+        json!({
+            "path": std::path::absolute(&path).unwrap_or_default().to_string_lossy(),
+            "name": name,
+            "text": text,
+            "revision": revision,
             "writable": self.copy.is_none(),
-        }))
+            "notes": self.copy.as_ref().map_or(&[][..], |copy| &copy.notes),
+            "trouble": trouble,
+        })
+    }
+
+    /// The text and its revision.
+    fn read(&mut self, path: &Path) -> Result<Option<(String, String)>, Failure> {
+        if let Some(copy) = &mut self.copy {
+            // A pipe can be read only once.
+            if !copy.inputs.iter().any(|input| input == "-" || (input.exists() && !input.is_file())) {
+                *copy = Conversion::of(path, &self.flags)?.0;
+            }
+            return Ok(Some((copy.text.clone(), revision(copy.text.as_bytes()))));
+        }
+        let Some(bytes) = contents(path)? else { return Ok(None) };
+        let refusal = || Failure::new(tr!("{file} is no longer a level file in UTF-8", file = path.display()));
+        Ok(Some((level_file_text(path, &bytes).ok_or_else(refusal)?, revision(&bytes))))
     }
 
     /// Writes nothing unless the file is as the page last saw it. Windows line ends are kept.
-    pub fn save(&mut self, Save { text, revision: seen }: Save) -> Result<Value, Failure> {
-        if self.copy.is_some() {
-            return Err(Failure::new("this is a converted copy, so its file is never written"));
+    pub fn save(&self, Save { name, text, revision: seen }: Save) -> Result<Value, Failure> {
+        let is_plain = |name: &str| Path::new(name).file_name().is_some_and(|it| it == name) && !name.contains(':');
+        let path = match name {
+            Some(name) if is_plain(&name) && is_toml(name.as_ref()) => self.folder.join(name),
+            Some(_) => return Err(Failure::new(tr!("give a name that ends in .toml, with no folder"))),
+            None => self.named.clone().ok_or_else(|| Failure::new(tr!("no file was named")))?,
+        };
+        let inputs = self.copy.as_ref().map_or(&[][..], |copy| &copy.inputs);
+        if *path == *"-" || output::refuse_inputs(&path, inputs).is_err() {
+            return Err(Failure::new(tr!("{file} was converted, so it is never written", file = path.display())));
         }
-        let old = self.bytes()?;
-        old.as_deref().map(|bytes| self.text(bytes)).transpose()?;
+        let old = contents(&path)?;
         let current = old.as_deref().map(revision);
         if current != seen {
             return Ok(json!({ "saved": false, "revision": current }));
         }
         let has_returns = old.is_some_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
         let text = if has_returns { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
-        output::write_file(&self.path, text.as_bytes(), &[])?;
+        output::write_file(&path, text.as_bytes(), &[])?;
         Ok(json!({ "saved": true, "revision": revision(text.as_bytes()) }))
+    }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
+/// `None` if there is no such file.
+fn contents(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+    let (file, mut bytes) = (path.display(), Vec::new());
+    // A pipe or a device might never end.
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file() || metadata.len() > MOST_BYTES as u64) {
+        return Err(Failure::new(tr!(
+            "{file} is not an ordinary file of up to {most} MiB",
+            file,
+            most = MOST_BYTES >> 20
+        )));
+    }
+    match File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(|_| Some(bytes)).map_err(|error| Failure::io(tr!("read {file}", file), &error)),
     }
 }
 

@@ -1,13 +1,17 @@
 //! `waygrid edit`.
 
+mod drafts;
 mod file;
 mod server;
 
 use std::path::PathBuf;
 
-use self::file::LevelFile;
+use waygrid_draw::tr;
+use waygrid_draw::words::translated;
+
+use self::file::Files;
 use self::server::Server;
-use crate::exit::{Exit, Finished};
+use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
 use crate::{diagnostics, output};
 
@@ -32,12 +36,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Finished {
-    let file = args.level.as_deref().map(|path| LevelFile::open(path, &args.flags)).transpose()?;
-    let server = Server::bind(args.port.unwrap_or(0), file)?;
+    let server = Server::bind(args.port.unwrap_or(0), Files::open(args.level.as_deref(), &args.flags)?)?;
     output::print(format!("{}\n", server.address()))?;
-    diagnostics::note("the editor runs at that address until you press Ctrl-C");
+    diagnostics::note(&tr!("the editor runs at that address until you press Ctrl-C"));
     if !args.no_open && open::that_detached(server.address()).is_err() {
-        diagnostics::warn("no browser could be started, so open the address yourself");
+        diagnostics::warn(&tr!("no browser could be started, so open the address yourself"));
     }
     server.run().map(|()| Exit::Done)
+}
+
+/// A failure in one line, for the page.
+fn message(failure: Failure) -> String {
+    translated(&match failure {
+        Failure::Library(error) => error.to_string(),
+        Failure::Other { message, .. } => message,
+    })
 }

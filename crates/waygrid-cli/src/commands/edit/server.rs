@@ -11,12 +11,14 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
+use serde_json::json;
 use waygrid::Cancel;
 use waygrid_editor::MOST_BYTES;
 use waygrid_json::ErrorJson;
 
-use super::file::LevelFile;
+use super::drafts;
+use super::file::Files;
 use crate::exit::Failure;
 
 /// The page's own policy cannot forbid framing.
@@ -39,7 +41,8 @@ struct Site {
     /// `127.0.0.1:PORT`.
     host: String,
     token: String,
-    file: Mutex<Option<LevelFile>>,
+    /// Held for every write, as only one at a time can put off Ctrl-C.
+    files: Mutex<Files>,
 }
 
 type Refusal = (StatusCode, String);
@@ -54,7 +57,7 @@ impl Drop for CancelOnDrop {
 }
 
 impl Server {
-    pub fn bind(port: u16, file: Option<LevelFile>) -> Result<Self, Failure> {
+    pub fn bind(port: u16, files: Files) -> Result<Self, Failure> {
         let failure = |error| Failure::io(format_args!("listen on port {port}"), &error);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failure)?;
         let address = listener.local_addr().map_err(failure)?;
@@ -63,7 +66,7 @@ impl Server {
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| Failure::new(format!("cannot make a token: {error}")))?;
         let token = format!("{:032x}", u128::from_le_bytes(secret));
-        Ok(Self { listener, site: Arc::new(Site { host, token, file: Mutex::new(file) }) })
+        Ok(Self { listener, site: Arc::new(Site { host, token, files: Mutex::new(files) }) })
     }
 
     pub fn address(&self) -> String {
@@ -136,20 +139,21 @@ impl Site {
     }
 
     fn answer(&self, path: &str, body: &[u8], cancel: Cancel) -> Result<String, Refusal> {
-        let file = || self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        if path == "/answer" {
+            return Ok(waygrid_editor::answer(body, cancel));
+        }
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let result = match path {
-            "/answer" => return Ok(waygrid_editor::answer(body, cancel)),
-            "/file" => file().as_ref().map_or(Ok(Value::Null), LevelFile::describe),
-            "/save" => {
-                let save =
-                    serde_json::from_slice(body).map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))?;
-                file().as_mut().ok_or_else(|| Failure::new("no file was named")).and_then(|file| file.save(save))
-            }
+            "/file" => Ok(files.describe()),
+            "/folder" => Ok(files.folder()),
+            "/save" => files.save(parsed(body)?),
+            "/drafts" => drafts::answer(parsed(body)?),
             _ => return Err((StatusCode::NOT_FOUND, "there is no such request".into())),
         };
-        result.map(|answer| answer.to_string()).map_err(|failure| match failure {
-            Failure::Library(error) => (StatusCode::CONFLICT, error.to_string()),
-            Failure::Other { message, .. } => (StatusCode::CONFLICT, message),
-        })
+        Ok(result.unwrap_or_else(|failure| json!(ErrorJson::new(super::message(failure)))).to_string())
     }
+}
+
+fn parsed<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
+    serde_json::from_slice(body).map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))
 }

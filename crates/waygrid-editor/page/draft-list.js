@@ -1,0 +1,41 @@
+// The dialog that lists the drafts.
+
+import { find, make, tr } from "../../waygrid-draw/page/board/dom.js";
+import { button } from "./dialogs.js";
+
+/** @import { Documents } from "./documents.js" */
+/** @import { Draft } from "./types.js" */
+
+/** @param {Documents} documents */
+export async function showDrafts(documents) {
+  const dialog = find("drafts-dialog", HTMLDialogElement);
+  const { drafts, current, model } = documents;
+  await model.finalText();
+  await drafts.keep(current);
+  const [listed, { file }] = [await documents.listDrafts(), documents];
+  const when = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "medium" });
+
+  /** @type {(name: string, details: string[], open: () => unknown, ...more: HTMLElement[]) => HTMLElement} */
+  const row = (name, details, open, ...more) => {
+    const words = make("span", "", make("b", "", name), make("small", "muted", details.filter(Boolean).join(" · ")));
+    return make("li", "", words, ...more, button({ label: tr("Open"), run: () => (dialog.close(), open()) }));
+  };
+  const rowOf = (/** @type {Draft} */ draft) => {
+    const isOpen = current.kept?.draft.key === draft.key;
+    const details = [isOpen ? tr("open here") : "", when.format(draft.time), draft.origin?.path ?? ""];
+    const label = draft.retired ? tr("Delete") : tr("Discard");
+    const run = async () => {
+      await (draft.retired ? drafts.remove(draft) : documents.discard(draft));
+      await showDrafts(documents);
+    };
+    const more = isOpen && draft.retired ? [] : [button({ label, run })];
+    return row(draft.name, details, () => documents.reopen(draft), ...more);
+  };
+  const rows = {
+    "file-row": file ? [row(file.name, [file.path], () => documents.openFile())] : [],
+    "draft-rows": listed.filter(({ retired }) => !retired).map(rowOf),
+    "earlier-rows": listed.filter(({ retired }) => retired).map(rowOf),
+  };
+  for (const [id, items] of Object.entries(rows)) find(id, HTMLElement).replaceChildren(...items);
+  if (!dialog.open) dialog.showModal();
+}

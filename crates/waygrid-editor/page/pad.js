@@ -1,0 +1,60 @@
+// The buttons for the moves that the player can try.
+
+import { find, make } from "../../waygrid-draw/page/board/dom.js";
+import { sentence } from "./engine.js";
+
+/** @import { Choice } from "./types.js" */
+
+/** The pad has at most so many columns and rows. Leaps that need more are listed by name. */
+const MOST_LINES = 5;
+const MOST_BUTTONS = 240;
+export const DIGITS = "1234567890";
+
+const isLeap = (/** @type {Choice} */ { link, step }) => !link && step.some((by) => Math.abs(by) > 1);
+export const isWait = (/** @type {Choice} */ { link, step }) => !link && step.every((by) => by === 0);
+/** Clockwise from north, in turns. */
+const bearing = (/** @type {Choice} */ { step: [dx, dy] }) => (Math.atan2(dx, -dy) / (2 * Math.PI) + 1) % 1;
+
+/**
+ * @param {Choice[]} choices
+ * @returns {Choice[]} Those that the digits stand for: the leaps, clockwise from north, and then the links.
+ */
+export function numbered(choices) {
+  const leaps = choices.filter(isLeap).sort((one, other) => bearing(one) - bearing(other));
+  return [...leaps, ...choices.filter(({ link }) => link)].slice(0, DIGITS.length);
+}
+
+/**
+ * Each step lies on the pad as its cell lies from the walker. The other moves lie on the board, by name.
+ * @param {{ choices: Choice[], won: boolean }} position
+ * @param {Choice | undefined} hinted
+ * @param {(choice: Choice) => void} onPick
+ */
+export function fillPad({ choices, won }, hinted, onPick) {
+  const [pad, others] = [find("pad", HTMLElement), find("other-moves", HTMLElement)];
+  const [steps, digits] = [choices.filter((choice) => !choice.link && !isWait(choice)), numbered(choices)];
+  const [columns, rows] = [0, 1].map((axis) => {
+    const lines = steps.some(isLeap) ? steps.map(({ step }) => step[axis]) : [-1, 0, 1];
+    return [...new Set(lines)].sort((one, other) => one - other);
+  });
+  const fits = Math.max(columns.length, rows.length) <= MOST_LINES;
+  const focused = document.querySelector("#pad :focus, #other-moves :focus")?.ariaLabel;
+  pad.replaceChildren();
+  others.replaceChildren();
+  pad.className = fits ? "" : "listed";
+  pad.style.setProperty("--lines", String(Math.max(3, columns.length, rows.length)));
+  for (const choice of choices.slice(0, MOST_BUTTONS)) {
+    const [column, row] = [columns.indexOf(choice.step[0]), rows.indexOf(choice.step[1])];
+    const isPlaced = fits && !choice.link && column >= 0 && row >= 0;
+    if (!isPlaced && isWait(choice) && choice.refusal) continue;
+    const face = make("span", "", !isPlaced ? sentence(choice.name) : isWait(choice) ? "•" : "↑");
+    const digit = DIGITS[digits.indexOf(choice)];
+    const button = make("button", choice === hinted ? "primary" : "", face, digit ? make("kbd", "", digit) : "");
+    if (isPlaced) [button.style.gridArea, face.style.rotate] = [`${row + 1} / ${column + 1}`, `${bearing(choice)}turn`];
+    button.title = button.ariaLabel = sentence(choice.name);
+    button.ariaDisabled = String(won || choice.refusal !== null);
+    button.addEventListener("click", () => onPick(choice));
+    (isPlaced || steps.includes(choice) ? pad : others).append(button);
+    if (button.ariaLabel === focused) button.focus();
+  }
+}

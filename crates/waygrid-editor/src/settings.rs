@@ -1,0 +1,71 @@
+//! What the settings do to a level's text.
+
+use serde::Deserialize;
+use toml_edit::{Item, TableLike};
+use waygrid_draw::tr;
+
+use crate::document::Document;
+use crate::resize::resize;
+use crate::{Result, read};
+
+/// What is left out stays as it is. An empty string removes its key.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    size: Option<[u32; 3]>,
+    title: Option<String>,
+    hex: Option<String>,
+    wrap: Option<String>,
+    steps: Option<String>,
+    wait: Option<bool>,
+}
+
+impl Settings {
+    /// Gives a note for each thing that had to go.
+    pub fn apply(self, document: &mut Document) -> Result<Vec<String>> {
+        let changes_steps = self.hex.is_some() || self.steps.is_some();
+        let was_sound = changes_steps && read(document.text(), None).is_ok();
+        let words = [
+            (&["title"][..], self.title),
+            (&["hex"], self.hex),
+            (&["wrap"], self.wrap),
+            (&["moves", "steps"], self.steps),
+        ];
+        for (path, word) in words {
+            match word.as_deref() {
+                Some("") => document.remove(path)?,
+                Some(word) => document.set(path, word)?,
+                None => {}
+            }
+        }
+        match self.wait {
+            Some(true) => document.set(&["moves", "wait"], 1)?,
+            Some(false) => document.remove(&["moves", "wait"])?,
+            None => {}
+        }
+        let mut notes = self.size.map_or(Ok(Vec::new()), |size| resize(document, size))?;
+        while let Some(path) = was_sound.then(|| refused_move(document)).flatten() {
+            document.remove(&Vec::from_iter(path.iter().map(String::as_str)))?;
+            notes.push(tr!("`{key}` was removed, as these steps do not have it", key = path.join(".")));
+        }
+        Ok(notes)
+    }
+}
+
+/// The key of a `[moves]`, the level's or a profile's, that the reader refuses. The level's own `steps` is never it.
+fn refused_move(document: &Document) -> Option<Vec<String>> {
+    let error = read(document.text(), None).err()?;
+    let place = error.diagnostic().location()?;
+    let line_start: usize = document.text().split_inclusive('\n').take(place.line - 1).map(str::len).sum();
+    let at = line_start + document.text()[line_start..].char_indices().nth(place.column - 1)?.0;
+    let profiles = document.profiles().map(|name| vec!["profiles", name, "moves"]);
+    std::iter::once(vec!["moves"]).chain(profiles).find_map(|path| {
+        let moves = document.get(&path).and_then(Item::as_table_like)?;
+        let covers = |name: &&str| {
+            let spans = moves.get_key_value(name).and_then(|(key, item)| key.span().zip(item.span()));
+            spans.is_some_and(|(key, value)| (key.start..value.end).contains(&at))
+        };
+        let key = TableLike::iter(moves).map(|(name, _)| name).find(covers)?;
+        (path.len() > 1 || key != "steps").then(|| path.into_iter().chain([key]).map(String::from).collect())
+    })
+}
