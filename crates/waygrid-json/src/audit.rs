@@ -1,7 +1,7 @@
 //! An audit as `check` words it, judges it and writes it.
 
 use serde::{Serialize, Serializer};
-use waygrid::{Audit, Cell, Diagnostic, Error, Finding, Level, Query, Replay, Route};
+use waygrid::{Audit, Cell, Diagnostic, Error, Finding, Level, Query, Reason, Replay, Route, Solver};
 
 use crate::{CellJson, Number, RouteJson};
 
@@ -119,10 +119,25 @@ fn describe_softlock(
     if moves.is_empty() {
         return format!("softlock on the start {start}");
     }
-    let replay = level.replay(query, route.start(), route.steps());
-    let cause = replay.and_then(|replay| fatal_move(&replay)).ok().flatten();
-    let cause = cause.map(|cause| format!(". {cause}")).unwrap_or_default();
-    format!("softlock at {end} on tick {}, from {start} by: {}{cause}", route.ticks(), moves.join(", "))
+    let mut message = format!("softlock at {end} on tick {}, from {start} by: {}", route.ticks(), moves.join(", "));
+    let Ok(replay) = level.replay(query, route.start(), route.steps()) else { return message };
+    if let Ok(Some(cause)) = fatal_move(&replay) {
+        message = format!("{message}. {cause}");
+    }
+    match lost_plates(level, query, &replay) {
+        Some(lost) => format!("{message}. After that, {lost}"),
+        None => message,
+    }
+}
+
+/// What the crates can no longer do at the end of a way into a softlock, if that is why the goal is out of reach.
+fn lost_plates(level: &Level, query: &Query, replay: &Replay) -> Option<String> {
+    let last = replay.actions().len().checked_sub(1).filter(|_| level.has_crates())?;
+    let (changed, onward) = replay.resumed(level, query, last)?;
+    match Solver::new(changed.unwrap_or_else(|| level.clone())).why_not(&onward).ok()?? {
+        Reason::Blocked { plates, .. } => plates?.softlock(),
+        _ => None,
+    }
 }
 
 /// The `status` of a checked level.

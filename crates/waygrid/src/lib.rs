@@ -52,7 +52,9 @@ mod tuning;
 
 use waygrid_walls::support::{prefetch, reuse, swar, vector};
 
-pub use analysis::{Advice, Audit, Check, Field, Finding, Flow, Mechanic, Obstacle, Place, Reason, RouteCount, Ties};
+pub use analysis::{
+    Advice, Audit, Check, Field, Finding, Flow, Mechanic, Obstacle, Place, Plates, Reason, RouteCount, Ties,
+};
 #[doc(hidden)]
 pub use analysis::{Loss, Prospect};
 pub use batch::Reply;

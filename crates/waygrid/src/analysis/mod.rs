@@ -15,6 +15,6 @@ mod wording;
 pub use audit::{Audit, Check, Finding, Mechanic};
 pub use fields::{Advice, Field, Flow};
 pub use loss::{Loss, Prospect};
-pub use reasons::{Obstacle, Reason};
+pub use reasons::{Obstacle, Plates, Reason};
 pub use ties::{RouteCount, Ties};
 pub use wording::Place;

@@ -184,6 +184,14 @@ impl Shortfall<'_> {
                 format!("the route ends at {}, not within {within} of the goal at {}", name(at), name(nearest))
             }
             Self::Key(key) => format!("the route ends without the key `{key}`"),
+            Self::Condition(condition) if let Some(cells) = rules.fixtures.plates.get(condition.as_str().trim()) => {
+                let plate = match rules.fixtures.plates.len() {
+                    1 => "plate".into(),
+                    _ => format!("plate of `{}`", condition.as_str().trim()),
+                };
+                let bare = cells.iter().find(|cell| !state.crates.contains(cell)).map(|&cell| name(cell));
+                format!("the goal needs a crate on every {plate}, and there is none on {}", bare.unwrap_or_default())
+            }
             Self::Condition(condition) => format!("the goal needs {}", with_values(rules, state, condition)),
             Self::Late { tick, by } => format!("the route ends at tick {tick}, but must end by tick {by}"),
             Self::Unsafe { at, tick, danger } => {

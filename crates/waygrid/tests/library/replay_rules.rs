@@ -21,7 +21,12 @@ fn a_verdict_names_the_rule_and_the_values() {
         ("map = 'SaG'\nvars.on = true\ntiles.a.deadly = 'on'", EAST, "(1, 0) is deadly while `on` (`on` is 1)"),
         ("map = 'SaG'\nvars.hp = { start = 2, min = 1 }\ntiles.a.do = 'hp -= 3'", EAST, "`hp` falls to -1"),
         ("map = 'Sa#'\ntiles.a.crate = true", EAST, "the crate at (1, 0) cannot be pushed east"),
-        ("map = 'S.a'\ntiles.a.plate = 'pad'\ngoal.if = 'pad'", EAST, "crates cover 0 of the 1 plate of `pad`"),
+        (
+            "map = 'S.a'\ntiles.a.plate = 'pad'\ngoal.if = 'pad'",
+            EAST,
+            "a crate on every plate, and there is none on (2, 0)",
+        ),
+        ("map = 'S.a'\ntiles.a.plate = 'pad'\ngoal.if = 'pad > 0'", EAST, "crates cover 0 of the 1 plate of `pad`"),
         ("floors = ['S', 'G']", up, "no link or stairs lead from (0, 0, 0) to (0, 0, 1)"),
         ("map = \"S..\\n..#\"\nmoves.size = 2", EAST, "(2, 1) is a wall"),
     ] {

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use super::plates::Plates;
 use super::reason::{Obstacle, Reason};
 use super::variant::{Variant, denies_rest};
 use crate::analysis::wording::Place;
@@ -164,7 +165,7 @@ impl Inquiry<'_> {
                     set.insert(index, spared);
                 }
             }
-            return Ok(Reason::Blocked { obstacles: set });
+            return self.blocked(set);
         }
         // The last trial had everything lifted.
         Ok(if matches!(last_trial, Trial::Unsolvable) { self.out_of_step() } else { Reason::Exhausted })
@@ -192,7 +193,25 @@ impl Inquiry<'_> {
             }
             _ => None,
         };
-        Ok(sharper.unwrap_or_else(|| Reason::Blocked { obstacles: vec![obstacle.clone()] }))
+        sharper.map_or_else(|| self.blocked(vec![obstacle.clone()]), Ok)
+    }
+
+    fn blocked(&mut self, obstacles: Vec<Obstacle>) -> Result<Reason> {
+        let level = &self.job.model.level;
+        // The goal's condition comes last, and says most.
+        let asking = obstacles.iter().rev().find_map(|obstacle| match obstacle {
+            Obstacle::GoalCondition(text) => Some((Plates::named(level, text)?, true)),
+            Obstacle::Condition(text) => Some((Plates::named(level, text)?, obstacles.len() == 1)),
+            _ => None,
+        });
+        let Some((mut plates, is_needed)) = asking else { return Ok(Reason::Blocked { obstacles, plates: None }) };
+        let covering = self.variant().with_goal(Goal::default().with_condition(plates.name.parse()?));
+        // If the goal asks for no more than this, the search that found no route has proved it.
+        plates.uncoverable = is_needed
+            && (plates.stranded.is_some()
+                || covering.goal == self.variant().goal
+                || matches!(self.attempt(covering)?, Trial::Unsolvable));
+        Ok(Reason::Blocked { obstacles, plates: Some(plates) })
     }
 
     /// Only if it is true of the goal cell named that nobody gets to rest there, whatever else the goal asks for.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::plates::Plates;
 use crate::analysis::wording::{Place, listed};
 use crate::level::Tile;
 
@@ -74,6 +75,8 @@ pub enum Reason {
     Blocked {
         /// Those rules.
         obstacles: Vec<Obstacle>,
+        /// The plates, if one of those rules asks only for a crate on each.
+        plates: Option<Plates>,
     },
     /// No route exists, and nothing more telling could be proved within the budget.
     #[non_exhaustive]
@@ -183,9 +186,27 @@ impl fmt::Display for Reason {
             Self::TooFewCharges { ability, more: 1 } => write!(f, "one more charge of `{ability}` would do"),
             Self::TooFewCharges { ability, more } => write!(f, "{more} more charges of `{ability}` would do"),
             Self::TooLate { by, needed } => write!(f, "the goal is due by tick {by}; by tick {needed} would do"),
-            Self::Blocked { obstacles } => write!(f, "there would be a route but for {}", listed(obstacles)),
+            Self::Blocked { plates: Some(plates), .. } if let Some(clause) = plates.clause("cannot") => {
+                f.write_str(&clause)
+            }
+            Self::Blocked { obstacles, plates } => {
+                let phrases = Vec::from_iter(obstacles.iter().map(|obstacle| phrase(obstacle, plates.as_ref())));
+                write!(f, "there would be a route but for {}", listed(&phrases))
+            }
             Self::Exhausted => f.write_str("no state that the walker can reach meets the goal"),
         }
+    }
+}
+
+fn phrase(obstacle: &Obstacle, plates: Option<&Plates>) -> String {
+    match (obstacle, plates) {
+        (Obstacle::GoalCondition(text), Some(plates)) if text.trim() == plates.name => {
+            format!("the goal's need for a crate on every {}", plates.noun())
+        }
+        (Obstacle::Condition(text), Some(plates)) if text.trim() == plates.name => {
+            format!("the gate that needs a crate on every {}", plates.noun())
+        }
+        _ => obstacle.to_string(),
     }
 }
 

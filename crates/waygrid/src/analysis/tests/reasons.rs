@@ -90,7 +90,13 @@ fn every_reason_is_borne_out() {
                 expect("then it", level, &with_only_goal(query, goal_of(&task).with_by(*needed)), true)?;
                 expect("sooner it", level, &with_only_goal(query, goal_of(&task).with_by(needed - 1)), false)
             }
-            Reason::Blocked { obstacles } => expect_of("the rest", variant().without(obstacles), true),
+            Reason::Blocked { obstacles, plates } => {
+                if let Some(plates) = plates.as_ref().filter(|it| it.uncoverable || it.stranded.is_some()) {
+                    let covered = crate::Goal::default().with_condition(ok(plates.name.parse())?);
+                    expect_of("covering the plates", variant().with_goal(covered), false)?;
+                }
+                expect_of("the rest", variant().without(obstacles), true)
+            }
             // Lifting a rule may let a variable grow for ever, and a portal may be the only way between floors.
             Reason::Exhausted if level.variables().next().is_some() || level.floors() > 1 => Ok(()),
             Reason::Exhausted => Err("so small a level should have a better reason".into()),
