@@ -8,12 +8,15 @@ use waygrid_draw::words::harmless;
 
 use crate::exit::{Exit, Failure};
 use crate::limit_flags;
+use crate::locale_flags::translated;
 
 /// Prints a failure, and says how to exit.
 pub fn report(failure: &Failure) -> Exit {
     match failure {
         Failure::Library(error) => self::error(error),
-        Failure::Other { message, help } => print(Level::ERROR, message, None, help.as_deref()),
+        Failure::Other { message, help } => {
+            print(Level::ERROR.with_name(translated("error")), message, None, help.as_deref())
+        }
     }
     failure.exit()
 }
@@ -23,27 +26,32 @@ pub fn error(error: &Error) {
     let diagnostic = error.diagnostic();
     let raise = how_to_raise(error);
     let helps = diagnostic.help().into_iter().chain(raise.as_deref());
-    print(Level::ERROR, diagnostic.message(), diagnostic.location(), helps);
+    print(Level::ERROR.with_name(translated("error")), diagnostic.message(), diagnostic.location(), helps);
 }
 
 pub fn warning(diagnostic: &Diagnostic) {
-    print(Level::WARNING, diagnostic.message(), diagnostic.location(), diagnostic.help());
+    print(
+        Level::WARNING.with_name(translated("warning")),
+        diagnostic.message(),
+        diagnostic.location(),
+        diagnostic.help(),
+    );
 }
 
 pub fn warn(message: &str) {
-    print(Level::WARNING, message, None, None);
+    print(Level::WARNING.with_name(translated("warning")), message, None, None);
 }
 
 /// Points at a place in a user's file that is well formed but wrong, such as an illegal move.
 pub fn point_at(message: &str, at: &Location) {
-    print(Level::NOTE, message, Some(at), None);
+    print(Level::NOTE.with_name(translated("note")), message, Some(at), None);
 }
 
 pub fn note(message: &str) {
-    print(Level::NOTE, message, None, None);
+    print(Level::NOTE.with_name(translated("note")), message, None, None);
 }
 
-/// An error on one line, for a table or a JSON `message`.
+/// An error on one line, in English, for a table or a JSON `message`.
 pub fn one_line(error: &Error) -> String {
     let line = how_to_raise(error).map_or_else(|| error.to_string(), |raise| format!("{error}; {raise}"));
     harmless(&line).into_owned()
@@ -55,11 +63,13 @@ fn how_to_raise(error: &Error) -> Option<String> {
 }
 
 fn print<'a>(level: Level<'a>, message: &'a str, at: Option<&'a Location>, helps: impl IntoIterator<Item = &'a str>) {
-    let mut group = Group::with_title(level.primary_title(harmless(message)));
+    let shown = |text| harmless(&translated(text)).into_owned();
+    let mut group = Group::with_title(level.primary_title(shown(message)));
     if let Some(at) = at {
         group = quote(group, at);
     }
-    let group = group.elements(helps.into_iter().map(|help| Level::HELP.message(harmless(help))));
+    let group =
+        group.elements(helps.into_iter().map(|help| Level::HELP.with_name(translated("help")).message(shown(help))));
     // If stderr is gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
 }

@@ -2,14 +2,20 @@
 
 use std::env;
 
-use waygrid_draw::{Catalogue, Language, Locale};
+use waygrid_draw::{Catalogue, Language, Locale, Phrasebook};
 
 pub static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));
+
+/// A finished message of the command or of the library, in the current language.
+pub fn translated(english: &str) -> String {
+    static FAILURES: Phrasebook = Phrasebook::new(include_str!("../locales/failures.zh.toml"));
+    FAILURES.translated(english)
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Text")]
 pub struct LocaleFlags {
-    /// The language of solve, show and the contest commands: en or zh [default: the locale's]
+    /// The language of text and errors: en or zh [default: the locale's]
     #[arg(long, global = true, value_name = "CODE", value_parser = language)]
     lang: Option<Language>,
     /// Draw boards in ASCII, for a terminal on which they come out ragged [env: WAYGRID_ASCII=1]

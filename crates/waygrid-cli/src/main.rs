@@ -84,7 +84,10 @@ fn parse() -> Command {
     // What programs read, and the commands that have no translation, are the same in every locale.
     locale.install(match &command {
         Command::Stress(args) => !args.prints_data(),
-        command => matches!(command, Command::Solve(_) | Command::Show(_) | Command::Gen(_)),
+        Command::Solve(args) => !args.json,
+        Command::Verify(args) => !args.json,
+        Command::Check(args) => !args.json,
+        command => matches!(command, Command::Show(_) | Command::Edit(_) | Command::Gen(_)),
     });
     command
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use waygrid::{Cost, Loss, Query, Replay, Result, Solver, Source, Step, Verdict, WrittenRoute};
-use waygrid_draw::words::{count, harmless, number, place};
+use waygrid_draw::words::{harmless, number, place, translated};
+use waygrid_draw::{Narrator, tr};
 
 use crate::exit::Failure;
 use crate::input::{Input, source};
@@ -67,25 +68,28 @@ impl Review {
             let end = level
                 .neighbour(from, step)
                 .filter(|_| step.is_link() && (step.dx, step.dy, step.dz().abs()) != (0, 0, 1));
-            let step = end.map_or(step.to_string(), |end| format!("the link to {}", place(level, end)));
-            format!("move {number} ({step} from {})", place(level, from))
+            let step = end
+                .map_or_else(|| translated(&step.to_string()), |end| tr!("the link to {end}", end = place(level, end)));
+            tr!("move {number} ({step} from {from})", number, step, from = place(level, from))
         };
-        let reason = harmless(&replay.verdict().to_string()).into_owned();
-        let totals = format!("cost {} in {}", replay.cost(), count(replay.ticks(), "tick"));
+        let reason = harmless(&translated(&replay.verdict().to_string())).into_owned();
+        let totals = Narrator::new(solver, None).totals(replay);
         let verdict = match (replay.verdict(), self.best) {
-            (Verdict::Valid, _) if self.is_optimal() => format!("is valid and a cheapest one: {totals}"),
+            (Verdict::Valid, _) if self.is_optimal() => {
+                tr!("{subject} is valid and a cheapest one: {totals}", subject, totals)
+            }
             (Verdict::Valid, Some(best)) => {
-                format!("is valid: {totals}, {} more than the cheapest", number(replay.cost().as_f64() - best.as_f64()))
+                let excess = number(replay.cost().as_f64() - best.as_f64());
+                tr!("{subject} is valid: {totals}, {excess} more than the cheapest", subject, totals, excess)
             }
-            (Verdict::Valid, None) => format!("is valid: {totals}"),
+            (Verdict::Valid, None) => tr!("{subject} is valid: {totals}", subject, totals),
             (Verdict::Illegal { moves, step, cell, .. }, _) => {
-                format!("breaks a rule at {}: {reason}", name(moves + 1, *step, *cell))
+                tr!("{subject} breaks a rule at {at}: {reason}", subject, at = name(moves + 1, *step, *cell), reason)
             }
-            _ => format!("is not valid: {reason}"),
+            _ => tr!("{subject} is not valid: {reason}", subject, reason),
         };
         let loss = self.loss.and_then(|loss| Some((loss.number, replay.action(loss.action)?)));
-        let loss =
-            loss.map(|(number, action)| format!("It starts to lose at {}", name(number, action.step(), action.from())));
-        std::iter::once(format!("{subject} {verdict}")).chain(loss).collect()
+        let loss = loss.map(|(number, action)| name(number, action.step(), action.from()));
+        std::iter::once(verdict).chain(loss.map(|at| tr!("It starts to lose at {at}", at))).collect()
     }
 }

@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Finished {
         let best = overlays.route.as_ref().filter(|_| exit == Exit::Done).map(|(best, _)| best.cost());
         let review = Review::new(&solver, &query, review::play(&solver, &query, &written)?, best)?;
         exit = exit.max(Exit::answer(review.replay.is_valid()));
-        overlays.captions.extend(review.sentences(&solver, "Your route"));
+        overlays.captions.extend(review.sentences(&solver, &tr!("Your route")));
         overlays.user_route = Some(UserRoute { replay: review.replay, loses_at: review.loss.map(|loss| loss.action) });
     }
     let title = args.title.clone().or(solver.level().title().map(String::from)).unwrap_or(input.title);

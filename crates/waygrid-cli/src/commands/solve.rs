@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use waygrid::{Cell, Level, Outcome, Reason, Solver, Status};
 use waygrid_draw::words::count;
-use waygrid_draw::{Impasse, Narrator, Overlays, Scene, Wash, itinerary};
+use waygrid_draw::{Impasse, Narrator, Overlays, Scene, Wash, itinerary, tr};
 use waygrid_json::{AnswerJson, CellJson, RouteJson};
 
 use crate::exit::{Exit, Finished};
@@ -26,7 +26,7 @@ pub struct Args {
     level: PathBuf,
     /// Print one line of JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     /// If the goal cannot be reached, go as near to it as can be
     #[arg(long)]
     nearest: bool,
@@ -154,9 +154,9 @@ pub fn run(args: &Args) -> Finished {
         let cells = ties.cells();
         let over = count(cells.len() as u64, "cell");
         overlays.captions.push(match ties.count() {
-            _ if ties.is_unique() => "No other route is as cheap".into(),
-            count if count.is_endless() => format!("Endlessly many routes tie, over {over}, as a loop costs nothing"),
-            count => format!("{count} routes tie, over {over}"),
+            _ if ties.is_unique() => tr!("No other route is as cheap"),
+            count if count.is_endless() => tr!("Endlessly many routes tie, over {over}, as a loop costs nothing", over),
+            count => tr!("{count} routes tie, over {over}", count, over),
         });
         overlays.wash = (!ties.is_unique()).then_some(Wash::Ties(cells));
     }
@@ -167,7 +167,8 @@ pub fn run(args: &Args) -> Finished {
     text.extend(scene.captions().iter().map(|caption| format!("{caption}\n")));
     if let Some(letters) = lurd.filter(|letters| !letters.is_empty()) {
         let pushes = letters.chars().filter(char::is_ascii_uppercase).count();
-        text += &format!("LURD (moves {}, pushes {pushes}): {letters}\n", letters.len());
+        text +=
+            &(tr!("LURD (moves {moves}, pushes {pushes}): {letters}", moves = letters.len(), pushes, letters) + "\n");
     }
     if let Some(Stats { kernel, why, expanded, micros }) = stats {
         text += &format!("Kernel: {kernel} ({why})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3);

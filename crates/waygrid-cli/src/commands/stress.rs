@@ -22,6 +22,7 @@ use crate::contest::stress::report::{Report, excerpt};
 use crate::contest::stress::session::{self, Settings, Subject};
 use crate::exit::{Exit, Failure, Finished};
 use crate::interrupt::Hold;
+use crate::locale_flags::translated;
 use crate::{diagnostics, json, limit_flags, output};
 
 /// Find a smallest input that your solution to a contest problem gets wrong
@@ -231,12 +232,12 @@ impl Test<'_> {
         let report = match program {
             Ok(program) => match self.program(&program, &format!("{}: ", file.display()), &save::labelled(save, &file))
             {
-                Err(Failure::Other { message, .. }) if program.has_not_started() => Err(message),
+                Err(Failure::Other { message, .. }) if program.has_not_started() => Err(translated(&message)),
                 report => Ok(report?),
             },
             Err(BuildError { failure: Failure::Other { message, .. }, log }) if !self.hold.interrupted() => {
                 let first_error = log.lines().find(|line| line.to_lowercase().contains("error"));
-                Err(first_error.map_or(message, |line| line.trim().into()))
+                Err(first_error.map_or_else(|| translated(&message), |line| line.trim().into()))
             }
             Err(error) => return Err(error.failure),
         };

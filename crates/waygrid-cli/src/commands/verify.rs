@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use waygrid::{Solver, Verdict, WrittenRoute};
+use waygrid_draw::tr;
+use waygrid_draw::words::translated;
 use waygrid_json::Number;
 
 use crate::exit::{Exit, Finished};
@@ -25,7 +27,7 @@ pub struct Args {
     route: PathBuf,
     /// Print one line of JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     #[command(flatten)]
     flags: LevelFlags,
 }
@@ -63,11 +65,11 @@ pub fn run(args: &Args) -> Finished {
             best: best.map(|best| Number(best.into())),
             losing_move: review.loss.map(|loss| loss.number),
             illegal_move: review.illegal_move(),
-            message: (!valid).then(|| review.replay.verdict().to_string()),
+            message: (!valid).then(|| translated(&review.replay.verdict().to_string())),
         })?;
         return Ok(Exit::answer(valid));
     }
-    output::print(review.sentences(&solver, "The route").join("\n") + "\n")?;
+    output::print(review.sentences(&solver, &tr!("The route")).join("\n") + "\n")?;
     if let Some(at) = review.illegal_move().and_then(|number| written.location(index_of(&written, number)?)) {
         diagnostics::point_at("this is the move", &at);
     }

@@ -8,6 +8,7 @@ mod docs;
 mod edit;
 mod inputs;
 mod languages;
+mod literals;
 mod output;
 mod rules_and_shapes;
 mod scratch;

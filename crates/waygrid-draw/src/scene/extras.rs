@@ -43,7 +43,7 @@ impl Extras {
     /// Marks the open cells within reach of the goal's cells, and notes its conditions on all of them.
     pub fn add_goal(&mut self, level: &Level, goal: &Goal, cells: &[Cell], with_range: bool) {
         let range = if with_range && goal.within <= MOST_RANGE { goal.within } else { 0 };
-        let note = level_rules::of_goal_cell(goal);
+        let note = level_rules::of_goal_cell(level, goal);
         for &middle in cells {
             let is_near = |&cell: &Cell| {
                 level.distance(middle, cell, goal.metric).is_some_and(|distance| distance <= range.into())

@@ -9,7 +9,7 @@ use super::pins::{self, Pin};
 use super::timeline::When;
 use super::track::Track;
 use crate::look::{Role, Symbol};
-use crate::text::words::{count, harmless, place, running};
+use crate::text::words::{count, harmless, place, running, translated};
 use crate::tr;
 
 /// A drawing has no more floors than this.
@@ -94,7 +94,10 @@ impl Scene<'_> {
         if progress.over {
             let stopped = matches!(replay.verdict(), Verdict::Illegal { .. } | Verdict::BadStart { .. });
             return Ok(if stopped {
-                tr!("stopped: {why}", why = self.narrator.in_own_units(&harmless(&replay.verdict().to_string())))
+                tr!(
+                    "stopped: {why}",
+                    why = self.narrator.in_own_units(&harmless(&translated(&replay.verdict().to_string())))
+                )
             } else {
                 tr!("over")
             });

@@ -1,5 +1,7 @@
 //! The rules that hold all over a level, in words.
 
+use std::collections::BTreeSet;
+
 use waygrid::{Ability, Diagonal, Goal, Level, Metric, Moves, Steps, Variable, Wrap};
 
 use super::narrator::{Problem, problem_name};
@@ -27,7 +29,7 @@ pub fn all(level: &Level, goal: &Goal, problem: Option<Problem>) -> Vec<Rule> {
     }
     moves.evident.extend(of_wrap(level.wrap()));
     let mut rules =
-        vec![moves, Rule { subject: tr!("goal"), unseen: conditions(goal), evident: whereabouts(level, goal) }];
+        vec![moves, Rule { subject: tr!("goal"), unseen: conditions(level, goal), evident: whereabouts(level, goal) }];
     rules.extend(level.abilities().map(|(text, ability)| unseen(problem_name(problem, text), of_ability(ability))));
     rules.extend(level.variables().map(|(text, variable)| {
         let lines = of_variable(variable);
@@ -98,7 +100,7 @@ fn of_steps(moves: &Moves) -> Vec<String> {
 
 fn whereabouts(level: &Level, goal: &Goal) -> Vec<String> {
     let cells = match goal.at[..] {
-        [] if conditions(goal).is_empty() => return Vec::new(),
+        [] if conditions(level, goal).is_empty() => return Vec::new(),
         [] => return vec![tr!("anywhere")],
         [cell] => place(level, cell),
         _ => tr!("one of {cells}", cells = count(goal.at.len() as u64, "cell")),
@@ -111,19 +113,30 @@ fn whereabouts(level: &Level, goal: &Goal) -> Vec<String> {
     }]
 }
 
-fn conditions(goal: &Goal) -> Vec<String> {
+fn conditions(level: &Level, goal: &Goal) -> Vec<String> {
     let keys = goal.keys.iter().map(|key| tr!("with the key {key}", key = name(key)));
     let others = [
-        goal.condition.as_ref().map(|condition| tr!("if {condition}", condition = code(condition.as_str(), LONG_CODE))),
+        goal.condition.as_ref().map(|condition| of_condition(level, condition.as_str())),
         goal.safe.then(|| tr!("where it stays safe")),
         goal.by.map(|tick| tr!("by tick {tick}", tick)),
     ];
     keys.chain(others.into_iter().flatten()).collect()
 }
 
+fn of_condition(level: &Level, text: &str) -> String {
+    let condition = code(text, LONG_CODE);
+    let cells = level.cells().take(if level.has_crates() { usize::MAX } else { 0 });
+    let plates = BTreeSet::from_iter(cells.filter_map(|(_, tile)| tile.plate()));
+    match (plates.contains(text.trim()), plates.len()) {
+        (true, 1) => tr!("with a crate on every plate"),
+        (true, _) => tr!("with a crate on every plate of {name}", name = condition),
+        (false, _) => tr!("if {condition}", condition),
+    }
+}
+
 /// What else a walker on one of the goal's cells needs, if anything.
-pub fn of_goal_cell(goal: &Goal) -> Option<String> {
-    let conditions = conditions(goal);
+pub fn of_goal_cell(level: &Level, goal: &Goal) -> Option<String> {
+    let conditions = conditions(level, goal);
     (!conditions.is_empty()).then(|| tr!("the goal counts only {conditions}", conditions = listed(conditions)))
 }
 

@@ -14,7 +14,7 @@ const LIBRARY: &str = include_str!("../../locales/library.zh.toml");
 
 /// The bytes that may be scanned for one message, and how deep its parts may nest. Past either it stays English.
 const MOST_WORK: usize = 4_000_000;
-const MOST_DEPTH: usize = 40;
+const MOST_DEPTH: usize = 64;
 
 /// Format strings and their Chinese, parsed on first use. `locales/library.zh.toml` describes the form.
 pub struct Phrasebook {
@@ -40,10 +40,14 @@ impl Phrasebook {
             type Tables = BTreeMap<String, BTreeMap<String, String>>;
             let tables =
                 [self.more, LIBRARY].map(|text| toml::from_str::<Tables>(text).expect("the phrases are valid"));
-            let entries = tables.iter().flat_map(Tables::values).flatten();
-            let mut phrases: Vec<_> = entries.map(|(english, chinese)| (pieces(english), pieces(chinese))).collect();
-            phrases.sort_by_key(|(english, _)| Reverse(english.iter().map(|piece| piece.text.len()).sum::<usize>()));
-            phrases
+            let mut phrases = Vec::new();
+            for (name, table) in tables.iter().flatten() {
+                phrases.extend(
+                    table.iter().map(|(english, chinese)| (name == "joints", pieces(english), pieces(chinese))),
+                );
+            }
+            phrases.sort_by_key(|(is_joint, english, _)| Reverse((*is_joint, rank(english))));
+            phrases.into_iter().map(|(_, english, chinese)| (english, chinese)).collect()
         });
         Matcher { phrases, known: FxHashMap::default(), work_left: MOST_WORK }.translate(english, 0)
     }
@@ -59,14 +63,15 @@ struct Piece {
     hole: String,
     /// Marked with `!`: it takes a name or a path.
     is_name: bool,
-    in_backticks: bool,
+    /// Between backticks or double quotes.
+    is_quoted: bool,
     text: String,
 }
 
 fn pieces(format: &str) -> Vec<Piece> {
     let is_hole = |inside: &&str| inside.chars().all(|it| it.is_ascii_alphanumeric() || "_:?#.!".contains(it));
     let (mut pieces, mut last) = (Vec::new(), Piece::default());
-    let (mut rest, mut numbers, mut in_backticks) = (format, 0.., false);
+    let (mut rest, mut numbers, mut is_quoted) = (format, 0.., false);
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
         if character == '{'
@@ -74,7 +79,7 @@ fn pieces(format: &str) -> Vec<Piece> {
         {
             let name = inside.split([':', '!']).next().filter(|name| !name.is_empty());
             let hole = name.map_or_else(|| numbers.next().unwrap_or(0).to_string(), str::to_owned);
-            let next = Piece { hole, is_name: inside.ends_with('!'), in_backticks, text: String::new() };
+            let next = Piece { hole, is_name: inside.ends_with('!'), is_quoted, text: String::new() };
             pieces.push(std::mem::replace(&mut last, next));
             rest = &rest[inside.len() + 1..];
             continue;
@@ -82,7 +87,7 @@ fn pieces(format: &str) -> Vec<Piece> {
         if "{}".contains(character) {
             rest = rest.strip_prefix(character).unwrap_or(rest);
         }
-        in_backticks ^= character == '`';
+        is_quoted ^= "`\"".contains(character);
         last.text.push(character);
     }
     pieces.push(last);
@@ -103,7 +108,7 @@ impl<'a> Matcher<'a> {
 
     fn translate(&mut self, text: &'a str, depth: usize) -> Option<String> {
         self.spend(text).filter(|()| depth < MOST_DEPTH)?;
-        if !has_words(text) {
+        if is_wordless(text) {
             return Some(text.to_owned());
         }
         if let Some(known) = self.known.get(text) {
@@ -126,7 +131,8 @@ impl<'a> Matcher<'a> {
         text[from..].match_indices(&piece.text).find_map(|(at, _)| {
             let (value, rest) = (&text[..from + at], &text[from + at + piece.text.len()..]);
             self.spend(value)?;
-            let is_kept = if piece.in_backticks { !value.contains('`') } else { is_name && is_name_or_path(value) };
+            let is_kept =
+                if piece.is_quoted { value == "`" || !value.contains('`') } else { is_name && could_be_names(value) };
             let value = if is_kept { value.to_owned() } else { self.translate(value, depth + 1)? };
             let mut values = self.values(later, chinese, rest, depth)?;
             values.insert(&piece.hole, value);
@@ -137,43 +143,56 @@ impl<'a> Matcher<'a> {
 
 type Values<'a> = BTreeMap<&'a str, String>;
 
+/// A heading such as `cell {}: {cause}` comes off first, lest it end up in a hole of the cause. Then the most text wins.
+fn rank(english: &[Piece]) -> (bool, usize) {
+    let is_heading = matches!(english, [.., head, cause] if head.text.ends_with(": ") && cause.text.is_empty());
+    (is_heading, english.iter().map(|piece| piece.text.len()).sum())
+}
+
 fn last_text(pieces: &[Piece]) -> &str {
     pieces[1..].last().map_or("", |piece| &piece.text)
 }
 
-/// This keeps an unknown English clause from passing for a name.
-fn is_name_or_path(text: &str) -> bool {
-    !text.contains(' ') || text.contains(['.', '/', '\\']) && !text.contains('`') && !text.contains(": ")
+fn is_han(character: char) -> bool {
+    ('\u{4e00}'..='\u{9fff}').contains(&character)
 }
 
-/// Whether there are two letters in a row outside backticks and quotes, or a backtick that is not closed.
-fn has_words(text: &str) -> bool {
-    let (mut rest, mut after_letter) = (text, false);
+/// Whether this could be names, paths, or Chinese from `tr!`. It keeps an unknown English clause from passing for those.
+fn could_be_names(text: &str) -> bool {
+    let is_name =
+        |it: &str| !it.contains(' ') || it.contains(['.', '/', '\\']) && !it.contains('`') && !it.contains(": ");
+    text.split(", ").all(is_name) || !text.starts_with(|it: char| it.is_ascii()) && text.contains(is_han)
+}
+
+/// Whether the text is the same in every language: it closes its brackets and quotes, and outside quotes it has no two
+/// letters in a row.
+fn is_wordless(text: &str) -> bool {
+    let (mut rest, mut after_letter, mut open) = (text, false, 0);
     while let Some(character) = rest.chars().next() {
         rest = &rest[character.len_utf8()..];
-        if "`\"'".contains(character) && !after_letter {
-            match rest.split_once(character) {
-                // An empty pair is the start of a quoted quote mark.
-                Some((inside, after)) if ["", "\\"].contains(&inside) => rest = after.trim_start_matches(character),
+        match character {
+            'a'..='z' | 'A'..='Z' | '`' if after_letter => return false,
+            '`' | '"' | '\'' if !after_letter => match rest.split_once(character) {
+                // What is quoted here is a quote mark.
+                Some(("" | "\\", after)) => rest = after.trim_start_matches(character),
                 Some((_, after)) => rest = after,
-                None => return true,
-            }
-        } else if after_letter && (character.is_ascii_alphabetic() || character == '`') {
-            return true;
+                None => return false,
+            },
+            '(' | '[' => open += 1,
+            ')' | ']' => open -= 1,
+            _ => {}
         }
         after_letter = character.is_ascii_alphabetic();
     }
-    false
+    open == 0
 }
 
 /// Puts a space where a hole makes a Chinese character meet an ASCII one.
 fn filled(chinese: &[Piece], values: &Values) -> String {
-    let is_han = |character: char| ('\u{4e00}'..='\u{9fff}').contains(&character);
     let mut text = String::new();
     for piece in chinese {
         for part in [values.get(&*piece.hole).unwrap_or(&String::new()), &piece.text] {
-            if let (Some(left), Some(right), false) =
-                (text.chars().next_back(), part.chars().next(), piece.in_backticks)
+            if let (Some(left), Some(right), false) = (text.chars().next_back(), part.chars().next(), piece.is_quoted)
                 && (is_han(left) && right.is_ascii_graphic() || left.is_ascii_graphic() && is_han(right))
             {
                 text.push(' ');
@@ -200,6 +219,11 @@ mod tests {
     fn parts_are_translated_and_names_are_kept() {
         assert_eq!(BOOK.chinese("the cat `a dog sees 红` sees a dog").unwrap(), "狗被猫 `a dog sees 红` 看见");
         assert_eq!(BOOK.chinese("(3, 4) sees a dog in my maps/a.toml").unwrap(), "my maps/a.toml 里的狗被 (3, 4) 看见");
+    }
+
+    #[test]
+    fn headings_and_later_clauses_stay_outside_a_phrase_that_swaps_its_parts() {
+        assert_eq!(BOOK.chinese("a.toml: 1 sees 2 (a dog); a dog").unwrap(), "a.toml: 2 被 1 看见（狗）；狗");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use waygrid::{Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver,
 use super::changes::{ChangeLog, transition};
 use super::narrator::{Narrator, Problem};
 use super::reason::told;
-use super::words::{count, harmless, listed};
+use super::words::{count, harmless, listed, translated};
 use crate::{CATALOGUE, tr};
 
 impl Narrator<'_> {
@@ -31,6 +31,11 @@ pub fn why_stuck(solver: &Solver, query: &Query, replay: &Replay, problem: Optio
     let Some((changed, onward)) = resumed else { return Ok(None) };
     let reason = changed.map_or_else(|| solver.why_not(&onward), |level| Solver::new(level).why_not(&onward))?;
     let Some(reason) = reason else { return Ok(None) };
+    if let Reason::Blocked { plates: Some(plates), .. } = &reason
+        && let Some(lost) = plates.softlock()
+    {
+        return Ok(Some(tr!("From there, {reason}", reason = translated(&lost))));
+    }
     let (walker, moves) = (replay.end_walker(), solver.level().moves());
     let blames = |rule| matches!(&reason, Reason::Blocked { obstacles, .. } if obstacles.contains(&rule));
     let steps = |run: u32| count(run.into(), "step");
@@ -71,7 +76,7 @@ fn refusals(level: &Level, query: &Query, replay: &Replay) -> Result<Option<Vec<
         let steps = replay.actions().map(|action| (action.step(), action.repeat())).chain([(Step::from(way), 1)]);
         let tried = level.replay(query, replay.start(), steps)?;
         let Verdict::Illegal { reason, .. } = tried.verdict() else { return Ok(None) };
-        refusals.push(tr!("{way}, {reason}", way = CATALOGUE.get(way.name()), reason = harmless(reason)));
+        refusals.push(tr!("{way}, {reason}", way = CATALOGUE.get(way.name()), reason = harmless(&translated(reason))));
     }
     Ok(Some(refusals))
 }

@@ -10,7 +10,8 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use waygrid::Cancel;
-use waygrid_draw::words::count;
+use waygrid_draw::tr;
+use waygrid_draw::words::{count, listed};
 use waygrid_json::Verdict;
 
 use self::policy::Policy;
@@ -35,7 +36,7 @@ pub struct Args {
     policy: Policy,
     /// Print a line of JSON for each level
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     /// Draw the way into each softlock
     #[arg(long, conflicts_with = "json")]
     draw: bool,
@@ -72,14 +73,14 @@ pub fn run(args: &Args) -> Finished {
     let levels: u64 = tally.values().sum();
     if levels > 1 && !args.json {
         let part = |(&status, &levels): (&Verdict, &u64)| match status {
-            Verdict::Error => count(levels, "error"),
-            _ => format!("{levels} {}", status.name()),
+            Verdict::Ok => tr!("{levels} ok", levels),
+            Verdict::Failed => tr!("{levels} failed", levels),
+            Verdict::Unknown => tr!("{levels} unknown", levels),
+            Verdict::Error if levels == 1 => tr!("1 error"),
+            Verdict::Error => tr!("{levels} errors", levels),
         };
-        output::print(format!(
-            "\n{}: {}\n",
-            count(levels, "level"),
-            Vec::from_iter(tally.iter().map(part)).join(", ")
-        ))?;
+        let parts = listed(tally.iter().map(part));
+        output::print(format!("\n{}\n", tr!("{levels}: {parts}", levels = count(levels, "level"), parts)))?;
     }
     Ok(exit)
 }

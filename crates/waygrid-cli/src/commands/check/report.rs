@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use waygrid::{Audit, Cancel, Diagnostic, Error, ErrorKind, Query, Route, Solver};
-use waygrid_draw::words::harmless;
-use waygrid_draw::{Ending, Narrator, Overlays, Scene};
+use waygrid_draw::words::{harmless, listed};
+use waygrid_draw::{Ending, Narrator, Overlays, Scene, tr};
 use waygrid_json::{AuditJson, Lint, Remark, Verdict};
 
 use super::Args;
 use super::levels::Entry;
 use super::policy::Policy;
 use crate::exit::{Exit, Failure};
+use crate::locale_flags::translated;
 use crate::{diagnostics, json, output};
 
 /// The text lists so many remarks of one lint. JSON has them all.
@@ -81,12 +82,13 @@ impl Report {
     }
 
     fn message(&self) -> Option<String> {
-        match &self.judged {
+        let message = match &self.judged {
             Ok(judged) => judged.audit.require_complete().err().map(|error| diagnostics::one_line(&error)),
             Err(Failure::Library(error)) => Some(diagnostics::one_line(error)),
             Err(Failure::Other { message, help: Some(help) }) => Some(format!("{message} ({help})")),
             Err(Failure::Other { message, help: None }) => Some(message.clone()),
-        }
+        };
+        message.as_deref().map(translated)
     }
 
     fn title(&self) -> String {
@@ -95,7 +97,7 @@ impl Report {
 
     pub fn print(&self, args: &Args, is_one_file: bool) -> Result<(), Failure> {
         let whose = if is_one_file && self.name.is_none() { String::new() } else { self.title() + ": " };
-        self.notes.iter().for_each(|note| diagnostics::note(&format!("{whose}{note}")));
+        self.notes.iter().for_each(|note| diagnostics::note(&format!("{whose}{}", translated(note))));
         self.warnings.iter().for_each(diagnostics::warning);
         if args.json {
             return self.print_json();
@@ -122,30 +124,40 @@ impl Report {
     }
 
     fn lines(&self) -> Vec<String> {
-        let mut lines = vec![format!("{}: {}", self.title(), self.status().name())];
+        let status = match self.status() {
+            Verdict::Ok => tr!("ok"),
+            Verdict::Failed => tr!("failed"),
+            Verdict::Unknown => tr!("unknown"),
+            Verdict::Error => translated("error"),
+        };
+        let mut lines = vec![format!("{}: {status}", self.title())];
         let Ok(Judged { audit, remarks, .. }) = &self.judged else {
             lines.extend(self.message().map(|message| format!("  {message}")));
             return lines;
         };
         if let Ok(Some(route)) = audit.route() {
-            let routes =
-                audit.is_unique().map_or("", |one| if one { ", one best route" } else { ", several best routes" });
-            lines[0] += &format!(", par {}{routes}", route.cost());
+            lines[0] += &tr!(", par {par}", par = route.cost());
+            lines[0].extend(
+                audit.is_unique().map(|one| if one { tr!(", one best route") } else { tr!(", several best routes") }),
+            );
         }
         // The first line has said whether there are ties, and stderr has had the warnings.
         let is_news = |remark: &Remark| remark.fails || !matches!(remark.lint, Lint::Ties | Lint::Warnings);
         for group in remarks.chunk_by(|one, next| one.lint == next.lint).filter(|group| is_news(&group[0])) {
-            let word = if group[0].fails { "fail" } else { "note" };
-            lines.extend(group.iter().take(MOST_REMARKS).map(|remark| format!("  {word}: {}", remark.message)));
-            lines.extend(group.get(MOST_REMARKS).map(|_| format!("  {word}: and {} more", group.len() - MOST_REMARKS)));
+            let word = if group[0].fails { tr!("fail") } else { tr!("note") };
+            let more = group.get(MOST_REMARKS).map(|_| tr!("and {n} more", n = group.len() - MOST_REMARKS));
+            let messages = group.iter().take(MOST_REMARKS).map(|remark| remark.message.clone()).chain(more);
+            lines.extend(messages.map(|message| format!("  {word}: {message}")));
         }
-        let questions =
-            [(audit.route().err(), "par"), (audit.is_unique().err(), "ties"), (audit.softlock().err(), "softlocks")];
+        let questions = [
+            (audit.route().err(), tr!("par")),
+            (audit.is_unique().err(), tr!("ties")),
+            (audit.softlock().err(), tr!("softlocks")),
+        ];
         let is_open = |gap: &Option<Error>| gap.as_ref().is_some_and(|gap| matches!(gap.kind(), ErrorKind::Limit(_)));
-        let open = questions.iter().filter(|(gap, _)| is_open(gap)).map(|&(_, question)| question);
-        let open =
-            Vec::from_iter(open.chain(audit.require_all_findings().is_err().then_some("what is reached or skipped")));
-        lines.extend(self.message().map(|message| format!("  unknown ({}): {message}", open.join(", "))));
+        let open = questions.into_iter().filter(|(gap, _)| is_open(gap)).map(|(_, question)| question);
+        let open = listed(open.chain(audit.require_all_findings().err().map(|_| tr!("what is reached or skipped"))));
+        lines.extend(self.message().map(|message| tr!("  unknown ({open}): {message}", open, message)));
         lines
     }
 }
@@ -155,9 +167,11 @@ fn remarks(solver: &Solver, query: &Query, audit: &Audit, warnings: &[Diagnostic
     let mut remarks = waygrid_json::remarks(solver.level(), query, audit, warnings, fatal_move);
     if let Some(par) = audit.route().ok().and_then(|route| policy.missed_par(route.map(Route::cost))) {
         let after_unsolvable = usize::from(audit.reason().is_some());
-        remarks.insert(after_unsolvable, Remark::new(Lint::Par, format!("par should be {par}"), None));
+        remarks.insert(after_unsolvable, Remark::new(Lint::Par, tr!("par should be {par}", par), None));
     }
-    remarks.iter_mut().for_each(|remark| remark.fails = policy.denies(remark.lint));
+    for remark in &mut remarks {
+        (remark.fails, remark.message) = (policy.denies(remark.lint), translated(&remark.message));
+    }
     remarks.retain(|remark| remark.fails || !policy.quiet);
     remarks
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::{Serialize, Serializer};
 use waygrid::{Cell, Cost, Field, Flow, Level, Query, Route, Solver, Step};
 use waygrid_draw::words::{count, number, place};
-use waygrid_draw::{Ending, Narrator, Overlays, Problem, Scene, Wash, itinerary};
+use waygrid_draw::{Ending, Narrator, Overlays, Problem, Scene, Wash, itinerary, tr};
 use waygrid_json::{CellJson, Number, RouteJson};
 
 use self::walker::WalkerFlags;
@@ -145,12 +145,17 @@ pub fn run(args: &Args) -> Finished {
         })?;
     } else {
         print_field(args, &solver, &query, problem, &costs, route.as_ref().and_then(Option::as_ref))?;
-        let way = if args.reverse { "from" } else { "to" };
-        match (best, asked.first()) {
-            (Some((cell, cost)), _) => output::print(format!("Route {way} {}: cost {cost}\n", place(level, cell)))?,
-            (None, Some(&cell)) => output::print(format!("No route {way} {}\n", place(level, cell)))?,
-            (None, None) => {}
-        }
+        let answer = match (best, asked.first(), args.reverse) {
+            (Some((cell, cost)), _, true) => {
+                Some(tr!("Route from {cell}: cost {cost}", cell = place(level, cell), cost))
+            }
+            (Some((cell, cost)), _, false) => {
+                Some(tr!("Route to {cell}: cost {cost}", cell = place(level, cell), cost))
+            }
+            (None, cell, true) => cell.map(|&cell| tr!("No route from {cell}", cell = place(level, cell))),
+            (None, cell, false) => cell.map(|&cell| tr!("No route to {cell}", cell = place(level, cell))),
+        };
+        answer.into_iter().try_for_each(|answer| output::print(answer + "\n"))?;
     }
     Ok(Exit::answer(!matches!(route, Some(None))))
 }
@@ -176,13 +181,16 @@ fn print_field(
         }
     }
     let (cells, dearest) = costs.cells().fold((0, None), |(cells, most), (_, cost)| (cells + 1, most.max(Some(cost))));
-    let verb = if args.reverse { "can reach the goal" } else { "can be reached" };
-    let range = args.max_cost.map(|most| format!(" within cost {}", number(most))).unwrap_or_default();
-    let dearest = dearest.map(|cost| format!("; the dearest costs {cost}")).unwrap_or_default();
+    let cells = count(cells, "cell");
+    let reach =
+        if args.reverse { tr!("{cells} can reach the goal", cells) } else { tr!("{cells} can be reached", cells) };
+    let range = args.max_cost.map(|most| tr!(" within cost {most}", most = number(most))).unwrap_or_default();
+    let dearest = dearest.map(|cost| tr!("; the dearest costs {cost}", cost)).unwrap_or_default();
     let moves = moves.map(|moves| moves + "\n").unwrap_or_default();
-    let mut text = format!("\n{moves}{} {verb}{range}{dearest}\n", count(cells, "cell"));
+    let mut text = format!("\n{moves}{reach}{range}{dearest}\n");
     if matches!(costs, Costs::ToGoal(flow) if flow.depends_on_state()) {
-        text += "Each is for a walker that starts there; the way on depends on the tick or on what it carries.\n";
+        text += &tr!("Each is for a walker that starts there; the way on depends on the tick or on what it carries.");
+        text += "\n";
     }
     output::print(text)
 }

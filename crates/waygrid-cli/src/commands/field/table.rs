@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use waygrid::{Cell, Level, Step};
+use waygrid_draw::tr;
 use waygrid_draw::words::brief;
 
 use super::Costs;
@@ -17,7 +18,7 @@ pub fn of(level: &Level, costs: &Costs, window_columns: usize) -> Option<String>
         (*west, *east, *south) = (cell.x.min(*west), cell.x.max(*east), cell.y);
     }
     let tables = boxes.into_values().map(|(first, bounds)| {
-        let heading = if level.has_floors() { format!("Floor {}\n", first.z) } else { String::new() };
+        let heading = if level.has_floors() { tr!("Floor {z}", z = first.z) + "\n" } else { String::new() };
         Some(heading + &of_box(level, costs, first, bounds, window_columns)?)
     });
     Some(tables.collect::<Option<Vec<_>>>()?.join("\n"))
