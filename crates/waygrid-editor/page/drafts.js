@@ -145,7 +145,10 @@ export class Drafts extends EventTarget {
     const unsaved = all.filter(({ retired }) => !retired);
     // A page that was closed in the middle of writing leaves two drafts of one document.
     const newest = new Map(unsaved.toReversed().map((draft) => [draft.document, draft]));
-    const [surplus, outdated] = [earlier.slice(MOST_EARLIER), unsaved.filter((it) => newest.get(it.document)?.key !== it.key)];
+    const [surplus, outdated] = [
+      earlier.slice(MOST_EARLIER),
+      unsaved.filter((it) => newest.get(it.document)?.key !== it.key),
+    ];
     await Promise.allSettled([...surplus.map((it) => this.remove(it)), ...outdated.map((it) => this.retireListed(it))]);
     return all.filter((draft) => !surplus.includes(draft) && !outdated.includes(draft));
   }

@@ -1,7 +1,8 @@
 //! What the settings do to a level's text.
 
 use serde::Deserialize;
-use toml_edit::{Item, TableLike};
+
+use waygrid::Direction;
 use waygrid_draw::tr;
 
 use crate::document::Document;
@@ -55,17 +56,13 @@ impl Settings {
 /// The key of a `[moves]`, the level's or a profile's, that the reader refuses. The level's own `steps` is never it.
 fn refused_move(document: &Document) -> Option<Vec<String>> {
     let error = read(document.text(), None).err()?;
-    let place = error.diagnostic().location()?;
-    let line_start: usize = document.text().split_inclusive('\n').take(place.line - 1).map(str::len).sum();
-    let at = line_start + document.text()[line_start..].char_indices().nth(place.column - 1)?.0;
-    let profiles = document.profiles().map(|name| vec!["profiles", name, "moves"]);
-    std::iter::once(vec!["moves"]).chain(profiles).find_map(|path| {
-        let moves = document.get(&path).and_then(Item::as_table_like)?;
-        let covers = |name: &&str| {
-            let spans = moves.get_key_value(name).and_then(|(key, item)| key.span().zip(item.span()));
-            spans.is_some_and(|(key, value)| (key.start..value.end).contains(&at))
-        };
-        let key = TableLike::iter(moves).map(|(name, _)| name).find(covers)?;
-        (path.len() > 1 || key != "steps").then(|| path.into_iter().chain([key]).map(String::from).collect())
-    })
+    let facing = document.get(&["moves", "facing"]).and_then(|way| Direction::from_name(way.as_str()?));
+    // A fault in a profile is placed at its name, so only the message tells the key.
+    let path = match Vec::from_iter(error.diagnostic().message().split('`'))[..] {
+        ["in the profile ", profile, _, key, ..] => vec!["profiles", profile, "moves", key],
+        [_, key, ..] if key != "steps" => vec!["moves", key],
+        [message] if facing.is_some_and(|way| message.ends_with(&format!("have no {way}"))) => vec!["moves", "facing"],
+        _ => return None,
+    };
+    document.get(&path).map(|_| path.into_iter().map(String::from).collect())
 }

@@ -40,7 +40,8 @@ fn every_message_is_translated_with_the_same_names() {
 
 /// The words of a text, but for those in backticks and the names of things that have no other.
 fn english_in(text: &str) -> Vec<&str> {
-    const NAMES: &str = "waygrid JSON TOML XML YAML CSV UTF PNG JPEG BMP GIF PNM NumPy Moving AI Tiled LDtk ROS LURD";
+    const NAMES: &str =
+        "waygrid MiB JSON TOML XML YAML CSV UTF PNG JPEG BMP GIF PNM NumPy Moving AI Tiled LDtk ROS LURD";
     let prose = text.split('`').step_by(2).flat_map(|prose| prose.split(|it: char| !it.is_ascii_alphabetic()));
     prose.filter(|word| word.len() > 1 && !NAMES.split(' ').any(|name| name == *word)).collect()
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Tests, and code whose text is for programmers or has a catalogue of its own.
-const PASSED_OVER: [&str; 6] = ["tests", "tests.rs", "testing", "kernels.rs", "write.rs", "edit"];
+const PASSED_OVER: [&str; 5] = ["tests", "tests.rs", "testing", "kernels.rs", "write.rs"];
 
 /// What stands before a literal that no user meets as a finished English message.
 const OTHER_USES: [&str; 4] = ["tr!(", "expect(", "unreachable!(", "panic!("];

@@ -8,7 +8,7 @@ use super::atlas::Atlas;
 use crate::look::{Motion, Role, Symbol};
 use crate::scene::{Crate, Layer, Patch, Patches, Projection, Scene, Track};
 use crate::text::prices;
-use crate::text::words::{harmless, running};
+use crate::text::words::{harmless, running, translated};
 use crate::tr;
 
 #[derive(Serialize)]
@@ -53,7 +53,7 @@ pub fn track(
         (projection.center(start) + scene.shift(track), scene.level().moves().size, track.role.body());
     let illegal = match track.replay.verdict() {
         Verdict::Illegal { moves, step, cell, reason, .. } => {
-            let why = scene.narrator.in_own_units(&harmless(reason));
+            let why = scene.narrator.in_own_units(&harmless(&translated(reason)));
             let text = scene.narrator.choice(*cell, *step) + &tr!(": {events}", events = why);
             json!({ "move": (moves + 1).to_string(), "text": text })
         }

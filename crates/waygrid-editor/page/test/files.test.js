@@ -3,12 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { drawn, example, isStatic, level, scratch, withEditor } from "./harness.js";
-
-async function downloaded(page, click) {
-  const [download] = await Promise.all([page.waitForEvent("download"), click()]);
-  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "latin1") };
-}
+import { downloaded, drawn, example, isStatic, level, scratch, withEditor } from "./harness.js";
 
 test("saving asks first if the file has changed, even after a reload", { skip: isStatic }, () => {
   const path = join(scratch, level(drawn("S..G")));
@@ -25,7 +20,7 @@ test("saving asks first if the file has changed, even after a reload", { skip: i
     writeFileSync(path, drawn("SG"));
     await page.reload();
     assert.equal(await editor.text(), drawn("S##G"));
-    const answer = async (choice) => (await page.click("#save"), page.click(`#answers [value="${choice}"]`));
+    const answer = async (choice) => (await page.click("#save"), editor.answer(choice));
     await answer("Cancel");
     assert.equal(readFileSync(path, "utf8"), drawn("SG"));
     await answer("Overwrite it");
@@ -54,7 +49,7 @@ test("other formats and examples are opened, and pictures exported", () =>
     await page.click("#examples");
     await page.click("#gallery :text('The wrong lock')");
     await editor.says("the player can get stuck");
-    const file = await downloaded(page, () => page.click("#save"));
+    const file = await downloaded(page, async () => (await page.click("#save"), isStatic || editor.answer("Download")));
     assert.deepEqual(file, { name: "wrong-lock.toml", text: await editor.text() });
     for (const [kind, start] of [
       ["SVG", /<svg/],
@@ -66,20 +61,100 @@ test("other formats and examples are opened, and pictures exported", () =>
     }
   }));
 
-test("a link holds the whole level", { skip: !isStatic }, () =>
-  withEditor([], async (editor) => {
+test("a level from elsewhere is saved only under a name that is given", { skip: isStatic }, () => {
+  const [name, taken] = [level(drawn("S..G")), level("# Another.")];
+  const read = (name) => readFileSync(join(scratch, name), "utf8");
+  return withEditor([name], async (editor) => {
     const { page } = editor;
+    await editor.click([1, 0]);
+    await editor.load(taken, drawn("SG"));
+    await editor.says(`Your work on ${name} is under Drafts`, "#notice");
+    await editor.press("Control+z", "Control+s", "Enter");
+    await editor.says("exists already", "#question");
+    await editor.answer("Cancel");
+    await page.click("#save");
+    await page.fill("#save-name", "fresh");
+    await editor.answer("Save");
+    await editor.says("fresh.toml", "#name");
+    assert.deepEqual([name, taken, "fresh.toml"].map(read), [drawn("S..G"), "# Another.", drawn("SG")]);
+
+    await page.click("#drafts");
+    await page.click("#draft-rows :text('Open')");
+    await editor.says(name, "#name");
+    assert.equal(await editor.text(), drawn("S#.G"));
+    await editor.press("Control+z");
+    assert.equal(await editor.text(), drawn("S..G"));
+  });
+});
+
+test("a file that turns unreadable leaves the work to download or save", { skip: isStatic }, () => {
+  const path = join(scratch, level(drawn("S..G")));
+  return withEditor([path], async (editor) => {
+    const { page } = editor;
+    await editor.click([1, 0]);
+    await editor.settled();
+    writeFileSync(path, Buffer.from([0x23, 0xe9]));
+    await page.reload();
+    await editor.says("UTF-8", "#warning");
+    await page.click("#save");
+    assert.equal((await downloaded(page, () => editor.answer("Download"))).text, drawn("S#.G"));
+    await page.click("#save");
+    await editor.answer("Overwrite it");
+    await editor.says("Saved", "#notice");
+    assert.equal(readFileSync(path, "utf8"), drawn("S#.G"));
+  });
+});
+
+test(
+  "a map that has changed is shown as it is now, with its notes, and its draft is offered",
+  { skip: isStatic },
+  () => {
+    writeFileSync(join(scratch, "maze.txt"), "S..G\n");
+    return withEditor(["maze.txt", "--pushes"], async (editor, site) => {
+      await editor.says(/never written.*no effect/, "#findings");
+      await editor.click([1, 0]);
+      const work = await editor.text();
+      writeFileSync(join(scratch, "maze.txt"), "S.....G\n");
+      await site.restart();
+      const later = await site.open();
+      await later.says("Par 6");
+      await later.page.click("#warning :text('Open the draft')");
+      await later.says("has changed on disk since", "#warning");
+      assert.equal(await later.text(), work);
+    });
+  },
+);
+
+test("a ragged file shows no other level's board, and an empty one starts blank", () =>
+  withEditor([], async (editor) => {
+    await editor.load("ragged.toml", drawn("S..", ".G"));
+    await editor.says("Mistake");
+    assert.deepEqual(await Promise.all(["#board", "#no-board"].map((id) => editor.page.isVisible(id))), [false, true]);
+    await editor.load("empty.toml", "");
+    await editor.says("Par 11");
+    assert.ok(await editor.page.isVisible("#board"));
+  }));
+
+test("a link holds the whole level, and the address only a level that is in view", { skip: !isStatic }, () =>
+  withEditor([], async (sender, site) => {
     const text = `${drawn("S..G")}title = "迷宫 + / ="\n`;
-    await editor.type(text);
-    await page.click("#share");
-    const link = await page.inputValue("#question-body input");
-    for (const [address, check] of [
-      [link, async () => assert.equal(await editor.text(), text)],
-      [link.slice(0, -9), () => editor.says("damaged", "#notice")],
-    ]) {
-      await page.goto("about:blank");
-      await page.goto(address);
-      await check();
-    }
+    await sender.type(text);
+    await sender.page.click("#share");
+    const link = await sender.page.inputValue("#question-body input");
+    const reader = await site.open(link);
+    assert.equal(await reader.text(), text);
+    await reader.click([1, 0]);
+    await reader.settled();
+    assert.equal(reader.page.url(), site.url());
+    await reader.page.click("#examples");
+    await reader.page.click("#gallery :text('Frozen lake')");
+    await reader.says("rink.toml", "#name");
+    await reader.page.goto(link);
+    await reader.says("shared.toml", "#name");
+    assert.deepEqual([await reader.text(), await (await site.open(link)).text()], [text, text]);
+
+    const damaged = await site.open(link.slice(0, -9));
+    await damaged.says("damaged", "#warning");
+    assert.deepEqual([damaged.page.url(), await damaged.page.textContent("#name")], [site.url(), "blank.toml"]);
   }),
 );

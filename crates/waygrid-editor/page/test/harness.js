@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
@@ -14,15 +15,16 @@ export { example, isFirefox, level, scratch } from "../../../waygrid-draw/page/t
 export const isStatic = process.env.WAYGRID_STATIC !== undefined;
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
-async function serve(args) {
+async function serve(args, drafts) {
   if (!isStatic) {
-    const child = spawn(process.env.WAYGRID, ["edit", "--no-open", ...args], { cwd: scratch });
+    const env = { ...process.env, WAYGRID_DRAFTS: drafts, LC_ALL: "C" };
+    const child = spawn(process.env.WAYGRID, ["edit", "--no-open", ...args], { cwd: scratch, env });
     const [line] = await once(child.stdout, "data");
-    return { url: String(line).trim(), stop: () => child.kill() };
+    return { url: String(line).trim(), stop: () => child.kill() && once(child, "exit") };
   }
   // In a subfolder, as most hosts of static pages would put it.
   const server = createServer(async ({ url }, response) => {
-    const path = url.replace(/^\/sub\//, "") || "index.html";
+    const path = url.replace(/^\/sub\/|\?.*/g, "") || "index.html";
     const body = await readFile(join(process.env.WAYGRID_STATIC, path)).catch(() => null);
     response.writeHead(body ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "application/wasm" }).end(body);
   });
@@ -34,17 +36,52 @@ async function serve(args) {
 const caseSensitive = (words) =>
   words instanceof RegExp ? words : new RegExp(words.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
 
-/** Runs the checks on a page with these helpers, and fails on any error, or any request to another site. */
+/**
+ * Runs the checks on a tab with these helpers, and fails on any error, or any request to another site. Their second
+ * argument can open more tabs, and stop and restart the server.
+ */
 export async function withEditor(args, checks, options = {}) {
-  const { url, stop } = await serve(args);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, ...media, ...options });
+  const drafts = mkdtempSync(join(scratch, "drafts-"));
+  const context = await browser.newContext({ viewport: { width: 1280, height: 760 }, ...media, ...options });
   const trouble = [];
-  page.setDefaultTimeout(60_000);
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  const failed = new Promise((_, reject) => page.on("pageerror", reject));
-  page.on("request", (request) => request.url().includes(new URL(url).host) || trouble.push(request.url()));
+  let [server, fail] = [await serve(args, drafts)];
+  const failed = new Promise((_, reject) => (fail = reject));
+  const site = {
+    drafts,
+    url: () => server.url,
+    stop: () => server.stop(),
+    restart: async (others = args) => (await server.stop(), (server = await serve(others, drafts))),
+    open: async (url = server.url) => {
+      const page = await context.newPage();
+      page.setDefaultTimeout(60_000);
+      // A test may stop the server under a page.
+      page.on("console", (it) => it.type() === "error" && !it.text().includes("net::ERR") && trouble.push(it.text()));
+      page.on("pageerror", fail);
+      page.on("request", (request) => request.url().includes("//127.0.0.1:") || trouble.push(request.url()));
+      const editor = helpers(page);
+      page.on("dialog", (dialog) => (editor.warnings++, dialog.accept()));
+      await page.goto(url);
+      await editor.settled();
+      return editor;
+    },
+  };
+  try {
+    // A page that has failed would only make the checks wait in vain.
+    await Promise.race([site.open().then((editor) => checks(editor, site)), failed]);
+  } finally {
+    await context.close();
+    server.stop();
+  }
+  assert.deepEqual(trouble, []);
+}
+
+function helpers(page) {
   const editor = {
     page,
+    /** How often the browser has asked before leaving. */
+    warnings: 0,
+    answer: (choice) => page.click(`#question-dialog[open] [value="${choice}"]`),
+    load: (name, text) => page.setInputFiles("#picker", { name, mimeType: "text/plain", buffer: Buffer.from(text) }),
     settled: () => page.waitForSelector('body[aria-busy="false"]'),
     text: async () => (await editor.settled(), page.inputValue("#text")),
     type: async (text) => (await page.fill("#text", text), editor.settled()),
@@ -67,15 +104,7 @@ export async function withEditor(args, checks, options = {}) {
       await page.mouse.up();
     },
   };
-  try {
-    await page.goto(url);
-    // A page that has failed would only make the checks wait in vain.
-    await Promise.race([editor.settled().then(() => checks(editor)), failed]);
-  } finally {
-    await page.close();
-    stop();
-  }
-  assert.deepEqual(trouble, []);
+  return editor;
 }
 
 /** The middle of a cell on the screen, found by pointing all over the board and reading the line below it. */
@@ -97,8 +126,20 @@ function pointOf(page, place) {
 
 export const drawn = (...rows) => `# Mine.\nmap = '''\n${rows.join("\n")}\n'''\n`;
 
+const crowded = Array.from({ length: 24 }, (_, y) => (y === 23 ? "S" : "").padEnd(24, y % 2 ? "." : ".$._"));
+export const HARD = `${drawn(...crowded)}tiles.'$'.crate = true
+tiles._.plate = 'all'
+moves.turn = 0.5
+goal.if = 'all'
+`;
+
 export const LOCKS = `map = '.L.SsLG'
 vars.keys = 0
 tiles.s = { do = 'keys += 1', becomes = '.' }
 tiles.L = { if = 'keys > 0', do = 'keys -= 1', becomes = '.' }
 `;
+
+export async function downloaded(page, click) {
+  const [download] = await Promise.all([page.waitForEvent("download"), click()]);
+  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "latin1") };
+}

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { drawn, LOCKS, withEditor } from "./harness.js";
+import { drawn, HARD, isStatic, LOCKS, withEditor } from "./harness.js";
 
 test("the route follows painting and typing, and the work survives a reload", () =>
   withEditor([], async (editor) => {
@@ -49,13 +49,36 @@ test("a game tells of the moves that lose par and the goal, and a softlock can b
 
 test("a hard level leaves the page free, and the next change ends its search", () =>
   withEditor([], async (editor) => {
-    const rows = Array.from({ length: 24 }, (_, y) => (y % 2 ? "." : ".$._").repeat(24).slice(0, 24));
-    rows[23] = `S${rows[23].slice(1)}`;
-    const rules = "tiles.'$'.crate = true\ntiles._.plate = 'all'\nmoves.turn = 0.5\ngoal.if = 'all'\n";
-    await editor.page.fill("#text", drawn(...rows) + rules);
+    await editor.page.fill("#text", HARD);
     await editor.says("Searching…");
     await editor.click([2, 23]);
     await editor.page.waitForFunction(() => document.getElementById("text").value.includes("S.#."));
     await editor.type(drawn("S.G"));
     await editor.says("Par 2");
+  }));
+
+test("in Chinese no English is left, and the theme is remembered", () =>
+  withEditor(["--lang", "zh"], async (_, site) => {
+    const editor = await site.open(isStatic ? `${site.url()}?lang=zh` : site.url());
+    const { page } = editor;
+    const english = async () => {
+      const texts = await page
+        .locator("header .buttons, #modes, #bar, footer, #left h2, #kit, #ready-tiles, #remote, #checks")
+        .allTextContents();
+      const names = await page.locator(":is(#bar, footer, #kit, #remote, #checks) code").allTextContents();
+      return names.reduce((text, name) => text.replace(name, ""), texts.join()).match(/[a-z]{3,}/g);
+    };
+    for (const text of [drawn("S?G"), drawn("S.."), drawn("S#G"), LOCKS.replaceAll("keys", "n")]) {
+      await editor.type(text);
+      assert.equal(await english(), null);
+    }
+    await page.click("#mode-play");
+    await editor.press("a", "a");
+    await editor.says("不能向西走", "#play-note");
+    assert.equal(await english(), null);
+    await page.click("#theme");
+    const theme = await page.getAttribute("html", "data-theme");
+    await page.reload();
+    await editor.settled();
+    assert.deepEqual([await page.getAttribute("html", "data-theme")], theme.match(/dark|light/g));
   }));

@@ -119,3 +119,40 @@ test("a level's words stay text", () =>
     await editor.says("<img", "#legend");
     assert.equal(await editor.page.locator("img").count(), 1);
   }));
+
+test("undo takes back a patrol's corner, and puts the caret where the text changed", () =>
+  withEditor([], async (editor) => {
+    const { page } = editor;
+    const patrol = (x) => `\n# Guard ${x}.\n[[patrols]]\npath = [[${x}, 2]]\n`;
+    const text = drawn("S...G", ".....", ".....") + patrol(0) + patrol(1);
+    await editor.type(text);
+    await page.click("#tool-patrol");
+    for (const x of [1, 4]) await editor.click([x, 1]);
+    await editor.press("Control+z");
+    for (const x of [3, 3]) await editor.click([x, 1]);
+    assert.equal(await editor.text(), `${text}\n[[patrols]]\nwaypoints = [[1, 1], [3, 1]]\nrepeat = "bounce"\n`);
+    await page.dblclick("#patrols button", { delay: 100 });
+    assert.deepEqual((await editor.text()).match(/Guard|patrols/g), ["Guard", "Guard", "patrols", "patrols"]);
+
+    await page.focus("#text");
+    await editor.press("Control+Home", "End");
+    await page.keyboard.insertText(" A remark that is longer than the next line.");
+    await editor.press("Control+z");
+    await editor.settled();
+    assert.equal(await page.$eval("#text", (area) => area.selectionStart), "# Mine.".length);
+  }));
+
+test("a rectangle follows the pointer past the edge, and a profile can be viewed", () =>
+  withEditor([], async (editor) => {
+    const { page } = editor;
+    await editor.type(`${drawn("S..", "...", "G..")}profiles.slug.tiles."." = { cost = 5 }\n`);
+    await page.click("#tool-rectangle");
+    const { x, y, width, height } = await page.locator("#board").boundingBox();
+    await page.mouse.move(...(await editor.point(1, 1)));
+    await page.mouse.down();
+    await page.mouse.move(x + width + 20, y + height + 20);
+    await page.mouse.up();
+    assert.ok((await editor.text()).startsWith(drawn("S..", ".##", "G##")));
+    await page.selectOption("#profile", "slug");
+    await editor.says("Par 6");
+  }));

@@ -9,7 +9,8 @@ fn other_steps_take_the_keys_that_they_lack_with_them() {
     let view = ask(json!({ "do": "change", "text": text, "change": { "tool": "settings", "steps": "" } }));
     assert_eq!(view["text"], "map = 'S.G'\n[moves]\n# Tight.\nturn = 1\n[profiles.bat]\nmoves = { wait = 1 }\n");
     assert!(view["effects"].to_string().contains("`profiles.bat.moves.corners` was removed"), "{view}");
-    assert_eq!(par(&with(text, json!({ "hex": "odd-r", "steps": "" }))), 2);
+    let facing = text.replace("turn = 1", "facing = 'north'");
+    assert_eq!(par(&with(&facing, json!({ "hex": "odd-r", "steps": "" }))), 2);
     assert!(par(&with(text, json!({ "steps": "knight" }))).is_null());
 }
 

@@ -9,7 +9,6 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 use serde_json::Value;
-use waygrid_draw::tr;
 
 use crate::exit::Failure;
 use crate::output;
@@ -29,13 +28,13 @@ fn folder() -> Result<PathBuf, Failure> {
         Some(home.state_dir().unwrap_or_else(|| home.data_dir()).join("waygrid").join("drafts"))
     };
     let chosen = std::env::var_os("WAYGRID_DRAFTS").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    chosen.or_else(usual).ok_or_else(|| Failure::new(tr!("there is no folder for drafts; set WAYGRID_DRAFTS to one")))
+    chosen.or_else(usual).ok_or_else(|| Failure::new("there is no folder for drafts; set WAYGRID_DRAFTS to one"))
 }
 
 /// The text's file, and the other.
 fn files(key: &str) -> Result<[PathBuf; 2], Failure> {
     if key.len() != 32 || !key.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return Err(Failure::new(tr!("there is no such draft")));
+        return Err(Failure::new("there is no such draft"));
     }
     let stem = folder()?.join(key);
     Ok(["toml", "json"].map(|ending| stem.with_extension(ending)))
@@ -45,7 +44,7 @@ fn files(key: &str) -> Result<[PathBuf; 2], Failure> {
 fn if_there<T>(result: io::Result<T>) -> Result<Option<T>, Failure> {
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        result => result.map(Some).map_err(|error| Failure::io(tr!("use the folder of drafts"), &error)),
+        result => result.map(Some).map_err(|error| Failure::io("use the folder of drafts", &error)),
     }
 }
 

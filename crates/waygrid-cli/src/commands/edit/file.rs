@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use waygrid::Level;
-use waygrid_draw::tr;
 use waygrid_editor::{MOST_BYTES, level_file_text, remarks};
 
 use crate::commands::convert;
@@ -53,19 +52,19 @@ impl Conversion {
 impl Files {
     pub fn open(named: Option<&Path>, flags: &LevelFlags) -> Result<Self, Failure> {
         let inside = std::path::absolute(named.unwrap_or("-".as_ref()));
-        let inside = inside.map_err(|error| Failure::io(tr!("find the current folder"), &error))?;
+        let inside = inside.map_err(|error| Failure::io("find the current folder", &error))?;
         let folder = inside.parent().unwrap_or(&inside).to_owned();
         let mut files = Self { folder, named: named.map(Into::into), flags: flags.clone(), copy: None };
         let Some(path) = named else { return Ok(files) };
         if path != "-" && !path.exists() {
             return match () {
                 () if !files.folder.is_dir() => {
-                    Err(Failure::new(tr!("there is no folder {folder}", folder = files.folder.display())))
+                    Err(Failure::new(format!("there is no folder {folder}", folder = files.folder.display())))
                 }
                 () if is_toml(path) => Ok(files),
                 () => Err(Failure::with_help(
-                    tr!("there is no file {file}", file = path.display()),
-                    tr!("to make a new level, end its name in .toml"),
+                    format!("there is no file {file}", file = path.display()),
+                    "to make a new level, end its name in .toml",
                 )),
             };
         }
@@ -116,7 +115,7 @@ impl Files {
             return Ok(Some((copy.text.clone(), revision(copy.text.as_bytes()))));
         }
         let Some(bytes) = contents(path)? else { return Ok(None) };
-        let refusal = || Failure::new(tr!("{file} is no longer a level file in UTF-8", file = path.display()));
+        let refusal = || Failure::new(format!("{file} is no longer a level file in UTF-8", file = path.display()));
         Ok(Some((level_file_text(path, &bytes).ok_or_else(refusal)?, revision(&bytes))))
     }
 
@@ -125,12 +124,12 @@ impl Files {
         let is_plain = |name: &str| Path::new(name).file_name().is_some_and(|it| it == name) && !name.contains(':');
         let path = match name {
             Some(name) if is_plain(&name) && is_toml(name.as_ref()) => self.folder.join(name),
-            Some(_) => return Err(Failure::new(tr!("give a name that ends in .toml, with no folder"))),
-            None => self.named.clone().ok_or_else(|| Failure::new(tr!("no file was named")))?,
+            Some(_) => return Err(Failure::new("give a name that ends in .toml, with no folder")),
+            None => self.named.clone().ok_or_else(|| Failure::new("no file was named"))?,
         };
         let inputs = self.copy.as_ref().map_or(&[][..], |copy| &copy.inputs);
         if *path == *"-" || output::refuse_inputs(&path, inputs).is_err() {
-            return Err(Failure::new(tr!("{file} was converted, so it is never written", file = path.display())));
+            return Err(Failure::new(format!("{file} was converted, so it is never written", file = path.display())));
         }
         let old = contents(&path)?;
         let current = old.as_deref().map(revision);
@@ -153,15 +152,14 @@ fn contents(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     let (file, mut bytes) = (path.display(), Vec::new());
     // A pipe or a device might never end.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file() || metadata.len() > MOST_BYTES as u64) {
-        return Err(Failure::new(tr!(
+        return Err(Failure::new(format!(
             "{file} is not an ordinary file of up to {most} MiB",
-            file,
             most = MOST_BYTES >> 20
         )));
     }
     match File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(|_| Some(bytes)).map_err(|error| Failure::io(tr!("read {file}", file), &error)),
+        read => read.map(|_| Some(bytes)).map_err(|error| Failure::io(format!("read {file}"), &error)),
     }
 }
 

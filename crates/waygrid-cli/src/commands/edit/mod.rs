@@ -6,13 +6,11 @@ mod server;
 
 use std::path::PathBuf;
 
-use waygrid_draw::tr;
-use waygrid_draw::words::translated;
-
 use self::file::Files;
 use self::server::Server;
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
+use crate::locale_flags::translated;
 use crate::{diagnostics, output};
 
 /// Edit and play a level in the browser, with the route following each stroke
@@ -38,9 +36,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Finished {
     let server = Server::bind(args.port.unwrap_or(0), Files::open(args.level.as_deref(), &args.flags)?)?;
     output::print(format!("{}\n", server.address()))?;
-    diagnostics::note(&tr!("the editor runs at that address until you press Ctrl-C"));
+    diagnostics::note("the editor runs at that address until you press Ctrl-C");
     if !args.no_open && open::that_detached(server.address()).is_err() {
-        diagnostics::warn(&tr!("no browser could be started, so open the address yourself"));
+        diagnostics::warn("no browser could be started, so open the address yourself");
     }
     server.run().map(|()| Exit::Done)
 }

@@ -20,6 +20,7 @@ use waygrid_json::ErrorJson;
 use super::drafts;
 use super::file::Files;
 use crate::exit::Failure;
+use crate::locale_flags::translated;
 
 /// The page's own policy cannot forbid framing.
 const HEADERS: [(header::HeaderName, &str); 4] = [
@@ -98,7 +99,7 @@ impl Site {
     async fn respond(self: Arc<Self>, request: Request<Incoming>) -> Result<Response<Full<Bytes>>, Infallible> {
         let (status, (media_type, body)) = match self.content(request).await {
             Ok(content) => (StatusCode::OK, content),
-            Err((status, message)) => (status, (JSON, json!(ErrorJson::new(message)).to_string().into())),
+            Err((status, message)) => (status, (JSON, json!(ErrorJson::new(translated(&message))).to_string().into())),
         };
         let mut response = Response::new(Full::new(body));
         *response.status_mut() = status;
