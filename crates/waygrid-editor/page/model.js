@@ -181,12 +181,12 @@ export class Model extends EventTarget {
     if (!this.view || this.view.error) return;
     /** @type {<Name extends "solve" | "check">(name: Name) => Promise<import("./types.js").Requests[Name][1] | string>} */
     const ask = (name) => this.engine.ask(name, this.level, signal).catch(messageOf);
-    const [solving, checking] = [this.solution ?? ask("solve"), this.audit ?? ask("check")];
-    const solution = await solving;
+    // One after the other, so that a hard level takes the memory of only one search.
+    const solution = this.solution ?? (await ask("solve"));
     if (signal.aborted) return;
     this.solution = solution;
     this.#fire("analysis");
-    const audit = await checking;
+    const audit = this.audit ?? (await ask("check"));
     if (signal.aborted) return;
     this.audit = audit;
     this.#fire("analysis");

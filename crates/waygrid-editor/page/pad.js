@@ -8,7 +8,7 @@ import { sentence } from "./engine.js";
 /** The pad has at most so many columns and rows. Leaps that need more are listed by name. */
 const MOST_LINES = 5;
 const MOST_BUTTONS = 240;
-export const DIGITS = "1234567890";
+export const DIGITS = "123456789";
 
 const isLeap = (/** @type {Choice} */ { link, step }) => !link && step.some((by) => Math.abs(by) > 1);
 export const isWait = (/** @type {Choice} */ { link, step }) => !link && step.every((by) => by === 0);
@@ -38,19 +38,25 @@ export function fillPad({ choices, won }, hinted, onPick) {
     return [...new Set(lines)].sort((one, other) => one - other);
   });
   const fits = Math.max(columns.length, rows.length) <= MOST_LINES;
+  const areaOf = (/** @type {Choice} */ { step: [dx, dy] }) => {
+    if (columns.includes(dx) && rows.includes(dy)) return `${rows.indexOf(dy) + 1} / ${columns.indexOf(dx) + 1}`;
+    // A knight's leaps leave the middle for the wait.
+    const isHollow = steps.every(isLeap) && [columns, rows].every((lines) => String(lines) === "-2,-1,1,2");
+    return isHollow ? "2 / 2 / 4 / 4" : undefined;
+  };
   const focused = document.querySelector("#pad :focus, #other-moves :focus")?.ariaLabel;
   pad.replaceChildren();
   others.replaceChildren();
   pad.className = fits ? "" : "listed";
   pad.style.setProperty("--lines", String(Math.max(3, columns.length, rows.length)));
   for (const choice of choices.slice(0, MOST_BUTTONS)) {
-    const [column, row] = [columns.indexOf(choice.step[0]), rows.indexOf(choice.step[1])];
-    const isPlaced = fits && !choice.link && column >= 0 && row >= 0;
+    const area = fits && !choice.link ? areaOf(choice) : undefined;
+    const isPlaced = area !== undefined;
     if (!isPlaced && isWait(choice) && choice.refusal) continue;
     const face = make("span", "", !isPlaced ? sentence(choice.name) : isWait(choice) ? "•" : "↑");
     const digit = DIGITS[digits.indexOf(choice)];
     const button = make("button", choice === hinted ? "primary" : "", face, digit ? make("kbd", "", digit) : "");
-    if (isPlaced) [button.style.gridArea, face.style.rotate] = [`${row + 1} / ${column + 1}`, `${bearing(choice)}turn`];
+    if (isPlaced) [button.style.gridArea, face.style.rotate] = [area, `${bearing(choice)}turn`];
     button.title = button.ariaLabel = sentence(choice.name);
     button.ariaDisabled = String(won || choice.refusal !== null);
     button.addEventListener("click", () => onPick(choice));

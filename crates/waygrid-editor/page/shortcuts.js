@@ -71,7 +71,7 @@ function playing({ play }) {
       help: tr("the same, by their places on QWERTY"),
     },
     { keys: stepping({ Q: [-1, -1], E: [1, -1], Z: [-1, 1], C: [1, 1] }), help: tr("diagonals, and on hexes") },
-    { keys: Object.fromEntries(digits), shown: ["1", "…", "0"], help: tr("the leap or link with that number") },
+    { keys: Object.fromEntries(digits), shown: ["1", "…", "9"], help: tr("the leap or link with that number") },
     { keys: { " ": () => play.step([0, 0]) }, help: tr("wait") },
     { keys: { Enter: () => play.link() }, help: tr("take stairs or a link") },
     { keys: { PageUp: () => play.link(1), PageDown: () => play.link(-1) }, help: tr("upstairs or downstairs") },

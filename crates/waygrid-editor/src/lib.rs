@@ -17,7 +17,7 @@ mod words;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use waygrid::{Cancel, Format, Limits, Loaded, Query, Reader, Solver, Source};
+use waygrid::{Cancel, ErrorKind, Format, Limit, Limits, Loaded, Query, Reader, Solver, Source};
 use waygrid_draw::{Catalogue, Data, Overlays, Scene, tr};
 use waygrid_json::ErrorJson;
 
@@ -33,8 +33,9 @@ pub static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.tom
 pub const MOST_BYTES: usize = 32 << 20;
 /// The most cells in a level. Each stroke sends them all.
 const MOST_CELLS: u64 = 1 << 22;
-/// The bytes for one search in a browser, which may be a phone's. Two run at once.
-const MOST_MEMORY_IN_A_BROWSER: u64 = 64 << 20;
+/// The bytes for one search in a browser, which may be a phone's, and those added for each byte of a map's text. Tables
+/// that grow can take three times as much.
+const MEMORY_IN_A_BROWSER: [u64; 2] = [64 << 20, 48];
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase", deny_unknown_fields)]
@@ -86,7 +87,11 @@ impl Failure {
 
 impl From<waygrid::Error> for Failure {
     fn from(error: waygrid::Error) -> Self {
-        Self(Box::new(words::retold(ErrorJson::of(&error))))
+        let mut fault = words::retold(ErrorJson::of(&error));
+        if cfg!(target_family = "wasm") && error.kind() == ErrorKind::Limit(Limit::Memory) {
+            fault.help = Some(tr!("the command `waygrid edit` allows more"));
+        }
+        Self(Box::new(fault))
     }
 }
 
@@ -123,14 +128,16 @@ fn respond(request: &[u8], query: &Query) -> Result<Answer> {
 }
 
 fn limits() -> Limits {
-    let limits = Limits::default().with_cells(MOST_CELLS);
-    if cfg!(target_family = "wasm") { limits.with_memory(MOST_MEMORY_IN_A_BROWSER) } else { limits }
+    Limits::default().with_cells(MOST_CELLS)
 }
 
 /// The level as a profile has it, if the text has that one. The format is not detected, since other formats can link
 /// to files.
 fn read(text: &str, profile: Option<&str>) -> waygrid::Result<Loaded> {
-    let mut loaded = Reader::new().with_limits(limits()).with_format(Format::Level).read(Source::bytes(text))?;
+    let [least, a_byte] = MEMORY_IN_A_BROWSER;
+    let limits =
+        if cfg!(target_family = "wasm") { limits().with_memory(least + a_byte * text.len() as u64) } else { limits() };
+    let mut loaded = Reader::new().with_limits(limits).with_format(Format::Level).read(Source::bytes(text))?;
     if let Some((_, level)) = loaded.profiles.iter_mut().find(|(name, _)| Some(name.as_str()) == profile) {
         std::mem::swap(&mut loaded.level, level);
     }
