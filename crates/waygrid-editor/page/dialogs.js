@@ -23,14 +23,14 @@ export function button({ label, run }) {
 
 /**
  * Shows a line for a while.
- * @param {string} text
+ * @param {string} text Empty, to take the last one down.
  * @param {Action} [action]
  */
 export function notify(text, action) {
   const notice = find("notice", HTMLElement);
   const hide = () => notice.replaceChildren();
   const more = action ? button({ ...action, run: () => (hide(), action.run()) }) : "";
-  notice.replaceChildren(make("span", "", ...prose(text)), more);
+  notice.replaceChildren(...(text ? [make("span", "", ...prose(text)), more] : []));
   clearTimeout(timer);
   timer = setTimeout(hide, (action ? 9000 : 2500) + 40 * text.length);
 }

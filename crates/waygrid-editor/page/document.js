@@ -26,7 +26,7 @@ export class LevelDocument {
   future = [];
   /** @type {string | undefined} The profile that the board shows. */
   profile;
-  /** @type {{ draft: Draft, text: string } | undefined} Its draft, or the one that it was opened from. */
+  /** @type {{ draft: Draft, text: string } | undefined} Its draft on the shelf. */
   kept;
 
   /**

@@ -1,6 +1,6 @@
 // Which document is open: the one to begin with, and going from one to another with nothing lost.
 
-import { find, tr } from "../../waygrid-draw/page/board/dom.js";
+import { find, make, prose, tr } from "../../waygrid-draw/page/board/dom.js";
 import { ask, complain, notify, warn } from "./dialogs.js";
 import { asLevelFile, LevelDocument } from "./document.js";
 import { messageOf, sentence } from "./engine.js";
@@ -13,7 +13,7 @@ import { download, linkedText } from "./transfer.js";
 
 /**
  * @typedef {object} Session What a tab had open, for when it is reloaded.
- * @property {string[]} [drafts] The documents whose draft it showed, the likeliest first.
+ * @property {string | null} [unsaved] The id of its document, or null if that had no unsaved work.
  * @property {ConstructorParameters<typeof LevelDocument>[0]} [level] If that had no file and nothing unsaved.
  */
 
@@ -42,10 +42,12 @@ export class Documents {
     model.addEventListener("text", () => this.changed());
     drafts.addEventListener("change", () => this.#warnIfNotKept());
     addEventListener("beforeunload", (event) => {
-      if (this.current.isUnsaved || drafts.failure) event.preventDefault();
+      if (this.current.isUnsaved || model.isEditing || drafts.failure) event.preventDefault();
     });
     // A phone may end a hidden page without a word.
-    document.addEventListener("visibilitychange", () => document.hidden && this.#leave());
+    document.addEventListener("visibilitychange", () =>
+      document.hidden ? this.#leave() : drafts.confirm(this.current),
+    );
     addEventListener("pagehide", () => this.#leave());
     addEventListener("hashchange", () => this.#openLink().catch(complain));
   }
@@ -74,15 +76,19 @@ export class Documents {
     const session = ifStorable(() => JSON.parse(sessionStorage[SESSION])) ?? {};
     if (session.level) return this.#show(new LevelDocument(session.level));
     const [{ file }, listed] = [this, await this.drafts.list()];
-    const [own] = (session.drafts ?? []).flatMap((id) => listed.filter((draft) => draft.document === id));
-    const newest = listed.find(({ origin, retired }) => !retired && origin?.path === file?.path);
+    const own = listed.find((draft) => draft.document === session.unsaved);
+    const ofFile = listed.filter(({ origin }) => origin?.path === file?.path && origin?.writable === file?.writable);
+    const claimed = await Promise.all(ofFile.map((draft) => this.drafts.isClaimed(draft)));
+    const newest = ofFile.find(({ retired }, index) => !retired && !claimed[index]);
     const fits = !file || file.trouble || newest?.origin?.revision === file.revision;
-    const draft = session.drafts ? own : fits ? newest : undefined;
+    const draft = session.unsaved !== undefined ? own : fits ? newest : undefined;
     const resumed = draft && (await this.#ofDraft(draft));
     if (resumed) {
-      // Another tab has gone on from it, but this one had not given it up.
-      if (draft.retired) resumed.kept = undefined;
+      // A tab that was duplicated has the session of one that is still open.
+      const isReload = draft === own && (await this.drafts.isClaimed(draft)) === false;
+      if (isReload) Object.assign(resumed, { id: draft.document, kept: { draft, text: resumed.text } });
       await this.#show(resumed);
+      await (isReload ? this.drafts.confirm(resumed) : this.#supersede(draft, resumed));
       return notify(tr("Your unsaved work is back."), { label: tr("Discard it"), run: () => this.discard() });
     }
     await this.#showFirst();
@@ -105,18 +111,30 @@ export class Documents {
   /** @param {Draft} draft */
   async reopen(draft) {
     if (this.current.kept?.draft.key === draft.key) return;
-    const document = this.#left.find(({ kept }) => kept?.draft.key === draft.key) ?? (await this.#ofDraft(draft));
+    this.file = await this.model.engine.backend.file().catch(() => this.file);
+    const left = this.#left.find(({ kept }) => kept?.draft.key === draft.key);
+    const document = left ?? (await this.#ofDraft(draft));
     if (!document) throw new Error(tr("another tab has saved or changed that draft"));
-    await this.#open(document);
+    if ((await this.#open(document)) && !left) await this.#supersede(draft, document);
+  }
+
+  /**
+   * Puts a draft out of the way once the document that was made from it has its own.
+   * @param {Draft} draft
+   * @param {LevelDocument} document
+   */
+  async #supersede(draft, document) {
+    const { drafts } = this;
+    if ((await drafts.keep(document)) && !draft.retired && !(await drafts.isClaimed(draft))) {
+      await drafts.retireListed(draft).catch(complain);
+    }
+    await this.listDrafts();
   }
 
   /** @returns {Promise<Draft[]>} All of them. The button shows how many are unsaved work on other documents. */
   async listDrafts() {
     const listed = await this.drafts.list();
-    const { id, kept } = this.current;
-    const others = listed.filter(
-      ({ retired, document, key }) => !retired && document !== id && key !== kept?.draft.key,
-    );
+    const others = listed.filter(({ retired, document }) => !retired && document !== this.current.id);
     find("drafts", HTMLElement).dataset.count = String(others.length || "");
     return listed;
   }
@@ -164,7 +182,7 @@ export class Documents {
     if (text === null) return undefined;
     const same = file && origin?.path === file.path && origin.revision === file.revision && this.#ofFile(file);
     const known = same ? { saved: same.text, notes: same.notes } : { saved: null };
-    return Object.assign(new LevelDocument({ name, text, origin, ...known }), { kept: { draft, text } });
+    return Object.assign(new LevelDocument({ name, text, origin, ...known }), { past: same ? [same.text] : [] });
   }
 
   async #showFirst() {
@@ -203,7 +221,7 @@ export class Documents {
   async #open(document, action) {
     const old = this.current;
     await this.model.finalText();
-    if (!(await this.drafts.keep(old))) {
+    if (!(await this.drafts.confirm(old))) {
       const [keep, lose] = [tr("Download it"), tr("Discard it")];
       const why = tr("It has unsaved work, and no draft of it could be kept.");
       const choice = await ask(tr("Leave {name}?", { name: old.name }), why, [tr("Cancel"), keep, lose]);
@@ -221,27 +239,42 @@ export class Documents {
 
   /** @param {LevelDocument} document */
   async #show(document) {
+    this.drafts.claim(document);
     await this.model.open(document);
-    const [{ origin }, { file }] = [document, this];
-    this.listDrafts().catch(complain);
     warn("");
-    if (!file || origin?.path !== file.path || origin.revision === file.revision) return;
-    const open = { label: tr("Open the file"), run: () => this.openFile() };
-    if (file.trouble) warn(`${sentence(file.trouble)}.`);
-    else warn(tr("{name} has changed on disk since this draft began.", file), open);
+    this.listDrafts().catch(complain);
+    this.#warnIfOutdated(document).catch(complain);
+  }
+
+  /** @param {LevelDocument} document */
+  async #warnIfOutdated(document) {
+    const [{ origin, name }, { file }, { disk }] = [document, this, this.model.engine.backend];
+    const changed = tr(
+      "{name} has changed on disk since this draft began.",
+      file?.path === origin?.path ? { ...file } : { name },
+    );
+    if (file && origin?.path === file.path) {
+      if (file.trouble) warn(`${sentence(file.trouble)}.`);
+      else if (origin.revision === file.revision || origin.writable !== file.writable) return;
+      else warn(changed, { label: tr("Open the file"), run: () => this.openFile() });
+    } else if (disk && origin?.path === disk.folder + name && origin.revision !== (await disk.revision(name))) {
+      document.saved = null;
+      if (document === this.current) warn(changed);
+      await this.changed();
+    }
   }
 
   #warnIfNotKept() {
     const { failure } = this.drafts;
     const text = tr("No draft can be kept, so save or download your work. {cause}", { cause: messageOf(failure) });
-    Object.assign(find("not-kept", HTMLElement), { hidden: !failure, textContent: text });
+    find("not-kept", HTMLElement).replaceChildren(...(failure ? [make("span", "", ...prose(text))] : []));
   }
 
   #leave() {
-    const { id, kept, isUnsaved, name, text, origin, notes } = this.current;
+    const { id, isUnsaved, name, text, origin, notes } = this.current;
     this.drafts.rescue();
     /** @type {Session} */
-    const session = { drafts: isUnsaved ? [id, kept?.draft.document ?? id] : [] };
+    const session = { unsaved: isUnsaved ? id : null };
     const isLoose = name && !isUnsaved && origin?.path !== (this.file?.path ?? "");
     for (const version of [session, ...(isLoose ? [{ level: { name, text, origin, notes } }] : [])]) {
       if (name) ifStorable(() => sessionStorage.setItem(SESSION, JSON.stringify(version)));

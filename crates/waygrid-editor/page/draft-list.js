@@ -1,7 +1,8 @@
 // The dialog that lists the drafts.
 
-import { find, make, tr } from "../../waygrid-draw/page/board/dom.js";
+import { find, make, prose, tr } from "../../waygrid-draw/page/board/dom.js";
 import { button } from "./dialogs.js";
+import { messageOf } from "./engine.js";
 
 /** @import { Documents } from "./documents.js" */
 /** @import { Draft } from "./types.js" */
@@ -11,7 +12,7 @@ export async function showDrafts(documents) {
   const dialog = find("drafts-dialog", HTMLDialogElement);
   const { drafts, current, model } = documents;
   await model.finalText();
-  await drafts.keep(current);
+  await drafts.confirm(current);
   const [listed, { file }] = [await documents.listDrafts(), documents];
   const when = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "medium" });
 
@@ -28,8 +29,8 @@ export async function showDrafts(documents) {
       await (draft.retired ? drafts.remove(draft) : documents.discard(draft));
       await showDrafts(documents);
     };
-    const more = isOpen && draft.retired ? [] : [button({ label, run })];
-    return row(draft.name, details, () => documents.reopen(draft), ...more);
+
+    return row(draft.name, details, () => documents.reopen(draft), button({ label, run }));
   };
   const rows = {
     "file-row": file ? [row(file.name, [file.path], () => documents.openFile())] : [],
@@ -37,5 +38,8 @@ export async function showDrafts(documents) {
     "earlier-rows": listed.filter(({ retired }) => retired).map(rowOf),
   };
   for (const [id, items] of Object.entries(rows)) find(id, HTMLElement).replaceChildren(...items);
+  const why = drafts.listFailure ? messageOf(drafts.listFailure) : tr("There is no unsaved work.");
+  find("no-drafts", HTMLElement).replaceChildren(...prose(why));
+  find("no-drafts", HTMLElement).hidden = rows["draft-rows"].length > 0 && !drafts.listFailure;
   if (!dialog.open) dialog.showModal();
 }

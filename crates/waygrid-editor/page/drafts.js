@@ -1,7 +1,7 @@
 // Keeps a draft of each document that has unsaved work.
 //
-// A draft's text never changes. A document puts a new draft before it removes its last, and removes no draft that it
-// did not write: that one becomes an earlier version. So tabs and servers can share the shelf with no locks.
+// A draft's text never changes, and each document has its own. It puts a new draft before it removes its last, and the
+// most that it does to another's is to make it an earlier version. So tabs and servers can share the shelf.
 
 import { newId } from "./document.js";
 
@@ -28,6 +28,8 @@ export class Drafts extends EventTarget {
   #behind = new Map();
   /** @type {Promise<void> | undefined} */
   #writing;
+  /** @type {unknown} Why the last list lacks what is on the shelf, if it does. */
+  listFailure;
 
   /**
    * @param {Shelf} shelf
@@ -81,7 +83,34 @@ export class Drafts extends EventTarget {
     const [old, next] = [document.kept, document.isUnsaved ? draftOf(document) : undefined];
     if (next) await this.shelf.put(next.draft, next.text);
     document.kept = next;
-    if (old) await (old.draft.document === document.id ? this.remove(old.draft) : this.retire(old.draft, old.text));
+    if (old) await this.remove(old.draft);
+  }
+
+  /** @param {LevelDocument} document Is known to this site's other tabs as open, for as long as the page lives. */
+  claim({ id }) {
+    navigator.locks?.request(id, { ifAvailable: true }, () => new Promise(() => {})).catch(() => {});
+  }
+
+  /**
+   * @param {Draft} draft
+   * @returns {Promise<boolean | undefined>} Whether a tab of this site has its document open, if the browser says.
+   */
+  async isClaimed(draft) {
+    const locks = await navigator.locks?.query().catch(() => undefined);
+    return locks?.held?.some(({ name }) => name === draft.document);
+  }
+
+  /**
+   * Like `keep`, but it looks whether the draft is still there, as another tab or run may have retired or removed it.
+   * @param {LevelDocument} document
+   */
+  async confirm(document) {
+    await this.keep(document);
+    const { kept } = document;
+    const listed = kept && (await this.shelf.list().catch(() => []));
+    const isGone = listed?.every(({ key, retired }) => key !== kept?.draft.key || retired);
+    if (isGone && document.kept === kept) document.kept = undefined;
+    return this.keep(document);
   }
 
   /** @param {LevelDocument} document */
@@ -137,7 +166,9 @@ export class Drafts extends EventTarget {
 
   /** @returns {Promise<Draft[]>} The newest first. */
   async list() {
-    const all = [...(await this.shelf.list().catch(() => [])), ...this.journal.entries().map(({ draft }) => draft)];
+    this.listFailure = undefined;
+    const shelved = await this.shelf.list().catch((error) => ((this.listFailure = error), []));
+    const all = [...shelved, ...this.journal.entries().map(({ draft }) => draft)];
     all.sort((one, other) => other.time - one.time);
     const earlier = all
       .filter(({ retired }) => retired)

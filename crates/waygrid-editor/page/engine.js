@@ -32,10 +32,10 @@ export function messageOf(error) {
 
 /**
  * @param {string} text
- * @returns {string} With a capital.
+ * @returns {string} With a capital, unless it begins with a file's name.
  */
 export function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return /^\S*[._/]\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /**

@@ -35,7 +35,8 @@ export class Journal {
       if (typeof old?.text !== "string") continue;
       const path = name.slice(VERSION_1_PREFIX.length);
       const writable = path === file?.path ? file.writable : old.revision !== null;
-      const origin = path.split("#")[0] === location.pathname ? null : { path, revision: old.revision, writable };
+      const origin =
+        path.split("#")[0] === location.pathname ? null : { path, revision: old.revision, writable, isUnsure: true };
       const draft = { key: newId(), document: newId(), name: old.name, origin, time: Date.now(), retired: null };
       this.#migrated.set(name, { draft, text: old.text });
     }

@@ -108,7 +108,7 @@ function open(files) {
 
 function showWork() {
   document.body.ariaBusy = String(!model.isSettled || drafts.isWriting);
-  find("undo", HTMLElement).ariaDisabled = String(model.document.past.length === 0);
+  find("undo", HTMLElement).ariaDisabled = String(!tools.canUndo);
   find("redo", HTMLElement).ariaDisabled = String(model.document.future.length === 0);
 }
 
@@ -169,7 +169,7 @@ model.addEventListener("notice", (event) => notify(/** @type {CustomEvent<string
 for (const event of ["document", "view"])
   model.addEventListener(event, () => (listPatrols(model), listProfiles(model)));
 model.addEventListener("analysis", showWork);
-drafts.addEventListener("change", showWork);
+for (const part of [drafts, view]) part.addEventListener("change", showWork);
 picker.addEventListener("change", () => open(picker.files));
 addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
 addEventListener(

@@ -50,6 +50,11 @@ export class Model extends EventTarget {
     return this.#jobs.length > 0;
   }
 
+  /** Whether a change has been asked for that the text does not have yet. */
+  get isEditing() {
+    return this.#jobs.some(({ key }) => typeof key === "object");
+  }
+
   /** Whether all that there is to know of the text is known. */
   get isSettled() {
     return !this.isChanging && (this.audit !== undefined || Boolean(this.view?.error));
@@ -90,11 +95,13 @@ export class Model extends EventTarget {
    */
   change(change, stroke = {}) {
     this.#enqueue(stroke, async () => {
-      const now = this.text;
-      // What was typed or undone in the middle of a stroke stays.
-      if (stroke.after !== now) stroke.before = undefined;
-      const view = await this.engine.ask("change", { ...this.level, text: stroke.before ?? now, change });
-      if (this.text !== now) return;
+      let now, view;
+      // What is typed or undone in the middle of a stroke stays, and the stroke is made again on that.
+      do {
+        now = this.text;
+        if (stroke.after !== now) stroke.before = undefined;
+        view = await this.engine.ask("change", { ...this.level, text: stroke.before ?? now, change });
+      } while (this.text !== now);
       if (stroke.before === undefined && view.text !== now) {
         stroke.before = now;
         this.document.remember();

@@ -44,6 +44,7 @@ export class Modes extends EventTarget {
   }
 
   async playLevel() {
+    this.tools.finish();
     await this.model.finalText();
     if (this.model.view?.error) throw new Error(tr("mend the mistake in the text first"));
     this.#enter("play");
@@ -52,6 +53,7 @@ export class Modes extends EventTarget {
   }
 
   async replayRoute() {
+    this.tools.finish();
     await this.model.finalText();
     const { view, solution } = this.model;
     if (view?.error) throw new Error(tr("mend the mistake in the text first"));
@@ -86,6 +88,7 @@ export class Modes extends EventTarget {
   /** @param {Mode} mode */
   #enter(mode) {
     this.#searches.abort();
+    if (mode !== "edit") notify("");
     this.tools.cancel();
     this.play.end();
     this.play.player.stop();

@@ -66,14 +66,25 @@ export class Saving {
       return this.#saveAs(document, disk);
     }
     const [load, elsewhere, overwrite] = [tr("Load that version"), tr("Save as…"), tr("Overwrite it")];
-    for (let { revision } = origin; ;) {
-      const answer = await this.#write(document, disk, isNamed ? undefined : name, revision);
+    for (let { revision, isUnsure } = origin; ; isUnsure = false) {
+      const answer = isUnsure
+        ? { saved: false, revision }
+        : await this.#write(document, disk, isNamed ? undefined : name, revision);
       if (!answer || answer.saved) return;
-      const choice = await ask(
-        tr("{name} has changed on disk", { name }),
-        tr("Something else wrote or removed it after you opened it."),
-        [tr("Cancel"), ...(isNamed ? [load] : []), elsewhere, tr("Download"), overwrite],
-      );
+      // The disk no longer has this text, so it needs a draft.
+      document.saved = null;
+      this.documents.changed();
+      const [question, why] = isUnsure
+        ? [tr("Is this {name}?", { name }), tr("An older editor made this draft, and it may be of another level.")]
+        : [tr("{name} has changed on disk", { name }), tr("Something else wrote or removed it after you opened it.")];
+      const canLoad = isNamed && answer.revision !== null;
+      const choice = await ask(question, why, [
+        tr("Cancel"),
+        ...(canLoad ? [load] : []),
+        elsewhere,
+        tr("Download"),
+        overwrite,
+      ]);
       if (choice === load) return this.documents.openFile();
       if (choice === elsewhere) return this.#saveAs(document, disk);
       if (choice === tr("Download")) return this.#download(document);
@@ -89,7 +100,9 @@ export class Saving {
   async #saveAs(document, disk) {
     const { file } = this.documents;
     const isWanted = !document.origin && file?.writable && file.text === null && !file.trouble;
-    const field = Object.assign(make("input", ""), { value: isWanted ? file.name : document.name, id: "save-name" });
+    const isTaken = document.name === file?.name && !file.writable;
+    const value = isWanted ? file.name : isTaken ? document.name.replace(/\.toml$/i, "-2$&") : document.name;
+    const field = Object.assign(make("input", ""), { value, id: "save-name" });
     const body = make("label", "", tr("A name in {folder}", { folder: disk.folder }), field);
     const choice = await ask(tr("Save as"), body, [tr("Save"), tr("Download")]);
     if (choice === tr("Download")) return this.#download(document);

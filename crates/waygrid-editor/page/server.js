@@ -27,7 +27,11 @@ export async function connect() {
   return {
     answer: (request, signal) => post("answer", request, signal),
     file: () => call("file"),
-    disk: { folder: await call("folder"), save: (request) => call("save", request) },
+    disk: {
+      folder: await call("folder"),
+      save: (request) => call("save", request),
+      revision: (name) => call("revision", { name }),
+    },
     shelf: {
       list: () => call("drafts", { do: "list" }),
       read: (key) => call("drafts", { do: "read", key }),

@@ -82,6 +82,10 @@ export class Tools extends EventTarget {
     return helps()[this.tool];
   }
 
+  get canUndo() {
+    return this.#waypoints.length + this.board.model.document.past.length > 0;
+  }
+
   get isDragging() {
     return this.#drag !== undefined;
   }
@@ -100,8 +104,7 @@ export class Tools extends EventTarget {
 
   /** @param {Tool} tool */
   select(tool) {
-    this.#finishPatrol();
-    this.release();
+    this.finish();
     this.tool = tool;
     this.dispatchEvent(new Event("change"));
   }
@@ -136,6 +139,12 @@ export class Tools extends EventTarget {
   release() {
     this.#drag = undefined;
     this.board.view.update({});
+  }
+
+  /** Ends the drag or the patrol that is under way, and keeps it. */
+  finish() {
+    this.#finishPatrol();
+    this.release();
   }
 
   /** Takes back the last corner of the patrol that is being drawn, or else the last change. */

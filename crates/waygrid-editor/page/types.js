@@ -94,6 +94,7 @@
  * @property {string} path
  * @property {string | null} revision Tells one content of the file from another.
  * @property {boolean} writable False where the text is a converted copy.
+ * @property {boolean} [isUnsure] Version 1 gave a draft the file's name even if it was of another level.
  */
 
 /**
@@ -127,6 +128,7 @@
  * @property {string} folder Where files can be named. It ends in a separator.
  * @property {(save: { name?: string, text: string, revision: string | null }) => Promise<Saved>} save
  *   Writes nothing if the file has another revision. With no name, it is the command's own file.
+ * @property {(name: string) => Promise<string | null>} revision
  */
 
 /**

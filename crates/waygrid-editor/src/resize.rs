@@ -52,15 +52,13 @@ pub fn resize(document: &mut Document, size: [u32; 3]) -> Result<Vec<String>> {
         document.set_ends(end, &if inside.is_empty() { vec![kept.nearest(cells[0])] } else { inside })?;
     }
     for list in ["cells", "hazards", "fires", "links", "patrols"] {
-        let before = document.text().to_owned();
-        trim(document, list, kept)?;
-        notes.extend((document.text() != before).then(|| tr!("`[[{list}]]` was trimmed to the new size", list)));
+        notes.extend(trim(document, list, kept)?);
     }
     Ok(notes)
 }
 
 /// An entry loses the cells that are cut off, and goes if it needs them. A patrol keeps to the new edge.
-fn trim(document: &mut Document, list: &str, kept: Kept) -> Result<()> {
+fn trim(document: &mut Document, list: &str, kept: Kept) -> Result<Vec<String>> {
     let cells = |entry: &dyn TableLike| match list {
         "patrols" => way_of(entry),
         "links" => [cells_in(entry.get("from")), cells_in(entry.get("to"))].concat(),
@@ -69,10 +67,15 @@ fn trim(document: &mut Document, list: &str, kept: Kept) -> Result<()> {
     let is_cut = |cell: &Cell| !kept.has(*cell);
     let is_lost = |cells: Vec<Cell>| cells.iter().any(is_cut) && (list == "links" || cells.iter().all(is_cut));
     let lost = document.entries(list).enumerate().filter(|&(_, entry)| is_lost(cells(entry)));
-    document.remove_entries(list, &Vec::from_iter(lost.map(|(index, _)| index)))?;
+    let lost = Vec::from_iter(lost.map(|(index, _)| index));
+    document.remove_entries(list, &lost)?;
+    let removal =
+        || tr!("`[[{list}]]` lost {count} of its entries, which the new size cut off", list, count = lost.len());
+    let mut notes = Vec::from_iter((!lost.is_empty()).then(removal));
     if !document.entries(list).any(|entry| cells(entry).iter().any(is_cut)) {
-        return Ok(());
+        return Ok(notes);
     }
+    notes.push(tr!("`[[{list}]]` was trimmed to the new size", list));
     document.change_entries(list, |_, entry| {
         for (key, item) in entry.iter_mut().filter(|(_, item)| !kept.has_all(Some(item))) {
             let Some(cells) = item.as_array_mut() else { continue };
@@ -88,7 +91,8 @@ fn trim(document: &mut Document, list: &str, kept: Kept) -> Result<()> {
                 }
             }
         }
-    })
+    })?;
+    Ok(notes)
 }
 
 /// A portal whose other end is cut off becomes floor.

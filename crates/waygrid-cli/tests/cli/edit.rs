@@ -158,6 +158,8 @@ fn a_name_gives_a_level_file_in_the_folder_and_nothing_else() {
     let (outer, inner) = (Editor::start(&desk, ""), Editor::start(&desk, "inner/a.toml"));
     assert_eq!([&save(&outer, "b.toml")["saved"], &save(&inner, "b.toml")["saved"]], [false, true]);
     assert_eq!(["b.toml", "inner/b.toml"].map(|name| desk.read(name)), ["mine", "new"]);
+    #[cfg(unix)]
+    assert_eq!(Editor::start(&desk, "inner/../inner/a.toml").file()["path"], inner.file()["path"]);
     for name in ["../c.toml", desk.path("c.toml").to_str().unwrap(), "c.sh", "", ".."] {
         assert!(save(&inner, name)["message"].as_str().unwrap().contains("with no folder"), "{name}");
     }

@@ -137,6 +137,44 @@ test("a second tab and two quick reloads leave a large level's draft, and leavin
     assert.ok((await editor.text()) === text && editor.warnings > 0);
   }));
 
+test("a tab that opens another's draft has its own copy, and neither can lose the other's", () =>
+  withEditor([], async (one, site) => {
+    const text = drawn("S.G");
+    await one.type(text);
+    const other = await site.open();
+    await other.says("Par 60");
+    await other.page.click("#drafts");
+    await other.page.click("#draft-rows :text('Open')");
+    await other.says("Opened", "#notice");
+    await one.page.bringToFront();
+    await one.press("Control+z");
+    await one.says("Par 60");
+    await other.page.reload();
+    assert.equal(await other.text(), text);
+
+    await one.page.click("#drafts");
+    await one.page.click("#draft-rows :text('Discard')");
+    await one.page.click("#earlier-rows :text('Delete')");
+    await one.page.waitForSelector("#earlier-rows li", { state: "detached" });
+    await other.load("next.toml", drawn("SG"));
+    await other.says("under Drafts", "#notice");
+    assert.deepEqual(await shelved(other.page), [text]);
+  }));
+
+test("a stroke that the engine has not answered outlasts typing, and is warned of", { skip: isStatic }, () =>
+  withEditor([level(drawn("S..G"))], async (editor) => {
+    const { page } = editor;
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await page.route("**/answer", async (route) => (await held, route.continue()));
+    await editor.click([1, 0]);
+    assert.equal(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))), false);
+    await page.fill("#text", `${drawn("S..G")}# More.`);
+    release();
+    assert.equal(await editor.text(), `${drawn("S#.G")}# More.`);
+  }),
+);
+
 test("discarded work is an earlier version until it is deleted", () =>
   withEditor([], async (editor) => {
     const { page } = editor;
@@ -161,7 +199,7 @@ test("where no draft can be kept, the page says so and asks before it leaves the
     await editor.says("No draft can be kept", "#not-kept");
     await page.reload();
     await editor.says("Par 2");
-    await editor.type(drawn("S..G"));
+    await editor.says("No draft can be kept", "#not-kept");
     await editor.load("other.toml", drawn("SG"));
     await editor.answer("Cancel");
     await site.stop();
@@ -182,9 +220,12 @@ test("the drafts and links of version 1 open", () => {
     );
     const later = await site.open();
     assert.equal(await later.text(), JSON.parse(draft).text);
-    assert.deepEqual(await shelved(later.page), [JSON.parse(draft).text]);
+    assert.deepEqual(new Set(await shelved(later.page)), new Set([JSON.parse(draft).text]));
     if (isStatic) return assert.equal(await (await site.open(site.url() + pinned.link)).text(), pinned.linked);
     await later.press("Control+s");
+    await later.says("may be of another level", "#question-body");
+    assert.equal(readFileSync(path, "utf8"), pinned.file);
+    await later.answer("Overwrite it");
     await later.says("Saved", "#notice");
     assert.equal(readFileSync(path, "utf8"), JSON.parse(draft).text);
   });

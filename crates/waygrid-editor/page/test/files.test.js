@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -69,7 +69,8 @@ test("a level from elsewhere is saved only under a name that is given", { skip: 
     await editor.click([1, 0]);
     await editor.load(taken, drawn("SG"));
     await editor.says(`Your work on ${name} is under Drafts`, "#notice");
-    await editor.press("Control+z", "Control+s", "Enter");
+    await editor.press("Control+z", "Control+s");
+    await page.press("#save-name", "Enter");
     await editor.says("exists already", "#question");
     await editor.answer("Cancel");
     await page.click("#save");
@@ -84,6 +85,25 @@ test("a level from elsewhere is saved only under a name that is given", { skip: 
     assert.equal(await editor.text(), drawn("S#.G"));
     await editor.press("Control+z");
     assert.equal(await editor.text(), drawn("S..G"));
+  });
+});
+
+test("a saved level whose file has gone is unsaved work again", { skip: isStatic }, () => {
+  const name = level(drawn("S..G"));
+  return withEditor([name], async (editor) => {
+    const { page } = editor;
+    rmSync(join(scratch, name));
+    await page.click("#save");
+    await editor.says("unsaved", "#unsaved:visible");
+    assert.doesNotMatch(await page.textContent("#answers"), /Load/);
+    await editor.answer("Save as…");
+    await page.fill("#save-name", "moved");
+    await editor.answer("Save");
+    await editor.says("Saved", "#notice");
+    rmSync(join(scratch, "moved.toml"));
+    await page.reload();
+    await editor.says("moved.toml has changed on disk", "#warning");
+    assert.deepEqual([await editor.text(), await page.isVisible("#unsaved")], [drawn("S..G"), true]);
   });
 });
 

@@ -22,7 +22,7 @@ fn shrinking_trims_what_reached_past_the_new_edge() {
     let trimmed = "map = 'S.G..'\ntiles.'@'.portal = 'a'\n\n# Mud.\n[[cells]]\nat = [[1, 0]]\ncost = 2\n\n# Gone.\n\n\
                    [[patrols]]\nwaypoints = [[3, 0], [4, 0]]\nrepeat = 'bounce'\n";
     let view = ask(json!({ "do": "change", "text": text, "change": { "tool": "settings", "size": [5, 1, 1] } }));
-    assert_eq!((&view["text"], view["effects"].as_array().unwrap().len()), (&json!(trimmed), 4));
+    assert_eq!((&view["text"], view["effects"].as_array().unwrap().len()), (&json!(trimmed), 5));
     assert_eq!(par(trimmed), 3);
 }
 

@@ -40,6 +40,12 @@ pub struct Save {
     revision: Option<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Name {
+    name: String,
+}
+
 impl Conversion {
     fn of(path: &Path, flags: &LevelFlags) -> Result<(Self, Level), Failure> {
         let input = flags.load(path)?;
@@ -53,7 +59,9 @@ impl Files {
     pub fn open(named: Option<&Path>, flags: &LevelFlags) -> Result<Self, Failure> {
         let inside = std::path::absolute(named.unwrap_or("-".as_ref()));
         let inside = inside.map_err(|error| Failure::io("find the current folder", &error))?;
-        let folder = inside.parent().unwrap_or(&inside).to_owned();
+        let folder = inside.parent().unwrap_or(&inside);
+        // Drafts go by the path, however it was spelt. Windows has resolved `..` already, and would add a prefix.
+        let folder = folder.canonicalize().ok().filter(|_| cfg!(unix)).unwrap_or_else(|| folder.into());
         let mut files = Self { folder, named: named.map(Into::into), flags: flags.clone(), copy: None };
         let Some(path) = named else { return Ok(files) };
         if path != "-" && !path.exists() {
@@ -95,7 +103,7 @@ impl Files {
             Err(failure) => (None, None, Some(super::message(failure))),
         };
         json!({
-            "path": std::path::absolute(&path).unwrap_or_default().to_string_lossy(),
+            "path": self.folder.join(path.file_name().unwrap_or_default()).to_string_lossy(),
             "name": name,
             "text": text,
             "revision": revision,
@@ -119,12 +127,21 @@ impl Files {
         Ok(Some((level_file_text(path, &bytes).ok_or_else(refusal)?, revision(&bytes))))
     }
 
+    fn in_folder(&self, name: &str) -> Result<PathBuf, Failure> {
+        let is_plain = Path::new(name).file_name().is_some_and(|it| it == name) && !name.contains(':');
+        let path = (is_plain && is_toml(name.as_ref())).then(|| self.folder.join(name));
+        path.ok_or_else(|| Failure::new("give a name that ends in .toml, with no folder"))
+    }
+
+    /// Of a file in the folder; null if there is none.
+    pub fn revision(&self, Name { name }: Name) -> Result<Value, Failure> {
+        Ok(contents(&self.in_folder(&name)?)?.as_deref().map(revision).into())
+    }
+
     /// Writes nothing unless the file is as the page last saw it. Windows line ends are kept.
     pub fn save(&self, Save { name, text, revision: seen }: Save) -> Result<Value, Failure> {
-        let is_plain = |name: &str| Path::new(name).file_name().is_some_and(|it| it == name) && !name.contains(':');
         let path = match name {
-            Some(name) if is_plain(&name) && is_toml(name.as_ref()) => self.folder.join(name),
-            Some(_) => return Err(Failure::new("give a name that ends in .toml, with no folder")),
+            Some(name) => self.in_folder(&name)?,
             None => self.named.clone().ok_or_else(|| Failure::new("no file was named"))?,
         };
         let inputs = self.copy.as_ref().map_or(&[][..], |copy| &copy.inputs);

@@ -147,6 +147,7 @@ impl Site {
         let result = match path {
             "/file" => Ok(files.describe()),
             "/folder" => Ok(files.folder()),
+            "/revision" => files.revision(parsed(body)?),
             "/save" => files.save(parsed(body)?),
             "/drafts" => drafts::answer(parsed(body)?),
             _ => return Err((StatusCode::NOT_FOUND, "there is no such request".into())),
