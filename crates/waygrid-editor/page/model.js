@@ -188,12 +188,13 @@ export class Model extends EventTarget {
     if (!this.view || this.view.error) return;
     /** @type {<Name extends "solve" | "check">(name: Name) => Promise<import("./types.js").Requests[Name][1] | string>} */
     const ask = (name) => this.engine.ask(name, this.level, signal).catch(messageOf);
-    // One after the other, so that a hard level takes the memory of only one search.
+    const checking = this.audit ?? (this.engine.backend.isRoomy ? ask("check") : undefined);
+
     const solution = this.solution ?? (await ask("solve"));
     if (signal.aborted) return;
     this.solution = solution;
     this.#fire("analysis");
-    const audit = this.audit ?? (await ask("check"));
+    const audit = await (checking ?? ask("check"));
     if (signal.aborted) return;
     this.audit = audit;
     this.#fire("analysis");

@@ -26,6 +26,7 @@ const call = async (path, request) => accepted(await post(path, JSON.stringify(r
 export async function connect() {
   return {
     answer: (request, signal) => post("answer", request, signal),
+    isRoomy: true,
     file: () => call("file"),
     disk: {
       folder: await call("folder"),

@@ -135,6 +135,7 @@
  * @typedef {object} Backend
  * @property {(request: string, signal?: AbortSignal) => Promise<unknown>} answer The signal cancels a search.
  * @property {() => Promise<LevelFile | null>} file
+ * @property {boolean} isRoomy Whether it has the memory to solve and check a hard level at once.
  * @property {Shelf} shelf
  * @property {Disk} [disk]
  */

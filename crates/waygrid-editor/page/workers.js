@@ -116,6 +116,7 @@ export async function connect() {
   const [quick, searches] = [1, 2].map((length) => new Pool(Array.from({ length }, () => new Thread(program))));
   return {
     answer: async (request, signal) => JSON.parse(await (signal ? searches : quick).answer(request, signal)),
+    isRoomy: false,
     file: async () => null,
     shelf,
   };
