@@ -10,13 +10,18 @@ use crate::exit::{Exit, Failure};
 use crate::limit_flags;
 use crate::locale_flags::translated;
 
+/// A level of message, and the English word for it.
+type Severity = (Level<'static>, &'static str);
+
+const ERROR: Severity = (Level::ERROR, "error");
+const WARNING: Severity = (Level::WARNING, "warning");
+const NOTE: Severity = (Level::NOTE, "note");
+
 /// Prints a failure, and says how to exit.
 pub fn report(failure: &Failure) -> Exit {
     match failure {
         Failure::Library(error) => self::error(error),
-        Failure::Other { message, help } => {
-            print(Level::ERROR.with_name(translated("error")), message, None, help.as_deref())
-        }
+        Failure::Other { message, help } => print(ERROR, message, None, help.as_deref()),
     }
     failure.exit()
 }
@@ -26,29 +31,24 @@ pub fn error(error: &Error) {
     let diagnostic = error.diagnostic();
     let raise = how_to_raise(error);
     let helps = diagnostic.help().into_iter().chain(raise.as_deref());
-    print(Level::ERROR.with_name(translated("error")), diagnostic.message(), diagnostic.location(), helps);
+    print(ERROR, diagnostic.message(), diagnostic.location(), helps);
 }
 
 pub fn warning(diagnostic: &Diagnostic) {
-    print(
-        Level::WARNING.with_name(translated("warning")),
-        diagnostic.message(),
-        diagnostic.location(),
-        diagnostic.help(),
-    );
+    print(WARNING, diagnostic.message(), diagnostic.location(), diagnostic.help());
 }
 
 pub fn warn(message: &str) {
-    print(Level::WARNING.with_name(translated("warning")), message, None, None);
+    print(WARNING, message, None, None);
 }
 
 /// Points at a place in a user's file that is well formed but wrong, such as an illegal move.
 pub fn point_at(message: &str, at: &Location) {
-    print(Level::NOTE.with_name(translated("note")), message, Some(at), None);
+    print(NOTE, message, Some(at), None);
 }
 
 pub fn note(message: &str) {
-    print(Level::NOTE.with_name(translated("note")), message, None, None);
+    print(NOTE, message, None, None);
 }
 
 /// An error on one line, in English, for a table or a JSON `message`.
@@ -62,9 +62,14 @@ fn how_to_raise(error: &Error) -> Option<String> {
     limit_flags::flag(limit).map(|flag| format!("`{flag}` raises this limit"))
 }
 
-fn print<'a>(level: Level<'a>, message: &'a str, at: Option<&'a Location>, helps: impl IntoIterator<Item = &'a str>) {
+fn print<'a>(
+    (level, word): Severity,
+    message: &'a str,
+    at: Option<&'a Location>,
+    helps: impl IntoIterator<Item = &'a str>,
+) {
     let shown = |text| harmless(&translated(text)).into_owned();
-    let mut group = Group::with_title(level.primary_title(shown(message)));
+    let mut group = Group::with_title(level.with_name(translated(word)).primary_title(shown(message)));
     if let Some(at) = at {
         group = quote(group, at);
     }

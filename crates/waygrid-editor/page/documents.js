@@ -56,6 +56,11 @@ export class Documents {
     return this.model.document;
   }
 
+  /** Until then the model has a stand-in, with no name. */
+  get #hasBegun() {
+    return this.current.name !== "";
+  }
+
   /** Shows the name and keeps the draft. To be called after any change of the document that is open. */
   changed() {
     const { current } = this;
@@ -77,9 +82,11 @@ export class Documents {
     if (session.level) return this.#show(new LevelDocument(session.level));
     const [{ file }, listed] = [this, await this.drafts.list()];
     const own = listed.find((draft) => draft.document === session.unsaved);
-    const ofFile = listed.filter(({ origin }) => origin?.path === file?.path && origin?.writable === file?.writable);
+    const ofFile = listed.filter(
+      ({ origin, retired }) => !retired && origin?.path === file?.path && origin?.writable === file?.writable,
+    );
     const claimed = await Promise.all(ofFile.map((draft) => this.drafts.isClaimed(draft)));
-    const newest = ofFile.find(({ retired }, index) => !retired && !claimed[index]);
+    const newest = ofFile.find((_, index) => !claimed[index]);
     const fits = !file || file.trouble || newest?.origin?.revision === file.revision;
     const draft = session.unsaved !== undefined ? own : fits ? newest : undefined;
     const resumed = draft && (await this.#ofDraft(draft));
@@ -188,7 +195,7 @@ export class Documents {
   async #showFirst() {
     const { file, examples } = this;
     if (file && !file.trouble) return this.#show(this.#ofFile(file));
-    await this.#show(new LevelDocument({ ...examples[file ? 0 : 1] }));
+    await this.#show(new LevelDocument(examples[file ? 0 : 1]));
     if (file?.trouble) warn(`${sentence(file.trouble)}.`);
   }
 
@@ -197,13 +204,16 @@ export class Documents {
     this.#linked = undefined;
     const text = await linkedText().catch((error) => new Error(messageOf(error)));
     if (text === undefined) return false;
-    const isSound = typeof text === "string";
-    const document = new LevelDocument(isSound ? { name: "shared.toml", text } : { ...this.examples[0] });
-    // The first document is a stand-in, with no name.
-    const isShown = this.current.name ? isSound && (await this.#open(document)) : (await this.#show(document), true);
-    if (isSound && isShown) this.#linked = { document, text };
+    if (text instanceof Error) {
+      if (!this.#hasBegun) await this.#show(new LevelDocument(this.examples[0]));
+      this.#dropLink();
+      warn(tr("{cause}, so its level is not shown. Ask for the link again.", { cause: text.message }));
+      return true;
+    }
+    const document = new LevelDocument({ name: "shared.toml", text });
+    await (this.#hasBegun ? this.#open(document) : this.#show(document));
+    if (this.current === document) this.#linked = { document, text };
     else this.#dropLink();
-    if (!isSound) warn(tr("{cause}, so its level is not shown. Ask for the link again.", { cause: text.message }));
     return true;
   }
 
@@ -249,17 +259,15 @@ export class Documents {
   /** @param {LevelDocument} document */
   async #warnIfOutdated(document) {
     const [{ origin, name }, { file }, { disk }] = [document, this, this.model.engine.backend];
-    const changed = tr(
-      "{name} has changed on disk since this draft began.",
-      file?.path === origin?.path ? { ...file } : { name },
-    );
+    const changed = (/** @type {string} */ name) => tr("{name} has changed on disk since this draft began.", { name });
     if (file && origin?.path === file.path) {
       if (file.trouble) warn(`${sentence(file.trouble)}.`);
-      else if (origin.revision === file.revision || origin.writable !== file.writable) return;
-      else warn(changed, { label: tr("Open the file"), run: () => this.openFile() });
+      else if (origin.revision !== file.revision && origin.writable === file.writable) {
+        warn(changed(file.name), { label: tr("Open the file"), run: () => this.openFile() });
+      }
     } else if (disk && origin?.path === disk.folder + name && origin.revision !== (await disk.revision(name))) {
       document.saved = null;
-      if (document === this.current) warn(changed);
+      if (document === this.current) warn(changed(name));
       await this.changed();
     }
   }
@@ -273,11 +281,12 @@ export class Documents {
   #leave() {
     const { id, isUnsaved, name, text, origin, notes } = this.current;
     this.drafts.rescue();
-    /** @type {Session} */
-    const session = { unsaved: isUnsaved ? id : null };
-    const isLoose = name && !isUnsaved && origin?.path !== (this.file?.path ?? "");
-    for (const version of [session, ...(isLoose ? [{ level: { name, text, origin, notes } }] : [])]) {
-      if (name) ifStorable(() => sessionStorage.setItem(SESSION, JSON.stringify(version)));
-    }
+    if (!this.#hasBegun) return;
+    const store = (/** @type {Session} */ session) =>
+      ifStorable(() => sessionStorage.setItem(SESSION, JSON.stringify(session)));
+    // The short form goes first, as a large level may not fit.
+    store({ unsaved: isUnsaved ? id : null });
+    const isOfFile = this.file && origin?.path === this.file.path;
+    if (!isUnsaved && !isOfFile) store({ level: { name, text, origin, notes } });
   }
 }

@@ -161,7 +161,7 @@ view.canvas.addEventListener("click", (event) => {
   if (cell && modes.current === "play" && pressedAt === cameraKey()) play.tap(cell);
 });
 followAttention(view, describe);
-enableTooltip(view, find("tip", HTMLElement));
+enableTooltip(view, find("tip", HTMLElement), () => modes.current === "replay");
 tools.addEventListener("change", showTool);
 modes.addEventListener("change", showTool);
 palette.addEventListener("pick", () => ["brush", "rectangle", "fill"].includes(tools.tool) || tools.select("brush"));

@@ -132,9 +132,8 @@ fn describe_softlock(
 
 /// What the crates can no longer do at the end of a way into a softlock, if that is why the goal is out of reach.
 fn lost_plates(level: &Level, query: &Query, replay: &Replay) -> Option<String> {
-    let last = replay.actions().len().checked_sub(1).filter(|_| level.has_crates())?;
-    let (changed, onward) = replay.resumed(level, query, last)?;
-    match Solver::new(changed.unwrap_or_else(|| level.clone())).why_not(&onward).ok()?? {
+    let solver = level.has_crates().then(|| Solver::new(level.clone()))?;
+    match solver.why_not_after(query, replay).ok()?? {
         Reason::Blocked { plates, .. } => plates?.softlock(),
         _ => None,
     }

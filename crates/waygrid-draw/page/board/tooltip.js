@@ -8,13 +8,14 @@ import { clamp, prose } from "./dom.js";
 /**
  * @param {BoardView} view
  * @param {HTMLElement} tip Placed absolutely, in a box that the view's canvas fills.
+ * @param {() => boolean} [isWanted] Placing it makes the browser lay the page out.
  */
-export function enableTooltip(view, tip) {
+export function enableTooltip(view, tip, isWanted = () => true) {
   const { canvas, camera } = view;
   let shown = "";
   followAttention(view, (cell, point) => {
-    tip.hidden = !cell;
-    if (!cell) return;
+    tip.hidden = !cell || !isWanted();
+    if (!cell || tip.hidden) return;
     const text = view.scene.describe(cell, view.selection);
     if (text !== shown) tip.replaceChildren(...prose((shown = text)));
     const [x, y] = (point ?? camera.toView(view.scene.grid.center(cell))).map((at) => at / camera.ratio);

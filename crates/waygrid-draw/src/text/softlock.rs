@@ -27,10 +27,7 @@ pub fn why_stuck(solver: &Solver, query: &Query, replay: &Replay, problem: Optio
     if let Some(refusals) = refusals(solver.level(), query, replay)? {
         return Ok(Some(tr!("No move is allowed from there: {refusals}", refusals = refusals.join(&tr!("; ")))));
     }
-    let resumed = replay.actions().len().checked_sub(1).and_then(|last| replay.resumed(solver.level(), query, last));
-    let Some((changed, onward)) = resumed else { return Ok(None) };
-    let reason = changed.map_or_else(|| solver.why_not(&onward), |level| Solver::new(level).why_not(&onward))?;
-    let Some(reason) = reason else { return Ok(None) };
+    let Some(reason) = solver.why_not_after(query, replay)? else { return Ok(None) };
     if let Reason::Blocked { plates: Some(plates), .. } = &reason
         && let Some(lost) = plates.softlock()
     {

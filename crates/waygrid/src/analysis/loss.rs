@@ -1,5 +1,6 @@
 //! What can still be done after a played route, and where it gave up the cheapest cost or the goal.
 
+use super::Reason;
 use crate::error::Result;
 use crate::level::Step;
 use crate::query::Query;
@@ -39,22 +40,41 @@ pub struct Loss {
 }
 
 impl Solver {
-    /// `None` where no level can say how things stand. For waygrid's own crates; not promised.
-    #[doc(hidden)]
-    pub fn prospect(&self, query: &Query, replay: &Replay) -> Result<Option<Prospect>> {
+    /// Puts a question from the end of a route. `None` where no level can say how things stand.
+    fn ask_after<T>(
+        &self,
+        query: &Query,
+        replay: &Replay,
+        ask: impl FnOnce(&Solver, &Query) -> Result<T>,
+    ) -> Result<Option<T>> {
         let resumed = match replay.actions().len().checked_sub(1) {
             Some(last) => replay.resumed(self.level(), query, last),
             None => Some((None, query.clone().with_start(replay.start()))),
         };
-        let Some((changed, onward)) = resumed else { return Ok(None) };
-        let changed = changed.map(Solver::new);
-        let solver = changed.as_ref().unwrap_or(self);
-        let outcome = solver.solve(&onward)?;
-        outcome.confirm(solver.level(), &onward)?;
-        Ok(Some(Prospect {
-            total: outcome.cost().map(|rest| Cost(replay.cost().as_f64() + rest.as_f64())),
-            next: outcome.route().and_then(|route| route.steps().next()).map(|(step, _)| step),
-        }))
+        resumed.map(|(changed, onward)| ask(changed.map(Solver::new).as_ref().unwrap_or(self), &onward)).transpose()
+    }
+
+    /// `None` where no level can say how things stand. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn prospect(&self, query: &Query, replay: &Replay) -> Result<Option<Prospect>> {
+        self.ask_after(query, replay, |solver, onward| {
+            let outcome = solver.solve(onward)?;
+            outcome.confirm(solver.level(), onward)?;
+            Ok(Prospect {
+                total: outcome.cost().map(|rest| Cost(replay.cost().as_f64() + rest.as_f64())),
+                next: outcome.route().and_then(|route| route.steps().next()).map(|(step, _)| step),
+            })
+        })
+    }
+
+    /// Why there is no way on from the end of a route, if it has a move and a reason can be worked out. For waygrid's
+    /// own crates; not promised.
+    #[doc(hidden)]
+    pub fn why_not_after(&self, query: &Query, replay: &Replay) -> Result<Option<Reason>> {
+        if replay.action(0).is_none() {
+            return Ok(None);
+        }
+        Ok(self.ask_after(query, replay, Solver::why_not)?.flatten())
     }
 
     /// The first move whose [prospect](Self::prospect) does not [allow](Prospect::allows) `best`, if that can be worked

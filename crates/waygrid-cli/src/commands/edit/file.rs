@@ -25,7 +25,7 @@ pub struct Files {
 }
 
 struct Conversion {
-    text: String,
+    level: Level,
     notes: Vec<String>,
     /// What it was made from, which is never written.
     inputs: Vec<PathBuf>,
@@ -47,11 +47,10 @@ pub struct Name {
 }
 
 impl Conversion {
-    fn of(path: &Path, flags: &LevelFlags) -> Result<(Self, Level), Failure> {
+    fn of(path: &Path, flags: &LevelFlags) -> Result<Self, Failure> {
         let input = flags.load(path)?;
         let (notes, inputs) = (remarks(&input.warnings, &input.notes), input.files.clone());
-        let level = convert::with_query(input)?;
-        Ok((Self { text: level.to_toml(), notes, inputs }, level))
+        Ok(Self { level: convert::with_query(input)?, notes, inputs })
     }
 }
 
@@ -81,8 +80,8 @@ impl Files {
             // A mistake is for the editor to show.
             (Some(Err(_)), Err(_)) => {}
             (own, conversion) => {
-                let (conversion, level) = conversion?;
-                files.copy = own.is_none_or(|own| own.as_ref() != Ok(&level)).then_some(conversion);
+                let conversion = conversion?;
+                files.copy = own.is_none_or(|own| own.as_ref() != Ok(&conversion.level)).then_some(conversion);
             }
         }
         Ok(files)
@@ -118,9 +117,11 @@ impl Files {
         if let Some(copy) = &mut self.copy {
             // A pipe can be read only once.
             if !copy.inputs.iter().any(|input| input == "-" || (input.exists() && !input.is_file())) {
-                *copy = Conversion::of(path, &self.flags)?.0;
+                *copy = Conversion::of(path, &self.flags)?;
             }
-            return Ok(Some((copy.text.clone(), revision(copy.text.as_bytes()))));
+            let text = copy.level.to_toml();
+            let revision = revision(text.as_bytes());
+            return Ok(Some((text, revision)));
         }
         let Some(bytes) = contents(path)? else { return Ok(None) };
         let refusal = || Failure::new(format!("{file} is no longer a level file in UTF-8", file = path.display()));
