@@ -38,6 +38,9 @@ pub struct LevelFlags {
     /// The character or number that is a wall, as in --wall 1; other unknown characters are then floor. Can be repeated
     #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
     pub wall: Vec<String>,
+    /// The character or number that is plain floor. Can be repeated
+    #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
+    pub floor: Vec<String>,
     /// The character or number that is a start, in place of S. Can be repeated
     #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
     pub start: Vec<String>,
@@ -207,6 +210,7 @@ impl LevelFlags {
             reader = reader.with_level(name);
         }
         reader = self.wall.iter().fold(reader, Reader::with_wall);
+        reader = self.floor.iter().fold(reader, Reader::with_floor);
         reader = self.start.iter().fold(reader, Reader::with_start);
         reader = self.goal.iter().fold(reader, Reader::with_goal);
         if let Some(steps) = &self.steps {

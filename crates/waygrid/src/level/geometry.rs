@@ -231,6 +231,8 @@ pub struct Directions(pub(crate) u8);
 impl Directions {
     /// Every direction.
     pub const ALL: Directions = Directions(u8::MAX);
+    /// No direction.
+    pub const NONE: Directions = Directions(0);
 
     /// Whether the set has this direction.
     pub fn contains(self, direction: Direction) -> bool {

@@ -46,6 +46,10 @@ pub struct Moves {
     pub push: f64,
     /// The side of the square that the walker covers, with its own cell at the top left.
     pub size: u32,
+    /// Whether a step pays the mean cost of the cell left and the cell entered, as in GIS tools.
+    pub average: bool,
+    /// Whether the route also pays the cost of its start cell.
+    pub pay_start: bool,
 }
 
 /// The steps that the walker chooses from.
@@ -93,6 +97,8 @@ impl Default for Moves {
             script: None,
             push: 0.0,
             size: 1,
+            average: false,
+            pay_start: false,
         }
     }
 }
@@ -115,6 +121,8 @@ impl Moves {
         with_script: script: Script => Some,
         with_push: push: f64,
         with_size: size: u32,
+        with_average: average: bool,
+        with_pay_start: pay_start: bool,
     }
 }
 

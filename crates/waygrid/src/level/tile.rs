@@ -34,6 +34,7 @@ pub(crate) struct Rules {
     pub height: f64,
     pub exits: Directions,
     pub entries: Directions,
+    pub fences: Directions,
     pub spring: Option<u32>,
     pub conveyor: Option<Direction>,
     pub portal: Option<Portal>,
@@ -65,6 +66,7 @@ static NO_RULES: Rules = Rules {
     height: 0.0,
     exits: Directions::ALL,
     entries: Directions::ALL,
+    fences: Directions::NONE,
     spring: None,
     conveyor: None,
     portal: None,
@@ -288,6 +290,8 @@ impl Tile {
         exits -> Directions, with_exits(exits: impl Into<Directions>);
         /// The directions of travel in which it may be entered.
         entries -> Directions, with_entries(entries: impl Into<Directions>);
+        /// The sides that nothing crosses, either way. They are read once, from the map as first drawn.
+        fences -> Directions, with_fences(fences: impl Into<Directions>);
         /// How many cells it throws the walker.
         spring -> Option<u32>, with_spring(spring: u32) Some, clears spring_expr;
         /// The way it throws the walker, whichever way the walker came.
@@ -406,7 +410,7 @@ impl Hash for Tile {
         let bits = |number: f64| (number + 0.0).to_bits().swap_bytes();
         (bits(self.cost), self.wall, self.start, self.goal).hash(state);
         if let Some(rules) = &self.rules {
-            (bits(rules.height), rules.spring, rules.conveyor, &rules.portal, rules.hazard).hash(state);
+            (bits(rules.height), rules.fences, rules.spring, rules.conveyor, &rules.portal, rules.hazard).hash(state);
             (&rules.color, &rules.key, &rules.drop, &rules.door, &rules.needs, &rules.refills).hash(state);
             (&rules.condition, &rules.script, rules.ticks, rules.becomes, &rules.plate).hash(state);
             [&rules.cost_expr, &rules.ticks_expr, &rules.deadly_expr, &rules.ice_expr, &rules.spring_expr].hash(state);

@@ -31,6 +31,7 @@ features! {
     Fractions,
     /// `exits` or `entries`.
     OneWay,
+    Fences,
     Heights,
     /// Springs, ice or conveyors.
     Throws,
@@ -75,6 +76,9 @@ features! {
     /// Links or stairs.
     Links,
     WideWalker,
+    /// A step pays the mean of two cells.
+    Average,
+    PayStart,
     Deadline,
     SafeGoal,
     GoalKeys,
@@ -199,6 +203,8 @@ impl Features {
             script,
             push,
             size,
+            average,
+            pay_start,
             // These are a part of `Diagonals` and `Heights`.
             diagonal: _,
             corners: _,
@@ -223,6 +229,8 @@ impl Features {
             (TimedHops, *timed_hops),
             (MoveScript, script.is_some()),
             (WideWalker, *size > 1),
+            (Average, *average),
+            (PayStart, *pay_start),
             (ClosingDangers, !fires.is_empty()),
             (PassingDangers, !patrols.is_empty()),
             (Hexes, hex.is_some()),
@@ -253,6 +261,7 @@ impl Features {
             height,
             exits,
             entries,
+            fences,
             spring,
             conveyor,
             portal,
@@ -277,7 +286,12 @@ impl Features {
             stairs,
         } = tile.rules();
         let read_once = hazard.map_or_else(Self::default, Self::of_window)
-            | Self::where_true([(Crates, *has_crate), (Plates, plate.is_some()), (Links, *stairs)]);
+            | Self::where_true([
+                (Crates, *has_crate),
+                (Plates, plate.is_some()),
+                (Links, *stairs),
+                (Fences, *fences != Directions::NONE),
+            ]);
         if tile.is_wall() {
             return read_once.with(&[Walls]);
         }

@@ -19,6 +19,8 @@ pub(in crate::formats) struct Marks {
     pub walls: Vec<String>,
     pub starts: Vec<String>,
     pub goals: Vec<String>,
+    /// What is named as plain floor.
+    pub open: Vec<String>,
 }
 
 impl<'a> Symbol<'a> {

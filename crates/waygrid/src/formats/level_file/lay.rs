@@ -177,7 +177,7 @@ impl Laid<'_> {
             replace_steps(moves, &steps.0);
         }
         merge!(table => moves; corners, wait: Some, turn, reverse, min_run: Some, max_run: Some, color_change);
-        merge!(table => moves; max_climb: Some, max_drop: Some, timed_hops, push, size);
+        merge!(table => moves; max_climb: Some, max_drop: Some, timed_hops, push, size, average, pay_start);
         merge!(table => moves; script: (|Written(script)| Some(script)));
         moves.diagonal = table.diagonal.as_ref().map_or(moves.diagonal, |diagonal| diagonal.0);
         moves.facing = table.facing.as_ref().map(|facing| facing.0).or(moves.facing);

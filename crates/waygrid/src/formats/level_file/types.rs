@@ -102,6 +102,8 @@ tables! {
         exits: Option<Vec<Written<Direction>>>,
         /// The directions of travel in which it may be entered.
         entries: Option<Vec<Written<Direction>>>,
+        /// The sides that nothing crosses, either way.
+        fences: Option<Vec<Written<Direction>>>,
         /// Throws the walker this many cells on.
         spring: Option<Computed<u32>>,
         /// Slides the walker one cell on.
@@ -208,6 +210,10 @@ tables! {
         push: Option<f64>,
         /// The side of the square that the walker covers, with its own cell at the top left. Default 1.
         size: Option<u32>,
+        /// Whether a step pays the mean cost of the cell left and the cell entered.
+        average: Option<bool>,
+        /// Whether the route also pays the cost of its start cell.
+        pay_start: Option<bool>,
     }
 
     /// Something that the walker uses to step into a tile that needs it.
@@ -368,7 +374,7 @@ impl TileFields {
             written.0
         }
         lay!(wall => with_wall, start => with_start, goal => with_goal);
-        lay!(color => with_color, height => with_height, exits => with_exits set, entries => with_entries set);
+        lay!(color => with_color, height => with_height, exits => with_exits set, entries => with_entries set, fences => with_fences set);
         lay!(conveyor => with_conveyor inner, portal => with_portal Into::into);
         lay!(key => with_key, drop => with_drop, door => with_door, needs => with_needs, refills => with_refills);
         lay!(hazard => with_hazard window, condition => with_condition inner, script => with_script inner);

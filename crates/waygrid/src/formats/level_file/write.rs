@@ -197,6 +197,7 @@ fn tile_keys(grid: &Grid, tile: &Tile) -> Keys {
         ("height", unless(tile.height(), 0.0, number)),
         ("exits", unless(tile.exits(), Directions::ALL, directions)),
         ("entries", unless(tile.entries(), Directions::ALL, directions)),
+        ("fences", unless(tile.fences(), Directions::NONE, directions)),
         ("spring", computed(tile.spring_expr(), tile.spring().map(show))),
         ("ice", computed(tile.ice_expr(), flag(tile.is_ice()))),
         ("conveyor", tile.conveyor().map(|direction| string(direction.name()))),
@@ -244,6 +245,8 @@ fn moves(moves: &Moves) -> Keys {
         ("do", moves.script.as_ref().map(|script| string(script.as_str()))),
         ("push", unless(moves.push, 0.0, number)),
         ("size", unless(moves.size, 1, show)),
+        ("average", flag(moves.average)),
+        ("pay_start", flag(moves.pay_start)),
     ]
 }
 

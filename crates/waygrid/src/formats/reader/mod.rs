@@ -1,5 +1,6 @@
 //! The choices in reading a file, and the calls that read one.
 
+mod collections;
 mod load;
 
 use std::path::{Path, PathBuf};
@@ -135,6 +136,13 @@ impl Reader {
     #[must_use]
     pub fn with_wall(mut self, mark: impl ToString) -> Self {
         self.marks.walls.push(mark.to_string());
+        self
+    }
+
+    /// Names a character or number that is plain floor. See [`with_wall`](Self::with_wall).
+    #[must_use]
+    pub fn with_floor(mut self, mark: impl ToString) -> Self {
+        self.marks.open.push(mark.to_string());
         self
     }
 
