@@ -98,6 +98,7 @@ pub struct Action {
 pub struct Route {
     start: Cell,
     start_tick: u64,
+    start_cost: f64,
     ticks: u64,
     cost: f64,
     hex: Option<Hex>,
@@ -121,12 +122,17 @@ struct Run {
 impl Route {
     /// A route that has not left its start, with room for `runs` straight runs.
     pub(crate) fn new(start: Cell, start_tick: u64, runs: usize) -> Self {
-        Self { start, start_tick, ticks: 0, cost: 0.0, hex: None, runs: Vec::with_capacity(runs) }
+        Self { start, start_tick, start_cost: 0.0, ticks: 0, cost: 0.0, hex: None, runs: Vec::with_capacity(runs) }
     }
 
     /// Says, before any step is added, which cell is straight ahead. Without it a line of hexes has false corners.
     pub(crate) fn on(self, hex: Option<Hex>) -> Self {
         Self { hex, ..self }
+    }
+
+    /// Adds the price of the start, which has not been paid yet.
+    pub(crate) fn paying_start(self, price: f64) -> Self {
+        Self { start_cost: price, cost: self.cost + price, ..self }
     }
 
     /// Adds `count` waits, or steps straight ahead that cross no edge, of one tick and `price` each.
@@ -192,9 +198,14 @@ impl Route {
         self.ticks
     }
 
-    /// Its price.
+    /// Its price: that of its actions, and of its [start](Self::start_cost).
     pub fn cost(&self) -> Cost {
         Cost(self.cost)
+    }
+
+    /// What the start cell costs: 0 without [`Moves::pay_start`](crate::Moves::pay_start).
+    pub fn start_cost(&self) -> Cost {
+        Cost(self.start_cost)
     }
 
     /// Its actions in order. Waits in a row are one action.

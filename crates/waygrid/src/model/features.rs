@@ -76,9 +76,10 @@ features! {
     /// Links or stairs.
     Links,
     WideWalker,
-    /// A step pays the mean of two cells.
-    Average,
-    PayStart,
+    /// A step pays the mean of two costs that may differ.
+Average,
+/// The route pays for its start. Only a job has it, as no table depends on it.
+PayStart,
     Deadline,
     SafeGoal,
     GoalKeys,
@@ -101,6 +102,8 @@ impl Features {
     pub const TIME: Self = Self::DANGERS.with(&[Deadline]);
     /// The heading or the run can change what a step costs or whether it is allowed.
     pub const HEADING: Self = Self::of(&[Turns, Runs]);
+    /// The mean of two whole costs need not be whole.
+    pub const MEANS: Self = Self::of(&[Average, Fractions]);
     /// The board can change.
     pub const CHANGES: Self = Self::of(&[Becomes, Crates]);
     /// Rules that only make a difference together with one that is not in this set.
@@ -203,8 +206,9 @@ impl Features {
             script,
             push,
             size,
-            average,
-            pay_start,
+            // A model and a job add these.
+            average: _,
+            pay_start: _,
             // These are a part of `Diagonals` and `Heights`.
             diagonal: _,
             corners: _,
@@ -229,8 +233,6 @@ impl Features {
             (TimedHops, *timed_hops),
             (MoveScript, script.is_some()),
             (WideWalker, *size > 1),
-            (Average, *average),
-            (PayStart, *pay_start),
             (ClosingDangers, !fires.is_empty()),
             (PassingDangers, !patrols.is_empty()),
             (Hexes, hex.is_some()),

@@ -151,7 +151,8 @@ impl Model {
         if old.hazard() != tile.hazard() {
             self.timing = Timing::of(&self.level);
         }
-        let fires_change = old.is_wall() != tile.is_wall() && !self.level.fires().is_empty();
+        let fires_change =
+            (old.is_wall(), old.fences()) != (tile.is_wall(), tile.fences()) && !self.level.fires().is_empty();
         self.dangers_edited = old.hazard() != tile.hazard() || fires_change;
         if self.dangers_edited {
             (self.schedule, self.cell_schedule) = Default::default();
@@ -164,7 +165,10 @@ impl Model {
         let used = Feature::ALL.iter().filter(|&&feature| self.uses[feature as usize] > 0);
         let has_fractions = self.grid().plane().is_some_and(|plane| !plane.is_whole() || self.factor(1).fract() != 0.0);
         let costs = [(Feature::Costs, !self.costs.is_uniform()), (Feature::Fractions, has_fractions)];
-        used.fold(Features::where_true(costs), |features, &feature| features.with(&[feature]))
+        let features = used.fold(Features::where_true(costs), |features, &feature| features.with(&[feature]));
+        // The mean of equal costs is that cost.
+        let costs_vary = features.has_any(Features::of(&[Feature::Costs, Feature::Formulas]));
+        if self.level.moves().average && costs_vary { features | Features::MEANS } else { features }
     }
 
     fn cost_range(&self) -> CostRange {
@@ -241,7 +245,10 @@ impl Model {
     /// The next cell along a heading and its tile, unless the way there is barred whatever the walker carries.
     #[inline(always)]
     pub fn passage(&self, from: Cell, heading: Heading, board: &impl Fn(Cell) -> Terrain) -> Option<(Cell, Terrain)> {
-        let to = self.topology.neighbour(from, heading).filter(|&to| !self.is_obstructed(to, board))?;
+        let to = self
+            .topology
+            .neighbour(from, heading)
+            .filter(|&to| !self.is_obstructed(to, board) && !self.is_fenced(from, heading))?;
         let terrain = board(to);
         if self.has_any(Features::of(&[Feature::OneWay, Feature::Heights]))
             && !self.connects(self.rules.kind(board(from)), self.rules.kind(terrain), heading)

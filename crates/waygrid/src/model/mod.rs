@@ -8,6 +8,7 @@ mod crates;
 mod dominance;
 mod effects;
 mod features;
+mod fences;
 mod goal;
 mod hops;
 mod interner;

@@ -119,6 +119,12 @@ impl<'a> Stepper<'a> {
         Some(State { cell: index, inventory: self.enter(self.first.inventory, cell, NO_HEADING)?, ..self.first })
     }
 
+    /// The tile cost of a start, before the task's walker enters it; `None` on a fault.
+    pub fn start_cost(&mut self, cell: Cell) -> Option<f64> {
+        let inventory = self.first.inventory;
+        self.tile_cost(inventory, (cell, self.terrain(inventory, cell)), NO_HEADING)
+    }
+
     /// The walker if it is on a cell already, so that the tile's expressions and script are not read again.
     pub fn resting(&mut self, at: Cell, tick: u64) -> Option<State> {
         let (model, cell) = (self.model, self.model.grid().index(at) as u32);
@@ -303,6 +309,10 @@ impl<'a> Stepper<'a> {
         let cost = match link {
             Some(link) if !link.has_tile_cost => link.cost,
             Some(link) => self.tile_cost(inventory, (next, terrain), heading)?.min(link.cost),
+            None if moves.average => {
+                let left = self.tile_cost(inventory, (at, self.terrain(inventory, at)), heading)?;
+                left.midpoint(self.tile_cost(inventory, (next, terrain), heading)?) * model.factor(heading)
+            }
             None => self.tile_cost(inventory, (next, terrain), heading)? * model.factor(heading),
         };
         if let Some(ability) = kind.needs {

@@ -13,7 +13,7 @@ use crate::tuning::SHORT_THROW;
 const IRREGULAR: Features = Features::CHANGES.with(&[Wrapping, WideWalker]);
 
 /// With none of these, a throw goes in a straight line as far as the edge.
-const STOPPERS: Features = IRREGULAR.with(&[Walls, OneWay, Heights, Doors, Conditions, Needs, Hexes]);
+const STOPPERS: Features = IRREGULAR.with(&[Walls, Fences, OneWay, Heights, Doors, Conditions, Needs, Hexes]);
 
 impl Stepper<'_> {
     /// Where a throw stops; `None` if it cannot move. `passes` is told wherever the walker may cover a door or `if`.

@@ -1,5 +1,6 @@
 //! What bars the walker or a crate from going to the next cell, and what the walker's body covers.
 
+use super::fences;
 use super::foul::Foul;
 use super::rules::{Judged, Rules};
 use super::state::State;
@@ -27,6 +28,9 @@ impl<'a> Rules<'a> {
         let to = self.shape.neighbour(from, step).filter(|&to| self.shape.has_room(to, moves.size));
         let to = to.ok_or(Foul::Edge { from, step })?;
         self.check_walls(state, to)?;
+        if let Some(fence) = fences::in_the_way(self.level, from, to, step) {
+            return Err(Foul::Fence { step, fence });
+        }
         self.check_gates(state, to, step)?;
         let (left, tile) = (self.tile(state, from), self.tile(state, to));
         match step.direction() {

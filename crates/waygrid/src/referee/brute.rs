@@ -95,8 +95,8 @@ fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Re
     let mut search = Search { rules, task, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
     for &start in task.starts {
         let mut state = search.rules.before_start(&task, start);
-        if legal(search.rules.enter(&mut state, Step::WAIT))?.is_some() {
-            search.reach(state, Cost(0.0), None)?;
+        if let Some(price) = legal(search.rules.start(&mut state))? {
+            search.reach(state, Cost(price), None)?;
         }
     }
     search.graph.starts = (0..search.graph.nodes.len()).collect();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::fences::Fence;
 use super::heat::Danger;
 use super::rules::Rules;
 use super::state::State;
@@ -19,6 +20,10 @@ pub(super) enum Foul<'a> {
     },
     Wall(Cell),
     NoRoom(Cell),
+    Fence {
+        step: Step,
+        fence: Fence,
+    },
     Condition {
         at: Cell,
         condition: &'a Expr,
@@ -128,6 +133,9 @@ impl Foul<'_> {
             Self::NoWaiting => "the level does not allow waiting".into(),
             Self::Edge { from, step } => format!("going {step} from {} leaves the map", name(from)),
             Self::Wall(at) => format!("{} is a wall", name(at)),
+            Self::Fence { step, fence: Fence { at, side } } => {
+                format!("going {step} crosses the fence on the {side} side of {}", name(at))
+            }
             Self::NoRoom(at) => format!("at {} the walker would reach past the edge of the map", name(at)),
             Self::Condition { at, condition } => {
                 format!("{} is barred unless {}", name(at), with_values(rules, state, condition))

@@ -6,6 +6,7 @@ use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
+use super::fences;
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, Fire, Level, Metric, Patrol, Repeat, Shape, Window};
 
@@ -240,7 +241,10 @@ fn spread(level: &Level, fires: &[Fire]) -> Vec<u64> {
     while let Some(Reverse((tick, index))) = front.pop() {
         // A fire that comes after the last tick still makes a cell unsafe.
         let later = tick.saturating_add(fires[0].pace).min(NEVER - 1);
-        for next in sides.iter().filter_map(|&side| shape.neighbour(grid.cell(index), side)) {
+        let at = grid.cell(index);
+        let beyond =
+            |&side| shape.neighbour(at, side).filter(|&next| fences::in_the_way(level, at, next, side).is_none());
+        for next in sides.iter().filter_map(beyond) {
             if later < burns[grid.index(next)] && !grid.rules(next).is_wall() {
                 burns[grid.index(next)] = later;
                 front.push(Reverse((later, grid.index(next))));

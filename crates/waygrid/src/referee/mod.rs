@@ -7,6 +7,7 @@ mod barring;
 #[cfg_attr(not(test), allow(dead_code, reason = "the fuzz targets ask only for costs"))]
 pub(crate) mod brute;
 mod evaluate;
+mod fences;
 mod fixtures;
 mod foul;
 mod heat;

@@ -98,21 +98,26 @@ impl<'a> Player<'a> {
         for ((name, _), &value) in self.rules.variables.iter().zip(&self.state.vars) {
             note(&mut self.replay.vars, name, 0, value);
         }
+        let mut price = 0.0;
         let reason = match task.starts {
             _ if level.grid().tile(start).is_wall() => wrong("which is a wall".into()),
             _ if self.rules.check_walls(&self.state, start).is_err() => wrong("where the walker has no room".into()),
             _ if self.state.crates.contains(&start) => wrong("where a crate stands".into()),
             [only] if *only != start => wrong(format!("but the start is {}", name(level, *only))),
             [_, _, ..] if !task.starts.contains(&start) => wrong("which is not one of the starts".into()),
-            _ => match self.rules.enter(&mut self.state, Step::WAIT) {
-                Ok(()) => None,
+            _ => match self.rules.start(&mut self.state) {
+                Ok(paid) => {
+                    price = paid;
+                    None
+                }
                 Err(foul) => Some(format!("the start is fatal: {}", self.reason(foul)?)),
             },
         };
         task.walker.keys.iter().for_each(|key| self.note_key(key));
         task.walker.charges.keys().chain(task.walker.cooldowns.keys()).for_each(|name| self.note_ability(name));
         self.note_tile(level.grid().tile(start));
-        self.note_moment(Step::WAIT, Prices::default(), None);
+        self.tally.add(price, 1);
+        self.note_moment(Step::WAIT, Prices { tile: Cost(price), ..Prices::default() }, None);
         Ok(reason)
     }
 

@@ -90,7 +90,7 @@ impl Replay {
         self.verdict == Verdict::Valid
     }
 
-    /// The price of the legal actions.
+    /// The price of the legal actions, and of the [start](Self::start_cost).
     pub fn cost(&self) -> Cost {
         self.cost
     }
@@ -103,6 +103,11 @@ impl Replay {
     /// The cell that it starts on.
     pub fn start(&self) -> Cell {
         self.moments[0].cell
+    }
+
+    /// What the start cell costs: 0 without [`Moves::pay_start`](crate::Moves::pay_start).
+    pub fn start_cost(&self) -> Cost {
+        self.manners[self.moments[0].manner as usize].prices.tile
     }
 
     /// The tick at which it starts.

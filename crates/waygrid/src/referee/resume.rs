@@ -28,7 +28,7 @@ impl Replay {
         let acts_on_entry = |tile: &Tile| tile.script().is_some() || tile.deadly_expr().is_some();
         let mut body = level.parts().shape().square(at, level.moves().size);
         let enters_again = body.any(|cell| now.tile(cell).is_some_and(acts_on_entry));
-        if changed.is_empty() && !enters_again && !has_lost_heading {
+        if changed.is_empty() && !enters_again && !has_lost_heading && !level.moves().pay_start {
             return Some((None, query));
         }
         let mut draft = level.clone().into_draft();
@@ -38,7 +38,7 @@ impl Replay {
             if first.is_wall() != tile.is_wall() && !level.fires().is_empty() {
                 return None;
             }
-            let tile = tile.with_crate(now.has_crate(cell)).with_stairs(first.is_stairs());
+            let tile = tile.with_crate(now.has_crate(cell)).with_stairs(first.is_stairs()).with_fences(first.fences());
             let plate = first.plate().map(String::from);
             draft.grid.set(cell, tile.changed(|rules| (rules.hazard, rules.plate) = (first.hazard(), plate)));
         }
@@ -51,6 +51,8 @@ impl Replay {
             draft.grid.set(at, entered);
         }
         draft.moves.facing = draft.moves.facing.filter(|_| !has_lost_heading);
+        // The start has been paid for.
+        draft.moves.pay_start = false;
         // The walker may hold a key that the goal asks for and that no tile gives any more.
         let goal = query.goal.as_ref().unwrap_or(level.goal()).clone();
         (draft.starts, draft.goal) = (vec![at], Goal::default());

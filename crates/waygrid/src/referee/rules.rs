@@ -71,6 +71,12 @@ impl<'a> Rules<'a> {
         })
     }
 
+    /// Enters the start, and gives its price.
+    pub fn start(&mut self, state: &mut State<'a>) -> Judged<'a, f64> {
+        let price = if self.level.moves().pay_start { self.tile_cost(state, state.cell, Step::WAIT)? } else { 0.0 };
+        self.enter(state, Step::WAIT).map(|()| price)
+    }
+
     /// Enters the walker's cell, having come in the direction `travel`.
     pub fn enter(&mut self, state: &mut State<'a>, travel: Step) -> Judged<'a> {
         for cell in self.body(state.cell) {
@@ -201,8 +207,11 @@ impl<'a> Rules<'a> {
         self.check_heading(state, step)?;
         let push = state.crates.contains(&to).then(|| self.push(state, to, step)).transpose()?;
         let factor = if self.is_diagonal(step) { moves.diagonal.factor() } else { 1.0 };
+        let entered = self.tile_cost(state, to, step)?;
+        let cost =
+            if moves.average { f64::midpoint(self.tile_cost(state, state.cell, step)?, entered) } else { entered };
         let prices = Prices {
-            tile: Cost(self.tile_cost(state, to, step)? * factor),
+            tile: Cost(cost * factor),
             turn: Cost(moves.turn * state.heading.map_or(0.0, |heading| self.turns(heading, step))),
             push: Cost(if push.is_some() { moves.push } else { 0.0 }),
             ..Prices::default()

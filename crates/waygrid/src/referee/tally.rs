@@ -47,5 +47,5 @@ fn may_have_fractions(level: &Level) -> bool {
     let tiles = level.parts().tiles().map(|tile| tile.cost()).chain((0..grid.area()).map(|cell| grid.plane_cost(cell)));
     let others = [diagonal, moves.wait.unwrap_or(0.0), moves.turn / 2.0, moves.color_change, moves.push];
     let listed = level.abilities().map(|(_, it)| it.cost).chain(level.links().iter().filter_map(|link| link.cost));
-    tiles.chain(others).chain(listed).any(|price| price.fract() != 0.0)
+    moves.average || tiles.chain(others).chain(listed).any(|price| price.fract() != 0.0)
 }

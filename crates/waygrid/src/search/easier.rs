@@ -138,13 +138,13 @@ pub(super) fn has_no_route_in_any_time(job: &Job, tables: &Tables, meter: &mut M
 fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool> {
     let (model, grid, schedule) = (job.model, job.model.grid(), job.schedule()?);
     let mut stepper = Stepper::new(model, schedule, &job.task, memory);
-    let (mut at, mut tick, mut cost) = (route.start(), job.task.tick, 0.0);
+    let (mut at, mut tick, mut cost) = (route.start(), job.task.tick, job.start_price(route.start())?);
     let Some(mut state) = stepper.start(at, tick) else { return Ok(false) };
     // Both levels have the same walls, so a step between plain tiles needs no test but of its price and the dangers.
     let has_plain_steps = !job.has_any(
         Features::HEADING
             .and(Features::CHANGES)
-            .with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Surcharges]),
+            .with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Surcharges, Fences, Average]),
     );
     let mut was_plain = has_plain_steps && model.terrain(at).kind == 0;
     for action in route.actions() {

@@ -73,10 +73,17 @@ pub(crate) struct Leg {
 impl<'a> Job<'a> {
     #[inline]
     pub fn new(model: &'a Model, task: Task<'a>) -> Self {
+        let (moves, mut features) = (model.level.moves(), model.features | Features::of_task(&task));
+        if moves.pay_start {
+            features = features.with(&[Feature::PayStart]);
+        }
+        if moves.average && task.surcharges.is_some() {
+            features = features | Features::MEANS;
+        }
         Self {
             model,
             task,
-            features: model.features | Features::of_task(&task),
+            features,
             wants_route: true,
             patience: u64::MAX,
             patch: None,
@@ -191,9 +198,30 @@ impl<'a> Job<'a> {
             .map_or_else(across, |(start, &target)| start.manhattan(target))
     }
 
-    /// A route that has not left its start.
+    /// What a route pays for starting on a cell.
+    #[inline]
+    pub fn start_price(&self, start: Cell) -> Result<f64> {
+        if !self.has(Feature::PayStart) {
+            return Ok(0.0);
+        }
+        if !self.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker, Feature::Surcharges])) {
+            return Ok(self.model.terrain(start).cost);
+        }
+        let mut memory = StepperMemory::default();
+        let mut stepper = Stepper::new(self.model, &NO_DANGERS, &self.task, &mut memory);
+        let price = stepper.start_cost(start);
+        stepper.check().map(|()| price.unwrap_or(0.0))
+    }
+
+    /// The same with no price for the start.
+    pub fn with_free_start(&self) -> Self {
+        Self { features: self.features.without(Features::of(&[Feature::PayStart])), ..*self }
+    }
+
+    /// A route that has not left its start, whose price a search has read without a fault.
     pub fn new_route(&self, start: Cell, runs: usize) -> Route {
-        Route::new(start, self.task.tick, runs).on(self.model.level.hex())
+        let route = Route::new(start, self.task.tick, runs).on(self.model.level.hex());
+        route.paying_start(self.start_price(start).unwrap_or(0.0))
     }
 
     /// The route that legs found by a kernel make, given last first.

@@ -7,7 +7,7 @@ use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
 use crate::error::{Error, Limit, Result};
 use crate::level::LAST_TICK;
-use crate::model::{EXACT_COSTS, Feature, Features};
+use crate::model::{EXACT_COSTS, Feature, Features, plus};
 use crate::tuning::COMPONENTS_SHARE;
 
 /// A way to answer a query.
@@ -70,6 +70,22 @@ impl Plan {
         scratch: &mut Scratch,
         meter: &mut Meter,
     ) -> Result<Option<(Answer, &'static Kernel)>> {
+        if job.has(Feature::PayStart)
+            && let Some(price) = common_start_price(job)?
+        {
+            let Some((answer, kernel)) = self.advance(&job.with_free_start(), tables, scratch, meter)? else {
+                return Ok(None);
+            };
+            let answer = match answer {
+                Answer::Route(route) => {
+                    check_range(job, plus(route.cost().as_f64(), price), 0)?;
+                    Answer::Route(route.paying_start(price))
+                }
+                Answer::Cost(cost) => check_range(job, plus(cost, price), 0).map(|()| Answer::Cost(cost + price))?,
+                other => other,
+            };
+            return Ok(Some((answer, kernel)));
+        }
         if job.task.surcharges.is_some()
             && job.patch.is_none()
             && let Some(board) = tables.board(job.model)
@@ -133,6 +149,14 @@ impl Kernel {
     pub fn accepts(&self, job: &Job, tables: &Tables) -> bool {
         job.features.is_within(self.supports) && (self.is_exact)(job, tables)
     }
+}
+
+/// The price of the start if it is sure to be the same for all. It then makes no route better than another, so no kernel
+/// need know of it.
+fn common_start_price(job: &Job) -> Result<Option<f64>> {
+    let may_differ = job.has_any(Features::of(&[Feature::Costs, Feature::Formulas, Feature::Surcharges]));
+    let start = job.task.starts.first().filter(|_| job.task.starts.len() == 1 || !may_differ);
+    start.map(|&start| job.start_price(start)).transpose()
 }
 
 fn is_long(job: &Job, meter: &Meter) -> bool {

@@ -46,6 +46,9 @@ impl Case {
         if (said.0, said.1, said.2) != (found.0, found.1, found.2) || !self.agrees(Some(said.3), Some(found.3)) {
             return wrong(format!("first tick, ticks, actions and cost are given as {said:?}, but are {found:?}"));
         }
+        if route.start_cost() != replay.start_cost() {
+            return wrong(format!("the start costs {}, not {}", replay.start_cost(), route.start_cost()));
+        }
         for (said, found) in route.actions().zip(replay.actions()) {
             if (said.to, said.tick, said.link) != (found.to(), found.tick(), found.link())
                 || !self.agrees(Some(said.cost), Some(found.cost()))

@@ -17,13 +17,13 @@ macro_rules! features {
 fn of_tile(tile: &Tile) -> impl IntoIterator<Item = (&'static str, bool)> {
     #[rustfmt::skip]
     let Rules {
-        deadly, ice, height, exits, entries, spring, conveyor, portal, hazard, color, key, drop, door, needs, refills,
+        deadly, ice, height, exits, entries, fences, spring, conveyor, portal, hazard, color, key, drop, door, needs, refills,
         condition, script, ticks, cost_expr, ticks_expr, deadly_expr, ice_expr, spring_expr, becomes, has_crate, plate,
         stairs,
     } = tile.rules();
     features! {
         tile.is_wall(), tile.cost() == 0.0, tile.cost().fract() > 0.0, *deadly, *ice, *height != 0.0,
-        *exits != Directions::ALL, *entries != Directions::ALL, spring.is_some(), conveyor.is_some(),
+        *exits != Directions::ALL, *entries != Directions::ALL, *fences != Directions::NONE, spring.is_some(), conveyor.is_some(),
         matches!(portal, Some(Portal::Named(_))), matches!(portal, Some(Portal::To(_))), hazard.is_some(),
         color.is_some(), key.is_some(), drop.is_some(), door.is_some(), needs.is_some(), refills.is_some(),
         condition.is_some(), script.is_some(), *ticks > 1, cost_expr.is_some(), ticks_expr.is_some(),
@@ -41,7 +41,7 @@ fn of_case(Case { level, query }: &Case) -> impl IntoIterator<Item = (&'static s
     #[rustfmt::skip]
     let Moves {
         steps, diagonal, corners, wait, turn, facing, reverse, min_run, max_run, color_change, max_climb, max_drop,
-        timed_hops, script: move_script, push, size,
+        timed_hops, script: move_script, push, size, average, pay_start,
     } = moves;
     let Goal { at, within, metric, safe, keys, by, condition: goal_condition } = goal;
     let Walker { keys: held, color: worn, heading, run, charges, cooldowns, vars: values } = &query.walker;
@@ -54,7 +54,7 @@ fn of_case(Case { level, query }: &Case) -> impl IntoIterator<Item = (&'static s
         *steps == Steps::Eight, *steps == Steps::Knight, matches!(steps, Steps::Listed(_)), diagonal.factor() == 1.0,
         *corners > 0, wait.is_some(), *turn > 0.0, facing.is_some(), !*reverse, min_run.is_some(), max_run.is_some(),
         *color_change > 0.0, max_climb.is_some(), max_drop.is_some(), *timed_hops, move_script.is_some(), *push > 0.0,
-        *size > 1, at.len() > 1, *within > 0, *metric == Metric::Chebyshev, *safe, !keys.is_empty(), by.is_some(),
+        *size > 1, *average, *pay_start, at.len() > 1, *within > 0, *metric == Metric::Chebyshev, *safe, !keys.is_empty(), by.is_some(),
         goal_condition.is_some(), !held.is_empty(), worn.is_some(), heading.is_some(), *run > 0, !charges.is_empty(),
         !cooldowns.is_empty(), !values.is_empty(), query.tick > 0,
     }

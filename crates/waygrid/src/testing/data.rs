@@ -18,26 +18,30 @@ fn known(level: crate::Result<Level>, name: String, cost: Option<f64>) -> Known 
     (Case { level, query: Query::default() }, name, cost)
 }
 
-/// The tables and the files of random levels with the first rules, with users' rules, and with other shapes.
-const SETS: [[&str; 2]; 3] =
-    [["expected.tsv", "mixed.jsonl"], ["user-rules.tsv", "user-rules.jsonl"], ["shapes.tsv", "shapes.jsonl"]];
+/// The tables of named levels, and the files of random ones.
+const TABLES: [&str; 3] = ["expected.tsv", "user-rules.tsv", "shapes.tsv"];
+const RANDOM: [&str; 4] = ["mixed.jsonl", "user-rules.jsonl", "shapes.jsonl", "fences.jsonl"];
 
-pub(crate) fn levels(sets: &[[&str; 2]]) -> Vec<Known> {
-    sets.iter().flat_map(|&names| set(names)).collect()
-}
+/// A level with any of these in its text has a rule that waygrid lacks.
+const OTHER_RULES: [&str; 5] = ["reach =", "button =", "takes =", "crate = \"", "[[chasers]]"];
 
-fn set(names: [&str; 2]) -> Vec<Known> {
-    let folder = folder("levels");
-    let [table, mixed] = names.map(|name| fs::read_to_string(folder.join(name)).unwrap());
-    let files = table.lines().map(|line| {
+pub(crate) fn levels() -> Vec<Known> {
+    let (folder, mut all) = (folder("levels"), Vec::new());
+    let read = |name| fs::read_to_string(folder.join(name)).unwrap();
+    for line in TABLES.map(read).iter().flat_map(|table| table.lines()) {
         let (name, cost) = line.split_once('\t').unwrap();
-        known(Level::open(folder.join(name)), name.into(), (cost != "none").then(|| cost.parse().unwrap()))
-    });
-    let lines = mixed.lines().zip(1..).map(|(line, number)| {
-        let line: serde_json::Value = serde_json::from_str(line).unwrap();
-        known(line["level"].as_str().unwrap().parse(), format!("{}:{number}", names[1]), line["cost"].as_f64())
-    });
-    files.chain(lines).collect()
+        all.push(known(Level::open(folder.join(name)), name.into(), (cost != "none").then(|| cost.parse().unwrap())));
+    }
+    for name in RANDOM {
+        for (line, number) in read(name).lines().zip(1..) {
+            let line: serde_json::Value = serde_json::from_str(line).unwrap();
+            let text = line["level"].as_str().unwrap();
+            if !OTHER_RULES.iter().any(|rule| text.contains(rule)) {
+                all.push(known(text.parse(), format!("{name}:{number}"), line["cost"].as_f64()));
+            }
+        }
+    }
+    all
 }
 
 fn contest() -> Vec<Known> {
@@ -65,7 +69,7 @@ fn assert_cost(name: &str, found: Option<Cost>, expected: Option<f64>) {
 #[ignore = "needs WAYGRID_DATA"]
 fn the_brute_force_gives_the_answers_in_the_data() {
     let (mut checked, mut too_big) = (0, Vec::new());
-    for (case, name, expected) in levels(&SETS).into_iter().chain(contest()) {
+    for (case, name, expected) in levels().into_iter().chain(contest()) {
         let Some(found) = case.cheapest() else {
             too_big.push(name);
             continue;
@@ -80,7 +84,7 @@ fn the_brute_force_gives_the_answers_in_the_data() {
 #[test]
 #[ignore = "needs WAYGRID_DATA"]
 fn the_solver_gives_the_answers_in_the_data_and_its_routes_replay() {
-    let all = Vec::from_iter(levels(&SETS).into_iter().chain(contest()));
+    let all = Vec::from_iter(levels().into_iter().chain(contest()));
     assert!(all.len() > 1100);
     for (case, name, expected) in all {
         let solver = Solver::new(case.level.clone());
@@ -94,7 +98,7 @@ fn the_solver_gives_the_answers_in_the_data_and_its_routes_replay() {
 #[test]
 #[ignore = "needs WAYGRID_DATA"]
 fn the_levels_in_the_data_read_back_equal() {
-    for (Case { level, .. }, name, _) in levels(&SETS) {
+    for (Case { level, .. }, name, _) in levels() {
         assert!(level.to_toml().parse::<Level>().is_ok_and(|read| read == level), "{name}");
     }
 }

@@ -44,6 +44,9 @@ impl Case {
         draft.grid = terrain::paint(dice, recipe, draft.grid, compass);
         shapes::finish(dice, recipe, &mut draft);
         let condition = user_rules::add(dice, recipe, &mut draft);
+        if recipe.has(Fences) {
+            shapes::add_fences(dice, &mut draft);
+        }
         if recipe.has(Abilities) {
             draft.abilities = ABILITIES.map(|name| (name.to_owned(), ability(dice, recipe))).into();
         }
@@ -117,6 +120,7 @@ fn moves(dice: &mut Dice, recipe: Recipe) -> Moves {
     moves.min_run = recipe.has(MinRun).then(|| dice.pick(&[0, 1, 2, 2, 2, 2, 3]));
     moves.max_run = recipe.has(MaxRun).then(|| moves.min_run.unwrap_or(1).max(1) + dice.below(3));
     moves.timed_hops = recipe.has(TimedHops);
+    (moves.average, moves.pay_start) = (recipe.has(Average), recipe.has(PayStart));
     moves
 }
 

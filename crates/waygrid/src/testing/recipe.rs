@@ -18,10 +18,12 @@ rules! {
     Within Safe GoalKeys Deadline ManyStarts ManyGoals StartTick Carried
     Conditions Scripts MoveScript Computed GoalIf Slow Becomes Pickups Crates Plates
     Hexes Wraps Floors Stairs Links Wide Chebyshev
+    Fences Average PayStart
 }
 
 use Rule::*;
 
+const COSTS: &[Rule] = &[WholeCosts, WholeCosts, ZeroCosts, FractionalCosts, Computed, OneCost];
 const THROWS: &[Rule] = &[Springs, Ice, Conveyors, Portals];
 const DANGERS: &[Rule] = &[Closing, Passing, Periodic, Late, TileHazards, Fires, Patrols];
 
@@ -80,7 +82,7 @@ impl Recipe {
         } else {
             dice.pick(&[0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 9, 14])
         };
-        let (built_in, others) = ALL.split_at(Conditions as usize);
+        let (built_in, others) = ALL[..Fences as usize].split_at(Conditions as usize);
         (0..extras).for_each(|_| recipe.add(dice.pick(built_in)));
         if dice.percent(55) {
             let theme = if dice.percent(40) { dice.pick(MORE_THEMES) } else { &[] };
@@ -88,8 +90,19 @@ impl Recipe {
             let extras = dice.pick(&[0, 0, 0, 1, 1, 2, 4]) + u32::from(theme.is_empty());
             (0..extras).for_each(|_| recipe.add(dice.pick(others)));
         }
+        // These change what most others do, so they meet each as often.
+        for rule in [Fences, Average, PayStart] {
+            if dice.percent(14) {
+                recipe.add(rule);
+            }
+        }
+        if recipe.has(PayStart) && dice.percent(50) {
+            recipe.add(ManyStarts);
+        }
         // These mean nothing alone.
-        let partners: [(Rule, &[Rule]); 15] = [
+        let partners: [(Rule, &[Rule]); 17] = [
+            (Average, COSTS),
+            (PayStart, COSTS),
             (Stairs, &[Floors]),
             (Floors, &[Stairs, Stairs, Links, Portals]),
             (Plates, &[Crates]),
@@ -112,7 +125,8 @@ impl Recipe {
             }
         }
         // These cannot be together.
-        let rivals: [(Rule, &[Rule]); 3] = [
+        let rivals: [(Rule, &[Rule]); 4] = [
+            (Fences, &[Leaps, Wide]),
             (Hexes, &[Leaps, DiagonalFactor, Wide, Chebyshev]),
             (Wide, &[Crates, Becomes, Pickups]),
             (Crates, &[Leaps]),

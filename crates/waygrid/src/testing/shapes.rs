@@ -32,6 +32,18 @@ pub(super) fn fitted(direction: Direction, hex: Option<Hex>) -> Direction {
     Direction::ALL[direction as usize + usize::from(is_missing)]
 }
 
+/// Fences some sides of any cells, walls too, and of the tiles that cells can become, where they do nothing.
+pub(super) fn add_fences(dice: &mut Dice, draft: &mut Draft) {
+    let (sides, chance) = (draft.shape().sides(), dice.pick(&[1, 4, 8, 15]));
+    let mut fenced =
+        |tile: &Tile| tile.clone().with_fences(Directions::from_iter(sides.iter().filter(|_| dice.percent(chance))));
+    for index in 0..draft.grid.area() {
+        let cell = draft.grid.cell(index);
+        draft.grid.set(cell, fenced(draft.grid.tile(cell)));
+    }
+    draft.legend.values_mut().for_each(|tile| *tile = fenced(tile));
+}
+
 /// Makes the directions of a finished map fit its shape, and joins cells by links and stairs.
 pub(super) fn finish(dice: &mut Dice, recipe: Recipe, draft: &mut Draft) {
     if let Some(hex) = draft.hex {

@@ -85,6 +85,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     fn rules(&mut self) {
         reset!(self, |draft, _| draft.moves, Moves: diagonal corners steps wait turn facing reverse min_run max_run);
         reset!(self, |draft, _| draft.moves, Moves: color_change max_climb max_drop timed_hops script push size);
+        reset!(self, |draft, _| draft.moves, Moves: average pay_start);
         for name in self.case.level.parts().vars.clone().keys() {
             self.attempt(|draft, _| draft.vars.retain(|other, _| other != name));
         }
@@ -178,7 +179,7 @@ macro_rules! resets {
 
 /// Each takes one rule off a tile.
 const RESETS: &[fn(&mut Rules)] = resets! {
-    deadly ice height exits entries spring conveyor portal hazard color key drop door needs refills
+    deadly ice height exits entries fences spring conveyor portal hazard color key drop door needs refills
     condition script ticks ticks_expr deadly_expr ice_expr spring_expr becomes has_crate plate stairs
 };
 

@@ -121,7 +121,7 @@ fn the_solver_plans_on_from_the_middle_of_its_own_route() {
         let Some((route, expected)) = outcome.route().zip(expected) else { return Ok(()) };
         case.check_route(route)?;
         let replay = case.level.replay(&case.query, route.start(), route.steps()).unwrap();
-        let mut paid = 0.0;
+        let mut paid = replay.start_cost().as_f64();
         for (index, action) in replay.actions().enumerate().take(3) {
             paid += action.cost().as_f64();
             let Some((None, query)) = replay.resumed(&case.level, &case.query, index) else { continue };

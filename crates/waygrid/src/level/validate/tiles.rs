@@ -78,6 +78,17 @@ fn check_plate(draft: &Draft, name: &str) -> FieldResult {
     require(!draft.vars.contains_key(name), "plate", || format!("`{name}` is the name of both a variable and a plate"))
 }
 
+fn check_fences(draft: &Draft, fences: Directions) -> FieldResult {
+    check_directions(draft, "fences", fences.iter())?;
+    fences.iter().try_for_each(|side| {
+        require(has_compass(&draft.moves), "fences", || needs_compass("fences"))?;
+        require(draft.moves.size == 1, "fences", || "fences cannot be used with a wide walker".into())?;
+        require(draft.shape().sides().contains(side), "fences", || {
+            format!("a square has no {side} side to fence, only north, east, south and west")
+        })
+    })
+}
+
 fn check_becomes(draft: &Draft, tile: &Tile, character: char) -> FieldResult {
     let Some(next) = draft.legend.get(&character) else {
         let error = Error::invalid(format!("`becomes` names the map character {character:?}, which has no tile"));
@@ -116,6 +127,7 @@ fn check_tile(draft: &Draft, tile: &Tile) -> FieldResult {
         }
     }
     check_directions(draft, "conveyor", tile.conveyor())?;
+    check_fences(draft, tile.fences())?;
     require(tile.ticks() > 0, "ticks", || "`ticks` must be at least 1".into())?;
     tile.expressions().try_for_each(|(field, expr)| check_expr(draft, field, expr))?;
     check_script(draft, tile.script())?;

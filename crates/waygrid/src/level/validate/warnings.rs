@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::ends::{given_keys, has_room};
 use super::tiles::cell_site;
 use crate::error::{Diagnostic, Site, suggestion};
-use crate::level::{Cell, Draft, Tile, Window};
+use crate::level::{Cell, Directions, Draft, Tile, Window};
 
 /// Finding a tile's cell takes a pass over the map, and nobody reads more than a screenful.
 const MOST: usize = 20;
@@ -69,9 +69,14 @@ fn never_cools(window: Window) -> Option<Diagnostic> {
 /// A field that is read only once, on a tile with `becomes` or on the tile that it names.
 fn unchanging_field(characters: &BTreeMap<char, Tile>, tile: &Tile) -> Option<Diagnostic> {
     let read_once = |tile: &Tile| {
-        let fields = ["start", "goal", "hazard", "crate", "plate", "stairs"].into_iter();
+        let fields = ["start", "goal", "hazard", "crate", "plate", "stairs", "fences"].into_iter();
         let marks = [tile.marks_start(), tile.marks_goal(), tile.hazard().is_some()];
-        let are_set = marks.into_iter().chain([tile.has_crate(), tile.plate().is_some(), tile.is_stairs()]);
+        let are_set = marks.into_iter().chain([
+            tile.has_crate(),
+            tile.plate().is_some(),
+            tile.is_stairs(),
+            tile.fences() != Directions::NONE,
+        ]);
         fields.zip(are_set).find_map(|(field, is_set)| is_set.then_some(field))
     };
     let character = tile.becomes()?;

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::timing::is_permanent;
-use crate::level::{Cell, Fire, Grid, Level, Metric, Volley};
-use crate::model::{Feature, Features, Model, NEVER};
+use crate::level::{Cell, Fire, Grid, Level, Volley};
+use crate::model::{Feature, Features, Heading, Model, NEVER};
 use crate::prefetch::prefetch;
 use crate::tuning::{CELLS_PER_STRIKE, SHORT_TICKS};
 
@@ -158,7 +158,7 @@ fn widen<T: ClosingTick>(ticks: &mut [T], width: usize) {
 
 /// Spreads fires of one pace, given in order of outbreak, in a single breadth-first pass.
 fn burn<T: ClosingTick>(ticks: &mut [T], model: &Model, fires: &[Fire]) {
-    let grid = model.grid();
+    let (grid, sides) = (model.grid(), model.topology.shape.sides());
     let mut burning = vec![false; grid.area()];
     let mut outbreaks = fires.iter().peekable();
     let mut front: VecDeque<(Cell, u64)> = VecDeque::new();
@@ -171,8 +171,12 @@ fn burn<T: ClosingTick>(ticks: &mut [T], model: &Model, fires: &[Fire]) {
             continue;
         }
         ticks[index] = T::clamped(tick).min(ticks[index]);
-        for next in model.topology.adjacent(cell, Metric::Manhattan) {
-            if !burning[grid.index(next)] && !grid.tile(next).is_wall() {
+        for side in sides.iter().map(|side| side as Heading) {
+            if let Some(next) = model.topology.neighbour(cell, side)
+                && !burning[grid.index(next)]
+                && !grid.rules(next).is_wall()
+                && !model.is_fenced(cell, side)
+            {
                 front.push_back((next, tick.saturating_add(fires[0].pace).min(NEVER - 2 * ROOM)));
             }
         }

@@ -87,8 +87,13 @@ impl Memory {
     }
 }
 
-pub(crate) const SUPPORTED: Features =
-    Features::of(Feature::ALL).without(Features::of(&[Feature::Deadline, Feature::Units]));
+pub(crate) const SUPPORTED: Features = Features::of(Feature::ALL).without(Features::of(&[
+    Feature::Deadline,
+    Feature::Units,
+    Feature::Fences,
+    Feature::Average,
+    Feature::PayStart,
+]));
 
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
     // A script on each move that reads the cell would make every cell a class of its own.

@@ -61,7 +61,8 @@ impl StateSpace for WalkerSpace<'_> {
         let task = self.job.task;
         for &start in task.starts {
             if let Some(walker) = self.stepper.start(start, task.tick) {
-                self.offer(search, start, Node::new(NO_NODE, Label::new(walker, task.tick, WAIT, 0), 0.0));
+                let label = Label::new(walker, task.tick, WAIT, 0);
+                self.offer(search, start, Node::new(NO_NODE, label, self.job.start_price(start)?));
             }
         }
         self.stepper.check()
