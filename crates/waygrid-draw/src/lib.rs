@@ -28,7 +28,7 @@ pub use page::{Data, PAGE_FILES, board_data, page, swatches};
 pub use picture::{Style, svg};
 #[cfg(feature = "raster")]
 pub use picture::{gif, missing_characters, png};
-pub use scene::{Ending, Impasse, Overlays, Scene, UserRoute, Wash};
+pub use scene::{Ending, Impasse, Overlays, Scene, UserRoute, Wash, cell_sides};
 pub use terminal::{Colors, Frames, Screen, terminal};
 pub use text::{Catalogue, Language, Locale, Narrator, Phrasebook, Problem, itinerary, words};
 

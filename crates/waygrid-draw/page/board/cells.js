@@ -1,6 +1,7 @@
 // Draws the cells in view.
 
 import { surface } from "./dom.js";
+import { hasRoomForFences } from "./fences.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Painter } from "./painter.js" */
@@ -65,11 +66,20 @@ function groundColors(drawing, layers, z, [left, top, right, bottom], every) {
   const bytes = image.data;
   new Uint32Array(bytes.buffer).fill(new Uint32Array(Uint8Array.from(painter.rgba[scene.data.style.floor]).buffer)[0]);
   const look = isDetailed(drawing) ? "ground" : "far";
-  for (const { ids, sprites } of layers) {
+  const tints = layers.map(({ ids, sprites }) => {
     const colors = new Uint8Array(sprites.length * 4);
     sprites.forEach(
       (sprite, kind) => sprite < 0 || colors.set(painter.rgba[scene.data.sprites[sprite][look]], kind * 4),
     );
+    return { ids, colors };
+  });
+  const { fences, style } = scene.data;
+  if (fences && !hasRoomForFences(drawing)) {
+    const [red, green, blue] = painter.rgba[style.fence.color];
+    const colors = fences.kinds.flatMap(({ sides }) => [red, green, blue, 255 * style.fenceTint * sides.length]);
+    tints.push({ ids: fences.ids, colors: Uint8Array.from(colors) });
+  }
+  for (const { ids, colors } of tints) {
     for (let row = top, to = 0; row < bottom; row++) {
       for (let column = left; column < right; column++, to += 4) {
         const from = ids[(z * rows + row * every) * columns + column * every] * 4;

@@ -12,6 +12,7 @@ export class Grid {
   constructor(data) {
     this.size = data.size;
     this.hex = data.hex;
+    this.sides = data.sides;
     this.wrap = data.wrap;
     this.floors = data.floors;
     this.stride = data.stride;

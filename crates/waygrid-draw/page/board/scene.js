@@ -82,6 +82,18 @@ export class Scene {
   }
 
   /**
+   * Whether a heat map colours the cell at a place in the layers.
+   * @param {number} index
+   * @param {Selection} selection
+   * @returns {boolean}
+   */
+  hasHeat(index, { searchStage }) {
+    const { order, wash, field, sprites, colors } = this.data;
+    if (order && searchStage) return order.ids[index] > 1 && order.ids[index] <= searchStage + 1;
+    return Boolean(field && wash && colors[sprites[wash.kinds[wash.ids[index]].sprite].ground][0][3] > 0);
+  }
+
+  /**
    * @param {Selection} selection
    * @returns {Keyframe[][]}
    */
@@ -126,10 +138,10 @@ export class Scene {
    * @returns {string}
    */
   describe(cell, selection) {
-    const { wash, dangers, order, pins, sprites, guard } = this.data;
+    const { fences, wash, dangers, order, pins, sprites, guard } = this.data;
     const { stride } = this.grid;
     const index = this.grid.index(cell);
-    const layers = [this.tiles(selection), wash, dangers, selection.searchStage ? order : null];
+    const layers = [this.tiles(selection), fences, wash, dangers, selection.searchStage ? order : null];
     const isHere = (/** @type {Cell | undefined} */ other) => other !== undefined && this.grid.index(other) === index;
     const crates = this.crates(selection).map((keys) => keys.findLast(({ frame }) => frame <= selection.frame));
     const figures = [

@@ -91,6 +91,7 @@
  * @typedef {object} GridData Lengths are in cells.
  * @property {Pair} size The columns and rows of a floor.
  * @property {{ flat: boolean, shifted: number } | null} hex Whether columns, not rows, are shifted; and their parity.
+ * @property {{ name: string, ends: [Pair, Pair] }[]} sides Of a cell, clockwise, with their ends from its middle.
  * @property {[boolean, boolean]} wrap
  * @property {{ name: string, origin: Pair }[]} floors
  * @property {number} stride Layers hold every so many cells each way.
@@ -111,6 +112,10 @@
  * @property {number} grid
  * @property {number} ink
  * @property {number} muted
+ * @property {number} rampInk For what is drawn on a heat map.
+ * @property {Pen} fence
+ * @property {number} leastFenced
+ * @property {number} fenceTint How much of its colour a fence gives to a cell that is too small for lines.
  */
 
 /**
@@ -128,6 +133,7 @@
  * @property {number[]} ramp The sprites of a heat map, from least to most.
  * @property {[string, string] | null} field The least and greatest cost of a heat map.
  * @property {Layer<Stack>} tiles
+ * @property {Layer<{ sides: number[], note: string }> | null} fences The fenced sides, as indices into the grid's.
  * @property {Layer<Stack> | null} wash
  * @property {Layer<Schedule> | null} dangers
  * @property {Layer<Stack> | null} order Kind 0 is for walls, 1 for cells never searched, and the rest are stages.

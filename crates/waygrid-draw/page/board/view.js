@@ -4,6 +4,7 @@ import { drawAxes } from "./axes.js";
 import { Camera } from "./camera.js";
 import { drawCells, isDetailed, outlineCell } from "./cells.js";
 import { surface } from "./dom.js";
+import { drawFences } from "./fences.js";
 import { drawCrates, drawGuards, drawPins, drawPointerToWalker, drawWalker } from "./figures.js";
 import { Painter } from "./painter.js";
 import { drawTrail, usePathUnits } from "./trails.js";
@@ -172,8 +173,11 @@ export class BoardView extends EventTarget {
     const [under, over] = [this.#under, this.#over].map(({ canvas }) => surface(width, height, canvas));
     drawCells(under, over, this, scene.layers(selection));
     scene.routes.forEach((route) => drawTrail(under, this, route, Infinity));
+    under.save();
     usePathUnits(under, this);
     if (isDetailed(this)) scene.data.lines.forEach((line) => this.painter.shape(under, line));
+    under.restore();
+    drawFences(under, this, selection);
   }
 
   /**

@@ -14,6 +14,9 @@ impl Symbol {
     pub fn sprite(&self) -> Sprite {
         match self {
             Self::Wall => Sprite::ground(WALL),
+            Self::Fence => Sprite::default()
+                .with_far(FENCE.faded(0.3))
+                .with_under(Shape::Stroke(outline("M20 80V22H80"), marks::FENCE_LINE)),
             Self::Pit => pit(),
             Self::Cost { label, shade } => shaded(MUD, *shade, label, (93.0, 82.0), Anchor::End),
             Self::Height { label, shade } => shaded(HILL, *shade, label, (8.0, 17.0), Anchor::Start),
@@ -105,6 +108,7 @@ impl Symbol {
     pub fn pen(&self) -> Option<Pen> {
         match self {
             Self::Trail(role, motion) => Some(role.pen(*motion)),
+            Self::Fence => Some(marks::FENCE_LINE),
             Self::PatrolPath => Some(marks::PATROL_PATH),
             Self::Body(role) => Some(role.body().1),
             Self::WrappingEdge(_) => Some(marks::WRAPPING_EDGE),

@@ -22,6 +22,7 @@ impl Symbol {
         let tagged = |form: &str, tag: &Tag| over(&form.replace('_', &tag.letter.to_string()), tag.hue);
         match self {
             Self::Wall => under("███", WALL),
+            Self::Fence => under("═══", FENCE),
             Self::Pit => under("▒▒▒", DANGER.faded(0.4)),
             Self::Cost { label, .. } => under(&fitted("", label, "$"), INK),
             Self::Height { label, .. } => under(&fitted("h", label, "h"), INK),

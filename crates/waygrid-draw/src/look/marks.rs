@@ -13,6 +13,8 @@ use crate::text::rules::window_label;
 /// The path of a guard.
 pub const PATROL_PATH: Pen = Pen { color: DANGER, width: 6.0, dash: Some([0.1, 12.4]) };
 
+pub const FENCE_LINE: Pen = Pen { color: FENCE, width: 9.0, dash: None };
+
 pub const WRAPPING_EDGE: Pen = Pen { color: SPRING, width: 8.0, dash: Some([12.0, 21.3]) };
 
 const FLAME: &str = "M52 20C56 36 72 44 72 60C72 73 62 81 50 81C38 81 28 73 28 61C28 52 33 46 37 41\

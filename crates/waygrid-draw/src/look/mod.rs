@@ -13,6 +13,7 @@ mod symbol;
 pub use color::Theme;
 pub(crate) use color::{Color, Rgba};
 pub(crate) use glyph::Glyph;
-pub(crate) use shape::{Anchor, FONTS, LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Text, UNIT, path_data};
+pub(crate) use marks::FENCE_LINE;
+pub(crate) use shape::{Anchor, FONTS, LEAST_DETAIL, LEAST_FENCED, LEAST_FIGURE, Pen, Shape, Text, UNIT, path_data};
 pub(crate) use sprite::Sprite;
 pub(crate) use symbol::{Arrow, Effect, LinkEnd, Motion, Role, Symbol, Tag};

@@ -8,6 +8,8 @@ pub const INK: Color = Color::new(0x1f2530, 0xe9ecf1);
 pub const MUTED: Color = Color::new(0x666e7c, 0x98a2b3);
 pub const FLOOR: Color = Color::new(0xf6f4ef, 0x222833);
 pub const WALL: Color = Color::new(0x3d4656, 0x535e73);
+/// It stands out from walls as well as floor.
+pub const FENCE: Color = Color::new(0x232a36, 0xb9c2d0);
 /// The lines between cells, which vanish on walls.
 pub const GRID: Color = Color { light: WALL.faded(0.13).light, dark: WALL.faded(0.24).dark };
 pub const PIT: Color = Color::new(0x232833, 0x000000);

@@ -12,6 +12,9 @@ pub const UNIT: f64 = 100.0;
 /// With fewer pixels a side than this, a cell is only a colour.
 pub const LEAST_DETAIL: f64 = 10.0;
 
+/// With fewer pixels a side than this, there is no room for a line between cells.
+pub const LEAST_FENCED: f64 = 3.0;
+
 /// Starts, goals and walkers are drawn as if a cell had at least this many pixels a side.
 pub const LEAST_FIGURE: f64 = 24.0;
 

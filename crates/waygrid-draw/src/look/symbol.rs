@@ -65,6 +65,7 @@ pub enum Motion {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
     Wall,
+    Fence,
     Pit,
     Cost {
         label: String,
@@ -218,6 +219,7 @@ impl Symbol {
     pub fn meaning(&self) -> Option<String> {
         Some(match self {
             Self::Wall => tr!("wall"),
+            Self::Fence => tr!("fence"),
             Self::Pit => tr!("pit"),
             Self::Cost { .. } => tr!("cost, if not 1"),
             Self::Height { .. } => tr!("height, if not 0"),

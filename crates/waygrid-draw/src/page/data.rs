@@ -6,11 +6,14 @@ use waygrid::{Cell, ErrorKind, Level, Result};
 
 use super::atlas::Atlas;
 use super::tracks::{TIME_GRAIN, TrackData, crates, track};
-use crate::look::palette::{FLOOR, GRID, INK, MUTED, PAPER};
-use crate::look::{LEAST_DETAIL, LEAST_FIGURE, Pen, Shape, Symbol, Text, UNIT};
-use crate::scene::{Area, Board, Danger, Pin, Projection, Scene, Span, Stack, axis_names, floor_name, legend_with};
+use crate::look::palette::{FLOOR, GRID, INK, MUTED, PAPER, RAMP_INK};
+use crate::look::{FENCE_LINE, LEAST_DETAIL, LEAST_FENCED, LEAST_FIGURE, Pen, Shape, Symbol, Text, UNIT};
+use crate::scene::{
+    Area, Board, Danger, FENCE_TINT, Fences, Layer, Pin, Projection, Scene, Span, Stack, axis_names, cell_sides,
+    floor_name, legend_with, side_ends,
+};
 use crate::text::level_rules;
-use crate::text::rules::of_window;
+use crate::text::rules::{of_fences, of_window};
 use crate::text::words::brief;
 use crate::{CATALOGUE, tr};
 
@@ -27,6 +30,7 @@ pub struct Data {
     colors: Value,
     sprites: Value,
     tiles: LayerData,
+    fences: Option<LayerData>,
     wash: Option<LayerData>,
     dangers: Option<LayerData>,
     order: Option<LayerData>,
@@ -100,12 +104,13 @@ pub(super) fn data(scene: &Scene<'_>, with_search_order: bool) -> Result<Data> {
     let schedules = schedules.map(|danger| schedule(scene, &board, danger, &mut atlas)).collect();
     let dangers = board.dangers.map(|layer| LayerData { kinds: schedules, ids: layer.ids });
     let tiles = stacks(scene, board.tiles.kinds, board.tiles.ids, &mut atlas);
+    let fences = board.fences.map(|it| fences(level, it));
     let wash = board.wash.map(|wash| stacks(scene, wash.kinds, wash.ids, &mut atlas));
     let mut last = 0;
     let ticks =
         scene.timeline.ticks().iter().map(|&tick| (tick - std::mem::replace(&mut last, tick)).to_string()).collect();
     let (colors, sprites) = atlas.finish();
-    Ok(Data { small, colors, sprites, tiles, wash, dangers, order, tracks, ticks })
+    Ok(Data { small, colors, sprites, tiles, fences, wash, dangers, order, tracks, ticks })
 }
 
 pub(super) fn style(atlas: &mut Atlas<'_>) -> Value {
@@ -113,6 +118,8 @@ pub(super) fn style(atlas: &mut Atlas<'_>) -> Value {
         "unit": UNIT, "timeGrain": TIME_GRAIN, "leastDetail": LEAST_DETAIL, "leastFigure": LEAST_FIGURE,
         "leastPenCell": Pen::LEAST_CELL, "leastText": Text::SMALLEST, "paper": atlas.color(PAPER),
         "floor": atlas.color(FLOOR), "grid": atlas.color(GRID), "ink": atlas.color(INK), "muted": atlas.color(MUTED),
+        "fence": atlas.pen(FENCE_LINE), "rampInk": atlas.color(RAMP_INK),
+        "leastFenced": LEAST_FENCED, "fenceTint": FENCE_TINT,
     })
 }
 
@@ -122,7 +129,11 @@ fn grid(level: &Level, projection: Projection) -> Value {
         let origin = projection.floor(z).origin();
         json!({ "name": floor_name(level, z).unwrap_or_default(), "origin": [origin.x / UNIT, origin.y / UNIT] })
     });
+    let sides = cell_sides(level.hex())
+        .iter()
+        .map(|way| json!({ "name": way.name(), "ends": side_ends(level.hex(), way).map(|end| [end.x, end.y]) }));
     json!({
+        "sides": Value::from_iter(sides),
         "size": [level.width(), level.height()],
         "hex": level.hex().map(|hex| json!({ "flat": !hex.shifts_rows(), "shifted": u8::from(!hex.is_shifted(Cell::default())) })),
         "wrap": [level.wrap().x, level.wrap().y],
@@ -143,6 +154,15 @@ fn stacks(scene: &Scene<'_>, kinds: Vec<Stack>, ids: Vec<u32>, atlas: &mut Atlas
         kinds: kinds.iter().map(|stack| json!({ "sprite": atlas.stack(&stack.symbols), "note": scene.narrator.in_own_units(&stack.note) })).collect(),
         ids,
     }
+}
+
+fn fences(level: &Level, fences: Fences) -> LayerData {
+    let layer = Layer::by_key(fences.sides.into_iter(), |&sides| sides, |sides| sides);
+    let kinds = layer.kinds.iter().map(|&fenced| {
+        let sides = cell_sides(level.hex()).iter().enumerate().filter(|&(_, way)| fenced.contains(way));
+        json!({ "sides": Value::from_iter(sides.map(|(index, _)| index)), "note": of_fences(fenced).unwrap_or_default() })
+    });
+    LayerData { kinds: kinds.collect(), ids: layer.ids }
 }
 
 fn schedule(scene: &Scene<'_>, board: &Board, danger: &Danger, atlas: &mut Atlas<'_>) -> Value {

@@ -21,7 +21,7 @@ macro_rules! files {
 }
 
 /// The page's files, which other pages may use too. Each script comes after those that it imports.
-pub const PAGE_FILES: [(&str, &str); 23] = files![
+pub const PAGE_FILES: [(&str, &str); 24] = files![
     "board/parts.css",
     "replay/page.css",
     "board/dom.js",
@@ -30,6 +30,7 @@ pub const PAGE_FILES: [(&str, &str); 23] = files![
     "board/scene.js",
     "board/camera.js",
     "board/painter.js",
+    "board/fences.js",
     "board/cells.js",
     "board/axes.js",
     "board/trails.js",

@@ -1,13 +1,14 @@
 //! Single tiles, for a palette.
 
+use kurbo::{Line, Point};
 use serde_json::{Value, json};
 use waygrid::{Cell, Snapshot, Solver, Step, Tile, Walker};
 
 use super::atlas::Atlas;
 use super::data::style;
-use crate::look::Symbol;
 use crate::look::palette::FLOOR;
-use crate::scene::{TileSymbols, sprite};
+use crate::look::{FENCE_LINE, Shape, Symbol, UNIT};
+use crate::scene::{TileSymbols, side_ends, sprite};
 use crate::text::{Narrator, rules};
 
 /// Each tile's sprite and rules in words, as they would be on the solver's level, with what a `Painter` needs.
@@ -34,8 +35,17 @@ pub fn swatches(solver: &Solver, tiles: &[Tile]) -> Value {
             symbols => sprite(symbols),
         };
         sprite.ground = sprite.ground.over(FLOOR);
-        let hazard = tile.hazard().map(|window| format!("\n{}", rules::of_window(window))).unwrap_or_default();
-        json!({ "sprite": atlas.sprite(&sprite), "note": rules::of_tile(level, tile, tile, None, &value) + &hazard })
+        sprite.over.extend(tile.fences().iter().map(|way| {
+            let [from, to] =
+                side_ends(level.hex(), way).map(|end| Point::new(UNIT / 2.0, UNIT / 2.0) + end * 0.84 * UNIT);
+            Shape::stroke(Line::new(from, to), FENCE_LINE.color, FENCE_LINE.width)
+        }));
+        let note = [
+            Some(rules::of_tile(level, tile, tile, None, &value)),
+            tile.hazard().map(rules::of_window),
+            rules::of_fences(tile.fences()),
+        ];
+        json!({ "sprite": atlas.sprite(&sprite), "note": Vec::from_iter(note.into_iter().flatten()).join("\n") })
     };
     let (tiles, style) = (Value::from_iter(tiles.iter().map(swatch)), style(&mut atlas));
     let (colors, sprites) = atlas.finish();

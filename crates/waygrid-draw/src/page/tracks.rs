@@ -7,8 +7,8 @@ use waygrid::{Result, Step, Verdict};
 use super::atlas::Atlas;
 use crate::look::{Motion, Role, Symbol};
 use crate::scene::{Crate, Layer, Patch, Patches, Projection, Scene, Track};
-use crate::text::prices;
 use crate::text::words::{harmless, running, translated};
+use crate::text::{prices, start_price};
 use crate::tr;
 
 #[derive(Serialize)]
@@ -115,7 +115,10 @@ fn moments(scene: &Scene<'_>, track: &Track) -> Result<Layer<Moment>> {
                 let parts = (price > 0.0).then(|| format!("{} {}", tr!("wait"), running(price)));
                 (tick - since, running(price), Vec::from_iter(parts))
             }
-            Some(step) if step.start_tick() == since => (1, running(step.cost().into()), prices(step)),
+            Some(step) if step.start_tick() == since => (1, running(step.cost().into()), prices(scene.level(), step)),
+            None if moments.ids.is_empty() && track.replay.start_cost() > 0.0 => {
+                (0, running(track.replay.start_cost().into()), Vec::from_iter(start_price(&track.replay)))
+            }
             _ => Default::default(),
         };
         let [from, to] = [std::mem::replace(&mut cell, progress.cell), progress.cell].map(<[u32; 3]>::from);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use kurbo::{Affine, Point, Rect};
 use waygrid::Cell;
 
-use crate::look::{Color, LEAST_DETAIL, Rgba, Shape, UNIT};
+use crate::look::{Color, LEAST_DETAIL, LEAST_FENCED, Rgba, Shape, UNIT};
 use crate::scene::{Area, Projection};
 
 pub enum Item {
@@ -62,6 +62,11 @@ impl View {
 
     pub fn is_detailed(self) -> bool {
         self.side >= LEAST_DETAIL && self.area().stride == 1
+    }
+
+    /// If not, fences tint their cells.
+    pub fn has_room_for_fences(self) -> bool {
+        self.side >= LEAST_FENCED && self.area().stride == 1
     }
 
     /// The bounds of all the floors.

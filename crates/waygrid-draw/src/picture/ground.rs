@@ -3,29 +3,54 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use kurbo::{Affine, BezPath, Line, Point, Rect, Shape as _};
+use kurbo::{Affine, BezPath, Line, Point, Rect, Shape as _, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::canvas::{Canvas, Item, View};
 use super::routes;
-use crate::look::palette::{FLOOR, GRID, PAPER};
-use crate::look::{Color, LEAST_FIGURE, Shape, Symbol, UNIT};
+use crate::look::palette::{FLOOR, GRID, PAPER, RAMP_INK};
+use crate::look::{Color, FENCE_LINE, LEAST_FIGURE, Pen, Shape, Symbol, UNIT};
 use crate::scene::{Board, Scene, Stroke, When, sprite};
 
 type Shapes = Rc<[Shape]>;
 
-/// `strokes` has the curves of each track.
-pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[Vec<Stroke>], view: View, when: When) {
+/// The lines that are worked out once for all the frames of a picture.
+pub struct Lines {
+    /// The curves of each track.
+    strokes: Vec<Vec<Stroke>>,
+    fences: Vec<Shape>,
+}
+
+impl Lines {
+    pub fn new(scene: &Scene<'_>, board: &Board, view: View) -> Self {
+        let width = (FENCE_LINE.width * view.side / UNIT).round().max(1.0);
+        // Lines through the middle of pixels stay sharp.
+        let sharp = view.transform().then_translate(Vec2::splat(width % 2.0 / 2.0));
+        let fences = board.fences.iter().filter(|_| view.has_room_for_fences()).flat_map(|fences| {
+            // A heat map is light in the dark theme too.
+            [(true, RAMP_INK), (false, FENCE_LINE.color)].into_iter().filter_map(move |(on_heat, color)| {
+                let path = fences.path(scene.level(), view.projection, |index| board.has_heat(index) == on_heat);
+                (!path.is_empty()).then(|| Shape::Stroke(sharp * path, Pen { color, width, dash: None }))
+            })
+        });
+        let fences = fences.collect();
+        Self { strokes: scene.tracks.iter().map(|track| scene.strokes(track, view.projection)).collect(), fences }
+    }
+}
+
+pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Lines, view: View, when: When) {
     let mut above = Canvas::default();
     if view.is_detailed() {
         cells(canvas, &mut above, scene, board, view, when);
         routes::ground_lines(canvas, scene, view);
     } else {
-        let colors = board.far_colors(scene, when);
+        let mut colors = board.far_colors(scene, when);
+        board.fences.iter().filter(|_| !view.has_room_for_fences()).for_each(|fences| fences.tint(&mut colors));
         for (z, colors) in view.area().floor_numbers().zip(colors.chunks(view.area().floor_size())) {
             canvas.items.push(pixels(view, z, colors));
         }
     }
+    canvas.items.extend(lines.fences.iter().cloned().map(Item::Shape));
     let is_wide = scene.level().moves().size > 1;
     if let Some(track) = scene.tracks.first().filter(|_| is_wide && when == When::Still) {
         for cell in [track.replay.start(), track.replay.end()] {
@@ -35,7 +60,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, strokes: &[V
     let heads: Vec<_> = scene
         .tracks
         .iter()
-        .zip(strokes)
+        .zip(&lines.strokes)
         .map(|(track, strokes)| routes::trail(canvas, track.role, strokes, view, when))
         .collect();
     canvas.items.append(&mut above.items);

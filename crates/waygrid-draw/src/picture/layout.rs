@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Item, View};
 use super::{font, ground};
 use crate::look::palette::{self, FLOOR, GRID, INK, MUTED, PAPER};
 use crate::look::{Anchor, Color, Shape, Symbol, Text, Theme, UNIT};
-use crate::scene::{Area, Board, Projection, Scene, Span, Stroke, When, legend};
+use crate::scene::{Area, Board, Projection, Scene, Span, When, legend};
 use crate::text::level_rules;
 use crate::text::words::{brief, listed, quoted, shortened};
 use crate::tr;
@@ -45,7 +45,7 @@ const SWATCH: f64 = 26.0;
 pub struct Layout<'a> {
     scene: &'a Scene<'a>,
     board: Board,
-    strokes: Vec<Vec<Stroke>>,
+    lines: ground::Lines,
     view: View,
     /// The heading, axes and legend.
     pub surround: Canvas,
@@ -86,14 +86,14 @@ impl<'a> Layout<'a> {
         scene.extent(area).into_iter().for_each(|extent| page.paragraph(&extent, SMALL, false, MUTED));
         let size = Size::new(width, (page.y + MARGIN - 6.0).ceil());
         page.canvas.items.insert(0, Item::Shape(Shape::fill(size.to_rect(), PAPER)));
-        let strokes = scene.tracks.iter().map(|track| scene.strokes(track, projection)).collect();
-        Ok(Self { scene, board, strokes, view, surround: page.canvas, status_at, size })
+        let lines = ground::Lines::new(scene, &board, view);
+        Ok(Self { scene, board, lines, view, surround: page.canvas, status_at, size })
     }
 
     /// What goes on the surround at one moment.
     pub fn content(&self, when: When) -> Canvas {
         let mut canvas = Canvas::default();
-        ground::board(&mut canvas, self.scene, &self.board, &self.strokes, self.view, when);
+        ground::board(&mut canvas, self.scene, &self.board, &self.lines, self.view, when);
         if when != When::Still {
             let status = shortened(&self.scene.status(self.scene.tick(when)).join("  ·  "), 300);
             let line = font::wrap(&status, BODY, true, self.size.width - 2.0 * MARGIN).into_iter().next();
@@ -161,7 +161,8 @@ impl Column {
             }
             let square = Rect::from_origin_size((x.round(), self.y.round()), (SWATCH, SWATCH));
             let (swatch, tile) = (symbol.swatch(), RoundedRect::from_rect(square, 4.0));
-            let in_full = view.is_detailed() || symbol.is_landmark() || symbol.pen().is_some();
+            let is_line = symbol.pen().is_some() && (symbol != Symbol::Fence || view.has_room_for_fences());
+            let in_full = view.is_detailed() || symbol.is_landmark() || is_line;
             let ground = if in_full { swatch.ground } else { swatch.far.over(FLOOR) };
             if !ground.is_clear() {
                 self.canvas.add(Shape::fill(tile, ground));

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use waygrid::{Result, Tile, Window};
 
 use super::area::{Area, Layer};
+use super::fences::Fences;
 use super::layout::Scene;
 use super::overlays::Wash;
 use super::tile_layer::TileLayer;
@@ -72,6 +73,7 @@ impl Danger {
 pub struct Board {
     pub area: Area,
     pub tiles: TileLayer,
+    pub fences: Option<Fences>,
     pub wash: Option<Layer<Stack>>,
     pub dangers: Option<Layer<Danger>>,
     /// The first ticks of the dangers.
@@ -96,6 +98,7 @@ impl Board {
         Ok(Self {
             area,
             tiles: TileLayer::new(scene, area, moving),
+            fences: scene.has_fences().then(|| Fences::new(scene.level(), area)).flatten(),
             wash,
             dangers,
             onsets,
@@ -125,6 +128,12 @@ impl Board {
 
     pub fn wash_symbols(&self) -> impl Iterator<Item = Symbol> {
         self.wash.iter().flat_map(|wash| &wash.kinds).flat_map(|stack| stack.symbols.clone())
+    }
+
+    /// Whether a heat map colours the cell with this index.
+    pub fn has_heat(&self, index: usize) -> bool {
+        let stack = self.wash.as_ref().map(|wash| &wash.kinds[wash.ids[index] as usize]);
+        stack.is_some_and(|stack| matches!(stack.symbols[..], [Symbol::Heat { .. }]))
     }
 
     /// One opaque colour for each cell.

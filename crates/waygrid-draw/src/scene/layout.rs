@@ -162,6 +162,10 @@ impl<'a> Scene<'a> {
         self.tracks.get(self.lead()).map_or(&self.idle_crates, |track| &track.crates)
     }
 
+    pub(crate) fn has_fences(&self) -> bool {
+        self.tile_symbols.has_fences
+    }
+
     pub(crate) fn has_dangers(&self) -> bool {
         has_dangers(self.level(), &self.tile_symbols)
     }

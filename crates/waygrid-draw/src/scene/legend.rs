@@ -57,6 +57,7 @@ pub fn legend_with(
         tiles.extend(crates.flat_map(|it| &it.0).filter_map(|position| position.symbol.clone()));
     }
     tiles.extend(crates);
+    tiles.extend(board.fences.as_ref().map(|_| Symbol::Fence));
     tiles.sort_by_cached_key(|symbol| (rank(symbol), symbol.meaning(), Reverse(shade(symbol))));
     symbols.extend(tiles);
     symbols.push(Symbol::WrappingEdge(scene.level().wrap()));
@@ -86,7 +87,7 @@ pub fn legend_with(
 /// Ground comes before the things that stand on it.
 fn rank(symbol: &Symbol) -> u8 {
     match symbol {
-        Symbol::Wall => 0,
+        Symbol::Wall | Symbol::Fence => 0,
         Symbol::Color(_) | Symbol::Cost { .. } | Symbol::Height { .. } => 1,
         Symbol::Key(_) | Symbol::Script { .. } | Symbol::Crate { .. } => 3,
         Symbol::Gate { .. } | Symbol::Plate { .. } | Symbol::CrateDestination => 4,

@@ -2,8 +2,8 @@
 
 use std::f64::consts::FRAC_PI_3;
 
-use kurbo::{BezPath, Point, Rect, RoundedRect, Shape, Size, Vec2};
-use waygrid::{Cell, Hex, Level, Step, Wrap};
+use kurbo::{BezPath, Line, Point, Rect, RoundedRect, Shape, Size, Vec2};
+use waygrid::{Cell, Direction, Hex, Level, Step, Wrap};
 
 use super::area::Area;
 use crate::look::UNIT;
@@ -18,6 +18,13 @@ pub fn direction(hex: Option<Hex>, step: Step) -> Vec2 {
         Some(_) if dx * dy != 0.0 => Vec2::new(dx * SQRT_3 / 2.0, dy / 2.0),
         _ => Vec2::new(dx, dy),
     }
+}
+
+/// The two ends of a side of a cell, from its middle and in cells.
+pub fn side_ends(hex: Option<Hex>, way: Direction) -> [Vec2; 2] {
+    let middle = direction(hex, way.step()) / 2.0;
+    let half = middle.turn_90() / if hex.is_some() { SQRT_3 } else { 1.0 };
+    [middle - half, middle + half]
 }
 
 /// An area laid out from the origin, with neighbouring cells a [`UNIT`] apart.
@@ -138,6 +145,11 @@ impl Projection {
         (1..6).for_each(|at| outline.line_to(corner(at)));
         outline.close_path();
         outline
+    }
+
+    pub fn side(self, cell: Cell, way: Direction) -> Line {
+        let [from, to] = side_ends(self.hex, way).map(|end| self.center(cell) + end * UNIT);
+        Line::new(from, to)
     }
 
     /// The body of a wide walker whose own cell has its middle at a point of a floor. What reaches past an edge that

@@ -51,6 +51,7 @@ pub struct TileSymbols<'a> {
     /// Variables and plates.
     names: BTreeMap<String, Tag>,
     has_several_plates: bool,
+    pub has_fences: bool,
     portals: FxHashMap<Portal, Tag>,
 }
 
@@ -60,9 +61,14 @@ impl<'a> TileSymbols<'a> {
         let (mut costs, mut heights, mut samples) = (Span::EMPTY, Span::EMPTY, Vec::new());
         let (mut last, mut seen) = (std::ptr::null::<Tile>(), FxHashSet::default());
         let mut measure = |tile: &Tile| (costs, heights) = (costs.with(tile.cost()), heights.with(tile.height()));
+        let mut has_fences = false;
         for tile in level.cells().map(|(_, tile)| tile).chain(others) {
             // Equal tiles mostly share an address, which is far quicker to compare than they are.
-            if !std::ptr::eq(std::mem::replace(&mut last, tile), tile) && !tile.is_wall() {
+            if std::ptr::eq(std::mem::replace(&mut last, tile), tile) {
+                continue;
+            }
+            has_fences |= !tile.is_plain() && tile.fences() != Directions::NONE;
+            if !tile.is_wall() {
                 measure(tile);
                 samples.extend((!tile.is_plain() && seen.insert(last)).then(|| tile.clone()));
             }
@@ -109,6 +115,7 @@ impl<'a> TileSymbols<'a> {
             abilities,
             names,
             has_several_plates,
+            has_fences,
             portals,
         }
     }

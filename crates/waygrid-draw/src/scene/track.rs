@@ -47,7 +47,7 @@ pub struct Progress {
 
 impl Track {
     pub fn new(level: &Level, role: Role, replay: Replay) -> Self {
-        let (mut legs, mut totals, mut cost) = (Vec::new(), Vec::new(), 0.0);
+        let (mut legs, mut totals, mut cost) = (Vec::new(), Vec::new(), replay.start_cost().as_f64());
         let plane = Projection::new(level, Area { floors: 1, ..Area::of(level) });
         let leg = |[from, to]: [Cell; 2], motion, step: Option<Step>, steps: u32, tick| {
             let drawn = plane.center(to.on_floor(0)) - plane.center(from.on_floor(0));
@@ -97,7 +97,7 @@ impl Track {
         let cell = self.legs_by(tick).last().map_or(self.replay.start(), |leg| leg.to);
         let index = self.totals.partition_point(|&(end, _)| end < tick);
         let Some(action) = self.replay.action(index).filter(|_| tick > self.replay.start_tick()) else {
-            return Progress { cell, action: None, cost: 0.0, over };
+            return Progress { cell, action: None, cost: self.replay.start_cost().as_f64(), over };
         };
         let ticks_to_wait = if action.step() == Step::WAIT { action.tick() - tick } else { 0 };
         let unpaid = action.cost().as_f64() / action.repeat() as f64 * ticks_to_wait as f64;

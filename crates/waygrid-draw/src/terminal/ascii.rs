@@ -4,7 +4,7 @@ use crate::text::Locale;
 
 /// Each character of the first string becomes the second.
 const STAND_INS: &[(&str, &str)] = &[
-    ("█", "#"),
+    ("█═", "#"),
     ("▀", "\""),
     ("▄", ","),
     ("▒", "%"),

@@ -1,14 +1,15 @@
-//! The board close up: squares in rows, or hexes staggered with lines between them.
+//! The board close up: squares in rows, or hexes staggered. Hexes, and cells with fences, have gaps for lines.
 
 use rustc_hash::FxHashMap;
-use waygrid::{Cell, Level, Step};
+use waygrid::{Cell, Hex, Level, Step};
 
 use super::ascii::spelled;
 use super::axes::{Spacing, framed};
+use super::fences::fence_marks;
 use super::screen::Screen;
-use super::spots::spots;
+use super::spots::{Spot, spots};
 use super::trails::{EAST, NORTH, SOUTH, WEST, arrowhead, line, sides, unit_moves};
-use crate::look::palette::{FLOOR, SPRING};
+use crate::look::palette::{FENCE, FLOOR, SPRING};
 use crate::look::{Color, Role};
 use crate::scene::{Area, Board, Scene, When};
 
@@ -18,27 +19,49 @@ pub struct Scale<'a> {
     level: &'a Level,
     /// The characters of a cell.
     pub width: usize,
+    has_fences: bool,
 }
 
 impl<'a> Scale<'a> {
     /// The roomy one, and the tight one.
-    pub fn choices(level: &'a Level) -> [Self; 2] {
-        [3, if level.hex().is_some() { 1 } else { 2 }].map(|width| Self { level, width })
+    pub fn choices(scene: &Scene<'a>) -> [Self; 2] {
+        let (level, has_fences) = (scene.level(), scene.has_fences());
+        let tight = match level.hex() {
+            // Two of its sides lie along its top, and each needs a character of its own.
+            Some(hex) if has_fences && hex.shifts_rows() => 3,
+            None if !has_fences => 2,
+            _ => 1,
+        };
+        [3, tight].map(|width| Self { level, width, has_fences })
+    }
+
+    fn has_gaps(self) -> bool {
+        self.has_fences || self.level.hex().is_some()
     }
 
     /// The characters from one column to the next, and the lines from one row to the next.
     fn pitch(self) -> [usize; 2] {
-        if self.level.hex().is_some() { [self.width + 1, 2] } else { [self.width, 1] }
+        match self.level.hex() {
+            // Two of its sides lie one above the other, and each needs a line of its own.
+            Some(hex) if self.has_fences && !hex.shifts_rows() => [self.width + 1, 4],
+            _ if self.has_gaps() => [self.width + 1, 2],
+            _ => [self.width, 1],
+        }
     }
 
     /// How far every other row or column of hexes is shifted.
     fn shift(self) -> [usize; 2] {
-        self.level.hex().map_or([0, 0], |hex| if hex.shifts_rows() { [self.pitch()[0] / 2, 0] } else { [0, 1] })
+        let [across, down] = self.pitch().map(|pitch| pitch / 2);
+        self.level.hex().map_or([0, 0], |hex| if hex.shifts_rows() { [across, 0] } else { [0, down] })
     }
 
-    /// The room on each side for the mark of an edge that wraps.
+    /// The room on each side for fences, and for the mark of an edge that wraps.
     fn margin(self) -> [usize; 2] {
-        [self.level.wrap().x, self.level.wrap().y].map(usize::from)
+        if self.has_fences {
+            [1, self.pitch()[1] / 2]
+        } else {
+            [self.level.wrap().x, self.level.wrap().y].map(usize::from)
+        }
     }
 
     /// The characters and lines of one floor.
@@ -68,9 +91,15 @@ impl<'a> Scale<'a> {
         })
     }
 
-    fn middle(self, area: Area, cell: Cell) -> [usize; 2] {
+    pub fn middle(self, area: Area, cell: Cell) -> [usize; 2] {
         let [column, row] = self.place(area, cell);
         [column + (self.width - 1) / 2, row]
+    }
+
+    /// The top left and bottom right corners of the gaps round a cell of a level with fences.
+    pub fn outline(self, area: Area, cell: Cell) -> [[usize; 2]; 2] {
+        let ([column, row], half) = (self.place(area, cell), self.pitch()[1] / 2);
+        [[column - 1, row - half], [column + self.width, row + half]]
     }
 }
 
@@ -80,7 +109,8 @@ pub fn close_up(scene: &Scene<'_>, board: &Board, when: When, scale: Scale<'_>, 
     let paint = |text: &str, color: Color| screen.paint(&spelled(text), color, FLOOR, false);
     // A cell's text is in the slot of its first character, and its other slots are empty.
     let mut floors = vec![vec![vec![paint(" ", FLOOR); columns]; rows]; area.floors as usize];
-    for (cell, spot) in area.cells().zip(spots(scene, board, when)) {
+    let spots = spots(scene, board, when);
+    for (cell, spot) in area.cells().zip(&spots) {
         let [column, row] = scale.place(area, cell);
         let slots = &mut floors[(cell.z - area.z) as usize][row][column..column + scale.width];
         slots.fill(String::new());
@@ -88,6 +118,15 @@ pub fn close_up(scene: &Scene<'_>, board: &Board, when: When, scale: Scale<'_>, 
     }
     for floor in &mut floors {
         wrapping_edges(scale, area, |[column, row], text| floor[row][column] = paint(text, SPRING));
+    }
+    if scale.has_fences && scene.level().hex().is_none() {
+        fill_gaps(scale, area, &spots, screen, |z, [column, row], text| {
+            floors[(z - area.z) as usize][row][column] = text
+        });
+    }
+    for (z, [column, row], mark) in board.fences.iter().flat_map(|it| fence_marks(it, scene.level().hex(), scale, area))
+    {
+        floors[(z - area.z) as usize][row][column] = screen.paint(&mark.to_string(), FENCE, FLOOR, false);
     }
     for track in scene.tracks.iter().rev() {
         let mut marks = Connectors { scale, area, role: track.role, corners: FxHashMap::default(), marks: Vec::new() };
@@ -103,6 +142,33 @@ pub fn close_up(scene: &Scene<'_>, board: &Board, when: When, scale: Scale<'_>, 
     framed(scene, area, spacing, floors, screen)
 }
 
+/// Carries walls and the colours of the ground across the gaps between squares.
+fn fill_gaps(
+    scale: Scale<'_>,
+    area: Area,
+    spots: &[Spot],
+    screen: &Screen,
+    mut put: impl FnMut(u32, [usize; 2], String),
+) {
+    for cell in area.cells() {
+        let ([left, row], [_, [right, below]]) = (scale.place(area, cell), scale.outline(area, cell));
+        let spot =
+            |&(dx, dy): &(u32, u32)| Some(&spots[area.index(Cell::new(cell.x + dx, cell.y + dy).on_floor(cell.z))?]);
+        let gaps = [
+            (right..right + 1, row, &[(0, 0), (1, 0)][..]),
+            (left..right, below, &[(0, 0), (0, 1)]),
+            (right..right + 1, below, &[(0, 0), (1, 0), (0, 1), (1, 1)]),
+        ];
+        for (columns, row, beside) in gaps {
+            if let Some(text) =
+                beside.iter().map(spot).collect::<Option<Vec<_>>>().and_then(|it| Spot::gap(&it, screen))
+            {
+                columns.for_each(|column| put(cell.z, [column, row], text.clone()));
+            }
+        }
+    }
+}
+
 fn wrapping_edges(scale: Scale<'_>, area: Area, mut put: impl FnMut([usize; 2], &str)) {
     let (level, [columns, rows]) = (scale.level, scale.size(area));
     for (shown, column) in [(area.x == 0, 0), (area.x + area.width == level.width(), columns - 1)] {
@@ -113,7 +179,7 @@ fn wrapping_edges(scale: Scale<'_>, area: Area, mut put: impl FnMut([usize; 2], 
     }
 }
 
-/// What a route has outside its cells: arrowheads on edges that wrap, and lines between hexes.
+/// What a route has outside its cells: arrowheads on edges that wrap, and lines in the gaps between cells.
 struct Connectors<'a> {
     scale: Scale<'a>,
     area: Area,
@@ -140,14 +206,17 @@ impl Connectors<'_> {
                 self.marks.push((from.z, place, arrowhead(side).into()));
             }
         }
-        let (Some(hex), Some(start), Some(end), [false, false]) = (scale.level.hex(), start, end, wraps) else {
+        let (true, Some(start), Some(end), [false, false]) = (scale.has_gaps(), start, end, wraps) else {
             return;
         };
         let between = [0, 1].map(|axis| (start[axis] + end[axis]) / 2);
         match (step.dx, step.dy) {
-            (0, _) => self.marks.push((from.z, between, line(NORTH | SOUTH, self.role).into())),
+            (0, _) => {
+                let rows = start[1].min(end[1]) + 1..start[1].max(end[1]);
+                self.marks.extend(rows.map(|row| (from.z, [start[0], row], line(NORTH | SOUTH, self.role).into())));
+            }
             (_, 0) => self.marks.push((from.z, between, line(EAST | WEST, self.role).into())),
-            (dx, dy) if hex.shifts_rows() => {
+            (dx, dy) if scale.has_fences || scale.level.hex().is_some_and(Hex::shifts_rows) => {
                 self.marks.push((from.z, between, if dx == dy { "╲" } else { "╱" }.into()))
             }
             (dx, dy) => {

@@ -26,7 +26,7 @@ pub fn key(scene: &Scene<'_>, board: &Board, moving: bool, width: Option<usize>,
             let sample = if screen.colors == Colors::None { plain.trim().to_owned() } else { plain };
             return Some((if screen.colors == Colors::None { sample.width() } else { width }, sample, meaning));
         }
-        let marked = matches!(symbol, Symbol::Wall | Symbol::Trail(_, Motion::Walk))
+        let marked = matches!(symbol, Symbol::Wall | Symbol::Fence | Symbol::Trail(_, Motion::Walk))
             || glyph.stays && scene.pins.iter().any(|pin| pin.symbol == symbol);
         (symbol.shows_from_afar() && (marked || screen.colors != Colors::None))
             .then(|| (1, tiny(&symbol, screen), meaning))

@@ -4,6 +4,7 @@ mod abridged;
 mod ascii;
 mod axes;
 mod close_up;
+mod fences;
 mod key;
 mod overview;
 mod replay;

@@ -1,5 +1,7 @@
 //! The board from afar.
 
+use waygrid::Directions;
+
 use super::ascii::spelled;
 use super::axes::{Spacing, framed};
 use super::screen::{Colors, Screen};
@@ -11,6 +13,7 @@ use crate::scene::{Board, Scene, When};
 pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String> {
     let area = board.area;
     let mut colors = board.far_colors(scene, When::Still);
+    board.fences.iter().for_each(|fences| fences.tint(&mut colors));
     let mut marks: Vec<Option<Symbol>> = vec![None; area.size()];
     for track in scene.tracks.iter().rev() {
         for index in track.cells().filter_map(|cell| area.index(cell)) {
@@ -29,6 +32,9 @@ pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String
             .get(index)
             .is_some_and(|&id| board.tiles.kinds[id as usize].symbols.first() == Some(&Symbol::Wall))
     };
+    let is_fenced = |index: usize| {
+        board.fences.as_ref().and_then(|fences| fences.sides.get(index)).is_some_and(|&sides| sides != Directions::NONE)
+    };
     let character = |top: usize| {
         // A floor with an odd number of rows has no bottom sample in its last line.
         let bottom = Some(top + area.columns()).filter(|bottom| bottom / area.floor_size() == top / area.floor_size());
@@ -36,9 +42,10 @@ pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String
         let pair = [top, bottom].into_iter().filter_map(|index| marks.get(index)?.as_ref());
         match pair.min_by_key(|symbol| matches!(symbol, Symbol::Trail(..))) {
             Some(mark) if screen.colors == Colors::None || !matches!(mark, Symbol::Trail(..)) => tiny(mark, screen),
-            _ if screen.colors == Colors::None => {
-                spelled([" ", "▀", "▄", "█"][usize::from(is_wall(top)) + 2 * usize::from(is_wall(bottom))])
-            }
+            _ if screen.colors == Colors::None => match usize::from(is_wall(top)) + 2 * usize::from(is_wall(bottom)) {
+                0 if is_fenced(top) || is_fenced(bottom) => tiny(&Symbol::Fence, screen),
+                walls => spelled([" ", "▀", "▄", "█"][walls]),
+            },
             _ => screen.paint("▀", colors[top], colors.get(bottom).copied().unwrap_or(PAPER), false),
         }
     };
@@ -57,6 +64,7 @@ pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
         (Symbol::Trail(role, _), _) if screen.colors == Colors::None => {
             spelled(if *role == Role::Solver { "•" } else { "∘" })
         }
+        (Symbol::Fence, _) if screen.colors == Colors::None => spelled("░"),
         (_, Some(glyph)) if glyph.stays && spelled(&glyph.text).chars().count() == 1 => {
             screen.paint(&spelled(&glyph.text), PAPER, far, true)
         }

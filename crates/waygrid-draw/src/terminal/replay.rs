@@ -44,7 +44,7 @@ impl<'a> Frames<'a> {
         let (scene, when) = (self.scene, When::At(frame as f64));
         let (level, tick) = (scene.level(), scene.tick(when));
         let room = screen.columns.saturating_sub(gutter(scene));
-        let [roomy, tight] = Scale::choices(level);
+        let [roomy, tight] = Scale::choices(scene);
         let scale = if roomy.cells_in([room, 0])[0] >= scene.focus.width.min(40) { roomy } else { tight };
         let fit = |text: String, style| screen.styled(&cut(&text, screen.columns as usize), style);
         let told = scene.walking().first().map(|track| scene.description(track, tick)).transpose()?.unwrap_or_default();

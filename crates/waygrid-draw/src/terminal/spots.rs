@@ -3,7 +3,7 @@
 use super::ascii::spelled;
 use super::screen::{Colors, Screen};
 use super::trails::{EAST, Trail, WEST, lay, line};
-use crate::look::palette::{DANGER, FLOOR, MUTED};
+use crate::look::palette::{DANGER, FLOOR, MUTED, WALL};
 use crate::look::{Color, Glyph, Symbol};
 use crate::scene::{Board, Scene, When, body, sprite};
 
@@ -49,6 +49,13 @@ impl Spot {
                 self.glyph = glyph;
             }
         }
+    }
+
+    /// A character of the gap between cells, if they are all walls, or all have one ground or a heat map's.
+    pub fn gap(beside: &[&Self], screen: &Screen) -> Option<String> {
+        let (ground, is_heat) = (beside[0].ground, |spot: &Self| spot.number.is_some() && spot.ground != FLOOR);
+        let is_shared = beside.iter().all(|spot| spot.ground == ground) || beside.iter().all(|spot| is_heat(spot));
+        is_shared.then(|| screen.paint(&spelled(if ground == WALL { "█" } else { " " }), ground, ground, false))
     }
 
     /// Its characters, `width` of them.

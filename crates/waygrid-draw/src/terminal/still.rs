@@ -16,24 +16,29 @@ use crate::text::words::{harmless, shortened};
 /// The most cells that are looked through for like rows and columns.
 const MOST_ABRIDGED: usize = 1 << 17;
 
+/// From afar a maze of fences is only a tint, so one of this many rows is printed close up even if it must scroll.
+const MOST_FENCED_ROWS: u32 = 40;
+
 /// No more floors than this are printed from afar.
 const MOST_FLOORS: u32 = 24;
 
 /// The board and its legend: all of it if that fits the screen, or else the part that matters, from afar if need be.
 pub fn terminal(scene: &Scene<'_>, screen: &Screen) -> Result<String> {
     let (whole, room) = (Area::of(scene.level()), screen.columns.saturating_sub(gutter(scene)));
-    let [roomy, tight] = Scale::choices(scene.level());
+    let [roomy, tight] = Scale::choices(scene);
+    let rows = if scene.has_fences() { screen.rows.max(MOST_FENCED_ROWS) } else { screen.rows };
     let focus = Area { floors: scene.focus.floors.min(MOST_FLOORS), ..scene.focus };
     let fits = |&(area, scale): &(Area, Scale<'_>)| {
         let [width, _] = scale.size(area);
         let rows_of_floors = (area.floors as usize).div_ceil(floors_across(scene, width, screen));
         width <= room as usize
-            && area.height <= screen.rows
-            && rows_of_floors * (area.height as usize + 3) <= 2 * screen.rows as usize + 3
+            && area.height <= rows
+            && rows_of_floors * (area.height as usize + 3) <= 2 * rows as usize + 3
     };
     let close = [(whole, roomy), (whole, tight), (focus, roomy), (focus, tight)].into_iter().find(fits);
     // A contest's input lists a few things on an empty board, and from afar they would not show.
-    if close.is_none() && scene.narrator.problem.is_some() && scene.focus.size() <= MOST_ABRIDGED {
+    if close.is_none() && scene.narrator.problem.is_some() && !scene.has_fences() && scene.focus.size() <= MOST_ABRIDGED
+    {
         let board = Board::new(scene, scene.focus, false)?;
         if let Some(lines) = abridged(scene, &board, screen) {
             return Ok(with_key(lines, scene, &board, Some(abridged::WIDTH), screen));

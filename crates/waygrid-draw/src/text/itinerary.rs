@@ -58,10 +58,10 @@ fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<V
         description: narrator.start(replay, &log)?,
         times: 1,
         tick: replay.start_tick(),
-        cost: 0.0,
+        cost: replay.start_cost().as_f64(),
         cell: replay.start(),
     };
-    let (mut rows, mut cost) = (vec![start], 0.0);
+    let (mut cost, mut rows) = (start.cost, vec![start]);
     let long = replay.actions().len() > FEW_ACTIONS;
     for (index, action) in replay.actions().enumerate() {
         cost += action.cost().as_f64();

@@ -57,6 +57,8 @@ fn of_moves(level: &Level) -> Vec<String> {
     let price = |price: f64| (price > 0.0).then(|| brief(price));
     let lines = [
         (moves.size > 1).then(|| tr!("the walker covers {size} × {size} cells", size = moves.size)),
+        moves.average.then(|| tr!("a step costs the mean of its two tiles")),
+        moves.pay_start.then(|| tr!("the start's tile is paid for too")),
         moves.wait.map(|wait| tr!("waiting costs {price}", price = brief(wait))),
         price(moves.turn).map(|price| match level.hex() {
             Some(_) => tr!("a sixth of a turn costs {price}", price),
@@ -87,7 +89,11 @@ fn of_steps(moves: &Moves) -> Vec<String> {
                 1 => tr!("may cut one corner"),
                 _ => tr!("may pass between two walls"),
             };
-            vec![tr!("eight ways"), tr!("a diagonal costs {factor} times its tile", factor), corners]
+            let diagonal = match moves.average {
+                true => tr!("a diagonal costs {factor} times as much", factor),
+                false => tr!("a diagonal costs {factor} times its tile", factor),
+            };
+            vec![tr!("eight ways"), diagonal, corners]
         }
         Steps::Knight => vec![tr!("a knight's leaps")],
         Steps::Listed(leaps) => {

@@ -15,7 +15,7 @@ pub(crate) use changes::{ChangeLog, changes};
 pub use itinerary::itinerary;
 pub use locale::{Catalogue, Language, Locale};
 pub use narrator::{Narrator, Problem};
-pub(crate) use narrator::{prices, problem_name};
+pub(crate) use narrator::{prices, problem_name, start_price};
 pub use phrasebook::Phrasebook;
 pub(crate) use reason::no_route;
 pub(crate) use softlock::why_stuck;

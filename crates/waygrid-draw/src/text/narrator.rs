@@ -106,6 +106,7 @@ impl<'a> Narrator<'a> {
             Some(Problem::Meteor) => Some(self.strike(replay.start())?),
             _ => replay.start_walker().color.as_deref().map(|color| problem_name(self.problem, color)),
         };
+        let detail = Some(listed(detail.into_iter().chain(start_price(replay)))).filter(|detail| !detail.is_empty());
         Ok(Description { choice: tr!("start"), events, detail, upkeep: Vec::new() })
     }
 
@@ -164,7 +165,7 @@ impl<'a> Narrator<'a> {
         let ticks = action.tick() - action.start_tick() - timed_hops;
         let parts = [
             (ticks > 1).then(|| count(ticks, "tick")),
-            (action.cost() != action.prices().tile).then(|| prices(action).join(" + ")),
+            (action.cost() != action.prices().tile).then(|| prices(self.level(), action).join(" + ")),
         ];
         Some(listed(parts.into_iter().flatten())).filter(|detail| !detail.is_empty())
     }
@@ -282,12 +283,22 @@ fn keys_changed(before: &Walker, after: &Walker) -> Vec<String> {
     gained.chain(before.keys.difference(&after.keys).map(|key| tr!("loses the key {key}", key = name(key)))).collect()
 }
 
+/// What a route pays before its first action, if anything.
+pub(crate) fn start_price(replay: &Replay) -> Option<String> {
+    (replay.start_cost() > 0.0).then(|| format!("{} {}", tr!("tile"), running(replay.start_cost().as_f64())))
+}
+
 /// The parts of an action's price that are not zero.
-pub(crate) fn prices(action: ReplayedAction<'_>) -> Vec<String> {
+pub(crate) fn prices(level: &Level, action: ReplayedAction<'_>) -> Vec<String> {
+    let ground = match () {
+        () if action.step().is_link() => tr!("link"),
+        () if level.moves().average => tr!("mean of tiles"),
+        () => tr!("tile"),
+    };
     let prices = action.prices();
     let ability = action.ability().map(name).unwrap_or_default();
     let parts = [
-        (if action.step().is_link() { tr!("link") } else { tr!("tile") }, prices.tile),
+        (ground, prices.tile),
         (tr!("turn"), prices.turn),
         (tr!("colour change"), prices.color_change),
         (ability, prices.ability),

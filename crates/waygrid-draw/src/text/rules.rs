@@ -93,6 +93,11 @@ pub fn of_portal(level: &Level, portal: &Portal) -> String {
     }
 }
 
+pub fn of_fences(sides: Directions) -> Option<String> {
+    let names = sides.iter().map(|way| CATALOGUE.get(way.name()).to_owned());
+    (sides != Directions::NONE).then(|| tr!("fenced to the {sides}", sides = listed(names)))
+}
+
 fn only(ways: Directions) -> String {
     let names: Vec<_> = ways.iter().map(|way| CATALOGUE.get(way.name()).to_owned()).collect();
     if names.is_empty() { tr!("in no direction") } else { tr!("only going {ways}", ways = listed(names)) }

@@ -1,5 +1,7 @@
 //! What the drawings show, held to what the engine says.
 
+mod fences;
+mod prices;
 mod shapes;
 mod user_rules;
 

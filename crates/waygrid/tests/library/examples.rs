@@ -23,6 +23,7 @@ const COSTS: &[(&str, &str)] = &[
     ("pearl-diver.toml", "70"),
     ("piano-movers.toml", "33"),
     ("runaway-cart.toml", "67"),
+    ("sheep-pens.toml", "35"),
     ("springs.txt", "12"),
     ("sunken-crypt.toml", "48"),
     ("terrain.csv", "29"),
