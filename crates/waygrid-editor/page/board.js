@@ -2,6 +2,7 @@
 
 import { outlineCell } from "../../waygrid-draw/page/board/cells.js";
 import { find } from "../../waygrid-draw/page/board/dom.js";
+import { drawFences } from "../../waygrid-draw/page/board/fences.js";
 import { Painter } from "../../waygrid-draw/page/board/painter.js";
 import { Scene } from "../../waygrid-draw/page/board/scene.js";
 
@@ -113,7 +114,11 @@ export class Board {
     const shape = (/** @type {Data | undefined} */ data) => JSON.stringify(data && { ...data.grid, axes: null });
     if (scene && !error) this.#plain = { data: scene, outline: outline ?? null };
     if (!scene || error) {
-      this.#show(!scene || shape(scene) === shape(this.#plain?.data) ? this.#plain : { data: scene, outline: null });
+      const old = scene && shape(scene) !== shape(this.#plain?.data) ? undefined : this.#plain;
+      // The fences are those of the text, so that they can be painted in spite of the mistake.
+      this.#show(
+        scene ? { data: { ...(old?.data ?? scene), fences: scene.fences }, outline: old?.outline ?? null } : old,
+      );
     } else if (shape(scene) !== shape(this.#drawn?.data) || !this.#drawn?.outline) {
       this.#show(this.#plain);
     } else {
@@ -155,6 +160,7 @@ export class Board {
   /** @param {CanvasRenderingContext2D} context */
   draw(context) {
     for (const { cell, look } of this.#ahead) this.drawTiles(context, [cell], look);
+    if (this.#ahead.length > 0) drawFences(context, this.view, this.view.selection);
     const { audit } = this.model;
     for (const { fails, at } of (typeof audit === "object" && audit.findings) || []) {
       if (fails && at) ring(context, this.view, [at[0], at[1], at[2] ?? 0], "alarm", 0.56);

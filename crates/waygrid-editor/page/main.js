@@ -34,7 +34,7 @@ import { Tools } from "./tools.js";
 /** @import { Tool } from "./tools.js" */
 
 /** @type {Tool[]} */
-const TOOLS = ["brush", "rectangle", "fill", "start", "goal", "patrol", "pan"];
+const TOOLS = ["brush", "rectangle", "fill", "fence", "start", "goal", "patrol", "pan"];
 const THEME = "waygrid-theme";
 
 const settings = document.documentElement.dataset;
@@ -90,7 +90,8 @@ function describe(cell) {
   const help = { edit: tools.help, play: tr("Use the keys or the pad, or tap a cell."), replay: "" }[modes.current];
   // While the text has a mistake, the scene is of an older one.
   const lines = cell && (model.view?.error ? view.scene.grid.label(cell) : view.scene.describe(cell, view.selection));
-  const text = lines?.replaceAll("\n", " · ") ?? help;
+  const aim = modes.current === "edit" && cell === view.state.cursor ? tools.aim : undefined;
+  const text = lines ? [...lines.split("\n"), ...(aim ? [aim] : [])].join(" · ") : help;
   const line = find("cell", HTMLElement);
   if (line.dataset.text !== text) line.replaceChildren(...prose((line.dataset.text = text)));
 }

@@ -8,6 +8,7 @@ import { button } from "./dialogs.js";
 /** @import { Settings } from "./types.js" */
 
 const WORDS = /** @type {const} */ (["hex", "wrap", "steps"]);
+const SWITCHES = /** @type {const} */ (["wait", "average", "pay_start"]);
 const SIDES = ["width", "height", "floors"];
 /** The words that mean the same as leaving their key out. */
 const DEFAULTS = ["none", "four"];
@@ -19,7 +20,8 @@ const menu = (/** @type {string} */ name) => find(`set-${name}`, HTMLSelectEleme
 function entered() {
   const [hex, wrap, steps] = WORDS.map((name) => menu(name).value);
   const size = /** @type {Cell} */ (SIDES.map((name) => input(name).valueAsNumber));
-  return { size, title: input("title").value, hex, wrap, steps: hex ? "" : steps, wait: input("wait").checked };
+  const [wait, average, pay_start] = SWITCHES.map((name) => input(name).checked);
+  return { size, title: input("title").value, hex, wrap, steps: hex ? "" : steps, wait, average, pay_start };
 }
 
 /** @param {Model} model */
@@ -29,7 +31,7 @@ export function openSettings(model) {
   SIDES.forEach((name, axis) => (input(name).valueAsNumber = settings.size[axis]));
   WORDS.forEach((name) => (menu(name).value = DEFAULTS.includes(settings[name]) ? "" : settings[name]));
   input("title").value = settings.title;
-  input("wait").checked = settings.wait;
+  SWITCHES.forEach((name) => (input(name).checked = settings[name]));
   const [form, before] = [find("settings-form", HTMLFormElement), entered()];
   // Hexes have their own six steps.
   const fitSteps = () => (menu("steps").disabled = menu("hex").value !== "");

@@ -35,6 +35,7 @@ function editing({ tools, play }) {
       move([right, down, 0]);
     });
   document.addEventListener("keyup", ({ key }) => key === "Shift" && view.state.cursor && tools.release());
+  const fence = () => (tools.tool === "fence" ? atCursor(() => tools.fences.turn()) : click("tool-fence")());
   const numbers = Array.from("123456789", (key, index) => [key, () => tools.palette.pickNumber(index)]);
   const names = Object.entries({ b: "brush", r: "rectangle", f: "fill", s: "start", g: "goal", t: "patrol", m: "pan" });
   return [
@@ -48,6 +49,7 @@ function editing({ tools, play }) {
       keys: Object.fromEntries(names.map(([key, tool]) => [key, click(`tool-${tool}`)])),
       help: tr("brush, rectangle, fill, start, goal, patrol, pan"),
     },
+    { keys: { e: fence }, help: tr("fence; again, the next side of the cursor's cell") },
     { keys: Object.fromEntries(numbers), shown: ["1", "…", "9"], help: tr("a tile of this level; or Alt and a click") },
     { keys: { p: click("mode-play"), v: click("mode-replay") }, help: tr("play, or view the best route") },
   ];

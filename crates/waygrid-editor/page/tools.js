@@ -3,6 +3,7 @@
 import { tr } from "../../waygrid-draw/page/board/dom.js";
 import { outlineCell } from "../../waygrid-draw/page/board/cells.js";
 import { ring } from "./board.js";
+import { FenceTool } from "./fence-tool.js";
 import { isSameCell, line } from "./regions.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
@@ -11,7 +12,7 @@ import { isSameCell, line } from "./regions.js";
 /** @import { Palette } from "./palette.js" */
 /** @import { Brush } from "./types.js" */
 
-/** @typedef {"brush" | "rectangle" | "fill" | "start" | "goal" | "patrol" | "pan"} Tool */
+/** @typedef {"brush" | "rectangle" | "fill" | "fence" | "start" | "goal" | "patrol" | "pan"} Tool */
 
 /**
  * @typedef {object} Drag
@@ -28,6 +29,7 @@ const helps = () => ({
   brush: tr("Drag to paint, and with the right button to erase. Drag the start or goal to move it."),
   rectangle: tr("Drag from corner to corner."),
   fill: tr("Click to fill an area of one tile."),
+  fence: tr("Click a side of a cell, or drag along the sides. Begin on a fence to clear fences."),
   start: tr("Click to move the start. With Shift, add or remove one."),
   goal: tr("Click to move the goal. With Shift, add or remove one."),
   patrol: tr("Click each corner of the way. Click the last again to finish, or the first to close a loop."),
@@ -55,31 +57,50 @@ export class Tools extends EventTarget {
     super();
     this.board = board;
     this.palette = palette;
+    this.fences = new FenceTool(board);
     const { view } = board;
     const cellOf = (/** @type {PointerEvent} */ event) => view.cellAt(view.pointOf(event));
+    const pointOf = (/** @type {PointerEvent} */ event) => view.camera.toPlane(view.pointOf(event));
     view.canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     view.canvas.addEventListener("pointerdown", (event) => {
       const cell = cellOf(event);
       // A second finger means a pinch, so the first was not painting.
       if (!event.isPrimary) return this.#abandonDrag();
-      if (!board.isShown || !cell || this.pans(event)) return;
+      if (!board.isShown || this.pans(event)) return;
+      if (this.tool === "fence" && !event.altKey) return this.fences.pressAt(pointOf(event), event.button === 2);
+      if (!cell) return;
       if (event.altKey) palette.pickCharacter([...(this.#outline?.floors[cell[2]]?.[cell[1]] ?? "")][cell[0]]);
       else this.press(cell, { erases: event.button === 2, adds: event.shiftKey });
     });
     view.canvas.addEventListener("pointermove", (event) => {
+      if (this.tool === "fence" && board.isShown && event.isPrimary) {
+        if (event.buttons) this.fences.moveTo(pointOf(event));
+        return this.fences.hover(event.pointerType === "touch" ? undefined : pointOf(event));
+      }
       const [cell, drag] = [cellOf(event), this.#drag];
       const isPastEdge = drag?.tool === "rectangle" && cell?.[2] !== drag.first[2];
-      const to = isPastEdge ? view.scene.grid.cellNear(view.camera.toPlane(view.pointOf(event)), drag.first[2]) : cell;
+      const to = isPastEdge ? view.scene.grid.cellNear(pointOf(event), drag.first[2]) : cell;
       if (to && event.isPrimary && event.buttons) this.move(to);
       if (!isSameCell(cell, this.#hovered)) this.#hover(event.pointerType === "touch" ? undefined : cell);
     });
-    view.canvas.addEventListener("pointerleave", () => this.#hover(undefined));
+    view.canvas.addEventListener("pointerleave", () => (this.fences.hover(undefined), this.#hover(undefined)));
     view.canvas.addEventListener("lostpointercapture", () => this.release());
-    board.model.addEventListener("document", () => ((this.#waypoints = []), this.release()));
+    board.model.addEventListener(
+      "document",
+      () => ((this.#waypoints = []), (this.fences.drag = undefined), this.release()),
+    );
   }
 
   get help() {
     return helps()[this.tool];
+  }
+
+  /** What the keys will work on, where that is not the whole of the cursor's cell. */
+  get aim() {
+    const { cursor } = this.board.view.state;
+    return cursor && this.tool === "fence"
+      ? tr("{side} side", { side: tr(this.fences.markedSide(cursor).name) })
+      : undefined;
   }
 
   get canUndo() {
@@ -87,7 +108,7 @@ export class Tools extends EventTarget {
   }
 
   get isDragging() {
-    return this.#drag !== undefined;
+    return (this.#drag ?? this.fences.drag) !== undefined;
   }
 
   get #outline() {
@@ -114,6 +135,7 @@ export class Tools extends EventTarget {
    * @param {{ erases?: boolean, adds?: boolean }} [how]
    */
   press(cell, { erases = false, adds = false } = {}) {
+    if (this.tool === "fence") return this.fences.press(cell, erases);
     if (this.tool === "patrol" && !erases) return this.#addWaypoint(cell);
     const ends = { start: this.#outline?.start ?? [], goal: this.#outline?.goal ?? [] };
     const isOn = (/** @type {"start" | "goal"} */ end) => ends[end].some((other) => isSameCell(other, cell));
@@ -133,10 +155,12 @@ export class Tools extends EventTarget {
 
   /** @param {Cell} cell */
   move(cell) {
+    this.fences.move(cell);
     if (this.#drag && this.#drag.tool !== "fill" && !isSameCell(cell, this.#drag.last)) this.#extend(this.#drag, cell);
   }
 
   release() {
+    this.fences.release();
     this.#drag = undefined;
     this.board.view.update({});
   }
@@ -161,7 +185,9 @@ export class Tools extends EventTarget {
   }
 
   #abandonDrag() {
-    if (this.#drag) this.board.model.abandon(this.#drag.stroke);
+    const drag = this.#drag ?? this.fences.drag;
+    if (drag) this.board.model.abandon(drag.stroke);
+    this.fences.drag = undefined;
     this.release();
   }
 
@@ -208,6 +234,7 @@ export class Tools extends EventTarget {
 
   /** @param {CanvasRenderingContext2D} context */
   draw(context) {
+    if (this.tool === "fence") return this.fences.draw(context);
     const { view, model } = this.board;
     const { camera, scene, painter } = view;
     const [drag, { look }] = [this.#drag, this.palette];

@@ -13,11 +13,12 @@
  */
 
 /** @typedef {Pick<Data, "colors" | "sprites" | "style"> & { tiles: { sprite: number, note: string }[] }} Swatches */
-/** @typedef {{ size: Cell, title: string, hex: string, wrap: string, steps: string, wait: boolean }} Settings */
+/** @typedef {Record<"wait" | "average" | "pay_start", boolean>} Switches */
+/** @typedef {{ size: Cell, title: string, hex: string, wrap: string, steps: string } & Switches} Settings */
 
 /**
  * @typedef {object} Outline What can be told of a level even if it has a mistake.
- * @property {string[][]} floors The rows of each.
+ * @property {string[][]} floors The rows of each, with `.` for floor that has fences.
  * @property {{ character: string, name: string | null }[]} tiles
  * @property {Swatches} swatches Of `tiles`.
  * @property {Cell[]} start
@@ -43,6 +44,7 @@
 /**
  * @typedef {{ tool: "paint", brush: Brush, cells: Cell[], region?: "rectangle" | "fill" }
  *   | { tool: "place", end: "start" | "goal", cells: Cell[] }
+ *   | { tool: "fence", sides: [Cell, string][], clears: boolean }
  *   | { tool: "patrol", cells: Cell[] }
  *   | { tool: "dismiss", patrol: number }
  *   | { tool: "settings" } & Partial<Settings>

@@ -1,11 +1,12 @@
 //! What the tools do to a level's text.
 
 use serde::Deserialize;
-use toml_edit::{Array, InlineTable, Item};
-use waygrid::{Cell, Hex};
+use toml_edit::{Array, InlineTable};
+use waygrid::Cell;
 use waygrid_draw::tr;
 
 use crate::document::{Document, End, Map};
+use crate::fences::{self, Fences};
 use crate::settings::Settings;
 use crate::{Failure, Result, ready};
 
@@ -20,6 +21,12 @@ pub enum Change {
     Place {
         end: End,
         cells: Vec<[u32; 3]>,
+    },
+    /// Each side is a cell and the name of a direction.
+    Fence {
+        sides: Vec<([u32; 3], String)>,
+        #[serde(default)]
+        clears: bool,
     },
     /// It loops if it ends where it began, and otherwise goes to and fro.
     Patrol {
@@ -44,7 +51,7 @@ pub enum Brush {
 pub enum Region {
     /// The first and last are its corners.
     Rectangle,
-    /// The area of one tile round the first.
+    /// The area of one tile round the first, as far as any fence.
     Fill,
 }
 
@@ -55,7 +62,7 @@ impl Region {
         let row = |y| between(from.x, to.x).map(move |x| Cell::from([x, y, from.z]));
         match self {
             Self::Rectangle => Ok(between(from.y, to.y).flat_map(row).collect()),
-            Self::Fill => map.area(from, document.get(&["hex"]).and_then(Item::as_str).and_then(Hex::from_name)),
+            Self::Fill => Ok(Fences::of(document, map)?.area(&document.without_fences(map), from)),
         }
     }
 }
@@ -72,12 +79,23 @@ impl Change {
         };
         let mut notes = Vec::new();
         match self {
-            Self::Paint { brush, cells, region: None } => paint(&mut document, brush, on_map(cells)?)?,
-            Self::Paint { brush, cells, region: Some(region) } => {
-                let cells = region.cells(&document, &before, &on_map(cells)?)?;
-                paint(&mut document, brush, cells)?;
+            Self::Paint { brush, cells, region } => {
+                let cells = on_map(cells)?;
+                let cells = match region {
+                    Some(region) => region.cells(&document, &before, &cells)?,
+                    None => cells,
+                };
+                fences::keep(&mut document, |document| paint(document, brush, cells))?;
             }
-            Self::Place { end, cells } => document.set_ends(end, &on_map(cells)?)?,
+            Self::Place { end, cells } => {
+                fences::keep(&mut document, |document| document.set_ends(end, &on_map(cells)?))?
+            }
+            // A drag can go back over all its sides.
+            Self::Fence { sides, .. } if sides.is_empty() => {}
+            Self::Fence { sides, clears } => {
+                let (cells, names): (Vec<_>, Vec<_>) = sides.into_iter().unzip();
+                fences::stroke(&mut document, &Vec::from_iter(on_map(cells)?.into_iter().zip(names)), clears)?;
+            }
             Self::Patrol { cells } => add_patrol(&mut document, on_map(cells)?)?,
             Self::Dismiss { patrol } => document.remove_entries("patrols", &[patrol])?,
             Self::Settings(settings) => notes = settings.apply(&mut document)?,

@@ -14,9 +14,9 @@ macro_rules! files {
 
 const PAGE: &[(&str, &str)] = files!("page":
     "board.js", "dialogs.js", "document.js", "documents.js", "draft-list.js", "drafts.js", "editor.css", "engine.js",
-    "exporting.js", "gallery.js", "icon.svg", "icons.js", "importer.js", "index.html", "journal.js", "language.js",
+    "exporting.js", "fence-tool.js",  "gallery.js", "icon.svg", "icons.js", "importer.js", "index.html", "journal.js", "language.js",
     "main.js", "model.js", "modes.js", "pad.js", "palette.js", "play.js", "regions.js", "replay.js", "report.js",
-    "saving.js", "server.js", "settings.js", "shortcuts.js", "source.js", "tools.js", "transfer.js"
+    "saving.js", "server.js", "settings.js", "shortcuts.js", "sides.js", "source.js", "tools.js", "transfer.js"
 );
 
 const LEVELS: &[(&str, &str)] = files!("levels":

@@ -6,6 +6,7 @@
 mod analysis;
 mod change;
 mod document;
+mod fences;
 mod files;
 mod play;
 mod ready;

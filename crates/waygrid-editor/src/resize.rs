@@ -8,6 +8,7 @@ use waygrid_draw::tr;
 
 use crate::Result;
 use crate::document::{Document, End, Map, cell_of, cells_in, way_of};
+use crate::fences::{self, Fences};
 
 /// The last column, row and floor that keep what is on them.
 #[derive(Clone, Copy)]
@@ -28,8 +29,8 @@ impl Kept {
     }
 }
 
-/// The top left stays. A wall round the map moves with the edge, and a start or goal that is cut off moves in. Gives a
-/// note for each list that lost something.
+/// The top left stays. A wall or fence round the map moves with the edge, and a start or goal that is cut off moves in.
+/// Gives a note for each list that lost something.
 pub fn resize(document: &mut Document, size: [u32; 3]) -> Result<Vec<String>> {
     let old = document.map()?;
     let is_edge = |[width, height, _]: [u32; 3], cell: Cell| {
@@ -46,10 +47,15 @@ pub fn resize(document: &mut Document, size: [u32; 3]) -> Result<Vec<String>> {
     let kept = Kept([0, 1, 2].map(|axis| size[axis] - margin(axis)));
     let ends = End::BOTH.map(|end| (end, document.ends(end, &old)));
     let mut notes = Vec::from_iter(close_portals(document, &old, &mut map, kept)?);
+    let fences = document.has_fences().then(|| Fences::of(document, &old)).transpose()?;
     document.set_map(&map)?;
+    if fences.map(|fences| fences.resize(document)).transpose()? == Some(true) {
+        notes.push(tr!("the fences that the new size cut off were removed"));
+    }
     for (end, cells) in ends.into_iter().filter(|(_, cells)| cells.iter().any(|&cell| !kept.has(cell))) {
         let inside = Vec::from_iter(cells.iter().copied().filter(|&cell| kept.has(cell)));
-        document.set_ends(end, &if inside.is_empty() { vec![kept.nearest(cells[0])] } else { inside })?;
+        let cells = if inside.is_empty() { vec![kept.nearest(cells[0])] } else { inside };
+        fences::keep(document, |document| document.set_ends(end, &cells))?;
     }
     for list in ["cells", "hazards", "fires", "links", "patrols"] {
         notes.extend(trim(document, list, kept)?);

@@ -1,11 +1,12 @@
 //! What the settings do to a level's text.
 
 use serde::Deserialize;
-
+use toml_edit::Value;
 use waygrid::Direction;
 use waygrid_draw::tr;
 
 use crate::document::Document;
+use crate::fences::possible_sides;
 use crate::resize::resize;
 use crate::{Result, read};
 
@@ -19,6 +20,8 @@ pub struct Settings {
     wrap: Option<String>,
     steps: Option<String>,
     wait: Option<bool>,
+    average: Option<bool>,
+    pay_start: Option<bool>,
 }
 
 impl Settings {
@@ -39,12 +42,23 @@ impl Settings {
                 None => {}
             }
         }
-        match self.wait {
-            Some(true) => document.set(&["moves", "wait"], 1)?,
-            Some(false) => document.remove(&["moves", "wait"])?,
-            None => {}
+        let switches = [
+            ("wait", self.wait, Value::from(1)),
+            ("average", self.average, true.into()),
+            ("pay_start", self.pay_start, true.into()),
+        ];
+        for (key, is_on, value) in switches {
+            match is_on {
+                Some(true) => document.set(&["moves", key], value)?,
+                Some(false) => document.remove(&["moves", key])?,
+                None => {}
+            }
         }
-        let mut notes = self.size.map_or(Ok(Vec::new()), |size| resize(document, size))?;
+        let mut notes = Vec::new();
+        if changes_steps && document.has_fences() && document.keep_fences_on(possible_sides(document))? {
+            notes.push(tr!("the fences that these cells and steps cannot have were removed"));
+        }
+        notes.extend(self.size.map_or(Ok(Vec::new()), |size| resize(document, size))?);
         while let Some(path) = was_sound.then(|| refused_move(document)).flatten() {
             document.remove(&Vec::from_iter(path.iter().map(String::as_str)))?;
             notes.push(tr!("`{key}` was removed, as these steps do not have it", key = path.join(".")));

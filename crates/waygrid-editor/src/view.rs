@@ -10,6 +10,7 @@ use waygrid_draw::words::place;
 use waygrid_json::ErrorJson;
 
 use crate::document::{Document, End, Map, way_of};
+use crate::fences::possible_sides;
 use crate::words::{remarks, retold};
 use crate::{Answer, Result, read, ready};
 
@@ -35,7 +36,7 @@ pub fn of(text: String, profile: Option<&str>, effects: &[String]) -> Result<Ans
     }
 }
 
-/// Bare floor of the map's shape, with as much of what its characters mean as can be read.
+/// Bare floor of the map's shape, with its fences and as much of what its characters mean as can be read.
 fn bare(document: &Document, map: &Map) -> Option<Level> {
     let [width, height, floors] = map.size;
     let floor = format!("{}\n", ".".repeat(width as usize)).repeat(height as usize);
@@ -45,13 +46,21 @@ fn bare(document: &Document, map: &Map) -> Option<Level> {
             Some(_) => toml["floors"] = Array::from_iter((0..floors).map(|_| &floor)).into(),
             None => toml["map"] = (&floor).into(),
         }
-        read(&toml.to_string(), None).ok().map(|loaded| loaded.level)
+        let mut bare = Document::parse(&toml.to_string()).ok()?;
+        if document.has_fences() {
+            let sides = possible_sides(&bare);
+            bare.set_fences(&document.fences(map).map(|it| it.iter().filter(|&side| sides.contains(side)).collect()))
+                .ok()?;
+        }
+        read(bare.text(), None).ok().map(|loaded| loaded.level)
     };
     [&["hex", "tiles", "vars", "abilities"][..], &["hex"], &[]].into_iter().find_map(with)
 }
 
 fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
-    let (level, mut seen) = (solver.level(), BTreeSet::new());
+    // Floor with fences is floor to the palette, since fences have a tool of their own.
+    let fenced = document.fenced_floors().into_iter().map(|(character, _)| character).filter(|&it| it != '.');
+    let (level, mut seen) = (solver.level(), BTreeSet::from_iter(fenced));
     let defined = document.tiles().map(|(character, _)| character);
     let characters = ['#', '.'].into_iter().chain(defined).chain(map.characters()).filter(|&it| seen.insert(it));
     let known = characters.filter_map(|character| Some((character, level.legend(character)?)));
@@ -63,10 +72,11 @@ fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
         json!({ "character": character, "name": tile.map_or(usual, ready::name_of) })
     };
     let word = |path: &[&str]| document.get(path).map(|item| item.as_str().unwrap_or("other")).unwrap_or_default();
+    let is_on = |key| document.get(&["moves", key]).and_then(Item::as_bool) == Some(true);
     let ends = |end| Vec::from_iter(document.ends(end, map).into_iter().map(<[u32; 3]>::from));
     let patrols = document.entries("patrols").map(|patrol| way_of(patrol).first().map(|&first| place(level, first)));
     json!({
-        "floors": map.floors(),
+        "floors": document.without_fences(map).floors(),
         "tiles": Value::from_iter(characters.into_iter().map(entry)),
         "swatches": waygrid_draw::swatches(solver, &tiles),
         "start": ends(End::Start),
@@ -80,6 +90,8 @@ fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
             "wrap": word(&["wrap"]),
             "steps": word(&["moves", "steps"]),
             "wait": document.get(&["moves", "wait"]).is_some_and(Item::is_value),
+            "average": is_on("average"),
+            "pay_start": is_on("pay_start"),
         },
     })
 }

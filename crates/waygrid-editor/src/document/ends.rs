@@ -49,7 +49,7 @@ impl Document {
         }
         let characters = self.tiles().map(|(character, _)| character).chain([end.mark()]);
         let marks = Vec::from_iter(characters.filter(|&it| self.is(it, end.field(), end.mark())));
-        let marked = map.cells().zip(map.characters()).filter(|(_, it)| marks.contains(it));
+        let marked = map.iter().filter(|(_, it)| marks.contains(it));
         let mut cells = BTreeSet::from_iter(marked.map(|(cell, _)| cell));
         for (_, entry) in self.laid_over(end) {
             for cell in cells_in(entry.get("at")) {

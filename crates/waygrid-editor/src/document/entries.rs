@@ -81,7 +81,7 @@ fn sections(table: &Table) -> Vec<Range<usize>> {
 }
 
 /// The comments in a piece of TOML, a line each.
-fn comments(toml: &str) -> String {
+pub(super) fn comments(toml: &str) -> String {
     let tokens = toml_parser::Source::new(toml).lex().filter(|token| token.kind() == TokenKind::Comment);
     tokens.map(|token| format!("{}\n", &toml[token.span().start()..token.span().end()])).collect()
 }

@@ -3,34 +3,42 @@
 use std::ops::Range;
 
 use toml_edit::{Item, Value};
-use waygrid::{Cell, Direction, Hex, Level};
+use waygrid::{Cell, Level};
 use waygrid_draw::tr;
 
 use super::Document;
 use crate::{Failure, MOST_CELLS, Result};
 
-/// The character of each cell.
+/// The character of each cell, or something else that each has.
 #[derive(Clone, PartialEq)]
-pub struct Map {
+pub struct Map<T = char> {
     /// Columns, rows and floors.
     pub size: [u32; 3],
-    characters: Vec<char>,
+    values: Vec<T>,
 }
 
-impl Map {
-    pub fn new(size: [u32; 3], character: impl Fn(Cell) -> char) -> Result<Self> {
+impl<T: Copy> Map<T> {
+    pub fn new(size: [u32; 3], value: impl Fn(Cell) -> T) -> Result<Self> {
         let count = size.into_iter().map(u128::from).product::<u128>();
         if !(1..=MOST_CELLS.into()).contains(&count) {
             return Err(Failure::new(tr!("the editor takes maps of 1 to {most} cells", most = MOST_CELLS)));
         }
-        let map = Self { size, characters: Vec::new() };
-        Ok(Self { characters: map.cells().map(character).collect(), ..map })
+        let map = Self { size, values: Vec::new() };
+        Ok(Self { values: map.cells().map(value).collect(), ..map })
     }
 
     /// Every cell, by floor, row and column.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
         let [width, height, floors] = self.size;
         (0..floors * height).flat_map(move |row| (0..width).map(move |x| Cell::from([x, row % height, row / height])))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Cell, T)> {
+        self.cells().zip(self.values.iter().copied())
+    }
+
+    pub fn map<U>(&self, convert: impl Fn(T) -> U) -> Map<U> {
+        Map { size: self.size, values: self.values.iter().copied().map(convert).collect() }
     }
 
     fn index(&self, Cell { x, y, z, .. }: Cell) -> Option<usize> {
@@ -38,48 +46,27 @@ impl Map {
         (x < width && y < height && z < floors).then(|| ((z * height + y) * width + x) as usize)
     }
 
-    pub fn get(&self, cell: Cell) -> Option<char> {
-        Some(self.characters[self.index(cell)?])
+    pub fn get(&self, cell: Cell) -> Option<T> {
+        Some(self.values[self.index(cell)?])
     }
 
     /// A cell off the map is passed over.
-    pub fn set(&mut self, cell: Cell, character: char) {
+    pub fn set(&mut self, cell: Cell, value: T) {
         if let Some(index) = self.index(cell) {
-            self.characters[index] = character;
+            self.values[index] = value;
         }
     }
+}
 
+impl Map {
     pub fn characters(&self) -> impl Iterator<Item = char> {
-        self.characters.iter().copied()
-    }
-
-    /// The cells of one character that are joined to a cell by their sides.
-    pub fn area(&self, first: Cell, hex: Option<Hex>) -> Result<Vec<Cell>> {
-        let floor = hex.into_iter().fold(Level::builder(self.size[0], self.size[1]), |it, hex| it.hex(hex)).build()?;
-        let ways = Vec::from_iter(Direction::ALL.iter().copied().step_by(if hex.is_some() { 1 } else { 2 }));
-        let (mut left, mut cells, mut done) = (self.clone(), vec![first], 0);
-        // No row can hold a line break.
-        left.set(first, '\n');
-        while let Some(&at) = cells.get(done) {
-            for next in ways.iter().filter_map(|&way| floor.neighbour(Cell::new(at.x, at.y), way)) {
-                let next = Cell::from([next.x, next.y, first.z]);
-                if left.get(next) == self.get(first) {
-                    left.set(next, '\n');
-                    cells.push(next);
-                }
-            }
-            done += 1;
-        }
-        Ok(cells)
+        self.values.iter().copied()
     }
 
     /// The rows of each floor.
     pub fn floors(&self) -> Vec<Vec<String>> {
         let [width, height, _] = self.size.map(|length| length as usize);
-        self.characters
-            .chunks(width * height)
-            .map(|floor| floor.chunks(width).map(String::from_iter).collect())
-            .collect()
+        self.values.chunks(width * height).map(|floor| floor.chunks(width).map(String::from_iter).collect()).collect()
     }
 }
 

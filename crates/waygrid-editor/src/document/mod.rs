@@ -2,6 +2,7 @@
 
 mod ends;
 mod entries;
+mod fences;
 mod keys;
 mod map;
 

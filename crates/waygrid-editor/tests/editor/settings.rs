@@ -59,3 +59,12 @@ fn a_patrol_that_breaks_the_level_is_still_listed() {
     assert_eq!(ask(json!({ "do": "view", "text": text }))["outline"]["patrols"], json!(["(7, 0)", "(1, 0)"]));
     assert_eq!(par(&changed(text, json!({ "tool": "dismiss", "patrol": 0 }))), 2);
 }
+
+#[test]
+fn mean_prices_and_a_paid_start_are_switched_on_and_off() {
+    let text = "map = 'S.4'\ngoal.at = [2, 0]\n[moves]\nwait = 1\n";
+    let both = with(text, json!({ "average": true, "pay_start": true }));
+    let settings = ask(json!({ "do": "view", "text": both }))["outline"]["settings"].take();
+    assert_eq!([&settings["average"], &settings["pay_start"], &par(&both)], [&json!(true), &json!(true), &json!(4.5)]);
+    assert_eq!(with(&both, json!({ "average": false, "pay_start": false })), text);
+}
