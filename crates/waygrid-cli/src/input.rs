@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use waygrid::{Cell, Diagnostic, Format, Level, Loaded, Query, Reader, Route, Source, Step, Steps, Tile};
+use waygrid::{Cell, Diagnostic, Format, Labels, Level, Loaded, Query, Reader, Route, Source, Step, Steps, Tile};
 use waygrid_draw::Problem;
 use waygrid_draw::words::place;
 
@@ -14,7 +14,7 @@ use crate::diagnostics;
 use crate::exit::Failure;
 use crate::label::{Label, numbers};
 use crate::limit_flags::{LimitFlags, amount};
-use crate::variant_flags::VariantFlags;
+use crate::variant_flags::{VariantFlags, among};
 
 /// `#[command(flatten)]` this after a command's own flags.
 #[derive(clap::Args, Clone, Default)]
@@ -47,6 +47,15 @@ pub struct LevelFlags {
     /// The character or number that is a goal, in place of G. Can be repeated
     #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
     pub goal: Vec<String>,
+    /// Read every number as a cost, even in a grid of only 0 and 1
+    #[arg(long)]
+    pub costs: bool,
+    /// Which sides of a table hold labels in place of cells
+    #[arg(long, value_name = "SIDES", value_parser = among(&["top", "left", "both", "none"], |name| name.parse::<Labels>().ok()))]
+    pub labels: Option<Labels>,
+    /// Read lines of x,y as the walls of an open map of this width and height
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub wall_list: Option<[u32; 2]>,
     /// four, eight, knight, or leaps such as "1,2 -1,2"
     #[arg(long, allow_hyphen_values = true, value_parser = steps)]
     pub steps: Option<Steps>,
@@ -209,6 +218,9 @@ impl LevelFlags {
         if let Some(name) = &self.level_name {
             reader = reader.with_level(name);
         }
+        reader = self.labels.into_iter().fold(reader.with_costs(self.costs), Reader::with_labels);
+        reader =
+            self.wall_list.into_iter().fold(reader, |reader, [width, height]| reader.with_wall_list(width, height));
         reader = self.wall.iter().fold(reader, Reader::with_wall);
         reader = self.floor.iter().fold(reader, Reader::with_floor);
         reader = self.start.iter().fold(reader, Reader::with_start);
@@ -238,6 +250,13 @@ impl LevelFlags {
         query.walker.vars.extend(self.variant.vars.iter().cloned());
         query.budget = self.budget;
         Ok(query)
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    match numbers(&text.replace(['x', 'X', '×'], ",")).as_deref() {
+        Some(&[width, height]) => Ok([width, height]),
+        _ => Err("expected a width and a height, such as 71x71"),
     }
 }
 

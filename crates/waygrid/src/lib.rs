@@ -60,7 +60,7 @@ pub use analysis::{Loss, Prospect};
 pub use batch::Reply;
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]
-pub use formats::{Format, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
+pub use formats::{Format, Labels, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
 pub use game::{Danger, Profiles, Search, Turn};
 pub use level::{
     Ability, Cell, Diagonal, Direction, Directions, Expr, Fire, Frame, Goal, Hazard, Hex, Level, LevelBuilder, Link,

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use super::contest;
 use super::format::Format;
-use super::grids::csv::{self, Likeness};
-use super::grids::{is_line, list, moving_ai, npy};
+use super::grids::{asc, csv, is_line, list, moving_ai, npy, thin_maze};
 use super::import::Context;
-use super::table::{Table, decimal};
+use super::table::Table;
 use super::text::{before_closing_fence, decode, decode_plain, locate};
 use crate::error::{Error, Result};
 
@@ -16,7 +15,8 @@ use crate::error::{Error, Result};
 const HEAD: usize = 1 << 16;
 
 pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) -> Result<Format> {
-    if let Some(format) = extension(name).and_then(|extension| Format::from_extension(&extension)) {
+    // A `.maze` may be of either kind.
+    if let Some(format) = extension(name).and_then(|it| Format::from_extension(&it)).filter(|&it| it != Format::Maze) {
         return Ok(format);
     }
     if is_image(bytes) {
@@ -26,89 +26,61 @@ pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) ->
         return Ok(Format::Npy);
     }
     let text = decode_plain(bytes)?;
-    if let Some(format) = by_keywords(&text, context) {
-        return Ok(format);
+    if extension(name).as_deref() == Some("maze") {
+        return Ok(thin_maze::detect(&text, context)?.unwrap_or(Format::Maze));
     }
-    if context.marks.is_empty()
-        && context.legend.is_empty()
-        && super::sokoban::is_likely(&text[..text.floor_char_boundary(HEAD)])
+    if ["OBJECTS", "COLLISIONLAYERS"]
+        .iter()
+        .all(|title| text.len() < HEAD * 16 && text.lines().any(|line| line.trim().eq_ignore_ascii_case(title)))
     {
-        return Ok(Format::Sokoban);
+        return Err(Error::invalid("this is a PuzzleScript game, which is not read")
+            .with_help("copy one level's rows into a level file, and state its rules there"));
     }
-    if text.trim_start().starts_with("version") {
-        return Err(Error::invalid("this looks like a Moving AI scenario, which holds queries and no map")
-            .with_help("run `waygrid batch MAP SCENARIO`"));
+    let is_bare = context.marks.is_empty() && context.legend.is_empty();
+    let is_sokoban = || is_bare && super::sokoban::is_likely(&text[..text.floor_char_boundary(HEAD)]);
+    match by_keywords(&text, context) {
+        Some(Format::Tiled) | None if is_sokoban() => Ok(Format::Sokoban),
+        Some(format) => Ok(format),
+        None if text.trim_start().starts_with("version") => {
+            Err(Error::invalid("this looks like a Moving AI scenario, which holds queries and no map")
+                .with_help("run `waygrid batch MAP SCENARIO`"))
+        }
+        None => by_layout(&text, context),
     }
-    let separator = char::from(Table::new(&text).separator());
-    if separator != '|' {
-        return by_layout(&text, if context.legend.contains_key(&separator) { ' ' } else { separator }, context);
-    }
-    // Bars alone may part cells, where a maze would have other lines too.
-    let is_drawn = text.contains(|it| it != '|' && is_line(it)) && !text.contains(char::is_numeric);
-    if is_drawn || context.legend.contains_key(&'|') || csv::likeness(&text, context) == Likeness::None {
-        return Ok(Format::Maze);
-    }
-    Err(ambiguous(&text, text.lines().find(|line| line.contains('|')).unwrap_or(&text)))
 }
 
-/// Tells tables, mazes and contest inputs apart.
-fn by_layout(text: &str, separator: char, context: Context<'_>) -> Result<Format> {
-    let has_marks = !context.marks.is_empty();
-    let has_gaps = separator == ' ' && text.trim().contains(' ');
-    let problem = contest::guess(text);
-    let likeness = if has_gaps || problem.is_some() { csv::likeness(text, context) } else { Likeness::None };
+/// Tells tables, the two kinds of maze and contest inputs apart.
+fn by_layout(text: &str, context: Context<'_>) -> Result<Format> {
+    if let Some(format) = thin_maze::detect(text, context)? {
+        return Ok(format);
+    }
+    let separator = char::from(Table::new(text).separator);
+    let table = match separator {
+        _ if context.legend.contains_key(&separator) && separator != ' ' => None,
+        // Bars alone may part cells, where a maze would have other lines too.
+        '|' if text.contains(|it| it == '#' || it == ' ' || it != '|' && is_line(it))
+            && !text.contains(char::is_numeric) =>
+        {
+            None
+        }
+        '|' => {
+            return Err(Error::invalid("cells parted by bars could be a table or a maze")
+                .with_help("say which with `--format csv` or `--format maze`")
+                .at(locate(text, text.lines().find(|line| line.contains('|')).unwrap_or(text))));
+        }
+        ' ' => csv::detect_spaced(text, context)?,
+        _ => Some(Format::Csv),
+    };
     let is_bits = || text.lines().skip(1).flat_map(str::split_whitespace).all(|word| matches!(word, "0" | "1"));
-    match problem {
-        Some(problem) if likeness != Likeness::Sized || !has_marks && !is_bits() => {
-            let other =
-                if likeness == Likeness::Sized { "; for a grid under its size, use `--format sized`" } else { "" };
+    let is_sized = table == Some(Format::Sized);
+    match contest::guess(text).filter(|_| !is_sized || context.marks.is_empty() && !is_bits()) {
+        Some(problem) => {
+            let other = if is_sized { "; for a grid under its size, use `--format sized`" } else { "" };
             Err(Error::invalid(format!("this looks like an input of the contest problem `{problem}`"))
                 .with_help(format!("add `--format {problem}`, or run `waygrid judge {problem}`{other}")))
         }
-        _ if likeness == Likeness::Sized => Ok(Format::Sized),
-        _ if separator != ' ' => Ok(Format::Csv),
-        // A minus sign in one column of numbers is no wall.
-        _ if text.contains('-')
-            && !context.legend.contains_key(&'-')
-            && text.lines().all(|line| decimal(line.trim()).is_some()) =>
-        {
-            Ok(Format::Csv)
-        }
-        // Spaces only part the cells if something else is floor.
-        _ if likeness == Likeness::Rectangle && has_marks && csv::has_floor(text, context) => Ok(Format::Csv),
-        _ if likeness == Likeness::Rectangle && !has_marks && !is_even(text) => Err(ambiguous(text, text.trim_start())),
-        _ => maze_unless_numbers(text, context),
+        None => Ok(table.unwrap_or(Format::Maze)),
     }
-}
-
-/// Whether numbers and spaces make rows of one length, with no minus sign, as those of a maze would.
-fn is_even(text: &str) -> bool {
-    let mut rows = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.contains(char::is_lowercase));
-    let is_long_number = |word: &str| word.len() > 1 && decimal(word).is_some();
-    !text.split_whitespace().any(is_long_number)
-        || rows.clone().next().is_none_or(|first| rows.all(|row| row.len() == first.len() && !row.contains('-')))
-}
-
-fn maze_unless_numbers(text: &str, context: Context<'_>) -> Result<Format> {
-    let is_numbers = |line: &&str| line.split_whitespace().all(|word| decimal(word).is_some() || word == "inf");
-    let is_title = |line: &&str| line.contains(char::is_lowercase) && !is_numbers(line);
-    let data = text.lines().map(str::trim).filter(|line| !line.is_empty()).skip_while(is_title);
-    // The first line may give the size of a maze of digits.
-    let mut rows = data.clone().skip(usize::from(data.clone().nth(1).is_some_and(|line| !line.contains(' '))));
-    match rows.find(|line| line.contains(' ')) {
-        Some(line) if context.marks.walls.is_empty() && data.clone().all(|it| is_numbers(&it)) => {
-            Err(ambiguous(text, line))
-        }
-        _ => Ok(Format::Maze),
-    }
-}
-
-fn ambiguous(text: &str, line: &str) -> Error {
-    Error::invalid("cells parted like this could be a table of costs, a maze or a contest input")
-        .with_help(
-            "say which with `--format`: csv, sized, maze, meteor, chess or springs; or name the walls with `--wall`",
-        )
-        .at(locate(text, line))
 }
 
 fn extension(name: Option<&Path>) -> Option<String> {
@@ -155,6 +127,7 @@ fn by_keywords(text: &str, context: Context<'_>) -> Option<Format> {
         _ if is_object && has_key(&["jsonVersion", "layerInstances"]) => Some(Format::Ldtk),
         _ if is_object && has_key(&["layers", "tilewidth", "object"]) => Some(Format::Tiled),
         _ if moving_ai::has_header(text) => Some(Format::MovingAi),
+        _ if asc::header(text).is_some() => Some(Format::Asc),
         _ if is_list(text, context) => Some(Format::List),
         _ if is_object => Some(Format::Tiled),
         _ if first_lines(text).any(is_toml) => Some(Format::Level),
@@ -175,8 +148,12 @@ fn is_list(text: &str, context: Context<'_>) -> bool {
     // Brackets above a maze or a table are in its title.
     let last = before_closing_fence(text).trim_end().lines().next_back().unwrap_or("");
     let is_code = |it: char| ("[]{}()\"':".contains(it) || it.is_lowercase()) && !context.legend.contains_key(&it);
-    let ends_as_table =
-        || Table::new(last).rows().flat_map(|row| row.fields()).all(|it| it == "inf" || !it.contains(is_code));
+    let ends_as_table = || {
+        Table::new(last)
+            .fields(last)
+            .iter()
+            .all(|it| ["inf", "nan"].contains(it) || it.parse::<f64>().is_ok() || !it.contains(is_code))
+    };
     head.contains(['[', '{', '('])
         && list::opens_in(head)
         && !first_lines(text).any(is_other_format)
@@ -196,10 +173,10 @@ pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Ve
         },
         Some("map") => |text| moving_ai::has_header(text) || is_drawn_maze(text),
         Some("txt") => is_drawn_maze,
-        Some("csv" | "tsv") => |text| {
-            let rows = || Table::new(text).rows();
-            ["S", "G"].iter().all(|mark| rows().flat_map(|row| row.fields()).any(|field| field == *mark))
-        },
+        Some("asc") => |text| asc::header(text).is_some(),
+        Some("csv" | "tsv") => {
+            |text| ["S", "G"].iter().all(|mark| Table::new(text).rows().any(|row| row.fields.contains(mark)))
+        }
         Some("json") => |text| {
             let is_tiled = text.contains("\"orientation\"") && text.contains("\"layers\"");
             let is_list = text.trim_start().starts_with('[') && is_drawn_maze(&text.replace(['[', ']', '"', ','], ""));
@@ -245,5 +222,5 @@ fn is_drawn_maze(text: &str) -> bool {
     text.contains(['S', 'G']) && is_most(&is_plain)
         || text.contains('S')
             && text.contains(['G', 'E'])
-            && visible.clone().all(|it| is_plain(it) || is_line(it) || it == 'E')
+            && visible.clone().all(|it| is_plain(it) || is_line(it) || matches!(it, 'E' | 'o'))
 }

@@ -50,6 +50,12 @@ pub enum Format {
     Npy,
     /// A Sokoban puzzle or collection.
     Sokoban,
+    /// A maze drawn with its walls between the cells.
+    ThinMaze,
+    /// An ESRI ASCII raster of costs.
+    Asc,
+    /// A list of the cells that are walls. It needs [a size](crate::Reader::with_wall_list).
+    WallList,
 }
 
 impl Format {
@@ -58,7 +64,7 @@ impl Format {
         use Format::*;
         &[
             Level, Maze, Csv, MovingAi, Meteor, Chess, Springs, Tiled, Ldtk, Image, CostImage, Ros, List, Sized, Npy,
-            Sokoban,
+            Sokoban, ThinMaze, Asc, WallList,
         ]
     };
 
@@ -81,12 +87,10 @@ impl Format {
             Self::Sized => "sized",
             Self::Npy => "npy",
             Self::Sokoban => "sokoban",
+            Self::ThinMaze => "thin-maze",
+            Self::Asc => "asc",
+            Self::WallList => "wall-list",
         }
-    }
-
-    /// Whether its files are decoded as text. The contest readers first try without.
-    pub(super) fn is_text(self) -> bool {
-        !matches!(self, Self::Image | Self::CostImage | Self::Npy | Self::Meteor | Self::Chess | Self::Springs)
     }
 
     /// The format that a file name's ending, in lower case, stands for.
@@ -99,6 +103,7 @@ impl Format {
             "ldtk" | "ldtkl" => Self::Ldtk,
             "png" | "jpg" | "jpeg" | "bmp" | "gif" | "pbm" | "pgm" | "ppm" | "pnm" | "pam" => Self::Image,
             "npy" => Self::Npy,
+            "asc" => Self::Asc,
             "xsb" | "sok" => Self::Sokoban,
             "yaml" | "yml" => Self::Ros,
             _ => return None,

@@ -19,6 +19,7 @@ mod typed_moves;
 
 use common::{import, json, links, picture, source, table, text};
 pub use format::Format;
+pub use grids::Labels;
 pub use loaded::{LevelEntry, Loaded};
 pub use queries::QueryLine;
 pub use reader::Reader;

@@ -51,21 +51,23 @@ pub(super) fn read(
     level: &Level,
     goes_on: &mut dyn FnMut(QueryLine) -> bool,
 ) -> Result<()> {
-    let mut rows = Table::new(text).rows().filter(|&row| !is_comment(row)).peekable();
+    let table = Table::new(text);
+    let mut rows = table.rows().filter(|row| !is_comment(row)).peekable();
     let mut layout = Layout::Plain;
     // A title may have a number in it, but a query has several.
     let is_heading = |row: &Row| {
-        let numbers = row.fields().filter(|field| decimal(field).is_some()).count();
-        let has_words =
-            row.text.contains(char::is_alphabetic) && numbers < 2 && row.fields().next().and_then(decimal).is_none();
-        let has_failed = row.fields().filter(|field| field.starts_with('#')).count() >= 3;
+        let numbers = row.fields.iter().copied().filter(|field| decimal(field).is_some()).count();
+        let has_words = row.text.contains(char::is_alphabetic)
+            && numbers < 2
+            && row.fields.iter().copied().next().and_then(decimal).is_none();
+        let has_failed = row.fields.iter().copied().filter(|field| field.starts_with('#')).count() >= 3;
         has_words && !has_failed || is_decoration(row.text)
     };
     while let Some(row) = rows.next_if(is_heading) {
         if row.text.trim_start().to_lowercase().starts_with("version") {
             let is_oldest = row.text.split_whitespace().nth(1).and_then(decimal) == Some(0.0);
             layout = if is_oldest { Layout::Plain } else { Layout::Scenario };
-        } else if let Some(named) = named_columns(row).map_err(|error| error.at(locate(text, row.text)))? {
+        } else if let Some(named) = named_columns(&row).map_err(|error| error.at(locate(text, row.text)))? {
             layout = named;
         }
     }
@@ -77,7 +79,7 @@ pub(super) fn read(
     };
     if matches!(layout, Layout::Plain) {
         // After the bucket and the map's path, a scenario has its numbers.
-        let fields: Vec<&str> = first.fields().collect();
+        let fields: Vec<&str> = first.fields.clone();
         match (fields.len(), fields.iter().rev().take_while(|field| decimal(field).is_some()).count()) {
             (9, _) | (10.., 7) => layout = Layout::Scenario,
             (7.., 5) => layout = Layout::Unsized,
@@ -85,12 +87,13 @@ pub(super) fn read(
         }
     }
     // One error says more than one for each line of a long file of some other kind.
-    let has_cells =
-        |row: Row| row.fields().filter(|field| field.contains(|it: char| it.is_ascii_digit())).nth(3).is_some();
+    let has_cells = |row: Row| {
+        row.fields.iter().copied().filter(|field| field.contains(|it: char| it.is_ascii_digit())).nth(3).is_some()
+    };
     if rows.clone().nth(100).is_some() && !rows.clone().any(has_cells) {
         return Err(no_queries());
     }
-    let read_row = |row: Row| match query(row, layout, level) {
+    let read_row = |row: Row| match query(&row, layout, level) {
         Ok((query, expected)) => QueryLine { line: row.number, query: Ok(query), expected },
         Err((part, message)) => {
             // Placed within its own line, so that many bad lines do not each count the lines above.
@@ -113,21 +116,26 @@ fn no_queries() -> Error {
 }
 
 /// A line that begins with `#`, unless that is how a spreadsheet wrote a failed formula, such as `#DIV/0!` or `####`.
-fn is_comment(row: Row) -> bool {
-    let Some(name) = row.fields().next().and_then(|first| first.strip_prefix('#')) else { return false };
+fn is_comment(row: &Row) -> bool {
+    let Some(name) = row.fields.iter().copied().next().and_then(|first| first.strip_prefix('#')) else { return false };
     let is_error = |name: &str| {
         let is_capitals =
             name.contains(char::is_uppercase) && !name.contains(|it: char| it.is_lowercase() || it == ' ');
         is_capitals || name.len() > 1 && name.bytes().all(|byte| byte == b'#')
     };
     let is_value = |field: &&str| decimal(field).is_some() || field.strip_prefix('#').is_some_and(is_error);
-    !(is_error(name) && row.fields().skip(1).filter(is_value).count() >= 3) && row.text.trim_start().starts_with('#')
+    !(is_error(name) && row.fields.iter().copied().skip(1).filter(is_value).count() >= 3)
+        && row.text.trim_start().starts_with('#')
 }
 
 /// The layout that a header gives, if it names the columns in a known way.
-fn named_columns(row: Row) -> Result<Option<Layout>> {
-    let names: Vec<String> =
-        row.fields().map(|name| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")).collect();
+fn named_columns(row: &Row) -> Result<Option<Layout>> {
+    let names: Vec<String> = row
+        .fields
+        .iter()
+        .copied()
+        .map(|name| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""))
+        .collect();
     let find = |ends: &[&str], axes: &[&str]| {
         let joins = |name: &str, heads: &[&str], tails: &[&str]| {
             heads.iter().any(|head| name.strip_prefix(head).is_some_and(|tail| tails.contains(&tail)))
@@ -155,8 +163,8 @@ fn named_columns(row: Row) -> Result<Option<Layout>> {
 }
 
 /// The error is the text to underline, and the cause.
-fn query<'a>(row: Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Option<f64>), (&'a str, String)> {
-    let mut fields: Vec<&str> = row.fields().collect();
+fn query<'a>(row: &Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Option<f64>), (&'a str, String)> {
+    let mut fields: Vec<&str> = row.fields.clone();
     let wrong_count = |fields: &[&str], needed: &str| {
         (row.text, format!("the line has {}, but a query needs {needed}", counted(fields.len() as u64, "field")))
     };

@@ -24,6 +24,8 @@ mod walker;
 
 pub use builder::LevelBuilder;
 pub use checked::Level;
+#[cfg(feature = "formats")]
+pub(crate) use cost_plane::CostArray;
 pub(crate) use cost_plane::CostValues;
 pub use danger::{Fire, Hazard, Patrol, Repeat, Window};
 pub(crate) use danger::{Hazards, Volley};

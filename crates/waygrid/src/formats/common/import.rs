@@ -21,6 +21,8 @@ pub(in crate::formats) struct Context<'a> {
     /// The rules file's characters, which win over the format's own.
     pub legend: &'a Legend,
     pub marks: &'a Marks,
+    /// Whether the user named the format, and so has said that the file is to be taken as it stands.
+    pub is_named: bool,
 }
 
 /// A level as its file gave it, before rules are laid over it and it is checked.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::source::Source;
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 
 /// The contents of files, by their names without folders.
@@ -18,13 +18,12 @@ pub(in crate::formats) struct Links<'a> {
     /// If given, these stand in for the disk.
     supplied: Option<&'a Supplied>,
     linked: RefCell<Vec<PathBuf>>,
-    pub warnings: RefCell<Vec<Diagnostic>>,
 }
 
 impl<'a> Links<'a> {
     pub fn beside(path: Option<&'a Path>, limits: &'a Limits, supplied: Option<&'a Supplied>) -> Self {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        Self { folder, limits, supplied, linked: RefCell::default(), warnings: RefCell::default() }
+        Self { folder, limits, supplied, linked: RefCell::default() }
     }
 
     /// Reads the file at a path that is relative to the first file.
@@ -47,12 +46,7 @@ impl<'a> Links<'a> {
     /// As [`read`](Self::read), for a file of text.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub fn read_text<T>(&self, link: impl AsRef<Path>, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        self.read(&link, |bytes| {
-            let warning = super::text::encoding_warning(bytes)
-                .map(|warning| Diagnostic::new(format!("{}: {warning}", link.as_ref().display())));
-            self.warnings.borrow_mut().extend(warning);
-            read(&super::text::decode(bytes)?)
-        })
+        self.read(link, |bytes| read(&super::text::decode(bytes)?))
     }
 
     /// Records a file that belongs to the level but need not be read, so that no output replaces it.

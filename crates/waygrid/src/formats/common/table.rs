@@ -1,22 +1,26 @@
 //! Tables as spreadsheets save them: any usual separator, quotes, empty rows and decimal commas.
 //! Fields stay slices of the text, so that a mistake can be underlined.
 
+use std::cell::RefCell;
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
 use super::text::before_closing_fence;
 
-#[derive(Clone, Copy)]
 pub(in crate::formats) struct Table<'a> {
     text: &'a str,
     /// A space stands for any run of blanks.
-    separator: u8,
+    pub separator: u8,
+    reader: RefCell<csv_core::Reader>,
 }
 
-/// A row that is not empty.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(in crate::formats) struct Row<'a> {
     /// From 1.
     pub number: usize,
     pub text: &'a str,
-    separator: u8,
+    /// Without the empty ones at the end.
+    pub fields: Vec<&'a str>,
 }
 
 impl<'a> Table<'a> {
@@ -30,45 +34,48 @@ impl<'a> Table<'a> {
         };
         let has_comma_and_tab = last.first().is_some_and(|line| line.contains(",\t"));
         let candidates: &[u8] = if has_comma_and_tab { b";," } else { b";\t|," };
-        Self { text, separator: candidates.iter().copied().find(parts_most).unwrap_or(b' ') }
+        // The blank cells of a spreadsheet leave tabs at the ends of its rows.
+        let has_blank_cells = text.contains("\t\t") && !last.iter().any(|line| line.contains(' '));
+        let separator =
+            candidates.iter().copied().find(parts_most).unwrap_or(if has_blank_cells { b'\t' } else { b' ' });
+        Self { text, separator, reader: RefCell::new(ReaderBuilder::new().delimiter(separator).build()) }
     }
 
-    pub fn separator(self) -> u8 {
-        self.separator
+    /// Every line but the `sep=` that Excel reads.
+    pub fn lines(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.text.lines().map(|line| if line.starts_with("sep=") { &line[..0] } else { line })
     }
 
-    pub fn rows(self) -> impl Iterator<Item = Row<'a>> + Clone {
-        let rows =
-            (1..).zip(self.text.lines()).map(move |(number, text)| Row { number, text, separator: self.separator });
-        rows.filter(|row| row.fields().any(|field| !field.is_empty()) && !row.text.starts_with("sep="))
-    }
-}
-
-impl<'a> Row<'a> {
-    /// Another line of the same table.
-    pub fn with_text(self, text: &'a str) -> Self {
-        Self { text, ..self }
-    }
-
-    /// Each field without its blanks and quotes. Empty fields at the row's end do not count.
-    pub fn fields(self) -> impl Iterator<Item = &'a str> + Clone {
-        let separator = self.separator;
-        let mut text = self.text;
-        while let Some(shorter) = text.trim_ascii_end().strip_suffix(char::from(separator)) {
-            text = shorter.strip_suffix("\"\"").unwrap_or(shorter);
-        }
-        let mut rest = Some(text.trim_ascii_end());
-        std::iter::from_fn(move || {
-            let text = if separator == b' ' { rest?.trim_ascii_start() } else { rest? };
-            let mut in_quotes = false;
-            let end = text.bytes().position(|byte| {
-                in_quotes ^= byte == b'"';
-                !in_quotes && (byte == separator || separator == b' ' && byte == b'\t')
-            });
-            rest = end.map(|end| &text[end + 1..]);
-            let field = text[..end.unwrap_or(text.len())].trim_ascii();
-            Some(field.strip_prefix('"').and_then(|field| field.strip_suffix('"')).map_or(field, str::trim_ascii))
+    /// The rows that are not empty.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'a>> + Clone {
+        (1..).zip(self.lines()).filter_map(|(number, text)| {
+            let mut fields = self.fields(text);
+            fields.truncate(fields.iter().rposition(|field| !field.is_empty())? + 1);
+            Some(Row { number, text, fields })
         })
+    }
+
+    /// Each field of a line, without its blanks and quotes.
+    pub fn fields(&self, mut line: &'a str) -> Vec<&'a str> {
+        let bare = |field: &'a str| match field.trim_ascii() {
+            field if field.len() > 1 && field.starts_with('"') && field.ends_with('"') => {
+                field[1..field.len() - 1].trim_ascii()
+            }
+            field => field,
+        };
+        if self.separator == b' ' {
+            return line.split_ascii_whitespace().map(bare).collect();
+        }
+        let (mut reader, mut unquoted, mut fields) = (self.reader.borrow_mut(), vec![0; line.len() + 1], Vec::new());
+        reader.reset();
+        while !line.is_empty()
+            && let (ReadFieldResult::Field { .. }, length, _) = reader.read_field(line.as_bytes(), &mut unquoted)
+        {
+            fields.push(bare(&line[..length - 1]));
+            line = &line[length..];
+        }
+        fields.push(bare(line));
+        fields
     }
 }
 

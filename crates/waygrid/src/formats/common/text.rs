@@ -3,65 +3,30 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::error::{Diagnostic, Error, Location, Result};
+use crate::error::{Error, Location, Result};
 
 /// The text of a file, with `\n` ending its lines and no marks before or after it.
 pub(in crate::formats) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let binary = || {
-        Error::invalid("the file is not text, nor in a binary format that is read")
-            .with_help("pictures can be PNG, JPEG, BMP, GIF or PNM, and arrays `.npy`; a spreadsheet can be CSV")
-    };
-    let mut text = match utf16(bytes) {
-        _ if matches!(bytes, [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..]) => {
-            return Err(Error::invalid("the file is in UTF-32").with_help("save it as UTF-8 text"));
-        }
-        Some(read_unit) => {
-            let stray_end = usize::from(bytes.len() % 2 == 1 && matches!(bytes.last(), Some(0x1A | b'\n')));
-            let (units, odd_byte) = bytes[..bytes.len() - stray_end].as_chunks();
-            let text = String::from_utf16(&Vec::from_iter(units.iter().copied().map(read_unit))).ok();
-            Cow::Owned(text.filter(|_| odd_byte.is_empty()).ok_or_else(|| {
-                Error::invalid("the file is not text: it starts as UTF-16, but does not go on as such")
-            })?)
-        }
-        None => str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Cow::Borrowed),
-    };
-    fn trimmed(text: &str) -> &str {
-        let text = text.trim_start_matches(['\u{FEFF}']).trim_start_matches("\u{EF}\u{BB}\u{BF}");
-        let body = text.trim_end_matches(['\r', '\n', '\0']);
-        if body.ends_with('\u{1A}') { body.trim_end_matches('\u{1A}') } else { text.trim_end_matches('\0') }
+    // This takes UTF-16 too, where a byte-order mark announces it.
+    let (mut text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        return Err(Error::invalid("the file is neither UTF-8 text nor in a binary format that is read").with_help(
+            "save text as UTF-8, a spreadsheet as CSV, an array as `.npy`, and a picture as PNG, JPEG, BMP, GIF or PNM",
+        ));
     }
-    text = match text {
-        Cow::Borrowed(text) => Cow::Borrowed(trimmed(text)),
-        Cow::Owned(text) => Cow::Owned(trimmed(&text).to_owned()),
-    };
-    let is_control = |character| matches!(character, '\x01'..='\x08' | '\x0E'..='\x19');
-    if text.contains('\0') || matches!(text, Cow::Owned(_)) && text.contains(is_control) {
-        return Err(binary());
+    if is_malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let error = Error::invalid("the file is not UTF-8 text").with_help("save it as UTF-8");
+        return Err(error.at(Location::of(&text, offset..offset + char::REPLACEMENT_CHARACTER.len_utf8())));
+    }
+    // DOS ends a file with this byte.
+    if let Some(body) = text.trim_end().strip_suffix('\u{1A}') {
+        text = Cow::Owned(body.to_owned());
     }
     if text.contains('\r') {
         text = Cow::Owned(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"));
     }
     Ok(text)
-}
-
-/// How to read a code unit, if the bytes are UTF-16.
-fn utf16(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, _, 0, ..] => Some(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, _, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-/// The warning for text that does not say what its encoding is, and is not UTF-8.
-pub(in crate::formats) fn encoding_warning(bytes: &[u8]) -> Option<Diagnostic> {
-    let read_as = match utf16(bytes) {
-        Some(_) if !matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) => "UTF-16",
-        None if str::from_utf8(bytes).is_err() => "Latin-1",
-        _ => return None,
-    };
-    let message = format!("the file is not UTF-8 and has no byte-order mark, so it was read as {read_as}");
-    decode(bytes).is_ok().then(|| Diagnostic::new(message).with_help("save it as UTF-8 text"))
 }
 
 /// The ASCII character that a web page or an East Asian keyboard wrote in another form; `None` if it is invisible.

@@ -15,7 +15,7 @@ use numbers::Numbers;
 
 use super::format::Format;
 use super::import::Import;
-use super::text::{before_closing_fence, decode_plain, encoding_warning, locate};
+use super::text::{before_closing_fence, decode_plain, locate};
 use crate::error::{Error, ErrorKind, Result};
 use crate::level::Draft;
 use crate::limits::Limits;
@@ -31,8 +31,7 @@ pub(super) fn read(problem: Format, bytes: &[u8], limits: &Limits, strict: bool)
     if let Some(draft) = clean {
         return Ok(Import::new(draft));
     }
-    let draft = read_carefully(problem, bytes, limits, strict)?;
-    Ok(Import { warnings: Vec::from_iter(encoding_warning(bytes)), ..Import::new(draft) })
+    read_carefully(problem, bytes, limits, strict).map(Import::new)
 }
 
 fn read_carefully(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Draft> {

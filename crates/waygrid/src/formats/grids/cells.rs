@@ -1,47 +1,108 @@
 //! A grid of symbols, before it is known what they mean.
 
-use std::hash::Hash;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::meaning::Style;
+use super::meaning::{self, Style};
 use super::symbol::Symbol;
 use crate::error::{Error, Result, Site};
 use crate::formats::import::{Context, Import};
 use crate::formats::text::{counted, end_of, locate};
-use crate::level::TileIds;
+use crate::level::{CostArray, Draft, Grid, Tile, TileIds};
 
+/// Past this many symbols, a new cost is kept as a bare number, so that a grid of floats makes no tile for each.
+const MOST_SYMBOLS: usize = 200;
+
+/// Gathers cells row by row.
 pub(super) struct Cells<'a> {
-    /// The width, and the rows of all floors.
-    pub size: (u32, u32),
-    pub floors: Option<u32>,
-    pub symbols: Vec<Symbol<'a>>,
+    symbols: Vec<Symbol<'a>>,
     /// An index into `symbols` for each cell.
-    pub ids: TileIds,
+    ids: TileIds,
+    /// The index of each text, or of the bits of a number that has none.
+    known: FxHashMap<(&'a str, u64), u32>,
+    /// The same for texts of one byte.
+    known_bytes: [Option<u32>; 256],
+    /// The symbol that stands in for each bare number, and those numbers.
+    stand_in: Option<u32>,
+    numbers: Vec<f64>,
+    /// The numbers whose cells must keep their symbol.
+    named: Vec<f64>,
 }
 
-/// Numbers the different keys in the order in which they come.
-pub(super) struct Interner<K> {
-    pub keys: Vec<K>,
-    known: FxHashMap<K, u32>,
-}
-
-impl<K: Copy + Eq + Hash> Interner<K> {
-    pub fn new() -> Self {
-        Self { keys: Vec::new(), known: FxHashMap::default() }
+impl<'a> Cells<'a> {
+    pub fn new(context: Context<'_>) -> Self {
+        let named = context.marks.all().filter_map(|(_, mark)| Symbol::of(mark).number).collect();
+        let (symbols, known, stand_in, numbers) = Default::default();
+        Self { symbols, ids: TileIds::Narrow(Vec::new()), known, known_bytes: [None; 256], stand_in, numbers, named }
     }
 
-    pub fn id(&mut self, key: K) -> u32 {
-        // Past this many different keys, remembering more takes longer than it saves.
-        const WORTH_SHARING: usize = 1 << 16;
-        self.known.get(&key).copied().unwrap_or_else(|| {
-            let id = self.keys.len() as u32;
-            self.keys.push(key);
-            if self.known.len() < WORTH_SHARING {
-                self.known.insert(key, id);
+    #[inline]
+    pub fn push(&mut self, text: &'a str) {
+        let id = match *text.as_bytes() {
+            [byte] if let Some(id) = self.known_bytes[usize::from(byte)] => id,
+            [byte] => {
+                self.known_bytes[usize::from(byte)] = Some(self.symbols.len() as u32);
+                self.add(Symbol::of(text))
             }
-            id
-        })
+            _ => self.id((text, 0), || Symbol::of(text)),
+        };
+        self.ids.push(id);
+    }
+
+    pub fn push_number(&mut self, number: f64) {
+        let id = self.id(("", number.to_bits().swap_bytes()), || Symbol::of_number(number));
+        self.ids.push(id);
+    }
+
+    fn id(&mut self, key: (&'a str, u64), symbol: impl FnOnce() -> Symbol<'a>) -> u32 {
+        if let Some(&id) = self.known.get(&key) {
+            return id;
+        }
+        let symbol = symbol();
+        let is_cost = |number: &f64| *number > 0.0 && number.is_finite() && !self.named.contains(number);
+        match symbol.number.filter(is_cost) {
+            Some(cost) if self.symbols.len() >= MOST_SYMBOLS && symbol.character().is_none() => {
+                self.numbers.push(cost);
+                self.stand_in = self.stand_in.or_else(|| Some(self.add(symbol)));
+                self.stand_in.unwrap_or_default()
+            }
+            _ => {
+                self.known.insert(key, self.symbols.len() as u32);
+                self.add(symbol)
+            }
+        }
+    }
+
+    fn add(&mut self, symbol: Symbol<'a>) -> u32 {
+        self.symbols.push(symbol);
+        self.symbols.len() as u32 - 1
+    }
+
+    /// The level of the cells. `rows` counts those of all floors.
+    pub fn import(
+        self,
+        (width, rows): (u32, u32),
+        floors: Option<u32>,
+        style: Style,
+        context: Context<'_>,
+    ) -> Result<Import<'static>> {
+        let stacked = |grid: Grid| floors.into_iter().fold(grid, Grid::into_floors);
+        let blank = stacked(Grid::from_ids(width, rows, vec![Tile::floor(); self.symbols.len()], self.ids));
+        let mut grid = meaning::read(blank, &self.symbols, style, context)?;
+        if let Some(stand_in) = self.stand_in {
+            let price = |tile: &Tile| if tile.is_wall() { f64::INFINITY } else { tile.cost() };
+            let (prices, mut numbers) = (Vec::from_iter(grid.palette().iter().map(price)), self.numbers.into_iter());
+            let mut costs = Vec::with_capacity(grid.area());
+            grid.ids().for_each(|_, id| {
+                costs.extend(if id == stand_in { numbers.next() } else { Some(prices[id as usize]) })
+            });
+            let mut priced = stacked(Grid::from_costs(width, rows, CostArray::of(&costs)));
+            let special = grid.cells_where(|tile| !tile.is_plain() || tile.marks_start() || tile.marks_goal());
+            special.into_iter().for_each(|cell| priced.set(cell, grid.tile_copy(cell)));
+            grid = priced;
+        }
+        Ok(Import { character_at: Some(Box::new(|_, _| None)), ..Import::new(Draft::new(grid)) })
     }
 }
 
@@ -57,65 +118,56 @@ impl<'a> Rows<'a> {
     /// The level whose cells `split` cuts from each row.
     pub fn import<I: Iterator<Item = &'a str>>(
         self,
-        split: impl Fn(&'a str) -> I + Copy + 'a,
+        split: impl Fn(&'a str) -> I + 'a,
         context: Context<'_>,
     ) -> Result<Import<'a>> {
         let Self { text, rows, floors, style } = self;
         let first = rows.first().ok_or_else(|| Error::invalid("the file is empty"))?;
         let size = context.limits.admit_size(split(first).count() as u64, rows.len() as u64)?;
-        let (mut interner, mut ascii) = (Interner::new(), [u32::MAX; 256]);
-        let mut ids = TileIds::Narrow(Vec::with_capacity(text.len().min(size.0 as usize * size.1 as usize)));
+        let mut cells = Cells::new(context);
         for (y, &row) in rows.iter().enumerate() {
-            let mut width = 0;
-            split(row).for_each(|cell| {
-                width += 1;
-                let &[byte] = cell.as_bytes() else { return ids.push(interner.id(cell)) };
-                if ascii[usize::from(byte)] == u32::MAX {
-                    ascii[usize::from(byte)] = interner.id(cell);
-                }
-                ids.push(ascii[usize::from(byte)]);
-            });
-            if width != u64::from(size.0) {
-                let cells = counted(width, "cell");
-                let message =
-                    format!("the grid is ragged: row {} (y = {y}) has {cells}, but the first has {}", y + 1, size.0);
+            let width = split(row).map(|cell| cells.push(cell)).count();
+            if width != size.0 as usize {
                 let place = split(row).nth(size.0 as usize).unwrap_or(end_of(row));
-                return Err(Error::invalid(message).at(locate(text, if style.is_table { row } else { place })));
+                return Err(
+                    ragged(y, width, size.0 as usize).at(locate(text, if style == Style::Drawn { place } else { row }))
+                );
             }
         }
-        let symbols = interner.keys.into_iter().map(Symbol::of).collect();
-        let cell_at = move |rows: &[&'a str], x: u32, y: u32| split(rows.get(y as usize)?).nth(x as usize);
-        let same_rows = rows.clone();
+        let cell_at = Rc::new(move |x: u32, y: u32| split(rows.get(y as usize)?).nth(x as usize));
+        let same_cell_at = Rc::clone(&cell_at);
         let locator = move |site: &Site| match *site {
-            Site::Tile { x, y, .. } => Some(locate(text, cell_at(&rows, x, y)?)),
+            Site::Tile { x, y, .. } => Some(locate(text, cell_at(x, y)?)),
             _ => None,
         };
-        let import = Cells { size, floors, symbols, ids }.import(style, context).map_err(|it| it.located(&locator))?;
+        let import = cells.import(size, floors, style, context).map_err(|error| error.located(&locator))?;
         Ok(Import {
             locator: Some(Box::new(locator)),
-            character_at: Some(Box::new(move |x, y| Symbol::of(cell_at(&same_rows, x, y)?).character())),
+            character_at: Some(Box::new(move |x, y| Symbol::of(same_cell_at(x, y)?).character())),
             ..import
         })
     }
 }
 
-/// The numbers of a line that may give a grid's size: rows and columns either way round, or the side of a square.
-pub(super) fn stated_size(line: &str) -> Option<[usize; 2]> {
-    let line: String = line.chars().take(40).filter_map(crate::formats::text::plain).collect();
-    let words = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !word.is_empty());
-    match words.map(|word| word.parse().ok()).collect::<Option<Vec<usize>>>()?[..] {
-        [side] if side > 1 => Some([side; 2]),
-        [one, other] => Some([one, other]),
-        _ => None,
+fn ragged(y: usize, width: usize, first_width: usize) -> Error {
+    let cells = counted(width as u64, "cell");
+    Error::invalid(format!("the grid is ragged: row {} (y = {y}) has {cells}, but the first has {first_width}", y + 1))
+}
+
+/// Refuses three dimensions that end as a picture's do, in the channels of a colour, unless the user said what they are.
+pub(super) fn refuse_colours(grid: &Grid, format: &str, context: Context<'_>) -> Result<()> {
+    let is_named_bright = context.marks.all().any(|(_, mark)| mark == "255");
+    let is_bright = is_named_bright || grid.plane().is_some() || grid.palette().iter().any(|tile| tile.cost() == 255.0);
+    let is_grey = || {
+        (0..grid.area()).all(|index| {
+            grid.cell(index).x > 2 || grid.ids().get(index) == grid.ids().get(index - grid.cell(index).x as usize)
+        })
+    };
+    if context.is_named || !grid.has_floors() || grid.width() > 4 || !(is_bright || grid.floors() > 4 || is_grey()) {
+        return Ok(());
     }
-}
-
-/// Whether a stated size is this one, either way round.
-pub(super) fn is_size(stated: [usize; 2], width: usize, height: usize) -> bool {
-    stated == [width, height] || stated == [height, width]
-}
-
-pub(super) fn wrong_size([one, other]: [usize; 2], width: usize, height: usize) -> Error {
-    let (rows, cells) = (counted(height as u64, "row"), counted(width as u64, "cell"));
-    Error::invalid(format!("the first line gives a size of {one} by {other}, but the grid has {rows} of {cells}"))
+    let shape = format!("{} x {} x {}", grid.floors(), grid.height(), grid.width());
+    Err(Error::invalid(format!("an array of {shape} could be a picture in colours, or floors")).with_help(format!(
+        "of a picture, save one channel, as in `array[:, :, 0]`; for floors, add `--format {format}`"
+    )))
 }

@@ -2,14 +2,20 @@
 //!
 //! Each reader cuts its file into [`cells`], and [`meaning`] decides what they stand for, the same way for all.
 
+pub(super) mod asc;
 mod cells;
 pub(super) mod csv;
 pub(super) mod list;
+mod marks;
 pub(super) mod maze;
 mod meaning;
 pub(super) mod moving_ai;
 pub(super) mod npy;
+mod sized;
 mod symbol;
+pub(super) mod thin_maze;
+pub(super) mod wall_list;
 
-pub(super) use meaning::is_line;
-pub(super) use symbol::Marks;
+pub use marks::Labels;
+pub(super) use marks::Marks;
+pub(super) use symbol::is_line;

@@ -1,6 +1,6 @@
 //! The maps of the Moving AI benchmarks: a short header, then rows of terrain.
 
-use super::symbol::Symbol;
+use super::symbol::{Symbol, drawn_cells};
 use crate::error::{Error, Result};
 use crate::formats::import::{Context, Import};
 use crate::formats::picture;
@@ -68,6 +68,10 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
         let message =
             format!("the map has {}, but the header gives a height of {height}", counted(rows.len() as u64, "row"));
         return Err(Error::invalid(message).at(locate(text, place)));
+    }
+    if !context.marks.is_empty() {
+        let cells = std::collections::BTreeSet::from_iter(rows.iter().flat_map(|row| drawn_cells(row)));
+        context.marks.check_used(&Vec::from_iter(cells.into_iter().map(Symbol::of)))?;
     }
     let defined = |character: char| {
         let marked = context.marks.tile(Symbol::of(character.encode_utf8(&mut [0; 4])));

@@ -1,26 +1,15 @@
-//! What is written in one cell, and the marks that a user names.
+//! What is written in one cell.
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::formats::table::decimal;
 use crate::formats::text::plain;
-use crate::level::Tile;
 
 #[derive(Clone, Copy)]
 pub(super) struct Symbol<'a> {
     /// Empty for a number that was not read from text.
     pub text: &'a str,
     pub number: Option<f64>,
-}
-
-/// The characters or numbers that stand for walls, starts and goals.
-#[derive(Clone, Debug, Default)]
-pub(in crate::formats) struct Marks {
-    pub walls: Vec<String>,
-    pub starts: Vec<String>,
-    pub goals: Vec<String>,
-    /// What is named as plain floor.
-    pub open: Vec<String>,
 }
 
 impl<'a> Symbol<'a> {
@@ -35,6 +24,16 @@ impl<'a> Symbol<'a> {
             None => decimal(text),
         };
         Self { text, number }
+    }
+
+    /// A number that was not read from text. A digit has its text, so that `[tiles]` can define it.
+    pub fn of_number(number: f64) -> Self {
+        match number {
+            0.0..=9.0 if number.fract() == 0.0 => Self::of(&"0123456789"[number as usize..][..1]),
+            f64::NEG_INFINITY => Self::of("-inf"),
+            _ if number.is_nan() => Self::of("nan"),
+            _ => Self { text: "", number: Some(number) },
+        }
     }
 
     /// Without the selectors that only choose how an emoji is drawn.
@@ -63,29 +62,14 @@ impl<'a> Symbol<'a> {
     }
 }
 
-impl Marks {
-    pub fn is_empty(&self) -> bool {
-        self.by_flag().iter().all(|(_, marks)| marks.is_empty())
-    }
-
-    /// Whether they are `--wall margin`, the one mark that a picture takes.
-    pub fn is_margin(&self) -> bool {
-        self.walls == ["margin"] && self.starts.is_empty() && self.goals.is_empty()
-    }
-
-    pub fn by_flag(&self) -> [(&'static str, &[String]); 3] {
-        [("--wall", &self.walls), ("--start", &self.starts), ("--goal", &self.goals)]
-    }
-
-    pub(super) fn tile(&self, symbol: Symbol<'_>) -> Option<Tile> {
-        let [wall, start, goal] = self.by_flag().map(|(_, marks)| symbol.is_among(marks));
-        (wall || start || goal).then(|| Tile::floor().with_wall(wall).with_start(start).with_goal(goal))
-    }
-}
-
 /// The cells of a drawn row. An emoji is one, however many characters make it up.
 pub(super) fn drawn_cells(row: &str) -> impl Iterator<Item = &str> + Clone {
     let (ascii, other) = if row.is_ascii() { (row, "") } else { ("", row) };
     let visible = other.graphemes(true).filter(|cell| cell.chars().any(|character| plain(character).is_some()));
     (0..ascii.len()).map(move |index| &ascii[index..=index]).chain(visible)
+}
+
+/// Whether it is one of the characters, beside `#`, that walls are drawn with.
+pub(in crate::formats) fn is_line(character: char) -> bool {
+    matches!(character, '+' | '-' | '|' | '\u{2500}'..='\u{25A0}')
 }

@@ -4,19 +4,19 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Reader;
-use crate::error::{Diagnostic, Error, Result, Site};
+use super::{Reader, repeats};
+use crate::error::{Error, Result, Site};
 use crate::formats::format::Format;
-use crate::formats::grids::{csv, list, maze, moving_ai, npy};
+use crate::formats::grids::{asc, csv, list, maze, moving_ai, npy, thin_maze, wall_list};
 use crate::formats::import::{Context, Import, Legend};
 use crate::formats::level_file::{self, Sheet};
 use crate::formats::links::Links;
 use crate::formats::loaded::{LevelEntry, Loaded};
 use crate::formats::source::Source;
-use crate::formats::text::{decode, decode_plain, encoding_warning, quoted};
+use crate::formats::text::{decode, decode_plain, quoted};
 use crate::formats::{contest, detect};
 use crate::game::Profiles;
-use crate::level::Level;
+use crate::level::{Level, Steps};
 
 impl Reader {
     pub(super) fn links<'a>(&'a self, path: Option<&'a Path>) -> Links<'a> {
@@ -27,18 +27,18 @@ impl Reader {
     pub(super) fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<LevelEntry>> {
         let no_legend = Legend::default();
         let legend = self.rules.as_ref().map_or(&no_legend, |rules| rules.legend());
-        let context = Context { limits: &self.limits, legend, marks: &self.marks };
+        let context = Context { limits: &self.limits, legend, marks: &self.marks, is_named: false };
         source.read_with(&self.limits, |bytes, path| {
             let links = self.links(path);
-            let format = self.format.map_or_else(|| detect::detect(bytes, path, context), Ok)?;
-            let misread = if format.is_text() { encoding_warning(bytes) } else { None };
-            links.warnings.borrow_mut().extend(misread.clone());
+            let named = self.format.or(self.wall_list.map(|_| Format::WallList));
+            let format = named.map_or_else(|| detect::detect(bytes, path, context), Ok)?;
+            self.refuse_idle_flags(format)?;
             let only = |loaded| vec![LevelEntry { name: None, loaded: Ok(loaded) }];
-            let levels = match (format, &self.level) {
+            match (format, &self.level) {
                 #[cfg(feature = "ldtk")]
                 (Format::Ldtk, _) => self.read_project(bytes, path, &links, all),
                 (Format::Sokoban, _) => self.read_collection(&decode(bytes)?, path, &links, all),
-                (format, Some(name)) if format != Format::Ldtk => Err(Error::invalid(format!(
+                (format, Some(name)) if !matches!(format, Format::Ldtk | Format::List) => Err(Error::invalid(format!(
                     "the format `{format}` holds one level with no name, so {} cannot be picked",
                     quoted(name)
                 ))),
@@ -48,8 +48,7 @@ impl Reader {
                 (format, _) => self
                     .with_profiles(None, |reader, context| reader.read_single(format, bytes, path, &links, context))
                     .map(only),
-            };
-            levels.map_err(|error| misread.into_iter().fold(error, |error, cause| error.with_help(cause.to_string())))
+            }
         })
     }
 
@@ -68,7 +67,10 @@ impl Reader {
         let read_by = |reader: &Self| {
             let legends = reader.rules.iter().chain(&reader.profile_rules).flat_map(|sheet| sheet.legend());
             let legend = legends.map(|(&character, tile)| (character, tile.clone())).collect();
-            read(reader, Context { limits: &self.limits, legend: &legend, marks: &self.marks })
+            read(
+                reader,
+                Context { limits: &self.limits, legend: &legend, marks: &self.marks, is_named: self.format.is_some() },
+            )
         };
         let (mut loaded, mut profiles) = (read_by(self)?, Vec::new());
         let sheets = || own.into_iter().chain(self.rules.as_deref());
@@ -103,7 +105,10 @@ impl Reader {
             Format::Maze => finish(maze::read(&decode(bytes)?, context)?),
             Format::Csv => finish(csv::read(&decode_plain(bytes)?, false, context)?),
             Format::Sized => finish(csv::read(&decode_plain(bytes)?, true, context)?),
-            Format::List => finish(list::read(&list::unescaped(decode_plain(bytes)?), context)?),
+            Format::List => finish(list::read(&list::unescaped(decode_plain(bytes)?), self.level.as_deref(), context)?),
+            Format::ThinMaze => finish(thin_maze::read(&decode(bytes)?, context)?),
+            Format::Asc => finish(asc::read(&decode_plain(bytes)?, context)?),
+            Format::WallList => finish(wall_list::read(&decode_plain(bytes)?, self.wall_list, context)?),
             Format::Npy => finish(npy::read(bytes, context)?),
             Format::MovingAi => finish(moving_ai::read(&decode(bytes)?, context)?),
             Format::Meteor | Format::Chess | Format::Springs => {
@@ -139,8 +144,6 @@ impl Reader {
         links: &Links<'_>,
     ) -> Result<Loaded> {
         let Import { mut draft, mut warnings, notes, locator, character_at, mut water } = import;
-        warnings.extend(links.warnings.take());
-        warnings.extend(self.idle_marks_warning(format));
         let laid =
             self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
         warnings.extend(self.rules.iter().flat_map(|rules| rules.idle_table_warnings(format, character_at.is_some())));
@@ -153,9 +156,13 @@ impl Reader {
         draft.moves.corners = self.corners.unwrap_or(draft.moves.corners);
         (draft.hex, draft.wrap) = (self.hex.or(draft.hex), self.wrap.unwrap_or(draft.wrap));
         draft.moves.size = self.size.unwrap_or(draft.moves.size);
-        if self.pushes && format != Format::Sokoban {
-            let warning = Diagnostic::new(format!("`--pushes` has no effect on the format `{format}`"));
-            warnings.push(warning.with_help("give the tiles `cost = 0`, and set `push = 1` under `[moves]`"));
+        draft.moves.diagonal = self.diagonal.unwrap_or(draft.moves.diagonal);
+        draft.moves.average = self.average.unwrap_or(draft.moves.average);
+        draft.moves.pay_start = self.pay_start.unwrap_or(draft.moves.pay_start);
+        if (self.diagonal.is_some() || self.corners.is_some()) && draft.moves.steps != Steps::Eight {
+            let flag = if self.diagonal.is_some() { "--diagonal" } else { "--corners" };
+            return Err(Error::invalid(format!("`{flag}` has no effect without diagonal steps"))
+                .with_help("add `--steps eight`"));
         }
         draft.resolve_marks();
         let (starts, height) = (draft.starts.clone(), draft.grid.height());
@@ -178,23 +185,32 @@ impl Reader {
             })
         };
         let level = Level::from_draft(draft, &self.limits).map_err(|error| error.located(locate))?;
-        warnings.extend(level.warnings().into_iter().map(|warning| warning.located(locate)));
-        let warnings =
-            warnings.into_iter().map(|warning| warning.in_file(path)).chain(self.rules_warning.clone()).collect();
+        warnings.extend(level.warnings());
+        let warnings = repeats::shortened(warnings).into_iter().map(|it| it.located(locate).in_file(path)).collect();
         let files =
             path.into_iter().chain(self.rules_path.as_deref()).map(Path::to_owned).chain(links.take_all()).collect();
         Ok(Loaded { level, format, name: None, warnings, notes, files, profiles: Vec::new(), water })
     }
 
-    fn idle_marks_warning(&self, format: Format) -> Option<Diagnostic> {
-        let help = match format {
-            Format::Maze | Format::Csv | Format::Sized | Format::List | Format::Npy | Format::MovingAi => return None,
-            Format::Image if self.marks.is_margin() => return None,
-            Format::Tiled | Format::Ldtk => "`[names]` in a rules file says what an editor's names mean",
-            Format::Level => "`[tiles]` says what a level file's characters mean",
-            _ => "to give a cell, use `--from` and `--to`",
+    /// Refuses a flag that a format would pass over, since the answer would not be the one that was asked for.
+    fn refuse_idle_flags(&self, format: Format) -> Result<()> {
+        use Format::*;
+        let (is_table, marks) = (matches!(format, Csv | Sized), &self.marks);
+        let is_grid = is_table || matches!(format, Maze | ThinMaze | List | Npy | Asc);
+        let mark = marks.all().next().filter(|_| !is_grid && !matches!(format, MovingAi | Image | CostImage | Ros));
+        let (flag, help) = match (mark, format) {
+            (Some((flag, _)), Tiled | Ldtk) => (flag, "`[names]` in a rules file says what an editor's names mean"),
+            (Some((flag, _)), Level) => (flag, "`[tiles]` says what a level file's characters mean"),
+            (Some((flag, _)), _) => (flag, "to give a cell, use `--from` and `--to`"),
+            _ if self.pushes && format != Sokoban => {
+                ("--pushes", "give the tiles `cost = 0`, and set `push = 1` under `[moves]`")
+            }
+            _ if marks.are_costs && format == Image => ("--costs", "for a picture of costs, use `--format cost-image`"),
+            _ if marks.are_costs && !is_grid => ("--costs", "leave it out"),
+            _ if marks.labels.is_some() && !is_table => ("--labels", "leave it out, or add `--format csv`"),
+            _ if self.wall_list.is_some() && format != WallList => ("--wall-list", "leave out `--format`"),
+            _ => return Ok(()),
         };
-        let (flag, _) = self.marks.by_flag().into_iter().find(|(_, marks)| !marks.is_empty())?;
-        Some(Diagnostic::new(format!("`{flag}` has no effect on the format `{format}`")).with_help(help))
+        Err(Error::invalid(format!("`{flag}` has no effect on the format `{format}`")).with_help(help))
     }
 }

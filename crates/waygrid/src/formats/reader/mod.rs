@@ -2,6 +2,7 @@
 
 mod collections;
 mod load;
+mod repeats;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use super::detect;
 use super::format::Format;
-use super::grids::Marks;
+use super::grids::{Labels, Marks};
 use super::import::Import;
 use super::level_file::{Keywords, Sheet};
 use super::links::Supplied;
@@ -17,9 +18,9 @@ use super::loaded::{LevelEntry, Loaded};
 use super::queries::{self, QueryLine};
 use super::route_file::{self, WrittenRoute};
 use super::source::Source;
-use super::text::{decode, decode_plain, encoding_warning};
-use crate::error::{Diagnostic, Error, Result};
-use crate::level::{Hex, Level, Steps, Wrap};
+use super::text::{decode, decode_plain};
+use crate::error::{Error, Result};
+use crate::level::{Diagonal, Hex, Level, Steps, Wrap};
 use crate::limits::Limits;
 
 /// Reads levels in any [`Format`], and the query and route files that go with them.
@@ -44,13 +45,16 @@ pub struct Reader {
     profile_rules: Vec<Arc<Sheet>>,
     steps: Option<Steps>,
     corners: Option<u8>,
+    diagonal: Option<Diagonal>,
+    average: Option<bool>,
+    pay_start: Option<bool>,
     hex: Option<Hex>,
     wrap: Option<Wrap>,
     size: Option<u32>,
     pushes: bool,
     strict: bool,
     marks: Marks,
-    rules_warning: Option<Diagnostic>,
+    wall_list: Option<[u32; 2]>,
     supplied: Option<Arc<Supplied>>,
 }
 
@@ -94,6 +98,24 @@ impl Reader {
     #[must_use]
     pub fn with_corners(self, corners: u8) -> Self {
         Self { corners: Some(corners), ..self }
+    }
+
+    /// Replaces the [`diagonal`](crate::Moves::diagonal) that the file and the rules give.
+    #[must_use]
+    pub fn with_diagonal(self, diagonal: Diagonal) -> Self {
+        Self { diagonal: Some(diagonal), ..self }
+    }
+
+    /// Replaces the [`average`](crate::Moves::average) that the file and the rules give.
+    #[must_use]
+    pub fn with_average(self, average: bool) -> Self {
+        Self { average: Some(average), ..self }
+    }
+
+    /// Replaces the [`pay_start`](crate::Moves::pay_start) that the file and the rules give.
+    #[must_use]
+    pub fn with_pay_start(self, pay_start: bool) -> Self {
+        Self { pay_start: Some(pay_start), ..self }
     }
 
     /// Makes the cells hexes, whatever the file and the rules say.
@@ -160,6 +182,26 @@ impl Reader {
         self
     }
 
+    /// Whether every number that no mark names is a cost, even in a grid of only 0 and 1.
+    #[must_use]
+    pub fn with_costs(mut self, are_costs: bool) -> Self {
+        self.marks.are_costs = are_costs;
+        self
+    }
+
+    /// Says where a table has labels, for one whose first row or column counts up.
+    #[must_use]
+    pub fn with_labels(mut self, labels: Labels) -> Self {
+        self.marks.labels = Some(labels);
+        self
+    }
+
+    /// Reads lines of x and y as the walls of an open map of this size.
+    #[must_use]
+    pub fn with_wall_list(self, width: u32, height: u32) -> Self {
+        Self { wall_list: Some([width, height]), ..self }
+    }
+
     /// Whether to refuse a contest input that is past the limits in its problem's statement.
     #[must_use]
     pub fn with_statement_limits(self, strict: bool) -> Self {
@@ -173,9 +215,7 @@ impl Reader {
     pub fn with_rules(self, rules: Source<'_>) -> Result<Self> {
         rules.read_with(&self.limits.clone(), |bytes, path| {
             let rules = Some(Arc::new(Sheet::rules(&decode(bytes)?, path, &self.limits)?));
-            let rules_warning =
-                encoding_warning(bytes).map(|warning| warning.in_file(path.or(Some("the rules".as_ref()))));
-            Ok(Self { rules, rules_path: path.map(Path::to_owned), rules_warning, ..self })
+            Ok(Self { rules, rules_path: path.map(Path::to_owned), ..self })
         })
     }
 

@@ -1,17 +1,19 @@
 //! A grid as programs write and print it: nested lists, or a list of strings, with any code round it.
 
+mod code;
 mod tokens;
 
 pub(in crate::formats) use tokens::unescaped;
 use tokens::{Token, tokens};
 
-use super::cells::Rows;
+use super::cells::{Rows, refuse_colours};
+use super::marks::flag;
 use super::maze;
 use super::meaning::Style;
 use super::symbol::drawn_cells;
-use crate::error::{Diagnostic, Error, Limit, Result};
+use crate::error::{Error, Limit, Result};
 use crate::formats::import::{Context, Import};
-use crate::formats::text::{counted, locate, quoted, span_in};
+use crate::formats::text::{locate, quoted, span_in};
 
 const DEEPEST: usize = 32;
 
@@ -23,6 +25,8 @@ struct List<'a> {
     lists: Vec<List<'a>>,
     /// The first item that is neither a list nor a name, such as that of a type.
     value: Option<&'a str>,
+    /// Code beside it that makes something else of it.
+    operation: Option<&'a str>,
 }
 
 /// The rows of a grid, and whether they are strings.
@@ -30,46 +34,81 @@ struct Found<'a> {
     rows: Vec<&'a str>,
     floors: Option<u32>,
     is_drawn: bool,
+    operation: Option<&'a str>,
 }
 
-/// Whether a list of lists or of strings opens in the text, or a line is one printed list.
+/// Whether a list of lists or of strings opens in the text, or a line begins one printed list or gives a name to one.
 pub(in crate::formats) fn opens_in(text: &str) -> bool {
     let is_name = |token: &Token| matches!(token, Token::Word(word) if word.starts_with(char::is_alphabetic));
     let marks = tokens(text).filter(|token| !is_name(token));
     let is_printed = |line: &str| line.starts_with(['[', '{', '(']) && line.contains([',', ' ']);
     marks.clone().zip(marks.skip(1)).any(|pair| matches!(pair, (Token::Open(_), Token::Open(_) | Token::Text(_))))
-        || text.lines().map(str::trim).any(is_printed)
+        || text.lines().any(|line| is_printed(line.rsplit('=').next().unwrap_or(line).trim()))
 }
 
-pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>> {
+/// `picked` is the name or the number of a grid, where the file has several.
+pub(in crate::formats) fn read<'a>(text: &'a str, picked: Option<&str>, context: Context<'_>) -> Result<Import<'a>> {
     let root = parse(text)?;
-    let mut grids = Vec::new();
-    // A loop that prints each row leaves out the outer brackets.
-    let begins_line = |list: &&List| {
-        let before = text[..span_in(text, list.opening).start].trim_end_matches([' ', '\t']);
-        list.lists.is_empty() && (before.is_empty() || before.ends_with('\n'))
-    };
-    grids.extend(rows_of(root.lists.iter().filter(begins_line)).filter(|grid| grid.rows.len() > 1));
+    let mut grids = printed_grids(text, &root);
     root.lists.iter().try_for_each(|list| list.find_grids(text, &mut grids))?;
-    let size = |grid: &Found| grid.rows.iter().map(|row| row.len()).sum::<usize>();
-    let largest = grids.iter().map(size).max().unwrap_or(0);
-    let index = grids.iter().position(|grid| size(grid) == largest).ok_or_else(|| {
-        Error::invalid("there is no grid in the file").with_help("write a list of rows, as in `[[0, 1], [0, 0]]`")
-    })?;
-    let others = grids.iter().filter(|grid| grid.rows.len() > 1).count().saturating_sub(1);
-    let Found { rows, floors, is_drawn } = grids.swap_remove(index);
-    let warning = (others > 0).then(|| {
-        let message = format!("the largest grid was read, and {} left out", counted(others as u64, "other"));
-        Diagnostic::new(message).at(locate(text, rows[0]))
-    });
-    let cut_short = rows.iter().filter(|row| !is_drawn && row.contains("...")).flat_map(|row| tokens(row));
-    if let Some(Token::Word(dots)) = cut_short.into_iter().find(|token| *token == Token::Word("...")) {
-        return Err(not_written_out(text, dots));
+    if let Some(operation) = grids.iter().filter(|it| it.rows.len() > 1 || !it.is_drawn).find_map(|it| it.operation) {
+        return Err(not_written_out(text, operation));
     }
-    let rows = Rows { text, rows, floors, style: Style { is_table: false, refuses_bits: true } };
-    let mut import = if is_drawn { maze::import(rows, characters, context) } else { rows.import(items, context) }?;
-    import.warnings.extend(warning);
-    Ok(import)
+    // A list of one row may as well be any argument, such as `print("done")`.
+    if grids.iter().any(|grid| grid.rows.len() > 1) {
+        grids.retain(|grid| grid.rows.len() > 1);
+    }
+    let Found { rows, floors, is_drawn, .. } = grids.swap_remove(pick(text, &grids, picked)?);
+    let cut_short = rows.iter().filter(|row| !is_drawn && row.contains("...")).flat_map(|row| tokens(row));
+    let dots =
+        cut_short.filter_map(|token| if let Token::Word(dots @ "...") = token { Some(dots) } else { None }).next();
+    if let Some(part) = dots.or_else(|| code::later_change(text, &rows)) {
+        return Err(not_written_out(text, part));
+    }
+    let rows = Rows { text, rows, floors, style: Style::Drawn };
+    let import = if is_drawn { maze::import(rows, characters, context) } else { rows.import(items, context) }?;
+    refuse_colours(&import.draft.grid, "list", context).map(|()| import)
+}
+
+/// The grids that a loop prints row by row, with no outer brackets. They end where the rows' spacing changes.
+fn printed_grids<'a>(text: &'a str, root: &List<'a>) -> Vec<Found<'a>> {
+    let start = |list: &List| span_in(text, list.opening).start;
+    let begins_line = |list: &&List| {
+        list.lists.is_empty()
+            && text[..start(list)].trim_end_matches([' ', '\t']).bytes().last().is_none_or(|it| it == b'\n')
+    };
+    let rows = Vec::from_iter(root.lists.iter().filter(begins_line));
+    let gap = |one: &List, next: &List| text[span_in(text, one.body).end..start(next)].matches('\n').count();
+    let least = rows.windows(2).map(|pair| gap(pair[0], pair[1])).min();
+    let runs = rows.chunk_by(|one, next| Some(gap(one, next)) == least).filter(|run| run.len() > 1);
+    runs.filter_map(|run| rows_of(run.iter().copied())).collect()
+}
+
+/// The index of the only grid, or of the one that is picked.
+fn pick(text: &str, grids: &[Found<'_>], picked: Option<&str>) -> Result<usize> {
+    let names = Vec::from_iter(grids.iter().take(100).map(|grid| code::name(text, grid.rows[0])));
+    let unique = |index: usize| {
+        names.get(index).copied()?.filter(|it| names.iter().filter(|name| **name == Some(it)).count() == 1)
+    };
+    let label = |index: usize| unique(index).map_or((index + 1).to_string(), String::from);
+    let is_picked = |index: &usize| picked.is_none_or(|it| it == label(*index) || it.parse() == Ok(index + 1));
+    match (Vec::from_iter((0..grids.len()).filter(is_picked).take(2)).as_slice(), grids.last()) {
+        (&[index], _) => Ok(index),
+        (_, None) => {
+            Err(Error::invalid("there is no grid in the file")
+                .with_help("write a list of rows, as in `[[0, 1], [0, 0]]`"))
+        }
+        (_, Some(last)) => {
+            let flags =
+                Vec::from_iter((0..grids.len().min(5)).map(|index| format!("`{}`", flag("--level", &label(index)))));
+            let cause = picked.map_or(format!("the file has {} lists that could be the grid", grids.len()), |name| {
+                format!("no list is called {}", quoted(name))
+            });
+            Err(Error::invalid(cause)
+                .with_help(format!("pick one with {}", flags.join(", ")))
+                .at(locate(text, last.rows[0])))
+        }
+    }
 }
 
 fn not_written_out(text: &str, value: &str) -> Error {
@@ -96,14 +135,15 @@ fn parse(text: &str) -> Result<List<'_>> {
                 let Some(parent) = outer.pop() else { continue };
                 let mut inner = std::mem::replace(&mut list, parent);
                 inner.body = &text[span_in(text, inner.opening).end..span_in(text, bracket).start];
+                inner.operation = code::operation(text, inner.opening, bracket);
                 // `array([0, 1])` and `Arrays.asList(new int[] {0, 1})` are the list inside.
                 if inner.opening == "(" && inner.lists.len() == 1 && inner.lists[0].opening != "(" {
-                    inner = inner.lists.swap_remove(0);
+                    let wrapped = inner.lists.swap_remove(0);
+                    inner = List { operation: wrapped.operation.or(inner.operation), ..wrapped };
                 }
                 list.lists.extend((!inner.body.trim().is_empty()).then_some(inner));
             }
-            Token::Word(word)
-                if word.starts_with(|it: char| it.is_alphabetic() || ".&".contains(it)) && word != "..." => {}
+            Token::Word(word) if code::is_prefix(text, word) => {}
             Token::Word(value) | Token::Text(value) => list.value = list.value.or(Some(value)),
         }
     }
@@ -124,7 +164,7 @@ impl<'a> List<'a> {
             let rows = tokens(self.body).map(|token| if let Token::Text(row) = token { Some(row) } else { None });
             let rows: Vec<&str> = rows.collect::<Option<_>>()?;
             let is_drawn = rows.iter().any(|row| characters(row).nth(1).is_some());
-            return is_drawn.then_some(Found { rows, floors: None, is_drawn });
+            return is_drawn.then_some(Found { rows, floors: None, is_drawn, operation: self.operation });
         }
         let floors = || {
             let floors: Vec<Found> = self.lists.iter().map(List::grid).collect::<Option<_>>()?;
@@ -132,9 +172,15 @@ impl<'a> List<'a> {
             let is_alike = |it: &Found| (it.rows.len(), it.is_drawn, it.floors) == (rows.len(), is_drawn, None);
             let rows = floors.iter().flat_map(|floor| floor.rows.iter().copied()).collect();
             let count = Some(floors.len() as u32).filter(|&count| count > 1);
-            floors.iter().all(is_alike).then_some(Found { rows, floors: count, is_drawn })
+            floors.iter().all(is_alike).then_some(Found {
+                rows,
+                floors: count,
+                is_drawn,
+                operation: floors.iter().find_map(|it| it.operation),
+            })
         };
-        rows_of(self.lists.iter()).or_else(floors).filter(|_| self.value.is_none())
+        let grid = rows_of(self.lists.iter()).or_else(floors).filter(|_| self.value.is_none())?;
+        Some(Found { operation: self.operation.or(grid.operation), ..grid })
     }
 
     fn find_grids(&self, text: &str, grids: &mut Vec<Found<'a>>) -> Result<()> {
@@ -153,9 +199,10 @@ impl<'a> List<'a> {
 fn rows_of<'l, 'a: 'l>(lists: impl Iterator<Item = &'l List<'a>> + Clone) -> Option<Found<'a>> {
     let rows: Vec<&str> =
         lists.clone().map(|list| list.lists.is_empty().then_some(list.body)).collect::<Option<_>>()?;
+    let operation = lists.clone().find_map(|list| list.operation);
     let strings = lists.map(|list| Some(list.grid().filter(|it| it.rows.len() == 1)?.rows[0]));
     let strings: Option<Vec<&str>> = strings.collect();
-    Some(Found { is_drawn: strings.is_some(), rows: strings.unwrap_or(rows), floors: None })
+    Some(Found { is_drawn: strings.is_some(), rows: strings.unwrap_or(rows), floors: None, operation })
 }
 
 fn items(row: &str) -> impl Iterator<Item = &str> {
@@ -168,7 +215,10 @@ fn items(row: &str) -> impl Iterator<Item = &str> {
         Token::Word(word) if word.starts_with(|it: char| it.is_ascii_digit()) => {
             word.trim_end_matches(['f', 'F', 'd', 'D', 'L', 'u', 'U'])
         }
-        Token::Word("np.inf" | "math.inf" | "INF") => "inf",
+        Token::Word("INF") => "inf",
+        Token::Word(word) if let Some(name) = word.strip_prefix("np.").or(word.strip_prefix("math.")) => {
+            name.trim_end_matches('_')
+        }
         Token::Word(text) | Token::Open(text) | Token::Close(text) => text,
     }))
 }

@@ -27,6 +27,11 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Token<'_>> + Clone 
                 [b'#'] | [b'#', b',' | b']', ..] => (1, Some(Token::Word)),
                 [b'#', ..] | [b'/', b'/', ..] => (past("\n"), None),
                 [b'/', b'*', ..] => (past("*/"), None),
+                // NumPy 2 prints each value with its type, as in `np.int64(1)`.
+                [b'n', b'p', b'.', ..] if let Some((value, length)) = typed_value(rest) => {
+                    rest = &rest[length..];
+                    return Some(value);
+                }
                 [b'"' | b'\'', ..] if let Some(length) = string_length(rest) => {
                     (length, Some(|quoted: &str| Token::Text(&quoted[1..quoted.len() - 1])))
                 }
@@ -39,6 +44,20 @@ pub(super) fn tokens(mut rest: &str) -> impl Iterator<Item = Token<'_>> + Clone 
             }
         }
     })
+}
+
+/// The number or string in a call such as `np.str_('S')` that begins the text, and the call's length.
+fn typed_value(text: &str) -> Option<(Token<'_>, usize)> {
+    let inside =
+        text.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || "._".contains(it)).strip_prefix('(')?;
+    let (value, length) = if inside.starts_with(['"', '\'']) {
+        string_length(inside).map(|length| (Token::Text(&inside[1..length - 1]), length))?
+    } else {
+        inside
+            .find(|it: char| !it.is_ascii_alphanumeric() && !"+-.".contains(it))
+            .map(|length| (Token::Word(&inside[..length]), length))?
+    };
+    inside[length..].starts_with(')').then_some((value, text.len() - inside.len() + length + 1))
 }
 
 /// The length, with its quotes, of the string that begins the text, if it ends on its line.

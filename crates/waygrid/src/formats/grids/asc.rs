@@ -1,0 +1,81 @@
+//! ESRI's ASCII raster: a header of keys and numbers, and then a cost for each cell from the north-west on.
+
+use super::cells::Cells;
+use super::meaning::Style;
+use crate::error::{Error, Result};
+use crate::formats::import::{Context, Import};
+use crate::formats::table::decimal;
+use crate::formats::text::{before_closing_fence, end_of, locate, quoted, skipped_title, span_in};
+use crate::level::{Frame, Steps};
+
+const KEYS: [&str; 10] =
+    ["ncols", "nrows", "xllcorner", "xllcenter", "yllcorner", "yllcenter", "cellsize", "dx", "dy", "nodata_value"];
+
+fn key(word: &str) -> Option<usize> {
+    KEYS.iter().position(|key| word.eq_ignore_ascii_case(key))
+}
+
+/// The first line of the header, which may stand under a title.
+pub(in crate::formats) fn header(text: &str) -> Option<&str> {
+    let is_header = |line: &&str| matches!(line.split_whitespace().take(2).collect::<Vec<_>>()[..], [word, value] if key(word).is_some() && decimal(value).is_some());
+    text.lines().take(16).find(is_header)
+}
+
+pub(in crate::formats) fn read(text: &str, context: Context<'_>) -> Result<Import<'static>> {
+    let (above, rest) = before_closing_fence(text).split_at(header(text).map_or(0, |line| span_in(text, line).start));
+    let number = |word: &str| {
+        word.parse()
+            .ok()
+            .or_else(|| decimal(word))
+            .ok_or_else(|| Error::invalid(format!("{} is not a number", quoted(word))).at(locate(text, word)))
+    };
+    let (mut words, mut values) = (rest.split_ascii_whitespace().peekable(), [None::<f64>; KEYS.len()]);
+    while let Some(index) = words.peek().and_then(|word| key(word)).filter(|&index| values[index].is_none()) {
+        values[index] = Some(number(words.nth(1).unwrap_or(end_of(text)))?);
+    }
+    let [columns, rows, west, west_middle, south, south_middle, size, dx, dy, no_data] = values;
+    let needed = |value: Option<f64>, name: &str| {
+        value.ok_or_else(|| {
+            Error::invalid(format!("the raster's header has no fit `{name}`"))
+                .at(locate(text, rest.lines().next().unwrap_or(rest)))
+        })
+    };
+    let count =
+        |value: Option<f64>, name| needed(value.filter(|it| it.fract() == 0.0 && *it > 0.0), name).map(|it| it as u64);
+    let (width, height) = context.limits.admit_size(count(columns, "ncols")?, count(rows, "nrows")?)?;
+    if dx != dy {
+        return Err(
+            Error::invalid("the raster's cells are not square").with_help("resample it so that `dx` equals `dy`")
+        );
+    }
+    let scale = needed(size.or(dx).filter(|it| it.is_finite() && *it > 0.0), "cellsize")?;
+    let middle =
+        |corner: Option<f64>, middle: Option<f64>, name| needed(middle.or(corner.map(|it| it + scale / 2.0)), name);
+    let origin = [middle(west, west_middle, "xllcorner")?, middle(south, south_middle, "yllcorner")?];
+    let no_data = no_data.unwrap_or(-9999.0);
+    // The largest numbers of single precision are written with more digits in the header than in the cells.
+    let is_missing =
+        |it: f64| it == no_data || it.is_nan() || no_data.abs() > 1e30 && (it / no_data - 1.0).abs() < 1e-5;
+    let (mut cells, area) = (Cells::new(context), width as usize * height as usize);
+    let mut read = 0;
+    for word in words.by_ref().take(area) {
+        cells.push_number(number(word).map(|value| if is_missing(value) { f64::INFINITY } else { value })?);
+        read += 1;
+    }
+    if let Some(place) = words.next().or((read < area).then(|| end_of(text))) {
+        let found = read + usize::from(!place.is_empty()) + words.count();
+        let message = format!("the header gives {width} columns and {height} rows, but there are {found} numbers");
+        return Err(Error::invalid(message).at(locate(text, place)));
+    }
+    let mut import = cells.import((width, height), None, Style::Raster, context)?;
+    let moves = &mut import.draft.moves;
+    (moves.steps, moves.corners, moves.average) = (Steps::Eight, 2, true);
+    import.draft.frame = Frame { origin, y_up: true, row_first: false, scale };
+    import.notes.extend(
+        above.lines().filter(|line| line.contains(char::is_alphanumeric)).map(|line| skipped_title(text, line)),
+    );
+    import.notes.extend((scale != 1.0).then(|| {
+        format!("a cell's number is the cost of crossing it; for costs per map unit, multiply the answer by {scale}")
+    }));
+    Ok(import)
+}

@@ -1,0 +1,92 @@
+//! What a user says about a bare grid.
+
+use super::symbol::Symbol;
+use crate::error::{Error, Result};
+use crate::formats::text::quoted;
+use crate::level::Tile;
+
+/// Which sides of a table hold labels in place of cells. See [`Reader::with_labels`](crate::Reader::with_labels).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Labels {
+    /// Every field is a cell.
+    None,
+    /// The first row names the columns.
+    Top,
+    /// The first column names the rows.
+    Left,
+    /// Both.
+    Both,
+}
+
+impl std::str::FromStr for Labels {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let all = [("none", Self::None), ("top", Self::Top), ("left", Self::Left), ("both", Self::Both)];
+        let named = all.into_iter().find(|&(own, _)| own == name).map(|(_, labels)| labels);
+        named.ok_or_else(|| Error::invalid(format!("labels are `none`, `top`, `left` or `both`, not {}", quoted(name))))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::formats) struct Marks {
+    pub walls: Vec<String>,
+    pub starts: Vec<String>,
+    pub goals: Vec<String>,
+    /// What is named as plain floor.
+    pub open: Vec<String>,
+    /// Whether every number that is not named is a cost.
+    pub are_costs: bool,
+    pub labels: Option<Labels>,
+}
+
+impl Marks {
+    pub fn is_empty(&self) -> bool {
+        self.all().next().is_none()
+    }
+
+    /// Whether they are `--wall margin`, the one mark that a picture takes.
+    pub fn is_margin(&self) -> bool {
+        self.walls == ["margin"] && self.starts.is_empty() && self.goals.is_empty()
+    }
+
+    pub fn by_flag(&self) -> [(&'static str, &[String]); 4] {
+        [("--wall", &self.walls), ("--start", &self.starts), ("--goal", &self.goals), ("--floor", &self.open)]
+    }
+
+    /// Each mark, after its flag.
+    pub fn all(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        self.by_flag().into_iter().flat_map(|(flag, marks)| marks.iter().map(move |mark| (flag, mark)))
+    }
+
+    pub(super) fn tile(&self, symbol: Symbol<'_>) -> Option<Tile> {
+        let named @ [wall, start, goal, _] = self.by_flag().map(|(_, marks)| symbol.is_among(marks));
+        named.contains(&true).then(|| Tile::floor().with_wall(wall).with_start(start).with_goal(goal))
+    }
+
+    /// Refuses a mark that no cell has. `symbols` are those of the cells.
+    pub(super) fn check_used(&self, symbols: &[Symbol<'_>]) -> Result<()> {
+        let is_used = |mark| symbols.iter().any(|symbol| symbol.is_among(std::slice::from_ref(mark)));
+        let Some((flag, mark)) = self.all().find(|(_, mark)| !is_used(mark)) else { return Ok(()) };
+        let shown = symbols.iter().take(12).map(|symbol| quoted(&symbol.shown()));
+        let shown = Vec::from_iter(shown.chain(symbols.get(12).map(|_| "...".into()))).join(", ");
+        let help = if flag != "--wall" && mark.len() > 2 && mark.contains(',') {
+            "to give a cell, use `--from` and `--to`".to_owned()
+        } else {
+            format!("the cells are {shown}: name one of those, or leave the flag out")
+        };
+        Err(Error::invalid(format!("no cell is {}, which `{flag}` names", quoted(mark))).with_help(help))
+    }
+}
+
+/// A flag and its value, as a shell takes them.
+pub(super) fn flag(name: &str, mark: &str) -> String {
+    match mark {
+        _ if mark.starts_with('-') && mark.parse::<f64>().is_ok() => format!("{name}={mark}"),
+        _ if !mark.is_empty() && mark.chars().all(|it| it.is_alphanumeric() || !it.is_ascii()) => {
+            format!("{name} {mark}")
+        }
+        _ => format!("{name} '{}'", mark.replace('\'', r"'\''")),
+    }
+}
