@@ -5,14 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use waygrid::{Cell, Diagnostic, Format, Labels, Level, Loaded, Query, Reader, Route, Source, Step, Steps, Tile};
+use waygrid::{Cell, Diagnostic, Format, Labels, Level, Loaded, Query, Reader, Source, Step, Steps};
 use waygrid_draw::Problem;
-use waygrid_draw::words::place;
 
 use crate::contest::choice::{self, CLASSICS};
 use crate::diagnostics;
 use crate::exit::Failure;
-use crate::label::{Label, numbers};
+use crate::label::{Label, check_start, numbers};
 use crate::limit_flags::{LimitFlags, amount};
 use crate::variant_flags::{VariantFlags, among};
 
@@ -98,15 +97,6 @@ impl Origin {
     pub fn afloat(&self, starts: impl IntoIterator<Item = Cell>) -> Option<Level> {
         self.0.as_ref()?.afloat(starts)
     }
-
-    /// Prints [`Loaded::route_warning`].
-    pub fn warn_of(&self, route: Option<&Route>) {
-        self.0
-            .iter()
-            .zip(route)
-            .filter_map(|(loaded, route)| loaded.route_warning(route))
-            .for_each(|it| diagnostics::warning(&it));
-    }
 }
 
 impl Input {
@@ -189,7 +179,7 @@ impl LevelFlags {
         };
         loaded.notes.iter().for_each(|note| diagnostics::note(note));
         loaded.warnings.iter().for_each(diagnostics::warning);
-        let origin = Origin(matches!(loaded.format, Format::Image | Format::MovingAi).then(|| loaded.clone()));
+        let origin = Origin(matches!(loaded.format, Format::MovingAi).then(|| loaded.clone()));
         files.extend(loaded.files);
         let starts = self.from.iter().filter_map(|label| label.locate(&loaded.level, "--from").ok());
         let level = origin.afloat(starts).unwrap_or(loaded.level);
@@ -243,9 +233,7 @@ impl LevelFlags {
             |flag, labels: &[Label]| labels.iter().map(|label| label.locate(level, flag)).collect::<Result<_, _>>();
         let mut query = Query::default();
         query.starts = cells("--from", &self.from)?;
-        if let Some(&wall) = query.starts.iter().find(|&&cell| level.tile(cell).is_some_and(Tile::is_wall)) {
-            return Err(Failure::new(format!("the start {} is a wall", place(level, wall))));
-        }
+        query.starts.iter().try_for_each(|&start| check_start(level, start))?;
         query.targets = cells("--to", &self.to)?;
         query.walker.vars.extend(self.variant.vars.iter().cloned());
         query.budget = self.budget;

@@ -1,7 +1,7 @@
-//! A cell as `--from` and `--to` name it.
+//! A walker's place as `--from` and `--to` name it.
 
-use waygrid::{Cell, Level};
-use waygrid_draw::words::place;
+use waygrid::{Cell, Level, Step, Tile, Wrap};
+use waygrid_draw::words::walker_place;
 
 use crate::exit::Failure;
 
@@ -35,14 +35,31 @@ impl Label {
             let help = format!("add one from 0 to {top}, as in `{given},0`");
             return Err(Failure::with_help(format!("`{given}` does not say which floor"), help));
         }
-        let cell = level.locate(self.place).map(|cell| cell.on_floor(self.floor.unwrap_or(0)));
+        let cell = level.locate_walker(self.place).map(|cell| cell.on_floor(self.floor.unwrap_or(0)));
         cell.filter(|cell| cell.z <= top).ok_or_else(|| {
-            let corners = [Cell::new(0, 0), Cell::new(level.width() - 1, level.height() - 1).on_floor(top)];
-            let [top_left, bottom_right] = corners.map(|corner| place(level, corner));
+            let inset = if level.frame().centered { level.moves().size } else { 1 };
+            let last = Cell::new(level.width().saturating_sub(inset), level.height().saturating_sub(inset));
+            let corners = [Cell::new(0, 0), last.on_floor(top)];
+            let [top_left, bottom_right] = corners.map(|corner| walker_place(level, corner));
             Failure::with_help(
                 format!("`{given}` is off the map"),
                 format!("its top left cell is {top_left} and its bottom right {bottom_right}"),
             )
         })
     }
+}
+
+/// Refuses a start on a wall, by the name that it was given.
+pub fn check_start(level: &Level, start: Cell) -> Result<(), Failure> {
+    let size = if level.frame().centered { level.moves().size } else { 1 };
+    let mut body =
+        (0..size).flat_map(|down| (0..size).map(move |across| start + Step::new(across as i32, down as i32)));
+    if !body.any(|cell| level.tile(cell).map_or(level.wrap() == Wrap::NONE, Tile::is_wall)) {
+        return Ok(());
+    }
+    let start = walker_place(level, start);
+    Err(Failure::new(match size {
+        1 => format!("the start {start} is a wall"),
+        _ => format!("the start {start} has no room for a walker of size {size}"),
+    }))
 }

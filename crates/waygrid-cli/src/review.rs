@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use waygrid::{Cost, Loss, Query, Replay, Result, Solver, Source, Step, Verdict, WrittenRoute};
-use waygrid_draw::words::{harmless, number, place, translated};
+use waygrid_draw::words::{harmless, number, translated, walker_place};
 use waygrid_draw::{Narrator, tr};
 
 use crate::exit::Failure;
@@ -68,9 +68,11 @@ impl Review {
             let end = level
                 .neighbour(from, step)
                 .filter(|_| step.is_link() && (step.dx, step.dy, step.dz().abs()) != (0, 0, 1));
-            let step = end
-                .map_or_else(|| translated(&step.to_string()), |end| tr!("the link to {end}", end = place(level, end)));
-            tr!("move {number} ({step} from {from})", number, step, from = place(level, from))
+            let step = end.map_or_else(
+                || translated(&step.to_string()),
+                |end| tr!("the link to {end}", end = walker_place(level, end)),
+            );
+            tr!("move {number} ({step} from {from})", number, step, from = walker_place(level, from))
         };
         let reason = harmless(&translated(&replay.verdict().to_string())).into_owned();
         let totals = Narrator::new(solver, None).totals(replay);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use waygrid::{Cell, Direction, Level, Query, Replay, Solver, Step, Verdict};
-use waygrid_draw::words::{place, translated};
+use waygrid_draw::words::{translated, walker_place};
 use waygrid_draw::{Ending, Overlays, tr};
 use waygrid_json::Number;
 
@@ -97,7 +97,7 @@ fn named(level: &Level, step: Step, to: Option<Cell>) -> [String; 2] {
         (_, Some(_), (0, 0, 1)) => [tr!("upstairs"), tr!("go upstairs")],
         (_, Some(_), (0, 0, -1)) => [tr!("downstairs"), tr!("go downstairs")],
         (_, Some(to), _) => {
-            let cell = place(level, to);
+            let cell = walker_place(level, to);
             [tr!("link to {cell}", cell), tr!("take the link to {cell}", cell)]
         }
         _ if step == Step::WAIT => [tr!("wait"), tr!("wait")],

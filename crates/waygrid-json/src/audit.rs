@@ -109,7 +109,7 @@ fn describe_softlock(
     fatal_move: impl FnOnce(&Replay) -> waygrid::Result<Option<String>>,
 ) -> String {
     let place = |cell: Cell| {
-        let [first, second] = level.label(cell);
+        let [first, second] = level.walker_label(cell);
         if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
     };
     let (start, end) = (place(route.start()), place(route.end()));

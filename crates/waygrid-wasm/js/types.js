@@ -95,7 +95,7 @@
  * @property {readonly { from: readonly number[], to: readonly number[], both?: boolean, cost?: number }[]} [links]
  * @property {"odd-r" | "even-r" | "odd-q" | "even-q"} [hex]
  * @property {"none" | "x" | "y" | "both"} [wrap]
- * @property {{ origin?: readonly number[], y_up?: boolean, row_first?: boolean, scale?: number }} [frame]
+ * @property {{ origin?: readonly number[], y_up?: boolean, row_first?: boolean, scale?: number, centered?: boolean }} [frame]
  * @property {Record<string, Pick<Rules, "tiles" | "moves" | "abilities" | "vars">>} [profiles]
  * @property {Record<string, unknown>} [names] What an editor's layers, tiles and objects mean.
  */

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use waygrid::{ErrorKind, Format, Query, Solver, Status};
+use waygrid::{ErrorKind, Query, Solver, Status};
 use waygrid_draw::{Frames, Overlays, Problem, Scene, Style, UserRoute, Wash, tr};
 
 use crate::exit::{Exit, Failure, Finished};
@@ -80,9 +80,6 @@ pub fn run(args: &Args) -> Finished {
         Args { softlock: true, .. } => softlock(&solver, &query, problem)?,
         _ => route(&solver, &query, problem, args.nearest)?,
     };
-    if input.format == Format::Image && overlays.route.is_some() {
-        input.origin.warn_of(solver.solve(&query)?.route());
-    }
     if let Some(written) = written {
         let best = overlays.route.as_ref().filter(|_| exit == Exit::Done).map(|(best, _)| best.cost());
         let review = Review::new(&solver, &query, review::play(&solver, &query, &written)?, best)?;

@@ -124,7 +124,7 @@ pub fn run(args: &Args) -> Finished {
     let solver = Solver::new(input.level);
     let outcome = if args.nearest { solver.solve_nearest(&query) } else { solver.solve(&query) }?;
     let stats = args.stats.then(|| Stats::new(&outcome, began.elapsed()));
-    input.origin.warn_of(outcome.route());
+
     let exit = Exit::answer(outcome.status() == Status::Solved);
     let ties = if args.ties && exit == Exit::Done { solver.ties(&query)? } else { None };
     let level = solver.level();

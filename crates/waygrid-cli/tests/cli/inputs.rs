@@ -23,11 +23,19 @@ fn a_query_from_water_crosses_water() {
 }
 
 #[test]
-fn a_route_through_the_margin_is_warned_of() {
+fn a_robot_is_placed_and_named_by_its_centre() {
+    let yaml = "image: a.pbm\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.2";
+    let desk = Scratch::with(&[("a.pbm", "P1 6 3 000001 000000 000000"), ("a.yaml", yaml)]);
+    let route = desk.run("solve a.yaml --size 3 --from 1.5,1.5 --to 3.5,1.5").out;
+    assert!(route.contains("cost 2") && route.contains("(1.5, 1.5)") && route.contains("(3.5, 1.5)"), "{route}");
+    assert!(desk.run("solve a.yaml --size 3 --from 4.5,1.5 --to 1.5,1.5").err.contains("(4.5, 1.5) has no room"));
+    assert!(desk.run("verify a.yaml --size 3 --from 1.5,1.5 --to 3.5,1.5 RRR").out.contains("(5.5, 2.5) is a wall"));
+}
+
+#[test]
+fn a_margin_round_a_maze_is_asked_about() {
     let desk = Scratch::with(&[("maze.pbm", "P1 7 7 0000000 0101110 0100010 0111110 0100010 0101110 0000000")]);
-    for command in ["solve", "show"] {
-        assert!(desk.run(&format!("{command} maze.pbm --from 2,2 --to 2,4")).err.contains("`--wall margin`"));
-    }
+    assert!(desk.run("solve maze.pbm --from 2,2 --to 2,4").err.contains("`--wall margin`"));
     desk.run("solve maze.pbm --from 2,2 --to 2,4 --wall margin").exits(1);
 }
 

@@ -120,10 +120,12 @@ export class Grid {
   /**
    * What people call a cell.
    * @param {Cell} cell
+   * @param {boolean} [ofWalker] Whether to name the place of a walker that stands there, which may be its centre.
    * @returns {string}
    */
-  label([x, y, z]) {
-    const { across, down, rowFirst } = this.axes;
+  label([x, y, z], ofWalker = false) {
+    const { rowFirst, walker } = this.axes;
+    const { across, down } = (ofWalker && walker) || this.axes;
     const parts = rowFirst ? [down[y], across[x]] : [across[x], down[y]];
     return `(${(this.floors[z].name ? [...parts, z] : parts).join(", ")})`;
   }

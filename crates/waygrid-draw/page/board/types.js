@@ -96,7 +96,8 @@
  * @property {{ name: string, origin: Pair }[]} floors
  * @property {number} stride Layers hold every so many cells each way.
  * @property {number} spriteSize
- * @property {{ names: [string, string], rowFirst: boolean, across: string[], down: string[] }} axes
+ * @property {{ names: [string, string], rowFirst: boolean, across: string[], down: string[],
+ *   walker: { across: string[], down: string[] } | null }} axes
  */
 
 /**

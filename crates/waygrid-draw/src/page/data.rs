@@ -125,6 +125,8 @@ pub(super) fn style(atlas: &mut Atlas<'_>) -> Value {
 
 fn grid(level: &Level, projection: Projection) -> Value {
     let label = |cell: Cell, side: usize| level.label(cell)[side ^ usize::from(level.frame().row_first)].to_string();
+    let walker =
+        |cell: Cell, side: usize| level.walker_label(cell)[side ^ usize::from(level.frame().row_first)].to_string();
     let floors = projection.area.floor_numbers().map(|z| {
         let origin = projection.floor(z).origin();
         json!({ "name": floor_name(level, z).unwrap_or_default(), "origin": [origin.x / UNIT, origin.y / UNIT] })
@@ -143,6 +145,10 @@ fn grid(level: &Level, projection: Projection) -> Value {
         "axes": {
             "names": axis_names(level).map(|name| CATALOGUE.get(name)),
             "rowFirst": level.frame().row_first,
+            "walker": (level.walker_label((0, 0)) != level.label((0, 0))).then(|| json!({
+                "across": Value::from_iter((0..level.width()).map(|x| walker(Cell::new(x, 0), 0))),
+                "down": Value::from_iter((0..level.height()).map(|y| walker(Cell::new(0, y), 1))),
+            })),
             "across": Value::from_iter((0..level.width()).map(|x| label(Cell::new(x, 0), 0))),
             "down": Value::from_iter((0..level.height()).map(|y| label(Cell::new(0, y), 1))),
         },

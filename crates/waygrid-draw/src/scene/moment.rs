@@ -9,7 +9,7 @@ use super::pins::{self, Pin};
 use super::timeline::When;
 use super::track::Track;
 use crate::look::{Role, Symbol};
-use crate::text::words::{count, harmless, place, running, translated};
+use crate::text::words::{count, harmless, running, translated, walker_place};
 use crate::tr;
 
 /// A drawing has no more floors than this.
@@ -76,7 +76,7 @@ impl Scene<'_> {
                     Role::Solver => format!("{costs} {}", running(progress.cost)),
                     Role::User => tr!("your {costs} {cost}", costs, cost = running(progress.cost)),
                 },
-                tr!("at {cell}", cell = place(self.level(), progress.cell)),
+                tr!("at {cell}", cell = walker_place(self.level(), progress.cell)),
             ]);
             phrases.extend(self.narrator.carrying(&track.replay, &track.log, progress.action, tick));
         }

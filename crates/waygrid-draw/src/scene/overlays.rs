@@ -2,7 +2,7 @@
 
 use waygrid::{Cell, ErrorKind, Field, Level, Outcome, Query, Reason, Replay, Result, Route, Solver, Status};
 
-use crate::text::words::place;
+use crate::text::words::walker_place;
 use crate::text::{Narrator, Problem, no_route, why_stuck};
 use crate::tr;
 
@@ -101,7 +101,7 @@ impl Overlays {
                 Status::Solved => narrator.answer(replay),
                 _ => tr!(
                     "The nearest is {cell}: {totals}",
-                    cell = place(solver.level(), replay.end()),
+                    cell = walker_place(solver.level(), replay.end()),
                     totals = narrator.totals(replay)
                 ),
             };
@@ -114,7 +114,7 @@ impl Overlays {
     pub fn of_softlock(solver: &Solver, query: &Query, route: &Route, problem: Option<Problem>) -> Result<Self> {
         let mut overlays = Self { problem, ..Self::default() };
         let (replay, _) = &*overlays.route.insert((route.confirm(solver.level(), query, false)?, Ending::Softlock));
-        let (cell, totals) = (place(solver.level(), route.end()), Narrator::new(solver, problem).totals(replay));
+        let (cell, totals) = (walker_place(solver.level(), route.end()), Narrator::new(solver, problem).totals(replay));
         let cause = Narrator::new(solver, problem).fatal_move(replay)?;
         let why = within_limits(why_stuck(solver, query, replay, problem))?.flatten();
         overlays.captions.push(tr!("Softlock at {cell} after {totals}: the goal is out of reach", cell, totals));

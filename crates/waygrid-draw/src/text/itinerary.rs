@@ -4,7 +4,7 @@ use waygrid::{Cell, Replay, Result};
 
 use super::changes::{ChangeLog, plain_push};
 use super::narrator::{Description, Narrator, Problem};
-use super::words::{columns, count, padding, place, running};
+use super::words::{columns, count, padding, running, walker_place};
 use crate::tr;
 
 /// With more actions than this, straight runs share a line even if their steps differ in detail.
@@ -31,7 +31,7 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
         lines.push([
             row.tick.to_string(),
             running(row.cost),
-            place(narrator.level(), row.cell),
+            walker_place(narrator.level(), row.cell),
             row.description.sentence(),
         ]);
     }

@@ -5,7 +5,7 @@ use waygrid::{
 };
 
 use super::changes::{ChangeLog, transition};
-use super::words::{count, listed, name, place, running};
+use super::words::{count, listed, name, running, walker_place};
 use crate::{CATALOGUE, tr};
 
 /// A contest problem, whose statement has words of its own.
@@ -70,7 +70,7 @@ impl<'a> Narrator<'a> {
 
     /// The answer in a sentence, given a cheapest route.
     pub fn answer(&self, replay: &Replay) -> String {
-        let end = place(self.level(), replay.end());
+        let end = walker_place(self.level(), replay.end());
         let cost = |unit: &str| replay.cost().as_u64().map_or(format!("{} {unit}s", replay.cost()), |n| count(n, unit));
         match self.problem {
             Some(Problem::Meteor) => tr!("Safe at {end} after {time}", end, time = cost("second")),
@@ -206,7 +206,7 @@ impl<'a> Narrator<'a> {
             return match step.dz() {
                 1 if by_stairs => tr!("upstairs"),
                 _ if by_stairs => tr!("downstairs"),
-                _ => tr!("link to {cell}", cell = place(self.level(), to)),
+                _ => tr!("link to {cell}", cell = walker_place(self.level(), to)),
             };
         }
         match (self.problem, step.direction()) {
@@ -225,7 +225,7 @@ impl<'a> Narrator<'a> {
             (Some(Problem::Chess), Some(color)) => {
                 tr!(
                     "conjures {cell} {color}",
-                    cell = place(self.level(), action.entered()),
+                    cell = walker_place(self.level(), action.entered()),
                     color = problem_name(self.problem, &color)
                 )
             }
@@ -239,7 +239,7 @@ impl<'a> Narrator<'a> {
         let carried = |kind| matches!(kind, HopKind::Ice | HopKind::Conveyor);
         let rides: Vec<_> = action.hops().chunk_by(|one, next| one.kind == next.kind && carried(one.kind)).collect();
         let phrases = rides.iter().take(MOST).map(|ride| {
-            let [from, to] = [ride[0].from, ride[ride.len() - 1].to].map(|cell| place(self.level(), cell));
+            let [from, to] = [ride[0].from, ride[ride.len() - 1].to].map(|cell| walker_place(self.level(), cell));
             match ride[0].kind {
                 HopKind::Ice => tr!("slides to {to}", to),
                 HopKind::Conveyor => tr!("is carried to {to}", to),

@@ -31,7 +31,15 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
 
 /// What people call a cell in the level's frame, such as `(3, 4)`, or `(3, 4, 0)` in a level with floors.
 pub fn place(level: &Level, cell: Cell) -> String {
-    let [first, second] = level.label(cell);
+    labelled(level, cell, level.label(cell))
+}
+
+/// As [`place`], for where the walker stands: a wide one may be named by its centre.
+pub fn walker_place(level: &Level, cell: Cell) -> String {
+    labelled(level, cell, level.walker_label(cell))
+}
+
+fn labelled(level: &Level, cell: Cell, [first, second]: [f64; 2]) -> String {
     if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
 }
 

@@ -19,6 +19,11 @@ impl Place {
     pub(super) fn of(level: &Level, cell: Cell) -> Self {
         Self { cell, label: level.label(cell), has_floor: level.has_floors() }
     }
+
+    /// Where the walker stands, or is to.
+    pub(super) fn of_walker(level: &Level, cell: Cell) -> Self {
+        Self { label: level.walker_label(cell), ..Self::of(level, cell) }
+    }
 }
 
 impl fmt::Display for Place {

@@ -104,7 +104,7 @@ impl Format {
             "png" | "jpg" | "jpeg" | "bmp" | "gif" | "pbm" | "pgm" | "ppm" | "pnm" | "pam" => Self::Image,
             "npy" => Self::Npy,
             "asc" => Self::Asc,
-            "xsb" | "sok" => Self::Sokoban,
+            "xsb" | "sok" | "slc" => Self::Sokoban,
             "yaml" | "yml" => Self::Ros,
             _ => return None,
         })

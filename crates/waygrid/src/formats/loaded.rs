@@ -48,14 +48,6 @@ impl Loaded {
         moving_ai::open_water(&mut draft, &self.water);
         Level::from_draft(draft, self.level.limits()).ok()
     }
-
-    /// A warning if a route shows that the file was not read as it was meant: that it goes round the
-    /// outside of a maze, through a picture's white margin.
-    #[cfg(feature = "images")]
-    pub fn route_warning(&self, route: &crate::Route) -> Option<Diagnostic> {
-        let grid = Some(self.level.grid()).filter(|_| self.format == Format::Image)?;
-        super::raster::margin::Outline::of(grid)?.warning(grid, route)
-    }
 }
 
 /// The level and the file's profiles.

@@ -17,7 +17,7 @@ mod route_file;
 mod sokoban;
 mod typed_moves;
 
-use common::{import, json, links, picture, source, table, text};
+use common::{import, json, links, picture, source, table, text, xml};
 pub use format::Format;
 pub use grids::Labels;
 pub use loaded::{LevelEntry, Loaded};

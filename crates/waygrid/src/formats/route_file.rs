@@ -77,7 +77,7 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Wri
     Ok(WrittenRoute { start, steps, spans, text: text.to_owned(), path: path.map(Path::to_owned) })
 }
 
-fn read_json(text: &str, json: &str, level: &Level) -> Result<typed_moves::Moves> {
+fn read_json(text: &str, json: &str, level: &Level) -> Result<(Option<Cell>, Vec<typed_moves::Move>)> {
     let route: JsonRoute = super::json::parse(text, json)?;
     let actions = route.actions.ok_or_else(|| {
         let status = route.status.map(|status| format!(": its status is {}", quoted(&status)));

@@ -1,13 +1,13 @@
-//! Moves as people type them: `RRDD`, `east east wait`, `3N 2E`, `wait 10`, `[2, -1]`, `upstairs`, `link [4, 4]`.
+//! Moves as people type them: `RRDD`, `east east wait`, `3N 2E`, `3(rU)`, `wait 10`, `[2, -1]`, `upstairs`, `link [4, 4]`.
 
 use std::ops::Range;
 
 use super::text::{is_decoration, locate, quoted, span_in};
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Limit, Result, suggestion};
 use crate::level::{Cell, Direction, Level, Step, Steps};
 
-/// The start if one is given, then each step, how often it is made, and where it is written.
-pub(super) type Moves = (Option<Cell>, Vec<(Step, u64, Range<usize>)>);
+/// A step, how often it is made, and where it is written.
+pub(super) type Move = (Step, u64, Range<usize>);
 
 const SIDES: [&str; 8] = ["up", "upright", "right", "downright", "down", "downleft", "left", "upleft"];
 const ARROWS: [&str; 8] = ["↑^", "↗", "→>", "↘", "↓", "↙", "←<", "↖"];
@@ -28,6 +28,9 @@ enum Token {
     By,
     /// A comma or a line's end, which no count reaches across.
     Break,
+    /// The brackets round a group of moves.
+    Open,
+    Close,
 }
 
 struct Lexer<'a> {
@@ -39,8 +42,9 @@ struct Lexer<'a> {
     tokens: Vec<(Token, &'a str)>,
 }
 
-/// In an eight-way level, `NE` standing alone is one step. On hexes it is one step in a longer word too.
-pub(super) fn read(text: &str, level: &Level) -> Result<Moves> {
+/// The start, if one is given, and the moves. In an eight-way level, `NE` standing alone is one step. On hexes it is one
+/// step in a longer word too.
+pub(super) fn read(text: &str, level: &Level) -> Result<(Option<Cell>, Vec<Move>)> {
     let diagonals = level.moves().steps == Steps::Eight;
     let mut lexer = Lexer { text, diagonals, hexes: level.hex().is_some(), compass: None, tokens: Vec::new() };
     let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or(line)).peekable();
@@ -49,7 +53,8 @@ pub(super) fn read(text: &str, level: &Level) -> Result<Moves> {
         if is_first && (line.trim().is_empty() || is_decoration(line) || lines.peek().is_some() && is_title(line)) {
             continue;
         }
-        let label = line.split_once(':').filter(|(label, _)| is_first && !matches!(label.trim(), "from" | "start"));
+        let is_label = |word: &str| word.eq_ignore_ascii_case("lurd") || !is_move_word(word);
+        let label = line.split_once(':').filter(|(label, _)| is_first && words(label).all(is_label));
         lexer.line(label.map_or(line, |(_, rest)| rest))?;
     }
     let place = |&(token, written): &(Token, &str), what| {
@@ -88,13 +93,13 @@ pub(super) fn read(text: &str, level: &Level) -> Result<Moves> {
         };
         rest = &rest[length..];
     }
-    Ok((start, apply_counts(text, &tokens, level.has_crates())?))
+    Ok((start, moves(text, &tokens, &counts(text, &tokens, level.has_crates())?)?))
 }
 
 /// As in every message, `(3, 4)` is a label and `[3, 4]` a plain cell.
 fn named_cell(mut numbers: Vec<i64>, written: &str, what: &str, level: &Level) -> Result<Cell> {
     if written.starts_with('(') {
-        let found = level.locate([numbers[0] as f64, numbers[1] as f64]);
+        let found = level.locate_walker([numbers[0] as f64, numbers[1] as f64]);
         let found = found.ok_or_else(|| Error::invalid(format!("{what} {written} is off the map")))?;
         (numbers[0], numbers[1]) = (found.x.into(), found.y.into());
     }
@@ -113,12 +118,17 @@ pub(super) fn cell(numbers: &[i64], level: &Level) -> Result<Cell> {
     level.tile(cell).map(|_| cell).ok_or_else(|| Error::invalid(format!("the cell {numbers:?} is off the map")))
 }
 
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty())
+}
+
+fn is_move_word(word: &str) -> bool {
+    is_letters(word) || matches!(word, "from" | "start" | "link") || named_step(word).is_some()
+}
+
 /// Several words, none of which is even like a move.
 fn is_title(line: &str) -> bool {
-    let mut words = line.split(|character: char| !character.is_alphabetic()).filter(|word| !word.is_empty());
-    let is_like_move =
-        |word: &str| is_letters(word) || matches!(word, "from" | "start" | "link") || nearest_move(word).is_some();
-    words.clone().count() > 1 && !words.any(is_like_move)
+    words(line).count() > 1 && !words(line).any(|word| is_move_word(word) || nearest_move(word).is_some())
 }
 
 fn is_letters(word: &str) -> bool {
@@ -126,10 +136,8 @@ fn is_letters(word: &str) -> bool {
 }
 
 fn nearest_move(word: &str) -> Option<String> {
-    suggestion(
-        word,
-        Direction::ALL.iter().map(|direction| direction.name()).chain(SIDES).chain(["wait", "upstairs", "downstairs"]),
-    )
+    let directions = Direction::ALL.iter().map(|direction| direction.name());
+    suggestion(word, directions.chain(SIDES).chain(["wait", "upstairs", "downstairs"]))
 }
 
 impl<'a> Lexer<'a> {
@@ -137,12 +145,13 @@ impl<'a> Lexer<'a> {
         let mut rest = line;
         while let Some(first) = rest.chars().next() {
             let run = |test: fn(char) -> bool| rest.find(|character| !test(character)).unwrap_or(rest.len());
+            let numbers = || 1 + rest[1..].find(|it: char| !it.is_ascii_digit() && !" ,.+-".contains(it)).unwrap_or(0);
             let length = match first {
                 '0'..='9' => run(|character| character.is_ascii_digit()),
                 '[' | '('
-                    if rest[1..].trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') =>
+                    if rest[..numbers()].contains(char::is_numeric) && rest[numbers()..].starts_with([']', ')']) =>
                 {
-                    rest.find([']', ')']).map_or(rest.len(), |end| end + 1)
+                    numbers() + 1
                 }
                 '-' if rest.starts_with("->") => 2,
                 _ if first.is_alphabetic() => {
@@ -169,6 +178,8 @@ impl<'a> Lexer<'a> {
                 Token::Count(piece.parse().ok().filter(|&count| count > 0).ok_or_else(|| mistake("a count from 1 up"))?)
             }
             '[' | '(' if piece.len() > 1 => bracketed(piece).ok_or_else(|| mistake("a step such as `[2, -1]`"))?,
+            '(' => Token::Open,
+            ')' => Token::Close,
             ',' | ';' => Token::Break,
             '-' if piece.len() > 1 => Token::Break,
             ' ' | '\t' | '"' | '\'' | '[' | ']' | ':' => return Ok(()),
@@ -190,17 +201,19 @@ impl<'a> Lexer<'a> {
         let diagonal = short.filter(|_| self.diagonals).map(|index| Direction::ALL[index % 4 * 2 + 1].step());
         let follows_link = self.tokens.last().is_some_and(|&(token, _)| token == Token::Link);
         let token = match lower.as_str() {
-            "x" => Some(Token::Times),
-            "from" | "start" => Some(Token::From),
-            "link" => Some(Token::Link),
-            "by" if follows_link => Some(Token::By),
+            "x" => Token::Times,
+            "from" | "start" => Token::From,
+            "link" => Token::Link,
+            "by" if follows_link => Token::By,
             "to" if follows_link => return Ok(()),
-            _ => named_step(word).or(diagonal).map(Token::Move),
+            _ if let Some(step) = named_step(word).or(diagonal) => Token::Move(step),
+            _ => return self.letters(word),
         };
-        if let Some(token) = token {
-            self.tokens.push((token, word));
-            return Ok(());
-        }
+        self.tokens.push((token, word));
+        Ok(())
+    }
+
+    fn letters(&mut self, word: &'a str) -> Result<()> {
         if !is_letters(word) {
             return Err(Error::invalid(format!("{} is not a move", quoted(word)))
                 .with_help(nearest_move(word).unwrap_or(HELP.into()))
@@ -230,10 +243,7 @@ impl<'a> Lexer<'a> {
 }
 
 fn named_step(word: &str) -> Option<Step> {
-    if word.len() > 12 {
-        return None;
-    }
-    let name = word.to_lowercase().replace(['-', '_'], "");
+    let name = Some(word).filter(|word| word.len() <= 12)?.to_lowercase().replace(['-', '_'], "");
     let side = || SIDES.iter().position(|&side| side == name).map(|index| Direction::ALL[index]);
     let (below, above) = (Cell::default(), Cell::default().on_floor(1));
     let other = match name.as_str() {
@@ -254,28 +264,24 @@ fn bracketed(piece: &str) -> Option<Token> {
     }
 }
 
-/// The moves before and after the count at `index` that it could belong to: the more closely tied, or both.
+/// The moves or groups before and after the count at `index` that it could belong to: the more closely tied, or both.
 fn owners(tokens: &[(Token, &str)], index: usize) -> [Option<usize>; 2] {
     let touch = |left: usize| tokens[left].1.as_bytes().as_ptr_range().end == tokens[left + 1].1.as_ptr();
-    let side = |toward: isize| {
-        let at = |distance: isize| {
-            let place = index.checked_add_signed(toward * distance)?;
-            Some((place, tokens.get(place)?.0))
-        };
-        match (at(1)?, at(2)) {
-            ((_, Token::Times), Some((place, Token::Move(_)))) => Some((3, place)),
-            ((place, Token::Move(_)), _) if touch(place.min(index)) => Some((2, place)),
-            ((place, Token::Move(_)), _) => Some((0, place)),
-            _ => None,
-        }
+    let side = |toward: isize, bracket: Token| {
+        let next = index.checked_add_signed(toward)?;
+        let is_tied = tokens.get(next)?.0 == Token::Times;
+        let place = if is_tied { next.checked_add_signed(toward)? } else { next };
+        let owner = tokens.get(place).filter(|(token, _)| matches!(token, Token::Move(_)) || *token == bracket);
+        owner.map(|_| (if is_tied { 2 } else { u8::from(touch(place.min(index))) }, place))
     };
-    let sides = [side(-1), side(1)];
+    let sides = [side(-1, Token::Close), side(1, Token::Open)];
     let closest = sides.iter().flatten().map(|&(tie, _)| tie).max();
     sides.map(|side| side.filter(|&(tie, _)| Some(tie) == closest).map(|(_, place)| place))
 }
 
-/// With `is_sokoban`, a count that could belong to either side comes before its move, as in LURD strings.
-fn apply_counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<(Step, u64, Range<usize>)>> {
+/// The count that each token has, if any. With `is_sokoban`, one that could belong to either side comes before its
+/// move, as in LURD strings.
+fn counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<Option<u64>>> {
     let counts = tokens.iter().enumerate().filter_map(|(index, &(token, written))| match token {
         Token::Count(count) => Some((count, written, owners(tokens, index))),
         _ => None,
@@ -285,22 +291,12 @@ fn apply_counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Resul
     let leads = counts.clone().any(|(_, _, owners)| matches!(owners, [None, Some(_)]));
     let mut repeats = vec![None; tokens.len()];
     for (count, written, owners) in counts {
-        let mistake = |message: &str| {
-            Error::invalid(message)
-                .with_help("tie a count to its move with `*`, as in `east*3`")
-                .at(locate(text, written))
-        };
+        let help = "tie a count to its move with `*`, as in `east*3`";
+        let mistake = |message: &str| Error::invalid(message).with_help(help).at(locate(text, written));
         let owner = match owners {
             [Some(only), None] | [None, Some(only)] => only,
-            [Some(before), Some(after)] if follows != leads => {
-                if follows {
-                    before
-                } else {
-                    after
-                }
-            }
-            [Some(_), Some(after)] if is_sokoban && !follows => after,
-            [Some(before), Some(_)] if !leads && tokens[before].0 == Token::Move(Step::WAIT) => before,
+            [Some(_), Some(after)] if !follows && (leads || is_sokoban) => after,
+            [Some(before), Some(_)] if !leads && (follows || tokens[before].0 == Token::Move(Step::WAIT)) => before,
             [Some(_), Some(_)] => return Err(mistake("this count could be for the move before it or the one after")),
             [None, None] => return Err(mistake("this count has no move")),
         };
@@ -308,27 +304,43 @@ fn apply_counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Resul
             return Err(mistake("this count is the second for one move"));
         }
     }
-    let mut moves = Vec::new();
-    for (index, (&(token, written), repeat)) in tokens.iter().zip(repeats).enumerate() {
+    Ok(repeats)
+}
+
+/// The moves, with each group written out.
+fn moves(text: &str, tokens: &[(Token, &str)], counts: &[Option<u64>]) -> Result<Vec<Move>> {
+    const MOST: u64 = 1_000_000;
+    let (mut moves, mut groups) = (Vec::new(), Vec::new());
+    for (index, (&(token, written), &count)) in tokens.iter().zip(counts).enumerate() {
+        let mistake = |message: &str| Err(Error::invalid(message).at(locate(text, written)));
         let mut beside = tokens[index.saturating_sub(1)..].iter().take(3);
         match token {
-            Token::Move(step) => moves.push((step, repeat.unwrap_or(1), span_in(text, written))),
-            Token::From => {
-                return Err(Error::invalid("a start is written first, as in `from [2, 0]`").at(locate(text, written)));
+            Token::Move(step) => moves.push((step, count.unwrap_or(1), span_in(text, written))),
+            Token::Open => groups.push((moves.len(), count, written)),
+            Token::Close => {
+                let Some((start, leading, _)) = groups.pop() else { return mistake("this `)` closes no group") };
+                if leading.and(count).is_some() {
+                    return mistake("this group has two counts");
+                }
+                let added = ((moves.len() - start) as u64).saturating_mul(leading.or(count).unwrap_or(1) - 1);
+                if added > MOST.saturating_sub(moves.len() as u64) {
+                    let message = format!("the groups are past their limit of {MOST} moves");
+                    return Err(Error::limit(Limit::Syntax, message).at(locate(text, written)));
+                }
+                (start..start + added as usize).for_each(|index| moves.push(moves[index].clone()));
             }
-            Token::Triple(_) => {
-                return Err(Error::invalid(format!("{} is not a step such as `[2, -1]`", quoted(written)))
-                    .at(locate(text, written)));
-            }
+            Token::From => return mistake("a start is written first, as in `from [2, 0]`"),
+            Token::Triple(_) => return mistake(&format!("{} is not a step such as `[2, -1]`", quoted(written))),
             Token::Link | Token::By => {
-                let message = "a link is written with the cell at its far end, as in `link [4, 2]` or `link [4, 2, 1]`";
-                return Err(Error::invalid(message).at(locate(text, written)));
+                return mistake(
+                    "a link is written with the cell at its far end, as in `link [4, 2]` or `link [4, 2, 1]`",
+                );
             }
             Token::Times if !beside.any(|(token, _)| matches!(token, Token::Count(_))) => {
-                return Err(Error::invalid(format!("{} has no count", quoted(written))).at(locate(text, written)));
+                return mistake(&format!("{} has no count", quoted(written)));
             }
             _ => {}
         }
     }
-    Ok(moves)
+    groups.pop().map_or(Ok(moves), |(_, _, open)| Err(Error::invalid("this `(` is not closed").at(locate(text, open))))
 }

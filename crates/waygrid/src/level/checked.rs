@@ -248,7 +248,33 @@ impl Level {
 
     /// The cell of the lowest floor whose [label](Self::label) is nearest; `None` off the map.
     pub fn locate(&self, label: [f64; 2]) -> Option<Cell> {
-        let [x, y] = self.frame().locate(label, self.height());
+        self.locate_in(self.frame(), label)
+    }
+
+    /// What people call the place of a walker that stands on a cell. It is the cell's [label](Self::label), unless
+    /// the walker is wide and the frame is [`centered`](Frame::centered).
+    ///
+    /// ```
+    /// use waygrid::{Cell, Frame, Level, Moves};
+    ///
+    /// let room = Level::builder(5, 5).frame(Frame::default().with_centered(true));
+    /// let level = room.moves(Moves::default().with_size(3)).build()?;
+    /// assert_eq!(level.walker_label((0, 2)), [1.0, 3.0]);
+    /// assert_eq!(level.locate_walker([1.0, 3.0]), Some(Cell::new(0, 2)));
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub fn walker_label(&self, cell: impl Into<Cell>) -> [f64; 2] {
+        let cell = cell.into();
+        self.frame().of_walker(self.moves().size).label([cell.x, cell.y], self.height())
+    }
+
+    /// The cell of the lowest floor whose [walker's label](Self::walker_label) is nearest; `None` off the map.
+    pub fn locate_walker(&self, label: [f64; 2]) -> Option<Cell> {
+        self.locate_in(&self.frame().of_walker(self.moves().size), label)
+    }
+
+    fn locate_in(&self, frame: &Frame, label: [f64; 2]) -> Option<Cell> {
+        let [x, y] = frame.locate(label, self.height());
         let inside = (0.0..f64::from(self.width())).contains(&x) && (0.0..f64::from(self.height())).contains(&y);
         inside.then(|| Cell::new(x as u32, y as u32))
     }

@@ -14,16 +14,29 @@ pub struct Frame {
     pub row_first: bool,
     /// The difference between the labels of neighbouring cells.
     pub scale: f64,
+    /// Whether a wide walker's place is named by its centre, and not by its own cell at its top left.
+    pub centered: bool,
 }
 
 impl Default for Frame {
     fn default() -> Self {
-        Self { origin: [0.0; 2], y_up: false, row_first: false, scale: 1.0 }
+        Self { origin: [0.0; 2], y_up: false, row_first: false, scale: 1.0, centered: false }
     }
 }
 
 impl Frame {
-    setters! { with_origin: origin: [f64; 2], with_y_up: y_up: bool, with_row_first: row_first: bool, with_scale: scale: f64 }
+    setters! {
+        with_origin: origin: [f64; 2], with_y_up: y_up: bool, with_row_first: row_first: bool, with_scale: scale: f64,
+        with_centered: centered: bool
+    }
+
+    /// The frame whose labels name the places of a walker with this side.
+    pub(crate) fn of_walker(self, size: u32) -> Self {
+        let half = if self.centered { f64::from(size.saturating_sub(1)) / 2.0 * self.scale } else { 0.0 };
+        let [x, y] = [half, if self.y_up { -half } else { half }];
+        let [first, second] = if self.row_first { [y, x] } else { [x, y] };
+        Self { origin: [self.origin[0] + first, self.origin[1] + second], ..self }
+    }
 
     /// The label of column `x` and row `y` on a map `height` rows tall.
     pub(crate) fn label(&self, [x, y]: [u32; 2], height: u32) -> [f64; 2] {

@@ -127,37 +127,41 @@ impl Foul<'_> {
     /// `state` is as the foul left it.
     pub fn words(self, rules: &Rules, state: &State) -> String {
         let level = rules.level;
-        let name = |cell| name(level, cell);
+        let (name, place) = (|cell| name(level, cell), |cell| place(level, cell));
         match self {
             Self::NotAStep(step) => format!("{step} is not one of the level's steps"),
             Self::NoWaiting => "the level does not allow waiting".into(),
-            Self::Edge { from, step } => format!("going {step} from {} leaves the map", name(from)),
+            Self::Edge { from, step } => format!("going {step} from {} leaves the map", place(from)),
             Self::Wall(at) => format!("{} is a wall", name(at)),
             Self::Fence { step, fence: Fence { at, side } } => {
                 format!("going {step} crosses the fence on the {side} side of {}", name(at))
             }
-            Self::NoRoom(at) => format!("at {} the walker would reach past the edge of the map", name(at)),
+            Self::NoRoom(at) => format!("at {} the walker would reach past the edge of the map", place(at)),
             Self::Condition { at, condition } => {
                 format!("{} is barred unless {}", name(at), with_values(rules, state, condition))
             }
             Self::Stuck { at, step } => format!("the crate at {} cannot be pushed {step}", name(at)),
             Self::NoLink { from, to: Some(to) } => {
-                format!("no link or stairs lead from {} to {}", name(from), name(to))
+                format!("no link or stairs lead from {} to {}", place(from), place(to))
             }
-            Self::NoLink { from, to: None } => format!("no link or stairs lead that way from {}", name(from)),
+            Self::NoLink { from, to: None } => format!("no link or stairs lead that way from {}", place(from)),
             Self::CrateAtLinkEnd(at) => format!("a crate stands at the far end of the link, {}", name(at)),
             Self::BelowMin { at, variable, value } => {
                 let (variable, bounds) = &rules.variables[variable];
-                format!("at {} `{variable}` falls to {value}, below its `min` of {}", name(at), bounds.min.unwrap_or(0))
+                format!(
+                    "at {} `{variable}` falls to {value}, below its `min` of {}",
+                    place(at),
+                    bounds.min.unwrap_or(0)
+                )
             }
             Self::Door { at, key } => format!("the door at {} needs the key `{key}`", name(at)),
             Self::Exit { from, way } => format!("{} cannot be left going {way}", name(from)),
             Self::Entry { to, way } => format!("{} cannot be entered going {way}", name(to)),
             Self::Climb { to, rise, most } => format!("{} is a climb of {rise}, and `max_climb` is {most}", name(to)),
             Self::Drop { to, fall, most } => format!("{} is a drop of {fall}, and `max_drop` is {most}", name(to)),
-            Self::Corner { to, both: true, .. } => format!("the step to {} squeezes between two walls", name(to)),
+            Self::Corner { to, both: true, .. } => format!("the step to {} squeezes between two walls", place(to)),
             Self::Corner { to, wall, .. } => {
-                format!("the step to {} cuts the corner of the wall at {}", name(to), name(wall))
+                format!("the step to {} cuts the corner of the wall at {}", place(to), name(wall))
             }
             Self::Reverse(heading) => format!("the walker is heading {heading} and may not reverse"),
             Self::LongRun { heading, most } => {
@@ -172,9 +176,9 @@ impl Foul<'_> {
             Self::Deadly(at, Some(when)) => format!("{} is deadly while {}", name(at), with_values(rules, state, when)),
             Self::Hot { at, tick, danger } => hot(level, at, tick, danger),
             Self::Trade { from, to, patrol } => {
-                format!("the walker runs into {} between {} and {}", patrol_name(level, patrol), name(from), name(to))
+                format!("the walker runs into {} between {} and {}", patrol_name(level, patrol), place(from), place(to))
             }
-            Self::Endless(at) => format!("the walker is thrown round through {} for ever", name(at)),
+            Self::Endless(at) => format!("the walker is thrown round through {} for ever", place(at)),
             Self::TooLong | Self::Overflow(_) => "the action is past a limit".into(),
         }
     }
@@ -183,13 +187,13 @@ impl Foul<'_> {
 impl Shortfall<'_> {
     pub fn words(self, rules: &Rules, state: &State) -> String {
         let level = rules.level;
-        let name = |cell| name(level, cell);
+        let (name, place) = (|cell| name(level, cell), |cell| place(level, cell));
         match self {
             Self::Away { at, nearest, within: 0 } => {
-                format!("the route ends at {}, not on the goal at {}", name(at), name(nearest))
+                format!("the route ends at {}, not on the goal at {}", place(at), place(nearest))
             }
             Self::Away { at, nearest, within } => {
-                format!("the route ends at {}, not within {within} of the goal at {}", name(at), name(nearest))
+                format!("the route ends at {}, not within {within} of the goal at {}", place(at), place(nearest))
             }
             Self::Key(key) => format!("the route ends without the key `{key}`"),
             Self::Condition(condition) if let Some(cells) = rules.fixtures.plates.get(condition.as_str().trim()) => {
@@ -211,8 +215,16 @@ impl Shortfall<'_> {
 }
 
 /// A cell as the level's users know it.
-pub(super) fn name(level: &Level, cell: Cell) -> String {
-    let [first, second] = level.label(cell);
+fn name(level: &Level, cell: Cell) -> String {
+    labelled(level, cell, level.label(cell))
+}
+
+/// Where the walker stands, as the level's users know it.
+pub(super) fn place(level: &Level, cell: Cell) -> String {
+    labelled(level, cell, level.walker_label(cell))
+}
+
+fn labelled(level: &Level, cell: Cell, [first, second]: [f64; 2]) -> String {
     if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
 }
 

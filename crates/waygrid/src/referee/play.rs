@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::foul::{Foul, name};
+use super::foul::{Foul, place};
 use super::replay::{History, Manner, Moment, Readiness, Replay};
 use super::report::{Hop, Prices, Verdict};
 use super::rules::{Rules, Stepped};
@@ -94,7 +94,7 @@ impl<'a> Player<'a> {
     /// Enters the start, or says what is wrong with it.
     fn begin(&mut self, task: &Task<'a>) -> Result<Option<String>> {
         let (level, start) = (self.rules.level, self.state.cell);
-        let wrong = |rest: String| Some(format!("the route starts at {}, {rest}", name(level, start)));
+        let wrong = |rest: String| Some(format!("the route starts at {}, {rest}", place(level, start)));
         for ((name, _), &value) in self.rules.variables.iter().zip(&self.state.vars) {
             note(&mut self.replay.vars, name, 0, value);
         }
@@ -103,7 +103,7 @@ impl<'a> Player<'a> {
             _ if level.grid().tile(start).is_wall() => wrong("which is a wall".into()),
             _ if self.rules.check_walls(&self.state, start).is_err() => wrong("where the walker has no room".into()),
             _ if self.state.crates.contains(&start) => wrong("where a crate stands".into()),
-            [only] if *only != start => wrong(format!("but the start is {}", name(level, *only))),
+            [only] if *only != start => wrong(format!("but the start is {}", place(level, *only))),
             [_, _, ..] if !task.starts.contains(&start) => wrong("which is not one of the starts".into()),
             _ => match self.rules.start(&mut self.state) {
                 Ok(paid) => {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use waygrid::{Level, Outcome, Query, Reply, Step, Tile};
-use waygrid_draw::words::{count, number, place};
+use waygrid_draw::words::{count, number, walker_place};
 use waygrid_json::{AnswerJson, Number, RouteJson};
 
 use crate::exit::{Exit, Failure};
@@ -132,7 +132,7 @@ impl Printer {
         if let Some((level, query)) = asked
             && let Some((&start, &goal)) = query.starts.first().zip(query.targets.first())
         {
-            write!(self.out, "{} to {}: ", place(level, start), place(level, goal))?;
+            write!(self.out, "{} to {}: ", walker_place(level, start), walker_place(level, goal))?;
         }
         match (&report.message, report.answer.cost) {
             (Some(message), _) => write!(self.out, "{}: {message}", report.answer.status)?,

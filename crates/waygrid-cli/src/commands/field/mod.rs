@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 use waygrid::{Cell, Cost, Field, Flow, Level, Query, Route, Solver, Step};
-use waygrid_draw::words::{count, number, place};
+use waygrid_draw::words::{count, number, walker_place};
 use waygrid_draw::{Ending, Narrator, Overlays, Problem, Scene, Wash, itinerary, tr};
 use waygrid_json::{CellJson, Number, RouteJson};
 
@@ -147,13 +147,13 @@ pub fn run(args: &Args) -> Finished {
         print_field(args, &solver, &query, problem, &costs, route.as_ref().and_then(Option::as_ref))?;
         let answer = match (best, asked.first(), args.reverse) {
             (Some((cell, cost)), _, true) => {
-                Some(tr!("Route from {cell}: cost {cost}", cell = place(level, cell), cost))
+                Some(tr!("Route from {cell}: cost {cost}", cell = walker_place(level, cell), cost))
             }
             (Some((cell, cost)), _, false) => {
-                Some(tr!("Route to {cell}: cost {cost}", cell = place(level, cell), cost))
+                Some(tr!("Route to {cell}: cost {cost}", cell = walker_place(level, cell), cost))
             }
-            (None, cell, true) => cell.map(|&cell| tr!("No route from {cell}", cell = place(level, cell))),
-            (None, cell, false) => cell.map(|&cell| tr!("No route to {cell}", cell = place(level, cell))),
+            (None, cell, true) => cell.map(|&cell| tr!("No route from {cell}", cell = walker_place(level, cell))),
+            (None, cell, false) => cell.map(|&cell| tr!("No route to {cell}", cell = walker_place(level, cell))),
         };
         answer.into_iter().try_for_each(|answer| output::print(answer + "\n"))?;
     }

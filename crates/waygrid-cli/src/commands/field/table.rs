@@ -35,7 +35,7 @@ fn of_box(
     if south - first.y >= MOST_ROWS || (east - west) as usize >= window_columns {
         return None;
     }
-    let label = |x, y, axis: usize| level.label((x, y))[axis ^ usize::from(level.frame().row_first)].to_string();
+    let label = |x, y, axis: usize| level.walker_label((x, y))[axis ^ usize::from(level.frame().row_first)].to_string();
     let header = [String::new()].into_iter().chain((west..=east).map(|x| label(x, 0, 0))).collect();
     let row = |y| {
         [label(0, y, 1)]

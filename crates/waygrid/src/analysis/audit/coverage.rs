@@ -63,7 +63,7 @@ fn follow_hops(graph: &mut StateGraph, reach: &Reach, mut touch: impl FnMut(usiz
                 && loops.insert(cell)
                 && steps.insert((graph.index.cell(node), choice))
             {
-                let from = Place::of(&model.level, graph.cell(node));
+                let from = Place::of_walker(&model.level, graph.cell(node));
                 endless.push(Finding::EndlessThrow { from, step: model.topology.step(from.cell, choice) });
             }
         }

@@ -68,7 +68,7 @@ impl Inquiry<'_> {
         let mut memory = StepperMemory::default();
         let mut stepper = Stepper::new(model, model.schedule()?, &task, &mut memory);
         if task.starts.iter().all(|&start| stepper.start(start, task.tick).is_none()) {
-            return Ok(Reason::FatalStart { start: Place::of(&model.level, task.starts[0]) });
+            return Ok(Reason::FatalStart { start: Place::of_walker(&model.level, task.starts[0]) });
         }
         if self.job.goal_is_shut()
             && let Some(reason) = self.goal_tile()
@@ -222,7 +222,7 @@ impl Inquiry<'_> {
         let is_true = tile.is_wall()
             || tile.is_deadly() && !self.job.has(Feature::Crates)
             || matches!(self.attempt(self.variant().with_goal(Goal::at([goal]))), Ok(Trial::Unsolvable));
-        is_true.then(|| Reason::GoalTile { goal: Place::of(level, goal), tile })
+        is_true.then(|| Reason::GoalTile { goal: Place::of_walker(level, goal), tile })
     }
 
     fn lost_key(&mut self, key: &str) -> Result<Option<Reason>> {

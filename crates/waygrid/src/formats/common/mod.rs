@@ -8,3 +8,4 @@ pub(super) mod picture;
 pub(super) mod source;
 pub(super) mod table;
 pub(super) mod text;
+pub(super) mod xml;

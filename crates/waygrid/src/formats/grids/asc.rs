@@ -70,7 +70,7 @@ pub(in crate::formats) fn read(text: &str, context: Context<'_>) -> Result<Impor
     let mut import = cells.import((width, height), None, Style::Raster, context)?;
     let moves = &mut import.draft.moves;
     (moves.steps, moves.corners, moves.average) = (Steps::Eight, 2, true);
-    import.draft.frame = Frame { origin, y_up: true, row_first: false, scale };
+    import.draft.frame = Frame { origin, y_up: true, row_first: false, scale, centered: true };
     import.notes.extend(
         above.lines().filter(|line| line.contains(char::is_alphanumeric)).map(|line| skipped_title(text, line)),
     );

@@ -46,11 +46,6 @@ impl Marks {
         self.all().next().is_none()
     }
 
-    /// Whether they are `--wall margin`, the one mark that a picture takes.
-    pub fn is_margin(&self) -> bool {
-        self.walls == ["margin"] && self.starts.is_empty() && self.goals.is_empty()
-    }
-
     pub fn by_flag(&self) -> [(&'static str, &[String]); 4] {
         [("--wall", &self.walls), ("--start", &self.starts), ("--goal", &self.goals), ("--floor", &self.open)]
     }

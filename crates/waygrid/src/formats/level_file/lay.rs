@@ -70,7 +70,7 @@ impl Sheet {
             merge!(goal => draft.goal; metric: (|Written(metric)| metric), condition: (|Written(expr)| Some(expr)));
         }
         if let Some(frame) = &file.frame {
-            merge!(frame => draft.frame; origin: (|Pair(origin)| origin), y_up, row_first, scale);
+            merge!(frame => draft.frame; origin: (|Pair(origin)| origin), y_up, row_first, scale, centered);
         }
         for (name, table) in file.abilities.iter().flatten() {
             let ability = draft.abilities.entry(name.clone()).or_default();

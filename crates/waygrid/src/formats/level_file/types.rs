@@ -295,6 +295,8 @@ tables! {
         row_first: Option<bool>,
         /// The difference between the labels of neighbouring cells. Default 1.
         scale: Option<f64>,
+        /// Whether a wide walker's place is named by its centre.
+        centered: Option<bool>,
     }
 }
 

@@ -273,6 +273,7 @@ fn frame(frame: &Frame) -> Keys {
         ("y_up", flag(frame.y_up)),
         ("row_first", flag(frame.row_first)),
         ("scale", unless(frame.scale, 1.0, number)),
+        ("centered", flag(frame.centered)),
     ]
 }
 

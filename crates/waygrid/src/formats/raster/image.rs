@@ -1,49 +1,79 @@
-//! A picture as walls or as costs. A rules file knows its floor as `.` and its walls as `#`.
+//! A picture as walls or as costs.
 
-use super::margin::Outline;
-use super::pixels::{AVERAGE, Pixels};
-use crate::error::Result;
+use super::margin;
+use super::pixels::{Pixels, Reading};
+use crate::error::{Error, Result};
+use crate::formats::grids::Marks;
 use crate::formats::import::{Context, Import};
+use crate::formats::text::quoted;
 use crate::level::{Draft, Tile};
 
+/// The shades in which ROS saves ground that it has not seen, and free ground.
+pub(super) const UNKNOWN_GREY: u8 = 205;
+const FREE_WHITE: u8 = 254;
+
 pub(in crate::formats) fn read_walls(bytes: &[u8], context: Context<'_>) -> Result<Import<'static>> {
-    let pixels = on_white(Pixels::read(bytes, AVERAGE, context.limits)?);
-    let has_greys = pixels.shades.iter().any(|shade| (32..224).contains(shade));
-    let mut draft = pixels.into_draft(|shade| {
-        if shade < 128 { tile(context, '#', Tile::wall()) } else { tile(context, '.', Tile::floor()) }
-    });
-    if context.marks.is_margin() {
-        Outline::of(&draft.grid).into_iter().for_each(|outline| outline.close(&mut draft.grid));
-    }
-    let note =
-        "read pixels darker than mid-grey as walls, and the rest as floor; `--format cost-image` makes greys costs";
-    Ok(import(draft, has_greys.then(|| note.to_owned())))
+    let pixels = read(bytes, |shade| shade < 128, context)?;
+    let is_ros = pixels.shades.iter().all(|shade| [0, UNKNOWN_GREY, FREE_WHITE].contains(shade))
+        && pixels.shades.contains(&FREE_WHITE);
+    let note = match pixels.shades.iter().any(|shade| (32..224).contains(shade)) {
+        true if is_ros => {
+            Some("read the grey that ROS saves for unknown ground as the tile `?`, which is a wall by default")
+        }
+        true => Some(
+            "read pixels darker than mid-grey as walls, and the rest as floor; `--format cost-image` makes greys costs",
+        ),
+        false => None,
+    };
+    let character = |shade| {
+        if shade < 128 {
+            '#'
+        } else if is_ros && shade == UNKNOWN_GREY {
+            '?'
+        } else {
+            '.'
+        }
+    };
+    Ok(import(pixels.into_draft(|shade| tile(context, character(shade))), note.map(String::from)))
 }
 
 pub(in crate::formats) fn read_costs(bytes: &[u8], context: Context<'_>) -> Result<Import<'static>> {
-    let draft = on_white(Pixels::read(bytes, AVERAGE, context.limits)?).into_draft(|shade| match shade {
-        0 => tile(context, '#', Tile::wall()),
-        255 => tile(context, '.', Tile::floor()),
+    let draft = read(bytes, |shade| shade == 0, context)?.into_draft(|shade| match shade {
+        0 => tile(context, '#'),
+        255 => tile(context, '.'),
         _ => Tile::floor().with_cost(256.0 - f64::from(shade)),
     });
-    Ok(import(
-        draft,
-        Some("read black as walls, and each other pixel as a cost of 256 less its shade, so white costs 1".into()),
-    ))
+    let note = "read black as walls, and each other pixel as a cost of 256 less its shade, so white costs 1";
+    Ok(import(draft, [note.into()]))
 }
 
-pub(super) fn tile(context: Context<'_>, character: char, otherwise: Tile) -> Tile {
-    context.legend.get(&character).cloned().unwrap_or(otherwise)
+/// The picture as it looks on white paper.
+fn read(bytes: &[u8], is_wall: impl Fn(u8) -> bool, context: Context<'_>) -> Result<Pixels> {
+    let mut pixels = Pixels::read(bytes, Reading::AsShown, context.limits)?;
+    for (shade, &opacity) in pixels.shades.iter_mut().zip(&pixels.opacity) {
+        *shade = 255 - (u16::from(255 - *shade) * u16::from(opacity) / 255) as u8;
+    }
+    margin::settle(&mut pixels, is_wall, is_marked_wall(context.marks, "margin")?)?;
+    Ok(pixels)
+}
+
+/// Whether `--wall` or `--floor` names this word, which is the only mark that the format takes.
+pub(super) fn is_marked_wall(marks: &Marks, word: &str) -> Result<Option<bool>> {
+    let other = marks.walls.iter().chain(&marks.open).find(|mark| !mark.eq_ignore_ascii_case(word));
+    let (is_wall, is_floor) = (!marks.walls.is_empty(), !marks.open.is_empty());
+    match other.or(marks.starts.first()).or(marks.goals.first()).or(marks.open.first().filter(|_| is_wall)) {
+        Some(mark) => Err(Error::invalid(format!("the mark {} cannot be used on this picture", quoted(mark)))
+            .with_help(format!(
+                "it takes `--wall {word}` or `--floor {word}`; to give a cell, use `--from` and `--to`"
+            ))),
+        None => Ok((is_wall || is_floor).then_some(is_wall)),
+    }
+}
+
+pub(super) fn tile(context: Context<'_>, character: char) -> Tile {
+    context.legend.get(&character).cloned().unwrap_or(Tile::floor().with_wall(character != '.'))
 }
 
 pub(super) fn import(draft: Draft, notes: impl IntoIterator<Item = String>) -> Import<'static> {
     Import { notes: notes.into_iter().collect(), character_at: Some(Box::new(|_, _| None)), ..Import::new(draft) }
-}
-
-/// The picture as it looks on white paper.
-fn on_white(mut pixels: Pixels) -> Pixels {
-    for (shade, &opacity) in pixels.shades.iter_mut().zip(&pixels.opacity) {
-        *shade = 255 - (u16::from(255 - *shade) * u16::from(opacity) / 255) as u8;
-    }
-    pixels
 }

@@ -1,7 +1,7 @@
-//! Maps that are pictures: a pixel a cell.
+//! Maps that are pictures: a pixel a cell. A rules file knows their floor as `.`, walls as `#` and unknown ground as `?`.
 
 mod image;
-pub(super) mod margin;
+mod margin;
 mod pixels;
 #[cfg(feature = "ros")]
 pub(super) mod ros;

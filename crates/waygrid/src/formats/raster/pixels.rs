@@ -10,23 +10,28 @@ use crate::level::{Draft, Grid, Tile, TileIds};
 use crate::limits::Limits;
 
 pub(super) struct Pixels {
-    width: u32,
-    height: u32,
+    pub width: u32,
+    pub height: u32,
     /// Row by row, from 0 for black to 255 for white.
     pub shades: Vec<u8>,
     /// From 0 for clear to 255 for solid; empty if the picture does not say.
     pub opacity: Vec<u8>,
 }
 
-/// How much red, green and blue count towards grey.
-pub(super) type Weights = [u32; 3];
-pub(super) const AVERAGE: Weights = [1; 3];
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    /// With colours averaged, and a photo the way up that its camera says it is shown.
+    AsShown,
+    /// As stored, and with colours weighed by Rec. 601, as GraphicsMagick does.
+    #[cfg_attr(not(feature = "ros"), allow(dead_code))]
+    AsNav2,
+}
 
 impl Pixels {
-    pub fn read(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Self> {
+    pub fn read(bytes: &[u8], reading: Reading, limits: &Limits) -> Result<Self> {
         let read = |bytes: &[u8]| match bytes {
-            [b'P', b'2' | b'3' | b'5' | b'6', ..] => pnm(bytes, weights, limits),
-            _ => decoded(bytes, weights, limits),
+            [b'P', b'2' | b'3' | b'5' | b'6', ..] => pnm(bytes, reading, limits),
+            _ => decoded(bytes, reading, limits),
         };
         match bytes {
             [b'P', b'4'..=b'7', ..] | [0x89 | 0xFF | b'G' | b'B', b'P' | 0xD8 | b'I' | b'M', ..] => read(bytes),
@@ -35,16 +40,12 @@ impl Pixels {
     }
 
     /// From 8-bit samples: grey or red, green and blue, and then perhaps opacity.
-    fn of_samples((width, height): (u32, u32), samples: Vec<u8>, channels: usize, weights: Weights) -> Self {
+    fn of_samples((width, height): (u32, u32), samples: Vec<u8>, channels: usize, reading: Reading) -> Self {
         let pixels = samples.chunks_exact(channels);
         let opacity = pixels.clone().filter(|_| channels.is_multiple_of(2)).map(|pixel| pixel[channels - 1]).collect();
-        let total: u32 = weights.iter().sum();
-        let shade = |pixel: &[u8]| match pixel {
-            [_, _, _, ..] => {
-                ((pixel.iter().zip(weights).map(|(&it, by)| u32::from(it) * by).sum::<u32>() + total / 2) / total) as u8
-            }
-            _ => pixel[0],
-        };
+        let weights = if reading == Reading::AsNav2 { [299, 587, 114] } else { [1; 3] };
+        let weighed = |pixel: &[u8]| pixel.iter().zip(weights).map(|(&it, by)| u64::from(it) * by).sum();
+        let shade = |pixel: &[u8]| if channels > 2 { scaled(weighed(pixel), weighed(&[255; 3])) } else { pixel[0] };
         let shades = if channels == 1 { samples } else { pixels.map(shade).collect() };
         Self { width, height, shades, opacity }
     }
@@ -69,7 +70,7 @@ fn scaled(value: u64, white: u64) -> u8 {
     ((value * 255 + white / 2) / white) as u8
 }
 
-fn decoded(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Pixels> {
+fn decoded(bytes: &[u8], reading: Reading, limits: &Limits) -> Result<Pixels> {
     let too_big = || {
         let message = format!("the picture is past the unpacked size limit of {} bytes", limits.unpacked_size);
         Error::limit(Limit::UnpackedSize, message)
@@ -88,8 +89,8 @@ fn decoded(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Pixels> {
     if decoder.total_bytes() > limits.unpacked_size {
         return Err(too_big());
     }
-    // A camera stores a photo as it was taken, and says which way up it is shown.
-    let orientation = decoder.orientation().ok().filter(|_| format == ImageFormat::Jpeg);
+
+    let orientation = decoder.orientation().ok().filter(|_| format == ImageFormat::Jpeg && reading == Reading::AsShown);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
     orientation.into_iter().for_each(|orientation| picture.apply_orientation(orientation));
     let (size, color) = ((picture.width(), picture.height()), picture.color());
@@ -97,7 +98,7 @@ fn decoded(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Pixels> {
     if color.bytes_per_pixel() > color.channel_count() {
         samples = samples.as_chunks().0.iter().map(|&it| scaled(u16::from_ne_bytes(it).into(), 0xFFFF)).collect();
     }
-    Ok(Pixels::of_samples(size, samples, color.channel_count().into(), weights))
+    Ok(Pixels::of_samples(size, samples, color.channel_count().into(), reading))
 }
 
 /// The next number, after blanks and comments. `rest` is left at the byte after it.
@@ -111,7 +112,7 @@ fn next_number(rest: &mut &[u8]) -> Option<u64> {
 }
 
 /// PGM and PPM. The `image` crate refuses comments after the header, which Netpbm reads.
-fn pnm(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Pixels> {
+fn pnm(bytes: &[u8], reading: Reading, limits: &Limits) -> Result<Pixels> {
     let (kind, channels) = if matches!(bytes[1], b'2' | b'5') { ("PGM", 1) } else { ("PPM", 3) };
     let mut rest = &bytes[2..];
     let [Some(width), Some(height), Some(white @ 1..=0xFFFF)] = [(); 3].map(|()| next_number(&mut rest)) else {
@@ -133,7 +134,7 @@ fn pnm(bytes: &[u8], weights: Weights, limits: &Limits) -> Result<Pixels> {
         _ => body.as_chunks().0.iter().take(count).map(|&value| shade(u16::from_be_bytes(value).into())).collect(),
     };
     Err(Error::invalid(match samples {
-        Some(samples) if samples.len() == count => return Ok(Pixels::of_samples(size, samples, channels, weights)),
+        Some(samples) if samples.len() == count => return Ok(Pixels::of_samples(size, samples, channels, reading)),
         Some(samples) if samples.len() > count => {
             format!("the {kind} file has more pixels than fit {width} x {height}")
         }

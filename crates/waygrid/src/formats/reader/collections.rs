@@ -9,59 +9,66 @@ use crate::formats::import::Import;
 use crate::formats::links::Links;
 use crate::formats::loaded::{LevelEntry, Loaded};
 use crate::formats::sokoban;
-#[cfg(feature = "ldtk")]
-use crate::formats::text::{decode, quoted};
+use crate::formats::text::quoted;
 
 impl Reader {
-    #[cfg(feature = "ldtk")]
-    pub(super) fn read_project(
+    /// Reads the picked level of an LDtk project or a Sokoban collection; if none is picked, `all` or else the first.
+    pub(super) fn read_collection(
         &self,
+        format: Format,
         bytes: &[u8],
         path: Option<&Path>,
         links: &Links<'_>,
         all: bool,
     ) -> Result<Vec<LevelEntry>> {
-        let project = crate::formats::editors::ldtk::Project::parse(&decode(bytes)?)?;
-        let read = |(index, name): (usize, &str)| {
-            let loaded = self.with_profiles(None, |reader, _| {
-                let mut import = project.read(index, links, self.rules.as_deref(), &self.limits)?;
-                import.notes.splice(0..0, project.first_level_note().filter(|_| !all && self.level.is_none()));
-                Ok(Loaded { name: Some(name.to_owned()), ..reader.finish(import, Format::Ldtk, path, links)? })
-            });
-            let named = |error: Error| error.reworded(|cause| format!("level {}: {cause}", quoted(name))).in_file(path);
-            LevelEntry { name: Some(name.to_owned()), loaded: loaded.map_err(named) }
+        let levels = |names: &[String], import: &dyn Fn(usize) -> Result<Import<'static>>| {
+            let picked = self.level.as_ref().map(|name| index_of(names, name.trim())).transpose()?;
+            let note = (picked.is_none() && !all && names.len() > 1)
+                .then(|| format!("took the first of {} levels; `--level` picks among {}", names.len(), listed(names)));
+            let read = |index: usize| {
+                let name = (format == Format::Ldtk || names.len() > 1).then(|| names[index].clone());
+                let loaded = self.with_profiles(None, |reader, _| {
+                    let mut import = import(index)?;
+                    import.notes.splice(0..0, note.clone());
+                    Ok(Loaded { name: name.clone(), ..reader.finish(import, format, path, links)? })
+                });
+                let named =
+                    |error: Error, name: &String| error.reworded(|cause| format!("level {}: {cause}", quoted(name)));
+                LevelEntry { loaded: loaded.map_err(|error| name.iter().fold(error, named).in_file(path)), name }
+            };
+            Ok(picked.map_or(0..if all { names.len() } else { 1 }, |index| index..index + 1).map(read).collect())
         };
-        let levels = project.names().enumerate();
-        Ok(match &self.level {
-            Some(name) => levels.skip(project.index_of(name)?).take(1).map(read).collect(),
-            None => levels.take(if all { usize::MAX } else { 1 }).map(read).collect(),
-        })
+        #[cfg(feature = "ldtk")]
+        if format == Format::Ldtk {
+            let project = crate::formats::editors::ldtk::Project::parse(&crate::formats::text::decode(bytes)?)?;
+            return levels(&project.names, &|index| project.read(index, links, self.rules.as_deref(), &self.limits));
+        }
+        let text = sokoban::decode(bytes)?;
+        let puzzles = sokoban::puzzles(&text)?;
+        let names = Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.clone()));
+        levels(&names, &|index| puzzles[index].read(&text, self.pushes, &self.limits))
     }
+}
 
-    pub(super) fn read_collection(
-        &self,
-        text: &str,
-        path: Option<&Path>,
-        links: &Links<'_>,
-        all: bool,
-    ) -> Result<Vec<LevelEntry>> {
-        let puzzles = sokoban::puzzles(text);
-        let chosen = match &self.level {
-            _ if puzzles.is_empty() => return Err(Error::invalid("there is no Sokoban puzzle in the file")),
-            Some(name) => std::slice::from_ref(&puzzles[sokoban::index_of(&puzzles, name)?]),
-            None => &puzzles[..if all { puzzles.len() } else { 1 }],
-        };
-        let note = (self.level.is_none() && chosen.len() < puzzles.len())
-            .then(|| format!("this is the first of {} levels; pick another with `--level`", puzzles.len()));
-        let read = |puzzle: &sokoban::Puzzle<'_>| {
-            let name = (puzzles.len() > 1).then(|| puzzle.name.clone());
-            let loaded = self.with_profiles(None, |reader, _| {
-                let import = puzzle.read(text, self.pushes, &self.limits)?;
-                let import = Import { notes: Vec::from_iter(note.clone()), ..import };
-                Ok(Loaded { name: name.clone(), ..reader.finish(import, Format::Sokoban, path, links)? })
-            });
-            LevelEntry { name, loaded: loaded.map_err(|error| error.in_file(path)) }
-        };
-        Ok(chosen.iter().map(read).collect())
-    }
+/// The one level with this name, or else the one with this number, from 1.
+fn index_of(names: &[String], name: &str) -> Result<usize> {
+    let only = |is_same: &dyn Fn(&str) -> bool| {
+        let mut found = (0..names.len()).filter(|&index| is_same(&names[index]));
+        found.next().filter(|_| found.next().is_none())
+    };
+    let numbered = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).filter(|&it| it < names.len());
+    only(&|own| own == name).or_else(|| only(&|own| own.to_lowercase() == name.to_lowercase())).or(numbered).ok_or_else(
+        || {
+            Error::invalid(format!("there is no single level called {}", quoted(name))).with_help(format!(
+                "the levels are {}; or give a number from 1 to {}",
+                listed(names),
+                names.len()
+            ))
+        },
+    )
+}
+
+fn listed(names: &[String]) -> String {
+    let shown = Vec::from_iter(names.iter().take(12).map(|name| quoted(name)));
+    shown.join(", ") + if names.len() > shown.len() { ", ..." } else { "" }
 }

@@ -36,8 +36,8 @@ impl Reader {
             let only = |loaded| vec![LevelEntry { name: None, loaded: Ok(loaded) }];
             match (format, &self.level) {
                 #[cfg(feature = "ldtk")]
-                (Format::Ldtk, _) => self.read_project(bytes, path, &links, all),
-                (Format::Sokoban, _) => self.read_collection(&decode(bytes)?, path, &links, all),
+                (Format::Ldtk, _) => self.read_collection(format, bytes, path, &links, all),
+                (Format::Sokoban, _) => self.read_collection(format, bytes, path, &links, all),
                 (format, Some(name)) if !matches!(format, Format::Ldtk | Format::List) => Err(Error::invalid(format!(
                     "the format `{format}` holds one level with no name, so {} cannot be picked",
                     quoted(name)

@@ -119,7 +119,11 @@ fn the_name_of_a_layer_makes_walls_of_its_values_but_not_of_auto_tiles() {
     let text = project(&format!(r#""levels": [{}]"#, level("One", &LAYERS.replacen('[', auto, 1))));
     let loaded = load(&text).unwrap();
     assert_eq!(walls(&loaded.level), "..../.#../..#.");
-    assert!(loaded.notes.contains(&"read tile `water` as wall = true, by the name of the layer".to_owned()));
+    assert!(
+        loaded
+            .notes
+            .contains(&"read tiles `Collisions:1`, `water` as wall = true, by the name of the layer".to_owned())
+    );
     assert_eq!(walls(&with_rules("names.Walls = 'wall'").read(Source::bytes(&text)).unwrap().level), ".#../.#../..#.");
 }
 
@@ -139,4 +143,18 @@ fn names_put_layers_on_floors_and_a_level_has_variables() {
         Some(&Portal::To(Cell::new(3, 0).on_floor(1)))
     );
     assert!(level.to_toml().contains("keys += 1") && level.variables().count() == 2);
+}
+
+#[test]
+fn a_tile_is_drawn_whole_on_a_finer_grid() {
+    for (pivot, flips, expected) in [(0, 0, "..../.##./.##."), (0, 1, "..../##../##.."), (1, 0, "##../##../....")] {
+        let layers = format!(
+            r#"[{{"__identifier": "Walls", "__gridSize": 10, "__tilesetDefUid": 1, "gridTiles": [{{"px": [10, 10], "f": {flips}}}]}}]"#
+        );
+        let defs = format!(
+            r#"{{"tilesets": [{{"uid": 1, "tileGridSize": 20}}], "layers": [{{"identifier": "Walls", "tilePivotX": {pivot}, "tilePivotY": {pivot}}}]}}"#
+        );
+        let text = project(&format!(r#""levels": [{}]"#, level("One", &layers))).replace(DEFINITIONS, &defs);
+        assert_eq!(walls(&load(&text).unwrap().level), expected, "{pivot} {flips}");
+    }
 }

@@ -68,17 +68,50 @@ fn sixteen_bits_are_rounded_alike() {
 }
 
 #[test]
-fn a_route_round_the_outside_of_a_maze_is_warned_of() {
-    let rows = ["0000000000", "0101111110", "0100000010", "0111111010", "0100000010", "0101111110", "0000000000"];
-    let picture = format!("P1 10 7 {}", rows.join("\n"));
-    let between = |reader: Reader, from, to| {
-        let loaded = reader.read(Source::bytes(&picture)).unwrap();
-        let outcome = waygrid::Solver::new(loaded.level.clone()).solve(&waygrid::Query::between(from, to)).unwrap();
-        (outcome.route().unwrap().cost().as_f64(), loaded.route_warning(outcome.route().unwrap()).is_some())
+fn a_maze_with_two_ways_into_its_margin_needs_a_flag() {
+    let maze = "0000000000 0101111110 0100000010 0111111010 0100000010 0101111110 0000000000";
+    let cost = |reader: Reader, rows: &str| -> Result<f64> {
+        let solver = waygrid::Solver::new(reader.read(Source::bytes(&format!("P1 10 7 {rows}")))?.level);
+        Ok(solver.solve(&waygrid::Query::between((2, 1), (2, 4)))?.route().unwrap().cost().as_f64())
     };
-    assert_eq!(between(Reader::new(), (2, 1), (2, 5)), (12.0, true));
-    assert_eq!(between(Reader::new(), (2, 0), (7, 3)), (8.0, false));
-    assert_eq!(between(Reader::new().with_wall("margin"), (2, 1), (2, 5)), (14.0, false));
+    assert!(cost(Reader::new(), maze).unwrap_err().to_string().contains("`--wall margin`"));
+    assert_eq!(cost(Reader::new().with_floor("margin"), maze), Ok(13.0));
+    assert_eq!(cost(Reader::new().with_wall("margin"), &maze.replace("0111111010", "0111011010")), Ok(7.0));
+    assert_eq!(cost(Reader::new(), &maze.replace("0101111110 0000", "0111111110 0000")), Ok(13.0));
+    let scattered = "0000000000 0001110000 0110000110 0110000110 0000000000 0001111000 0000000000";
+    assert_eq!(cost(Reader::new(), scattered), Ok(7.0));
+    for reader in [Reader::new().with_wall(1), Reader::new().with_wall("margin").with_floor("margin")] {
+        assert!(cost(reader, scattered).unwrap_err().to_string().contains("cannot be used"));
+    }
+}
+
+#[test]
+fn the_picture_of_a_ros_map_keeps_its_unknown_ground() {
+    assert_eq!(walls(&load_as(Format::Image, "P2 3 1 255 0 205 254").unwrap().level), "##.");
+}
+
+#[test]
+fn only_a_picture_is_turned_as_its_camera_says() {
+    let mut photo = std::io::Cursor::new(Vec::new());
+    image::GrayImage::new(3, 1).write_to(&mut photo, image::ImageFormat::Jpeg).unwrap();
+    let mut photo = photo.into_inner();
+    photo.splice(2..2, *b"\xFF\xE1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0");
+    let folder = folder("photo", &[("map.pgm", &photo), ("map.yaml", YAML.as_bytes())]);
+    assert_eq!(["map.pgm", "map.yaml"].map(|name| Level::open(folder.join(name)).unwrap().width()), [1, 3]);
+}
+
+#[test]
+fn a_wide_robot_is_named_by_its_centre() {
+    let path = folder(
+        "robot",
+        &[("map.pgm", format!("P2 4 4 1{}", " 1".repeat(16)).as_bytes()), ("map.yaml", YAML.as_bytes())],
+    );
+    for (size, centre) in [(1, [-0.75, 3.75]), (2, [-0.5, 3.5]), (3, [-0.25, 3.25])] {
+        let read = Reader::new().with_walker_size(size).read(Source::path(path.join("map.yaml"))).unwrap().level;
+        let level: Level = read.to_toml().parse().unwrap();
+        assert_eq!((level.walker_label((0, 0)), level.locate_walker(centre)), (centre, Some(Cell::new(0, 0))));
+        assert_eq!(level.label((0, 0)), [-0.75, 3.75]);
+    }
 }
 
 #[test]
@@ -99,11 +132,14 @@ fn ros_maps_follow_their_thresholds_and_are_in_metres() {
     assert_eq!((&*walls(&loaded.level), loaded.files.len()), ("##/#.", 2));
     assert_eq!((loaded.level.label((0, 1)), loaded.level.locate([-0.1, 2.9])), ([-0.75, 2.25], Some(Cell::new(1, 0))));
     assert_eq!([[-1.0, 2.0], [0.0, 2.0]].map(|at| loaded.level.locate(at)), [Some(Cell::new(0, 1)), None]);
-    let lax = changed("0.196", "0.25").unwrap();
-    assert_eq!((&*walls(&lax.level), lax.warnings[0].message().contains("1 cell in the grey")), ("##/..", true));
+    assert_eq!(walls(&changed("0.196", "0.25").unwrap().level), "##/#.");
+    assert_eq!(walls(&read(Reader::new().with_floor("unknown"), YAML).unwrap().level), "#./..");
+    assert!(changed("2, 0]", "2, 1.57]").unwrap_err().to_string().contains("`origin: [-1, 2, 0]`"));
+    assert!(read(Reader::new(), "agents:\n- !!python/tuple [0, 1]").unwrap_err().to_string().contains("no ROS map"));
     assert_eq!(walls(&changed("0.196", "0").unwrap().level), "##/#.");
     for (from, to) in [
         ("0.5", "'0.5'"),
+        ("2, 0]", "2, -nan]"),
         ("-1.0", "\"-1\""),
         ("image: map.pgm", "'image': >-\n  map.pgm"),
         ("negate: 0", "negate: no\nmode: Trinary"),
@@ -116,7 +152,7 @@ fn ros_maps_follow_their_thresholds_and_are_in_metres() {
     let opened = read(with_rules("[tiles]\n'?' = { cost = 4 }"), YAML).unwrap();
     assert_eq!(costs(&opened.level), [None, Some(4.0), Some(4.0), Some(1.0)]);
     assert_eq!(changed("\n", " \r\n").unwrap().level, changed("image: ", "My map\n\nimage:\u{A0}").unwrap().level);
-    assert_mistake(&changed("0.5", "fine").unwrap_err(), 2, "f", "expected a number");
+    assert_mistake(&changed("0.5", "fine").unwrap_err(), 2, "resolution", "must be a number");
     assert_mistake(&changed("0.196", "19").unwrap_err(), 6, "free_thresh", "from 0 to");
     let deep = read(Reader::new(), &format!("{YAML}\nmore: {}", "[".repeat(100_000)));
     assert_eq!(deep.unwrap_err().kind(), waygrid::ErrorKind::Limit(waygrid::Limit::Syntax));

@@ -35,6 +35,10 @@ fn moves_can_be_typed_in_many_ways() {
     for text in spellings {
         assert_eq!(spelt_out(text, Steps::Four), "east east south south south wait", "{text}");
     }
+    for text in ["2(rU)", "(RU)*2", "LURD: 2(1r(U))", "(east north) x2", "(2(ru))"] {
+        assert_eq!(spelt_out(text, Steps::Four), "east north east north", "{text}");
+    }
+    assert_eq!(spelt_out("RR: D", Steps::Four), "east east south");
     assert_eq!(spelt_out("west wait 2 W", Steps::Four), "west wait wait west");
     assert_eq!(spelt_out("NE north-west [2, -1]", Steps::Four), "north east northwest [2, -1]");
     assert_eq!(spelt_out("NE 2dl NEN", Steps::Eight), "northeast southwest southwest north east north");
@@ -56,6 +60,9 @@ fn doubtful_moves_are_refused() {
         ("R3D", "3", "before it or the one after"),
         ("0R", "0", "from 1 up"),
         ("R, 3", "3", "has no move"),
+        ("2(RD", "(", "not closed"),
+        ("RD)", ")", "closes no group"),
+        ("9999(9999(RD))", ")", "limit"),
         ("R ? D", "?", "not a move"),
         ("[1, 2, 3]", "[1, 2, 3]", "not a step"),
         (r#"{"status": "unreachable"}"#, "{", "`unreachable`"),

@@ -106,26 +106,70 @@ fn properties_have_text_forms_and_lines_can_be_patrols() {
 #[test]
 fn an_import_says_what_it_read_and_what_it_left() {
     let body = csv("Ground", "3,4,0,0,0,0,0,0") + &csv("Sky", "9,0,0,0,0,0,0,0");
-    let loaded = load(&map(&format!(
-        r#"{body}<objectgroup name="Things"><object name="Lamp">{}</object></objectgroup>"#,
-        with("cost", "string", "lots")
-    )))
-    .unwrap();
+    let loaded =
+        load(&map(&format!(r#"{body}<objectgroup name="Things"><object name="Lamp"/></objectgroup>"#))).unwrap();
     assert_eq!(loaded.level.tile((0, 0)).unwrap().cost(), 0.1);
     assert!(!loaded.level.tile((1, 0)).unwrap().entries().contains(Direction::North));
     let notes = [
         "read tile `set:3` as barred to a walker going north",
         "read tile `set:2` as cost = 0.1",
+        "read tile `set:3` as cost = 2 going east",
         "ignored layers: `Sky`, `Things`",
         "ignored objects: `Lamp`",
         "ignored properties: `sound`",
     ];
     assert_eq!(loaded.notes, notes);
-    let warnings = [
-        "object `Lamp`: `cost` was left out, as it must be a number from 0 up, not `lots`",
-        "tile `set:3`: `ge_cost_left` was left out, as a cost cannot depend on the side of entry",
+}
+
+#[test]
+fn a_rule_that_cannot_be_read_is_refused_with_a_way_on() {
+    let on_lamp = |name, value| {
+        format!(r#"<objectgroup><object name="Lamp">{}</object></objectgroup>"#, with(name, "string", value))
+    };
+    let cases = [
+        (on_lamp("cost", "-1"), "`cost` must be a number from 0 up, not `-1`"),
+        (on_lamp("door", "true"), "`door` must be a name"),
+        (on_lamp("ge_collide_up", "often"), "true or false"),
+        (on_lamp("hazard", "soon"), "ticks, as in"),
+        (on_lamp("patrol", "true"), "must be a line"),
+        (csv("Walls", "1,0,0,0,0,0,0,0") + &on_lamp("door", "red"), "inside walls"),
+        (r#"<objectgroup><object name="Goal" x="99"/></objectgroup>"#.into(), "off the map"),
+        (
+            r#"<objectgroup><object name="Patrol"><polyline points="0,0 99,0"/></object></objectgroup>"#.into(),
+            "leaves the map",
+        ),
+        (with("vars", "string", "keys"), "like `keys = 0; hp = 3`"),
     ];
-    assert_eq!(loaded.warnings.iter().map(|warning| warning.message()).collect::<Vec<_>>(), warnings);
+    for (body, says) in cases {
+        let error = load(&map(&body)).unwrap_err();
+        assert!(error.to_string().contains(says), "{error}");
+        let entry = error.diagnostic().help().unwrap().split('`').nth(1).unwrap();
+        assert!(with_rules(&format!("[names]\n{entry}")).read(Source::bytes(&map(&body))).is_ok(), "{error}");
+    }
+    for (field, value, says) in [("cost", "lots", "`lots`"), ("if", "a &amp;&amp; b", "`and`")] {
+        assert!(load(&map(&on_lamp(field, value))).unwrap_err().to_string().contains(says), "{value}");
+    }
+    assert!(load(&map(&csv("", "1,0,0,0,0,0,0,0")).replace("firstgid=\"1", "firstgid=\"2")).is_err());
+    assert_eq!(walls(&objects(r#"<object name="Wall" x="99"/>"#).level), "..../....");
+}
+
+#[test]
+fn a_layer_is_read_where_its_offset_and_its_groups_put_it() {
+    for (group, own, expected) in
+        [(0, 10, "..#./...."), (20, -30, "#.../...."), (0, 4, ".#../...."), (3, 3, "..#./....")]
+    {
+        let layer = csv("Walls", "0,1,0,0,0,0,0,0").replace("<layer", &format!(r#"<layer offsetx="{own}""#));
+        let loaded = load(&map(&format!(r#"<group offsetx="{group}">{layer}</group>"#))).unwrap();
+        assert_eq!((&*walls(&loaded.level), loaded.warnings.len()), (expected, 0), "{group} {own}");
+    }
+}
+
+#[test]
+fn grid_engine_costs_can_depend_on_the_side_of_entry() {
+    let solver = waygrid::Solver::new(load(&map(&csv("", "0,4,0,0,1,1,1,1"))).unwrap().level);
+    let cost =
+        |from, to| solver.solve(&waygrid::Query::between((from, 0), (to, 0))).unwrap().route().unwrap().cost().as_f64();
+    assert_eq!((cost(0, 2), cost(2, 0)), (3.0, 2.0));
 }
 
 #[test]
@@ -143,11 +187,10 @@ fn names_outrank_conventions() {
         let loaded = with_rules(&format!("[names]\n{names}")).read(Source::bytes(&text)).unwrap();
         assert_eq!((&*walls(&loaded.level), loaded.warnings.len()), (expected, 0), "{names}");
     }
-    let slip = with_rules("[names]\nMuud = false").read(Source::bytes(&text)).unwrap();
-    assert_eq!(
-        slip.warnings[0].to_string(),
-        "rules.toml:2:1: nothing in the map is called `Muud` (did you mean `Mud`?)"
-    );
+    let named = |name| with_rules(&format!("names.{name} = false")).read(Source::bytes(&text));
+    let slip = named("Muud").unwrap_err().to_string();
+    assert!(slip.starts_with("rules.toml:1:7: nothing in the map is called `Muud` (did you mean `Mud`?"), "{slip}");
+    assert_eq!(named("Lava").unwrap().warnings[0].message(), "nothing in the map is called `Lava`");
 }
 
 #[test]
@@ -180,6 +223,8 @@ fn bad_maps_are_refused() {
             "more tiles than fit",
         ),
         (map("<group>"), "malformed"),
+        (format!("<!DOCTYPE map [<!ENTITY a 'b'>]>{}", map("")), "entities"),
+        (map("").replace("width=\"4", "width=\"four"), "map.tmx:1:53: expected a number"),
         (uses("self.tx"), "circle"),
         (uses("gone.tx"), "gone.tx: there is no such file"),
     ];
@@ -189,7 +234,7 @@ fn bad_maps_are_refused() {
         assert!(error.to_string().contains(says), "{error}");
     }
     let nested = |depth| map(&("<group>".repeat(depth) + &"</group>".repeat(depth)));
-    assert!(nested(64).parse::<Level>().is_ok());
+    assert!(format!("<?xml version='1.0'?><!DOCTYPE map SYSTEM 'map.dtd'>{}", nested(64)).parse::<Level>().is_ok());
     let small = Reader::new().with_limits(Limits::default().with_unpacked_size(31));
     for (text, limit) in
         [(nested(65), Limit::Nesting), (nested(99_999), Limit::Syntax), (map(&csv("", "0")), Limit::UnpackedSize)]
@@ -298,6 +343,4 @@ fn properties_and_names_give_the_rules_that_users_write() {
         '~'.cost = 5";
     let written = load(written).unwrap();
     assert_eq!((loaded.level.to_toml(), loaded.warnings.len()), (written.level.to_toml(), written.warnings.len()));
-    let slip = objects(&object((0, ("if", "a &amp;&amp; b"))));
-    assert!(slip.warnings[0].message().contains("`and`"), "{}", slip.warnings[0]);
 }

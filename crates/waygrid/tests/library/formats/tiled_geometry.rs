@@ -155,3 +155,10 @@ fn an_infinite_hex_map_keeps_its_shifted_rows_when_it_is_cut() {
     let level = load(&map(kind, ">", &(chunk.to_owned() + &object(r#"x="60" y="-8""#)))).unwrap().level;
     assert_eq!((level.hex(), &*walls(&level)), (Some(Hex::EvenR), ".#/.."));
 }
+
+#[test]
+fn hexes_of_an_odd_size_keep_it() {
+    let kind = r#"orientation="hexagonal" tilewidth="30" tileheight="35" hexsidelength="17""#;
+    let text = map(kind, ">", &object(r#"x="15" y="797.5""#)).replace(r#"height="4""#, r#"height="40""#);
+    assert!(load(&text).unwrap().level.tile((0, 30)).unwrap().is_wall());
+}

@@ -4,19 +4,27 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-records! {
-    "a part of an LDtk project":
+/// Structs for the parts of a file, with a field's key where that is not its name in camel case. Whatever some version
+/// of the editor lacks has a default.
+macro_rules! records {
+    ($($(#[$about:meta])* struct $name:ident { $($(#[$meta:meta])* $field:ident $(= $key:literal)?: $type:ty,)* })*) => {$(
+        $(#[$about])*
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase", expecting = "a part of an LDtk project")]
+        pub(super) struct $name {
+            $($(#[$meta])* $(#[serde(rename = $key)])? pub $field: $type,)*
+        }
+    )*};
+}
 
+records! {
+    /// A project, or one of its worlds.
     struct Project {
+        identifier: String,
         default_grid_size: Option<u32>,
         defs: Definitions,
         levels: Vec<Level>,
-        worlds: Vec<World>,
-    }
-
-    struct World {
-        identifier: String,
-        levels: Vec<Level>,
+        worlds: Vec<Project>,
     }
 
     struct Definitions {
@@ -27,20 +35,19 @@ records! {
 
     struct LayerDefinition {
         identifier: String,
-        int_grid_values: Vec<IntGridValue>,
-        int_grid_values_groups: Vec<IntGridGroup>,
+        tile_pivot_x: f64,
+        tile_pivot_y: f64,
+        values = "intGridValues": Vec<Named>,
+        groups = "intGridValuesGroups": Vec<Named>,
     }
 
-    struct IntGridValue {
-        /// Older files count them from 1, in order.
-        value: Option<u32>,
+    /// An IntGrid value, a group of them, or a field of an entity.
+    struct Named {
         identifier: Option<String>,
-        group_uid: i64,
-    }
-
-    struct IntGridGroup {
         uid: i64,
-        identifier: Option<String>,
+        /// Older files count the values from 1, in order.
+        value: Option<u32>,
+        group_uid: i64,
     }
 
     struct EntityDefinition {
@@ -50,17 +57,14 @@ records! {
         pivot_x: f64,
         pivot_y: f64,
         tags: Vec<String>,
-        field_defs: Vec<FieldDefinition>,
-    }
-
-    struct FieldDefinition {
-        identifier: String,
+        field_defs: Vec<Named>,
     }
 
     struct Tileset {
         uid: i64,
         identifier: String,
         rel_path: Option<String>,
+        tile_grid_size: Option<f64>,
         enum_tags: Vec<EnumTag>,
         custom_data: Vec<CustomData>,
     }
@@ -87,22 +91,14 @@ records! {
     }
 
     struct Layer {
-        #[serde(rename = "__identifier")]
-        identifier: String,
-        #[serde(rename = "__type")]
-        kind: String,
-        #[serde(rename = "__cWid")]
-        columns: u32,
-        #[serde(rename = "__cHei")]
-        rows: u32,
-        #[serde(rename = "__gridSize")]
-        grid_size: u32,
-        #[serde(rename = "__pxTotalOffsetX")]
-        offset_x: f64,
-        #[serde(rename = "__pxTotalOffsetY")]
-        offset_y: f64,
-        #[serde(rename = "__tilesetDefUid")]
-        tileset: Option<i64>,
+        identifier = "__identifier": String,
+        kind = "__type": String,
+        columns = "__cWid": u32,
+        rows = "__cHei": u32,
+        grid_size = "__gridSize": u32,
+        offset_x = "__pxTotalOffsetX": f64,
+        offset_y = "__pxTotalOffsetY": f64,
+        tileset = "__tilesetDefUid": Option<i64>,
         int_grid_csv: Option<Vec<u32>>,
         /// The older form, whose values count from 0.
         int_grid: Option<Vec<SparseValue>>,
@@ -118,22 +114,17 @@ records! {
 
     struct PlacedTile {
         px: [f64; 2],
-        /// Its id in the tileset.
-        t: u32,
+        id = "t": u32,
         /// Bit 0 mirrors x, and bit 1 mirrors y.
-        f: u8,
+        flips = "f": u8,
     }
 
     struct Entity {
-        #[serde(rename = "__identifier")]
-        identifier: String,
-        #[serde(rename = "__pivot")]
-        pivot: Option<[f64; 2]>,
+        identifier = "__identifier": String,
+        pivot = "__pivot": Option<[f64; 2]>,
         /// The cell of its layer that its pivot is in.
-        #[serde(rename = "__grid")]
-        grid: Option<[f64; 2]>,
-        #[serde(rename = "__tags")]
-        tags: Option<Vec<String>>,
+        grid = "__grid": Option<[f64; 2]>,
+        tags = "__tags": Option<Vec<String>>,
         iid: String,
         px: [f64; 2],
         width: Option<f64>,
@@ -142,11 +133,7 @@ records! {
     }
 
     struct Field {
-        #[serde(rename = "__identifier")]
-        identifier: String,
-        #[serde(rename = "__type")]
-        kind: String,
-        #[serde(rename = "__value")]
-        value: Value,
+        identifier = "__identifier": String,
+        value = "__value": Value,
     }
 }

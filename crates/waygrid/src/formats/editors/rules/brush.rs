@@ -1,7 +1,7 @@
 //! The rules that one thing gives to the cells it covers.
 
 use crate::formats::level_file::{PortalValue, TileFields, Written};
-use crate::level::{Direction, Directions, Hex, Step, Tile};
+use crate::level::{Direction, Directions, Expr, Hex, Step, Tile};
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::formats) struct Brush {
@@ -9,8 +9,8 @@ pub(in crate::formats) struct Brush {
     pub(super) fields: Vec<TileFields>,
     /// The directions of travel that may not enter, on top of those already barred.
     pub(super) barred: Vec<Direction>,
-    /// Raises the cost to this, as Grid Engine takes the greatest over the layers.
-    pub(super) least_cost: f64,
+    /// These raise the cost, each for one way of travel or for the rest. Grid Engine takes the greatest over the layers.
+    pub(super) least_costs: Vec<(Option<Direction>, f64)>,
     /// Whether it is a wall only for being on a layer of walls.
     pub wall_by_layer: bool,
     /// Whether `[names]` says what the thing is, which outranks the name of its layer.
@@ -45,7 +45,7 @@ impl Turn {
 impl Brush {
     /// Whether painting with it changes nothing.
     pub fn is_dry(&self) -> bool {
-        self.fields.is_empty() && self.barred.is_empty() && !self.wall_by_layer && self.least_cost == 0.0
+        self.fields.is_empty() && self.barred.is_empty() && !self.wall_by_layer && self.least_costs.is_empty()
     }
 
     /// The brush of something inside this one, such as a tile on a layer.
@@ -53,7 +53,7 @@ impl Brush {
         Brush {
             fields: [&self.fields[..], &inner.fields].concat(),
             barred: [&self.barred[..], &inner.barred].concat(),
-            least_cost: self.least_cost.max(inner.least_cost),
+            least_costs: [&self.least_costs[..], &inner.least_costs].concat(),
             wall_by_layer: inner.wall_by_layer || self.wall_by_layer && !inner.is_named && !inner.is_passage(),
             is_named: inner.is_named,
             is_patrol: inner.is_patrol || self.is_patrol && !inner.is_named,
@@ -61,15 +61,11 @@ impl Brush {
     }
 
     pub(super) fn turned(mut self, turn: Turn) -> Brush {
-        for TileFields { conveyor, exits, entries, .. } in &mut self.fields {
-            let lists = exits.iter_mut().chain(entries).flatten();
+        for TileFields { conveyor, exits, entries, fences, .. } in &mut self.fields {
+            let lists = exits.iter_mut().chain(entries).chain(fences).flatten();
             lists.chain(conveyor).for_each(|Written(direction)| *direction = turn.of(*direction));
         }
         self
-    }
-
-    pub fn without_wall_by_layer(self) -> Brush {
-        Brush { wall_by_layer: false, ..self }
     }
 
     /// `None` if it makes no start, crate or end of a named portal.
@@ -93,11 +89,33 @@ impl Brush {
         })
     }
 
+    /// Whether it makes something that a route goes to.
+    pub(super) fn is_sought(&self) -> bool {
+        self.fields
+            .iter()
+            .any(|it| it.goal == Some(true) || it.key.is_some() || it.plate.is_some() || it.portal.is_some())
+    }
+
     pub(super) fn over(&self, tile: &Tile) -> Tile {
         let below = tile.clone().with_wall(tile.is_wall() || self.wall_by_layer);
         let tile = self.fields.iter().fold(below, |tile, fields| fields.over(tile));
-        let tile = if tile.cost() < self.least_cost { tile.with_cost(self.least_cost) } else { tile };
+        let tile = self.raised(tile);
         let entries: Directions = tile.entries().iter().filter(|direction| !self.barred.contains(direction)).collect();
         tile.with_entries(entries)
+    }
+
+    fn raised(&self, tile: Tile) -> Tile {
+        let general = self.least_costs.iter().filter(|(way, _)| way.is_none());
+        let least = general.fold(f64::from(!self.least_costs.is_empty()), |least, &(_, cost)| least.max(cost));
+        let sided = self.least_costs.iter().filter_map(|&(way, cost)| Some((way?.step(), cost)));
+        let by_way = sided.fold(least.to_string(), |rest, (Step { dx, dy, .. }, cost)| {
+            format!("{cost} if dx == {dx} and dy == {dy} else {rest}")
+        });
+        let below = match tile.cost_expr() {
+            Some(below) if least > 0.0 => below.to_string(),
+            None if by_way.contains("if") => tile.cost().max(1.0).to_string(),
+            _ => return if tile.cost() < least { tile.with_cost(least) } else { tile },
+        };
+        tile.with_cost_expr(Expr::unchecked(&format!("max({below}, {by_way})")))
     }
 }

@@ -10,12 +10,10 @@ pub(super) enum Role {
     Field(&'static str),
     /// True makes a wall, and false leaves the cell as the layers below made it.
     Collides,
-    /// The cell costs at least this.
-    LeastCost,
+    /// The cell costs at least this, to all walkers or to those that travel one way.
+    LeastCost(Option<Direction>),
     /// True bars walkers that travel this way.
     Bars(Direction),
-    /// A rule that no level can state, and why.
-    Beyond(&'static str),
 }
 
 /// The field that a thing of this name has switched on.
@@ -36,13 +34,12 @@ pub(super) fn role_of_property(name: &str) -> Option<Role> {
     if let Some(field) = FIELDS.into_iter().chain([PATROL, FLOOR]).find(|&field| field == name) {
         return Some(Role::Field(field));
     }
+    // Grid Engine names the side that the walker comes from.
+    let way = |prefix| direction_named(name.strip_prefix(prefix)?).map(|side| Direction::ALL[(side as usize + 4) % 8]);
     match &*name {
         "waypoints" => Some(Role::Field(PATROL)),
         "collides" | "ge_collide" => Some(Role::Collides),
-        "ge_cost" => Some(Role::LeastCost),
-        _ if name.starts_with("ge_cost_") => Some(Role::Beyond("a cost cannot depend on the side of entry")),
-        // Grid Engine names the side that the walker comes from.
-        _ => direction_named(name.strip_prefix("ge_collide_")?)
-            .map(|side| Role::Bars(Direction::ALL[(side as usize + 4) % 8])),
+        "ge_cost" => Some(Role::LeastCost(None)),
+        _ => way("ge_collide_").map(Role::Bars).or(way("ge_cost_").map(|way| Role::LeastCost(Some(way)))),
     }
 }

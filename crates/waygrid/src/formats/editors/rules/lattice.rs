@@ -1,6 +1,6 @@
 //! How cells lie in the plane that shapes are given in.
 
-use super::shape::{Point, Shape, covered, square_of};
+use super::shape::{Form, Point, Shape, add, covered, square_of};
 use crate::level::{Cell, Hex};
 
 /// The middle of cell `[x, y]` is at `[x + 0.5, y + 0.5]`, and half a cell further on in a shifted row or column.
@@ -52,8 +52,12 @@ impl Lattice {
         if one.0 < other.0 { one.1 } else { other.1 }
     }
 
-    /// The least and the greatest column and row that a shape may cover.
-    pub fn bounds(self, shape: &Shape) -> [[i64; 2]; 2] {
+    /// The least and the greatest column and row that a shape may cover, if it is moved `by` so much.
+    pub fn bounds(self, shape: &Shape, by: Point) -> [[i64; 2]; 2] {
+        if shape.form == Form::Cell {
+            return [self.cell_of(add(shape.feet, by)); 2];
+        }
+        let shape = &shape.clone().mapped(|point| add(point, by));
         let [(left, right), (top, bottom)] = [0, 1].map(|axis| shape.reach(axis));
         match self.hex {
             Some(_) if self.is_point(shape) => [self.cell_of(shape.middle()); 2],
@@ -68,7 +72,7 @@ impl Lattice {
 
     /// Calls `visit` with the cells of the map whose middles are inside. A shape too thin for that takes those along it.
     pub(super) fn fill(self, shape: &Shape, size: [u32; 2], mut visit: impl FnMut([i64; 2])) {
-        let ([along, across], points) = (self.axes(), shape.points());
+        let ([along, across], points) = (self.axes(), &shape.points);
         let ((top, bottom), (first, last)) = (shape.extent(across), shape.reach(across));
         let (is_point, mut is_empty) = (self.hex.is_some() && self.is_point(shape), true);
         for line in (first.max(0)..=last.min(i64::from(size[across]) - 1)).filter(|_| !is_point) {
@@ -82,7 +86,7 @@ impl Lattice {
                 ends.extend(<[f64; 2]>::from(shape.extent(along)));
             }
             ends.sort_by(f64::total_cmp);
-            let is_tip = matches!(shape, Shape::Solid(_)) && first != last && (line == first || line == last);
+            let is_tip = shape.form == Form::Solid && first != last && (line == first || line == last);
             for [least, most] in ends.as_chunks().0.iter().map(|ends: &[f64; 2]| ends.map(|end| end - self.shift(line)))
             {
                 let (from, to) = covered(least, most);
@@ -95,7 +99,7 @@ impl Lattice {
                 }
             }
         }
-        if is_point || is_empty && matches!(shape, Shape::Solid(_)) {
+        if is_point || is_empty && shape.form == Form::Solid {
             visit(self.cell_of(shape.middle()));
         }
     }

@@ -1,60 +1,49 @@
-//! What an import read as a rule, what it ignored, and what it could not use.
+//! The notes on what an import read as a rule, and what it ignored.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::thing::{Kind, Thing};
-use crate::error::Diagnostic;
+use super::thing::Thing;
 
 #[derive(Default)]
-pub(super) struct Report {
+pub(in crate::formats) struct Report {
     /// Things by the rule that they were read as, and their kind.
-    read: BTreeMap<(String, Kind), BTreeSet<String>>,
+    read: BTreeMap<(String, &'static str), BTreeSet<String>>,
     /// Names by what they are the names of.
-    ignored: BTreeMap<&'static str, BTreeSet<String>>,
-    problems: BTreeMap<(String, Kind), BTreeSet<String>>,
-    remarks: Vec<String>,
+    ignored: BTreeMap<String, BTreeSet<String>>,
+    pub remarks: Vec<String>,
 }
 
-/// The most lines of one sort, and the most names in a line.
+/// The most lines about rules, and the most names in a line.
 const MOST: usize = 40;
 
 impl Report {
-    pub fn read(&mut self, thing: &Thing, rule: String) {
-        self.read.entry((rule, thing.kind)).or_default().insert(thing.name());
+    pub(super) fn read(&mut self, thing: &Thing, rule: String) {
+        self.read.entry((rule, thing.kind.noun())).or_default().insert(thing.name());
     }
 
-    pub fn ignored(&mut self, what: &'static str, name: String) {
-        self.ignored.entry(what).or_default().insert(name);
+    pub(super) fn ignored(&mut self, what: &str, name: String) {
+        self.ignored.entry(what.to_owned()).or_default().insert(name);
     }
 
-    pub fn problem(&mut self, thing: &Thing, problem: String) {
-        self.problems.entry((problem, thing.kind)).or_default().insert(thing.name());
+    /// Lists a thing that gave no rule.
+    pub(super) fn ignore(&mut self, thing: &Thing) {
+        self.ignored(&format!("{}s", thing.kind.noun()), thing.name());
     }
 
-    pub fn remark(&mut self, remark: String) {
-        self.remarks.push(remark);
-    }
-
-    /// The notes and the warnings.
-    pub fn finish(self) -> (Vec<String>, Vec<Diagnostic>) {
+    pub(super) fn notes(self) -> Vec<String> {
         let mut notes = self.remarks;
-        if self.read.is_empty() {
-            notes
-                .push("nothing was read as a rule; `[names]` in a rules file can say what the names below mean".into());
+        let nothing = "nothing was read as a rule; `[names]` in a rules file can say what the names below mean";
+        notes.extend(self.read.is_empty().then(|| nothing.into()));
+        for ((rule, noun), names) in self.read.iter().take(MOST) {
+            let things = format!("{noun}{} {}", if names.len() > 1 { "s" } else { "" }, listed(names));
+            notes.push(format!("read {things} as {rule}"));
         }
-        notes.extend(lines(self.read, |things, rule| format!("read {things} as {rule}")));
+        notes.extend(
+            self.read.len().checked_sub(MOST + 1).map(|more| format!("... and {} more lines like those", more + 1)),
+        );
         notes.extend(self.ignored.iter().map(|(what, names)| format!("ignored {what}: {}", listed(names))));
-        let warnings = lines(self.problems, |things, problem| format!("{things}: {problem}"));
-        (notes, warnings.into_iter().map(Diagnostic::new).collect())
+        notes
     }
-}
-
-fn lines(groups: BTreeMap<(String, Kind), BTreeSet<String>>, line: fn(&str, &str) -> String) -> Vec<String> {
-    let more = groups.len().checked_sub(MOST + 1).map(|more| format!("... and {} more lines like those", more + 1));
-    let shown = groups.iter().take(MOST).map(|((text, kind), names)| {
-        line(&format!("{}{} {}", kind.noun(), if names.len() > 1 { "s" } else { "" }, listed(names)), text)
-    });
-    shown.chain(more).collect()
 }
 
 fn listed(names: &BTreeSet<String>) -> String {

@@ -1,23 +1,30 @@
-//! The outline of an object.
+//! The outline of a tile or an object.
 
 /// A place on the map, in cells from its top left corner.
 pub(in crate::formats) type Point = [f64; 2];
 
-#[derive(Clone, Debug)]
-pub(in crate::formats) enum Shape {
-    /// A rectangle, turned or not, by its corners. A point is one with no size.
-    Rectangle([Point; 4]),
-    Polygon(Vec<Point>),
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::formats) enum Form {
+    /// Just the cell at its feet.
+    Cell,
+    /// Turned or not. A point is one with no size.
+    Rectangle,
+    Polygon,
     /// An ellipse or the like. Its narrow tips, unlike a polygon's, cover no cell.
-    Solid(Vec<Point>),
-    Line(Vec<Point>),
+    Solid,
+    Line,
 }
 
-/// A shape, and the point that it stands on, where what is only ever one cell goes.
-#[derive(Clone, Debug)]
-pub(in crate::formats) struct Placed {
-    pub shape: Shape,
+#[derive(Clone)]
+pub(in crate::formats) struct Shape {
+    pub form: Form,
+    pub points: Vec<Point>,
+    /// The point that it stands on, where what is only ever one cell goes.
     pub feet: Point,
+}
+
+pub(in crate::formats) fn add([x, y]: Point, [dx, dy]: Point) -> Point {
+    [x + dx, y + dy]
 }
 
 /// The column or row that a coordinate lies in.
@@ -26,38 +33,28 @@ pub(super) fn square_of(along: f64) -> i64 {
     (along + 1e-6).floor().clamp(-4e9, 4e9) as i64
 }
 
-impl Placed {
-    pub fn moved(&self, [dx, dy]: Point) -> Self {
-        let moved = |[x, y]: Point| [x + dx, y + dy];
-        Self { shape: self.shape.mapped(moved), feet: moved(self.feet) }
-    }
-}
-
 impl Shape {
-    pub fn rectangle([left, top]: Point, [width, height]: Point) -> Self {
-        Self::Rectangle([[left, top], [left + width, top], [left + width, top + height], [left, top + height]])
+    pub fn new(form: Form, points: Vec<Point>) -> Self {
+        Self { form, feet: points.first().copied().unwrap_or_default(), points }
     }
 
-    pub fn points(&self) -> &[Point] {
-        match self {
-            Self::Rectangle(corners) => corners,
-            Self::Polygon(points) | Self::Solid(points) | Self::Line(points) => points,
-        }
+    /// The cell `[0, 0]`. Moved by half a cell, it stays there, as a rectangle would.
+    pub fn cell() -> Self {
+        Self::new(Form::Cell, vec![[0.49999; 2]])
     }
 
-    pub fn mapped(&self, map: impl Fn(Point) -> Point) -> Self {
-        let mut shape = self.clone();
-        let points: &mut [Point] = match &mut shape {
-            Self::Rectangle(corners) => corners,
-            Self::Polygon(points) | Self::Solid(points) | Self::Line(points) => points,
-        };
-        points.iter_mut().for_each(|point| *point = map(*point));
-        shape
+    pub fn rectangle(corner: Point, size @ [width, height]: Point) -> Self {
+        Self::new(Form::Rectangle, [[0.0; 2], [width, 0.0], size, [0.0, height]].map(|it| add(corner, it)).into())
+    }
+
+    pub fn mapped(mut self, map: impl Fn(Point) -> Point) -> Self {
+        self.points.iter_mut().chain([&mut self.feet]).for_each(|point| *point = map(*point));
+        self
     }
 
     /// The least and the greatest value of one coordinate.
     pub(super) fn extent(&self, axis: usize) -> (f64, f64) {
-        let along = self.points().iter().map(|point| point[axis]);
+        let along = self.points.iter().map(|point| point[axis]);
         (along.clone().fold(f64::INFINITY, f64::min), along.fold(f64::NEG_INFINITY, f64::max))
     }
 
@@ -68,7 +65,7 @@ impl Shape {
     /// The first and the last cell that it reaches along one axis.
     pub fn reach(&self, axis: usize) -> (i64, i64) {
         let (least, most) = self.extent(axis);
-        if let Self::Line(_) = self { (square_of(least), square_of(most)) } else { covered(least, most) }
+        if self.form == Form::Line { (square_of(least), square_of(most)) } else { covered(least, most) }
     }
 }
 

@@ -1,13 +1,15 @@
 //! A layer, tile or object as an editor describes it, and its properties as values of tile fields.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::brush::Turn;
 use crate::formats::text::quoted;
 use crate::level::Direction;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub(in crate::formats) enum Kind {
     Layer,
     Tileset,
@@ -17,65 +19,59 @@ pub(in crate::formats) enum Kind {
     Map,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(in crate::formats) struct Thing {
     pub kind: Kind,
-    /// All that it is called, from the most general name to the most particular. Some may be empty.
+    /// All that it is called, from the most general name to the most particular.
     pub names: Vec<String>,
-    pub properties: Vec<(String, Property)>,
+    pub properties: Properties,
     /// How its directions are turned.
     pub turn: Turn,
-    /// The tile that an object is drawn with, less what the object overrides.
-    pub tile: Option<Box<Thing>>,
 }
 
-/// What the cells that a property names are counted from.
-#[derive(Clone, Copy)]
-pub(super) struct Origin {
+/// What it takes to find the cell that a property names.
+#[derive(Default)]
+pub(super) struct Places {
     /// What the editor calls the map's top left cell.
     pub corner: [i64; 2],
     /// The floor that is being read, if the map has several.
     pub floor: Option<u32>,
+    /// The column, row and floor of each object, by its id.
+    pub objects: FxHashMap<String, [i64; 3]>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+pub(in crate::formats) type Properties = BTreeMap<String, Property>;
+
+#[derive(Clone)]
 pub(in crate::formats) enum Property {
-    /// An optional field that was left empty.
-    Unset,
-    /// Text, a number or a truth value.
+    /// Text, a number, a colour or a truth value. An optional field that was left unset is empty.
     Text(String),
-    Color(String),
-    /// A point or another object, as a column, row and floor of the map.
-    Cell([i64; 3]),
-    /// The id of an object whose cell is not known yet.
-    Reference(u32),
+    /// A column and a row.
+    Cell([i64; 2]),
+    /// The id of an object.
+    Reference(String),
     List(Vec<Property>),
     /// A value of a class.
-    Members(Vec<(String, Property)>),
-    /// Something that no tile field takes, described.
-    Other(&'static str),
+    Members(Properties),
 }
 
 impl Thing {
-    pub fn new<'a>(kind: Kind, names: impl IntoIterator<Item = &'a str>, properties: Vec<(String, Property)>) -> Self {
+    pub fn new<'a>(kind: Kind, names: impl IntoIterator<Item = &'a str>, properties: Properties) -> Self {
         let names = names.into_iter().filter(|name| !name.is_empty()).map(str::to_owned).collect();
-        Self { kind, names, properties, turn: Turn::default(), tile: None }
+        Self { kind, names, properties, turn: Turn::default() }
     }
 
     /// What notes call it, without its kind.
     pub fn name(&self) -> String {
         self.names.last().map_or("(no name)".into(), |name| quoted(name))
     }
+}
 
-    /// Its own, and then its tile's.
-    pub(super) fn all_properties(&self) -> impl Iterator<Item = &(String, Property)> {
-        self.properties.iter().chain(self.tile.iter().flat_map(|tile| &tile.properties))
-    }
-
-    pub fn property(&self, name: &str) -> Option<&Property> {
-        let find = |same: fn(&str, &str) -> bool| self.all_properties().find(|(own, _)| same(own, name));
-        find(str::eq).or_else(|| find(str::eq_ignore_ascii_case)).map(|(_, value)| value)
-    }
+/// The property of the last of these things that has it.
+pub(super) fn property<'a>(things: &'a [Thing], name: &str) -> Option<&'a Property> {
+    things.iter().rev().find_map(|Thing { properties, .. }| {
+        properties.get(name).or_else(|| Some(properties.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?.1))
+    })
 }
 
 impl Kind {
@@ -85,22 +81,13 @@ impl Kind {
 }
 
 impl Property {
-    /// With each reference replaced by its object's cell.
-    pub fn resolved(&self, places: &FxHashMap<u32, [i64; 3]>) -> Self {
-        match self {
-            Self::Reference(id) => places.get(id).map_or(Self::Other("an object that is gone"), |&at| Self::Cell(at)),
-            Self::List(items) => Self::List(items.iter().map(|item| item.resolved(places)).collect()),
-            _ => self.clone(),
-        }
-    }
-
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text.trim()) } else { None }
     }
 
     /// Text as it is, a list of texts as lines, and a class as lines of `name = value`.
     pub(super) fn lines(&self) -> Option<String> {
-        let member = |(name, value): &(String, Self)| match value {
+        let member = |(name, value): (&String, &Self)| match value {
             Self::Members(_) => Some(format!("{name} = {{ {} }}", value.lines()?.replace('\n', ", "))),
             _ => Some(format!("{name} = {}", value.text()?)),
         };
@@ -121,44 +108,31 @@ impl Property {
     }
 
     pub fn is_empty(&self) -> bool {
-        *self == Self::Unset || self.text() == Some("") || matches!(self, Self::List(items) if items.is_empty())
-    }
-
-    pub fn described(&self) -> String {
-        match self {
-            Self::Unset => "nothing".into(),
-            Self::Text(text) => quoted(text),
-            Self::Color(_) => "a colour".into(),
-            Self::Cell(_) | Self::Reference(_) => "a cell".into(),
-            Self::List(_) => "a list".into(),
-            Self::Members(_) => "a class".into(),
-            Self::Other(what) => (*what).into(),
-        }
+        self.text() == Some("") || matches!(self, Self::List(items) if items.is_empty())
     }
 
     /// The value as a level file would have it for this tile field, or what the field takes.
-    pub(super) fn as_field(&self, field: &str, origin: Origin) -> Result<Value, &'static str> {
+    pub(super) fn as_field(&self, field: &str, places: &Places) -> Result<Value, &'static str> {
+        let name = || self.text().filter(|&text| text != "true").map(Value::from);
         match field {
             "wall" | "deadly" | "start" | "goal" | "ice" | "crate" | "stairs" => {
                 self.truth().map(Value::from).ok_or("true or false")
             }
             "cost" => self.number().filter(|cost| cost.as_f64() >= Some(0.0)).ok_or("a number from 0 up"),
             "height" => self.number().ok_or("a number"),
-            "spring" | "ticks" => {
-                self.number().filter(|n| matches!(n.as_u64(), Some(1..=0xFFFF_FFFF))).ok_or("a whole number from 1 up")
-            }
+            "spring" | "ticks" => self.number().filter(Value::is_u64).ok_or("a whole number from 1 up"),
             "if" | "do" => self.lines().map(Value::from).ok_or("text"),
-            "becomes" => {
-                self.text().filter(|text| text.chars().count() == 1).map(Value::from).ok_or("one map character")
-            }
             "conveyor" => self.text().and_then(direction).ok_or("a direction"),
-            "exits" | "entries" => self.directions().ok_or("a list of directions"),
-            "portal" => self.portal(origin).ok_or("a name, or a cell on the map"),
+            "exits" | "entries" | "fences" => self.directions().ok_or("a list of directions"),
+            "portal" => match self.cell(places) {
+                Some(cell) => {
+                    cell[..2 + usize::from(places.floor.is_some())].iter().map(|&it| u32::try_from(it).ok()).collect()
+                }
+                None => name(),
+            }
+            .ok_or("a name, or a cell of this level"),
             "hazard" => self.window().ok_or("ticks, as in `from=0 until=2 every=4`"),
-            _ => match self {
-                Self::Color(color) if field == "color" => Ok(json!(color)),
-                _ => self.text().filter(|text| !matches!(*text, "true" | "false")).map(Value::from).ok_or("a name"),
-            },
+            _ => name().ok_or("a name"),
         }
     }
 
@@ -171,45 +145,27 @@ impl Property {
     }
 
     fn directions(&self) -> Option<Value> {
+        words(&self.lines()?).filter(|&word| word != "none").map(direction).collect()
+    }
+
+    /// The column, row and floor of a point, an object, or a cell as the editor numbers it.
+    pub(super) fn cell(&self, Places { corner, floor, objects }: &Places) -> Option<[i64; 3]> {
+        let (here, number) = (floor.unwrap_or(0).into(), |word: &str| word.parse::<i32>().ok().map(i64::from));
         match self {
-            Self::List(items) => items.iter().map(|item| direction(item.text()?)).collect(),
-            _ if self.text()? == "none" => Some(json!([])),
-            _ => words(self.text()?).map(direction).collect(),
+            Self::Cell([x, y]) => Some([*x, *y, here]),
+            Self::Reference(id) => objects.get(id).copied(),
+            _ => match words(self.text()?).map(number).collect::<Option<Vec<_>>>()?[..] {
+                [x, y] => Some([x - corner[0], y - corner[1], here]),
+                [x, y, z] if floor.is_some() => Some([x - corner[0], y - corner[1], z]),
+                _ => None,
+            },
         }
     }
 
-    fn portal(&self, Origin { corner, floor }: Origin) -> Option<Value> {
-        let counted = |[x, y, z]: [i64; 3]| [x - corner[0], y - corner[1], z];
-        let cell = match self {
-            Self::Cell(cell) => *cell,
-            _ => match words(self.text()?)
-                .map(|word| word.parse::<i32>().map(i64::from))
-                .collect::<Result<Vec<_>, _>>()
-                .as_deref()
-            {
-                Ok(&[x, y]) => counted([x, y, floor.unwrap_or(0).into()]),
-                Ok(&[x, y, z]) if floor.is_some() => counted([x, y, z]),
-                _ => return self.text().filter(|text| !matches!(*text, "true" | "false")).map(Value::from),
-            },
-        };
-        cell[..2 + usize::from(floor.is_some())].iter().map(|&along| u32::try_from(along).ok()).collect()
-    }
-
     fn window(&self) -> Option<Value> {
-        let pairs: Vec<(String, Property)> = match self {
-            Self::Members(members) => members.clone(),
-            _ if self.text()? == "true" => Vec::new(),
-            _ => {
-                let words: Vec<&str> = words(self.text()?).collect();
-                let pair = |pair: &[&str]| Some((pair[0].to_owned(), Self::Text((*pair.get(1)?).to_owned())));
-                words.chunks(2).map(pair).collect::<Option<_>>()?
-            }
-        };
-        let entry = |(key, value): (String, Property)| {
-            let key = key.to_lowercase();
-            matches!(&*key, "from" | "until" | "every").then_some((key, value.number().filter(Value::is_u64)?))
-        };
-        pairs.into_iter().map(entry).collect::<Option<Map<_, _>>>().map(Value::Object)
+        let text = self.lines()?.to_lowercase();
+        let entry = |pair: &[&str]| Some((pair[0].to_owned(), Self::Text((*pair.get(1)?).to_owned()).number()?));
+        Vec::from_iter(words(&text).filter(|&word| word != "true")).chunks(2).map(entry).collect()
     }
 }
 

@@ -3,8 +3,9 @@
 use std::io::Read;
 
 use base64::Engine;
+use ruzstd::decoding::StreamingDecoder;
 
-use super::file::Layer;
+use super::node::Node;
 use crate::error::{Error, Limit, Result};
 use crate::formats::text::{counted, quoted};
 use crate::limits::Limits;
@@ -20,41 +21,36 @@ pub(super) struct Chunk {
 impl Chunk {
     /// Each cell that is not empty, with its global id and flip bits.
     pub fn tiles(&self) -> impl Iterator<Item = ([i64; 2], u32)> {
-        let ([left, top], width) = (self.corner.map(i64::from), i64::from(self.width));
-        let ids = (0..).zip(self.bytes.as_chunks().0).map(|(index, &bytes)| (index, u32::from_le_bytes(bytes)));
-        ids.filter(|&(_, id)| id != 0).map(move |(index, id)| ([left + index % width, top + index / width], id))
+        let [left, top] = self.corner.map(i64::from);
+        (top..).zip(self.bytes.as_chunks().0.chunks(self.width as usize)).flat_map(move |(y, row)| {
+            (left..).zip(row).map(move |(x, &id)| ([x, y], u32::from_le_bytes(id))).filter(|&(_, id)| id != 0)
+        })
     }
 }
 
 /// `unpacked` counts the bytes that the map's layers have come to so far.
-pub(super) fn read(layer: &mut Layer, unpacked: &mut u64, limits: &Limits) -> Result<Vec<Chunk>> {
-    let (data, parts) = (layer.data.take().filter(|data| !bare(&data.0).is_empty()), std::mem::take(&mut layer.chunks));
-    let mut chunk = |sized: &Layer, text: &str, corner| {
-        let (width, height) = limits.admit_size(sized.width.0 as u64, sized.height.0 as u64)?;
-        let cells = u64::from(width) * u64::from(height);
-        *unpacked += 4 * cells;
+pub(super) fn read(layer: &Node<'_>, unpacked: &mut u64, limits: &Limits) -> Result<Vec<Chunk>> {
+    // In JSON, the layer itself has what XML's `<data>` does.
+    let element = layer.element("data");
+    let data = element.as_ref().unwrap_or(layer);
+    let mut chunk = |sized: &Node<'_>, text: &str, corner| {
+        let (width, height) = limits.admit_size(sized.number("width", 0)?, sized.number("height", 0)?)?;
+        let expected = 4 * u64::from(width) * u64::from(height);
+        *unpacked += expected;
         if *unpacked > limits.unpacked_size {
             let message = format!("the layers are past the unpacked size limit of {} bytes", limits.unpacked_size);
             return Err(Error::limit(Limit::UnpackedSize, message));
         }
-        let bytes = decode(layer, text, 4 * cells)?;
-        match bytes.len() as u64 {
-            length if length == 4 * cells => Ok(Chunk { corner, width, bytes }),
-            length if length > 4 * cells => {
-                Err(Error::invalid(format!("there are more tiles than fit {width} x {height}")))
-            }
-            length => Err(Error::invalid(format!(
-                "there is data for {}, not {width} x {height}",
-                counted(length / 4, "tile")
-            ))),
-        }
+        let bytes = decode(data, text, expected)?;
+        Err(Error::invalid(match bytes.len() as u64 {
+            length if length == expected => return Ok(Chunk { corner, width, bytes }),
+            length if length > expected => format!("there are more tiles than fit {width} x {height}"),
+            length => format!("there is data for {}, not {width} x {height}", counted(length / 4, "tile")),
+        }))
     };
-    match data {
-        Some(data) => Ok(vec![chunk(layer, &data.0, [0, 0])?]),
-        None => parts
-            .iter()
-            .map(|it| chunk(it, it.data.as_ref().map_or("", |data| &data.0), [it.x.0 as i32, it.y.0 as i32]))
-            .collect(),
+    match data.cells() {
+        text if !bare(&text).is_empty() => Ok(vec![chunk(layer, &text, [0, 0])?]),
+        _ => data.children("chunks")?.iter().map(|it| chunk(it, &it.cells(), it.pair(["x", "y"], [0; 2])?)).collect(),
     }
 }
 
@@ -64,11 +60,11 @@ fn bare(text: &str) -> &str {
 }
 
 /// Unpacks at most a little more than `expected` bytes, however much the data holds.
-fn decode(layer: &Layer, text: &str, expected: u64) -> Result<Vec<u8>> {
+fn decode(data: &Node<'_>, text: &str, expected: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    match &*layer.encoding.0 {
+    match &*data.text("encoding") {
         "csv" | "" => {
-            for id in bare(text).split(',').map(str::trim) {
+            for id in bare(text).split([',']).map(str::trim_ascii) {
                 let id: u32 = id.parse().map_err(|_| Error::invalid(format!("{} is not a tile's id", quoted(id))))?;
                 bytes.extend(id.to_le_bytes());
             }
@@ -77,13 +73,11 @@ fn decode(layer: &Layer, text: &str, expected: u64) -> Result<Vec<u8>> {
             let broken = |error: &dyn std::fmt::Display| Error::invalid(format!("the packed data is broken: {error}"));
             let text: String = text.split_whitespace().collect();
             let packed = base64::engine::general_purpose::STANDARD.decode(text).map_err(|error| broken(&error))?;
-            let stream: Box<dyn Read> = match &*layer.compression.0 {
+            let stream: Box<dyn Read> = match &*data.text("compression") {
                 "" => return Ok(packed),
                 "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
                 "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
-                "zstd" => {
-                    Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(|error| broken(&error))?)
-                }
+                "zstd" => Box::new(StreamingDecoder::new(&packed[..]).map_err(|error| broken(&error))?),
                 other => return Err(Error::invalid(format!("the compression {} is unknown", quoted(other)))),
             };
             bytes

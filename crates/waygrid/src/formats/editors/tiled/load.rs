@@ -1,4 +1,4 @@
-//! A map with its tilesets and templates read in, and its cells unpacked. Pictures are never opened.
+//! A map's layers, with their tilesets and templates read in and their cells unpacked. Pictures are never opened.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,28 +7,38 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::cells::{self, Chunk};
-use super::file::{self, Document, Text, Tile, Tiles};
-use super::xml;
+use super::node::{DEEPEST, Node, parse};
 use crate::error::{Error, Limit, Result};
-use crate::formats::json;
+use crate::formats::editors::rules::{Kind, Point, Properties, Thing, add};
 use crate::formats::links::Links;
-use crate::formats::text::quoted;
 use crate::limits::Limits;
 
-pub(super) struct Map {
-    pub file: Document,
-    pub tilesets: Tilesets,
-    /// From the bottom up, each after the group that it is in.
-    pub layers: Vec<Layer>,
-}
-
 /// By the first global id of each.
-#[derive(Default)]
 pub(super) struct Tilesets(pub BTreeMap<u32, Rc<Tileset>>);
 
+#[derive(Default)]
 pub(super) struct Tileset {
-    pub file: Document,
+    /// False for the stand-in that holds the tiles which are in no tileset.
+    pub is_in_file: bool,
+    pub name: String,
+    pub properties: Properties,
+    tile_size: Point,
+    /// How many pixels out of place its tiles are drawn.
+    pub offset: Point,
+    /// The point of a tile that an object's position gives.
+    pub alignment: String,
+    /// Whether its tiles are drawn at the size of the map's cells.
+    pub fits_grid: bool,
     pub tiles: BTreeMap<u32, Tile>,
+}
+
+#[derive(Default)]
+pub(super) struct Tile {
+    pub class: String,
+    pub properties: Properties,
+    /// Of its own picture, if it has one.
+    size: Point,
+    pub shapes: Vec<Object>,
 }
 
 /// A tile as it was put on a layer or an object.
@@ -41,28 +51,37 @@ pub(super) struct PlacedTile {
 }
 
 pub(super) struct Layer {
-    pub file: file::Layer,
+    pub thing: Thing,
     pub group: Option<usize>,
     /// How many pixels out of place it and its groups are drawn.
-    pub offset: [f64; 2],
+    pub offset: Point,
     pub chunks: Vec<Chunk>,
     pub objects: Vec<Object>,
 }
 
+#[derive(Clone, Default)]
 pub(super) struct Object {
-    pub file: file::Object,
+    pub id: String,
+    pub class: String,
+    pub name: String,
+    pub properties: Properties,
+    pub at: Point,
+    pub size: Point,
+    pub degrees: f64,
+    /// One of [`OUTLINES`], or nothing for a rectangle.
+    pub outline: &'static str,
+    pub points: Vec<Point>,
     pub tile: Option<PlacedTile>,
 }
 
+const OUTLINES: [&str; 5] = ["polyline", "polygon", "capsule", "ellipse", "point"];
+
 impl Tilesets {
-    pub fn tile(&self, global_id: u32) -> Option<PlacedTile> {
-        let id = Some(global_id & 0x0FFF_FFFF).filter(|&id| id != 0)?;
-        let (first, tileset) = self.0.range(..=id).next_back()?;
-        Some(PlacedTile {
-            tileset: tileset.clone(),
-            id: id - first,
-            flips: [31, 30, 29, 28].map(|bit| global_id >> bit & 1 == 1),
-        })
+    pub fn tile(&self, global_id: u32) -> PlacedTile {
+        let id = global_id & 0x0FFF_FFFF;
+        let (first, tileset) =
+            self.0.range(..=id).next_back().map(|(&first, it)| (first, it.clone())).unwrap_or_default();
+        PlacedTile { tileset, id: id - first, flips: [31, 30, 29, 28].map(|bit| global_id >> bit & 1 == 1) }
     }
 }
 
@@ -71,11 +90,11 @@ impl PlacedTile {
     pub fn tile(&self) -> Option<&Tile> {
         self.tileset.tiles.get(&self.id)
     }
-}
 
-/// Tiled 1.9 wrote `class`, and the versions before and after it `type`.
-pub(super) fn class<'a>(kind: &'a Text, class: &'a Text) -> &'a str {
-    if kind.0.is_empty() { &class.0 } else { &kind.0 }
+    /// Of its picture, in pixels.
+    pub fn size(&self) -> Point {
+        self.tile().map(|tile| tile.size).filter(|size| !size.contains(&0.0)).unwrap_or(self.tileset.tile_size)
+    }
 }
 
 struct Loader<'a> {
@@ -85,131 +104,137 @@ struct Loader<'a> {
     unpacked: u64,
     tilesets: FxHashMap<PathBuf, Rc<Tileset>>,
     templates: FxHashMap<String, Object>,
+    layers: Vec<Layer>,
 }
 
-pub(super) fn load(text: &str, links: &Links<'_>, limits: &Limits) -> Result<Map> {
-    let mut file = parse(text, "map")?;
-    let mut loader =
-        Loader { links, limits, unpacked: 0, tilesets: FxHashMap::default(), templates: FxHashMap::default() };
-    let tilesets = loader.tilesets(std::mem::take(&mut file.tilesets), Path::new(""))?;
-    let top = file.layers.take().unwrap_or_default();
-    let mut map = Map { file, tilesets, layers: Vec::new() };
-    top.into_iter().try_for_each(|layer| loader.layer(layer, None, 0, &mut map))?;
-    Ok(map)
-}
-
-fn parse(text: &str, expected: &str) -> Result<Document> {
-    let document: Document = match text.find(['<', '{']).map(|start| text.as_bytes()[start]) {
-        Some(b'{') => json::parse_document(text)?,
-        Some(_) => xml::parse(text)?,
-        None => return Err(Error::invalid("the file is neither XML nor JSON")),
-    };
-    // Older JSON does not say what it is.
-    let kind = match &*document.kind.0 {
-        "" if document.layers.is_some() => "map",
-        "" if document.object.is_some() => "template",
-        "" if document.tilewidth.0 > 0 => "tileset",
-        "" => "JSON",
-        kind => kind,
-    };
-    if kind != expected {
-        return Err(Error::invalid(format!("the file holds a {}, not a Tiled {expected}", quoted(kind))));
-    }
-    if !document.source.0.is_empty() || document.object.as_ref().is_some_and(|it| !it.template.0.is_empty()) {
-        return Err(Error::invalid(format!(
-            "files could include each other in a circle: this {kind} links to another"
-        )));
-    }
-    Ok(document)
+/// The layers go from the bottom up, each after the group that it is in.
+pub(super) fn load(map: &Node<'_>, links: &Links<'_>, limits: &Limits) -> Result<(Tilesets, Vec<Layer>)> {
+    let (tilesets, templates) = Default::default();
+    let mut loader = Loader { links, limits, unpacked: 0, tilesets, templates, layers: Vec::new() };
+    let tilesets = loader.tilesets(map.children("tilesets")?, Path::new(""))?;
+    map.children("layers")?.iter().try_for_each(|layer| loader.layer(layer, None, 0, &tilesets))?;
+    Ok((tilesets, loader.layers))
 }
 
 impl Loader<'_> {
-    fn mention(&self, folder: &Path, Text(picture): &Text) {
-        if !picture.is_empty() {
-            self.links.mention(folder.join(picture));
-        }
+    /// Records the picture of a tileset, tile or layer as a file of the level, and gives its size.
+    fn picture(&self, owner: &Node<'_>, folder: &Path) -> Result<Point> {
+        let (link, size) = match owner.element("image") {
+            Some(image) => (image.get("source"), image.pair(["width", "height"], [0.0; 2])),
+            None => (owner.get("image"), owner.pair(["imagewidth", "imageheight"], [0.0; 2])),
+        };
+        link.iter().filter(|link| !link.is_empty()).for_each(|link| self.links.mention(folder.join(&**link)));
+        size
     }
 
-    fn tilesets(&mut self, listed: impl IntoIterator<Item = Document>, folder: &Path) -> Result<Tilesets> {
-        let mut tilesets = Tilesets::default();
-        for file in listed {
-            let (first, path) = (file.firstgid.0, folder.join(&file.source.0));
+    fn tilesets(&mut self, listed: Vec<Node<'_>>, folder: &Path) -> Result<Tilesets> {
+        let mut tilesets = BTreeMap::new();
+        for node in listed {
+            let path = folder.join(node.text("source"));
             let tileset = match self.tilesets.get(&path) {
-                _ if file.source.0.is_empty() => self.tileset(file, folder),
+                _ if node.text("source").is_empty() => self.tileset(&node, folder)?,
                 Some(known) => known.clone(),
                 None => {
-                    let file = self.links.read_text(&path, |text| parse(text, "tileset"))?;
-                    let tileset = self.tileset(file, path.parent().unwrap_or(folder));
+                    let read = |node: &Node<'_>| self.tileset(node, path.parent().unwrap_or(folder));
+                    let tileset = self.links.read_text(&path, |text| parse(text, "tileset", read))?;
                     self.tilesets.entry(path).or_insert(tileset).clone()
                 }
             };
-            tilesets.0.insert(first, tileset);
+            tilesets.insert(node.number("firstgid", 0)?, tileset);
         }
-        Ok(tilesets)
+        Ok(Tilesets(tilesets))
     }
 
-    fn tileset(&self, mut file: Document, folder: &Path) -> Rc<Tileset> {
-        let mut tiles: BTreeMap<u32, Tile> = match file.tiles.take() {
-            Some(Tiles::Listed(tiles)) => tiles.into_iter().map(|tile| (tile.id.0, tile)).collect(),
-            Some(Tiles::ById(tiles)) => tiles.into_iter().filter_map(|(id, it)| Some((id.parse().ok()?, it))).collect(),
-            None => BTreeMap::new(),
-        };
-        for (id, properties) in std::mem::take(&mut file.tileproperties) {
-            tiles.entry(id).or_default().properties = properties;
+    fn tileset(&self, node: &Node<'_>, folder: &Path) -> Result<Rc<Tileset>> {
+        self.picture(node, folder)?;
+        let mut tiles = BTreeMap::new();
+        for entry in node.children("tiles")? {
+            if entry.get("id").is_some() {
+                tiles.insert(entry.number("id", 0)?, self.tile(&entry, folder)?);
+            }
+            for (id, key) in entry.ids() {
+                tiles.extend(entry.child(key)?.map(|tile| self.tile(&tile, folder)).transpose()?.map(|it| (id, it)));
+            }
         }
-        tiles.values().map(|tile| &tile.image).chain([&file.image]).for_each(|image| self.mention(folder, image));
-        Rc::new(Tileset { file, tiles })
+        for table in node.children("tileproperties")? {
+            for (id, key) in table.ids() {
+                tiles.entry(id).or_default().properties = table.properties(key)?;
+            }
+        }
+        Ok(Rc::new(Tileset {
+            is_in_file: true,
+            name: node.text("name"),
+            properties: node.properties("properties")?,
+            tile_size: node.pair(["tilewidth", "tileheight"], [0.0; 2])?,
+            offset: node.child("tileoffset")?.map_or(Ok([0.0; 2]), |offset| offset.pair(["x", "y"], [0.0; 2]))?,
+            alignment: node.text("objectalignment"),
+            fits_grid: node.text("tilerendersize") == "grid",
+            tiles,
+        }))
+    }
+
+    fn tile(&self, node: &Node<'_>, folder: &Path) -> Result<Tile> {
+        let shapes = node.child("objectgroup")?.map_or(Ok(Vec::new()), |group| group.children("objects"))?;
+        Ok(Tile {
+            class: node.class().unwrap_or_default(),
+            properties: node.properties("properties")?,
+            size: node.pair(["width", "height"], self.picture(node, folder)?)?,
+            shapes: shapes.iter().map(|shape| object(shape, Object::default(), None)).collect::<Result<_>>()?,
+        })
     }
 
     /// `depth` counts the groups round the layer.
-    fn layer(&mut self, mut file: file::Layer, group: Option<usize>, depth: u64, map: &mut Map) -> Result<()> {
-        if file.kind.0 == "group" && depth >= self.limits.nesting {
-            let message = format!("the groups are past the nesting limit of {}", self.limits.nesting);
-            return Err(Error::limit(Limit::Nesting, message));
+    fn layer(&mut self, node: &Node<'_>, group: Option<usize>, depth: u64, tilesets: &Tilesets) -> Result<()> {
+        let most = self.limits.nesting.min(DEEPEST as u64);
+        if depth > most {
+            return Err(Error::limit(Limit::Nesting, format!("the groups are past the nesting limit of {most}")));
         }
-        self.mention(Path::new(""), &file.image);
-        let chunks = cells::read(&mut file, &mut self.unpacked, self.limits);
-        let chunks =
-            chunks.map_err(|it| it.reworded(|cause| format!("the layer {}: {cause}", quoted(&file.name.0))))?;
-        let objects = std::mem::take(&mut file.objects).into_iter().map(|object| self.object(object, &map.tilesets));
+        self.picture(node, Path::new(""))?;
+        let thing = Thing::new(Kind::Layer, [&*node.text("class"), &node.text("name")], node.properties("properties")?);
+        let chunks = cells::read(node, &mut self.unpacked, self.limits);
+        let chunks = chunks.map_err(|error| error.reworded(|cause| format!("the layer {}: {cause}", thing.name())))?;
+        let objects = node.children("objects")?.into_iter().map(|it| object(&it, self.template(&it)?, Some(tilesets)));
         let objects = objects.collect::<Result<_>>()?;
-        let [x, y] = group.map_or([0.0; 2], |group| map.layers[group].offset);
-        let (index, inner, offset) =
-            (map.layers.len(), std::mem::take(&mut file.layers), [x + file.offsetx.0, y + file.offsety.0]);
-        map.layers.push(Layer { file, group, offset, chunks, objects });
-        inner.into_iter().try_for_each(|layer| self.layer(layer, Some(index), depth + 1, map))
+        let outer = group.map_or([0.0; 2], |group| self.layers[group].offset);
+        let (index, offset) = (self.layers.len(), add(outer, node.pair(["offsetx", "offsety"], [0.0; 2])?));
+        self.layers.push(Layer { thing, group, offset, chunks, objects });
+        node.children("layers")?.iter().try_for_each(|inner| self.layer(inner, Some(index), depth + 1, tilesets))
     }
 
-    fn object(&mut self, own: file::Object, tilesets: &Tilesets) -> Result<Object> {
-        let (tile, link) = (tilesets.tile(own.gid.0), &own.template.0);
-        if link.is_empty() {
-            return Ok(Object { file: own, tile });
+    /// What an object is where it says nothing itself.
+    fn template(&mut self, instance: &Node<'_>) -> Result<Object> {
+        let (link, links) = (instance.text("template"), self.links);
+        if !link.is_empty() && !self.templates.contains_key(&link) {
+            let read = |node: &Node<'_>| {
+                let tilesets =
+                    self.tilesets(node.children("tileset")?, Path::new(&link).parent().unwrap_or(Path::new("")))?;
+                node.child("object")?
+                    .map_or(Ok(Object::default()), |it| object(&it, Object::default(), Some(&tilesets)))
+            };
+            let template = links.read_text(&link, |text| parse(text, "template", read))?;
+            self.templates.insert(link.clone(), template);
         }
-        if !self.templates.contains_key(link) {
-            let template = self.links.read_text(link, |text| parse(text, "template"))?;
-            let tilesets =
-                self.tilesets(template.tileset.map(|it| *it), Path::new(link).parent().unwrap_or(Path::new("")))?;
-            let file = template.object.unwrap_or_default();
-            self.templates.insert(link.clone(), Object { tile: tilesets.tile(file.gid.0), file });
-        }
-        let Object { file: base, tile: base_tile } = &self.templates[link];
-        let has_shape = own.point || own.ellipse || own.capsule || own.polygon.is_some() || own.polyline.is_some();
-        let (shape, classed) =
-            (if has_shape { &own } else { base }, if class(&own.kind, &own.class).is_empty() { base } else { &own });
-        let file = file::Object {
-            name: own.name.clone().or_else(|| base.name.clone()),
-            kind: Text(class(&classed.kind, &classed.class).to_owned()),
-            properties: base.properties.0.iter().chain(&own.properties.0).cloned().collect(),
-            width: own.width.or(base.width),
-            height: own.height.or(base.height),
-            rotation: own.rotation.or(base.rotation),
-            point: shape.point,
-            ellipse: shape.ellipse,
-            capsule: shape.capsule,
-            polygon: shape.polygon.clone(),
-            polyline: shape.polyline.clone(),
-            ..own
-        };
-        Ok(Object { file, tile: tile.or_else(|| base_tile.clone()) })
+        Ok(self.templates.get(&link).cloned().unwrap_or_default())
     }
+}
+
+fn object(node: &Node<'_>, mut base: Object, tilesets: Option<&Tilesets>) -> Result<Object> {
+    let is_drawn =
+        |outline: &&str| node.element(outline).is_some() || node.get(outline).is_some_and(|it| it != "false");
+    if let Some(outline) = OUTLINES.into_iter().find(is_drawn) {
+        (base.outline, base.points) =
+            (outline, if outline.starts_with("poly") { node.points(outline)? } else { Vec::new() });
+    }
+    base.properties.extend(node.properties("properties")?);
+    let global_id = node.number("gid", 0)?;
+    Ok(Object {
+        id: node.text("id"),
+        class: node.class().unwrap_or(base.class),
+        name: node.get("name").map_or(base.name, String::from),
+        at: node.pair(["x", "y"], [0.0; 2])?,
+        size: node.pair(["width", "height"], base.size)?,
+        degrees: node.number("rotation", base.degrees)?,
+        tile: tilesets.filter(|_| global_id != 0).map(|tilesets| tilesets.tile(global_id)).or(base.tile),
+        ..base
+    })
 }
