@@ -61,7 +61,7 @@ impl Import {
         let loaded =
             entries.swap_remove(picked.ok_or_else(|| Failure::new(tr!("the file holds no such level")))?).loaded?;
         let notes = remarks(&loaded.warnings, &loaded.notes);
-        Ok(json!({ "text": loaded.level.to_toml(), "notes": notes, "levels": levels }))
+        Ok(json!({ "text": loaded.level.to_toml_with_profiles(&loaded.profiles)?, "notes": notes, "levels": levels }))
     }
 }
 

@@ -51,7 +51,20 @@ fn any_command_takes_a_profile() {
     let scratch = Scratch::with(&[("pond.toml", POND)]);
     assert_eq!(scratch.run("solve pond.toml --profile duck --json").json(0)["cost"], 4);
     scratch.run("solve pond.toml --profile goose").fails(2, "the level has `duck`");
-    assert!(scratch.run("convert pond.toml").err.contains("`[profiles]` is left out"));
+}
+
+#[test]
+fn convert_keeps_profiles() {
+    let rules = "tiles.'~'.wall = true\n[profiles.duck]\ntiles.'~'.cost = 'depth'\nvars.depth = 2";
+    let scratch = Scratch::with(&[("pond.txt", ".~.\n.#.\n...\n"), ("rules.toml", rules)]);
+    let run = scratch.run("convert pond.txt --rules rules.toml --from 0,0 --to 2,0 --var depth=3 -o pond.toml");
+    assert_eq!(run.err, "");
+    assert_eq!(scratch.run("solve pond.toml --json").json(0)["cost"], 6);
+    assert_eq!(scratch.run("solve pond.toml --profile duck --json").json(0)["cost"], 4);
+    assert!(!scratch.run("convert pond.toml --profile duck").out.contains("profiles"));
+    scratch.run("convert pond.toml --var deep=3").fails(2, "no variable called `deep`");
+    let scratch = Scratch::with(&[("dry.toml", "map = 'S2G'\nprofiles.fish.tiles.2.wall = true")]);
+    scratch.run("convert dry.toml --from 1,0").fails(2, "in the profile `fish`");
 }
 
 #[test]

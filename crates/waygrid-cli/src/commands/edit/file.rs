@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use waygrid::Level;
+use waygrid::{Reader, Source};
 use waygrid_editor::{MOST_BYTES, level_file_text, remarks};
 
-use crate::commands::convert;
+use crate::commands::convert::Converted;
 use crate::exit::Failure;
 use crate::input::LevelFlags;
 use crate::output;
@@ -25,7 +25,7 @@ pub struct Files {
 }
 
 struct Conversion {
-    level: Level,
+    levels: Converted,
     notes: Vec<String>,
     /// What it was made from, which is never written.
     inputs: Vec<PathBuf>,
@@ -50,7 +50,7 @@ impl Conversion {
     fn of(path: &Path, flags: &LevelFlags) -> Result<Self, Failure> {
         let input = flags.load(path)?;
         let (notes, inputs) = (remarks(&input.warnings, &input.notes), input.files.clone());
-        Ok(Self { level: convert::with_query(input)?, notes, inputs })
+        Ok(Self { levels: Converted::of(input, flags)?, notes, inputs })
     }
 }
 
@@ -76,12 +76,13 @@ impl Files {
             };
         }
         let text = contents(path).ok().flatten().and_then(|bytes| level_file_text(path, &bytes));
-        match (text.map(|text| text.parse::<Level>()), Conversion::of(path, flags)) {
+        match (text.map(|text| Reader::new().read(Source::bytes(&text))), Conversion::of(path, flags)) {
             // A mistake is for the editor to show.
             (Some(Err(_)), Err(_)) => {}
             (own, conversion) => {
                 let conversion = conversion?;
-                files.copy = own.is_none_or(|own| own.as_ref() != Ok(&conversion.level)).then_some(conversion);
+                let own = own.and_then(Result::ok).map(|own| Converted { level: own.level, profiles: own.profiles });
+                files.copy = (own.as_ref() != Some(&conversion.levels)).then_some(conversion);
             }
         }
         Ok(files)
@@ -119,7 +120,7 @@ impl Files {
             if !copy.inputs.iter().any(|input| input == "-" || (input.exists() && !input.is_file())) {
                 *copy = Conversion::of(path, &self.flags)?;
             }
-            let text = copy.level.to_toml();
+            let text = copy.levels.to_toml()?;
             let revision = revision(text.as_bytes());
             return Ok(Some((text, revision)));
         }

@@ -1,10 +1,12 @@
-//! What to tell someone who wrote a key or a value that level files do not have.
+//! TOML's and serde's complaints in a level designer's words, with advice.
 
-use crate::error::{Error, suggestion};
+use super::pieces::LISTS;
+use super::types::KEYS;
+use crate::error::{Error, Limit, suggestion};
 use crate::formats::text::{in_plain_words, quoted};
 
 /// The keys that stand above every table.
-pub(super) const TOP_KEYS: [&str; 8] = ["version", "map", "size", "start", "floors", "wrap", "hex", "title"];
+const TOP_KEYS: [&str; 8] = ["version", "map", "size", "start", "floors", "wrap", "hex", "title"];
 
 /// Tile fields that people guess at, with the fields that have that effect and the recipe that shows them.
 const GUESSES: [(&[&str], (&str, &str)); 10] = [
@@ -23,7 +25,43 @@ const GUESSES: [(&[&str], (&str, &str)); 10] = [
     (&["ledge", "oneway", "one_way"], ("`entries`", "A ledge")),
 ];
 
-pub(super) const MOVE_UP: &str = "this key belongs at the top of the file, above the first `[table]`";
+const MOVE_UP: &str = "this key belongs at the top of the file, above the first `[table]`";
+
+/// A complaint of the TOML parser's about this line.
+pub(super) fn malformed(message: &str, line: &str) -> Error {
+    let help = match message {
+        _ if message.contains("recurs") => {
+            return Error::limit(Limit::Syntax, "the TOML is past its nesting limit of 80");
+        }
+        _ if line.contains(['“', '”', '‘', '’']) => "TOML needs straight quotes, not curly ones",
+        _ if message.contains("escape") => "between ''' and ''', a backslash is an ordinary character",
+        _ if !line.contains('=') && !line.trim_start().starts_with('[') && message.contains("key") => {
+            "write a key as in `wrap = \"x\"`, and begin a title or a comment with `#`"
+        }
+        _ if message.contains("unquoted key") => "put the key in quotes, as in `\"~\" = { cost = 3 }`",
+        _ => return Error::invalid(message),
+    };
+    Error::invalid(message).with_help(help)
+}
+
+/// The mistake, if serde's complaint is that the value of this key is not the table, or the tables, that it should be.
+pub(super) fn misshapen(message: &str, key: &str) -> Option<Error> {
+    let expected = message.rsplit_once(", expected ")?.1;
+    if LISTS.iter().any(|(list, _)| *list == key) && matches!(expected, "a sequence" | "a table") {
+        let error = Error::invalid(format!("`{key}` must be a list of tables"));
+        return Some(error.with_help(format!("begin each one with `[[{key}]]`, in double brackets")));
+    }
+    let help = match key {
+        _ if !matches!(expected, "a map" | "a table") => return None,
+        "goal" => "write `[goal]`, and under it `at = [x, y]`",
+        "hazard" => "write it as in `hazard = { from = 0, until = 2, every = 4 }`",
+        _ if TOP_KEYS.contains(&key) => MOVE_UP,
+        _ if KEYS[0].contains(&key) => &format!("write `[{key}]`, and its keys under it"),
+        _ if key.chars().count() == 1 => "write it as in `\"~\" = { cost = 3 }`",
+        _ => "write `[abilities.NAME]` or `[profiles.NAME]`, and its keys under it",
+    };
+    Some(Error::invalid(format!("{} must be a table", quoted(key))).with_help(help))
+}
 
 /// Rewords a complaint of serde's, and suggests the nearest known key or value.
 pub(in crate::formats) fn explain(message: &str) -> Error {

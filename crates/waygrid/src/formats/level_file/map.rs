@@ -1,56 +1,16 @@
 //! Reads a level file's map, and lays the rest of the file over it.
 
-use super::places::Down::{Item, Key};
-use super::places::Places;
+use std::ops::Range;
+
+use super::places::Down::{Bytes, Item, Key, Name};
+
 use super::sheet::Sheet;
 use super::values::Pair;
-use crate::error::{Diagnostic, Error, Location, Result, Site};
+use crate::error::{Diagnostic, Result, Site};
 use crate::formats::import::{Context, Import};
 use crate::formats::picture;
 use crate::formats::text::span_in;
 use crate::level::{Draft, Grid, Tile, stack_floors};
-
-/// The text of `map`, or of each of `floors`, and the rows that it draws.
-#[derive(Clone)]
-struct Drawing<'a> {
-    texts: &'a [String],
-    floors: Vec<Vec<&'a str>>,
-    key: &'static str,
-}
-
-impl<'a> Drawing<'a> {
-    fn of(sheet: &'a Sheet, has_tile: impl Fn(char) -> bool) -> Self {
-        let (texts, key) = match &sheet.file.floors {
-            Some(floors) => (&floors[..], "floors"),
-            None => (sheet.file.map.as_slice(), "map"),
-        };
-        Self { texts, floors: drawn_rows(texts, has_tile), key }
-    }
-
-    /// The floor and the text of a cell, whose row is counted through the floors.
-    fn cell(&self, x: u32, row: u32) -> Option<(usize, &'a str)> {
-        let height = self.floors.first()?.len() as u32;
-        let floor = row.checked_div(height)? as usize;
-        Some((floor, picture::cell_text(self.floors.get(floor)?, x, row % height)?))
-    }
-
-    fn character_at(&self, x: u32, row: u32) -> Option<char> {
-        if self.floors.is_empty() { Some('.') } else { self.cell(x, row)?.1.chars().next() }
-    }
-
-    fn locate(&self, places: &Places<'_>, site: &Site) -> Option<Location> {
-        match *site {
-            Site::Tile { x, y, .. } => {
-                let (floor, cell) = self.cell(x, y)?;
-                let path = [Key(self.key), Item(floor)];
-                places.in_string(&path[..if self.key == "map" { 1 } else { 2 }], span_in(&self.texts[floor], cell))
-            }
-            Site::Floor(index) => places.value(&[Key("floors"), Item(index)]),
-            Site::Size => places.key(&[], self.key),
-            _ => None,
-        }
-    }
-}
 
 /// The rows of each floor, without the blanks that do not count.
 pub(in crate::formats) fn drawn_rows<'a>(texts: &'a [String], has_tile: impl Fn(char) -> bool) -> Vec<Vec<&'a str>> {
@@ -69,38 +29,58 @@ pub(in crate::formats) fn drawn_rows<'a>(texts: &'a [String], has_tile: impl Fn(
 }
 
 pub(in crate::formats) fn read<'a>(sheet: &'a Sheet, context: Context<'_>) -> Result<Import<'a>> {
-    let places = sheet.places();
+    let (file, places) = (&sheet.file, sheet.places());
+    let key = match Vec::from_iter(file.map_keys())[..] {
+        [key] => key,
+        [first, second, ..] => {
+            return Err(places.mistake(&[Name(second)], format!("a level has `{first}` or `{second}`, not both")));
+        }
+        [] => {
+            let error = places.mistake(&[], "the level has neither `map` nor `size`");
+            return Err(error.with_help("a file of rules alone is laid over a map with `--rules`"));
+        }
+    };
     let tile_of = |character| {
         let defined = context.legend.get(&character).or_else(|| sheet.legend().get(&character));
         defined.cloned().or_else(|| Tile::built_in(character))
     };
-    let drawing = Drawing::of(sheet, |character| tile_of(character).is_some());
+    let texts = file.floors.as_deref().unwrap_or(file.map.as_slice());
+    let floors = drawn_rows(texts, |blank| tile_of(blank).is_some());
     let draw = |rows: &[&str]| picture::grid(rows, tile_of, "say what it is under `[tiles]`", context.limits);
-    let grid =
-        match (&Vec::from_iter(sheet.file.map_keys())[..], sheet.file.size) {
-            ([], _) => Err(Error::invalid("the level has neither `map` nor `size`")
-                .with_help("a file of rules alone is laid over a map with `--rules`")
-                .at_known(places.value(&[]))),
-            ([first, second, ..], _) => Err(Error::invalid(format!("a level has `{first}` or `{second}`, not both"))
-                .at_known(places.key(&[], second))),
-            (_, Some(Pair([width, height]))) => (context.limits.admit_size(width, height))
-                .map(|(width, height)| Grid::filled(width, height, tile_of('.').unwrap_or_default()))
-                .map_err(|error| error.at_known(places.value(&[Key("size")]))),
-            (["map"], _) => draw(&drawing.floors[0]),
-            _ => stack_floors(&drawing.floors, draw),
-        };
-    let grid = grid.map_err(|error| error.located(|site| drawing.locate(&places, site)))?;
+    let filled = |(width, height)| Grid::filled(width, height, tile_of('.').unwrap_or_default());
+    let grid = match file.size {
+        Some(Pair([x, y])) => context.limits.admit_size(x, y).map(filled).map_err(|error| error.about(Site::Size)),
+        None if key == "map" => draw(&floors[0]),
+        None => stack_floors(&floors, draw),
+    };
+    // A site counts its rows through the floors.
+    let (rows, height) = (floors.concat(), floors.first().map_or(0, Vec::len));
+    let drawn = rows.clone();
+    let character_at = move |x, row| if key == "size" { Some('.') } else { picture::character_at(&drawn, x, row) };
+    let locate = move |site: &Site| match *site {
+        Site::Tile { x, y, .. } => {
+            let (cell, floor) = (picture::cell_text(&rows, x, y)?, (y as usize).checked_div(height)?);
+            let Range { start, end } = span_in(texts.get(floor)?, cell);
+            places
+                .of(&[Key("map"), Bytes(start, end)])
+                .or_else(|| places.of(&[Key(key), Item(floor), Bytes(start, end)]))
+        }
+        Site::Floor(index) => places.of(&[Key(key), Item(index)]),
+        Site::Size => places.of(&[if key == "size" { Key(key) } else { Name(key) }]),
+        _ => None,
+    };
+    let grid = grid.map_err(|error| error.located(&locate))?;
     let mut import = Import { notes: sheet.notes.clone(), ..Import::new(Draft::new(grid)) };
     let laid = sheet.lay_over(&mut import.draft, context.limits, &mut import.warnings)?;
-    if sheet.file.names.is_some() {
-        import
-            .warnings
-            .push(Diagnostic::new("`[names]` has an effect only in a rules file").at_known(places.key(&[], "names")));
+    if file.names.is_some() {
+        let message = "`[names]` has an effect only in a rules file";
+        if let Some((character, _)) = sheet.names.iter().find(|(name, _)| name.chars().count() == 1) {
+            let help = "`[tiles]` says what a level file's characters mean";
+            return Err(laid.places.mistake(&[Key("names"), Name(character)], message).with_help(help));
+        }
+        import.warnings.push(Diagnostic::new(message).at_known(laid.places.of(&[Name("names")])));
     }
-    let same_drawing = drawing.clone();
-    import.character_at = Some(Box::new(move |x, row| same_drawing.character_at(x, row)));
-    import.locator = Some(Box::new(move |site| {
-        laid.locate(site, &|x, row| drawing.character_at(x, row)).or_else(|| drawing.locate(&laid.places, site))
-    }));
+    import.character_at = Some(Box::new(character_at.clone()));
+    import.locator = Some(Box::new(move |site| laid.locate(site, &character_at).or_else(|| locate(site))));
     Ok(import)
 }

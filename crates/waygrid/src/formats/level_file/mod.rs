@@ -2,7 +2,7 @@
 
 mod advice;
 mod glyphs;
-mod keywords;
+
 mod lay;
 mod map;
 mod names;
@@ -15,6 +15,7 @@ mod sheet;
 mod sites;
 mod spelling;
 mod syntax;
+mod tidy;
 mod tile;
 mod types;
 mod values;
@@ -24,7 +25,7 @@ mod write;
 pub(super) use lay::replace_steps;
 pub(super) use map::{drawn_rows, read};
 pub(super) use sheet::Sheet;
-pub(super) use syntax::tidied;
+pub(super) use tidy::tidied;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(super) use {
     names::{FIELDS, FLOOR, Meaning, PATROL, tile_fields},

@@ -1,6 +1,5 @@
 //! The `[names]` table of a rules file: what a project's own names mean.
 
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::advice::explain;
@@ -38,17 +37,6 @@ pub(in crate::formats) enum Meaning {
 }
 
 impl Meaning {
-    /// Whether it can bring a tile of `[tiles]` onto the board.
-    pub(super) fn names_a_character(&self) -> bool {
-        match self {
-            Self::Nothing => false,
-            Self::Field(field) => matches!(*field, "becomes" | "crate"),
-            Self::Fields { fixed, taken, .. } => {
-                fixed.names_a_character() || taken.iter().any(|(field, _)| Self::Field(field).names_a_character())
-            }
-        }
-    }
-
     pub(super) fn of(value: &Value) -> Result<Self> {
         match value {
             Value::Bool(false) => Ok(Self::Nothing),

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use toml_parser::lexer::TokenKind;
 
-use super::types::TileFields;
+use super::types::{LevelFile, TileFields};
 use super::values::Cells;
 use crate::error::{Error, Limit, Result};
 use crate::limits::Limits;
@@ -32,22 +32,28 @@ pub(super) struct Batch {
     pub list: &'static str,
     pub entries: Range<usize>,
     pub bytes: Range<usize>,
-    /// The bytes of its long lists of cells.
-    blanks: Vec<Range<usize>>,
-}
-
-/// A long list of cells, and the entry that it was taken from.
-pub(super) struct LongList {
-    pub list: &'static str,
-    pub entry: usize,
-    pub cells: Cells,
+    /// Its long lists of cells, each with its entry and its bytes.
+    long_lists: Vec<(usize, Range<usize>, Cells)>,
 }
 
 impl Batch {
     /// Its part of the whole text, with its long lists emptied.
     pub fn text(&self, whole: &str) -> String {
-        let inside = |list: &Range<usize>| list.start + 1..list.end - 1;
-        blanked(whole, self.bytes.clone(), self.blanks.iter().map(inside))
+        blanked(whole, self.bytes.clone(), self.long_lists.iter().map(|(_, list, _)| list.start + 1..list.end - 1))
+    }
+
+    /// Adds the entries that its text gave to the file, and puts their long lists back.
+    pub fn append(&mut self, piece: LevelFile, file: &mut LevelFile) {
+        macro_rules! append {
+            ($($list:ident $(.$cells:ident)?),*) => {$(if let Some(entries) = piece.$list {
+                let list = file.$list.get_or_insert_default();
+                list.extend(entries);
+                $(for (entry, _, cells) in &mut self.long_lists {
+                    list.get_mut(*entry).into_iter().for_each(|entry| entry.$cells = std::mem::take(cells).into());
+                })?
+            })*};
+        }
+        append!(cells.at, links, hazards.at, fires.at, patrols.path);
     }
 }
 
@@ -60,14 +66,13 @@ fn blanked(text: &str, part: Range<usize>, blanks: impl Iterator<Item = Range<us
     result
 }
 
-/// Takes out the entries of the lists that `may_take` allows. Refuses a text whose parse would not fit in memory.
-pub(super) fn split(text: &str, may_take: impl Fn(&str) -> bool, limits: &Limits) -> Result<(Pieces, Vec<LongList>)> {
+/// Takes out the entries of the lists that are not `tied`. Refuses a text whose parse would not fit in memory.
+pub(super) fn split(text: &str, tied: &[&str], limits: &Limits) -> Result<Pieces> {
     // Measured sizes of the parser's tokens, events and tree.
     const TOKEN_BYTES: u64 = 64;
     const TABLE_BYTES: u64 = 1_400;
     const ARRAY_BYTES: u64 = 240;
-    let (mut batches, mut long_lists) = (Vec::<Batch>::new(), Vec::new());
-    let (mut counts, mut open_list) = ([0; LISTS.len()], None);
+    let (mut batches, mut counts, mut open_list) = (Vec::<Batch>::new(), [0; LISTS.len()], None);
     let (mut line_start, mut line_is_blank, mut depth) = (0, true, 0);
     // What is held to the end, and what only while the latest batch is parsed.
     let (mut kept, mut passing) = (0, 0);
@@ -86,35 +91,30 @@ pub(super) fn split(text: &str, may_take: impl Fn(&str) -> bool, limits: &Limits
             TokenKind::LeftSquareBracket if is_first && depth == 0 => {
                 (depth, bytes) = (1, bytes + TABLE_BYTES);
                 let is_header = |list: &str| Some(text[end..].strip_prefix('[')?.strip_prefix(list)?.starts_with("]]"));
-                let next = LISTS.iter().position(|(list, _)| is_header(list) == Some(true) && may_take(list));
-                let last = batches.last_mut().filter(|_| open_list.is_some());
-                let goes_on =
-                    next == open_list && last.as_ref().is_some_and(|last| start - last.bytes.start < BATCH_BYTES);
-                last.into_iter().for_each(|last| last.bytes.end = start);
-                open_list = next;
-                if let Some(index) = next {
-                    let (list, entry) = (LISTS[index].0, counts[index]);
-                    let batch = batches.pop_if(|_| goes_on).unwrap_or_else(|| {
-                        passing = 0;
-                        Batch { list, entries: entry..entry, bytes: start..start, blanks: Vec::new() }
-                    });
-                    batches.push(Batch {
-                        entries: batch.entries.start..entry + 1,
-                        bytes: batch.bytes.start..text.len(),
-                        ..batch
-                    });
+                let next = LISTS.iter().position(|(list, _)| is_header(list) == Some(true) && !tied.contains(list));
+                let mut goes_on = false;
+                if let Some(last) = batches.last_mut().filter(|_| open_list.is_some()) {
+                    (last.bytes.end, goes_on) = (start, next == open_list && start - last.bytes.start < BATCH_BYTES);
+                }
+                if let Some(index) = next.filter(|_| !goes_on) {
+                    let (list, entries) = (LISTS[index].0, counts[index]..counts[index]);
+                    batches.push(Batch { list, entries, bytes: start..start, long_lists: Vec::new() });
+                    passing = 0;
+                }
+                if let Some((index, batch)) = next.zip(batches.last_mut()) {
                     counts[index] += 1;
+                    (batch.entries.end, batch.bytes.end) = (counts[index], text.len());
                     kept += size_of::<TileFields>() as u64;
                 }
+                open_list = next;
             }
             TokenKind::LeftSquareBracket => {
                 let key = || text[line_start..start].trim_ascii().strip_suffix('=').map(str::trim_ascii);
-                if let Some(index) =
-                    open_list.filter(|&index| depth == 0 && start - line_start < 40 && key() == Some(LISTS[index].1))
+                if let Some((index, batch)) = open_list.zip(batches.last_mut())
+                    && (depth == 0 && start - line_start < 40 && key() == Some(LISTS[index].1))
                     && let Some((cells, length)) = long_list(&text[start..])
                 {
-                    long_lists.push(LongList { list: LISTS[index].0, entry: counts[index] - 1, cells });
-                    batches.last_mut().into_iter().for_each(|batch| batch.blanks.push(start..start + length));
+                    batch.long_lists.push((counts[index] - 1, start..start + length, cells));
                     (offset, tokens) = lex(start + length);
                 } else {
                     (depth, bytes) = (depth + 1, bytes + ARRAY_BYTES);
@@ -129,7 +129,7 @@ pub(super) fn split(text: &str, may_take: impl Fn(&str) -> bool, limits: &Limits
         }
     }
     let head = blanked(text, 0..text.len(), batches.iter().map(|batch| batch.bytes.clone()));
-    Ok((Pieces { head, batches }, long_lists))
+    Ok(Pieces { head, batches })
 }
 
 /// The cells and length of the list that `text` begins with, if it is long and has only numbers.
@@ -143,10 +143,4 @@ fn long_list(text: &str) -> Option<(Cells, usize)> {
     let items =
         Some(text[..last].trim_ascii_end()).filter(|items| items.len() > LONG_LIST_BYTES && items.contains(']'))?;
     Some((serde_json::from_str(&format!("{}]", items.strip_suffix(',').unwrap_or(items))).ok()?, last + 1))
-}
-
-/// The bytes of the cell with this index, in a long list at these bytes of the whole text.
-pub(super) fn cell_span(text: &str, list: Range<usize>, index: usize) -> Option<Range<usize>> {
-    let start = list.start + text.get(list)?.match_indices('[').nth(index + 1)?.0;
-    Some(start..start + text[start..].find(']')? + 1)
 }

@@ -6,17 +6,22 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::pieces::{Pieces, cell_span};
-use super::{Keywords, keywords};
-use crate::error::Location;
+use super::Keywords;
+use super::pieces::Pieces;
+use crate::error::{Error, Location};
 
 /// One step down from a table or a list.
 #[derive(Clone, Copy)]
 pub(super) enum Down<'a> {
+    /// To a key's value.
     Key(&'a str),
+    /// To the key itself.
+    Name(&'a str),
     Item(usize),
-    /// The cell with this index, in a value that is one cell or a list of them.
+    /// To the cell with this index, in a value that is one cell or a list of them.
     Cell(usize),
+    /// To the bytes of a string from the one to the other.
+    Bytes(usize, usize),
 }
 
 /// What a sheet was read from.
@@ -26,129 +31,97 @@ pub(super) enum Origin {
     Keywords(Keywords),
 }
 
-pub(super) enum Places<'a> {
-    Text(TextPlaces<'a>),
-    Keywords(&'a Keywords),
+pub(super) struct Places<'a> {
+    pub origin: &'a Origin,
+    pub file: Option<&'a str>,
+    pub head: OnceCell<Spanned<DeValue<'a>>>,
 }
 
-impl<'a> Places<'a> {
-    pub fn new(origin: &'a Origin, file: Option<&'a str>) -> Self {
-        match origin {
-            Origin::Text(text, pieces) => Self::Text(TextPlaces { text, pieces, file, head: OnceCell::new() }),
-            Origin::Keywords(keywords) => Self::Keywords(keywords),
-        }
-    }
-
-    /// The place of a value.
-    pub fn value(&self, path: &[Down<'_>]) -> Option<Location> {
-        match self {
-            Self::Text(text) => text.value(path),
-            Self::Keywords(keywords) => keywords::locate(keywords, path),
-        }
-    }
-
-    /// The place of a key in the table at `path`.
-    pub fn key(&self, path: &[Down<'_>], key: &str) -> Option<Location> {
-        if let Self::Text(text) = self { text.key(path, key) } else { self.value(&[path, &[Down::Key(key)]].concat()) }
-    }
-
-    /// The place of these bytes of the string at `path`.
-    pub fn in_string(&self, path: &[Down<'_>], bytes: Range<usize>) -> Option<Location> {
-        if let Self::Text(text) = self { text.in_string(path, bytes) } else { self.value(path) }
-    }
-}
-
-pub(super) struct TextPlaces<'a> {
-    text: &'a str,
-    pieces: &'a Pieces,
-    file: Option<&'a str>,
-    head: OnceCell<Option<Spanned<DeValue<'a>>>>,
-}
-
-fn parse(text: &str) -> Option<Spanned<DeValue<'_>>> {
-    DeTable::parse(text).ok().map(|root| Spanned::new(0..0, DeValue::Table(root.into_inner())))
-}
-
-fn descend<'t, 'a>(from: &'t Spanned<DeValue<'a>>, path: &[Down<'_>]) -> Option<&'t Spanned<DeValue<'a>>> {
-    path.iter().try_fold(from, |value, down| match *down {
-        Down::Key(key) => value.get_ref().get(key),
-        Down::Item(index) => value.get_ref().get(index),
-        Down::Cell(index) => value.get_ref().get(index).filter(|item| item.get_ref().is_array()).or(Some(value)),
-    })
-}
-
-impl TextPlaces<'_> {
-    /// The bytes, in the whole text, of the part that `pick` chooses of the value at `path`.
-    fn find(
-        &self,
-        path: &[Down<'_>],
-        pick: impl FnOnce(&Spanned<DeValue<'_>>) -> Option<Range<usize>>,
-    ) -> Option<Range<usize>> {
-        if let [Down::Key(list), Down::Item(entry), below @ ..] = path
-            && let Some(batch) =
-                self.pieces.batches.iter().find(|batch| batch.list == *list && batch.entries.contains(entry))
+impl Places<'_> {
+    /// The place that a path leads to. Among keywords, that is the keyword which it begins with.
+    pub fn of(&self, path: &[Down<'_>]) -> Option<Location> {
+        let (text, pieces) = match self.origin {
+            Origin::Text(text, pieces) => (text, pieces),
+            Origin::Keywords(keywords) => return among_keywords(keywords, path),
+        };
+        let span = if let [Down::Key(list), Down::Item(entry), below @ ..] = path
+            && let Some(batch) = pieces.batches.iter().find(|it| it.list == *list && it.entries.contains(entry))
         {
-            let text = batch.text(self.text);
             let path = [&[Down::Key(list), Down::Item(entry - batch.entries.start)], below].concat();
-            let bytes = pick(descend(&parse(&text)?, &path)?)?;
-            return Some(batch.bytes.start + bytes.start..batch.bytes.start + bytes.end);
-        }
-        pick(descend(self.head.get_or_init(|| parse(&self.pieces.head)).as_ref()?, path)?)
-    }
-
-    fn location(&self, span: Range<usize>) -> Location {
-        Location { file: self.file.map(str::to_owned), ..Location::of(self.text, span) }
-    }
-
-    fn value(&self, path: &[Down<'_>]) -> Option<Location> {
-        let mut is_emptied = false;
-        let span = self.find(path, |value| {
-            is_emptied = value.get_ref().as_array().is_some_and(|list| list.is_empty());
-            Some(value.span())
-        })?;
-        let in_long_list = match path.last() {
-            Some(&Down::Cell(index)) if is_emptied => cell_span(self.text, span.clone(), index),
-            _ => None,
+            let span = descend(&parse(&batch.text(text)), &path, &text[batch.bytes.clone()])?;
+            batch.bytes.start + span.start..batch.bytes.start + span.end
+        } else {
+            descend(self.head.get_or_init(|| parse(&pieces.head)), path, text)?
         };
-        Some(self.location(in_long_list.unwrap_or(span)))
+        Some(Location { file: self.file.map(str::to_owned), ..Location::of(text, span) })
     }
 
-    fn key(&self, path: &[Down<'_>], key: &str) -> Option<Location> {
-        let span = self.find(path, |table| Some(table.get_ref().as_table()?.get_key_value(key)?.0.span()))?;
-        Some(self.location(span))
-    }
-
-    fn in_string(&self, path: &[Down<'_>], bytes: Range<usize>) -> Option<Location> {
-        let span = self.find(path, |value| value.get_ref().is_str().then(|| value.span()))?;
-        let written = self.text.get(span.clone())?;
-        let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
-        let opening = quotes + usize::from(quotes == 3 && written[3..].starts_with('\n'));
-        let body = written.get(opening..)?;
-        let offset =
-            |wanted| span.start + opening + if written.starts_with('"') { past_escapes(body, wanted) } else { wanted };
-        Some(self.location(offset(bytes.start).min(span.end)..offset(bytes.end).min(span.end)))
+    pub fn mistake(&self, path: &[Down<'_>], message: impl Into<String>) -> Error {
+        Error::invalid(message).at_known(self.of(path))
     }
 }
 
-/// How many bytes of a string with escapes it takes to write the first `wanted` bytes of its value.
-fn past_escapes(body: &str, wanted: usize) -> usize {
-    let (mut written, mut meant) = (0, 0);
-    while meant < wanted && written < body.len() {
-        let coded = |digits: usize| {
-            let code = body.get(written + 2..written + 2 + digits).and_then(|hex| u32::from_str_radix(hex, 16).ok());
-            (2 + digits, code.and_then(char::from_u32).map_or(1, char::len_utf8))
-        };
-        let (takes, gives) = match body.as_bytes()[written..] {
-            [b'\\', b'x', ..] => coded(2),
-            [b'\\', b'u', ..] => coded(4),
-            [b'\\', b'U', ..] => coded(8),
-            [b'\\', b' ' | b'\t' | b'\n', ..] => {
-                (body.len() - written - body[written + 1..].trim_ascii_start().len(), 0)
-            }
-            [b'\\', ..] => (2, 1),
-            _ => (1, 1),
-        };
-        (written, meant) = (written + takes, meant + gives);
+fn among_keywords(keywords: &Keywords, path: &[Down<'_>]) -> Option<Location> {
+    let [Down::Key(keyword) | Down::Name(keyword), below @ ..] = path else { return None };
+    let found = below.iter().try_fold(keywords.get(*keyword)?, |value, down| match *down {
+        Down::Key(key) | Down::Name(key) => value.get(key),
+        Down::Item(index) => value.get(index),
+        Down::Cell(_) | Down::Bytes(..) => Some(value),
+    });
+    found.map(|_| keyword_location(keyword))
+}
+
+/// A place in the file `<keywords>`, whose text is the keyword.
+pub(super) fn keyword_location(keyword: &str) -> Location {
+    Location { file: Some("<keywords>".into()), ..Location::of(keyword, 0..keyword.len()) }
+}
+
+pub(super) fn parse(text: &str) -> Spanned<DeValue<'_>> {
+    Spanned::new(0..0, DeValue::Table(DeTable::parse_recoverable(text).0.into_inner()))
+}
+
+/// `text` is what the value was parsed from, with its long lists of cells still in it.
+fn descend(whole: &Spanned<DeValue<'_>>, path: &[Down<'_>], text: &str) -> Option<Range<usize>> {
+    let [down, below @ ..] = path else { return Some(whole.span()) };
+    let (span, value, written) = (whole.span(), whole.get_ref(), text.get(whole.span())?);
+    match *down {
+        Down::Key(key) => descend(value.get(key)?, below, text),
+        Down::Item(index) => descend(value.get(index)?, below, text),
+        Down::Name(key) => Some(value.as_table()?.get_key_value(key)?.0.span()),
+        Down::Cell(_) if !value.is_array() => descend(whole, below, text),
+        Down::Cell(index) => {
+            let parsed = value.get(index).filter(|item| item.get_ref().is_array()).map(Spanned::span);
+            let in_long_list = || {
+                let start = written.match_indices('[').nth(index + 1)?.0;
+                Some(span.start + start..span.start + start + written[start..].find(']')? + 1)
+            };
+            parsed.or_else(in_long_list).or(Some(span))
+        }
+        Down::Bytes(start, end) => {
+            let offset = |bytes| Some(span.start + written_length(written, value.as_str()?.get(..bytes)?)?);
+            Some(offset(start)?..offset(end)?)
+        }
     }
-    written
+}
+
+/// How many bytes of a string as it is written, with its quotes and escapes, give this beginning of its value.
+fn written_length(written: &str, beginning: &str) -> Option<usize> {
+    let is_long = written.starts_with("'''") || written.starts_with("\"\"\"");
+    let mut rest = if is_long { written[3..].strip_prefix('\n').unwrap_or(&written[3..]) } else { &written[1..] };
+    let escape = |rest: &str| rest.strip_prefix('\\').filter(|_| written.starts_with('"'))?.chars().next();
+    for character in beginning.chars() {
+        // A backslash at the end of a line stands for nothing.
+        while escape(rest).is_some_and(char::is_whitespace) {
+            rest = rest[1..].trim_ascii_start();
+        }
+        let length = match escape(rest) {
+            Some('x') => 4,
+            Some('u') => 6,
+            Some('U') => 10,
+            Some(_) => 2,
+            None => character.len_utf8(),
+        };
+        rest = rest.get(length..)?;
+    }
+    Some(written.len() - rest.len())
 }

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::names::{FIELDS, FLOOR, PATROL};
 use super::types::{LevelFile, VariableTable};
-use super::values::{Cells, Computed, DIRECTIONS, HEXES, METRICS, OneCell, Pair, PortalValue, WRAPS, Whole, Written};
-use crate::level::{Diagonal, Direction, Expr, Hex, Level, Metric, Script, Steps, Wrap};
+use super::values::*;
+use crate::level::{Diagonal, Direction, Expr, Hex, Level, Metric, Repeat, Script, Steps, Wrap};
 
 fn pair(item: Value) -> Value {
     json!({ "type": "array", "items": item, "minItems": 2, "maxItems": 2 })
@@ -21,14 +21,15 @@ fn cell() -> Value {
 }
 
 macro_rules! schemas {
-    ($($type:ty: $name:literal => $schema:tt)*) => {$(
+    ($($type:ty: $name:literal => $(|$generator:ident|)? { $($schema:tt)* })*) => {$(
         impl JsonSchema for $type {
             fn schema_name() -> Cow<'static, str> {
                 $name.into()
             }
 
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!($schema)
+            fn json_schema(_generator: &mut SchemaGenerator) -> Schema {
+                $(let $generator = _generator;)?
+                json_schema!({ $($schema)* })
             }
         }
     )*};
@@ -42,28 +43,22 @@ schemas! {
     Written<Wrap>: "Wrap" => { "enum": WRAPS }
     Written<Hex>: "Hex" => { "enum": HEXES }
     Written<Metric>: "Metric" => { "enum": METRICS }
+    Written<Repeat>: "RepeatName" => { "type": "string", "enum": REPEATS }
     Written<Expr>: "Expression" => { "type": "string" }
     Written<Script>: "Statements" => { "type": "string" }
     Written<char>: "Character" => { "type": "string", "minLength": 1, "maxLength": 1 }
     Computed<f64>: "NumberOrExpression" => { "anyOf": [{ "type": "number" }, { "type": "string" }] }
     Computed<u32>: "CountOrExpression" => { "anyOf": [{ "type": "integer", "minimum": 0 }, { "type": "string" }] }
     Computed<bool>: "FlagOrExpression" => { "anyOf": [{ "type": "boolean" }, { "type": "string" }] }
-    Whole: "Whole" => { "anyOf": [{ "type": "integer" }, { "type": "boolean" }] }
+    Written<i64>: "Whole" => { "anyOf": [{ "type": "integer" }, { "type": "boolean" }] }
     OneCell: "Cell" => { "allOf": [cell()] }
     PortalValue: "Portal" => { "anyOf": [{ "type": "string" }, cell()] }
     Written<Diagonal>: "Diagonal" => { "anyOf": [{ "const": "sqrt2" }, { "type": "number", "minimum": 0 }] }
     Written<Steps>: "Steps" => {
-        "anyOf": [{ "enum": ["four", "eight", "knight"] }, { "type": "array", "items": pair(json!({ "type": "integer" })) }]
+        "anyOf": [{ "enum": STEPS }, { "type": "array", "items": pair(json!({ "type": "integer" })) }]
     }
-}
-
-impl JsonSchema for Written<VariableTable> {
-    fn schema_name() -> Cow<'static, str> {
-        "Variable".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "anyOf": [generator.subschema_for::<Whole>(), generator.subschema_for::<VariableTable>()] })
+    Written<VariableTable>: "Variable" => |generator| {
+        "anyOf": [generator.subschema_for::<Written<i64>>(), generator.subschema_for::<VariableTable>()]
     }
 }
 

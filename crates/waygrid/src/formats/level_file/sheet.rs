@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::names::Meaning;
-use super::places::Down::{Item, Key};
+use super::places::Down::{Item, Key, Name};
 use super::places::{Origin, Places};
-use super::types::{LevelFile, ProfileTable, TileFields};
-use super::{Keywords, keywords, syntax};
-use crate::error::{Diagnostic, Error, Result};
+use super::types::{LevelFile, ProfileTable};
+use super::{Keywords, syntax, tidied};
+use crate::error::{Diagnostic, Error, Location, Result};
 use crate::formats::format::Format;
 use crate::formats::import::Legend;
 use crate::formats::text::quoted;
@@ -27,24 +27,43 @@ pub(in crate::formats) struct Sheet {
 
 impl Sheet {
     pub fn parse(text: &str, limits: &Limits) -> Result<Self> {
-        let (text, notes) = syntax::tidied(text);
+        let (text, notes) = tidied(text);
         let (file, pieces) = syntax::parse(&text, limits)?;
         Self::new(file, notes, Origin::Text(text, pieces))
     }
 
     pub fn of_keywords(keywords: Keywords) -> Result<Self> {
-        Self::new(keywords::parse(&keywords)?, Vec::new(), Origin::Keywords(keywords))
+        Self::new(syntax::parse_keywords(&keywords)?, Vec::new(), Origin::Keywords(keywords))
     }
 
     fn new(file: LevelFile, notes: Vec<String>, origin: Origin) -> Result<Self> {
-        let mut sheet = Self { file, notes, origin, name: None, legend: Legend::default(), names: Vec::new() };
-        sheet.names = sheet.read_names()?;
-        sheet.legend = sheet.read_legend()?;
-        if let Some(index) = sheet.file.cells.iter().flatten().position(|entry| entry.at.is_none()) {
-            let place = sheet.places().value(&[Key("cells"), Item(index)]);
-            return Err(Error::invalid("missing key `at`: the cells to lay these fields over").at_known(place));
+        let places = Places { origin: &origin, file: None, head: Default::default() };
+        let (mut names, mut legend) = (Vec::new(), Legend::default());
+        for (name, value) in file.names.iter().flatten() {
+            let placed = |error: Error| error.at_known(places.of(&[Key("names"), Key(name)]));
+            names.push((name.clone(), Meaning::of(value).map_err(placed)?));
         }
-        Ok(sheet)
+        for (key, fields) in file.tiles.iter().flatten() {
+            let Some(character) = key.parse::<char>().ok().filter(|&character| character != '\n') else {
+                let message =
+                    format!("a tile is named by one character, and {} is {}", quoted(key), key.chars().count());
+                return Err(places.mistake(&[Key("tiles"), Name(key)], message));
+            };
+            if fields.at.is_some() {
+                let error = places.mistake(&[Key("tiles"), Key(key), Name("at")], "unknown key `at`");
+                return Err(
+                    error.with_help("a tile stands wherever its character does; to name cells, use `[[cells]]`")
+                );
+            }
+            legend.insert(character, fields.over(Tile::floor()));
+        }
+        if let Some(index) = file.cells.iter().flatten().position(|entry| entry.at.is_none()) {
+            return Err(
+                places.mistake(&[Key("cells"), Item(index)], "missing key `at`: the cells to lay these fields over")
+            );
+        }
+        drop(places);
+        Ok(Self { file, notes, names, origin, name: None, legend })
     }
 
     pub fn rules(text: &str, path: Option<&Path>, limits: &Limits) -> Result<Self> {
@@ -54,9 +73,8 @@ impl Sheet {
 
     pub fn without_map(self) -> Result<Self> {
         if let Some(key) = self.file.map_keys().next() {
-            return Err(Error::invalid(format!("a rules file cannot have `{key}`"))
-                .with_help("its rules are laid over the map of another file")
-                .at_known(self.places().key(&[], key)));
+            let error = self.places().mistake(&[Name(key)], format!("a rules file cannot have `{key}`"));
+            return Err(error.with_help("its rules are laid over the map of another file"));
         }
         Ok(self)
     }
@@ -73,8 +91,8 @@ impl Sheet {
     }
 
     /// Where a profile is written.
-    pub fn profile_location(&self, name: &str) -> Option<crate::error::Location> {
-        self.places().key(&[Key("profiles")], name)
+    pub fn profile_location(&self, name: &str) -> Option<Location> {
+        self.places().of(&[Key("profiles"), Name(name)])
     }
 
     pub fn legend(&self) -> &Legend {
@@ -82,25 +100,42 @@ impl Sheet {
     }
 
     pub(super) fn places(&self) -> Places<'_> {
-        Places::new(&self.origin, self.name.as_deref())
+        Places { origin: &self.origin, file: self.name.as_deref(), head: Default::default() }
     }
 
-    /// Warns of a table that a format has no use for.
-    pub fn idle_table_warnings(&self, format: Format, has_characters: bool) -> Vec<Diagnostic> {
-        // An editor's tiles can name characters in `becomes`, and a crate turns a pit into `.`.
-        let overlays = self.file.cells.iter().flatten();
-        let is_named = self.names.iter().any(|(_, meaning)| meaning.names_a_character())
-            || overlays.into_iter().any(TileFields::names_a_character);
-        let has_names = matches!(format, Format::Tiled | Format::Ldtk);
-        let tables = [
-            ("tiles", !self.legend.is_empty() && !has_characters && !is_named, "map characters"),
-            ("names", !self.names.is_empty() && !has_names, "named layers, tiles or objects"),
-        ];
-        let warning = |(table, _, lacks)| {
-            Diagnostic::new(format!("`[{table}]` has no effect, as the format `{format}` has no {lacks}"))
-                .at_known(self.places().key(&[], table))
-        };
-        tables.into_iter().filter(|&(_, is_idle, _)| is_idle).map(warning).collect()
+    /// Refuses a table of a rules file that seems meant for the map, if the format has no use for it.
+    pub fn check_tables(&self, format: Format, has_characters: bool, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+        let (file, has_names) = (&self.file, matches!(format, Format::Tiled | Format::Ldtk));
+        // A file with both tables serves maps of both kinds.
+        if has_characters && file.tiles.is_some() || has_names && file.names.is_some() {
+            return Ok(());
+        }
+        if !self.names.is_empty() {
+            let message =
+                format!("`[names]` has no effect, as the format `{format}` has no named layers, tiles or objects");
+            let help = "give characters their rules under `[tiles]`, and cells under `[[cells]]`; or remove `[names]`";
+            return Err(self.places().mistake(&[Name("names")], message).with_help(help));
+        }
+        // Tiles also come onto the board through `becomes`, as the `.` of a filled pit, and in later edits.
+        let is_named =
+            file.cells.iter().flatten().any(|fields| fields.becomes.is_some() || fields.has_crate == Some(true));
+        let of_profiles = file.profiles.iter().flatten().map(|(_, profile)| &profile.tiles);
+        let mut characters = of_profiles.chain([&file.tiles]).flatten().flat_map(|tiles| tiles.keys()).peekable();
+        if has_characters || is_named || characters.peek().is_none() {
+            return Ok(());
+        }
+        let message = format!("`[tiles]` has no effect, as the format `{format}` has no map characters");
+        let place = self.places().of(&[Name("tiles")]).or_else(|| self.places().of(&[Name("profiles")]));
+        let could_be_on_map =
+            |key: &String| format == Format::Sokoban || key.parse().ok().and_then(Tile::built_in).is_some();
+        // The level format without characters is a level made in code, whose caller keeps them for edits.
+        if format != Format::Level && characters.any(could_be_on_map) {
+            let help =
+                "give cells their rules under `[[cells]]`, and an editor's tiles under `[names]`; or remove `[tiles]`";
+            return Err(Error::invalid(message).with_help(help).at_known(place));
+        }
+        warnings.push(Diagnostic::new(message).at_known(place));
+        Ok(())
     }
 
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
@@ -110,35 +145,7 @@ impl Sheet {
 
     /// Where an entry of `[names]` is written.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    pub fn name_location(&self, name: &str) -> Option<crate::error::Location> {
-        self.places().key(&[Key("names")], name)
-    }
-
-    fn read_names(&self) -> Result<Vec<(String, Meaning)>> {
-        let entry = |(name, value): (&String, _)| match Meaning::of(value) {
-            Ok(meaning) => Ok((name.clone(), meaning)),
-            Err(error) => Err(error.at_known(self.places().value(&[Key("names"), Key(name)]))),
-        };
-        self.file.names.iter().flatten().map(entry).collect()
-    }
-
-    fn read_legend(&self) -> Result<Legend> {
-        let entry = |(key, fields): (&String, &TileFields)| {
-            let character = key.parse::<char>().ok().filter(|&character| character != '\n').ok_or_else(|| {
-                Error::invalid(format!(
-                    "a tile is named by one character, and {} is {}",
-                    quoted(key),
-                    key.chars().count()
-                ))
-                .at_known(self.places().key(&[Key("tiles")], key))
-            })?;
-            if fields.at.is_some() {
-                return Err(Error::invalid("unknown key `at`")
-                    .with_help("a tile stands wherever its character does; to name cells, use `[[cells]]`")
-                    .at_known(self.places().key(&[Key("tiles"), Key(key)], "at")));
-            }
-            Ok((character, fields.over(Tile::floor())))
-        };
-        self.file.tiles.iter().flatten().map(entry).collect()
+    pub fn name_location(&self, name: &str) -> Option<Location> {
+        self.places().of(&[Key("names"), Name(name)])
     }
 }

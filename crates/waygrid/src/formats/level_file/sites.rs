@@ -1,42 +1,33 @@
 //! Finds the key of a file that a mistake in the level came from.
 
-use std::ops::Range;
-
 use super::lay::Laid;
-use super::places::Down::{self, Item, Key};
+use super::places::Down::{self, Item, Key, Name};
 use super::types::TileFields;
 use super::values::Cells;
 use crate::error::{Location, Site};
 use crate::level::Cell;
 
-type CharacterAt<'a> = &'a dyn Fn(u32, u32) -> Option<char>;
-
 impl Laid<'_> {
     /// The value in this file that gave a part of the level, if one did.
-    pub fn locate(&self, site: &Site, character_at: CharacterAt<'_>) -> Option<Location> {
-        self.locate_part(site, None, character_at)
-    }
-
-    fn locate_part(&self, site: &Site, part: Option<&Range<usize>>, character_at: CharacterAt<'_>) -> Option<Location> {
-        let file = &self.sheet.file;
-        let value = |path: &[Down<'_>]| match part {
-            Some(bytes) => self.places.in_string(path, bytes.clone()),
-            None => self.places.value(path),
+    pub fn locate(&self, site: &Site, character_at: &dyn Fn(u32, u32) -> Option<char>) -> Option<Location> {
+        let (site, part) = match site {
+            Site::Part(whole, bytes) => (&**whole, Some(Down::Bytes(bytes.start, bytes.end))),
+            _ => (site, None),
         };
+        let (file, value) = (&self.sheet.file, |path: &[Down<'_>]| self.places.of(&[path, part.as_slice()].concat()));
         let in_entry = |list, (entry, cell), field| {
             value(&[Key(list), Item(entry), Key(field), Down::Cell(cell)]).or_else(|| value(&[Key(list), Item(entry)]))
         };
         let in_tile = |character: char, field| value(&[Key("tiles"), Key(&character.to_string()), Key(field)]);
         let [hazards, fires, patrols, links] = self.before;
         match *site {
-            Site::Part(ref whole, ref bytes) => self.locate_part(whole, Some(bytes), character_at),
             Site::Size => value(&[Key("size")]),
-            Site::Floor(_) => None,
+            Site::Floor(_) | Site::Part(..) => None,
             Site::Top(key) => value(&[Key(key)]),
             Site::Start(index) => value(&[Key("start"), Down::Cell(index)]),
             Site::Frame(field) => value(&[Key("frame"), Key(field)]),
             Site::Moves(field) => value(&[Key("moves"), Key(field)]),
-            Site::Variable(ref name) => self.places.key(&[Key("vars")], name),
+            Site::Variable(ref name) => value(&[Key("vars"), Name(name)]),
             Site::Ability(ref name, field) => value(&[Key("abilities"), Key(name), Key(field)]),
             Site::Goal("keys", index) => value(&[Key("goal"), Key("keys"), Item(index)]),
             Site::Goal(field, index) => value(&[Key("goal"), Key(field), Down::Cell(index)]),
@@ -53,7 +44,7 @@ impl Laid<'_> {
             Site::Character(character, field) => in_tile(character, field),
             Site::Tile { x, y: row, field } => {
                 let cell = Cell { x, y: row % self.height, z: row / self.height };
-                let covers = |fields: &TileFields| fields.at.as_ref().is_some_and(|at| at.list.contains(&cell));
+                let covers = |fields: &TileFields| fields.at.as_ref().is_some_and(|at| at.at.contains(&cell));
                 let entries = file.cells.as_deref().unwrap_or(&[]).iter().enumerate().rev();
                 let mut laid = entries.filter(|(_, fields)| covers(fields));
                 laid.find_map(|(index, _)| value(&[Key("cells"), Item(index), Key(field)]))
@@ -65,7 +56,7 @@ impl Laid<'_> {
 
 /// Which list holds the cell with this index among them all, and where in it.
 fn entry_of<'a>(lists: impl Iterator<Item = &'a Cells>, mut index: usize) -> Option<(usize, usize)> {
-    for (entry, Cells { list: cells, .. }) in lists.enumerate() {
+    for (entry, Cells { at: cells, .. }) in lists.enumerate() {
         if index < cells.len() {
             return Some((entry, index));
         }

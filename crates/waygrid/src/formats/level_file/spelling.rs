@@ -1,66 +1,83 @@
 //! Tables, keys and values as TOML text.
 
-use crate::level::{Cell, Grid};
+use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
-/// Keys with their values as TOML. A key with no value is at its default, and is left out.
-pub(super) type Keys = Vec<(&'static str, Option<String>)>;
+use super::values::{REPEATS, STEPS};
+use crate::level::{Cell, Diagonal, Direction, Directions, Expr, Grid, Hex, Metric, Repeat, Script, Steps, Wrap};
 
-/// A table that is left out if it has nothing to say.
-pub(super) fn section(out: &mut String, header: &str, keys: Keys) {
-    if keys.iter().any(|(_, value)| value.is_some()) {
-        table(out, header, keys);
-    }
+/// A value as a level file has it.
+pub(super) trait ToToml {
+    fn toml(&self) -> String;
 }
 
-pub(super) fn table(out: &mut String, header: &str, keys: Keys) {
-    out.extend(["\n", header, "\n"]);
-    write_keys(out, keys);
-}
-
-fn assignments(keys: Keys) -> impl Iterator<Item = String> {
-    keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?)))
-}
-
-pub(super) fn write_keys(out: &mut String, keys: Keys) {
-    assignments(keys).for_each(|line| out.extend([&line, "\n"]));
-}
-
-pub(super) fn inline(keys: Keys) -> String {
-    format!("{{ {} }}", assignments(keys).collect::<Vec<_>>().join(", "))
-}
-
-pub(super) fn unless<T: PartialEq>(value: T, default: T, write: impl FnOnce(T) -> String) -> Option<String> {
-    (value != default).then(|| write(value))
-}
-
-pub(super) fn flag(value: bool) -> Option<String> {
-    unless(value, false, show)
-}
-
-pub(super) fn show(value: impl ToString) -> String {
-    value.to_string()
-}
-
-pub(super) fn number(value: f64) -> String {
-    if value.fract() == 0.0 && value.abs() < 1e15 { show(value as i64) } else { format!("{value:?}") }
-}
-
-pub(super) fn string(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '\n' => quoted += "\\n",
-            _ if character.is_control() => quoted += &format!("\\u{:04X}", character as u32),
-            _ => quoted.push(character),
+macro_rules! spellings {
+    ($($($type:ty),* => $spell:expr;)*) => {$($(
+        impl ToToml for $type {
+            fn toml(&self) -> String {
+                let spell: fn(&Self) -> String = $spell;
+                spell(self)
+            }
         }
+    )*)*};
+}
+
+spellings! {
+    bool, u8, u32, u64, i64 => |value| value.to_toml_value();
+    f64 => |value| if value.fract() == 0.0 && value.abs() < 1e15 { (*value as i64).toml() } else { value.to_toml_value() };
+    str, String => |text| TomlStringBuilder::new(text).as_basic().to_toml_value();
+    char => |character| character.to_string().toml();
+    Expr, Script => |code| code.as_str().toml();
+    Direction, Hex, Metric, Wrap => |value| value.name().toml();
+    Repeat => |repeat| REPEATS[*repeat as usize].toml();
+    Diagonal => |diagonal| if *diagonal == Diagonal::Sqrt2 { "sqrt2".toml() } else { diagonal.factor().toml() };
+    Directions => |set| list(set.iter().map(|direction| direction.toml()));
+    Vec<String>, [f64; 2] => |items| list(items.iter().map(ToToml::toml));
+    Steps => |steps| match steps {
+        Steps::Four => STEPS[0].toml(),
+        Steps::Eight => STEPS[1].toml(),
+        Steps::Knight => STEPS[2].toml(),
+        Steps::Listed(steps) => list(steps.iter().map(|step| format!("[{}, {}]", step.dx, step.dy))),
+    };
+}
+
+impl<T: ToToml> ToToml for Option<T> {
+    fn toml(&self) -> String {
+        self.as_ref().map(T::toml).unwrap_or_default()
     }
-    quoted + "\""
+}
+
+/// Adds an entry for each of these fields that differs from the base's. `as` gives a key with another name.
+macro_rules! changed {
+    ($entries:ident += $value:expr, $base:expr; $($field:ident $(as $key:literal)?),*) => {$(
+        if $value.$field != $base.$field {
+            $entries.push(entry([$($key,)? stringify!($field)][0], $value.$field.toml()));
+        }
+    )*};
+}
+pub(super) use changed;
+
+pub(super) fn entry(key: &str, value: String) -> String {
+    format!("{key} = {value}")
 }
 
 pub(super) fn key(name: &str) -> String {
-    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-    if is_bare { name.to_owned() } else { string(name) }
+    let key = TomlKeyBuilder::new(name);
+    key.as_unquoted().unwrap_or(key.as_basic()).to_toml_key()
+}
+
+pub(super) fn table(out: &mut String, header: &str, entries: &[String]) {
+    out.extend(["\n", header, "\n"].into_iter().chain(entries.iter().flat_map(|entry| [entry, "\n"])));
+}
+
+/// A table that is left out if it has nothing to say.
+pub(super) fn section(out: &mut String, header: &str, entries: &[String]) {
+    if !entries.is_empty() {
+        table(out, header, entries);
+    }
+}
+
+pub(super) fn inline(entries: &[String]) -> String {
+    format!("{{ {} }}", entries.join(", "))
 }
 
 pub(super) fn cells(grid: &Grid, cells: &[Cell]) -> String {
@@ -69,11 +86,6 @@ pub(super) fn cells(grid: &Grid, cells: &[Cell]) -> String {
 
 /// On one line if it is short, and else ten items to a line.
 pub(super) fn list(items: impl Iterator<Item = String>) -> String {
-    const PER_LINE: usize = 10;
-    let items: Vec<String> = items.collect();
-    if items.len() <= PER_LINE {
-        return format!("[{}]", items.join(", "));
-    }
-    let lines: String = items.chunks(PER_LINE).map(|line| format!("  {},\n", line.join(", "))).collect();
-    format!("[\n{lines}]")
+    let lines = Vec::from_iter(Vec::from_iter(items).chunks(10).map(|line| line.join(", ")));
+    if lines.len() > 1 { format!("[\n  {},\n]", lines.join(",\n  ")) } else { format!("[{}]", lines.concat()) }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::Keywords;
 use super::sheet::Sheet;
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Error, Result};
 use crate::level::{Script, Tile};
 use crate::limits::Limits;
 
@@ -35,11 +35,7 @@ impl Tile {
 
 fn only_tile(sheet: Result<Sheet>) -> Result<Tile> {
     // The place would be one in the wrapping, not in what was given.
-    let placeless = |error: Error| {
-        let bare = Diagnostic::new(error.diagnostic().message());
-        Error::new(error.kind(), error.diagnostic().help().into_iter().fold(bare, Diagnostic::with_help))
-    };
-    let sheet = sheet.map_err(placeless)?;
+    let sheet = sheet.map_err(|error| error.at_known(None))?;
     let tile = sheet.legend().get(&'t').ok_or_else(|| Error::invalid("a tile is a table of tile fields"))?;
     let mistakes = tile.expressions().map(|(_, expr)| expr.mistake()).chain(tile.script().map(Script::mistake));
     mistakes.flatten().next().map_or(Ok(tile.clone()), |(error, _)| Err(error.clone()))

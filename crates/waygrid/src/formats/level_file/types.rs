@@ -2,22 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::de::{self, value::MapAccessDeserializer};
 
-use super::values::{Cells, Computed, OneCell, Pair, PortalValue, Whole, Written};
+use super::values::{Cells, Computed, Forms, OneCell, Pair, PortalValue, Written, forms};
 use crate::level::{Diagonal, Direction, Directions, Expr, Hex, Metric, Repeat, Script, Steps, Tile, Window, Wrap};
 
-/// Declares tables of the file, in which an unknown key is a mistake.
+/// Declares tables of the file. An unknown key is a mistake, and so is a list, from which serde would fill the keys.
 macro_rules! tables {
     ($($(#[$meta:meta])* struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })*) => {$(
-        #[derive(Clone, Debug, Default, Deserialize)]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[serde(deny_unknown_fields, expecting = "a table")]
+        #[derive(Clone, Debug, Default, serde::Deserialize)]
+        #[serde(deny_unknown_fields, remote = "Self")]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(!remote))]
         $(#[$meta])*
         pub(in crate::formats) struct $name {
             $($(#[$field_meta])* pub $field: $type,)*
         }
-    )*};
+
+        forms! { $name: "a table" { @table table => $name::deserialize(MapAccessDeserializer::new(table)), } }
+    )*
+        /// The keys of each table, the top level's first.
+        pub(super) const KEYS: &[&[&str]] = &[$(&[$(stringify!($field)),*]),*];
+    };
 }
 
 tables! {
@@ -146,11 +151,11 @@ tables! {
     /// A variable with bounds.
     struct VariableTable {
         /// Its value at first.
-        start: Option<Whole>,
+        start: Option<Written<i64>>,
         /// A `do` that leaves it below this is fatal.
-        min: Option<Whole>,
+        min: Option<Written<i64>>,
         /// A `do` that leaves it above this has it cut to this.
-        max: Option<Whole>,
+        max: Option<Written<i64>>,
     }
 
     /// A move that the walker may take between two cells.
@@ -261,7 +266,7 @@ tables! {
         /// The tick at which it appears. Default 0.
         from: Option<u64>,
         /// What it does at the end of its path. Default "loop".
-        repeat: Option<RepeatName>,
+        repeat: Option<Written<Repeat>>,
         /// Whether the walker may trade cells with it. Default false.
         swap: Option<bool>,
     }
@@ -300,69 +305,26 @@ tables! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub(in crate::formats) enum RepeatName {
-    Loop,
-    Bounce,
-    Once,
-}
-
-impl From<RepeatName> for Repeat {
-    fn from(name: RepeatName) -> Self {
-        match name {
-            RepeatName::Loop => Self::Loop,
-            RepeatName::Bounce => Self::Bounce,
-            RepeatName::Once => Self::Once,
-        }
-    }
-}
-
 impl LevelFile {
     /// The keys that give it a map, of which a level has one.
     pub fn map_keys(&self) -> impl Iterator<Item = &'static str> + use<> {
         let keys = [("map", self.map.is_some()), ("floors", self.floors.is_some()), ("size", self.size.is_some())];
         keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
     }
-
-    /// Adds the entries of a later piece of the file.
-    pub fn append(&mut self, later: Self) {
-        macro_rules! append {
-            ($($list:ident)*) => {$(self.$list.get_or_insert_default().extend(later.$list.into_iter().flatten());)*};
-        }
-        append!(cells links hazards fires patrols);
-    }
-
-    /// The value of an entry that can be a long list of cells.
-    pub fn cells_of(&mut self, list: &str, entry: usize) -> Option<&mut Cells> {
-        match list {
-            "cells" => self.cells.as_mut()?.get_mut(entry)?.at.as_mut(),
-            "hazards" => Some(&mut self.hazards.as_mut()?.get_mut(entry)?.at),
-            "fires" => Some(&mut self.fires.as_mut()?.get_mut(entry)?.at),
-            "patrols" => self.patrols.as_mut()?.get_mut(entry)?.path.as_mut(),
-            _ => None,
-        }
-    }
 }
 
 impl TileFields {
-    /// Whether they can bring a tile of `[tiles]` onto the board.
-    pub fn names_a_character(&self) -> bool {
-        self.becomes.is_some() || self.has_crate == Some(true)
-    }
-
     /// The tile with these fields in place of its own.
     pub fn over(&self, mut tile: Tile) -> Tile {
         macro_rules! lay {
-            ($($field:ident => $setter:ident $($convert:expr)?),*) => {$(
+            ($($field:ident $(.$inner:tt)? => $setter:ident $($convert:expr)?),*) => {$(
                 if let Some(value) = self.$field.clone() {
-                    tile = tile.$setter($($convert)?(value));
+                    tile = tile.$setter($($convert)?(value $(.$inner)?));
                 }
             )*};
         }
         macro_rules! lay_computed {
-            ($($field:ident => $literal:ident $expr:ident),*) => {$(
+            ($($field:ident => $literal:ident or $expr:ident),*) => {$(
                 tile = match self.$field.clone() {
                     Some(Computed::Literal(value)) => tile.$literal(value),
                     Some(Computed::Expr(expr)) => tile.$expr(expr),
@@ -372,18 +334,15 @@ impl TileFields {
         }
         let set = |list: Vec<Written<Direction>>| list.into_iter().map(|direction| direction.0).collect::<Directions>();
         let window = |WindowTable { from, until, every }| Window { from: from.unwrap_or(0), until, every };
-        fn inner<T>(written: Written<T>) -> T {
-            written.0
-        }
-        lay!(wall => with_wall, start => with_start, goal => with_goal);
-        lay!(color => with_color, height => with_height, exits => with_exits set, entries => with_entries set, fences => with_fences set);
-        lay!(conveyor => with_conveyor inner, portal => with_portal Into::into);
+        lay!(wall => with_wall, start => with_start, goal => with_goal, color => with_color, height => with_height);
+        lay!(exits => with_exits set, entries => with_entries set, fences => with_fences set);
+        lay!(conveyor.0 => with_conveyor, portal => with_portal Into::into);
         lay!(key => with_key, drop => with_drop, door => with_door, needs => with_needs, refills => with_refills);
-        lay!(hazard => with_hazard window, condition => with_condition inner, script => with_script inner);
-        lay!(becomes => with_becomes inner, has_crate => with_crate, plate => with_plate, stairs => with_stairs);
-        lay_computed!(cost => with_cost with_cost_expr, ticks => with_ticks with_ticks_expr);
-        lay_computed!(deadly => with_deadly with_deadly_expr, ice => with_ice with_ice_expr);
-        lay_computed!(spring => with_spring with_spring_expr);
+        lay!(hazard => with_hazard window, condition.0 => with_condition, script.0 => with_script);
+        lay!(becomes.0 => with_becomes, has_crate => with_crate, plate => with_plate, stairs => with_stairs);
+        lay_computed!(cost => with_cost or with_cost_expr, ticks => with_ticks or with_ticks_expr);
+        lay_computed!(deadly => with_deadly or with_deadly_expr, ice => with_ice or with_ice_expr);
+        lay_computed!(spring => with_spring or with_spring_expr);
         tile
     }
 }

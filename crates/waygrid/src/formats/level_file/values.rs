@@ -1,30 +1,24 @@
 //! The values of a level file that have more than one form.
 
-use std::fmt;
-use std::marker::PhantomData;
-
-use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::de::Unexpected::{Bool, Float, Signed, Str};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserialize, IgnoredAny, SeqAccess};
 
 use super::types::VariableTable;
-use crate::level::{Cell, Diagonal, Direction, Expr, Hex, Metric, Portal, Script, Step, Steps, Wrap};
+use crate::level::{Cell, Diagonal, Direction, Expr, Hex, Metric, Portal, Repeat, Script, Step, Steps, Wrap};
 
 /// Exactly two numbers.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::formats) struct Pair<T>(pub [T; 2]);
 
-/// One cell, and whether it was written with a floor.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::formats) struct OneCell {
-    pub cell: Cell,
+/// One cell or a list of cells, which are all written with a floor or all without.
+#[derive(Clone, Debug, Default)]
+pub(in crate::formats) struct Cells<T = Vec<Cell>> {
+    pub at: T,
     pub has_floor: bool,
 }
 
-/// One cell, or a list of cells that are all written with a floor or all without.
-#[derive(Clone, Debug, Default)]
-pub(in crate::formats) struct Cells {
-    pub list: Vec<Cell>,
-    pub have_floors: bool,
-}
+pub(super) type OneCell = Cells<Cell>;
 
 /// A portal's name, or the cell that it leads to.
 #[derive(Clone, Debug)]
@@ -40,278 +34,188 @@ pub(in crate::formats) enum Computed<T> {
     Expr(Expr),
 }
 
-/// A whole number, `true` or `false`.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::formats) struct Whole(pub i64);
-
 /// A value of the level model, as the file writes it.
 #[derive(Clone, Debug)]
 pub(in crate::formats) struct Written<T>(pub T);
 
-struct Form<T>(PhantomData<T>);
+struct Coordinate(u32);
 
-/// Implements `Deserialize` from what a value is expected to be and the `visit_` methods that it takes.
+/// The first item of a list, which tells one cell from many.
+enum FirstItem {
+    X(Coordinate),
+    Cell(OneCell),
+}
+
+/// The visitor of a value's forms.
+pub(super) struct Forms<T>(pub std::marker::PhantomData<T>);
+
+/// Implements `Deserialize` from what a value is expected to be, and from what each of its forms gives.
 macro_rules! forms {
-    ($type:ty, $expected:literal, $($methods:tt)*) => {
-        impl<'de> Deserialize<'de> for $type {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_any(Form::<$type>(PhantomData))
+    ($($type:ty: $expected:literal {
+        $(@list $list:ident => $of_list:expr,)? $(@table $table:ident => $of_table:expr,)?
+        $($scalar:pat $(if $guard:expr)? => $value:expr,)*
+    })*) => {$(
+        impl<'de> de::Deserialize<'de> for $type {
+            fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_any(Forms::<Self>(std::marker::PhantomData))
             }
         }
 
-        impl<'de> Visitor<'de> for Form<$type> {
+        impl<'de> de::Visitor<'de> for Forms<$type> {
             type Value = $type;
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.write_str($expected)
             }
 
-            $($methods)*
+            $(fn visit_seq<A: de::SeqAccess<'de>>(self, $list: A) -> Result<$type, A::Error> { $of_list })?
+            $(fn visit_map<A: de::MapAccess<'de>>(self, $table: A) -> Result<$type, A::Error> { $of_table })?
+            forms!(@scalars { $($scalar $(if $guard)? => Ok($value),)* }
+                visit_bool: bool as Bool, visit_i64: i64 as Signed, visit_f64: f64 as Float, visit_str: &str as Str);
+
+            fn visit_u64<E: de::Error>(self, number: u64) -> Result<$type, E> {
+                if let Ok(number) = number.try_into() { self.visit_i64(number) } else { self.visit_f64(number as f64) }
+            }
         }
+    )*};
+    (@scalars $arms:tt $($visit:ident: $type:ty as $form:ident),*) => {$(
+        fn $visit<E: de::Error>(self, value: $type) -> Result<Self::Value, E> {
+            forms!(@match de::Unexpected::$form(value), self, $arms)
+        }
+    )*};
+    (@match $found:expr, $visitor:ident, { $($arms:tt)* }) => {
+        match $found { $($arms)* other => Err(E::invalid_type(other, &$visitor)) }
     };
 }
+pub(super) use forms;
 
-fn rest_of_pair<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
-    first: Option<T>,
-    mut list: A,
-) -> Result<[T; 2], A::Error> {
-    match (first, list.next_element()?, list.next_element::<IgnoredAny>()?) {
-        (Some(first), Some(second), None) => Ok([first, second]),
+pub(super) const DIRECTIONS: &[&str] =
+    &["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+pub(super) const WRAPS: &[&str] = &["x", "y", "both", "none"];
+pub(super) const HEXES: &[&str] = &["odd-r", "even-r", "odd-q", "even-q"];
+pub(super) const METRICS: &[&str] = &["manhattan", "chebyshev"];
+pub(super) const REPEATS: &[&str] = &["loop", "bounce", "once"];
+pub(super) const STEPS: &[&str] = &["four", "eight", "knight"];
+
+forms! {
+    Pair<u64>: "`[width, height]`" { @list list => pair(list), }
+    Pair<i32>: "a step such as `[2, -1]`" { @list list => pair(list), }
+    Pair<f64>: "two numbers, as in `[1, 1]`" { @list list => pair(list), }
+    Coordinate: "a whole number from 0 up" { Signed(number) => coordinate(number)?, }
+    OneCell: "a cell such as `[3, 1]`" { @list list => cell(None, list), }
+    Cells: "a cell such as `[3, 1]`, or a list of cells" { @list list => cells(list), }
+    FirstItem: "a whole number, or a cell such as `[3, 1]`" {
+        @list list => cell(None, list).map(FirstItem::Cell),
+        Signed(number) => FirstItem::X(coordinate(number)?),
+    }
+    PortalValue: "a name, or a cell such as `[3, 1]`" {
+        @list list => cell(None, list).map(PortalValue::To),
+        Str(name) => PortalValue::Named(name.into()),
+    }
+    Computed<f64>: "a number, or an expression in quotes" {
+        Signed(number) => Computed::Literal(number as f64),
+        Float(number) => Computed::Literal(number),
+        Str(text) => Computed::Expr(Expr::unchecked(text)),
+    }
+    Computed<u32>: "a whole number from 1 to 4294967295, or an expression in quotes" {
+        Signed(number @ 0..=0xFFFF_FFFF) => Computed::Literal(number as u32),
+        Str(text) => Computed::Expr(Expr::unchecked(text)),
+    }
+    Computed<bool>: "true or false, or an expression in quotes" {
+        Bool(truth) => Computed::Literal(truth),
+        Str(text) => Computed::Expr(Expr::unchecked(text)),
+    }
+    Written<Expr>: "an expression in quotes, such as \"keys > 0\"" { Str(text) => Written(Expr::unchecked(text)), }
+    Written<Script>: "statements in quotes, such as \"keys += 1; hp = 3\"" { Str(it) => Written(Script::unchecked(it)), }
+    Written<char>: "one map character in quotes, such as \".\"" {
+        Str(text) if text.chars().count() == 1 => Written(text.parse().map_err(E::custom)?),
+    }
+    Written<i64>: "a whole number, true or false" {
+        Signed(number) => Written(number),
+        Bool(truth) => Written(truth.into()),
+    }
+    Written<VariableTable>: "a whole number, true, false, or a table such as `{ start = 3, min = 1, max = 3 }`" {
+        @table table => VariableTable::deserialize(MapAccessDeserializer::new(table)).map(Written),
+        Signed(start) => Written(VariableTable { start: Some(Written(start)), min: None, max: None }),
+        Bool(start) => Written(VariableTable { start: Some(Written(start.into())), min: None, max: None }),
+    }
+    Written<Direction>: "a direction such as \"north\"" { Str(name) => named(name, DIRECTIONS, Direction::ALL)?, }
+    Written<Wrap>: "\"x\", \"y\" or \"both\"" { Str(it) => named(it, WRAPS, &[Wrap::X, Wrap::Y, Wrap::BOTH, Wrap::NONE])?, }
+    Written<Hex>: "\"odd-r\", \"even-r\", \"odd-q\" or \"even-q\"" {
+        Str(name) => named(name, HEXES, &[Hex::OddR, Hex::EvenR, Hex::OddQ, Hex::EvenQ])?,
+    }
+    Written<Metric>: "\"manhattan\" or \"chebyshev\"" {
+        Str(name) => named(name, METRICS, &[Metric::Manhattan, Metric::Chebyshev])?,
+    }
+    Written<Repeat>: "\"loop\", \"bounce\" or \"once\"" {
+        Str(name) => named(name, REPEATS, &[Repeat::Loop, Repeat::Bounce, Repeat::Once])?,
+    }
+    Written<Steps>: "\"four\", \"eight\", \"knight\" or a list of steps" {
+        @list list => steps(list).map(Written),
+        Str(name) => named(name, STEPS, &[Steps::Four, Steps::Eight, Steps::Knight])?,
+    }
+    Written<Diagonal>: "\"sqrt2\" or a number" {
+        Str("sqrt2") => Written(Diagonal::Sqrt2),
+        Signed(factor) => Written(Diagonal::Factor(factor as f64)),
+        Float(factor) => Written(Diagonal::Factor(factor)),
+    }
+}
+
+/// The value that has the same place among `values` as the name has among `names`.
+fn named<T: Clone, E: de::Error>(name: &str, names: &'static [&str], values: &[T]) -> Result<Written<T>, E> {
+    let index = names.iter().position(|known| *known == name).ok_or_else(|| E::unknown_variant(name, names))?;
+    Ok(Written(values[index].clone()))
+}
+
+fn pair<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(mut list: A) -> Result<Pair<T>, A::Error> {
+    match (list.next_element()?, list.next_element()?, list.next_element::<IgnoredAny>()?) {
+        (Some(first), Some(second), None) => Ok(Pair([first, second])),
         _ => Err(de::Error::custom("expected exactly two numbers, as in `[3, 1]`")),
     }
 }
 
-macro_rules! pairs {
-    ($($type:ty: $expected:literal),*) => {$(
-        forms! { Pair<$type>, $expected,
-            fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-                rest_of_pair(list.next_element()?, list).map(Pair)
-            }
-        }
-    )*};
+fn steps<'de, A: SeqAccess<'de>>(list: A) -> Result<Steps, A::Error> {
+    let pairs = Vec::<Pair<i32>>::deserialize(SeqAccessDeserializer::new(list))?;
+    Ok(Steps::Listed(pairs.into_iter().map(|pair| Step::from(pair.0)).collect()))
 }
 
-pairs!(u64: "`[width, height]`", i32: "a step such as `[2, -1]`", f64: "two numbers, as in `[1, 1]`");
-
-/// A cell's x, y or z.
-#[derive(Clone, Copy, Debug)]
-struct Coordinate(u32);
-
-fn coordinate<E: de::Error>(number: i128) -> Result<Coordinate, E> {
+fn coordinate<E: de::Error>(number: i64) -> Result<Coordinate, E> {
     let off_map = |_| E::custom(format!("the coordinate {number} is off the map, whose cells are counted from 0"));
     u32::try_from(number).map(Coordinate).map_err(off_map)
 }
 
-fn rest_of_cell<'de, A: SeqAccess<'de>>(x: Option<Coordinate>, mut list: A) -> Result<OneCell, A::Error> {
+/// `x` is the list's first item, if that has been taken already.
+fn cell<'de, A: SeqAccess<'de>>(x: Option<Coordinate>, mut list: A) -> Result<OneCell, A::Error> {
+    let x = if x.is_some() { x } else { list.next_element()? };
     match (x, list.next_element()?, list.next_element::<Coordinate>()?, list.next_element::<IgnoredAny>()?) {
         (Some(Coordinate(x)), Some(Coordinate(y)), z, None) => {
-            Ok(OneCell { cell: Cell { x, y, z: z.map_or(0, |z| z.0) }, has_floor: z.is_some() })
+            Ok(OneCell { has_floor: z.is_some(), at: Cell { x, y, z: z.map_or(0, |z| z.0) } })
         }
         _ => Err(de::Error::custom("expected exactly two numbers, as in `[3, 1]`, or three on a level with floors")),
     }
 }
 
-forms! { OneCell, "a cell such as `[3, 1]`",
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        rest_of_cell(list.next_element()?, list)
-    }
-}
-
-forms! { Coordinate, "a whole number from 0 up",
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
-        coordinate(number.into())
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-        coordinate(number.into())
-    }
-}
-
-/// The first item of a list, which tells one cell from many.
-enum Lead {
-    X(Coordinate),
-    Cell(OneCell),
-}
-
-forms! { Lead, "a whole number, or a cell such as `[3, 1]`",
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
-        coordinate(number.into()).map(Lead::X)
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-        coordinate(number.into()).map(Lead::X)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        rest_of_cell(list.next_element()?, list).map(Lead::Cell)
-    }
-}
-
-forms! { Cells, "a cell such as `[3, 1]`, or a list of cells",
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        let alone = |OneCell { cell, has_floor }| Cells { list: vec![cell], have_floors: has_floor };
-        let mut cells = match list.next_element()? {
-            None => return Ok(Cells::default()),
-            Some(Lead::X(x)) => return rest_of_cell(Some(x), list).map(alone),
-            Some(Lead::Cell(first)) => alone(first),
-        };
-        while let Some(OneCell { cell, has_floor }) = list.next_element()? {
-            if has_floor != cells.have_floors {
-                return Err(de::Error::custom("some of these cells have two numbers and some three"));
-            }
-            cells.list.push(cell);
+fn cells<'de, A: SeqAccess<'de>>(mut list: A) -> Result<Cells, A::Error> {
+    let alone = |OneCell { at, has_floor }| Cells { at: vec![at], has_floor };
+    let mut cells = match list.next_element()? {
+        None => return Ok(Cells::default()),
+        Some(FirstItem::X(x)) => return cell(Some(x), list).map(alone),
+        Some(FirstItem::Cell(first)) => alone(first),
+    };
+    while let Some(OneCell { at, has_floor }) = list.next_element()? {
+        if has_floor != cells.has_floor {
+            return Err(de::Error::custom("some of these cells have two numbers and some three"));
         }
-        Ok(cells)
+        cells.at.push(at);
     }
-}
-
-forms! { PortalValue, "a name, or a cell such as `[3, 1]`",
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(PortalValue::Named(name.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        rest_of_cell(list.next_element()?, list).map(PortalValue::To)
-    }
+    Ok(cells)
 }
 
 impl From<PortalValue> for Portal {
     fn from(value: PortalValue) -> Self {
         match value {
             PortalValue::Named(name) => Self::Named(name),
-            PortalValue::To(end) => Self::To(end.cell),
+            PortalValue::To(end) => Self::To(end.at),
         }
-    }
-}
-
-/// Implements `Deserialize` for a literal or a string, given the kinds of value that can be the literal.
-macro_rules! computed {
-    ($($type:ty, $expected:literal, $($visit:ident: $value:ty),*;)*) => {$(
-        forms! { Computed<$type>, $expected,
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                Ok(Computed::Expr(Expr::unchecked(text)))
-            }
-
-            $(fn $visit<E: de::Error>(self, value: $value) -> Result<Self::Value, E> {
-                <$type>::deserialize(de::IntoDeserializer::into_deserializer(value)).map(Computed::Literal)
-            })*
-        }
-    )*};
-}
-
-computed! {
-    f64, "a number, or an expression in quotes", visit_f64: f64, visit_i64: i64, visit_u64: u64;
-    u32, "a whole number from 1 up, or an expression in quotes", visit_i64: i64, visit_u64: u64;
-    bool, "true or false, or an expression in quotes", visit_bool: bool;
-}
-
-forms! { Written<Expr>, "an expression in quotes, such as \"keys > 0\"",
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Written(Expr::unchecked(text)))
-    }
-}
-
-forms! { Written<Script>, "statements in quotes, such as \"keys += 1; hp = 3\"",
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Written(Script::unchecked(text)))
-    }
-}
-
-forms! { Written<char>, "one map character in quotes, such as \".\"",
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        text.parse().map(Written).map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
-    }
-}
-
-forms! { Whole, "a whole number, true or false",
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
-        Ok(Whole(number))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-        self.visit_i64(number.try_into().unwrap_or(i64::MAX))
-    }
-
-    fn visit_bool<E: de::Error>(self, truth: bool) -> Result<Self::Value, E> {
-        Ok(Whole(truth.into()))
-    }
-}
-
-forms! { Written<VariableTable>, "a whole number, true, false, or a table such as `{ start = 3, min = 1, max = 3 }`",
-    fn visit_i64<E: de::Error>(self, start: i64) -> Result<Self::Value, E> {
-        Ok(Written(VariableTable { start: Some(Whole(start)), ..VariableTable::default() }))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-        self.visit_i64(number.try_into().unwrap_or(i64::MAX))
-    }
-
-    fn visit_bool<E: de::Error>(self, start: bool) -> Result<Self::Value, E> {
-        self.visit_i64(start.into())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-        VariableTable::deserialize(de::value::MapAccessDeserializer::new(table)).map(Written)
-    }
-}
-
-pub(super) const WRAPS: &[&str] = &["x", "y", "both", "none"];
-pub(super) const HEXES: &[&str] = &["odd-r", "even-r", "odd-q", "even-q"];
-pub(super) const METRICS: &[&str] = &["manhattan", "chebyshev"];
-
-macro_rules! named {
-    ($($type:ty, $names:ident, $expected:literal;)*) => {$(
-        forms! { Written<$type>, $expected,
-            fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-                <$type>::from_name(name).map(Written).ok_or_else(|| E::unknown_variant(name, $names))
-            }
-        }
-    )*};
-}
-
-named! {
-    Direction, DIRECTIONS, "a direction such as \"north\"";
-    Wrap, WRAPS, "\"x\", \"y\" or \"both\"";
-    Hex, HEXES, "\"odd-r\", \"even-r\", \"odd-q\" or \"even-q\"";
-    Metric, METRICS, "\"manhattan\" or \"chebyshev\"";
-}
-
-pub(super) const DIRECTIONS: &[&str] =
-    &["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
-
-forms! { Written<Steps>, "\"four\", \"eight\", \"knight\" or a list of steps",
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        match name {
-            "four" => Ok(Written(Steps::Four)),
-            "eight" => Ok(Written(Steps::Eight)),
-            "knight" => Ok(Written(Steps::Knight)),
-            _ => Err(E::unknown_variant(name, &["four", "eight", "knight"])),
-        }
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        let mut steps = Vec::new();
-        while let Some(Pair::<i32>(step)) = list.next_element()? {
-            steps.push(Step::from(step));
-        }
-        Ok(Written(Steps::Listed(steps)))
-    }
-}
-
-forms! { Written<Diagonal>, "\"sqrt2\" or a number",
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        if name == "sqrt2" { Ok(Written(Diagonal::Sqrt2)) } else { Err(E::invalid_value(Unexpected::Str(name), &self)) }
-    }
-
-    fn visit_i64<E: de::Error>(self, factor: i64) -> Result<Self::Value, E> {
-        self.visit_f64(factor as f64)
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-        self.visit_i64(number.try_into().unwrap_or(i64::MAX))
-    }
-
-    fn visit_f64<E: de::Error>(self, factor: f64) -> Result<Self::Value, E> {
-        Ok(Written(Diagonal::Factor(factor)))
     }
 }

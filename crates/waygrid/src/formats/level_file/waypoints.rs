@@ -1,17 +1,12 @@
 //! A patrol's path from the corners of its way.
 
-use crate::level::{Cell, Hex, Metric, Shape, Wrap};
+use crate::level::{Cell, Metric, Shape, Wrap};
 
 /// The pairs of waypoints to walk between; if `closed`, also from the last back to the first.
 pub(in crate::formats) fn legs(waypoints: &[Cell], closed: bool) -> impl Iterator<Item = (Cell, Cell)> + Clone {
     let back =
         waypoints.last().copied().zip(waypoints.first().copied()).filter(|(last, first)| closed && last != first);
     waypoints.windows(2).map(|leg| (leg[0], leg[1])).chain(back)
-}
-
-/// Whether there is only one straight way to walk a leg.
-pub(in crate::formats) fn is_straight((from, to): (Cell, Cell), diagonals: bool) -> bool {
-    from.x == to.x || from.y == to.y || diagonals && from.x.abs_diff(to.x) == from.y.abs_diff(to.y)
 }
 
 /// The cell at each tick, keeping close to the line between waypoints. A waypoint given twice is a tick's pause.
@@ -31,11 +26,6 @@ pub(in crate::formats) fn walk(waypoints: &[Cell], closed: bool, diagonals: bool
         path.pop();
     }
     path
-}
-
-pub(in crate::formats) fn is_straight_on_hexes((from, to): (Cell, Cell), hex: Hex) -> bool {
-    let ([q, r], [other_q, other_r]) = (from.to_axial(hex), to.to_axial(hex));
-    q == other_q || r == other_r || q + r == other_q + other_r
 }
 
 /// As [`walk`], on a map of hexes. Like it, it never goes round an edge.

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::glyphs::{Glyphs, is_built_in};
-use super::spelling::{Keys, cells, flag, inline, key, list, number, section, show, string, table, unless, write_keys};
-use crate::level::{
-    Cell, Diagonal, Directions, Draft, Expr, Frame, Grid, Hazard, Level, Metric, Moves, Portal, Repeat, Steps, Tile,
-    Variable, Window, Wrap,
-};
+use super::glyphs::{self, Glyphs, Kind, is_built_in};
+use super::spelling::{ToToml, cells, changed, entry, inline, key, list, section, table};
+use crate::error::{Error, Result};
+use crate::formats::{Format, Loaded, Reader, Source};
+use crate::level::{Cell, Draft, Fire, Grid, Hazard, Level, Link, Patrol, Portal, Tile, Variable, Window};
 
 impl Level {
     /// The level as a level file, which reads back equal.
@@ -21,275 +20,237 @@ impl Level {
     /// # Ok::<(), waygrid::Error>(())
     /// ```
     pub fn to_toml(&self) -> String {
-        let draft = self.parts();
-        let mut out = String::from("version = 1\n");
-        let keys = vec![
-            ("title", draft.title.as_deref().map(string)),
-            ("hex", draft.hex.map(|hex| string(hex.name()))),
-            ("wrap", unless(draft.wrap, Wrap::NONE, |wrap| string(wrap.name()))),
-        ];
-        write_keys(&mut out, keys);
-        let goals_are_drawn = write_map(&mut out, draft);
-        section(&mut out, "[moves]", moves(&draft.moves));
-        for (name, ability) in &draft.abilities {
-            let keys = vec![
-                ("cost", unless(ability.cost, 0.0, number)),
-                ("charges", ability.charges.map(show)),
-                ("cooldown", unless(ability.cooldown, 0, show)),
-            ];
-            table(&mut out, &format!("[abilities.{}]", key(name)), keys);
+        write(self, &[])
+    }
+
+    /// The level and its [profiles](crate::Loaded::profiles) as one level file, from which they all read back equal.
+    ///
+    /// ```
+    /// use waygrid::{Reader, Source};
+    ///
+    /// let rules = "tiles.'~'.wall = true\nprofiles.duck.tiles.'~'.cost = 2";
+    /// let pond = Reader::new().with_rules(Source::bytes(rules))?.read(Source::bytes("S~#G"))?;
+    /// let text = pond.level.to_toml_with_profiles(&pond.profiles)?;
+    /// assert_eq!(Reader::new().read(Source::bytes(&text))?.profiles, pond.profiles);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A profile differs from the level in more than `[profiles]` can say. That can happen if it was built in code.
+    pub fn to_toml_with_profiles(&self, profiles: &[(String, Level)]) -> Result<String> {
+        let size = |level: &Level| [level.width(), level.height(), level.floors()];
+        if profiles.iter().all(|(_, profile)| size(profile) == size(self)) {
+            let text = write(self, profiles);
+            let reader =
+                Reader::new().with_format(Format::Level).with_limits(self.limits().clone().with_file_size(u64::MAX));
+            let is_whole = |read: Loaded| read.level == *self && profiles.iter().all(|it| read.profiles.contains(it));
+            if profiles.is_empty() || reader.read(Source::bytes(&text)).is_ok_and(is_whole) {
+                return Ok(text);
+            }
         }
-        let goal = &draft.goal;
-        let keys = vec![
-            ("at", (!goals_are_drawn).then(|| cells(&draft.grid, &goal.at))),
-            ("within", unless(goal.within, 0, show)),
-            ("metric", metric(goal.metric)),
-            ("safe", flag(goal.safe)),
-            ("keys", (!goal.keys.is_empty()).then(|| list(goal.keys.iter().map(|key| string(key))))),
-            ("by", goal.by.map(show)),
-            ("if", goal.condition.as_ref().map(expression)),
-        ];
-        section(&mut out, "[goal]", keys);
-        section(&mut out, "[frame]", frame(&draft.frame));
-        for link in &draft.links {
-            let keys = vec![
-                ("from", Some(draft.grid.show(link.from))),
-                ("to", Some(draft.grid.show(link.to))),
-                ("both", unless(link.both, true, show)),
-                ("cost", link.cost.map(number)),
-            ];
-            table(&mut out, "[[links]]", keys);
-        }
-        write_dangers(&mut out, draft);
-        out
+        let error = Error::invalid("a profile differs from the level in more than `[profiles]` can say");
+        Err(error.with_help("write each profile as a level of its own"))
     }
 
     /// A rules file that defines the level's map characters, which [`to_toml`](Self::to_toml) chooses anew. For
     /// waygrid's own crates; not promised.
     #[doc(hidden)]
     pub fn legend_to_toml(&self) -> String {
-        let entry = |(character, tile): (&char, _)| {
-            format!("tiles.{} = {}\n", string(&show(character)), inline(tile_keys(self.grid(), tile)))
+        let line = |(&glyph, tile)| format!("tiles.{}\n", definition(self.grid(), glyph, tile));
+        self.characters().iter().map(line).collect()
+    }
+}
+
+fn write(level: &Level, profiles: &[(String, Level)]) -> String {
+    let levels = Vec::from_iter([level].into_iter().chain(profiles.iter().map(|(_, profile)| profile)));
+    let (draft, grid, empty) = (level.parts(), level.grid(), Draft::new(Grid::filled(1, 1, Tile::floor())));
+    let (map, mut top) = (Map::of(&levels), vec![entry("version", 1u8.toml())]);
+    changed!(top += draft, empty; title, hex, wrap);
+    top.push(map.entry);
+    top.extend((!map.shows[0]).then(|| entry("start", cells(grid, &draft.starts))));
+    let mut out = top.join("\n") + "\n";
+    let tiles = |index: usize| {
+        let is_new = |(glyph, kind): &&(char, Kind)| {
+            if index == 0 { !is_built_in(*glyph, &kind[0]) } else { kind[index] != kind[0] }
         };
-        self.characters().iter().map(entry).collect()
-    }
-}
-
-/// Writes the map, the start, the variables and the tiles, and says whether the map shows the goal's cells.
-fn write_map(out: &mut String, draft: &Draft) -> bool {
-    let (Draft { starts, goal, legend, .. }, grid) = (draft, &*draft.grid.without_plane());
-    const LARGEST_EMPTY_MAP_TO_DRAW: usize = 400;
-    let glyphs = Glyphs::of(draft, grid);
-    let is_drawn = glyphs.tiles[..] != [(&Tile::floor(), Some('.'))]
-        || grid.has_floors()
-        || grid.area() <= LARGEST_EMPTY_MAP_TO_DRAW;
-    let mut marks = BTreeMap::new();
-    let is_free = |mark| legend.get(&mark).is_none_or(|tile| is_built_in(mark, tile));
-    let mut draw = |cells: &[Cell], mark| {
-        cells.is_empty() || is_drawn && is_free(mark) && draw_marks(grid, cells, mark, &mut marks)
+        Vec::from_iter(map.legend.iter().filter(is_new).map(|(glyph, kind)| definition(grid, *glyph, &kind[index])))
     };
-    let (starts_are_drawn, goals_are_drawn) = (draw(starts, 'S'), draw(&goal.at, 'G'));
-    let mut undrawn: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
-    if is_drawn {
-        let floor_area = grid.width() as usize * grid.height() as usize;
-        out.push_str(if grid.has_floors() { "floors = ['''\n" } else { "map = '''\n" });
-        let mut marks = marks.into_iter().peekable();
-        grid.ids().for_each(|index, id| {
-            if index > 0 && index % floor_area == 0 {
-                out.push_str("''', '''\n");
+    write_unit(&mut out, "", draft, &empty, &tiles(0));
+    for (tile, at) in &map.undrawn {
+        table(&mut out, "[[cells]]", &[vec![entry("at", cells(grid, at))], tile_entries(grid, tile)].concat());
+    }
+    let mut goal = Vec::from_iter((!map.shows[1]).then(|| entry("at", cells(grid, &draft.goal.at))));
+    changed!(goal += draft.goal, empty.goal; within, metric, safe, keys, by, condition as "if");
+    section(&mut out, "[goal]", &goal);
+    let mut frame = Vec::new();
+    changed!(frame += draft.frame, empty.frame; origin, y_up, row_first, scale, centered);
+    section(&mut out, "[frame]", &frame);
+    write_lists(&mut out, draft);
+    for (index, (name, profile)) in (1..).zip(profiles) {
+        table(&mut out, &format!("[profiles.{}]", key(name)), &[]);
+        write_unit(&mut out, &format!("profiles.{}.", key(name)), profile.parts(), draft, &tiles(index));
+    }
+    out
+}
+
+/// The tables that a profile can have, with what differs from `base`. `prefix` begins their headers.
+fn write_unit(out: &mut String, prefix: &str, draft: &Draft, base: &Draft, tiles: &[String]) {
+    let vars = draft.vars.iter().filter(|(name, variable)| base.vars.get(*name) != Some(variable));
+    let vars = vars.map(|(name, variable)| {
+        let mut bounds = vec![entry("start", variable.start.toml())];
+        changed!(bounds += variable, Variable::default(); min, max);
+        entry(&key(name), if bounds.len() == 1 { variable.start.toml() } else { inline(&bounds) })
+    });
+    section(out, &format!("[{prefix}vars]"), &Vec::from_iter(vars));
+    section(out, &format!("[{prefix}tiles]"), tiles);
+    let (mut moves, mut before) = (Vec::new(), base.moves.clone());
+    changed!(moves += draft.moves, before; steps);
+    super::replace_steps(&mut before, &draft.moves.steps);
+    changed!(moves += draft.moves, before; diagonal, corners, wait, turn, facing, reverse, min_run, max_run);
+    changed!(moves += draft.moves, before; color_change, max_climb, max_drop, timed_hops, script as "do", push, size);
+    changed!(moves += draft.moves, before; average, pay_start);
+    section(out, &format!("[{prefix}moves]"), &moves);
+    for (name, ability) in draft.abilities.iter().filter(|(name, it)| base.abilities.get(*name) != Some(it)) {
+        let (mut entries, before) = (Vec::new(), base.abilities.get(name).cloned().unwrap_or_default());
+        changed!(entries += ability, before; cost, charges, cooldown);
+        table(out, &format!("[{prefix}abilities.{}]", key(name)), &entries);
+    }
+}
+
+/// The map of a level and its profiles.
+struct Map {
+    /// `map`, `floors` or `size`, with its value.
+    entry: String,
+    /// Whether there is no need to list the starts, and the goal's cells.
+    shows: [bool; 2],
+    legend: Vec<(char, Kind)>,
+    /// The tiles that got no character, with their cells.
+    undrawn: Vec<(Tile, Vec<Cell>)>,
+}
+
+impl Map {
+    fn of(levels: &[&Level]) -> Self {
+        const LARGEST_EMPTY_MAP_TO_DRAW: usize = 400;
+        let (grid, reserved) = (levels[0].grid(), glyphs::reserved(levels));
+        let mut grids = Vec::from_iter(levels.iter().map(|level| level.grid().without_plane().into_owned()));
+        let is_empty = |grid: &Grid| !grid.has_floors() && grid.used().all(|(_, tile)| *tile == Tile::floor());
+        let mut is_drawn =
+            grid.area() <= LARGEST_EMPTY_MAP_TO_DRAW || !glyphs::is_free('.', &reserved) || !grids.iter().all(is_empty);
+        let shows = ['S', 'G'].map(|mark| {
+            let lists = Vec::from_iter(levels.iter().map(|it| if mark == 'S' { it.starts() } else { &it.goal().at }));
+            // A mark reads back as the same list if its cells are bare floor, in the map's order.
+            let is_bare = |&cell: &Cell| grids.iter().all(|grid| *grid.tile(cell) == Tile::floor());
+            let fits =
+                lists[0].is_sorted_by(|one, next| grid.index(*one) < grid.index(*next)) && lists[0].iter().all(is_bare);
+            // A profile has other ends only through marks on its tiles.
+            let differs = lists.iter().any(|list| *list != lists[0]);
+            is_drawn |= differs;
+            let shows = differs || lists[0].is_empty() || is_drawn && fits && glyphs::is_free(mark, &reserved);
+            for (grid, list) in grids.iter_mut().zip(lists).filter(|_| shows) {
+                let marked = |tile: Tile| if mark == 'S' { tile.with_start(true) } else { tile.with_goal(true) };
+                list.iter().for_each(|&cell| grid.set(cell, marked(grid.tile_copy(cell))));
             }
-            let tile = glyphs.index_of[id as usize];
-            let mark = marks.next_if(|&(at, _)| at == index).map(|(_, mark)| mark);
-            out.push(mark.or(glyphs.tiles[tile].1).unwrap_or_else(|| {
-                undrawn.entry(tile).or_default().push(grid.cell(index));
-                glyphs.blank
-            }));
-            if (index + 1) % grid.width() as usize == 0 {
-                out.push('\n');
-            }
+            shows
         });
-        out.push_str(if grid.has_floors() { "''']\n" } else { "'''\n" });
-    } else {
-        *out += &format!("size = [{}, {}]\n", grid.width(), grid.height());
+        let Glyphs { kinds, cells, named, blank } = Glyphs::of(levels, &grids, &reserved);
+        let (width, mut undrawn) = (grid.width() as usize, BTreeMap::<u32, Vec<Cell>>::new());
+        let mut glyphs = (0..).zip(cells).map(|(index, kind)| {
+            kinds[kind as usize].1.unwrap_or_else(|| {
+                undrawn.entry(kind).or_default().push(grid.cell(index));
+                blank
+            })
+        });
+        let mut floor = || {
+            let rows = (0..grid.height()).map(|_| String::from_iter(glyphs.by_ref().take(width).chain(['\n'])));
+            format!("'''\n{}'''", String::from_iter(rows))
+        };
+        let entry = match () {
+            () if !is_drawn => format!("size = [{width}, {}]", grid.height()),
+            () if grid.has_floors() => {
+                format!("floors = [{}]", Vec::from_iter((0..grid.floors()).map(|_| floor())).join(", "))
+            }
+            () => entry("map", floor()),
+        };
+        let undrawn = undrawn.into_iter().map(|(kind, cells)| (kinds[kind as usize].0[0].clone(), cells)).collect();
+        let (drawn, mut seen) = (kinds.into_iter().filter_map(|(kind, glyph)| Some((glyph?, kind))), BTreeSet::new());
+        Self { entry, shows, legend: drawn.chain(named).filter(|(glyph, _)| seen.insert(*glyph)).collect(), undrawn }
     }
-    write_keys(out, vec![("start", (!starts_are_drawn).then(|| cells(grid, starts)))]);
-    for (index, (name, bounds)) in draft.vars.iter().enumerate() {
-        *out += &format!("{}{} = {}\n", if index == 0 { "\n[vars]\n" } else { "" }, key(name), variable(bounds));
-    }
-    let drawn = glyphs.tiles.iter().filter_map(|&(tile, glyph)| Some((tile, glyph?)));
-    let mut written = BTreeSet::new();
-    for (tile, glyph) in drawn.chain(glyphs.named.iter().map(|(tile, glyph)| (tile, *glyph))) {
-        if !is_built_in(glyph, tile) && written.insert(glyph) {
-            let header = if written.len() == 1 { "\n[tiles]\n" } else { "" };
-            *out += &format!("{header}{} = {}\n", string(&show(glyph)), inline(tile_keys(grid, tile)));
-        }
-    }
-    for (tile, at) in undrawn {
-        table(out, "[[cells]]", [vec![("at", Some(cells(grid, &at)))], tile_keys(grid, glyphs.tiles[tile].0)].concat());
-    }
-    goals_are_drawn
 }
 
-/// Marks the cells if reading the marks back gives the same list: they are bare floor, in the map's order.
-fn draw_marks(grid: &Grid, cells: &[Cell], mark: char, marks: &mut BTreeMap<usize, char>) -> bool {
-    let indices = cells.iter().map(|&cell| grid.index(cell));
-    let can = indices.clone().is_sorted_by(|one, next| one < next)
-        && cells.iter().all(|&cell| *grid.tile(cell) == Tile::floor() && !marks.contains_key(&grid.index(cell)));
-    if can {
-        marks.extend(indices.map(|index| (index, mark)));
-    }
-    can
-}
-
-fn write_dangers(out: &mut String, draft: &Draft) {
+fn write_lists(out: &mut String, draft: &Draft) {
     let grid = &draft.grid;
+    for link in &draft.links {
+        let mut entries = vec![entry("from", grid.show(link.from)), entry("to", grid.show(link.to))];
+        changed!(entries += link, Link::new(link.from, link.to); both, cost);
+        table(out, "[[links]]", &entries);
+    }
     let mut hazards = draft.hazards.iter().peekable();
-    while let Some(first @ Hazard { at, window, blast, .. }) = hazards.next() {
-        let mut places = vec![at];
-        while let Some(next) = hazards.next_if(|next| Hazard { at, ..*next } == first) {
-            places.push(next.at);
-        }
-        let reach = vec![("blast", unless(blast, 0, show)), ("metric", metric(first.metric))];
-        let keys = [vec![("at", Some(cells(grid, &places)))], window_keys(window), reach];
-        table(out, "[[hazards]]", keys.concat());
+    while let Some(first @ Hazard { at, window, .. }) = hazards.next() {
+        let alike = std::iter::from_fn(|| hazards.next_if(|next| Hazard { at, ..*next } == first).map(|next| next.at));
+        let mut entries = vec![entry("at", cells(grid, &Vec::from_iter([at].into_iter().chain(alike))))];
+        entries.extend(window_entries(window));
+        changed!(entries += first, Hazard::new(at, window); blast, metric);
+        table(out, "[[hazards]]", &entries);
     }
     for fires in draft.fires.chunk_by(|one, next| (one.from, one.pace) == (next.from, next.pace)) {
-        let places: Vec<Cell> = fires.iter().map(|fire| fire.at).collect();
-        let keys = vec![
-            ("at", Some(cells(grid, &places))),
-            ("from", unless(fires[0].from, 0, show)),
-            ("pace", unless(fires[0].pace, 1, show)),
-        ];
-        table(out, "[[fires]]", keys);
+        let mut entries = vec![entry("at", cells(grid, &Vec::from_iter(fires.iter().map(|fire| fire.at))))];
+        changed!(entries += fires[0], Fire::new(fires[0].at); from, pace);
+        table(out, "[[fires]]", &entries);
     }
     for patrol in &draft.patrols {
-        let repeat = match patrol.repeat {
-            Repeat::Loop => "loop",
-            Repeat::Bounce => "bounce",
-            Repeat::Once => "once",
-        };
-        let keys = vec![
-            ("path", Some(list(patrol.path().map(|cell| grid.show(cell))))),
-            ("from", unless(patrol.from, 0, show)),
-            ("repeat", Some(string(repeat))),
-            ("swap", flag(patrol.swap)),
-        ];
-        table(out, "[[patrols]]", keys);
+        let (mut entries, usual) =
+            (vec![entry("path", list(patrol.path().map(|cell| grid.show(cell))))], Patrol::new(None::<Cell>));
+        changed!(entries += patrol, usual; from);
+        entries.push(entry("repeat", patrol.repeat.toml()));
+        changed!(entries += patrol, usual; swap);
+        table(out, "[[patrols]]", &entries);
     }
 }
 
-fn tile_keys(grid: &Grid, tile: &Tile) -> Keys {
-    let directions = |set: Directions| list(set.iter().map(|direction| string(direction.name())));
-    let portal = |portal: &Portal| match portal {
-        Portal::Named(name) => string(name),
-        Portal::To(cell) => grid.show(*cell),
-    };
-    let computed = |expr: Option<&Expr>, literal: Option<String>| expr.map(expression).or(literal);
+/// An entry of `[tiles]`.
+fn definition(grid: &Grid, glyph: char, tile: &Tile) -> String {
+    let mut entries = tile_entries(grid, tile);
+    // Without this, reading it would warn.
+    entries.extend((glyph == '#' && !tile.is_wall()).then(|| entry("wall", false.toml())));
+    entry(&glyph.toml(), inline(&entries))
+}
+
+fn tile_entries(grid: &Grid, tile: &Tile) -> Vec<String> {
+    let (floor, rules) = (Tile::floor(), tile.rules());
+    let flags = [("wall", tile.is_wall()), ("start", tile.marks_start()), ("goal", tile.marks_goal())];
+    let mut entries =
+        Vec::from_iter(flags.iter().filter(|(_, is_set)| *is_set).map(|(key, _)| entry(key, true.toml())));
+    changed!(entries += rules, floor.rules(); deadly, deadly_expr as "deadly");
     let unpriced =
         tile.ticks_expr().cloned().into_iter().fold(Tile::floor().with_ticks(tile.ticks()), Tile::with_ticks_expr);
-    let is_priced = (tile.cost(), tile.cost_expr()) != (unpriced.cost(), unpriced.cost_expr());
-    vec![
-        ("wall", flag(tile.is_wall())),
-        ("deadly", computed(tile.deadly_expr(), flag(tile.is_deadly()))),
-        ("cost", computed(tile.cost_expr(), Some(number(tile.cost()))).filter(|_| is_priced)),
-        ("ticks", computed(tile.ticks_expr(), unless(tile.ticks(), 1, show))),
-        ("color", tile.color().map(string)),
-        ("height", unless(tile.height(), 0.0, number)),
-        ("exits", unless(tile.exits(), Directions::ALL, directions)),
-        ("entries", unless(tile.entries(), Directions::ALL, directions)),
-        ("fences", unless(tile.fences(), Directions::NONE, directions)),
-        ("spring", computed(tile.spring_expr(), tile.spring().map(show))),
-        ("ice", computed(tile.ice_expr(), flag(tile.is_ice()))),
-        ("conveyor", tile.conveyor().map(|direction| string(direction.name()))),
-        ("portal", tile.portal().map(portal)),
-        ("key", tile.key().map(string)),
-        ("drop", tile.drop().map(string)),
-        ("door", tile.door().map(string)),
-        ("needs", tile.needs().map(string)),
-        ("refills", tile.refills().map(string)),
-        ("hazard", tile.hazard().map(|window| inline(window_keys(window)))),
-        ("if", tile.condition().map(expression)),
-        ("do", tile.script().map(|script| string(script.as_str()))),
-        ("becomes", tile.becomes().map(|character| string(&show(character)))),
-        ("crate", flag(tile.has_crate())),
-        ("plate", tile.plate().map(string)),
-        ("stairs", flag(tile.is_stairs())),
-    ]
+    if (tile.cost(), tile.cost_expr()) != (unpriced.cost(), unpriced.cost_expr()) {
+        entries.push(entry("cost", tile.cost_expr().map_or_else(|| tile.cost().toml(), ToToml::toml)));
+    }
+    changed!(entries += rules, floor.rules(); ticks, ticks_expr as "ticks", color, height, exits, entries, fences);
+    changed!(entries += rules, floor.rules(); spring, spring_expr as "spring", ice, ice_expr as "ice", conveyor);
+    entries.extend(tile.portal().map(|portal| match portal {
+        Portal::Named(name) => entry("portal", name.toml()),
+        Portal::To(cell) => entry("portal", grid.show(*cell)),
+    }));
+    changed!(entries += rules, floor.rules(); key, drop, door, needs, refills);
+    entries.extend(tile.hazard().map(|window| entry("hazard", inline(&window_entries(window)))));
+    changed!(entries += rules, floor.rules(); condition as "if", script as "do", becomes, has_crate as "crate", plate, stairs);
+    entries
 }
 
-fn window_keys(Window { from, until, every }: Window) -> Keys {
-    vec![("from", Some(show(from))), ("until", until.map(show)), ("every", every.map(show))]
+fn window_entries(window: Window) -> Vec<String> {
+    let mut entries = vec![entry("from", window.from.toml())];
+    changed!(entries += window, Window::default(); until, every);
+    entries
 }
 
-fn moves(moves: &Moves) -> Keys {
-    let steps = match &moves.steps {
-        Steps::Four => None,
-        Steps::Eight => Some(string("eight")),
-        Steps::Knight => Some(string("knight")),
-        Steps::Listed(steps) => Some(list(steps.iter().map(|step| format!("[{}, {}]", step.dx, step.dy)))),
-    };
-    vec![
-        ("steps", steps),
-        ("diagonal", unless(moves.diagonal, Diagonal::Sqrt2, |diagonal| number(diagonal.factor()))),
-        ("corners", unless(moves.corners, 0, show)),
-        ("wait", moves.wait.map(number)),
-        ("turn", unless(moves.turn, 0.0, number)),
-        ("facing", moves.facing.map(|direction| string(direction.name()))),
-        ("reverse", unless(moves.reverse, true, show)),
-        ("min_run", moves.min_run.map(show)),
-        ("max_run", moves.max_run.map(show)),
-        ("color_change", unless(moves.color_change, 0.0, number)),
-        ("max_climb", moves.max_climb.map(number)),
-        ("max_drop", moves.max_drop.map(number)),
-        ("timed_hops", flag(moves.timed_hops)),
-        ("do", moves.script.as_ref().map(|script| string(script.as_str()))),
-        ("push", unless(moves.push, 0.0, number)),
-        ("size", unless(moves.size, 1, show)),
-        ("average", flag(moves.average)),
-        ("pay_start", flag(moves.pay_start)),
-    ]
-}
-
-fn variable(variable: &Variable) -> String {
-    match *variable {
-        Variable { start, min: None, max: None } => show(start),
-        Variable { start, min, max } => {
-            inline(vec![("start", Some(show(start))), ("min", min.map(show)), ("max", max.map(show))])
+#[test]
+fn every_level_reads_back_equal() {
+    crate::testing::for_each_case(500, |case| {
+        let text = case.level.to_toml();
+        match text.parse::<Level>() {
+            Ok(level) if level == case.level && level.to_toml() == text => Ok(()),
+            other => Err(format!("{text}\nreads back as {other:?}")),
         }
-    }
-}
-
-fn metric(metric: Metric) -> Option<String> {
-    unless(metric, Metric::Manhattan, |metric| string(metric.name()))
-}
-
-fn expression(expr: &Expr) -> String {
-    string(expr.as_str())
-}
-
-fn frame(frame: &Frame) -> Keys {
-    vec![
-        ("origin", unless(frame.origin, [0.0; 2], |origin| list(origin.into_iter().map(number)))),
-        ("y_up", flag(frame.y_up)),
-        ("row_first", flag(frame.row_first)),
-        ("scale", unless(frame.scale, 1.0, number)),
-        ("centered", flag(frame.centered)),
-    ]
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::level::Level;
-    use crate::testing::for_each_case;
-
-    #[test]
-    fn every_level_reads_back_equal() {
-        for_each_case(500, |case| {
-            let text = case.level.to_toml();
-            match text.parse::<Level>() {
-                Ok(level) if level == case.level && level.to_toml() == text => Ok(()),
-                other => Err(format!("{text}\nreads back as {other:?}")),
-            }
-        });
-    }
+    });
 }

@@ -146,7 +146,7 @@ impl Reader {
         let Import { mut draft, mut warnings, notes, locator, character_at, mut water } = import;
         let laid =
             self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
-        warnings.extend(self.rules.iter().flat_map(|rules| rules.idle_table_warnings(format, character_at.is_some())));
+        self.rules.iter().try_for_each(|rules| rules.check_tables(format, character_at.is_some(), &mut warnings))?;
         for rules in &self.profile_rules {
             rules.lay_over(&mut draft, &self.limits, &mut warnings)?;
         }

@@ -75,7 +75,6 @@ fn warnings_are_placed() {
         ("'#' = { cost = 9 }", 1, "'#'", "no longer a wall"),
         ("[[hazards]]\nat = [1, 0]\nuntil = 4\nevery = 4", 4, "4", "never cools"),
         ("[[patrols]]\npath = [[0, 0], [1, 0], [2, 0]]", 2, "[2, 0]", "leaps"),
-        ("[[patrols]]\nwaypoints = [[0, 0], [2, 1]]", 2, "[[0, 0], [2, 1]]", "not straight"),
     ];
     for (rules, line, underlined, says) in cases {
         let warnings = load(&format!("{MAP}{TILES}{rules}\n")).unwrap().warnings;
@@ -124,6 +123,168 @@ fn rules_redefine_the_characters_of_any_map() {
     }
     let contest = reader.with_format(Format::Springs).read(Source::bytes("1 3\n0\n1 1\n1 2")).unwrap();
     assert!(contest.warnings[0].message().contains("no map characters"));
+}
+
+#[test]
+fn a_table_that_seems_meant_for_the_map_is_not_passed_over() {
+    let springs = |rules| with_rules(rules).with_format(Format::Springs).read(Source::bytes("1 3\n0\n1 1\n1 2"));
+    assert_mistake(&springs("[tiles]\n'.' = { cost = 2 }").unwrap_err(), 1, "tiles", "`[[cells]]`");
+    assert_mistake(&springs("profiles.slow.tiles.'.'.cost = 2").unwrap_err(), 1, "profiles", "no map characters");
+    assert_eq!(springs("tiles.'#'.wall = true\n[[cells]]\nat = [0, 0]\nbecomes = '#'").unwrap().warnings, []);
+
+    let table = |rules| with_rules(rules).read(Source::bytes("S,2,G"));
+    assert_mistake(&table("[names]\nWater = { cost = 3 }").unwrap_err(), 1, "names", "`[tiles]`");
+    let for_both = table("names.Water.cost = 3\ntiles.2.cost = 3").unwrap();
+    assert_eq!((cost(&for_both.level), for_both.warnings), (Some(4.0), vec![]));
+
+    assert_mistake(&load("map = 'S2G'\nnames.2.wall = true").unwrap_err(), 2, "2", "`[tiles]`");
+    assert_eq!(cost(&load("map = 'S2G'\nnames.Water.wall = true").unwrap().level), Some(3.0));
+}
+
+#[test]
+fn a_mistyped_first_key_is_no_title() {
+    let slips = [
+        "wrap: \"x\"",
+        "wrap \"x\"",
+        "wrap x",
+        "Wrap: X",
+        "warp: both",
+        "wrap：x",
+        "wrapping: \"x\"",
+        "\"wrap\": \"x\",",
+        "- wrap: x",
+        "hex - odd-r",
+        "hex oddr",
+        "[moves",
+        "moves]",
+        "moves:",
+        "moves.wait 1",
+        "steps: eight",
+        "Steps eight",
+        "Wait: 1",
+        "diagonals true",
+        "start 0 0",
+        "Start [0, 0]",
+        "\"~\": { cost: 3 }",
+        "S..G",
+    ];
+    for slip in slips {
+        let line = |error: waygrid::Error| error.diagnostic().location().unwrap().line;
+        assert_eq!(
+            load_as(Format::Level, format!("Crypt\n{slip}\nmap = 'S.G'\n")).map_err(line).err(),
+            Some(2),
+            "{slip}"
+        );
+        let rules = Reader::new().with_rules(Source::bytes(&format!("{slip}\n[goal]\nby = 9\n")));
+        assert_eq!(rules.map_err(line).err(), Some(1), "{slip}");
+    }
+    assert!(Reader::new().with_rules(Source::bytes("Allow diagonals\n")).is_err());
+}
+
+#[test]
+fn a_title_or_a_fence_makes_no_difference() {
+    let titles = [
+        "The Crypt",
+        "Level 3: The Crypt",
+        "Level four",
+        "Map 1",
+        "Map:",
+        "Hex maze",
+        "Start here",
+        "Title: Crypt",
+        "\"The Crypt\"",
+        "**Floor 2**",
+        "crypt.toml",
+        "my first level",
+        "第一关：1",
+        "Crypt\n=====\n\n```toml",
+    ];
+    for title in titles {
+        let end = if title.ends_with("```toml") { "```\n" } else { "" };
+        let loaded = load_as(Format::Level, format!("{title}\nmap = 'S.G'\n{end}")).unwrap();
+        assert_eq!((cost(&loaded.level), loaded.notes.len()), (Some(2.0), 1), "{title}");
+    }
+}
+
+/// Some of the choices, a line each.
+fn some_lines(random: &mut fastrand::Rng, prefix: &str, choices: &[&str]) -> String {
+    choices.iter().filter(|_| random.u8(..4) == 0).map(|line| format!("{prefix}{line}\n")).collect()
+}
+
+/// Random keys of those that a level and a profile share. The first `defined` characters are sure to have a tile.
+fn unit_keys(random: &mut fastrand::Rng, prefix: &str, defined: usize) -> String {
+    let tiles = [
+        "{}",
+        "{}",
+        "{ wall = true }",
+        "{ wall = true }",
+        "{ cost = 2.5 }",
+        "{ ticks = 2 }",
+        "{ start = true }",
+        "{ goal = true, cost = 3 }",
+        "{ becomes = 'b' }",
+        "{ becomes = '#' }",
+        "{ crate = true }",
+        "{ plate = 'pad' }",
+        "{ key = 'brass', ice = true }",
+        "{ fences = ['east'], hazard = { until = 2 } }",
+    ];
+    let mut keys = String::new();
+    for (index, character) in "ab~é.#2SG".chars().enumerate() {
+        if index < defined || random.u8(..6) == 0 {
+            keys += &format!("{prefix}tiles.'{character}' = {}\n", random.choice(tiles).unwrap());
+        }
+    }
+    let number = random.u8(..3);
+    let steps = [
+        "moves.steps = 'four'".into(),
+        format!("moves = {{ steps = 'eight', corners = {number}, diagonal = 'sqrt2' }}"),
+    ];
+    let moves = [format!("moves.wait = {number}"), "moves = { steps = 'eight', diagonal = 2, corners = 1 }".into()];
+    let moves = random.choice(steps.iter().chain(&moves).collect::<Vec<_>>()).unwrap();
+    let (swim, hp) = (format!("abilities.swim.cost = {number}"), format!("vars.hp = {{ start = {number}, max = 5 }}"));
+    keys + &some_lines(random, prefix, &[moves, &swim, "abilities.fly = {}", &hp, "vars.air = 3"])
+}
+
+#[test]
+fn random_profiles_read_back_equal() {
+    let mut written = 0;
+    for seed in 0..1_500 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let profiles = |random: &mut fastrand::Rng, names: [&str; 2]| {
+            String::from_iter(names.map(|name| unit_keys(random, &format!("profiles.{name}."), 0)))
+        };
+        let cell =
+            |random: &mut fastrand::Rng| random.choice(Vec::from_iter("ab~é...#2SG".chars())).unwrap().to_string();
+        let rows = Vec::from_iter((0..3).map(|_| Vec::from_iter((0..4).map(|_| cell(random)))));
+        let drawn = |separator| String::from_iter(rows.iter().map(|row| row.join(separator) + "\n"));
+        let own = unit_keys(random, "", 0) + &profiles(random, ["duck", "goat"]);
+        let (format, text) = match seed % 4 {
+            0 => (Format::Maze, drawn("")),
+            1 => (Format::Csv, drawn(",")),
+            2 => (Format::Level, format!("map = {:?}\n{own}", drawn(""))),
+            _ => (Format::Level, format!("size = [21, 20]\n{own}")),
+        };
+        let others = ["start = [1, 1]", "goal.at = [[3, 2], [0, 0]]", "[[cells]]\nat = [[0, 0], [2, 1]]\nticks = 3"];
+        let rules =
+            unit_keys(random, "", 4) + &profiles(random, ["duck", "'big cat'"]) + &some_lines(random, "", &others);
+        let Ok(loaded) = with_rules(&rules).with_format(format).read(Source::bytes(&text)) else { continue };
+        let file = loaded.level.to_toml_with_profiles(&loaded.profiles);
+        let file = file.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}\n{rules}"));
+        let read = load(&file).unwrap();
+        assert!(read.level == loaded.level && read.profiles == loaded.profiles, "seed {seed}:\n{file}");
+        written += 1;
+    }
+    assert!(written > 750, "only {written} levels were well formed");
+}
+
+#[test]
+fn a_profile_keeps_its_characters_and_one_that_cannot_be_written_is_refused() {
+    let pond = load("map = 'S~#G'\ntiles.'~'.wall = true\nprofiles.duck.tiles.'~'.cost = 2").unwrap();
+    assert!(pond.level.to_toml_with_profiles(&pond.profiles).unwrap().contains("S~#G"));
+    for other in ["S.G", "map = 'S..G'\nwrap = 'x'"] {
+        assert!(pond.level.to_toml_with_profiles(&[("duck".into(), other.parse().unwrap())]).is_err());
+    }
 }
 
 #[test]
