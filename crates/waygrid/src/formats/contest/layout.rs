@@ -3,40 +3,32 @@
 use crate::formats::format::Format;
 use crate::formats::text::{before_closing_fence, is_decoration, span_in};
 
-/// The text from the first number on, without the titles, or a label such as `Input:`, before it.
-pub(super) fn after_title(text: &str) -> &str {
-    let is_number = |word: &str| word.parse::<f64>().is_ok();
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
-    while let Some(line) = lines.next() {
-        let leads_with_number = line.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit());
-        let is_title = !leads_with_number && (line.contains(char::is_alphabetic) || line.starts_with('#'));
-        if !is_title && !is_decoration(line) {
-            return &text[span_in(text, line).start..];
-        }
-        // `Input: 4` begins the data, unless the next line does, as under `Example: 1`.
-        if let Some((_, rest)) = line.rsplit_once(':')
-            && !rest.is_empty()
-            && rest.split_whitespace().all(is_number)
-            && lines.peek().is_none_or(|next| matches!((words(rest), words(next)), (_, 3) | (2, 1) | (3.., _)))
-        {
-            return &text[span_in(text, rest).start..];
-        }
-    }
-    text
-}
-
-fn words(line: &str) -> usize {
-    line.split_ascii_whitespace().count()
+/// Where the data may begin: under the titles, or on the last one's line, after any label such as `Input:`.
+pub(super) fn beginnings(text: &str) -> [&str; 2] {
+    let is_title = |line: &&str| {
+        let leads_with_number = line.trim_start_matches(['-', '+']).starts_with(|it: char| it.is_ascii_digit());
+        !leads_with_number && (line.contains(char::is_alphabetic) || line.starts_with('#')) || is_decoration(line)
+    };
+    let titles = text.lines().map(str::trim).filter(|line| !line.is_empty()).take_while(is_title);
+    let Some(title) = titles.last() else { return [text; 2] };
+    let span = span_in(text, title);
+    [&text[span.end..], &text[span.start + title.rfind(':').map_or(0, |colon| colon + 1)..]]
 }
 
 /// Whether the first line has as many words as the problem's first line.
-pub(super) fn starts_like(problem: Format, data: &str) -> bool {
-    data.trim_start().lines().next().map(words) == Some(if problem == Format::Meteor { 1 } else { 2 })
+pub(super) fn starts_like(problem: Format, data: &[u8]) -> bool {
+    let line = data.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.take(3).count() == if problem == Format::Meteor { 1 } else { 2 }
 }
 
 /// The problem whose layout the text has, line for line.
 pub(in crate::formats) fn guess(text: &str) -> Option<Format> {
-    let mut lines = after_title(before_closing_fence(text)).lines().filter(|line| !line.trim().is_empty());
+    beginnings(before_closing_fence(text)).into_iter().find_map(layout_of)
+}
+
+fn layout_of(data: &str) -> Option<Format> {
+    let mut lines = data.lines().filter(|line| !line.trim().is_empty());
     let numbers = |line: &str| -> Option<Vec<usize>> {
         line.split_ascii_whitespace().take(4).map(|word| word.parse().ok()).collect()
     };
@@ -50,5 +42,6 @@ pub(in crate::formats) fn guess(text: &str) -> Option<Format> {
     };
     let is_numeric = |line: &str| line.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace());
     let expected = std::iter::repeat_n(3, records).chain(std::iter::repeat_n(2, pairs));
-    lines.map(|line| if is_numeric(line) { words(line) } else { 0 }).eq(expected).then_some(problem)
+    let words = |line: &str| if is_numeric(line) { line.split_ascii_whitespace().count() } else { 0 };
+    lines.map(words).eq(expected).then_some(problem)
 }

@@ -1,7 +1,4 @@
 //! The inputs of the three contest problems, as levels.
-//!
-//! Each problem has a `read`, which takes its numbers from the text and says what is wrong with them,
-//! a `read_clean`, which is quick and gives up on anything amiss, and a `draft`, which knows nothing of text.
 
 mod chess;
 mod layout;
@@ -11,61 +8,44 @@ mod quick;
 mod springs;
 
 pub(super) use layout::guess;
-use numbers::Numbers;
+use layout::{beginnings, starts_like};
 
 use super::format::Format;
 use super::import::Import;
 use super::text::{before_closing_fence, decode_plain, locate};
 use crate::error::{Error, ErrorKind, Result};
-use crate::level::Draft;
 use crate::limits::Limits;
 
 /// `problem` is one of the three contest formats.
 pub(super) fn read(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Import<'static>> {
-    let clean = match problem {
-        _ if strict => None,
-        Format::Meteor => meteor::read_clean(bytes, limits),
-        Format::Chess => chess::read_clean(bytes, limits),
-        _ => springs::read_clean(bytes, limits),
+    let reader = match problem {
+        Format::Meteor => meteor::read,
+        Format::Chess => chess::read,
+        _ => springs::read,
     };
-    if let Some(draft) = clean {
-        return Ok(Import::new(draft));
+    let read = |text: &[u8], data: &[u8]| reader(numbers::Numbers::new(text, data, strict), limits).map(Import::new);
+    // Most inputs are bare numbers, which need no decoding.
+    if let Some(Ok(import)) = starts_like(problem, bytes).then(|| read(bytes, bytes)) {
+        return Ok(import);
     }
-    read_carefully(problem, bytes, limits, strict).map(Import::new)
-}
-
-fn read_carefully(problem: Format, bytes: &[u8], limits: &Limits, strict: bool) -> Result<Draft> {
     let text = decode_plain(bytes)?;
     let text = before_closing_fence(&text);
-    let read_from = |data| {
-        let numbers = Numbers::new(text, data, strict);
-        match problem {
-            Format::Meteor => meteor::read(numbers, limits),
-            Format::Chess => chess::read(numbers, limits),
-            _ => springs::read(numbers, limits),
-        }
-    };
-    let data = layout::after_title(text);
-    let result = read_from(data);
+    let [mut data, labelled] = beginnings(text);
+    let mut result = read(text.as_bytes(), data.as_bytes());
+    // The first line may follow a label, or have a word for a number.
+    let fits = |data: &str| starts_like(problem, data.as_bytes());
+    let is_number = labelled.trim_start().starts_with(|it: char| it.is_ascii_digit());
+    if result.is_err() && !fits(data) && (fits(labelled) || is_number || data.trim().is_empty()) {
+        (data, result) = (labelled, read(text.as_bytes(), labelled.as_bytes()));
+    }
     // As in C, lines do not matter. But one problem's numbers can happen to fit another, and only the lines tell.
-    if result.is_ok() && layout::starts_like(problem, data) {
-        return result;
-    }
-    match (guess(text), result) {
-        (Some(other), result) if other != problem => {
-            let error = result.err().filter(|error| error.kind() == ErrorKind::Invalid).unwrap_or_else(|| {
-                let first_line = data.trim_start().lines().next().unwrap_or(data);
-                Error::invalid(format!("the lines are not laid out as `{problem}` has them"))
-                    .at(locate(text, first_line))
-            });
-            Err(error.with_help(format!(
-                "this looks like an input of `{other}`: run `waygrid judge {other}`, or use `--format {other}`"
-            )))
-        }
-        // What was taken for a title may be the first line, with a word for a number.
-        (_, Err(error)) if !layout::starts_like(problem, data) && layout::starts_like(problem, text) => {
-            Err(read_from(text).err().unwrap_or(error))
-        }
-        (_, result) => result,
-    }
+    let other = (result.is_err() || !fits(data)).then(|| guess(text)).flatten();
+    let Some(other) = other.filter(|&other| other != problem) else { return result };
+    let error = result.err().filter(|error| error.kind() == ErrorKind::Invalid).unwrap_or_else(|| {
+        let first_line = data.trim_start().lines().next().unwrap_or(data);
+        Error::invalid(format!("the lines are not laid out as `{problem}` has them")).at(locate(text, first_line))
+    });
+    Err(error.with_help(format!(
+        "this looks like an input of `{other}`: run `waygrid judge {other}`, or use `--format {other}`"
+    )))
 }

@@ -1,38 +1,17 @@
-//! The quick way through a clean contest input: digits and blanks only, and no number over seven digits.
+//! The quick way through clean records: digits and blanks only, and no number over seven digits.
 //!
-//! It explains nothing. At the first thing amiss it gives up with `None`, and the careful way reads the input again.
+//! It explains nothing. At the first thing amiss it gives up with `None`, and the records are read again one by one.
 
 /// Input above this size is worth a thread of its own.
 const BYTES_PER_THREAD: usize = 1 << 20;
 const MOST_THREADS: usize = 4;
 const BLOCK: usize = 64;
 
-/// Takes the next line off `bytes`, which must have exactly `N` numbers.
-pub(super) fn first_line<const N: usize>(bytes: &mut &[u8]) -> Option<[u32; N]> {
-    let end = bytes.iter().take(100).position(|&byte| byte == b'\n')?;
-    numbers(bytes.split_off(..=end)?)
-}
-
-/// Takes the last line that is not blank off `bytes`, which must have exactly `N` numbers.
-pub(super) fn last_line<const N: usize>(bytes: &mut &[u8]) -> Option<[u32; N]> {
-    let start = bytes.trim_ascii_end().iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
-    numbers(bytes.split_off(start..)?)
-}
-
-fn numbers<const N: usize>(line: &[u8]) -> Option<[u32; N]> {
-    let mut words = str::from_utf8(line).ok()?.split_ascii_whitespace();
-    let mut numbers = [0; N];
-    for number in &mut numbers {
-        *number = words.next()?.parse().ok()?;
-    }
-    words.next().is_none().then_some(numbers)
-}
-
 /// Reads `count` records of three numbers, a large input in several parts at once. Each part gets a state from `begin`,
 /// which is told its length in bytes, and `take` is given its records a batch at a time. Returns the states in order.
 pub(super) fn records<S: Send>(
     body: &[u8],
-    count: u32,
+    count: u64,
     begin: impl Fn(usize) -> S + Sync,
     take: impl Fn(&mut S, &[[u32; 3]]) -> Option<()> + Sync,
 ) -> Option<Vec<S>> {
@@ -52,7 +31,7 @@ pub(super) fn records<S: Send>(
         std::iter::once(first).chain(others.into_iter().map(|thread| thread?.join().ok()?)).collect::<Option<_>>()
     })?;
     let (states, counts): (Vec<S>, Vec<usize>) = read.into_iter().unzip();
-    (counts.iter().sum::<usize>() == count as usize).then_some(states)
+    (counts.iter().sum::<usize>() as u64 == count).then_some(states)
 }
 
 fn split_at_lines(mut body: &[u8]) -> Vec<&[u8]> {
@@ -128,38 +107,4 @@ fn decimal(digits: u64) -> u32 {
     let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00FF_00FF_00FF_00FF;
     let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_FFFF_0000_FFFF;
     (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn collected(text: &str, count: usize) -> Option<Vec<[u32; 3]>> {
-        let take = |all: &mut Vec<_>, batch: &[_]| {
-            all.extend_from_slice(batch);
-            Some(())
-        };
-        records(text.as_bytes(), count as u32, |_| Vec::new(), take).map(|parts| parts.concat())
-    }
-
-    #[test]
-    fn reads_numbers_of_every_length_at_every_alignment() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for count in (0..200).chain([600, 250_000]) {
-            let mut number = || {
-                let digits = random.u32(1..=7);
-                random.u32(..10u32.pow(digits))
-            };
-            let expected: Vec<[u32; 3]> = (0..count).map(|_| [number(), number(), number()]).collect();
-            let lines: Vec<String> = expected.iter().map(|[x, y, z]| format!("{x} {y}  {z}")).collect();
-            assert_eq!(collected(&lines.join(["\n", "\r\n"][count % 2]), count), Some(expected));
-        }
-    }
-
-    #[test]
-    fn gives_up_on_anything_else() {
-        for text in ["1 2", "1 2 3 4", "1 2 -3", "1 2 3.0", "1 2 12345678", "1 2 3\n4 5 6", "1 2 :"] {
-            assert_eq!(collected(text, 1), None, "{text}");
-        }
-    }
 }

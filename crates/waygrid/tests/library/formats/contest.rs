@@ -89,3 +89,33 @@ fn a_huge_board_is_a_limit() {
         assert_eq!(load_as(format, text).unwrap_err().kind(), ErrorKind::Limit(Limit::Cells));
     }
 }
+
+#[test]
+fn numbers_of_every_length_are_read_at_every_alignment() {
+    let mut random = fastrand::Rng::with_seed(1);
+    // The longest input is read in parts, and one number of eight digits sends the shortest ones the slow way.
+    for count in (0..200).chain([600, 250_000]) {
+        let mut number = |most_digits| {
+            let digits = random.u32(1..=most_digits);
+            random.u32(..10u32.pow(digits))
+        };
+        let meteors = Vec::from_iter((0..count).map(|_| [number(2), number(2), number(7 + u32::from(count < 20))]));
+        let lines = Vec::from_iter(meteors.iter().map(|[x, y, time]| format!("{x} {y}  {time}")));
+        let level =
+            load_as(Format::Meteor, format!("{count}\n{}", lines.join(["\n", "\r\n"][count % 2]))).unwrap().level;
+        let read = level.hazards().map(|it| [it.at.x, level.height() - 1 - it.at.y, it.window.from as u32]);
+        assert!(read.eq(meteors), "{count}");
+    }
+}
+
+#[test]
+fn a_record_is_three_whole_numbers() {
+    for record in ["1 2", "1 2 3 4", "1 2 -3", "1 2 3.0", "1 2 3\n4 5 6", "1 2 :"] {
+        assert!(load_as(Format::Meteor, format!("1\n{record}")).is_err(), "{record}");
+    }
+    let springs = |power| load_as(Format::Springs, format!("3 3\n1\n2 2 {power}\n1 1\n3 3")).unwrap().level;
+    assert_eq!(springs(5_000_000_000u64), springs(u32::MAX.into()));
+    let error = load_as(Format::Meteor, "1\n0 0 2000000000000000000").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit(Limit::Range));
+    assert_mistake(&load_as(Format::Meteor, "2\n0 0 0\n99999 9999 0").unwrap_err(), 3, "99999", "limit");
+}
