@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::table::{Row, Table, decimal};
+use super::table::{Row, Table, decimal, might_part_thousands};
 use super::text::{counted, end_of, is_decoration, locate, quoted};
-use crate::error::{Error, Result};
+use crate::error::{Error, Location, Result};
 use crate::level::{Cell, Level};
 use crate::query::Query;
 
@@ -29,19 +29,17 @@ pub struct QueryLine {
     pub expected: Option<f64>,
 }
 
-/// Which field of a row holds what.
+/// Which field holds the start's x, y and z, the goal's x, y and z, and the expected cost.
+type Columns = [Option<usize>; 7];
+
+const FLAT: Columns = [Some(0), Some(1), None, Some(2), Some(3), None, Some(4)];
+
 #[derive(Clone, Copy)]
 enum Layout {
-    Scenario,
-    /// The oldest scenarios, which have no version line and do not give the map's size.
-    Unsized,
+    /// With this many fields: 9, or 7 in the oldest scenarios, which do not give the map's size.
+    Scenario(usize),
     Plain,
-    /// The columns of the start's and the goal's x and y, and of their floors.
-    Named {
-        cells: [usize; 4],
-        floors: Option<[usize; 2]>,
-        expected: Option<usize>,
-    },
+    Named(Columns),
 }
 
 /// Hands each line to `goes_on`, until that says to stop.
@@ -51,173 +49,129 @@ pub(super) fn read(
     level: &Level,
     goes_on: &mut dyn FnMut(QueryLine) -> bool,
 ) -> Result<()> {
-    let table = Table::new(text);
-    let mut rows = table.rows().filter(|row| !is_comment(row)).peekable();
-    let mut layout = Layout::Plain;
-    // A title may have a number in it, but a query has several.
-    let is_heading = |row: &Row| {
-        let numbers = row.fields.iter().copied().filter(|field| decimal(field).is_some()).count();
-        let has_words = row.text.contains(char::is_alphabetic)
-            && numbers < 2
-            && row.fields.iter().copied().next().and_then(decimal).is_none();
-        let has_failed = row.fields.iter().copied().filter(|field| field.starts_with('#')).count() >= 3;
-        has_words && !has_failed || is_decoration(row.text)
-    };
+    let (table, mut layout) = (Table::new(text), None);
+    let mut rows = table.rows().filter(|row| !row.text.trim_start().starts_with('#') || has_failed(row)).peekable();
     while let Some(row) = rows.next_if(is_heading) {
-        if row.text.trim_start().to_lowercase().starts_with("version") {
-            let is_oldest = row.text.split_whitespace().nth(1).and_then(decimal) == Some(0.0);
-            layout = if is_oldest { Layout::Plain } else { Layout::Scenario };
-        } else if let Some(named) = named_columns(&row).map_err(|error| error.at(locate(text, row.text)))? {
-            layout = named;
-        }
-    }
-    let Some(first) = rows.peek() else {
-        return match layout {
-            Layout::Plain => Err(no_queries()),
-            _ => Ok(()),
-        };
-    };
-    if matches!(layout, Layout::Plain) {
-        // After the bucket and the map's path, a scenario has its numbers.
-        let fields: Vec<&str> = first.fields.clone();
-        match (fields.len(), fields.iter().rev().take_while(|field| decimal(field).is_some()).count()) {
-            (9, _) | (10.., 7) => layout = Layout::Scenario,
-            (7.., 5) => layout = Layout::Unsized,
-            _ => {}
+        if let Some(version) = row.text.trim().to_lowercase().strip_prefix("version") {
+            layout = (decimal(version.trim()) != Some(0.0)).then_some(Layout::Scenario(9));
+        } else if let Some(columns) = named_columns(&row).map_err(|error| error.at(locate(text, row.text)))? {
+            layout = Some(Layout::Named(columns));
         }
     }
     // One error says more than one for each line of a long file of some other kind.
-    let has_cells = |row: Row| {
-        row.fields.iter().copied().filter(|field| field.contains(|it: char| it.is_ascii_digit())).nth(3).is_some()
-    };
-    if rows.clone().nth(100).is_some() && !rows.clone().any(has_cells) {
-        return Err(no_queries());
+    let has_cells = |row: Row| row.fields.iter().filter(|field| field.contains(char::is_numeric)).count() >= 4;
+    if rows.peek().is_none() && layout.is_none() || rows.clone().nth(100).is_some() && !rows.clone().any(has_cells) {
+        let help = "give a Moving AI scenario, or rows of start x, start y, goal x, goal y";
+        return Err(Error::invalid("there are no queries in the file").with_help(help));
     }
-    let read_row = |row: Row| match query(&row, layout, level) {
-        Ok((query, expected)) => QueryLine { line: row.number, query: Ok(query), expected },
-        Err((part, message)) => {
+    // After the bucket and the map's path, a scenario has its numbers.
+    let first = rows.peek().map_or(&[][..], |row| &row.fields);
+    let layout = layout.unwrap_or(match (first.len(), first.iter().rev().map_while(|field| decimal(field)).count()) {
+        (9, _) | (10.., 7) => Layout::Scenario(9),
+        (7.., 5) => Layout::Scenario(7),
+        _ => Layout::Plain,
+    });
+    rows.all(|row| {
+        let read = query(&row, layout, level).map_err(|(part, message)| {
             // Placed within its own line, so that many bad lines do not each count the lines above.
-            let mut location = locate(row.text, part);
-            location.line = row.number;
-            QueryLine {
-                line: row.number,
-                query: Err(Error::invalid(message).at(location).in_file(path)),
-                expected: None,
-            }
-        }
-    };
-    rows.map(read_row).all(goes_on);
+            Error::invalid(message).at(Location { line: row.number, ..locate(row.text, part) }).in_file(path)
+        });
+        let expected = read.as_ref().ok().and_then(|(_, expected)| *expected);
+        goes_on(QueryLine { line: row.number, query: read.map(|(query, _)| query), expected })
+    });
     Ok(())
 }
 
-fn no_queries() -> Error {
-    Error::invalid("there are no queries in the file")
-        .with_help("give a Moving AI scenario, or rows of start x, start y, goal x, goal y")
+/// A title may have a number in it, but a query has several.
+fn is_heading(row: &Row) -> bool {
+    let numbers = row.fields.iter().filter_map(|field| decimal(field)).count();
+    let has_words = row.text.contains(char::is_alphabetic) && numbers < 2 && decimal(row.fields[0]).is_none();
+    has_words && !has_failed(row) || is_decoration(row.text)
 }
 
-/// A line that begins with `#`, unless that is how a spreadsheet wrote a failed formula, such as `#DIV/0!` or `####`.
-fn is_comment(row: &Row) -> bool {
-    let Some(name) = row.fields.iter().copied().next().and_then(|first| first.strip_prefix('#')) else { return false };
-    let is_error = |name: &str| {
+/// Whether a row is a query that begins with a spreadsheet's failed formula, such as `#DIV/0!` or `####`.
+fn has_failed(row: &Row) -> bool {
+    let is_error = |field: &str| {
         let is_capitals =
-            name.contains(char::is_uppercase) && !name.contains(|it: char| it.is_lowercase() || it == ' ');
-        is_capitals || name.len() > 1 && name.bytes().all(|byte| byte == b'#')
+            field.contains(char::is_uppercase) && !field.contains(|it: char| it.is_lowercase() || it == ' ');
+        field.starts_with('#') && is_capitals || field.starts_with("###")
     };
-    let is_value = |field: &&str| decimal(field).is_some() || field.strip_prefix('#').is_some_and(is_error);
-    !(is_error(name) && row.fields.iter().copied().skip(1).filter(is_value).count() >= 3)
-        && row.text.trim_start().starts_with('#')
+    is_error(row.fields[0])
+        && row.fields.iter().filter(|field| decimal(field).is_some() || is_error(field)).count() >= 4
 }
 
-/// The layout that a header gives, if it names the columns in a known way.
-fn named_columns(row: &Row) -> Result<Option<Layout>> {
-    let names: Vec<String> = row
-        .fields
-        .iter()
-        .copied()
-        .map(|name| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""))
-        .collect();
+/// The columns that a header gives, if it names them in a known way.
+fn named_columns(row: &Row) -> Result<Option<Columns>> {
+    let names =
+        Vec::from_iter(row.fields.iter().map(|it| it.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")));
     let find = |ends: &[&str], axes: &[&str]| {
-        let joins = |name: &str, heads: &[&str], tails: &[&str]| {
-            heads.iter().any(|head| name.strip_prefix(head).is_some_and(|tail| tails.contains(&tail)))
-        };
-        let is_it = |name: &String| joins(name, ends, axes) || joins(name, axes, ends);
-        names.iter().position(is_it)
+        let joined = ends.iter().flat_map(|end| axes.iter().flat_map(move |axis| [[*end, axis], [axis, end]]));
+        names.iter().position(|name| joined.clone().any(|[head, tail]| name.strip_prefix(head) == Some(tail)))
     };
-    let zero_first = names.iter().any(|name| name == "x0");
-    let starts = ["start", "from", "source", "src", "s", if zero_first { "0" } else { "1" }];
-    let goals = ["goal", "to", "target", "end", "dest", "dst", "g", "t", "e", if zero_first { "1" } else { "2" }];
-    let (x, y) = (["x", "col", "column"], ["y", "row"]);
-    let z = ["z", "floor"];
-    let floors = find(&starts, &z).zip(find(&goals, &z)).map(Into::into);
-    let expected = names
-        .iter()
-        .position(|name| ["cost", "length", "expected", "optimal", "distance"].iter().any(|word| name.contains(word)));
-    match [find(&starts, &x), find(&starts, &y), find(&goals, &x), find(&goals, &y)] {
-        [Some(a), Some(b), Some(c), Some(d)] => Ok(Some(Layout::Named { cells: [a, b, c, d], floors, expected })),
-        found if found.iter().enumerate().all(|(place, column)| column.is_none_or(|column| column == place)) => {
-            Ok(None)
-        }
-        _ => Err(Error::invalid("the header does not say which columns are the start's and the goal's x and y")
-            .with_help("name them start_x, start_y, goal_x and goal_y")),
+    let (first, second) = if find(&["0"], &["x", "c", "col"]).is_some() { ("0", "1") } else { ("1", "2") };
+    let starts = ["start", "from", "source", "src", "s", first];
+    let goals = ["goal", "to", "target", "end", "dest", "dst", "g", "t", "e", second];
+    let axes: [&[&str]; 3] = [&["x", "c", "col", "column"], &["y", "r", "row"], &["z", "floor"]];
+    let ([x, y, z], [to_x, to_y, to_z]) = (axes.map(|axis| find(&starts, axis)), axes.map(|axis| find(&goals, axis)));
+    let is_cost =
+        |name: &String| ["cost", "length", "expected", "optimal", "distance"].iter().any(|it| name.contains(it));
+    if [x, y, to_x, to_y].iter().all(Option::is_some) {
+        return Ok(Some([x, y, z, to_x, to_y, to_z, names.iter().position(is_cost)]));
     }
+    // Other names are passed over, unless they show that the columns are not in the usual order.
+    let is_moved = [x, y, to_x, to_y].iter().enumerate().any(|(usual, column)| column.is_some_and(|it| it != usual));
+    if is_moved || names.len() >= 4 && ["", "id", "index", "y", "r", "row"].contains(&names[0].as_str()) {
+        let error = Error::invalid("the header does not say which columns are the start's and the goal's x and y");
+        return Err(error.with_help("name them start_x, start_y, goal_x and goal_y"));
+    }
+    Ok(None)
 }
 
 /// The error is the text to underline, and the cause.
 fn query<'a>(row: &Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Option<f64>), (&'a str, String)> {
-    let mut fields: Vec<&str> = row.fields.clone();
-    let wrong_count = |fields: &[&str], needed: &str| {
-        (row.text, format!("the line has {}, but a query needs {needed}", counted(fields.len() as u64, "field")))
-    };
-    let (cells, expected) = match layout {
+    let count = row.fields.len();
+    let needs =
+        |what| Err((row.text, format!("the line has {}, but a query needs {what}", counted(count as u64, "field"))));
+    let columns = match layout {
+        Layout::Scenario(9) if count < 9 => return needs("9: bucket, map, width, height, two cells and a length"),
+        Layout::Scenario(_) if count < 7 => return needs("7: bucket, map, two cells and a length"),
         // Counted from the end, because a map's path may hold spaces.
-        Layout::Scenario if fields.len() >= 9 => {
-            fields.drain(..fields.len() - 7);
-            let size = [whole(fields[0], "the map's width")?, whole(fields[1], "the map's height")?];
-            if size != [level.width(), level.height()] {
-                let (width, height) = (level.width(), level.height());
-                let message =
-                    format!("the query is for a map of {} x {}, but this one is {width} x {height}", size[0], size[1]);
-                return Err((fields[0], message));
-            }
-            ([2, 3, 4, 5], Some(6))
-        }
-        Layout::Scenario => return Err(wrong_count(&fields, "9: bucket, map, width, height, two cells and a length")),
-        Layout::Unsized if fields.len() >= 7 => ([5, 4, 3, 2].map(|back| fields.len() - back), Some(fields.len() - 1)),
-        Layout::Unsized => return Err(wrong_count(&fields, "7: bucket, map, two cells and a length")),
-        Layout::Plain if level.has_floors() && matches!(fields.len(), 6 | 7) => ([0, 1, 3, 4], Some(6)),
+        Layout::Scenario(_) => FLAT.map(|column| Some(count - 5 + column?)),
+        Layout::Plain if level.has_floors() && matches!(count, 6 | 7) => std::array::from_fn(Some),
         Layout::Plain if level.floors() > 1 => {
-            return Err(wrong_count(&fields, "x, y and z for the start and for the goal, and at most a cost"));
+            return needs("x, y and z for the start and for the goal, and at most a cost");
         }
-        Layout::Plain if matches!(fields.len(), 4 | 5) => ([0, 1, 2, 3], Some(4)),
-        Layout::Plain => return Err(wrong_count(&fields, "start x, start y, goal x, goal y and at most a cost")),
-        Layout::Named { cells, expected, .. } if cells.iter().all(|&column| column < fields.len()) => (cells, expected),
-        Layout::Named { .. } => return Err(wrong_count(&fields, "those that the header names")),
+        Layout::Plain if matches!(count, 4 | 5) => FLAT,
+        Layout::Plain => return needs("start x, start y, goal x, goal y and at most a cost"),
+        Layout::Named(columns) => columns,
     };
-    let floors = match layout {
-        Layout::Plain if fields.len() > 5 => Some([2, 5]),
-        Layout::Named { floors: Some(floors), .. } if level.has_floors() => Some(floors),
-        _ if level.floors() > 1 => {
-            return Err((row.text, "the level has floors, but the query does not say which".into()));
+    let field = |column: usize| row.fields.get(column).copied().unwrap_or_else(|| end_of(row.text));
+    if let Layout::Scenario(9) = layout {
+        let (x, y) = (whole(field(count - 7), "the map's width")?, whole(field(count - 6), "the map's height")?);
+        let (width, height) = (level.width(), level.height());
+        if (x, y) != (width, height) {
+            let message = format!("the query is for a map of {x} x {y}, but this one is {width} x {height}");
+            return Err((field(count - 7), message));
         }
-        _ => None,
-    };
-    let cell = |end: usize, [x, y, z]: [&str; 3]| {
-        let number = |column: usize, what| whole(fields.get(column).copied().unwrap_or(end_of(row.text)), what);
-        let cell = Cell::new(number(cells[2 * end], x)?, number(cells[2 * end + 1], y)?);
-        floors.map_or(Ok(cell), |floors: [usize; 2]| Ok(cell.on_floor(number(floors[end], z)?)))
-    };
-    let start = cell(0, ["the start's x", "the start's y", "the start's z"])?;
-    let query = Query::between(start, cell(1, ["the goal's x", "the goal's y", "the goal's z"])?);
-    let expected = expected.and_then(|column| fields.get(column)).filter(|field| !field.is_empty()).map(|&field| {
+    }
+    if level.floors() > 1 && columns[2].and(columns[5]).is_none() {
+        return Err((row.text, "the level has floors, but the query does not say which".into()));
+    }
+    let number = |index: usize, what| columns[index].map_or(Ok(0), |column| whole(field(column), what));
+    let start = Cell { x: number(0, "the start's x")?, y: number(1, "the start's y")?, z: number(2, "the start's z")? };
+    let goal = Cell { x: number(3, "the goal's x")?, y: number(4, "the goal's y")?, z: number(5, "the goal's z")? };
+    let expected = columns[6].map(field).filter(|field| !field.is_empty()).map(|field| {
         let cost = decimal(field).filter(|&cost| cost >= 0.0);
         cost.ok_or_else(|| (field, format!("the expected cost must be a number from 0 up, not {}", quoted(field))))
     });
-    Ok((query, expected.transpose()?))
+    Ok((Query::between(start, goal), expected.transpose()?))
 }
 
+/// Brackets round a cell do not count, nor do the zeros of `3.0`, or of NumPy's `3.000000000000000000e+00`.
 fn whole<'a>(field: &'a str, what: &str) -> Result<u32, (&'a str, String)> {
     let digits = field.trim_matches(['(', ')', '[', ']']);
-    let digits =
-        digits.split_once(['.', ',']).filter(|(_, zeros)| matches!(*zeros, "0" | "00")).map_or(digits, |parts| parts.0);
-    digits.parse().map_err(|_| (field, format!("{what} must be a whole number from 0 up, not {}", quoted(field))))
+    let is_grouped = || ['.', ','].iter().any(|&mark| might_part_thousands(digits, mark));
+    let with_zeros = || decimal(digits).filter(|&it| it == f64::from(it as u32) && !is_grouped()).map(|it| it as u32);
+    let mistake = || (field, format!("{what} must be a whole number from 0 up, not {}", quoted(field)));
+    digits.parse().ok().or_else(with_zeros).ok_or_else(mistake)
 }

@@ -18,6 +18,9 @@ fn every_layout_gives_the_same_query() {
         "Queries of run 7\nsx;sy;gx;gy;cost\n1;2;3;4;2,5",
         "id,length,goal_y,goal_x,start_row,start_col\n77,2.5,4,3,2,1",
         "# start, goal\n1 2 3 4 2.5",
+        "r1,c1,r2,c2,cost\n2,1,4,3,2.5",
+        ",row0,col0,row1,col1,cost\n0,2,1,4,3,2.5",
+        "1.000000000000000000e+00 2.000000000000000000e+00 3.0 4.00 2.500000000000000000e+00",
     ];
     for text in layouts {
         let [line] = &read(text)[..] else { panic!("{text:?}") };
@@ -43,6 +46,16 @@ fn a_file_with_nothing_in_it_is_a_mistake() {
         let error = Reader::new().read_queries(Source::bytes(&text), &Level::builder(1, 1).build().unwrap());
         assert!(error.unwrap_err().to_string().contains("no queries"));
     }
+}
+
+#[test]
+fn columns_in_an_unknown_order_and_marks_of_thousands_are_refused() {
+    for header in ["row,col,row,col", "y,x,y,x", "id,a,b,c,d", ",a,b,c,d", "start_y,start_x,a,b"] {
+        let (text, level) = (format!("{header}\n0,1,2,3\n"), Level::builder(9, 5).build().unwrap());
+        let error = Reader::new().read_queries(Source::bytes(&text), &level).unwrap_err();
+        assert_mistake(&error, 1, header, "name them start_x");
+    }
+    assert_mistake(read("1.000;0;0;0")[0].query.as_ref().unwrap_err(), 1, "1.000", "whole number");
 }
 
 #[test]
