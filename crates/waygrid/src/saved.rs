@@ -26,23 +26,25 @@ struct SavedRoute {
     start_tick: u64,
     hex: Option<Hex>,
     actions: Vec<Action>,
+    #[serde(default)]
+    start_cost: Cost,
 }
 
 impl Serialize for Route {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (start, start_tick, actions) = (self.start(), self.start_tick(), self.actions().collect());
-        SavedRoute { start, start_tick, hex: self.hex(), actions }.serialize(serializer)
+        SavedRoute { start, start_tick, hex: self.hex(), actions, start_cost: self.start_cost() }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Route {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedRoute { start, start_tick, hex, actions } = SavedRoute::deserialize(deserializer)?;
+        let SavedRoute { start, start_tick, hex, actions, start_cost } = SavedRoute::deserialize(deserializer)?;
         let ticks = || [start_tick].into_iter().chain(actions.iter().map(|action| action.tick));
         if !ticks().is_sorted_by(|one, next| one < next) || ticks().any(|tick| tick > LAST_TICK) {
             return Err(D::Error::custom("a route's ticks must rise, and stay within 2^60"));
         }
-        let mut route = Self::new(start, start_tick, 0).on(hex);
+        let mut route = Self::new(start, start_tick, 0).on(hex).paying_start(start_cost.0);
         for (began, action) in ticks().zip(&actions) {
             let (ticks, price) = (action.tick - began, action.cost.as_f64());
             match action.step {

@@ -104,8 +104,9 @@ impl Solver {
         self.tables_changed(|_, _, _| ());
     }
 
-    /// Changes one cell. Whatever [`prepare`](Self::prepare) built and this outdates is dropped, so no answer is stale.
-    /// On terrain it is kept as long as no cell is cheaper than it was then, so prepare with the doors open.
+    /// Changes one cell, and so its own fences too. Whatever [`prepare`](Self::prepare) built and this outdates is
+    /// dropped, so no answer is stale. On terrain it is kept as long as no cell is cheaper or less fenced than it was
+    /// then, so prepare with the doors open.
     ///
     /// # Errors
     /// The level would have a mistake in it. It is then left as it was.

@@ -60,8 +60,10 @@ impl Solver {
         self.ask_after(query, replay, |solver, onward| {
             let outcome = solver.solve(onward)?;
             outcome.confirm(solver.level(), onward)?;
+            // Before the first move, the route on from here is the one that pays for the start.
+            let paid = if replay.action(0).is_some() { replay.cost().as_f64() } else { 0.0 };
             Ok(Prospect {
-                total: outcome.cost().map(|rest| Cost(replay.cost().as_f64() + rest.as_f64())),
+                total: outcome.cost().map(|rest| Cost(paid + rest.as_f64())),
                 next: outcome.route().and_then(|route| route.steps().next()).map(|(step, _)| step),
             })
         })

@@ -116,6 +116,23 @@ impl Profiles {
         self.edit_all(|solver| solver.replace_tiles(tiles.iter().cloned()), Solver::set_tiles)
     }
 
+    /// Makes each cell plain floor of a cost, or for infinity a wall, in the level and in every profile. Fences stay.
+    ///
+    /// # Errors
+    /// The level or a profile would have a mistake in it. Nothing is then changed.
+    pub fn set_costs(&mut self, costs: impl IntoIterator<Item = (impl Into<Cell>, f64)>) -> Result<()> {
+        let costs: Vec<(Cell, f64)> = costs.into_iter().map(|(cell, cost)| (cell.into(), cost)).collect();
+        let edit = |solver: &mut Solver| {
+            let grid = solver.level().grid();
+            let tiles = Vec::from_iter(costs.iter().map(|&(cell, cost)| {
+                let tile = if cost == f64::INFINITY { Tile::wall() } else { Tile::floor().with_cost(cost) };
+                (cell, if grid.contains(cell) { tile.with_fences(grid.rules(cell).fences()) } else { tile })
+            }));
+            solver.replace_tiles(tiles.into_iter())
+        };
+        self.edit_all(edit, Solver::set_tiles)
+    }
+
     /// [Adds dangers](Solver::add_dangers) to the level and to every profile.
     ///
     /// # Errors

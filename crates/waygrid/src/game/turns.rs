@@ -13,7 +13,7 @@ pub struct Turn {
     /// The query from where the walker now rests, with its tick and all that it carries.
     pub query: Query,
     /// The level to go on with, if the action moved a crate, changed a tile, or ended on a tile whose `do` must not run
-    /// twice. With `None`, the level is the same as before.
+    /// twice, or if the start was [paid for](crate::Moves::pay_start). With `None`, the level is the same as before.
     pub level: Option<Level>,
     /// What happened: where it ended, its cost, its hops and its changes. It is valid if the goal now holds.
     pub replay: Replay,

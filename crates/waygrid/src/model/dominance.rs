@@ -15,7 +15,8 @@ use crate::query::Task;
 use crate::tuning::FEWER_CHARGES;
 
 /// No rule among these reads the heading, the run, the colour, the charges or the cooldowns except to bar a step or to
-/// add to its price. Keys are read by doors alone, and variables by the expressions that [`demands`] goes through.
+/// add to its price. Fences and mean prices depend on the two cells, which both walkers share.
+/// Keys are read by doors alone, and variables by the expressions that [`demands`] goes through.
 const KNOWN: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features::CHANGES).with(&[
     Doors,
     Colors,

@@ -5,16 +5,15 @@ use super::level_model::Model;
 use super::topology::Heading;
 use crate::level::Cell;
 
-/// Whether fences bar going along a compass heading. `own` has a bit for each side of the cell that is fenced, and
-/// `beside` gives those of the next cell along a heading.
+/// Whether fences bar going along a compass heading, given a bit for each fenced side of four cells: the one left, the
+/// one entered, and the two beside a diagonal, in clockwise order. `corners` is from [`Model::corners_along`].
 #[inline(always)]
-fn is_barred(heading: Heading, corners: Option<u8>, own: u8, beside: impl Fn(Heading) -> u8) -> bool {
-    let crosses = |left: u8, entered: u8, way: Heading| (left | entered.rotate_left(4)) & 1 << way != 0;
-    let far = beside(heading);
+pub(crate) fn fences_bar(heading: Heading, corners: Option<u8>, [own, far, one, other]: [u8; 4]) -> bool {
+    let crosses = |left: u8, entered: u8, way: Heading| (left & 1 << way) | (entered & 1 << (way ^ 4)) != 0;
     let Some(corners) = corners else { return crosses(own, far, heading) };
-    let round = |first, second| crosses(own, beside(first), first) | crosses(beside(first), far, second);
+    let round = |by: u8, first, second| u8::from(crosses(own, by, first) | crosses(by, far, second));
     let (before, after) = (heading - 1, (heading + 1) % 8);
-    u8::from(round(before, after)) + u8::from(round(after, before)) > corners.min(1)
+    round(one, before, after) + round(other, after, before) > corners.min(1)
 }
 
 impl Model {
@@ -27,12 +26,14 @@ impl Model {
     #[inline(never)]
     fn crosses_fence(&self, from: Cell, heading: Heading) -> bool {
         let fences = |cell| self.grid().rules(cell).fences().0;
-        let beside = |way| self.topology.neighbour(from, way).map_or(0, fences);
-        is_barred(heading, self.corners_along(heading), fences(from), beside)
+        let beside = |eighths| self.topology.neighbour(from, (heading + eighths) % 8).map_or(0, fences);
+        let corners = self.corners_along(heading);
+        let [one, other] = if corners.is_some() { [beside(7), beside(1)] } else { [0; 2] };
+        fences_bar(heading, corners, [fences(from), beside(0), one, other])
     }
 
     /// The level's `corners`, if a heading leads through a corner and not across a side.
-    fn corners_along(&self, heading: Heading) -> Option<u8> {
+    pub fn corners_along(&self, heading: Heading) -> Option<u8> {
         (self.topology.shape.hex.is_none() && heading % 2 == 1).then_some(self.level.moves().corners)
     }
 }

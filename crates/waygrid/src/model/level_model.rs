@@ -279,6 +279,26 @@ impl Model {
         if self.topology.is_diagonal(heading) { self.level.moves().diagonal.factor() } else { 1.0 }
     }
 
+    /// Whether a step pays for the cell that it leaves too.
+    #[inline]
+    pub fn averages(&self) -> bool {
+        self.level.moves().average
+    }
+
+    /// The factor on each tile cost that a step along a heading pays: that of the cell entered, and with
+    /// [`averages`](Self::averages) that of the cell left.
+    #[inline]
+    pub fn share(&self, heading: Heading) -> f64 {
+        self.factor(heading) * if self.averages() { 0.5 } else { 1.0 }
+    }
+
+    /// The tile cost under the walker on the first map, unless it takes the stepper to say.
+    #[inline]
+    pub fn literal_cost(&self, at: Cell) -> Option<f64> {
+        let terrain = self.terrain(at);
+        (self.topology.size == 1 && self.rules.kind(terrain).program(|it| &it.cost).is_none()).then_some(terrain.cost)
+    }
+
     /// The median cost of a tile that is not free, or else the least other price.
     pub fn typical_cost(&self) -> f64 {
         let (grid, moves) = (self.grid(), self.level.moves());

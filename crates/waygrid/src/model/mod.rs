@@ -26,6 +26,7 @@ mod topology;
 
 pub(crate) use effects::{Effect, effects};
 pub(crate) use features::{Feature, Features};
+pub(crate) use fences::fences_bar;
 pub(crate) use goal::Finish;
 pub(crate) use hops::{Hopped, Point};
 pub(crate) use interner::Interner;

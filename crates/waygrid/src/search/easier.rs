@@ -16,9 +16,12 @@ use crate::route::{Cost, Route};
 use crate::tuning::RARE_CELLS;
 
 /// The rules that [`walls_only`] allows for. Each only bars a step, adds to its price, or is among the shortcuts.
+/// A mean of two costs is below the common cost only on a step into or out of a cheaper cell, which is a shortcut.
 pub(super) const BEYOND_WALLS: Features = plain::SUPPORTED.and(Features::HOPS).and(Features::CHANGES).with(&[
     Costs,
+    Average,
     OneWay,
+    Fences,
     Heights,
     DiagonalConveyors,
     Doors,
@@ -109,7 +112,8 @@ pub(super) fn timeless(job: &Job, tables: &Tables, scratch: &mut Scratch, meter:
 
 /// Solves the level with none of the overlay's avoided cells and extra costs.
 pub(super) fn unobstructed(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
-    let (task, features) = (Task { surcharges: None, ..job.task }, job.features.without(Features::of(&[Surcharges])));
+    let lifted = Features::of(&[Surcharges, Average]).without(job.model.features);
+    let (task, features) = (Task { surcharges: None, ..job.task }, job.features.without(lifted));
     try_easier(job, Job { task, features, patch: None, ..*job }, tables, scratch, meter)
 }
 

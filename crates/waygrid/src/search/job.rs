@@ -204,13 +204,20 @@ impl<'a> Job<'a> {
         if !self.has(Feature::PayStart) {
             return Ok(0.0);
         }
-        if !self.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker, Feature::Surcharges])) {
-            return Ok(self.model.terrain(start).cost);
+        if let Some(cost) = self.model.literal_cost(start).filter(|_| self.task.surcharges.is_none()) {
+            return Ok(cost);
         }
         let mut memory = StepperMemory::default();
         let mut stepper = Stepper::new(self.model, &NO_DANGERS, &self.task, &mut memory);
         let price = stepper.start_cost(start);
         stepper.check().map(|()| price.unwrap_or(0.0))
+    }
+
+    /// The price of the start if it is sure to be the same for all, and so makes no route better than another.
+    pub fn common_start_price(&self) -> Result<Option<f64>> {
+        let may_differ = self.has_any(Features::of(&[Feature::Costs, Feature::Formulas, Feature::Surcharges]));
+        let is_common = self.task.starts.len() == 1 || !may_differ || !self.has(Feature::PayStart);
+        self.task.starts.first().filter(|_| is_common).map(|&start| self.start_price(start)).transpose()
     }
 
     /// The same with no price for the start.

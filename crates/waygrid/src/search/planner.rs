@@ -70,8 +70,9 @@ impl Plan {
         scratch: &mut Scratch,
         meter: &mut Meter,
     ) -> Result<Option<(Answer, &'static Kernel)>> {
+        // Only `astar` and `general` know of a paid start, which few jobs need them to.
         if job.has(Feature::PayStart)
-            && let Some(price) = common_start_price(job)?
+            && let Some(price) = job.common_start_price()?
         {
             let Some((answer, kernel)) = self.advance(&job.with_free_start(), tables, scratch, meter)? else {
                 return Ok(None);
@@ -149,14 +150,6 @@ impl Kernel {
     pub fn accepts(&self, job: &Job, tables: &Tables) -> bool {
         job.features.is_within(self.supports) && (self.is_exact)(job, tables)
     }
-}
-
-/// The price of the start if it is sure to be the same for all. It then makes no route better than another, so no kernel
-/// need know of it.
-fn common_start_price(job: &Job) -> Result<Option<f64>> {
-    let may_differ = job.has_any(Features::of(&[Feature::Costs, Feature::Formulas, Feature::Surcharges]));
-    let start = job.task.starts.first().filter(|_| job.task.starts.len() == 1 || !may_differ);
-    start.map(|&start| job.start_price(start)).transpose()
 }
 
 fn is_long(job: &Job, meter: &Meter) -> bool {

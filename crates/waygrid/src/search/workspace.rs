@@ -11,7 +11,7 @@ use super::heuristics::{Landmarks, Shortcuts};
 use super::job::Tracer;
 use super::planner::Selection;
 use super::{astar, general, heuristics};
-use crate::level::{Cell, Tile};
+use crate::level::{Cell, Directions, Tile};
 use crate::model::{Feature, Features, Model};
 
 /// The most that preparing may take, leaving room in 100 MB for the map and for searching.
@@ -127,10 +127,14 @@ impl Tables {
         if self.landmarks.is_none() {
             return;
         }
-        // The bounds hold while no cell is cheaper than it was for them, unless a throw has a new place to stop.
-        let (then, now) = (&*self.landmark_tiles.entry(cell).or_insert(old), &model.grid().tile_copy(cell));
+        // The bounds hold while no cell is cheaper or less fenced than it was for them, unless a throw has a new place
+        // to stop.
+        let (then, now) = (self.landmark_tiles.entry(cell).or_insert(old).clone(), model.grid().tile_copy(cell));
+        let keeps_fences = then.fences().iter().all(|side| now.fences().contains(side));
+        let [then, now] = [then, now].map(|tile| tile.with_fences(Directions::NONE));
         let is_dearer = then.is_plain() && now.is_plain() && !then.is_wall() && now.cost() >= then.cost();
         if !(is_wall || now == then || is_dearer)
+            || !keeps_fences
             || model.has(Feature::Throws)
             || model.has(Feature::Links)
             || self.landmarks.as_ref().is_some_and(|it| Some(it.units) != self.units(model))

@@ -8,8 +8,8 @@ use super::reach::Reach;
 use crate::analysis::graph::StateGraph;
 use crate::analysis::wording::Place;
 use crate::error::Result;
-use crate::level::{Cell, Metric, Tile};
-use crate::model::{Feature, Features, Model, WAIT};
+use crate::level::{Cell, Tile};
+use crate::model::{Feature, Features, Heading, Model, WAIT};
 
 /// How near the player comes to a cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,7 +85,7 @@ fn unreached_keys_and_doors(model: &Model, contacts: &[Contact]) -> Vec<Finding>
 }
 
 fn unreached_regions(model: &Model, contacts: &[Contact]) -> Vec<Finding> {
-    let (grid, mut stack) = (model.grid(), Vec::<Cell>::new());
+    let (grid, sides, mut stack) = (model.grid(), model.topology.shape.sides(), Vec::<Cell>::new());
     let mut is_open = Vec::from_iter(contacts.iter().map(|&contact| contact == Contact::None));
     let mut claim = |index: usize| {
         std::mem::take(&mut is_open[index]) && {
@@ -100,7 +100,8 @@ fn unreached_regions(model: &Model, contacts: &[Contact]) -> Vec<Finding> {
         let (mut cells, mut has_ice) = (0, false);
         while let Some(cell) = stack.pop() {
             (cells, has_ice) = (cells + 1, has_ice || is_ice(grid.tile(cell)));
-            for next in model.topology.adjacent(cell, Metric::Manhattan) {
+            let open_sides = sides.iter().map(|side| side as Heading).filter(|&side| !model.is_fenced(cell, side));
+            for next in open_sides.filter_map(|side| model.topology.neighbour(cell, side)) {
                 has_ice |= is_ice(grid.tile(next));
                 stack.extend(claim(grid.index(next)).then_some(next));
             }

@@ -69,6 +69,7 @@ pub(in crate::analysis) fn search(job: &Job, ceiling: f64, meter: &mut Meter) ->
 
 /// By node, the cost from the starts with no dangers. It expands every node within `ceiling`.
 fn timeless_costs(graph: &mut StateGraph, starts: &[NodeId], ceiling: f64, meter: &mut Meter) -> Result<Vec<f64>> {
+    let starts = starts.iter().map(|&start| Ok((start, graph.start_price(start)?))).collect::<Result<Vec<_>>>()?;
     // The graph grows while the search reads it.
     let graph = &RefCell::new(graph);
     let edges = |node, cost| {
@@ -79,6 +80,6 @@ fn timeless_costs(graph: &mut StateGraph, starts: &[NodeId], ceiling: f64, meter
             (edge.to, edge.action, capped_sum(cost, graph.action(edge.action).price()))
         }))
     };
-    let paths = shortest_paths(0, starts.iter().map(|&start| (start, 0.0)), edges, ceiling, meter)?;
+    let paths = shortest_paths(0, starts.into_iter(), edges, ceiling, meter)?;
     Ok(graph.borrow().nodes().map(|node| paths.get(node as usize).map_or(f64::INFINITY, |path| path.cost)).collect())
 }

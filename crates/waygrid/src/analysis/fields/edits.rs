@@ -73,7 +73,7 @@ impl Solver {
     }
 
     /// Whether walls on these cells would leave one of the query's starts with no route, though it has one now: the test
-    /// for placing a tower. The solver is not changed.
+    /// for placing a tower. Fences stay. The solver is not changed.
     ///
     /// ```
     /// use waygrid::{Level, Query, Solver};

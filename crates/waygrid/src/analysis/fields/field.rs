@@ -22,7 +22,8 @@ pub struct Field {
 }
 
 enum Costs {
-    Spread(Spread),
+    /// With the price of the start, which it leaves out.
+    Spread(Spread, f64),
     Cells(CostMap),
     Labels(LabelTree),
 }
@@ -68,8 +69,11 @@ impl Solver {
         task.require_start()?;
         let (job, mut meter) = (self.job(task), Meter::new(query));
         let ceiling = ceiling(&job, max_cost)?;
-        let costs = if ceiling == f64::INFINITY && Spread::is_exact(&job) {
-            Costs::Spread(Spread::of(&job, &mut meter)?)
+        let costs = if ceiling == f64::INFINITY
+            && Spread::is_exact(&job.with_free_start())
+            && let Some(price) = job.common_start_price()?
+        {
+            Costs::Spread(Spread::of(&job, &mut meter)?, price)
         } else if CostMap::supports(&job, &self.tables) {
             Costs::Cells(CostMap::new::<false>(&job, &self.tables, task.starts, ceiling, &mut meter)?)
         } else {
@@ -86,7 +90,7 @@ impl Field {
         let (cell, grid) = (cell.into(), self.job.model.grid());
         match &self.costs {
             _ if !grid.contains(cell) => None,
-            Costs::Spread(spread) => spread.cost(cell).map(f64::from),
+            Costs::Spread(spread, price) => spread.cost(cell).map(|cost| price + f64::from(cost)),
             Costs::Cells(map) => map.get(cell).map(|(_, cost, _)| cost),
             Costs::Labels(tree) => tree.cost(grid.index(cell) as u32),
         }
@@ -99,7 +103,7 @@ impl Field {
         let (grid, topology) = (job.model.grid(), &job.model.topology);
         self.cost(cell)?;
         match &self.costs {
-            Costs::Spread(spread) => return spread.route_to(&job, cell).ok(),
+            Costs::Spread(spread, _) => return spread.route_to(&job, cell).ok(),
             Costs::Cells(map) => {
                 while let Some(choice) = map.get(cell)?.2 {
                     legs.push(Leg { wait: 0, choice });
@@ -116,7 +120,7 @@ impl Field {
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> + '_ {
         let grid = self.job.model.grid();
         let (scanned, mapped, listed) = match &self.costs {
-            Costs::Spread(_) => (grid.area(), None, None),
+            Costs::Spread(..) => (grid.area(), None, None),
             Costs::Cells(map) => (0, Some(map.cells()), None),
             Costs::Labels(tree) => (0, None, Some(tree.costs())),
         };

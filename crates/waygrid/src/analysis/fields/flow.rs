@@ -17,7 +17,7 @@ use crate::analysis::owned_job::OwnedJob;
 use crate::error::{Error, Result};
 use crate::history::Version;
 use crate::level::{Cell, Step, Walker};
-use crate::model::{Choice, State, Stepper, StepperMemory, WAIT};
+use crate::model::{Choice, Feature, State, Stepper, StepperMemory, WAIT};
 use crate::overlay::Overlay;
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
@@ -53,7 +53,7 @@ pub struct Flow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Advice {
-    /// What the rest of the way costs.
+    /// What the rest of the way costs. Only [`Flow::steps`] counts the price of a [paid start](crate::Moves::pay_start).
     pub cost: Cost,
     /// The next step, or [`Step::WAIT`] for one tick; `None` if the goal holds already.
     pub step: Option<Step>,
@@ -111,6 +111,12 @@ impl Solver {
         if !job.is_timeless() || flow.table.is_empty() {
             flow.add_detours(&job, Stepper::resume(job.model, job.schedule()?, &task, &mut memory), &mut meter)?;
         }
+        // A table by cell has no expression to fail, and no cost near the limit.
+        if job.has(Feature::PayStart) && matches!(flow.table, Table::States(_)) {
+            for (cell, next) in flow.table.starts(job.model.grid()).filter_map(|cell| Some((cell, flow.first(cell)?))) {
+                in_range(&job, capped_sum(next.cost, job.start_price(cell)?).min(ceiling))?;
+            }
+        }
         Ok(Flow { memory: Mutex::new(memory), ..flow })
     }
 }
@@ -118,7 +124,7 @@ impl Solver {
 impl Flow {
     /// What a route that starts on a cell costs; `None` if there is none, it is out of range or the cell is off the map.
     pub fn cost(&self, cell: impl Into<Cell>) -> Option<Cost> {
-        self.first(cell.into()).map(|next| Cost(next.cost))
+        self.paid_first(cell.into()).map(|(price, next)| Cost(price + next.cost))
     }
 
     /// The first step of that route; `None` if there is no route or the goal holds on the cell.
@@ -126,7 +132,7 @@ impl Flow {
     /// Going from cell to cell by these steps is right unless the flow [depends on state](Self::depends_on_state).
     pub fn step(&self, cell: impl Into<Cell>) -> Option<Step> {
         let cell = cell.into();
-        self.advice(cell, self.first(cell)?).step
+        self.advice(cell, self.paid_first(cell)?.1).step
     }
 
     /// Every first step from a cell that leads on to the goal within range, each with what the whole way then costs,
@@ -145,7 +151,7 @@ impl Flow {
     /// Where time or state matters, a search reached a limit or was cancelled.
     pub fn steps(&self, cell: impl Into<Cell>) -> Result<Vec<Advice>> {
         let (at, job) = (cell.into(), self.job.job());
-        let Some(best) = self.first(at) else { return Ok(Vec::new()) };
+        let Some((price, best)) = self.paid_first(at) else { return Ok(Vec::new()) };
         self.with_stepper(&job, |mut stepper| {
             let Some(state) = stepper.start(at, job.task.tick) else { return Ok(Vec::new()) };
             let choices = job.model.topology.choices(state.cell).chain([WAIT]);
@@ -156,6 +162,7 @@ impl Flow {
                 let own = Next { cost: capped_sum(next?.cost, made.price), choice: Some(choice) };
                 Some(if own.choice == best.choice { best } else { Next { cost: own.cost.max(best.cost), ..own } })
             }));
+            ways.iter_mut().for_each(|way| way.cost = capped_sum(price, way.cost));
             ways.retain(|way| way.cost <= self.ceiling);
             ways.sort_by_key(|way| (Cost(way.cost), way.choice != best.choice));
             ways.into_iter().map(|way| in_range(&job, way.cost).map(|()| self.advice(at, way))).collect()
@@ -165,7 +172,7 @@ impl Flow {
     /// A cheapest route from a cell that has a [`cost`](Self::cost).
     pub fn route_from(&self, cell: impl Into<Cell>) -> Option<Route> {
         let (start, job) = (cell.into(), self.job.job());
-        let mut next = self.first(start)?;
+        let (_, mut next) = self.paid_first(start)?;
         let mut follow = |mut stepper: Stepper| {
             let (mut state, mut route) = (stepper.start(start, job.task.tick)?, job.new_route(start, 0));
             while let Some(choice) = next.choice {
@@ -268,6 +275,17 @@ impl Flow {
     fn advise_state(&self, job: &Job, stepper: Stepper, walker: (Cell, State, u64)) -> Result<Option<Advice>> {
         let next = self.resolve(job, stepper, &[walker])?[0];
         next.map(|next| in_range(job, next.cost).map(|()| self.advice(walker.0, next))).transpose()
+    }
+
+    /// The price of starting on a cell and the way on from it, if the two together are within range.
+    #[inline(always)]
+    fn paid_first(&self, cell: Cell) -> Option<(f64, Next)> {
+        let (model, next) = (&self.job.model, self.first(cell)?);
+        if !model.level.moves().pay_start {
+            return Some((0.0, next));
+        }
+        let price = model.literal_cost(cell).or_else(|| self.job.job().start_price(cell).ok())?;
+        (price + next.cost <= self.ceiling).then_some((price, next))
     }
 
     #[inline(always)]

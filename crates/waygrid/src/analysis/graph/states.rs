@@ -17,18 +17,19 @@ use crate::search::{Job, check_size};
 const LATE: u64 = 1 << 62;
 
 /// With only these, a step onto a tile that has no rules changes nothing but the cell, and the cooldowns that are running.
-const PLAIN_STEPS: Features = Features::MEMORYLESS.without(Features::of(&[Feature::WideWalker])).with(&[
-    Feature::Doors,
-    Feature::Colors,
-    Feature::Needs,
-    Feature::Charges,
-    Feature::Cooldowns,
-    Feature::Conditions,
-    Feature::Scripts,
-    Feature::Formulas,
-    Feature::GoalKeys,
-    Feature::GoalCondition,
-]);
+const PLAIN_STEPS: Features =
+    Features::MEMORYLESS.without(Features::of(&[Feature::WideWalker, Feature::Average])).with(&[
+        Feature::Doors,
+        Feature::Colors,
+        Feature::Needs,
+        Feature::Charges,
+        Feature::Cooldowns,
+        Feature::Conditions,
+        Feature::Scripts,
+        Feature::Formulas,
+        Feature::GoalKeys,
+        Feature::GoalCondition,
+    ]);
 
 #[derive(Clone, Copy)]
 struct Flags {
@@ -89,6 +90,11 @@ impl<'a> StateGraph<'a> {
         nodes.sort_unstable();
         nodes.dedup();
         Ok(nodes)
+    }
+
+    /// What a route pays for beginning with one of the [`starts`](Self::starts).
+    pub fn start_price(&self, start: NodeId) -> Result<f64> {
+        self.job.start_price(self.cell(start))
     }
 
     /// The node of a state on `at`. `near` is one that may be close to it, or else [`NO_NODE`].

@@ -27,7 +27,7 @@ impl<H: Fn(NodeId, u64, f64) -> f64> StateSpace for TimedSpace<'_, H> {
     fn starts(&mut self, search: &mut BestFirst<Choice>) -> Result<()> {
         let tick = self.graph.job.task.tick;
         for start in self.starts.clone() {
-            search.offer(self, (start, tick), Node::new(NO_NODE, WAIT, 0.0));
+            search.offer(self, (start, tick), Node::new(NO_NODE, WAIT, self.graph.start_price(start)?));
         }
         Ok(())
     }

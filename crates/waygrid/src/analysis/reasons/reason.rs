@@ -147,6 +147,8 @@ pub enum Obstacle {
     Crates,
     /// The walker's `size`.
     Size,
+    /// Fences.
+    Fences,
 }
 
 impl Reason {
@@ -245,6 +247,7 @@ impl fmt::Display for Obstacle {
             Self::NoWaiting => "the ban on waiting",
             Self::Dangers => "the dangers",
             Self::OneWay => "the one-way tiles",
+            Self::Fences => "the fences",
             Self::Heights => "the height limits",
             Self::NoReverse => "the ban on reversing",
             Self::MinRun => "`min_run`",

@@ -74,6 +74,7 @@ impl Obstacle {
             (moves.wait.is_none() && model.timing.dynamics == Dynamics::Changing, Self::NoWaiting),
             (has_dangers, Self::Dangers),
             (tiles().any(|tile| (tile.exits(), tile.entries()) != (Directions::ALL, Directions::ALL)), Self::OneWay),
+            (model.has(Feature::Fences), Self::Fences),
             (moves.max_climb.or(moves.max_drop).is_some(), Self::Heights),
             (!moves.reverse, Self::NoReverse),
             (moves.min_run.is_some(), Self::MinRun),
@@ -140,8 +141,9 @@ impl Variant {
     pub fn with_walls(mut self, cells: &[Cell]) -> Self {
         for &cell in cells {
             // A key stays inside the wall, since a goal may not ask for one that no tile gives.
-            let key = self.draft.grid.tile(cell).key();
-            self.draft.grid.set(cell, key.map_or(Tile::wall(), |key| Tile::wall().with_key(key)));
+            let tile = self.draft.grid.rules(cell);
+            let wall = tile.key().map_or(Tile::wall(), |key| Tile::wall().with_key(key));
+            self.draft.grid.set(cell, wall.with_fences(tile.fences()));
         }
         self
     }
@@ -204,6 +206,7 @@ impl Variant {
             Obstacle::OneWay => {
                 self.change_tiles(|tile| tile.with_exits(Directions::ALL).with_entries(Directions::ALL))
             }
+            Obstacle::Fences => self.change_rules(|rules| rules.fences = Directions::NONE),
             Obstacle::Heights => (moves.max_climb, moves.max_drop) = (None, None),
             Obstacle::NoReverse => moves.reverse = true,
             Obstacle::MinRun => moves.min_run = None,

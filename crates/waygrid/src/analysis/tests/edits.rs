@@ -31,12 +31,12 @@ fn without_state(case: &Case) -> Option<Case> {
     draft.grid.map_palette(|_, tile| {
         let plain = Tile::floor().with_cost(tile.cost()).with_wall(tile.is_wall()).with_deadly(tile.is_deadly());
         let plain = plain.with_exits(tile.exits()).with_entries(tile.entries()).with_height(tile.height());
-        plain.with_ticks(tile.ticks()).with_stairs(tile.is_stairs())
+        plain.with_ticks(tile.ticks()).with_stairs(tile.is_stairs()).with_fences(tile.fences())
     });
-    let (whole, Moves { steps, diagonal, corners, max_climb, max_drop, size, .. }) =
+    let (whole, Moves { steps, diagonal, corners, max_climb, max_drop, size, average, pay_start, .. }) =
         (case.level.parts(), case.level.moves().clone());
     (draft.wrap, draft.hex, draft.links) = (whole.wrap, whole.hex, whole.links.clone());
-    draft.moves = Moves { steps, diagonal, corners, max_climb, max_drop, size, ..Moves::default() };
+    draft.moves = Moves { steps, diagonal, corners, max_climb, max_drop, size, average, pay_start, ..Moves::default() };
     let goal = Goal::at(task.targets.iter().copied()).with_within(task.within).with_metric(task.metric);
     let query = Query { starts: task.starts.to_vec(), ..Query::default() }.with_goal(goal);
     Some(Case { level: Level::from_draft(draft, case.level.limits()).unwrap(), query }).filter(Case::is_well_formed)
@@ -136,7 +136,7 @@ fn a_tower_cuts_just_when_a_start_loses_its_route() {
         let (mut dice, grid) = (Dice::seeded(task.starts.len() as u64), case.level.grid());
         let towers = [(); 2].map(|()| grid.cell(dice.below(grid.area() as u32) as usize));
         let mut draft = crate::level::Draft { starts: Vec::new(), ..case.level.parts().clone() };
-        towers.iter().for_each(|&cell| draft.grid.set(cell, Tile::wall()));
+        towers.iter().for_each(|&cell| draft.grid.set(cell, Tile::wall().with_fences(grid.rules(cell).fences())));
         let Some(walled) = unless_refused(Level::from_draft(draft, case.level.limits()), &["portal", "key"]) else {
             return Ok(());
         };

@@ -189,7 +189,9 @@ fn a_flow_lists_every_first_step_in_order_of_cost() {
             has_changed | (std::mem::replace(&mut rest[node], least) > least)
         }) {}
         let edges = graph.starts.iter().flat_map(|&start| &graph.nodes[start].edges);
-        let ways = edges.map(|edge| (edge.step, Cost(edge.price + rest[edge.to]))).filter(|way| way.1.0.is_finite());
+        let ways = edges
+            .map(|edge| (edge.step, Cost(start_cost(case, start).0 + edge.price + rest[edge.to])))
+            .filter(|way| way.1.0.is_finite());
         let (expected, steps) = (HashMap::<_, _>::from_iter(ways), ok(flow.steps(start))?);
         same("the number of steps", steps.len(), expected.len())?;
         same("being in order", steps.is_sorted_by_key(|advice| advice.cost), true)?;

@@ -28,6 +28,11 @@ fn can_start(case: &Case, cell: Cell) -> bool {
     Query::default().with_start(cell).open_task(&case.level).is_ok()
 }
 
+/// What the referee charges for starting on a cell.
+fn start_cost(case: &Case, cell: Cell) -> Cost {
+    case.level.replay(&case.query.clone().with_start(cell), cell, []).unwrap().start_cost()
+}
+
 /// Up to twelve cells to start on, spread over the map.
 fn some_starts(case: &Case) -> impl Iterator<Item = Cell> {
     let cells = case.level.cells().map(|(cell, _)| cell).filter(|&cell| can_start(case, cell));
@@ -66,6 +71,8 @@ struct Game<'a> {
     /// `None` for a state that lies only beyond the goal.
     costs: Vec<Option<Cost>>,
     parents: Vec<Option<(usize, Step)>>,
+    /// Those that cost no less to walk to than to start on.
+    starts: Vec<usize>,
 }
 
 impl<'a> Game<'a> {
@@ -74,7 +81,9 @@ impl<'a> Game<'a> {
         graph.nodes.iter_mut().filter(|node| node.is_goal).for_each(|node| node.edges.clear());
         let (mut costs, mut parents) = (vec![None; graph.nodes.len()], vec![None; graph.nodes.len()]);
         let mut changed = std::collections::VecDeque::from(graph.starts.clone());
-        changed.iter().for_each(|&start| costs[start] = Some(Cost(0.0)));
+        for &start in &changed {
+            costs[start] = Some(start_cost(case, graph.nodes[start].state.cell));
+        }
         while let Some(from) = changed.pop_front() {
             for edge in &graph.nodes[from].edges {
                 let cost = Cost(costs[from]?.0 + edge.price);
@@ -84,9 +93,13 @@ impl<'a> Game<'a> {
                 }
             }
         }
+        let is_cheapest = |&start: &usize| {
+            costs[start].is_some_and(|cost| cost.ties_with(start_cost(case, graph.nodes[start].state.cell)))
+        };
+        let starts = graph.starts.iter().copied().filter(is_cheapest).collect();
         // Where a whole step is within the rounding of the total, what ties with what is anyone's guess.
         let is_blurred = |cost: &Cost| cost.0 > 1e6 && cost.as_u64().is_none();
-        (!costs.iter().flatten().any(is_blurred)).then_some(Self { graph, costs, parents })
+        (!costs.iter().flatten().any(is_blurred)).then_some(Self { graph, costs, parents, starts })
     }
 
     fn states(&self) -> impl Iterator<Item = usize> {

@@ -8,7 +8,7 @@ impl Game<'_> {
     pub(super) fn ties(&self, par: Cost) -> (Option<u128>, BTreeSet<(u32, u32, u32)>) {
         let on_course = self.on_course(par, |_, _| true);
         let mut ways = vec![0u128; on_course.len()];
-        self.graph.starts.iter().for_each(|&start| ways[start] = u128::from(on_course[start]));
+        self.starts.iter().for_each(|&start| ways[start] = u128::from(on_course[start]));
         let (mut total, mut cells) = (0u128, BTreeSet::new());
         // One round for each length of route. Only a loop makes a route longer than there are states.
         for _ in 0..=on_course.iter().filter(|&&is_on| is_on).count() {

@@ -128,7 +128,8 @@ impl StateSpace for TieSpace<'_, '_> {
 
     fn starts(&mut self, search: &mut BestFirst<Self::State>) -> Result<()> {
         for start in self.states.starts()? {
-            search.offer(self, (start, self.states.job.task.tick), Node::new(NO_NODE, (WAIT, NO_ARRIVAL), 0.0));
+            let node = Node::new(NO_NODE, (WAIT, NO_ARRIVAL), self.states.start_price(start)?);
+            search.offer(self, (start, self.states.job.task.tick), node);
         }
         Ok(())
     }

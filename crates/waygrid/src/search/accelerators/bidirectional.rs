@@ -1,4 +1,4 @@
-//! A* from both ends, for walls and tile costs on any shape of map.
+//! A* from both ends, for walls, fences and tile costs on any shape of map.
 //!
 //! Both sides use half the difference of the heuristics to the goal and from the start. Each is then Dijkstra's search on
 //! the same reduced prices, and no route is left to find once their least keys add up to the best one's cost.
@@ -20,8 +20,9 @@ use crate::search::workspace::{OnDemand, Tables};
 use crate::tuning::{CACHED_BYTES, PAGED_LABELS_AREA, REEXPANSIONS, SMALL_MAP_CELLS, TRACKED_SHARE};
 use crate::vector::widest;
 
-pub(crate) const SUPPORTED: Features = Features::INERT
-    .with(&[Walls, Pits, Costs, Fractions, Diagonals, Leaps, Hexes, Wrapping, Floors, Links, Surcharges]);
+pub(crate) const SUPPORTED: Features = Features::INERT.with(&[
+    Walls, Fences, Pits, Costs, Fractions, Average, Diagonals, Leaps, Hexes, Wrapping, Floors, Links, Surcharges,
+]);
 
 /// With fractional prices, a route that is cheaper by less than this share is not sought. The heuristic's square root of
 /// two is low by nearly as much, and so could not otherwise tell a plateau of ties from a way to a cheaper route.
@@ -371,8 +372,10 @@ fn route<W: Cost>(
     searches.get(1).map_or(Ok(()), |backward| trace(backward, middle, ends[1], trail))?;
     let (graph, layout) = (&searches[0].graph, searches[0].graph.board.layout);
     let mut route = job.new_route(layout.cell(ends[0]), trail.len());
+    let mut from = ends[0];
     for &(choice, to) in &*trail {
-        route.push_step(job.model.topology.step(route.end(), choice), layout.cell(to), 1, graph.price_of(choice, to));
+        let price = graph.price_of(choice, std::mem::replace(&mut from, to), to);
+        route.push_step(job.model.topology.step(route.end(), choice), layout.cell(to), 1, price);
     }
     Ok(route)
 }
@@ -394,8 +397,8 @@ fn trace<W: Cost>(search: &Dijkstra<W>, mut at: u32, end: u32, trail: &mut Vec<(
             let fits = is_lower(other)
                 && board.cells[at as usize] != SLOW
                 && board.cells[other as usize] != SLOW
-                && is_tight(other, search.price_at(to, model.topology.is_diagonal(steps[nth])))
-                && !board.cuts_corner(from, nth, corners);
+                && is_tight(other, search.price_between(from, to, model.topology.is_diagonal(steps[nth])))
+                && !board.is_cut(from, nth, corners);
             fits.then_some((steps[nth].into(), other))
         });
         if found.is_none() {

@@ -69,13 +69,17 @@ impl<W: Word> TableSearch<'_, W> {
 
     /// Lists the edges that beat their labels or have an odd price, and says whether there are any of the latter.
     fn list_candidates(&mut self) -> bool {
-        let cuts = self.job.has(Feature::Diagonals) && self.job.model.level.moves().corners < 2;
+        let cuts = self.corners() < 2 || self.job.has(Feature::Fences);
         self.store.asked.clear();
         self.store.sliding.clear();
         let has_odd = match (self.store.transitions.directions, cuts) {
-            (4, _) => self.list::<4, false>(),
-            (5, _) => self.list::<5, false>(),
-            (6, _) => self.list::<6, false>(),
+            (4, false) => self.list::<4, false>(),
+            (4, true) => self.list::<4, true>(),
+            (5, false) => self.list::<5, false>(),
+            (5, true) => self.list::<5, true>(),
+            (6, false) => self.list::<6, false>(),
+            (6, true) => self.list::<6, true>(),
+
             (8, false) => self.list::<8, false>(),
             (8, true) => self.list::<8, true>(),
             (9, false) => self.list::<9, false>(),
@@ -87,10 +91,18 @@ impl<W: Word> TableSearch<'_, W> {
         has_odd
     }
 
+    /// How many of the two cells beside a diagonal step may be walls.
+    #[inline]
+    fn corners(&self) -> u8 {
+        if self.job.has(Feature::Diagonals) { self.job.model.level.moves().corners } else { 2 }
+    }
+
+    /// With `CUTS`, a corner or a fence may bar a step between two classes that allow it.
     #[inline(never)]
-    fn list<const N: usize, const CORNERS: bool>(&mut self) -> bool {
+    fn list<const N: usize, const CUTS: bool>(&mut self) -> bool {
+        let corners = self.corners();
         let Store { transitions, labels, batch, candidates, log, .. } = &mut *self.store;
-        let (board, plane, corners) = (self.board, transitions.plane, self.job.model.level.moves().corners);
+        let (board, plane) = (self.board, transitions.plane);
         let (around, table, costs) = (Neighbourhood::<N>::of(board, false), &labels.table[..], &labels.costs[..]);
         candidates.clear();
         let (room, mut count) = (candidates.room(N * batch.len()), 0);
@@ -105,8 +117,9 @@ impl<W: Word> TableSearch<'_, W> {
             }
             let (row, mut filled) =
                 (transitions.edges[transitions.row(board, mode, cells[around.margin])..].as_chunks::<N>().0, 0);
+            let fenced = if CUTS { board.fenced(position) } else { 0 };
             for direction in 0..N {
-                let is_cut = CORNERS && around.cuts_corner(cells, direction, corners);
+                let is_cut = CUTS && around.cuts_corner(cells, direction, corners) | (fenced >> direction & 1 == 1);
                 let edge =
                     row[usize::from(select_unpredictable(is_cut, WALL, cells[around.offsets[direction]]))][direction];
                 let (state, cost) = (entry.state.wrapping_add(edge.delta), entry.cost + edge.price);
@@ -119,13 +132,17 @@ impl<W: Word> TableSearch<'_, W> {
         candidates.items().iter().fold(0, |bits, candidate| bits | candidate.cost.into()) % 2 == 1
     }
 
-    /// Adds the cost that the plane has for each candidate's cell. A barred edge is no candidate, and so never gets one.
+    /// Adds the cost that the plane has for each candidate's cell, and under `average` for its parent's. A barred edge is
+    /// no candidate, and so never gets one.
     fn add_cell_costs(&mut self) {
         let Some(cell_costs) = self.board.costs(self.job.model) else { return };
-        let Store { transitions, candidates, .. } = &mut *self.store;
+        let (Store { transitions, candidates, batch, log, .. }, averages) =
+            (&mut *self.store, self.job.model.averages());
+        let cost_of = |entry: &Entry<W>| cell_costs.at(transitions.plane.split(entry.state).1);
         for candidate in candidates.items_mut() {
-            let units =
-                cell_costs.at(transitions.plane.split(candidate.state).1) * self.unit_factors[candidate.direction()];
+            let parent = (candidate.via >> DIRECTION_BITS) as usize + batch.len() - log.len();
+            let cost = if averages { cost_of(candidate) + cost_of(&batch[parent]) } else { cost_of(candidate) };
+            let units = cost * self.unit_factors[candidate.direction()];
             // It is even, and so keeps the mark of an odd price.
             candidate.cost = candidate.cost + W::truncated((units as i64 as u64).min(transitions.limit) & !1);
         }
@@ -192,8 +209,7 @@ impl<W: Word> TableSearch<'_, W> {
 
     /// Moves all who slide on by a cell a round, until they rest.
     fn slide(&mut self) -> Result<(), Overflow> {
-        let board = self.board;
-        let corners = if self.job.has(Feature::Diagonals) { self.job.model.level.moves().corners } else { 2 };
+        let (board, corners) = (self.board, self.corners());
         self.store.candidates.clear();
         for round in 1.. {
             let Store { transitions, labels, candidates, sliding, asked, batch, log, .. } = &mut *self.store;
@@ -208,7 +224,7 @@ impl<W: Word> TableSearch<'_, W> {
                 let toward = board.classes[usize::from(own)].slide;
                 let direction = usize::from(select_unpredictable(toward == SLIDES_AHEAD, direction, toward));
                 let next = position.wrapping_add(board.offsets[direction]);
-                let is_cut = board.cuts_corner(position, direction, corners);
+                let is_cut = board.is_cut(position, direction, corners);
                 let class = select_unpredictable(is_cut, WALL, board.cells[next as usize]);
                 let mut hop = transitions.hops
                     [transitions.row(board, mode, own) + usize::from(class) * transitions.directions + direction];

@@ -24,9 +24,10 @@ impl<W: Word> TableSearch<'_, W> {
             let (to, direction) = (transitions.plane.split(state), (via & ANY_CHOICE) as usize);
             let (choice, price, ticks) = if let Some(&choice) = transitions.choices.get(direction) {
                 let (price, ticks) = transitions.details[transitions.slot(board, from, direction)];
-                let tile_cost = board
-                    .costs(self.job.model)
-                    .map(|costs| costs.at(from.1.wrapping_add(transitions.offsets[direction])));
+                let tile_cost = board.costs(self.job.model).map(|costs| {
+                    let left = if self.job.model.averages() { costs.at(from.1) } else { 0.0 };
+                    left + costs.at(from.1.wrapping_add(transitions.offsets[direction]))
+                });
                 (choice, tile_cost.map_or(price, |cost| plus(cost * self.factors[direction], price)), ticks)
             } else {
                 let choices = topology.choices(self.job.model.grid().index(route.end()) as u32).chain([WAIT]);

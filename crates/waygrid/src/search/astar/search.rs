@@ -87,13 +87,8 @@ impl Memory {
     }
 }
 
-pub(crate) const SUPPORTED: Features = Features::of(Feature::ALL).without(Features::of(&[
-    Feature::Deadline,
-    Feature::Units,
-    Feature::Fences,
-    Feature::Average,
-    Feature::PayStart,
-]));
+pub(crate) const SUPPORTED: Features =
+    Features::of(Feature::ALL).without(Features::of(&[Feature::Deadline, Feature::Units]));
 
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
     // A script on each move that reads the cell would make every cell a class of its own.
@@ -151,7 +146,7 @@ impl<W: Word> Staged for Attempt<'_, W> {
         for (factor, &choice) in
             factors.iter_mut().zip(&store.transitions.choices).filter(|&(_, &choice)| choice != WAIT)
         {
-            *factor = job.model.factor(choice as u8);
+            *factor = job.model.share(choice as u8);
         }
         let unit_factors =
             board.costs(job.model).map_or(factors, |costs| factors.map(|it| costs.units_per_cost(board.units, it)));
@@ -205,7 +200,7 @@ pub(super) struct TableSearch<'a, W> {
     pub board: &'a Board,
     pub stepper: Stepper<'a>,
     pub store: &'a mut Store<W>,
-    /// For each direction, the factor on the cost of the cell entered.
+    /// For each direction, the [share](crate::model::Model::share) of a cell's cost.
     pub factors: [f64; 1 << DIRECTION_BITS],
     /// The same from a cost in the plane to units.
     pub unit_factors: [f64; 1 << DIRECTION_BITS],
@@ -304,7 +299,9 @@ impl<W: Word> TableSearch<'_, W> {
                 let state = transitions.number(board, state, task.tick)? * transitions.plane.value
                     + board.layout.position(start);
                 self.store.labels.cover(transitions.modes.len() * board.layout.len);
-                self.offer(Entry { state, via: NO_PARENT, cost: W::truncated(FIRST_COST) });
+                let price = if self.job.has(Feature::PayStart) { self.stepper.start_cost(start) } else { None };
+                let cost = W::truncated(FIRST_COST + transitions.units(board, price.unwrap_or(0.0))?);
+                self.offer(Entry { state, via: NO_PARENT, cost });
             }
         }
         self.enqueue(heuristic);

@@ -214,7 +214,11 @@ impl<W: Word> TransitionTable<W> {
                 return Ok(());
             }
             let price = match self.has_plane && kind.program(|it| &it.cost).is_none() {
-                true => plus(class.terrain.cost * stepper.model.factor(choice as Heading), arrival.surcharge),
+                true => {
+                    let left = board.classes[usize::from(board.cells[from.1 as usize])].terrain.cost;
+                    let cost = class.terrain.cost + if stepper.model.averages() { left } else { 0.0 };
+                    plus(cost * stepper.model.share(choice as Heading), arrival.surcharge)
+                }
                 false => arrival.action.price,
             };
             (

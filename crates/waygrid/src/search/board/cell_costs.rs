@@ -28,11 +28,13 @@ impl CellCosts<'_> {
         self.values.get(self.index(position) as usize)
     }
 
-    /// The costs at some [offsets](super::Board::cost_offsets) from a position. Those off the map mean nothing.
+    /// The costs at some [offsets](super::Board::cost_offsets) from a position, or with `is_behind` back from it.
+    /// Those off the map mean nothing.
     #[inline(always)]
-    pub fn around<const N: usize>(&self, position: u32, offsets: &[u32]) -> [f64; N] {
+    pub fn around<const N: usize>(&self, position: u32, offsets: &[u32], is_behind: bool) -> [f64; N] {
         let (index, mut indices) = (self.index(position), [0; N]);
-        (0..N).for_each(|nth| indices[nth] = index.wrapping_add(offsets[nth]) as usize);
+        let offset = |nth: usize| if is_behind { offsets[nth].wrapping_neg() } else { offsets[nth] };
+        (0..N).for_each(|nth| indices[nth] = index.wrapping_add(offset(nth)) as usize);
         self.values.gather(indices)
     }
 

@@ -24,7 +24,7 @@ pub(crate) const SLIDES_AHEAD: u8 = u8::MAX - 1;
 pub(crate) struct Class {
     /// Without what a plane adds to its cost.
     pub terrain: Terrain,
-    /// Equal for classes with the same `exits` and height.
+    /// Equal for classes that are left alike: with the same `exits` and height, and under `average` the same cost.
     pub group: u8,
     /// The step, by its place among the topology's, along which it throws the walker one cell for free.
     pub slide: u8,
@@ -36,6 +36,8 @@ pub(crate) struct Board {
     pub units: CostScale,
     /// By position.
     pub cells: Vec<u8>,
+    /// By position; empty if the level has no fences. See [`fenced`](Self::fenced).
+    pub(super) fences: Vec<u8>,
     pub classes: Vec<Class>,
     pub groups: usize,
     /// If not, no cell is [`SLOW`].
@@ -70,6 +72,7 @@ impl Board {
             layout,
             units,
             cells: vec![WALL; layout.len],
+            fences: Vec::new(),
             classes: vec![wall; 2],
             groups: 1,
             has_slow_cells: model.has(Feature::Wrapping),
@@ -88,6 +91,9 @@ impl Board {
             features: model.features,
         };
         board.paint(model);
+        if model.has(Feature::Fences) {
+            board.paint_fences(model);
+        }
         if grid.plane().is_some() {
             let steps = model.topology.steps.iter().map(|&heading| model.topology.vector(heading));
             let in_rows = steps.map(|step| (step.dy as u32).wrapping_mul(grid.width()).wrapping_add(step.dx as u32));
@@ -130,7 +136,7 @@ impl Board {
         let is_local = !model.dangers_edited
             && model.features.is_within(self.features | LOCAL)
             && !model.has_any(Features::CHANGES.with(&[Feature::Links, Feature::Wrapping]))
-            && model.topology.steps.iter().all(|&it| self.units.exact(terrain.cost * model.factor(it)).is_some())
+            && model.topology.steps.iter().all(|&it| self.units.exact(terrain.cost * model.share(it)).is_some())
             && (!self.is_narrow || is_narrow(model, self.units, terrain))
             // Classes that no cell has any longer must not fill the board.
 && self.classes.len() < 240;
@@ -138,6 +144,7 @@ impl Board {
             return false;
         }
 
+        self.mend_fences(model, cell);
         let exposed = self.ticks.and_then(|_| model.schedule().ok());
         for at in model.topology.covering(cell) {
             let body = model.topology.body(at).map(|cell| rank(model, model.terrain(cell)));
@@ -233,7 +240,9 @@ impl Board {
             return WALL;
         }
         let may_change = kind.becomes.is_some() || kind.deadly && model.has(Feature::Crates);
-        if may_change || kind.reads_cell() || matches!(kind.hop, Hop::PortalTo(_) | Hop::PortalPair(_)) {
+        // Where an edge leaves out the plane, it cannot hold a computed cost for just one of its ends.
+        let is_computed = model.averages() && model.grid().plane().is_some() && kind.program(|it| &it.cost).is_some();
+        if may_change || is_computed || kind.reads_cell() || matches!(kind.hop, Hop::PortalTo(_) | Hop::PortalPair(_)) {
             return SLOW;
         }
 
@@ -242,8 +251,11 @@ impl Board {
             return self.numbers.get(&key).copied().unwrap_or(SLOW);
         }
         *self.numbers.entry(key).or_insert_with(|| {
-            let leaves_alike = |other: &Kind| (other.exits, other.height) == (kind.exits, kind.height);
-            let known = self.classes.iter().find(|class| leaves_alike(rules.kind(class.terrain))).map(|it| it.group);
+            let leaves_alike = |other: Terrain| match model.averages() {
+                true => other == terrain,
+                false => (rules.kind(other).exits, rules.kind(other).height) == (kind.exits, kind.height),
+            };
+            let known = self.classes.iter().find(|class| leaves_alike(class.terrain)).map(|it| it.group);
             self.groups += usize::from(known.is_none());
             self.classes.push(Class {
                 terrain,
@@ -254,11 +266,12 @@ impl Board {
         })
     }
 
-    /// Whether the walls beside a diagonal step bar it. `nth` is its place among the eight steps.
+    /// Whether a fence bars a step, or the walls beside a diagonal one do. `nth` is its place among the steps.
     #[inline(always)]
-    pub fn cuts_corner(&self, from: u32, nth: usize, corners: u8) -> bool {
+    pub fn is_cut(&self, from: u32, nth: usize, corners: u8) -> bool {
         let is_wall = |nth: usize| self.cells[from.wrapping_add(self.offsets[nth % 8]) as usize] == WALL;
-        corners < 2 && nth % 2 == 1 && cuts_corner([is_wall(nth - 1), is_wall(nth + 1)], corners)
+        self.fenced(from) >> nth & 1 == 1
+            || corners < 2 && nth % 2 == 1 && cuts_corner([is_wall(nth - 1), is_wall(nth + 1)], corners)
     }
 }
 
@@ -268,7 +281,7 @@ pub(super) fn is_narrow(model: &Model, units: CostScale, terrain: Terrain) -> bo
     let fits = |price: f64| units.exact(price).is_some_and(|units| units < 1 << 30);
     let in_plane = model.grid().plane().map_or([0.0; 2], |plane| [1.0, plane.most]);
     let costs = [0.0, in_plane[0], in_plane[1]].map(|cost| terrain.cost + cost);
-    [1.0, model.factor(1)].iter().all(|factor| costs.iter().all(|cost| fits(cost * factor + ability)))
+    [model.share(0), model.share(1)].iter().all(|factor| costs.iter().all(|cost| fits(cost * factor + ability)))
 }
 
 fn slide(model: &Model, kind: &Kind) -> u8 {

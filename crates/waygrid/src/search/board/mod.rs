@@ -2,6 +2,7 @@
 
 mod cell_costs;
 mod classes;
+mod fences;
 mod layout;
 mod neighbourhood;
 mod patch;

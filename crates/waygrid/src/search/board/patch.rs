@@ -19,6 +19,7 @@ impl Patch {
         let board = self.board.get_or_insert_with(|| original.clone());
         self.positions.drain(..).for_each(|at| board.cells[at as usize] = original.cells[at as usize]);
         board.classes.truncate(original.classes.len());
+        board.groups = original.groups;
         (board.is_narrow, board.has_slow_cells) = (original.is_narrow, original.has_slow_cells);
         // For each added class, the class and the extra cost that it was made from.
         let mut added = Vec::new();
@@ -50,6 +51,10 @@ fn dearer_class(model: &Model, board: &mut Board, added: &mut Vec<(u8, f64)>, (c
     }
     let mut dearer: Class = board.classes[usize::from(class)];
     dearer.terrain.cost += extra;
+    if model.averages() {
+        dearer.group = board.groups as u8;
+        board.groups += 1;
+    }
     board.is_narrow &= is_narrow(model, board.units, dearer.terrain);
     board.classes.push(dearer);
     added.push((class, extra));

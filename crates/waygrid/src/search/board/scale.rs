@@ -49,6 +49,12 @@ pub(crate) struct CostScale {
 
 impl CostScale {
     pub fn of(model: &Model) -> Self {
+        let whole = Self::for_whole_tiles(model);
+        Self { scale: if model.averages() { 2.0 * whole.scale } else { whole.scale }, ..whole }
+    }
+
+    /// For steps that pay all of one tile's cost, and not half of each of two.
+    fn for_whole_tiles(model: &Model) -> Self {
         let moves = model.level.moves();
         let factor = if moves.steps == Steps::Eight { moves.diagonal.factor() } else { 1.0 };
         let others = [moves.wait.unwrap_or(0.0), moves.color_change, moves.push, moves.turn / 2.0];

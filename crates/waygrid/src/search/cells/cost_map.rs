@@ -41,7 +41,8 @@ impl CostMap {
             && graph(job, tables).is_some()
     }
 
-    /// The costs from the sources, or with `BACKWARDS` to them, for a job that it [supports](Self::supports).
+    /// The costs from the sources, or with `BACKWARDS` to them, for a job that it [supports](Self::supports). Only
+    /// those from the sources include the price of a start.
     pub fn new<const BACKWARDS: bool>(
         job: &Job,
         tables: &Tables,
@@ -57,8 +58,9 @@ impl CostMap {
         let prices = &graph.prices();
         let mut search = Dijkstra::new(graph, prices, &mut labels, &mut memory.improved);
         search.stop_at(ceiling);
-        for position in sources.iter().map(|&cell| layout.position(cell)).filter(|&it| graph.can_stand(it)) {
-            search.offer(position, 0, WAIT);
+        for &source in sources.iter().filter(|&&source| graph.can_stand(layout.position(source))) {
+            let price = if BACKWARDS { 0.0 } else { job.start_price(source)? };
+            search.offer(layout.position(source), price.to_bits(), WAIT);
         }
         search.settle_all(meter)?;
         Ok(Self { dearest_price: job.model.dearest_price(), layout, labels, ceiling })

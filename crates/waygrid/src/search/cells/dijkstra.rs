@@ -61,7 +61,7 @@ impl<'a, W: Cost> Dijkstra<'a, W> {
         improved: &'a mut List<Label<W>>,
     ) -> Self {
         let CellGraph { model, board, .. } = graph;
-        let (cell_costs, factors) = (board.costs(model), [1.0, model.factor(1)]);
+        let (cell_costs, factors) = (board.costs(model), [model.share(0), model.share(1)]);
         let in_units = |costs: CellCosts| {
             factors.map(|factor| costs.units_per_cost(board.units, factor) / (1u64 << graph.shift) as f64)
         };
@@ -170,9 +170,17 @@ impl<'a, W: Cost> Dijkstra<'a, W> {
         }
     }
 
-    /// The price of a step into a position that is not [`SLOW`], just as the fast loop has it.
+    /// The price of a step into a position that is not [`SLOW`], just as the fast loop has it. From one that is, or from a
+    /// wall, it is a lower bound.
     #[inline(always)]
-    pub fn price_at(&self, position: u32, is_diagonal: bool) -> W {
+    pub fn price_between(&self, from: u32, to: u32, is_diagonal: bool) -> W {
+        let price = self.price_at(to, is_diagonal);
+        let pays_for_both = self.graph.model.averages() && self.graph.board.cells[from as usize] > SLOW;
+        if pays_for_both { price.and_price(self.price_at(from, is_diagonal)) } else { price }
+    }
+
+    #[inline(always)]
+    fn price_at(&self, position: u32, is_diagonal: bool) -> W {
         let price = self.prices[usize::from(self.graph.board.cells[position as usize])][usize::from(is_diagonal)];
         self.cell_costs
             .map_or(price, |costs| price.with_tile(costs.at(position) * self.factors[usize::from(is_diagonal)]))

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use super::dijkstra::Dijkstra;
 use super::graph::CellGraph;
 use super::labels::{Cost, Label};
-use crate::model::{Choice, WAIT};
+use crate::model::{Choice, Feature, WAIT};
 use crate::search::board::{Neighbourhood, SLOW};
 use crate::search::pages::{PAGE, slot};
 use crate::swar::ones;
@@ -40,7 +40,9 @@ impl<W: Cost> Dijkstra<'_, W> {
 
     #[inline(always)]
     fn choose_loop<const N: usize, const FORWARD: bool>(&mut self, batch: &[Label<W>]) {
-        match W::IS_WIDE || !self.graph.relaxation.is_simple || self.cell_costs.is_some() {
+        let CellGraph { model, relaxation, .. } = self.graph;
+        let reads_two_cells = model.averages() || model.has(Feature::Fences);
+        match W::IS_WIDE || !relaxation.is_simple || self.cell_costs.is_some() || reads_two_cells {
             true => self.step::<N, FORWARD, true>(batch),
             false => self.step::<N, FORWARD, false>(batch),
         }
@@ -53,7 +55,7 @@ impl<W: Cost> Dijkstra<'_, W> {
             (&Neighbourhood::<N>::of(self.graph.board, !FORWARD), |nth: usize| usize::from(N == 8 && nth % 2 == 1));
         let (graph @ CellGraph { model, board, relaxation, .. }, corners, margin) =
             (self.graph, self.corners, self.margin);
-        let has_rules = RULES && !relaxation.is_simple;
+        let (has_rules, averages) = (RULES && !relaxation.is_simple, RULES && model.averages());
         while !batch.is_empty() {
             let (room, mut filled, mut stop) = (self.improved.room(N * batch.len()), 0, None);
             let (table, costs) = (&self.labels.pages.table[..], &mut self.labels.pages.costs[..]);
@@ -61,8 +63,10 @@ impl<W: Cost> Dijkstra<'_, W> {
                 let (first, cells) = around.cells(board, position);
                 let beside = |nth: usize| cells[around.offsets[nth]];
                 // A narrow label that is too low for a slow cell does no harm backwards: it leads nowhere.
-                let is_slow =
-                    || cells[around.margin] == SLOW || (FORWARD || W::IS_WIDE) && (0..N).any(|it| beside(it) == SLOW);
+                let is_slow = || {
+                    cells[around.margin] == SLOW
+                        || (FORWARD || W::IS_WIDE || averages) && (0..N).any(|it| beside(it) == SLOW)
+                };
                 if board.has_slow_cells && is_slow() || has_rules && !relaxation.jumps_to(position).is_empty() {
                     stop = Some(Stop::Slow);
                     break;
@@ -77,16 +81,32 @@ impl<W: Cost> Dijkstra<'_, W> {
                 }
                 let cut =
                     if N == 8 && corners < 2 { bits::<N>(|nth| around.cuts_corner(cells, nth, corners)) } else { 0 };
+                let fenced = if RULES { board.fenced(position) } else { 0 };
+                let cut = cut | if FORWARD { fenced } else { opposite::<N>(fenced) };
                 let (barred, slides) =
                     if has_rules { apply_rules::<N, FORWARD>(&graph, around, cells, cut) } else { (cut, 0) };
                 let barred = barred | bits::<N>(|nth| W::IS_WIDE && self.prices[usize::from(beside(nth))][0] == W::MAX);
 
-                let entered = |nth: usize| usize::from(if FORWARD { beside(nth) } else { cells[around.margin] });
-                let mut prices: [W; N] = from_fn(|nth| self.prices[entered(nth)][is_diagonal(nth)]);
-                if RULES && let Some(costs) = &self.cell_costs {
-                    let tiles =
-                        if FORWARD { costs.around(position, &board.cost_offsets) } else { [costs.at(position); N] };
-                    prices = from_fn(|nth| prices[nth].with_tile(tiles[nth] * self.factors[is_diagonal(nth)]));
+                // By step, the price of the cell beside this one, or of this one.
+                let prices_of = std::convert::identity(
+                    #[inline(always)]
+                    |is_beside: bool| {
+                        let class =
+                            |nth: usize| usize::from(if is_beside { beside(nth) } else { cells[around.margin] });
+                        let prices: [W; N] = from_fn(|nth| self.prices[class(nth)][is_diagonal(nth)]);
+                        let Some(costs) = self.cell_costs.as_ref().filter(|_| RULES) else { return prices };
+                        let tiles = if is_beside {
+                            costs.around(position, &board.cost_offsets, !FORWARD)
+                        } else {
+                            [costs.at(position); N]
+                        };
+                        from_fn(|nth| prices[nth].with_tile(tiles[nth] * self.factors[is_diagonal(nth)]))
+                    },
+                );
+                let mut prices = prices_of(FORWARD);
+                if averages {
+                    let of_left = prices_of(!FORWARD);
+                    prices = from_fn(|nth| prices[nth].and_price(of_left[nth]));
                 }
 
                 let (room, mut count) = (&mut room[filled..filled + N], 0);
@@ -157,10 +177,10 @@ impl<W: Cost> Dijkstra<'_, W> {
             let behind = at.wrapping_sub(board.offsets[nth]);
             let (left, entered) = (board.cells[behind as usize], board.cells[at as usize]);
             let is_one_way = !relaxation.passable.is_empty() && relaxation.ways(board, left, entered) >> nth & 1 == 0;
-            if is_one_way || board.cuts_corner(behind, nth, self.corners) {
+            if is_one_way || board.is_cut(behind, nth, self.corners) {
                 return;
             }
-            self.offer(behind, cost.plus(self.price_at(at, is_diagonal)), WAIT);
+            self.offer(behind, cost.plus(self.price_between(behind, at, is_diagonal)), WAIT);
             if !relaxation.traits[usize::from(left)].is_ice || relaxation.traits[usize::from(entered)].stops {
                 return;
             }
@@ -169,7 +189,7 @@ impl<W: Cost> Dijkstra<'_, W> {
     }
 }
 
-/// The steps that are barred, given those that cut a corner, and the steps by which a slide can end on the cell.
+/// The steps that are barred, given those that cut a corner or a fence, and the steps by which a slide can end on the cell.
 #[inline(always)]
 fn apply_rules<const N: usize, const FORWARD: bool>(
     graph: &CellGraph,
@@ -181,8 +201,7 @@ fn apply_rules<const N: usize, const FORWARD: bool>(
     let (class, beside) = (cells[around.margin], |nth: usize| cells[around.offsets[nth]]);
     let (ahead, traits) =
         (|nth: usize| cells[2 * around.margin - around.offsets[nth]], |it: u8| relaxation.traits[usize::from(it)]);
-    let (mut barred, mut may_stop) =
-        (cut, bits::<N>(|nth| traits(ahead(nth)).may_stop) | u32::from((cut as u8).rotate_left(4)));
+    let (mut barred, mut may_stop) = (cut, bits::<N>(|nth| traits(ahead(nth)).may_stop) | opposite::<N>(cut));
     if !relaxation.passable.is_empty() {
         let is_shut = |nth: usize, left: u8, entered: u8| relaxation.ways(board, left, entered) >> nth & 1 == 0;
         barred |=
@@ -192,6 +211,12 @@ fn apply_rules<const N: usize, const FORWARD: bool>(
     // A walker rests on ice only where something may stop it.
     barred |= select_unpredictable(traits(class).is_ice, !may_stop, 0);
     (barred, select_unpredictable(traits(class).stops, 0, bits::<N>(|nth| traits(beside(nth)).is_ice) & !barred))
+}
+
+/// The steps opposite to some of `N` that go round the compass.
+#[inline(always)]
+fn opposite<const N: usize>(steps: u32) -> u32 {
+    (steps << (N / 2) | steps >> (N / 2)) & ((1 << N) - 1)
 }
 
 /// A bit for each of `N` steps that passes a test.

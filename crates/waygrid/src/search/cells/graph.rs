@@ -27,7 +27,7 @@ pub(crate) struct CellGraph<'a> {
     pub shift: u32,
 }
 
-/// By class: the price of a straight step in, and of a diagonal one.
+/// By class: the price of a straight step in, and of a diagonal one. Under `average` a step out pays as much.
 pub(crate) type ClassPrices<W> = [[W; 2]; 256];
 
 /// How far the board's units are shifted down, so that a long route's cost fits a narrow label.
@@ -101,16 +101,19 @@ impl<'a> CellGraph<'a> {
         let mut prices = [[W::default(); 2]; 256];
         for (class, prices) in (0..=u8::MAX).zip(&mut prices[..self.board.classes.len()]) {
             let price = |factor| self.label(self.class_price(class, factor));
-            *prices =
-                if W::IS_WIDE && self.is_shut(class) { [W::MAX; 2] } else { [price(1.0), price(self.model.factor(1))] };
+            *prices = if W::IS_WIDE && self.is_shut(class) {
+                [W::MAX; 2]
+            } else {
+                [price(self.model.share(0)), price(self.model.share(1))]
+            };
         }
         prices
     }
 
-    /// What a step into a tile costs besides the tile's cost.
+    /// What a step into a tile costs besides the tile's cost. `average` lifts it, as a step out does not pay it.
     #[inline]
     fn fee(&self, kind: &Kind) -> f64 {
-        kind.needs.map_or(0.0, |ability| {
+        kind.needs.filter(|_| !self.model.averages()).map_or(0.0, |ability| {
             let penalty = self.penalties.get(ability as usize).map_or(0, |&it| u64::from(it) << self.shift);
             self.model.rules.abilities[ability as usize].cost + self.board.units.cost(penalty)
         })
@@ -142,13 +145,16 @@ impl<'a> CellGraph<'a> {
         self.model.topology.body(at).map(|cell| least_cost(self.model, cell) + extra(cell)).fold(0.0, f64::max)
     }
 
-    /// The price of a step or a link that ends on a position.
+    /// The price of a step or a link between two positions.
     #[inline]
-    pub fn price_of(&self, choice: Choice, to: u32) -> f64 {
+    pub fn price_of(&self, choice: Choice, from: u32, to: u32) -> f64 {
         match self.model.topology.link(choice) {
             Some(link) if link.has_tile_cost => link.cost.min(self.cost_under(link.to)),
             Some(link) => link.cost,
-            None => self.price_at(to, self.model.factor(choice as u8)),
+            None => {
+                let share = self.model.share(choice as u8);
+                self.price_at(to, share) + if self.model.averages() { self.price_at(from, share) } else { 0.0 }
+            }
         }
     }
 
@@ -164,21 +170,23 @@ impl<'a> CellGraph<'a> {
             let far = if is_out { topology.neighbour(cell, heading) } else { topology.behind(cell, heading) };
             let Some((far, other)) = far.map(|far| (far, board.layout.position(far))) else { continue };
             let is_wall = |x, y| board.cells[board.layout.position(Cell { x, y, ..cell }) as usize] == WALL;
-            let is_cut = topology.is_diagonal(heading)
-                && cuts_corner([is_wall(far.x, cell.y), is_wall(cell.x, far.y)], self.corners());
+            let is_cut = model.is_fenced(if is_out { cell } else { far }, heading)
+                || topology.is_diagonal(heading)
+                    && cuts_corner([is_wall(far.x, cell.y), is_wall(cell.x, far.y)], self.corners());
             let is_one_way = || {
                 let [left, entered] = if is_out { [cell, far] } else { [far, cell] }.map(|it| model.kind_at(it));
                 left.becomes.or(entered.becomes).is_none() && !model.connects(left, entered, heading)
             };
             if self.can_stand(other) && !is_cut && (relaxation.passable.is_empty() || !is_one_way()) {
-                visit(other, heading.into(), self.price_of(heading.into(), if is_out { other } else { position }));
+                let [from, to] = if is_out { [position, other] } else { [other, position] };
+                visit(other, heading.into(), self.price_of(heading.into(), from, to));
             }
         }
         if is_out {
             let links =
                 topology.choices(model.grid().index(cell) as u32).filter_map(|it| Some((it, topology.link(it)?)));
             for (choice, end) in links.map(|(choice, link)| (choice, board.layout.position(link.to))) {
-                self.can_stand(end).then(|| visit(end, choice, self.price_of(choice, end)));
+                self.can_stand(end).then(|| visit(end, choice, self.price_of(choice, position, end)));
             }
             return;
         }
@@ -186,7 +194,7 @@ impl<'a> CellGraph<'a> {
             visit(
                 jump.from,
                 jump.choice,
-                if jump.choice == WAIT { jump.price } else { self.price_of(jump.choice, position) },
+                if jump.choice == WAIT { jump.price } else { self.price_of(jump.choice, jump.from, position) },
             );
         }
     }

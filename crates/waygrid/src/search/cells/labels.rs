@@ -32,7 +32,13 @@ pub(crate) trait Cost: Word {
     /// The price of a class with what a plane adds to it.
     #[inline(always)]
     fn with_tile(self, cost: f64) -> Self {
-        let price = self.plus(Self::of(cost));
+        self.and_price(Self::of(cost))
+    }
+
+    /// The sum of two parts of one price.
+    #[inline(always)]
+    fn and_price(self, other: Self) -> Self {
+        let price = self.plus(other);
         if Self::IS_WIDE { price } else { price.min(Self::truncated(MOST.into())) }
     }
 }

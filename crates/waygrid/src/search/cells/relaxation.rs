@@ -32,7 +32,7 @@ pub(crate) struct Jump {
 /// How much of the level is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Detail {
-    /// Walls, pits, tile costs and links. It leaves out hops, and so is no bound on a route that has one.
+    /// Walls, fences, pits, tile costs and links. It leaves out hops, and so is no bound on a route that has one.
     Costs,
     /// One-way rules and hops too, ice being a hop like any other.
     Hops,
@@ -48,7 +48,7 @@ pub(crate) struct Relaxation {
     jumps: Vec<Jump>,
     /// For each position, where its part of `jumps` begins. Empty if there is none.
     first_jumps: Vec<u32>,
-    /// Whether only walls, tile costs and links matter.
+    /// Whether only walls, fences, tile costs and links matter.
     pub is_simple: bool,
 }
 

@@ -27,6 +27,7 @@ pub(crate) const SUPPORTED: Features = Features::INERT.with(&[
     Costs,
     Fractions,
     OneWay,
+    Fences,
     Heights,
     Diagonals,
     SlowTiles,

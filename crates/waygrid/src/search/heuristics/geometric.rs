@@ -182,7 +182,9 @@ impl Shortcuts {
                     _ => 0,
                 };
                 let before = if is_cheaper(id) { layout.reach } else { 0 };
-                add(cell, before, cell, u64::from(length) * u64::from(layout.reach));
+                // Under `average`, the step out of a cheaper cell is cheaper too.
+                let after = if model.averages() { before } else { 0 };
+                add(cell, before, cell, u64::from(length) * u64::from(layout.reach) + u64::from(after));
                 model.far_end(cell, kind.hop).into_iter().for_each(|end| add(cell, 0, end, 0));
             });
         }
@@ -289,11 +291,10 @@ impl Geometric {
         let is_walked_to = !job.has_any(Features::HOPS.and(Features::CHANGES).with(&[Feature::Links]));
         let toll =
             job.single_target().filter(|&target| is_walked_to && !model.kind_at(target).wall).map_or(0, |target| {
-                let extra = |factor| {
-                    units
-                        .at_most(model.terrain(target).cost * factor)
-                        .saturating_sub(units.at_most(shortcuts.base_cost * factor))
-                };
+                let entered = model.terrain(target).cost;
+                let cost = if model.averages() { entered.midpoint(shortcuts.base_cost) } else { entered };
+                let extra =
+                    |factor| units.at_most(cost * factor).saturating_sub(units.at_most(shortcuts.base_cost * factor));
                 model.topology.steps.iter().take(2).map(|&heading| extra(model.factor(heading))).min().unwrap_or(0)
             });
         let detour = shortcuts.ways.map(|(entries, exits, savings)| (entries, metric.between(&exits, &goal), savings));

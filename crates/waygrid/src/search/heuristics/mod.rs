@@ -26,6 +26,9 @@ use crate::search::bucket_queue::{BucketQueue, DROPPED};
 use waypoints::Waypoints;
 
 /// The features that the heuristics allow for. A job with any other is searched with none.
+///
+/// A fence bars a step and stops a slide, as the relaxed level knows. A mean of two costs is no less than the mean of
+/// their bounds. A start is paid for before any heuristic is asked.
 const SUPPORTED: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features::CHANGES).with(&[
     Doors,
     Colors,

@@ -276,9 +276,11 @@ fn penalties(job: &Job, board: &Board, shift: u32) -> Vec<u32> {
     let of_ability = |(number, ability): (u32, &crate::Ability)| {
         let cells: u32 = kinds().filter(|(kind, _)| kind.needs == Some(number)).map(|(_, cells)| cells).sum();
         let share = f64::from(cells) / grid.area() as f64;
-        let is_scarce = ability
-            .charges
-            .is_some_and(|charges| charges < 1 << 24 && (charges as f64) < share * job.span() as f64 / 4.0)
+        // The relaxed level has no fees under `average`.
+        let is_scarce = !model.averages()
+            && ability
+                .charges
+                .is_some_and(|charges| charges < 1 << 24 && (charges as f64) < share * job.span() as f64 / 4.0)
             && model.terrains().all(|terrain| model.rules.kind(terrain).refills != Some(number));
         let steps = if is_scarce { 2.0 + 400.0 * share.min(0.45).powi(4) } else { 0.0 };
         (board.units.at_most(board.typical_cost * steps.round()) >> shift).min(1 << 28) as u32

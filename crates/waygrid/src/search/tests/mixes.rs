@@ -64,7 +64,16 @@ fn level(random: &mut Rng, [width, height]: [u32; 2], ground: LevelBuilder, has_
         level = level.link(Link::new(anywhere(random), anywhere(random)).with_cost(random.u32(..40).into()));
     }
     let (start, goal) = (Cell::new(1, random.u32(..height - 1)), Cell::new(width - 2, random.u32(..height - 1)));
-    level.moves(moves).tile(start, floor()).tile(goal, floor()).start(start).goal(Goal::at([goal])).build().ok()
+    (moves.average, moves.pay_start) = (random.u8(..3) == 0, random.u8(..4) == 0);
+    let level = level.moves(moves).tile(start, floor()).tile(goal, floor()).start(start).goal(Goal::at([goal]));
+    let mut draft = level.build().ok()?.into_draft();
+    let fences = random.choice([0, 0, 0, 0, 2, width * height / 4])?;
+    let sides = Vec::from_iter(draft.shape().sides().iter());
+    for _ in (0..fences).filter(|_| draft.moves.size == 1) {
+        let cell = anywhere(random);
+        draft.grid.set(cell, draft.grid.tile_copy(cell).with_fences([*random.choice(&sides)?]));
+    }
+    Level::from_draft(draft, &crate::Limits::default()).ok()
 }
 
 #[test]

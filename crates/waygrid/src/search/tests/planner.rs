@@ -22,6 +22,7 @@ fn rooms(tiles: &str, percent: u32) -> LevelBuilder {
     let rows = Vec::from_iter((0..SIDE).map(|y| String::from_iter((0..SIDE).map(|x| tile(x, y)))));
     Level::from_map(&rows.join("\n"))
         .legend('=', Tile::floor().with_ice(true))
+        .legend('|', Tile::floor().with_fences([Direction::East]))
         .legend('x', Tile::floor().with_needs("hammer"))
         .legend('^', Tile::floor().with_hazard(Window::between(0, 2).with_every(4)))
         .ability("hammer", Ability::default().with_charges(3))
@@ -59,6 +60,13 @@ fn each_kind_of_level_gets_its_kernel() {
         ("eight-way noise", rooms("#", 10).moves(eight()), "clutter"),
         ("terrain", rooms("2345", 40), "blocks"),
         ("eight-way terrain", rooms("2345", 40).moves(eight()), "bidirectional"),
+        ("paid start", rooms("", 0).moves(eight().with_pay_start(true)), "jumps"),
+        ("terrain with a paid start", rooms("2345", 40).moves(Moves::default().with_pay_start(true)), "blocks"),
+        ("means of one cost", rooms("", 0).moves(eight().with_average(true)), "jumps"),
+        ("means", rooms("2345", 40).moves(Moves::default().with_average(true)), "blocks"),
+        ("eight-way means", rooms("2345", 40).moves(eight().with_average(true)), "bidirectional"),
+        ("fences", rooms("|", 40), "bidirectional"),
+        ("fences and turns", rooms("|", 40).moves(turning.clone()), "astar"),
         ("hexes", rooms("2345", 40).hex(Hex::OddR), "bidirectional"),
         ("walls on hexes", rooms("#", 10).hex(Hex::OddR), "walls-only"),
         ("walls that wrap", rooms("#", 10).wrap(crate::Wrap::BOTH), "walls-only"),
@@ -97,6 +105,7 @@ fn a_far_off_rule_adds_little_to_a_search() {
         Tile::floor().with_cost(0.5),
         Tile::floor().with_deadly(true),
         Tile::floor().with_exits([Direction::North]),
+        Tile::floor().with_fences([Direction::North]),
         Tile::floor().with_door("brass"),
         Tile::floor().with_becomes('#'),
         Tile::floor().with_crate(true),

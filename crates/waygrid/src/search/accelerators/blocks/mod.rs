@@ -27,7 +27,11 @@ use crate::vector::widest;
 use relax::{Block, Framed, Row, SIDE, least, relax, row};
 use terrain::Terrain;
 
-pub(crate) const SUPPORTED: Features = Features::INERT.with(&[Walls, Pits, Costs, Fractions, Diagonals]);
+pub(crate) const SUPPORTED: Features =
+    Features::INERT.with(&[Walls, Pits, Costs, Fractions, Diagonals]).with(if CAN_AVERAGE { &[Average] } else { &[] });
+
+/// It doubles the vector loops, which JavaScript's lite module has no room for.
+const CAN_AVERAGE: bool = !cfg!(waygrid_lite);
 
 const UNREACHED: Block = [[f64::INFINITY; SIDE]; SIDE];
 
@@ -90,7 +94,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result
     let (straight, diagonal) = (model.costs.least, if job.has(Diagonals) { model.factor(1).min(2.0) } else { 2.0 });
     let prices = [straight * diagonal.min(1.0), straight * (diagonal - 1.0).max(0.0)];
     let margin = if job.has(Fractions) { 1.0 - ROUNDING } else { 1.0 };
-    let surplus = (model.terrain(goal).cost - straight) * diagonal.min(1.0);
+    let surplus = (model.terrain(goal).cost - straight) * diagonal.min(1.0) * model.share(0);
     let mut search = BlockSearch { job, memory, stride, ends: [start, goal], prices, surplus, margin };
     let has_ended = widest(
         #[inline(always)]
@@ -223,7 +227,7 @@ impl BlockSearch<'_> {
             if (labels[nth] < old[nth] * self.margin) & (labels[nth] + long < dearest) { key } else { f64::INFINITY }
         };
         let most = |one: f64, other: f64| if one > other { one } else { other };
-        let keys = match has_diagonals {
+        let keys: Row = match has_diagonals {
             true => row(|nth| key(nth, most(most(beyond[nth], beyond[nth + 2]), beyond[nth + 1]))),
             false => row(|nth| key(nth, beyond[nth + 1])),
         };
@@ -252,6 +256,9 @@ impl BlockSearch<'_> {
     /// among free steps can it meet a cell twice, or a dead end.
     fn route(&mut self) -> Result<Route> {
         let (model, steps, [start, goal]) = (self.job.model, &self.job.model.topology.steps, self.ends);
+        let price = |from: Cell, entered: f64, heading: Heading| {
+            (if model.averages() { model.terrain(from).cost + entered } else { entered }) * model.share(heading)
+        };
         let (mut trail, mut seen) = (std::mem::take(&mut self.memory.trail), FxHashSet::default());
         trail.clear();
         trail.reserve(self.job.span() as usize + 8);
@@ -266,7 +273,7 @@ impl BlockSearch<'_> {
                     break None;
                 }
                 if let Some(from) = model.topology.behind(at, heading)
-                    && (self.label(from) + cost * model.factor(heading)) * self.margin <= label
+                    && (self.label(from) + price(from, cost, heading)) * self.margin <= label
                     && (!model.topology.is_diagonal(heading)
                         || model.passage(from, heading, &model.first_board()).is_some())
                     && (self.label(from) < label
@@ -286,7 +293,7 @@ impl BlockSearch<'_> {
         let mut route = self.job.new_route(trail.pop().ok_or_else(broken_route)?.0, trail.len());
         for &(to, nth, _) in trail.iter().rev() {
             let heading = steps[usize::from(nth)];
-            route.push_straight(model.topology.vector(heading), 1, model.terrain(to).cost * model.factor(heading));
+            route.push_straight(model.topology.vector(heading), 1, price(route.end(), model.terrain(to).cost, heading));
         }
         self.memory.trail = trail;
         Ok(route)

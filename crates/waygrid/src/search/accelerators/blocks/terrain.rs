@@ -21,20 +21,28 @@ impl Terrain {
         self.is_bare = grid.used().all(|(_, tile)| cost(tile) == 0.0);
     }
 
-    /// For the block whose first cell is in some column and row. Cells off the map are infinite.
+    /// For the block whose first cell is in some column and row, with a frame if `N` leaves room for one. Cells off the
+    /// map are infinite.
     #[inline(always)]
-    pub fn add_costs(&self, grid: &Grid, [left, top]: [usize; 2], costs: &mut Block) {
+    pub fn add_costs<const N: usize>(&self, grid: &Grid, corner: [usize; 2], costs: &mut [[f64; N]; N]) {
         #[inline(always)]
-        fn add<T: Copy>(costs: &mut Block, values: &[T], width: usize, value: impl Fn(T) -> f64) {
+        fn add<T: Copy, const N: usize>(
+            costs: &mut [[f64; N]; N],
+            values: &[T],
+            width: usize,
+            value: impl Fn(T) -> f64,
+        ) {
             for (y, costs) in costs.iter_mut().enumerate() {
-                let values = &values[y * width..][..SIDE];
+                let values = &values[y * width..][..N];
                 *costs = row(|x| costs[x] + value(values[x]));
             }
         }
         let (width, height) = (grid.width() as usize, grid.height() as usize);
-        let first = top * width + left;
+        // A frame that begins before the map wraps round, and so lies beyond it.
+        let [left, top] = corner.map(|first| first.wrapping_sub((N - SIDE) / 2));
         match grid.ids() {
-            TileIds::Narrow(ids) if left + SIDE <= width && top + SIDE <= height => {
+            TileIds::Narrow(ids) if left.saturating_add(N) <= width && top.saturating_add(N) <= height => {
+                let first = top * width + left;
                 if !self.is_bare {
                     add(costs, &ids[first..], width, |id| self.tiles[usize::from(id)].0);
                 }
@@ -46,10 +54,13 @@ impl Terrain {
                 }
             }
             ids => {
-                *costs = [[f64::INFINITY; SIDE]; SIDE];
-                for (y, costs) in costs.iter_mut().enumerate().take(height - top) {
-                    for (index, cost) in (first + y * width..).zip(costs).take(width - left) {
-                        *cost = self.tiles[ids.get(index) as usize].0 + grid.plane_cost(index);
+                *costs = [[f64::INFINITY; N]; N];
+                let on_map = |first: usize, side: usize| {
+                    (0..N).map(move |nth| (nth, first.wrapping_add(nth))).filter(move |it| it.1 < side)
+                };
+                for (y, line) in on_map(top, height) {
+                    for (x, index) in on_map(left, width).map(|(x, column)| (x, line * width + column)) {
+                        costs[y][x] = self.tiles[ids.get(index) as usize].0 + grid.plane_cost(index);
                     }
                 }
             }

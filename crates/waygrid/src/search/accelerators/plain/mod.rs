@@ -15,7 +15,7 @@ pub(crate) use components::Components;
 pub(crate) use waygrid_walls::Memory;
 
 use crate::error::Result;
-use crate::level::{Cell, Grid, Step, Steps, Tile, TileIds};
+use crate::level::{Cell, Directions, Grid, Step, Steps, Tile, TileIds};
 use crate::model::{Feature::*, Features, Model};
 use crate::route::Route;
 use crate::search::{Answer, Job, Meter};
@@ -125,7 +125,8 @@ impl Tables {
             let (grid, base_cost, shut) = (model.grid(), tables.shortcuts(model)?.base_cost, Shut::of(model));
             let is_special = |&(id, tile): &(u32, &Tile)| {
                 let terrain = model.rules.terrain(id);
-                !shut.covers(tile) && (terrain.kind != 0 || terrain.cost != base_cost)
+                !shut.covers(tile)
+                    && (terrain.kind != 0 || terrain.cost != base_cost || tile.fences() != Directions::NONE)
             };
             Some(grid.used().filter(is_special).map(|(id, _)| u64::from(grid.count(id))).sum())
         })
