@@ -186,7 +186,7 @@ namespace Waygrid
         public void SetCharacter(int character, params Cell[] cells) =>
             Native.waygrid_solver_set_character(this, cells, cells.Count(), character).Check();
 
-        /// <summary>Makes each cell plain floor of its cost, or for infinity a wall.</summary>
+        /// <summary>Makes each cell plain floor of its cost, or for infinity a wall. Fences stay.</summary>
         public void SetCosts(Cell[] cells, double[] costs)
         {
             if (cells.Count() != costs.Count())

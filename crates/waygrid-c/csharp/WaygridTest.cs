@@ -47,6 +47,19 @@ static class WaygridTest
         }
     }
 
+    static void FencesAndOtherPrices()
+    {
+        const string rules = "moves = { average = true, pay_start = true }\ncells = [{ at = [0, 0], fences = ['east'] }]";
+        using (var reader = new Reader(rules: rules))
+        using (var solver = Solver.FromCosts(new double[] { 2, 1, 4, 1 }, 2, 2, reader: reader))
+        using (var query = new Query().From(new Cell(0, 0)).To(new Cell(1, 0)))
+        {
+            Equal(Cheapest(solver, query), 8.5);
+            solver.SetCosts(new[] { new Cell(0, 0) }, new double[] { 4 });
+            Equal(Cheapest(solver, query), 11.5);
+        }
+    }
+
     static void FilesAndFormats()
     {
         using (var reader = new Reader(format: "chess"))
@@ -183,6 +196,7 @@ static class WaygridTest
     static void Main()
     {
         GridsAndEdits();
+        FencesAndOtherPrices();
         FilesAndFormats();
         FloorsWaitsAndActions();
         KeysVariablesAndProfiles();

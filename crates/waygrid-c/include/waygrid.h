@@ -321,7 +321,7 @@ WaygridStatus waygrid_solver_set_character(WaygridSolver *solver,
                                            uint32_t character);
 
 // Makes each of `count` cells plain floor of its cost in `costs`, or for INFINITY a wall, in the level and in every
-// profile. On an error no cell is changed.
+// profile. Fences stay. On an error no cell is changed.
 WaygridStatus waygrid_solver_set_costs(WaygridSolver *solver,
                                        const WaygridCell *cells,
                                        const double *costs,

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use waygrid::{Loaded, Profiles, Solver, Tile};
+use waygrid::{Loaded, Profiles, Solver};
 
 use crate::pointers::{self, Buffer, cleared, put, required};
 use crate::query::WaygridQuery;
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn waygrid_solver_set_character(
 }
 
 /// Makes each of `count` cells plain floor of its cost in `costs`, or for INFINITY a wall, in the level and in every
-/// profile. On an error no cell is changed.
+/// profile. Fences stay. On an error no cell is changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn waygrid_solver_set_costs(
     solver: Option<&mut WaygridSolver>,
@@ -106,8 +106,7 @@ pub unsafe extern "C" fn waygrid_solver_set_costs(
         // SAFETY: the header asks for `count` cells and as many costs.
         let (cells, costs) =
             unsafe { (pointers::array(cells, count, "cells")?, pointers::array(costs, count, "costs")?) };
-        let tile = |&cost: &f64| if cost == f64::INFINITY { Tile::wall() } else { Tile::floor().with_cost(cost) };
-        required(solver, "solver")?.profiles.set_tiles(cells.iter().copied().zip(costs.iter().map(tile)))?;
+        required(solver, "solver")?.profiles.set_costs(cells.iter().copied().zip(costs.iter().copied()))?;
         Ok(WaygridStatus::Ok)
     })
 }

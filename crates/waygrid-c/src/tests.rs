@@ -256,3 +256,17 @@ fn a_search_or_a_flow_given_another_solver_answers_for_that_one() {
     let filled = call(0, |needed| unsafe { waygrid_field_costs(Some(&flow), costs.as_mut_ptr(), 6, needed) });
     assert_eq!((filled, costs), ((Status::Ok, 6), [4.0, f64::INFINITY, 0.0, 3.0, 2.0, 1.0]));
 }
+
+#[test]
+fn a_new_cost_leaves_the_fences_and_counts_in_the_mean_and_the_start() {
+    let mut solver = solver_of(
+        "map = \"SG\\n41\"\nmoves = { average = true, pay_start = true }\ncells = [{ at = [0, 0], fences = ['east'] }]",
+    );
+    let cost = |solver: &WaygridSolver| call(0.0, |out| waygrid_route_cost(Some(&route_of(solver)), out)).1;
+    assert_eq!(cost(&solver), 7.0);
+    // SAFETY: each pointer is to one value.
+    assert_eq!(unsafe { waygrid_solver_set_costs(Some(&mut solver), &ORIGIN, &4.0, 1) }, Status::Ok);
+    assert_eq!(cost(&solver), 11.5);
+    let (_, text, _) = answer(&mut solver, c"{}", 1000);
+    assert!(text.contains(r#""start":[0,0],"start_cost":4,"#), "{text}");
+}

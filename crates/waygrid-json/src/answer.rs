@@ -39,7 +39,7 @@ impl Serialize for CellJson {
     }
 }
 
-/// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`.
+/// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`. A start that is paid for adds `start_cost`.
 pub struct RouteJson<'a> {
     /// The route.
     pub route: &'a Route,
@@ -60,8 +60,12 @@ impl<'a> RouteJson<'a> {
 
 impl Serialize for RouteJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(Some(2))?;
+        let is_paid = self.route.start_cost() > 0.0;
+        let mut map = serializer.serialize_map(Some(2 + usize::from(is_paid)))?;
         map.serialize_entry("start", &self.cell(self.route.start()))?;
+        if is_paid {
+            map.serialize_entry("start_cost", &Number(self.route.start_cost().into()))?;
+        }
         map.serialize_entry("actions", &Actions(self))?;
         map.end()
     }

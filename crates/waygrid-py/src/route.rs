@@ -63,6 +63,12 @@ impl Route {
         self.route.cost().into()
     }
 
+    /// The part of `cost` that is in no action: what the start cell costs, with `pay_start`.
+    #[getter]
+    fn start_cost(&self) -> f64 {
+        self.route.start_cost().into()
+    }
+
     /// How many ticks it takes.
     #[getter]
     fn ticks(&self) -> u64 {

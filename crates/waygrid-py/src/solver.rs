@@ -83,10 +83,9 @@ impl Solver {
     fn set_costs(&self, py: Python<'_>, costs: PyReadonlyArrayDyn<'_, f64>) -> PyResult<()> {
         let cells = self.0.axes.cells_of(costs.as_array().shape(), "`costs`")?;
         let (costs, old) = (costs.as_slice()?, self.tile_costs(py)?);
-        let tile = |cost| if cost == f64::INFINITY { Tile::wall() } else { Tile::floor().with_cost(cost) };
         let changed = cells.zip(costs).zip(old).filter(|&((_, &new), old)| new != old);
-        let tiles = Vec::from_iter(changed.map(|((cell, &cost), _)| (cell, tile(cost))));
-        self.0.edit(py, |all| all.set_tiles(tiles))
+        let changed = Vec::from_iter(changed.map(|((cell, &cost), _)| (cell, cost)));
+        self.0.edit(py, |all| all.set_costs(changed))
     }
 
     fn costs<'py>(&self, py: Python<'py>) -> CostArray<'py> {

@@ -1,9 +1,11 @@
-"""Variables, crates, hexes, floors and links."""
+"""Variables, crates, fences, other prices, hexes, floors and links."""
+
+import pickle
 
 import numpy as np
 import pytest
 
-from waygrid import InputError, Level, Solver, Walker
+from waygrid import InputError, Level, Solver, Walker, find_path
 
 SMALL_KEYS = {
     "k": {"do": "keys += 1", "becomes": "."},
@@ -67,3 +69,23 @@ def test_values_that_no_rule_can_have_are_refused():
     ]:
         with pytest.raises(InputError, match=words):
             Level(map="S.G", **rules)
+
+
+def test_fences_outlast_new_costs_and_pickling():
+    solver = Solver(Level(costs=np.ones((2, 2)), cells=[{"at": (0, 0), "fences": ["east"]}]))
+    assert not solver.line_of_sight((0, 0), (1, 0))
+    solver.set_costs([[5, 1], [2, 1]])
+    assert [it.cost((0, 0), (1, 0)) for it in (solver, pickle.loads(pickle.dumps(solver)))] == [4, 4]
+
+
+@pytest.mark.parametrize(
+    ("rules", "cost"),
+    [({}, 7), ({"average": True}, 7.5), ({"pay_start": True}, 9), ({"average": True, "pay_start": True}, 9.5)],
+)
+def test_a_step_can_pay_the_mean_and_a_route_its_start(rules, cost):
+    costs = np.array([[2, 6, 1]])
+    route = find_path(costs=costs, start=(0, 0), goal=(2, 0), **rules)
+    assert route.cost == cost == route.start_cost + sum(action.cost for action in route.actions)
+    assert pickle.loads(pickle.dumps(route)).cost == cost
+    level = pickle.loads(pickle.dumps(Level(costs=costs, moves=rules)))
+    assert Solver(level).field((0, 0))[0, 2] == cost

@@ -38,6 +38,8 @@ const MOVES_KEYS = {
   corners: oneOf(0, 1, 2),
   wait: COST,
   size: POSITIVE,
+  average: BOOLEAN,
+  pay_start: BOOLEAN,
 };
 
 /** @type {Dialect} */
@@ -57,14 +59,14 @@ function readLevel(level) {
   checkKeys("level", level, LEVEL_KEYS);
   const { width, moves = {}, hex, wrap = "none" } = level;
   checkKeys("moves", moves, MOVES_KEYS);
-  const { steps = "four", diagonal = "sqrt2", corners = 0, wait, size = 1 } = moves;
+  const { steps = "four", diagonal = "sqrt2", corners = 0, wait, size = 1, average = false, pay_start = false } = moves;
   if (hex && moves.steps) throw new WaygridError("`steps` needs squares: hexes have their own six steps");
   if (steps !== "eight" && (moves.diagonal ?? moves.corners) !== undefined) {
     throw new WaygridError('`diagonal` and `corners` need `steps: "eight"`');
   }
   const meaning = onlyKey(level, MEANINGS);
   return readGrid(meaning, level[meaning], width)
-    .moves(STEPS.indexOf(steps), diagonal === "sqrt2" ? undefined : diagonal, corners, wait, size)
+    .moves(STEPS.indexOf(steps), diagonal === "sqrt2" ? undefined : diagonal, corners, wait, size, average, pay_start)
     .shape(hex && HEXES.indexOf(hex), WRAPS.indexOf(wrap))
     .solver();
 }

@@ -71,7 +71,7 @@
 
 /** @typedef {Board & Rules} LevelObject */
 
-/** @typedef {Pick<Moves, "diagonal" | "corners" | "wait" | "size"> & { steps?: "four" | "eight" | "knight" }} GridMoves */
+/** @typedef {Pick<Moves, "diagonal" | "corners" | "wait" | "size" | "average" | "pay_start"> & { steps?: "four" | "eight" | "knight" }} GridMoves */
 
 /** @typedef {Pick<LevelObject, "walls" | "walkable" | "costs" | "width" | "hex" | "wrap"> & { moves?: GridMoves }} GridLevel */
 
@@ -117,6 +117,7 @@
  * @property {number} [height]
  * @property {readonly Direction[]} [exits]
  * @property {readonly Direction[]} [entries]
+ * @property {readonly Direction[]} [fences]
  * @property {number | string} [spring]
  * @property {boolean | string} [ice]
  * @property {Direction} [conveyor]
@@ -154,6 +155,8 @@
  * @property {string} [do]
  * @property {number} [push]
  * @property {number} [size]
+ * @property {boolean} [average]
+ * @property {boolean} [pay_start]
  */
 
 /**

@@ -10,8 +10,19 @@ use crate::solver::Solver;
 #[wasm_bindgen]
 impl Grid {
     /// Sets `moves`. A name is given as its index in the list that `lite.js` has; a diagonal of √2 as none.
-    pub fn moves(self, steps: usize, diagonal: Option<f64>, corners: u8, wait: Option<f64>, size: u32) -> Self {
-        let mut moves = Moves::default().with_corners(corners).with_size(size);
+    #[allow(clippy::too_many_arguments)]
+    pub fn moves(
+        self,
+        steps: usize,
+        diagonal: Option<f64>,
+        corners: u8,
+        wait: Option<f64>,
+        size: u32,
+        average: bool,
+        pay_start: bool,
+    ) -> Self {
+        let mut moves =
+            Moves::default().with_corners(corners).with_size(size).with_average(average).with_pay_start(pay_start);
         moves.steps = [Steps::Four, Steps::Eight, Steps::Knight][steps].clone();
         (moves.diagonal, moves.wait) = (diagonal.map_or(Diagonal::Sqrt2, Diagonal::Factor), wait);
         Self(self.0.moves(moves))

@@ -43,6 +43,12 @@ function plainField(costs) {
 
 for (const [name, { findPath, Solver, WaygridError }] of Object.entries({ full, lite })) {
   describe(name, () => {
+    test("a step can pay the mean of two cells, and a route its start", () => {
+      const cost = (moves) => findPath({ costs: [[2, 6, 1]], moves }, ends).cost;
+      assert.deepEqual([{}, { average: true }, { pay_start: true }].map(cost), [7, 7.5, 9]);
+      assert.throws(() => cost({ average: "yes" }), WaygridError);
+    });
+
     test("routes and fields match a plain search, through edits, overlays, slices and preparing", () => {
       for (let seed = 0; seed < 40; seed++) {
         const roll = dice(seed);

@@ -158,3 +158,9 @@ test("deep nesting is refused before the stack ends", () => {
     );
   }
 });
+
+test("a fence bars its side both ways", () => {
+  const solver = new Solver({ size: [2, 2], cells: [{ at: [0, 0], fences: ["east"] }] });
+  assert.equal(solver.solve({ from: [0, 0], to: [1, 0] }).cost, 3);
+  assert.equal(solver.solve({ from: [1, 0], to: [0, 0] }).cost, 3);
+});

@@ -135,4 +135,5 @@ class Replay:
     """The tick at which the last legal action is over."""
     walker: Walker
     level: Level | None = None
-    """From `take_step`: the level to go on with, if the step changed the board or ended on a tile with a `do`."""
+    """From `take_step`: the level to go on with, if the step changed the board or ended on a tile with a `do`, or if
+    the start was paid for."""

@@ -119,7 +119,10 @@ class Solver:
         return self._native.costs()
 
     def set_costs(self, costs: ArrayLike) -> None:
-        """Wherever an array differs from `self.costs`, puts plain floor of that cost, or for infinity a wall."""
+        """Wherever an array differs from `self.costs`, puts plain floor of that cost, or for infinity a wall.
+
+        Fences stay.
+        """
         self._native.set_costs(_arrays.from_costs(costs))
 
     def add_dangers(
@@ -321,7 +324,7 @@ class Solver:
         return None if turn is None else Replay(*turn[0], level=None if turn[1] is None else wrap(turn[1]))
 
     def line_of_sight(self, one: Cell, other: Cell) -> bool:
-        """Whether no wall lies between the centres of two cells."""
+        """Whether no wall or fence lies between the centres of two cells."""
         return self._native.line_of_sight(one, other)
 
     def smooth(self, route: Route) -> NDArray[np.intp]:
@@ -361,8 +364,15 @@ def find_path(
     walkable: ArrayLike | None = None,
     costs: ArrayLike | None = None,
     diagonal: bool = False,
+    average: bool = False,
+    pay_start: bool = False,
     order: Literal["xy", "rc"] = "xy",
 ) -> Route | None:
-    """A cheapest route on one array, given as for a `Level`, or None if there is none. For more, keep a `Solver`."""
-    level = Level(walls=walls, walkable=walkable, costs=costs, moves={"steps": "eight"} if diagonal else None)
+    """A cheapest route on one array, given as for a `Level`, or None if there is none. For more, keep a `Solver`.
+
+    With `average`, a step pays the mean of the two cells' costs. With `pay_start`, the route pays for its start too.
+    """
+    moves = tables.Moves(steps="eight" if diagonal else "four", average=average, pay_start=pay_start)
+    has_rules = diagonal or average or pay_start
+    level = Level(walls=walls, walkable=walkable, costs=costs, moves=moves if has_rules else None)
     return Solver(level, order=order).solve(start, goal)

@@ -38,6 +38,7 @@ class Tile(_If, total=False):
     height: float
     exits: Sequence[_Direction]
     entries: Sequence[_Direction]
+    fences: Sequence[_Direction]
     spring: int | str
     ice: bool | str
     conveyor: _Direction
@@ -73,6 +74,8 @@ class Moves(TypedDict, total=False):
     do: str
     push: float
     size: int
+    average: bool
+    pay_start: bool
 
 
 class Ability(TypedDict, total=False):
