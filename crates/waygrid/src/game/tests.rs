@@ -123,6 +123,11 @@ fn terrain(random: &mut Rng, side: u32) -> Level {
     let cells = (0..side * side).map(|index| if index == 0 { 1.0 } else { kinds[random.usize(..kinds.len())] });
     let level = Level::from_costs(side, cells).start((0, 0)).goal(Goal::at([(side - 2, side - 1)]));
     let moves = if random.bool() { Moves::default() } else { Moves::default().with_steps(Steps::Eight) };
+    let fenced = Tile::floor().with_fences([crate::Direction::East, crate::Direction::North]);
+    let fences = if random.u8(..4) == 0 { 4 * side } else { 0 };
+    let level =
+        (0..fences).fold(level, |level, _| level.tile((random.u32(..side), random.u32(..side)), fenced.clone()));
+    let moves = moves.with_average(random.u8(..3) == 0).with_pay_start(random.u8(..3) == 0);
     level.moves(moves.with_wait(1.0)).build().unwrap()
 }
 
@@ -267,7 +272,8 @@ fn a_route_can_be_played_a_step_at_a_time() {
             };
             (level, query, cost) = (turn.level.unwrap_or(level), turn.query, cost + turn.replay.cost().as_f64());
         }
-        assert!(query.starts == [route.end()] && route.cost().ties_with(crate::Cost(cost)));
+        let cost = if route.ticks() == 0 { route.start_cost() } else { crate::Cost(cost) };
+        assert!(query.starts == [route.end()] && route.cost().ties_with(cost));
         Ok(())
     });
 }

@@ -161,10 +161,15 @@ impl Model {
         Ok(true)
     }
 
+    /// Whether every price would be whole without `average`.
+    pub fn is_whole_but_for_means(&self) -> bool {
+        self.uses[Feature::Fractions as usize] == 0
+            && self.grid().plane().is_none_or(|plane| plane.is_whole() && self.factor(1).fract() == 0.0)
+    }
+
     fn features_in_use(&self) -> Features {
         let used = Feature::ALL.iter().filter(|&&feature| self.uses[feature as usize] > 0);
-        let has_fractions = self.grid().plane().is_some_and(|plane| !plane.is_whole() || self.factor(1).fract() != 0.0);
-        let costs = [(Feature::Costs, !self.costs.is_uniform()), (Feature::Fractions, has_fractions)];
+        let costs = [(Feature::Costs, !self.costs.is_uniform()), (Feature::Fractions, !self.is_whole_but_for_means())];
         let features = used.fold(Features::where_true(costs), |features, &feature| features.with(&[feature]));
         // The mean of equal costs is that cost.
         let costs_vary = features.has_any(Features::of(&[Feature::Costs, Feature::Formulas]));

@@ -1,6 +1,6 @@
 //! The fences between cells, which are those of the map as first drawn.
 
-use crate::level::{Cell, Direction, Level, Step};
+use crate::level::{Cell, Direction, Directions, Level, Step};
 
 /// One side of a cell whose tile has a fence there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,8 @@ pub(super) fn in_the_way(level: &Level, from: Cell, to: Cell, step: Step) -> Opt
 /// A fence, of either cell, on the side that two cells share.
 fn on_side(level: &Level, from: Cell, to: Cell, step: Step) -> Option<Fence> {
     [(from, step), (to, Step::new(-step.dx, -step.dy))].into_iter().find_map(|(at, way)| {
-        let side = level.grid().rules(at).fences().iter().find(|side| side.step() == way)?;
+        let fences = Some(level.grid().rules(at).fences()).filter(|&it| it != Directions::NONE)?;
+        let side = fences.iter().find(|side| side.step() == way)?;
         Some(Fence { at, side })
     })
 }

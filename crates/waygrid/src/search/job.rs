@@ -213,11 +213,14 @@ impl<'a> Job<'a> {
         stepper.check().map(|()| price.unwrap_or(0.0))
     }
 
-    /// The price of the start if it is sure to be the same for all, and so makes no route better than another.
+    /// The price of a paid start if it is sure to be the same for all, and so favours no route.
     pub fn common_start_price(&self) -> Result<Option<f64>> {
         let may_differ = self.has_any(Features::of(&[Feature::Costs, Feature::Formulas, Feature::Surcharges]));
-        let is_common = self.task.starts.len() == 1 || !may_differ || !self.has(Feature::PayStart);
-        self.task.starts.first().filter(|_| is_common).map(|&start| self.start_price(start)).transpose()
+        match self.task.starts {
+            &[start] => self.start_price(start).map(Some),
+            // A start on a pit may have another cost, but has no route.
+            _ => Ok((!may_differ).then_some(self.model.costs.least)),
+        }
     }
 
     /// The same with no price for the start.

@@ -22,8 +22,7 @@ pub struct Field {
 }
 
 enum Costs {
-    /// With the price of the start, which it leaves out.
-    Spread(Spread, f64),
+    Spread(Spread),
     Cells(CostMap),
     Labels(LabelTree),
 }
@@ -69,11 +68,8 @@ impl Solver {
         task.require_start()?;
         let (job, mut meter) = (self.job(task), Meter::new(query));
         let ceiling = ceiling(&job, max_cost)?;
-        let costs = if ceiling == f64::INFINITY
-            && Spread::is_exact(&job.with_free_start())
-            && let Some(price) = job.common_start_price()?
-        {
-            Costs::Spread(Spread::of(&job, &mut meter)?, price)
+        let costs = if ceiling == f64::INFINITY && Spread::is_exact(&job) {
+            Costs::Spread(Spread::of(&job, &mut meter)?)
         } else if CostMap::supports(&job, &self.tables) {
             Costs::Cells(CostMap::new::<false>(&job, &self.tables, task.starts, ceiling, &mut meter)?)
         } else {
@@ -90,7 +86,7 @@ impl Field {
         let (cell, grid) = (cell.into(), self.job.model.grid());
         match &self.costs {
             _ if !grid.contains(cell) => None,
-            Costs::Spread(spread, price) => spread.cost(cell).map(|cost| price + f64::from(cost)),
+            Costs::Spread(spread) => spread.cost(&self.job.model, cell),
             Costs::Cells(map) => map.get(cell).map(|(_, cost, _)| cost),
             Costs::Labels(tree) => tree.cost(grid.index(cell) as u32),
         }
@@ -103,7 +99,7 @@ impl Field {
         let (grid, topology) = (job.model.grid(), &job.model.topology);
         self.cost(cell)?;
         match &self.costs {
-            Costs::Spread(spread, _) => return spread.route_to(&job, cell).ok(),
+            Costs::Spread(spread) => return spread.route_to(&job, cell).ok(),
             Costs::Cells(map) => {
                 while let Some(choice) = map.get(cell)?.2 {
                     legs.push(Leg { wait: 0, choice });
@@ -120,7 +116,7 @@ impl Field {
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> + '_ {
         let grid = self.job.model.grid();
         let (scanned, mapped, listed) = match &self.costs {
-            Costs::Spread(..) => (grid.area(), None, None),
+            Costs::Spread(_) => (grid.area(), None, None),
             Costs::Cells(map) => (0, Some(map.cells()), None),
             Costs::Labels(tree) => (0, None, Some(tree.costs())),
         };

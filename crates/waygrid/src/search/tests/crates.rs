@@ -38,8 +38,8 @@ fn random_level(random: &mut Rng) -> Option<Level> {
     }
 
     let mut rarely = || random.u8(..8) == 0;
-    let [is_rough, has_one_ways, has_two_names, has_end, has_two_starts, wraps, is_hex, is_eight] =
-        [(); 8].map(|()| rarely());
+    let [is_rough, has_one_ways, has_two_names, has_end, has_two_starts, wraps, is_hex, is_eight, has_fences] =
+        [(); 9].map(|()| rarely());
     let (step, push) = [(0.0, 1.0), (0.0, 1.0), (1.0, 0.0), (1.0, 0.0), (2.0, 5.0), (0.5, 0.1)][random.usize(..6)];
     let cell = |(x, y): (i32, i32)| Cell::new(x as u32, y as u32);
     let mut level = Level::from_walls(width as u32, (0..width * height).map(|_| true));
@@ -51,6 +51,9 @@ fn random_level(random: &mut Rng) -> Option<Level> {
         }
         if has_one_ways && random.u8(..5) == 0 {
             tile = tile.with_exits([Direction::East, Direction::West]);
+        }
+        if has_fences && random.u8(..5) == 0 {
+            tile = tile.with_fences([Direction::East]);
         }
         level = level.tile(cell(at), tile);
     }

@@ -48,9 +48,9 @@ fn every_exact_kernel_matches_the_referee() {
     tally.assert_all_ran();
 }
 
-/// Levels for the paths that small random ones seldom take: a crate, a long wait, dangers among inventories, and
-/// eight-way terrain with a far goal.
-fn seldom_drawn() -> [LevelBuilder; 4] {
+/// Levels for the paths that small random ones seldom take: a crate, a long wait, dangers among inventories,
+/// eight-way terrain with a far goal, and short runs along a winding way.
+fn seldom_drawn() -> [LevelBuilder; 5] {
     let corridor = |map: &str| {
         Level::from_map(map)
             .legend('$', Tile::floor().with_crate(true))
@@ -70,6 +70,9 @@ fn seldom_drawn() -> [LevelBuilder; 4] {
         corridor("..2.3.2...\n#########.\n..2.3.2...")
             .moves(Moves::default().with_steps(Steps::Eight))
             .goal(Goal::at([(5, 2)])),
+        corridor(".#...#...#...#.\n.#.#.#.#.#.#.#.\n...#...#...#...")
+            .moves(Moves::default().with_max_run(3))
+            .goal(Goal::at([(14, 0)])),
     ]
 }
 

@@ -2,6 +2,9 @@
 //!
 //! Exact when the walker has no memory, time does not matter and nothing throws it. A step's price then depends only
 //! on the cell entered, so the first neighbour to settle gives a cell its final cost, and no label is ever corrected.
+//!
+//! With straight steps, `average` only adds half of a route's first cell and takes off half of its last. So neither it
+//! nor `pay_start` changes the cheapest ways from starts of one cost.
 
 use rustc_hash::FxHashSet;
 
@@ -9,7 +12,7 @@ use super::canvas::{Canvas, Mark};
 use super::heading;
 use crate::error::Result;
 use crate::level::Cell;
-use crate::model::{Feature, Features};
+use crate::model::{Feature, Features, Model};
 use crate::route::Route;
 use crate::search::board::Layout;
 use crate::search::job::{Job, Leg, Tracer};
@@ -47,6 +50,8 @@ impl Tally for u32 {
 pub(crate) struct Spread {
     costs: Costs,
     starts: Vec<Cell>,
+    /// What `average` and `pay_start` add for the first cell.
+    opening: f64,
 }
 
 /// Two bytes a cell where they are enough, since the time goes to memory.
@@ -59,8 +64,13 @@ enum Costs {
 impl Spread {
     pub fn is_exact(job: &Job) -> bool {
         const SUPPORTED: Features = Features::INERT.with(&[Feature::Walls, Feature::Pits, Feature::Costs]);
-        let most = job.model.costs.most;
-        job.features.is_within(SUPPORTED)
+        const ENDS: Features = Features::MEANS.with(&[Feature::PayStart]);
+        let (model, most) = (job.model, job.model.costs.most);
+        let starts_are_alike =
+            || job.task.starts.windows(2).all(|it| model.terrain(it[0]).cost == model.terrain(it[1]).cost);
+        job.features.is_within(SUPPORTED.and(ENDS))
+            && model.is_whole_but_for_means()
+            && (!model.averages() && !job.has(Feature::PayStart) || starts_are_alike())
             && most <= f64::from(MOST_COST)
             && most * (job.model.grid().area() as f64) < f64::from(u32::MAX / 2)
             && Layout::of(job.model).is_some()
@@ -69,23 +79,28 @@ impl Spread {
     /// Spreads from the job's starts over the whole map.
     pub fn of(job: &Job, meter: &mut Meter) -> Result<Self> {
         let (expanded, starts) = (meter.expanded, job.task.starts.to_vec());
+        let share = f64::from(job.has(Feature::PayStart)) + if job.model.averages() { 0.5 } else { 0.0 };
+        let opening = starts.first().map_or(0.0, |&start| job.model.terrain(start).cost * share);
         if let Some(canvas) = spread(job, meter)? {
-            return Ok(Self { costs: Costs::Short(canvas), starts });
+            return Ok(Self { costs: Costs::Short(canvas), starts, opening });
         }
         meter.expanded = expanded;
         Ok(Self {
             costs: Costs::Long(spread(job, meter)?.expect("`is_exact` has checked that every cost fits")),
             starts,
+            opening,
         })
     }
 
     /// The cost of a cell on the map; `None` if it was not reached.
     #[inline]
-    pub fn cost(&self, cell: Cell) -> Option<u32> {
-        match &self.costs {
+    pub fn cost(&self, model: &Model, cell: Cell) -> Option<f64> {
+        let entered = match &self.costs {
             Costs::Short(canvas) => cost_at(canvas, canvas.layout.position(cell)),
             Costs::Long(canvas) => cost_at(canvas, canvas.layout.position(cell)),
-        }
+        };
+        let cost = self.opening + f64::from(entered?);
+        Some(if model.averages() { cost - model.terrain(cell).cost / 2.0 } else { cost })
     }
 
     /// A cheapest route to a cell that was reached, for the job that this was made from.
