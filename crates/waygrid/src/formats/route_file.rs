@@ -54,7 +54,7 @@ impl WrittenRoute {
 #[serde(expecting = "a route, as `waygrid solve --json` prints it")]
 struct JsonRoute<'a> {
     status: Option<String>,
-    start: Option<Vec<u32>>,
+    start: Option<Vec<i32>>,
     #[serde(borrow)]
     actions: Option<Vec<&'a RawValue>>,
 }
@@ -63,7 +63,7 @@ struct JsonRoute<'a> {
 #[serde(expecting = "an action such as {\"step\": [1, 0]}")]
 struct JsonAction {
     step: Option<[i32; 2]>,
-    link: Option<Vec<u32>>,
+    link: Option<Vec<i32>>,
     repeat: Option<u64>,
 }
 
@@ -83,10 +83,7 @@ fn read_json(text: &str, json: &str, level: &Level) -> Result<(Option<Cell>, Vec
         let status = route.status.map(|status| format!(": its status is {}", quoted(&status)));
         Error::invalid(format!("the JSON has no `actions`{}", status.unwrap_or_default())).at(locate(text, &json[..1]))
     })?;
-    let cell = |numbers: Vec<u32>, written: &str| {
-        typed_moves::cell(&Vec::from_iter(numbers.into_iter().map(i64::from)), level)
-            .map_err(|error| error.at(locate(text, written)))
-    };
+    let cell = |numbers: Vec<i32>, at: &str| typed_moves::cell(&numbers, level).map_err(|it| it.at(locate(text, at)));
     let read_action = |raw: &RawValue| {
         let action: JsonAction = super::json::parse(text, raw.get())?;
         if action.repeat == Some(0) {

@@ -21,8 +21,7 @@ enum Token {
     /// `*` or `x`, which ties a count to a move.
     Times,
     From,
-    /// Three numbers in brackets.
-    Triple([i32; 3]),
+
     Link,
     /// After `link`: what follows is how far it leads, not where to.
     By,
@@ -35,8 +34,8 @@ enum Token {
 
 struct Lexer<'a> {
     text: &'a str,
-    diagonals: bool,
-    hexes: bool,
+    level: &'a Level,
+    start: Option<Cell>,
     /// Whether the letters so far were compass points. In `SSDD`, is `D` down, or right as on a keyboard?
     compass: Option<bool>,
     tokens: Vec<(Token, &'a str)>,
@@ -45,11 +44,10 @@ struct Lexer<'a> {
 /// The start, if one is given, and the moves. In an eight-way level, `NE` standing alone is one step. On hexes it is one
 /// step in a longer word too.
 pub(super) fn read(text: &str, level: &Level) -> Result<(Option<Cell>, Vec<Move>)> {
-    let diagonals = level.moves().steps == Steps::Eight;
-    let mut lexer = Lexer { text, diagonals, hexes: level.hex().is_some(), compass: None, tokens: Vec::new() };
+    let mut lexer = Lexer { text, level, start: None, compass: None, tokens: Vec::new() };
     let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or(line)).peekable();
     while let Some(line) = lines.next() {
-        let is_first = lexer.tokens.is_empty();
+        let is_first = lexer.tokens.is_empty() && lexer.start.is_none();
         if is_first && (line.trim().is_empty() || is_decoration(line) || lines.peek().is_some() && is_title(line)) {
             continue;
         }
@@ -57,64 +55,18 @@ pub(super) fn read(text: &str, level: &Level) -> Result<(Option<Cell>, Vec<Move>
         let label = line.split_once(':').filter(|(label, _)| is_first && words(label).all(is_label));
         lexer.line(label.map_or(line, |(_, rest)| rest))?;
     }
-    let place = |&(token, written): &(Token, &str), what| {
-        let numbers = match token {
-            Token::Move(step) if written.starts_with(['[', '(']) => vec![step.dx.into(), step.dy.into()],
-            Token::Triple(numbers) => numbers.map(i64::from).into(),
-            _ => return None,
-        };
-        Some(named_cell(numbers, written, what, level).map_err(|error| error.at(locate(text, written))))
-    };
-    let (mut start, mut tokens, mut rest) = (None, Vec::new(), &lexer.tokens[..]);
-    while let Some(&(first, written)) = rest.first() {
-        let through = |last: &str| &text[span_in(text, written).start..span_in(text, last).end];
-        let length = match (first, &rest[1..]) {
-            (Token::From, [next, ..])
-                if tokens.is_empty()
-                    && start.is_none()
-                    && let Some(cell) = place(next, "the start") =>
-            {
-                start = Some(cell?);
-                2
-            }
-            (Token::Link, [next, ..]) if let Some(cell) = place(next, "the link's end") => {
-                tokens.push((Token::Move(Step::link_to(cell?)), through(next.1)));
-                2
-            }
-            (Token::Link, [(Token::By, _), (Token::Triple(offset), last), ..]) => {
-                let end = Cell::from(offset.map(i32::cast_unsigned));
-                tokens.push((Token::Move(Step::link(Cell::default(), end)), through(last)));
-                3
-            }
-            _ => {
-                tokens.push((first, written));
-                1
-            }
-        };
-        rest = &rest[length..];
-    }
-    Ok((start, moves(text, &tokens, &counts(text, &tokens, level.has_crates())?)?))
-}
-
-/// As in every message, `(3, 4)` is a label and `[3, 4]` a plain cell.
-fn named_cell(mut numbers: Vec<i64>, written: &str, what: &str, level: &Level) -> Result<Cell> {
-    if written.starts_with('(') {
-        let found = level.locate_walker([numbers[0] as f64, numbers[1] as f64]);
-        let found = found.ok_or_else(|| Error::invalid(format!("{what} {written} is off the map")))?;
-        (numbers[0], numbers[1]) = (found.x.into(), found.y.into());
-    }
-    cell(&numbers, level)
+    Ok((lexer.start, moves(text, &lexer.tokens, &counts(text, &lexer.tokens, level.has_crates())?)?))
 }
 
 /// The cell with these numbers, of which there are three exactly if the level has floors.
-pub(super) fn cell(numbers: &[i64], level: &Level) -> Result<Cell> {
+pub(super) fn cell(numbers: &[i32], level: &Level) -> Result<Cell> {
     let [x, y, z] = match (numbers, level.has_floors()) {
         (&[x, y], false) => [x, y, 0],
         (&[x, y, z], true) => [x, y, z],
         (_, false) => return Err(Error::invalid("a cell is two numbers, as in `[3, 1]`")),
         (_, true) => return Err(Error::invalid("the level has floors, so a cell is three numbers, as in `[3, 1, 0]`")),
     };
-    let cell = Cell::from([x, y, z].map(|number| u32::try_from(number).unwrap_or(u32::MAX)));
+    let cell = Cell::from([x, y, z].map(i32::cast_unsigned));
     level.tile(cell).map(|_| cell).ok_or_else(|| Error::invalid(format!("the cell {numbers:?} is off the map")))
 }
 
@@ -145,14 +97,9 @@ impl<'a> Lexer<'a> {
         let mut rest = line;
         while let Some(first) = rest.chars().next() {
             let run = |test: fn(char) -> bool| rest.find(|character| !test(character)).unwrap_or(rest.len());
-            let numbers = || 1 + rest[1..].find(|it: char| !it.is_ascii_digit() && !" ,.+-".contains(it)).unwrap_or(0);
             let length = match first {
                 '0'..='9' => run(|character| character.is_ascii_digit()),
-                '[' | '('
-                    if rest[..numbers()].contains(char::is_numeric) && rest[numbers()..].starts_with([']', ')']) =>
-                {
-                    numbers() + 1
-                }
+                '[' | '(' => bracketed(rest).map_or(1, str::len),
                 '-' if rest.starts_with("->") => 2,
                 _ if first.is_alphabetic() => {
                     let hyphenated = run(|character| character.is_alphabetic() || character == '-' || character == '_');
@@ -177,7 +124,9 @@ impl<'a> Lexer<'a> {
             '0'..='9' => {
                 Token::Count(piece.parse().ok().filter(|&count| count > 0).ok_or_else(|| mistake("a count from 1 up"))?)
             }
-            '[' | '(' if piece.len() > 1 => bracketed(piece).ok_or_else(|| mistake("a step such as `[2, -1]`"))?,
+            '[' | '(' if piece.len() > 1 => {
+                return self.numbers(piece).map_err(|error| error.at(locate(self.text, piece)));
+            }
             '(' => Token::Open,
             ')' => Token::Close,
             ',' | ';' => Token::Break,
@@ -195,10 +144,38 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
+    /// A leap, or the cell that ends a `from` or a `link`. As in every message, `(3, 4)` is a label and `[3, 4]` a cell.
+    fn numbers(&mut self, piece: &'a str) -> Result<()> {
+        let mistake = || Error::invalid(format!("{} is not a step such as `[2, -1]`", quoted(piece)));
+        let numbers = piece[1..piece.len() - 1].split(',').map(|number| number.trim().parse().map_err(|_| mistake()));
+        let mut numbers: Vec<f64> = numbers.collect::<Result<_>>()?;
+        let last = self.tokens.iter().rposition(|it| !matches!(it.0, Token::From | Token::Link | Token::By));
+        let words = self.tokens.split_off(last.map_or(0, |last| last + 1));
+        if let ([_], &[x, y, ..], true) = (&words[..], &numbers[..], piece.starts_with('(')) {
+            let off = || Error::invalid(format!("the place {piece} is off the map"));
+            numbers[..2].copy_from_slice(&self.level.locate_walker([x, y]).ok_or_else(off)?.signed().map(f64::from));
+        }
+        let whole = numbers.iter().map(|&it| Some(it as i32).filter(|&whole| f64::from(whole) == it));
+        let step = match (&words[..], &whole.collect::<Option<Vec<_>>>().ok_or_else(mistake)?[..]) {
+            ([(Token::From, _)], numbers) if self.tokens.is_empty() && self.start.is_none() => {
+                return cell(numbers, self.level).map(|start| self.start = Some(start));
+            }
+            ([(Token::Link, _)], numbers) => Step::link_to(cell(numbers, self.level)?),
+            ([_, (Token::By, _)], &[x, y, z]) => Step::link(Cell::default(), [x, y, z].map(i32::cast_unsigned).into()),
+            ([], &[dx, dy]) => Step::new(dx, dy),
+            ([], _) => return Err(mistake()),
+            _ => return moves(self.text, &words, &[None; 1]).map(drop),
+        };
+        let start = span_in(self.text, words.first().map_or(piece, |word| word.1)).start;
+        self.tokens.push((Token::Move(step), &self.text[start..span_in(self.text, piece).end]));
+        Ok(())
+    }
+
     fn word(&mut self, word: &'a str) -> Result<()> {
         let lower = word.to_lowercase();
         let short = ["ne", "se", "sw", "nw", "ur", "dr", "dl", "ul"].iter().position(|&short| short == lower);
-        let diagonal = short.filter(|_| self.diagonals).map(|index| Direction::ALL[index % 4 * 2 + 1].step());
+        let short = short.filter(|_| self.level.moves().steps == Steps::Eight);
+        let diagonal = short.map(|index| Direction::ALL[index % 4 * 2 + 1].step());
         let follows_link = self.tokens.last().is_some_and(|&(token, _)| token == Token::Link);
         let token = match lower.as_str() {
             "x" => Token::Times,
@@ -229,7 +206,7 @@ impl<'a> Lexer<'a> {
             }
             let mut token = (Token::Move(Direction::ALL[index % 4 * 2].step()), written);
             if let (Token::Move(across), Some(&(Token::Move(along), _))) = (token.0, self.tokens.last())
-                && self.hexes
+                && self.level.hex().is_some()
                 && offset > 0
                 && (along.dx, across.dy) == (0, 0)
             {
@@ -255,13 +232,10 @@ fn named_step(word: &str) -> Option<Step> {
     Direction::from_name(&name).or_else(side).map(Direction::step).or(other).filter(|_| !word.ends_with('-'))
 }
 
-fn bracketed(piece: &str) -> Option<Token> {
-    let numbers = piece[1..].strip_suffix([']', ')'])?.split(',').map(|number| number.trim().parse().ok());
-    match numbers.collect::<Option<Vec<i32>>>()?[..] {
-        [dx, dy] => Some(Token::Move(Step::new(dx, dy))),
-        [x, y, z] => Some(Token::Triple([x, y, z])),
-        _ => None,
-    }
+/// The numbers in brackets that a text begins with.
+fn bracketed(text: &str) -> Option<&str> {
+    let end = 1 + text[1..].find(|it: char| !it.is_ascii_digit() && !" ,.+-".contains(it))?;
+    text.get(..=end).filter(|it| it.ends_with([']', ')']) && it.contains(char::is_numeric))
 }
 
 /// The moves or groups before and after the count at `index` that it could belong to: the more closely tied, or both.
@@ -310,6 +284,7 @@ fn counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<
 /// The moves, with each group written out.
 fn moves(text: &str, tokens: &[(Token, &str)], counts: &[Option<u64>]) -> Result<Vec<Move>> {
     const MOST: u64 = 1_000_000;
+    const LINK: &str = "a link is written with the cell at its far end, as in `link [4, 2]` or `link [4, 2, 1]`";
     let (mut moves, mut groups) = (Vec::new(), Vec::new());
     for (index, (&(token, written), &count)) in tokens.iter().zip(counts).enumerate() {
         let mistake = |message: &str| Err(Error::invalid(message).at(locate(text, written)));
@@ -330,12 +305,7 @@ fn moves(text: &str, tokens: &[(Token, &str)], counts: &[Option<u64>]) -> Result
                 (start..start + added as usize).for_each(|index| moves.push(moves[index].clone()));
             }
             Token::From => return mistake("a start is written first, as in `from [2, 0]`"),
-            Token::Triple(_) => return mistake(&format!("{} is not a step such as `[2, -1]`", quoted(written))),
-            Token::Link | Token::By => {
-                return mistake(
-                    "a link is written with the cell at its far end, as in `link [4, 2]` or `link [4, 2, 1]`",
-                );
-            }
+            Token::Link | Token::By => return mistake(LINK),
             Token::Times if !beside.any(|(token, _)| matches!(token, Token::Count(_))) => {
                 return mistake(&format!("{} has no count", quoted(written)));
             }

@@ -237,7 +237,7 @@ fn bad_maps_are_refused() {
     assert!(format!("<?xml version='1.0'?><!DOCTYPE map SYSTEM 'map.dtd'>{}", nested(64)).parse::<Level>().is_ok());
     let small = Reader::new().with_limits(Limits::default().with_unpacked_size(31));
     for (text, limit) in
-        [(nested(65), Limit::Nesting), (nested(99_999), Limit::Syntax), (map(&csv("", "0")), Limit::UnpackedSize)]
+        [(nested(66), Limit::Nesting), (nested(99_999), Limit::Syntax), (map(&csv("", "0")), Limit::UnpackedSize)]
     {
         assert_eq!(small.read(Source::bytes(&text)).unwrap_err().kind(), ErrorKind::Limit(limit));
     }

@@ -22,61 +22,10 @@ records! {
     struct Project {
         identifier: String,
         default_grid_size: Option<u32>,
-        defs: Definitions,
+        /// The definitions of `layers`, `entities` and `tilesets`. They are small, and so need no structs.
+        defs: Value,
         levels: Vec<Level>,
         worlds: Vec<Project>,
-    }
-
-    struct Definitions {
-        layers: Vec<LayerDefinition>,
-        entities: Vec<EntityDefinition>,
-        tilesets: Vec<Tileset>,
-    }
-
-    struct LayerDefinition {
-        identifier: String,
-        tile_pivot_x: f64,
-        tile_pivot_y: f64,
-        values = "intGridValues": Vec<Named>,
-        groups = "intGridValuesGroups": Vec<Named>,
-    }
-
-    /// An IntGrid value, a group of them, or a field of an entity.
-    struct Named {
-        identifier: Option<String>,
-        uid: i64,
-        /// Older files count the values from 1, in order.
-        value: Option<u32>,
-        group_uid: i64,
-    }
-
-    struct EntityDefinition {
-        identifier: String,
-        width: f64,
-        height: f64,
-        pivot_x: f64,
-        pivot_y: f64,
-        tags: Vec<String>,
-        field_defs: Vec<Named>,
-    }
-
-    struct Tileset {
-        uid: i64,
-        identifier: String,
-        rel_path: Option<String>,
-        tile_grid_size: Option<f64>,
-        enum_tags: Vec<EnumTag>,
-        custom_data: Vec<CustomData>,
-    }
-
-    struct EnumTag {
-        enum_value_id: String,
-        tile_ids: Vec<u32>,
-    }
-
-    struct CustomData {
-        tile_id: u32,
-        data: String,
     }
 
     struct Level {
@@ -98,25 +47,23 @@ records! {
         grid_size = "__gridSize": u32,
         offset_x = "__pxTotalOffsetX": f64,
         offset_y = "__pxTotalOffsetY": f64,
-        tileset = "__tilesetDefUid": Option<i64>,
+        tileset = "__tilesetDefUid": Value,
         int_grid_csv: Option<Vec<u32>>,
         /// The older form, whose values count from 0.
-        int_grid: Option<Vec<SparseValue>>,
-        grid_tiles: Vec<PlacedTile>,
-        auto_layer_tiles: Vec<PlacedTile>,
+        int_grid: Option<Vec<Placed>>,
+        grid_tiles: Vec<Placed>,
+        auto_layer_tiles: Vec<Placed>,
         entity_instances: Vec<Entity>,
     }
 
-    struct SparseValue {
-        coord_id: u64,
-        v: u32,
-    }
-
-    struct PlacedTile {
+    /// A tile at a pixel, or an IntGrid value at the index of a cell.
+    struct Placed {
         px: [f64; 2],
-        id = "t": u32,
+        tile = "t": u32,
         /// Bit 0 mirrors x, and bit 1 mirrors y.
         flips = "f": u8,
+        index = "coordId": u32,
+        value = "v": u32,
     }
 
     struct Entity {
@@ -124,11 +71,11 @@ records! {
         pivot = "__pivot": Option<[f64; 2]>,
         /// The cell of its layer that its pivot is in.
         grid = "__grid": Option<[f64; 2]>,
-        tags = "__tags": Option<Vec<String>>,
         iid: String,
         px: [f64; 2],
         width: Option<f64>,
         height: Option<f64>,
+        tags = "__tags": Option<Value>,
         field_instances: Vec<Field>,
     }
 
@@ -136,4 +83,16 @@ records! {
         identifier = "__identifier": String,
         value = "__value": Value,
     }
+}
+
+pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// The item of a list that has this value under a key, or null.
+pub(super) fn find<'a, T: ?Sized>(list: &'a Value, key: &str, value: &T) -> &'a Value
+where
+    Value: PartialEq<T>,
+{
+    items(list).find(|item| item[key] == *value).unwrap_or(&Value::Null)
 }

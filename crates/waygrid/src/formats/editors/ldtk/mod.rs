@@ -4,10 +4,11 @@ mod file;
 mod layer;
 
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
-use self::file::{Definitions, Level};
+use self::file::{Level, items};
 use self::layer::Drawn;
-use super::rules::{Interpreter, Lattice, paint};
+use super::rules::{Interpreter, Lattice, Map};
 use crate::error::{Error, Result};
 use crate::formats::import::Import;
 use crate::formats::json;
@@ -43,43 +44,37 @@ impl Project {
         Ok(Self { file, levels, names })
     }
 
-    pub fn read(
-        &self,
-        index: usize,
-        links: &Links<'_>,
-        rules: Option<&Sheet>,
-        limits: &Limits,
-    ) -> Result<Import<'static>> {
-        let (listed, defs) = (&self.levels[index], &self.file.defs);
+    pub fn read(&self, at: usize, links: &Links, rules: Option<&Sheet>, limits: &Limits) -> Result<Import<'static>> {
+        let (listed, defs) = (&self.levels[at], &self.file.defs);
         let link = listed.external_rel_path.as_ref().filter(|_| listed.layer_instances.is_none());
         let external: Option<Level> = link.map(|link| links.read_text(link, json::parse_document)).transpose()?;
         let level = external.as_ref().unwrap_or(listed);
-        let pictures = defs.tilesets.iter().map(|tileset| &tileset.rel_path).chain([&level.bg_rel_path]);
-        pictures.flatten().for_each(|link| links.mention(link));
-        let layers =
-            level.layer_instances.as_ref().ok_or_else(|| Error::invalid("the level's layers are not in the file"))?;
-        let mut interpreter = Interpreter::new(rules, [0, 0]);
-        defined_names(defs).for_each(|name| interpreter.know(name));
-        let mut layers =
-            layers.iter().rev().map(|it| Drawn::new(it, defs, &mut interpreter)).collect::<Result<Vec<_>>>()?;
+        let pictures = items(&defs["tilesets"]).map(|tileset| tileset["relPath"].as_str());
+        pictures.chain([level.bg_rel_path.as_deref()]).flatten().for_each(|link| links.mention(link));
+        let absent = || Error::invalid("the level's layers are not in the file");
+        let (layers, mut interpreter) = (level.layer_instances.as_ref().ok_or_else(absent)?, Interpreter::new(rules));
+        record_names(defs, false, &mut interpreter);
+        let layers = layers.iter().rev().map(|layer| Drawn::layer(layer, defs, &mut interpreter));
+        let mut layers = layers.collect::<Result<Vec<_>>>()?;
 
         // The finest grid of those that matter most gives the cells their size.
-        let finest = layers.iter().filter_map(|layer| Some((layer.rank?, layer.file.grid_size))).min();
-        let size = finest.map(|(_, size)| size).or(self.file.default_grid_size).unwrap_or(16).max(1);
-        if layers.iter().any(|layer| layer.file.grid_size != size) {
-            interpreter.report.remarks.push(format!("the layers' grids differ; a cell is {size} pixels wide"));
+        let finest = layers.iter().filter_map(|layer| Some((layer.content.rank?, layer.content.file.grid_size))).min();
+        let cell = finest.map(|(_, size)| size).or(self.file.default_grid_size).unwrap_or(16).max(1);
+        if layers.iter().any(|layer| layer.content.file.grid_size != cell) {
+            interpreter.report.remarks.push(format!("the layers' grids differ; a cell is {cell} pixels wide"));
         }
-        layers.iter_mut().for_each(|layer| layer.cell = size.into());
-        let grid = ([level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(size).into()), Lattice::default());
-        paint(&layers, &layer::properties(&level.field_instances, &|_| [0, 0]), grid, interpreter, limits)
+        layers.iter_mut().for_each(|layer| layer.content.cell = cell.into());
+        let size = [level.px_wid, level.px_hei].map(|pixels| pixels.div_ceil(cell).into());
+        let properties = layer::properties(&level.field_instances, &|_| [0, 0]);
+        Map { layers, properties, corner: [0, 0], size, lattice: Lattice::default() }.paint(interpreter, limits)
     }
 }
 
-fn defined_names(Definitions { layers, entities, tilesets }: &Definitions) -> impl Iterator<Item = &String> {
-    let parts = layers.iter().flat_map(|it| it.values.iter().chain(&it.groups));
-    let parts = parts.chain(entities.iter().flat_map(|entity| &entity.field_defs)).flat_map(|part| &part.identifier);
-    let of_entities = entities.iter().flat_map(|entity| entity.tags.iter().chain([&entity.identifier]));
-    let of_tilesets =
-        tilesets.iter().flat_map(|it| it.enum_tags.iter().map(|tag| &tag.enum_value_id).chain([&it.identifier]));
-    layers.iter().map(|layer| &layer.identifier).chain(parts).chain(of_entities).chain(of_tilesets)
+/// `[names]` may speak of what the project defines, though this level does not use it.
+fn record_names(defined: &Value, is_name: bool, interpreter: &mut Interpreter<'_>) {
+    _ = defined.as_str().filter(|_| is_name).map(|name| interpreter.meaning(name));
+    items(defined).for_each(|item| record_names(item, is_name, interpreter));
+    for (key, value) in defined.as_object().into_iter().flatten() {
+        record_names(value, matches!(&**key, "identifier" | "tags" | "enumValueId"), interpreter);
+    }
 }

@@ -1,9 +1,11 @@
 //! The rules that one thing gives to the cells it covers.
 
+use serde_json::{Map, Value};
+
 use crate::formats::level_file::{PortalValue, TileFields, Written};
 use crate::level::{Direction, Directions, Expr, Hex, Step, Tile};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(in crate::formats) struct Brush {
     /// Laid over a tile in order.
     pub(super) fields: Vec<TileFields>,
@@ -16,14 +18,16 @@ pub(in crate::formats) struct Brush {
     /// Whether `[names]` says what the thing is, which outranks the name of its layer.
     pub is_named: bool,
     pub is_patrol: bool,
+    /// A patrol's settings, by name.
+    pub(super) patrol: Map<String, Value>,
 }
 
-/// How a tile was turned when it was placed: flipped in the order of these fields, then rotated.
-#[derive(Clone, Copy, Debug, Default)]
+/// How a tile was turned when it was placed: its axes swapped, then mirrored, then rotated.
+#[derive(Clone, Copy, Default)]
 pub(in crate::formats) struct Turn {
     pub swap_axes: bool,
-    pub mirror_x: bool,
-    pub mirror_y: bool,
+    /// In x and in y.
+    pub mirror: [bool; 2],
     /// Clockwise, in eighths of a turn, or in sixths on hexes.
     pub steps: usize,
     pub hex: Option<Hex>,
@@ -31,12 +35,10 @@ pub(in crate::formats) struct Turn {
 
 impl Turn {
     fn of(self, direction: Direction) -> Direction {
-        let Step { dx, dy, .. } = direction.step();
-        let (dx, dy) = if self.swap_axes { (dy, dx) } else { (dx, dy) };
-        let flipped = Step::new(if self.mirror_x { -dx } else { dx }, if self.mirror_y { -dy } else { dy });
-        let (flipped, is_way) = (flipped.direction().unwrap_or(direction), |way: &Direction| {
-            self.hex.is_none_or(|hex| hex.directions().contains(*way))
-        });
+        let (Step { dx, dy, .. }, [x, y]) = (direction.step(), self.mirror.map(|mirror| if mirror { -1 } else { 1 }));
+        let flipped = if self.swap_axes { Step::new(x * dy, y * dx) } else { Step::new(x * dx, y * dy) };
+        let flipped = flipped.direction().unwrap_or(direction);
+        let is_way = |way: &Direction| self.hex.is_none_or(|hex| hex.directions().contains(*way));
         let mut clockwise = Direction::ALL.iter().copied().cycle().skip(flipped as usize).filter(is_way);
         clockwise.nth(self.steps).filter(|_| is_way(&flipped)).unwrap_or(flipped)
     }
@@ -48,24 +50,18 @@ impl Brush {
         self.fields.is_empty() && self.barred.is_empty() && !self.wall_by_layer && self.least_costs.is_empty()
     }
 
-    /// The brush of something inside this one, such as a tile on a layer.
-    pub(super) fn then(&self, inner: &Brush) -> Brush {
-        Brush {
-            fields: [&self.fields[..], &inner.fields].concat(),
-            barred: [&self.barred[..], &inner.barred].concat(),
-            least_costs: [&self.least_costs[..], &inner.least_costs].concat(),
-            wall_by_layer: inner.wall_by_layer || self.wall_by_layer && !inner.is_named && !inner.is_passage(),
-            is_named: inner.is_named,
-            is_patrol: inner.is_patrol || self.is_patrol && !inner.is_named,
-        }
-    }
-
-    pub(super) fn turned(mut self, turn: Turn) -> Brush {
-        for TileFields { conveyor, exits, entries, fences, .. } in &mut self.fields {
+    /// Adds the brush of something inside this one, such as a tile on a layer.
+    pub(super) fn lay(&mut self, mut inner: Brush, turn: Turn) {
+        for TileFields { conveyor, exits, entries, fences, .. } in &mut inner.fields {
             let lists = exits.iter_mut().chain(entries).chain(fences).flatten();
             lists.chain(conveyor).for_each(|Written(direction)| *direction = turn.of(*direction));
         }
-        self
+        self.wall_by_layer = inner.wall_by_layer || self.wall_by_layer && !inner.is_named && !inner.is_passage();
+        self.is_patrol = inner.is_patrol || self.is_patrol && !inner.is_named;
+        self.fields.extend(inner.fields);
+        self.barred.extend(inner.barred);
+        self.least_costs.extend(inner.least_costs);
+        self.patrol.extend(inner.patrol);
     }
 
     /// `None` if it makes no start, crate or end of a named portal.
@@ -81,25 +77,19 @@ impl Brush {
 
     /// Whether it makes something that no wall can be.
     pub(super) fn is_passage(&self) -> bool {
-        self.fields.iter().any(|fields| {
-            fields.door.is_some()
-                || fields.needs.is_some()
-                || fields.condition.is_some()
-                || [fields.start, fields.has_crate].contains(&Some(true))
-        })
+        let is_gate = |it: &TileFields| it.door.is_some() || it.needs.is_some() || it.condition.is_some();
+        self.fields.iter().any(|fields| is_gate(fields) || [fields.start, fields.has_crate].contains(&Some(true)))
     }
 
     /// Whether it makes something that a route goes to.
     pub(super) fn is_sought(&self) -> bool {
-        self.fields
-            .iter()
-            .any(|it| it.goal == Some(true) || it.key.is_some() || it.plate.is_some() || it.portal.is_some())
+        let is_named = |it: &TileFields| it.key.is_some() || it.plate.is_some() || it.portal.is_some();
+        self.fields.iter().any(|fields| fields.goal == Some(true) || is_named(fields))
     }
 
     pub(super) fn over(&self, tile: &Tile) -> Tile {
         let below = tile.clone().with_wall(tile.is_wall() || self.wall_by_layer);
-        let tile = self.fields.iter().fold(below, |tile, fields| fields.over(tile));
-        let tile = self.raised(tile);
+        let tile = self.raised(self.fields.iter().fold(below, |tile, fields| fields.over(tile)));
         let entries: Directions = tile.entries().iter().filter(|direction| !self.barred.contains(direction)).collect();
         tile.with_entries(entries)
     }

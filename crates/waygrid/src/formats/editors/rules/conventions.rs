@@ -1,6 +1,6 @@
 //! The names that need no `[names]` entry.
 
-use super::thing::{Kind, direction_named};
+use super::thing::direction_named;
 use crate::formats::level_file::{FIELDS, FLOOR, PATROL};
 use crate::level::Direction;
 
@@ -17,12 +17,12 @@ pub(super) enum Role {
 }
 
 /// The field that a thing of this name has switched on.
-pub(super) fn field_of_name(kind: Kind, name: &str) -> Option<&'static str> {
+pub(super) fn field_of_name(kind: &str, name: &str) -> Option<&'static str> {
     match (kind, &*name.to_lowercase().replace([' ', '_', '-'], "")) {
-        (Kind::Tileset, _) => None,
+        ("tileset", _) => None,
         (_, "wall" | "walls" | "collision" | "collisions") => Some("wall"),
-        (Kind::Layer | Kind::Object, "patrol" | "patrols") => Some(PATROL),
-        (Kind::Layer, _) => None,
+        ("layer" | "object", "patrol" | "patrols") => Some(PATROL),
+        ("layer", _) => None,
         (_, "player" | "playerstart" | "start") => Some("start"),
         (_, "goal" | "exit") => Some("goal"),
         _ => None,

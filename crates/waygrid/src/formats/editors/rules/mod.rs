@@ -1,6 +1,6 @@
 //! From an editor's layers, tiles, objects and properties to rules, the same way for every editor.
 //!
-//! [`paint`] goes through a map's [`Layer`]s. The [`Interpreter`] turns each [`Thing`] on them into a brush, and the
+//! A reader makes a [`Map`] of layers. The [`Interpreter`] turns each [`Thing`] on them into a brush, and the
 //! canvas that the brushes paint becomes the level.
 
 mod brush;
@@ -16,6 +16,6 @@ mod thing;
 pub(super) use brush::{Brush, Turn};
 pub(super) use interpreter::{Interpreter, SHAPES};
 pub(super) use lattice::Lattice;
-pub(super) use layers::{Layer, Piece, paint};
+pub(super) use layers::{Content, Layer, Map, Piece};
 pub(super) use shape::{Form, Point, Shape, add};
-pub(super) use thing::{Kind, Properties, Property, Thing};
+pub(super) use thing::{Properties, Thing, reference};

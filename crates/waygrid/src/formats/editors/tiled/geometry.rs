@@ -39,11 +39,10 @@ impl Geometry {
         if !cell.iter().all(|&side| side >= 1.0) {
             return Err(Error::invalid("the map must have a `tilewidth` and a `tileheight` above 0"));
         }
-        let (square, orientation) =
-            (Self { lattice: Lattice::default(), is_isometric: false, cell, pitch: cell }, map.text("orientation"));
+        let orientation = map.text("orientation");
+        let square = Self { lattice: Lattice::default(), is_isometric: orientation == "isometric", cell, pitch: cell };
         let side = match &*orientation {
-            "orthogonal" | "oblique" => return Ok(square),
-            "isometric" => return Ok(Self { is_isometric: true, ..square }),
+            "orthogonal" | "oblique" | "isometric" => return Ok(square),
             "hexagonal" => map.number("hexsidelength", 0f64)?,
             "staggered" => 0.0,
             other => return Err(Error::invalid(format!("the map's orientation {} is unknown", quoted(other)))),
@@ -60,11 +59,9 @@ impl Geometry {
         // Tiled gives the slant at each end of a side a whole number of pixels.
         let slants = [0, 1].map(|axis| ((cell[axis] - sides[axis]) / 2.0).floor());
         let cell = [0, 1].map(|axis| (sides[axis] + 2.0 * slants[axis]).max(1.0));
-        let mut pitch = cell;
-        pitch[axis] -= slants[axis];
-        let lattice =
-            Lattice { hex: Some(hex), tip: cell[axis] / 2.0 / pitch[axis], is_diamonds: orientation == "staggered" };
-        Ok(Self { lattice, is_isometric: false, cell, pitch })
+        let pitch = [0, 1].map(|along| cell[along] - if along == axis { slants[axis] } else { 0.0 });
+        let (tip, is_diamonds) = (cell[axis] / 2.0 / pitch[axis], orientation == "staggered");
+        Ok(Self { lattice: Lattice { hex: Some(hex), tip, is_diamonds }, cell, pitch, ..square })
     }
 
     /// A move on the screen, as columns and rows.
@@ -88,11 +85,9 @@ impl Geometry {
         let inset = [0, 1].map(|axis| (self.pitch[axis] - self.cell[axis]) / 2.0);
         let (anchor, degrees) = (add(self.in_cells(add(self.on_screen(object.at), inset)), shift), object.degrees);
         let Some(tile) = object.tile.as_ref().filter(|_| object.points.is_empty()) else {
-            let mut shape =
-                outline(object).mapped(|it| add(anchor, self.in_cells(rotated(self.on_screen(it), degrees))));
-            if shape.form == Form::Rectangle && self.is_isometric && degrees % 180.0 != 0.0 {
-                shape.form = Form::Solid;
-            }
+            let shape = outline(object).mapped(|it| add(anchor, self.in_cells(rotated(self.on_screen(it), degrees))));
+            let is_skewed = shape.form == Form::Rectangle && self.is_isometric && degrees % 180.0 != 0.0;
+            let shape = if is_skewed { Shape { form: Form::Solid, ..shape } } else { shape };
             return (self.standing(shape), Vec::new());
         };
         let size = if object.size == [0.0; 2] { tile.size() } else { object.size };
@@ -107,7 +102,8 @@ impl Geometry {
     }
 
     /// What a tile on a layer covers, if it is put on the cell `[0, 0]`.
-    pub fn tile(&self, tile: &PlacedTile) -> Cover {
+    pub fn tile(&self, tile: Option<&PlacedTile>) -> Cover {
+        let Some(tile) = tile else { return (Shape::cell(), Vec::new()) };
         let size = if tile.tileset.fits_grid { self.cell } else { tile.size() };
         let size = if tile.flips[2] && self.lattice.hex.is_none() { [size[1], size[0]] } else { size };
         let picture = Picture::new(tile, [-self.cell[0] / 2.0, self.cell[1] / 2.0 - size[1]], size);
@@ -137,10 +133,8 @@ impl Geometry {
             // An upright picture stands on a patch of ground as wide as itself.
             let depth = width * self.cell[1] / self.cell[0];
             let [side, back] = [bottom - depth / 2.0, bottom - depth];
-            Shape::new(
-                Form::Solid,
-                [[middle, bottom], [left, side], [middle, back], [left + width, side]].map(place).into(),
-            )
+            let corners = vec![[middle, bottom], [left, side], [middle, back], [left + width, side]];
+            Shape::new(Form::Solid, corners).mapped(place)
         } else if self.is_isometric {
             Shape::rectangle(add(feet, [-0.5; 2]), [1.0; 2])
         } else {
@@ -169,7 +163,7 @@ impl Geometry {
         let steps = |whole: f64| (degrees / 360.0 * whole).round().rem_euclid(whole) as usize;
         // On hexes, the bit that swaps the axes turns by a sixth.
         let steps = hex.map_or(steps(8.0), |_| steps(6.0) + usize::from(swap_axes) + 2 * usize::from(third));
-        Turn { swap_axes: swap_axes && hex.is_none(), mirror_x, mirror_y, steps, hex }
+        Turn { swap_axes: swap_axes && hex.is_none(), mirror: [mirror_x, mirror_y], steps, hex }
     }
 }
 
@@ -193,7 +187,8 @@ impl<'a> Picture<'a> {
 
 /// In the object's own pixels, before it is rotated.
 fn outline(object: &Object) -> Shape {
-    const POINTS_A_CORNER: u32 = 64;
+    /// Round each corner.
+    const STEPS: u32 = 64;
     let [width, height] = object.size;
     let [across, down] = match object.outline {
         "polyline" => return Shape::new(Form::Line, object.points.clone()),
@@ -204,12 +199,9 @@ fn outline(object: &Object) -> Shape {
         _ => return Shape::rectangle([0.0; 2], object.size),
     };
     let centres = [[width - across, height - down], [across, height - down], [across, down], [width - across, down]];
-    let corner = |(quarter, centre): (u32, Point)| {
-        (0..=POINTS_A_CORNER).map(move |step| {
-            let degrees = 90.0 * (f64::from(quarter) + f64::from(step) / f64::from(POINTS_A_CORNER));
-            let [cos, sin] = rotated([1.0, 0.0], degrees);
-            add(centre, [across * cos, down * sin])
-        })
+    let point = |quarter: u32, step| {
+        let [cos, sin] = rotated([1.0, 0.0], f64::from(90 * (quarter * STEPS + step)) / f64::from(STEPS));
+        add(centres[quarter as usize], [across * cos, down * sin])
     };
-    Shape::new(Form::Solid, (0..).zip(centres).flat_map(corner).collect())
+    Shape::new(Form::Solid, (0..4).flat_map(|it| (0..=STEPS).map(move |step| point(it, step))).collect())
 }

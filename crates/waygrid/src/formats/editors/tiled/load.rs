@@ -7,21 +7,18 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::cells::{self, Chunk};
+use super::geometry::Geometry;
 use super::node::{DEEPEST, Node, parse};
 use crate::error::{Error, Limit, Result};
-use crate::formats::editors::rules::{Kind, Point, Properties, Thing, add};
+use crate::formats::editors::rules::{Layer, Map, Point, Properties, Thing, add};
 use crate::formats::links::Links;
 use crate::limits::Limits;
 
 /// By the first global id of each.
-pub(super) struct Tilesets(pub BTreeMap<u32, Rc<Tileset>>);
+type Tilesets = Rc<BTreeMap<u32, Rc<Tileset>>>;
 
-#[derive(Default)]
 pub(super) struct Tileset {
-    /// False for the stand-in that holds the tiles which are in no tileset.
-    pub is_in_file: bool,
-    pub name: String,
-    pub properties: Properties,
+    pub thing: Thing,
     tile_size: Point,
     /// How many pixels out of place its tiles are drawn.
     pub offset: Point,
@@ -50,13 +47,14 @@ pub(super) struct PlacedTile {
     pub flips: [bool; 4],
 }
 
-pub(super) struct Layer {
-    pub thing: Thing,
-    pub group: Option<usize>,
-    /// How many pixels out of place it and its groups are drawn.
-    pub offset: Point,
+/// What is on a layer.
+pub(super) struct Drawn {
     pub chunks: Vec<Chunk>,
     pub objects: Vec<Object>,
+    /// The columns and rows to add, for the offsets of the layer and its groups, and for the map's corner.
+    pub shift: Point,
+    pub tilesets: Tilesets,
+    pub geometry: Geometry,
 }
 
 #[derive(Clone, Default)]
@@ -68,24 +66,20 @@ pub(super) struct Object {
     pub at: Point,
     pub size: Point,
     pub degrees: f64,
-    /// One of [`OUTLINES`], or nothing for a rectangle.
+    /// What Tiled calls its shape, or nothing for a rectangle.
     pub outline: &'static str,
     pub points: Vec<Point>,
     pub tile: Option<PlacedTile>,
 }
 
-const OUTLINES: [&str; 5] = ["polyline", "polygon", "capsule", "ellipse", "point"];
-
-impl Tilesets {
-    pub fn tile(&self, global_id: u32) -> PlacedTile {
-        let id = global_id & 0x0FFF_FFFF;
-        let (first, tileset) =
-            self.0.range(..=id).next_back().map(|(&first, it)| (first, it.clone())).unwrap_or_default();
-        PlacedTile { tileset, id: id - first, flips: [31, 30, 29, 28].map(|bit| global_id >> bit & 1 == 1) }
-    }
-}
-
 impl PlacedTile {
+    /// `None` if it is in no tileset.
+    pub fn of(global_id: u32, tilesets: &Tilesets) -> Option<Self> {
+        let (id, flips) = (global_id & 0x0FFF_FFFF, [31, 30, 29, 28].map(|bit| global_id >> bit & 1 == 1));
+        let (first, tileset) = tilesets.range(..=id).next_back().filter(|_| id != 0)?;
+        Some(Self { tileset: tileset.clone(), id: id - first, flips })
+    }
+
     /// `None` if the tileset says nothing of it.
     pub fn tile(&self) -> Option<&Tile> {
         self.tileset.tiles.get(&self.id)
@@ -104,16 +98,19 @@ struct Loader<'a> {
     unpacked: u64,
     tilesets: FxHashMap<PathBuf, Rc<Tileset>>,
     templates: FxHashMap<String, Object>,
-    layers: Vec<Layer>,
+    layers: Vec<Layer<Drawn>>,
+    geometry: Geometry,
 }
 
-/// The layers go from the bottom up, each after the group that it is in.
-pub(super) fn load(map: &Node<'_>, links: &Links<'_>, limits: &Limits) -> Result<(Tilesets, Vec<Layer>)> {
-    let (tilesets, templates) = Default::default();
-    let mut loader = Loader { links, limits, unpacked: 0, tilesets, templates, layers: Vec::new() };
+/// The map, and whether it is infinite.
+pub(super) fn load(map: &Node<'_>, links: &Links<'_>, limits: &Limits) -> Result<(Map<Drawn>, bool)> {
+    let ((tilesets, templates, layers), geometry) = (Default::default(), Geometry::of(map)?);
+    let mut loader = Loader { links, limits, unpacked: 0, tilesets, templates, layers, geometry };
     let tilesets = loader.tilesets(map.children("tilesets")?, Path::new(""))?;
     map.children("layers")?.iter().try_for_each(|layer| loader.layer(layer, None, 0, &tilesets))?;
-    Ok((tilesets, loader.layers))
+    let (size, properties) = (map.pair(["width", "height"], [0; 2])?, map.properties("properties")?);
+    let is_infinite = matches!(&*map.text("infinite"), "1" | "true");
+    Ok((Map { layers: loader.layers, properties, corner: [0, 0], size, lattice: geometry.lattice }, is_infinite))
 }
 
 impl Loader<'_> {
@@ -142,7 +139,7 @@ impl Loader<'_> {
             };
             tilesets.insert(node.number("firstgid", 0)?, tileset);
         }
-        Ok(Tilesets(tilesets))
+        Ok(Rc::new(tilesets))
     }
 
     fn tileset(&self, node: &Node<'_>, folder: &Path) -> Result<Rc<Tileset>> {
@@ -162,9 +159,7 @@ impl Loader<'_> {
             }
         }
         Ok(Rc::new(Tileset {
-            is_in_file: true,
-            name: node.text("name"),
-            properties: node.properties("properties")?,
+            thing: Thing::new("tileset", [&*node.text("name")], node.properties("properties")?),
             tile_size: node.pair(["tilewidth", "tileheight"], [0.0; 2])?,
             offset: node.child("tileoffset")?.map_or(Ok([0.0; 2]), |offset| offset.pair(["x", "y"], [0.0; 2]))?,
             alignment: node.text("objectalignment"),
@@ -179,7 +174,10 @@ impl Loader<'_> {
             class: node.class().unwrap_or_default(),
             properties: node.properties("properties")?,
             size: node.pair(["width", "height"], self.picture(node, folder)?)?,
-            shapes: shapes.iter().map(|shape| object(shape, Object::default(), None)).collect::<Result<_>>()?,
+            shapes: shapes
+                .iter()
+                .map(|shape| object(shape, Object::default(), &Rc::default()))
+                .collect::<Result<_>>()?,
         })
     }
 
@@ -190,14 +188,16 @@ impl Loader<'_> {
             return Err(Error::limit(Limit::Nesting, format!("the groups are past the nesting limit of {most}")));
         }
         self.picture(node, Path::new(""))?;
-        let thing = Thing::new(Kind::Layer, [&*node.text("class"), &node.text("name")], node.properties("properties")?);
+        let thing = Thing::new("layer", [&*node.text("class"), &node.text("name")], node.properties("properties")?);
         let chunks = cells::read(node, &mut self.unpacked, self.limits);
         let chunks = chunks.map_err(|error| error.reworded(|cause| format!("the layer {}: {cause}", thing.name())))?;
-        let objects = node.children("objects")?.into_iter().map(|it| object(&it, self.template(&it)?, Some(tilesets)));
+        let objects = node.children("objects")?.into_iter().map(|it| object(&it, self.template(&it)?, tilesets));
         let objects = objects.collect::<Result<_>>()?;
-        let outer = group.map_or([0.0; 2], |group| self.layers[group].offset);
-        let (index, offset) = (self.layers.len(), add(outer, node.pair(["offsetx", "offsety"], [0.0; 2])?));
-        self.layers.push(Layer { thing, group, offset, chunks, objects });
+        let offset = self.geometry.in_cells(node.pair(["offsetx", "offsety"], [0.0; 2])?);
+        let shift = add(group.map_or([0.0; 2], |group| self.layers[group].content.shift), offset);
+        let content = Drawn { chunks, objects, shift, tilesets: tilesets.clone(), geometry: self.geometry };
+        let index = self.layers.len();
+        self.layers.push(Layer { thing, group, content });
         node.children("layers")?.iter().try_for_each(|inner| self.layer(inner, Some(index), depth + 1, tilesets))
     }
 
@@ -205,11 +205,10 @@ impl Loader<'_> {
     fn template(&mut self, instance: &Node<'_>) -> Result<Object> {
         let (link, links) = (instance.text("template"), self.links);
         if !link.is_empty() && !self.templates.contains_key(&link) {
+            let folder = Path::new(&link).parent().unwrap_or(Path::new(""));
             let read = |node: &Node<'_>| {
-                let tilesets =
-                    self.tilesets(node.children("tileset")?, Path::new(&link).parent().unwrap_or(Path::new("")))?;
-                node.child("object")?
-                    .map_or(Ok(Object::default()), |it| object(&it, Object::default(), Some(&tilesets)))
+                let tilesets = self.tilesets(node.children("tileset")?, folder)?;
+                node.child("object")?.map_or(Ok(Object::default()), |it| object(&it, Object::default(), &tilesets))
             };
             let template = links.read_text(&link, |text| parse(text, "template", read))?;
             self.templates.insert(link.clone(), template);
@@ -218,15 +217,13 @@ impl Loader<'_> {
     }
 }
 
-fn object(node: &Node<'_>, mut base: Object, tilesets: Option<&Tilesets>) -> Result<Object> {
-    let is_drawn =
-        |outline: &&str| node.element(outline).is_some() || node.get(outline).is_some_and(|it| it != "false");
-    if let Some(outline) = OUTLINES.into_iter().find(is_drawn) {
-        (base.outline, base.points) =
-            (outline, if outline.starts_with("poly") { node.points(outline)? } else { Vec::new() });
+fn object(node: &Node<'_>, mut base: Object, tilesets: &Tilesets) -> Result<Object> {
+    let is_drawn = |name: &&str| node.element(name).is_some() || node.get(name).is_some_and(|it| it != "false");
+    if let Some(outline) = ["polyline", "polygon", "capsule", "ellipse", "point"].into_iter().find(is_drawn) {
+        base.points = if outline.starts_with("poly") { node.points(outline)? } else { Vec::new() };
+        base.outline = outline;
     }
     base.properties.extend(node.properties("properties")?);
-    let global_id = node.number("gid", 0)?;
     Ok(Object {
         id: node.text("id"),
         class: node.class().unwrap_or(base.class),
@@ -234,7 +231,7 @@ fn object(node: &Node<'_>, mut base: Object, tilesets: Option<&Tilesets>) -> Res
         at: node.pair(["x", "y"], [0.0; 2])?,
         size: node.pair(["width", "height"], base.size)?,
         degrees: node.number("rotation", base.degrees)?,
-        tile: tilesets.filter(|_| global_id != 0).map(|tilesets| tilesets.tile(global_id)).or(base.tile),
+        tile: PlacedTile::of(node.number("gid", 0)?, tilesets).or(base.tile),
         ..base
     })
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Limit, Result};
-use crate::formats::editors::rules::{Point, Properties, Property};
+use crate::formats::editors::rules::{Point, Properties, reference};
 use crate::formats::text::{locate, quoted};
 use crate::formats::{json, xml};
 
@@ -34,18 +34,18 @@ pub(super) fn parse<T>(text: &str, expected: &str, read: impl FnOnce(&Node<'_>) 
         }
         Node::Xml(document.root_element())
     };
-    // Older JSON does not say what it is.
-    let by_key = [("type", &*root.text("type")), ("layers", "map"), ("object", "template"), ("tilewidth", "tileset")]
-        .into_iter()
-        .find_map(|(key, kind)| root.get(key).map(|_| kind.to_owned()));
-    let kind = if let Node::Xml(node) = root { node.tag_name().name().into() } else { by_key.unwrap_or("JSON".into()) };
+    let key = if expected == "map" { "layers" } else { "tilewidth" };
+    let kind = match root {
+        Node::Xml(node) => node.tag_name().name().into(),
+        // Older JSON does not say what it is.
+        _ => root.get("type").unwrap_or(if root.get(key).is_some() { expected } else { "JSON" }.into()),
+    };
     if kind != expected {
         return Err(Error::invalid(format!("the file holds a {}, not a Tiled {expected}", quoted(&kind))));
     }
     if root.get("source").is_some() || root.child("object")?.is_some_and(|it| it.get("template").is_some()) {
-        return Err(Error::invalid(format!(
-            "files could include each other in a circle: this {kind} links to another"
-        )));
+        let message = format!("files could include each other in a circle: this {kind} links to another");
+        return Err(Error::invalid(message));
     }
     read(&root)
 }
@@ -128,13 +128,7 @@ impl<'a> Node<'a> {
             "tile" => [child.attribute("gid").unwrap_or("0"), ","],
             _ => [child.text().filter(|_| child.is_text()).unwrap_or(""), ""],
         });
-        if node.children().nth(1).is_none()
-            && let Some(text) = node.text()
-        {
-            text.into()
-        } else {
-            parts.collect()
-        }
+        node.text().filter(|_| node.children().nth(1).is_none()).map_or_else(|| parts.collect(), Cow::Borrowed)
     }
 
     /// The corners of a `polygon` or a `polyline`.
@@ -157,10 +151,10 @@ impl<'a> Node<'a> {
 }
 
 fn xml_properties(node: roxmltree::Node<'_, '_>) -> Properties {
-    fn value(node: roxmltree::Node<'_, '_>) -> Property {
+    fn value(node: roxmltree::Node<'_, '_>) -> String {
         match node.attribute("type").unwrap_or("") {
-            "class" => Property::Members(xml_properties(node)),
-            "list" => Property::List(node.children().filter(|item| item.is_element()).map(value).collect()),
+            "class" => members(xml_properties(node)),
+            "list" => Vec::from_iter(node.children().filter(|item| item.is_element()).map(value)).join("\n"),
             kind => typed(node.attribute("value").or(node.text()).unwrap_or(""), kind),
         }
     }
@@ -170,29 +164,31 @@ fn xml_properties(node: roxmltree::Node<'_, '_>) -> Properties {
 
 /// From a list of named values or, as in older files and in a class, a table of them.
 fn json_properties(json: &Value) -> Properties {
-    fn value(json: &Value, kind: &Value) -> Property {
-        match json {
-            Value::Object(_) => Property::Members(json_properties(json)),
-            Value::Array(items) => {
-                Property::List(items.iter().map(|it| value(it.get("value").unwrap_or(it), &it["type"])).collect())
-            }
-            Value::Null => Property::Text(String::new()),
-            _ => typed(json.as_str().unwrap_or(&json.to_string()), kind.as_str().unwrap_or("")),
+    fn value(entry: &Value) -> String {
+        match entry.get("value").filter(|_| entry.get("type").or(entry.get("name")).is_some()).unwrap_or(entry) {
+            class @ Value::Object(_) => members(json_properties(class)),
+            Value::Array(items) => Vec::from_iter(items.iter().map(value)).join("\n"),
+            Value::Null => String::new(),
+            plain => typed(plain.as_str().unwrap_or(&plain.to_string()), entry["type"].as_str().unwrap_or("")),
         }
     }
-    let listed =
-        json.as_array().into_iter().flatten().map(|it| (it["name"].as_str().unwrap_or(""), &it["value"], &it["type"]));
-    let tabled = json.as_object().into_iter().flatten().map(|(name, json)| (&**name, json, &Value::Null));
-    listed.chain(tabled).map(|(name, json, kind)| (name.to_owned(), value(json, kind))).collect()
+    let listed = json.as_array().into_iter().flatten().map(|entry| (entry["name"].as_str().unwrap_or(""), entry));
+    let tabled = json.as_object().into_iter().flatten().map(|(name, entry)| (&**name, entry));
+    listed.chain(tabled).map(|(name, entry)| (name.to_owned(), value(entry))).collect()
 }
 
-/// Numbers and truth values stay as they were written.
-fn typed(text: &str, kind: &str) -> Property {
-    Property::Text(match (kind, text) {
+/// The value of a class, as lines of `name = value`. A class within it is an inline table.
+fn members(class: Properties) -> String {
+    let inline = |it: String| if it.ends_with('\n') { format!("{{ {} }}", it.trim().replace('\n', ", ")) } else { it };
+    class.into_iter().map(|(name, value)| format!("{name} = {}\n", inline(value))).collect()
+}
+
+fn typed(text: &str, kind: &str) -> String {
+    match (kind, text) {
         (_, "") | ("object", "0") => String::new(),
         // Without its opacity, which comes first.
         ("color", _) => format!("#{}", text.get(text.len().saturating_sub(6)..).unwrap_or("")).to_lowercase(),
-        ("object", id) => return Property::Reference(id.to_owned()),
+        ("object", id) => reference(id),
         _ => text.to_owned(),
-    })
+    }
 }
