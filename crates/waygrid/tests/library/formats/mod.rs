@@ -3,6 +3,7 @@
 mod contest;
 mod damaged;
 mod data;
+mod every_form;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod level_file;
@@ -65,4 +66,9 @@ fn folder(name: &str, files: &[(&str, &[u8])]) -> PathBuf {
 fn walls(level: &Level) -> String {
     let cells: Vec<char> = level.cells().map(|(_, tile)| if tile.is_wall() { '#' } else { '.' }).collect();
     cells.chunks(level.width() as usize).map(String::from_iter).collect::<Vec<_>>().join("/")
+}
+
+fn npy(dtype: &str, order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': ({shape}), }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }

@@ -2,16 +2,11 @@
 
 use waygrid::{Cell, Format, Loaded, Reader, Source};
 
-use super::{assert_mistake, cost, load, walls, with_rules};
+use super::{assert_mistake, cost, load, npy, walls, with_rules};
 
 #[track_caller]
 fn walled(wall: &str, content: impl AsRef<[u8]>) -> Loaded {
     Reader::new().with_wall(wall).read(Source::bytes(&content)).unwrap_or_else(|error| panic!("{error}"))
-}
-
-fn npy(dtype: &str, order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{dtype}', 'fortran_order': {order}, 'shape': ({shape}), }}\n");
-    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
 
 #[test]
