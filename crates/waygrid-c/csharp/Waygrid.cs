@@ -90,6 +90,13 @@ namespace Waygrid
             if (level != null) Native.waygrid_reader_set_level(this, Native.Text(level)).Check();
         }
 
+        /// <summary>Gives one of the command's flags that say how to read a grid, such as "wall" with "1".</summary>
+        public Reader Flag(string name, string value = "")
+        {
+            Native.waygrid_reader_add_flag(this, Native.Text(name), Native.Text(value)).Check();
+            return this;
+        }
+
         protected override bool ReleaseHandle() { Native.waygrid_reader_free(handle); return true; }
     }
 
@@ -435,6 +442,8 @@ namespace Waygrid
         public static extern Status waygrid_reader_set_format(Reader reader, byte[] format);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_reader_set_level(Reader reader, byte[] name);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_reader_add_flag(Reader reader, byte[] name, byte[] value);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_reader_set_rules(Reader reader, byte[] rules);
         [DllImport(Library, CallingConvention = Cdecl)]

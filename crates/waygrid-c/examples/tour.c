@@ -120,6 +120,16 @@ static void files_and_formats(void) {
     CHECK(cheapest(solver, NULL) == 2);
     waygrid_solver_free(solver);
     waygrid_reader_free(reader);
+
+    const char *bits = "S,1,G\n0,0,0";
+    reader = waygrid_reader_new();
+    CHECK(waygrid_solver_read(bits, strlen(bits), reader, &solver) == WAYGRID_STATUS_INVALID);
+    CHECK(waygrid_reader_add_flag(reader, "walls", "1") == WAYGRID_STATUS_INVALID);
+    OK(waygrid_reader_add_flag(reader, "wall", "1"));
+    OK(waygrid_solver_read(bits, strlen(bits), reader, &solver));
+    CHECK(cheapest(solver, NULL) == 4);
+    waygrid_solver_free(solver);
+    waygrid_reader_free(reader);
 }
 
 static void floors_waits_and_actions(void) {

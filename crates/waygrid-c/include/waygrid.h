@@ -235,6 +235,10 @@ WaygridStatus waygrid_reader_set_format(WaygridReader *reader, const char *forma
 // Picks a level by name in files that hold several.
 WaygridStatus waygrid_reader_set_level(WaygridReader *reader, const char *name);
 
+// Gives one of the command's flags that say how to read a grid: "wall", "floor", "start", "goal", "labels",
+// "wall-list" or "costs". `value` is what follows the flag, such as "1" or "71x71"; for "costs" it is "".
+WaygridStatus waygrid_reader_add_flag(WaygridReader *reader, const char *name, const char *value);
+
 // Lays the text of a rules file, such as "moves.steps = 'eight'", over each level or grid.
 // It replaces any earlier rules.
 WaygridStatus waygrid_reader_set_rules(WaygridReader *reader, const char *rules);

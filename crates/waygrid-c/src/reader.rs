@@ -55,6 +55,31 @@ pub unsafe extern "C" fn waygrid_reader_set_level(
     change(reader, |reader| Ok(reader.with_level(unsafe { pointers::text(name, "name") }?)))
 }
 
+/// Gives one of the command's flags that say how to read a grid: "wall", "floor", "start", "goal", "labels",
+/// "wall-list" or "costs". `value` is what follows the flag, such as "1" or "71x71"; for "costs" it is "".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_reader_add_flag(
+    reader: Option<&mut WaygridReader>,
+    name: *const c_char,
+    value: *const c_char,
+) -> WaygridStatus {
+    change(reader, |reader| {
+        // SAFETY: the header asks for texts that end with a NUL.
+        let (name, value) = unsafe { (pointers::text(name, "name")?, pointers::text(value, "value")?) };
+        let size = value.split_once('x').and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+        Ok(match (name.trim_start_matches('-'), size) {
+            ("wall", _) => reader.with_wall(value),
+            ("floor", _) => reader.with_floor(value),
+            ("start", _) => reader.with_start(value),
+            ("goal", _) => reader.with_goal(value),
+            ("labels", _) => reader.with_labels(value.parse()?),
+            ("wall-list", Some((width, height))) => reader.with_wall_list(width, height),
+            ("costs", _) if value.is_empty() => reader.with_costs(true),
+            _ => return Err(Failure::invalid(format!("{name:?} with {value:?} is no flag of a reader"))),
+        })
+    })
+}
+
 /// Lays the text of a rules file, such as "moves.steps = 'eight'", over each level or grid.
 /// It replaces any earlier rules.
 #[unsafe(no_mangle)]

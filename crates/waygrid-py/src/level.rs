@@ -102,26 +102,35 @@ pub struct Reader {
 #[pymethods]
 impl Reader {
     #[new]
-    #[pyo3(signature = (limits, format = None, level = None, rules_file = None, keywords = None, marks = None, pushes = false))]
+    #[pyo3(signature = (limits, format = None, level = None, rules_file = None, keywords = None, marks = None, choices = (false, false, None, None)))]
     fn new(
         limits: BTreeMap<String, u64>,
         format: Option<&str>,
         level: Option<&str>,
         rules_file: Option<PathBuf>,
         keywords: Option<Bound<'_, PyMapping>>,
-        marks: Option<[Vec<String>; 3]>,
-        pushes: bool,
+        marks: Option<[Vec<String>; 4]>,
+        choices: (bool, bool, Option<String>, Option<[u32; 2]>),
     ) -> PyResult<Self> {
+        let (pushes, are_costs, labels, wall_list) = choices;
         let limits =
             limits.iter().try_fold(Limits::default(), |limits, (name, &most)| with_limit(limits, name, most))?;
-        let mut reader = waygrid::Reader::new().with_limits(limits.clone()).with_fewest_pushes(pushes);
+        let mut reader =
+            waygrid::Reader::new().with_limits(limits.clone()).with_fewest_pushes(pushes).with_costs(are_costs);
+        if let Some(sides) = labels {
+            reader = reader.with_labels(sides.parse().map_err(exception)?);
+        }
+        if let Some([width, height]) = wall_list {
+            reader = reader.with_wall_list(width, height);
+        }
         if let Some(format) = format {
             reader = reader.with_format(format.parse().map_err(exception)?);
         }
         if let Some(name) = level {
             reader = reader.with_level(name);
         }
-        let [walls, starts, goals] = marks.unwrap_or_default();
+        let [walls, floors, starts, goals] = marks.unwrap_or_default();
+        reader = floors.iter().fold(reader, waygrid::Reader::with_floor);
         reader = walls.iter().fold(reader, waygrid::Reader::with_wall);
         reader = starts.iter().fold(reader, waygrid::Reader::with_start);
         reader = goals.iter().fold(reader, waygrid::Reader::with_goal);

@@ -111,6 +111,13 @@ def test_a_warning_points_at_the_caller():
     assert caught[0].filename == __file__
 
 
+def test_keywords_settle_what_a_file_leaves_in_doubt():
+    ends = {"start": (0, 0), "goal": (1, 1)}
+    assert Level.parse("0,1\n1,1", costs=True, **ends).solve().cost == 2
+    assert Level.parse("0,1,2\n2,4,9\n6,8,9", labels="top", floor=4, **ends).solve().cost == 9
+    assert Level.parse("1,0\n0,1", wall_list=(2, 2), **ends).solve() is None
+
+
 def test_marks_name_walls_starts_and_goals():
     assert Level.parse("@X$\no*o\nooo", wall=["X", "*"], start="@", goal=["$"]).solve().cost == 6
     assert Level.parse("[[0, -1, 0], [0, 0, 0]]", wall=-1, start=(0, 0), goal=[2, 0]).solve().cost == 4

@@ -4,7 +4,7 @@ import { mustBe, WaygridError } from "./errors.js";
 import { MEANINGS, readGrid } from "./grid.js";
 import { toJsonBytes } from "./json.js";
 import * as native from "./native.js";
-import { BOOLEAN, checkKeys, isList, isObject, isString, onlyKey, STRING } from "./values.js";
+import { BOOLEAN, checkKeys, isCoordinate, isList, isObject, isString, onlyKey, STRING } from "./values.js";
 
 /** @import { Level, ReadOptions } from "./types.js" */
 /** @import { Check } from "./values.js" */
@@ -22,9 +22,13 @@ const OPTIONS = {
   level: [(level) => isString(level) || Number.isInteger(level), "a name or a number"],
   rules: [(rules) => isString(rules) || isObject(rules), "an object, or the text of a rules file"],
   wall: MARKS,
+  floor: MARKS,
   start: MARKS,
   goal: MARKS,
   pushes: BOOLEAN,
+  costs: BOOLEAN,
+  labels: STRING,
+  wallList: [(size) => Array.isArray(size) && size.length === 2 && size.every(isCoordinate), "[width, height]"],
   files: [(files) => isObject(files) && Object.values(files).every(isString), "an object of texts by file name"],
 };
 
@@ -59,10 +63,11 @@ function readObject(level) {
 }
 
 /** @param {ReadOptions} options */
-function reader({ rules, level, wall, start, goal, ...others }) {
+function reader({ rules, level, wall, floor, start, goal, ...others }) {
   const marks = (/** @type {unknown} */ given) => [given ?? []].flat().map(String);
   const keys = isObject(rules) ? toJsonBytes(fileKeys(rules)) : undefined;
-  const named = { level: level?.toString(), wall: marks(wall), start: marks(start), goal: marks(goal) };
+  const ends = { start: marks(start), goal: marks(goal) };
+  const named = { level: level?.toString(), wall: marks(wall), floor: marks(floor), ...ends };
   return new native.Reader(toJsonBytes({ ...others, ...named }), isString(rules) ? rules : undefined, keys);
 }
 

@@ -189,9 +189,13 @@
  * @property {string | number} [level] Picks from a file that holds several.
  * @property {Rules | string} [rules] Rules to lay over the level, or the text of a rules file.
  * @property {Marks} [wall]
+ * @property {Marks} [floor]
  * @property {Marks} [start]
  * @property {Marks} [goal]
  * @property {boolean} [pushes] Whether only pushes have a price in a Sokoban puzzle.
+ * @property {boolean} [costs] Whether a grid of only 0 and 1 is costs.
+ * @property {"top" | "left" | "both" | "none"} [labels] Which sides of a table hold labels.
+ * @property {readonly [number, number]} [wallList] The size of a map whose file lists the x and y of each wall.
  * @property {Record<string, string>} [files] The text of the tilesets and other files that it links to, by file name.
  */
 

@@ -164,3 +164,11 @@ test("a fence bars its side both ways", () => {
   assert.equal(solver.solve({ from: [0, 0], to: [1, 0] }).cost, 3);
   assert.equal(solver.solve({ from: [1, 0], to: [0, 0] }).cost, 3);
 });
+
+test("options settle what a file leaves in doubt", () => {
+  const cost = (text, options) => new Solver(text, options).solve({ from: [0, 0], to: [1, 1] })?.cost;
+  assert.throws(() => cost("0,1\n1,1"), /--costs/);
+  assert.equal(cost("0,1\n1,1", { costs: true }), 2);
+  assert.equal(cost("0,1,2\n2,4,9\n6,8,9", { labels: "top", floor: 4 }), 9);
+  assert.equal(cost("1,0\n0,1", { wallList: [2, 2] }), undefined);
+});

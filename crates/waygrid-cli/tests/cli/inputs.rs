@@ -15,6 +15,26 @@ fn the_flags_that_an_error_suggests_can_be_pasted() {
 }
 
 #[test]
+fn flags_say_how_a_grid_is_read_and_priced() {
+    let raster = "ncols 2\nnrows 2\nxllcenter 0\nyllcenter 0\ncellsize 1\n2 4\n6 8";
+    let files = [("bits.csv", "0,1\n1,1"), ("top.csv", "0,1,2\n2,4,9\n6,8,9"), ("walls.txt", "1,0"), ("a.asc", raster)];
+    let cases = [
+        ("bits.csv --costs", 2),
+        ("top.csv --labels top", 12),
+        ("top.csv --labels top --pay-start", 14),
+        ("top.csv --labels top --average", 9),
+        ("top.csv --labels top --floor 4", 9),
+        ("walls.txt --wall-list 2x2", 2),
+        ("a.asc --diagonal 1", 5),
+        ("a.asc --diagonal 1 --no-average", 4),
+    ];
+    for (arguments, cost) in cases {
+        let ran = Scratch::with(&files).run(&format!("solve {arguments} --from 0,0 --to 1,1 --json"));
+        assert_eq!(ran.json(0)["cost"], cost, "{arguments}");
+    }
+}
+
+#[test]
 fn a_query_from_water_crosses_water() {
     let desk = Scratch::with(&[("a.map", "type octile\nheight 1\nwidth 4\nmap\nWWW."), ("a.csv", "0,0,2,0\n0,0,3,0")]);
     assert_eq!(desk.run("solve a.map --from 0,0 --to 2,0 --json").json(0)["cost"], 2);
@@ -42,16 +62,21 @@ fn a_margin_round_a_maze_is_asked_about() {
 #[test]
 #[ignore = "needs WAYGRID_DATA"]
 fn posted_and_faulty_data_files_give_their_answers() {
-    for folder in ["pasted", "faults"] {
+    for folder in ["pasted", "faults", "misread"] {
         let folder = Path::new(&std::env::var_os("WAYGRID_DATA").expect("WAYGRID_DATA is not set")).join(folder);
         for line in std::fs::read_to_string(folder.join("cases.tsv")).unwrap().lines() {
             let [arguments, expected, ..] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
             let ran = Ran::of(Scratch::with(&[]).command(&format!("solve --json {arguments}")).current_dir(&folder));
-            match expected.strip_prefix("says ") {
-                Some(word) => assert!(ran.err.contains(word), "{line}: {}", ran.err),
-                None if expected == "none" => assert_eq!(ran.json(1)["status"], "unreachable", "{line}"),
-                None => assert_eq!(ran.json(0)["cost"].to_string(), expected, "{line}"),
-            }
+            let is_met = |expected: &str| match expected.split_once(' ').unwrap_or((expected, "")) {
+                ("says", word) => ran.err.contains(word),
+                ("refused", word) => ran.code == Some(2) && ran.err.contains(word),
+                ("none", _) => ran.code == Some(1),
+                (cost, _) => {
+                    ran.code == Some(0)
+                        && (ran.json(0)["cost"].as_f64().unwrap() - cost.parse::<f64>().unwrap()).abs() < 1e-9
+                }
+            };
+            assert!(expected.split(" or ").any(is_met), "{line}: {}{}", ran.out, ran.err);
         }
     }
 }

@@ -6,7 +6,7 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
@@ -73,17 +73,22 @@ class Level:
         rules_file: str | os.PathLike[str] | None = None,
         limits: Mapping[str, int] | None = None,
         pushes: bool = False,
+        costs: bool = False,
+        labels: Literal["top", "left", "both", "none"] | None = None,
+        wall_list: tuple[int, int] | None = None,
         **rules: object,
     ) -> Level:
         """Reads a file in any format that the command reads, and lays a rules file or keyword rules over it.
 
         `format` names one that is not detected, and `level` picks from a file that holds several.
         With `pushes`, only pushes have a price in a Sokoban puzzle.
-        `wall` names the character or number that is a wall, or a list of them. So do `start` and `goal`, when given
-        a string, a number or a list of strings in place of cells.
+        `wall` names the character or number that is a wall, or a list of them, and `floor` one that is plain floor.
+        So do `start` and `goal`, when given a string, a number or a list of strings in place of cells.
+        With `costs`, a grid of only 0 and 1 is costs. `labels` says which sides of a table hold labels, and
+        `wall_list` gives the width and height of a map whose file lists the x and y of each wall.
         """
-        marks = _take_marks(rules)
-        return wrap(_warned(_reader(limits, rules, format, level, rules_file, marks, pushes).file(path)))
+        marks, choices = _take_marks(rules), (pushes, costs, labels, wall_list)
+        return wrap(_warned(_reader(limits, rules, format, level, rules_file, marks, choices).file(path)))
 
     @staticmethod
     def parse(
@@ -93,11 +98,14 @@ class Level:
         level: str | None = None,
         limits: Mapping[str, int] | None = None,
         pushes: bool = False,
+        costs: bool = False,
+        labels: Literal["top", "left", "both", "none"] | None = None,
+        wall_list: tuple[int, int] | None = None,
         **rules: object,
     ) -> Level:
         """Like `open`, for a file's content."""
-        marks = _take_marks(rules)
-        reader = _reader(limits, rules, format, level, None, marks, pushes)
+        marks, choices = _take_marks(rules), (pushes, costs, labels, wall_list)
+        reader = _reader(limits, rules, format, level, None, marks, choices)
         return wrap(_warned(reader.text(text.encode() if isinstance(text, str) else text)))
 
     @property
@@ -176,18 +184,18 @@ def _keys(rules: Mapping[str, object]) -> dict[str, object]:
 
 
 def _take_marks(rules: dict[str, object]) -> list[list[str]]:
-    """Takes out the keywords that name what stands for walls, starts and goals. A list of numbers may be a cell."""
+    """Takes out the keywords that name what stands for walls, floor and the ends. A list of numbers may be a cell."""
 
     def take(key: str) -> list[str]:
         value = rules.get(key)
         marks = list(value) if isinstance(value, list | tuple | set) else [value]
-        may_be_cells = key != "wall" and not isinstance(value, Real)
+        may_be_cells = key in ("start", "goal") and not isinstance(value, Real)
         if not marks or not all(isinstance(mark, str if may_be_cells else (str, Real)) for mark in marks):
             return []
         del rules[key]
         return [str(mark) for mark in marks]
 
-    return [take("wall"), take("start"), take("goal")]
+    return [take("wall"), take("floor"), take("start"), take("goal")]
 
 
 def _reader(
@@ -197,12 +205,12 @@ def _reader(
     level: str | None = None,
     rules_file: str | os.PathLike[str] | None = None,
     marks: Sequence[Sequence[str]] | None = None,
-    pushes: bool = False,
+    choices: tuple[bool, bool, str | None, tuple[int, int] | None] = (False, False, None, None),
 ) -> _native.Reader:
     keywords = _keys(rules) or None
     if keywords and rules_file is not None:
         raise TypeError("give `rules_file` or rules as keywords, not both")
-    return _native.Reader(dict(limits) if limits else {}, format, level, rules_file, keywords, marks, pushes)
+    return _native.Reader(dict(limits) if limits else {}, format, level, rules_file, keywords, marks, choices)
 
 
 def _warned(level: _native.Level) -> _native.Level:

@@ -11,15 +11,19 @@ use crate::grid::{Grid, limits};
 use crate::solver::Solver;
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Options {
     name: Option<String>,
     format: Option<String>,
     level: Option<String>,
     wall: Vec<String>,
+    floor: Vec<String>,
     start: Vec<String>,
     goal: Vec<String>,
     pushes: bool,
+    costs: bool,
+    labels: Option<String>,
+    wall_list: Option<[u32; 2]>,
     files: BTreeMap<String, String>,
 }
 
@@ -45,6 +49,13 @@ impl Reader {
         if let Some(name) = options.level {
             reader = reader.with_level(name);
         }
+        if let Some(sides) = options.labels {
+            reader = reader.with_labels(sides.parse()?);
+        }
+        if let Some([width, height]) = options.wall_list {
+            reader = reader.with_wall_list(width, height);
+        }
+        reader = options.floor.iter().fold(reader.with_costs(options.costs), waygrid::Reader::with_floor);
         reader = options.wall.iter().fold(reader, waygrid::Reader::with_wall);
         reader = options.start.iter().fold(reader, waygrid::Reader::with_start);
         reader = options.goal.iter().fold(reader, waygrid::Reader::with_goal);

@@ -8,15 +8,14 @@ use super::format::Format;
 use super::grids::{asc, csv, is_line, list, moving_ai, npy, thin_maze};
 use super::import::Context;
 use super::table::Table;
-use super::text::{before_closing_fence, decode, decode_plain, locate};
+use super::text::{before_closing_fence, decode, decode_plain};
 use crate::error::{Error, Result};
 
 /// Enough of a file to know it by.
 const HEAD: usize = 1 << 16;
 
 pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) -> Result<Format> {
-    // A `.maze` may be of either kind.
-    if let Some(format) = extension(name).and_then(|it| Format::from_extension(&it)).filter(|&it| it != Format::Maze) {
+    if let Some(format) = extension(name).and_then(|extension| Format::from_extension(&extension)) {
         return Ok(format);
     }
     if is_image(bytes) {
@@ -29,10 +28,7 @@ pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) ->
     if extension(name).as_deref() == Some("maze") {
         return Ok(thin_maze::detect(&text, context)?.unwrap_or(Format::Maze));
     }
-    if ["OBJECTS", "COLLISIONLAYERS"]
-        .iter()
-        .all(|title| text.len() < HEAD * 16 && text.lines().any(|line| line.trim().eq_ignore_ascii_case(title)))
-    {
+    if ["OBJECTS", "LEGEND"].iter().all(|title| first_lines(&text).any(|line| line.eq_ignore_ascii_case(title))) {
         return Err(Error::invalid("this is a PuzzleScript game, which is not read")
             .with_help("copy one level's rows into a level file, and state its rules there"));
     }
@@ -54,23 +50,7 @@ fn by_layout(text: &str, context: Context<'_>) -> Result<Format> {
     if let Some(format) = thin_maze::detect(text, context)? {
         return Ok(format);
     }
-    let separator = char::from(Table::new(text).separator);
-    let table = match separator {
-        _ if context.legend.contains_key(&separator) && separator != ' ' => None,
-        // Bars alone may part cells, where a maze would have other lines too.
-        '|' if text.contains(|it| it == '#' || it == ' ' || it != '|' && is_line(it))
-            && !text.contains(char::is_numeric) =>
-        {
-            None
-        }
-        '|' => {
-            return Err(Error::invalid("cells parted by bars could be a table or a maze")
-                .with_help("say which with `--format csv` or `--format maze`")
-                .at(locate(text, text.lines().find(|line| line.contains('|')).unwrap_or(text))));
-        }
-        ' ' => csv::detect_spaced(text, context)?,
-        _ => Some(Format::Csv),
-    };
+    let table = csv::detect(text, context)?;
     let is_bits = || text.lines().skip(1).flat_map(str::split_whitespace).all(|word| matches!(word, "0" | "1"));
     let is_sized = table == Some(Format::Sized);
     match contest::guess(text).filter(|_| !is_sized || context.marks.is_empty() && !is_bits()) {

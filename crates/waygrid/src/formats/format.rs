@@ -6,108 +6,74 @@ use std::str::FromStr;
 use super::text::quoted;
 use crate::error::{Error, Result, suggestion};
 
-/// A kind of file that holds a level.
-///
-/// ```
-/// use waygrid::Format;
-///
-/// assert_eq!("csv".parse::<Format>()?, Format::Csv);
-/// assert_eq!(Format::MovingAi.name(), "movingai");
-/// # Ok::<(), waygrid::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
+/// Declares each format with its name, and the endings that files of no other format have.
+macro_rules! formats {
+    ($($(#[$doc:meta])* $format:ident $name:literal $endings:tt,)*) => {
+        /// A kind of file that holds a level. [`name`](Self::name) and `parse` go to and from words such as `"csv"`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Format {
+            $($(#[$doc])* $format,)*
+        }
+
+        impl Format {
+            /// Every format.
+            pub const ALL: &'static [Format] = &[$(Self::$format),*];
+            const WORDS: &'static [(&'static str, &'static [&'static str])] = &[$(($name, &$endings)),*];
+        }
+    };
+}
+
+formats! {
     /// A level file: TOML that can state every rule.
-    Level,
+    Level "level" ["toml"],
     /// Bare rows of characters.
-    Maze,
+    Maze "maze" [],
     /// A table of costs.
-    Csv,
+    Csv "csv" ["csv", "tsv"],
     /// A Moving AI benchmark map.
-    MovingAi,
+    MovingAi "movingai" [],
     /// The input of Meteor Shower (POJ 3669). It is never detected, only named.
-    Meteor,
+    Meteor "meteor" [],
     /// The input of Chessboard (NOIP 2017). It is never detected, only named.
-    Chess,
+    Chess "chess" [],
     /// The input of Mario's castle. It is never detected, only named.
-    Springs,
+    Springs "springs" [],
     /// A Tiled map, as XML or JSON. Needs the feature `tiled`.
-    Tiled,
+    Tiled "tiled" ["tmx", "tmj"],
     /// An LDtk project. Needs the feature `ldtk`.
-    Ldtk,
+    Ldtk "ldtk" ["ldtk", "ldtkl"],
     /// A picture whose dark pixels are walls. Needs the feature `images`.
-    Image,
+    Image "image" ["png", "jpg", "jpeg", "bmp", "gif", "pbm", "pgm", "ppm", "pnm", "pam"],
     /// A picture whose darker pixels cost more. Needs the feature `images`. It is never detected, only named.
-    CostImage,
+    CostImage "cost-image" [],
     /// The YAML of a ROS map server. Needs the feature `ros`.
-    Ros,
+    Ros "ros" ["yaml", "yml"],
     /// Nested lists or a list of strings, as programs write and print them.
-    List,
+    List "list" [],
     /// A table under a line that gives its size.
-    Sized,
+    Sized "sized" [],
     /// A NumPy array.
-    Npy,
+    Npy "npy" ["npy"],
     /// A Sokoban puzzle or collection.
-    Sokoban,
+    Sokoban "sokoban" ["xsb", "sok", "slc"],
     /// A maze drawn with its walls between the cells.
-    ThinMaze,
+    ThinMaze "thin-maze" [],
     /// An ESRI ASCII raster of costs.
-    Asc,
+    Asc "asc" ["asc"],
     /// A list of the cells that are walls. It needs [a size](crate::Reader::with_wall_list).
-    WallList,
+    WallList "wall-list" [],
 }
 
 impl Format {
-    /// Every format.
-    pub const ALL: &'static [Format] = {
-        use Format::*;
-        &[
-            Level, Maze, Csv, MovingAi, Meteor, Chess, Springs, Tiled, Ldtk, Image, CostImage, Ros, List, Sized, Npy,
-            Sokoban, ThinMaze, Asc, WallList,
-        ]
-    };
-
     /// The name that `parse` takes.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::Level => "level",
-            Self::Maze => "maze",
-            Self::Csv => "csv",
-            Self::MovingAi => "movingai",
-            Self::Meteor => "meteor",
-            Self::Chess => "chess",
-            Self::Springs => "springs",
-            Self::Tiled => "tiled",
-            Self::Ldtk => "ldtk",
-            Self::Image => "image",
-            Self::CostImage => "cost-image",
-            Self::Ros => "ros",
-            Self::List => "list",
-            Self::Sized => "sized",
-            Self::Npy => "npy",
-            Self::Sokoban => "sokoban",
-            Self::ThinMaze => "thin-maze",
-            Self::Asc => "asc",
-            Self::WallList => "wall-list",
-        }
+        Self::WORDS[self as usize].0
     }
 
     /// The format that a file name's ending, in lower case, stands for.
     pub(super) fn from_extension(extension: &str) -> Option<Self> {
-        Some(match extension {
-            "toml" => Self::Level,
-            "maze" => Self::Maze,
-            "csv" | "tsv" => Self::Csv,
-            "tmx" | "tmj" => Self::Tiled,
-            "ldtk" | "ldtkl" => Self::Ldtk,
-            "png" | "jpg" | "jpeg" | "bmp" | "gif" | "pbm" | "pgm" | "ppm" | "pnm" | "pam" => Self::Image,
-            "npy" => Self::Npy,
-            "asc" => Self::Asc,
-            "xsb" | "sok" | "slc" => Self::Sokoban,
-            "yaml" | "yml" => Self::Ros,
-            _ => return None,
-        })
+        Self::ALL.iter().copied().find(|&format| Self::WORDS[format as usize].1.contains(&extension))
     }
 }
 
@@ -122,18 +88,15 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let lower = name.to_lowercase();
-        let named = Self::ALL.iter().copied().find(|format| format.name() == lower);
-        let aliased = || match lower.as_str() {
+        let (lower, names) = (name.to_lowercase(), Vec::from_iter(Self::ALL.iter().map(|format| format.name())));
+        let format = match lower.as_str() {
             "map" => Some(Self::MovingAi),
             "text" | "txt" => Some(Self::Maze),
-            other => Self::from_extension(other),
+            word => Self::ALL.iter().copied().find(|format| format.name() == word).or(Self::from_extension(word)),
         };
-        named.or_else(aliased).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|format| format.name()).collect();
-            let help = suggestion(name, names.iter().copied());
-            Error::invalid(format!("there is no format called {}", quoted(name)))
-                .with_help(help.unwrap_or_else(|| format!("the formats are {}", names.join(", "))))
+        format.ok_or_else(|| {
+            let help = suggestion(name, names.clone()).unwrap_or(format!("the formats are {}", names.join(", ")));
+            Error::invalid(format!("there is no format called {}", quoted(name))).with_help(help)
         })
     }
 }

@@ -1,9 +1,8 @@
-//! Rows of characters cut from a text: what level files, mazes and Moving AI maps share.
+//! Rows of characters cut from a text: what level files and mazes share.
 
-use super::import::Import;
-use super::text::{locate, plain};
-use crate::error::{Error, Location, Result, Site};
-use crate::level::{Draft, Grid, Tile, grid_from_rows};
+use super::text::plain;
+use crate::error::{Result, Site};
+use crate::level::{Grid, Tile, grid_from_rows};
 use crate::limits::Limits;
 
 /// The lines that draw a map, without the blank lines round them, or between them if the text is double-spaced.
@@ -57,25 +56,4 @@ pub(in crate::formats) fn cell_text<'a>(rows: &[&'a str], x: u32, y: u32) -> Opt
 
 pub(in crate::formats) fn character_at(rows: &[&str], x: u32, y: u32) -> Option<char> {
     cell_text(rows, x, y)?.chars().next()
-}
-
-/// The level that rows, which are slices of `text`, draw with no rules.
-pub(in crate::formats) fn import<'a>(
-    text: &'a str,
-    rows: Vec<&'a str>,
-    tile_of: impl Fn(char) -> Option<Tile>,
-    help: &str,
-    limits: &Limits,
-) -> Result<Import<'a>> {
-    let place = move |rows: &[&str], site: &Site| -> Option<Location> {
-        let &Site::Tile { x, y, .. } = site else { return None };
-        Some(locate(text, cell_text(rows, x, y)?))
-    };
-    let grid = grid(&rows, tile_of, help, limits).map_err(|error: Error| error.located(|site| place(&rows, site)))?;
-    let same_rows = rows.clone();
-    Ok(Import {
-        locator: Some(Box::new(move |site| place(&rows, site))),
-        character_at: Some(Box::new(move |x, y| character_at(&same_rows, x, y))),
-        ..Import::new(Draft::new(grid))
-    })
 }

@@ -35,7 +35,8 @@ impl<'a> Table<'a> {
         let has_comma_and_tab = last.first().is_some_and(|line| line.contains(",\t"));
         let candidates: &[u8] = if has_comma_and_tab { b";," } else { b";\t|," };
         // The blank cells of a spreadsheet leave tabs at the ends of its rows.
-        let has_blank_cells = text.contains("\t\t") && !last.iter().any(|line| line.contains(' '));
+        let has_blank_cells =
+            (text.contains("\t\t") || text.contains("\n\t\n")) && !last.iter().any(|line| line.contains(' '));
         let separator =
             candidates.iter().copied().find(parts_most).unwrap_or(if has_blank_cells { b'\t' } else { b' ' });
         Self { text, separator, reader: RefCell::new(ReaderBuilder::new().delimiter(separator).build()) }

@@ -75,6 +75,11 @@ pub(in crate::formats) fn locate(text: &str, part: &str) -> Location {
     Location::of(text, span_in(text, part))
 }
 
+/// The error that `part`, a slice of `text`, is wrong.
+pub(in crate::formats) fn mistake(text: &str, part: &str, cause: impl Into<String>) -> Error {
+    Error::invalid(cause).at(locate(text, part))
+}
+
 /// The empty slice just after the last visible character, for pointing at what is missing.
 pub(in crate::formats) fn end_of(text: &str) -> &str {
     let end = text.trim_end().len();

@@ -5,7 +5,7 @@ use super::meaning::Style;
 use crate::error::{Error, Result};
 use crate::formats::import::{Context, Import};
 use crate::formats::table::decimal;
-use crate::formats::text::{before_closing_fence, end_of, locate, quoted, skipped_title, span_in};
+use crate::formats::text::{before_closing_fence, end_of, mistake, quoted, skipped_title, span_in};
 use crate::level::{Frame, Steps};
 
 const KEYS: [&str; 10] =
@@ -27,7 +27,7 @@ pub(in crate::formats) fn read(text: &str, context: Context<'_>) -> Result<Impor
         word.parse()
             .ok()
             .or_else(|| decimal(word))
-            .ok_or_else(|| Error::invalid(format!("{} is not a number", quoted(word))).at(locate(text, word)))
+            .ok_or_else(|| mistake(text, word, format!("{} is not a number", quoted(word))))
     };
     let (mut words, mut values) = (rest.split_ascii_whitespace().peekable(), [None::<f64>; KEYS.len()]);
     while let Some(index) = words.peek().and_then(|word| key(word)).filter(|&index| values[index].is_none()) {
@@ -36,8 +36,7 @@ pub(in crate::formats) fn read(text: &str, context: Context<'_>) -> Result<Impor
     let [columns, rows, west, west_middle, south, south_middle, size, dx, dy, no_data] = values;
     let needed = |value: Option<f64>, name: &str| {
         value.ok_or_else(|| {
-            Error::invalid(format!("the raster's header has no fit `{name}`"))
-                .at(locate(text, rest.lines().next().unwrap_or(rest)))
+            mistake(text, rest.lines().next().unwrap_or(rest), format!("the raster's header has no fit `{name}`"))
         })
     };
     let count =
@@ -65,7 +64,7 @@ pub(in crate::formats) fn read(text: &str, context: Context<'_>) -> Result<Impor
     if let Some(place) = words.next().or((read < area).then(|| end_of(text))) {
         let found = read + usize::from(!place.is_empty()) + words.count();
         let message = format!("the header gives {width} columns and {height} rows, but there are {found} numbers");
-        return Err(Error::invalid(message).at(locate(text, place)));
+        return Err(mistake(text, place, message));
     }
     let mut import = cells.import((width, height), None, Style::Raster, context)?;
     let moves = &mut import.draft.moves;

@@ -106,64 +106,52 @@ impl<'a> Cells<'a> {
     }
 }
 
-/// Rows that are slices of `text`.
-pub(super) struct Rows<'a> {
+/// Rows, of which the cells are slices of `text`.
+pub(super) struct Rows<'a, R> {
     pub text: &'a str,
-    pub rows: Vec<&'a str>,
+    pub rows: Vec<R>,
     pub floors: Option<u32>,
     pub style: Style,
 }
 
-impl<'a> Rows<'a> {
+impl<'a, R: 'a> Rows<'a, R> {
     /// The level whose cells `split` cuts from each row.
-    pub fn import<I: Iterator<Item = &'a str>>(
-        self,
-        split: impl Fn(&'a str) -> I + 'a,
-        context: Context<'_>,
-    ) -> Result<Import<'a>> {
+    pub fn import<I>(self, split: impl Fn(&R) -> I + 'a, context: Context<'_>) -> Result<Import<'a>>
+    where
+        I: Iterator<Item = &'a str>,
+    {
         let Self { text, rows, floors, style } = self;
-        let first = rows.first().ok_or_else(|| Error::invalid("the file is empty"))?;
-        let size = context.limits.admit_size(split(first).count() as u64, rows.len() as u64)?;
-        let mut cells = Cells::new(context);
-        for (y, &row) in rows.iter().enumerate() {
-            let width = split(row).map(|cell| cells.push(cell)).count();
-            if width != size.0 as usize {
-                let place = split(row).nth(size.0 as usize).unwrap_or(end_of(row));
-                return Err(
-                    ragged(y, width, size.0 as usize).at(locate(text, if style == Style::Drawn { place } else { row }))
-                );
+        let width = split(rows.first().ok_or_else(|| Error::invalid("the file is empty"))?).count();
+        let (size, mut cells) = (context.limits.admit_size(width as u64, rows.len() as u64)?, Cells::new(context));
+        for (y, row) in rows.iter().enumerate() {
+            let count = split(row).map(|cell| cells.push(cell)).count();
+            if count != width {
+                let (place, cells) =
+                    (split(row).nth(width).or(split(row).last().map(end_of)), counted(count as u64, "cell"));
+                let cause =
+                    format!("the grid is ragged: row {} (y = {y}) has {cells}, but the first has {width}", y + 1);
+                return Err(Error::invalid(cause).at_known(place.map(|place| locate(text, place))));
             }
         }
         let cell_at = Rc::new(move |x: u32, y: u32| split(rows.get(y as usize)?).nth(x as usize));
         let same_cell_at = Rc::clone(&cell_at);
-        let locator = move |site: &Site| match *site {
-            Site::Tile { x, y, .. } => Some(locate(text, cell_at(x, y)?)),
-            _ => None,
+        let locator = move |site: &Site| {
+            if let Site::Tile { x, y, .. } = *site { Some(locate(text, cell_at(x, y)?)) } else { None }
         };
         let import = cells.import(size, floors, style, context).map_err(|error| error.located(&locator))?;
-        Ok(Import {
-            locator: Some(Box::new(locator)),
-            character_at: Some(Box::new(move |x, y| Symbol::of(same_cell_at(x, y)?).character())),
-            ..import
-        })
+        let character_at = move |x, y| Symbol::of(same_cell_at(x, y)?).character();
+        Ok(Import { locator: Some(Box::new(locator)), character_at: Some(Box::new(character_at)), ..import })
     }
-}
-
-fn ragged(y: usize, width: usize, first_width: usize) -> Error {
-    let cells = counted(width as u64, "cell");
-    Error::invalid(format!("the grid is ragged: row {} (y = {y}) has {cells}, but the first has {first_width}", y + 1))
 }
 
 /// Refuses three dimensions that end as a picture's do, in the channels of a colour, unless the user said what they are.
 pub(super) fn refuse_colours(grid: &Grid, format: &str, context: Context<'_>) -> Result<()> {
-    let is_named_bright = context.marks.all().any(|(_, mark)| mark == "255");
-    let is_bright = is_named_bright || grid.plane().is_some() || grid.palette().iter().any(|tile| tile.cost() == 255.0);
-    let is_grey = || {
-        (0..grid.area()).all(|index| {
-            grid.cell(index).x > 2 || grid.ids().get(index) == grid.ids().get(index - grid.cell(index).x as usize)
-        })
-    };
-    if context.is_named || !grid.has_floors() || grid.width() > 4 || !(is_bright || grid.floors() > 4 || is_grey()) {
+    let is_bright =
+        context.marks.all().any(|(_, it)| it == "255") || grid.palette().iter().any(|it| it.cost() == 255.0);
+    let is_grey =
+        |row: usize| (1..grid.width().min(3) as usize).all(|x| grid.ids().get(row + x) == grid.ids().get(row));
+    let is_picture = || is_bright || grid.floors() > 4 || (0..grid.area()).step_by(grid.width() as usize).all(is_grey);
+    if context.is_named || !grid.has_floors() || grid.width() > 4 || !is_picture() {
         return Ok(());
     }
     let shape = format!("{} x {} x {}", grid.floors(), grid.height(), grid.width());

@@ -11,6 +11,7 @@ pub(super) mod maze;
 mod meaning;
 pub(super) mod moving_ai;
 pub(super) mod npy;
+mod prose;
 mod sized;
 mod symbol;
 pub(super) mod thin_maze;

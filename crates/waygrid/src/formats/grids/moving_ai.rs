@@ -1,19 +1,13 @@
 //! The maps of the Moving AI benchmarks: a short header, then rows of terrain.
 
+use super::cells::Rows;
+use super::meaning::Style;
 use super::symbol::{Symbol, drawn_cells};
-use crate::error::{Error, Result};
-use crate::formats::import::{Context, Import};
-use crate::formats::picture;
-use crate::formats::text::{before_closing_fence, counted, end_of, locate, plain, quoted, span_in};
-use crate::level::{Cell, Direction, Directions, Draft, Steps, Tile};
+use crate::error::Result;
+use crate::formats::import::{Context, Import, Legend};
 
-fn terrain(character: char) -> Option<Tile> {
-    match character.to_ascii_uppercase() {
-        '.' | 'G' | 'S' => Some(Tile::floor()),
-        '@' | 'O' | 'T' | 'W' => Some(Tile::wall()),
-        _ => None,
-    }
-}
+use crate::formats::text::{before_closing_fence, counted, end_of, locate, mistake, plain, quoted, span_in};
+use crate::level::{Cell, Direction, Directions, Draft, Steps, Tile};
 
 /// Whether the text has the header.
 pub(in crate::formats) fn has_header(text: &str) -> bool {
@@ -33,25 +27,27 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
     let header_line = |word: &str| {
         let is_it = |line: &&str| keyword(line) == word && line.split_whitespace().count() <= 2;
         head(text).find(is_it).map(str::trim).ok_or_else(|| {
-            Error::invalid(format!("the Moving AI header has no `{word}` line"))
+            mistake(text, head(text).next().unwrap_or(text), format!("the Moving AI header has no `{word}` line"))
                 .with_help("it is four lines: `type octile`, `height H`, `width W` and `map`")
-                .at(locate(text, head(text).next().unwrap_or(text)))
         })
     };
     if let Some(line) = header_line("type").ok().filter(|line| line.to_lowercase().ends_with("octile-corner"))
         && header_line("map").is_ok_and(|map| text[span_in(text, map).end..].contains(|it: char| it.is_ascii_digit()))
     {
-        return Err(Error::invalid("a map of type `octile-corner` gives the heights of corners, and cannot be read")
-            .with_help("the benchmark maps are of type `octile`")
-            .at(locate(text, line)));
+        return Err(mistake(
+            text,
+            line,
+            "a map of type `octile-corner` gives the heights of corners, and cannot be read",
+        )
+        .with_help("the benchmark maps are of type `octile`"));
     }
-    let size = |word: &str| {
-        let number = header_line(word)?.split_whitespace().last().unwrap_or(text);
-        number.chars().filter_map(plain).collect::<String>().parse::<u64>().map_err(|_| {
-            Error::invalid(format!("the {word} must be a whole number, not {}", quoted(number)))
-                .at(locate(text, number))
-        })
-    };
+    let size =
+        |word: &str| {
+            let number = header_line(word)?.split_whitespace().last().unwrap_or(text);
+            number.chars().filter_map(plain).collect::<String>().parse::<u64>().map_err(|_| {
+                mistake(text, number, format!("the {word} must be a whole number, not {}", quoted(number)))
+            })
+        };
     let (height, width) = (size("height")?, size("width")?);
     let height_line = header_line("height")?;
     context.limits.admit_size(width, height).map_err(|error| error.at(locate(text, height_line)))?;
@@ -61,31 +57,27 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
     if let Some((y, row)) = rows.iter().enumerate().find(|(_, row)| row.chars().count() as u64 != width) {
         let cells = counted(row.chars().count() as u64, "cell");
         let message = format!("row {} (y = {y}) has {cells}, but the header gives a width of {width}", y + 1);
-        return Err(Error::invalid(message).at(locate(text, row)));
+        return Err(mistake(text, row, message));
     }
     if rows.len() as u64 != height {
         let place = rows.get(height as usize).copied().unwrap_or(end_of(text));
         let message =
             format!("the map has {}, but the header gives a height of {height}", counted(rows.len() as u64, "row"));
-        return Err(Error::invalid(message).at(locate(text, place)));
+        return Err(mistake(text, place, message));
     }
-    if !context.marks.is_empty() {
-        let cells = std::collections::BTreeSet::from_iter(rows.iter().flat_map(|row| drawn_cells(row)));
-        context.marks.check_used(&Vec::from_iter(cells.into_iter().map(Symbol::of)))?;
+    let mut legend = Legend::default();
+    for (character, is_wall) in ".GS@OTW".chars().map(|it| (it, "@OTW".contains(it))) {
+        let tile = context.legend.get(&character).cloned().unwrap_or(Tile::floor().with_wall(is_wall));
+        legend.extend([(character, tile.clone()), (character.to_ascii_lowercase(), tile)]);
     }
-    let defined = |character: char| {
-        let marked = context.marks.tile(Symbol::of(character.encode_utf8(&mut [0; 4])));
-        marked.or_else(|| context.legend.get(&character).cloned())
-    };
-    let is_water = |character| matches!(character, 'W' | 'w') && defined(character).is_none();
+    legend.extend(context.legend.clone());
+    let is_water =
+        |it: &&str| !it.contains(|it| context.legend.contains_key(&it)) && context.marks.tile(Symbol::of(it)).is_none();
     let wet = (0..).zip(&rows).filter(|(_, row)| row.contains('W') || row.contains('w'));
-    let cells = wet.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, character)| (Cell::new(x, y), character)));
-    let water = cells.filter(|&(_, character)| is_water(character)).map(|(cell, _)| cell).collect();
-    let tile_of = |character: char| {
-        defined(character).or_else(|| defined(character.to_ascii_uppercase())).or_else(|| terrain(character))
-    };
-    let help = "a Moving AI map has `.`, `G`, `S`, `@`, `O`, `T` and `W`; `[tiles]` in a rules file can add characters";
-    let mut import = picture::import(text, rows, tile_of, help, context.limits)?;
+    let cells = wet.flat_map(|(y, row)| (0..).zip(drawn_cells(row)).map(move |(x, cell)| (Cell::new(x, y), cell)));
+    let water = cells.filter(|(_, it)| matches!(*it, "W" | "w") && is_water(it)).map(|(cell, _)| cell).collect();
+    let rows = Rows { text, rows, floors: None, style: Style::Drawn };
+    let mut import = rows.import(|row| drawn_cells(row), Context { legend: &legend, ..context })?;
     import.draft.moves.steps = Steps::Eight;
     Ok(Import { water, ..import })
 }

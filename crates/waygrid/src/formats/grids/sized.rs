@@ -1,8 +1,10 @@
 //! The lines of numbers that a contest input has round its grid: the size, the two ends, and zeros that end the input.
 
+use std::collections::BinaryHeap;
+
 use crate::error::{Error, Result};
 use crate::formats::import::Import;
-use crate::formats::text::{counted, locate, plain};
+use crate::formats::text::{counted, mistake, plain};
 use crate::level::{Cell, Grid};
 
 /// The most lines of numbers on either side of a grid.
@@ -54,8 +56,7 @@ pub(super) fn readings<'a>(
         ];
         sizes.into_iter().flatten().find_map(|size| {
             let (given, rest) = stated.split_at_checked(size.len()).filter(|_| size.is_empty() || above > 0)?;
-            let sorted =
-                |sides: &[usize]| Vec::from_iter(std::collections::BinaryHeap::from(sides.to_vec()).into_sorted_vec());
+            let sorted = |sides: &[usize]| BinaryHeap::from(sides.to_vec()).into_sorted_vec();
             let count = if size.len() == 3 { 6 } else { 4 };
             let (ends, zeros) = rest.split_at(if rest.len() >= count { count } else { 0 });
             let is_closed =
@@ -77,9 +78,8 @@ pub(super) fn readings<'a>(
 /// The error for a first line of numbers that is no row, and that no reading accounts for.
 pub(super) fn misfit(text: &str, line: &str, width: usize, height: usize) -> Error {
     let (rows, cells) = (counted(height as u64, "row"), counted(width as u64, "cell"));
-    Error::invalid(format!("these numbers are not the size of what follows, which is {rows} of {cells}"))
+    mistake(text, line, format!("these numbers are not the size of what follows, which is {rows} of {cells}"))
         .with_help("a file holds one grid, and beside it only its size and its two ends; delete any other numbers")
-        .at(locate(text, line))
 }
 
 impl Sized<'_> {
@@ -93,9 +93,8 @@ impl Sized<'_> {
         let Some(line) = self.others.last().filter(|_| !self.ends.is_empty()) else { return Ok(import) };
         let choices = suggested_flags(&self.ends, grid).join("; or ");
         if choices.is_empty() || grid.palette().iter().any(|tile| tile.marks_start() || tile.marks_goal()) {
-            return Err(Error::invalid("these numbers are not the grid's size, and cannot be its ends")
-                .with_help("delete them, and give the ends with `--from` and `--to` if the grid marks none")
-                .at(locate(text, line)));
+            return Err(mistake(text, line, "these numbers are not the grid's size, and cannot be its ends")
+                .with_help("delete them, and give the ends with `--from` and `--to` if the grid marks none"));
         }
         import.notes.push(format!("the numbers beside the grid were not read, and suggest these ends: {choices}"));
         Ok(import)

@@ -58,154 +58,79 @@ pub struct Reader {
     supplied: Option<Arc<Supplied>>,
 }
 
+/// Writes the calls that each make one choice.
+macro_rules! choices {
+    ($this:ident; $($(#[$doc:meta])* $method:ident($($value:ident: $type:ty),*) => $change:expr;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $method(mut $this, $($value: $type),*) -> Self {
+            $change;
+            $this
+        }
+    )*};
+}
+
 impl Reader {
     /// A reader that detects the format and has the default limits.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Reads this format, rather than detecting it.
-    #[must_use]
-    pub fn with_format(self, format: Format) -> Self {
-        Self { format: Some(format), ..self }
-    }
-
-    /// Sets the limits of reading, which the levels then keep.
-    #[must_use]
-    pub fn with_limits(self, limits: Limits) -> Self {
-        Self { limits, ..self }
-    }
-
-    /// Picks a level by name in files that hold several. Without it, [`read`](Self::read) takes the first.
-    #[must_use]
-    pub fn with_level(self, name: impl Into<String>) -> Self {
-        Self { level: Some(name.into()), ..self }
-    }
-
-    /// Reads the level as one of its `[profiles]` has it.
-    #[must_use]
-    pub fn with_profile(self, name: impl Into<String>) -> Self {
-        Self { profile: Some(name.into()), ..self }
-    }
-
-    /// Replaces the steps that the file and the rules give.
-    #[must_use]
-    pub fn with_steps(self, steps: Steps) -> Self {
-        Self { steps: Some(steps), ..self }
-    }
-
-    /// Replaces the [`corners`](crate::Moves::corners) that the file and the rules give.
-    #[must_use]
-    pub fn with_corners(self, corners: u8) -> Self {
-        Self { corners: Some(corners), ..self }
-    }
-
-    /// Replaces the [`diagonal`](crate::Moves::diagonal) that the file and the rules give.
-    #[must_use]
-    pub fn with_diagonal(self, diagonal: Diagonal) -> Self {
-        Self { diagonal: Some(diagonal), ..self }
-    }
-
-    /// Replaces the [`average`](crate::Moves::average) that the file and the rules give.
-    #[must_use]
-    pub fn with_average(self, average: bool) -> Self {
-        Self { average: Some(average), ..self }
-    }
-
-    /// Replaces the [`pay_start`](crate::Moves::pay_start) that the file and the rules give.
-    #[must_use]
-    pub fn with_pay_start(self, pay_start: bool) -> Self {
-        Self { pay_start: Some(pay_start), ..self }
-    }
-
-    /// Makes the cells hexes, whatever the file and the rules say.
-    #[must_use]
-    pub fn with_hex(self, hex: Hex) -> Self {
-        Self { hex: Some(hex), ..self }
-    }
-
-    /// Replaces the wrapping that the file and the rules give.
-    #[must_use]
-    pub fn with_wrap(self, wrap: Wrap) -> Self {
-        Self { wrap: Some(wrap), ..self }
-    }
-
-    /// Replaces the walker's [`size`](crate::Moves::size) that the file and the rules give.
-    #[must_use]
-    pub fn with_walker_size(self, size: u32) -> Self {
-        Self { size: Some(size), ..self }
-    }
-
-    /// Whether only pushes have a price in a Sokoban puzzle. If not, every move costs 1.
-    #[must_use]
-    pub fn with_fewest_pushes(self, pushes: bool) -> Self {
-        Self { pushes, ..self }
-    }
-
-    /// Names a character or number that is a wall in a maze, table, list or array. Each call adds one.
-    ///
-    /// Other unknown characters are then floor, and so is the other number of a grid that has just one.
-    /// In a picture, `"margin"` makes walls of all that lies outside the rectangle round its walls.
-    ///
-    /// ```
-    /// use waygrid::{Reader, Source};
-    ///
-    /// let reader = Reader::new().with_wall(1).with_start(2).with_goal('x');
-    /// let level = reader.read(Source::bytes("[[2, 1, 'x'], [0, 0, 0]]"))?.level;
-    /// assert_eq!(level.solve()?.unwrap().cost(), 4.0);
-    /// # Ok::<(), waygrid::Error>(())
-    /// ```
-    #[must_use]
-    pub fn with_wall(mut self, mark: impl ToString) -> Self {
-        self.marks.walls.push(mark.to_string());
-        self
-    }
-
-    /// Names a character or number that is plain floor. See [`with_wall`](Self::with_wall).
-    #[must_use]
-    pub fn with_floor(mut self, mark: impl ToString) -> Self {
-        self.marks.open.push(mark.to_string());
-        self
-    }
-
-    /// Names a character or number that is a start, in place of `S`. See [`with_wall`](Self::with_wall).
-    #[must_use]
-    pub fn with_start(mut self, mark: impl ToString) -> Self {
-        self.marks.starts.push(mark.to_string());
-        self
-    }
-
-    /// Names a character or number that is a goal, in place of `G`. See [`with_wall`](Self::with_wall).
-    #[must_use]
-    pub fn with_goal(mut self, mark: impl ToString) -> Self {
-        self.marks.goals.push(mark.to_string());
-        self
-    }
-
-    /// Whether every number that no mark names is a cost, even in a grid of only 0 and 1.
-    #[must_use]
-    pub fn with_costs(mut self, are_costs: bool) -> Self {
-        self.marks.are_costs = are_costs;
-        self
-    }
-
-    /// Says where a table has labels, for one whose first row or column counts up.
-    #[must_use]
-    pub fn with_labels(mut self, labels: Labels) -> Self {
-        self.marks.labels = Some(labels);
-        self
-    }
-
-    /// Reads lines of x and y as the walls of an open map of this size.
-    #[must_use]
-    pub fn with_wall_list(self, width: u32, height: u32) -> Self {
-        Self { wall_list: Some([width, height]), ..self }
-    }
-
-    /// Whether to refuse a contest input that is past the limits in its problem's statement.
-    #[must_use]
-    pub fn with_statement_limits(self, strict: bool) -> Self {
-        Self { strict, ..self }
+    choices! { self;
+        /// Reads this format, rather than detecting it.
+        with_format(format: Format) => self.format = Some(format);
+        /// Sets the limits of reading, which the levels then keep.
+        with_limits(limits: Limits) => self.limits = limits;
+        /// Picks a level by name in files that hold several. Without it, [`read`](Self::read) takes the first.
+        with_level(name: impl Into<String>) => self.level = Some(name.into());
+        /// Reads the level as one of its `[profiles]` has it.
+        with_profile(name: impl Into<String>) => self.profile = Some(name.into());
+        /// Replaces the steps that the file and the rules give.
+        with_steps(steps: Steps) => self.steps = Some(steps);
+        /// Replaces the [`corners`](crate::Moves::corners) that the file and the rules give.
+        with_corners(corners: u8) => self.corners = Some(corners);
+        /// Replaces the [`diagonal`](crate::Moves::diagonal) that the file and the rules give.
+        with_diagonal(diagonal: Diagonal) => self.diagonal = Some(diagonal);
+        /// Replaces the [`average`](crate::Moves::average) that the file and the rules give.
+        with_average(average: bool) => self.average = Some(average);
+        /// Replaces the [`pay_start`](crate::Moves::pay_start) that the file and the rules give.
+        with_pay_start(pay_start: bool) => self.pay_start = Some(pay_start);
+        /// Makes the cells hexes, whatever the file and the rules say.
+        with_hex(hex: Hex) => self.hex = Some(hex);
+        /// Replaces the wrapping that the file and the rules give.
+        with_wrap(wrap: Wrap) => self.wrap = Some(wrap);
+        /// Replaces the walker's [`size`](crate::Moves::size) that the file and the rules give.
+        with_walker_size(size: u32) => self.size = Some(size);
+        /// Whether only pushes have a price in a Sokoban puzzle. If not, every move costs 1.
+        with_fewest_pushes(pushes: bool) => self.pushes = pushes;
+        /// Names a character or number that is a wall in a maze, table, list or array. Each call adds one.
+        ///
+        /// Other unknown characters are then floor, and so is the other number of a grid that has just one.
+        ///
+        /// ```
+        /// let reader = waygrid::Reader::new().with_wall(1).with_start(2).with_goal('x');
+        /// let level = reader.read(waygrid::Source::bytes("[[2, 1, 'x'], [0, 0, 0]]"))?.level;
+        /// assert_eq!(level.solve()?.unwrap().cost(), 4.0);
+        /// # Ok::<(), waygrid::Error>(())
+        /// ```
+        with_wall(mark: impl ToString) => self.marks.walls.push(mark.to_string());
+        /// Names a character or number that is plain floor. See [`with_wall`](Self::with_wall).
+        with_floor(mark: impl ToString) => self.marks.open.push(mark.to_string());
+        /// Names a character or number that is a start, in place of `S`. See [`with_wall`](Self::with_wall).
+        with_start(mark: impl ToString) => self.marks.starts.push(mark.to_string());
+        /// Names a character or number that is a goal, in place of `G`. See [`with_wall`](Self::with_wall).
+        with_goal(mark: impl ToString) => self.marks.goals.push(mark.to_string());
+        /// Whether every number that no mark names is a cost, even in a grid of only 0 and 1.
+        with_costs(are_costs: bool) => self.marks.are_costs = are_costs;
+        /// Says where a table has labels, for one whose first row or column counts up.
+        with_labels(labels: Labels) => self.marks.labels = Some(labels);
+        /// Reads lines of x and y as the walls of an open map of this size.
+        with_wall_list(width: u32, height: u32) => self.wall_list = Some([width, height]);
+        /// Whether to refuse a contest input that is past the limits in its problem's statement.
+        with_statement_limits(strict: bool) => self.strict = strict;
+        /// Seeks linked files among these by name, and never on the disk. For waygrid's own crates; not promised.
+        #[doc(hidden)]
+        with_linked_files(files: Supplied) => self.supplied = Some(Arc::new(files));
     }
 
     /// Lays a level file that has no map over every level read. Set the limits first.
@@ -231,14 +156,6 @@ impl Reader {
     pub fn read_keywords(&self, keywords: Keywords) -> Result<Loaded> {
         let (sheet, links) = (Sheet::of_keywords(keywords)?, self.links(None));
         self.read_sheet(&sheet, None, &links)
-    }
-
-    /// Seeks linked files, such as tilesets, among these by name, and never on the disk. For waygrid's own crates; not
-    /// promised.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_linked_files(self, files: Supplied) -> Self {
-        Self { supplied: Some(Arc::new(files)), ..self }
     }
 
     /// Reads one level.

@@ -2,7 +2,11 @@
 
 use waygrid::{Level, Limits, Reader, Source};
 
-const SAMPLES: [&[u8]; 8] = [
+const SAMPLES: [&[u8]; 12] = [
+    b"Maze:\n+--+--+\n|S |  |\n+  +  +\n|   G |\n+--+--+",
+    b"2 2 2\nS.\n#1\n\n..\n.G\n0 0 0",
+    b",0,1,2\n0,S,,1\n1,\"2,5\",1,\n,,,",
+    b"ncols 2\nnrows 1\nxllcorner 0\nyllcenter 0\ncellsize 1\nnodata_value 1\n1 2",
     b"g = [[0, 1, 'S'], # a\n [0, -1, \"\\u2588\"]]",
     b"[['S# ', '.G'], ['+-|', '  ']]",
     b"Maze\n----\n2 3\nS1\n| G",

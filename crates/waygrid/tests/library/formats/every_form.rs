@@ -130,7 +130,9 @@ fn texts(grid: &Grid, dice: &mut Rng) -> Vec<(&'static str, String, Reader)> {
         ("asc", format!("{header}\n{}", lines(grid.joined("-9999", "1", " "))), raster),
     ];
     // Two columns that are numbered 0 and 1, or two such rows, are what a grid may have too.
-    forms.extend((width > 2).then(|| ("doubtful: no index", format!("{}\n{}", counted(","), lines(rows(","))), numbers())));
+    forms.extend(
+        (width > 2).then(|| ("doubtful: no index", format!("{}\n{}", counted(","), lines(rows(","))), numbers())),
+    );
     forms.extend((height > 2).then(|| ("doubtful: no header", indexed(","), numbers())));
     forms.push(("doubtful: named index", format!("id,{letters}\n{}", indexed(",")), numbers()));
     forms.push(("doubtful: two lists", format!("grid = {list}\npath = {:?}", [(0, 1); 20]), numbers()));
@@ -158,7 +160,8 @@ fn texts(grid: &Grid, dice: &mut Rng) -> Vec<(&'static str, String, Reader)> {
 fn files(grid: &Grid) -> Vec<(&'static str, Vec<u8>, Reader)> {
     let (width, height) = grid.size();
     let costs = grid.rows.iter().flatten().flat_map(|cell| cell.map_or(f64::INFINITY, f64::from).to_le_bytes());
-    let mut forms = vec![("npy", npy("<f8", "False", &format!("{height}, {width}"), &Vec::from_iter(costs)), Reader::new())];
+    let mut forms =
+        vec![("npy", npy("<f8", "False", &format!("{height}, {width}"), &Vec::from_iter(costs)), Reader::new())];
     let bits = grid.joined("1", "0", ",").join(",");
     let tiled = format!(
         r#"<map orientation="orthogonal" width="{width}" height="{height}" tilewidth="8" tileheight="8">
@@ -171,7 +174,11 @@ fn files(grid: &Grid) -> Vec<(&'static str, Vec<u8>, Reader)> {
         "__type": "IntGrid", "__cWid": {width}, "__cHei": {height}, "__gridSize": 1, "intGridCsv": [{bits}]}}]}}]}}"#
     );
     let picture = format!("P2 {width} {height} 255\n{}", lines(grid.joined("0", "255", " ")));
-    let others = [("tiled", tiled, cfg!(feature = "tiled")), ("ldtk", ldtk, cfg!(feature = "ldtk")), ("image", picture, cfg!(feature = "images"))];
+    let others = [
+        ("tiled", tiled, cfg!(feature = "tiled")),
+        ("ldtk", ldtk, cfg!(feature = "ldtk")),
+        ("image", picture, cfg!(feature = "images")),
+    ];
     let built = others.into_iter().filter(|&(.., is_built)| is_built && !grid.has_costs);
     forms.extend(built.map(|(name, text, _)| (name, text.into_bytes(), Reader::new())));
     forms
@@ -214,9 +221,12 @@ fn every_form_is_read_rightly_or_refused() {
                 Ok(loaded) => {
                     let size = (loaded.level.width() as usize, loaded.level.height() as usize);
                     let query = Query::between((0, 0), Cell::new(width as u32 - 1, height as u32 - 1));
-                    let cost = Solver::new(loaded.level).solve(&query).map(|it| it.route().map(|it| it.cost().as_f64()));
+                    let cost =
+                        Solver::new(loaded.level).solve(&query).map(|it| it.route().map(|it| it.cost().as_f64()));
                     if (size, &cost, loaded.warnings.len()) != ((width, height), &Ok(grid.cheapest()), 0) {
-                        wrong.entry(name).or_insert_with(|| format!("{}{size:?}, {cost:?}, {:?}", shown(), loaded.warnings));
+                        wrong
+                            .entry(name)
+                            .or_insert_with(|| format!("{}{size:?}, {cost:?}, {:?}", shown(), loaded.warnings));
                     }
                 }
                 Err(error) if error.kind() == ErrorKind::Invalid => refusals.push(format!("{}{error}", shown())),
@@ -228,7 +238,9 @@ fn every_form_is_read_rightly_or_refused() {
     for (name, (tried, refusals)) in tally.iter().filter(|(name, _)| !name.starts_with("doubtful")) {
         let most = if *name == "spreadsheet" || name.contains("table") { tried / 4 } else { tried / 10 };
         if refusals.len() > most as usize {
-            wrong.entry(name).or_insert_with(|| format!("{} of {tried} are refused, such as {}", refusals.len(), refusals[0]));
+            wrong
+                .entry(name)
+                .or_insert_with(|| format!("{} of {tried} are refused, such as {}", refusals.len(), refusals[0]));
         }
     }
     assert!(wrong.is_empty(), "{}", Vec::from_iter(wrong.into_values()).join("\n\n"));

@@ -12,10 +12,12 @@ mod pictures;
 mod plain_maps;
 mod posted_grids;
 mod queries;
+mod rasters;
 mod routes;
 mod rules_and_shapes;
 mod saved_forms;
 mod sokoban;
+mod thin_mazes;
 #[cfg(feature = "tiled")]
 mod tiled;
 #[cfg(feature = "tiled")]

@@ -1,4 +1,4 @@
-use waygrid::{Direction, Format, Level, Query, Reader, Solver, Source, Steps};
+use waygrid::{Direction, Format, Labels, Level, Query, Reader, Solver, Source, Steps};
 
 use super::{assert_mistake, cost, folder, load, load_as, walls, with_rules};
 
@@ -12,7 +12,10 @@ fn spaces_inside_a_maze_are_floor() {
     for text in ["#####\n#S   \n  #G#", "    #####  \n    #S     \n      #G#\t\n", "3 5\n#####\n#S...\n..#G#"] {
         assert_eq!(load(text).unwrap().level, maze, "{text:?}");
     }
-    assert!(load("S . #\n. . G").unwrap().warnings[0].message().contains("every second column"));
+    for text in ["S . #\n. . G", "S   #\n    G"] {
+        assert_eq!(load(text).unwrap().level, drawn("S.#\n..G"), "{text:?}");
+    }
+    assert_eq!(load_as(Format::Maze, "S   #\n    G").unwrap().level, drawn("S...#\n....G"));
 }
 
 #[test]
@@ -46,13 +49,62 @@ fn tables_of_costs_come_in_many_dialects() {
 #[test]
 fn doubtful_tables_are_refused() {
     assert_mistake(&load("1,,3\n1,2,3").unwrap_err(), 1, "", "an empty field");
-    assert_mistake(&load("1,2,3\n1,2").unwrap_err(), 2, "1,2", "ragged");
+    assert_mistake(&load("1,2,3\n1,2").unwrap_err(), 2, "", "ragged");
     assert_mistake(&load("1,2\n-3,4").unwrap_err(), 2, "-3", "from 0 up");
     assert_mistake(&load("1,2\nNaN,4").unwrap_err(), 2, "NaN", "not a cost");
     assert_mistake(&load("1,\"1,250\"\n3,4").unwrap_err(), 1, "1,250", "thousands");
     assert_mistake(&load("1,5;1.250\n3;4").unwrap_err(), 1, "1.250", "thousands");
-    assert_mistake(&load("1 2 3\n4 5 6").unwrap_err(), 1, "1 2 3", "--format");
-    assert!(load("0,1,2,3\n5,5,5,5").unwrap().warnings[0].message().contains("column numbers"));
+    assert_mistake(&load("2 2\n3 4\n5 6").unwrap_err(), 1, "2 2", "`--format sized` or `--format csv`");
+}
+
+#[test]
+fn a_row_or_column_that_counts_up_may_be_labels() {
+    let read = |labels, text| Reader::new().with_labels(labels).read(Source::bytes(text)).unwrap().level;
+    let cases = [
+        ("0,1,2\n7,8,9\n6,5,4", Labels::Top, "top", (3, 3)),
+        ("0,7,8,9\n1,6,5,4\n2,6,6,6", Labels::Left, "left", (4, 3)),
+        ("id,a,b,c\n0,7,8,9\n1,6,5,4", Labels::Left, "left", (4, 2)),
+    ];
+    for (text, labels, side, whole) in cases {
+        assert!(load(text).unwrap_err().to_string().contains(&format!("`--labels {side}`")), "{text}");
+        assert_eq!(read(labels, text).tile((0, 0)).unwrap().cost(), 7.0, "{text}");
+        assert_eq!((read(Labels::None, text).width(), read(Labels::None, text).height()), whole);
+    }
+    assert_eq!(load("1,2,3,4\n5,6,7,8").unwrap().level.height(), 2);
+}
+
+#[test]
+fn a_spreadsheet_has_blanks_for_floor_once_a_wall_is_named() {
+    let read =
+        |reader: Reader, text| reader.with_wall('x').read(Source::bytes(text)).map(|loaded| walls(&loaded.level));
+    for text in ["S,x,,\n,,,\n,x,,G", "S,x\n,\n,x,,G", "Plan,,,\nS,x,,\n,,,\n,x,,G\n\n", "Begin,x,,A\n,,,\n,x,,G"] {
+        assert_eq!(read(Reader::new(), text).unwrap(), ".#../..../.#..", "{text}");
+    }
+    assert_eq!(read(Reader::new(), "0,x,0,\n,,,\n0,0,0,\n,,,").unwrap(), ".#./...");
+    assert_eq!(read(Reader::new(), ",,,\n,S,x,\n,,,").unwrap(), "..../..#./....");
+    let inset = ",,,\n,x,,x\n,x,,x\n,x,x,x";
+    assert!(read(Reader::new(), inset).unwrap_err().to_string().contains("`--floor margin` or `--wall margin`"));
+    assert_eq!(read(Reader::new().with_floor("margin"), inset).unwrap(), "..../.#.#/.#.#/.###");
+    assert_eq!(read(Reader::new().with_wall("margin"), inset).unwrap(), "####/##.#/##.#/####");
+    assert_mistake(&load("S,#,\n,,G").unwrap_err(), 1, "", "`--wall '#'`");
+}
+
+#[test]
+fn a_table_of_many_costs_keeps_each_with_its_walls_and_ends() {
+    let price = |index: u32| f64::from(index) / 4.0;
+    let field = |index| match index {
+        700 => "S".into(),
+        701 => "#".into(),
+        _ => price(index).to_string(),
+    };
+    let rows = (0..30).map(|y| Vec::from_iter((0..30).map(|x| field(y * 30 + x))).join(","));
+    let text = Vec::from_iter(rows).join("\n");
+    let level = Reader::new().with_wall(200).with_goal(210.5).read(Source::bytes(&text)).unwrap().level;
+    assert_eq!((level.starts(), &level.goal().at[..]), (&[(10, 23).into()][..], &[(2, 28).into()][..]));
+    for (index, (_, tile)) in (0..).zip(level.cells()) {
+        let expected = if [700, 701, 800, 842].contains(&index) { 1.0 } else { price(index) };
+        assert_eq!((tile.cost(), tile.is_wall()), (expected, [701, 800].contains(&index)), "{index}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use waygrid::{Format, Level, Reader, Source};
 
 use super::contest::{CHESS, METEOR, SPRINGS};
-use super::{load, load_as};
+use super::{assert_mistake, load, load_as};
 
 fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(unit).collect()
@@ -33,8 +33,6 @@ fn saved_forms(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
     let encoded = [
         ("UTF-16", utf16(&format!("\u{FEFF}{crlf}"), u16::to_le_bytes)),
         ("UTF-16, big end first", utf16(&format!("\u{FEFF}{clean}"), u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf16(clean, u16::to_le_bytes)),
-        ("Latin-1 title", [b"Entr\xE9e:\n", clean.as_bytes()].concat()),
     ];
     texts.into_iter().map(|(name, text)| (name, text.into_bytes())).chain(encoded).collect()
 }
@@ -48,6 +46,8 @@ fn levels() {
         (Format::List, "grid = [\n[1, 2],\n[4, 6.5],\n]\n"),
         (Format::Sized, "2 3\n1 2 3\n4 # 6\n"),
         (Format::MovingAi, "type octile\nheight 2\nwidth 3\nmap\n..@\nT..\n"),
+        (Format::ThinMaze, "+--+--+\n|S |G |\n+  +  +\n|     |\n+--+--+\n"),
+        (Format::Asc, "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n2 3.5\n"),
         (Format::Meteor, METEOR),
         (Format::Chess, CHESS),
         (Format::Springs, SPRINGS),
@@ -59,21 +59,21 @@ fn levels() {
             let loaded = reader.read(Source::bytes(&bytes)).unwrap_or_else(|error| panic!("{format}, {form}: {error}"));
             let format = if (format, form) == (Format::Sized, "tabs") { Format::Csv } else { format };
             assert_eq!((loaded.format, &loaded.level), (format, &level), "{form}");
-            let is_guessed = matches!(form, "UTF-16 with no mark" | "Latin-1 title");
-            assert_eq!(loaded.warnings.iter().any(|it| it.message().contains("not UTF-8")), is_guessed, "{form}");
         }
     }
 }
 
 #[test]
-fn only_text_is_told_to_be_saved_as_utf8() {
-    let is_told = |bytes: &[u8]| Reader::new().read(Source::bytes(bytes)).unwrap_err().to_string().contains("UTF-8");
-    assert!(is_told(b"S\xB5\xD8\n..G"));
-    for binary in [&b"RIFF\x10\0\0\0WEBP"[..], b"PK\x03\x04\x14\x80", b"a\0b\0\0\xD8", b"II*\0\x08\0\0\0\xFF"] {
-        assert!(!is_told(binary), "{binary:?}");
+fn other_encodings_are_refused() {
+    let latin = Reader::new().read(Source::bytes(b"S.G\nEntr\xE9e")).unwrap_err();
+    assert_mistake(&latin, 2, "\u{FFFD}", "not UTF-8");
+    for bytes in [&utf16("S.G", u16::to_le_bytes)[..], b"\xFF\xFE\0\0S\0\0\0", b"RIFF\x10\0\0\0WEBP"] {
+        assert!(
+            Reader::new().read(Source::bytes(bytes)).unwrap_err().to_string().contains("neither UTF-8"),
+            "{bytes:?}"
+        );
     }
-    let rules = Reader::new().with_rules(Source::bytes(b"# \xB5\xD8\nmoves.wait = 1")).unwrap();
-    assert!(rules.read(Source::bytes("S.G")).unwrap().warnings[0].message().starts_with("the rules: the file is not"));
+    assert!(Reader::new().with_rules(Source::bytes(b"# \xB5\xD8\nmoves.wait = 1")).is_err());
 }
 
 #[test]
@@ -100,5 +100,4 @@ fn map_characters_need_not_be_ascii() {
             .parse()
             .unwrap();
     assert!(level.width() == 3 && level.tile((1, 0)).unwrap().is_wall() && level.tile((2, 0)).unwrap().is_deadly());
-    assert!(load_as(Format::Maze, [1, 2, 0, 0, 3]).unwrap_err().to_string().contains("not text"));
 }

@@ -13,7 +13,7 @@ use super::meaning::Style;
 use super::symbol::drawn_cells;
 use crate::error::{Error, Limit, Result};
 use crate::formats::import::{Context, Import};
-use crate::formats::text::{locate, quoted, span_in};
+use crate::formats::text::{locate, mistake, quoted, span_in};
 
 const DEEPEST: usize = 32;
 
@@ -66,7 +66,8 @@ pub(in crate::formats) fn read<'a>(text: &'a str, picked: Option<&str>, context:
         return Err(not_written_out(text, part));
     }
     let rows = Rows { text, rows, floors, style: Style::Drawn };
-    let import = if is_drawn { maze::import(rows, characters, context) } else { rows.import(items, context) }?;
+    let import =
+        if is_drawn { maze::import(rows, characters, context) } else { rows.import(|row| items(row), context) }?;
     refuse_colours(&import.draft.grid, "list", context).map(|()| import)
 }
 
@@ -104,9 +105,7 @@ fn pick(text: &str, grids: &[Found<'_>], picked: Option<&str>) -> Result<usize> 
             let cause = picked.map_or(format!("the file has {} lists that could be the grid", grids.len()), |name| {
                 format!("no list is called {}", quoted(name))
             });
-            Err(Error::invalid(cause)
-                .with_help(format!("pick one with {}", flags.join(", ")))
-                .at(locate(text, last.rows[0])))
+            Err(mistake(text, last.rows[0], cause).with_help(format!("pick one with {}", flags.join(", "))))
         }
     }
 }
@@ -116,9 +115,7 @@ fn not_written_out(text: &str, value: &str) -> Error {
         "..." => "NumPy leaves cells out when it prints a large array; save it with `numpy.save`",
         _ => "code is not run, so write every row out",
     };
-    Error::invalid(format!("{} stands in place of a part of the grid", quoted(value)))
-        .with_help(help)
-        .at(locate(text, value))
+    mistake(text, value, format!("{} stands in place of a part of the grid", quoted(value))).with_help(help)
 }
 
 /// A list whose lists are those at the top of the text.
@@ -150,7 +147,7 @@ fn parse(text: &str) -> Result<List<'_>> {
     // Code that was cut off may leave a block open, but not a list of rows.
     while let Some(parent) = outer.pop() {
         if list.lists.is_empty() && list.value.is_some() || list.lists.iter().all(|row| row.lists.is_empty()) {
-            return Err(Error::invalid("this bracket is never closed").at(locate(text, list.opening)));
+            return Err(mistake(text, list.opening, "this bracket is never closed"));
         }
         let inner = std::mem::replace(&mut list, parent);
         list.lists.extend(inner.lists);

@@ -1,0 +1,78 @@
+//! The titles above a grid and the remarks below it. A line is passed over only if it could be no row.
+
+use std::collections::BTreeSet;
+
+use super::symbol::Symbol;
+use crate::formats::import::Context;
+use crate::formats::text::{is_decoration, plain, skipped_title, span_in};
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+const MOST_LINES: usize = 12;
+
+pub(super) struct Body<'a> {
+    /// The lines between the titles and the remarks.
+    pub text: &'a str,
+    /// The last title, which may name a table's columns.
+    pub heading: Option<&'a str>,
+    pub notes: Vec<String>,
+}
+
+fn runs(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split(|character: char| !character.is_alphanumeric()).filter(|run| !run.is_empty())
+}
+
+/// The words of a line that is mostly words, none of which stands for a cell.
+fn words<'a>(line: &'a str, context: Context<'_>) -> Option<BTreeSet<&'a str>> {
+    let is_cell = |text: &str| {
+        let is_defined = text.parse().is_ok_and(|it| matches!(it, 'S' | 'G' | 'E') || context.legend.contains_key(&it));
+        let is_missing = ["nan", "na", "null", "none"].iter().any(|word| text.eq_ignore_ascii_case(word));
+        is_defined || is_missing || Symbol::of(text).number.is_some() || context.marks.tile(Symbol::of(text)).is_some()
+    };
+    let words = Vec::from_iter(runs(line).filter(|run| run.starts_with(char::is_alphabetic) && !is_cell(run)));
+    let letters = words.iter().flat_map(|word| word.matches(char::is_alphabetic)).filter(|letter| !is_cell(letter));
+    let (different, label) =
+        (BTreeSet::from_iter(words.iter().copied()), line.trim().chars().next_back().and_then(plain));
+    let fields = line.split(SEPARATORS).filter(|field| !field.trim().is_empty()).count();
+    let is_names = fields > 1 && different.len() * 2 > fields;
+    let is_wordy =
+        fields == 1 && letters.clone().count() * 5 >= line.chars().filter(|it| !it.is_whitespace()).count() * 2;
+    let is_sentence = is_wordy && BTreeSet::from_iter(letters).len() > 1;
+    (is_names || is_sentence || label == Some(':') && !words.is_empty() && !is_cell(":")).then_some(different)
+}
+
+pub(super) fn body<'a>(text: &'a str, context: Context<'_>) -> Body<'a> {
+    let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
+    let length = |line: &str| line.trim().chars().count();
+    let sample = lines.iter().copied().take(4 * MOST_LINES).filter(|line| !is_decoration(line));
+    let (wordy, plain_rows): (Vec<&str>, Vec<&str>) = sample.partition(|line| words(line, context).is_some());
+    let is_prose = |line: &str| {
+        let Some(words) = words(line, context) else { return false };
+        let rows = if plain_rows.is_empty() { &wordy } else { &plain_rows };
+        let mut rows = rows.iter().filter(|row| row.as_ptr() != line.as_ptr());
+        let is_apart = line.trim().ends_with([':', '：']) || text[span_in(text, line).end..].starts_with("\n\n");
+        let (is_parted, has_spaces) = (line.trim().contains(SEPARATORS), line.trim().contains(' '));
+        // Once walls are named, a spreadsheet may have any words among its blanks.
+        let has_gap = || line.trim().trim_matches(SEPARATORS).split(SEPARATORS).any(str::is_empty);
+        let fits = |row: &&str| match is_parted {
+            true => runs(row).any(|run| words.contains(run)) || !context.marks.walls.is_empty() && has_gap(),
+            false => length(row) == length(line) && (!has_spaces || row.trim().contains(' ')),
+        };
+        is_apart && !is_parted || !rows.any(fits)
+    };
+    let is_fence = |line: &str| line.trim().starts_with("```") || line.contains(r#"""""#) && !line.contains(SEPARATORS);
+    // Dashes under a title are the top wall where the maze has side walls too, unless they are as long as the title.
+    let is_underline = |index: usize| {
+        let is_top_wall =
+            || plain_rows.iter().any(|row| row.contains('|')) && length(lines[index]) != length(lines[index - 1]);
+        index > 0 && is_decoration(lines[index]) && !is_top_wall()
+    };
+    let is_skipped = |index: &usize| is_fence(lines[*index]) || is_prose(lines[*index]);
+    let top =
+        (0..lines.len().saturating_sub(1).min(MOST_LINES)).take_while(|it| is_skipped(it) || is_underline(*it)).count();
+    let bottom = lines.len() - (top + 1..lines.len()).rev().take(MOST_LINES).take_while(is_skipped).count();
+    let start = lines[..top].last().map_or(0, |line| span_in(text, line).end);
+    let end = lines.get(bottom).map_or(text.len(), |line| span_in(text, line).start);
+    let skipped = lines[..top].iter().chain(&lines[bottom..]).filter(|line| !is_decoration(line));
+    let notes = skipped.map(|line| skipped_title(text, line)).collect();
+    Body { text: &text[start..end], heading: lines[..top].last().copied(), notes }
+}
