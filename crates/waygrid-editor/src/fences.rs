@@ -15,10 +15,6 @@ pub struct Fences {
     floor: Level,
 }
 
-fn with(sides: Directions, side: Direction, is_fenced: bool) -> Directions {
-    sides.iter().filter(|&it| it != side).chain(is_fenced.then_some(side)).collect()
-}
-
 fn hex(document: &Document) -> Option<Hex> {
     document.get(&["hex"]).and_then(Item::as_str).and_then(Hex::from_name)
 }
@@ -57,15 +53,35 @@ impl Fences {
         self.names(cell, side).any(|(cell, side)| self.own.get(cell).is_some_and(|own| own.contains(side)))
     }
 
+    fn set_own(&mut self, cell: Cell, side: Direction, is_fenced: bool) {
+        let others = self.own.get(cell).into_iter().flat_map(Directions::iter).filter(|&it| it != side);
+        self.own.set(cell, others.chain(is_fenced.then_some(side)).collect());
+    }
+
     /// A new fence goes to the cell that comes first in the map, so that few sets of sides are in use.
     fn set(&mut self, cell: Cell, side: Direction, is_fenced: bool) {
         if self.has(cell, side) != is_fenced {
             let first = self.names(cell, side).min_by_key(|(cell, _)| (cell.y, cell.x));
             for name @ (cell, side) in self.names(cell, side) {
-                let own = self.own.get(cell).unwrap_or(Directions::NONE);
-                self.own.set(cell, with(own, side, is_fenced && Some(name) == first));
+                self.set_own(cell, side, is_fenced && Some(name) == first);
             }
         }
+    }
+
+    /// A fence beside a tile that `becomes` another goes to the cell beyond, as the reader warns of a tile with both.
+    fn write(mut self, document: &mut Document) -> Result<()> {
+        let map = document.map()?;
+        let changing = Vec::from_iter(document.tiles().filter(|(_, it)| it.contains_key("becomes")).map(|it| it.0));
+        let changes = |cell| map.get(cell).is_some_and(|character| changing.contains(&character));
+        for (cell, sides) in self.own.clone().iter().filter(|&(cell, _)| changes(cell)) {
+            for side in sides.iter() {
+                if let Some((other, back)) = self.beyond(cell, side).filter(|&(other, _)| !changes(other)) {
+                    self.set_own(cell, side, false);
+                    self.set_own(other, back, true);
+                }
+            }
+        }
+        if self.own == document.fences(&map) { Ok(()) } else { document.set_fences(&self.own) }
     }
 
     /// The cells of one tile that are joined to a cell by sides with no fence.
@@ -127,7 +143,7 @@ pub fn stroke(document: &mut Document, sides: &[(Cell, String)], clears: bool) -
         return Err(Failure::new(tr!("a level with leaps or a wide walker cannot have fences")));
     }
     sides.into_iter().for_each(|(cell, side)| fences.set(cell, side, is_fenced));
-    document.set_fences(&fences.own)
+    fences.write(document)
 }
 
 /// Makes a change to the characters of the map. A cell keeps its fences, and gains those of its new character.
@@ -136,11 +152,11 @@ pub fn keep(document: &mut Document, change: impl FnOnce(&mut Document) -> Resul
         return change(document);
     }
     let before = document.map()?;
-    let mut wanted = document.fences(&before);
+    let mut fences = Fences::of(document, &before)?;
     change(document)?;
     let after = document.map()?;
     for (cell, drawn) in document.drawn_fences(&after).iter().filter(|&(cell, _)| before.get(cell) != after.get(cell)) {
-        wanted.set(cell, wanted.get(cell).into_iter().chain([drawn]).flat_map(Directions::iter).collect());
+        drawn.iter().for_each(|side| fences.set_own(cell, side, true));
     }
-    if wanted == document.fences(&after) { Ok(()) } else { document.set_fences(&wanted) }
+    fences.write(document)
 }

@@ -70,6 +70,15 @@ fn a_tile_with_fences_says_so_and_brings_them_along() {
 }
 
 #[test]
+fn a_fence_beside_a_tile_that_changes_draws_no_warning() {
+    let (gem, side) = (|text: &str| painted(text, json!({ "ready": "Gem" }), &[[1, 0, 0]]), [([1, 0, 0], "east")]);
+    for text in [gem(&stroke(OPEN, &side)), stroke(&gem(OPEN), &side)] {
+        assert_eq!(ask(json!({ "do": "view", "text": text }))["warnings"], json!([]), "{text}");
+        assert_eq!(fences(&text), fences(&stroke(OPEN, &side)));
+    }
+}
+
+#[test]
 fn a_fill_stops_at_fences() {
     let text = stroke(DRAWN, &[([1, 1, 0], "west")]);
     let fill = json!({ "tool": "paint", "brush": { "character": "3" }, "cells": [[1, 1, 0]], "region": "fill" });
