@@ -10,6 +10,8 @@
  * @property {string} [file]
  * @property {number} [line]
  * @property {number} [column]
+ * @property {Ways["levels"]} [levels] Of a file that was refused.
+ * @property {Ways["suggestions"]} [suggestions]
  */
 
 /** @typedef {Pick<Data, "colors" | "sprites" | "style"> & { tiles: { sprite: number, note: string }[] }} Swatches */
@@ -71,8 +73,9 @@
  */
 
 /** @typedef {{ name: string, title: string, text: string, scene: Data }} Example */
-/** @typedef {{ wall?: string, start?: string, goal?: string }} Marks */
-/** @typedef {{ name: string, files: Record<string, string>, format?: string, level?: string } & Marks} Import */
+/** @typedef {{ name: string, files: Record<string, string>, costs: boolean }} Import With the dialog's other fields. */
+/** @typedef {{ label: string, fields: Record<string, string | true> }} Suggestion What a message says to enter. */
+/** @typedef {{ levels: string[], suggestions: Suggestion[] }} Ways The other ways to read a file. */
 /** @typedef {{ text: string, profile?: string }} Level */
 /** @typedef {{ language: string, messages: Record<string, string> }} Words */
 
@@ -87,7 +90,7 @@
  * @property {[Level, { scene: Data }]} softlock
  * @property {[Level & { game: Game }, Position]} play
  * @property {[Level & { game: Game }, Advice]} advise
- * @property {[Import, { text: string, notes: string[], levels: string[] }]} import
+ * @property {[Import, { text: string, notes: string[] } & Ways]} import
  * @property {[Level & { picture: { kind: string, name: string, dark: boolean } }, { data: string }]} export
  */
 

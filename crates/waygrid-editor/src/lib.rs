@@ -8,6 +8,7 @@ mod change;
 mod document;
 mod fences;
 mod files;
+mod flags;
 mod play;
 mod ready;
 mod resize;

@@ -4,16 +4,17 @@ use waygrid_draw::tr;
 use waygrid_draw::words::translated;
 use waygrid_json::ErrorJson;
 
-/// In the editor's language, and with no advice to pass a flag that the page has no field for.
+use crate::flags::renamed;
+
+/// In the editor's language, and with its fields and tools in place of flags.
 pub fn retold(fault: ErrorJson) -> ErrorJson {
     let advice = |help: String| match () {
-        () if help.contains("`--from") && help.contains("`--to") => tr!("place it with the Start or Goal tool"),
-        () if help.contains("`--from") => tr!("place one with the Start tool"),
-        () if help.contains("`--to") => tr!("place one with the Goal tool"),
-        () if help.contains("`--rules") => tr!("add a line such as `size = [16, 9]` at the top"),
-        () => translated(&help),
+        () if help.contains("`--from X,Y`") => tr!("place one with the Start tool"),
+        () if help.contains("`--to X,Y`") => tr!("place one with the Goal tool"),
+        () if help.contains("rules alone") => tr!("add a line such as `size = [16, 9]` at the top"),
+        () => renamed(&translated(&help)),
     };
-    ErrorJson { message: translated(&fault.message), help: fault.help.map(advice), ..fault }
+    ErrorJson { message: renamed(&translated(&fault.message)), help: fault.help.map(advice), ..fault }
 }
 
 /// A line for each warning and note from reading a file.
@@ -23,5 +24,5 @@ pub fn remarks(warnings: &[waygrid::Diagnostic], notes: &[String]) -> Vec<String
         None => message,
     };
     let warnings = warnings.iter().map(|warning| line(retold(ErrorJson::warning(warning))));
-    warnings.chain(notes.iter().map(|note| translated(note))).collect()
+    warnings.chain(notes.iter().map(|note| renamed(&translated(note)))).collect()
 }

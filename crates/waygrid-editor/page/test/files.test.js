@@ -40,9 +40,9 @@ test("other formats and examples are opened, and pictures exported", () =>
     await editor.says(/Par \d/);
     const grid = { name: "grid.js", mimeType: "text/plain", buffer: Buffer.from("[[0, 1, 0], [0, 0, 0]]") };
     await page.setInputFiles("#picker", grid);
-    await editor.says("--wall", "#import-note");
+    await editor.says("Walls: 1", "#import-note");
     await page.fill("#import-wall", "1");
-    await page.click("#import-form button");
+    await page.click("#import-form .primary");
     await editor.says("grid.toml", "#name");
     assert.match(await editor.text(), /\.#\.\n\.\.\./);
 
@@ -178,3 +178,24 @@ test("a link holds the whole level, and the address only a level that is in view
     assert.deepEqual([damaged.page.url(), await damaged.page.textContent("#name")], [site.url(), "blank.toml"]);
   }),
 );
+
+test("a doubtful file is opened by a button, and rasters and collections by themselves", () =>
+  withEditor([], async (editor) => {
+    const { page } = editor;
+    await editor.load("coded.json", "[[2, 1, 3], [0, 1, 0], [0, 0, 0]]");
+    await editor.says("0 could be a cost", "#import-note");
+    await page.click("#import-suggestions :text('Walls: 1, Floor: 0')");
+    await editor.says("Par 6");
+
+    await editor.load("dem.asc", "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n2 4 6\n");
+    await editor.says("dem.toml", "#name");
+    assert.match(await editor.text(), /average = true/);
+
+    const puzzle = (name, row) => `<Level Id="${name}"><L>######</L><L>${row}</L><L>######</L></Level>`;
+    const puzzles = puzzle("Near", "# @$.#") + puzzle("Far", "#@ $.#");
+    await editor.load("set.slc", `<SokobanLevels><LevelCollection>${puzzles}</LevelCollection></SokobanLevels>`);
+    await editor.says("Which level?", "#import-note");
+    await page.selectOption("#import-level", { index: 1 });
+    await page.click("#import-form .primary");
+    await editor.says("Par 2");
+  }));

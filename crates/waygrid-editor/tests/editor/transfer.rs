@@ -49,3 +49,45 @@ fn a_picture_has_the_route_and_its_title_as_text() {
     let svg = String::from_utf8(BASE64_STANDARD.decode(answer["data"].as_str().unwrap()).unwrap()).unwrap();
     assert!(svg.contains("cost 3") && svg.contains("&lt;b&gt;") && !svg.contains("<b>"));
 }
+
+#[test]
+fn each_way_on_that_a_refusal_suggests_opens_the_file() {
+    for (name, text, labels) in [
+        ("a.csv", "0,1,0\n0,0,0\n", &["Walls: 1", "Walls: 0", "Numbers are costs"][..]),
+        ("a.json", "[[2,1,3],[0,1,0],[0,0,0]]", &["Walls: 1, Floor: 0, Start: 2, Goal: 3", "Numbers are costs"]),
+        ("a.csv", "0,1,2\n5,9,5\n5,5,5\n", &["Labels: top", "Labels: none"]),
+        ("a.csv", "4,-1,4\n4,4,4\n", &["Walls: -1"]),
+        ("a.csv", "S,,1\n1,,G\n", &["Walls: 1", "Walls: ''"]),
+        ("a.txt", "*****\n*@.$*\n*****\n", &["Walls: *, Start: @, Goal: $"]),
+        ("a.py", "grid = [[4, 4], [4, 4]]\npath = [[5, 6], [7, 8]]\n", &["Level: grid", "Level: path"]),
+    ] {
+        let refusal = import(&[(name, text)], json!({}));
+        assert!(refusal["status"] == "error" && !refusal.to_string().contains("--"), "{refusal}");
+        let suggestions = refusal["suggestions"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(suggestions.iter().map(|it| it["label"].clone())), labels, "{refusal}");
+        for suggestion in suggestions {
+            let answer = import(&[(name, text)], suggestion["fields"].clone());
+            assert!(answer["text"].is_string(), "{suggestion}: {answer}");
+        }
+    }
+}
+
+#[test]
+fn a_list_of_walls_takes_a_size_and_any_file_takes_rules() {
+    let walls = [("a.txt", "1,0\n1,1\n")];
+    let refusal = import(&walls, json!({ "format": "wall-list" }));
+    assert!(refusal["help"].as_str().unwrap().contains("`Size of a list of walls: "), "{refusal}");
+    let rules = "start = [0, 0]\ngoal.at = [2, 0]\nprofiles.bat.moves.steps = 'eight'";
+    let text = import(&walls, json!({ "wall-list": "3 x 3", "rules": rules }))["text"].take();
+    assert!(par(text.as_str().unwrap()) == 6 && text.to_string().contains("profiles.bat"), "{text}");
+    assert!(import(&walls, json!({ "wall-list": "3" }))["message"].to_string().contains("width and a height"));
+}
+
+#[test]
+fn a_maze_with_walls_between_cells_is_floor_with_fences() {
+    let maze = "+---+---+\n| S | G |\n+   +   +\n|       |\n+---+---+\n";
+    let text = import(&[("a.txt", maze)], json!({}))["text"].take();
+    assert_eq!(par(text.as_str().unwrap()), 3);
+    let outline = ask(json!({ "do": "view", "text": text }))["outline"].take();
+    assert_eq!(outline["tiles"].as_array().unwrap().iter().filter(|tile| tile["name"].is_null()).count(), 0, "{text}");
+}
