@@ -99,7 +99,7 @@ export class Tools extends EventTarget {
   get aim() {
     const { cursor } = this.board.view.state;
     return cursor && this.tool === "fence"
-      ? tr("{side} side", { side: tr(this.fences.markedSide(cursor).name) })
+      ? tr("{side} side marked", { side: tr(this.fences.markedSide(cursor).name) })
       : undefined;
   }
 

@@ -23,10 +23,11 @@ export function isDetailed({ scene, camera }) {
  * @param {Path2D} path
  * @param {Drawing} drawing
  * @param {Cell} cell
+ * @param {number} [size] In cells.
  */
-export function outlineCell(path, { scene, camera }, cell) {
+export function outlineCell(path, { scene, camera }, cell, size = 1) {
   const [x, y] = camera.toView(scene.grid.center(cell));
-  const { side } = camera;
+  const side = camera.side * size;
   // Going round to the first corner again is far quicker than closePath on a long path.
   [...scene.grid.corners, scene.grid.corners[0]].forEach(([dx, dy], corner) =>
     path[corner === 0 ? "moveTo" : "lineTo"](x + dx * side, y + dy * side),

@@ -187,7 +187,8 @@ export class BoardView extends EventTarget {
   #drawCursor(context, cell) {
     const { paper, ink } = this.scene.data.style;
     const path = new Path2D();
-    outlineCell(path, this, cell);
+    // On the sides of the cell it would hide fences, and look like them.
+    outlineCell(path, this, cell, this.scene.data.fences ? 0.72 : 1);
     this.painter.stroke(context, path, { color: paper, width: 7, dash: [] }, this.camera.ratio);
     this.painter.stroke(context, path, { color: ink, width: 3, dash: [] }, this.camera.ratio);
   }
