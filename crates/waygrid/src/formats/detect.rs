@@ -1,14 +1,13 @@
 //! Tells a file's format from its name and its first lines.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::contest;
 use super::format::Format;
-use super::grids::{asc, csv, is_line, list, moving_ai, npy, thin_maze};
+use super::grids::{asc, csv, list, moving_ai, npy, thin_maze};
 use super::import::Context;
-use super::table::Table;
-use super::text::{before_closing_fence, decode, decode_plain};
+
+use super::text::{before_closing_fence, decode_plain};
 use crate::error::{Error, Result};
 
 /// Enough of a file to know it by.
@@ -63,33 +62,27 @@ fn by_layout(text: &str, context: Context<'_>) -> Result<Format> {
     }
 }
 
-fn extension(name: Option<&Path>) -> Option<String> {
+pub(super) fn extension(name: Option<&Path>) -> Option<String> {
     Some(name?.extension()?.to_str()?.to_lowercase())
 }
 
 fn is_image(bytes: &[u8]) -> bool {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => true,
-        [b'P', b'2' | b'5', b'\n' | b'\r' | b' ' | b'\t', ..] => true,
-        // A maze may have a title such as `P1`.
+        // A maze may have a title such as `P1`, but a picture's header goes on with a comment or a number.
         [b'P', b'1'..=b'7', b'\n' | b'\r' | b' ' | b'\t', rest @ ..] => {
-            let words = rest
-                .split(|&byte| byte == b'\n')
-                .filter(|line| !line.starts_with(b"#"))
-                .flat_map(|line| line.split(u8::is_ascii_whitespace));
-            let is_header = |word: &[u8]| word == b"WIDTH" || word.iter().all(u8::is_ascii_digit);
-            words.filter(|word| !word.is_empty()).take(2).filter(|word| is_header(word)).count() == 2
+            matches!(rest.trim_ascii_start(), [b'1'..=b'9', ..] | [b'#', b' ' | b'A'..=b'z', ..] | [b'W', b'I', ..])
         }
         _ => bytes.starts_with(b"GIF87a") || bytes.starts_with(b"GIF89a"),
     }
 }
 
-fn first_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn first_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text[..text.floor_char_boundary(HEAD)].lines().map(str::trim)
 }
 
 /// Whether a line gives one of these keys a value, with `mark` between them.
-fn sets(line: &str, keys: &[&str], mark: char) -> bool {
+pub(super) fn sets(line: &str, keys: &[&str], mark: char) -> bool {
     line.split_once(mark).is_some_and(|(key, _)| keys.contains(&key.trim().trim_matches(['"', '\''])))
 }
 
@@ -128,79 +121,14 @@ fn is_list(text: &str, context: Context<'_>) -> bool {
     // Brackets above a maze or a table are in its title.
     let last = before_closing_fence(text).trim_end().lines().next_back().unwrap_or("");
     let is_code = |it: char| ("[]{}()\"':".contains(it) || it.is_lowercase()) && !context.legend.contains_key(&it);
-    let ends_as_table = || {
-        Table::new(last)
-            .fields(last)
-            .iter()
-            .all(|it| ["inf", "nan"].contains(it) || it.parse::<f64>().is_ok() || !it.contains(is_code))
-    };
-    head.contains(['[', '{', '('])
-        && list::opens_in(head)
-        && !first_lines(text).any(is_other_format)
-        && !ends_as_table()
+    let mut fields = last.split([',', ';', ' ', '\t']).map(|field| field.trim_matches('"'));
+    let ends_as_code = fields.any(|field| field.contains(is_code) && field.parse::<f64>().is_err());
+    ends_as_code && head.contains(['[', '{', '(']) && list::opens_in(head) && !first_lines(text).any(is_other_format)
 }
 
-/// Whether a file among others was meant as a level, even a broken one. `content` is asked only if the name is no proof.
-/// Pictures never count, since a game's folder is full of them.
-pub(super) fn is_meant_as_level(path: &Path, content: impl FnOnce() -> Option<Vec<u8>>) -> bool {
-    let test: fn(&str) -> bool = match extension(Some(path)).as_deref() {
-        Some("ldtk" | "maze" | "xsb" | "sok") => return true,
-        Some("tmx" | "tmj") => return !content().is_some_and(|bytes| decode(&bytes).is_ok_and(|it| is_rule_map(&it))),
-        Some("toml") => |text| {
-            let is_foreign = |line: &&str| line.starts_with('[') && !is_our_header(line);
-            let mut ours = first_lines(text).take_while(|line| !is_foreign(line));
-            ours.any(|line| sets_map_or_size(line) || line.ends_with("= '''"))
-        },
-        Some("map") => |text| moving_ai::has_header(text) || is_drawn_maze(text),
-        Some("txt") => is_drawn_maze,
-        Some("asc") => |text| asc::header(text).is_some(),
-        Some("csv" | "tsv") => {
-            |text| ["S", "G"].iter().all(|mark| Table::new(text).rows().any(|row| row.fields.contains(mark)))
-        }
-        Some("json") => |text| {
-            let is_tiled = text.contains("\"orientation\"") && text.contains("\"layers\"");
-            let is_list = text.trim_start().starts_with('[') && is_drawn_maze(&text.replace(['[', ']', '"', ','], ""));
-            is_tiled && !is_rule_map(text) || text.contains("\"jsonVersion\"") || is_list
-        },
-        Some("yaml" | "yml") => {
-            |text| ["image", "resolution"].iter().all(|key| first_lines(text).any(|line| sets(line, &[key], ':')))
-        }
-        _ => return false,
-    };
-    content().is_some_and(|bytes| decode(&bytes).is_ok_and(|text| test(&text)))
-}
-
-/// Also with a slip of the fingers, which must not hide a level from `check`.
-fn sets_map_or_size(line: &str) -> bool {
-    let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches('"').to_lowercase());
-    let letters = |word: &str| word.chars().collect::<BTreeSet<_>>();
-    key.is_some_and(|key| {
-        key == "floors" || key.len() <= 5 && [letters("map"), letters("size")].contains(&letters(&key))
-    })
-}
-
-fn is_our_header(line: &str) -> bool {
+pub(super) fn is_our_header(line: &str) -> bool {
     let name = line.trim_start_matches('[');
     ["tiles", "moves", "goal", "frame", "cells", "abilities", "hazards", "fires", "patrols", "vars", "links"]
         .iter()
         .any(|table| name.starts_with(table))
-}
-
-/// Whether a Tiled map holds automapping rules, which have layers named like `input_Walls` and `output_Walls`.
-fn is_rule_map(text: &str) -> bool {
-    let names = text.split("name").skip(1).map(|rest| rest.trim_start_matches(['=', '"', '\'', ':', ' ']));
-    let names = names.filter_map(|rest| rest.split(['"', '\'']).next()?.split_once('_'));
-    ["input", "output"].iter().all(|role| names.clone().any(|(prefix, _)| prefix.to_lowercase().starts_with(role)))
-}
-
-fn is_drawn_maze(text: &str) -> bool {
-    let visible = text.chars().filter(|character| !character.is_whitespace());
-    let is_plain = |character: char| matches!(character, '#' | '.' | 'S' | 'G' | '0'..='9');
-    let is_most =
-        |test: &dyn Fn(char) -> bool| visible.clone().filter(|&it| test(it)).count() * 4 >= visible.clone().count() * 3;
-    // Tables and rules in a README are drawn in lines too.
-    text.contains(['S', 'G']) && is_most(&is_plain)
-        || text.contains('S')
-            && text.contains(['G', 'E'])
-            && visible.clone().all(|it| is_plain(it) || is_line(it) || matches!(it, 'E' | 'o'))
 }

@@ -5,6 +5,7 @@ mod contest;
 mod detect;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 mod editors;
+mod folder;
 mod format;
 mod grids;
 mod level_file;

@@ -60,7 +60,10 @@ impl<'a> Source<'a> {
     ) -> Result<T> {
         let name = self.name.as_deref();
         let bytes = match self.content {
-            Content::File(path) => read_file(&path, limits).map(Cow::Owned),
+            Content::File(path) => File::open(path).map_err(unreadable).and_then(|file| {
+                let size = file.metadata().map_or(0, |metadata| metadata.len());
+                admit(size, limits).and_then(|()| read_stream(file, size, limits)).map(Cow::Owned)
+            }),
             Content::Bytes(bytes) => admit(bytes.len() as u64, limits).map(|()| Cow::Borrowed(bytes)),
             Content::Stream(stream) => read_stream(stream, 0, limits).map(Cow::Owned),
         };
@@ -74,25 +77,14 @@ impl fmt::Debug for Source<'_> {
     }
 }
 
-fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>> {
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    admit(size, limits)?;
-    read_stream(file, size, limits)
-}
-
 fn read_stream(stream: impl Read, expected: u64, limits: &Limits) -> Result<Vec<u8>> {
-    let mut stream = stream.take(limits.file_size);
+    let mut stream = stream.take(limits.file_size.saturating_add(1));
     let mut bytes = Vec::new();
     // Not a power of two, so that a stream that fills the limit does not make the room double once more.
     let room = usize::try_from(expected).unwrap_or(usize::MAX).max((1 << 16) + 1);
     bytes.try_reserve_exact(room).map_err(|error| unreadable(error.into()))?;
     stream.read_to_end(&mut bytes).map_err(unreadable)?;
-    if stream.limit() == 0 {
-        let more = stream.into_inner().read(&mut [0]).map_err(unreadable)?;
-        admit((bytes.len() + more) as u64, limits)?;
-    }
-    Ok(bytes)
+    admit(bytes.len() as u64, limits).map(|()| bytes)
 }
 
 fn admit(size: u64, limits: &Limits) -> Result<()> {

@@ -96,6 +96,11 @@ pub(in crate::formats) fn quoted(text: &str) -> String {
     shown + if text.chars().nth(MOST).is_some() { "...`" } else { "`" }
 }
 
+/// At most so many items, with commas between them.
+pub(in crate::formats) fn listed(mut items: impl Iterator<Item = String>, most: usize) -> String {
+    Vec::from_iter(items.by_ref().take(most)).join(", ") + items.next().map_or("", |_| ", ...")
+}
+
 /// "1 row" or "2 rows".
 pub(in crate::formats) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -17,40 +17,29 @@ fn key(word: &str) -> Option<usize> {
 
 /// The first line of the header, which may stand under a title.
 pub(in crate::formats) fn header(text: &str) -> Option<&str> {
-    let is_header = |line: &&str| matches!(line.split_whitespace().take(2).collect::<Vec<_>>()[..], [word, value] if key(word).is_some() && decimal(value).is_some());
-    text.lines().take(16).find(is_header)
+    let gives = |(word, value): (&str, &str)| key(word).is_some() && decimal(value.trim()).is_some();
+    text.lines().take(16).find(|line| line.trim().split_once([' ', '\t']).is_some_and(gives))
 }
 
 pub(in crate::formats) fn read(text: &str, context: Context<'_>) -> Result<Import<'static>> {
     let (above, rest) = before_closing_fence(text).split_at(header(text).map_or(0, |line| span_in(text, line).start));
-    let number = |word: &str| {
-        word.parse()
-            .ok()
-            .or_else(|| decimal(word))
-            .ok_or_else(|| mistake(text, word, format!("{} is not a number", quoted(word))))
-    };
+    let not_number = |word: &str| mistake(text, word, format!("{} is not a number", quoted(word)));
+    let number = |word: &str| word.parse().ok().or_else(|| decimal(word)).ok_or_else(|| not_number(word));
     let (mut words, mut values) = (rest.split_ascii_whitespace().peekable(), [None::<f64>; KEYS.len()]);
     while let Some(index) = words.peek().and_then(|word| key(word)).filter(|&index| values[index].is_none()) {
         values[index] = Some(number(words.nth(1).unwrap_or(end_of(text)))?);
     }
     let [columns, rows, west, west_middle, south, south_middle, size, dx, dy, no_data] = values;
-    let needed = |value: Option<f64>, name: &str| {
-        value.ok_or_else(|| {
-            mistake(text, rest.lines().next().unwrap_or(rest), format!("the raster's header has no fit `{name}`"))
-        })
-    };
-    let count =
-        |value: Option<f64>, name| needed(value.filter(|it| it.fract() == 0.0 && *it > 0.0), name).map(|it| it as u64);
-    let (width, height) = context.limits.admit_size(count(columns, "ncols")?, count(rows, "nrows")?)?;
+    let lacks = |name: &str| mistake(text, rest, format!("the raster's header has no valid `{name}`"));
+    let count = |value: Option<f64>| value.filter(|it| it.fract() == 0.0 && *it > 0.0).map(|it| it as u64);
+    let (columns, rows) = (count(columns).ok_or_else(|| lacks("ncols"))?, count(rows).ok_or_else(|| lacks("nrows"))?);
+    let (width, height) = context.limits.admit_size(columns, rows)?;
     if dx != dy {
-        return Err(
-            Error::invalid("the raster's cells are not square").with_help("resample it so that `dx` equals `dy`")
-        );
+        return Err(Error::invalid("the raster's cells are not square").with_help("resample it so that they are"));
     }
-    let scale = needed(size.or(dx).filter(|it| it.is_finite() && *it > 0.0), "cellsize")?;
-    let middle =
-        |corner: Option<f64>, middle: Option<f64>, name| needed(middle.or(corner.map(|it| it + scale / 2.0)), name);
-    let origin = [middle(west, west_middle, "xllcorner")?, middle(south, south_middle, "yllcorner")?];
+    let scale = size.or(dx).filter(|it| it.is_finite() && *it > 0.0).ok_or_else(|| lacks("cellsize"))?;
+    let x = west_middle.or(west.map(|edge| edge + scale / 2.0)).ok_or_else(|| lacks("xllcorner"))?;
+    let y = south_middle.or(south.map(|edge| edge + scale / 2.0)).ok_or_else(|| lacks("yllcorner"))?;
     let no_data = no_data.unwrap_or(-9999.0);
     // The largest numbers of single precision are written with more digits in the header than in the cells.
     let is_missing =
@@ -69,12 +58,9 @@ pub(in crate::formats) fn read(text: &str, context: Context<'_>) -> Result<Impor
     let mut import = cells.import((width, height), None, Style::Raster, context)?;
     let moves = &mut import.draft.moves;
     (moves.steps, moves.corners, moves.average) = (Steps::Eight, 2, true);
-    import.draft.frame = Frame { origin, y_up: true, row_first: false, scale, centered: true };
-    import.notes.extend(
-        above.lines().filter(|line| line.contains(char::is_alphanumeric)).map(|line| skipped_title(text, line)),
-    );
-    import.notes.extend((scale != 1.0).then(|| {
-        format!("a cell's number is the cost of crossing it; for costs per map unit, multiply the answer by {scale}")
-    }));
+    import.draft.frame = Frame { origin: [x, y], y_up: true, row_first: false, scale, centered: true };
+    let titles = above.lines().filter(|line| line.contains(char::is_alphanumeric));
+    let units = format!("a cell's number is the cost of crossing it; if it is per map unit, multiply costs by {scale}");
+    import.notes.extend(titles.map(|line| skipped_title(text, line)).chain((scale != 1.0).then_some(units)));
     Ok(import)
 }

@@ -160,11 +160,12 @@ fn labels(text: &str, rows: &[Fields<'_>], heading: Option<Fields<'_>>, context:
     let rows = Vec::from_iter(rows.iter().map(|row| used(row)).filter(|row| !row.is_empty()));
     let (top, left) = (rows[0], Vec::from_iter(rows.iter().map(|row| row[0])));
     let names = heading.filter(|names| used(names).len() > 1 && used(names).len() + 1 >= top.len());
-    let counts_from = |start: usize, fields: &[&str]| (start..).zip(fields).all(|(count, it)| it.parse() == Ok(count));
+    let counts_from =
+        |start: usize, fields: &[&str]| (start..).zip(fields).all(|(count, it)| it.parse() == Ok(count as f64));
     let counts = |fields: &[&str], least| fields.len() >= least && (counts_from(0, fields) || counts_from(1, fields));
     // Costs often begin 1, 2, 3, and examples go on 4, 5, 6.
-    let is_doubtful = |fields: &[&str]| counts(fields, 3) && (fields[0] == "0" || fields.len() > 3);
-    let goes_on = rows.get(1).is_some_and(|second| counts_from(top.len() + usize::from(top[0] == "1"), second));
+    let is_doubtful = |fields: &[&str]| counts(fields, 3) && (counts_from(0, fields) || fields.len() > 3);
+    let goes_on = rows.get(1).is_some_and(|second| counts_from(top.len() + usize::from(counts_from(1, top)), second));
     let has_corner = top[0].is_empty() || top[0] == "y" || top[0].len() > 1 && Symbol::of(top[0]).number.is_none();
     let ask = |place: &str, cause: &str, side: &str| {
         Err(mistake(text, place, cause)

@@ -2,7 +2,7 @@
 
 use super::symbol::Symbol;
 use crate::error::{Error, Result};
-use crate::formats::text::quoted;
+use crate::formats::text::{listed, quoted};
 use crate::level::Tile;
 
 /// Which sides of a table hold labels in place of cells. See [`Reader::with_labels`](crate::Reader::with_labels).
@@ -64,8 +64,7 @@ impl Marks {
     pub(super) fn check_used(&self, symbols: &[Symbol<'_>]) -> Result<()> {
         let is_used = |mark| symbols.iter().any(|symbol| symbol.is_among(std::slice::from_ref(mark)));
         let Some((flag, mark)) = self.all().find(|(_, mark)| !is_used(mark)) else { return Ok(()) };
-        let shown = symbols.iter().take(12).map(|symbol| quoted(&symbol.shown()));
-        let shown = Vec::from_iter(shown.chain(symbols.get(12).map(|_| "...".into()))).join(", ");
+        let shown = listed(symbols.iter().map(|symbol| quoted(&symbol.shown())), 12);
         let help = if flag != "--wall" && mark.len() > 2 && mark.contains(',') {
             "to give a cell, use `--from` and `--to`".to_owned()
         } else {

@@ -4,7 +4,7 @@ use super::marks::{Marks, flag};
 use super::symbol::{Symbol, is_line};
 use crate::error::{Error, Result, Site};
 use crate::formats::import::Context;
-use crate::formats::text::{plain, quoted};
+use crate::formats::text::{listed, plain, quoted};
 use crate::level::{Grid, Tile};
 
 /// What a table's reader calls a blank cell in a blank row or column at the edge.
@@ -113,7 +113,7 @@ impl<'a> Reading<'a> {
                 Role::Unknown if symbol.text == MARGIN || is_wall_in_other_case => return tile,
                 // A word among numbers is more likely a slip.
                 Role::Unknown if symbol.is_one_character() || symbol.text.is_empty() => {}
-                Role::Unknown if first.is_none() && symbol.text.len() > 1 => {}
+                Role::Unknown if first.is_none() && symbol.text.len() > 1 && !symbol.text.contains(' ') => {}
                 Role::Line if first.is_none() && !has_other_floor => {}
                 _ => return tile,
             }
@@ -146,9 +146,8 @@ impl<'a> Reading<'a> {
                 format!("name the walls, as in `{}`, and blanks are floor; or add `--wall ''`", flag("--wall", &wall));
             return Err(self.error_at(first, "an empty field is not a cost").with_help(help));
         }
-        let counted = |&(id, symbol): &(u32, Symbol)| format!("{} ({})", quoted(symbol.text), self.grid.count(id));
-        let listed = unknown.iter().take(MOST).map(counted).chain(unknown.get(MOST).map(|_| "...".into()));
-        let listed = listed.collect::<Vec<_>>().join(", ");
+        let listed =
+            listed(unknown.iter().map(|&(id, it)| format!("{} ({})", quoted(it.text), self.grid.count(id))), MOST);
         let cause = match (self.style, unknown.len()) {
             (Style::Drawn, 1) => format!("the map character {listed} has no tile"),
             (Style::Drawn, _) => format!("the map characters {listed} have no tile"),
@@ -195,13 +194,9 @@ impl<'a> Reading<'a> {
 
     /// Refuses a maze whose floor is drawn in lines or blocks too.
     fn refuse_solid_walls(&self) -> Result<()> {
-        let has_floor = self.has(Role::Floor) || self.has(Role::Number);
-        let mut walls = self.walls();
-        let (Some(wall), Some(_), true) =
-            (walls.next(), walls.next(), self.has(Role::Line) && !has_floor && self.grid.area() > 15)
-        else {
-            return Ok(());
-        };
+        let is_solid =
+            self.has(Role::Line) && !self.has(Role::Floor) && !self.has(Role::Number) && self.grid.area() > 15;
+        let Some(wall) = self.walls().next().filter(|_| is_solid && self.walls().count() > 1) else { return Ok(()) };
         Err(Error::invalid("the grid has several kinds of wall, and no floor")
             .with_help(format!("name the walls, as in `{}`, and the rest is floor", flag("--wall", &wall.shown()))))
     }
@@ -222,15 +217,10 @@ impl<'a> Reading<'a> {
             }
             _ if zeros > 0 && (is_mostly_bits || named_walls.contains(&1.0)) => {
                 let mut others = Vec::from_iter(self.with_role(Role::Number).filter(|(_, it)| it.number > Some(1.0)));
-                others.sort_by(|one, other| {
-                    one.1.number.partial_cmp(&other.1.number).unwrap_or(std::cmp::Ordering::Equal)
-                });
-                let ends = self.likely_ends(others.into_iter()).into_iter().map(|(name, mark)| flag(name, &mark));
+                others.sort_by_key(|(_, symbol)| symbol.number.map(f64::to_bits));
+                let ends = self.likely_ends(others.into_iter()).into_iter().map(|(name, it)| format!(" {name} {it}"));
                 let first = if has_walls { "--floor 0" } else { "--wall 1 --floor 0" };
-                (
-                    "0 could be a cost, or a code for floor or wall",
-                    Vec::from_iter([first.into()].into_iter().chain(ends)).join(" "),
-                )
+                ("0 could be a cost, or a code for floor or wall", first.to_owned() + &String::from_iter(ends))
             }
             _ => return Ok(()),
         };

@@ -5,65 +5,51 @@ use super::meaning::Style;
 use super::symbol::{Symbol, drawn_cells};
 use crate::error::Result;
 use crate::formats::import::{Context, Import, Legend};
-
 use crate::formats::text::{before_closing_fence, counted, end_of, locate, mistake, plain, quoted, span_in};
 use crate::level::{Cell, Direction, Directions, Draft, Steps, Tile};
 
-/// Whether the text has the header.
+/// The line of the header that begins with a word, and what follows that word.
+fn header_line<'a>(text: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
+    let head = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(16);
+    let mut split = head.map(|line| (line, line.split_once(char::is_whitespace).unwrap_or((line, end_of(line)))));
+    split.find(|(_, (key, _))| key.eq_ignore_ascii_case(word)).map(|(line, (_, value))| (line, value.trim()))
+}
+
 pub(in crate::formats) fn has_header(text: &str) -> bool {
-    let starts = |word| head(text).any(|line| keyword(line) == word);
-    starts("height") && starts("width") && (starts("map") || starts("type"))
-}
-
-fn head(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter(|line| !line.trim().is_empty()).take(16)
-}
-
-fn keyword(line: &str) -> String {
-    line.split_whitespace().next().unwrap_or("").chars().take(8).filter_map(plain).collect::<String>().to_lowercase()
+    let has = |word| header_line(text, word).is_some();
+    has("height") && has("width") && (has("map") || has("type"))
 }
 
 pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>> {
-    let header_line = |word: &str| {
-        let is_it = |line: &&str| keyword(line) == word && line.split_whitespace().count() <= 2;
-        head(text).find(is_it).map(str::trim).ok_or_else(|| {
-            mistake(text, head(text).next().unwrap_or(text), format!("the Moving AI header has no `{word}` line"))
+    let needed = |word: &str| {
+        header_line(text, word).ok_or_else(|| {
+            mistake(text, text.trim_start(), format!("the Moving AI header has no `{word}` line"))
                 .with_help("it is four lines: `type octile`, `height H`, `width W` and `map`")
         })
     };
-    if let Some(line) = header_line("type").ok().filter(|line| line.to_lowercase().ends_with("octile-corner"))
-        && header_line("map").is_ok_and(|map| text[span_in(text, map).end..].contains(|it: char| it.is_ascii_digit()))
-    {
-        return Err(mistake(
-            text,
-            line,
-            "a map of type `octile-corner` gives the heights of corners, and cannot be read",
-        )
-        .with_help("the benchmark maps are of type `octile`"));
+    let size = |word: &str| {
+        let (_, number) = needed(word)?;
+        let wrong = || mistake(text, number, format!("the {word} must be a whole number, not {}", quoted(number)));
+        String::from_iter(number.chars().filter_map(plain)).parse::<usize>().map_err(|_| wrong())
+    };
+    let (height, width, (top, _)) = (size("height")?, size("width")?, needed("height")?);
+    context.limits.admit_size(width as u64, height as u64).map_err(|error| error.at(locate(text, top)))?;
+    // A title may begin with the word too.
+    let after_size = &text[span_in(text, top).end..];
+    let (map, _) = header_line(after_size, "map").map_or_else(|| needed("map"), Ok)?;
+    let body = before_closing_fence(&text[span_in(text, map).end..]);
+    if let Some((line, "octile-corner")) = header_line(text, "type").filter(|_| body.contains(char::is_numeric)) {
+        return Err(mistake(text, line, "a map of type `octile-corner` gives the heights of corners, and is not read"));
     }
-    let size =
-        |word: &str| {
-            let number = header_line(word)?.split_whitespace().last().unwrap_or(text);
-            number.chars().filter_map(plain).collect::<String>().parse::<u64>().map_err(|_| {
-                mistake(text, number, format!("the {word} must be a whole number, not {}", quoted(number)))
-            })
-        };
-    let (height, width) = (size("height")?, size("width")?);
-    let height_line = header_line("height")?;
-    context.limits.admit_size(width, height).map_err(|error| error.at(locate(text, height_line)))?;
-
-    let body = before_closing_fence(&text[span_in(text, header_line("map")?).end..]);
     let rows: Vec<&str> = body.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
-    if let Some((y, row)) = rows.iter().enumerate().find(|(_, row)| row.chars().count() as u64 != width) {
+    if let Some(row) = rows.iter().find(|row| row.chars().count() != width) {
         let cells = counted(row.chars().count() as u64, "cell");
-        let message = format!("row {} (y = {y}) has {cells}, but the header gives a width of {width}", y + 1);
-        return Err(mistake(text, row, message));
+        return Err(mistake(text, row, format!("this row has {cells}, but the header gives a width of {width}")));
     }
-    if rows.len() as u64 != height {
-        let place = rows.get(height as usize).copied().unwrap_or(end_of(text));
-        let message =
+    if rows.len() != height {
+        let cause =
             format!("the map has {}, but the header gives a height of {height}", counted(rows.len() as u64, "row"));
-        return Err(mistake(text, place, message));
+        return Err(mistake(text, rows.get(height).copied().unwrap_or(end_of(text)), cause));
     }
     let mut legend = Legend::default();
     for (character, is_wall) in ".GS@OTW".chars().map(|it| (it, "@OTW".contains(it))) {
@@ -101,15 +87,11 @@ pub(in crate::formats) fn open_water(draft: &mut Draft, water: &[Cell]) {
     // A shore is as much a corner as a wall is.
     for cell in (0..grid.area()).map(|index| grid.cell(index)).collect::<Vec<_>>() {
         let height = grid.tile(cell).height();
-        let is_barrier = |side: &Direction| {
-            shape
-                .neighbour(cell, side.step())
-                .is_some_and(|it| grid.tile(it).is_wall() || grid.tile(it).height() != height)
-        };
-        let is_open = |way: &Direction| {
-            let sides = [7, 1].map(|turn| Direction::ALL[(*way as usize + turn) % 8]);
-            (*way as usize).is_multiple_of(2)
-                || sides.into_iter().filter(is_barrier).count() <= draft.moves.corners.into()
+        let is_barrier = |it: Cell| grid.tile(it).is_wall() || grid.tile(it).height() != height;
+        let is_open = |&way: &Direction| {
+            let sides = [7, 1].map(|turn| shape.neighbour(cell, Direction::ALL[(way as usize + turn) % 8].step()));
+            let barriers = sides.into_iter().filter(|side| side.is_some_and(is_barrier)).count();
+            (way as usize).is_multiple_of(2) || barriers <= draft.moves.corners.into()
         };
         let exits: Directions = grid.tile(cell).exits().iter().filter(is_open).collect();
         if exits != grid.tile(cell).exits() && !grid.tile(cell).is_wall() {

@@ -41,44 +41,28 @@ pub(in crate::formats) fn read(bytes: &[u8], context: Context<'_>) -> Result<Imp
             .with_help("save numbers, truth values or single characters")
     };
     let DType::Plain(kind) = header.dtype() else { return Err(unreadable()) };
-    let stored = data.len()
-        / kind.num_bytes().filter(|&length| length > 0 && !kind.uses_pickled_array()).ok_or_else(unreadable)?;
-    if (stored as u64) < header.len() {
+    let stored = kind.num_bytes().and_then(|length| data.len().checked_div(length)).ok_or_else(unreadable)?;
+    if (stored as u64) < header.len() && !kind.uses_pickled_array() {
         return Err(Error::invalid(format!("the array ends after {stored} of its cells")));
     }
-    macro_rules! values {
-        ($type:ty, $convert:expr) => {
-            NpyFile::with_header(header.clone(), data)
-                .data::<$type>()
-                .ok()
-                .and_then(|values| values.map(|it| it.ok().map($convert)).collect::<Option<Vec<_>>>())
-                .ok_or_else(unreadable)?
+    let file = || NpyFile::with_header(header.clone(), data);
+    macro_rules! first_of {
+        ($($type:ty),*) => {
+            None$(.or_else(|| file().data::<$type>().ok()?.map(|it| Some(it.ok()? as f64)).collect()))*
         };
     }
-    let mut texts = Vec::new();
-    let numbers: Vec<f64> = match (kind.type_char(), kind.size_field()) {
+    // By way of its digits, so that a cost of 0.1 is the one that NumPy prints.
+    let as_printed = |it: f32| if it.fract() == 0.0 { Some(it.into()) } else { it.to_string().parse().ok() };
+    let texts: Vec<String> =
+        Some(file()).filter(|_| kind.size_field() == 1).and_then(|it| it.into_vec().ok()).unwrap_or_default();
+    let numbers: Option<Vec<f64>> = match (kind.type_char(), kind.size_field()) {
         // Pillow writes true as 255.
-        (TypeChar::Bool, 1) => data.iter().map(|&byte| f64::from(byte != 0)).collect(),
-        (TypeChar::Int, 1) => values!(i8, f64::from),
-        (TypeChar::Int, 2) => values!(i16, f64::from),
-        (TypeChar::Int, 4) => values!(i32, f64::from),
-        (TypeChar::Int, 8) => values!(i64, |it| it as f64),
-        (TypeChar::Uint, 1) => values!(u8, f64::from),
-        (TypeChar::Uint, 2) => values!(u16, f64::from),
-        (TypeChar::Uint, 4) => values!(u32, f64::from),
-        (TypeChar::Uint, 8) => values!(u64, |it| it as f64),
-        (TypeChar::Float, 2) => values!(npyz::half::f16, f64::from),
-        // By way of its digits, so that a cost of 0.1 is the one that NumPy prints.
-        (TypeChar::Float, 4) => {
-            values!(f32, |it| if it.fract() == 0.0 { it.into() } else { it.to_string().parse().unwrap_or(f64::NAN) })
-        }
-        (TypeChar::Float, 8) => values!(f64, f64::from),
-        (TypeChar::ByteStr | TypeChar::UnicodeStr, 1) => {
-            texts = values!(String, String::into_boxed_str);
-            Vec::new()
-        }
-        _ => return Err(unreadable()),
+        (TypeChar::Bool, 1) => Some(data.iter().map(|&byte| f64::from(byte != 0)).collect()),
+        (TypeChar::Float, 2) => file().into_vec().ok().map(|it| it.into_iter().map(npyz::half::f16::to_f64).collect()),
+        (TypeChar::Float, 4) => file().into_vec().ok().and_then(|it| it.into_iter().map(as_printed).collect()),
+        _ => first_of!(f64, i8, i16, i32, i64, u8, u16, u32, u64),
     };
+    let numbers = numbers.or((!texts.is_empty()).then(Vec::new)).ok_or_else(unreadable)?;
     let mut cells = Cells::new(context);
     for row in (0..u64::from(size.1)).map(|row| row / height * up + row % height * down) {
         for index in (0..width).map(|x| (row + x * along) as usize) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::symbol::Symbol;
 use crate::formats::import::Context;
-use crate::formats::text::{is_decoration, plain, skipped_title, span_in};
+use crate::formats::text::{is_decoration, skipped_title, span_in};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const MOST_LINES: usize = 12;
@@ -28,16 +28,15 @@ fn words<'a>(line: &'a str, context: Context<'_>) -> Option<BTreeSet<&'a str>> {
         let is_missing = ["nan", "na", "null", "none"].iter().any(|word| text.eq_ignore_ascii_case(word));
         is_defined || is_missing || Symbol::of(text).number.is_some() || context.marks.tile(Symbol::of(text)).is_some()
     };
-    let words = Vec::from_iter(runs(line).filter(|run| run.starts_with(char::is_alphabetic) && !is_cell(run)));
-    let letters = words.iter().flat_map(|word| word.matches(char::is_alphabetic)).filter(|letter| !is_cell(letter));
-    let (different, label) =
-        (BTreeSet::from_iter(words.iter().copied()), line.trim().chars().next_back().and_then(plain));
-    let fields = line.split(SEPARATORS).filter(|field| !field.trim().is_empty()).count();
-    let is_names = fields > 1 && different.len() * 2 > fields;
-    let is_wordy =
-        fields == 1 && letters.clone().count() * 5 >= line.chars().filter(|it| !it.is_whitespace()).count() * 2;
-    let is_sentence = is_wordy && BTreeSet::from_iter(letters).len() > 1;
-    (is_names || is_sentence || label == Some(':') && !words.is_empty() && !is_cell(":")).then_some(different)
+    let is_word = |run: &&str| run.starts_with(char::is_alphabetic) && !is_cell(run);
+    let words = BTreeSet::from_iter(runs(line).filter(is_word));
+    let fields = Vec::from_iter(line.split(SEPARATORS).filter(|field| !field.trim().is_empty()));
+    let names = BTreeSet::from_iter(fields.iter().filter(|field| runs(field).any(|run| words.contains(run))));
+    let letters = Vec::from_iter(words.iter().flat_map(|it| it.matches(char::is_alphabetic)).filter(|it| !is_cell(it)));
+    let is_wordy = letters.len() * 5 >= line.split_whitespace().flat_map(str::chars).count() * 2;
+    let is_label = !is_cell(":") && words.iter().any(|word| line[span_in(line, word).end..].starts_with([':', '：']));
+    let is_sentence = is_label || is_wordy && letters.iter().any(|letter| *letter != letters[0]);
+    (if fields.len() > 1 { names.len() * 2 > fields.len() } else { is_sentence }).then_some(words)
 }
 
 pub(super) fn body<'a>(text: &'a str, context: Context<'_>) -> Body<'a> {

@@ -3,7 +3,7 @@
 use super::prose::body;
 use crate::error::{Error, Result};
 use crate::formats::import::{Context, Import};
-use crate::formats::table::Table;
+use crate::formats::table::{Table, decimal};
 use crate::formats::text::mistake;
 use crate::level::{Cell, Draft, Grid, Tile};
 
@@ -15,7 +15,8 @@ pub(in crate::formats) fn read(text: &str, size: Option<[u32; 2]>, context: Cont
     let first_name = body.heading.and_then(|names| Table::new(names).fields(names).first().map(|it| it.to_lowercase()));
     let (wall, is_row_first) = (grid.intern(Tile::wall()), matches!(first_name.as_deref(), Some("y" | "row" | "r")));
     for row in Table::new(body.text).rows() {
-        let numbers = row.fields.iter().map(|field| field.trim_matches(['(', ')', '[', ']', ' ']).parse().ok());
+        let numbers = row.fields.iter().map(|field| decimal(field.trim_matches(['(', ')', '[', ']', ' '])));
+        let numbers = numbers.map(|number| number.filter(|&it| f64::from(it as u32) == it).map(|it| it as u32));
         let [Some(first), Some(second)] = numbers.collect::<Vec<_>>()[..] else {
             return Err(mistake(text, row.text, "a wall is two whole numbers from 0 up, as in `3,1`"));
         };
@@ -25,6 +26,9 @@ pub(in crate::formats) fn read(text: &str, size: Option<[u32; 2]>, context: Cont
                 .with_help("x and y count from 0, and `--wall-list` gives the width first"));
         }
         grid.set_id(cell, wall);
+    }
+    if grid.count(wall) == 0 {
+        return Err(Error::invalid("the file is empty"));
     }
     Ok(Import { notes: body.notes, ..Import::new(Draft::new(grid)) })
 }

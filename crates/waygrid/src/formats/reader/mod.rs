@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::detect;
+use super::folder;
 use super::format::Format;
 use super::grids::{Labels, Marks};
 use super::import::Import;
@@ -236,8 +236,7 @@ impl Reader {
     /// Whether a file found in a folder is meant as a level, even a broken one, rather than as rules, a tileset,
     /// a picture or something else.
     pub fn looks_like_level(&self, path: impl AsRef<Path>) -> bool {
-        let content = || Source::path(&path).read_with(&self.limits, |bytes, _| Ok(bytes.to_vec())).ok();
-        detect::is_meant_as_level(path.as_ref(), content)
+        folder::is_level(path.as_ref(), &self.limits)
     }
 }
 

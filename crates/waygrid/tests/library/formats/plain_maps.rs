@@ -137,7 +137,10 @@ fn water_is_crossed_only_from_water() {
 
 #[test]
 fn levels_are_told_from_the_other_files_of_a_folder() {
-    let levels: [(&str, &[u8]); 7] = [
+    let levels: [(&str, &[u8]); 10] = [
+        ("latin.toml", b"title = 'Entr\xE9e'\nmap = 'SG'"),
+        ("mouse.txt", b"o---o---o\n| S   G |\no---o---o"),
+        ("ground.asc", b"ncols 1\nnrows 1"),
         ("lines.txt", b"+--+\n|SE|\n+--+"),
         ("rows.json", br#"["S.#", "..G"]"#),
         ("broken.toml", b"map = '''\nS?"),
@@ -157,5 +160,5 @@ fn levels_are_told_from_the_other_files_of_a_folder() {
     ];
     let folder = folder("mixed", &[&levels[..], &others].concat());
     let is_level = |(name, _): &(&str, _)| Reader::new().looks_like_level(folder.join(name));
-    assert_eq!((levels.each_ref().map(is_level), others.each_ref().map(is_level)), ([true; 7], [false; 7]));
+    assert_eq!((levels.each_ref().map(is_level), others.each_ref().map(is_level)), ([true; 10], [false; 7]));
 }

@@ -40,6 +40,7 @@ fn one_grid_in_every_notation() {
         "o1o\noo1\n\nExpected output: 3",
         "[[np.int64(0), np.int64(1), np.int64(0)], [np.False_, np.float32(0.0), np.True_]]",
         "[[np.str_('.'), np.str_('1'), np.str_(')')], [np.str_('.'), np.str_('.'), np.str_('1')]]",
+        "# Exported: 2020-08-07\n,0.0,1.0,2.0\n0.0,0,1,0\n1.0,0,0,1",
         "V1,V2,V3\n0,1,0\n0,0,1",
         "a b c\n1 0 1 0\n2 0 0 1",
         "# x,y,z\n0,1,0\n0,0,1\n# saved today",
@@ -191,7 +192,7 @@ fn what_is_not_a_whole_grid_is_refused() {
         ("g = [[2, 3], [4, 5]][::-1]", 1, "[", "not run"),
         ("g = [top, [2, 3], [4, 5]]", 1, "top", "not run"),
         ("g = [[2, 3], [4, 5]]\ng[0][1] = 9", 2, "g[0][1] = 9", "not run"),
-        ("[2, 3]\n[4, 5]\n\n[2, 3]\n[4, 6]", 4, "2, 3", "`--level 1`, `--level 2`"),
+        ("[2, 3]\n[4, 5]\n\n[2, 3]\n[4, 6]", 4, "2, 3", "has 2 lists"),
     ];
     cases.iter().for_each(|&(text, line, part, says)| assert_mistake(&load(text).unwrap_err(), line, part, says));
     let short = Reader::new().with_wall(1).read(Source::bytes("3 4\n0 1 0 0\n0 0 0 1"));
@@ -203,10 +204,8 @@ fn what_is_not_a_whole_grid_is_refused() {
         assert!(error.to_string().contains(says), "{error}");
     }
     let two = "steps = [[0, 1], [1, 0]]\ngrid = [[2, 3, 4], [5, 6, 7]]";
-    assert_mistake(&load(two).unwrap_err(), 2, "2, 3, 4", "`--level steps`, `--level grid`");
-    for name in ["grid", "2"] {
-        assert_eq!(Reader::new().with_level(name).read(Source::bytes(two)).unwrap().level.width(), 3);
-    }
+    assert_mistake(&load(two).unwrap_err(), 2, "2, 3, 4", "`--level 1`");
+    assert_eq!(Reader::new().with_level("2").read(Source::bytes(two)).unwrap().level.width(), 3);
     for code in ["A = [0 1 0\n     0 1 0\n     0 0 0];", "print(0 1\n0 1 0 0)", "OBJECTS\nWall\nLEGEND\n1 = Wall"] {
         assert!(Reader::new().with_wall(1).read(Source::bytes(code)).is_err(), "{code}");
     }
@@ -264,9 +263,10 @@ fn a_contest_input_has_floors_or_ends_beside_its_grid() {
 #[test]
 fn a_list_of_walls_needs_the_size_of_its_map() {
     let read = |text| Reader::new().with_wall_list(3, 2).read(Source::bytes(text));
-    for text in ["1,0\n2,1", "x,y\n1,0\n\n2,1\n1,0", "row;col\n0;1\n1;2", "(1, 0)\n(2, 1)", "1 0\n2 1"] {
+    for text in ["1,0\n2,1", "x,y\n1,0\n\n2,1\n1,0", "row;col\n0;1\n1;2", "(1, 0)\n(2, 1)", "1.0 0.0\n2e0 1e0"] {
         assert_eq!(walls(&read(text).unwrap().level), ".#./..#", "{text}");
     }
     assert_mistake(&read("1,0\n1,2").unwrap_err(), 2, "1,2", "off a map of 3 x 2");
+    assert_mistake(&read("n/a,0\n1,1").unwrap_err(), 1, "n/a,0", "two whole numbers");
     assert_mistake(&read("1,0\n1,1,1").unwrap_err(), 2, "1,1,1", "two whole numbers");
 }

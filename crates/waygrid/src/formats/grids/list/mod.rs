@@ -7,7 +7,7 @@ pub(in crate::formats) use tokens::unescaped;
 use tokens::{Token, tokens};
 
 use super::cells::{Rows, refuse_colours};
-use super::marks::flag;
+
 use super::maze;
 use super::meaning::Style;
 use super::symbol::drawn_cells;
@@ -34,7 +34,6 @@ struct Found<'a> {
     rows: Vec<&'a str>,
     floors: Option<u32>,
     is_drawn: bool,
-    operation: Option<&'a str>,
 }
 
 /// Whether a list of lists or of strings opens in the text, or a line begins one printed list or gives a name to one.
@@ -46,22 +45,17 @@ pub(in crate::formats) fn opens_in(text: &str) -> bool {
         || text.lines().any(|line| is_printed(line.rsplit('=').next().unwrap_or(line).trim()))
 }
 
-/// `picked` is the name or the number of a grid, where the file has several.
+/// `picked` is the number of a grid, where the file has several.
 pub(in crate::formats) fn read<'a>(text: &'a str, picked: Option<&str>, context: Context<'_>) -> Result<Import<'a>> {
     let root = parse(text)?;
     let mut grids = printed_grids(text, &root);
     root.lists.iter().try_for_each(|list| list.find_grids(text, &mut grids))?;
-    if let Some(operation) = grids.iter().filter(|it| it.rows.len() > 1 || !it.is_drawn).find_map(|it| it.operation) {
-        return Err(not_written_out(text, operation));
-    }
     // A list of one row may as well be any argument, such as `print("done")`.
     if grids.iter().any(|grid| grid.rows.len() > 1) {
         grids.retain(|grid| grid.rows.len() > 1);
     }
     let Found { rows, floors, is_drawn, .. } = grids.swap_remove(pick(text, &grids, picked)?);
-    let cut_short = rows.iter().filter(|row| !is_drawn && row.contains("...")).flat_map(|row| tokens(row));
-    let dots =
-        cut_short.filter_map(|token| if let Token::Word(dots @ "...") = token { Some(dots) } else { None }).next();
+    let dots = rows.iter().filter(|_| !is_drawn).find_map(|row| row.matches("...").next());
     if let Some(part) = dots.or_else(|| code::later_change(text, &rows)) {
         return Err(not_written_out(text, part));
     }
@@ -87,27 +81,13 @@ fn printed_grids<'a>(text: &'a str, root: &List<'a>) -> Vec<Found<'a>> {
 
 /// The index of the only grid, or of the one that is picked.
 fn pick(text: &str, grids: &[Found<'_>], picked: Option<&str>) -> Result<usize> {
-    let names = Vec::from_iter(grids.iter().take(100).map(|grid| code::name(text, grid.rows[0])));
-    let unique = |index: usize| {
-        names.get(index).copied()?.filter(|it| names.iter().filter(|name| **name == Some(it)).count() == 1)
-    };
-    let label = |index: usize| unique(index).map_or((index + 1).to_string(), String::from);
-    let is_picked = |index: &usize| picked.is_none_or(|it| it == label(*index) || it.parse() == Ok(index + 1));
-    match (Vec::from_iter((0..grids.len()).filter(is_picked).take(2)).as_slice(), grids.last()) {
-        (&[index], _) => Ok(index),
-        (_, None) => {
-            Err(Error::invalid("there is no grid in the file")
-                .with_help("write a list of rows, as in `[[0, 1], [0, 0]]`"))
-        }
-        (_, Some(last)) => {
-            let flags =
-                Vec::from_iter((0..grids.len().min(5)).map(|index| format!("`{}`", flag("--level", &label(index)))));
-            let cause = picked.map_or(format!("the file has {} lists that could be the grid", grids.len()), |name| {
-                format!("no list is called {}", quoted(name))
-            });
-            Err(mistake(text, last.rows[0], cause).with_help(format!("pick one with {}", flags.join(", "))))
-        }
-    }
+    let no_grid = || Error::invalid("there is no grid in the file").with_help("write rows, as in `[[0, 1], [0, 0]]`");
+    let (last, count) = (grids.last().ok_or_else(no_grid)?, grids.len());
+    let number = picked.map_or((count == 1).then_some(1), |number| number.parse().ok());
+    number.filter(|number| (1..=count).contains(number)).map(|number| number - 1).ok_or_else(|| {
+        mistake(text, last.rows[0], format!("the file has {count} lists that could be the grid"))
+            .with_help("pick one by its number, as in `--level 1` for the first")
+    })
 }
 
 fn not_written_out(text: &str, value: &str) -> Error {
@@ -161,7 +141,7 @@ impl<'a> List<'a> {
             let rows = tokens(self.body).map(|token| if let Token::Text(row) = token { Some(row) } else { None });
             let rows: Vec<&str> = rows.collect::<Option<_>>()?;
             let is_drawn = rows.iter().any(|row| characters(row).nth(1).is_some());
-            return is_drawn.then_some(Found { rows, floors: None, is_drawn, operation: self.operation });
+            return is_drawn.then_some(Found { rows, floors: None, is_drawn });
         }
         let floors = || {
             let floors: Vec<Found> = self.lists.iter().map(List::grid).collect::<Option<_>>()?;
@@ -169,24 +149,21 @@ impl<'a> List<'a> {
             let is_alike = |it: &Found| (it.rows.len(), it.is_drawn, it.floors) == (rows.len(), is_drawn, None);
             let rows = floors.iter().flat_map(|floor| floor.rows.iter().copied()).collect();
             let count = Some(floors.len() as u32).filter(|&count| count > 1);
-            floors.iter().all(is_alike).then_some(Found {
-                rows,
-                floors: count,
-                is_drawn,
-                operation: floors.iter().find_map(|it| it.operation),
-            })
+            floors.iter().all(is_alike).then_some(Found { rows, floors: count, is_drawn })
         };
-        let grid = rows_of(self.lists.iter()).or_else(floors).filter(|_| self.value.is_none())?;
-        Some(Found { operation: self.operation.or(grid.operation), ..grid })
+        rows_of(self.lists.iter()).or_else(floors).filter(|_| self.value.is_none())
     }
 
     fn find_grids(&self, text: &str, grids: &mut Vec<Found<'a>>) -> Result<()> {
-        match (self.grid(), self.value) {
-            (Some(grid), _) => grids.push(grid),
-            (None, Some(value)) if self.opening == "[" && !self.lists.is_empty() => {
-                return Err(not_written_out(text, value));
+        match (self.grid(), self.value, self.operation) {
+            (Some(grid), _, Some(part)) if grid.rows.len() > 1 || !grid.is_drawn => {
+                return Err(not_written_out(text, part));
             }
-            (None, _) => self.lists.iter().try_for_each(|list| list.find_grids(text, grids))?,
+            (Some(grid), ..) => grids.push(grid),
+            (None, Some(part), _) if self.opening == "[" && !self.lists.is_empty() => {
+                return Err(not_written_out(text, part));
+            }
+            (None, ..) => self.lists.iter().try_for_each(|list| list.find_grids(text, grids))?,
         }
         Ok(())
     }
@@ -196,10 +173,10 @@ impl<'a> List<'a> {
 fn rows_of<'l, 'a: 'l>(lists: impl Iterator<Item = &'l List<'a>> + Clone) -> Option<Found<'a>> {
     let rows: Vec<&str> =
         lists.clone().map(|list| list.lists.is_empty().then_some(list.body)).collect::<Option<_>>()?;
-    let operation = lists.clone().find_map(|list| list.operation);
+
     let strings = lists.map(|list| Some(list.grid().filter(|it| it.rows.len() == 1)?.rows[0]));
     let strings: Option<Vec<&str>> = strings.collect();
-    Some(Found { is_drawn: strings.is_some(), rows: strings.unwrap_or(rows), floors: None, operation })
+    Some(Found { is_drawn: strings.is_some(), rows: strings.unwrap_or(rows), floors: None })
 }
 
 fn items(row: &str) -> impl Iterator<Item = &str> {
@@ -212,11 +189,10 @@ fn items(row: &str) -> impl Iterator<Item = &str> {
         Token::Word(word) if word.starts_with(|it: char| it.is_ascii_digit()) => {
             word.trim_end_matches(['f', 'F', 'd', 'D', 'L', 'u', 'U'])
         }
-        Token::Word("INF") => "inf",
-        Token::Word(word) if let Some(name) = word.strip_prefix("np.").or(word.strip_prefix("math.")) => {
-            name.trim_end_matches('_')
+        Token::Word(word) => {
+            word.strip_prefix("np.").or(word.strip_prefix("math.")).map_or(word, |it| it.trim_matches('_'))
         }
-        Token::Word(text) | Token::Open(text) | Token::Close(text) => text,
+        Token::Open(text) | Token::Close(text) => text,
     }))
 }
 
