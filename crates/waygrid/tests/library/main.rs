@@ -4,6 +4,8 @@ mod builder;
 #[cfg(feature = "formats")]
 mod examples;
 #[cfg(feature = "formats")]
+mod fences_and_prices;
+#[cfg(feature = "formats")]
 mod formats;
 mod hard_levels;
 mod replay;

@@ -37,6 +37,8 @@ fn every_level_opens_whole_and_its_routes_hold() {
         ("floors", 12.5),
         ("ferry", 3.0),
         ("wide", 9.0),
+        ("fences", 6.5),
+        ("prices", 10.0),
     ] {
         let loaded = Reader::new().read(Source::path(file(name, "toml"))).unwrap();
         assert_eq!(loaded.warnings, [], "{name}");
@@ -72,7 +74,7 @@ fn rules_files_hold() {
 #[cfg(feature = "serde")]
 #[test]
 fn saved_values_load() {
-    for name in ["tiles", "variables", "hexes", "floors"] {
+    for name in ["tiles", "variables", "hexes", "floors", "fences", "prices"] {
         let saved = fs::read_to_string(file(name, "serde.json")).unwrap();
         let (level, route, walker): (Level, waygrid::Route, waygrid::Walker) = serde_json::from_str(&saved).unwrap();
         assert_eq!(level, Level::open(file(name, "toml")).unwrap(), "{name}");
