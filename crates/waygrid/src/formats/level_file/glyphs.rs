@@ -1,24 +1,23 @@
-//! Chooses a map character for each tile, one that hints at what it does where that is free.
+//! Draws the map of a level and its profiles, with characters that hint at what they stand for where those are free.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::level::{Grid, Level, Tile};
+use crate::level::{Cell, Grid, Level, Tile};
 
 /// What one character stands for: a tile in the level, and then one in each profile.
-pub(super) type Kind = Vec<Tile>;
+type Kind = Vec<Tile>;
 
-/// How a map is drawn.
-pub(super) struct Glyphs {
-    /// The different kinds of cell in the map's order, each with its character, until characters run out.
-    pub kinds: Vec<(Kind, Option<char>)>,
-    /// The index into `kinds` of each cell.
-    pub cells: Vec<u32>,
-    /// The characters that are defined, whether they are drawn or not.
-    pub named: Vec<(char, Kind)>,
-    /// The character of bare floor.
-    pub blank: char,
+pub(super) struct Drawing {
+    /// Each as a TOML string. A large empty map has none.
+    pub floors: Vec<String>,
+    /// If not, they must be listed.
+    pub shows_starts: bool,
+    pub shows_goals: bool,
+    pub legend: Vec<(char, Kind)>,
+    /// The tiles for which there was no character left, with their cells, which are drawn as bare floor.
+    pub undrawn: BTreeMap<u32, (Tile, Vec<Cell>)>,
 }
 
 /// Characters that need no escape, stay one character in any editor, and have no other meaning.
@@ -42,7 +41,7 @@ fn is_uniform(kind: &Kind) -> bool {
 }
 
 /// The characters that keep their meanings: those that `becomes` and crates name, and those that a profile changes.
-pub(super) fn reserved(levels: &[&Level]) -> BTreeMap<char, Kind> {
+fn reserved(levels: &[&Level]) -> BTreeMap<char, Kind> {
     let kind = |character| Vec::from_iter(levels.iter().map(|it| unmarked(it.legend(character).unwrap_or_default())));
     let is_named = |character: &char| levels.iter().any(|level| level.parts().legend.contains_key(character));
     let all = levels.iter().flat_map(|level| level.characters().keys().chain(level.parts().legend.keys()));
@@ -51,7 +50,7 @@ pub(super) fn reserved(levels: &[&Level]) -> BTreeMap<char, Kind> {
 }
 
 /// Whether a built-in character still has its usual meaning.
-pub(super) fn is_free(character: char, reserved: &BTreeMap<char, Kind>) -> bool {
+fn is_free(character: char, reserved: &BTreeMap<char, Kind>) -> bool {
     reserved.get(&character).is_none_or(|kind| kind.iter().all(|tile| is_built_in(character, tile)))
 }
 
@@ -95,38 +94,73 @@ fn classify(grids: &[Grid]) -> (Vec<Kind>, Vec<u32>) {
     (kinds, cells)
 }
 
-impl Glyphs {
-    /// `grids` are those of the levels, with no plane.
-    pub fn of(levels: &[&Level], grids: &[Grid], reserved: &BTreeMap<char, Kind>) -> Self {
-        let mut taken = FxHashSet::from_iter(reserved.keys().copied());
-        let can_be_drawn = |character: char| character.is_ascii_graphic() && !"SG'".contains(character);
-        let usual = ".#023456789SG".chars().filter(|&character| is_free(character, reserved));
+/// Marks the starts or the goals on the grids, if they read back as the same lists. `is_free` is said of the mark.
+fn mark(grids: &mut [Grid], lists: Vec<&[Cell]>, set: fn(Tile, bool) -> Tile, is_free: bool) -> bool {
+    let is_bare = |&cell: &Cell| grids.iter().all(|grid| *grid.tile(cell) == Tile::floor());
+    let is_sorted = lists[0].is_sorted_by(|one, next| grids[0].index(*one) < grids[0].index(*next));
+    // A profile has other ends only through marks on its tiles.
+    let differs = lists.iter().any(|list| *list != lists[0]);
+    let shows = differs || lists[0].is_empty() || is_free && is_sorted && lists[0].iter().all(is_bare);
+    for (grid, list) in grids.iter_mut().zip(lists).filter(|_| shows) {
+        list.iter().for_each(|&cell| grid.set(cell, set(grid.tile_copy(cell), true)));
+    }
+    shows
+}
+
+/// A plate that is not on the map is still a name in expressions, so some character must have it.
+fn absent_plates<'a>(levels: &'a [&Level]) -> impl Iterator<Item = Kind> + 'a {
+    let absent = levels.iter().map(|level| level.parts()).flat_map(|draft| {
+        let present = FxHashSet::from_iter(draft.tiles().filter_map(Tile::plate));
+        draft.plates.iter().filter(move |name| !present.contains(name.as_str()))
+    });
+    let plate = |level: &Level, name| level.parts().plates.get(name).into_iter().fold(Tile::floor(), Tile::with_plate);
+    BTreeSet::from_iter(absent).into_iter().map(move |name| levels.iter().map(|level| plate(level, name)).collect())
+}
+
+impl Drawing {
+    /// The levels have maps of one size.
+    pub fn of(levels: &[&Level]) -> Self {
+        const LARGEST_EMPTY_MAP_TO_DRAW: usize = 400;
+        let (grid, reserved, floor) = (levels[0].grid(), reserved(levels), vec![Tile::floor(); levels.len()]);
+        let mut grids = Vec::from_iter(levels.iter().map(|level| level.grid().without_plane().into_owned()));
+        let is_empty = |grid: &Grid| !grid.has_floors() && grid.used().all(|(_, tile)| *tile == Tile::floor());
+        let is_large = grid.area() > LARGEST_EMPTY_MAP_TO_DRAW && is_free('.', &reserved);
+        let is_drawn = !is_large || !grids.iter().all(is_empty);
+        let (starts, goals) = levels.iter().map(|level| (level.starts(), &level.goal().at[..])).unzip();
+        let shows_starts = mark(&mut grids, starts, Tile::with_start, is_drawn && is_free('S', &reserved));
+        let shows_goals = mark(&mut grids, goals, Tile::with_goal, is_drawn && is_free('G', &reserved));
+        let (kinds, cells) = classify(&grids);
+
+        let usual = ".#023456789SG".chars().filter(|&character| is_free(character, &reserved));
         let usual = usual.filter_map(|character| Some((vec![Tile::built_in(character)?; levels.len()], character)));
-        let kept = reserved.iter().rev().filter(|&(&character, _)| can_be_drawn(character));
+        let kept = reserved.iter().rev().filter(|(it, _)| it.is_ascii_graphic() && !"SG'".contains(**it));
         let known = FxHashMap::from_iter(kept.map(|(&character, kind)| (kind.clone(), character)).chain(usual));
-        let ((kinds, cells), floor) = (classify(grids), vec![Tile::floor(); levels.len()]);
+        let mut taken = FxHashSet::from_iter(reserved.keys().copied());
         let mut hinted = |kind: &Kind| hints(&kind[0]).into_iter().find(|&hint| taken.insert(hint));
-        let glyphs = Vec::from_iter(kinds.iter().map(|kind| known.get(kind).copied().or_else(|| hinted(kind))));
-        let mut kinds = Vec::from_iter(kinds.into_iter().zip(glyphs));
+        let mut glyphs = Vec::from_iter(kinds.iter().map(|kind| known.get(kind).copied().or_else(|| hinted(kind))));
         let mut spare = spare().filter(|spare| !taken.contains(spare));
-        let mut named = Vec::from_iter(reserved.clone());
-        // A plate that is nowhere is still a name in expressions, so some character must have it.
-        let absent = levels.iter().map(|level| level.parts()).flat_map(|draft| {
-            let present = FxHashSet::from_iter(draft.tiles().filter_map(Tile::plate));
-            draft.plates.iter().filter(move |name| !present.contains(name.as_str()))
-        });
-        for (name, glyph) in BTreeSet::from_iter(absent).into_iter().zip(&mut spare) {
-            let plate =
-                |level: &&Level| level.parts().plates.get(name).into_iter().fold(Tile::floor(), Tile::with_plate);
-            named.push((glyph, levels.iter().map(plate).collect()));
-        }
-        // Cells that get no character are drawn as bare floor, under `[[cells]]` that profiles cannot change.
-        let blank =
-            known.get(&floor).copied().filter(|_| is_free('.', reserved)).or_else(|| spare.next()).unwrap_or('.');
-        let mut unnamed = Vec::from_iter(kinds.iter_mut().filter(|(_, glyph)| glyph.is_none()));
+        let plates = Vec::from_iter(absent_plates(levels).zip(&mut spare).map(|(kind, glyph)| (glyph, kind)));
+        let blank = if is_free('.', &reserved) { '.' } else { spare.next().unwrap_or('.') };
+        // Profiles cannot change `[[cells]]`, so the kinds that they change get their characters first.
+        let mut unnamed = Vec::from_iter(kinds.iter().zip(&mut glyphs).filter(|(_, glyph)| glyph.is_none()));
         unnamed.sort_by_key(|(kind, _)| is_uniform(kind));
         unnamed.into_iter().for_each(|(kind, glyph)| *glyph = if *kind == floor { Some(blank) } else { spare.next() });
-        named.extend(kinds.iter().any(|(_, glyph)| glyph.is_none()).then_some((blank, floor)));
-        Self { kinds, cells, named, blank }
+
+        let mut undrawn = BTreeMap::new();
+        let mut drawn = (0..).zip(cells).map(|(index, kind)| {
+            glyphs[kind as usize].unwrap_or_else(|| {
+                let tile = || (kinds[kind as usize][0].clone(), Vec::new());
+                undrawn.entry(kind).or_insert_with(tile).1.push(grid.cell(index));
+                blank
+            })
+        });
+        let mut row = |_| String::from_iter(drawn.by_ref().take(grid.width() as usize).chain(['\n']));
+        let text = |_| format!("'''\n{}'''", String::from_iter((0..grid.height()).map(&mut row)));
+        let floors = (0..grid.floors()).filter(|_| !is_large || !grids.iter().all(is_empty)).map(text).collect();
+        let legend = glyphs.iter().zip(kinds).filter_map(|(glyph, kind)| Some(((*glyph)?, kind)));
+        let legend = legend.chain(reserved).chain(plates).chain(glyphs.contains(&None).then_some((blank, floor)));
+        let mut seen = FxHashSet::default();
+        let legend = legend.filter(|(glyph, _)| seen.insert(*glyph)).collect();
+        Self { floors, shows_starts, shows_goals, legend, undrawn }
     }
 }

@@ -2,7 +2,6 @@
 
 mod advice;
 mod glyphs;
-
 mod lay;
 mod map;
 mod names;

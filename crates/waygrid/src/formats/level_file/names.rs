@@ -8,10 +8,10 @@ use crate::error::{Error, Result, unknown_name};
 use crate::formats::text::quoted;
 
 /// The tile fields, in the order of the manual.
-pub(in crate::formats) const FIELDS: [&str; 26] = [
-    "wall", "deadly", "cost", "start", "goal", "color", "height", "exits", "entries", "spring", "ice", "conveyor",
-    "portal", "key", "drop", "door", "needs", "refills", "hazard", "if", "do", "ticks", "becomes", "crate", "plate",
-    "stairs",
+pub(in crate::formats) const FIELDS: [&str; 27] = [
+    "wall", "deadly", "cost", "start", "goal", "color", "height", "exits", "entries", "fences", "spring", "ice",
+    "conveyor", "portal", "key", "drop", "door", "needs", "refills", "hazard", "if", "do", "ticks", "becomes", "crate",
+    "plate", "stairs",
 ];
 
 /// What an editor can say beside tile fields: that a line is a patrol's way.
@@ -45,9 +45,8 @@ impl Meaning {
             Value::String(name) => field_named(name).map(Self::Field),
             Value::Object(table) => {
                 let (mut written, mut taken) = (Map::new(), Vec::new());
-                let floor = table
-                    .get(FLOOR)
-                    .map(|number| number.as_i64().ok_or_else(|| Error::invalid("`floor` must be a whole number")));
+                let not_whole = || Error::invalid("`floor` must be a whole number");
+                let floor = table.get(FLOOR).map(|number| number.as_i64().ok_or_else(not_whole)).transpose()?;
                 for (key, value) in table.iter().filter(|(key, _)| *key != FLOOR) {
                     let field = field_named(key)?;
                     match value.get("field").and_then(Value::as_str) {
@@ -55,7 +54,7 @@ impl Meaning {
                         None => drop(written.insert(key.clone(), value.clone())),
                     }
                 }
-                Ok(Self::Fields { fixed: Box::new(tile_fields(&written)?), written, taken, floor: floor.transpose()? })
+                Ok(Self::Fields { fixed: Box::new(tile_fields(&written)?), written, taken, floor })
             }
             _ => Err(Error::invalid("a name means a table of tile fields, the name of one field, or `false`")
                 .with_help("as in `Water = { cost = 3 }`, `solid = \"wall\"` or `Decor = false`")),

@@ -45,22 +45,19 @@ impl Sheet {
         }
         for (key, fields) in file.tiles.iter().flatten() {
             let Some(character) = key.parse::<char>().ok().filter(|&character| character != '\n') else {
-                let message =
-                    format!("a tile is named by one character, and {} is {}", quoted(key), key.chars().count());
+                let (shown, length) = (quoted(key), key.chars().count());
+                let message = format!("a tile is named by one character, and {shown} is {length}");
                 return Err(places.mistake(&[Key("tiles"), Name(key)], message));
             };
             if fields.at.is_some() {
-                let error = places.mistake(&[Key("tiles"), Key(key), Name("at")], "unknown key `at`");
-                return Err(
-                    error.with_help("a tile stands wherever its character does; to name cells, use `[[cells]]`")
-                );
+                let help = "a tile stands wherever its character does; to name cells, use `[[cells]]`";
+                return Err(places.mistake(&[Key("tiles"), Key(key), Name("at")], "unknown key `at`").with_help(help));
             }
             legend.insert(character, fields.over(Tile::floor()));
         }
         if let Some(index) = file.cells.iter().flatten().position(|entry| entry.at.is_none()) {
-            return Err(
-                places.mistake(&[Key("cells"), Item(index)], "missing key `at`: the cells to lay these fields over")
-            );
+            let message = "missing key `at`: the cells to lay these fields over";
+            return Err(places.mistake(&[Key("cells"), Item(index)], message));
         }
         drop(places);
         Ok(Self { file, notes, names, origin, name: None, legend })
@@ -90,9 +87,9 @@ impl Sheet {
         Some(Self::new(file, Vec::new(), Origin::Keywords(Keywords::new())))
     }
 
-    /// Where a profile is written.
-    pub fn profile_location(&self, name: &str) -> Option<Location> {
-        self.places().of(&[Key("profiles"), Name(name)])
+    /// Where an entry of a table such as `[profiles]` is written.
+    pub fn location(&self, table: &str, name: &str) -> Option<Location> {
+        self.places().of(&[Key(table), Name(name)])
     }
 
     pub fn legend(&self) -> &Legend {
@@ -110,42 +107,35 @@ impl Sheet {
         if has_characters && file.tiles.is_some() || has_names && file.names.is_some() {
             return Ok(());
         }
+        let idle = |table, lacks| {
+            let message = format!("`[{table}]` has no effect, as the format `{format}` has no {lacks}");
+            let place = self.places().of(&[Name(table)]).or_else(|| self.places().of(&[Name("profiles")]));
+            Error::invalid(message).at_known(place)
+        };
         if !self.names.is_empty() {
-            let message =
-                format!("`[names]` has no effect, as the format `{format}` has no named layers, tiles or objects");
             let help = "give characters their rules under `[tiles]`, and cells under `[[cells]]`; or remove `[names]`";
-            return Err(self.places().mistake(&[Name("names")], message).with_help(help));
+            return Err(idle("names", "named layers, tiles or objects").with_help(help));
         }
         // Tiles also come onto the board through `becomes`, as the `.` of a filled pit, and in later edits.
-        let is_named =
-            file.cells.iter().flatten().any(|fields| fields.becomes.is_some() || fields.has_crate == Some(true));
+        let is_named = file.cells.iter().flatten().any(|it| it.becomes.is_some() || it.has_crate == Some(true));
         let of_profiles = file.profiles.iter().flatten().map(|(_, profile)| &profile.tiles);
         let mut characters = of_profiles.chain([&file.tiles]).flatten().flat_map(|tiles| tiles.keys()).peekable();
         if has_characters || is_named || characters.peek().is_none() {
             return Ok(());
         }
-        let message = format!("`[tiles]` has no effect, as the format `{format}` has no map characters");
-        let place = self.places().of(&[Name("tiles")]).or_else(|| self.places().of(&[Name("profiles")]));
-        let could_be_on_map =
-            |key: &String| format == Format::Sokoban || key.parse().ok().and_then(Tile::built_in).is_some();
+        let could_be_drawn =
+            |it: &String| format == Format::Sokoban || it.chars().any(|it| Tile::built_in(it).is_some());
         // The level format without characters is a level made in code, whose caller keeps them for edits.
-        if format != Format::Level && characters.any(could_be_on_map) {
-            let help =
-                "give cells their rules under `[[cells]]`, and an editor's tiles under `[names]`; or remove `[tiles]`";
-            return Err(Error::invalid(message).with_help(help).at_known(place));
+        if format != Format::Level && characters.any(could_be_drawn) {
+            let help = "give cells their rules under `[[cells]]`, and an editor's tiles under `[names]`";
+            return Err(idle("tiles", "map characters").with_help(help));
         }
-        warnings.push(Diagnostic::new(message).at_known(place));
+        warnings.push(idle("tiles", "map characters").diagnostic().clone());
         Ok(())
     }
 
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub fn variables(&self) -> impl Iterator<Item = &String> {
         self.file.vars.iter().flatten().map(|(name, _)| name)
-    }
-
-    /// Where an entry of `[names]` is written.
-    #[cfg(any(feature = "tiled", feature = "ldtk"))]
-    pub fn name_location(&self, name: &str) -> Option<Location> {
-        self.places().of(&[Key("names"), Name(name)])
     }
 }

@@ -82,7 +82,7 @@ impl Reader {
             let tables = sheets().filter_map(|sheet| sheet.profile(name)).map(|table| table.map(Arc::new));
             let variant =
                 tables.collect::<Result<_>>().and_then(|it| read_by(&Self { profile_rules: it, ..self.clone() }));
-            let place = || sheets().find_map(|sheet| sheet.profile_location(name));
+            let place = || sheets().find_map(|sheet| sheet.location("profiles", name));
             let variant = variant.map_err(|error| error.in_profile(name).at_known(place()))?;
             if self.profile.as_deref() == Some(name) {
                 (loaded.level, loaded.water) = (variant.level.clone(), variant.water);

@@ -208,10 +208,10 @@ impl<'a> Interpreter<'a> {
             let (message, lower) = (format!("nothing in the map is called {}", quoted(name)), name.to_lowercase());
             if let Some((_, near)) = unnamed.clone().find(|(own, _)| strsim::osa_distance(own, &lower) == 1) {
                 let help = format!("did you mean `{near}`? If not, add `\"{near}\" = {{}}`");
-                return Err(Error::invalid(message).with_help(help).at_known(rules.name_location(name)));
+                return Err(Error::invalid(message).with_help(help).at_known(rules.location("names", name)));
             }
             let (warning, help) = (Diagnostic::new(message), suggestion(name, unnamed.clone().map(|(_, &own)| own)));
-            warnings.push(help.into_iter().fold(warning, Diagnostic::with_help).at_known(rules.name_location(name)));
+            warnings.push(help.into_iter().fold(warning, Diagnostic::with_help).at_known(rules.location("names", name)));
         }
         Ok(warnings)
     }
