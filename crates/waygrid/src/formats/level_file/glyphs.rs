@@ -135,7 +135,7 @@ impl Drawing {
         let usual = usual.filter_map(|character| Some((vec![Tile::built_in(character)?; levels.len()], character)));
         let kept = reserved.iter().rev().filter(|(it, _)| it.is_ascii_graphic() && !"SG'".contains(**it));
         let known = FxHashMap::from_iter(kept.map(|(&character, kind)| (kind.clone(), character)).chain(usual));
-        let mut taken = FxHashSet::from_iter(reserved.keys().copied());
+        let mut taken = FxHashSet::from_iter(reserved.keys().copied().chain(['S', 'G']));
         let mut hinted = |kind: &Kind| hints(&kind[0]).into_iter().find(|&hint| taken.insert(hint));
         let mut glyphs = Vec::from_iter(kinds.iter().map(|kind| known.get(kind).copied().or_else(|| hinted(kind))));
         let mut spare = spare().filter(|spare| !taken.contains(spare));

@@ -135,7 +135,8 @@ pub(super) fn split(text: &str, tied: &[&str], limits: &Limits) -> Result<Pieces
 /// The cells and length of the list that `text` begins with, if it is long and has only numbers.
 fn long_list(text: &str) -> Option<(Cells, usize)> {
     let mut depth = 0;
-    let mut numeric = text.bytes().take_while(|byte| b"0123456789[], \t\n".contains(byte));
+    let mut numeric =
+        text.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'[' | b']' | b',' | b' ' | b'\t' | b'\n'));
     let last = numeric.position(|byte| {
         depth += i32::from(byte == b'[') - i32::from(byte == b']');
         depth == 0

@@ -19,8 +19,9 @@ pub(in crate::formats) fn tidied(text: &str) -> (String, Vec<String>) {
         if words.starts_with('#') {
             tidy.push_str(line.trim_start());
         } else if !words.is_empty() && !is_decoration(&words) {
+            let is_toml = words.starts_with('[') || words.contains('=');
             // A title has something under it.
-            if could_be_data(&words) || notes.len() == MOST_TITLES || after.trim_start().is_empty() {
+            if is_toml || could_be_data(&words) || notes.len() == MOST_TITLES || after.trim_start().is_empty() {
                 break;
             }
             notes.push(skipped_title(text, line));
@@ -39,7 +40,7 @@ pub(in crate::formats) fn tidied(text: &str) -> (String, Vec<String>) {
     (tidy + rest, notes)
 }
 
-/// Whether a line is TOML, or might be a row of a map or a key that is mistyped, as in `wrap: "x"` or `hex - odd-r`.
+/// Whether a line might be a row of a map or a key that is mistyped, as in `wrap: "x"` or `hex - odd-r`.
 fn could_be_data(line: &str) -> bool {
     let unquoted = line.trim_start_matches(['"', '\'', '-', ' ']);
     let rest = unquoted.trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
@@ -53,8 +54,7 @@ fn could_be_data(line: &str) -> bool {
     let is_row = line.chars().all(|it| !it.is_alphabetic() || Tile::built_in(it).is_some());
     // Keys are in lower case, so a capital makes `Hex maze` and `Level four` titles.
     let is_capitalised = word.starts_with(|it: char| !it.is_ascii_lowercase());
-    let is_mistyped = if is_capitalised { is_key && is_value } else { is_key || is_value };
-    line.starts_with('[') || line.contains('=') || is_row || is_mistyped
+    is_row || if is_capitalised { is_key && is_value } else { is_key || is_value }
 }
 
 /// Where the first character that is not ASCII stands outside strings and comments.

@@ -227,6 +227,8 @@ fn unit_keys(random: &mut fastrand::Rng, prefix: &str, defined: usize) -> String
         "{ crate = true }",
         "{ plate = 'pad' }",
         "{ key = 'brass', ice = true }",
+        "{ door = 'silver' }",
+        "{ door = 'gold' }",
         "{ fences = ['east'], hazard = { until = 2 } }",
     ];
     let mut keys = String::new();

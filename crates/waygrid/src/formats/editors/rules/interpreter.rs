@@ -211,7 +211,8 @@ impl<'a> Interpreter<'a> {
                 return Err(Error::invalid(message).with_help(help).at_known(rules.location("names", name)));
             }
             let (warning, help) = (Diagnostic::new(message), suggestion(name, unnamed.clone().map(|(_, &own)| own)));
-            warnings.push(help.into_iter().fold(warning, Diagnostic::with_help).at_known(rules.location("names", name)));
+            warnings
+                .push(help.into_iter().fold(warning, Diagnostic::with_help).at_known(rules.location("names", name)));
         }
         Ok(warnings)
     }
