@@ -129,15 +129,15 @@ test(
   "a map that has changed is shown as it is now, with its notes, and its draft is offered",
   { skip: isStatic },
   () => {
-    writeFileSync(join(scratch, "maze.txt"), "S..G\n");
-    return withEditor(["maze.txt", "--pushes"], async (editor, site) => {
-      await editor.says(/never written.*no effect/, "#findings");
-      await editor.click([1, 0]);
+    writeFileSync(join(scratch, "maze.txt"), "2 4\n....\n..#.\n1 1 1 4\n");
+    return withEditor(["maze.txt", "--from", "0,0", "--to", "3,0"], async (editor, site) => {
+      await editor.says(/never written.*suggest these ends/, "#findings");
+      await editor.click([1, 1]);
       const work = await editor.text();
-      writeFileSync(join(scratch, "maze.txt"), "S.....G\n");
+      writeFileSync(join(scratch, "maze.txt"), "2 4\n.#..\n....\n1 1 1 4\n");
       await site.restart();
       const later = await site.open();
-      await later.says("Par 6");
+      await later.says("Par 5");
       await later.page.click("#warning :text('Open the draft')");
       await later.says("has changed on disk since", "#warning");
       assert.equal(await later.text(), work);

@@ -19,7 +19,8 @@ async function serve(args, drafts) {
   if (!isStatic) {
     const env = { ...process.env, WAYGRID_DRAFTS: drafts, LC_ALL: "C" };
     const child = spawn(process.env.WAYGRID, ["edit", "--no-open", ...args], { cwd: scratch, env });
-    const [line] = await once(child.stdout, "data");
+    const [line] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
+    assert.ok(line instanceof Buffer, `waygrid edit ${args.join(" ")} ended with ${line}`);
     return { url: String(line).trim(), stop: () => child.kill() && once(child, "exit") };
   }
   // In a subfolder, as most hosts of static pages would put it.
