@@ -13,32 +13,26 @@ pub(super) const UNKNOWN_GREY: u8 = 205;
 const FREE_WHITE: u8 = 254;
 
 pub(in crate::formats) fn read_walls(bytes: &[u8], context: Context<'_>) -> Result<Import<'static>> {
-    let pixels = read(bytes, |shade| shade < 128, context)?;
-    let is_ros = pixels.shades.iter().all(|shade| [0, UNKNOWN_GREY, FREE_WHITE].contains(shade))
-        && pixels.shades.contains(&FREE_WHITE);
-    let note = match pixels.shades.iter().any(|shade| (32..224).contains(shade)) {
-        true if is_ros => {
-            Some("read the grey that ROS saves for unknown ground as the tile `?`, which is a wall by default")
-        }
-        true => Some(
-            "read pixels darker than mid-grey as walls, and the rest as floor; `--format cost-image` makes greys costs",
-        ),
-        false => None,
-    };
-    let character = |shade| {
-        if shade < 128 {
-            '#'
-        } else if is_ros && shade == UNKNOWN_GREY {
-            '?'
-        } else {
-            '.'
+    let mut pixels = on_white(bytes, context)?;
+    let is_ros = pixels.shades.iter().all(|shade| [0, UNKNOWN_GREY, FREE_WHITE].contains(shade));
+    let is_ros = is_ros && pixels.shades.contains(&FREE_WHITE);
+    let note = match is_ros {
+        true => "read the grey that ROS saves for unknown ground as the tile `?`, which is a wall by default",
+        _ => {
+            "read pixels darker than mid-grey as walls, and the rest as floor; `--format cost-image` makes greys costs"
         }
     };
-    Ok(import(pixels.into_draft(|shade| tile(context, character(shade))), note.map(String::from)))
+    let note = pixels.shades.iter().any(|shade| (32..224).contains(shade)).then(|| note.into());
+    let (lightest_wall, grey) = if is_ros { (UNKNOWN_GREY, '?') } else { (127, '.') };
+    margin::settle(&mut pixels, lightest_wall, is_marked_wall(context.marks, "margin")?)?;
+    let character = |shade| if shade == UNKNOWN_GREY { grey } else { ['#', '.'][usize::from(shade > 127)] };
+    Ok(import(pixels.into_draft(|shade| tile(context, character(shade))), note))
 }
 
 pub(in crate::formats) fn read_costs(bytes: &[u8], context: Context<'_>) -> Result<Import<'static>> {
-    let draft = read(bytes, |shade| shade == 0, context)?.into_draft(|shade| match shade {
+    let mut pixels = on_white(bytes, context)?;
+    margin::settle(&mut pixels, 0, is_marked_wall(context.marks, "margin")?)?;
+    let draft = pixels.into_draft(|shade| match shade {
         0 => tile(context, '#'),
         255 => tile(context, '.'),
         _ => Tile::floor().with_cost(256.0 - f64::from(shade)),
@@ -48,12 +42,12 @@ pub(in crate::formats) fn read_costs(bytes: &[u8], context: Context<'_>) -> Resu
 }
 
 /// The picture as it looks on white paper.
-fn read(bytes: &[u8], is_wall: impl Fn(u8) -> bool, context: Context<'_>) -> Result<Pixels> {
+fn on_white(bytes: &[u8], context: Context<'_>) -> Result<Pixels> {
     let mut pixels = Pixels::read(bytes, Reading::AsShown, context.limits)?;
     for (shade, &opacity) in pixels.shades.iter_mut().zip(&pixels.opacity) {
         *shade = 255 - (u16::from(255 - *shade) * u16::from(opacity) / 255) as u8;
     }
-    margin::settle(&mut pixels, is_wall, is_marked_wall(context.marks, "margin")?)?;
+
     Ok(pixels)
 }
 

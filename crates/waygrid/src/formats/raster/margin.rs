@@ -5,11 +5,12 @@ use crate::error::{Error, Result};
 
 /// Blackens all that lies outside the rectangle round the walls if `is_closed` says so. If it says nothing, refuses a
 /// picture in which that could matter: one whose walls enclose a space, with two ways out into the margin.
-pub(super) fn settle(pixels: &mut Pixels, is_wall: impl Fn(u8) -> bool, is_closed: Option<bool>) -> Result<()> {
+pub(super) fn settle(pixels: &mut Pixels, lightest_wall: u8, is_closed: Option<bool>) -> Result<()> {
     let size @ [width, height] = [pixels.width, pixels.height].map(|side| side as usize);
-    // The pixel that is `along` a column, for axis 0, or a row.
-    let at = |axis: usize, line, along| {
-        is_wall(pixels.shades[if axis == 0 { along * width + line } else { line * width + along }])
+    let strides = [1, width];
+    // Whether there is a wall so far `along` a column, for axis 0, or a row.
+    let at = |axis: usize, line: usize, along: usize| {
+        pixels.shades[line * strides[axis] + along * strides[1 - axis]] <= lightest_wall
     };
     let extent = |axis: usize| {
         let mut walled = (0..size[axis]).filter(|&line| (0..size[1 - axis]).any(|along| at(axis, line, along)));
@@ -30,12 +31,12 @@ pub(super) fn settle(pixels: &mut Pixels, is_wall: impl Fn(u8) -> bool, is_close
     };
     let gaps: Option<usize> = [(0, false), (0, true), (1, false), (1, true)].into_iter().map(gaps).sum();
     let is_hollow =
-        || pixels.shades.iter().filter(|&&shade| is_wall(shade)).count() * 5 <= columns.len() * rows.len() * 4;
+        || pixels.shades.iter().filter(|&&shade| shade <= lightest_wall).count() * 5 <= columns.len() * rows.len() * 4;
     if is_closed.is_none() && gaps >= Some(2) && is_hollow() {
-        return Err(Error::invalid(
-            "a route could go round the outside of the maze, through the picture's white margin",
-        )
-        .with_help("`--wall margin` closes the margin, and `--floor margin` leaves it open"));
+        let message = "a route could go round the outside of the maze, through the picture's white margin";
+        return Err(
+            Error::invalid(message).with_help("`--wall margin` closes the margin, and `--floor margin` leaves it open")
+        );
     }
     for y in (0..height).filter(|_| is_closed == Some(true)) {
         let (row, kept) =

@@ -46,7 +46,9 @@ fn moves_can_be_typed_in_many_ways() {
 
 #[test]
 fn a_route_may_name_its_start() {
-    for text in ["from [2, 3] R", "start: (2,3)\nR", r#"{"start": [2, 3], "actions": [{"step": [1, 0]}]}"#] {
+    for text in
+        ["from [2, 3] R", "start: (2,3)\nR", "from (2.25, 3) R", r#"{"start": [2, 3], "actions": [{"step": [1, 0]}]}"#]
+    {
         let route = read(text, Steps::Four).unwrap();
         assert_eq!((route.start(), route.steps().len()), (Some(Cell::new(2, 3)), 1), "{text}");
     }

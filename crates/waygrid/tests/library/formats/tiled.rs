@@ -344,3 +344,42 @@ fn properties_and_names_give_the_rules_that_users_write() {
     let written = load(written).unwrap();
     assert_eq!((loaded.level.to_toml(), loaded.warnings.len()), (written.level.to_toml(), written.warnings.len()));
 }
+
+#[test]
+fn classes_and_lists_are_read_alike_from_xml_and_json() {
+    let xml = r##"<map orientation="orthogonal" width="2" height="1" tilewidth="10" tileheight="10">
+      <properties><property name="vars" type="class"><properties><property name="hp" type="class"><properties>
+        <property name="start" value="2"/><property name="max" value="3"/></properties></property></properties></property></properties>
+      <tileset firstgid="1"><tile id="0" type="Wall"/></tileset>
+      <layer width="2" height="1"><data encoding="csv">0,<!-- a wall -->1</data></layer>
+      <objectgroup><object><properties>
+        <property name="hazard" type="class"><properties><property name="from" value="4"/></properties></property>
+        <property name="exits" type="list"><item value="up"/><item value="east"/></property>
+        <property name="key" type="color" value="#80FF0000"/><property name="door" type="bool" value="false"/>
+      </properties></object></objectgroup></map>"##;
+    let json = r##"{"orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 10, "tileheight": 10,
+      "properties": [{"name": "vars", "type": "class", "value": {"hp": {"start": 2, "max": 3}}}],
+      "tilesets": [{"firstgid": 1, "tiles": {"0": {"type": "Wall"}}}],
+      "layers": [{"width": 2, "height": 1, "data": [0, 1]}, {"objects": [{"properties": [
+        {"name": "hazard", "type": "class", "value": {"from": 4}},
+        {"name": "exits", "type": "list", "value": [{"type": "string", "value": "up"}, {"type": "string", "value": "east"}]},
+        {"name": "key", "type": "color", "value": "#80FF0000"}, {"name": "door", "type": "bool", "value": false}]}]}]}"##;
+    let level = load(xml).unwrap().level;
+    let tile = level.tile((0, 0)).unwrap();
+    assert_eq!(
+        (tile.key(), tile.door(), tile.exits()),
+        (Some("#ff0000"), None, [Direction::North, Direction::East].into())
+    );
+    assert_eq!(
+        (tile.hazard().map(|window| window.from), &*walls(&level), level.variables().count()),
+        (Some(4), ".#", 1)
+    );
+    assert_eq!(load(json).unwrap().level, level);
+}
+
+#[test]
+fn a_patrol_takes_its_settings_from_its_layer_too() {
+    let line = r#"<object><polyline points="5,5 25,5"/></object>"#;
+    let text = map(&format!(r#"<objectgroup name="Patrols">{}{line}</objectgroup>"#, with("repeat", "string", "Once")));
+    assert_eq!(load(&text).unwrap().level.patrols()[0].repeat, Repeat::Once);
+}

@@ -129,7 +129,8 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn object(&mut self, thing: &Thing, brush: Brush, shape: &Shape) -> Result<()> {
-        self.admit(self.legs(&shape.points).into_iter().filter(|_| shape.form == Form::Line).map(Into::into))?;
+        let line = if shape.form == Form::Line { &shape.points[..] } else { &[] };
+        self.admit(self.legs(line).into_iter().map(Into::into))?;
         // A door or a start is often drawn a little larger than the gap that it stands in.
         let keeps_off_walls = brush.is_passage() && brush.fields.iter().all(|fields| fields.wall.is_none());
         // Walls and ground that lie off the map change nothing on it.

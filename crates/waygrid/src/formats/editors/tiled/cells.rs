@@ -64,9 +64,12 @@ fn decode(data: &Node<'_>, text: &str, expected: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match &*data.text("encoding") {
         "csv" | "" => {
-            for id in bare(text).split([',']).map(str::trim_ascii) {
-                let id: u32 = id.parse().map_err(|_| Error::invalid(format!("{} is not a tile's id", quoted(id))))?;
-                bytes.extend(id.to_le_bytes());
+            for field in bare(text).as_bytes().split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
+                let push = |id: u32, &digit: &u8| id.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?);
+                let wrong =
+                    || Error::invalid(format!("{} is not a tile's id", quoted(&String::from_utf8_lossy(field))));
+                let id = field.iter().try_fold(0, push).filter(|_| !field.is_empty());
+                bytes.extend(id.ok_or_else(wrong)?.to_le_bytes());
             }
         }
         "base64" => {
