@@ -41,6 +41,9 @@ impl Label {
             let last = Cell::new(level.width().saturating_sub(inset), level.height().saturating_sub(inset));
             let corners = [Cell::new(0, 0), last.on_floor(top)];
             let [top_left, bottom_right] = corners.map(|corner| walker_place(level, corner));
+            if inset > 1 && level.locate(self.place).is_some() {
+                return Failure::new(format!("`{given}` leaves part of the walker off the map"));
+            }
             Failure::with_help(
                 format!("`{given}` is off the map"),
                 format!("its top left cell is {top_left} and its bottom right {bottom_right}"),
