@@ -19,8 +19,8 @@ pub struct Review {
 
 /// Reads a route from a file, or from the argument itself if that names no file and does not look like a path.
 pub fn read(input: &Input, route: &Path) -> Result<WrittenRoute> {
-    let is_moves =
-        |text: &&str| *text != "-" && !route.exists() && (text.contains('{') || !text.contains(['.', '/', '\\']));
+    let is_typed = |text: &str| text.contains('{') || text.starts_with("from ") || !text.contains(['.', '/', '\\']);
+    let is_moves = |text: &&str| *text != "-" && !route.exists() && is_typed(text);
     let typed = route.to_str().filter(is_moves).map(|moves| Source::bytes(moves).with_name("<argument>"));
     input.reader.read_route(typed.unwrap_or_else(|| source(route)), &input.level)
 }

@@ -88,8 +88,8 @@ impl Level {
         self.level.variables().map(|(name, variable)| (name, variable.start)).collect()
     }
 
-    fn to_toml(&self) -> String {
-        self.level.to_toml()
+    fn to_toml(&self) -> PyResult<String> {
+        self.level.to_toml_with_profiles(&self.others).map_err(exception)
     }
 }
 

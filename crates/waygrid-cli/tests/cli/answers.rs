@@ -165,8 +165,9 @@ fn round_brackets_and_flags_name_cells_by_their_labels() {
     let scratch = Scratch::with(&[("level.toml", level)]);
     scratch.run("solve level.toml --from 1,2").fails(2, "the start (1, 2) is a wall");
     scratch.run("verify level.toml 'from (1, 3) R'").exits(0);
+    scratch.run("verify level.toml 'from (1.0, 3.0) R'").exits(0);
     scratch.run("verify level.toml 'from [2, 0] R'").exits(0);
-    scratch.run("verify level.toml 'from (2, 0) R'").fails(2, "the start (2, 0) is off the map");
+    scratch.run("verify level.toml 'from (2, 0) R'").fails(2, "(2, 0) is off the map");
 }
 
 #[test]

@@ -129,12 +129,12 @@ fn another_format_is_never_written() {
 #[test]
 fn a_copy_follows_its_file_and_brings_its_notes() {
     let desk = Scratch::with(&[("maze.txt", "S.G\n")]);
-    let editor = Editor::start(&desk, "maze.txt --pushes");
+    let editor = Editor::start(&desk, "maze.txt");
     let before = editor.file();
-    fs::write(desk.path("maze.txt"), "S..G\n").unwrap();
+    fs::write(desk.path("maze.txt"), "Input:\nS..G\n").unwrap();
     let after = editor.file();
     assert!(after["text"].as_str().unwrap().contains("S..G") && after["revision"] != before["revision"]);
-    assert!(after["notes"][0].as_str().unwrap().contains("no effect"), "{after}");
+    assert!(after["notes"][0].as_str().unwrap().contains("skipped as a heading"), "{after}");
 }
 
 #[test]

@@ -148,7 +148,7 @@ class Level:
         return _native.Solver(self._native).solve(Asked(), False)
 
     def to_toml(self) -> str:
-        """The level as a level file, without its profiles."""
+        """The level as a level file, with its profiles."""
         return self._native.to_toml()
 
     def to_svg(self) -> str:

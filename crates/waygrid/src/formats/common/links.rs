@@ -12,8 +12,8 @@ use crate::limits::Limits;
 pub(in crate::formats) type Supplied = BTreeMap<String, Vec<u8>>;
 
 pub(in crate::formats) struct Links<'a> {
-    /// The folder of the file that was asked for.
-    folder: &'a Path,
+    /// The file that was asked for.
+    pub path: Option<&'a Path>,
     limits: &'a Limits,
     /// If given, these stand in for the disk.
     supplied: Option<&'a Supplied>,
@@ -22,13 +22,16 @@ pub(in crate::formats) struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn beside(path: Option<&'a Path>, limits: &'a Limits, supplied: Option<&'a Supplied>) -> Self {
-        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        Self { folder, limits, supplied, linked: RefCell::default() }
+        Self { path, limits, supplied, linked: RefCell::default() }
+    }
+
+    fn resolved(&self, link: impl AsRef<Path>) -> PathBuf {
+        self.path.and_then(Path::parent).unwrap_or(Path::new("")).join(link)
     }
 
     /// Reads the file at a path that is relative to the first file.
     pub fn read<T>(&self, link: impl AsRef<Path>, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        let path = self.folder.join(link);
+        let path = self.resolved(link);
         if let Some(files) = self.supplied {
             let bytes = path.file_name().and_then(|name| files.get(name.to_str()?)).ok_or_else(|| {
                 Error::invalid("the level needs this file").with_help("open the two together").in_file(Some(&path))
@@ -52,7 +55,7 @@ impl<'a> Links<'a> {
     /// Records a file that belongs to the level but need not be read, so that no output replaces it.
     #[cfg(any(feature = "tiled", feature = "ldtk"))]
     pub fn mention(&self, link: impl AsRef<Path>) {
-        self.linked.borrow_mut().push(self.folder.join(link));
+        self.linked.borrow_mut().push(self.resolved(link));
     }
 
     /// The files read or mentioned since the last call.

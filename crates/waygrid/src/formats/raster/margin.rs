@@ -29,10 +29,11 @@ pub(super) fn settle(pixels: &mut Pixels, lightest_wall: u8, is_closed: Option<b
         let has_margin = if is_far { across.end < size[axis] } else { across.start > 0 };
         Some(side.chunk_by(bool::eq).filter(|run| has_margin && !run[0]).count())
     };
-    let gaps: Option<usize> = [(0, false), (0, true), (1, false), (1, true)].into_iter().map(gaps).sum();
+    // A caption may hide one side.
+    let gaps = Vec::from_iter([(0, false), (0, true), (1, false), (1, true)].into_iter().filter_map(gaps));
     let is_hollow =
         || pixels.shades.iter().filter(|&&shade| shade <= lightest_wall).count() * 5 <= columns.len() * rows.len() * 4;
-    if is_closed.is_none() && gaps >= Some(2) && is_hollow() {
+    if is_closed.is_none() && gaps.len() >= 3 && gaps.iter().sum::<usize>() >= 2 && is_hollow() {
         let message = "a route could go round the outside of the maze, through the picture's white margin";
         return Err(
             Error::invalid(message).with_help("`--wall margin` closes the margin, and `--floor margin` leaves it open")

@@ -1,7 +1,5 @@
 //! The formats whose files hold several levels.
 
-use std::path::Path;
-
 use super::Reader;
 use crate::error::{Error, Result};
 use crate::formats::format::Format;
@@ -9,7 +7,7 @@ use crate::formats::import::Import;
 use crate::formats::links::Links;
 use crate::formats::loaded::{LevelEntry, Loaded};
 use crate::formats::sokoban;
-use crate::formats::text::quoted;
+use crate::formats::text::{listed, quoted};
 
 impl Reader {
     /// Reads the picked level of an LDtk project or a Sokoban collection; if none is picked, `all` or else the first.
@@ -17,24 +15,24 @@ impl Reader {
         &self,
         format: Format,
         bytes: &[u8],
-        path: Option<&Path>,
+
         links: &Links<'_>,
         all: bool,
     ) -> Result<Vec<LevelEntry>> {
         let levels = |names: &[String], import: &dyn Fn(usize) -> Result<Import<'static>>| {
             let picked = self.level.as_ref().map(|name| index_of(names, name.trim())).transpose()?;
             let note = (picked.is_none() && !all && names.len() > 1)
-                .then(|| format!("took the first of {} levels; `--level` picks among {}", names.len(), listed(names)));
+                .then(|| format!("took the first of {} levels; `--level` picks among {}", names.len(), shown(names)));
             let read = |index: usize| {
                 let name = (format == Format::Ldtk || names.len() > 1).then(|| names[index].clone());
                 let loaded = self.with_profiles(None, |reader, _| {
                     let mut import = import(index)?;
                     import.notes.splice(0..0, note.clone());
-                    Ok(Loaded { name: name.clone(), ..reader.finish(import, format, path, links)? })
+                    Ok(Loaded { name: name.clone(), ..reader.finish(import, format, links)? })
                 });
                 let named =
                     |error: Error, name: &String| error.reworded(|cause| format!("level {}: {cause}", quoted(name)));
-                LevelEntry { loaded: loaded.map_err(|error| name.iter().fold(error, named).in_file(path)), name }
+                LevelEntry { loaded: loaded.map_err(|error| name.iter().fold(error, named).in_file(links.path)), name }
             };
             Ok(picked.map_or(0..if all { names.len() } else { 1 }, |index| index..index + 1).map(read).collect())
         };
@@ -57,18 +55,13 @@ fn index_of(names: &[String], name: &str) -> Result<usize> {
         found.next().filter(|_| found.next().is_none())
     };
     let numbered = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1)).filter(|&it| it < names.len());
-    only(&|own| own == name).or_else(|| only(&|own| own.to_lowercase() == name.to_lowercase())).or(numbered).ok_or_else(
-        || {
-            Error::invalid(format!("there is no single level called {}", quoted(name))).with_help(format!(
-                "the levels are {}; or give a number from 1 to {}",
-                listed(names),
-                names.len()
-            ))
-        },
-    )
+    let found = only(&|own| own == name).or_else(|| only(&|own| own.to_lowercase() == name.to_lowercase()));
+    found.or(numbered).ok_or_else(|| {
+        let help = format!("the levels are {}; or give a number from 1 to {}", shown(names), names.len());
+        Error::invalid(format!("there is no single level called {}", quoted(name))).with_help(help)
+    })
 }
 
-fn listed(names: &[String]) -> String {
-    let shown = Vec::from_iter(names.iter().take(12).map(|name| quoted(name)));
-    shown.join(", ") + if names.len() > shown.len() { ", ..." } else { "" }
+fn shown(names: &[String]) -> String {
+    listed(names.iter().map(|name| quoted(name)), 12)
 }

@@ -1,6 +1,7 @@
 //! The choices in reading a file, and the calls that read one.
 
 mod collections;
+mod flags;
 mod load;
 mod repeats;
 
@@ -154,8 +155,7 @@ impl Reader {
     /// As [`read`](Self::read), for the keys of a level file as values. See [`with_keywords`](Self::with_keywords).
     #[doc(hidden)]
     pub fn read_keywords(&self, keywords: Keywords) -> Result<Loaded> {
-        let (sheet, links) = (Sheet::of_keywords(keywords)?, self.links(None));
-        self.read_sheet(&sheet, None, &links)
+        self.read_sheet(&Sheet::of_keywords(keywords)?, &self.links(None))
     }
 
     /// Reads one level.
@@ -227,10 +227,8 @@ impl Reader {
     /// # Errors
     /// The first mistake in the result.
     pub fn lay_over(&self, level: Level) -> Result<Loaded> {
-        let links = self.links(None);
-        self.with_profiles(None, |reader, _| {
-            reader.finish(Import::new(level.clone().into_draft()), Format::Level, None, &links)
-        })
+        let import = || Import::new(level.clone().into_draft());
+        self.with_profiles(None, |reader, _| reader.finish(import(), Format::Level, &self.links(None)))
     }
 
     /// Whether a file found in a folder is meant as a level, even a broken one, rather than as rules, a tileset,

@@ -78,6 +78,8 @@ fn a_maze_with_two_ways_into_its_margin_needs_a_flag() {
     assert_eq!(cost(Reader::new().with_floor("margin"), maze), Ok(13.0));
     assert_eq!(cost(Reader::new().with_wall("margin"), &maze.replace("0111111010", "0111011010")), Ok(7.0));
     assert_eq!(cost(Reader::new(), &maze.replace("0101111110 0000", "0111111110 0000")), Ok(13.0));
+    let captioned = format!("P1 10 9 {maze} 0001010000 0000000000");
+    assert!(load_as(Format::Image, captioned).unwrap_err().to_string().contains("`--wall margin`"));
     let scattered = "0000000000 0001110000 0110000110 0110000110 0000000000 0001111000 0000000000";
     assert_eq!(cost(Reader::new(), scattered), Ok(7.0));
     for reader in [Reader::new().with_wall(1), Reader::new().with_wall("margin").with_floor("margin")] {
