@@ -69,25 +69,31 @@ impl<W: Word> TableSearch<'_, W> {
 
     /// Lists the edges that beat their labels or have an odd price, and says whether there are any of the latter.
     fn list_candidates(&mut self) -> bool {
-        let cuts = self.corners() < 2 || self.job.has(Feature::Fences);
+        // JavaScript's lite module takes no fences, and has no room for their loops.
+        let (cuts, has_fences) = (self.corners() < 2, !cfg!(waygrid_lite) && self.job.has(Feature::Fences));
         self.store.asked.clear();
         self.store.sliding.clear();
         let has_odd = match (self.store.transitions.directions, cuts) {
-            (4, false) => self.list::<4, false>(),
-            (4, true) => self.list::<4, true>(),
-            (5, false) => self.list::<5, false>(),
-            (5, true) => self.list::<5, true>(),
-            (6, false) => self.list::<6, false>(),
-            (6, true) => self.list::<6, true>(),
-
-            (8, false) => self.list::<8, false>(),
-            (8, true) => self.list::<8, true>(),
-            (9, false) => self.list::<9, false>(),
-            (9, true) => self.list::<9, true>(),
-            (16, _) => self.list::<16, false>(),
-            _ => self.list::<30, false>(),
+            (4, _) if has_fences => self.list::<4, false, true>(),
+            (5, _) if has_fences => self.list::<5, false, true>(),
+            (6, _) if has_fences => self.list::<6, false, true>(),
+            (8, _) if has_fences => self.list::<8, true, true>(),
+            (9, _) if has_fences => self.list::<9, true, true>(),
+            (4, _) => self.list::<4, false, false>(),
+            (5, _) => self.list::<5, false, false>(),
+            (6, _) => self.list::<6, false, false>(),
+            (8, false) => self.list::<8, false, false>(),
+            (8, true) => self.list::<8, true, false>(),
+            (9, false) => self.list::<9, false, false>(),
+            (9, true) => self.list::<9, true, false>(),
+            (16, _) => self.list::<16, false, false>(),
+            _ => self.list::<30, false, false>(),
         };
-        self.add_cell_costs();
+        if self.job.model.averages() {
+            self.add_cell_costs::<true>()
+        } else {
+            self.add_cell_costs::<false>()
+        }
         has_odd
     }
 
@@ -97,9 +103,9 @@ impl<W: Word> TableSearch<'_, W> {
         if self.job.has(Feature::Diagonals) { self.job.model.level.moves().corners } else { 2 }
     }
 
-    /// With `CUTS`, a corner or a fence may bar a step between two classes that allow it.
+    /// With `CORNERS` or `FENCES`, those may bar a step between two classes that allow it.
     #[inline(never)]
-    fn list<const N: usize, const CUTS: bool>(&mut self) -> bool {
+    fn list<const N: usize, const CORNERS: bool, const FENCES: bool>(&mut self) -> bool {
         let corners = self.corners();
         let Store { transitions, labels, batch, candidates, log, .. } = &mut *self.store;
         let (board, plane) = (self.board, transitions.plane);
@@ -117,9 +123,10 @@ impl<W: Word> TableSearch<'_, W> {
             }
             let (row, mut filled) =
                 (transitions.edges[transitions.row(board, mode, cells[around.margin])..].as_chunks::<N>().0, 0);
-            let fenced = if CUTS { board.fenced(position) } else { 0 };
+            let fenced = if FENCES { board.fenced(position) } else { 0 };
             for direction in 0..N {
-                let is_cut = CUTS && around.cuts_corner(cells, direction, corners) | (fenced >> direction & 1 == 1);
+                let is_cut =
+                    (CORNERS && around.cuts_corner(cells, direction, corners)) | (fenced >> direction & 1 == 1);
                 let edge =
                     row[usize::from(select_unpredictable(is_cut, WALL, cells[around.offsets[direction]]))][direction];
                 let (state, cost) = (entry.state.wrapping_add(edge.delta), entry.cost + edge.price);
@@ -134,14 +141,13 @@ impl<W: Word> TableSearch<'_, W> {
 
     /// Adds the cost that the plane has for each candidate's cell, and under `average` for its parent's. A barred edge is
     /// no candidate, and so never gets one.
-    fn add_cell_costs(&mut self) {
+    fn add_cell_costs<const AVERAGES: bool>(&mut self) {
         let Some(cell_costs) = self.board.costs(self.job.model) else { return };
-        let (Store { transitions, candidates, batch, log, .. }, averages) =
-            (&mut *self.store, self.job.model.averages());
+        let Store { transitions, candidates, batch, log, .. } = &mut *self.store;
         let cost_of = |entry: &Entry<W>| cell_costs.at(transitions.plane.split(entry.state).1);
         for candidate in candidates.items_mut() {
             let parent = (candidate.via >> DIRECTION_BITS) as usize + batch.len() - log.len();
-            let cost = if averages { cost_of(candidate) + cost_of(&batch[parent]) } else { cost_of(candidate) };
+            let cost = if AVERAGES { cost_of(candidate) + cost_of(&batch[parent]) } else { cost_of(candidate) };
             let units = cost * self.unit_factors[candidate.direction()];
             // It is even, and so keeps the mark of an odd price.
             candidate.cost = candidate.cost + W::truncated((units as i64 as u64).min(transitions.limit) & !1);

@@ -33,8 +33,9 @@ impl CellCosts<'_> {
     #[inline(always)]
     pub fn around<const N: usize>(&self, position: u32, offsets: &[u32], is_behind: bool) -> [f64; N] {
         let (index, mut indices) = (self.index(position), [0; N]);
-        let offset = |nth: usize| if is_behind { offsets[nth].wrapping_neg() } else { offsets[nth] };
-        (0..N).for_each(|nth| indices[nth] = index.wrapping_add(offset(nth)) as usize);
+        for (beside, &offset) in indices.iter_mut().zip(&offsets[..N]) {
+            *beside = if is_behind { index.wrapping_sub(offset) } else { index.wrapping_add(offset) } as usize;
+        }
         self.values.gather(indices)
     }
 

@@ -43,19 +43,25 @@ impl<W: Cost> Dijkstra<'_, W> {
         let CellGraph { model, relaxation, .. } = self.graph;
         let reads_two_cells = model.averages() || model.has(Feature::Fences);
         match W::IS_WIDE || !relaxation.is_simple || self.cell_costs.is_some() || reads_two_cells {
-            true => self.step::<N, FORWARD, true>(batch),
-            false => self.step::<N, FORWARD, false>(batch),
+            // JavaScript's lite module has no room for a third loop.
+            true if reads_two_cells || cfg!(waygrid_lite) => self.step::<N, FORWARD, true, true>(batch),
+            true => self.step::<N, FORWARD, true, false>(batch),
+            false => self.step::<N, FORWARD, false, false>(batch),
         }
     }
 
     /// For a topology of `N` steps. Without `RULES`, only walls, links and the costs of classes matter.
+    /// Without `PAIRS`, there are no fences and no `average`.
     #[inline(never)]
-    fn step<const N: usize, const FORWARD: bool, const RULES: bool>(&mut self, mut batch: &[Label<W>]) {
+    fn step<const N: usize, const FORWARD: bool, const RULES: bool, const PAIRS: bool>(
+        &mut self,
+        mut batch: &[Label<W>],
+    ) {
         let (around, is_diagonal) =
             (&Neighbourhood::<N>::of(self.graph.board, !FORWARD), |nth: usize| usize::from(N == 8 && nth % 2 == 1));
         let (graph @ CellGraph { model, board, relaxation, .. }, corners, margin) =
             (self.graph, self.corners, self.margin);
-        let (has_rules, averages) = (RULES && !relaxation.is_simple, RULES && model.averages());
+        let (has_rules, averages) = (RULES && !relaxation.is_simple, PAIRS && model.averages());
         while !batch.is_empty() {
             let (room, mut filled, mut stop) = (self.improved.room(N * batch.len()), 0, None);
             let (table, costs) = (&self.labels.pages.table[..], &mut self.labels.pages.costs[..]);
@@ -81,7 +87,7 @@ impl<W: Cost> Dijkstra<'_, W> {
                 }
                 let cut =
                     if N == 8 && corners < 2 { bits::<N>(|nth| around.cuts_corner(cells, nth, corners)) } else { 0 };
-                let fenced = if RULES { board.fenced(position) } else { 0 };
+                let fenced = if PAIRS { board.fenced(position) } else { 0 };
                 let cut = cut | if FORWARD { fenced } else { opposite::<N>(fenced) };
                 let (barred, slides) =
                     if has_rules { apply_rules::<N, FORWARD>(&graph, around, cells, cut) } else { (cut, 0) };
