@@ -147,6 +147,9 @@ fn bad_levels_are_refused_in_chinese() {
     for (input, line, words) in [
         ("2\n1 1 x\n", "judge meteor L", "流星的时刻应为整数"),
         ("2 2\n1 1 0\n", "solve L --format chess", "开头说有 2 个格子，实际只有 1 个"),
+        ("3 4\n....\n.#..\n....\n1 1 1 3\n", "solve L", "或者，如果是从 1 开始的 x 和 y"),
+        ("<a></b>", "solve L --format tiled", "XML 格式有误：应为标签"),
+        ("image: [a", "solve L --format ros", "YAML 格式有误"),
         ("S.G", "solve M", "M: 没有这个文件"),
         ("S.G", "solve L --from 7,7", "`--from 7,7` 在地图之外"),
         ("S.G", "convert L -o A/B", "无法写入 A/B：没有这个文件或文件夹"),
@@ -186,6 +189,7 @@ fn every_verdict_on_a_route_is_in_chinese() {
         ("map = 'SaGk'\ntiles.a.door = 'red'\ntiles.k.key = 'red'", "R", "需要钥匙 `red`"),
         ("map = 'SaG'\ntiles.a.exits = ['west']", "RR", "不能向东离开 (1, 0)"),
         ("map = 'SaG'\ntiles.a.entries = ['west']", "R", "不能向东进入 (1, 0)"),
+        ("map = 'SaG'\ntiles.a.fences = ['west']", "R", "穿过 (1, 0) 西侧的围栏"),
         ("map = 'SaG'\ntiles.a.height = 3\nmoves.max_climb = 1", "R", "要上升 3"),
         ("map = 'SaG'\ntiles.a.height = 3\nmoves.max_drop = 1", "RR", "要下降 3"),
         (&format!("{eight}.G\n'''"), "southeast", "斜穿 (1, 0) 的墙角"),
