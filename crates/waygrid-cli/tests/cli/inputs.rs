@@ -6,7 +6,7 @@ use crate::scratch::{Ran, Scratch};
 
 #[test]
 fn the_flags_that_an_error_suggests_can_be_pasted() {
-    for (grid, cost) in [("@*$\n.*.\n...", 6), ("[['S', -1, 'G'], [3, 3, 3]]", 4), ("S'G\n.'.\n...", 6)] {
+    for (grid, cost) in [("@*$\n.*.\n...", 6), ("[['S', -1, 'G'], [3, 3, 3]]", 10), ("S'G\n.'.\n...", 6)] {
         let desk = Scratch::with(&[("grid.txt", grid)]);
         let refusal = desk.run("solve grid.txt").err;
         let flags = refusal.split_once("add `").unwrap().1.split('`').next().unwrap();

@@ -25,7 +25,7 @@ pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) ->
     }
     let text = decode_plain(bytes)?;
     if extension(name).as_deref() == Some("maze") {
-        return Ok(thin_maze::detect(&text, context)?.unwrap_or(Format::Maze));
+        return Ok(if thin_maze::detect(&text, context)? { Format::ThinMaze } else { Format::Maze });
     }
     if ["OBJECTS", "LEGEND"].iter().all(|title| first_lines(&text).any(|line| line.eq_ignore_ascii_case(title))) {
         return Err(Error::invalid("this is a PuzzleScript game, which is not read")
@@ -46,15 +46,15 @@ pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) ->
 
 /// Tells tables, the two kinds of maze and contest inputs apart.
 fn by_layout(text: &str, context: Context<'_>) -> Result<Format> {
-    if let Some(format) = thin_maze::detect(text, context)? {
-        return Ok(format);
+    if thin_maze::detect(text, context)? {
+        return Ok(Format::ThinMaze);
     }
     let table = csv::detect(text, context)?;
     let is_bits = || text.lines().skip(1).flat_map(str::split_whitespace).all(|word| matches!(word, "0" | "1"));
     let is_sized = table == Some(Format::Sized);
     match contest::guess(text).filter(|_| !is_sized || context.marks.is_empty() && !is_bits()) {
         Some(problem) => {
-            let other = if is_sized { "; for a grid under its size, use `--format sized`" } else { "" };
+            let other = if table.is_some() { "; for a grid under its size, use `--format sized`" } else { "" };
             Err(Error::invalid(format!("this looks like an input of the contest problem `{problem}`"))
                 .with_help(format!("add `--format {problem}`, or run `waygrid judge {problem}`{other}")))
         }
@@ -88,7 +88,10 @@ pub(super) fn sets(line: &str, keys: &[&str], mark: char) -> bool {
 
 fn by_keywords(text: &str, context: Context<'_>) -> Option<Format> {
     let is_toml = |line: &str| {
-        let is_header = line.starts_with('[') && line.ends_with(']') && line.contains(char::is_lowercase);
+        let is_header = line.starts_with('[')
+            && line.ends_with(']')
+            && line.contains(char::is_lowercase)
+            && !is_pandas_footer(line);
         sets(line, &["version", "map", "floors", "size", "start"], '=') || line.contains("'''") || is_header
     };
     let has_key = |keys: &[&str]| keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
@@ -122,8 +125,14 @@ fn is_list(text: &str, context: Context<'_>) -> bool {
     let last = before_closing_fence(text).trim_end().lines().next_back().unwrap_or("");
     let is_code = |it: char| ("[]{}()\"':".contains(it) || it.is_lowercase()) && !context.legend.contains_key(&it);
     let mut fields = last.split([',', ';', ' ', '\t']).map(|field| field.trim_matches('"'));
-    let ends_as_code = fields.any(|field| field.contains(is_code) && field.parse::<f64>().is_err());
+    let ends_as_code =
+        !is_pandas_footer(last) && fields.any(|field| field.contains(is_code) && field.parse::<f64>().is_err());
     ends_as_code && head.contains(['[', '{', '(']) && list::opens_in(head) && !first_lines(text).any(is_other_format)
+}
+
+/// As in `[2 rows x 3 columns]`.
+fn is_pandas_footer(line: &str) -> bool {
+    line.ends_with(" columns]")
 }
 
 pub(super) fn is_our_header(line: &str) -> bool {

@@ -35,8 +35,8 @@ impl<'a> Table<'a> {
         let has_comma_and_tab = last.first().is_some_and(|line| line.contains(",\t"));
         let candidates: &[u8] = if has_comma_and_tab { b";," } else { b";\t|," };
         // The blank cells of a spreadsheet leave tabs at the ends of its rows.
-        let has_blank_cells =
-            (text.contains("\t\t") || text.contains("\n\t\n")) && !last.iter().any(|line| line.contains(' '));
+        let has_tabs = || text.contains("\t\t") || text.lines().any(|line| line.trim_matches(' ') == "\t");
+        let has_blank_cells = !last.iter().any(|line| line.contains(' ')) && has_tabs();
         let separator =
             candidates.iter().copied().find(parts_most).unwrap_or(if has_blank_cells { b'\t' } else { b' ' });
         Self { text, separator, reader: RefCell::new(ReaderBuilder::new().delimiter(separator).build()) }
@@ -66,6 +66,9 @@ impl<'a> Table<'a> {
         };
         if self.separator == b' ' {
             return line.split_ascii_whitespace().map(bare).collect();
+        }
+        if !line.contains('"') {
+            return line.split([char::from(self.separator)]).map(str::trim_ascii).collect();
         }
         let (mut reader, mut unquoted, mut fields) = (self.reader.borrow_mut(), vec![0; line.len() + 1], Vec::new());
         reader.reset();

@@ -8,6 +8,7 @@ use super::meaning::{self, Style};
 use super::symbol::Symbol;
 use crate::error::{Error, Result, Site};
 use crate::formats::import::{Context, Import};
+use crate::formats::table::decimal;
 use crate::formats::text::{counted, end_of, locate};
 use crate::level::{CostArray, Draft, Grid, Tile, TileIds};
 
@@ -23,9 +24,10 @@ pub(super) struct Cells<'a> {
     known: FxHashMap<(&'a str, u64), u32>,
     /// The same for texts of one byte.
     known_bytes: [Option<u32>; 256],
-    /// The symbol that stands in for each bare number, and those numbers.
+    /// The symbol that stands in for each bare number, and those numbers by cell.
     stand_in: Option<u32>,
     numbers: Vec<f64>,
+    count: usize,
     /// The numbers whose cells must keep their symbol.
     named: Vec<f64>,
 }
@@ -33,45 +35,56 @@ pub(super) struct Cells<'a> {
 impl<'a> Cells<'a> {
     pub fn new(context: Context<'_>) -> Self {
         let named = context.marks.all().filter_map(|(_, mark)| Symbol::of(mark).number).collect();
-        let (symbols, known, stand_in, numbers) = Default::default();
-        Self { symbols, ids: TileIds::Narrow(Vec::new()), known, known_bytes: [None; 256], stand_in, numbers, named }
+        let (ids, (symbols, known, stand_in, numbers)) = (TileIds::Narrow(Vec::new()), Default::default());
+        Self { symbols, ids, known, known_bytes: [None; 256], stand_in, numbers, count: 0, named }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, text: &'a str) {
+        let known = if let [byte] = *text.as_bytes() { self.known_bytes[usize::from(byte)] } else { None };
+        let id = known.unwrap_or_else(|| self.id_of_text(text));
+        self.ids.push(id);
+        self.count += 1;
     }
 
     #[inline]
-    pub fn push(&mut self, text: &'a str) {
-        let id = match *text.as_bytes() {
-            [byte] if let Some(id) = self.known_bytes[usize::from(byte)] => id,
-            [byte] => {
-                self.known_bytes[usize::from(byte)] = Some(self.symbols.len() as u32);
-                self.add(Symbol::of(text))
-            }
-            _ => self.id((text, 0), || Symbol::of(text)),
-        };
+    pub fn push_number(&mut self, number: f64) {
+        let digit = usize::from(number as u8);
+        if digit < 10 && digit as f64 == number {
+            return self.push(&"0123456789"[digit..=digit]);
+        }
+        let id = self
+            .bare(number)
+            .unwrap_or_else(|| self.id(("", number.to_bits().swap_bytes()), || Symbol::of_number(number)));
         self.ids.push(id);
+        self.count += 1;
     }
 
-    pub fn push_number(&mut self, number: f64) {
-        let id = self.id(("", number.to_bits().swap_bytes()), || Symbol::of_number(number));
-        self.ids.push(id);
+    fn id_of_text(&mut self, text: &'a str) -> u32 {
+        let number = Some(text).filter(|text| text.len() > 1 && self.symbols.len() >= MOST_SYMBOLS).and_then(decimal);
+        let id = number.and_then(|it| self.bare(it)).unwrap_or_else(|| self.id((text, 0), || Symbol::of(text)));
+        if let [byte] = *text.as_bytes() {
+            self.known_bytes[usize::from(byte)] = Some(id);
+        }
+        id
+    }
+
+    /// Keeps a cost as a bare number, if there are many symbols already.
+    fn bare(&mut self, cost: f64) -> Option<u32> {
+        if self.symbols.len() < MOST_SYMBOLS || !(cost > 0.0 && cost.is_finite()) || self.named.contains(&cost) {
+            return None;
+        }
+        self.numbers.resize(self.count, 0.0);
+        self.numbers.push(cost);
+        self.stand_in = self.stand_in.or_else(|| Some(self.add(Symbol { text: "", number: Some(cost) })));
+        self.stand_in
     }
 
     fn id(&mut self, key: (&'a str, u64), symbol: impl FnOnce() -> Symbol<'a>) -> u32 {
-        if let Some(&id) = self.known.get(&key) {
-            return id;
-        }
-        let symbol = symbol();
-        let is_cost = |number: &f64| *number > 0.0 && number.is_finite() && !self.named.contains(number);
-        match symbol.number.filter(is_cost) {
-            Some(cost) if self.symbols.len() >= MOST_SYMBOLS && symbol.character().is_none() => {
-                self.numbers.push(cost);
-                self.stand_in = self.stand_in.or_else(|| Some(self.add(symbol)));
-                self.stand_in.unwrap_or_default()
-            }
-            _ => {
-                self.known.insert(key, self.symbols.len() as u32);
-                self.add(symbol)
-            }
-        }
+        self.known.get(&key).copied().unwrap_or_else(|| {
+            self.known.insert(key, self.symbols.len() as u32);
+            self.add(symbol())
+        })
     }
 
     fn add(&mut self, symbol: Symbol<'a>) -> u32 {
@@ -92,11 +105,9 @@ impl<'a> Cells<'a> {
         let mut grid = meaning::read(blank, &self.symbols, style, context)?;
         if let Some(stand_in) = self.stand_in {
             let price = |tile: &Tile| if tile.is_wall() { f64::INFINITY } else { tile.cost() };
-            let (prices, mut numbers) = (Vec::from_iter(grid.palette().iter().map(price)), self.numbers.into_iter());
-            let mut costs = Vec::with_capacity(grid.area());
-            grid.ids().for_each(|_, id| {
-                costs.extend(if id == stand_in { numbers.next() } else { Some(prices[id as usize]) })
-            });
+            let (prices, mut costs) = (Vec::from_iter(grid.palette().iter().map(price)), self.numbers);
+            costs.resize(self.count, 0.0);
+            grid.ids().for_each(|at, id| costs[at] = if id == stand_in { costs[at] } else { prices[id as usize] });
             let mut priced = stacked(Grid::from_costs(width, rows, CostArray::of(&costs)));
             let special = grid.cells_where(|tile| !tile.is_plain() || tile.marks_start() || tile.marks_goal());
             special.into_iter().for_each(|cell| priced.set(cell, grid.tile_copy(cell)));
@@ -156,6 +167,6 @@ pub(super) fn refuse_colours(grid: &Grid, format: &str, context: Context<'_>) ->
     }
     let shape = format!("{} x {} x {}", grid.floors(), grid.height(), grid.width());
     Err(Error::invalid(format!("an array of {shape} could be a picture in colours, or floors")).with_help(format!(
-        "of a picture, save one channel, as in `array[:, :, 0]`; for floors, add `--format {format}`"
+        "if it is a picture, save one channel, as in `array[:, :, 0]`; if it is floors, add `--format {format}`"
     )))
 }

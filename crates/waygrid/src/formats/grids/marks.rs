@@ -1,33 +1,10 @@
 //! What a user says about a bare grid.
 
+use super::labels::Labels;
 use super::symbol::Symbol;
 use crate::error::{Error, Result};
 use crate::formats::text::{listed, quoted};
 use crate::level::Tile;
-
-/// Which sides of a table hold labels in place of cells. See [`Reader::with_labels`](crate::Reader::with_labels).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Labels {
-    /// Every field is a cell.
-    None,
-    /// The first row names the columns.
-    Top,
-    /// The first column names the rows.
-    Left,
-    /// Both.
-    Both,
-}
-
-impl std::str::FromStr for Labels {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let all = [("none", Self::None), ("top", Self::Top), ("left", Self::Left), ("both", Self::Both)];
-        let named = all.into_iter().find(|&(own, _)| own == name).map(|(_, labels)| labels);
-        named.ok_or_else(|| Error::invalid(format!("labels are `none`, `top`, `left` or `both`, not {}", quoted(name))))
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::formats) struct Marks {
@@ -78,6 +55,7 @@ impl Marks {
 pub(super) fn flag(name: &str, mark: &str) -> String {
     match mark {
         _ if mark.starts_with('-') && mark.parse::<f64>().is_ok() => format!("{name}={mark}"),
+        _ if mark.starts_with('-') => format!("{name}='{}'", mark.replace('\'', r"'\''")),
         _ if !mark.is_empty() && mark.chars().all(|it| it.is_alphanumeric() || !it.is_ascii()) => {
             format!("{name} {mark}")
         }

@@ -6,6 +6,7 @@ use super::prose::{Body, body};
 use super::sized::{self, Sized};
 use super::symbol::{Symbol, drawn_cells, is_line};
 use crate::error::Result;
+use crate::formats::format::Format;
 use crate::formats::import::{Context, Import};
 use crate::formats::picture;
 use crate::formats::text::{mistake, quoted};
@@ -24,7 +25,11 @@ pub(super) fn trimmed<'a>(rows: &[&'a str]) -> (Vec<&'a str>, usize) {
 
 /// The lines of a drawing, and their reading as a contest input if they have one.
 pub(super) fn drawn_lines(body: &str) -> (Vec<&str>, Option<Sized<'_>>) {
-    let lines = picture::drawn_lines(body, |line| line.trim().is_empty());
+    // Spaces as long as the rows are one of them, where a space is floor.
+    let mut drawn = body.lines().filter(|line| !line.trim().is_empty());
+    let width = drawn.clone().map(length).max().filter(|_| drawn.any(|line| line.trim_end().contains(' ')));
+    let lines =
+        picture::drawn_lines(body, |line| line.trim().is_empty() && (Some(line.len()) != width || line.contains('\t')));
     let is_numbers = |row: &&str| row.trim().contains([' ', '\t']) && sized::numbers(row).is_some();
     let has_spaces = lines.iter().any(|row| row.trim().contains(' ') && !is_numbers(row));
     let is_gap = |line: &str| if has_spaces { line.is_empty() } else { line.trim().is_empty() };
@@ -42,9 +47,18 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
     let is_wall = |cell: &str| cell == " " || Symbol::of(cell).is_among(&context.marks.walls);
     let is_stray = |row: &&&str| sized::numbers(row).is_some() && !drawn_cells(row).all(is_wall);
     let (strays, others): (Vec<&str>, Vec<&str>) = rows.iter().partition(|row| is_stray(row));
-    let (others, drawn_width) = trimmed(&others);
-    if let Some(stray) = strays.iter().find(|row| drawn_width > 0 && length(row) != drawn_width) {
-        return Err(sized::misfit(text, stray, drawn_width, others.len()));
+    if !strays.is_empty()
+        && !others.is_empty()
+        && strays.iter().map(|row| length(row)).ne(vec![trimmed(&others).1; strays.len()])
+    {
+        return Err(sized::misfit(text, &strays));
+    }
+    if let [top, first, second, ..] = rows[..]
+        && top.starts_with(" 012")
+        && first.starts_with('0')
+        && second.starts_with('1')
+    {
+        return Err(mistake(text, top, "the maze has a ruler round it").with_help("delete its first line and column"));
     }
     if let Some(gap) = rows.iter().find(|row| row.trim().is_empty() && length(row) < width) {
         return Err(mistake(text, gap, "an empty line could part two mazes or two floors, or be a row of floor")
@@ -63,7 +77,7 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
         }
         false => import(rows, drawn_cells, context)?,
     };
-    sized.iter().try_fold(Import { notes, ..import }, |import, sized| sized.finish(text, import))
+    sized.iter().try_fold(Import { notes, ..import }, |import, sized| sized.finish(text, import, Format::Maze, context))
 }
 
 /// Where a space is floor, short rows are filled up with it: editors and forums drop blanks at the ends of lines.
@@ -76,9 +90,9 @@ pub(super) fn import<'a, I: Iterator<Item = &'a str>>(
     let length = |row: &&'a str| if row.is_ascii() && !row.contains('\\') { row.len() } else { split(row).count() };
     let width = rows.rows.iter().map(length).max().unwrap_or(0);
     let is_floor = |it: char| it == '.' || it.is_ascii_digit() || !it.is_ascii() && !is_line(it) || it.is_lowercase();
-    if !has(char::is_whitespace) && has(is_floor)
-        || !has(char::is_numeric) && rows.rows.iter().all(|row| length(row) == width)
-    {
+    let (is_even, has_spaces) =
+        (rows.rows.iter().all(|row| length(row) == width), rows.rows.iter().any(|row| row.contains(' ')));
+    if is_even && !(has_spaces && has(char::is_numeric)) || !has(char::is_whitespace) && has(is_floor) {
         return rows.import(move |row| split(row), context);
     }
     // With `--wall`, lines of any length would otherwise let code pass for a maze.

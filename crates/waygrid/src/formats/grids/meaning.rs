@@ -14,6 +14,8 @@ pub(super) const MARGIN: &str = "margin";
 pub(super) enum Style {
     /// Cells are characters, among which `+`, `-` and `|` draw walls.
     Drawn,
+    /// Cells are what stands between walls that are lines.
+    Fenced,
     /// Cells are fields.
     Table,
     /// Cells are numbers that are known to be costs.
@@ -103,7 +105,11 @@ impl<'a> Reading<'a> {
     fn open_the_rest(&mut self) {
         let first = self.with_role(Role::Number).find_map(|(_, symbol)| symbol.number);
         let has_other_floor = self.has(Role::Floor) || self.has(Role::Unknown);
-        let is_only_floor = first == Some(0.0) || !has_other_floor && self.style != Style::Raster;
+        // A value for missing data stands among costs.
+        let is_no_data =
+            |wall: &String| wall.is_empty() || wall.parse::<f64>().is_ok_and(|it| !(0.0..f64::INFINITY).contains(&it));
+        let are_costs = self.style == Style::Raster || self.marks.walls.iter().all(is_no_data);
+        let is_only_floor = first == Some(0.0) || !has_other_floor && !are_costs;
         let has_one_number = self.count(|number| Some(number) != first) == 0 && is_only_floor && !self.marks.are_costs;
         self.grid.map_palette(|id, tile| {
             let (role, symbol) = (&mut self.roles[id as usize], self.symbols[id as usize]);
@@ -142,19 +148,21 @@ impl<'a> Reading<'a> {
         if symbol.text.is_empty() {
             let wall =
                 self.walls().next().map(Symbol::shown).or(unknown.get(1).map(|it| it.1.shown())).unwrap_or("1".into());
-            let help =
-                format!("name the walls, as in `{}`, and blanks are floor; or add `--wall ''`", flag("--wall", &wall));
+            let help = format!(
+                "name the walls, as in `{}`, and blanks are floor; `--wall ''` makes them walls",
+                flag("--wall", &wall)
+            );
             return Err(self.error_at(first, "an empty field is not a cost").with_help(help));
         }
         let listed =
             listed(unknown.iter().map(|&(id, it)| format!("{} ({})", quoted(it.text), self.grid.count(id))), MOST);
         let cause = match (self.style, unknown.len()) {
-            (Style::Drawn, 1) => format!("the map character {listed} has no tile"),
-            (Style::Drawn, _) => format!("the map characters {listed} have no tile"),
+            (Style::Drawn | Style::Fenced, 1) => format!("the map character {listed} has no tile"),
+            (Style::Drawn | Style::Fenced, _) => format!("the map characters {listed} have no tile"),
             (_, 1) => format!("{listed} is not a cost"),
             _ => format!("{listed} are not costs"),
         };
-        let help = match self.likely_flags(unknown) {
+        let help = match self.likely_flags(unknown).filter(|_| self.style != Style::Fenced) {
             Some(flags) => format!("if it fits, add `{flags}`; with `--wall`, other unknown characters are floor"),
             None => "`--wall`, `--floor`, or `[tiles]` in a rules file, can say what it is".into(),
         };

@@ -5,6 +5,7 @@
 pub(super) mod asc;
 mod cells;
 pub(super) mod csv;
+mod labels;
 pub(super) mod list;
 mod marks;
 pub(super) mod maze;
@@ -13,10 +14,11 @@ pub(super) mod moving_ai;
 pub(super) mod npy;
 mod prose;
 mod sized;
+mod spreadsheet;
 mod symbol;
 pub(super) mod thin_maze;
 pub(super) mod wall_list;
 
-pub use marks::Labels;
+pub use labels::Labels;
 pub(super) use marks::Marks;
 pub(super) use symbol::is_line;

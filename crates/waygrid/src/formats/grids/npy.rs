@@ -51,15 +51,13 @@ pub(in crate::formats) fn read(bytes: &[u8], context: Context<'_>) -> Result<Imp
             None$(.or_else(|| file().data::<$type>().ok()?.map(|it| Some(it.ok()? as f64)).collect()))*
         };
     }
-    // By way of its digits, so that a cost of 0.1 is the one that NumPy prints.
-    let as_printed = |it: f32| if it.fract() == 0.0 { Some(it.into()) } else { it.to_string().parse().ok() };
     let texts: Vec<String> =
         Some(file()).filter(|_| kind.size_field() == 1).and_then(|it| it.into_vec().ok()).unwrap_or_default();
     let numbers: Option<Vec<f64>> = match (kind.type_char(), kind.size_field()) {
         // Pillow writes true as 255.
         (TypeChar::Bool, 1) => Some(data.iter().map(|&byte| f64::from(byte != 0)).collect()),
         (TypeChar::Float, 2) => file().into_vec().ok().map(|it| it.into_iter().map(npyz::half::f16::to_f64).collect()),
-        (TypeChar::Float, 4) => file().into_vec().ok().and_then(|it| it.into_iter().map(as_printed).collect()),
+        (TypeChar::Float, 4) => file().into_vec().ok().map(|it| it.into_iter().map(as_printed).collect()),
         _ => first_of!(f64, i8, i16, i32, i64, u8, u16, u32, u64),
     };
     let numbers = numbers.or((!texts.is_empty()).then(Vec::new)).ok_or_else(unreadable)?;
@@ -72,4 +70,12 @@ pub(in crate::formats) fn read(bytes: &[u8], context: Context<'_>) -> Result<Imp
     let style = if texts.is_empty() { Style::Table } else { Style::Drawn };
     let import = cells.import(size, floors.map(|floors| floors as u32), style, context)?;
     refuse_colours(&import.draft.grid, "npy", context).map(|()| import)
+}
+
+/// The number with the fewest digits that is this one in single precision, so that a cost of 0.1 is as NumPy prints it.
+fn as_printed(single: f32) -> f64 {
+    let exact = f64::from(single);
+    let first = || 10f64.powi(5 - exact.abs().log10().floor() as i32);
+    let scales = std::iter::successors((single.fract() != 0.0).then(first), |scale| Some(scale * 10.0)).take(4);
+    scales.map(|scale| (exact * scale).round() / scale).find(|&short| short as f32 == single).unwrap_or(exact)
 }

@@ -3,9 +3,10 @@
 use std::collections::BinaryHeap;
 
 use crate::error::{Error, Result};
-use crate::formats::import::Import;
-use crate::formats::text::{counted, mistake, plain};
-use crate::level::{Cell, Grid};
+use crate::formats::format::Format;
+use crate::formats::import::{Context, Import};
+use crate::formats::text::{mistake, plain};
+use crate::level::{Cell, Grid, Tile};
 
 /// The most lines of numbers on either side of a grid.
 const MOST_LINES: usize = 5;
@@ -17,6 +18,8 @@ pub(super) struct Sized<'a> {
     /// The lines that are no rows.
     pub others: Vec<&'a str>,
     pub has_size: bool,
+    /// Whether one more number follows the size.
+    pub has_extra: bool,
     /// The coordinates of a start and then of a goal, or none.
     ends: Vec<usize>,
 }
@@ -24,6 +27,8 @@ pub(super) struct Sized<'a> {
 /// The numbers of a short line that has nothing else.
 pub(super) fn numbers(line: &str) -> Option<Vec<usize>> {
     let line: String = Some(line.trim()).filter(|line| line.len() < 80)?.chars().filter_map(plain).collect();
+    // Blank fields are a spreadsheet's cells.
+    line.split([',', ';']).all(|field| !field.trim().is_empty()).then_some(())?;
     let words = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|word| !word.is_empty());
     let number = |word: &str| word.parse().ok().filter(|_| word == "0" || !word.starts_with(['0', '+']));
     words.map(number).collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty())
@@ -45,7 +50,8 @@ pub(super) fn readings<'a>(
         let stated = Vec::from_iter(leading[..above].iter().chain(trailing[..below].iter().rev()).flatten().copied());
         let blocks = Vec::from_iter(inner.chunk_by(|one, next| one + 1 == *next).map(<[usize]>::len));
         let rows = Vec::from_iter(inner.iter().map(|&index| lines[index]));
-        let width = width(&rows).filter(|&width| width > 1 || leading.first().is_some_and(|line| line.len() > 1))?;
+        let width = width(&rows)
+            .filter(|&width| width > 1 || rows.len() > 1 && leading.first().is_some_and(|it| it.len() > 1))?;
         let has_floors = blocks.len() > 1 && blocks.iter().all(|&height| height == blocks[0]);
         // A size may be any way round, one number for a square, or left out.
         let sizes = [
@@ -57,7 +63,8 @@ pub(super) fn readings<'a>(
         sizes.into_iter().flatten().find_map(|size| {
             let (given, rest) = stated.split_at_checked(size.len()).filter(|_| size.is_empty() || above > 0)?;
             let sorted = |sides: &[usize]| BinaryHeap::from(sides.to_vec()).into_sorted_vec();
-            let count = if size.len() == 3 { 6 } else { 4 };
+            let has_extra = size.len() == 2 && rest.len() == 1 && leading[0].len() == 3 && rows.len() > 1;
+            let (rest, count) = (&rest[usize::from(has_extra)..], if size.len() == 3 { 6 } else { 4 });
             let (ends, zeros) = rest.split_at(if rest.len() >= count { count } else { 0 });
             let is_closed =
                 zeros.is_empty() || below > 0 && zeros.len() == size.len() && zeros.iter().all(|&it| it == 0);
@@ -68,6 +75,7 @@ pub(super) fn readings<'a>(
                 floors: (size.len() == 3).then_some(blocks.len() as u32),
                 others: others.collect(),
                 has_size: !size.is_empty(),
+                has_extra,
                 ends: ends.to_vec(),
             })
         })
@@ -75,16 +83,26 @@ pub(super) fn readings<'a>(
     splits.filter_map(read).collect()
 }
 
-/// The error for a first line of numbers that is no row, and that no reading accounts for.
-pub(super) fn misfit(text: &str, line: &str, width: usize, height: usize) -> Error {
-    let (rows, cells) = (counted(height as u64, "row"), counted(width as u64, "cell"));
-    mistake(text, line, format!("these numbers are not the size of what follows, which is {rows} of {cells}"))
-        .with_help("a file holds one grid, and beside it only its size and its two ends; delete any other numbers")
+/// The error for lines of numbers that are no rows, and that no reading accounts for.
+pub(super) fn misfit(text: &str, lines: &[&str]) -> Error {
+    let first = lines.iter().find(|line| numbers(line).is_some()).or(lines.first()).copied().unwrap_or(text);
+    mistake(text, first, "the numbers round the grid do not fit it as a size and two ends")
+        .with_help("correct the size, keep one grid in a file, and delete any other numbers")
 }
 
 impl Sized<'_> {
-    /// Joins the floors, and says what the ends suggest.
-    pub fn finish<'a>(&self, text: &str, mut import: Import<'a>) -> Result<Import<'a>> {
+    /// Joins the floors, and says what the ends suggest. `format` is the one that is being read.
+    pub fn finish<'a>(
+        &self,
+        text: &str,
+        mut import: Import<'a>,
+        format: Format,
+        context: Context<'_>,
+    ) -> Result<Import<'a>> {
+        if self.has_extra && !context.is_named {
+            return Err(mistake(text, self.others[0], "the number after the size may give a rule, which is not read")
+                .with_help(format!("to leave it out, add `--format {format}`")));
+        }
         let grid = &mut import.draft.grid;
         if self.floors.is_some() {
             grid.map_palette(|_, tile| if tile.is_wall() { tile } else { tile.with_stairs(true) });
@@ -92,37 +110,38 @@ impl Sized<'_> {
         }
         let Some(line) = self.others.last().filter(|_| !self.ends.is_empty()) else { return Ok(import) };
         let choices = suggested_flags(&self.ends, grid).join("; or ");
-        if choices.is_empty() || grid.palette().iter().any(|tile| tile.marks_start() || tile.marks_goal()) {
-            return Err(mistake(text, line, "these numbers are not the grid's size, and cannot be its ends")
-                .with_help("delete them, and give the ends with `--from` and `--to` if the grid marks none"));
+        if choices.is_empty() {
+            return Err(mistake(
+                text,
+                line,
+                "these numbers name no two open cells, or not the ends that the grid marks",
+            )
+            .with_help("delete them, and give the ends with `--from` and `--to` if the grid marks none"));
         }
         import.notes.push(format!("the numbers beside the grid were not read, and suggest these ends: {choices}"));
         Ok(import)
     }
 }
 
-/// The flags for each way of counting in which both ends are open cells.
+/// The flags for each way of counting in which both ends are open cells, and marked if the grid has marks.
 fn suggested_flags(ends: &[usize], grid: &Grid) -> Vec<String> {
-    let ways = [
-        (1, true, "rows and columns from 1"),
-        (0, true, "rows and columns from 0"),
-        (1, false, "x and y from 1"),
-        (0, false, "x and y from 0"),
-    ];
-    let mut choices: Vec<(String, &str)> = Vec::new();
-    for (first, is_row_first, way) in ways {
-        let label = |end: &[usize]| {
-            let mut axes = end.iter().map(|&axis| (axis as u32).checked_sub(first)).collect::<Option<Vec<_>>>()?;
+    let (mut choices, (start, goal)) = (Vec::<(String, String)>::new(), ends.split_at(ends.len() / 2));
+    for (is_row_first, first) in [(true, 1), (true, 0), (false, 1), (false, 0)] {
+        let label = |end: &[usize], marks: fn(&Tile) -> bool| {
+            let mut at = end.iter().map(|&axis| (axis as u32).checked_sub(first)).collect::<Option<Vec<_>>>()?;
             if is_row_first {
-                axes.reverse();
+                at.reverse();
             }
-            let cell = Cell::new(axes[0], axes[1]).on_floor(axes.get(2).copied().unwrap_or(0));
-            (grid.contains(cell) && !grid.rules(cell).is_wall())
-                .then(|| Vec::from_iter(axes.iter().map(u32::to_string)).join(","))
+            let cell = Some(Cell::new(at[0], at[1]).on_floor(at.get(2).copied().unwrap_or(0)));
+            let tile = grid.rules(cell.filter(|&cell| grid.contains(cell))?);
+            let fits = !tile.is_wall() && (marks(tile) || !grid.palette().iter().any(marks));
+            fits.then(|| Vec::from_iter(at.iter().map(u32::to_string)).join(","))
         };
-        let (start, goal) = ends.split_at(ends.len() / 2);
-        let flags = label(start).zip(label(goal)).map(|(from, to)| format!("--from {from} --to {to}"));
-        choices.extend(flags.filter(|flags| choices.iter().all(|(known, _)| known != flags)).map(|flags| (flags, way)));
+        let labels = label(start, Tile::marks_start).zip(label(goal, Tile::marks_goal));
+        let flags = labels.map(|(from, to)| format!("--from {from} --to {to}"));
+        let new = flags.filter(|flags| choices.iter().all(|(known, _)| known != flags));
+        let way = if is_row_first { format!("rows and columns from {first}") } else { format!("x and y from {first}") };
+        choices.extend(new.map(|flags| (flags, way)));
     }
     choices.into_iter().map(|(flags, way)| format!("`{flags}` for {way}")).collect()
 }

@@ -26,10 +26,9 @@ impl<'a> Symbol<'a> {
         Self { text, number }
     }
 
-    /// A number that was not read from text. A digit has its text, so that `[tiles]` can define it.
+    /// A number that was not read from text.
     pub fn of_number(number: f64) -> Self {
         match number {
-            0.0..=9.0 if number.fract() == 0.0 => Self::of(&"0123456789"[number as usize..][..1]),
             f64::NEG_INFINITY => Self::of("-inf"),
             _ if number.is_nan() => Self::of("nan"),
             _ => Self { text: "", number: Some(number) },
@@ -52,6 +51,7 @@ impl<'a> Symbol<'a> {
 
     pub fn is_among(self, marks: &[String]) -> bool {
         marks.iter().map(|mark| Symbol::of(mark)).any(|mark| match (self.number, mark.number) {
+            (None, None) if mark.text.eq_ignore_ascii_case("nan") => self.text.eq_ignore_ascii_case("nan"),
             (None, None) => self.characters().map(plain).eq(mark.characters().map(plain)),
             (own, its) => own == its,
         })

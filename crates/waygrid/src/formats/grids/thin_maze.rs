@@ -7,7 +7,7 @@ use super::prose::body;
 use super::sized;
 use super::symbol::is_line;
 use crate::error::{Error, Result};
-use crate::formats::format::Format;
+
 use crate::formats::import::{Context, Import};
 use crate::formats::picture;
 use crate::formats::text::{mistake, plain};
@@ -40,10 +40,7 @@ fn gcd(one: usize, other: usize) -> usize {
 
 impl<'a> Drawing<'a> {
     /// `None` unless it begins with a corner, and lines of posts take turns with lines of cells.
-    fn of(body: &'a str) -> Option<Self> {
-        let lines = picture::drawn_lines(body, |line| line.trim().is_empty());
-        // The drawing shows its own size.
-        let lines = &lines[usize::from(sized::numbers(lines.first()?).is_some_and(|size| size.len() <= 2))..];
+    fn of(lines: &[&'a str]) -> Option<Self> {
         let corner = lines.first()?.trim().chars().next().filter(|&it| "oO*.·•".contains(it) || is_line(it))?;
         let stroke = |character: char, has_posts: bool| match plain(character).unwrap_or(' ') {
             ' ' | '\t' => Blank,
@@ -53,8 +50,12 @@ impl<'a> Drawing<'a> {
             _ if character == corner && has_posts => Post,
             _ => Other,
         };
-        let (lines, width) = lines[0].contains(|it| stroke(it, true) == Across).then(|| trimmed(lines))?;
-        let read = |line: &&str| Vec::from_iter(line.chars().map(|it| stroke(it, line.starts_with(corner))));
+        let (lines, width) =
+            (corner == '+' || lines[0].contains(|it| stroke(it, true) == Across)).then(|| trimmed(lines))?;
+        let read = |line: &&str| {
+            let has_posts = line.starts_with(corner);
+            Vec::from_iter(line.chars().map(|it| stroke(it, has_posts)))
+        };
         let strokes = Vec::from_iter(lines.iter().map(read));
         let down =
             (0..lines.len()).filter(|&y| strokes[y].contains(&Across) || strokes[y].contains(&Post)).fold(0, gcd);
@@ -71,47 +72,88 @@ impl<'a> Drawing<'a> {
         Some(self.strokes.get(y)?.get(x).copied().unwrap_or(Blank))
     }
 
-    /// Every wall must be whole or missing, and a mark must stand on a cell's middle line.
-    fn check(&self, text: &str, context: Context<'_>) -> Result<()> {
+    /// Every wall must be whole or missing, and marks must stand in cells: on their middle lines, if `is_strict`.
+    fn check(&self, text: &str, is_strict: bool, context: Context<'_>) -> Result<()> {
         let ([across, down], [columns, rows]) = (self.pitch, self.size);
         context.limits.admit_size(columns as u64, rows as u64)?;
-        let is_right = |&(x, y): &(usize, usize)| match (self.at(x, y), x % across, y % down) {
-            (None, ..) => false,
-            (Some(stroke), 0, 0) => stroke != Other,
-            (stroke @ Some(Blank | Across), inset, 0) => self.at(x - inset + 1, y) == stroke,
-            (stroke @ Some(Blank | Down), 0, inset) => self.at(x, y - inset + 1) == stroke,
-            (Some(stroke), 1.., inset @ 1..) => stroke == Blank || stroke == Other && inset == down / 2,
-            _ => false,
+        let flaw = |y: usize| {
+            let (Some(row), below) = (self.strokes.get(y), y % down) else { return Some(0) };
+            let at = |x: usize| row.get(x).copied().unwrap_or(Blank);
+            let is_right = |&(x, inset): &(usize, usize)| match (at(x), inset, below) {
+                (stroke, 0, 0) => stroke != Other,
+                (stroke @ (Blank | Across), _, 0) => at(x - inset + 1) == stroke,
+                (stroke @ (Blank | Down), 0, _) => below == 1 || self.at(x, y - 1) == Some(stroke),
+                (stroke, 1.., 1..) => stroke == Blank || stroke == Other && (below == down / 2 || !is_strict),
+                _ => false,
+            };
+            // Past the end of a line all is blank, which can be wrong only just there or below a wall.
+            let reach = row.len().max(self.strokes[y.max(1) - 1].len()).min(columns * across);
+            (0..=reach).zip((0..across).cycle()).find(|place| !is_right(place)).map(|(x, _)| x)
         };
-        // Past the end of a line all is blank, which can be wrong only just there or below a wall.
-        let reach = |y: usize| self.strokes.iter().skip(y.max(1) - 1).take(2).map(Vec::len).max().unwrap_or(0);
-        let mut places = (0..=rows * down).flat_map(|y| (0..=reach(y).min(columns * across)).map(move |x| (x, y)));
-        let Some((x, y)) = places.find(|place| !is_right(place)) else { return Ok(()) };
+        let Some((x, y)) = (0..=rows * down).find_map(|y| Some((flaw(y)?, y))) else { return Ok(()) };
         let place = picture::cell_text(&self.lines, x as u32, y.min(self.lines.len() - 1) as u32).unwrap_or(text);
-        Err(mistake(text, place, "the maze has walls between its cells, but here its drawing is out of line")
-            .with_help("walls are whole, and marks stand in cells; if each character is a cell, add `--format maze`"))
+        Err(out_of_line(text, place))
     }
 }
 
-/// Whether a text is surely such a maze. One that could be either kind is an error.
-pub(in crate::formats) fn detect(text: &str, context: Context<'_>) -> Result<Option<Format>> {
-    let Some(drawing) = Drawing::of(body(text, context).text).filter(|it| it.size != [1, 1]) else { return Ok(None) };
+fn out_of_line(text: &str, place: &str) -> Error {
+    mistake(text, place, "the maze has walls between its cells, but here its drawing is out of line").with_help(
+        "draw each wall whole, and each mark in the middle of a cell; if each character is a cell, add `--format maze`",
+    )
+}
+
+/// The lines of a drawing, without one above it that gives its size, which the drawing shows too.
+fn drawn_lines(body: &str) -> Vec<&str> {
+    let mut lines = picture::drawn_lines(body, |line| line.trim().is_empty());
+    lines.drain(..lines.first().and_then(|line| sized::numbers(line)).map_or(0, |size| usize::from(size.len() <= 2)));
+    lines
+}
+
+/// Whether lines surely draw such a maze. Those that could be either kind are an error.
+pub(super) fn is_drawn(text: &str, lines: &[&str], context: Context<'_>) -> Result<bool> {
+    let Some(drawing) = Drawing::of(lines).filter(|it| it.size != [1, 1]) else { return Ok(false) };
     let has_bars_for_posts = drawing.lines.iter().step_by(drawing.pitch[1]).any(|line| line.contains('|'));
-    match (drawing.check(text, context), drawing.pitch) {
-        (Ok(()), [3..=6, 2]) => Ok(Some(Format::ThinMaze)),
+    match (drawing.check(text, false, context), drawing.pitch) {
+        (Ok(()), [3..=6, 2]) => Ok(true),
         (Ok(()), _) => Err(Error::invalid("the walls could be lines between cells, or each character could be a cell")
             .with_help("say which with `--format thin-maze` or `--format maze`")),
         (Err(error), [_, 2]) if !has_bars_for_posts => Err(error),
-        _ => Ok(None),
+        _ => Ok(false),
+    }
+}
+
+pub(in crate::formats) fn detect(text: &str, context: Context<'_>) -> Result<bool> {
+    match &drawn_lines(body(text, context).text)[..] {
+        [top, next, ..]
+            if top.contains('_') && top.chars().all(|it| " _.".contains(it)) && next.trim().starts_with('|') =>
+        {
+            Err(mistake(text, top, "a maze whose walls are underscores is not read")
+                .with_help("draw them as in `+--+--+`"))
+        }
+        // A mark may stand above the entrance.
+        [mark, rest @ ..]
+            if mark.split_whitespace().count() == 1
+                && mark.starts_with(' ')
+                && mark.trim().chars().count() < 3
+                && rest.len() > 4 =>
+        {
+            let is_thin = is_drawn(text, &rest[..(rest.len() - 1) / 2 * 2 + 1], context).unwrap_or(false);
+            if is_thin { Err(out_of_line(text, mark.trim())) } else { Ok(false) }
+        }
+        lines => is_drawn(text, lines, context),
     }
 }
 
 pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Result<Import<'a>> {
     let body = body(text, context);
-    let drawing = Drawing::of(body.text).ok_or_else(|| {
+    Ok(Import { notes: body.notes, ..import(text, &drawn_lines(body.text), context)? })
+}
+
+pub(super) fn import<'a>(text: &'a str, lines: &[&'a str], context: Context<'_>) -> Result<Import<'a>> {
+    let drawing = Drawing::of(lines).ok_or_else(|| {
         Error::invalid("this is not a maze with walls between its cells").with_help("draw them as in `+--+--+`")
     })?;
-    drawing.check(text, context)?;
+    drawing.check(text, true, context)?;
     let ([across, down], [columns, rows]) = (drawing.pitch, drawing.size);
     let cells = move |&line: &&'a str| {
         let mut offsets = line.char_indices().map(|(offset, _)| offset).chain(std::iter::repeat(line.len())).skip(1);
@@ -119,7 +161,7 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
         marks.map(|mark| if mark.is_empty() { "." } else { mark })
     };
     let middles = drawing.lines.iter().copied().skip(down / 2).step_by(down).collect();
-    let mut import = Rows { text, rows: middles, floors: None, style: Style::Drawn }.import(cells, context)?;
+    let mut import = Rows { text, rows: middles, floors: None, style: Style::Fenced }.import(cells, context)?;
     let (bare, mut ids) = (import.draft.grid.without_plane(), TileIds::Narrow(Vec::new()));
     // Each tile comes with each of the 16 sets of sides. A wall belongs to the first of its two cells.
     bare.ids().for_each(|index, id| {
@@ -133,5 +175,5 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
     };
     let palette = bare.palette().iter().flat_map(|tile| (0..16).map(|set| tile.clone().with_fences(sides(set))));
     import.draft.grid = Grid::from_ids(columns as u32, rows as u32, palette.collect(), ids);
-    Ok(Import { notes: body.notes, ..import })
+    Ok(import)
 }

@@ -12,8 +12,10 @@ pub(in crate::formats) fn read(text: &str, size: Option<[u32; 2]>, context: Cont
     let [width, height] = size.ok_or_else(unsized_map)?;
     context.limits.admit_size(width.into(), height.into())?;
     let (mut grid, body) = (Grid::filled(width, height, Tile::floor()), body(text, context));
-    let first_name = body.heading.and_then(|names| Table::new(names).fields(names).first().map(|it| it.to_lowercase()));
-    let (wall, is_row_first) = (grid.intern(Tile::wall()), matches!(first_name.as_deref(), Some("y" | "row" | "r")));
+    let names = body.heading.unwrap_or("").to_lowercase();
+    let place = |axis: &[&str]| names.split(|it: char| !it.is_alphabetic()).position(|name| axis.contains(&name));
+    let (down, across) = (place(&["y", "row", "r", "i", "line"]), place(&["x", "col", "column", "c", "j"]));
+    let (wall, is_row_first) = (grid.intern(Tile::wall()), down.is_some() && down < across);
     for row in Table::new(body.text).rows() {
         let numbers = row.fields.iter().map(|field| decimal(field.trim_matches(['(', ')', '[', ']', ' '])));
         let numbers = numbers.map(|number| number.filter(|&it| f64::from(it as u32) == it).map(|it| it as u32));

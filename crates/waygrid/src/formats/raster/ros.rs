@@ -32,9 +32,9 @@ pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'
     let Some(&[x, y, yaw]) = origin.as_deref() else { return Err(mistake("origin", "three numbers: x, y and yaw")) };
     if yaw.abs() > 1e-6 {
         let help = format!("to give positions along the picture's own edges, write `origin: [{x}, {y}, 0]`");
-        return Err(
-            mistake("origin", "without a yaw, which some parts of ROS apply and others leave out").with_help(help)
-        );
+        return Err(Error::invalid("`origin` has a yaw, which some parts of ROS apply and others leave out")
+            .at_known(place("origin"))
+            .with_help(help));
     }
     let word = |key| file[key].as_str().map(|word| word.trim().to_lowercase());
     let negate = match (&file["negate"], word("negate").as_deref()) {

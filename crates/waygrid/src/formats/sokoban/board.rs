@@ -102,10 +102,11 @@ impl Puzzle<'_> {
                     }
                 };
                 let (length, times) = (kinds.len() - start, times.unwrap_or(1));
-                if times == 0
-                    || length.saturating_mul(times).saturating_add(start) as u64 > limits.cells.saturating_mul(2)
-                {
-                    let message = format!("a count is 0, or takes the puzzle past the limit of {} cells", limits.cells);
+                if times == 0 {
+                    return Err(Error::invalid("a count must be at least 1").at(locate(text, line)));
+                }
+                if length.saturating_mul(times).saturating_add(start) as u64 > limits.cells.saturating_mul(2) {
+                    let message = format!("a count takes the puzzle past the limit of {} cells", limits.cells);
                     return Err(Error::limit(Limit::Cells, message));
                 }
                 (start..start + length * (times - 1)).for_each(|index| kinds.push(kinds[index]));

@@ -12,6 +12,7 @@ fn spaces_inside_a_maze_are_floor() {
     for text in ["#####\n#S   \n  #G#", "    #####  \n    #S     \n      #G#\t\n", "3 5\n#####\n#S...\n..#G#"] {
         assert_eq!(load(text).unwrap().level, maze, "{text:?}");
     }
+    assert_eq!(load("   \nS#G\n # \n   \n\n").unwrap().level, drawn("...\nS#G\n.#.\n..."));
     for text in ["S . #\n. . G", "S   #\n    G"] {
         assert_eq!(load(text).unwrap().level, drawn("S.#\n..G"), "{text:?}");
     }
@@ -43,6 +44,8 @@ fn tables_of_costs_come_in_many_dialects() {
         assert_eq!((loaded.format, &loaded.level), (Format::Csv, &level), "{text:?}");
     }
     assert_eq!(load_as(Format::Csv, " 1  2.5 #\n10  #   0").unwrap().level, level);
+    assert_eq!(walls(&load("# , 2\n10, 3\n10, 4").unwrap().level), "#./../..");
+    assert!(load("#  2\n10 3\n10 4").unwrap_err().to_string().contains("`--labels top`"));
     assert_eq!(cost(&load("S,9,G\n1,2,1").unwrap().level), Some(5.0));
 }
 
@@ -64,12 +67,17 @@ fn a_row_or_column_that_counts_up_may_be_labels() {
         ("0,1,2\n7,8,9\n6,5,4", Labels::Top, "top", (3, 3)),
         ("0,7,8,9\n1,6,5,4\n2,6,6,6", Labels::Left, "left", (4, 3)),
         ("id,a,b,c\n0,7,8,9\n1,6,5,4", Labels::Left, "left", (4, 2)),
+        ("row,a,b\n5,7,8\n3,6,5", Labels::Left, "left", (3, 2)),
+        ("My map\n\n1 7 8\n2 6 5", Labels::Left, "left", (3, 2)),
+        ("1,7,8\n2,6,5\n3,6,6", Labels::Left, "left", (3, 3)),
+        ("# 2 3\n7 8 9\n6 5 4", Labels::Top, "top", (3, 3)),
     ];
     for (text, labels, side, whole) in cases {
         assert!(load(text).unwrap_err().to_string().contains(&format!("`--labels {side}`")), "{text}");
         assert_eq!(read(labels, text).tile((0, 0)).unwrap().cost(), 7.0, "{text}");
         assert_eq!((read(Labels::None, text).width(), read(Labels::None, text).height()), whole);
     }
+    assert!(load(",5,10\n20,7,8\n30,6,5").unwrap_err().to_string().contains("`--labels both`"));
     assert_eq!(load("1,2,3,4\n5,6,7,8").unwrap().level.height(), 2);
 }
 
@@ -82,6 +90,10 @@ fn a_spreadsheet_has_blanks_for_floor_once_a_wall_is_named() {
     }
     assert_eq!(read(Reader::new(), "0,x,0,\n,,,\n0,0,0,\n,,,").unwrap(), ".#./...");
     assert_eq!(read(Reader::new(), ",,,\n,S,x,\n,,,").unwrap(), "..../..#./....");
+    assert_eq!(
+        walls(&Reader::new().with_wall(1).read(Source::bytes("1,,1,\n,,,\n1,,,")).unwrap().level),
+        "#.#./..../#..."
+    );
     let inset = ",,,\n,x,,x\n,x,,x\n,x,x,x";
     assert!(read(Reader::new(), inset).unwrap_err().to_string().contains("`--floor margin` or `--wall margin`"));
     assert_eq!(read(Reader::new().with_floor("margin"), inset).unwrap(), "..../.#.#/.#.#/.###");

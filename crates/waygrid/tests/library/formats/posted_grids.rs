@@ -2,7 +2,7 @@
 
 use waygrid::{Cell, Diagonal, Format, Labels, Loaded, Reader, Source};
 
-use super::{assert_mistake, cost, load, npy, walls, with_rules};
+use super::{assert_mistake, cost, load, load_as, npy, walls, with_rules};
 
 #[track_caller]
 fn walled(wall: &str, content: impl AsRef<[u8]>) -> Loaded {
@@ -41,8 +41,18 @@ fn one_grid_in_every_notation() {
         "[[np.int64(0), np.int64(1), np.int64(0)], [np.False_, np.float32(0.0), np.True_]]",
         "[[np.str_('.'), np.str_('1'), np.str_(')')], [np.str_('.'), np.str_('.'), np.str_('1')]]",
         "# Exported: 2020-08-07\n,0.0,1.0,2.0\n0.0,0,1,0\n1.0,0,0,1",
+        "A B C\n0 1 0\n0 0 1",
+        "g = [[0, 1, 0], [0, 0, 1]]\nif g[at[0]][at[1]] == 1: pass",
+        "   c0  c1  c2\n0   0   1   0\n1   0   0   1\n\n[2 rows x 3 columns]",
+        "     0  1  2\ntop  0  1  0\nlow  0  0  1",
+        "# 0,1,2\n0,1,0\n0,0,1",
+        "# 2 by 3\n# shape: (2, 3)\n0 1 0\n0 0 1\n# 4",
+        "===\n010\n001\n===",
+        "Map\n010\n001",
+        ",1,\n,,1",
+        "m <- rbind(c(0,1,0),\n c(0,0,1))",
         "V1,V2,V3\n0,1,0\n0,0,1",
-        "a b c\n1 0 1 0\n2 0 0 1",
+        "\"a\" \"b\" \"c\"\n\"1\" 0 1 0\n\"2\" 0 0 1",
         "# x,y,z\n0,1,0\n0,0,1\n# saved today",
     ];
     let arrays = [
@@ -90,6 +100,8 @@ fn zero_and_one_need_a_wall_named() {
 fn several_other_numbers_stay_costs() {
     let costs = |loaded: Loaded| Vec::from_iter(loaded.level.cells().map(|(_, tile)| tile.cost()));
     assert_eq!(costs(walled("-1", "[[0, 5, 2.5, -1]]"))[..3], [0.0, 5.0, 2.5]);
+    assert_eq!(costs(walled("nan", "2.5,NaN,2.5"))[0], 2.5);
+    assert_eq!(costs(walled("-1", "5,-1,5"))[0], 5.0);
     assert_eq!(costs(walled("X", "X.9"))[1..], [1.0, 9.0]);
     assert_eq!(
         costs(walled("nan", npy("<f4", "False", "1, 3", &[0.1, 2.0, f32::NAN].map(f32::to_le_bytes).concat())))[0],
@@ -182,7 +194,7 @@ fn what_is_not_a_whole_grid_is_refused() {
         ("[[2 3 ... 4]\n [2 3 ... 4]]", 1, "...", "numpy.save"),
         ("[[2 3]\n ...\n [2 3]]", 2, "...", "numpy.save"),
         ("g = [[2] * 5, [3]]", 1, "*", "not run"),
-        ("4 5\nS.#..\n....G", 1, "4 5", "2 rows of 5 cells"),
+        ("4 5\nS.#..\n....G", 1, "4 5", "do not fit"),
         ("1|2\n3|4", 1, "1|2", "--format"),
         ("S -1 2\n3 4 G", 1, "-1", "--wall=-1"),
         ("g = [[2, 3], [4, 5]] + [[6, 7]]", 1, "+", "not run"),
@@ -192,11 +204,15 @@ fn what_is_not_a_whole_grid_is_refused() {
         ("g = [[2, 3], [4, 5]][::-1]", 1, "[", "not run"),
         ("g = [top, [2, 3], [4, 5]]", 1, "top", "not run"),
         ("g = [[2, 3], [4, 5]]\ng[0][1] = 9", 2, "g[0][1] = 9", "not run"),
+        ("g = [[2, 3], [4, 5]]; if (hard) g[y[0]][1] += 9;", 1, "if (hard) g[y[0]][1] += 9", "`--format list`"),
+        ("g = np.array([[2, 3], [4, 5]])\ng = g.T", 2, "g = g.T", "not run"),
+        (" 012\n0S#G\n1...", 1, " 012", "ruler"),
+        ("S,foo,a\n2,3,G", 1, "foo", "not costs"),
         ("[2, 3]\n[4, 5]\n\n[2, 3]\n[4, 6]", 4, "2, 3", "has 2 lists"),
     ];
     cases.iter().for_each(|&(text, line, part, says)| assert_mistake(&load(text).unwrap_err(), line, part, says));
     let short = Reader::new().with_wall(1).read(Source::bytes("3 4\n0 1 0 0\n0 0 0 1"));
-    assert_mistake(&short.unwrap_err(), 1, "3 4", "2 rows of 4 cells");
+    assert_mistake(&short.unwrap_err(), 1, "3 4", "do not fit");
     assert!(load(&"[".repeat(99_999)).unwrap_err().to_string().contains("nesting limit"));
     let arrays = [("<i4", "2, 2", "ends after 1"), ("|O", "1, 1", "cannot be read"), ("|u1", "4,", "shape is `[4]`")];
     for (dtype, shape, says) in arrays {
@@ -206,7 +222,12 @@ fn what_is_not_a_whole_grid_is_refused() {
     let two = "steps = [[0, 1], [1, 0]]\ngrid = [[2, 3, 4], [5, 6, 7]]";
     assert_mistake(&load(two).unwrap_err(), 2, "2, 3, 4", "`--level 1`");
     assert_eq!(Reader::new().with_level("2").read(Source::bytes(two)).unwrap().level.width(), 3);
-    for code in ["A = [0 1 0\n     0 1 0\n     0 0 0];", "print(0 1\n0 1 0 0)", "OBJECTS\nWall\nLEGEND\n1 = Wall"] {
+    for code in [
+        "A = [0 1 0\n     0 1 0\n     0 0 0];",
+        "     [,1] [,2]\n[1,]    0    1\n[2,]    0    0",
+        "print(0 1\n0 1 0 0)",
+        "OBJECTS\nWall\nLEGEND\n1 = Wall",
+    ] {
         assert!(Reader::new().with_wall(1).read(Source::bytes(code)).is_err(), "{code}");
     }
     let nested = format!("{{'descr': {}{}}}", "[(".repeat(40), ")]".repeat(40));
@@ -251,9 +272,13 @@ fn a_contest_input_has_floors_or_ends_beside_its_grid() {
         assert!(walls(&loaded.level) == ".#./..." && loaded.notes[0].contains(flags), "{:?}", loaded.notes);
     }
     assert_eq!(walls(&walled("1", "2 4\n1 1 2 4\n0 1 0 0\n0 0 0 0").level), ".#../....");
+    assert_eq!(cost(&load("2 3\nS#.\n..G\n1 1 2 3").unwrap().level), Some(3.0));
+    assert_eq!(cost(&load_as(Format::Maze, "2 3 1\nS#.\n..G").unwrap().level), Some(3.0));
+    assert_eq!(walled("1", "3 2 2\n0 0 0\n1 1 0\n\n1 1 1\n0 0 0").level.floors(), 2);
     let refused = [
-        ("2 3 1\nS#.\n..G", 1, "2 3 1", "not the size"),
-        ("2 3\nS#.\n..G\n1 1 2 3", 4, "1 1 2 3", "cannot be its ends"),
+        ("2 3 1\nS#.\n..G", 1, "2 3 1", "`--format maze`"),
+        ("2 3 7\n2 3 4\n5 6 7", 1, "2 3 7", "`--format sized`"),
+        ("2 3\nS#.\n..G\n2 1 1 3", 4, "2 1 1 3", "not the ends that the grid marks"),
         ("S#\n..\n\n..\n#G", 3, "", "three sizes"),
         ("1 2 2\nS.\n#E\n\n1 2 2\nE.\n.S\n0 0 0", 1, "1 2 2", "one grid"),
     ];
@@ -263,10 +288,29 @@ fn a_contest_input_has_floors_or_ends_beside_its_grid() {
 #[test]
 fn a_list_of_walls_needs_the_size_of_its_map() {
     let read = |text| Reader::new().with_wall_list(3, 2).read(Source::bytes(text));
-    for text in ["1,0\n2,1", "x,y\n1,0\n\n2,1\n1,0", "row;col\n0;1\n1;2", "(1, 0)\n(2, 1)", "1.0 0.0\n2e0 1e0"] {
+    for text in [
+        "1,0\n2,1",
+        "x,y\n1,0\n\n2,1\n1,0",
+        "row;col\n0;1\n1;2",
+        "# row,col\n0,1\n1,2",
+        "(1, 0)\n(2, 1)",
+        "1.0 0.0\n2e0 1e0",
+    ] {
         assert_eq!(walls(&read(text).unwrap().level), ".#./..#", "{text}");
     }
     assert_mistake(&read("1,0\n1,2").unwrap_err(), 2, "1,2", "off a map of 3 x 2");
     assert_mistake(&read("n/a,0\n1,1").unwrap_err(), 1, "n/a,0", "two whole numbers");
     assert_mistake(&read("1,0\n1,1,1").unwrap_err(), 2, "1,1,1", "two whole numbers");
+}
+
+#[test]
+fn single_precision_is_read_as_it_prints() {
+    let mut dice = fastrand::Rng::with_seed(3);
+    let singles =
+        Vec::from_iter((0..900).map(|_| (dice.f32() * 1e4).round() / dice.choice([7.0, 10.0, 1e3, 1e6]).unwrap()));
+    let array = npy("<f4", "False", "30, 30", &Vec::from_iter(singles.iter().flat_map(|it| it.to_le_bytes())));
+    let level = Reader::new().read(Source::bytes(&array)).unwrap().level;
+    for ((_, tile), single) in level.cells().zip(singles) {
+        assert!(tile.cost() as f32 == single && tile.cost().to_string().len() == single.to_string().len(), "{single}");
+    }
 }

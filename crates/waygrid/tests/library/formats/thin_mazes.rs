@@ -15,6 +15,7 @@ fn a_step_is_a_cell_in_every_style() {
         "┌───┬───────┐\n│ S │     G │\n│   ╵   ╶───┤\n│           │\n└───────────┘",
         "2 3\n╔══╦═════╗\n║S ║   E ║\n║  ║  ═══╣\n║        ║\n╚════════╝",
     ];
+    assert_eq!(load(&format!("{:?}", Vec::from_iter(MAZE.lines()))).unwrap().level, level);
     for text in styles {
         let loaded = load(text).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!((loaded.format, &loaded.level), (Format::ThinMaze, &level), "{text}");
@@ -39,6 +40,8 @@ fn a_drawing_that_could_be_either_kind_asks() {
         let costs = [Format::ThinMaze, Format::Maze].map(|format| cost(&load_as(format, text).unwrap().level));
         assert_eq!(costs, [Some(3.0), Some(characters)]);
     }
+    assert!(load(&tall.replace("| S | G |\n|   |   |", "|   |   |\n| S | G |")).is_err());
+    assert!(load(" ___\n| | |\n|___|").unwrap_err().to_string().contains("underscores"));
     for rooms in ["+----+\n|S   |\n|   G|\n+----+", "+---+---+\n|S  |   |\n|       |\n|   |  G|\n+---+---+"] {
         assert_eq!(load(rooms).unwrap().format, Format::Maze);
     }
@@ -50,5 +53,6 @@ fn a_slip_in_the_drawing_is_pointed_at() {
     for (right, wrong, line, part) in slips {
         assert_mistake(&load(&MAZE.replacen(right, wrong, 1)).unwrap_err(), line, part, "out of line");
     }
+    assert_mistake(&load(&format!(" A\n{MAZE}\n B")).unwrap_err(), 1, "A", "out of line");
     assert_mistake(&load(MAZE.rsplit_once('\n').unwrap().0).unwrap_err(), 4, "|", "out of line");
 }

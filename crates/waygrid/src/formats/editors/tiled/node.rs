@@ -24,7 +24,10 @@ pub(super) enum Node<'a> {
 /// Hands `read` the root of a file that must hold a map, a tileset or a template.
 pub(super) fn parse<T>(text: &str, expected: &str, read: impl FnOnce(&Node<'_>) -> Result<T>) -> Result<T> {
     let (document, raw);
-    let root = if text.find(['<', '{']).is_some_and(|start| text[start..].starts_with('{')) {
+    let start = text.find(['<', '{']).map_or("", |start| &text[start..]);
+    let root = if let Ok(entries) = json::parse(text, start) {
+        Node::Json(text, entries)
+    } else if start.starts_with('{') {
         raw = json::parse_document::<Box<RawValue>>(text)?;
         Node::Json(raw.get(), json::parse(raw.get(), raw.get())?)
     } else {

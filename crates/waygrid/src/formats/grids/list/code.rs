@@ -18,6 +18,11 @@ pub(super) fn is_prefix(text: &str, word: &str) -> bool {
     is_name && !text[span_in(text, word).end..].trim_start().starts_with([',', ']', '}', ')'])
 }
 
+/// Whether a bracket opens an index, as in `grid[at[0]][at[1]]`.
+pub(super) fn is_index(text: &str, opening: &str) -> bool {
+    opening == "[" && before(text, opening).ends_with(|it| is_in_name(it) || it == ']')
+}
+
 /// The operator, method or function that is applied to the list between two brackets.
 pub(super) fn operation<'a>(text: &'a str, opening: &str, closing: &str) -> Option<&'a str> {
     const KEEPING: [&str; 7] = ["array", "asarray", "matrix", "tensor", "tolist", "astype", "copy"];
@@ -29,20 +34,32 @@ pub(super) fn operation<'a>(text: &'a str, opening: &str, closing: &str) -> Opti
     let call = [method, function].into_iter().flatten().find(|name| !name.is_empty() && !KEEPING.contains(name));
     // A sign that begins its line is a bullet.
     let (ahead, next) = (ahead.rsplit('\n').next()?.trim(), after.trim_start_matches([' ', '\t']));
-    let left = (ahead.len() > 1 && ahead.ends_with(['+', '-', '*', '~'])).then(|| &ahead[ahead.len() - 1..]);
+    let left = (ahead.len() > 1 && ahead.ends_with(['+', '-', '*', '~']) && !ahead.ends_with("<-"))
+        .then(|| &ahead[ahead.len() - 1..]);
     let has_right = next.starts_with(['+', '-', '*', '@', '%', '<', '>', '=']) || after.starts_with(['[', '\'']);
     call.or(left).or(has_right.then(|| &next[..1]))
 }
 
-/// A line after a grid's rows that sets one of its cells, or adds to it, by the name that it was given.
+/// Code after a grid's rows that assigns to it or to one of its cells, or adds to it, by the name that it was given.
 pub(super) fn later_change<'a>(text: &'a str, rows: &[&str]) -> Option<&'a str> {
     let (target, _) = before(text, rows.first()?).rsplit_once('=')?;
     let name = target.rsplit('\n').next()?.split(':').next()?.split_whitespace().next_back()?.split('[').next()?;
-    let changes = |line: &&str| {
-        let rest = line.strip_prefix(name).filter(|_| !name.is_empty()).unwrap_or("").replace(' ', "");
-        let is_fixed_index = rest.strip_prefix('[').is_some_and(|it| !it.starts_with(char::is_alphabetic));
-        let grows = [".append(", ".insert(", ".push(", ".reverse(", "+="].iter().any(|it| rest.starts_with(it));
-        grows || is_fixed_index && rest.contains("]=") && !rest.contains("]==")
+    let changes = |statement: &&str| {
+        let Some((ahead, rest)) = statement.split_once(name).filter(|(ahead, _)| !ahead.ends_with(is_in_name)) else {
+            return false;
+        };
+        let mut depth = 0;
+        let rest = rest.trim_start_matches(|it: char| {
+            depth += i32::from("[(".contains(it)) - i32::from("])".contains(it));
+            depth > 0 || depth == 0 && "]) ".contains(it)
+        });
+        let assigns = rest
+            .trim_start_matches(['+', '-', '*', '/'])
+            .strip_prefix('=')
+            .is_some_and(|it| !it.starts_with(['=', '>']));
+        assigns
+            || ahead.ends_with("del ")
+            || [".append(", ".insert(", ".push(", ".reverse(", ".pop("].iter().any(|it| rest.starts_with(it))
     };
-    text[span_in(text, rows.last()?).end..].lines().map(str::trim).find(changes)
+    text[span_in(text, rows.last()?).end..].split(['\n', ';']).map(str::trim).filter(|_| !name.is_empty()).find(changes)
 }

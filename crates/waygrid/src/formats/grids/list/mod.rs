@@ -8,9 +8,9 @@ use tokens::{Token, tokens};
 
 use super::cells::{Rows, refuse_colours};
 
-use super::maze;
 use super::meaning::Style;
 use super::symbol::drawn_cells;
+use super::{maze, thin_maze};
 use crate::error::{Error, Limit, Result};
 use crate::formats::import::{Context, Import};
 use crate::formats::text::{locate, mistake, quoted, span_in};
@@ -56,8 +56,15 @@ pub(in crate::formats) fn read<'a>(text: &'a str, picked: Option<&str>, context:
     }
     let Found { rows, floors, is_drawn, .. } = grids.swap_remove(pick(text, &grids, picked)?);
     let dots = rows.iter().filter(|_| !is_drawn).find_map(|row| row.matches("...").next());
-    if let Some(part) = dots.or_else(|| code::later_change(text, &rows)) {
+    if let Some(part) = dots {
         return Err(not_written_out(text, part));
+    }
+    if let Some(line) = code::later_change(text, &rows).filter(|_| !context.is_named) {
+        return Err(mistake(text, line, "this code changes the grid, and is not run")
+            .with_help("write the grid out as it ends up, or add `--format list` to read it as it stands"));
+    }
+    if is_drawn && !context.is_named && thin_maze::is_drawn(text, &rows, context) == Ok(true) {
+        return thin_maze::import(text, &rows, context);
     }
     let rows = Rows { text, rows, floors, style: Style::Drawn };
     let import =
@@ -69,7 +76,10 @@ pub(in crate::formats) fn read<'a>(text: &'a str, picked: Option<&str>, context:
 fn printed_grids<'a>(text: &'a str, root: &List<'a>) -> Vec<Found<'a>> {
     let start = |list: &List| span_in(text, list.opening).start;
     let begins_line = |list: &&List| {
-        list.lists.is_empty()
+        let rest = text[span_in(text, list.body).end + 1..].trim_start_matches(' ');
+        // R prints a row after its number in brackets.
+        !rest.starts_with(|it: char| it.is_alphanumeric() || it == '[')
+            && list.lists.is_empty()
             && text[..start(list)].trim_end_matches([' ', '\t']).bytes().last().is_none_or(|it| it == b'\n')
     };
     let rows = Vec::from_iter(root.lists.iter().filter(begins_line));
@@ -95,7 +105,7 @@ fn not_written_out(text: &str, value: &str) -> Error {
         "..." => "NumPy leaves cells out when it prints a large array; save it with `numpy.save`",
         _ => "code is not run, so write every row out",
     };
-    mistake(text, value, format!("{} stands in place of a part of the grid", quoted(value))).with_help(help)
+    mistake(text, value, format!("the grid is not written out as it is, because of {}", quoted(value))).with_help(help)
 }
 
 /// A list whose lists are those at the top of the text.
@@ -156,6 +166,7 @@ impl<'a> List<'a> {
 
     fn find_grids(&self, text: &str, grids: &mut Vec<Found<'a>>) -> Result<()> {
         match (self.grid(), self.value, self.operation) {
+            (Some(grid), ..) if grid.rows.len() == 1 && code::is_index(text, self.opening) => {}
             (Some(grid), _, Some(part)) if grid.rows.len() > 1 || !grid.is_drawn => {
                 return Err(not_written_out(text, part));
             }
