@@ -62,12 +62,14 @@ pub(in crate::formats) fn detect(text: &str, context: Context<'_>) -> Result<Opt
     let parted = Vec::from_iter(rows.iter().filter(|row| {
         (row.len() > 1 || is_signed(row[0])) && row.iter().skip(usize::from(row.len() > 2)).all(is_cell)
     }));
-    let has_floor = parted.iter().copied().flatten().any(|field| !is_end(field) && !drawn_cells(field).all(is_wall));
+    let mut cells = parted.iter().copied().flatten().filter(|field| is_cell(field));
+    let has_floor = cells.any(|field| !is_end(field) && !drawn_cells(field).all(is_wall));
     if parted.len() * 2 <= rows.len() || !has_floor {
         return Ok(None);
     }
+    let is_walls_and_floor = |rows: Vec<Vec<&str>>| has_only_bits(&rows) && rows.iter().flatten().any(|it| *it == "0");
     match sized_readings(&table).first() {
-        Some((true, reading)) if !has_only_bits(&sample(&table, &reading.rows)) => {
+        Some((true, reading)) if !is_walls_and_floor(sample(&table, &reading.rows)) => {
             Err(mistake(text, reading.others[0], "the first line could be the grid's size, or its first row")
                 .with_help("say which with `--format sized` or `--format csv`"))
         }

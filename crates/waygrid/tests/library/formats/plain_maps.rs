@@ -57,6 +57,7 @@ fn doubtful_tables_are_refused() {
     assert_mistake(&load("1,2\nNaN,4").unwrap_err(), 2, "NaN", "not a cost");
     assert_mistake(&load("1,\"1,250\"\n3,4").unwrap_err(), 1, "1,250", "thousands");
     assert_mistake(&load("1,5;1.250\n3;4").unwrap_err(), 1, "1.250", "thousands");
+    assert_mistake(&load("1 2\n# 1").unwrap_err(), 1, "1 2", "`--format sized` or `--format csv`");
     assert_mistake(&load("2 2\n3 4\n5 6").unwrap_err(), 1, "2 2", "`--format sized` or `--format csv`");
 }
 

@@ -102,6 +102,7 @@ fn several_other_numbers_stay_costs() {
     assert_eq!(costs(walled("-1", "[[0, 5, 2.5, -1]]"))[..3], [0.0, 5.0, 2.5]);
     assert_eq!(costs(walled("nan", "2.5,NaN,2.5"))[0], 2.5);
     assert_eq!(costs(walled("-1", "5,-1,5"))[0], 5.0);
+    assert_eq!(walls(&walled("1", "1S 1 1\n1 1 11\n1 11 1").level), "#..#.#/#.#.##/#.##.#");
     assert_eq!(costs(walled("X", "X.9"))[1..], [1.0, 9.0]);
     assert_eq!(
         costs(walled("nan", npy("<f4", "False", "1, 3", &[0.1, 2.0, f32::NAN].map(f32::to_le_bytes).concat())))[0],
