@@ -59,7 +59,7 @@ fn each_way_on_that_a_refusal_suggests_opens_the_file() {
         ("a.csv", "4,-1,4\n4,4,4\n", &["Walls: -1"]),
         ("a.csv", "S,,1\n1,,G\n", &["Walls: 1", "Walls: ''"]),
         ("a.txt", "*****\n*@.$*\n*****\n", &["Walls: *, Start: @, Goal: $"]),
-        ("a.py", "grid = [[4, 4], [4, 4]]\npath = [[5, 6], [7, 8]]\n", &["Level: grid", "Level: path"]),
+        ("a.py", "grid = [[4, 4], [4, 4]]\npath = [[5, 6], [7, 8]]\n", &["Level: 1", "Level: 2"]),
     ] {
         let refusal = import(&[(name, text)], json!({}));
         assert!(refusal["status"] == "error" && !refusal.to_string().contains("--"), "{refusal}");

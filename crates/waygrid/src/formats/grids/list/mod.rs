@@ -96,7 +96,7 @@ fn pick(text: &str, grids: &[Found<'_>], picked: Option<&str>) -> Result<usize> 
     let number = picked.map_or((count == 1).then_some(1), |number| number.parse().ok());
     number.filter(|number| (1..=count).contains(number)).map(|number| number - 1).ok_or_else(|| {
         mistake(text, last.rows[0], format!("the file has {count} lists that could be the grid"))
-            .with_help("pick one by its number, as in `--level 1` for the first")
+            .with_help(format!("pick one by its number, from `--level 1` to `--level {count}`"))
     })
 }
 
