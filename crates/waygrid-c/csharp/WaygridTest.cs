@@ -68,7 +68,7 @@ static class WaygridTest
 
         const string puzzles = "#####\n#@$.#\n#####\n\n######\n#@$ .#\n######\n";
         using (var solver = Solver.Read(puzzles))
-            Equal(solver.Warnings.Contains("note: this is the first of 2 levels"), true);
+            Equal(solver.Warnings.Contains("note: took the first of 2 levels"), true);
         using (var reader = new Reader(level: "2"))
         using (var solver = Solver.Read(puzzles, reader))
             Equal(Cheapest(solver), 2);

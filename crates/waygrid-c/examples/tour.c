@@ -112,7 +112,7 @@ static void files_and_formats(void) {
     char text[200];
     size_t needed;
     OK(waygrid_solver_warnings(solver, text, sizeof text, &needed));
-    CHECK(strstr(text, "note: this is the first of 2 levels") && needed == strlen(text) + 1);
+    CHECK(strstr(text, "note: took the first of 2 levels") && needed == strlen(text) + 1);
     waygrid_solver_free(solver);
 
     OK(waygrid_reader_set_level(reader, "2"));
