@@ -28,7 +28,7 @@ test("the options of a file", () => {
   }
   assert.equal(findPath(Buffer.from("\uFEFFS.G", "utf16le")).cost, 2);
   assert.equal(findPath("P2 3 1 255 255 0 255 ", { from: [0, 0], to: [2, 0] }), null);
-  assert.match(new Solver("0,1\n1,0").warnings[0], /wall/);
+  assert.match(new Solver("SDG", { rules: "tiles.D.door = 'red'" }).warnings[0], /never opens/);
   assert.throws(() => new Solver(vault, { format: "level" }), /`options`/);
 });
 
