@@ -11,7 +11,8 @@ pub(in crate::formats) struct Table<'a> {
     text: &'a str,
     /// A space stands for any run of blanks.
     pub separator: u8,
-    reader: RefCell<csv_core::Reader>,
+    /// Made at the first quote, because that takes longer than reading a small table.
+    reader: RefCell<Option<csv_core::Reader>>,
 }
 
 #[derive(Clone)]
@@ -39,7 +40,7 @@ impl<'a> Table<'a> {
         let has_blank_cells = !last.iter().any(|line| line.contains(' ')) && has_tabs();
         let separator =
             candidates.iter().copied().find(parts_most).unwrap_or(if has_blank_cells { b'\t' } else { b' ' });
-        Self { text, separator, reader: RefCell::new(ReaderBuilder::new().delimiter(separator).build()) }
+        Self { text, separator, reader: RefCell::default() }
     }
 
     /// Every line but the `sep=` that Excel reads.
@@ -64,13 +65,17 @@ impl<'a> Table<'a> {
             }
             field => field,
         };
+        let mut fields = Vec::with_capacity(line.len().min(64) / 2 + 1);
         if self.separator == b' ' {
-            return line.split_ascii_whitespace().map(bare).collect();
+            fields.extend(line.split_ascii_whitespace().map(bare));
+            return fields;
         }
         if !line.contains('"') {
-            return line.split([char::from(self.separator)]).map(str::trim_ascii).collect();
+            fields.extend(line.split([char::from(self.separator)]).map(str::trim_ascii));
+            return fields;
         }
-        let (mut reader, mut unquoted, mut fields) = (self.reader.borrow_mut(), vec![0; line.len() + 1], Vec::new());
+        let (mut reader, mut unquoted) = (self.reader.borrow_mut(), vec![0; line.len() + 1]);
+        let reader = reader.get_or_insert_with(|| ReaderBuilder::new().delimiter(self.separator).build());
         reader.reset();
         while !line.is_empty()
             && let (ReadFieldResult::Field { .. }, length, _) = reader.read_field(line.as_bytes(), &mut unquoted)

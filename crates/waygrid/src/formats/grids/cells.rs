@@ -14,6 +14,7 @@ use crate::level::{CostArray, Draft, Grid, Tile, TileIds};
 
 /// Past this many symbols, a new cost is kept as a bare number, so that a grid of floats makes no tile for each.
 const MOST_SYMBOLS: usize = 200;
+const UNKNOWN: u8 = u8::MAX;
 
 /// Gathers cells row by row.
 pub(super) struct Cells<'a> {
@@ -22,8 +23,8 @@ pub(super) struct Cells<'a> {
     ids: TileIds,
     /// The index of each text, or of the bits of a number that has none.
     known: FxHashMap<(&'a str, u64), u32>,
-    /// The same for texts of one byte.
-    known_bytes: [Option<u32>; 256],
+    /// The same for texts of one byte, or `UNKNOWN`.
+    known_bytes: [u8; 256],
     /// The symbol that stands in for each bare number, and those numbers by cell.
     stand_in: Option<u32>,
     numbers: Vec<f64>,
@@ -36,18 +37,28 @@ impl<'a> Cells<'a> {
     pub fn new(context: Context<'_>) -> Self {
         let named = context.marks.all().filter_map(|(_, mark)| Symbol::of(mark).number).collect();
         let (ids, (symbols, known, stand_in, numbers)) = (TileIds::Narrow(Vec::new()), Default::default());
-        Self { symbols, ids, known, known_bytes: [None; 256], stand_in, numbers, count: 0, named }
+        Self { symbols, ids, known, known_bytes: [UNKNOWN; 256], stand_in, numbers, count: 0, named }
     }
 
     #[inline(always)]
     pub fn push(&mut self, text: &'a str) {
-        let known = if let [byte] = *text.as_bytes() { self.known_bytes[usize::from(byte)] } else { None };
-        let id = known.unwrap_or_else(|| self.id_of_text(text));
+        let known = if let [byte] = *text.as_bytes() { self.known_bytes[usize::from(byte)] } else { UNKNOWN };
+        let id = if known == UNKNOWN { self.id_of_text(text) } else { known.into() };
         self.ids.push(id);
         self.count += 1;
     }
 
-    #[inline]
+    /// Pushes a cell for each byte if all of them were seen before, and says whether it did.
+    fn push_known(&mut self, row: &str) -> bool {
+        let TileIds::Narrow(ids) = &mut self.ids else { return false };
+        ids.extend(row.bytes().map(|byte| self.known_bytes[usize::from(byte)]));
+        let are_known = !ids[self.count..].contains(&UNKNOWN);
+        self.count += if are_known { row.len() } else { 0 };
+        ids.truncate(self.count);
+        are_known
+    }
+
+    #[inline(always)]
     pub fn push_number(&mut self, number: f64) {
         let digit = usize::from(number as u8);
         if digit < 10 && digit as f64 == number {
@@ -64,7 +75,7 @@ impl<'a> Cells<'a> {
         let number = Some(text).filter(|text| text.len() > 1 && self.symbols.len() >= MOST_SYMBOLS).and_then(decimal);
         let id = number.and_then(|it| self.bare(it)).unwrap_or_else(|| self.id((text, 0), || Symbol::of(text)));
         if let [byte] = *text.as_bytes() {
-            self.known_bytes[usize::from(byte)] = Some(id);
+            self.known_bytes[usize::from(byte)] = u8::try_from(id).unwrap_or(UNKNOWN);
         }
         id
     }
@@ -125,16 +136,44 @@ pub(super) struct Rows<'a, R> {
     pub style: Style,
 }
 
+/// Whether each byte of a drawn row is a cell. A backslash may begin an escape.
+pub(super) fn is_bytewise(row: &str) -> bool {
+    row.is_ascii() && !row.contains('\\')
+}
+
+impl<'a> Rows<'a, &'a str> {
+    /// [`import`](Self::import) for a `split` that cuts rows into characters, which is several times as quick.
+    pub fn import_drawn<I>(self, split: impl Fn(&'a str) -> I + 'a, context: Context<'_>) -> Result<Import<'a>>
+    where
+        I: Iterator<Item = &'a str>,
+    {
+        self.gather(move |row| split(row), |&row| Some(row).filter(|row| is_bytewise(row)), context)
+    }
+}
+
 impl<'a, R: 'a> Rows<'a, R> {
     /// The level whose cells `split` cuts from each row.
     pub fn import<I>(self, split: impl Fn(&R) -> I + 'a, context: Context<'_>) -> Result<Import<'a>>
     where
         I: Iterator<Item = &'a str>,
     {
+        self.gather(split, |_| None, context)
+    }
+
+    /// `bytewise` gives the text of a row that has a cell in each byte.
+    fn gather<I: Iterator<Item = &'a str>>(
+        self,
+        split: impl Fn(&R) -> I + 'a,
+        bytewise: impl Fn(&R) -> Option<&'a str>,
+        context: Context<'_>,
+    ) -> Result<Import<'a>> {
         let Self { text, rows, floors, style } = self;
         let width = split(rows.first().ok_or_else(|| Error::invalid("the file is empty"))?).count();
         let (size, mut cells) = (context.limits.admit_size(width as u64, rows.len() as u64)?, Cells::new(context));
         for (y, row) in rows.iter().enumerate() {
+            if bytewise(row).is_some_and(|row| row.len() == width && cells.push_known(row)) {
+                continue;
+            }
             let count = split(row).map(|cell| cells.push(cell)).count();
             if count != width {
                 let (place, cells) =

@@ -26,10 +26,13 @@ fn sized_readings<'a>(table: &Table<'a>) -> Vec<(bool, Sized<'a>)> {
     let is_blank = |line: &str| line.bytes().all(|byte| byte == table.separator || byte.is_ascii_whitespace());
     let shared_width = |rows: &[&'a str]| Some(width(rows[0])).filter(|&it| it == width(rows[rows.len() - 1]));
     let mut readings = sized::readings(&Vec::from_iter(table.lines()), is_blank, shared_width);
+    readings.retain(|reading| reading.has_size);
     // Numbers above 1 are no row of a grid that has only 0 and 1.
-    let rank = |it: &Sized<'a>| (it.has_size, it.floors, has_only_bits(&sample(table, &it.rows)), !it.has_extra);
-    let best = readings.iter().map(rank).max();
-    readings.retain(|reading| reading.has_size && Some(rank(reading)) == best);
+    let rank = |it: &Sized<'a>| (it.floors, has_only_bits(&sample(table, &it.rows)), !it.has_extra);
+    if readings.len() > 1 {
+        let best = readings.iter().map(rank).max();
+        readings.retain(|reading| Some(rank(reading)) == best);
+    }
     let is_doubtful = |it: &Sized<'a>| it.others.iter().all(|line| width(line) == width(it.rows[0]));
     readings.into_iter().map(|reading| (reading.floors.is_none() && is_doubtful(&reading), reading)).collect()
 }

@@ -1,6 +1,6 @@
 //! A bare text maze: rows of characters.
 
-use super::cells::Rows;
+use super::cells::{Rows, is_bytewise};
 use super::meaning::Style;
 use super::prose::{Body, body};
 use super::sized::{self, Sized};
@@ -87,13 +87,13 @@ pub(super) fn import<'a, I: Iterator<Item = &'a str>>(
     context: Context<'_>,
 ) -> Result<Import<'a>> {
     let has = |test: fn(char) -> bool| rows.rows.iter().any(|row| row.contains(test));
-    let length = |row: &&'a str| if row.is_ascii() && !row.contains('\\') { row.len() } else { split(row).count() };
+    let length = |row: &&'a str| if is_bytewise(row) { row.len() } else { split(row).count() };
     let width = rows.rows.iter().map(length).max().unwrap_or(0);
     let is_floor = |it: char| it == '.' || it.is_ascii_digit() || !it.is_ascii() && !is_line(it) || it.is_lowercase();
     let (is_even, has_spaces) =
         (rows.rows.iter().all(|row| length(row) == width), rows.rows.iter().any(|row| row.contains(' ')));
     if is_even && !(has_spaces && has(char::is_numeric)) || !has(char::is_whitespace) && has(is_floor) {
-        return rows.import(move |row| split(row), context);
+        return rows.import_drawn(split, context);
     }
     // With `--wall`, lines of any length would otherwise let code pass for a maze.
     let is_named =
@@ -104,5 +104,5 @@ pub(super) fn import<'a, I: Iterator<Item = &'a str>>(
         let cause = format!("{} looks like a piece of code, and not of the maze", quoted(code));
         return Err(mistake(rows.text, code, cause).with_help("delete what is not the maze, or name it with `--floor`"));
     }
-    rows.import(move |row| split(row).chain(std::iter::repeat(" ")).take(width), context)
+    rows.import_drawn(move |row| split(row).chain(std::iter::repeat(" ")).take(width), context)
 }

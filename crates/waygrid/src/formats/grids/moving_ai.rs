@@ -63,7 +63,7 @@ pub(in crate::formats) fn read<'a>(text: &'a str, context: Context<'_>) -> Resul
     let cells = wet.flat_map(|(y, row)| (0..).zip(drawn_cells(row)).map(move |(x, cell)| (Cell::new(x, y), cell)));
     let water = cells.filter(|(_, it)| matches!(*it, "W" | "w") && is_water(it)).map(|(cell, _)| cell).collect();
     let rows = Rows { text, rows, floors: None, style: Style::Drawn };
-    let mut import = rows.import(|row| drawn_cells(row), Context { legend: &legend, ..context })?;
+    let mut import = rows.import_drawn(drawn_cells, Context { legend: &legend, ..context })?;
     import.draft.moves.steps = Steps::Eight;
     Ok(Import { water, ..import })
 }
