@@ -306,6 +306,10 @@ fn a_property_puts_layers_and_groups_on_floors() {
     assert_eq!((level.floors(), &*walls(level), &level.goal().at[..]), (2, "#.../..../.#../....", &[goal][..]));
     assert_eq!(level.tile((0, 1)).unwrap().portal(), Some(&Portal::To(goal)));
     assert_eq!(loaded.notes[0], "read 2 floors: those numbered 0 to 2 are z = 0 to 1");
+    for value in ["1.5", "upper"] {
+        let upstairs = format!("<group>{}{}</group>", with("floor", "string", value), csv("Walls", "0,1,0,0,0,0,0,0"));
+        assert!(load(&map(&upstairs)).unwrap_err().to_string().contains("a whole number"));
+    }
 }
 
 #[test]

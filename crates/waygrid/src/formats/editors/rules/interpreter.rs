@@ -148,7 +148,11 @@ impl<'a> Interpreter<'a> {
             (Some(Meaning::Nothing), _) => self.report.ignored("as `[names]` asks", quoted(name)),
             (Some(&Meaning::Field(field)), _) | (None, Some(Role::Field(field))) if by_value.is_none() => {
                 self.set(brush, thing, field, name, value)?;
-                return Ok(field != FLOOR || thing.kind == "layer" && number(value).is_some_and(|it| it.is_i64()));
+                let is_floor = field == FLOOR && thing.kind == "layer" && !matches!(value, "" | "true" | "false");
+                if is_floor && !number(value).is_some_and(|it| it.is_i64()) {
+                    return Err(wrongly_typed(thing, name, value, "a whole number"));
+                }
+                return Ok(field != FLOOR || is_floor);
             }
             (None, None) => return Ok(false),
             _ if by_value.is_none() && (value.is_empty() || truth(value) == Some(false)) => {}
