@@ -1,9 +1,10 @@
 //! The white margin round a picture of a maze, through which a route can miss the maze.
 
+use super::outline::Outline;
 use super::pixels::Pixels;
 use crate::error::{Error, Result};
 
-/// Blackens all that lies outside the rectangle round the walls if `is_closed` says so. If it says nothing, refuses a
+/// Blackens all that lies outside the outer wall if `is_closed` says so. If it says nothing, refuses a
 /// picture in which that could matter: one whose walls enclose a space, with two ways out into the margin.
 pub(super) fn settle(pixels: &mut Pixels, lightest_wall: u8, is_closed: Option<bool>) -> Result<()> {
     let size @ [width, height] = [pixels.width, pixels.height].map(|side| side as usize);
@@ -33,15 +34,27 @@ pub(super) fn settle(pixels: &mut Pixels, lightest_wall: u8, is_closed: Option<b
     let gaps = Vec::from_iter([(0, false), (0, true), (1, false), (1, true)].into_iter().filter_map(gaps));
     let is_hollow =
         || pixels.shades.iter().filter(|&&shade| shade <= lightest_wall).count() * 5 <= columns.len() * rows.len() * 4;
-    if is_closed.is_none() && gaps.len() >= 3 && gaps.iter().sum::<usize>() >= 2 && is_hollow() {
+    let outline = Outline::of(pixels, lightest_wall);
+    let walled = outline.walled(pixels, lightest_wall);
+    let area: usize = rows.clone().map(|y| outline.columns(y).len()).sum();
+    // A maze of another shape leaves corners of its rectangle empty, and has a wall along most of its outline.
+    let is_round = gaps.len() < 3
+        && area * 10 <= columns.len() * rows.len() * 9
+        && walled.iter().filter(|&&is_wall| is_wall).count() * 5 >= walled.len() * 4;
+    let ways_out = match is_round {
+        true => walled.chunk_by(bool::eq).filter(|run| !run[0]).count(),
+        false => gaps.iter().filter(|_| gaps.len() >= 3).sum(),
+    };
+    if is_closed.is_none() && ways_out >= 2 && is_hollow() {
         let message = "a route could go round the outside of the maze, through the picture's white margin";
         return Err(
             Error::invalid(message).with_help("`--wall margin` closes the margin, and `--floor margin` leaves it open")
         );
     }
     for y in (0..height).filter(|_| is_closed == Some(true)) {
-        let (row, kept) =
-            (&mut pixels.shades[y * width..][..width], if rows.contains(&y) { &columns } else { &(0..0) });
+        let in_rectangle = if rows.contains(&y) { columns.clone() } else { 0..0 };
+        let kept = if is_round { outline.columns(y) } else { in_rectangle };
+        let row = &mut pixels.shades[y * width..][..width];
         row[..kept.start].fill(0);
         row[kept.end..].fill(0);
     }

@@ -2,6 +2,7 @@
 
 mod image;
 mod margin;
+mod outline;
 mod pixels;
 #[cfg(feature = "ros")]
 pub(super) mod ros;

@@ -88,6 +88,32 @@ fn a_maze_with_two_ways_into_its_margin_needs_a_flag() {
 }
 
 #[test]
+fn a_round_maze_with_two_ways_into_its_margin_needs_a_flag() {
+    // A circle and a diamond, each with a wall across it between its ways out.
+    let shapes: [fn(f64, f64) -> f64; 2] = [f64::hypot, |x, y| x.abs() + y.abs()];
+    for radius in shapes {
+        let picture = |ways_out: &[i32]| {
+            let is_wall = |x: i32, y: i32| match radius(x.into(), y.into()) {
+                ..27.0 => y == 0,
+                ..30.0 => x.abs() > 4 || !ways_out.contains(&y.signum()),
+                _ => false,
+            };
+            let pixels = (-35..=35).flat_map(|y| (-35..=35).map(move |x| if is_wall(x, y) { " 1" } else { " 0" }));
+            format!("P1 71 71{}", String::from_iter(pixels))
+        };
+        let has_route = |reader: Reader, ways_out: &[i32], to: (u32, u32)| -> Result<bool> {
+            let solver = waygrid::Solver::new(reader.read(Source::bytes(&picture(ways_out)))?.level);
+            Ok(solver.solve(&waygrid::Query::between((35, 30), to))?.route().is_some())
+        };
+        assert!(has_route(Reader::new(), &[-1, 1], (35, 40)).unwrap_err().to_string().contains("`--wall margin`"));
+        assert_eq!(has_route(Reader::new().with_floor("margin"), &[-1, 1], (35, 40)), Ok(true));
+        assert_eq!(has_route(Reader::new().with_wall("margin"), &[-1, 1], (35, 40)), Ok(false));
+        assert_eq!(has_route(Reader::new().with_wall("margin"), &[-1, 1], (35, 15)), Ok(true));
+        assert_eq!(has_route(Reader::new(), &[-1], (0, 0)), Ok(true));
+    }
+}
+
+#[test]
 fn the_picture_of_a_ros_map_keeps_its_unknown_ground() {
     assert_eq!(walls(&load_as(Format::Image, "P2 3 1 255 0 205 254").unwrap().level), "##.");
 }
