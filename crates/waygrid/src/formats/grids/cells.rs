@@ -142,7 +142,7 @@ pub(super) fn is_bytewise(row: &str) -> bool {
 }
 
 impl<'a> Rows<'a, &'a str> {
-    /// [`import`](Self::import) for a `split` that cuts rows into characters, which is several times as quick.
+    /// [`import`](Self::import) for a `split` that cuts rows into characters. ASCII rows are looked up whole.
     pub fn import_drawn<I>(self, split: impl Fn(&'a str) -> I + 'a, context: Context<'_>) -> Result<Import<'a>>
     where
         I: Iterator<Item = &'a str>,

@@ -7,6 +7,9 @@ use crate::error::{Error, Result};
 /// Blackens all that lies outside the outer wall if `is_closed` says so. If it says nothing, refuses a
 /// picture in which that could matter: one whose walls enclose a space, with two ways out into the margin.
 pub(super) fn settle(pixels: &mut Pixels, lightest_wall: u8, is_closed: Option<bool>) -> Result<()> {
+    if is_closed == Some(false) {
+        return Ok(());
+    }
     let size @ [width, height] = [pixels.width, pixels.height].map(|side| side as usize);
     let strides = [1, width];
     // Whether there is a wall so far `along` a column, for axis 0, or a row.
@@ -34,17 +37,15 @@ pub(super) fn settle(pixels: &mut Pixels, lightest_wall: u8, is_closed: Option<b
     let gaps = Vec::from_iter([(0, false), (0, true), (1, false), (1, true)].into_iter().filter_map(gaps));
     let is_hollow =
         || pixels.shades.iter().filter(|&&shade| shade <= lightest_wall).count() * 5 <= columns.len() * rows.len() * 4;
-    let outline = Outline::of(pixels, lightest_wall);
-    let walled = outline.walled(pixels, lightest_wall);
-    let area: usize = rows.clone().map(|y| outline.columns(y).len()).sum();
     // A maze of another shape leaves corners of its rectangle empty, and has a wall along most of its outline.
-    let is_round = gaps.len() < 3
-        && area * 10 <= columns.len() * rows.len() * 9
-        && walled.iter().filter(|&&is_wall| is_wall).count() * 5 >= walled.len() * 4;
-    let ways_out = match is_round {
-        true => walled.chunk_by(bool::eq).filter(|run| !run[0]).count(),
-        false => gaps.iter().filter(|_| gaps.len() >= 3).sum(),
+    let round = || {
+        let outline = Outline::of(pixels, lightest_wall);
+        let area: usize = rows.clone().map(|y| outline.columns(y).len()).sum();
+        let walled = (area * 10 <= columns.len() * rows.len() * 9).then(|| outline.walled(pixels, lightest_wall))?;
+        let is_walled = walled.iter().filter(|&&is_wall| is_wall).count() * 5 >= walled.len() * 4;
+        is_walled.then(|| (Some(outline), walled.chunk_by(bool::eq).filter(|run| !run[0]).count()))
     };
+    let (outline, ways_out) = if gaps.len() >= 3 { (None, gaps.iter().sum()) } else { round().unwrap_or((None, 0)) };
     if is_closed.is_none() && ways_out >= 2 && is_hollow() {
         let message = "a route could go round the outside of the maze, through the picture's white margin";
         return Err(
@@ -53,7 +54,7 @@ pub(super) fn settle(pixels: &mut Pixels, lightest_wall: u8, is_closed: Option<b
     }
     for y in (0..height).filter(|_| is_closed == Some(true)) {
         let in_rectangle = if rows.contains(&y) { columns.clone() } else { 0..0 };
-        let kept = if is_round { outline.columns(y) } else { in_rectangle };
+        let kept = outline.as_ref().map_or(in_rectangle, |outline| outline.columns(y));
         let row = &mut pixels.shades[y * width..][..width];
         row[..kept.start].fill(0);
         row[kept.end..].fill(0);
