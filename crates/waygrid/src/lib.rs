@@ -68,7 +68,7 @@ pub use level::{
 };
 pub use limits::Limits;
 pub use outcome::{Outcome, Stats, Status};
-pub use overlay::{Overlay, Unit};
+pub use overlay::{CostLayer, Overlay, Unit};
 pub use query::{Cancel, Query};
 pub use referee::{Change, ChangeKind, Hop, HopKind, Prices, Replay, ReplayedAction, Snapshot, Verdict};
 pub use route::{Action, Cost, Route};

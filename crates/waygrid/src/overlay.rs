@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result};
-use crate::level::{Cell, Level, Steps, on_map};
+use crate::error::{Error, Limit, Result};
+use crate::level::{Cell, LAST_TICK, Level, Steps, on_map};
 use crate::route::Route;
 
 /// What is in the way for some queries only. Clones share their lists, so any number of queries can hold one.
@@ -30,10 +30,48 @@ pub struct Overlay(Option<Arc<Lists>>);
 struct Lists {
     avoided: Vec<Cell>,
     extra: Vec<(Cell, f64)>,
+    layer: Option<Arc<dyn CostLayer>>,
     units: Vec<Unit>,
 }
 
-/// Another unit on its planned way, made from a `&Route` or a `&Replay`. See [`Overlay::add_unit`].
+/// An extra cost for every cell of a map, such as an influence map. See [`Overlay::set_cost_layer`].
+///
+/// Its values may change between queries, but not during one.
+pub trait CostLayer: Send + Sync {
+    /// How many cells it has, which must be as many as the map's.
+    fn cells(&self) -> usize;
+
+    /// The extra cost of the cell whose index is `(z * height + y) * width + x`. The index is below [`cells`](Self::cells).
+    fn at(&self, index: usize) -> f64;
+}
+
+impl CostLayer for Vec<f64> {
+    fn cells(&self) -> usize {
+        self.len()
+    }
+
+    fn at(&self, index: usize) -> f64 {
+        self[index]
+    }
+}
+
+impl CostLayer for Vec<f32> {
+    fn cells(&self) -> usize {
+        self.len()
+    }
+
+    fn at(&self, index: usize) -> f64 {
+        self[index].into()
+    }
+}
+
+impl std::fmt::Debug for dyn CostLayer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("CostLayer").field("cells", &self.cells()).finish()
+    }
+}
+
+/// Another unit on its planned way, made from a `&Route`, a `&Replay` or [its cells](Self::from_cells). See [`Overlay::add_unit`].
 ///
 /// A route says only where each action ends. With [`timed_hops`](crate::Moves::timed_hops), use its replay, which also
 /// says where the unit is during a throw.
@@ -58,6 +96,28 @@ pub(crate) struct Visit {
 }
 
 impl Unit {
+    /// A unit that is on each of the cells in turn, one a tick from `start_tick`. With no cells, it is nowhere.
+    ///
+    /// ```
+    /// use waygrid::{Level, Overlay, Query, Solver, Unit};
+    ///
+    /// let solver = Solver::new(Level::builder(3, 2).build()?);
+    /// let mut others = Overlay::default();
+    /// others.add_unit(Unit::from_cells([(1, 1), (1, 0)], 0));
+    /// assert_eq!(solver.cost(&Query::between((0, 0), (2, 0)).with_overlay(&others))?.unwrap(), 4.0);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub fn from_cells(cells: impl IntoIterator<Item = impl Into<Cell>>, start_tick: u64) -> Self {
+        let tick = |age: u64| start_tick.saturating_add(age);
+        let mut last_tick = start_tick;
+        let arrivals = cells.into_iter().zip(0..).map(|(cell, age)| {
+            last_tick = tick(age);
+            (cell.into(), last_tick)
+        });
+        let unit = Self::from_arrivals(arrivals, 0);
+        Self { last_tick, ..unit }
+    }
+
     /// Each cell with the tick from which the unit is on it. The ticks must not fall. For waygrid's own crates; not
     /// promised.
     #[doc(hidden)]
@@ -115,6 +175,25 @@ impl Overlay {
         self
     }
 
+    /// Adds to the cost of every cell's tile, besides what [`add_cost`](Self::add_cost) adds. It replaces any earlier layer.
+    ///
+    /// A query fails if the layer is not of the map's size, or if it reads a value that is negative, infinite or NaN.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use waygrid::{Level, Overlay, Query, Solver};
+    ///
+    /// let solver = Solver::new(Level::builder(3, 2).build()?);
+    /// let mut threat = Overlay::default();
+    /// threat.set_cost_layer(Arc::new(vec![0.0, 9.0, 0.0, 0.0, 0.5, 0.0]));
+    /// assert_eq!(solver.cost(&Query::between((0, 0), (2, 0)).with_overlay(&threat))?.unwrap(), 4.5);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub fn set_cost_layer(&mut self, layer: Arc<dyn CostLayer>) -> &mut Self {
+        self.lists_mut().layer = Some(layer);
+        self
+    }
+
     /// Adds a unit that the walker may neither meet nor trade cells with.
     ///
     /// A walker that is to stay where it arrives needs a [`safe`](crate::Goal::safe) goal, so that no unit comes there
@@ -135,9 +214,38 @@ impl Overlay {
         self
     }
 
-    /// Whether nothing has been added.
+    /// The units, in the order of adding.
+    pub fn units(&self) -> &[Unit] {
+        self.0.as_ref().map_or(&[], |lists| &lists.units)
+    }
+
+    /// Takes out one of the [`units`](Self::units), and moves the later ones down. `None` if there are not so many.
+    pub fn remove_unit(&mut self, index: usize) -> Option<Unit> {
+        (index < self.units().len()).then(|| self.lists_mut().units.remove(index))
+    }
+
+    /// Takes out all units.
+    pub fn clear_units(&mut self) -> &mut Self {
+        self.lists_mut().units.clear();
+        self
+    }
+
+    /// Avoids no cell any more.
+    pub fn clear_avoided(&mut self) -> &mut Self {
+        self.lists_mut().avoided.clear();
+        self
+    }
+
+    /// Takes out all that [`add_cost`](Self::add_cost) added, and the [cost layer](Self::set_cost_layer).
+    pub fn clear_extra_costs(&mut self) -> &mut Self {
+        self.lists_mut().extra.clear();
+        self.lists_mut().layer = None;
+        self
+    }
+
+    /// Whether it holds nothing.
     pub fn is_empty(&self) -> bool {
-        self.avoided().is_empty() && self.extra().is_empty() && self.units().is_empty()
+        self.avoided().is_empty() && self.extra().is_empty() && self.layer().is_none() && self.units().is_empty()
     }
 
     fn lists_mut(&mut self) -> &mut Lists {
@@ -152,15 +260,21 @@ impl Overlay {
         self.0.as_ref().map_or(&[], |lists| &lists.extra)
     }
 
-    fn units(&self) -> &[Unit] {
-        self.0.as_ref().map_or(&[], |lists| &lists.units)
+    fn layer(&self) -> Option<&dyn CostLayer> {
+        self.0.as_ref()?.layer.as_deref()
     }
 
     /// `None` if no cell is avoided or dearer.
     pub(crate) fn surcharges(&self, level: &Level, starts: &[Cell]) -> Result<Option<Surcharges>> {
         let (grid, shape) = (level.grid(), level.parts().shape());
         self.avoided().iter().try_for_each(|&cell| on_map(grid, cell, "the avoided cell"))?;
-        for &(cell, extra) in self.extra() {
+        if let Some(cells) = self.layer().map(CostLayer::cells).filter(|&cells| cells != grid.area()) {
+            let area = grid.area();
+            return Err(Error::invalid(format!("the cost layer has {cells} cells, and the map has {area}")));
+        }
+        let of_layer = |layer| (0..grid.area()).map(move |index| (grid.cell(index), CostLayer::at(layer, index)));
+        let extras = self.extra().iter().copied().chain(self.layer().into_iter().flat_map(of_layer));
+        for (cell, extra) in extras.clone() {
             on_map(grid, cell, "the cell with an extra cost")?;
             if !(extra.is_finite() && extra >= 0.0) {
                 let cell = grid.show(cell);
@@ -175,7 +289,7 @@ impl Overlay {
         for own in starts.iter().flat_map(|&start| shape.square(start, level.moves().size)) {
             cells.remove(&(grid.index(own) as u32));
         }
-        for &(cell, extra) in self.extra().iter().filter(|&&(_, extra)| extra > 0.0) {
+        for (cell, extra) in extras.filter(|&(_, extra)| extra > 0.0) {
             *cells.entry(grid.index(cell) as u32).or_insert(0.0) += extra;
         }
         let diagonal = if level.moves().steps == Steps::Eight { level.moves().diagonal.factor() } else { 1.0 };
@@ -189,6 +303,9 @@ impl Overlay {
     pub(crate) fn visits(&self, level: &Level, tick: u64) -> Result<Vec<Visit>> {
         let (shape, mut visits) = (level.parts().shape(), Vec::new());
         for unit in self.units() {
+            if unit.last_tick > LAST_TICK && !unit.arrivals.is_empty() {
+                return Err(Error::limit(Limit::Range, "another unit's way ends past the limit of 2^60 ticks"));
+            }
             for (place, &(at, from)) in unit.arrivals.iter().enumerate() {
                 on_map(level.grid(), at, "another unit's cell")?;
                 let until =

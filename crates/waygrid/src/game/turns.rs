@@ -5,6 +5,7 @@ use crate::level::{Cell, Level, Patrol, Step};
 use crate::model::{Topology, patrol_at};
 use crate::query::Query;
 use crate::referee::Replay;
+use crate::solver::Solver;
 
 /// One action that has been played. See [`Level::take_step`].
 #[derive(Clone, Debug)]
@@ -84,6 +85,16 @@ impl Level {
             &[start] => Ok(start),
             starts => Err(Error::invalid(format!("a step is taken from one start, and there are {}", starts.len()))),
         }
+    }
+}
+
+impl Solver {
+    /// The same as [`Level::legal_steps`], and faster, as the solver has the level's tables.
+    ///
+    /// # Errors
+    /// The query does not fit the level, or has not exactly one start.
+    pub fn legal_steps(&self, query: &Query) -> Result<Vec<Step>> {
+        self.level().legal_steps(query)
     }
 }
 
