@@ -214,12 +214,20 @@ impl<'a> Stepper<'a> {
     pub(super) fn is_open(&mut self, inventory: Inventory, at: Cell, heading: Heading) -> bool {
         let model = self.model;
         !model.has_any(Features::of(&[Feature::Doors, Feature::Conditions]))
-            || model.topology.body(at).all(|cell| {
-                let kind = self.kind(inventory, cell);
-                let holds = |term| self.value(inventory, term, cell, heading).is_some_and(|value| value != 0);
-                kind.program(|it| &it.condition).is_none_or(holds)
-                    && kind.door.is_none_or(|key| self.inventories.holds(inventory, key))
-            })
+            || model.topology.body(at).all(|cell| self.lets_in(inventory, cell, heading))
+    }
+
+    #[inline(always)]
+    fn lets_in(&mut self, inventory: Inventory, cell: Cell, heading: Heading) -> bool {
+        let kind = self.kind(inventory, cell);
+        let holds = |term| self.value(inventory, term, cell, heading).is_some_and(|value| value != 0);
+        kind.program(|it| &it.condition).is_none_or(holds)
+            && kind.door.is_none_or(|key| self.inventories.holds(inventory, key))
+    }
+
+    /// Whether one cell's door or `if` is shut to the task's walker as it sets out.
+    pub fn is_locked(&mut self, cell: Cell) -> bool {
+        !self.lets_in(self.first.inventory, cell, NO_HEADING)
     }
 
     /// The dearest tile cost under the walker on `at`, whose own tile is given.
