@@ -45,6 +45,7 @@ mod saved;
 mod search;
 mod shortcuts;
 mod solver;
+mod sources;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod testing;

@@ -9,6 +9,7 @@ use crate::level::{
     Cell, Expr, Goal, LAST_TICK, Level, Metric, Step, Steps, Walker, check_goal, check_start, check_walker_vars, on_map,
 };
 use crate::overlay::{Overlay, Surcharges};
+use crate::sources::SourceCosts;
 
 /// A question put to a level. The default asks for the level's own start and goal.
 ///
@@ -40,6 +41,25 @@ pub struct Query {
     pub overlay: Overlay,
     /// How much dearer than the cheapest the route may be: 0.2 allows 20% more. See [`Outcome::slack`](crate::Outcome::slack).
     pub slack: f64,
+    /// A starting cost for each of the starts of a [field](crate::Solver::field), or for each of the targets of a
+    /// [flow](crate::Solver::flow), which are the level's if the query has none. Empty means 0 for all. No other call takes
+    /// them.
+    ///
+    /// They may be negative. A cell then costs the least sum of a source's cost and the way between the two, and
+    /// `max_cost` applies to that sum. So a source has a step of its own where another undercuts it. A route's cost is
+    /// still that of its own steps.
+    ///
+    /// ```
+    /// use waygrid::{Level, Query, Solver, Step};
+    ///
+    /// // A flee map: every cell is a target, and is the more attractive the farther it is from the player.
+    /// let solver = Solver::new(Level::from_map("..S......").build()?);
+    /// let (mut query, distances) = (Query::default(), solver.field(&Query::default())?);
+    /// (query.targets, query.source_costs) = distances.cells().map(|(cell, cost)| (cell, -1.2 * cost.as_f64())).unzip();
+    /// assert_eq!(solver.flow(&query)?.step((3, 0)), Some(Step::new(1, 0)));
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub source_costs: Vec<f64>,
 }
 
 /// Stops searches from another thread. Clones share one switch.
@@ -96,6 +116,8 @@ pub(crate) struct Task<'a> {
     pub condition: Option<&'a Expr>,
     /// The overlay's avoided cells and extra costs.
     pub surcharges: Option<&'a Surcharges>,
+    /// Those of a field's starts or of a flow's goal cells. No kernel sees a task that has them.
+    pub source_costs: Option<&'a SourceCosts>,
 }
 
 impl Query {
@@ -124,6 +146,7 @@ impl Query {
         with_cancel: cancel: Cancel => Some,
         with_overlay: overlay: impl Into<Overlay>,
         with_slack: slack: f64,
+        with_source_costs: source_costs: impl Into<Vec<f64>>,
     }
 
     /// Whether it has neither an overlay nor slack.
@@ -162,6 +185,14 @@ impl Query {
 
     /// The task without the overlay. It may lack a start or a goal.
     pub(crate) fn bare_open_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
+        if !self.source_costs.is_empty() {
+            return Err(Error::invalid("only a field or a flow takes source costs"));
+        }
+        self.sourceless_task(level)
+    }
+
+    /// The same, for a caller that reads the source costs itself.
+    pub(crate) fn sourceless_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
         self.starts.iter().try_for_each(|&cell| check_start(level.parts(), cell))?;
         self.targets.iter().try_for_each(|&cell| on_map(grid, cell, "the goal"))?;
@@ -186,6 +217,7 @@ impl Query {
             by: goal.by,
             condition: goal.condition.as_ref(),
             surcharges: None,
+            source_costs: None,
         })
     }
 
@@ -243,6 +275,12 @@ impl Task<'_> {
                 .with_help("give one with the query (`--to X,Y`), or mark one: `G` or `[goal]` in a level file, an object called Goal in an editor"));
         }
         Ok(())
+    }
+
+    /// What a field's start or a flow's goal cell adds to a cost.
+    #[inline]
+    pub fn source_cost(&self, index: u32) -> f64 {
+        self.source_costs.filter(|_| !cfg!(waygrid_lite)).and_then(|it| it.at(index)).unwrap_or(0.0)
     }
 
     /// The same start, with any cell at any time as the goal.

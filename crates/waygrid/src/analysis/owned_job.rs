@@ -7,6 +7,7 @@ use crate::model::Model;
 use crate::query::Task;
 use crate::search::Job;
 use crate::solver::Solver;
+use crate::sources::SourceCosts;
 
 #[derive(Clone)]
 pub(super) struct OwnedJob {
@@ -14,15 +15,28 @@ pub(super) struct OwnedJob {
     walker: Walker,
     tick: u64,
     goal: Goal,
+    source_costs: Option<SourceCosts>,
 }
 
 impl OwnedJob {
     pub fn new(solver: &Solver, task: &Task) -> Self {
-        Self { model: Arc::clone(&solver.model), walker: task.walker.clone(), tick: task.tick, goal: goal_of(task) }
+        Self {
+            model: Arc::clone(&solver.model),
+            walker: task.walker.clone(),
+            tick: task.tick,
+            goal: goal_of(task),
+            source_costs: task.source_costs.cloned(),
+        }
     }
 
     pub fn walker(&self) -> &Walker {
         &self.walker
+    }
+
+    /// What to add to a search's cost for the one that the caller sees.
+    #[inline]
+    pub fn offset(&self) -> f64 {
+        self.source_costs.as_ref().map_or(0.0, |it| it.offset)
     }
 
     /// The job, with no start.
@@ -41,6 +55,7 @@ impl OwnedJob {
             metric,
             condition,
             surcharges: None,
+            source_costs: self.source_costs.as_ref(),
         };
         Job::new(&self.model, task)
     }

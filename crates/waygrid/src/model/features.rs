@@ -341,6 +341,7 @@ impl Features {
             by,
             condition,
             surcharges,
+            source_costs,
             starts: _,
             tick: _,
             walker: _,
@@ -355,6 +356,7 @@ impl Features {
             (GoalCondition, condition.is_some()),
             (Surcharges, surcharges.is_some()),
             (Fractions, surcharges.is_some_and(|it| it.has_fractions)),
+            (Fractions, source_costs.is_some_and(|it| it.has_fractions)),
         ])
     }
 }

@@ -10,7 +10,7 @@ use crate::query::Query;
 impl Query {
     /// The level with the overlay written into it.
     pub(crate) fn overlaid(&self, level: &Level) -> Result<Level> {
-        self.overlay.written_into(level, self.bare_open_task(level)?.starts)
+        self.overlay.written_into(level, self.sourceless_task(level)?.starts)
     }
 }
 

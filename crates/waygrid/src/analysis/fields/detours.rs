@@ -55,6 +55,7 @@ impl Detours {
             estimates: Vec::new(),
             is_expanded: Vec::new(),
             ways: Vec::new(),
+            is_proved: Vec::new(),
         };
         for &(at, state, tick) in walkers {
             let node = space.graph.node(at, state, NO_NODE);
@@ -104,6 +105,8 @@ struct DetourSpace<'a, F> {
     is_expanded: Vec<bool>,
     /// As the last round left them.
     ways: Vec<ShortestPath>,
+    /// Whether each of those ends where the cost is known.
+    is_proved: Vec<bool>,
 }
 
 impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> StateSpace for DetourSpace<'_, F> {
@@ -152,9 +155,12 @@ impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> DetourSpace<'_, F> {
     fn pair(&mut self, node: NodeId, tick: u64) -> NodeId {
         let (graph, id) = (&self.graph, self.index.find_or_add(node, tick));
         if id as usize == self.estimates.len() {
+            let end = self.end(node, tick);
             let estimate = match (self.estimate)(&graph.stepper, (graph.cell(node), graph.index.state(node), tick)) {
-                _ if graph.is_goal(node, tick) => Estimate::Exact(Some(Next { cost: 0.0, choice: None })),
-                _ if graph.job.task.by.is_some_and(|by| tick >= by) => Estimate::Exact(None),
+                _ if end.is_some_and(|end| end.cost == 0.0) || graph.job.task.by.is_some_and(|by| tick >= by) => {
+                    Estimate::Exact(end)
+                }
+                Estimate::AtLeast(least) if end.is_some_and(|end| end.cost <= least) => Estimate::Exact(end),
                 Estimate::AtLeast(least) if least > self.ceiling || least == f64::INFINITY => Estimate::Exact(None),
                 estimate => estimate,
             };
@@ -166,8 +172,13 @@ impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> DetourSpace<'_, F> {
     }
 
     fn is_solved(&self, id: NodeId) -> bool {
-        let is_exact = |id: NodeId| matches!(self.estimates[id as usize], Estimate::Exact(_));
-        is_exact(id) || self.ways.get(id as usize).is_some_and(|way| way.source == NO_NODE || is_exact(way.source))
+        matches!(self.estimates[id as usize], Estimate::Exact(_)) || self.is_proved.get(id as usize) == Some(&true)
+    }
+
+    /// The way that ends at once, if the goal holds and its source cost is within range.
+    fn end(&self, node: NodeId, tick: u64) -> Option<Next> {
+        let cost = self.graph.is_goal(node, tick).then(|| self.graph.source_cost(node));
+        cost.filter(|&cost| cost <= self.ceiling).map(|cost| Next { cost, choice: None })
     }
 
     fn expand(&mut self, id: NodeId) -> Result<()> {
@@ -187,8 +198,16 @@ impl<F: Fn(&Stepper, (Cell, State, u64)) -> Estimate> DetourSpace<'_, F> {
         let ends = (0..).zip(&self.estimates).filter(|&(id, _)| !self.is_expanded[id as usize]);
         // Known ones first, so that they win ties.
         let (known, open): (Vec<_>, Vec<_>) = ends.partition(|(_, estimate)| matches!(estimate, Estimate::Exact(_)));
-        let ends = known.into_iter().chain(open).map(|(id, estimate)| (id, estimate.cost()));
+        let [known, open] = [known, open].map(|ends| ends.into_iter().map(|(id, estimate)| (id, estimate.cost())));
+        // A goal is expanded if another's source cost may undercut its own.
+        let passed = (0..self.estimates.len() as NodeId).filter(|&id| self.is_expanded[id as usize]).filter_map(|id| {
+            let (node, tick) = self.index.get(id);
+            Some((id, self.end(node, tick)?.cost))
+        });
+        let ends = known.chain(passed).chain(open);
         self.ways = self.edges.ways_to(ends, |_, edge| self.graph.action(edge.action).price(), self.ceiling, meter)?;
+        let is_known = |id: usize| self.is_expanded[id] || matches!(self.estimates[id], Estimate::Exact(_));
+        self.is_proved = self.ways.iter().map(|way| way.source == NO_NODE || is_known(way.source as usize)).collect();
         Ok(())
     }
 }

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::label_tree::LabelTree;
-use crate::analysis::costs::ceiling;
+use crate::analysis::costs::{ceiling, source_costs};
 use crate::analysis::owned_job::OwnedJob;
 use crate::error::Result;
 use crate::level::Cell;
 use crate::model::{Heading, StepperMemory};
-use crate::query::Query;
+use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
 use crate::search::{CostMap, Leg, Meter, Spread};
 use crate::solver::Solver;
@@ -64,14 +64,17 @@ impl Solver {
         if !query.is_plain() {
             return self.ask_plainly(query, |solver, query| solver.field_within(query, max_cost));
         }
-        let task = query.open_task(self.level())?.without_goal();
+        let task = query.sourceless_task(self.level())?.without_goal();
         task.require_start()?;
+        let source_costs = source_costs(query, &self.job(task), true)?;
+        let task = Task { source_costs: source_costs.as_ref(), ..task };
         let (job, mut meter) = (self.job(task), Meter::new(query));
         let ceiling = ceiling(&job, max_cost)?;
         let costs = if ceiling == f64::INFINITY && Spread::is_exact(&job) {
             Costs::Spread(Spread::of(&job, &mut meter)?)
         } else if CostMap::supports(&job, &self.tables) {
-            Costs::Cells(CostMap::new::<false>(&job, &self.tables, task.starts, ceiling, &mut meter)?)
+            let starts = task.starts.iter().map(|&cell| (cell, task.source_cost(self.model.grid().index(cell) as u32)));
+            Costs::Cells(CostMap::new::<false>(&job, &self.tables, starts, ceiling, &mut meter)?)
         } else {
             Costs::Labels(LabelTree::search(self, &job, query, ceiling)?)
         };
@@ -90,7 +93,7 @@ impl Field {
             Costs::Cells(map) => map.get(cell).map(|(_, cost, _)| cost),
             Costs::Labels(tree) => tree.cost(grid.index(cell) as u32),
         }
-        .map(Cost)
+        .map(|cost| Cost(cost + self.job.offset()))
     }
 
     /// A cheapest route to a cell that has a [`cost`](Self::cost).
@@ -121,8 +124,27 @@ impl Field {
             Costs::Labels(tree) => (0, None, Some(tree.costs())),
         };
         let cells = (0..scanned).map(|index| grid.cell(index)).chain(mapped.into_iter().flatten());
-        let listed = listed.into_iter().flatten().map(|(index, cost)| (grid.cell(index as usize), Cost(cost)));
+        let listed = listed
+            .into_iter()
+            .flatten()
+            .map(|(index, cost)| (grid.cell(index as usize), Cost(cost + self.job.offset())));
         cells.filter_map(|cell| Some((cell, self.cost(cell)?))).chain(listed)
+    }
+
+    /// Every cell's cost, at index `(z * height + y) * width + x`; infinity where it has none.
+    ///
+    /// ```
+    /// use waygrid::{Level, Query, Solver};
+    ///
+    /// let field = Solver::new(Level::from_map("S5#").build()?).field(&Query::default())?;
+    /// assert_eq!(field.to_vec(), [0.0, 5.0, f64::INFINITY]);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub fn to_vec(&self) -> Vec<f64> {
+        let grid = self.job.model.grid();
+        let mut costs = vec![f64::INFINITY; grid.area()];
+        self.cells().for_each(|(cell, cost)| costs[grid.index(cell)] = cost.0);
+        costs
     }
 }
 

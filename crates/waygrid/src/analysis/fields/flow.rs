@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::detours::{Detours, Estimate};
 use super::survival::Survival;
 use super::table::{Next, Table};
-use crate::analysis::costs::{capped_sum, ceiling, in_range};
+use crate::analysis::costs::{capped_sum, ceiling, in_range, source_costs};
 use crate::analysis::graph::StateGraph;
 use crate::analysis::owned_job::OwnedJob;
 use crate::error::{Error, Result};
@@ -89,8 +89,10 @@ impl Solver {
             let flow = solver.flow_within(&Query { starts: Vec::new(), ..query.plain() }, max_cost)?;
             return Ok(Flow { overlay: query.overlay.clone(), version: self.history.version(), ..flow });
         }
-        let task = query.open_task(self.level())?;
+        let task = query.sourceless_task(self.level())?;
         task.require_goal()?;
+        let source_costs = source_costs(query, &self.job(task), false)?;
+        let task = Task { source_costs: source_costs.as_ref(), ..task };
         let (job, mut meter, mut memory) = (self.job(task), Meter::new(query), StepperMemory::default());
         let ceiling = ceiling(&job, max_cost)?;
         let table = Table::new(&job, &self.tables, ceiling, &mut memory, &mut meter)?;
@@ -124,7 +126,7 @@ impl Solver {
 impl Flow {
     /// What a route that starts on a cell costs; `None` if there is none, it is out of range or the cell is off the map.
     pub fn cost(&self, cell: impl Into<Cell>) -> Option<Cost> {
-        self.paid_first(cell.into()).map(|(price, next)| Cost(price + next.cost))
+        self.paid_first(cell.into()).map(|(price, next)| Cost(price + next.cost + self.job.offset()))
     }
 
     /// The first step of that route; `None` if there is no route or the goal holds on the cell.
@@ -190,6 +192,37 @@ impl Flow {
     /// The cells that have a cost, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> + '_ {
         self.table.starts(self.job.model.grid()).filter_map(|cell| Some((cell, self.cost(cell)?)))
+    }
+
+    /// Every cell's [`cost`](Self::cost), at index `(z * height + y) * width + x`; infinity where it has none.
+    pub fn to_vec(&self) -> Vec<f64> {
+        let grid = self.job.model.grid();
+        let mut costs = vec![f64::INFINITY; grid.area()];
+        self.cells().for_each(|(cell, cost)| costs[grid.index(cell)] = cost.0);
+        costs
+    }
+
+    /// Every cell's [`step`](Self::step), in the order of [`to_vec`](Self::to_vec).
+    pub fn to_steps(&self) -> Vec<Option<Step>> {
+        let grid = self.job.model.grid();
+        (0..grid.area()).map(|index| self.step(grid.cell(index))).collect()
+    }
+
+    /// For every cell, in the order of [`to_vec`](Self::to_vec), the index of the cell that its [`step`](Self::step) enters
+    /// before any hop. That is its own for a wait, and -1 where it has no step.
+    ///
+    /// ```
+    /// use waygrid::{Level, Query, Solver};
+    ///
+    /// let flow = Solver::new(Level::from_map("G..#").build()?).flow(&Query::default())?;
+    /// assert_eq!(flow.to_vec(), [0.0, 1.0, 2.0, f64::INFINITY]);
+    /// assert_eq!(flow.to_next_indices(), [-1, 0, 1, -1]);
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    pub fn to_next_indices(&self) -> Vec<i32> {
+        let (level, grid) = (&self.job.model.level, self.job.model.grid());
+        let next = |cell| Some(grid.index(level.neighbour(cell, self.step(cell)?)?) as i32);
+        (0..grid.area()).map(|index| next(grid.cell(index)).unwrap_or(-1)).collect()
     }
 
     /// Whether the tick, or what the walker carries or has changed, can change the way on. If so, a unit that is under
@@ -300,7 +333,10 @@ impl Flow {
 
     #[inline]
     fn advice(&self, at: Cell, Next { cost, choice }: Next) -> Advice {
-        Advice { cost: Cost(cost), step: choice.map(|choice| self.job.model.topology.step(at, choice)) }
+        Advice {
+            cost: Cost(cost + self.job.offset()),
+            step: choice.map(|choice| self.job.model.topology.step(at, choice)),
+        }
     }
 
     fn with_stepper<T>(&self, job: &Job, work: impl FnOnce(Stepper) -> Result<T>) -> Result<T> {
@@ -375,7 +411,9 @@ impl Flow {
             let heuristic = self.relaxed.get_or_init(|| relaxed_costs(job))[state.cell as usize];
             return Estimate::AtLeast(heuristic * (1.0 - 2e-9));
         };
-        let is_in_time = |cost| job.task.by.is_none_or(|by| tick <= by && self.table.least_ticks(cost) <= by - tick);
+        // A dearer source may be fewer ticks away.
+        let least_ticks = |cost| self.table.least_ticks(cost - job.task.source_costs.map_or(0.0, |it| it.most));
+        let is_in_time = |cost| job.task.by.is_none_or(|by| tick <= by && least_ticks(cost) <= by - tick);
         match entry {
             Some((entry, next))
                 if self.survival.as_ref().is_none_or(|it| it.holds(job, stepper.schedule, entry, tick)) =>

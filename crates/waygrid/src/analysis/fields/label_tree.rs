@@ -131,6 +131,9 @@ fn time_alone(job: &Job) -> Vec<Obstacle> {
 fn count_cells(job: &Job, query: &Query, ceiling: f64, lifted: &[Obstacle]) -> Option<usize> {
     let (grid, schedule) = (job.model.grid(), job.schedule().ok()?);
     let (solver, mut query) = Variant::of(job, query).without(lifted).build().ok()?;
+    query.source_costs = job.task.source_costs.map_or_else(Vec::new, |_| {
+        Vec::from_iter(query.starts.iter().map(|&start| job.task.source_cost(grid.index(start) as u32)))
+    });
     query.budget =
         Some(query.budget.unwrap_or(u64::MAX).min(COUNTING_STATES_PER_CELL * grid.area() as u64 + (1 << 16)));
     let field = (solver.model.features != job.model.features).then(|| solver.field_within(&query, ceiling))?.ok()?;

@@ -48,9 +48,14 @@ impl Table {
         let (grid, timeless, schedule) = (job.model.grid(), job.without_time(), job.schedule()?);
         memory.inventories.reset(job.model, job.task.keys);
         if CostMap::supports(&timeless, tables) {
-            let mut goals = goal_cells(job);
-            goals.retain(|&cell| !job.task.safe || schedule.next_hot(grid.index(cell) as u32, 1 << 62) == NEVER);
-            return CostMap::new::<true>(&timeless, tables, &goals, ceiling, meter).map(Self::Cells);
+            let mut goals = match job.task.source_costs {
+                Some(costs) => {
+                    Vec::from_iter(costs.cells.iter().map(|&(index, cost)| (grid.cell(index as usize), cost)))
+                }
+                None => Vec::from_iter(goal_cells(job).into_iter().map(|cell| (cell, 0.0))),
+            };
+            goals.retain(|&(cell, _)| !job.task.safe || schedule.next_hot(grid.index(cell) as u32, 1 << 62) == NEVER);
+            return CostMap::new::<true>(&timeless, tables, goals.into_iter(), ceiling, meter).map(Self::Cells);
         }
         let cells = cells_in_range(job, with_rounding(job, ceiling));
         match StateTable::new(StateGraph::new(job, memory)?, &cells, ceiling, meter) {
@@ -152,13 +157,14 @@ impl StateTable {
         cells.iter().for_each(|&cell| is_in_range[cell as usize] = true);
         let mut node = 0;
         while graph.nodes().contains(&node) {
-            if !graph.may_finish(node) && is_in_range[graph.index.cell(node) as usize] {
+            let may_go_on = !graph.may_finish(node) || graph.source_cost(node) > 0.0;
+            if may_go_on && is_in_range[graph.index.cell(node) as usize] {
                 meter.expand(1)?;
                 graph.expand(node)?;
             }
             node += 1;
         }
-        let goals = graph.nodes().filter(|&node| graph.may_finish(node)).map(|node| (node, 0.0));
+        let goals = graph.nodes().filter(|&node| graph.may_finish(node)).map(|node| (node, graph.source_cost(node)));
         let ways = graph.edges.ways_to(goals, |_, edge| graph.action(edge.action).price(), ceiling, meter)?;
         let ways = ways.into_iter().map(|it| Next { cost: it.cost, choice: it.edge.map(|it| graph.action(it).choice) });
         let ways = Vec::from_iter(ways);

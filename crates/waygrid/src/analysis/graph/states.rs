@@ -9,7 +9,7 @@ use super::index::StateIndex;
 use super::{NO_NODE, NodeId};
 use crate::error::{Error, Limit, Result};
 use crate::level::Cell;
-use crate::model::{Feature, Features, Finish, Heading, Move, NEVER, State, Stepper, StepperMemory, WAIT};
+use crate::model::{Feature, Features, Finish, Heading, Move, NEVER, State, Stepper, StepperMemory, WAIT, plus};
 use crate::query::Task;
 use crate::search::{Job, check_size};
 
@@ -94,7 +94,12 @@ impl<'a> StateGraph<'a> {
 
     /// What a route pays for beginning with one of the [`starts`](Self::starts).
     pub fn start_price(&self, start: NodeId) -> Result<f64> {
-        self.job.start_price(self.cell(start))
+        Ok(plus(self.job.start_price(self.cell(start))?, self.source_cost(start)))
+    }
+
+    /// What a field's start or a flow's goal adds to a cost.
+    pub fn source_cost(&self, node: NodeId) -> f64 {
+        self.job.task.source_cost(self.index.cell(node))
     }
 
     /// The node of a state on `at`. `near` is one that may be close to it, or else [`NO_NODE`].

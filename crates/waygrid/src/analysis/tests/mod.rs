@@ -7,6 +7,7 @@ mod known;
 mod reasons;
 #[cfg(feature = "formats")]
 mod rules_and_shapes;
+mod sources;
 mod ties;
 #[cfg(feature = "formats")]
 mod work;

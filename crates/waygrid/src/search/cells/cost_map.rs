@@ -37,7 +37,9 @@ impl CostMap {
         let most = if job.has(Feature::Fractions) { f64::MAX } else { EXACT_COSTS };
         job.features.is_within(SUPPORTED)
             && job.model.topology.headings() <= LINK.into()
-            && job.model.dearest_price() * (job.model.grid().area() as f64) < most / 2.0
+            && job.model.dearest_price() * (job.model.grid().area() as f64)
+                + job.task.source_costs.map_or(0.0, |it| it.most)
+                < most / 2.0
             && graph(job, tables).is_some()
     }
 
@@ -46,7 +48,7 @@ impl CostMap {
     pub fn new<const BACKWARDS: bool>(
         job: &Job,
         tables: &Tables,
-        sources: &[Cell],
+        sources: impl Iterator<Item = (Cell, f64)>,
         ceiling: f64,
         meter: &mut Meter,
     ) -> Result<Self> {
@@ -58,8 +60,8 @@ impl CostMap {
         let prices = &graph.prices();
         let mut search = Dijkstra::new(graph, prices, &mut labels, &mut memory.improved);
         search.stop_at(ceiling);
-        for &source in sources.iter().filter(|&&source| graph.can_stand(layout.position(source))) {
-            let price = if BACKWARDS { 0.0 } else { job.start_price(source)? };
+        for (source, cost) in sources.filter(|&(source, _)| graph.can_stand(layout.position(source))) {
+            let price = if BACKWARDS { cost } else { cost + job.start_price(source)? };
             search.offer(layout.position(source), price.to_bits(), WAIT);
         }
         search.settle_all(meter)?;

@@ -44,12 +44,16 @@ impl CostMap {
             let position = graph.board.layout.position(cell);
             suspects.push(position);
             suspects.extend(predecessors(graph, position).map(|(from, _)| from));
-            if graph.can_stand(position) && is_source(cell) {
+            if job.task.source_costs.is_none() && graph.can_stand(position) && is_source(cell) {
                 search.offer(position, 0, WAIT);
             }
         }
         search.drop_stale_labels(&mut suspects, meter)?;
         for position in suspects {
+            // A source that another had undercut may be its own again.
+            let index = || job.model.grid().index(graph.board.layout.cell(position)) as u32;
+            let own = job.task.source_costs.filter(|_| graph.can_stand(position)).and_then(|it| it.at(index()));
+            own.into_iter().for_each(|cost| search.offer(position, cost.to_bits(), WAIT));
             graph.for_each_edge(position, true, &mut |to, choice, price| {
                 let onward = search.labels.get(to);
                 (onward != NO_LABEL).then(|| search.offer(position, onward.plus(Cost::of(price)), choice));

@@ -62,7 +62,8 @@ impl StateSpace for WalkerSpace<'_> {
         for &start in task.starts {
             if let Some(walker) = self.stepper.start(start, task.tick) {
                 let label = Label::new(walker, task.tick, WAIT, 0);
-                self.offer(search, start, Node::new(NO_NODE, label, self.job.start_price(start)?));
+                let cost = plus(self.job.start_price(start)?, task.source_cost(walker.cell));
+                self.offer(search, start, Node::new(NO_NODE, label, cost));
             }
         }
         self.stepper.check()

@@ -69,6 +69,7 @@ impl Spread {
         let starts_are_alike =
             || job.task.starts.windows(2).all(|it| model.terrain(it[0]).cost == model.terrain(it[1]).cost);
         job.features.is_within(SUPPORTED.and(ENDS))
+            && job.task.source_costs.is_none()
             && model.is_whole_but_for_means()
             && (!model.averages() && !job.has(Feature::PayStart) || starts_are_alike())
             && most <= f64::from(MOST_COST)
