@@ -50,6 +50,7 @@ mod sources;
 #[doc(hidden)]
 pub mod testing;
 mod tuning;
+mod unchanging;
 
 use waygrid_walls::support::{prefetch, reuse, swar, vector};
 

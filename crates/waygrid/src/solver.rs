@@ -1,6 +1,6 @@
 //! A compiled level that answers queries.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::error::{Error, Result};
 use crate::history::{History, Version};
@@ -10,6 +10,7 @@ use crate::outcome::{Outcome, Stats, Status};
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
 use crate::search::{Answer, Job, Kernel, Meter, Plan, Scratch, Selection, Tables, general};
+use crate::unchanging::{changes_are_moot, meets_no_change, without_becomes};
 
 /// Answers any number of queries on one level, from any number of threads.
 ///
@@ -34,6 +35,8 @@ pub struct Solver {
     pub(crate) history: History,
     /// Changes whenever the tables may have, so that a paused search knows.
     pub(crate) tables_version: Version,
+    /// For the level without `becomes`, where that is [as good](crate::unchanging).
+    pub(crate) unchanging: OnceLock<Option<Box<Solver>>>,
     /// Boxed, so that lending one out moves a pointer.
     #[allow(clippy::vec_box)]
     idle: Mutex<Vec<Box<Scratch>>>,
@@ -47,6 +50,7 @@ impl Solver {
             tables: Tables::default(),
             history: History::new(),
             tables_version: Version::unused(),
+            unchanging: OnceLock::new(),
             idle: Mutex::default(),
         }
     }
@@ -78,6 +82,12 @@ impl Solver {
         wants_route: bool,
         meter: &mut Meter,
     ) -> Result<(Answer, &'static Kernel)> {
+        if let Some(solver) = self.unchanging_for(query) {
+            let found = solver.with_scratch(|scratch| solver.answer(scratch, query, wants_route, meter))?;
+            if !matches!(&found.0, Answer::Route(route) if !meets_no_change(&self.model, route)) {
+                return Ok(found);
+            }
+        }
         let task = query.bare_task(self.level())?;
         let overlaid = Overlaid::of(&self.model, &query.overlay, task.starts, task.tick)?;
         let job = Job { wants_route, slack: query.slack, ..Job::with_overlay(&self.model, task, &overlaid) };
@@ -101,7 +111,13 @@ impl Solver {
     /// another may be chosen.
     pub fn prepare(&mut self) {
         self.tables.prepare(&self.model);
+        self.unchanging();
+        let unchanging = self.take_unchanging();
         self.tables_changed(|_, _, _| ());
+        if let Some(mut solver) = unchanging {
+            solver.prepare();
+            self.unchanging = Some(solver).into();
+        }
     }
 
     /// Changes one cell, and so its own fences too. Whatever [`prepare`](Self::prepare) built and this outdates is
@@ -117,14 +133,26 @@ impl Solver {
         if Arc::make_mut(&mut self.model).set_tile(cell, tile)? {
             self.history.record(cell, self.model.grid().tile_copy(cell));
             self.tables.edited(&self.model, cell, old);
+            let unchanging = self.take_unchanging();
             self.tables_changed(|scratch, model, tables| scratch.edited(model, tables, cell));
+            if let Some(mut solver) = unchanging.filter(|_| changes_are_moot(&self.model))
+                && solver.set_tile(cell, without_becomes(self.model.grid().tile_copy(cell))).is_ok()
+            {
+                self.unchanging = Some(solver).into();
+            }
         }
         Ok(())
+    }
+
+    /// For a change that makes the same change to it. Any other drops it.
+    fn take_unchanging(&mut self) -> Option<Box<Self>> {
+        if cfg!(waygrid_lite) { None } else { self.unchanging.take().flatten() }
     }
 
     /// Outdates the paused searches, and lets `mend` bring each idle scratch up to date.
     pub(crate) fn tables_changed(&mut self, mend: impl Fn(&mut Scratch, &Model, &Tables)) {
         self.tables_version = Version::unused();
+        self.take_unchanging();
         let idle = self.idle.get_mut().unwrap_or_else(PoisonError::into_inner);
         idle.iter_mut().for_each(|scratch| mend(scratch, &self.model, &self.tables));
     }
@@ -231,6 +259,7 @@ impl Clone for Solver {
             tables: self.tables.prepared_copy(),
             history: self.history.clone(),
             tables_version: Version::unused(),
+            unchanging: if cfg!(waygrid_lite) { OnceLock::new() } else { self.unchanging.clone() },
             idle: Mutex::default(),
         }
     }

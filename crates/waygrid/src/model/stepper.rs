@@ -62,6 +62,8 @@ pub(crate) struct Stepper<'a> {
     pub(super) flights: &'a mut Flights,
     pub(super) exposures: &'a mut Vec<Exposure>,
     pub(super) surcharges: Option<&'a Surcharges>,
+    /// Whether `becomes` is left out, for a search to which [it makes no difference](crate::unchanging).
+    pub keeps_tiles: bool,
     /// The task's walker, on no cell yet.
     first: State,
     longest_run: u32,
@@ -83,8 +85,17 @@ impl<'a> Stepper<'a> {
         let heading = facing.map_or(NO_HEADING, |step| model.topology.heading_of(step));
         let longest_run = moves.max_run.or(moves.min_run.filter(|&least| least > 1)).unwrap_or(0);
         let first = State { cell: 0, inventory, run: 0, heading };
-        let mut stepper =
-            Self { model, schedule, inventories, flights, exposures, surcharges: task.surcharges, first, longest_run };
+        let mut stepper = Self {
+            model,
+            schedule,
+            inventories,
+            flights,
+            exposures,
+            surcharges: task.surcharges,
+            keeps_tiles: false,
+            first,
+            longest_run,
+        };
         stepper.first = stepper.state(0, inventory, heading, task.walker.run);
         stepper
     }
@@ -256,7 +267,9 @@ impl<'a> Stepper<'a> {
     /// The inventory once the tile that the walker leaves has changed.
     #[inline]
     pub(super) fn leave(&mut self, inventory: Inventory, cell: Cell) -> Inventory {
-        let becomes = self.model.has(Feature::Becomes).then(|| self.kind(inventory, cell).becomes).flatten();
+        let becomes = (self.model.has(Feature::Becomes) && !self.keeps_tiles)
+            .then(|| self.kind(inventory, cell).becomes)
+            .flatten();
         becomes.map_or(inventory, |character| self.inventories.with_tile(self.model, inventory, cell, character))
     }
 

@@ -41,6 +41,14 @@ impl Solver {
     }
 
     pub(in crate::analysis) fn repair_flow_metered(&self, flow: &mut Flow, meter: &mut Meter) -> Result<()> {
+        if flow.overlay.is_empty()
+            && let Some(solver) = self.unchanging_for(&flow.query)
+            && let Some(mut changing) = flow.changing.take()
+        {
+            let repaired = solver.repair_flow_metered(flow, meter).map(|()| self.catch_up(&mut changing));
+            flow.changing = Some(changing);
+            return repaired;
+        }
         if flow.version == self.history.version() {
             return Ok(());
         }
@@ -64,12 +72,23 @@ impl Solver {
                 task.targets.iter().filter_map(|&it| self.model.topology.distance(cell, it, task.metric));
             task.targets.is_empty() || distances.any(|steps| steps <= u64::from(task.within))
         };
-        map.repair(&job, &self.tables, edits.clone().map(|(cell, _)| cell), is_goal, meter)?;
-        // The flow's own copy of the level takes the same edits. To share the solver's would make each edit copy it.
-        let model = Arc::make_mut(&mut flow.job.model);
-        edits.clone().try_for_each(|(cell, tile)| model.set_tile(cell, tile.clone()).map(drop))?;
-        flow.version = self.history.version();
+        map.repair(&job, &self.tables, edits.map(|(cell, _)| cell), is_goal, meter)?;
+        self.catch_up(flow);
         Ok(())
+    }
+
+    /// Gives a flow's own copy of the level the same edits. To share the solver's would make each edit copy it.
+    fn catch_up(&self, flow: &mut Flow) {
+        if flow.version == self.history.version() {
+            return;
+        }
+        let edit =
+            |(cell, tile): (Cell, &Tile)| Arc::make_mut(&mut flow.job.model).set_tile(cell, tile.clone()).is_ok();
+        if !self.history.since(flow.version).is_some_and(|mut edits| edits.all(edit)) {
+            flow.job.model = Arc::clone(&self.model);
+        }
+        flow.version = self.history.version();
+        flow.relaxed.take();
     }
 
     /// Whether walls on these cells would leave one of the query's starts with no route, though it has one now: the test

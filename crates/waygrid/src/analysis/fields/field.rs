@@ -64,6 +64,9 @@ impl Solver {
         if !query.is_plain() {
             return self.ask_plainly(query, |solver, query| solver.field_within(query, max_cost));
         }
+        if let Some(solver) = self.unchanging_for(query) {
+            return solver.field_within(query, max_cost);
+        }
         let task = query.sourceless_task(self.level())?.without_goal();
         task.require_start()?;
         let source_costs = source_costs(query, &self.job(task), true)?;

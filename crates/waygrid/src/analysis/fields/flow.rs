@@ -1,7 +1,8 @@
 //! The cost to the goal and the next step, from everywhere.
 //!
 //! A flow is a [`Table`] of the level without its dangers and deadline, and [`Detours`] for the states whose way in that
-//! table is not survived.
+//! table is not survived. Where tiles change to no route's gain, it is the flow of the [level without
+//! that](crate::unchanging), and a search answers for the walkers that have strayed from it.
 
 use std::fmt;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -46,7 +47,11 @@ pub struct Flow {
     /// Numbers the inventories of `table` and `detours`.
     memory: Mutex<StepperMemory>,
     /// By cell index, for the states that the table lacks.
-    relaxed: OnceLock<Vec<f64>>,
+    pub(super) relaxed: OnceLock<Vec<f64>>,
+    /// If the level of `job` lacks the true one's `becomes`: a flow on the true level that has no table.
+    pub(super) changing: Option<Box<Flow>>,
+    /// Whether this is that flow. Its searches keep the board as they find it.
+    keeps_tiles: bool,
 }
 
 /// What a walker should do next. See [`Flow::advise`].
@@ -94,8 +99,11 @@ impl Solver {
         let source_costs = source_costs(query, &self.job(task), false)?;
         let task = Task { source_costs: source_costs.as_ref(), ..task };
         let (job, mut meter, mut memory) = (self.job(task), Meter::new(query), StepperMemory::default());
-        let ceiling = ceiling(&job, max_cost)?;
-        let table = Table::new(&job, &self.tables, ceiling, &mut memory, &mut meter)?;
+        let (ceiling, unchanging) = (ceiling(&job, max_cost)?, self.unchanging_for(query));
+        let table = match unchanging {
+            Some(_) => Table::States(Default::default()),
+            None => Table::new(&job, &self.tables, ceiling, &mut memory, &mut meter)?,
+        };
         let mut flow = Flow {
             job: OwnedJob::new(self, &task),
             version: self.history.version(),
@@ -109,7 +117,12 @@ impl Solver {
             exceptions: FxHashMap::default(),
             memory: Mutex::default(),
             relaxed: OnceLock::new(),
+            changing: None,
+            keeps_tiles: unchanging.is_some(),
         };
+        if let Some(solver) = unchanging {
+            return Ok(Flow { changing: Some(Box::new(flow)), ..solver.flow_within(query, max_cost)? });
+        }
         if !job.is_timeless() || flow.table.is_empty() {
             flow.add_detours(&job, Stepper::resume(job.model, job.schedule()?, &task, &mut memory), &mut meter)?;
         }
@@ -152,14 +165,17 @@ impl Flow {
     /// # Errors
     /// Where time or state matters, a search reached a limit or was cancelled.
     pub fn steps(&self, cell: impl Into<Cell>) -> Result<Vec<Advice>> {
-        let (at, job) = (cell.into(), self.job.job());
+        let at = cell.into();
         let Some((price, best)) = self.paid_first(at) else { return Ok(Vec::new()) };
-        self.with_stepper(&job, |mut stepper| {
+        // A dearer way may lead back through this cell.
+        let flow = self.changing.as_deref().filter(|it| it.job.model.kind_at(at).becomes.is_some()).unwrap_or(self);
+        let job = flow.job.job();
+        flow.with_stepper(&job, |mut stepper| {
             let Some(state) = stepper.start(at, job.task.tick) else { return Ok(Vec::new()) };
             let choices = job.model.topology.choices(state.cell).chain([WAIT]);
             let made = Vec::from_iter(choices.filter_map(|it| Some((it, stepper.act(at, state, it, job.task.tick)?))));
             let walkers = Vec::from_iter(made.iter().map(|(_, it)| (it.rest, it.to, job.task.tick + it.ticks)));
-            let onward = made.iter().zip(self.resolve(&job, stepper, &walkers)?);
+            let onward = made.iter().zip(flow.resolve(&job, stepper, &walkers)?);
             let mut ways = Vec::from_iter(onward.filter_map(|(&(choice, made), next)| {
                 let own = Next { cost: capped_sum(next?.cost, made.price), choice: Some(choice) };
                 Some(if own.choice == best.choice { best } else { Next { cost: own.cost.max(best.cost), ..own } })
@@ -229,7 +245,7 @@ impl Flow {
     /// way must ask [`advise`](Self::advise).
     pub fn depends_on_state(&self) -> bool {
         let job = self.job.job();
-        !(job.is_timeless() && job.is_memoryless())
+        !(job.is_timeless() && job.is_memoryless()) || self.changing.is_some()
     }
 
     /// What to do for a walker at rest on a cell at a tick; `None` if it has no route within range.
@@ -257,7 +273,7 @@ impl Flow {
         let (at, own) = (cell.into(), self.job.job());
         let query = Query::default().with_start(at).with_walker(walker.clone()).with_tick(tick);
         query.open_task(&own.model.level)?;
-        if !self.depends_on_state() {
+        if own.is_timeless() && own.is_memoryless() {
             return Ok(self.first(at).map(|next| self.advice(at, next)));
         }
         let job = Job::new(own.model, Task { walker, tick, ..own.task });
@@ -288,9 +304,11 @@ impl Flow {
         start: impl Into<Cell>,
         steps: impl IntoIterator<Item = (Step, u64)>,
     ) -> Result<Option<Advice>> {
-        let (mut at, job, steps) = (start.into(), self.job.job(), Vec::from_iter(steps));
+        let flow = self.changing.as_deref().unwrap_or(self);
+        let (mut at, job, steps) = (start.into(), flow.job.job(), Vec::from_iter(steps));
+        let (mut has_strayed, mut has_changed) = (false, false);
         Query::default().with_start(at).open_task(&job.model.level)?;
-        self.with_stepper(&job, |mut stepper| {
+        flow.with_stepper(&job, |mut stepper| {
             let (topology, mut tick, mut meter) = (&job.model.topology, job.task.tick, Meter::new(&self.query));
             let mut state = stepper.start(at, tick).ok_or_else(|| Error::invalid("entering the start is fatal"))?;
             for (nth, step) in (1u64..).zip(steps.into_iter().flat_map(|(step, times)| (0..times).map(move |_| step))) {
@@ -299,9 +317,17 @@ impl Flow {
                 let choice = topology.choices(state.cell).chain([WAIT]).find(is_meant);
                 let made = choice.and_then(|choice| stepper.act(at, state, choice, tick));
                 let made = made.ok_or_else(|| Error::invalid(format!("move {nth}, {step}, is not allowed")))?;
+                if flow.keeps_tiles && choice != Some(WAIT) {
+                    has_strayed |= self.first(at).and_then(|next| next.choice) != choice;
+                    has_changed |= made.to.inventory != state.inventory;
+                }
                 (at, state, tick) = (made.rest, made.to, tick + made.ticks);
             }
-            self.advise_state(&job, stepper, (at, state, tick))
+            // The flow's own way never comes back to a cell.
+            if flow.keeps_tiles && !(has_strayed && has_changed) {
+                return Ok(self.first(at).map(|next| self.advice(at, next)));
+            }
+            flow.advise_state(&job, stepper, (at, state, tick))
         })
     }
 
@@ -342,7 +368,7 @@ impl Flow {
     fn with_stepper<T>(&self, job: &Job, work: impl FnOnce(Stepper) -> Result<T>) -> Result<T> {
         let schedule = job.schedule()?;
         // A table by cell alone needs no numbering of inventories, so threads need not take turns.
-        if matches!(self.table, Table::Cells(_)) && self.detours.is_none() {
+        if (self.keeps_tiles || matches!(self.table, Table::Cells(_))) && self.detours.is_none() {
             return work(Stepper::new(job.model, schedule, &job.task, &mut StepperMemory::default()));
         }
         let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
@@ -388,10 +414,11 @@ impl Flow {
     fn search(
         &self,
         job: &Job,
-        stepper: Stepper,
+        mut stepper: Stepper,
         walkers: &[(Cell, State, u64)],
         meter: &mut Meter,
     ) -> Result<Detours> {
+        stepper.keeps_tiles = self.keeps_tiles;
         let estimate = |stepper: &Stepper, walker| self.estimate(job, stepper, walker);
         Detours::search(StateGraph::with_stepper(job, stepper), walkers, self.ceiling, estimate, meter)
     }

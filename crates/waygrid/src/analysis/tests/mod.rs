@@ -1,6 +1,7 @@
 //! Every analysis against the referee's brute force, on random levels.
 
 mod audit;
+mod changes;
 mod edits;
 mod fields;
 mod known;
