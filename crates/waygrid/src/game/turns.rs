@@ -2,9 +2,10 @@
 
 use crate::error::{Error, Result};
 use crate::level::{Cell, Level, Patrol, Step};
-use crate::model::{Topology, patrol_at};
-use crate::query::Query;
+use crate::model::{Overlaid, Topology, patrol_at};
+use crate::query::{Query, Task};
 use crate::referee::Replay;
+use crate::search::Job;
 use crate::solver::Solver;
 
 /// One action that has been played. See [`Level::take_step`].
@@ -34,10 +35,7 @@ impl Level {
     /// # Errors
     /// The query does not fit the level, or has not exactly one start.
     pub fn legal_steps(&self, query: &Query) -> Result<Vec<Step>> {
-        if !query.overlay.is_empty() {
-            return query.overlaid(self)?.legal_steps(&query.plain());
-        }
-        let (at, mut legal) = (self.only_start(query)?, Vec::new());
+        let (at, mut legal) = (only_start(&query.bare_open_task(self)?)?, Vec::new());
         for step in self.choices(at) {
             legal.extend(self.replay(query, at, [(step, 1)])?.action(0).map(|_| step));
         }
@@ -67,7 +65,7 @@ impl Level {
     /// # Errors
     /// As for `legal_steps`; or no level can describe the board afterwards, as when a wall appears in a fire's way.
     pub fn take_step(&self, query: &Query, step: impl Into<Step>) -> Result<Option<Turn>> {
-        let replay = self.replay(query, self.only_start(query)?, [(step.into(), 1)])?;
+        let replay = self.replay(query, only_start(&query.bare_open_task(self)?)?, [(step.into(), 1)])?;
         if replay.action(0).is_none() {
             return Ok(None);
         }
@@ -77,14 +75,13 @@ impl Level {
         })?;
         Ok(Some(Turn { query, level, replay }))
     }
+}
 
-    fn only_start(&self, query: &Query) -> Result<Cell> {
-        let task = query.bare_open_task(self)?;
-        task.require_start()?;
-        match task.starts {
-            &[start] => Ok(start),
-            starts => Err(Error::invalid(format!("a step is taken from one start, and there are {}", starts.len()))),
-        }
+fn only_start(task: &Task) -> Result<Cell> {
+    task.require_start()?;
+    match task.starts {
+        &[start] => Ok(start),
+        starts => Err(Error::invalid(format!("a step is taken from one start, and there are {}", starts.len()))),
     }
 }
 
@@ -94,7 +91,12 @@ impl Solver {
     /// # Errors
     /// The query does not fit the level, or has not exactly one start.
     pub fn legal_steps(&self, query: &Query) -> Result<Vec<Step>> {
-        self.level().legal_steps(query)
+        let (model, task) = (&*self.model, query.bare_open_task(self.level())?);
+        let at = only_start(&task)?;
+        let overlaid = Overlaid::of(model, &query.overlay, task.starts, task.tick)?;
+        let job = Job::with_overlay(model, task, &overlaid);
+        // The referee says what is past a limit.
+        self.with_scratch(|scratch| job.legal_steps(at, scratch)).map_or_else(|| self.level().legal_steps(query), Ok)
     }
 }
 

@@ -86,6 +86,8 @@ PayStart,
     GoalCondition,
     /// An overlay's avoided cells or extra costs.
     Surcharges,
+    /// Some of those are read only where a search goes, so no table has them.
+    CostLayer,
     /// An overlay's other units.
     Units,
 }
@@ -355,6 +357,7 @@ impl Features {
             (GoalKeys, !keys.is_empty()),
             (GoalCondition, condition.is_some()),
             (Surcharges, surcharges.is_some()),
+            (CostLayer, surcharges.is_some_and(|it| it.has_layer())),
             (Fractions, surcharges.is_some_and(|it| it.has_fractions)),
             (Fractions, source_costs.is_some_and(|it| it.has_fractions)),
         ])

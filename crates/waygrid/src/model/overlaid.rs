@@ -20,10 +20,11 @@ impl Overlaid {
         if overlay.is_empty() {
             return Ok(Self::default());
         }
-        let (surcharges, visits) = (overlay.surcharges(&model.level, starts)?, overlay.visits(&model.level, tick)?);
+        let (surcharges, units) =
+            (overlay.surcharges(&model.level, starts)?, overlay.reservations(&model.level, tick)?);
         Ok(Self {
             surcharges,
-            traffic: (!visits.is_empty()).then(|| Schedule::with_units(model, &visits)).transpose()?,
+            traffic: units.map(|units| model.schedule().map(|it| it.with_units(units))).transpose()?,
         })
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Rules<'a> {
     }
 
     fn wall_under(&self, state: &State, place: Cell) -> Option<Cell> {
-        self.body(place).find(|&cell| self.tile(state, cell).is_wall() || self.surcharge(cell) == f64::INFINITY)
+        self.body(place).find(|&cell| self.tile(state, cell).is_wall() || self.is_avoided(cell))
     }
 
     /// Whether the edge and the walls leave the walker room at a place.

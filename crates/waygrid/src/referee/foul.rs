@@ -97,7 +97,8 @@ pub(super) enum Foul<'a> {
     Trade {
         from: Cell,
         to: Cell,
-        patrol: usize,
+        /// `None` for one of an overlay's units.
+        patrol: Option<usize>,
     },
     Endless(Cell),
     /// Not a foul but a limit: the hops or the changes were not followed to their end.
@@ -255,11 +256,13 @@ fn hot(level: &Level, at: Cell, tick: u64, danger: Danger) -> String {
     match danger {
         Danger::Hazard => format!("a hazard covers {at} {when}"),
         Danger::Fire => format!("{at} is on fire {when}"),
-        Danger::Patrol(index) => format!("{} is on {at} {when}", patrol_name(level, index)),
+        Danger::Patrol(index) => format!("{} is on {at} {when}", patrol_name(level, Some(index))),
+        Danger::Unit => format!("{} is on {at} {when}", patrol_name(level, None)),
     }
 }
 
-fn patrol_name(level: &Level, index: usize) -> String {
+fn patrol_name(level: &Level, index: Option<usize>) -> String {
+    let Some(index) = index else { return "another unit".into() };
     if level.patrols().len() == 1 { "the patrol".into() } else { format!("patrol {}", index + 1) }
 }
 

@@ -18,6 +18,8 @@ pub(super) enum Danger {
     Hazard,
     Fire,
     Patrol(usize),
+    /// One of an overlay's.
+    Unit,
 }
 
 pub(super) struct Heat<'a> {

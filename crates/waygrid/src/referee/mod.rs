@@ -21,6 +21,7 @@ mod rules;
 mod snapshot;
 mod state;
 mod tally;
+mod units;
 
 pub use replay::{Replay, ReplayedAction};
 pub use report::{Hop, HopKind, Prices, Verdict};

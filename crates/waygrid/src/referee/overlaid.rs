@@ -2,6 +2,7 @@
 
 use super::heat::{NEVER, burns};
 use super::replay::Replay;
+use super::units::covers;
 use crate::error::{Error, Result};
 use crate::level::{Cell, Hazard, LAST_TICK, Level, Patrol, Repeat, Window};
 use crate::overlay::{Overlay, Unit, Visit};
@@ -26,8 +27,19 @@ impl Overlay {
             }
             draft.fires.clear();
         }
-        let mut extras =
-            Vec::from_iter(surcharges.iter().flat_map(|it| it.iter()).map(|(index, extra)| (grid.cell(index), extra)));
+        let mut extras = Vec::new();
+        if let Some(surcharges) = &surcharges {
+            let is_open = |&index: &usize| !grid.rules(grid.cell(index)).is_wall();
+            let cells: Vec<usize> = if surcharges.has_layer() {
+                (0..grid.area()).filter(is_open).collect()
+            } else {
+                surcharges.listed().collect()
+            };
+            extras.extend(
+                cells.into_iter().map(|index| (grid.cell(index), surcharges.at(index))).filter(|it| it.1 > 0.0),
+            );
+            surcharges.check(grid)?;
+        }
         extras.sort_unstable_by_key(|&(cell, _)| cell);
         for (cell, extra) in extras {
             let tile = grid.tile_copy(cell);
@@ -43,10 +55,15 @@ impl Overlay {
             };
             draft.grid.set(cell, tile);
         }
-        for Visit { cell, from, until, came_from } in self.visits(level, 0)? {
-            draft.hazards.push(Hazard::new(cell, Window { from, until, every: None }));
-            let step = |before| Patrol::new([before, cell]).with_from(from - 1).with_repeat(Repeat::Once);
-            draft.patrols.extend(came_from.map(step));
+        let shape = level.parts().shape();
+        for unit in self.each_unit() {
+            unit.check(grid)?;
+            for Visit { at, from, until, came_from } in (0..unit.arrivals().len()).map(|place| unit.visit(place)) {
+                let cells = shape.square(at, unit.size).filter(|&cell| covers(shape, unit, at, cell));
+                cells.for_each(|cell| draft.hazards.push(Hazard::new(cell, Window { from, until, every: None })));
+                let step = |before| Patrol::new([before, at]).with_from(from - 1).with_repeat(Repeat::Once);
+                draft.patrols.extend(came_from.map(step));
+            }
         }
         draft.starts = starts.to_vec();
         Level::from_draft(draft, level.limits()).map_err(|error| error.reworded(|it| format!("with the overlay, {it}")))

@@ -37,21 +37,18 @@ impl Level {
     /// A bad route is a [`Verdict`], not an error. The errors are a malformed query, a start off the map,
     /// a cost past 2^53, a tick past 2^60, a value past 2^31, and more actions than fit the memory limit.
     pub fn replay(&self, query: &Query, start: Cell, steps: impl IntoIterator<Item = (Step, u64)>) -> Result<Replay> {
-        // Other units become dangers in a copy of the level. The rest of an overlay is read beside the level.
-        if !query.overlay.visits(self, 0)?.is_empty() {
-            let has_start = !query.starts.is_empty() || !self.starts().is_empty();
-            let level = if has_start { query.overlaid(self) } else { query.clone().with_start(start).overlaid(self) };
-            return level?.replay(&query.plain(), start, steps);
-        }
         let task = query.bare_open_task(self)?;
         on_map(self.grid(), start, "the route's start")?;
         let (mut player, own) = (Player::new(self, &task, start)?, [start]);
         player.rules.surcharges =
             query.overlay.surcharges(self, if task.starts.is_empty() { &own } else { task.starts })?;
+        query.overlay.each_unit().try_for_each(|unit| unit.check(self.grid()))?;
+        player.rules.overlay = query.overlay.clone();
         let verdict = match player.begin(&task)? {
             Some(reason) => Verdict::BadStart { reason },
             None => player.play(&task, &mut steps.into_iter())?,
         };
+        player.rules.surcharges.iter().try_for_each(|it| it.check(self.grid()))?;
         Ok(Replay { verdict, cost: player.tally.cost(self)?, ..player.replay })
     }
 }

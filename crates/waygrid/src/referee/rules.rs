@@ -7,13 +7,14 @@ use std::sync::Arc;
 use super::barring::Push;
 use super::fixtures::Fixtures;
 use super::foul::{Foul, Shortfall};
-use super::heat::{Danger, Heat};
+use super::heat::{Danger, Heat, NEVER};
 use super::report::{Hop, Prices};
 use super::snapshot::{Change, ChangeKind};
 use super::state::State;
+use super::units;
 use crate::error::Result;
 use crate::level::{Ability, Cell, Direction, Level, Shape, Step, Steps, Tile, Variable};
-use crate::overlay::Surcharges;
+use crate::overlay::{Overlay, Surcharges};
 use crate::query::Task;
 use crate::route::Cost;
 
@@ -26,6 +27,8 @@ pub(super) struct Rules<'a> {
     pub fixtures: Fixtures<'a>,
     /// What the query's overlay adds to cells' costs. Infinity makes a wall.
     pub surcharges: Option<Surcharges>,
+    /// Only its units are read, which must have been checked.
+    pub overlay: Overlay,
     /// In order of name.
     pub variables: Vec<(Arc<str>, Variable)>,
     /// The hops of the latest action, the prices of those that are timed, and what it changed.
@@ -63,6 +66,7 @@ impl<'a> Rules<'a> {
             heat: Heat::new(level)?,
             fixtures: Fixtures::of(level),
             surcharges: None,
+            overlay: Overlay::default(),
             variables: level.variables().map(|(name, variable)| (name.into(), *variable)).collect(),
             hops: Vec::new(),
             hop_prices: Vec::new(),
@@ -180,7 +184,7 @@ impl<'a> Rules<'a> {
             return Ok(Some(Shortfall::Late { tick: state.tick, by }));
         }
         if task.safe
-            && let Some((tick, danger, at)) = self.next_hot(at, state.tick)
+            && let Some((tick, danger, at)) = self.next_hot(at, state.tick, NEVER)
         {
             return Ok(Some(Shortfall::Unsafe { at, tick, danger }));
         }
@@ -244,7 +248,11 @@ impl<'a> Rules<'a> {
         })
     }
 
-    pub fn surcharge(&self, cell: Cell) -> f64 {
+    pub fn is_avoided(&self, cell: Cell) -> bool {
+        self.surcharges.as_ref().is_some_and(|it| it.bars(self.level.grid().index(cell)))
+    }
+
+    fn surcharge(&self, cell: Cell) -> f64 {
         self.surcharges.as_ref().map_or(0.0, |it| it.at(self.level.grid().index(cell)))
     }
 
@@ -307,7 +315,8 @@ impl<'a> Rules<'a> {
 
     /// Lets the tick pass in which the walker goes to a cell.
     pub fn pass_tick(&self, state: &mut State, to: Cell) -> Judged<'a> {
-        if let Some(patrol) = self.heat.trade(state.cell, to, state.tick) {
+        let patrol = self.heat.trade(state.cell, to, state.tick);
+        if patrol.is_some() || units::trades(&self.overlay, state.cell, to, state.tick) {
             return Err(Foul::Trade { from: state.cell, to, patrol });
         }
         state.tick += 1;
@@ -323,13 +332,18 @@ impl<'a> Rules<'a> {
         self.check_walls(state, to)
     }
 
-    /// The first tick from `tick` on at which a cell under the walker is hot, why, and which.
-    fn next_hot(&mut self, place: Cell, tick: u64) -> Option<(u64, Danger, Cell)> {
-        self.body(place).filter_map(|cell| self.heat.next(cell, tick).map(|(tick, danger)| (tick, danger, cell))).min()
+    /// The first tick from `first` to `last` at which a cell under the walker is hot, why, and which.
+    fn next_hot(&mut self, place: Cell, first: u64, last: u64) -> Option<(u64, Danger, Cell)> {
+        let cells = self.body(place);
+        let hot = cells.filter_map(|cell| {
+            let taken = units::next_on(&self.overlay, self.shape, cell, [first, last]).map(|tick| (tick, Danger::Unit));
+            self.heat.next(cell, first).into_iter().chain(taken).min().map(|(tick, danger)| (tick, danger, cell))
+        });
+        hot.min().filter(|&(tick, ..)| tick <= last)
     }
 
     fn check_cool(&mut self, place: Cell, first: u64, last: u64) -> Judged<'a> {
-        let hot = self.next_hot(place, first).filter(|&(tick, ..)| tick <= last);
+        let hot = self.next_hot(place, first, last);
         hot.map_or(Ok(()), |(tick, danger, at)| Err(Foul::Hot { at, tick, danger }))
     }
 }

@@ -9,7 +9,7 @@ use super::meter::Meter;
 use super::planner::Plan;
 use super::workspace::{Scratch, Tables};
 use crate::error::{ErrorKind, Limit, Result};
-use crate::level::Step;
+use crate::level::{Cell, Step};
 use crate::model::{Feature::*, Features, Finish, NEVER, Stepper, StepperMemory};
 use crate::query::Task;
 use crate::route::{Cost, Route};
@@ -54,6 +54,19 @@ pub(super) fn only_costs_are_common(job: &Job, tables: &Tables) -> bool {
     // Where the walls alone have been tried in vain, this level is hardly any nearer to the true one.
     let was_tried = || job.features.is_within(BEYOND_WALLS) && !job.has(Diagonals) && rules_are_rare(job, tables);
     job.features.is_within(bidirectional::SUPPORTED) || is_rare(job, tables.cells_with_rules(job.model)) && !was_tried()
+}
+
+pub(super) fn surcharges_are_rare(job: &Job, tables: &Tables) -> bool {
+    // Terrain takes the same search with or without them.
+    let is_terrain = job.has(Costs) && job.features.is_within(bidirectional::SUPPORTED.with(&[CostLayer]));
+    let Some(surcharges) = job.task.surcharges.filter(|_| !is_terrain) else { return false };
+    // So do walls, but for their hubs. Only patching the map is then spared.
+    let weight = if plain::is_exact(job) && !tables.plain.has_hubs(job.model) { 32 } else { 4 };
+    // A layer is taken to be mostly 0 if it is so at the goal.
+    let is_free = |&cell| surcharges.at(job.model.grid().index(cell)) == 0.0;
+    is_rare(job, weight * surcharges.listed().len() as u64)
+        && (!job.has(CostLayer)
+            || job.task.targets.iter().find(|&&it| !job.model.kind_at(it).wall).is_some_and(is_free))
 }
 
 pub(super) fn dangers_are_rare(job: &Job) -> bool {
@@ -112,7 +125,7 @@ pub(super) fn timeless(job: &Job, tables: &Tables, scratch: &mut Scratch, meter:
 
 /// Solves the level with none of the overlay's avoided cells and extra costs.
 pub(super) fn unobstructed(job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
-    let lifted = Features::of(&[Surcharges, Average]).without(job.model.features);
+    let lifted = Features::of(&[Surcharges, CostLayer, Average]).without(job.model.features);
     let (task, features) = (Task { surcharges: None, ..job.task }, job.features.without(lifted));
     try_easier(job, Job { task, features, patch: None, ..*job }, tables, scratch, meter)
 }
@@ -144,11 +157,12 @@ fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool>
     let mut stepper = Stepper::new(model, schedule, &job.task, memory);
     let (mut at, mut tick, mut cost) = (route.start(), job.task.tick, job.start_price(route.start())?);
     let Some(mut state) = stepper.start(at, tick) else { return Ok(false) };
-    // Both levels have the same walls, so a step between plain tiles needs no test but of its price and the dangers.
+    // Both levels have the same walls, so a step between plain tiles needs no test but of its price, the dangers and
+    // the overlay.
     let has_plain_steps = !job.has_any(
         Features::HEADING
             .and(Features::CHANGES)
-            .with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Surcharges, Fences, Average]),
+            .with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Fences, Average]),
     );
     let mut was_plain = has_plain_steps && model.terrain(at).kind == 0;
     for action in route.actions() {
@@ -158,6 +172,11 @@ fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool>
         let is_adjacent = at.z == action.to.z
             && at.x.wrapping_add_signed(action.step.dx) == action.to.x
             && at.y.wrapping_add_signed(action.step.dy) == action.to.y;
+        let is_diagonal = job.has(Diagonals) && action.step.dx != 0 && action.step.dy != 0;
+        let is_clear = |surcharges: &crate::overlay::Surcharges| {
+            let bars = |x, y| surcharges.bars(grid.index(Cell { x, y, ..at }));
+            surcharges.at(index) == 0.0 && !(is_diagonal && (bars(at.x, action.to.y) || bars(action.to.x, at.y)))
+        };
         if was_plain
             && is_plain
             && is_adjacent
@@ -166,8 +185,8 @@ fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool>
             && !action.step.is_link()
             && !schedule.flickers(index as u32)
             && schedule.closes_at(index as u32) == NEVER
+            && job.task.surcharges.is_none_or(is_clear)
         {
-            let is_diagonal = job.has(Diagonals) && action.step.dx != 0 && action.step.dy != 0;
             cost += terrain.cost * if is_diagonal { model.factor(1) } else { 1.0 };
             (state.cell, tick) = (index as u32, tick + 1);
         } else {

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use super::board::{Board, Patch};
-use super::workspace::Tables;
+use super::workspace::{Scratch, Tables};
 use crate::error::{Error, Result};
-use crate::level::{Cell, Step};
+use crate::level::{Cell, LAST_TICK, Step};
 use crate::model::{
     Choice, Dynamics, EXACT_COSTS, Feature, Features, Model, Overlaid, Schedule, Stepper, StepperMemory, WAIT,
 };
@@ -25,7 +25,7 @@ pub(crate) struct Job<'a> {
     pub wants_route: bool,
     /// After so many states, a search may decline.
     pub patience: u64,
-    /// The board with the task's surcharges in it.
+    /// The board with the task's surcharges in it, for a kernel that reads the board.
     pub patch: Option<&'a Patch>,
     /// The level's dangers together with the overlay's units.
     pub traffic: Option<&'a Schedule>,
@@ -77,7 +77,7 @@ impl<'a> Job<'a> {
         if moves.pay_start {
             features = features.with(&[Feature::PayStart]);
         }
-        if moves.average && task.surcharges.is_some() {
+        if moves.average && task.surcharges.is_some_and(|it| it.most > 0.0) {
             features = features | Features::MEANS;
         }
         Self {
@@ -232,6 +232,25 @@ impl<'a> Job<'a> {
     pub fn new_route(&self, start: Cell, runs: usize) -> Route {
         let route = Route::new(start, self.task.tick, runs).on(self.model.level.hex());
         route.paying_start(self.start_price(start).unwrap_or(0.0))
+    }
+
+    /// The steps, links and wait that the walker may choose on a start, and would survive. `None` if a value is bad or
+    /// near a limit.
+    pub fn legal_steps(&self, at: Cell, scratch: &mut Scratch) -> Option<Vec<Step>> {
+        let (model, tick, paid) = (self.model, self.task.tick, self.start_price(at).ok()?);
+        let mut stepper = Stepper::new(model, self.schedule().ok()?, &self.task, &mut scratch.tracer.get().stepper);
+        let mut legal = Vec::with_capacity(model.topology.steps.len() + 1);
+        if let Some(state) = stepper.start(at, tick) {
+            for choice in model.topology.choices(state.cell).chain([WAIT]) {
+                let Some(action) = stepper.act(at, state, choice, tick) else { continue };
+                if paid + action.price >= EXACT_COSTS || tick + action.ticks > LAST_TICK {
+                    return None;
+                }
+                legal.push(model.topology.step(at, choice));
+            }
+        }
+        let is_sound = stepper.check().is_ok() && self.task.surcharges.is_none_or(|it| it.check(model.grid()).is_ok());
+        is_sound.then_some(legal)
     }
 
     /// The route that legs found by a kernel make, given last first.

@@ -22,6 +22,7 @@ const GENERAL: Kernel = Kernel {
     is_fast: |_, _| true,
     can_pause: true,
     uses_slack: false,
+    reads_patch: false,
     run: general::solve,
 };
 
@@ -51,6 +52,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
             Feature::GoalKeys,
             Feature::GoalCondition,
             Feature::Surcharges,
+            Feature::CostLayer,
             Feature::Units,
         ]),
         is_exact: |job, tables| {
@@ -67,11 +69,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         name: "unobstructed",
         reason: "the cheapest route of the level itself meets no avoided or dearer cell, or there is none",
         is_exact: |job, _| job.has(Feature::Surcharges) && !job.has_new_stops(),
-        is_fast: |job, _| {
-            // Terrain takes the same search with or without an overlay.
-            let is_terrain = job.has(Feature::Costs) && job.features.is_within(bidirectional::SUPPORTED);
-            !is_terrain && job.task.surcharges.is_some_and(|cells| easier::is_rare(job, 4 * cells.iter().len() as u64))
-        },
+        is_fast: easier::surcharges_are_rare,
         run: easier::unobstructed,
         ..KERNEL
     },
@@ -91,6 +89,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
                 && (job.pace != Pace::Whole || !has_faster())
         },
         uses_slack: true,
+        reads_patch: true,
         run: |job, tables, scratch, meter| {
             let patience = job.model.grid().area() as u64 / 2 + 4 * job.span() + 16;
             let job = Job { weight: 1.0 + job.slack, patience, ..*job };
@@ -111,7 +110,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
     Kernel {
         name: "clutter",
         reason: "the map has only walls and one cost, and is too cluttered for long jumps, so many cells advance at once",
-        supports: plain::SUPPORTED,
+        supports: plain::PATCHED,
         is_exact: |job, _| plain::is_exact(job),
         is_fast: |job, tables| !plain::is_near(job) && plain::is_cluttered(job, &tables.plain),
         run: |job, tables, scratch, meter| plain::solve_cluttered(job, &tables.plain, scratch.plain.get(), meter),
@@ -120,7 +119,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
     Kernel {
         name: "jumps",
         reason: "the map has only walls and one cost, so a route need turn only at corners",
-        supports: plain::SUPPORTED,
+        supports: plain::PATCHED,
         is_exact: |job, _| plain::is_exact(job),
         is_fast: |job, tables| plain::is_near(job) || !plain::is_cluttered(job, &tables.plain),
         run: |job, tables, scratch, meter| plain::solve_by_jumps(job, &tables.plain, scratch.plain.get(), meter),
@@ -163,7 +162,10 @@ pub(crate) static KERNELS: &[Kernel] = &[
         reason: "only walls and tile costs matter, on squares, so a block of cells can be relaxed at once",
         supports: blocks::SUPPORTED,
         is_exact: |job, _| blocks::is_exact(job),
-        is_fast: |job, tables| job.has(Feature::Costs) && tables.landmarks.is_none() && !favours_both_ends(job, tables),
+        is_fast: |job, tables| {
+            job.has(Feature::CostLayer)
+                || job.has(Feature::Costs) && tables.landmarks.is_none() && !favours_both_ends(job, tables)
+        },
         run: |job, _, scratch, meter| blocks::solve(job, &mut scratch.blocks, meter),
         ..KERNEL
     },
@@ -176,6 +178,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
             Pace::Whole => easier::only_costs_are_common(job, tables),
             _ => easier::is_only_costs(job, tables),
         },
+        reads_patch: true,
         run: easier::costs_only,
         ..GENERAL
     },
@@ -256,6 +259,7 @@ pub(crate) static KERNELS: &[Kernel] = &[
         supports: astar::SUPPORTED,
         is_exact: astar::is_exact,
         is_fast: |_, _| true,
+        reads_patch: true,
         run: |job, tables, scratch, meter| {
             // It is several times faster for a state, but only the general search drops walkers with less to spend.
             let most = RESOURCE_STATES.get() * (job.model.grid().area() as u64 + 512);

@@ -25,6 +25,8 @@ pub(crate) struct Kernel {
     pub can_pause: bool,
     /// Whether its route may be dearer than the cheapest, by the query's slack.
     pub uses_slack: bool,
+    /// Whether it reads surcharges from the job's [board](Job::board).
+    pub reads_patch: bool,
     pub run: fn(&Job, &Tables, &mut Scratch, &mut Meter) -> Result<Answer>,
 }
 
@@ -87,22 +89,12 @@ impl Plan {
             };
             return Ok(Some((answer, kernel)));
         }
-        if job.task.surcharges.is_some()
-            && job.patch.is_none()
-            && let Some(board) = tables.board(job.model)
-        {
-            let mut patch = std::mem::take(&mut scratch.patch);
-            job.task.surcharges.filter(|_| !self.is_paused).inspect(|it| patch.get().apply(job.model, board, it));
-            let planned = self.advance(&Job { patch: Some(patch.get()), ..*job }, tables, scratch, meter);
-            scratch.patch = patch;
-            return planned;
-        }
         meter.expand(0)?;
         let began = meter.expanded;
         while let Some(kernel) = KERNELS.get(self.kernel) {
             let pace = if self.is_paused && job.pace == Pace::Begin { Pace::Resume } else { job.pace };
             if self.is_paused || self.suits(kernel, job, tables) {
-                let answer = (kernel.run)(&Job { pace, ..*job }, tables, scratch, meter)?;
+                let answer = kernel.run_patched(&Job { pace, ..*job }, tables, scratch, meter)?;
                 match answer {
                     Answer::Declined if meter.has_paused || pace == Pace::Peek => {
                         self.is_paused = true;
@@ -145,8 +137,24 @@ impl Plan {
     }
 }
 
-#[cfg(test)]
 impl Kernel {
+    #[inline]
+    fn run_patched(&self, job: &Job, tables: &Tables, scratch: &mut Scratch, meter: &mut Meter) -> Result<Answer> {
+        let Some(surcharges) = job.task.surcharges else { return (self.run)(job, tables, scratch, meter) };
+        let answer = match (self.reads_patch && job.patch.is_none()).then(|| tables.board(job.model)).flatten() {
+            Some(board) => {
+                let mut patch = std::mem::take(&mut scratch.patch);
+                patch.get().apply(job.model, board, surcharges);
+                let answer = (self.run)(&Job { patch: Some(patch.get()), ..*job }, tables, scratch, meter);
+                scratch.patch = patch;
+                answer
+            }
+            None => (self.run)(job, tables, scratch, meter),
+        };
+        surcharges.check(job.model.grid()).and(answer)
+    }
+
+    #[cfg(test)]
     pub fn accepts(&self, job: &Job, tables: &Tables) -> bool {
         job.features.is_within(self.supports) && (self.is_exact)(job, tables)
     }

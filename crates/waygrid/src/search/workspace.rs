@@ -182,12 +182,14 @@ impl<T: Default> OnDemand<T> {
 impl Scratch {
     /// Mends or drops whatever an edit of `cell` has outdated.
     pub fn edited(&mut self, model: &Model, tables: &Tables, cell: Cell) {
-        let layout = tables.board.get().and_then(Option::as_ref).map(|board| board.layout);
+        let board = tables.board.get().and_then(Option::as_ref);
+        let layout = board.map(|board| board.layout);
         self.bidirectional
             .edited(layout.map(|layout| move || model.topology.covering(cell).map(move |at| layout.position(at))));
         self.intervals.if_made(|memory| memory.edited(cell, model.dangers_edited));
         self.astar.if_made(astar::Memory::edited);
-        self.patch.if_made(|patch| patch.board = None);
+        self.patch.if_made(|patch| patch.edited(model, board, cell));
+        self.plain.if_made(|memory| memory.edited(model, cell));
         self.closing.if_made(|memory| memory.edited(cell, model.dangers_edited));
         self.throws.if_made(|memory| memory.edited(cell));
     }

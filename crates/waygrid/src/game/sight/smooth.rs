@@ -12,7 +12,7 @@ use crate::solver::Solver;
 /// With only these, a route means no more than the ground that it crosses.
 const SMOOTHABLE: Features = Features::of(&[
     Walls, Fences, Pits, Costs, Fractions, Average, PayStart, Diagonals, WideWalker, Waiting, Floors, Surcharges,
-    SafeGoal,
+    CostLayer, SafeGoal,
 ]);
 
 impl Solver {
@@ -77,6 +77,6 @@ impl Solver {
             waypoints.push(cells[last]);
             first = last;
         }
-        Ok(waypoints)
+        job.task.surcharges.map_or(Ok(()), |it| it.check(grid)).map(|()| waypoints)
     }
 }

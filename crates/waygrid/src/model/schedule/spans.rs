@@ -6,7 +6,6 @@ use super::timing::{cycle_length, is_permanent, patrol_cell};
 use crate::error::{Error, Limit, Result};
 use crate::level::{Tile, TileIds, Window};
 use crate::model::{Model, NEVER};
-use crate::overlay::Visit;
 
 /// Hot ticks that end, and may come again.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +44,7 @@ impl HotSpan {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Spans {
     /// Tiles' own hazards, which need no table: the map, and the span of each palette entry.
     of_tiles: Option<(TileIds, Vec<Option<HotSpan>>)>,
@@ -59,7 +58,7 @@ pub(super) struct Spans {
 }
 
 impl Spans {
-    pub fn of(model: &Model, for_body: bool, visits: &[Visit]) -> Result<Self> {
+    pub fn of(model: &Model, for_body: bool) -> Result<Self> {
         let (grid, mut spans) = (model.grid(), Self::default());
         if !for_body && grid.used().any(|(_, tile)| passing_hazard(tile).is_some()) {
             let of_tile = |(id, tile)| passing_hazard(tile).filter(|_| grid.count(id) > 0).map(HotSpan::of);
@@ -67,7 +66,7 @@ impl Spans {
         }
         let (mut count, mut covered, mut pairs) = (0u64, 0u64, Vec::new());
         let body = if for_body { u64::from(model.topology.size).pow(2) } else { 0 };
-        for_each_span(model, for_body, visits, |span, cells| {
+        for_each_span(model, for_body, |span, cells| {
             count += u64::from(span.is_some()) * if for_body { 2 } else { 1 };
             covered = covered.saturating_add((cells.len() as u64).saturating_mul(body + 1));
         });
@@ -79,7 +78,7 @@ impl Spans {
         }
         pairs.reserve_exact(covered as usize);
         spans.tabled.reserve_exact(count as usize);
-        for_each_span(model, for_body, visits, |span, cells| {
+        for_each_span(model, for_body, |span, cells| {
             // Only the walker's own cell trades with a patrol.
             spans.tabled.extend(span.filter(|_| for_body).map(|span| HotSpan { came_from: None, ..span }));
             spans.tabled.extend(span);
@@ -163,12 +162,7 @@ fn passing_hazard(tile: &Tile) -> Option<Window> {
 }
 
 /// Calls `visit` with each range of cells that a span covers, and with the span itself along with its first range.
-fn for_each_span(
-    model: &Model,
-    with_tiles: bool,
-    units: &[Visit],
-    mut visit: impl FnMut(Option<HotSpan>, Range<usize>),
-) {
+fn for_each_span(model: &Model, with_tiles: bool, mut visit: impl FnMut(Option<HotSpan>, Range<usize>)) {
     let (parts, grid) = (model.level.parts(), model.grid());
     let only = |cell| grid.index(cell)..grid.index(cell) + 1;
     for volley in parts.hazards.volleys.iter().filter(|volley| !is_permanent(volley.window)) {
@@ -179,13 +173,6 @@ fn for_each_span(
     }
     for cell in grid.cells_where(|tile| with_tiles && passing_hazard(tile).is_some()) {
         visit(passing_hazard(grid.tile(cell)).map(HotSpan::of), only(cell));
-    }
-    for &Visit { cell, from, until, came_from } in units {
-        let (length, came_from) = (until.map_or(1, |until| until - from), came_from.map(|it| grid.index(it) as u32));
-        visit(Some(HotSpan { from, length, every: 0, came_from, moved_at_first: true }), only(cell));
-        if until.is_none() {
-            visit(Some(HotSpan::of(Window::between(from + 1, from + 2).with_every(1))), only(cell));
-        }
     }
     for patrol in &parts.patrols {
         let every = cycle_length(patrol);

@@ -88,7 +88,7 @@ impl Memory {
 }
 
 pub(crate) const SUPPORTED: Features =
-    Features::of(Feature::ALL).without(Features::of(&[Feature::Deadline, Feature::Units]));
+    Features::of(Feature::ALL).without(Features::of(&[Feature::Deadline, Feature::Units, Feature::CostLayer]));
 
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
     // A script on each move that reads the cell would make every cell a class of its own.

@@ -158,6 +158,14 @@ impl Board {
         true
     }
 
+    /// Takes a position over from a board with the same classes.
+    pub(super) fn copy_cell(&mut self, other: &Self, position: usize) {
+        self.cells[position] = other.cells[position];
+        if let (Some(costs), Some(others)) = (&mut self.own_costs, &other.own_costs) {
+            costs.set(position, others.get(position));
+        }
+    }
+
     /// Walls and pits keep their classes, as no walker is ever on one.
     fn mark_slow(&mut self, model: &Model, cell: Cell) {
         let class = &mut self.cells[self.layout.position(cell) as usize];

@@ -1,29 +1,52 @@
 //! One thread's copy of the board, in which a query's avoided cells and extra costs are classes like any other.
 
 use super::classes::{Board, Class, SLOW, WALL, is_narrow};
+use crate::level::Cell;
 use crate::model::Model;
 use crate::overlay::Surcharges;
 use crate::tuning::CLASSES;
 
 #[derive(Debug, Default)]
 pub(crate) struct Patch {
-    /// Made on first use, and again after an edit.
+    /// Made on first use, and again whenever the level's is.
     pub board: Option<Board>,
     /// The positions at which it differs from the level's board.
     pub positions: Vec<u32>,
+    shown: Option<Surcharges>,
 }
 
 impl Patch {
-    /// Takes back the last query's changes and makes this one's.
-    pub fn apply(&mut self, model: &Model, original: &Board, surcharges: &Surcharges) {
+    fn take_back(&mut self, original: &Board) -> &mut Board {
         let board = self.board.get_or_insert_with(|| original.clone());
         self.positions.drain(..).for_each(|at| board.cells[at as usize] = original.cells[at as usize]);
-        board.classes.truncate(original.classes.len());
+        board.classes.clone_from(&original.classes);
         board.groups = original.groups;
         (board.is_narrow, board.has_slow_cells) = (original.is_narrow, original.has_slow_cells);
+        self.shown = None;
+        board
+    }
+
+    /// `original` is the level's board if that has been mended for the edit.
+    pub fn edited(&mut self, model: &Model, original: Option<&Board>, cell: Cell) {
+        let Some(original) = original.filter(|_| self.board.is_some()) else { return *self = Self::default() };
+        let board = self.take_back(original);
+        board.mend_fences(model, cell);
+        for position in model.topology.covering(cell).map(|at| original.layout.position(at) as usize) {
+            board.copy_cell(original, position);
+        }
+    }
+
+    /// Takes back the last query's changes and makes this one's.
+    pub fn apply(&mut self, model: &Model, original: &Board, surcharges: &Surcharges) {
+        if self.shown.as_ref().is_some_and(|shown| shown.is_same_as(surcharges)) {
+            return;
+        }
+        self.take_back(original);
+        let Some(board) = &mut self.board else { return };
+        self.shown = Some(surcharges.clone());
         // For each added class, the class and the extra cost that it was made from.
         let mut added = Vec::new();
-        for (index, extra) in surcharges.iter() {
+        for (index, extra) in surcharges.listed().map(|index| (index, surcharges.at(index))).filter(|it| it.1 > 0.0) {
             for at in model.topology.covering(model.grid().cell(index)) {
                 let position = board.layout.position(at);
                 let class = board.cells[position as usize];

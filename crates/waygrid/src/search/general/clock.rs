@@ -11,8 +11,8 @@ pub(crate) struct Clock<'a> {
     /// The price of a tick's wait, if waiting is allowed.
     pub wait: Option<f64>,
     has_deadline: bool,
-    /// The ticks at which the pattern of dangers changes, in order. They divide time into epochs.
-    events: &'a [u64],
+    /// The ticks at which the pattern of dangers changes, in two ordered lists. They divide time into epochs.
+    events: [&'a [u64]; 2],
     /// The last event.
     settled: u64,
     period: Option<u64>,
@@ -28,13 +28,17 @@ impl<'a> Clock<'a> {
     pub fn new(job: &Job, stepper: &Stepper<'a>) -> Self {
         let model = job.model;
         let dynamics = job.dynamics();
-        let events = if dynamics == Dynamics::Changing { stepper.schedule.events(model.grid().area()) } else { &[] };
+        let events = if dynamics == Dynamics::Changing {
+            stepper.schedule.events_of_level_and_units(model.grid().area())
+        } else {
+            [&[][..]; 2]
+        };
         let mut clock = Self {
             dynamics,
             wait: model.level.moves().wait,
             has_deadline: job.task.by.is_some(),
             events,
-            settled: events.last().copied().unwrap_or(0),
+            settled: events[0].last().max(events[1].last()).copied().unwrap_or(0),
             period: model.timing.period,
             longest_cooldown: model.rules.abilities.iter().map(|ability| ability.cooldown).max().unwrap_or(0),
             longest_trip: None,
@@ -96,8 +100,10 @@ impl<'a> Clock<'a> {
 
     /// The first and the past-the-last tick of the epoch that has `tick`.
     fn epoch(&self, tick: u64) -> (u64, u64) {
-        let next = self.events.partition_point(|&event| event <= tick);
-        (next.checked_sub(1).map_or(0, |last| self.events[last]), self.events.get(next).copied().unwrap_or(NEVER))
+        self.events.iter().fold((0, NEVER), |(began, ends), events| {
+            let (past, coming) = events.split_at(events.partition_point(|&event| event <= tick));
+            (past.last().map_or(began, |&last| began.max(last)), coming.first().map_or(ends, |&next| ends.min(next)))
+        })
     }
 
     /// The first tick from `tick` on at which it can pay to leave a cell that the walker reached at `arrival`.

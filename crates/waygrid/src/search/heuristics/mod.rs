@@ -42,6 +42,7 @@ const SUPPORTED: Features = Features::MEMORYLESS.and(Features::HEADING).and(Feat
     GoalKeys,
     GoalCondition,
     Surcharges,
+    CostLayer,
     Units,
 ]);
 

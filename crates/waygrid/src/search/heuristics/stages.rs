@@ -82,9 +82,11 @@ pub(crate) fn in_stages(
         if job.is_timeless() || has_one_stage { u64::MAX } else { TIMELESS_CHECK_STATES.get() * (area + 256) };
     let mut progress = Progress { job, tables, patience: u64::MAX, timeless_check, is_hopeless: false };
     // With one state a cell, the relaxed search is the search itself.
-    let has_modes = !job
-        .features
-        .is_within(Features::MEMORYLESS.without(Features::TIME).with(&[Feature::Needs, Feature::Surcharges]));
+    let has_modes = !job.features.is_within(Features::MEMORYLESS.without(Features::TIME).with(&[
+        Feature::Needs,
+        Feature::Surcharges,
+        Feature::CostLayer,
+    ]));
     if let Some(board) = board.filter(|_| has_modes && !has_one_stage) {
         let is_prepared = matches!(heuristic, Heuristic::Landmarks(..));
         // The relaxed search paints the whole map, and expands a disc. The geometric heuristic seldom ends a long trip.

@@ -4,7 +4,7 @@
 //! its rim that has fallen queues the block beside it, by that cell's cost plus the heuristic. So every step that could
 //! still lower a label has its block in the open list, and the goal's label is final once no key there is below it.
 //!
-//! It reads the level's costs as they are, and makes labels only for the blocks that it reaches.
+//! It reads the level's costs and the overlay's as they are, and makes labels only for the blocks that it reaches.
 
 mod relax;
 mod terrain;
@@ -27,8 +27,9 @@ use crate::vector::widest;
 use relax::{Block, Framed, Row, SIDE, least, relax, row};
 use terrain::Terrain;
 
-pub(crate) const SUPPORTED: Features =
-    Features::INERT.with(&[Walls, Pits, Costs, Fractions, Diagonals]).with(if CAN_AVERAGE { &[Average] } else { &[] });
+pub(crate) const SUPPORTED: Features = Features::INERT
+    .with(&[Walls, Pits, Costs, Fractions, Diagonals, Surcharges, CostLayer])
+    .with(if CAN_AVERAGE { &[Average] } else { &[] });
 
 /// It doubles the vector loops, which JavaScript's lite module has no room for.
 const CAN_AVERAGE: bool = !cfg!(waygrid_lite);
@@ -94,7 +95,7 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result
     let (straight, diagonal) = (model.costs.least, if job.has(Diagonals) { model.factor(1).min(2.0) } else { 2.0 });
     let prices = [straight * diagonal.min(1.0), straight * (diagonal - 1.0).max(0.0)];
     let margin = if job.has(Fractions) { 1.0 - ROUNDING } else { 1.0 };
-    let surplus = (model.terrain(goal).cost - straight) * diagonal.min(1.0) * model.share(0);
+    let surplus = (cost_of(job, goal) - straight) * diagonal.min(1.0) * model.share(0);
     let mut search = BlockSearch { job, memory, stride, ends: [start, goal], prices, surplus, margin };
     let has_ended = widest(
         #[inline(always)]
@@ -106,6 +107,11 @@ pub(crate) fn solve(job: &Job, memory: &mut Memory, meter: &mut Meter) -> Result
         cost if cost > EXACT_COSTS / 2.0 && !job.has(Fractions) => Answer::Declined,
         _ => Answer::Route(search.route()?),
     })
+}
+
+#[inline]
+fn cost_of(job: &Job, cell: Cell) -> f64 {
+    job.model.terrain(cell).cost + job.task.surcharges.map_or(0.0, |it| it.at(job.model.grid().index(cell)))
 }
 
 impl BlockSearch<'_> {
@@ -132,6 +138,7 @@ impl BlockSearch<'_> {
         let framed = &mut [[0.0; SIDE + 2]; SIDE + 2];
         let (mut visits, most_blocks) = (0, model.level.limits().memory / size_of::<Reached>() as u64);
         // A goal that is fenced in is soon found out from its own end, once making a board would no longer be most of the time.
+        // The search from both ends takes no layer.
         let disc = (self.job.span() / SIDE as u64 + 2).pow(2).max(model.grid().area() as u64 >> 15);
         while let Some((key, place)) = self.memory.open.pop().map(|Reverse(bits)| ((bits >> 64) as u64, bits as u32)) {
             if f64::from_bits(key) + self.surplus >= self.label(goal) * self.margin {
@@ -145,7 +152,7 @@ impl BlockSearch<'_> {
             let (number, blocks) = (block.number as usize, self.memory.reached.len() as u64);
             visits += 1;
             if BLOCK_VISITS.is_exceeded_per(visits, blocks)
-                || BLOCKS_REACHED.is_exceeded_per(blocks, disc)
+                || BLOCKS_REACHED.is_exceeded_per(blocks, disc) && !self.job.has(CostLayer)
                 || blocks > most_blocks
             {
                 return Ok(false);
@@ -157,7 +164,8 @@ impl BlockSearch<'_> {
             if visits == 1 {
                 framed[start.y as usize % SIDE + 1][start.x as usize % SIDE + 1] = 0.0;
             }
-            if relax(framed, &self.memory.terrain, model, corner) || visits == 1 {
+            let Some(has_fallen) = relax(framed, &self.memory.terrain, self.job, corner) else { return Ok(false) };
+            if has_fallen || visits == 1 {
                 self.queue_neighbours(number, corner, framed);
                 let labels = &mut self.memory.reached[place as usize].labels;
                 (0..SIDE).for_each(|y| labels[y].copy_from_slice(&framed[y + 1][1..=SIDE]));
@@ -255,16 +263,20 @@ impl BlockSearch<'_> {
     /// Searches back from the goal, depth first, over the steps that lose nothing. It goes straight on where it can. Only
     /// among free steps can it meet a cell twice, or a dead end.
     fn route(&mut self) -> Result<Route> {
-        let (model, steps, [start, goal]) = (self.job.model, &self.job.model.topology.steps, self.ends);
+        let (job, model, steps, [start, goal]) = (self.job, self.job.model, &self.job.model.topology.steps, self.ends);
+        let board = |cell| match job.task.surcharges.is_some_and(|it| it.bars(model.grid().index(cell))) {
+            true => crate::model::Terrain { cost: 0.0, kind: 1 },
+            false => model.terrain(cell),
+        };
         let price = |from: Cell, entered: f64, heading: Heading| {
-            (if model.averages() { model.terrain(from).cost + entered } else { entered }) * model.share(heading)
+            (if model.averages() { cost_of(job, from) + entered } else { entered }) * model.share(heading)
         };
         let (mut trail, mut seen) = (std::mem::take(&mut self.memory.trail), FxHashSet::default());
         trail.clear();
         trail.reserve(self.job.span() as usize + 8);
         trail.push((goal, 0, 0));
         while let Some((at, nth, tried)) = trail.last_mut().filter(|(at, ..)| *at != start) {
-            let (at, label, cost) = (*at, self.label(*at), model.terrain(*at).cost);
+            let (at, label, cost) = (*at, self.label(*at), cost_of(job, *at));
             let found = loop {
                 *nth = (*nth + u8::from(*tried > 0)) & (steps.len() as u8 - 1);
                 *tried += 1;
@@ -273,9 +285,9 @@ impl BlockSearch<'_> {
                     break None;
                 }
                 if let Some(from) = model.topology.behind(at, heading)
+                    && self.label(from) < f64::INFINITY
                     && (self.label(from) + price(from, cost, heading)) * self.margin <= label
-                    && (!model.topology.is_diagonal(heading)
-                        || model.passage(from, heading, &model.first_board()).is_some())
+                    && (!model.topology.is_diagonal(heading) || model.passage(from, heading, &board).is_some())
                     && (self.label(from) < label
                         || self.label(from) == label && {
                             seen.insert(at);
@@ -293,7 +305,7 @@ impl BlockSearch<'_> {
         let mut route = self.job.new_route(trail.pop().ok_or_else(broken_route)?.0, trail.len());
         for &(to, nth, _) in trail.iter().rev() {
             let heading = steps[usize::from(nth)];
-            route.push_straight(model.topology.vector(heading), 1, price(route.end(), model.terrain(to).cost, heading));
+            route.push_straight(model.topology.vector(heading), 1, price(route.end(), cost_of(job, to), heading));
         }
         self.memory.trail = trail;
         Ok(route)

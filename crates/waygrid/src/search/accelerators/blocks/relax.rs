@@ -2,7 +2,8 @@
 
 use super::CAN_AVERAGE;
 use super::terrain::Terrain;
-use crate::model::{Feature, Model};
+use crate::model::Feature;
+use crate::search::job::Job;
 
 pub(super) const SIDE: usize = 8;
 
@@ -28,24 +29,25 @@ pub(super) fn least(one: f64, other: f64) -> f64 {
     if one < other { one } else { other }
 }
 
-/// For the block whose first cell is in some column and row. Says whether any label has fallen.
+/// For the block whose first cell is in some column and row. Says whether any label has fallen; `None` if a
+/// surcharge is too great for sums.
 #[inline(always)]
-pub(super) fn relax(labels: &mut Framed, terrain: &Terrain, model: &Model, corner: [usize; 2]) -> bool {
+pub(super) fn relax(labels: &mut Framed, terrain: &Terrain, job: &Job, corner: [usize; 2]) -> Option<bool> {
     let costs = &mut [[0.0; SIDE]; SIDE];
-    if !(CAN_AVERAGE && model.has(Feature::Average)) {
-        terrain.add_costs(model.grid(), corner, costs);
-        return relax_at(labels, Prices { entering: costs, leaving: None }, terrain, model, corner);
+    if !(CAN_AVERAGE && job.has(Feature::Average)) {
+        terrain.add_costs(job, corner, costs)?;
+        return Some(relax_at(labels, Prices { entering: costs, leaving: None }, terrain, job, corner));
     }
-    let (leaving, factor) = (&mut [[[0.0; SIDE + 2]; SIDE + 2]; 2], model.factor(1));
+    let (leaving, factor) = (&mut [[[0.0; SIDE + 2]; SIDE + 2]; 2], job.model.factor(1));
     let [straight, diagonal] = leaving;
-    terrain.add_costs(model.grid(), corner, straight);
+    terrain.add_costs(job, corner, straight)?;
     (0..SIDE).for_each(|y| costs[y] = row(|x| straight[y + 1][x + 1] * 0.5));
     for (straight, diagonal) in straight.as_flattened_mut().iter_mut().zip(diagonal.as_flattened_mut()) {
         *straight *= 0.5;
         // Infinity times a factor of 0 is no number.
         *diagonal = least(*straight, f64::MAX) * factor;
     }
-    relax_at(labels, Prices { entering: costs, leaving: Some(leaving) }, terrain, model, corner)
+    Some(relax_at(labels, Prices { entering: costs, leaving: Some(leaving) }, terrain, job, corner))
 }
 
 #[derive(Clone, Copy)]
@@ -68,12 +70,12 @@ impl Prices<'_> {
 }
 
 #[inline(always)]
-fn relax_at(labels: &mut Framed, prices: Prices, terrain: &Terrain, model: &Model, corner: [usize; 2]) -> bool {
-    let factor = model.factor(1);
-    if !model.has(Feature::Diagonals) {
+fn relax_at(labels: &mut Framed, prices: Prices, terrain: &Terrain, job: &Job, corner: [usize; 2]) -> bool {
+    let factor = job.model.factor(1);
+    if !job.has(Feature::Diagonals) {
         return settle(labels, prices, None, |_, _, _| [f64::INFINITY; SIDE]);
     }
-    let Some(tolls) = &terrain.corner_tolls(model, corner) else {
+    let Some(tolls) = &terrain.corner_tolls(job, corner) else {
         return settle(labels, prices, Some(factor), |_, _, [above, below]| row(|x| least(above[x], below[x])));
     };
     settle(

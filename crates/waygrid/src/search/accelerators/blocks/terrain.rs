@@ -1,8 +1,10 @@
-//! One block's costs and corners, read from the level.
+//! One block's costs and corners, read from the level and the overlay.
 
 use super::relax::{Block, SIDE, row};
 use crate::level::{CostValues, Grid, TileIds};
 use crate::model::{Feature, Model, cuts_corner};
+use crate::overlay::Surcharges;
+use crate::search::job::Job;
 
 #[derive(Debug, Default)]
 pub(super) struct Terrain {
@@ -22,9 +24,9 @@ impl Terrain {
     }
 
     /// For the block whose first cell is in some column and row, with a frame if `N` leaves room for one. Cells off the
-    /// map are infinite.
+    /// map are infinite. `None` if a surcharge is too great for sums.
     #[inline(always)]
-    pub fn add_costs<const N: usize>(&self, grid: &Grid, corner: [usize; 2], costs: &mut [[f64; N]; N]) {
+    pub fn add_costs<const N: usize>(&self, job: &Job, corner: [usize; 2], costs: &mut [[f64; N]; N]) -> Option<()> {
         #[inline(always)]
         fn add<T: Copy, const N: usize>(
             costs: &mut [[f64; N]; N],
@@ -37,6 +39,7 @@ impl Terrain {
                 *costs = row(|x| costs[x] + value(values[x]));
             }
         }
+        let grid = job.model.grid();
         let (width, height) = (grid.width() as usize, grid.height() as usize);
         // A frame that begins before the map wraps round, and so lies beyond it.
         let [left, top] = corner.map(|first| first.wrapping_sub((N - SIDE) / 2));
@@ -65,14 +68,16 @@ impl Terrain {
                 }
             }
         }
+        job.task.surcharges.map_or(Some(()), |it| add_surcharges(it, grid, corner, costs.as_flattened_mut(), N))
     }
 
     /// For steps from the northwest, northeast, southwest and southeast: infinity where the step into a cell cuts a corner,
     /// and otherwise 0. `None` if none does.
     #[inline(always)]
-    pub fn corner_tolls(&self, model: &Model, [left, top]: [usize; 2]) -> Option<[Block; 4]> {
-        let (grid, corners) = (model.grid(), model.level.moves().corners);
-        if corners == 2 || !model.has(Feature::Walls) {
+    pub fn corner_tolls(&self, job: &Job, [left, top]: [usize; 2]) -> Option<[Block; 4]> {
+        let (grid, corners) = (job.model.grid(), job.model.level.moves().corners);
+        let avoided = job.task.surcharges.filter(|it| it.listed().len() > 0);
+        if corners == 2 || !job.has(Feature::Walls) && avoided.is_none() {
             return None;
         }
         let (width, mut walls) = (grid.width() as usize, [[false; SIDE + 2]; SIDE + 2]);
@@ -80,6 +85,9 @@ impl Terrain {
         for y in top.saturating_sub(1)..(grid.height() as usize).min(top + SIDE + 1) {
             let line = &mut walls[y + 1 - top][columns.start + 1 - left..columns.end + 1 - left];
             grid.ids().map_into(y * width + columns.start, line, |id| self.tiles[id as usize].1);
+            if let Some(avoided) = avoided {
+                (y * width + columns.start..).zip(line).for_each(|(index, is_wall)| *is_wall |= avoided.bars(index));
+            }
         }
         if !walls.as_flattened().contains(&true) {
             return None;
@@ -92,4 +100,23 @@ impl Terrain {
         }
         Some(tolls)
     }
+}
+
+/// For a square of costs with some side, which is a block with or without a frame.
+#[inline(never)]
+fn add_surcharges(
+    surcharges: &Surcharges,
+    grid: &Grid,
+    corner: [usize; 2],
+    costs: &mut [f64],
+    side: usize,
+) -> Option<()> {
+    let (frame, width, [left, top]) = ((side - SIDE) / 2, grid.width() as usize, corner);
+    let on_map = |first: usize, length: usize| first.saturating_sub(frame)..length.min(first + SIDE + frame);
+    let columns = on_map(left, width);
+    for y in on_map(top, grid.height() as usize) {
+        let line = &mut costs[(y + frame - top) * side + columns.start + frame - left..][..columns.len()];
+        surcharges.add_to_row(y * width + columns.start, line).then_some(())?;
+    }
+    Some(())
 }

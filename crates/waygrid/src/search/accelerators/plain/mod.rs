@@ -3,6 +3,7 @@
 //! Exact for one start and one goal where every cell is shut, or open at one price.
 
 mod components;
+mod patch;
 pub(crate) mod shapes;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ use std::sync::OnceLock;
 use waygrid_walls::{Found, Lengths, Method, Point, Style, Tuning, WallMap};
 
 pub(crate) use components::Components;
-pub(crate) use waygrid_walls::Memory;
+use patch::Patch;
 
 use crate::error::Result;
 use crate::level::{Cell, Directions, Grid, Step, Steps, Tile, TileIds};
@@ -26,6 +27,24 @@ use crate::tuning::{
 };
 
 pub(crate) const SUPPORTED: Features = Features::INERT.with(&[Walls, Pits, Fractions, Diagonals, WideWalker]);
+
+/// JavaScript's lite module has no room for it.
+const CAN_PATCH: bool = !cfg!(waygrid_lite);
+
+/// The same with avoided cells, for the searches that need nothing prepared.
+pub(crate) const PATCHED: Features = SUPPORTED.with(if CAN_PATCH { &[Surcharges] } else { &[] });
+
+#[derive(Debug, Default)]
+pub(crate) struct Memory {
+    own: waygrid_walls::Memory,
+    patch: Option<Box<Patch>>,
+}
+
+impl Memory {
+    pub fn edited(&mut self, model: &Model, cell: Cell) {
+        self.patch.take_if(|patch| CAN_PATCH && !patch.edited(model, cell));
+    }
+}
 
 #[inline]
 fn tuning() -> Tuning {
@@ -104,6 +123,10 @@ impl Tables {
         })
     }
 
+    pub fn has_hubs(&self, model: &Model) -> bool {
+        self.map.get().is_some_and(|(map, _)| exact_lengths(model).is_some_and(|lengths| map.is_prepared(lengths)))
+    }
+
     /// The map is mended even while the level is not plain, as it also serves as an easier level.
     pub fn edited(&mut self, model: &Model, cell: Cell) {
         self.special_cells.take();
@@ -153,7 +176,8 @@ fn exact_lengths(model: &Model) -> Option<Lengths> {
 /// `None` unless the job is just to get from one cell of a plain map to another.
 #[inline]
 fn lengths(job: &Job) -> Option<Lengths> {
-    (job.features.is_within(SUPPORTED) && job.single_pair().is_some()).then(|| exact_lengths(job.model))?
+    let only_bars = job.task.surcharges.is_none_or(|it| it.most == 0.0);
+    (job.features.is_within(PATCHED) && only_bars && job.single_pair().is_some()).then(|| exact_lengths(job.model))?
 }
 
 pub(crate) fn is_exact(job: &Job) -> bool {
@@ -165,7 +189,7 @@ pub(crate) fn is_near(job: &Job) -> bool {
 }
 
 pub(crate) fn is_prepared(job: &Job, tables: &Tables) -> bool {
-    tables.map.get().is_some_and(|(map, _)| lengths(job).is_some_and(|lengths| map.is_prepared(lengths)))
+    tables.has_hubs(job.model) && is_exact(job)
 }
 
 pub(crate) fn is_cluttered(job: &Job, tables: &Tables) -> bool {
@@ -206,7 +230,15 @@ fn solve(
     meter: &mut Meter,
 ) -> Result<Answer> {
     let Some((lengths, (start, goal))) = lengths.zip(job.single_pair()) else { return Ok(Answer::Declined) };
-    let (map, mut counted) = (tables.map(job.model, lengths), Ok(()));
+    let (map, memory) = match job.task.surcharges.filter(|_| CAN_PATCH) {
+        Some(surcharges) => {
+            let patch = memory.patch.get_or_insert_with(|| Box::new(Patch::new(job.model, lengths.style)));
+            patch.apply(job.model, surcharges);
+            (&patch.map, &mut patch.memory)
+        }
+        None => (tables.map(job.model, lengths), &mut memory.own),
+    };
+    let mut counted = Ok(());
     let found = map.search(method, lengths, [start, goal].map(point), &tuning(), memory, &mut |states| {
         counted = meter.expand(states);
         counted.is_ok()
