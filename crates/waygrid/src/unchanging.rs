@@ -27,7 +27,7 @@ impl Solver {
     /// A solver for the level without `becomes`, if that has the same costs for a query. `None` also for a bad query.
     #[inline]
     pub(crate) fn unchanging_for(&self, query: &Query) -> Option<&Self> {
-        if cfg!(waygrid_lite) || !self.model.has(Becomes) || !query.overlay.units().is_empty() {
+        if cfg!(waygrid_lite) || !self.model.has(Becomes) || query.overlay.unit_count() > 0 {
             return None;
         }
         let features = self.model.features | Features::of_task(&query.sourceless_task(self.level()).ok()?);

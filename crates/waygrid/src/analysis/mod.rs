@@ -11,6 +11,7 @@ mod reasons;
 mod tests;
 mod ties;
 mod wording;
+mod would_cut;
 
 pub use audit::{Audit, Check, Finding, Mechanic};
 pub use fields::{Advice, Field, Flow};

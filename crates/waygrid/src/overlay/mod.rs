@@ -7,6 +7,8 @@ mod units;
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
+
 pub(crate) use reservations::Reservations;
 use surcharges::Listed;
 pub(crate) use surcharges::Surcharges;
@@ -196,6 +198,11 @@ impl Overlay {
 
     pub(crate) fn avoided(&self) -> &[Cell] {
         self.lists.as_ref().map_or(&[], |lists| &lists.avoided)
+    }
+
+    /// Avoids these cells no longer.
+    pub(crate) fn spare(&mut self, cells: &FxHashSet<Cell>) {
+        self.lists_mut().avoided.retain(|cell| !cells.contains(cell));
     }
 
     pub(crate) fn each_unit(&self) -> impl Iterator<Item = &Unit> {

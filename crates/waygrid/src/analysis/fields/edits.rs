@@ -1,18 +1,14 @@
-//! Edits of the map: catching a flow up with them, and asking beforehand what they would do.
+//! Catching a flow up with edits of the map.
 
 use std::sync::Arc;
-
-use rustc_hash::FxHashSet;
 
 use super::flow::Flow;
 use super::table::Table;
 
-use crate::analysis::reasons::Variant;
 use crate::error::Result;
-use crate::level::{Cell, Metric, Tile, on_map};
-use crate::model::{Feature, Features};
+use crate::level::{Cell, Tile};
+use crate::model::Feature;
 use crate::query::Query;
-use crate::route::Route;
 use crate::search::{CostMap, Job, Meter};
 use crate::solver::Solver;
 
@@ -89,57 +85,5 @@ impl Solver {
         }
         flow.version = self.history.version();
         flow.relaxed.take();
-    }
-
-    /// Whether walls on these cells would leave one of the query's starts with no route, though it has one now: the test
-    /// for placing a tower. Fences stay. The solver is not changed.
-    ///
-    /// ```
-    /// use waygrid::{Level, Query, Solver};
-    ///
-    /// let solver = Solver::new(Level::from_map("S.G\n...").build()?);
-    /// assert!(!solver.would_cut(&Query::default(), [(1, 0)])?);
-    /// assert!(solver.would_cut(&Query::default(), [(1, 0), (1, 1)])?);
-    /// # Ok::<(), waygrid::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As for [`solve`](Self::solve); or a cell is off the map, or a wall there would be a mistake in the level.
-    pub fn would_cut(&self, query: &Query, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Result<bool> {
-        let walls = Vec::from_iter(cells.into_iter().map(Into::into));
-        if !query.is_plain() {
-            return self.ask_plainly(query, |solver, query| solver.would_cut_plainly(query, &walls));
-        }
-        self.would_cut_plainly(query, &walls)
-    }
-
-    fn would_cut_plainly(&self, query: &Query, walls: &[Cell]) -> Result<bool> {
-        let job = self.job(query.task(self.level())?);
-        let topology = &self.model.topology;
-        walls.iter().try_for_each(|&cell| on_map(self.model.grid(), cell, "the cell"))?;
-        let covered = FxHashSet::from_iter(walls.iter().flat_map(|&cell| topology.covering(cell)));
-        let corners = covered.iter().filter(|_| job.has(Feature::Diagonals));
-        let near = FxHashSet::from_iter(corners.flat_map(|&cell| topology.adjacent(cell, Metric::Manhattan)));
-        // Without these rules, a route rests on every cell that it needs, and a wall elsewhere leaves it as it is.
-        let is_local = !job.has_any(Features::HOPS.with(&[Feature::Crates]));
-        let stays_clear = |route: &Route| route.cells().all(|cell| !covered.contains(&cell) && !near.contains(&cell));
-        let mut walled = None;
-        for &start in job.task.starts {
-            let Some(route) = self.solve(&query.clone().with_start(start))?.into_route() else { continue };
-            if is_local && stays_clear(&route) {
-                continue;
-            }
-            if covered.contains(&start) {
-                return Ok(true);
-            }
-            let (solver, query) = match &walled {
-                Some(built) => built,
-                None => walled.insert(Variant::of(&job, query).with_walls(walls).build()?),
-            };
-            if solver.cost(&query.clone().with_start(start))?.is_none() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }
