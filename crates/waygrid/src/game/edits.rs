@@ -5,7 +5,6 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::history::History;
 use crate::level::{Cell, Draft, Fire, Hazard, Hazards, Patrol, Tile};
-use crate::model::Model;
 use crate::solver::Solver;
 
 /// Something that makes cells hot. See [`Solver::add_dangers`].
@@ -118,10 +117,11 @@ impl Solver {
     }
 
     fn edit_dangers(&mut self, edit: impl FnOnce(&mut Draft)) -> Result<()> {
-        self.model = Arc::new(Model::new(self.level().with_dangers_edited(edit)?));
+        let level = self.level().with_dangers_edited(edit)?;
+        let cells = Arc::make_mut(&mut self.model).set_dangers(level);
         self.history = History::new();
-        self.tables.dangers_edited(&self.model);
-        self.tables_changed(|scratch, _, _| *scratch = Default::default());
+        self.tables.dangers_edited(&self.model, cells.as_deref());
+        self.tables_changed(|scratch, model, tables| scratch.dangers_edited(model, tables, cells.as_deref()));
         Ok(())
     }
 }

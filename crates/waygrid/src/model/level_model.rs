@@ -10,6 +10,7 @@ use super::schedule::{Schedule, Timing};
 use super::topology::{Heading, Topology, cuts_corner};
 use crate::error::Result;
 use crate::level::{Cell, Grid, Level, Portal, Steps, Tile};
+use crate::tuning::TRACKED_SHARE;
 
 /// Tables that take a pass over the map are built when first needed.
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub(crate) struct Model {
     pub costs: CostRange,
     pub timing: Timing,
     pub fixtures: Fixtures,
-    /// Whether the last edit changed when some cell is hot.
+    /// Whether the last edit changed when some cell is hot, and did not say which.
     pub dangers_edited: bool,
     /// For each feature, how many cells have it; one more if the level has it apart from its cells.
     uses: Vec<u32>,
@@ -57,11 +58,15 @@ impl CostRange {
     }
 }
 
+fn features_apart_from_cells(level: &Level) -> Features {
+    let legend = level.parts().legend.values().map(|tile| Features::of_tile(tile, level));
+    legend.fold(Features::of_level(level), Features::and)
+}
+
 impl Model {
     pub fn new(level: Level) -> Self {
         let (topology, mut uses) = (Topology::of(&level), vec![0; Feature::ALL.len()]);
-        let legend = level.parts().legend.values().map(|tile| Features::of_tile(tile, &level));
-        legend.fold(Features::of_level(&level), Features::and).iter().for_each(|feature| uses[feature as usize] += 1);
+        features_apart_from_cells(&level).iter().for_each(|feature| uses[feature as usize] += 1);
         for (id, tile) in level.grid().used() {
             Features::of_tile(tile, &level).iter().for_each(|feature| uses[feature as usize] += level.grid().count(id));
         }
@@ -159,6 +164,27 @@ impl Model {
         }
         self.runways.fill(OnceLock::new());
         Ok(true)
+    }
+
+    /// Changes to a level that differs only in its hazards, fires and patrols. Gives the cells on which the walker was or is
+    /// ever in danger, unless they are many or some cell closes.
+    pub fn set_dangers(&mut self, level: Level) -> Option<Vec<Cell>> {
+        let before = self.few_exposed_cells();
+        features_apart_from_cells(&level).iter().for_each(|feature| self.uses[feature as usize] += 1);
+        features_apart_from_cells(&self.level).iter().for_each(|feature| self.uses[feature as usize] -= 1);
+        (self.timing, self.level) = (Timing::of(&level), level);
+        (self.features, self.schedule, self.cell_schedule) = (self.features_in_use(), OnceLock::new(), OnceLock::new());
+        let cells = before.and_then(|before| Some([before, self.few_exposed_cells()?].concat()));
+        self.dangers_edited = cells.is_none();
+        cells
+    }
+
+    fn few_exposed_cells(&self) -> Option<Vec<Cell>> {
+        let (grid, mut cells) = (self.grid(), Vec::new());
+        let are_few = TRACKED_SHARE.is_exceeded_per(grid.area() as u64, 4 * self.timing.exposed_cells.min(1 << 32));
+        let schedule = (are_few && !self.has(Feature::ClosingDangers)).then(|| self.schedule().ok())??;
+        schedule.for_each_exposed(0..grid.area(), |index| cells.push(grid.cell(index as usize)));
+        Some(cells)
     }
 
     /// Whether every price would be whole without `average`.

@@ -101,10 +101,15 @@ impl Tables {
     }
 
     /// Keeps what was prepared, which no danger is a part of. Dangers do change which cells the bounds take for ice.
-    pub fn dangers_edited(&mut self, model: &Model) {
-        let Self { plain, landmarks, landmark_tiles, selection, .. } = std::mem::take(self);
-        let landmarks = landmarks.filter(|it| !model.has_any(Features::HOPS) && Some(it.units) == self.units(model));
-        *self = Self { plain, landmarks, landmark_tiles, selection, ..Self::default() };
+    /// `cells` are those whose dangers may have changed; it is `None` if any may have.
+    pub fn dangers_edited(&mut self, model: &Model, cells: Option<&[Cell]>) {
+        let board = self.board.get_mut().and_then(Option::as_mut);
+        if !board.zip(cells).is_some_and(|(board, cells)| board.dangers_edited(model, cells)) {
+            (self.board, self.units) = Default::default();
+        }
+        (self.shortcuts, self.relaxation, self.costs_only, self.timetable) = Default::default();
+        let landmarks = self.landmarks.take();
+        self.landmarks = landmarks.filter(|it| !model.has_any(Features::HOPS) && Some(it.units) == self.units(model));
     }
 
     /// Mends or drops whatever an edit of `cell`, which was `old`, has outdated.
@@ -180,6 +185,14 @@ impl<T: Default> OnDemand<T> {
 }
 
 impl Scratch {
+    /// As [`Tables::dangers_edited`].
+    pub fn dangers_edited(&mut self, model: &Model, tables: &Tables, cells: Option<&[Cell]>) {
+        match cells.filter(|cells| !cells.is_empty()) {
+            Some(cells) => cells.iter().for_each(|&cell| self.edited(model, tables, cell)),
+            None => *self = Self { plain: std::mem::take(&mut self.plain), ..Self::default() },
+        }
+    }
+
     /// Mends or drops whatever an edit of `cell` has outdated.
     pub fn edited(&mut self, model: &Model, tables: &Tables, cell: Cell) {
         let board = tables.board.get().and_then(Option::as_ref);

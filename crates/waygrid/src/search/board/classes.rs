@@ -65,9 +65,6 @@ impl Board {
         let grid = model.grid();
         let is_regular = !model.has_any(Features::of(&[Feature::WideWalker, Feature::Hexes, Feature::Floors]));
         let wall = Class { terrain: Terrain { cost: 0.0, kind: 1 }, group: 0, slide: NO_SLIDE };
-        let ticks = model.timing.period.and_then(|period| period.checked_add(model.timing.settled));
-        let is_short =
-            |&ticks: &u64| ticks <= 16 || ticks <= 1 << 16 && !TIMED_STATES.is_exceeded_by(ticks * grid.area() as u64);
         let mut board = Self {
             layout,
             units,
@@ -86,7 +83,7 @@ impl Board {
                     link.cost > 0.0
                         && (link.cost.is_infinite() || units.exact(link.cost).is_some_and(|it| it < 1 << 30))
                 }),
-            ticks: ticks.filter(is_short).filter(|_| model.schedule().is_ok()),
+            ticks: short_cycle(model),
             numbers: FxHashMap::default(),
             features: model.features,
         };
@@ -139,7 +136,7 @@ impl Board {
             && model.topology.steps.iter().all(|&it| self.units.exact(terrain.cost * model.share(it)).is_some())
             && (!self.is_narrow || is_narrow(model, self.units, terrain))
             // Classes that no cell has any longer must not fill the board.
-&& self.classes.len() < 240;
+            && self.classes.len() < 240;
         if !is_local {
             return false;
         }
@@ -156,6 +153,12 @@ impl Board {
             }
         }
         true
+    }
+
+    /// The same for an edit of dangers, given every cell that was or is exposed.
+    pub fn dangers_edited(&mut self, model: &Model, cells: &[Cell]) -> bool {
+        (self.ticks, self.features) = (short_cycle(model), self.features | Features::DANGERS);
+        cells.iter().all(|&cell| self.edited(model, cell))
     }
 
     /// Takes a position over from a board with the same classes.
@@ -281,6 +284,13 @@ impl Board {
         self.fenced(from) >> nth & 1 == 1
             || corners < 2 && nth % 2 == 1 && cuts_corner([is_wall(nth - 1), is_wall(nth + 1)], corners)
     }
+}
+
+/// See [`Board::ticks`].
+fn short_cycle(model: &Model) -> Option<u64> {
+    let ticks = model.timing.period?.checked_add(model.timing.settled)?;
+    let is_short = ticks <= 16 || ticks <= 1 << 16 && !TIMED_STATES.is_exceeded_by(ticks * model.grid().area() as u64);
+    (is_short && model.schedule().is_ok()).then_some(ticks)
 }
 
 /// Whether the price of a step into a tile is a whole number of units that fits 30 bits, whatever a whole plane adds.
