@@ -1,5 +1,7 @@
 //! Overlays, pauses, slack, edits and profiles, mixed at random and held against the referee.
 
+mod overlays;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
