@@ -14,7 +14,7 @@ namespace Waygrid
     public enum Status
     {
         Ok = 0, NoRoute = 1, Paused = 2,
-        Invalid = -1, Io = -2, Limit = -3, ShortBuffer = -4, Panic = -5,
+        Invalid = -1, Io = -2, Limit = -3, ShortBuffer = -4, Panic = -5, Cancelled = -6,
     }
 
     /// <summary>Wrong input, or a limit that left the answer unknown. "No route" is never an exception.</summary>
@@ -97,7 +97,24 @@ namespace Waygrid
             return this;
         }
 
+        /// <summary>Sets one of the limits, such as "states" or "memory".</summary>
+        public Reader Limit(string name, ulong most)
+        {
+            Native.waygrid_reader_set_limit(this, Native.Text(name), most).Check();
+            return this;
+        }
+
         protected override bool ReleaseHandle() { Native.waygrid_reader_free(handle); return true; }
+    }
+
+    /// <summary>A switch with which any thread can stop the searches of the queries that were given it.</summary>
+    public sealed class Cancel : WaygridHandle
+    {
+        public Cancel() : base(Native.waygrid_cancel_new()) { }
+
+        public void Pull() => Native.waygrid_cancel_pull(this).Check();
+
+        protected override bool ReleaseHandle() { Native.waygrid_cancel_free(handle); return true; }
     }
 
     /// <summary>A question for any solver. A new one asks for the level's own start and goal. Each call changes it and
@@ -108,8 +125,22 @@ namespace Waygrid
 
         public Query() : base(Native.waygrid_query_new()) { }
 
-        public Query From(params Cell[] cells) => After(Native.waygrid_query_set_starts(this, cells, cells.Count()));
-        public Query To(params Cell[] cells) => After(Native.waygrid_query_set_goals(this, cells, cells.Count()));
+        /// <summary>With null, the level's starts. With no cells, there is no route.</summary>
+        public Query From(params Cell[] cells) =>
+            After(Native.waygrid_query_set_starts(this, Ends(cells), cells?.Count() ?? UIntPtr.Zero));
+        /// <summary>With null, the level's goal. With no cells, there is no route.</summary>
+        public Query To(params Cell[] cells) =>
+            After(Native.waygrid_query_set_goals(this, Ends(cells), cells?.Count() ?? UIntPtr.Zero));
+        /// <summary>A starting cost for each start of a field, or each goal of a flow.</summary>
+        public Query SourceCosts(params double[] costs) =>
+            After(Native.waygrid_query_set_source_costs(this, costs, costs.Count()));
+        /// <summary>A goal that is out of reach gives a route to the closest place.</summary>
+        public Query Nearest(bool nearest = true) => After(Native.waygrid_query_set_nearest(this, nearest));
+        /// <summary>Sets any options that a JSON line of `waygrid batch` has.</summary>
+        public Query Options(string json, bool hasFloors = false) =>
+            After(Native.waygrid_query_set_options(this, Native.Text(json), hasFloors));
+        /// <summary>Gives up with <see cref="Status.Cancelled"/> once the switch is pulled.</summary>
+        public Query StopBy(Cancel cancel) => After(Native.waygrid_query_set_cancel(this, cancel));
         /// <summary>Ends only where no danger or other unit comes later.</summary>
         public Query SafeGoal(bool safe = true) => After(Native.waygrid_query_set_safe_goal(this, safe));
         /// <summary>Uses one of the level's profiles; with null, the level itself.</summary>
@@ -123,11 +154,24 @@ namespace Waygrid
         /// <summary>Gives up with <see cref="Status.Limit"/> after expanding so many states.</summary>
         public Query Budget(ulong states) => After(Native.waygrid_query_set_budget(this, states));
         /// <summary>Adds cells that are walls for this query, except where the walker starts.</summary>
-        public Query Avoid(params Cell[] cells) => After(Native.waygrid_query_avoid(this, cells, cells.Count()));
-        public Query AddCost(Cell cell, double extra) => After(Native.waygrid_query_add_cost(this, cell, extra));
+        public Query Avoid(params Cell[] cells) =>
+            After(Native.waygrid_query_avoid(this, cells.Checked(), cells.Count()));
+        public Query AddCost(Cell cell, double extra) =>
+            After(Native.waygrid_query_add_cost(this, cell.Checked(), extra));
         /// <summary>Adds a unit that follows a route. The walker neither meets it nor trades cells with it.</summary>
         public Query AddUnit(Route route, uint size = 1, bool leaves = false) =>
             After(Native.waygrid_query_add_unit(this, route, size, leaves));
+        /// <summary>Adds a unit that is on each of the cells in turn, one a tick.</summary>
+        public Query AddUnit(Cell[] cells, ulong tick = 0, uint size = 1, bool leaves = false) =>
+            After(Native.waygrid_query_add_unit_cells(this, cells.Checked(), cells.Count(), tick, size, leaves));
+        /// <summary>Removes a unit by its place in the order of adding, and moves the later ones down.</summary>
+        public Query RemoveUnit(uint index) => After(Native.waygrid_query_remove_unit(this, (UIntPtr)index));
+        public Query ClearUnits() => After(Native.waygrid_query_clear_units(this));
+        public Query ClearAvoided() => After(Native.waygrid_query_clear_avoided(this));
+        public Query ClearCosts() => After(Native.waygrid_query_clear_costs(this));
+
+        // A runtime may pass an empty array as null.
+        static Cell[] Ends(Cell[] cells) => cells?.Length == 0 ? new Cell[1] : cells?.Checked();
 
         Query After(Status status) { status.Check(); return this; }
 
@@ -137,8 +181,6 @@ namespace Waygrid
     /// <summary>A level and its profiles. Keep it for as long as the level lasts.</summary>
     public sealed class Solver : WaygridHandle
     {
-        int answerCapacity = 4096;
-
         Solver(Status status, IntPtr pointer) : base(pointer) { status.Check(); }
 
         /// <summary>The version of the shared library.</summary>
@@ -191,15 +233,28 @@ namespace Waygrid
 
         /// <summary>Makes cells a map character, given as a char or a Unicode code point.</summary>
         public void SetCharacter(int character, params Cell[] cells) =>
-            Native.waygrid_solver_set_character(this, cells, cells.Count(), character).Check();
+            Native.waygrid_solver_set_character(this, cells.Checked(), cells.Count(), character).Check();
 
         /// <summary>Makes each cell plain floor of its cost, or for infinity a wall. Fences stay.</summary>
         public void SetCosts(Cell[] cells, double[] costs)
         {
             if (cells.Count() != costs.Count())
                 throw new ArgumentException($"there are {cells.Length} cells but {costs.Length} costs");
-            Native.waygrid_solver_set_costs(this, cells, costs, cells.Count()).Check();
+            Native.waygrid_solver_set_costs(this, cells.Checked(), costs, cells.Count()).Check();
         }
+
+        /// <summary>Adds the "hazards", "fires" and "patrols" of a JSON object.</summary>
+        public void AddDangers(string json) => Native.waygrid_solver_add_dangers(this, Native.Text(json)).Check();
+
+        /// <summary>Removes the dangers that equal those of a JSON object, and returns how many there were.</summary>
+        public int RemoveDangers(string json)
+        {
+            Native.waygrid_solver_remove_dangers(this, Native.Text(json), out var removed).Check();
+            return (int)removed;
+        }
+
+        /// <summary>A solver that is edited apart from this one.</summary>
+        public Solver Clone() => new Solver(Native.waygrid_solver_clone(this, out var made), made);
 
         /// <summary>A cheapest route, or null if there is none.</summary>
         public Route Solve(Query query = null) =>
@@ -222,16 +277,49 @@ namespace Waygrid
         public Flow Flow(Query query = null, double maxCost = double.PositiveInfinity) =>
             new Flow(Native.waygrid_solver_flow(this, query ?? Query.Default, maxCost, out var made), made, this);
 
-        /// <summary>Answers a JSON line of `waygrid batch`. No other thread may use the solver meanwhile.</summary>
-        public string Answer(string request)
+        /// <summary>Whether walls on the cells would leave a start with no route, though it has one now.</summary>
+        public bool WouldCut(Query query, params Cell[] cells)
         {
-            var line = Native.Text(request);
-            var answer = Native.Collect((byte[] text, UIntPtr capacity, out UIntPtr needed) =>
-                Native.waygrid_solver_answer(this, line, text, capacity, out needed), answerCapacity);
-            // An answer that does not fit is searched for twice, so start with more room next time.
-            answerCapacity = Math.Max(answerCapacity, answer.Length);
-            return Native.Decode(answer);
+            Native.waygrid_solver_would_cut(
+                this, query ?? Query.Default, cells.Checked(), cells.Count(), out var cuts).Check();
+            return cuts != 0;
         }
+
+        /// <summary>What the walker may do on its start, and would survive.</summary>
+        public Step[] LegalSteps(Query query = null) =>
+            Native.Collect((Step[] steps, UIntPtr capacity, out UIntPtr needed) =>
+                Native.waygrid_solver_legal_steps(this, query ?? Query.Default, steps, capacity, out needed), 9);
+
+        /// <summary>Whether no wall, fence or locked door lies between the centres of two cells.</summary>
+        public bool LineOfSight(Cell from, Cell to, Query query = null)
+        {
+            Native.waygrid_solver_line_of_sight(
+                this, query ?? Query.Default, from.Checked(), to.Checked(), out var visible).Check();
+            return visible != 0;
+        }
+
+        /// <summary>The cells that are seen from a cell, with the walls among them.</summary>
+        public Cell[] FieldOfView(Cell from, double radius = double.PositiveInfinity, Query query = null) =>
+            Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) => Native.waygrid_solver_field_of_view(
+                this, query ?? Query.Default, from.Checked(), radius, cells, capacity, out needed), 512);
+
+        /// <summary>Some of a route's cells, such that a unit can walk straight from each to the next.</summary>
+        public Cell[] Smooth(Route route, Query query = null) =>
+            Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
+                Native.waygrid_solver_smooth(this, query ?? Query.Default, route, cells, capacity, out needed), 64);
+
+        /// <summary>The JSON of `waygrid check`.</summary>
+        public string Check(Query query = null) => Ask("{\"ask\": \"check\"}", query);
+
+        /// <summary>The JSON answer to a call about a query. The call has "ask" and its own keys.</summary>
+        public string Ask(string call, Query query = null) =>
+            Native.Decode(Native.Collect((byte[] text, UIntPtr capacity, out UIntPtr needed) => Native.waygrid_solver_ask(
+                this, query ?? Query.Default, Native.Text(call), text, capacity, out needed), 16384));
+
+        /// <summary>Answers a JSON line of `waygrid batch`. No other thread may use the solver meanwhile.</summary>
+        public string Answer(string request) =>
+            Native.Decode(Native.Collect((byte[] text, UIntPtr capacity, out UIntPtr needed) =>
+                Native.waygrid_solver_answer(this, Native.Text(request), text, capacity, out needed), 1024));
 
         protected override bool ReleaseHandle() { Native.waygrid_solver_free(handle); return true; }
     }
@@ -250,6 +338,13 @@ namespace Waygrid
         /// <summary>The start, then the cell where each step comes to rest.</summary>
         public Cell[] Cells() => Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
             Native.waygrid_route_cells(this, cells, capacity, out needed));
+
+        /// <summary>The cell that the walker is on at each tick, so that a wait repeats its cell.</summary>
+        public Cell[] CellsByTick() => Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_route_cells_by_tick(this, cells, capacity, out needed));
+
+        /// <summary>False for a nearest approach, and for the route so far of a search.</summary>
+        public bool ReachesGoal { get { Native.waygrid_route_reaches_goal(this, out var it).Check(); return it != 0; } }
 
         public RouteAction[] Actions() => Native.Collect((RouteAction[] items, UIntPtr capacity, out UIntPtr needed) =>
             Native.waygrid_route_actions(this, items, (UIntPtr)Marshal.SizeOf<RouteAction>(), capacity, out needed));
@@ -315,6 +410,15 @@ namespace Waygrid
         public Step? Step(Cell cell) =>
             Native.waygrid_flow_step(this, cell, out var step).Check() == Status.Ok ? step : (Step?)null;
 
+        /// <summary>The next step for the tick and the walker of a query; null if it has no route.</summary>
+        public Step? Advise(Cell cell, Query query, out double cost) =>
+            Native.waygrid_flow_advise(this, query ?? Query.Default, cell, out var step, out cost).Check() == Status.Ok
+                ? step : (Step?)null;
+
+        /// <summary>For every cell, the index of the cell that its step enters, or -1.</summary>
+        public int[] Next() => Native.Collect((int[] indices, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_flow_next(this, indices, capacity, out needed));
+
         /// <summary>If true, a unit must follow a whole route, and not go from cell to cell by steps.</summary>
         public bool DependsOnState
         {
@@ -327,7 +431,8 @@ namespace Waygrid
 
     static class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
+        // Where the library is linked into the program. Define WAYGRID_STATIC for any other such build.
+#if WAYGRID_STATIC || (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
         const string Library = "__Internal";
 #else
         const string Library = "waygrid_c";
@@ -346,6 +451,19 @@ namespace Waygrid
         {
             if (items == null) throw new ArgumentNullException(nameof(items));
             return (UIntPtr)items.Length;
+        }
+
+        // The library would read a number below 0 as a huge one.
+        public static Cell Checked(this Cell cell)
+        {
+            if ((cell.X | cell.Y | cell.Z) >= 0) return cell;
+            throw new WaygridException(Status.Invalid, $"the cell {cell} is off the map");
+        }
+
+        public static Cell[] Checked(this Cell[] cells)
+        {
+            foreach (var cell in cells ?? throw new ArgumentNullException(nameof(cells))) cell.Checked();
+            return cells;
         }
 
         public static T[] Collect<T>(Fill<T> fill, int capacity = 0)
@@ -495,5 +613,69 @@ namespace Waygrid
         public static extern Status waygrid_solver_solve(Solver solver, Query query, out IntPtr route);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern IntPtr waygrid_last_error();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern IntPtr waygrid_cancel_new();
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_cancel_free(IntPtr cancel);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_cancel_pull(Cancel cancel);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_cancel(Query query, Cancel cancel);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_flow_advise(
+            Flow flow, Query query, Cell cell, out Step step, out double cost);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_flow_next(
+            Flow flow, [Out] int[] indices, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_would_cut(
+            Solver solver, Query query, Cell[] cells, UIntPtr count, out byte cuts);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_legal_steps(
+            Solver solver, Query query, [Out] Step[] steps, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_line_of_sight(
+            Solver solver, Query query, Cell from, Cell to, out byte visible);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_field_of_view(
+            Solver solver, Query query, Cell from, double radius, [Out] Cell[] cells,
+            UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_smooth(
+            Solver solver, Query query, Route route, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_ask(
+            Solver solver, Query query, byte[] call, [Out] byte[] text, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_add_dangers(Solver solver, byte[] dangers);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_remove_dangers(Solver solver, byte[] dangers, out UIntPtr removed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_clone(Solver solver, out IntPtr copy);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_options(
+            Query query, byte[] options, [MarshalAs(UnmanagedType.U1)] bool has_floors);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_source_costs(Query query, double[] costs, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_nearest(Query query, [MarshalAs(UnmanagedType.U1)] bool nearest);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_add_unit_cells(
+            Query query, Cell[] cells, UIntPtr count, ulong tick, uint size, [MarshalAs(UnmanagedType.U1)] bool leaves);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_remove_unit(Query query, UIntPtr index);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_clear_units(Query query);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_clear_avoided(Query query);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_clear_costs(Query query);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_reader_set_limit(Reader reader, byte[] name, ulong most);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_route_reaches_goal(Route route, out byte reaches);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_route_cells_by_tick(
+            Route route, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
     }
 }

@@ -176,6 +176,60 @@ static class WaygridTest
             Equal(flow.DependsOnState, true);
     }
 
+    static void OverlaysThatChange()
+    {
+        Cell middle = new Cell(1, 0), below = new Cell(1, 1);
+        using (var solver = Solver.Read("map = '''\nS.G\n...\n'''\nmoves.wait = 1"))
+        using (var query = new Query().AddUnit(new[] { middle, middle, below }))
+        {
+            using (var route = solver.Solve(query))
+                Equal(string.Join(" ", route.CellsByTick()), "[0, 0] [0, 0] [1, 0] [2, 0]");
+            Equal(string.Join(" ", solver.LegalSteps(query).Select(step => step.Kind)), "Move Wait");
+            Equal(Cheapest(solver, query.RemoveUnit(0)), 2);
+            Equal(Cheapest(solver, query.AddUnit(new[] { below }).ClearUnits().Avoid(middle).AddCost(below, 5)), 9);
+            Equal(Cheapest(solver, query.ClearCosts()), 4);
+            Equal(Cheapest(solver, query.ClearAvoided().To()), None);
+            Equal(Cheapest(solver, query.To(null)), 2);
+            using (var route = solver.Solve(query.Options("{\"avoid\": [[1, 0], [1, 1]]}").Nearest()))
+                Equal(route.ReachesGoal, false);
+        }
+    }
+
+    static void TowersSightAndDangers()
+    {
+        const string pit = "{\"hazards\": [{\"at\": [1, 1]}]}";
+        using (var solver = Solver.Read("map = '''\nS#G\n...\n'''"))
+        using (var copy = solver.Clone())
+        using (var route = solver.Solve())
+        using (var query = new Query().To(new Cell(0, 0), new Cell(2, 0)).SourceCosts(0, -3))
+        using (var flow = solver.Flow(query))
+        {
+            Equal(solver.WouldCut(null, new Cell(1, 1)), true);
+            Equal(solver.LineOfSight(new Cell(0, 0), new Cell(2, 0)), false);
+            Equal(solver.FieldOfView(new Cell(0, 0), 1).Length, 3);
+            Equal(string.Join(" ", solver.Smooth(route)), "[0, 0] [0, 1] [2, 1] [2, 0]");
+            Equal(string.Join(" ", flow.Next()), "-1 -1 -1 4 5 2");
+            Equal((flow.Advise(new Cell(1, 1), null, out var cost)?.Dx, cost), (1, -1));
+            copy.AddDangers(pit);
+            Equal((copy.Check().Contains("\"solvable\":false"), Cheapest(solver)), (true, 4));
+            Equal((copy.RemoveDangers(pit), Cheapest(copy)), (1, 4));
+        }
+    }
+
+    static void LimitsAndCancelling()
+    {
+        var costs = Enumerable.Range(0, 40000).Select(cell => 1.0 + cell % 7).ToArray();
+        using (var reader = new Reader().Limit("cells", 100))
+            Equal(Throws<WaygridException>(() => Solver.FromCosts(costs, 200, 200, 1, reader)).Status, Status.Limit);
+        using (var solver = Solver.FromCosts(costs, 200, 200))
+        using (var cancel = new Cancel())
+        using (var query = new Query().From(new Cell(0, 0)).To(new Cell(199, 199)).StopBy(cancel))
+        {
+            cancel.Pull();
+            Equal(Throws<WaygridException>(() => solver.Solve(query)).Status, Status.Cancelled);
+        }
+    }
+
     static void Errors()
     {
         Equal(Throws<WaygridException>(() => Solver.Open("examples/no-such-level.toml")).Status, Status.Io);
@@ -186,7 +240,8 @@ static class WaygridTest
         Throws<ArgumentException>(() => Solver.FromWalls(new bool[6], -3, -2));
         var solver = Solver.Read("map = 'S.G'");
         Throws<ArgumentException>(() => solver.SetCosts(new Cell[2], new double[1]));
-        Equal(Throws<WaygridException>(() => solver.Solve(new Cell(-1, 0), new Cell(2, 0))).Status, Status.Invalid);
+        var offTheMap = Throws<WaygridException>(() => solver.Solve(new Cell(-1, 0), new Cell(2, 0)));
+        Equal((offTheMap.Status, offTheMap.Message), (Status.Invalid, "the cell [-1, 0] is off the map"));
         var search = solver.Begin();
         solver.Dispose();
         Throws<ObjectDisposedException>(() => solver.Solve());
@@ -203,6 +258,9 @@ static class WaygridTest
         OtherUnits();
         SlicesThreadsAndLongAnswers();
         FieldsAndFlows();
+        OverlaysThatChange();
+        TowersSightAndDangers();
+        LimitsAndCancelling();
         Errors();
         // Finalizers free what was not disposed.
         GC.Collect();

@@ -278,6 +278,122 @@ static void fields_and_flows(void) {
     waygrid_field_free(flow);
 }
 
+static void overlays_that_change(void) {
+    WaygridSolver *solver = solver_of("map = '''\nS.G\n...\n'''\nmoves.wait = 1");
+    WaygridQuery *query = waygrid_query_new();
+    const WaygridCell way[] = {{1, 0, 0}, {1, 0, 0}, {1, 1, 0}};
+    OK(waygrid_query_add_unit_cells(query, way, 3, 0, 1, false));
+    WaygridRoute *route;
+    OK(waygrid_solver_solve(solver, query, &route));
+    WaygridCell cells[8];
+    size_t count;
+    OK(waygrid_route_cells_by_tick(route, cells, 8, &count));
+    CHECK(count == 4 && same(cells[1], at(0, 0)) && take_cost(route) == 3);
+    WaygridStep steps[8];
+    OK(waygrid_solver_legal_steps(solver, query, steps, 8, &count));
+    CHECK(count == 2 && steps[0].dy == 1 && steps[1].kind == WAYGRID_STEP_KIND_WAIT);
+    CHECK(waygrid_query_remove_unit(query, 1) == WAYGRID_STATUS_INVALID);
+    OK(waygrid_query_remove_unit(query, 0));
+    CHECK(cheapest(solver, query) == 2);
+
+    OK(waygrid_query_add_unit_cells(query, way, 1, 0, 1, false));
+    OK(waygrid_query_add_cost(query, at(1, 1), 5));
+    OK(waygrid_query_avoid(query, way, 1));
+    OK(waygrid_query_clear_units(query));
+    CHECK(cheapest(solver, query) == 9);
+    OK(waygrid_query_clear_costs(query));
+    CHECK(cheapest(solver, query) == 4);
+    OK(waygrid_query_clear_avoided(query));
+    CHECK(cheapest(solver, query) == 2);
+
+    OK(waygrid_query_set_goals(query, cells, 0));
+    CHECK(cheapest(solver, query) == INFINITY);
+    OK(waygrid_query_set_goals(query, NULL, 0));
+    OK(waygrid_query_set_options(query, "{\"avoid\": [[1, 0], [1, 1]]}", false));
+    OK(waygrid_query_set_nearest(query, true));
+    OK(waygrid_solver_solve(solver, query, &route));
+    bool reaches;
+    OK(waygrid_route_reaches_goal(route, &reaches));
+    CHECK(!reaches && take_cost(route) == 0);
+    waygrid_query_free(query);
+    waygrid_solver_free(solver);
+}
+
+static void towers_sight_and_dangers(void) {
+    WaygridSolver *solver = solver_of("map = '''\nS#G\n...\n'''"), *copy;
+    bool yes;
+    OK(waygrid_solver_would_cut(solver, NULL, &(WaygridCell){1, 1, 0}, 1, &yes));
+    CHECK(yes);
+    OK(waygrid_solver_line_of_sight(solver, NULL, at(0, 0), at(2, 0), &yes));
+    CHECK(!yes);
+    WaygridCell cells[8];
+    size_t count;
+    OK(waygrid_solver_field_of_view(solver, NULL, at(0, 0), 1, cells, 8, &count));
+    CHECK(count == 3);
+    WaygridRoute *route;
+    OK(waygrid_solver_solve(solver, NULL, &route));
+    OK(waygrid_solver_smooth(solver, NULL, route, cells, 8, &count));
+    CHECK(count == 4 && same(cells[2], at(2, 1)) && take_cost(route) == 4);
+
+    const char *pit = "{\"hazards\": [{\"at\": [1, 1]}]}";
+    OK(waygrid_solver_clone(solver, &copy));
+    OK(waygrid_solver_add_dangers(copy, pit));
+    CHECK(cheapest(copy, NULL) == INFINITY && cheapest(solver, NULL) == 4);
+    char audit[999];
+    OK(waygrid_solver_ask(copy, NULL, "{\"ask\": \"check\"}", audit, sizeof audit, &count));
+    CHECK(strstr(audit, "\"solvable\":false"));
+    OK(waygrid_solver_remove_dangers(copy, pit, &count));
+    CHECK(count == 1 && cheapest(copy, NULL) == 4);
+    waygrid_solver_free(copy);
+    waygrid_solver_free(solver);
+}
+
+static void goals_with_costs(void) {
+    WaygridSolver *solver = solver_of("map = '....'");
+    WaygridQuery *query = waygrid_query_new();
+    OK(waygrid_query_set_goals(query, (WaygridCell[]){{0, 0, 0}, {3, 0, 0}}, 2));
+    OK(waygrid_query_set_source_costs(query, (double[]){0, -2}, 2));
+    WaygridField *flow;
+    OK(waygrid_solver_flow(solver, query, INFINITY, &flow));
+    int32_t next[4];
+    size_t count;
+    OK(waygrid_flow_next(flow, next, 4, &count));
+    CHECK(next[0] == -1 && next[1] == 2 && next[3] == -1);
+    WaygridStep step;
+    double cost;
+    OK(waygrid_flow_advise(flow, NULL, at(1, 0), &step, &cost));
+    CHECK(step.dx == 1 && cost == 0);
+    waygrid_field_free(flow);
+    waygrid_query_free(query);
+    waygrid_solver_free(solver);
+}
+
+static void limits_and_cancelling(void) {
+    enum { SIDE = 200 };
+    static double costs[SIDE * SIDE];
+    for (int cell = 0; cell < SIDE * SIDE; cell++) {
+        costs[cell] = 1 + cell % 7;
+    }
+    WaygridReader *reader = waygrid_reader_new();
+    OK(waygrid_reader_set_limit(reader, "cells", 100));
+    WaygridSolver *solver;
+    CHECK(waygrid_solver_from_costs(costs, SIDE, SIDE, 1, reader, &solver) == WAYGRID_STATUS_LIMIT);
+    waygrid_reader_free(reader);
+
+    OK(waygrid_solver_from_costs(costs, SIDE, SIDE, 1, NULL, &solver));
+    WaygridQuery *query = waygrid_query_new();
+    set_ends(query, at(0, 0), at(SIDE - 1, SIDE - 1));
+    WaygridCancel *cancel = waygrid_cancel_new();
+    OK(waygrid_query_set_cancel(query, cancel));
+    // In a game, another thread does this while the search runs.
+    OK(waygrid_cancel_pull(cancel));
+    waygrid_cancel_free(cancel);
+    WaygridRoute *route;
+    CHECK(waygrid_solver_solve(solver, query, &route) == WAYGRID_STATUS_CANCELLED);
+    waygrid_query_free(query);
+    waygrid_solver_free(solver);
+}
+
 static void lines_of_json(void) {
     WaygridSolver *solver = solver_of("map = 'S.G'");
     char answer[200];
@@ -310,6 +426,10 @@ int main(void) {
     other_units();
     slices_slack_and_budget();
     fields_and_flows();
+    overlays_that_change();
+    towers_sight_and_dangers();
+    goals_with_costs();
+    limits_and_cancelling();
     lines_of_json();
     errors();
     printf("waygrid %s: every answer in C is right\n", waygrid_version());

@@ -42,6 +42,8 @@ enum WaygridStatus
     WAYGRID_STATUS_SHORT_BUFFER = -4,
     // The call met a bug in waygrid. Free the handles that it took, and do not use them again.
     WAYGRID_STATUS_PANIC = -5,
+    // The query's WaygridCancel was pulled, so the answer is unknown.
+    WAYGRID_STATUS_CANCELLED = -6,
 };
 #ifndef __cplusplus
 typedef int32_t WaygridStatus;
@@ -65,6 +67,9 @@ enum WaygridStepKind
 #ifndef __cplusplus
 typedef int32_t WaygridStepKind;
 #endif // __cplusplus
+
+// A switch that stops the searches of the queries that were given it. It cannot be switched back.
+typedef struct WaygridCancel WaygridCancel;
 
 // A cost for each cell: from the start, or in a flow to the goal. It describes the level as it was when it was made.
 typedef struct WaygridField WaygridField;
@@ -131,6 +136,18 @@ extern "C" {
 // The library's version, such as "0.1.0". The text is never freed.
 const char *waygrid_version(void);
 
+// A switch that has not been pulled.
+WaygridCancel *waygrid_cancel_new(void);
+
+// Frees a switch. The queries that were given it stay usable.
+void waygrid_cancel_free(WaygridCancel *cancel);
+
+// Makes those searches, running or later, return WAYGRID_STATUS_CANCELLED soon. A short one may finish first.
+WaygridStatus waygrid_cancel_pull(const WaygridCancel *cancel);
+
+// Gives a query a switch; with NULL, none.
+WaygridStatus waygrid_query_set_cancel(WaygridQuery *query, const WaygridCancel *cancel);
+
 // Finds what each cell costs to reach from the query's start, up to `max_cost`: a movement range, or with INFINITY the
 // whole map. The goal plays no part.
 WaygridStatus waygrid_solver_field(const WaygridSolver *solver,
@@ -163,6 +180,17 @@ WaygridStatus waygrid_field_route(const WaygridField *field, WaygridCell cell, W
 // Gives the first step from a cell to the goal. Returns WAYGRID_STATUS_NO_ROUTE if the cell has no cost.
 WaygridStatus waygrid_flow_step(const WaygridField *flow, WaygridCell cell, WaygridStep *step);
 
+// Gives the next step and the cost to go from a cell, for the tick and the walker of a query. Returns
+// WAYGRID_STATUS_NO_ROUTE if it has no route.
+WaygridStatus waygrid_flow_advise(const WaygridField *flow,
+                                  const WaygridQuery *query,
+                                  WaygridCell cell,
+                                  WaygridStep *step,
+                                  double *cost);
+
+// Gives for every cell, in the order of waygrid_field_costs, the index of the cell that its step enters, or -1.
+WaygridStatus waygrid_flow_next(const WaygridField *flow, int32_t *indices, size_t capacity, size_t *needed);
+
 // Says whether the tick, or what the walker carries or has changed, can change the way on. If so, a unit must follow
 // waygrid_field_route, and not go from cell to cell by waygrid_flow_step.
 WaygridStatus waygrid_flow_depends_on_state(const WaygridField *flow, bool *depends);
@@ -171,14 +199,73 @@ WaygridStatus waygrid_flow_depends_on_state(const WaygridField *flow, bool *depe
 // changes.
 WaygridStatus waygrid_flow_repair(WaygridField *flow, const WaygridSolver *solver);
 
-// Answers a query or makes an edit that is written as a JSON line of `waygrid batch`. A mistake in the request is an
-// answer whose "status" is "error". `needed` counts the NUL. A request is carried out even if its answer does not fit;
-// to repeat it does no harm.
+// Says whether walls on `count` cells would leave one of the query's starts with no route, though it has one now.
+WaygridStatus waygrid_solver_would_cut(const WaygridSolver *solver,
+                                       const WaygridQuery *query,
+                                       const WaygridCell *cells,
+                                       size_t count,
+                                       bool *cuts);
+
+// Gives the steps, links and wait that the walker may choose on the query's one start, and would survive.
+WaygridStatus waygrid_solver_legal_steps(const WaygridSolver *solver,
+                                         const WaygridQuery *query,
+                                         WaygridStep *steps,
+                                         size_t capacity,
+                                         size_t *needed);
+
+// Says whether no wall, fence or door that is locked to the query's walker lies between the centres of two cells.
+WaygridStatus waygrid_solver_line_of_sight(const WaygridSolver *solver,
+                                           const WaygridQuery *query,
+                                           WaygridCell from,
+                                           WaygridCell to,
+                                           bool *visible);
+
+// Gives the cells within `radius` that are seen from a cell, with the walls among them. The radius may be INFINITY.
+WaygridStatus waygrid_solver_field_of_view(const WaygridSolver *solver,
+                                           const WaygridQuery *query,
+                                           WaygridCell from,
+                                           double radius,
+                                           WaygridCell *cells,
+                                           size_t capacity,
+                                           size_t *needed);
+
+// Gives some of a route's cells, such that a unit can walk straight from each to the next over nothing dearer. `query`
+// is the one that the route was found with.
+WaygridStatus waygrid_solver_smooth(const WaygridSolver *solver,
+                                    const WaygridQuery *query,
+                                    const WaygridRoute *route,
+                                    WaygridCell *cells,
+                                    size_t capacity,
+                                    size_t *needed);
+
+// Answers any request or makes any edit that is written as a JSON line of `waygrid batch`. A mistake in the request is
+// an answer whose "status" is "error". `needed` counts the NUL. A request is carried out even if its answer does not
+// fit; to repeat it at once gives that answer, and does not carry it out again.
 WaygridStatus waygrid_solver_answer(WaygridSolver *solver,
                                     const char *request,
                                     char *answer,
                                     size_t capacity,
                                     size_t *needed);
+
+// Answers a call about a query as waygrid_solver_answer does, but changes nothing and returns a mistake as an error.
+// `call` has "ask" and that call's own keys, as in {"ask": "check"}, which audits the level.
+WaygridStatus waygrid_solver_ask(const WaygridSolver *solver,
+                                 const WaygridQuery *query,
+                                 const char *call,
+                                 char *text,
+                                 size_t capacity,
+                                 size_t *needed);
+
+// Sets any options that a JSON line of `waygrid batch` has, as in {"heading": [1, 0], "charges": {"axe": 1}}. A list
+// replaces the query's. Give cells three numbers if the level `has_floors`. On an error the query is as it was.
+WaygridStatus waygrid_query_set_options(WaygridQuery *query, const char *options, bool has_floors);
+
+// Adds the "hazards", "fires" and "patrols" of a JSON object, as in {"hazards": [{"at": [4, 2], "until": 9}]}, to the
+// level and every profile.
+WaygridStatus waygrid_solver_add_dangers(WaygridSolver *solver, const char *dangers);
+
+// Removes the dangers that equal those of such an object, and gives how many there were.
+WaygridStatus waygrid_solver_remove_dangers(WaygridSolver *solver, const char *dangers, size_t *removed);
 
 // A query for the level's own start and goal.
 WaygridQuery *waygrid_query_new(void);
@@ -186,11 +273,19 @@ WaygridQuery *waygrid_query_new(void);
 // Frees a query.
 void waygrid_query_free(WaygridQuery *query);
 
-// Starts from the best of `count` cells; with none, from the level's start.
+// Starts from the best of `count` cells; with NULL, from the level's start. With any other pointer and a count of 0,
+// there is no route.
 WaygridStatus waygrid_query_set_starts(WaygridQuery *query, const WaygridCell *cells, size_t count);
 
-// Ends on the best of `count` cells; with none, on the level's goal. The goal's other conditions still hold.
+// Ends on the best of `count` cells, likewise; with NULL, on the level's goal. The goal's other conditions still hold.
 WaygridStatus waygrid_query_set_goals(WaygridQuery *query, const WaygridCell *cells, size_t count);
+
+// Gives a starting cost to each start of a field, or to each goal of a flow; with a count of 0, to none. A cost may be
+// below 0.
+WaygridStatus waygrid_query_set_source_costs(WaygridQuery *query, const double *costs, size_t count);
+
+// With true, a goal that is out of reach gives a route to the closest place. See waygrid_route_reaches_goal.
+WaygridStatus waygrid_query_set_nearest(WaygridQuery *query, bool nearest);
 
 // With true, ends only where no danger or other unit comes later. With false, the level's goal decides that.
 WaygridStatus waygrid_query_set_safe_goal(WaygridQuery *query, bool safe);
@@ -223,6 +318,26 @@ WaygridStatus waygrid_query_add_cost(WaygridQuery *query, WaygridCell cell, doub
 // unless it `leaves` the map. The walker neither meets it nor trades cells with it.
 WaygridStatus waygrid_query_add_unit(WaygridQuery *query, const WaygridRoute *route, uint32_t size, bool leaves);
 
+// The same for a unit that is on each of `count` cells in turn, one a tick from `tick`.
+WaygridStatus waygrid_query_add_unit_cells(WaygridQuery *query,
+                                           const WaygridCell *cells,
+                                           size_t count,
+                                           uint64_t tick,
+                                           uint32_t size,
+                                           bool leaves);
+
+// Removes the unit at an index, from 0 in the order of adding, and moves the later ones down.
+WaygridStatus waygrid_query_remove_unit(WaygridQuery *query, size_t index);
+
+// Removes all units.
+WaygridStatus waygrid_query_clear_units(WaygridQuery *query);
+
+// Avoids no cell any more.
+WaygridStatus waygrid_query_clear_avoided(WaygridQuery *query);
+
+// Takes back all that waygrid_query_add_cost added.
+WaygridStatus waygrid_query_clear_costs(WaygridQuery *query);
+
 // A reader that detects the format, takes a file's first level and adds no rules.
 WaygridReader *waygrid_reader_new(void);
 
@@ -242,6 +357,10 @@ WaygridStatus waygrid_reader_add_flag(WaygridReader *reader, const char *name, c
 // Lays the text of a rules file, such as "moves.steps = 'eight'", over each level or grid.
 // It replaces any earlier rules.
 WaygridStatus waygrid_reader_set_rules(WaygridReader *reader, const char *rules);
+
+// Sets one of the limits of the levels that it reads, and of their searches: "file_size", "unpacked_size", "cells",
+// "nesting", "dangers", "blast_area", "states" or "memory".
+WaygridStatus waygrid_reader_set_limit(WaygridReader *reader, const char *name, uint64_t most);
 
 // Makes a solver for a file in any format. Files that it links to are sought beside it.
 WaygridStatus waygrid_solver_open(const char *path, const WaygridReader *reader, WaygridSolver **solver);
@@ -277,6 +396,15 @@ WaygridStatus waygrid_route_cost(const WaygridRoute *route, double *cost);
 // Gives the number of ticks that a route takes.
 WaygridStatus waygrid_route_ticks(const WaygridRoute *route, uint64_t *ticks);
 
+// Says whether a route ends on the goal. A nearest approach does not, nor the route so far of a search.
+WaygridStatus waygrid_route_reaches_goal(const WaygridRoute *route, bool *reaches);
+
+// Gives the cell that the walker is on at each tick from the route's first, so that a wait repeats its cell.
+WaygridStatus waygrid_route_cells_by_tick(const WaygridRoute *route,
+                                          WaygridCell *cells,
+                                          size_t capacity,
+                                          size_t *needed);
+
 // Gives the start, then the cell where each step comes to rest. Waits add nothing.
 WaygridStatus waygrid_route_cells(const WaygridRoute *route, WaygridCell *cells, size_t capacity, size_t *needed);
 
@@ -304,6 +432,9 @@ WaygridStatus waygrid_search_run(WaygridSearch *search,
 // Gives a legal route to the cell nearest to the goal among those reached so far. The final route need not begin
 // with it. Returns WAYGRID_STATUS_NO_ROUTE if nothing has been reached, or if the next slice would start again.
 WaygridStatus waygrid_search_partial_route(WaygridSearch *search, const WaygridSolver *solver, WaygridRoute **route);
+
+// Makes a solver that is edited apart from this one. It keeps what was prepared.
+WaygridStatus waygrid_solver_clone(const WaygridSolver *solver, WaygridSolver **copy);
 
 // Frees a solver. Its routes and fields stay usable.
 void waygrid_solver_free(WaygridSolver *solver);

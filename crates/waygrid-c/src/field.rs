@@ -1,8 +1,10 @@
 //! Fields and flows, which share one handle.
 
+use std::borrow::Borrow;
 use std::mem::MaybeUninit;
 
-use waygrid::{Cell, Cost, Field, Flow, Query, Solver};
+use waygrid::{Cost, Solver, Step};
+use waygrid_json::{Costs, Found, Request};
 
 use crate::pointers::{Buffer, cleared, put, required};
 use crate::query::WaygridQuery;
@@ -13,50 +15,25 @@ use crate::values::{WaygridCell, WaygridStep, WaygridStepKind};
 
 /// A cost for each cell: from the start, or in a flow to the goal. It describes the level as it was when it was made.
 pub struct WaygridField {
-    kind: Kind,
+    costs: Costs,
     profile: Option<String>,
-    /// Width, height and floors.
-    size: [u32; 3],
 }
 
-enum Kind {
-    FromStart(Box<Field>),
-    ToGoal(Box<Flow>),
-}
-
-impl WaygridField {
-    fn cost(&self, cell: Cell) -> Option<Cost> {
-        match &self.kind {
-            Kind::FromStart(field) => field.cost(cell),
-            Kind::ToGoal(flow) => flow.cost(cell),
-        }
-    }
-
-    fn flow(&self) -> Result<&Flow> {
-        match &self.kind {
-            Kind::FromStart(_) => Err(not_a_flow()),
-            Kind::ToGoal(flow) => Ok(flow),
-        }
-    }
-}
-
-fn not_a_flow() -> Failure {
-    Failure::invalid("`flow` was made by `waygrid_solver_field`, and not by `waygrid_solver_flow`")
-}
-
-fn size_of_map(solver: &Solver) -> [u32; 3] {
-    [solver.level().width(), solver.level().height(), solver.level().floors()]
+/// Refuses a field.
+fn flow_of<T: Borrow<WaygridField>>(handle: Option<T>) -> Result<T> {
+    let message = "`flow` was made by `waygrid_solver_field`, and not by `waygrid_solver_flow`";
+    let handle = required(handle, "flow")?;
+    if handle.borrow().costs.is_flow() { Ok(handle) } else { Err(Failure::invalid(message)) }
 }
 
 fn make(
     solver: Option<&WaygridSolver>,
     query: Option<&WaygridQuery>,
     out: &mut Option<Box<WaygridField>>,
-    search: impl FnOnce(&Solver, &Query) -> waygrid::Result<Kind>,
+    search: impl FnOnce(&Request, &Solver) -> waygrid::Result<Costs>,
 ) -> Result {
-    let profile = WaygridQuery::profile(query).map(str::to_owned);
-    let (solver, query) = WaygridQuery::resolve(query, solver)?;
-    *out = Some(Box::new(WaygridField { kind: search(solver, &query)?, profile, size: size_of_map(solver) }));
+    let (solver, request) = WaygridQuery::resolve(query, solver)?;
+    *out = Some(Box::new(WaygridField { costs: search(request, solver)?, profile: request.profile.clone() }));
     Ok(WaygridStatus::Ok)
 }
 
@@ -69,8 +46,7 @@ pub extern "C" fn waygrid_solver_field(
     max_cost: f64,
     field: Option<&mut MaybeUninit<Option<Box<WaygridField>>>>,
 ) -> WaygridStatus {
-    let search = |solver: &Solver, query: &Query| Ok(Kind::FromStart(solver.field_within(query, max_cost)?.into()));
-    guard(|| make(solver, query, cleared(field, "field")?, search))
+    guard(|| make(solver, query, cleared(field, "field")?, |request, solver| request.field(solver, max_cost)))
 }
 
 /// Finds the cost and the next step from each cell to the query's goal, up to `max_cost`, so that many units share one
@@ -82,8 +58,7 @@ pub extern "C" fn waygrid_solver_flow(
     max_cost: f64,
     flow: Option<&mut MaybeUninit<Option<Box<WaygridField>>>>,
 ) -> WaygridStatus {
-    let search = |solver: &Solver, query: &Query| Ok(Kind::ToGoal(solver.flow_within(query, max_cost)?.into()));
-    guard(|| make(solver, query, cleared(flow, "flow")?, search))
+    guard(|| make(solver, query, cleared(flow, "flow")?, |request, solver| request.flow(solver, max_cost)))
 }
 
 /// Frees a field or a flow.
@@ -100,7 +75,7 @@ pub extern "C" fn waygrid_field_cost(
     cost: Option<&mut MaybeUninit<f64>>,
 ) -> WaygridStatus {
     guard(|| {
-        let found = required(field, "field")?.cost(cell.into());
+        let found = required(field, "field")?.costs.cost(cell.into());
         put(cost, "cost", found.map_or(f64::INFINITY, Cost::as_f64))?;
         Ok(found.map_or(WaygridStatus::NoRoute, |_| WaygridStatus::Ok))
     })
@@ -117,13 +92,8 @@ pub unsafe extern "C" fn waygrid_field_costs(
     guard(|| {
         // SAFETY: the header asks for room for `capacity` costs that overlap no other argument.
         let buffer = unsafe { Buffer::new(costs, capacity, "costs", needed) }?;
-        let field = required(field, "field")?;
-        let [width, height, floors] = field.size;
-        let cells = (0..floors).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])));
-        for (slot, cell) in buffer.slots.iter_mut().zip(cells) {
-            slot.write(field.cost(cell.into()).map_or(f64::INFINITY, Cost::as_f64));
-        }
-        buffer.report(field.size.iter().map(|&side| side as usize).product(), capacity)
+        let costs = &required(field, "field")?.costs;
+        if capacity == 0 { buffer.report(costs.area(), 0) } else { buffer.fill(costs.to_vec().into_iter()) }
     })
 }
 
@@ -138,10 +108,12 @@ pub unsafe extern "C" fn waygrid_field_cells(
     guard(|| {
         // SAFETY: the header asks for room for `capacity` cells that overlap no other argument.
         let buffer = unsafe { Buffer::new(cells, capacity, "cells", needed) }?;
-        match &required(field, "field")?.kind {
-            Kind::FromStart(field) => buffer.fill(field.cells().map(|(cell, _)| cell.into())),
-            Kind::ToGoal(flow) => buffer.fill(flow.cells().map(|(cell, _)| cell.into())),
-        }
+        let mut count = 0;
+        required(field, "field")?.costs.for_each(|cell, _| {
+            buffer.slots.get_mut(count).into_iter().for_each(|slot| _ = slot.write(cell.into()));
+            count += 1;
+        });
+        buffer.report(count, capacity)
     })
 }
 
@@ -154,11 +126,7 @@ pub extern "C" fn waygrid_field_route(
 ) -> WaygridStatus {
     guard(|| {
         let route = cleared(route, "route")?;
-        let found = match &required(field, "field")?.kind {
-            Kind::FromStart(field) => field.route_to(cell),
-            Kind::ToGoal(flow) => flow.route_from(cell),
-        };
-        Ok(route::hand_over(found, route))
+        Ok(route::hand_over(required(field, "field")?.costs.route(cell.into()).map(Found::from), route))
     })
 }
 
@@ -170,13 +138,48 @@ pub extern "C" fn waygrid_flow_step(
     step: Option<&mut MaybeUninit<WaygridStep>>,
 ) -> WaygridStatus {
     guard(|| {
-        let (flow, step) = (required(flow, "flow")?.flow()?, required(step, "step")?);
-        if flow.cost(cell).is_none() {
+        let (flow, step) = (&flow_of(flow)?.costs, required(step, "step")?);
+        if flow.cost(cell.into()).is_none() {
             return Ok(WaygridStatus::NoRoute);
         }
-        let arrived = WaygridStep { kind: WaygridStepKind::Arrived, dx: 0, dy: 0, dz: 0 };
-        step.write(flow.step(cell).map_or(arrived, Into::into));
+        step.write(step_or_arrived(flow.step(cell.into())?));
         Ok(WaygridStatus::Ok)
+    })
+}
+
+fn step_or_arrived(step: Option<Step>) -> WaygridStep {
+    step.map_or(WaygridStep { kind: WaygridStepKind::Arrived, dx: 0, dy: 0, dz: 0 }, Into::into)
+}
+
+/// Gives the next step and the cost to go from a cell, for the tick and the walker of a query. Returns
+/// WAYGRID_STATUS_NO_ROUTE if it has no route.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_flow_advise(
+    flow: Option<&WaygridField>,
+    query: Option<&WaygridQuery>,
+    cell: WaygridCell,
+    step: Option<&mut MaybeUninit<WaygridStep>>,
+    cost: Option<&mut MaybeUninit<f64>>,
+) -> WaygridStatus {
+    guard(|| {
+        let advice = flow_of(flow)?.costs.advise(cell.into(), &WaygridQuery::request(query).query)?;
+        let Some(advice) = advice else { return Ok(WaygridStatus::NoRoute) };
+        put(step, "step", step_or_arrived(advice.step)).and_then(|_| put(cost, "cost", advice.cost.into()))
+    })
+}
+
+/// Gives for every cell, in the order of waygrid_field_costs, the index of the cell that its step enters, or -1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_flow_next(
+    flow: Option<&WaygridField>,
+    indices: *mut i32,
+    capacity: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> WaygridStatus {
+    guard(|| {
+        // SAFETY: the header asks for room for `capacity` indices that overlap no other argument.
+        let (buffer, flow) = (unsafe { Buffer::new(indices, capacity, "indices", needed) }?, &flow_of(flow)?.costs);
+        if capacity == 0 { buffer.report(flow.area(), 0) } else { buffer.fill(flow.to_next_indices()?.into_iter()) }
     })
 }
 
@@ -187,7 +190,7 @@ pub extern "C" fn waygrid_flow_depends_on_state(
     flow: Option<&WaygridField>,
     depends: Option<&mut MaybeUninit<bool>>,
 ) -> WaygridStatus {
-    guard(|| put(depends, "depends", required(flow, "flow")?.flow()?.depends_on_state()))
+    guard(|| put(depends, "depends", flow_of(flow)?.costs.depends_on_state()?))
 }
 
 /// Brings a flow up to date with its solver's edits. On walls and costs it takes time only for the cells whose cost
@@ -198,13 +201,8 @@ pub extern "C" fn waygrid_flow_repair(
     solver: Option<&WaygridSolver>,
 ) -> WaygridStatus {
     guard(|| {
-        let handle = required(flow, "flow")?;
-        let solver = required(solver, "solver")?.of(handle.profile.as_deref())?;
-        match &mut handle.kind {
-            Kind::FromStart(_) => return Err(not_a_flow()),
-            Kind::ToGoal(flow) => solver.repair_flow(flow)?,
-        }
-        handle.size = size_of_map(solver);
+        let handle = flow_of(flow)?;
+        handle.costs.repair(required(solver, "solver")?.of(handle.profile.as_deref())?)?;
         Ok(WaygridStatus::Ok)
     })
 }

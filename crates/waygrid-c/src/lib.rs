@@ -4,7 +4,9 @@
 //! A pointer to one value is an `Option` of a reference or a box, which has the ABI of a pointer that may be null. So
 //! only arrays and text need `unsafe`. The exported names all begin with `waygrid_`, so that none clashes.
 
+mod cancel;
 mod field;
+mod game;
 mod json;
 mod pointers;
 mod query;
@@ -13,6 +15,9 @@ mod route;
 mod search;
 mod solver;
 mod status;
+#[cfg(test)]
+#[path = "../../waygrid-json/tests/calls/table.rs"]
+mod table;
 #[cfg(test)]
 mod tests;
 mod values;

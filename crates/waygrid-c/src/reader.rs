@@ -3,21 +3,24 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
-use waygrid::{Level, LevelBuilder, Loaded, Reader, Source};
+use waygrid::{Level, LevelBuilder, Limits, Loaded, Reader, Source};
+use waygrid_json::set_limit;
 
 use crate::pointers::{self, cleared, required};
 use crate::solver::WaygridSolver;
 use crate::status::{Failure, Result, WaygridStatus, guard};
 
 /// Choices for reading levels. Wherever one is asked for, NULL stands for a new one.
+#[derive(Default)]
 pub struct WaygridReader {
     reader: Reader,
+    limits: Limits,
 }
 
 /// A reader that detects the format, takes a file's first level and adds no rules.
 #[unsafe(no_mangle)]
 pub extern "C" fn waygrid_reader_new() -> Box<WaygridReader> {
-    Box::new(WaygridReader { reader: Reader::new() })
+    Box::default()
 }
 
 /// Frees a reader.
@@ -91,14 +94,31 @@ pub unsafe extern "C" fn waygrid_reader_set_rules(
     change(reader, |reader| Ok(reader.with_rules(Source::bytes(unsafe { pointers::text(rules, "rules") }?))?))
 }
 
+/// Sets one of the limits of the levels that it reads, and of their searches: "file_size", "unpacked_size", "cells",
+/// "nesting", "dangers", "blast_area", "states" or "memory".
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_reader_set_limit(
+    reader: Option<&mut WaygridReader>,
+    name: *const c_char,
+    most: u64,
+) -> WaygridStatus {
+    guard(|| {
+        let handle = required(reader, "reader")?;
+        // SAFETY: the header asks for text that ends with a NUL.
+        set_limit(&mut handle.limits, unsafe { pointers::text(name, "name") }?, most)?;
+        handle.reader = handle.reader.clone().with_limits(handle.limits.clone());
+        Ok(WaygridStatus::Ok)
+    })
+}
+
 fn load(
     reader: Option<&WaygridReader>,
     solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
-    read: impl FnOnce(&Reader) -> Result<Loaded>,
+    read: impl FnOnce(&WaygridReader) -> Result<Loaded>,
 ) -> WaygridStatus {
     guard(|| {
         let solver = cleared(solver, "solver")?;
-        let loaded = read(reader.map_or(&Reader::new(), |handle| &handle.reader))?;
+        let loaded = read(reader.unwrap_or(&WaygridReader::default()))?;
         *solver = Some(Box::new(loaded.into()));
         Ok(WaygridStatus::Ok)
     })
@@ -112,7 +132,7 @@ pub unsafe extern "C" fn waygrid_solver_open(
     solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
 ) -> WaygridStatus {
     // SAFETY: the header asks for text that ends with a NUL.
-    load(reader, solver, |reader| Ok(reader.read(Source::path(unsafe { pointers::text(path, "path") }?))?))
+    load(reader, solver, |handle| Ok(handle.reader.read(Source::path(unsafe { pointers::text(path, "path") }?))?))
 }
 
 /// Makes a solver for the `length` bytes of a file in any format. They need no NUL at the end.
@@ -123,10 +143,10 @@ pub unsafe extern "C" fn waygrid_solver_read(
     reader: Option<&WaygridReader>,
     solver: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
 ) -> WaygridStatus {
-    load(reader, solver, |reader| {
+    load(reader, solver, |handle| {
         // SAFETY: the header asks for `length` bytes.
         let bytes = unsafe { pointers::array(bytes.cast::<u8>(), length, "bytes") }?;
-        Ok(reader.read(Source::bytes(bytes))?)
+        Ok(handle.reader.read(Source::bytes(bytes))?)
     })
 }
 
@@ -142,7 +162,7 @@ pub unsafe extern "C" fn waygrid_solver_from_costs(
 ) -> WaygridStatus {
     load(reader, solver, |reader| {
         // SAFETY: the header asks for a cost for each cell.
-        let costs = unsafe { pointers::array(costs, cell_count(width, height, floors)?, "costs") }?;
+        let costs = unsafe { pointers::array(costs, cell_count(width, height, floors, reader)?, "costs") }?;
         finish_grid(Level::from_cost_slice(width, costs), floors, reader)
     })
 }
@@ -159,14 +179,15 @@ pub unsafe extern "C" fn waygrid_solver_from_walls(
 ) -> WaygridStatus {
     load(reader, solver, |reader| {
         // SAFETY: the header asks for a byte for each cell.
-        let walls = unsafe { pointers::array(walls, cell_count(width, height, floors)?, "walls") }?;
+        let walls = unsafe { pointers::array(walls, cell_count(width, height, floors, reader)?, "walls") }?;
         finish_grid(Level::from_walls(width, walls.iter().map(|&wall| wall != 0)), floors, reader)
     })
 }
 
 /// Refuses a grid that is empty or past the limit before any of it is read.
-fn cell_count(width: u32, height: u32, floors: u32) -> Result<usize> {
-    let (count, most) = (u128::from(width) * u128::from(height) * u128::from(floors), waygrid::Limits::default().cells);
+fn cell_count(width: u32, height: u32, floors: u32, handle: &WaygridReader) -> Result<usize> {
+    let (count, most) =
+        (u128::from(width) * u128::from(height) * u128::from(floors), handle.limits.cells.min(u32::MAX.into()));
     let size = || format!("a grid of {width} x {height} x {floors}");
     if count == 0 {
         return Err(Failure::invalid(format!("{} has no cells; width, height and floors are each at least 1", size())));
@@ -178,7 +199,7 @@ fn cell_count(width: u32, height: u32, floors: u32) -> Result<usize> {
     Ok(count as usize)
 }
 
-fn finish_grid(grid: LevelBuilder, floors: u32, reader: &Reader) -> Result<Loaded> {
+fn finish_grid(grid: LevelBuilder, floors: u32, handle: &WaygridReader) -> Result<Loaded> {
     let grid = if floors > 1 { grid.split_into_floors(floors) } else { grid };
-    Ok(reader.lay_over(grid.build()?)?)
+    Ok(handle.reader.lay_over(grid.limits(handle.limits.clone()).build()?)?)
 }

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use waygrid::Route;
+use waygrid_json::{Found, cells_by_tick};
 
 use crate::pointers::{Buffer, put, required};
 use crate::status::{Failure, WaygridStatus, guard};
@@ -10,12 +10,12 @@ use crate::values::{WaygridAction, WaygridCell};
 
 /// A way from a start to a goal. It never changes.
 pub struct WaygridRoute {
-    pub(crate) route: Route,
+    pub(crate) found: Found,
 }
 
 /// Gives the caller the route, if there is one.
-pub fn hand_over(route: Option<Route>, out: &mut Option<Box<WaygridRoute>>) -> WaygridStatus {
-    *out = route.map(|route| Box::new(WaygridRoute { route }));
+pub fn hand_over(found: Option<Found>, out: &mut Option<Box<WaygridRoute>>) -> WaygridStatus {
+    *out = found.map(|found| Box::new(WaygridRoute { found }));
     if out.is_some() { WaygridStatus::Ok } else { WaygridStatus::NoRoute }
 }
 
@@ -31,7 +31,7 @@ pub extern "C" fn waygrid_route_cost(
     route: Option<&WaygridRoute>,
     cost: Option<&mut MaybeUninit<f64>>,
 ) -> WaygridStatus {
-    guard(|| put(cost, "cost", required(route, "route")?.route.cost().into()))
+    guard(|| put(cost, "cost", required(route, "route")?.found.route.cost().into()))
 }
 
 /// Gives the number of ticks that a route takes.
@@ -40,7 +40,31 @@ pub extern "C" fn waygrid_route_ticks(
     route: Option<&WaygridRoute>,
     ticks: Option<&mut MaybeUninit<u64>>,
 ) -> WaygridStatus {
-    guard(|| put(ticks, "ticks", required(route, "route")?.route.ticks()))
+    guard(|| put(ticks, "ticks", required(route, "route")?.found.route.ticks()))
+}
+
+/// Says whether a route ends on the goal. A nearest approach does not, nor the route so far of a search.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_route_reaches_goal(
+    route: Option<&WaygridRoute>,
+    reaches: Option<&mut MaybeUninit<bool>>,
+) -> WaygridStatus {
+    guard(|| put(reaches, "reaches", required(route, "route")?.found.reaches_goal))
+}
+
+/// Gives the cell that the walker is on at each tick from the route's first, so that a wait repeats its cell.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_route_cells_by_tick(
+    route: Option<&WaygridRoute>,
+    cells: *mut WaygridCell,
+    capacity: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> WaygridStatus {
+    guard(|| {
+        // SAFETY: the header asks for room for `capacity` cells that overlap no other argument.
+        let buffer = unsafe { Buffer::new(cells, capacity, "cells", needed) }?;
+        buffer.fill(cells_by_tick(&required(route, "route")?.found.route)?.into_iter().map(Into::into))
+    })
 }
 
 /// Gives the start, then the cell where each step comes to rest. Waits add nothing.
@@ -54,7 +78,7 @@ pub unsafe extern "C" fn waygrid_route_cells(
     guard(|| {
         // SAFETY: the header asks for room for `capacity` cells that overlap no other argument.
         let buffer = unsafe { Buffer::new(cells, capacity, "cells", needed) }?;
-        buffer.fill(required(route, "route")?.route.cells().map(Into::into))
+        buffer.fill(required(route, "route")?.found.route.cells().map(Into::into))
     })
 }
 
@@ -79,7 +103,7 @@ pub unsafe extern "C" fn waygrid_route_actions(
                 "`action_size` is {action_size}, and must be `sizeof(WaygridAction)`"
             )));
         }
-        let mut actions = required(route, "route")?.route.actions().map(WaygridAction::from);
+        let mut actions = required(route, "route")?.found.route.actions().map(WaygridAction::from);
         let mut written = 0;
         for (slot, action) in buffer.slots.chunks_exact_mut(action_size).zip(&mut actions) {
             // SAFETY: the sizes are equal, and `MaybeUninit<u8>` may hold any byte.

@@ -3,6 +3,7 @@
 use std::mem::MaybeUninit;
 
 use waygrid::Search;
+use waygrid_json::Found;
 
 use crate::pointers::{cleared, required};
 use crate::query::WaygridQuery;
@@ -13,7 +14,8 @@ use crate::status::{WaygridStatus, guard};
 /// A search that can pause, so that it takes only a part of each frame.
 /// Between slices its solver can be asked and edited.
 pub struct WaygridSearch {
-    search: Search,
+    /// `None` if there is no route to search for.
+    search: Option<Search>,
     profile: Option<String>,
 }
 
@@ -25,9 +27,9 @@ pub extern "C" fn waygrid_search_begin(
     search: Option<&mut MaybeUninit<Option<Box<WaygridSearch>>>>,
 ) -> WaygridStatus {
     guard(|| {
-        let (search, profile) = (cleared(search, "search")?, WaygridQuery::profile(query).map(str::to_owned));
-        let (solver, query) = WaygridQuery::resolve(query, solver)?;
-        *search = Some(Box::new(WaygridSearch { search: solver.begin(&query)?, profile }));
+        let search = cleared(search, "search")?;
+        let (solver, request) = WaygridQuery::resolve(query, solver)?;
+        *search = Some(Box::new(WaygridSearch { search: request.begin(solver)?, profile: request.profile.clone() }));
         Ok(WaygridStatus::Ok)
     })
 }
@@ -49,8 +51,9 @@ pub extern "C" fn waygrid_search_run(
 ) -> WaygridStatus {
     guard(|| {
         let (route, handle) = (cleared(route, "route")?, required(search, "search")?);
-        let outcome = handle.search.run(required(solver, "solver")?.of(handle.profile.as_deref())?, states)?;
-        Ok(outcome.map_or(WaygridStatus::Paused, |outcome| route::hand_over(outcome.into_route(), route)))
+        let Some(search) = &mut handle.search else { return Ok(WaygridStatus::NoRoute) };
+        let outcome = search.run(required(solver, "solver")?.of(handle.profile.as_deref())?, states)?;
+        Ok(outcome.map_or(WaygridStatus::Paused, |outcome| route::hand_over(Found::of(outcome), route)))
     })
 }
 
@@ -65,6 +68,7 @@ pub extern "C" fn waygrid_search_partial_route(
     guard(|| {
         let (route, handle) = (cleared(route, "route")?, required(search, "search")?);
         let solver = required(solver, "solver")?.of(handle.profile.as_deref())?;
-        Ok(route::hand_over(handle.search.partial_route(solver)?, route))
+        let Some(search) = &mut handle.search else { return Ok(WaygridStatus::NoRoute) };
+        Ok(route::hand_over(search.partial_route(solver)?.map(Found::partial), route))
     })
 }

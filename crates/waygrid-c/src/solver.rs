@@ -3,7 +3,8 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use waygrid::{Loaded, Profiles, Solver};
+use waygrid::{Diagnostic, Loaded, Profiles, Solver};
+use waygrid_json::solver_of;
 
 use crate::pointers::{self, Buffer, cleared, put, required};
 use crate::query::WaygridQuery;
@@ -12,24 +13,53 @@ use crate::status::{Failure, WaygridStatus, guard};
 use crate::values::WaygridCell;
 
 /// A level and its profiles, with the tables and memory that make queries fast. Keep it for as long as the level lasts.
+#[derive(Clone)]
 pub struct WaygridSolver {
-    pub(crate) profiles: Profiles,
-    warnings: String,
+    profiles: Profiles,
+    pub(crate) warnings: Vec<Diagnostic>,
+    notes: Vec<String>,
+    /// The last JSON request and its answer, if that did not fit and no edit has followed.
+    pub(crate) unread: Option<(String, String)>,
 }
 
 impl From<Loaded> for WaygridSolver {
-    fn from(loaded: Loaded) -> Self {
-        let warnings = loaded.warnings.iter().map(|warning| format!("warning: {warning}\n"));
-        let warnings = warnings.chain(loaded.notes.iter().map(|note| format!("note: {note}\n"))).collect::<String>();
-        Self { warnings: warnings.replace('\0', "\\0"), profiles: loaded.into() }
+    fn from(mut loaded: Loaded) -> Self {
+        let (warnings, notes) = (std::mem::take(&mut loaded.warnings), std::mem::take(&mut loaded.notes));
+        Self { warnings, notes, profiles: loaded.into(), unread: None }
     }
 }
 
 impl WaygridSolver {
+    pub(crate) fn profiles(&self) -> &Profiles {
+        &self.profiles
+    }
+
+    pub(crate) fn edited(&mut self) -> &mut Profiles {
+        self.unread = None;
+        &mut self.profiles
+    }
+
     /// The solver of a profile, or of the level itself.
     pub(crate) fn of(&self, profile: Option<&str>) -> waygrid::Result<&Solver> {
-        profile.map_or(Ok(self.profiles.base()), |name| self.profiles.get(name))
+        solver_of(&self.profiles, profile)
     }
+
+    pub(crate) fn has_floors(&self) -> bool {
+        self.profiles.base().level().has_floors()
+    }
+}
+
+/// Makes a solver that is edited apart from this one. It keeps what was prepared.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_solver_clone(
+    solver: Option<&WaygridSolver>,
+    copy: Option<&mut MaybeUninit<Option<Box<WaygridSolver>>>>,
+) -> WaygridStatus {
+    guard(|| {
+        let copy = cleared(copy, "copy")?;
+        *copy = Some(Box::new(WaygridSolver { unread: None, ..required(solver, "solver")?.clone() }));
+        Ok(WaygridStatus::Ok)
+    })
 }
 
 /// Frees a solver. Its routes and fields stay usable.
@@ -61,7 +91,10 @@ pub unsafe extern "C" fn waygrid_solver_warnings(
     guard(|| {
         // SAFETY: the header asks for room for `capacity` bytes that overlap no other argument.
         let buffer = unsafe { Buffer::new(text, capacity, "text", needed) }?;
-        buffer.fill_text(&required(solver, "solver")?.warnings)
+        let solver = required(solver, "solver")?;
+        let warnings = solver.warnings.iter().map(|warning| format!("warning: {warning}\n"));
+        let lines = warnings.chain(solver.notes.iter().map(|note| format!("note: {note}\n")));
+        buffer.fill_text(&lines.collect::<String>().replace('\0', "\\0"))
     })
 }
 
@@ -88,7 +121,7 @@ pub unsafe extern "C" fn waygrid_solver_set_character(
         let cells = unsafe { pointers::array(cells, count, "cells") }?;
         let unknown = || Failure::invalid(format!("`character` is {character:#x}, which is no Unicode character"));
         let character = char::from_u32(character).ok_or_else(unknown)?;
-        required(solver, "solver")?.profiles.set_character(cells.iter().copied(), character)?;
+        required(solver, "solver")?.edited().set_character(cells.iter().copied(), character)?;
         Ok(WaygridStatus::Ok)
     })
 }
@@ -106,7 +139,7 @@ pub unsafe extern "C" fn waygrid_solver_set_costs(
         // SAFETY: the header asks for `count` cells and as many costs.
         let (cells, costs) =
             unsafe { (pointers::array(cells, count, "cells")?, pointers::array(costs, count, "costs")?) };
-        required(solver, "solver")?.profiles.set_costs(cells.iter().copied().zip(costs.iter().copied()))?;
+        required(solver, "solver")?.edited().set_costs(cells.iter().copied().zip(costs.iter().copied()))?;
         Ok(WaygridStatus::Ok)
     })
 }
@@ -120,7 +153,7 @@ pub extern "C" fn waygrid_solver_solve(
 ) -> WaygridStatus {
     guard(|| {
         let route = cleared(route, "route")?;
-        let (solver, query) = WaygridQuery::resolve(query, solver)?;
-        Ok(route::hand_over(solver.solve(&query)?.into_route(), route))
+        let (solver, request) = WaygridQuery::resolve(query, solver)?;
+        Ok(route::hand_over(request.solve(solver)?, route))
     })
 }

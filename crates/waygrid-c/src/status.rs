@@ -27,6 +27,8 @@ pub enum WaygridStatus {
     ShortBuffer = -4,
     /// The call met a bug in waygrid. Free the handles that it took, and do not use them again.
     Panic = -5,
+    /// The query's WaygridCancel was pulled, so the answer is unknown.
+    Cancelled = -6,
 }
 
 pub struct Failure {
@@ -51,7 +53,8 @@ impl From<waygrid::Error> for Failure {
     fn from(error: waygrid::Error) -> Self {
         let status = match error.kind() {
             ErrorKind::Io => WaygridStatus::Io,
-            ErrorKind::Limit(_) | ErrorKind::Cancelled => WaygridStatus::Limit,
+            ErrorKind::Limit(_) => WaygridStatus::Limit,
+            ErrorKind::Cancelled => WaygridStatus::Cancelled,
             _ => WaygridStatus::Invalid,
         };
         Self { status, message: error.to_string() }

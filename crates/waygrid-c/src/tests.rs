@@ -1,6 +1,6 @@
 //! The error paths. `examples/tour.c` checks the answers.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::{MaybeUninit, offset_of};
 use std::ptr::{null, null_mut};
 
@@ -12,6 +12,7 @@ use crate::route::*;
 use crate::search::*;
 use crate::solver::*;
 use crate::status::{WaygridStatus as Status, guard, waygrid_last_error};
+use crate::table;
 use crate::values::*;
 
 const ORIGIN: WaygridCell = WaygridCell { x: 0, y: 0, z: 0 };
@@ -77,7 +78,7 @@ fn a_panic_inside_a_search_does_not_leave_an_exported_function() {
     let level = waygrid::Level::from_costs(300, costs).build().unwrap();
     let solver = WaygridSolver::from(waygrid::Reader::new().lay_over(level).unwrap());
     let mut query = waygrid_query_new();
-    query.query =
+    query.request.query =
         waygrid::Query::between((0, 0), (299, 299)).with_cancel(waygrid::Cancel::when(|| panic!("mid-search")));
     let (status, route) = call(None, |out| waygrid_solver_solve(Some(&solver), Some(&query), out));
     assert_fails(status, Status::Panic, "mid-search");
@@ -185,7 +186,7 @@ fn a_refused_edit_changes_nothing() {
             );
         }
     }
-    assert_eq!(route_of(&solver).route.cost(), 3.0);
+    assert_eq!(route_of(&solver).found.route.cost(), 3.0);
 }
 
 #[test]
@@ -216,7 +217,7 @@ fn short_text_ends_with_a_nul_after_whole_characters() {
 fn a_malformed_request_is_answered_with_its_mistake() {
     let (status, text, _) = answer(&mut solver_of("floors = ['S.', '.G']"), cr#"{"to": [1, 0]}"#, 200);
     assert_eq!(status, Status::Ok);
-    assert!(text.starts_with(r#"{"status":"error","message":"`to` must be a cell [x, y, z]"#), "{text}");
+    assert!(text.starts_with(r#"{"status":"error","message":"`to` must be a cell `[x, y, z]`"#), "{text}");
 }
 
 #[test]
@@ -247,7 +248,7 @@ fn a_search_or_a_flow_given_another_solver_answers_for_that_one() {
     let (small, large) = (solver_of("map = 'S.G'"), solver_of("map = '''\nS#G\n...\n'''"));
     let mut search = call(None, |out| waygrid_search_begin(Some(&small), None, out)).1.unwrap();
     let route = call(None, |out| waygrid_search_run(Some(&mut search), Some(&large), u64::MAX, out)).1.unwrap();
-    assert_eq!(route.route.cost(), 4.0);
+    assert_eq!(route.found.route.cost(), 4.0);
 
     let mut flow = call(None, |out| waygrid_solver_flow(Some(&small), None, f64::INFINITY, out)).1.unwrap();
     assert_eq!(waygrid_flow_repair(Some(&mut flow), Some(&large)), Status::Ok);
@@ -269,4 +270,27 @@ fn a_new_cost_leaves_the_fences_and_counts_in_the_mean_and_the_start() {
     assert_eq!(cost(&solver), 11.5);
     let (_, text, _) = answer(&mut solver, c"{}", 1000);
     assert!(text.contains(r#""start":[0,0],"start_cost":4,"#), "{text}");
+}
+
+#[test]
+fn every_case_of_the_shared_table_is_answered_by_line_and_by_query() {
+    for (level, cases) in table::levels() {
+        let mut solver = solver_of(&level);
+        for case in cases {
+            let line = CString::new(case.0.to_string()).unwrap();
+            // With too little room at first, so that an edit would show if it were made twice.
+            assert_eq!(answer(&mut solver, &line, 1).0, Status::ShortBuffer);
+            table::assert_answers(&case, &serde_json::from_str(&answer(&mut solver, &line, 9999).1).unwrap());
+
+            let mut query = waygrid_query_new();
+            // SAFETY: the text ends with a NUL.
+            if unsafe { waygrid_query_set_options(Some(&mut query), line.as_ptr(), false) } == Status::Ok {
+                let (status, route) = call(None, |out| waygrid_solver_solve(Some(&solver), Some(&query), out));
+                assert_eq!(route.map(|it| it.found.route.cost().as_f64()), case.1["cost"].as_f64(), "{}", case.0);
+                assert_eq!(status == Status::NoRoute, case.1["status"] == "unreachable", "{}", case.0);
+            } else {
+                assert!(!["solved", "nearest", "unreachable"].iter().any(|it| case.1["status"] == *it), "{}", case.0);
+            }
+        }
+    }
 }

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 use waygrid::{Check, Query, Solver};
 use waygrid_draw::words::translated;
 use waygrid_draw::{Narrator, Overlays, tr};
-use waygrid_json::{AnswerJson, AuditJson, Lint, Verdict, remarks};
+use waygrid_json::{AnswerJson, AuditJson, Lint, Request, Verdict, remarks};
 
 use crate::{Answer, Failure, Result};
 
 /// The answer, with a scene of the route or else of what can be reached.
-pub fn solve(solver: &Solver, query: &Query) -> Result<Answer> {
-    let outcome = solver.solve(query)?;
-    let mut fields = json!(AnswerJson::of(&outcome));
+pub fn solve(solver: &Solver, request: &Request) -> Result<Answer> {
+    let Some(outcome) = request.outcome(solver)? else { return Ok(json!(AnswerJson::of(None)).into()) };
+    let (mut fields, query) = (json!(AnswerJson::of_outcome(&outcome)), &*request.with_goal_of(solver));
     fields["start"] = json!(outcome.route().map(|route| <[u32; 3]>::from(route.start())));
     fields["ticks"] = json!(outcome.route().map(|route| route.ticks()));
     Answer::with_scene(fields, solver, query, Overlays::of_outcome(solver, query, &outcome, None)?)

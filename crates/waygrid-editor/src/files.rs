@@ -42,7 +42,8 @@ pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
 pub fn examples(query: &Query) -> Result<Answer> {
     let example = |&(name, text): &(&str, &str)| -> Result<Value> {
         let solver = Solver::new(read(text, None)?.level);
-        let (title, scene) = (solver.level().title().unwrap_or("Blank"), analysis::solve(&solver, query)?.scene);
+        let (title, scene) =
+            (solver.level().title().unwrap_or("Blank"), analysis::solve(&solver, &query.clone().into())?.scene);
         Ok(json!({ "name": name, "title": title, "text": text, "scene": scene }))
     };
     let examples = LEVELS.iter().map(example).collect::<Result<Value>>()?;

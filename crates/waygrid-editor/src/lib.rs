@@ -18,10 +18,10 @@ mod view;
 mod words;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use waygrid::{Cancel, ErrorKind, Format, Limit, Limits, Loaded, Query, Reader, Solver, Source};
 use waygrid_draw::{Catalogue, Data, Overlays, Scene, tr};
-use waygrid_json::ErrorJson;
+use waygrid_json::{ErrorJson, Keys};
 
 pub use files::file;
 pub use transfer::level_file_text;
@@ -46,13 +46,36 @@ enum Request {
     Ready { hex: Option<String> },
     View { text: String, profile: Option<String> },
     Change { text: String, profile: Option<String>, change: change::Change },
-    Solve { text: String, profile: Option<String> },
-    Check { text: String, profile: Option<String> },
-    Softlock { text: String, profile: Option<String> },
+    Solve(Asked),
+    Check(Asked),
+    Softlock(Asked),
     Play { text: String, profile: Option<String>, game: play::Game },
     Advise { text: String, profile: Option<String>, game: play::Game },
     Import(transfer::Import),
     Export { text: String, profile: Option<String>, picture: transfer::Picture },
+}
+
+/// A level, and the keys of a query as the pipe takes them.
+#[derive(Deserialize)]
+struct Asked {
+    text: String,
+    profile: Option<String>,
+    #[serde(flatten)]
+    options: Map<String, Value>,
+}
+
+impl Asked {
+    fn read(self, query: &Query) -> Result<(Solver, waygrid_json::Request)> {
+        let solver = Solver::new(read(&self.text, self.profile.as_deref())?.level);
+        let (mut keys, mut request) = (Keys::new(self.options, solver.level().has_floors()), query.clone().into());
+        keys.take_options(&mut request).and_then(|()| keys.finish())?;
+        Ok((solver, request))
+    }
+
+    fn answer<T>(self, query: &Query, ask: fn(&Solver, &Query) -> Result<T>) -> Result<T> {
+        let (solver, request) = self.read(query)?;
+        ask(&solver, &*request.query_on(&solver)?)
+    }
 }
 
 /// The scene is kept apart from the rest, as it can be large.
@@ -119,9 +142,9 @@ fn respond(request: &[u8], query: &Query) -> Result<Answer> {
         Request::Change { text, profile, change } => {
             change.applied_to(&text).and_then(|(text, effects)| view::of(text, profile.as_deref(), &effects))
         }
-        Request::Solve { text, profile } => analysis::solve(&solver(text, profile)?, query),
-        Request::Check { text, profile } => analysis::check(&solver(text, profile)?, query).map(Answer::from),
-        Request::Softlock { text, profile } => analysis::softlock(&solver(text, profile)?, query),
+        Request::Solve(asked) => asked.read(query).and_then(|(solver, request)| analysis::solve(&solver, &request)),
+        Request::Check(asked) => asked.answer(query, analysis::check).map(Answer::from),
+        Request::Softlock(asked) => asked.answer(query, analysis::softlock),
         Request::Play { text, profile, game } => game.position(&solver(text, profile)?, query),
         Request::Advise { text, profile, game } => game.advice(&solver(text, profile)?, query).map(Answer::from),
         Request::Import(import) => import.converted().map(Answer::from),

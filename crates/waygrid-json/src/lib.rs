@@ -1,9 +1,20 @@
-//! The JSON that waygrid's command, editor and bindings share; an internal part with no stable interface.
+//! The requests and answers that waygrid's command, editor and bindings share; an internal part with no stable interface.
+//!
+//! Every interface fills in a [`Request`]: its cells from the interface's own arrays, and all else by name from
+//! [`OPTIONS`]. `tests/calls.json` has a case for every call and option, and each interface's tests run it.
 
-mod answer;
-mod audit;
+mod costs;
+#[cfg(feature = "json")]
+mod json;
+mod limits;
+mod options;
 mod request;
+mod slices;
 
-pub use answer::{AnswerJson, CellJson, ErrorJson, Number, RouteJson};
-pub use audit::{AuditJson, Lint, Remark, Verdict, remarks};
-pub use request::Request;
+pub use costs::Costs;
+#[cfg(feature = "json")]
+pub use json::*;
+pub use limits::{limits_by_name, set_limit};
+pub use options::{Given, OPTIONS, RequestOption};
+pub use request::{Found, Request, cells_by_tick, solver_of};
+pub use slices::Slices;

@@ -5,43 +5,48 @@ use std::sync::mpsc;
 use std::thread;
 
 use pyo3::prelude::*;
-use waygrid::{Cancel, Outcome, Query};
+use waygrid::{Cancel, Query};
+use waygrid_json::{Found, Request};
 
 use crate::errors::exception;
-use crate::interrupt::{ON_SIGNAL, PATIENCE, is_interrupted};
-use crate::query::{Asked, Question};
+use crate::interrupt::{PATIENCE, is_interrupted};
+use crate::query::set_ends;
 use crate::shared::Shared;
 
-/// What `keep` makes of each outcome, its query and the number of edits so far; or the first error.
+/// A start and a goal.
+pub type Pair<'py> = (Option<Bound<'py, PyAny>>, Option<Bound<'py, PyAny>>);
+
+/// What `keep` makes of each route, its query and the number of edits so far; or the first error.
 pub fn answer_all<T: Send>(
     py: Python<'_>,
     shared: &Shared,
-    asked: Vec<Asked<'_>>,
+    (pairs, options): (Vec<Pair<'_>>, &Request),
     threads: usize,
-    keep: impl Fn(Outcome, &Query, u64) -> T + Sync,
+    keep: impl Fn(Option<Found>, &Query, u64) -> T + Sync,
 ) -> PyResult<Vec<T>> {
     let numbered = |index: usize, error: PyErr| {
         PyErr::from_type(error.get_type(py), format!("query {index}: {}", error.value(py)))
     };
-    let questions =
-        asked.into_iter().enumerate().map(|(index, one)| one.question(shared.axes).map_err(|e| numbered(index, e)));
-    let questions: Vec<Question> = questions.collect::<PyResult<_>>()?;
-    let results = shared.read(py, |solver, edits| {
-        let queries = questions.into_iter().map(|question| question.on(solver)).collect();
-        Ok(watched(solver, queries, threads, |outcome, query| {
-            keep(outcome, &query.clone().with_cancel(ON_SIGNAL.clone()), edits)
-        }))
+    let requests = pairs.iter().enumerate().map(|(index, (start, goal))| {
+        let mut request = options.clone();
+        set_ends(&mut request, shared.axes, start.as_ref(), goal.as_ref()).map_err(|error| numbered(index, error))?;
+        Ok(request)
+    });
+    let requests: Vec<Request> = requests.collect::<PyResult<_>>()?;
+    let results = shared.read_as(py, options.profile.as_deref(), |solver, edits| {
+        let plain = requests.iter().filter(|it| it.is_plain_query()).map(|it| it.with_goal_of(solver).into_owned());
+        let mut found = watched(solver, plain.collect(), threads).into_iter();
+        let results = requests.iter().map_while(|request| {
+            let found = if request.is_plain_query() { found.next()? } else { request.solve(solver) };
+            Some(found.map(|found| keep(found, &request.with_goal_of(solver), edits)))
+        });
+        Ok(Vec::from_iter(results))
     })?;
     results.into_iter().enumerate().map(|(index, result)| result.map_err(|e| numbered(index, exception(e)))).collect()
 }
 
 /// The results as far as the first error. Only this thread can see a signal, so it watches while others search.
-fn watched<T: Send>(
-    solver: &waygrid::Solver,
-    mut queries: Vec<Query>,
-    threads: usize,
-    keep: impl Fn(Outcome, &Query) -> T + Sync,
-) -> Vec<waygrid::Result<T>> {
+fn watched(solver: &waygrid::Solver, mut queries: Vec<Query>, threads: usize) -> Vec<waygrid::Result<Option<Found>>> {
     let (cancel, mut results) = (Cancel::default(), Vec::with_capacity(queries.len()));
     queries.iter_mut().for_each(|query| query.cancel = Some(cancel.clone()));
     let (running, finished) = mpsc::channel::<()>();
@@ -50,7 +55,7 @@ fn watched<T: Send>(
             let _running = running;
             solver.batch(&queries, threads, |reply| {
                 let goes_on = reply.result.is_ok() && !cancel.is_cancelled();
-                results.push(reply.result.map(|outcome| keep(outcome, &queries[reply.index])));
+                results.push(reply.result.map(Found::of));
                 if goes_on {
                     return ControlFlow::Continue(());
                 }

@@ -1,10 +1,10 @@
 //! Cells to and from Python: (x, y), or (x, y, z) on a level with floors; or on request the other way round.
 
-use numpy::{PyArray1, PyArray2, PyArrayDyn, PyArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use waygrid::{Cell, Cost, Level, Step};
+use pyo3::types::{PyString, PyTuple};
+use waygrid::{Cell, Level, Step};
 
 use crate::errors::InputError;
 
@@ -28,9 +28,24 @@ pub enum CellTuple {
     OnFloor(u32, u32, u32),
 }
 
-/// A step, or the far end of a link.
-#[derive(Clone, Copy, IntoPyObject)]
-pub struct StepParts((i32, i32), Option<CellTuple>);
+/// A pair, or the package's `Link`.
+pub enum StepValue {
+    Pair((i32, i32)),
+    Link(CellTuple),
+}
+
+impl<'py> IntoPyObject<'py> for StepValue {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        match self {
+            Self::Pair(pair) => Ok(pair.into_pyobject(py)?.into_any()),
+            Self::Link(end) => py.import("waygrid._records")?.call_method1("Link", (end,)),
+        }
+    }
+}
 
 impl Axes {
     pub fn of(level: &Level, row_first: bool) -> Self {
@@ -59,12 +74,12 @@ impl Axes {
         if self.row_first { Step::new(two, one) } else { Step::new(one, two) }
     }
 
-    pub fn parts(self, step: Step, from: Cell) -> StepParts {
-        StepParts(self.pair(step), step.link_end(from).map(|end| self.tuple(end)))
+    pub fn step_value(self, step: Step, from: Cell) -> StepValue {
+        step.link_end(from).map_or(StepValue::Pair(self.pair(step)), |end| StepValue::Link(self.tuple(end)))
     }
 
     pub fn array(self, py: Python<'_>, cells: impl Iterator<Item = Cell>) -> CellArray<'_> {
-        let mut numbers = Vec::new();
+        let mut numbers = Vec::with_capacity(cells.size_hint().0 * self.count);
         cells.for_each(|cell| {
             numbers.extend(self.ordered(cell.into())[..self.count].iter().map(|&it: &u32| it as isize))
         });
@@ -72,27 +87,26 @@ impl Axes {
         PyArray1::from_vec(py, numbers).reshape([rows, self.count])
     }
 
-    /// A cost for every cell, which is infinite for those not listed.
-    pub fn spread(self, listed: impl Iterator<Item = (Cell, Cost)>) -> Vec<f64> {
-        let [floors, rows, columns] = self.shape;
-        let mut costs = vec![f64::INFINITY; floors * rows * columns];
-        let index = |cell: Cell| (cell.z as usize * rows + cell.y as usize) * columns + cell.x as usize;
-        listed.for_each(|(cell, cost)| costs[index(cell)] = cost.into());
-        costs
+    /// The shape of an array with a value for each cell.
+    pub fn own_shape(&self) -> &[usize] {
+        &self.shape[3 - self.count..]
     }
 
     pub fn cost_array(self, py: Python<'_>, costs: Vec<f64>) -> CostArray<'_> {
-        PyArray1::from_vec(py, costs).reshape(&self.shape[3 - self.count..])
+        PyArray1::from_vec(py, costs).reshape(self.own_shape())
     }
 
-    /// The cells of an array that has the map's shape, in its order.
-    pub fn cells_of(self, shape: &[usize], name: &str) -> PyResult<impl Iterator<Item = Cell> + use<>> {
-        let (own, [floors, rows, columns]) = (&self.shape[3 - self.count..], self.shape.map(|side| side as u32));
-        if shape != own {
-            return Err(InputError::new_err(format!("{name} has the shape {shape:?}, but the map has {own:?}")));
+    pub fn require_shape(self, shape: &[usize], name: &str) -> PyResult<()> {
+        match self.own_shape() {
+            own if own == shape => Ok(()),
+            own => Err(InputError::new_err(format!("{name} has the shape {shape:?}, but the map has {own:?}"))),
         }
-        Ok((0..floors * rows * columns)
-            .map(move |nth| Cell::from([nth % columns, nth / columns % rows, nth / columns / rows])))
+    }
+
+    /// The cell at an index into a flattened array of the map's shape.
+    pub fn cell_at(self, index: usize) -> Cell {
+        let ([_, rows, columns], index) = (self.shape.map(|side| side as u32), index as u32);
+        Cell::from([index % columns, index / columns % rows, index / columns / rows])
     }
 
     pub fn cell(self, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Cell> {
@@ -106,21 +120,18 @@ impl Axes {
         self.on_some_map(self.numbers(value).ok_or_else(not_a_cell)?, name)
     }
 
-    /// One cell or several.
-    pub fn cells(self, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Cell>> {
-        let cells = self.listed(value, name)?;
-        if cells.is_empty() { Err(InputError::new_err(format!("{name} is an empty list"))) } else { Ok(cells) }
-    }
-
     /// One cell, any number of them, or a boolean array that is true on them.
     pub fn region(self, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Cell>> {
-        let Ok(mask) = value.cast::<PyArrayDyn<bool>>() else { return self.listed(value, name) };
-        let mask = mask.readonly();
-        let cells = self.cells_of(mask.as_array().shape(), "the mask")?;
-        Ok(cells.zip(mask.as_array()).filter(|&(_, &is_set)| is_set).map(|(cell, _)| cell).collect())
+        let mask = (!value.is_exact_instance_of::<PyTuple>()).then(|| value.cast::<PyArrayDyn<bool>>().ok());
+        let Some(mask) = mask.flatten() else { return self.listed(value, name) };
+        self.require_shape(mask.shape(), "the mask")?;
+        let indices = mask.call_method0("ravel")?.call_method0("nonzero")?.get_item(0)?;
+        let indices = indices.cast::<PyArray1<isize>>()?.readonly();
+        Ok(indices.as_array().iter().map(|&index| self.cell_at(index as usize)).collect())
     }
 
-    fn listed(self, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Cell>> {
+    /// One cell or any number of them.
+    pub fn listed(self, value: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Cell>> {
         if let Some(numbers) = self.numbers(value) {
             return Ok(vec![self.on_some_map(numbers, name)?]);
         }
@@ -134,6 +145,11 @@ impl Axes {
     }
 
     fn numbers(self, value: &Bound<'_, PyAny>) -> Option<[i64; 3]> {
+        if let Ok(tuple) = value.cast_exact::<PyTuple>() {
+            let number =
+                |axis| if axis < self.count { tuple.get_borrowed_item(axis).ok()?.extract().ok() } else { Some(0) };
+            return (tuple.len() == self.count).then(|| Some([number(0)?, number(1)?, number(2)?])).flatten();
+        }
         if self.count == 2 { value.extract().ok().map(|[x, y]: [i64; 2]| [x, y, 0]) } else { value.extract().ok() }
     }
 

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyMapping, PyString};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PyString, PyTuple};
 use serde_json::{Map, Number, Value};
 
 use crate::errors::InputError;
@@ -26,7 +26,7 @@ fn table_at(mapping: &Bound<'_, PyMapping>, depth: u32) -> PyResult<Map<String, 
     Ok(table)
 }
 
-fn value(given: &Bound<'_, PyAny>, depth: u32) -> PyResult<Value> {
+pub fn value(given: &Bound<'_, PyAny>, depth: u32) -> PyResult<Value> {
     if depth > MOST_DEPTH {
         return Err(InputError::new_err(format!("a rule cannot nest more than {MOST_DEPTH} deep")));
     }
@@ -44,7 +44,7 @@ fn value(given: &Bound<'_, PyAny>, depth: u32) -> PyResult<Value> {
         return number(given);
     }
     // NumPy's arrays and scalars.
-    if given.hasattr("tolist")? {
+    if !given.is_exact_instance_of::<PyTuple>() && !given.is_exact_instance_of::<PyList>() && given.hasattr("tolist")? {
         return value(&given.call_method0("tolist")?, depth + 1);
     }
     if let Ok(mapping) = given.cast::<PyMapping>() {

@@ -7,8 +7,9 @@ use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUn
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 use waygrid::{LevelBuilder, Limits, Loaded, Profiles, Source};
+use waygrid_json::{limits_by_name, set_limit};
 
-use crate::errors::{InputError, describe, exception};
+use crate::errors::{describe, exception};
 use crate::interrupt::detached;
 use crate::keywords::table;
 
@@ -55,11 +56,10 @@ impl Level {
     /// What [`Reader::restore`] takes: the level, its profiles, and its limits.
     fn saved(&self) -> (Texts, Vec<(&str, Texts)>, BTreeMap<&'static str, u64>) {
         let texts = |level: &waygrid::Level| (level.to_toml(), level.legend_to_toml());
-        let limits = LIMITS.iter().map(|(name, field)| (*name, *field(&mut self.level.limits().clone())));
         (
             texts(&self.level),
             self.others.iter().map(|(name, level)| (name.as_str(), texts(level))).collect(),
-            limits.collect(),
+            limits_by_name(self.level.limits()).into(),
         )
     }
 
@@ -113,8 +113,8 @@ impl Reader {
         choices: (bool, bool, Option<String>, Option<[u32; 2]>),
     ) -> PyResult<Self> {
         let (pushes, are_costs, labels, wall_list) = choices;
-        let limits =
-            limits.iter().try_fold(Limits::default(), |limits, (name, &most)| with_limit(limits, name, most))?;
+        let (named, mut limits) = (limits, Limits::default());
+        named.iter().try_for_each(|(name, &most)| set_limit(&mut limits, name, most)).map_err(exception)?;
         let mut reader =
             waygrid::Reader::new().with_limits(limits.clone()).with_fewest_pushes(pushes).with_costs(are_costs);
         if let Some(sides) = labels {
@@ -195,26 +195,4 @@ impl Reader {
 
 fn width(shape: &[usize]) -> u32 {
     shape.last().and_then(|&columns| columns.try_into().ok()).unwrap_or(u32::MAX)
-}
-
-type LimitField = fn(&mut Limits) -> &mut u64;
-
-const LIMITS: [(&str, LimitField); 8] = [
-    ("file_size", |limits| &mut limits.file_size),
-    ("unpacked_size", |limits| &mut limits.unpacked_size),
-    ("cells", |limits| &mut limits.cells),
-    ("nesting", |limits| &mut limits.nesting),
-    ("dangers", |limits| &mut limits.dangers),
-    ("blast_area", |limits| &mut limits.blast_area),
-    ("states", |limits| &mut limits.states),
-    ("memory", |limits| &mut limits.memory),
-];
-
-fn with_limit(mut limits: Limits, name: &str, most: u64) -> PyResult<Limits> {
-    let (_, field) = LIMITS.iter().find(|(known, _)| *known == name).ok_or_else(|| {
-        let names = LIMITS.map(|(name, _)| name).join(", ");
-        InputError::new_err(format!("there is no limit called `{name}` (the limits are {names})"))
-    })?;
-    *field(&mut limits) = most;
-    Ok(limits)
 }

@@ -3,10 +3,13 @@
 mod answers;
 mod batch;
 mod cells;
+mod costs;
 mod errors;
 mod interrupt;
 mod keywords;
+mod layer;
 mod level;
+mod overlay;
 mod query;
 mod route;
 mod shared;
@@ -16,8 +19,7 @@ mod solver;
 mod _native {
     #[pymodule_export]
     use crate::{
-        answers::Field, answers::Flow, answers::Search, answers::Ties, level::Level, level::Reader, route::Route,
-        solver::Solver,
+        answers::Search, answers::Ties, costs::Costs, level::Level, level::Reader, route::Route, solver::Solver,
     };
 
     #[pymodule_export]

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyTuple};
-use waygrid::{Outcome, Query, Status};
+use waygrid::Query;
 use waygrid_draw::{Ending, Narrator, Overlays, Scene, Style};
+use waygrid_json::{Found, cells_by_tick};
 
 use crate::cells::{Axes, CellArray, CellTuple};
-use crate::errors::InputError;
+use crate::errors::{InputError, exception};
 use crate::query::walker_record;
 use crate::shared::Shared;
 
@@ -22,13 +23,12 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn route(&self, route: waygrid::Route, kind: Kind) -> Route {
-        Route { route, kind, slack: 0.0, origin: Some(self.clone()), axes: self.solver.axes }
+    pub fn route(self, route: waygrid::Route, kind: Kind) -> Route {
+        Route { route, kind, slack: 0.0, axes: self.solver.axes, origin: Some(self) }
     }
 
-    pub fn route_of(&self, outcome: Outcome) -> Option<Route> {
-        let kind = if outcome.status() == Status::Solved { Kind::Solved } else { Kind::Nearest };
-        Some(Route { slack: outcome.slack(), ..self.route(outcome.into_route()?, kind) })
+    pub fn found(self, Found { route, reaches_goal, slack }: Found) -> Route {
+        Route { slack, ..self.route(route, if reaches_goal { Kind::Solved } else { Kind::Nearest }) }
     }
 }
 
@@ -103,6 +103,12 @@ impl Route {
     #[getter]
     fn path<'py>(&self, py: Python<'py>) -> CellArray<'py> {
         self.axes.array(py, self.route.cells())
+    }
+
+    /// Like `path`, with a row for each tick from `start_tick`, so that a wait repeats its cell.
+    #[getter]
+    fn path_by_tick<'py>(&self, py: Python<'py>) -> CellArray<'py> {
+        self.axes.array(py, cells_by_tick(&self.route).map_err(exception)?.into_iter())
     }
 
     /// Like `path`, with only the ends and the cells where it turns or is thrown.

@@ -4,6 +4,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use pyo3::prelude::*;
 use waygrid::{Profiles, Solver};
+use waygrid_json::solver_of;
 
 use crate::cells::Axes;
 use crate::interrupt::detached;
@@ -29,7 +30,7 @@ impl Shared {
     }
 
     pub fn with_profile(&self, profile: Option<String>) -> Self {
-        Self { profile, ..self.clone() }
+        Self { all: Arc::clone(&self.all), profile, axes: self.axes }
     }
 
     /// `work` also gets the number of edits so far.
@@ -38,9 +39,18 @@ impl Shared {
         py: Python<'_>,
         work: impl FnOnce(&Solver, u64) -> waygrid::Result<T> + Send,
     ) -> PyResult<T> {
+        self.read_as(py, self.profile.as_deref(), work)
+    }
+
+    pub fn read_as<T: Send>(
+        &self,
+        py: Python<'_>,
+        profile: Option<&str>,
+        work: impl FnOnce(&Solver, u64) -> waygrid::Result<T> + Send,
+    ) -> PyResult<T> {
         detached(py, || {
             let Edited { profiles, edits } = &*self.all.read().unwrap_or_else(PoisonError::into_inner);
-            work(self.profile.as_deref().map_or(Ok(profiles.base()), |name| profiles.get(name))?, *edits)
+            work(solver_of(profiles, profile)?, *edits)
         })
     }
 

@@ -1,20 +1,28 @@
 //! The solver's methods. Each does its work without the GIL.
 
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex};
+
 use numpy::{PyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
-use waygrid::{Danger, Outcome, Profiles, Query, Reader, Step, Tile};
+use pyo3::types::{PyDict, PyMapping};
+use waygrid::{Profiles, Query, Step, Tile};
 use waygrid_draw::{Overlays, Scene, Style};
+use waygrid_json::{Edit, Found, Request, Slices};
 
-use crate::answers::{Field, Flow, Search, Ties};
-use crate::batch::answer_all;
-use crate::cells::{Axes, CellArray, CellTuple, CostArray, StepParts};
+use crate::answers::{Search, Ties};
+use crate::batch::{Pair, answer_all};
+use crate::cells::{Axes, CellArray, CellTuple, CostArray, StepValue};
+use crate::costs::Costs;
 use crate::errors::exception;
 use crate::keywords::table;
 use crate::level::Level;
-use crate::query::{Asked, read_step, walker_record};
+use crate::overlay;
+use crate::query::{Ends, read_options, read_step, set_ends, walker_record};
 use crate::route::{Kind, Origin, Route};
 use crate::shared::Shared;
+
+type Options<'a, 'py> = &'a Bound<'py, PyDict>;
 
 /// The route, whether it is unique, the softlock, the reason for no route, and the findings.
 type Audit = (Option<Route>, bool, Option<Route>, Option<Finding>, Vec<Finding>);
@@ -26,7 +34,13 @@ type Finding = (&'static str, String, Option<CellTuple>);
 type Replay<'py> = (bool, String, usize, f64, CellTuple, u64, Bound<'py, PyAny>);
 
 #[pyclass(frozen, module = "waygrid._native")]
-pub struct Solver(Shared);
+pub struct Solver(Shared, overlay::Overlays);
+
+impl From<Shared> for Solver {
+    fn from(shared: Shared) -> Self {
+        Self(shared, overlay::Overlays::default())
+    }
+}
 
 #[pymethods]
 impl Solver {
@@ -37,7 +51,7 @@ impl Solver {
             let mut profiles = Profiles::new(level.level.clone());
             level.others.iter().try_for_each(|(name, level)| profiles.insert(name, level.clone())).map(|()| profiles)
         });
-        Ok(Self(Shared::new(profiles.map_err(exception)?, Axes::of(&level.level, row_first))))
+        Ok(Shared::new(profiles.map_err(exception)?, Axes::of(&level.level, row_first)).into())
     }
 
     fn settings(&self) -> (Option<&str>, bool) {
@@ -46,11 +60,11 @@ impl Solver {
 
     fn with_profile(&self, py: Python<'_>, name: Option<String>) -> PyResult<Self> {
         let shared = self.0.with_profile(name);
-        shared.read(py, |_, _| Ok(())).map(|()| Self(shared))
+        shared.read(py, |_, _| Ok(())).map(|()| shared.into())
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {
-        Ok(Self(Shared::new(self.0.read_all(py, Profiles::clone)?, self.0.axes).with_profile(self.0.profile.clone())))
+        Ok(Shared::new(self.0.read_all(py, Profiles::clone)?, self.0.axes).with_profile(self.0.profile.clone()).into())
     }
 
     fn level(&self, py: Python<'_>) -> PyResult<Level> {
@@ -81,10 +95,10 @@ impl Solver {
     }
 
     fn set_costs(&self, py: Python<'_>, costs: PyReadonlyArrayDyn<'_, f64>) -> PyResult<()> {
-        let cells = self.0.axes.cells_of(costs.as_array().shape(), "`costs`")?;
+        self.0.axes.require_shape(costs.as_array().shape(), "`costs`")?;
         let (costs, old) = (costs.as_slice()?, self.tile_costs(py)?);
-        let changed = cells.zip(costs).zip(old).filter(|&((_, &new), old)| new != old);
-        let changed = Vec::from_iter(changed.map(|((cell, &cost), _)| (cell, cost)));
+        let changed = costs.iter().enumerate().zip(old).filter(|&((_, &new), old)| new != old);
+        let changed = Vec::from_iter(changed.map(|((index, &cost), _)| (self.0.axes.cell_at(index), cost)));
         self.0.edit(py, |all| all.set_costs(changed))
     }
 
@@ -93,123 +107,140 @@ impl Solver {
     }
 
     fn add_dangers(&self, py: Python<'_>, keywords: Bound<'_, PyMapping>) -> PyResult<()> {
-        let dangers = self.dangers(py, &keywords)?;
-        self.0.edit(py, |all| all.add_dangers(dangers))
+        let edit = Edit::AddDangers(table(&keywords)?);
+        self.0.edit(py, |all| edit.make(all).map(drop))
     }
 
     fn remove_dangers(&self, py: Python<'_>, keywords: Bound<'_, PyMapping>) -> PyResult<usize> {
-        let dangers = self.dangers(py, &keywords)?;
-        self.0.edit(py, |all| Ok(all.remove_dangers(dangers)))
+        let edit = Edit::RemoveDangers(table(&keywords)?);
+        self.0.edit(py, |all| edit.make(all).map(Option::unwrap_or_default))
     }
 
-    fn solve(&self, py: Python<'_>, asked: Asked<'_>, nearest: bool) -> PyResult<Option<Route>> {
-        let solve = if nearest { waygrid::Solver::solve_nearest } else { waygrid::Solver::solve };
-        self.ask(py, asked, solve).map(|(outcome, origin)| origin.route_of(outcome))
+    fn solve(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Option<Route>> {
+        let (found, origin) = self.keep(options.py(), self.request(start, goal, options)?, Request::solve)?;
+        Ok(found.map(|found| origin.found(found)))
     }
 
-    fn cost(&self, py: Python<'_>, asked: Asked<'_>) -> PyResult<Option<f64>> {
-        Ok(self.ask(py, asked, waygrid::Solver::cost)?.0.map(f64::from))
+    fn cost(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Option<f64>> {
+        self.ask(start, goal, options, Request::cost)
     }
 
-    fn begin(&self, py: Python<'_>, asked: Asked<'_>) -> PyResult<Search> {
-        self.ask(py, asked, waygrid::Solver::begin).map(|(search, origin)| Search { search, origin, outcome: None })
+    fn begin(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Search> {
+        let request = self.lasting(start, goal, options)?;
+        let begin = |solver: &_, edits| Slices::begin(&request, solver, edits);
+        let slices = self.0.read_as(options.py(), request.profile.as_deref(), begin)?;
+        Ok(Search(Mutex::new(slices), self.keep(options.py(), request, |_, _| Ok(()))?.1))
     }
 
-    fn batch(&self, py: Python<'_>, asked: Vec<Asked<'_>>, threads: usize) -> PyResult<Vec<Option<Route>>> {
-        let keep = |outcome, query: &Query, edits| self.origin(query.clone(), edits).route_of(outcome);
-        answer_all(py, &self.0, asked, threads, keep)
+    fn batch(&self, pairs: Vec<Pair<'_>>, threads: usize, options: Options<'_, '_>) -> PyResult<Vec<Option<Route>>> {
+        let request = self.request(None, None, options)?;
+        let solver = self.0.with_profile(request.profile.clone());
+        let keep = |found: Option<Found>, query: &Query, edits| {
+            found.map(|found| Origin { query: query.clone(), solver: solver.clone(), edits }.found(found))
+        };
+        answer_all(options.py(), &self.0, (pairs, &request), threads, keep)
     }
 
     fn batch_costs<'py>(
         &self,
-        py: Python<'py>,
-        asked: Vec<Asked<'_>>,
+        pairs: Vec<Pair<'_>>,
         threads: usize,
+        options: Options<'_, 'py>,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let keep = |outcome: Outcome, _: &Query, _| outcome.cost().map_or(f64::INFINITY, f64::from);
-        Ok(PyArray1::from_vec(py, answer_all(py, &self.0, asked, threads, keep)?))
+        let (py, request) = (options.py(), self.request(None, None, options)?);
+        let keep = |found: Option<Found>, _: &Query, _| found.map_or(f64::INFINITY, |it| it.route.cost().into());
+        Ok(PyArray1::from_vec(py, answer_all(py, &self.0, (pairs, &request), threads, keep)?))
     }
 
-    fn field(&self, py: Python<'_>, asked: Asked<'_>, most: f64) -> PyResult<Field> {
-        self.ask(py, asked, |solver, query| solver.field_within(query, most))
-            .map(|(field, origin)| Field(field, origin))
+    fn field(&self, start: Ends<'_, '_>, most: f64, options: Options<'_, '_>) -> PyResult<Costs> {
+        let field = |request: &Request, solver: &_| request.field(solver, most);
+        let (costs, origin) = self.keep(options.py(), self.request(start, None, options)?, field)?;
+        Ok(Costs::new(costs, origin))
     }
 
-    fn flow(&self, py: Python<'_>, asked: Asked<'_>, most: f64) -> PyResult<Flow> {
-        self.ask(py, asked, |solver, query| solver.flow_within(query, most)).map(|(flow, origin)| Flow(flow, origin))
+    fn flow(&self, goal: Ends<'_, '_>, most: f64, options: Options<'_, '_>) -> PyResult<Costs> {
+        let flow = |request: &Request, solver: &_| request.flow(solver, most);
+        let (costs, origin) = self.keep(options.py(), self.lasting(None, goal, options)?, flow)?;
+        Ok(Costs::new(costs, origin))
     }
 
-    fn ties(&self, py: Python<'_>, asked: Asked<'_>) -> PyResult<Option<Ties>> {
-        self.ask(py, asked, waygrid::Solver::ties).map(|(ties, origin)| ties.map(|ties| Ties(ties, origin)))
+    fn ties(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Option<Ties>> {
+        let (ties, origin) = self.keep(options.py(), self.lasting(start, goal, options)?, Request::ties)?;
+        Ok(ties.map(|ties| Ties(ties, origin)))
     }
 
-    fn would_cut(&self, py: Python<'_>, asked: Asked<'_>, cells: &Bound<'_, PyAny>) -> PyResult<bool> {
+    fn would_cut(
+        &self,
+        cells: &Bound<'_, PyAny>,
+        start: Ends<'_, '_>,
+        goal: Ends<'_, '_>,
+        options: Options<'_, '_>,
+    ) -> PyResult<bool> {
         let cells = self.0.axes.region(cells, "the cell")?;
-        Ok(self.ask(py, asked, |solver, query| solver.would_cut(query, cells))?.0)
+        self.ask(start, goal, options, |request, solver| request.would_cut(solver, cells))
     }
 
-    fn check(&self, py: Python<'_>, asked: Asked<'_>) -> PyResult<Audit> {
-        let question = asked.question(self.0.axes)?;
-        self.0.read(py, |solver, edits| {
-            let origin = self.origin(question.on(solver), edits);
-            let audit = solver.audit(&origin.query)?;
+    fn check(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Audit> {
+        let audit = |request: &Request, solver: &waygrid::Solver| solver.audit(&*request.query_on(solver)?);
+        let (audit, origin) = self.keep(options.py(), self.request(start, goal, options)?, audit)?;
+        let parts = || {
             audit.require_complete()?;
-            let keep = |route: Option<&waygrid::Route>, kind| Some(origin.route(route?.clone(), kind));
+            let keep = |route: Option<&waygrid::Route>, kind| Some(origin.clone().route(route?.clone(), kind));
             let (route, softlock) = (keep(audit.route()?, Kind::Solved), keep(audit.softlock()?, Kind::Softlock));
             let findings = audit.findings().iter();
             let findings =
                 findings.map(|one| (one.name(), one.to_string(), one.place().map(|at| self.0.axes.tuple(at.cell))));
             let reason = audit.reason().map(|reason| (reason.name(), reason.to_string(), None));
             Ok((route, audit.is_unique()?, softlock, reason, findings.collect()))
-        })
+        };
+        parts().map_err(exception)
     }
 
     fn replay<'py>(
         &self,
-        py: Python<'py>,
-        asked: Asked<'_>,
         steps: Vec<(Bound<'_, PyAny>, u64)>,
+        start: Ends<'_, '_>,
+        goal: Ends<'_, '_>,
+        options: Options<'_, 'py>,
     ) -> PyResult<Replay<'py>> {
         let steps = steps.iter().map(|(step, times)| Ok((read_step(step, self.0.axes)?, *times)));
         let steps: Vec<(Step, u64)> = steps.collect::<PyResult<_>>()?;
-        let (replay, _) = self.ask(py, asked, |solver, query| {
-            let (level, start) = (solver.level(), query.starts.first().or(solver.level().starts().first()));
-            // Without a start, asking for the legal steps gives the error that says so.
-            start.map_or_else(|| level.legal_steps(query).map(drop), |_| Ok(()))?;
-            level.replay(query, start.copied().unwrap_or_default(), steps)
-        })?;
-        self.replay_parts(py, &replay)
+        let replay = self.ask(start, goal, options, |request, solver| request.replay(solver, steps))?;
+        self.replay_parts(options.py(), &replay)
     }
 
-    fn legal_steps(&self, py: Python<'_>, asked: Asked<'_>) -> PyResult<Vec<StepParts>> {
-        let parts = |solver: &waygrid::Solver, query: &Query| {
-            let (steps, start) =
-                (solver.level().legal_steps(query)?, query.starts.first().or(solver.level().starts().first()));
-            Ok(steps.into_iter().filter_map(|step| Some(self.0.axes.parts(step, *start?))).collect())
-        };
-        Ok(self.ask(py, asked, parts)?.0)
+    fn legal_steps(&self, start: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Vec<StepValue>> {
+        let (steps, start) = self.ask(start, None, options, Request::legal_steps)?;
+        Ok(steps.into_iter().map(|step| self.0.axes.step_value(step, start)).collect())
     }
 
     fn take_step<'py>(
         &self,
-        py: Python<'py>,
-        asked: Asked<'_>,
         step: &Bound<'_, PyAny>,
+        start: Ends<'_, '_>,
+        goal: Ends<'_, '_>,
+        options: Options<'_, 'py>,
     ) -> PyResult<Option<(Replay<'py>, Option<Level>)>> {
         let step = read_step(step, self.0.axes)?;
-        let Some(turn) = self.ask(py, asked, |solver, query| solver.level().take_step(query, step))?.0 else {
-            return Ok(None);
-        };
-        // The new level leaves its goal to the query, which Python's arguments cannot say in full.
-        let with_goal =
-            |level: waygrid::Level| level.into_builder().goal(turn.query.goal.clone().unwrap_or_default()).build();
-        let level = turn.level.map(with_goal).transpose().map_err(exception)?;
-        Ok(Some((self.replay_parts(py, &turn.replay)?, level.map(Level::from))))
+        let turn = self.ask(start, goal, options, |request, solver| request.take_step(solver, step))?;
+        turn.map(|turn| Ok((self.replay_parts(options.py(), &turn.replay)?, turn.level.map(Level::from)))).transpose()
     }
 
-    fn line_of_sight(&self, py: Python<'_>, one: &Bound<'_, PyAny>, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+    fn line_of_sight(
+        &self,
+        one: &Bound<'_, PyAny>,
+        other: &Bound<'_, PyAny>,
+        options: Options<'_, '_>,
+    ) -> PyResult<bool> {
         let (from, to) = (self.0.axes.cell(one, "the cell")?, self.0.axes.cell(other, "the cell")?);
-        self.0.read(py, |solver, _| solver.level().has_line_of_sight(from, to))
+        self.ask(None, None, options, |request, solver| solver.has_line_of_sight(&request.query, from, to))
+    }
+
+    fn field_of_view<'py>(&self, cell: &Bound<'_, PyAny>, radius: f64, options: Options<'_, 'py>) -> CellArray<'py> {
+        let from = self.0.axes.cell(cell, "the cell")?;
+        let seen =
+            self.ask(None, None, options, |request, solver| solver.field_of_view(&request.query, from, radius))?;
+        self.0.axes.array(options.py(), seen.into_iter())
     }
 
     fn smooth<'py>(&self, py: Python<'py>, route: &Route) -> CellArray<'py> {
@@ -230,42 +261,51 @@ impl Solver {
 }
 
 impl Solver {
-    fn origin(&self, query: Query, edits: u64) -> Origin {
-        Origin { query, solver: self.0.clone(), edits }
+    fn request(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Request> {
+        let mut request = read_options(&self.0, &self.1, options)?;
+        set_ends(&mut request, self.0.axes, start, goal).map(|()| request)
+    }
+
+    /// For an answer that goes on searching, and so needs its own copy of an array of extra costs.
+    fn lasting(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Request> {
+        let mut request = self.request(start, goal, options)?;
+        let copy = |layer: &dyn waygrid::CostLayer| Vec::from_iter((0..layer.cells()).map(|index| layer.at(index)));
+        if let Some(costs) = request.query.overlay.cost_layer().map(copy) {
+            request.query.overlay.set_cost_layer(Arc::new(costs));
+        }
+        Ok(request)
     }
 
     fn ask<T: Send>(
         &self,
+        start: Ends<'_, '_>,
+        goal: Ends<'_, '_>,
+        options: Options<'_, '_>,
+        answer: impl FnOnce(&Request, &waygrid::Solver) -> waygrid::Result<T> + Send,
+    ) -> PyResult<T> {
+        let request = self.request(start, goal, options)?;
+        self.0.read_as(options.py(), request.profile.as_deref(), |solver, _| answer(&request, solver))
+    }
+
+    /// An answer, and where it came from.
+    fn keep<T: Send>(
+        &self,
         py: Python<'_>,
-        asked: Asked<'_>,
-        answer: impl FnOnce(&waygrid::Solver, &Query) -> waygrid::Result<T> + Send,
+        request: Request,
+        answer: impl FnOnce(&Request, &waygrid::Solver) -> waygrid::Result<T> + Send,
     ) -> PyResult<(T, Origin)> {
-        let question = asked.question(self.0.axes)?;
-        self.0.read(py, |solver, edits| {
-            let query = question.on(solver);
-            Ok((answer(solver, &query)?, self.origin(query, edits)))
-        })
+        let (answer, safe_query, edits) = self.0.read_as(py, request.profile.as_deref(), |solver, edits| {
+            let safe_query =
+                if let Cow::Owned(query) = request.with_goal_of(solver) { Some(Box::new(query)) } else { None };
+            Ok((answer(&request, solver)?, safe_query, edits))
+        })?;
+        let query = safe_query.map_or(request.query, |query| *query);
+        Ok((answer, Origin { query, solver: self.0.with_profile(request.profile), edits }))
     }
 
     fn tile_costs(&self, py: Python<'_>) -> PyResult<Vec<f64>> {
         let cost = |tile: &Tile| if tile.is_wall() || tile.is_deadly() { f64::INFINITY } else { tile.cost() };
         self.0.read(py, |solver, _| Ok(solver.level().cells().map(|(_, tile)| cost(tile)).collect()))
-    }
-
-    /// The dangers that a rules file with these keys would add.
-    fn dangers(&self, py: Python<'_>, keywords: &Bound<'_, PyMapping>) -> PyResult<Vec<Danger>> {
-        let keywords = table(keywords)?;
-        self.0.read(py, |solver, _| {
-            let old = solver.level();
-            let new =
-                Reader::new().with_limits(old.limits().clone()).with_keywords(keywords)?.lay_over(old.clone())?.level;
-            let hazards = new.hazards().skip(old.hazards().count()).map(Danger::from);
-            let fires = new.fires()[old.fires().len()..].iter().copied().map(Danger::from);
-            Ok(hazards
-                .chain(fires)
-                .chain(new.patrols()[old.patrols().len()..].iter().cloned().map(Danger::from))
-                .collect())
-        })
     }
 
     fn replay_parts<'py>(&self, py: Python<'py>, replay: &waygrid::Replay) -> PyResult<Replay<'py>> {

@@ -1,48 +1,58 @@
 // `waygrid`: every rule and format, flows, audits and pictures.
 
-import { toJsonBytes } from "./json.js";
+import { guarded, mustBe, release } from "./errors.js";
+import { toJson, toJsonBytes } from "./json.js";
 import { readLevel } from "./level.js";
+import { load } from "./load.js";
 import * as native from "./native.js";
-import { QUERY_KEYS, withQuery as withGridQuery } from "./query.js";
-import { BaseSolver, nativeOf, solveOnce } from "./solver.js";
-import { BOOLEAN, checkKeys, isObject, isString, oneOf, STRING } from "./values.js";
+import { Route } from "./route.js";
+import { Routes, RoutesToGoal } from "./routes.js";
+import { askerOf, BaseSolver, solveOnce } from "./solver.js";
+import { BOOLEAN, checkKeys, flatCells, isList, isObject, oneOf } from "./values.js";
+import { readWays } from "./ways.js";
 
-/** @import { Route } from "./route.js" */
 /** @import { Dialect } from "./solver.js" */
-/** @import { Flow, Level, MaxCost, Nearest, Query, ReadOptions, Report, SvgOptions, Tile } from "./types.js" */
-/** @import { Check } from "./values.js" */
+/** @import { Cell, Cells, Dangers, FieldQuery, Flow, Level, Nearest, Played, Query, Range } from "./types.js" */
+/** @import { ReadOptions, Report, Step, SvgOptions, Ties, Tile } from "./types.js" */
 
 export { WaygridError } from "./errors.js";
-export { init } from "./load.js";
 export { Route } from "./route.js";
+export { Routes, RoutesToGoal } from "./routes.js";
 export { Search } from "./search.js";
 export * from "./types.js";
 
-/** @type {Record<string, Check>} */
-const KEYS = {
-  ...QUERY_KEYS,
-  profile: STRING,
-  keys: [(keys) => (Array.isArray(keys) || keys instanceof Set) && [...keys].every(isString), "a list of names"],
-  vars: [(vars) => isObject(vars) && Object.values(vars).every(Number.isSafeInteger), "an object of whole numbers"],
-};
-
-/** @type {Record<string, Check>} */
-const MAX_COST = { maxCost: [(cost) => typeof cost === "number" && cost >= 0, "a number from 0"] };
-
 /** @type {Dialect} */
 const DIALECT = {
-  withQuery: (solver, query = {}, more, use) =>
-    withGridQuery(solver, query, { ...KEYS, ...more }, (asked) => {
-      for (const key of query.keys ?? []) asked.addKey(key);
-      for (const [name, value] of Object.entries(query.vars ?? {})) asked.setVariable(name, value);
-      return use(asked);
-    }),
-  solve: (solver, query) =>
-    DIALECT.withQuery(solver, query, { nearest: BOOLEAN }, (asked) =>
-      query?.nearest ? solver.solveNearest(asked) : solver.solve(asked),
-    ),
+  setValue(solver, index, value) {
+    if (value instanceof Float64Array) return solver.setNumbers(index, value);
+    try {
+      return solver.setJson(index, toJson(value));
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) throw error;
+      return false;
+    }
+  },
   setTile: (solver, cells, tile) => solver.setTile(cells, toJsonBytes(tile)),
 };
+
+/**
+ * The value of a key that is an upper bound, and infinite by default.
+ * @param {any} query
+ * @param {string} key
+ * @returns {number}
+ */
+function bound(query, key) {
+  const given = query?.[key];
+  if (given !== undefined && (typeof given !== "number" || Number.isNaN(given))) throw mustBe(key, "a number", given);
+  return given ?? Infinity;
+}
+
+/**
+ * Loads the WebAssembly module. A browser must await this once before any other call; Node need not.
+ * @param {import("./load.js").Source} [source] The module, or where to fetch it, if it is not beside this script.
+ * @returns {Promise<void>}
+ */
+export const init = (source) => load("full", source);
 
 /**
  * A cheapest route on a level, or `null` if there is none. For more than one query, keep a `Solver`.
@@ -70,31 +80,163 @@ export class Solver extends BaseSolver {
      * @readonly
      * @type {readonly string[]}
      */
-    this.warnings = nativeOf(this).warnings();
+    this.warnings = askerOf(this).solver.warnings();
+  }
+
+  /**
+   * The cost of a cheapest route, or `null` if there is none.
+   * @param {Query & Nearest} [query]
+   * @returns {number | null}
+   */
+  cost(query) {
+    const cost = askerOf(this).ask(query, (solver) => solver.cost());
+    return cost === Infinity ? null : cost;
+  }
+
+  /**
+   * The cells in reach of the start, and their costs. With `maxCost` it takes time only for those.
+   * @param {FieldQuery} [query]
+   * @returns {Range}
+   */
+  range(query) {
+    return askerOf(this).ask(query, (solver) => solver.range(bound(query, "maxCost")), "maxCost");
   }
 
   /**
    * The cost from the start to every cell, at the index `(z * height + y) * width + x`; infinite where out of reach.
-   * @param {Query & MaxCost} [query]
+   * @param {FieldQuery} [query]
    * @returns {Float64Array}
    */
   field(query) {
-    const solver = nativeOf(this);
-    return DIALECT.withQuery(solver, query, MAX_COST, (asked) => solver.field(asked, query?.maxCost ?? Infinity));
+    return readOnce(this.#costs(query, false), (field) => field.costs());
   }
 
   /**
    * The cost and the first step from every cell to the goal, for many units with one goal.
-   * @param {Query & MaxCost} [query]
+   * @param {FieldQuery} [query]
    * @returns {Flow}
    */
   flow(query) {
-    const solver = nativeOf(this);
-    return DIALECT.withQuery(solver, query, MAX_COST, (asked) => {
-      const cells = this.width * this.height * this.floors;
-      const [costs, next] = [new Float64Array(cells), new Int32Array(cells)];
-      return { costs, next, dependsOnState: solver.flow(asked, query?.maxCost ?? Infinity, costs, next) };
-    });
+    return readOnce(this.#costs(query, true), (flow) => ({
+      costs: flow.costs(),
+      next: flow.next(),
+      dependsOnState: flow.dependsOnState(),
+    }));
+  }
+
+  /**
+   * A field to keep, from which the route to any cell is read with no further search.
+   * @param {FieldQuery} [query]
+   * @returns {Routes}
+   */
+  routesFrom(query) {
+    return new Routes(this.#costs(query, false), askerOf(this));
+  }
+
+  /**
+   * A flow to keep, which can be repaired after edits.
+   * @param {FieldQuery} [query]
+   * @returns {RoutesToGoal}
+   */
+  routesTo(query) {
+    return new RoutesToGoal(this.#costs(query, true), askerOf(this));
+  }
+
+  /**
+   * @param {FieldQuery | undefined} query
+   * @param {boolean} isFlow
+   */
+  #costs(query, isFlow) {
+    return askerOf(this).ask(query, (solver) => new native.Costs(solver, isFlow, bound(query, "maxCost")), "maxCost");
+  }
+
+  /**
+   * Whether walls on these cells would leave one of the starts with no route, though it has one now.
+   * @param {Cells} cells
+   * @param {Query} [query]
+   * @returns {boolean}
+   */
+  wouldCut(cells, query) {
+    const asker = askerOf(this);
+    return asker.ask(query, (solver) => solver.wouldCut(flatCells("cells", cells, asker.axes)));
+  }
+
+  /**
+   * The steps, links and wait that the walker may choose on its start, and would survive.
+   * @param {Query} [query]
+   * @returns {Step[]}
+   */
+  legalSteps(query) {
+    const asker = askerOf(this);
+    return asker.ask(query, (solver) => readWays(solver.legalSteps(), asker.axes).map((way) => /** @type {Step} */ (way.step)));
+  }
+
+  /**
+   * Whether no wall, fence or door that is locked to the walker lies between the centres of `from` and `to`.
+   * @param {Query} query
+   * @returns {boolean}
+   */
+  lineOfSight(query) {
+    return askerOf(this).ask(query, (solver) => solver.lineOfSight());
+  }
+
+  /**
+   * The cells that are seen from the start, with the walls among them, end to end.
+   * @param {Query & { radius?: number }} [query]
+   * @returns {Uint32Array}
+   */
+  fieldOfView(query) {
+    return askerOf(this).ask(query, (solver) => solver.fieldOfView(bound(query, "radius")), "radius");
+  }
+
+  /**
+   * Some of a route's cells, end to end, such that a unit can walk straight from each to the next over nothing dearer.
+   * @param {Route} route
+   * @param {Query} [query] The profile and the overlay that it was found with.
+   * @returns {Uint32Array}
+   */
+  smooth(route, query) {
+    return askerOf(this).ask(query, (solver) => solver.smooth(Route.from(route).path));
+  }
+
+  /**
+   * All the cheapest routes, with up to `limit` of them spelt out; `null` if there is none.
+   * @param {Query & { limit?: number }} [query]
+   * @returns {Ties | null}
+   */
+  ties(query) {
+    const { status, ...ties } = this.#answer(query, { ask: "ties", limit: query?.limit }, "limit");
+    return status === "ok" ? ties : null;
+  }
+
+  /**
+   * Plays steps by the rules, up to the first that is not legal. `[0, 0]` is a wait.
+   * @param {readonly Step[]} steps
+   * @param {Query} [query]
+   * @returns {Played}
+   */
+  replay(steps, query) {
+    return this.#answer(query, { ask: "replay", steps });
+  }
+
+  /**
+   * Plays one step, or gives `null` if it is not legal.
+   * @param {Step} step
+   * @param {Query} [query]
+   * @returns {Played | null}
+   */
+  takeStep(step, query) {
+    const played = this.#answer(query, { ask: "take_step", step });
+    return played.legal ? played : null;
+  }
+
+  /**
+   * Where each patrol is at a tick; `null` for one that is not on the map then.
+   * @param {number} tick
+   * @returns {(Cell | null)[]}
+   */
+  patrolsAt(tick) {
+    return this.#answer({ tick }, { ask: "patrols" }).cells;
   }
 
   /**
@@ -103,8 +245,66 @@ export class Solver extends BaseSolver {
    * @returns {Report}
    */
   check(query) {
-    const solver = nativeOf(this);
-    return JSON.parse(DIALECT.withQuery(solver, query, {}, (asked) => native.check(solver, asked)));
+    return this.#answer(query, { ask: "check" });
+  }
+
+  /**
+   * The pipe's answer to a call.
+   * @param {Query | undefined} query
+   * @param {object} call
+   * @param {string} [ownKey]
+   */
+  #answer(query, call, ownKey) {
+    return JSON.parse(askerOf(this).ask(query, (solver) => native.answer(solver, toJson(call)), ownKey));
+  }
+
+  /**
+   * Makes cells plain floor of a cost, or for infinity walls. Fences stay. If one is refused, none is changed.
+   * @param {Cells} cells
+   * @param {number | ArrayLike<number>} costs One for all, or one for each.
+   */
+  setCosts(cells, costs) {
+    const { solver, axes } = askerOf(this);
+    const flat = flatCells("cells", cells, axes);
+    const each = isList(costs) ? [...costs] : Array(flat.length / axes).fill(costs);
+    if (each.length * axes !== flat.length || !each.every((cost) => typeof cost === "number")) {
+      throw mustBe("costs", "a number, or one for each cell", costs);
+    }
+    guarded(() => solver.setCosts(flat, Float64Array.from(each)));
+  }
+
+  /**
+   * Adds dangers, written as in a level.
+   * @param {Dangers} dangers
+   */
+  addDangers(dangers) {
+    this.#editDangers(dangers, true);
+  }
+
+  /**
+   * Removes the dangers that equal these, and says how many there were. Each cell of `at` counts as one.
+   * @param {Dangers} dangers
+   * @returns {number}
+   */
+  removeDangers(dangers) {
+    return this.#editDangers(dangers, false);
+  }
+
+  /**
+   * @param {Dangers} dangers
+   * @param {boolean} adds
+   */
+  #editDangers(dangers, adds) {
+    if (!isObject(dangers)) throw mustBe("dangers", "an object", dangers);
+    return guarded(() => askerOf(this).solver.editDangers(toJsonBytes(dangers), adds));
+  }
+
+  /**
+   * A solver that is edited apart from this one. It keeps what was prepared.
+   * @returns {Solver}
+   */
+  copy() {
+    return new Solver(/** @type {any} */ (guarded(() => askerOf(this).solver.copy())));
   }
 
   /**
@@ -115,8 +315,22 @@ export class Solver extends BaseSolver {
    */
   toSvg(query, options = {}) {
     checkKeys("options", options, { theme: oneOf("light", "dark"), route: BOOLEAN });
-    const [solver, { theme, route = true }] = [nativeOf(this), options];
+    const { theme, route = true } = options;
     const isDark = theme === undefined ? undefined : theme === "dark";
-    return DIALECT.withQuery(solver, query, {}, (asked) => native.svg(solver, asked, route, isDark));
+    return askerOf(this).ask(query, (solver) => native.svg(solver, route, isDark));
+  }
+}
+
+/**
+ * Reads a field or a flow, and frees it.
+ * @template T
+ * @param {native.Costs} costs
+ * @param {(costs: native.Costs) => T} read
+ */
+function readOnce(costs, read) {
+  try {
+    return guarded(() => read(costs));
+  } finally {
+    release(costs);
   }
 }

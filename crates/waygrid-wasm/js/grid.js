@@ -21,23 +21,63 @@ export function readGrid(meaning, grid, flatWidth) {
   if (rows.length * length > mostCells()) {
     throw new WaygridError(`\`${meaning}\` is past the limit of ${mostCells()} cells`, "limit");
   }
-  const isCosts = meaning === "costs";
-  const values = new (isCosts ? Float64Array : Uint8Array)(rows.length * length);
-  for (let y = 0; y < rows.length; y++) {
+  const [isCosts, kind] = [meaning === "costs", rows[0].constructor];
+  const hasSingles = isCosts && kind === Float32Array && "singles" in Grid && rows.every((row) => row instanceof kind);
+  const Values = hasSingles ? Float32Array : isCosts ? Float64Array : Uint8Array;
+  // The module reads these as they are, and refuses a cost that is negative or NaN.
+  const isReady = rows.length === 1 && kind === Values && meaning !== "walkable";
+  const values = isReady ? rows[0] : new Values(rows.length * length);
+  for (let y = 0; y < rows.length && !isReady; y++) {
     const row = rows[y];
     if (!isList(row)) throw mustBe(rowName(y), "a row of numbers", row);
     if (row.length !== length) throw mustBe(`${rowName(y)}.length`, `${length}, as in the first row`, row.length);
-    for (let x = 0; x < length; x++) {
-      const given = row[x];
-      const value = typeof given === "boolean" && !isCosts ? Number(given) : given;
-      if (typeof value !== "number" || Number.isNaN(value) || (isCosts && value < 0)) {
-        throw mustBe(`${rowName(y)}[${x}]`, isCosts ? "a number from 0" : "a number or a boolean", given);
-      }
-      const isWall = meaning === "walls" ? value !== 0 : value === 0 || Math.abs(value) === Infinity;
-      values[y * length + x] = isCosts ? value : Number(isWall);
-    }
+    const end = isCosts ? copyCosts(row, values, y * length) : copyWalls(row, values, y * length, meaning === "walls");
+    const expected = isCosts ? "a number from 0" : "a number or a boolean";
+    if (end < length) throw mustBe(`${rowName(y)}[${end}]`, expected, row[end]);
   }
-  return values instanceof Uint8Array ? Grid.walls(values, width, floors) : Grid.costs(values, width, floors);
+  if (hasSingles) return /** @type {any} */ (Grid).singles(values, width, floors);
+  return isCosts ? Grid.costs(values, width, floors) : Grid.walls(values, width, floors);
+}
+
+/**
+ * @param {ArrayLike<unknown>} row
+ * @param {Float32Array | Float64Array} costs
+ * @param {number} offset
+ * @returns {number} The index of the first bad value, or else the row's length.
+ */
+function copyCosts(row, costs, offset) {
+  if (ArrayBuffer.isView(row) && typeof row[0] === "number") {
+    costs.set(/** @type {any} */ (row), offset);
+    return row.length;
+  }
+  let x = 0;
+  for (; x < row.length; x++) {
+    const cost = row[x];
+    if (typeof cost !== "number" || !(cost >= 0)) break;
+    costs[offset + x] = cost;
+  }
+  return x;
+}
+
+/**
+ * @param {ArrayLike<unknown>} row
+ * @param {Uint8Array} walls
+ * @param {number} offset
+ * @param {boolean} areWalls Whether 1 is a wall, or else floor.
+ * @returns {number} As for `copyCosts`.
+ */
+function copyWalls(row, walls, offset, areWalls) {
+  const flip = areWalls ? 0 : 1;
+  let x = 0;
+  for (; x < row.length; x++) {
+    const value = row[x];
+    // With no branch between 0 and 1, which no processor could predict.
+    if (typeof value === "number" && (value & 1) === value) walls[offset + x] = value ^ flip;
+    else if (typeof value === "boolean") walls[offset + x] = Number(value) ^ flip;
+    else if (typeof value !== "number" || Number.isNaN(value)) break;
+    else walls[offset + x] = Number(areWalls || Math.abs(value) === Infinity);
+  }
+  return x;
 }
 
 /**

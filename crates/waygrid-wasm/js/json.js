@@ -6,7 +6,8 @@ import { isObject, isString, isTypedArray } from "./values.js";
  * @param {unknown} whole
  * @returns {string}
  */
-function toJson(whole) {
+export function toJson(whole) {
+  if (isString(whole) || (Array.isArray(whole) && [...whole].every(isString))) return JSON.stringify(whole);
   /** @type {Map<unknown, string>} */
   const paths = new Map();
   return JSON.stringify(whole, function (key, given) {
@@ -26,5 +27,7 @@ function toJson(whole) {
   });
 }
 
+const encoder = new TextEncoder();
+
 /** @type {(value: unknown) => Uint8Array} */
-export const toJsonBytes = (value) => new TextEncoder().encode(toJson(value));
+export const toJsonBytes = (value) => encoder.encode(toJson(value));

@@ -2,6 +2,7 @@
 
 import { mustBe, WaygridError } from "./errors.js";
 import { MEANINGS, readGrid } from "./grid.js";
+import { gridSolver, isGridLevel } from "./grid-level.js";
 import { toJsonBytes } from "./json.js";
 import * as native from "./native.js";
 import { BOOLEAN, checkKeys, isCoordinate, isList, isObject, isString, onlyKey, STRING } from "./values.js";
@@ -38,6 +39,7 @@ const OPTIONS = {
  * @returns {native.Solver}
  */
 export function readLevel(level, options) {
+  if (level instanceof native.Solver) return level;
   checkKeys("options", options, OPTIONS);
   if (isString(level)) return reader(options).file(new TextEncoder().encode(level));
   if (level instanceof ArrayBuffer || level instanceof Uint8Array) return reader(options).file(new Uint8Array(level));
@@ -57,6 +59,12 @@ function readObject(level) {
   if (meaning === "map" || meaning === "floors" || meaning === "size") {
     const keys = toJsonBytes(fileKeys(level));
     return reader({}).object(keys);
+  }
+  try {
+    if (isGridLevel(level)) return gridSolver(level);
+  } catch (error) {
+    // The reader takes more values, such as a list of steps, and has the command's messages.
+    if (!(error instanceof WaygridError)) throw error;
   }
   const { [meaning]: grid, width: flatWidth, ...rules } = level;
   return reader({ rules }).grid(readGrid(meaning, grid, flatWidth));

@@ -1,6 +1,8 @@
 import { WaygridError } from "./errors.js";
 import instantiate, { initSync } from "./native.js";
 
+/** @typedef {string | URL | Response | PromiseLike<Response> | BufferSource | WebAssembly.Module} Source */
+
 /**
  * Node's `fs`, asked for in the way that bundlers for the browser pass over.
  * @type {{ readFileSync(path: URL): BufferSource } | undefined}
@@ -8,21 +10,35 @@ import instantiate, { initSync } from "./native.js";
 const fs = /** @type {any} */ (globalThis).process?.getBuiltinModule?.("node:fs");
 const ownModule = () => new URL("./native_bg.wasm", import.meta.url);
 
+/**
+ * Vite's dev server runs a copy of this script from its cache, without the module beside it. It finds any export of a
+ * package under `/@id/`.
+ * @param {string} name
+ * @returns {Promise<URL | string>}
+ */
+async function locate(name) {
+  // @ts-expect-error Only Vite has it.
+  const vite = import.meta.env;
+  if (!vite?.DEV) return ownModule();
+  const address = `${vite.BASE_URL}@id/waygrid/${name}.wasm?url`;
+  return import(/* @vite-ignore */ /* webpackIgnore: true */ address).then((found) => found.default, ownModule);
+}
+
 let isLoaded = false;
 /** @type {Promise<void> | undefined} */
 let loading;
 
 /**
- * Loads the WebAssembly module. A browser must await this once before any other call; Node need not.
- * @param {string | URL | Response | PromiseLike<Response> | BufferSource | WebAssembly.Module} [source]
- *   The module, or where to fetch it, if it is not beside this script.
+ * @param {"full" | "lite"} name
+ * @param {Source} [source]
  * @returns {Promise<void>}
  */
-export async function init(source) {
+export async function load(name, source) {
   if (isLoaded) return;
   if (fs && source === undefined && !loading) return requireLoaded();
   // A second instance would orphan the solvers of the first.
-  loading ??= instantiate({ module_or_path: /** @type {any} */ (source) ?? ownModule() })
+  loading ??= Promise.resolve(source ?? locate(name))
+    .then((found) => instantiate({ module_or_path: /** @type {any} */ (found) }))
     .then(() => void (isLoaded = true))
     .finally(() => (loading = undefined));
   return loading;

@@ -2,57 +2,119 @@
 
 import { guarded, mustBe, release, WaygridError } from "./errors.js";
 import * as native from "./native.js";
-import { Route } from "./route.js";
-import { BOOLEAN, checkKeys, COST, flatCells, isCoordinate, isList, isTypedArray, POSITIVE, WHOLE } from "./values.js";
+import { Units } from "./units.js";
+import { COST, flatCells, isCoordinate, isList, isObject, isPair, isTypedArray, WHOLE } from "./values.js";
 
 /** @import { GridQuery } from "./types.js" */
-/** @import { Check } from "./values.js" */
-
-/** @type {Check} */
-const ENDS = [(cells) => isList(cells) && cells.length > 0, "a cell, or a list of one or more"];
-
-/** @type {Record<string, Check>} */
-export const QUERY_KEYS = {
-  from: ENDS,
-  to: ENDS,
-  avoid: [isList, "a list of cells"],
-  extra: [isList, "a list of [x, y, cost]"],
-  units: [Array.isArray, "a list of routes"],
-  tick: WHOLE,
-  slack: COST,
-  safe: BOOLEAN,
-  budget: WHOLE,
-};
-
-/** @type {Record<string, Check>} */
-const UNIT_KEYS = { route: [() => true, ""], size: POSITIVE, leaves: BOOLEAN };
 
 /**
- * Lends the module's form of a query to `use`.
- * @template T
- * @param {native.Solver} solver
- * @param {GridQuery & { profile?: string }} query
- * @param {Record<string, Check>} checks The keys that this call takes.
- * @param {(query: native.Query) => T} use
- * @returns {T}
+ * Sets an option to a value that is no number or boolean, and says whether it is as expected.
+ * @typedef {(solver: native.Solver, index: number, value: unknown) => boolean} SetValue
  */
-export function withQuery(solver, query, checks, use) {
-  checkKeys("query", query, checks);
-  const { from, to, avoid, extra, units, profile, tick, slack, safe, budget } = query;
-  const axes = solver.axes();
-  const [starts, targets] = [flatCells("from", from ?? [], axes), flatCells("to", to ?? [], axes)];
-  return guarded(() => {
-    const asked = new native.Query(solver, profile, starts, targets, safe ?? false);
-    try {
-      asked.setNumbers(tick ?? 0, slack ?? 0, budget);
-      if (avoid) asked.avoid(flatCells("avoid", avoid, axes));
-      if (extra) asked.addCosts(...splitExtra(extra, axes));
-      for (const [nth, unit] of (units ?? []).entries()) addUnit(asked, `units[${nth}]`, unit);
-      return use(asked);
-    } finally {
-      release(asked);
-    }
-  });
+
+const LISTS = ["from", "to", "avoid", "extra", "units"];
+
+/** @type {Map<string, number> | undefined} The index of each of the module's options, by its name in camel case. */
+let indices;
+
+function readIndices() {
+  const found = new Map();
+  for (let name; (name = native.optionName(found.size)); ) {
+    found.set(name.replace(/_./g, (pair) => pair[1].toUpperCase()), found.size);
+  }
+  return found;
+}
+
+/** A solver of the module, and the way to fill in its request. */
+export class Asker {
+  /** @type {native.Solver | undefined} */
+  #solver;
+  /** @type {Units | undefined} */
+  #units;
+  #setValue;
+
+  /**
+   * @param {native.Solver} solver
+   * @param {SetValue} setValue
+   */
+  constructor(solver, setValue) {
+    this.#solver = solver;
+    this.#setValue = setValue;
+    /** The numbers in a cell. */
+    this.axes = solver.axes();
+  }
+
+  get solver() {
+    if (!this.#solver) throw new WaygridError("the solver has been freed");
+    return this.#solver;
+  }
+
+  free() {
+    if (this.#solver) release(this.#solver);
+    this.#solver = this.#units = undefined;
+  }
+
+  /**
+   * Makes a query the solver's request, and then makes a call.
+   * @template T
+   * @param {any} query
+   * @param {(solver: native.Solver) => T} call
+   * @param {string} [ownKey] A key that the caller reads.
+   * @returns {T}
+   */
+  ask(query = {}, call, ownKey) {
+    return guarded(() => {
+      const { solver, axes } = this;
+      const options = (indices ??= readIndices());
+      const isLiteral = query?.constructor === Object;
+      if (!isLiteral && !isObject(query)) throw mustBe("query", "an object", query);
+      solver.reset();
+      // An instance of a class can have keys as getters, which are not listed.
+      for (const key of isLiteral ? Object.keys(query) : [...Object.keys(query), ...options.keys()]) {
+        const index = options.get(key);
+        if (index !== undefined) this.#setOption(index, key, query[key]);
+        else if (key !== ownKey && !LISTS.includes(key)) {
+          const keys = [...LISTS, ...options.keys(), ownKey ?? []].flat().join(", ");
+          throw new WaygridError(`unknown key \`${key}\` in \`query\` (the keys are ${keys})`);
+        }
+      }
+      const { from, to, avoid, extra, units } = query;
+      if (from !== undefined) this.#setEnds("from", from);
+      if (to !== undefined) this.#setEnds("to", to);
+      if (units !== undefined) {
+        if (!Array.isArray(units)) throw mustBe("units", "a list of routes", units);
+        (this.#units ??= new Units()).update(solver, units, query.tick ?? 0, axes);
+        solver.useUnits();
+      }
+      if (avoid !== undefined) solver.avoid(flatCells("avoid", avoid, axes));
+      if (extra !== undefined) solver.addCosts(...splitExtra(extra, axes));
+      return call(solver);
+    });
+  }
+
+  /**
+   * @param {number} index
+   * @param {string} key
+   * @param {unknown} value
+   */
+  #setOption(index, key, value) {
+    if (value === undefined) return;
+    const isTruth = typeof value === "boolean";
+    const isSet =
+      isTruth || typeof value === "number"
+        ? this.solver.setOption(index, Number(value), isTruth)
+        : this.#setValue(this.solver, index, value);
+    if (!isSet) throw mustBe(key, native.optionExpected(index), value);
+  }
+
+  /**
+   * @param {"from" | "to"} key
+   * @param {unknown} cells
+   */
+  #setEnds(key, cells) {
+    if (this.axes === 2 && isPair(cells)) this.solver.setEnd(key === "from", cells[0], cells[1]);
+    else this.solver.setEnds(key === "from", flatCells(key, cells, this.axes));
+  }
 }
 
 /**
@@ -61,6 +123,7 @@ export function withQuery(solver, query, checks, use) {
  * @returns {[cells: Uint32Array, costs: Float64Array]}
  */
 function splitExtra(extra, axes) {
+  if (!isList(extra)) throw mustBe("extra", "a list of [x, y, cost]", extra);
   const [length, isFlat] = [axes + 1, isTypedArray(extra)];
   if (isFlat && extra.length % length !== 0) throw mustBe("extra.length", `a multiple of ${length}`, extra.length);
   const count = isFlat ? extra.length / length : extra.length;
@@ -76,18 +139,4 @@ function splitExtra(extra, axes) {
     }
   }
   return [cells, costs];
-}
-
-/**
- * @param {native.Query} asked
- * @param {string} name
- * @param {NonNullable<GridQuery["units"]>[number]} given
- */
-function addUnit(asked, name, given) {
-  const unit = given instanceof Route ? { route: given } : given;
-  if (!(unit?.route instanceof Route))
-    throw new WaygridError(`\`${name}\` must be a Route, or an object with a \`route\``);
-  checkKeys(name, unit, UNIT_KEYS);
-  const { route, size = 1, leaves = false } = unit;
-  asked.addUnit(route.path, route.startTick, route.departures, size, leaves);
 }

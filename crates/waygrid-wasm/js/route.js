@@ -1,3 +1,5 @@
+import { mustBe } from "./errors.js";
+
 /** A way from a start to a goal. It holds only JavaScript memory, and outlives its solver. */
 export class Route {
   /** @type {Float64Array | undefined} */
@@ -12,10 +14,13 @@ export class Route {
    * @param {boolean} reachesGoal
    * @param {Uint32Array} path
    * @param {Float64Array} [departures] Left out if each step takes one tick and there are no waits.
+   * @param {number} [startCost]
    */
-  constructor(cost, startTick, ticks, slack, reachesGoal, path, departures) {
+  constructor(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost = 0) {
     /** Its price. */
     this.cost = cost;
+    /** The part of `cost` that its start cell makes, with `pay_start`. */
+    this.startCost = startCost;
     /** The start and the cell where each step comes to rest, end to end: x, y, x, y… or, with floors, x, y, z… */
     this.path = path;
     /** The tick at which it starts. */
@@ -27,6 +32,24 @@ export class Route {
     /** It is proved to cost at most 1 + this times the cheapest: 0 unless the query's `slack` was made use of. */
     this.slack = slack;
     this.#departures = departures;
+    // A copy that is sent to or from a worker has only the route's own properties.
+    if (departures) Object.defineProperty(this, "departures", { value: departures, enumerable: true });
+  }
+
+  /**
+   * The route that a copy was made from, as by `postMessage` or `structuredClone`.
+   * @param {object} copy
+   * @returns {Route}
+   */
+  static from(copy) {
+    if (copy instanceof Route) return copy;
+    const { cost, startTick, ticks, slack, reachesGoal, path, departures, startCost } = /** @type {any} */ (copy ?? {});
+    const axes = path?.length / (departures?.length ?? ticks + 1);
+    const isWhole = path instanceof Uint32Array && (axes === 2 || axes === 3) && Number.isSafeInteger(startTick);
+    if (!isWhole || !(departures === undefined || departures instanceof Float64Array)) {
+      throw mustBe("route", "a route, or a structured clone of one", copy);
+    }
+    return new Route(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost);
   }
 
   /**
@@ -59,8 +82,9 @@ export class Route {
  * @param {boolean} reachesGoal
  * @param {Uint32Array} path
  * @param {Float64Array} departures
+ * @param {number} startCost
  */
-export function newRoute(cost, startTick, ticks, slack, reachesGoal, path, departures) {
+export function newRoute(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost) {
   const ownDepartures = departures.length > 0 ? departures.slice() : undefined;
-  return new Route(cost, startTick, ticks, slack, reachesGoal, path.slice(), ownDepartures);
+  return new Route(cost, startTick, ticks, slack, reachesGoal, path.slice(), ownDepartures, startCost);
 }

@@ -1,35 +1,24 @@
 // What the solvers of both modules share.
 
-import { guarded, mustBe, release, WaygridError } from "./errors.js";
+import { guarded, mustBe } from "./errors.js";
 import { requireLoaded } from "./load.js";
 import * as native from "./native.js";
+import { Asker } from "./query.js";
 import { Search } from "./search.js";
-import { flatCells, isCoordinate, isObject, isString } from "./values.js";
+import { flatCells, isObject, isPair, isString } from "./values.js";
 
 /** @import { Route } from "./route.js" */
 /** @import { Cells, GridQuery } from "./types.js" */
-/** @import { Check } from "./values.js" */
 
 /**
- * What differs between the modules. `withQuery` lends the module's form of a query, which may have some more keys.
+ * What differs between the modules.
  * @typedef {object} Dialect
- * @property {<T>(solver: native.Solver, query: any, more: Record<string, Check>, use: (query: native.Query) => T) => T} withQuery
- * @property {(solver: native.Solver, query: any) => Route | null} solve
+ * @property {import("./query.js").SetValue} setValue
  * @property {(solver: native.Solver, cells: Uint32Array, tile: Record<string, any>) => void} setTile
  */
 
-/** @type {WeakMap<object, native.Solver>} */
-const solvers = new WeakMap();
-
-/**
- * @param {object} solver
- * @returns {native.Solver}
- */
-export function nativeOf(solver) {
-  const found = solvers.get(solver);
-  if (!found) throw new WaygridError("the solver has been freed");
-  return found;
-}
+/** @type {(solver: BaseSolver<any, any, any>) => Asker} */
+export let askerOf;
 
 /**
  * @template {GridQuery} Query
@@ -37,8 +26,12 @@ export function nativeOf(solver) {
  * @template {object} Tile
  */
 export class BaseSolver {
-  #axes;
+  #asker;
   #dialect;
+
+  static {
+    askerOf = (solver) => solver.#asker;
+  }
 
   /**
    * @param {() => native.Solver} read
@@ -47,16 +40,14 @@ export class BaseSolver {
   constructor(read, dialect) {
     requireLoaded();
     const solver = guarded(read);
-    const [width, height, floors] = solver.size();
-    solvers.set(this, solver);
-    this.#axes = solver.axes();
+    this.#asker = new Asker(solver, dialect.setValue);
     this.#dialect = dialect;
     /** @readonly */
-    this.width = width;
+    this.width = solver.side(0);
     /** @readonly */
-    this.height = height;
+    this.height = solver.side(1);
     /** @readonly */
-    this.floors = floors;
+    this.floors = solver.side(2);
   }
 
   /**
@@ -65,12 +56,12 @@ export class BaseSolver {
    * @returns {Route | null}
    */
   solve(query) {
-    const solver = nativeOf(this);
-    if (this.#axes === 2 && isPlain(query)) {
+    const { solver, axes } = this.#asker;
+    if (axes === 2 && isPlain(query)) {
       const { from, to } = query;
       return guarded(() => solver.solveBetween(from[0], from[1], to[0], to[1]));
     }
-    return this.#dialect.solve(solver, query);
+    return this.#asker.ask(query, () => solver.solve());
   }
 
   /**
@@ -79,9 +70,7 @@ export class BaseSolver {
    * @returns {Search}
    */
   begin(query) {
-    const solver = nativeOf(this);
-    const search = this.#dialect.withQuery(solver, query, {}, (asked) => new native.Search(solver, asked));
-    return new Search(search, () => nativeOf(this));
+    return this.#asker.ask(query, (solver) => new Search(new native.Search(solver), () => this.#asker.solver));
   }
 
   /**
@@ -90,7 +79,7 @@ export class BaseSolver {
    * @param {string | Tile} tile A map character, or a tile's fields.
    */
   setTiles(cells, tile) {
-    const [solver, flat] = [nativeOf(this), flatCells("cells", cells, this.#axes)];
+    const [solver, flat] = [this.#asker.solver, flatCells("cells", cells, this.#asker.axes)];
     if (isObject(tile)) guarded(() => this.#dialect.setTile(solver, flat, tile));
     else if (isString(tile) && /^\P{Surrogate}$/u.test(tile)) guarded(() => solver.setCharacter(flat, tile));
     else throw mustBe("tile", "one map character, or an object of tile fields", tile);
@@ -98,14 +87,12 @@ export class BaseSolver {
 
   /** Spends time and memory now to make later queries faster. Costs stay the same. */
   prepare() {
-    guarded(() => nativeOf(this).prepare());
+    guarded(() => this.#asker.solver.prepare());
   }
 
   /** Frees its memory now, rather than when it is garbage-collected. */
   free() {
-    const solver = solvers.get(this);
-    if (solver) release(solver);
-    solvers.delete(this);
+    this.#asker.free();
   }
 }
 
@@ -122,9 +109,6 @@ export function solveOnce(solver, query) {
     solver.free();
   }
 }
-
-/** @type {(cell: unknown) => boolean} */
-const isPair = (cell) => Array.isArray(cell) && cell.length === 2 && isCoordinate(cell[0]) && isCoordinate(cell[1]);
 
 /**
  * Whether a query is one start, one goal and nothing else.

@@ -12,11 +12,11 @@
 
 /**
  * @typedef {object} GridQuery
- * @property {Cells} [from] The start or starts; by default the level's.
- * @property {Cells} [to] The goal or goals; by default the level's.
+ * @property {Cells} [from] The start or starts; by default the level's. With none, there is no route.
+ * @property {Cells} [to] The goal or goals, likewise.
  * @property {Cells} [avoid] Cells that are walls for this query, except where it starts.
  * @property {readonly (readonly number[])[] | TypedArray} [extra] Entries `[x, y, cost]`: the cell costs so much more.
- * @property {readonly (Route | Unit)[]} [units] Other units, which the walker neither meets nor trades cells with.
+ * @property {readonly (Route | Cells | Unit)[]} [units] Other units, which the walker neither meets nor trades cells with.
  * @property {number} [tick] The tick at which the walker starts.
  * @property {number} [slack] Accepts a route that costs up to 1 + this times the cheapest.
  * @property {boolean} [safe] Ends only where no danger or unit comes later.
@@ -28,6 +28,11 @@
  * @property {string} [profile] One of the level's `profiles`.
  * @property {readonly string[] | ReadonlySet<string>} [keys] The keys that the walker starts with.
  * @property {Record<string, number>} [vars] The values that its variables start with.
+ * @property {string | null} [color] The colour that it last stood on.
+ * @property {readonly number[] | null} [heading] The `[dx, dy]` that it last travelled.
+ * @property {number} [run] Steps made in that heading.
+ * @property {Record<string, number>} [charges] Charges left, by ability. One that is not listed is full.
+ * @property {Record<string, number>} [cooldowns] Ticks until an ability may be used. One that is not listed is ready.
  */
 
 /** @typedef {GridQuery & WalkerQuery} Query */
@@ -36,9 +41,42 @@
 
 /** @typedef {{ maxCost?: number }} MaxCost Dearer cells count as out of reach. */
 
+/** @typedef {{ sourceCosts?: readonly number[] | TypedArray }} SourceCosts A starting cost for each start or goal. */
+
+/** @typedef {Query & MaxCost & SourceCosts} FieldQuery */
+
+/** @typedef {[dx: number, dy: number] | { link: Cell }} Step `[0, 0]` is a wait, and a link names its far end. */
+
+/** @typedef {{ step: Step | null, cost: number }} Way A first step, or `null` to stop, and the cost of the whole way. */
+
+/** @typedef {{ cells: Uint32Array, costs: Float64Array }} Range Cells end to end, row by row, and a cost for each. */
+
+/** @typedef {Pick<Rules, "hazards" | "fires" | "patrols">} Dangers */
+
 /**
+ * @typedef {object} Ties
+ * @property {number} cost What each costs.
+ * @property {number | null} count How many there are; `null` from 2^64, and rounded from 2^53.
+ * @property {Cell[]} cells The cells that some of them rest on.
+ * @property {{ start: Cell, actions: Action[] }[]} routes
+ */
+
+/**
+ * @typedef {object} Played
+ * @property {boolean} valid Whether every step is legal and the goal holds at the end.
+ * @property {string} verdict A sentence for people, which may change between versions.
+ * @property {number} actions How many were legal. Waits in a row are one.
+ * @property {number} cost
+ * @property {Query} next The keys of a query that goes on from there.
+ * @property {string | null} [level] From `takeStep`: the text of the level to go on with, if the step changed it.
+ */
+
+/**
+ * It has a route, or the cell that it is on at each tick.
  * @typedef {object} Unit
- * @property {Route} route
+ * @property {Route} [route]
+ * @property {Cells} [cells]
+ * @property {number} [tick] When it is on the first of `cells`; by default the query's tick.
  * @property {number} [size] The side of its square of cells.
  * @property {boolean} [leaves] Whether it is gone after its route, rather than staying.
  */

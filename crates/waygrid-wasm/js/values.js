@@ -19,6 +19,9 @@ export const isString = (value) => typeof value === "string";
 /** @type {(value: unknown) => value is number} */
 export const isCoordinate = (value) => typeof value === "number" && value >>> 0 === value;
 
+/** @type {(cell: any) => cell is [number, number]} */
+export const isPair = (cell) => Array.isArray(cell) && cell.length === 2 && isCoordinate(cell[0]) && isCoordinate(cell[1]);
+
 /** @type {Check} */
 export const BOOLEAN = [(value) => typeof value === "boolean", "true or false"];
 /** @type {Check} */
@@ -74,7 +77,7 @@ export function onlyKey(level, keys) {
  * @returns {Uint32Array}
  */
 export function flatCells(name, cells, axes) {
-  const expected = `a cell ${axes === 3 ? "[x, y, z]" : "[x, y]"} of whole numbers from 0`;
+  const expected = axes === 3 ? "a cell [x, y, z] of whole numbers from 0" : "a cell [x, y] of whole numbers from 0";
   if (isTypedArray(cells)) {
     if (cells.length % axes !== 0) throw mustBe(`${name}.length`, `a multiple of ${axes}`, cells.length);
     if (cells instanceof Uint32Array) return cells;

@@ -1,87 +1,116 @@
-//! A query. It has the keys of the JSON that all bindings share, but crosses as numbers and typed arrays.
+//! The solver's request, which the scripts fill in before each call. Cells cross as typed arrays.
 
 use wasm_bindgen::prelude::*;
 use waygrid::{Cell, Unit};
+use waygrid_json::{Given, OPTIONS, Request};
 
 use crate::errors::{Result, Thrown};
 use crate::solver::Solver;
 
-/// A query, and the profile that it is for.
-#[wasm_bindgen]
-pub struct Query {
-    pub(crate) profile: Option<String>,
-    pub(crate) query: waygrid::Query,
-    axes: usize,
+/// The name of the option at this index, if there are so many.
+#[wasm_bindgen(js_name = optionName)]
+pub fn option_name(index: usize) -> Option<String> {
+    OPTIONS.get(index).map(|option| option.name.into())
+}
+
+/// What its value must be.
+#[wasm_bindgen(js_name = optionExpected)]
+pub fn option_expected(index: usize) -> String {
+    OPTIONS[index].expected.into()
 }
 
 #[wasm_bindgen]
-impl Query {
-    /// With no starts or no targets, it has the level's.
-    #[wasm_bindgen(constructor)]
-    pub fn new(
-        solver: &Solver,
-        profile: Option<String>,
-        starts: &[u32],
-        targets: &[u32],
-        is_safe: bool,
-    ) -> Result<Self> {
-        let (level, axes, mut query) =
-            (solver.of(profile.as_deref())?.level(), solver.axes(), waygrid::Query::default());
-        (query.starts, query.targets) = (cells(starts, axes).collect(), cells(targets, axes).collect());
-        query.goal = is_safe.then(|| level.goal().clone().with_safe(true));
-        Ok(Self { profile, query, axes })
+impl Solver {
+    /// Begins a request.
+    pub fn reset(&mut self) {
+        self.request = Request::default();
     }
 
-    /// The tick and the budget are whole numbers.
+    /// Sets the starts, or else the goals.
+    #[wasm_bindgen(js_name = setEnds)]
+    pub fn set_ends(&mut self, are_starts: bool, numbers: &[u32]) {
+        let ends = Some(cells(numbers, self.axes()).collect());
+        if are_starts { self.request.set_starts(ends) } else { self.request.set_goals(ends) }
+    }
+
+    /// The same for one cell of two numbers, with no array to copy.
+    #[wasm_bindgen(js_name = setEnd)]
+    pub fn set_end(&mut self, is_start: bool, x: u32, y: u32) {
+        self.set_ends(is_start, &[x, y]);
+    }
+
+    /// Sets an option to a number, or to whether that is not 0. Says whether the value is as expected.
+    #[wasm_bindgen(js_name = setOption)]
+    pub fn set_option(&mut self, index: usize, number: f64, is_truth: bool) -> bool {
+        OPTIONS[index]
+            .set(&mut self.request, if is_truth { Given::Truth(number != 0.0) } else { Given::Number(number) })
+    }
+
+    /// Likewise to a list of numbers.
     #[wasm_bindgen(js_name = setNumbers)]
-    pub fn set_numbers(&mut self, tick: f64, slack: f64, budget: Option<f64>) {
-        (self.query.tick, self.query.slack) = (tick as u64, slack);
-        self.query.budget = budget.map(|budget| budget as u64);
+    #[cfg(feature = "full")]
+    pub fn set_numbers(&mut self, index: usize, numbers: &[f64]) -> bool {
+        OPTIONS[index].set(&mut self.request, Given::Numbers(numbers))
     }
 
-    /// Gives the walker a key.
+    /// Likewise to any value.
+    #[wasm_bindgen(js_name = setJson)]
     #[cfg(feature = "full")]
-    #[wasm_bindgen(js_name = addKey)]
-    pub fn add_key(&mut self, name: String) {
-        self.query.walker.keys.insert(name);
-    }
-
-    /// Gives one of the walker's variables a whole number.
-    #[cfg(feature = "full")]
-    #[wasm_bindgen(js_name = setVariable)]
-    pub fn set_variable(&mut self, name: String, value: f64) {
-        self.query.walker.vars.insert(name, value as i64);
+    pub fn set_json(&mut self, index: usize, text: &str) -> bool {
+        serde_json::from_slice(text.as_bytes()).is_ok_and(|it| OPTIONS[index].set(&mut self.request, Given::Json(&it)))
     }
 
     /// Avoids cells that are laid end to end.
     pub fn avoid(&mut self, numbers: &[u32]) {
-        self.query.overlay.avoid(cells(numbers, self.axes));
+        let cells = cells(numbers, self.axes());
+        self.request.query.overlay.avoid(cells);
     }
 
     /// Adds a cost to each of the cells.
     #[wasm_bindgen(js_name = addCosts)]
     pub fn add_costs(&mut self, numbers: &[u32], costs: &[f64]) {
-        for (cell, &cost) in cells(numbers, self.axes).zip(costs) {
-            self.query.overlay.add_cost(cell, cost);
+        for (cell, &cost) in cells(numbers, self.axes()).zip(costs) {
+            self.request.query.overlay.add_cost(cell, cost);
         }
     }
 
-    /// Adds a unit that follows a route.
+    /// Adds to the kept units one that follows a route, or with no departures one that is on a cell at each tick.
     #[wasm_bindgen(js_name = addUnit)]
     pub fn add_unit(&mut self, path: &[u32], start: f64, departures: &[f64], size: u32, leaves: bool) -> Result<()> {
-        let fits = |last: &&f64| path.len() == departures.len() * self.axes && **last < f64::from(1 << 30).powi(2);
-        let ticks = std::iter::once(&start).chain(departures);
-        let Some(&last) = departures.last().filter(fits).filter(|_| start >= 0.0 && ticks.is_sorted()) else {
-            return Err(Thrown::input("each of `units` must be a route on this map, as it was found"));
+        let (axes, ticks) = (self.axes(), std::iter::once(&start).chain(departures));
+        let unit = match departures.last() {
+            None => Unit::from_cells(cells(path, axes), start as u64),
+            Some(&last) if path.len() == departures.len() * axes && start >= 0.0 && ticks.is_sorted() => {
+                let later = departures.iter().map(|&tick| (tick as u64).saturating_add(1));
+                Unit::from_arrivals(cells(path, axes).zip(std::iter::once(start as u64).chain(later)), last as u64)
+            }
+            _ => return Err(Thrown::input("each of `units` must be a route on this map, as it was found")),
         };
-        let arrivals = std::iter::once(start as u64).chain(departures.iter().map(|&tick| tick as u64 + 1));
-        let unit = Unit::from_arrivals(cells(path, self.axes).zip(arrivals), last as u64);
-        self.query.overlay.add_unit(unit.with_size(size).with_leaving(leaves));
+        self.units.add_unit(unit.with_size(size).with_leaving(leaves));
         Ok(())
+    }
+
+    /// Removes one of the kept units.
+    #[wasm_bindgen(js_name = removeUnit)]
+    pub fn remove_unit(&mut self, index: usize) {
+        self.units.remove_unit(index);
+    }
+
+    /// Makes the kept units the request's overlay.
+    #[wasm_bindgen(js_name = useUnits)]
+    pub fn use_units(&mut self) {
+        self.request.query.overlay = self.units.clone();
     }
 }
 
 /// Reads cells of `axes` numbers each.
 pub fn cells(numbers: &[u32], axes: usize) -> impl Iterator<Item = Cell> {
     numbers.chunks_exact(axes).map(|cell| Cell::from([cell[0], cell[1], cell.get(2).copied().unwrap_or(0)]))
+}
+
+/// Lays cells end to end.
+pub fn numbers(cells: impl IntoIterator<Item = Cell>, axes: usize) -> Vec<u32> {
+    let mut numbers = Vec::new();
+    cells.into_iter().for_each(|cell| numbers.extend_from_slice(&<[u32; 3]>::from(cell)[..axes]));
+    numbers
 }

@@ -1,9 +1,11 @@
 //! A route as the package's `Route`, which holds no memory of the module.
 
 use wasm_bindgen::prelude::*;
-use waygrid::{Level, Outcome, Route, Status, Step};
+use waygrid::{Level, Route, Step};
+use waygrid_json::Found;
 
 use crate::errors::{Result, Thrown};
+use crate::query::numbers;
 
 /// JavaScript's `Number.MAX_SAFE_INTEGER`.
 const LAST_EXACT_TICK: u64 = (1 << 53) - 1;
@@ -19,29 +21,26 @@ extern "C" {
         reaches_goal: bool,
         path: &[u32],
         departures: &[f64],
+        start_cost: f64,
     ) -> JsValue;
 }
 
-/// `null` if it has no route.
-pub fn of_outcome(level: &Level, outcome: &Outcome) -> Result<JsValue> {
-    of_route(level, outcome.route(), outcome.status() == Status::Solved, outcome.slack())
-}
-
-pub fn of_route(level: &Level, route: Option<&Route>, reaches_goal: bool, slack: f64) -> Result<JsValue> {
-    let Some(route) = route else { return Ok(JsValue::NULL) };
+/// `null` if there is no route.
+pub fn of(level: &Level, found: Option<Found>) -> Result<JsValue> {
+    let Some(Found { route, reaches_goal, slack }) = &found else { return Ok(JsValue::NULL) };
     if route.start_tick() + route.ticks() > LAST_EXACT_TICK {
         return Err(Thrown::limit("the route ends past tick 2^53, which a JavaScript number cannot hold exactly"));
     }
     let steps: u64 = route.steps().filter(|&(step, _)| step != Step::WAIT).map(|(_, count)| count).sum();
     let is_straight = route.ticks() == steps && level.hex().is_none() && !level.has_floors();
-    let path = is_straight.then(|| straight_path(route, steps as usize)).flatten().unwrap_or_else(|| {
-        let axes = 2 + usize::from(level.has_floors());
-        route.cells().flat_map(|cell| <[u32; 3]>::from(cell).into_iter().take(axes)).collect()
-    });
+    let path = is_straight
+        .then(|| straight_path(route, steps as usize))
+        .flatten()
+        .unwrap_or_else(|| numbers(route.cells(), 2 + usize::from(level.has_floors())));
     // Where each step takes one tick, JavaScript counts them itself if it is asked.
     let departures = if route.ticks() == steps { Vec::new() } else { departures(route) };
     let (cost, start_tick, ticks) = (route.cost().into(), route.start_tick() as f64, route.ticks() as f64);
-    Ok(new_route(cost, start_tick, ticks, slack, reaches_goal, &path, &departures))
+    Ok(new_route(cost, start_tick, ticks, *slack, *reaches_goal, &path, &departures, route.start_cost().into()))
 }
 
 /// The cells of a route on squares with no waits, a line at a time. `None` if it jumps, as by a throw or over an edge.

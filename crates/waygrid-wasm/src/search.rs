@@ -1,49 +1,35 @@
 //! A search that runs in slices.
 
 use wasm_bindgen::prelude::*;
-use waygrid::Outcome;
+use waygrid_json::{Slices, solver_of};
 
 use crate::errors::Result;
-use crate::query::Query;
 use crate::route;
 use crate::solver::Solver;
 
 /// Each call must be given the solver that it began on.
 #[wasm_bindgen]
 pub struct Search {
-    search: waygrid::Search,
+    slices: Slices,
     profile: Option<String>,
-    /// The solver's count of edits at the last slice.
-    edits: u64,
-    /// What the last slice found, if it ended the search.
-    outcome: Option<Outcome>,
 }
 
 #[wasm_bindgen]
 impl Search {
-    /// Sets it up.
+    /// Sets it up for the solver's request.
     #[wasm_bindgen(constructor)]
-    pub fn new(solver: &Solver, query: &Query) -> Result<Self> {
-        let search = solver.of(query.profile.as_deref())?.begin(&query.query)?;
-        Ok(Self { search, profile: query.profile.clone(), edits: solver.edits, outcome: None })
+    pub fn new(all: &Solver) -> Result<Self> {
+        Ok(Self { slices: Slices::begin(&all.request, all.asked()?, all.edits)?, profile: all.request.profile.clone() })
     }
 
     /// Whether it has ended.
-    pub fn run(&mut self, solver: &Solver, states: f64) -> Result<bool> {
-        if self.outcome.is_none() || self.edits != solver.edits {
-            (self.outcome, self.edits) = (None, solver.edits);
-            self.outcome = self.search.run(solver.of(self.profile.as_deref())?, states as u64)?;
-        }
-        Ok(self.outcome.is_some())
+    pub fn run(&mut self, all: &Solver, states: f64) -> Result<bool> {
+        Ok(self.slices.run(solver_of(&all.profiles, self.profile.as_deref())?, all.edits, states as u64)?)
     }
 
     /// The answer, or the best route so far: a `Route` or `null`.
-    pub fn route(&mut self, solver: &Solver) -> Result<JsValue> {
-        let (is_outdated, solver) = (self.edits != solver.edits, solver.of(self.profile.as_deref())?);
-        match &self.outcome {
-            _ if is_outdated => Ok(JsValue::NULL),
-            Some(outcome) => route::of_outcome(solver.level(), outcome),
-            None => route::of_route(solver.level(), self.search.partial_route(solver)?.as_ref(), false, 0.0),
-        }
+    pub fn route(&mut self, all: &Solver) -> Result<JsValue> {
+        let solver = solver_of(&all.profiles, self.profile.as_deref())?;
+        route::of(solver.level(), self.slices.route(solver, all.edits)?)
     }
 }

@@ -1,10 +1,11 @@
 //! The solver's queries and edits.
 
 use wasm_bindgen::prelude::*;
-use waygrid::{Profiles, Tile};
+use waygrid::{Overlay, Profiles, Tile};
+use waygrid_json::{Found, Request};
 
 use crate::errors::Result;
-use crate::query::{Query, cells};
+use crate::query::cells;
 use crate::route;
 
 /// The solvers of a level and of its profiles.
@@ -15,6 +16,10 @@ pub struct Solver {
     pub(crate) warnings: Vec<waygrid::Diagnostic>,
     /// Tells a search whether the level is still the one that it ran on.
     pub(crate) edits: u64,
+    /// What the next call is about.
+    pub(crate) request: Request,
+    /// Those of the last query that had any.
+    pub(crate) units: Overlay,
 }
 
 impl Solver {
@@ -24,6 +29,8 @@ impl Solver {
             #[cfg(feature = "full")]
             warnings: Vec::new(),
             edits: 0,
+            request: Request::default(),
+            units: Overlay::default(),
         }
     }
 
@@ -33,8 +40,9 @@ impl Solver {
         Ok(())
     }
 
-    pub(crate) fn of(&self, profile: Option<&str>) -> waygrid::Result<&waygrid::Solver> {
-        profile.map_or(Ok(self.profiles.base()), |name| self.profiles.get(name))
+    /// The solver of the request's profile.
+    pub(crate) fn asked(&self) -> waygrid::Result<&waygrid::Solver> {
+        self.request.solver(&self.profiles)
     }
 }
 
@@ -45,23 +53,29 @@ impl Solver {
         2 + usize::from(self.profiles.base().level().has_floors())
     }
 
-    /// Width, height and floors.
-    pub fn size(&self) -> Vec<u32> {
+    /// The width, height or floors.
+    pub fn side(&self, axis: usize) -> u32 {
         let level = self.profiles.base().level();
-        vec![level.width(), level.height(), level.floors()]
+        [level.width(), level.height(), level.floors()][axis]
     }
 
     /// A `Route` or `null`.
-    pub fn solve(&self, query: &Query) -> Result<JsValue> {
-        let solver = self.of(query.profile.as_deref())?;
-        route::of_outcome(solver.level(), &solver.solve(&query.query)?)
+    pub fn solve(&self) -> Result<JsValue> {
+        let solver = self.asked()?;
+        route::of(solver.level(), self.request.solve(solver)?)
     }
 
-    /// As `solve`, for the commonest query and with no JSON to read.
+    /// As `solve`, for the commonest query and with no request to fill in.
     #[wasm_bindgen(js_name = solveBetween)]
     pub fn solve_between(&self, x: u32, y: u32, to_x: u32, to_y: u32) -> Result<JsValue> {
         let solver = self.profiles.base();
-        route::of_outcome(solver.level(), &solver.solve(&waygrid::Query::between((x, y), (to_x, to_y)))?)
+        route::of(solver.level(), Found::of(solver.solve(&waygrid::Query::between((x, y), (to_x, to_y)))?))
+    }
+
+    /// Infinite if there is no route.
+    #[cfg(feature = "full")]
+    pub fn cost(&self) -> Result<f64> {
+        Ok(self.request.cost(self.asked()?)?.unwrap_or(f64::INFINITY))
     }
 
     /// Prepares every profile.

@@ -60,7 +60,8 @@ impl Solver {
     /// ```
     pub fn batch(&self, queries: &[Query], threads: usize, mut receive: impl FnMut(Reply) -> ControlFlow<()>) {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = if threads == 0 { cores() } else { threads }.min(queries.len());
+        // Counting the cores reads several files, which takes longer than a short query.
+        let threads = if threads == 0 && queries.len() > 1 { cores() } else { threads.max(1) }.min(queries.len());
         // Parcels are large enough that handing one over costs nothing, and small enough to keep every thread busy.
         let parcel = if threads > 1 { (queries.len() / (threads * 32)).clamp(1, 32) } else { 1 };
         let taken = AtomicUsize::new(0);

@@ -117,7 +117,9 @@ impl Error {
         Self { kind, diagnostic: Box::new(diagnostic) }
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    /// A mistake in the input. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, Diagnostic::new(message))
     }
 
@@ -126,7 +128,9 @@ impl Error {
         Self::new(ErrorKind::Internal, Diagnostic::new(format!("internal error: {fault}")).with_help(help))
     }
 
-    pub(crate) fn limit(limit: Limit, message: impl Into<String>) -> Self {
+    /// A limit that was reached. For waygrid's own crates; not promised.
+    #[doc(hidden)]
+    pub fn limit(limit: Limit, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Limit(limit), Diagnostic::new(message))
     }
 

@@ -131,7 +131,7 @@ pub fn run(args: &Args) -> Finished {
     if args.json {
         let lurd = outcome.confirm(level, &query)?.and_then(|replay| lurd::of(level, &replay));
         json::print(&Report {
-            answer: AnswerJson::of(&outcome),
+            answer: AnswerJson::of_outcome(&outcome),
             ticks: outcome.route().map(|route| route.ticks()),
             route: outcome.route().map(|route| RouteJson::new(level, route)),
             lurd,

@@ -85,3 +85,25 @@ fn a_printed_route_may_add_to_a_changing_cost_and_avoid_a_crate() {
     let desk = Scratch::with(&[("level.toml", level), ("asked", r#"{"extra": [[1, 0, 5]], "avoid": [[0, 1]]}"#)]);
     assert_eq!(desk.run("batch level.toml asked --routes").json(0)["cost"], 8);
 }
+
+#[test]
+fn every_case_of_the_shared_table_is_answered_in_order_with_its_id() {
+    for (level, cases) in crate::table::levels() {
+        let line = |(id, (request, _)): (usize, &crate::table::Case)| {
+            let mut request = request.clone();
+            request["id"] = json!([id]);
+            format!("{request}\n")
+        };
+        let scratch =
+            Scratch::with(&[("level.toml", &level), ("asked", &String::from_iter(cases.iter().enumerate().map(line)))]);
+        for command in ["batch level.toml asked", "batch level.toml asked --routes"] {
+            let answers =
+                Vec::from_iter(scratch.run(command).out.lines().map(|it| serde_json::from_str::<Value>(it).unwrap()));
+            assert_eq!(answers.len(), cases.len());
+            for (id, (case, answer)) in cases.iter().zip(&answers).enumerate() {
+                assert_eq!(answer["id"], json!([id]));
+                crate::table::assert_answers(case, answer);
+            }
+        }
+    }
+}

@@ -12,3 +12,5 @@ mod literals;
 mod output;
 mod rules_and_shapes;
 mod scratch;
+#[path = "../../../waygrid-json/tests/calls/table.rs"]
+mod table;

@@ -6,6 +6,8 @@ mod language;
 mod play;
 mod ready;
 mod settings;
+#[path = "../../../waygrid-json/tests/calls/table.rs"]
+mod table;
 mod transfer;
 
 use serde_json::{Value, json};
@@ -116,5 +118,18 @@ fn advice_names_a_tool_and_not_a_flag() {
     for (text, advice) in [("map = '..G'", "Start tool"), ("map = 'S..'", "Goal tool"), ("moves.wait = 1", "`size")] {
         let help = ask(json!({ "do": "solve", "text": text }))["help"].to_string();
         assert!(help.contains(advice) && !help.contains("--"), "{help}");
+    }
+}
+
+#[test]
+fn every_query_of_the_shared_table_is_answered() {
+    for (level, cases) in table::levels() {
+        // The editor changes the text, and takes no edits of a solver.
+        let unedited = cases.iter().take_while(|(request, _)| request.get("set").is_none());
+        for case in unedited.filter(|(request, _)| request.get("ask").is_none()) {
+            let mut request = case.0.clone();
+            (request["do"], request["text"]) = (json!("solve"), json!(level));
+            table::assert_answers(case, &ask(request));
+        }
     }
 }

@@ -5,11 +5,11 @@ On a level with floors, cells are (x, y, z) and arrays [z, y, x].
 """
 
 from waygrid import tables
+from waygrid._costs import Field, Flow
 from waygrid._errors import Error, InputError, LevelWarning, LimitError, ReadError
-from waygrid._flow import Flow
 from waygrid._level import Level
-from waygrid._native import VERSION, Field, Route, Search, Ties
-from waygrid._records import Action, Cell, Cells, Finding, Link, Overlay, Region, Replay, Step, Unit, Walker
+from waygrid._native import VERSION, Route, Search, Ties
+from waygrid._records import Action, Cell, Cells, Finding, Link, Options, Overlay, Region, Replay, Step, Unit, Walker
 from waygrid._solver import Check, Solver, find_path
 
 __version__ = VERSION
@@ -29,6 +29,7 @@ __all__ = [
     "LevelWarning",
     "LimitError",
     "Link",
+    "Options",
     "Overlay",
     "ReadError",
     "Region",
@@ -46,5 +47,5 @@ __all__ = [
 
 # Tracebacks and help then show the names that users type.
 for _name in __all__:
-    if _name not in ("Cell", "Cells", "Field", "Region", "Route", "Search", "Step", "Ties", "tables"):
+    if _name not in ("Cell", "Cells", "Region", "Route", "Search", "Step", "Ties", "tables"):
         globals()[_name].__module__ = __name__

@@ -1,6 +1,7 @@
 """Brings any numeric array into a layout that the compiled part reads, with no copy if it has one already."""
 
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from waygrid._errors import InputError
 
 _SINGLE = np.dtype(np.float32)
+_checked: WeakValueDictionary[int, NDArray[Any]] = WeakValueDictionary()
 
 
 def from_walls(walls: ArrayLike) -> NDArray[np.uint8]:
@@ -36,6 +38,17 @@ def unchecked_costs(costs: ArrayLike) -> NDArray[np.float32] | NDArray[np.float6
     is_single = grid.dtype == _SINGLE or grid.itemsize <= 2
     grid = np.ascontiguousarray(grid, _SINGLE if is_single else np.float64)
     return grid if grid.flags.aligned else grid.copy()
+
+
+def checked_extra(extra: ArrayLike) -> NDArray[Any]:
+    """Each array is checked whole once. After that, a search checks only the values that it reads."""
+    grid = _grid(extra, "extra")
+    if _checked.get(id(grid)) is not grid:
+        if not 0 <= grid.min() <= grid.max() < np.inf:
+            cell = np.argwhere(~(np.isfinite(grid) & (grid >= 0)))[0].tolist()
+            raise InputError(f"`extra` must be a number from 0 up, but is {grid[tuple(cell)]} at cell {cell[::-1]}")
+        _checked[id(grid)] = grid
+    return grid
 
 
 def refuse_nan(grid: NDArray[Any], name: str) -> None:

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 from waygrid import _arrays, _native
 from waygrid._errors import InputError, LevelWarning
 from waygrid._native import Route
-from waygrid._records import Asked
 
 
 class Level:
@@ -145,7 +144,7 @@ class Level:
 
     def solve(self) -> Route | None:
         """A cheapest route from the level's start to its goal, if there is one. For more queries, keep a `Solver`."""
-        return _native.Solver(self._native).solve(Asked(), False)
+        return _native.Solver(self._native).solve(None, None, {})
 
     def to_toml(self) -> str:
         """The level as a level file, with its profiles."""

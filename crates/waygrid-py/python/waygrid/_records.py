@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from waygrid._native import Route
+
 if TYPE_CHECKING:
     from waygrid._level import Level
-    from waygrid._native import Route
 
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Cells: TypeAlias = Cell | Iterable[Cell]
@@ -80,43 +81,70 @@ class Link:
 Step: TypeAlias = tuple[int, int] | Link
 
 
-def step_of(pair: tuple[int, int], far_end: tuple[int, ...] | None) -> Step:
-    return pair if far_end is None else Link(far_end)
-
-
 @dataclass(frozen=True)
 class Unit:
-    """Another unit on its planned route. A bare `Route` is a unit of size 1 that stays on its last cell."""
+    """Another unit on its planned way. A bare `Route` is a unit of size 1 that stays on its last cell."""
 
-    route: Route
+    route: Route | Iterable[Cell]
+    """A route, or the cell that it is on at each tick. Cells are copied."""
     size: int = 1
     leaves: bool = False
     """Whether it leaves the map once its route has ended."""
+    tick: int = 0
+    """When it is on the first of the cells. A route has its own."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.route, Route):
+            object.__setattr__(self, "route", tuple(tuple(cell) for cell in self.route))
+
+
+Extra: TypeAlias = Mapping[tuple[int, ...], float] | ArrayLike
+AnyUnit: TypeAlias = Route | Unit | Iterable[Cell]
 
 
 @dataclass(kw_only=True, eq=False)
 class Overlay:
-    """What is in the way for the queries that are given it. Each reads it afresh, so it can be changed between them."""
+    """What is in the way for the queries that are given it. It can be changed between them."""
 
     avoid: Region = ()
     """Cells that are walls, except the query's start."""
-    extra: Mapping[tuple[int, ...], float] | ArrayLike = field(default_factory=dict)
-    """What cells cost on top of their tiles: a dict, or an array of the map's shape."""
-    units: list[Route | Unit] = field(default_factory=list)
-    """Units that the walker may neither meet nor trade cells with."""
+    extra: Extra = field(default_factory=dict)
+    """What cells cost on top of their tiles: a dict, or an array of the map's shape, which is read in place."""
+    units: list[AnyUnit] = field(default_factory=list)
+    """Units that the walker may neither meet nor trade cells with. A list of cells starts at the query's tick."""
 
 
-class Asked(NamedTuple):
-    """A query, as the compiled part reads it."""
+class Options(TypedDict, total=False):
+    """The keywords that every query takes. None is the same as leaving one out."""
 
-    start: Cells | None = None
-    goal: Cells | None = None
-    tick: int = 0
-    walker: Walker | None = None
-    budget: int | None = None
-    overlay: Overlay | None = None
-    slack: float = 0.0
-    safe: bool = False
+    tick: int | None
+    """When the walker sets out."""
+    walker: Walker | None
+    """What it carries. Each field of `Walker` is also a keyword, which takes its place."""
+    keys: Collection[str] | None
+    color: str | None
+    heading: tuple[int, int] | None
+    run: int | None
+    charges: Mapping[str, int] | None
+    cooldowns: Mapping[str, int] | None
+    vars: Mapping[str, int] | None
+    overlay: Overlay | None
+    """What else is in the way. Each field of `Overlay` is also a keyword, which takes its place."""
+    avoid: Region | None
+    extra: Extra | None
+    units: Iterable[AnyUnit] | None
+    profile: str | None
+    """The kind of unit."""
+    budget: int | None
+    """Past so many states, the query raises `LimitError`."""
+    slack: float | None
+    """With 0.2, the route may be up to 20% dearer than the cheapest."""
+    safe: bool | None
+    """Whether the route must end where no danger or other unit comes later."""
+    nearest: bool | None
+    """Whether a goal that is out of reach gives a route to the closest place."""
+    source_costs: ArrayLike | None
+    """For a field or a flow: a starting cost for each source, or an array of the map's shape that is finite on them."""
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from waygrid import _arrays, _native, tables
+from waygrid._costs import Field, Flow
 from waygrid._errors import InputError
-from waygrid._flow import Flow
 from waygrid._level import Level, wrap
-from waygrid._native import Field, Route, Search, Ties
-from waygrid._records import Asked, Cell, Cells, Finding, Overlay, Region, Replay, Step, Walker, step_of
+from waygrid._native import Route, Search, Ties
+from waygrid._records import Cell, Finding, Link, Options, Region, Replay, Step
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,13 +50,25 @@ def _tile(fields: Mapping[str, object]) -> dict[str, object]:
     return {name.removesuffix("_"): value for name, value in fields.items()}
 
 
+def _sources(cells: Region | None, options: Options) -> Region | None:
+    """Turns source costs in the map's shape into a mask of the sources, and a cost for each."""
+    costs = options.get("source_costs")
+    if costs is None or np.ndim(costs) < 2:
+        return cells
+    if cells is not None:
+        raise TypeError("an array of `source_costs` in the map's shape names the sources itself, so give no cells")
+    grid = _arrays.from_costs(costs, "source_costs")
+    are_sources: NDArray[np.bool_] = np.isfinite(grid)
+    options["source_costs"] = grid[are_sources]
+    return are_sources
+
+
 class Solver:
     """Answers any number of queries on one level, from any number of threads.
 
-    In every query, `start` and `goal` are a cell or several, of which the best is used, and default to the level's.
-    `tick` and `walker` say when and with what the walker starts. Past `budget` states, it raises `LimitError`.
-    `overlay` is what else is in the way. With `slack=0.2` the route may be up to 20% dearer than the cheapest.
-    With `safe`, it must end where no danger or other unit comes later.
+    In every query, `start` and `goal` are a cell, several or a mask, of which the best is used. They default to the
+    level's, and with an empty list there is no route. `Options` lists the keywords, such as `tick`, `walker`,
+    `overlay`, `budget`, `slack` and `safe`.
 
     With `order="rc"`, the cells and steps that it takes and gives are (row, column) or (floor, row, column), as they
     index an array. Messages and the keys of a level stay (x, y).
@@ -145,187 +160,74 @@ class Solver:
         """Removes the dangers that equal these, and says how many there were. Each cell of `at` counts as one."""
         return self._native.remove_dangers({"hazards": hazards, "fires": fires, "patrols": patrols})
 
-    def solve(
-        self,
-        start: Cells | None = None,
-        goal: Cells | None = None,
-        *,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-        slack: float = 0.0,
-        safe: bool = False,
-        nearest: bool = False,
-    ) -> Route | None:
+    def solve(self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Route | None:
         """A cheapest route, or None if there is none. With `nearest`, a route that gets as close as can be instead."""
-        return self._native.solve(Asked(start, goal, tick, walker, budget, overlay, slack, safe), nearest)
+        return self._native.solve(start, goal, options)
 
-    def cost(
-        self,
-        start: Cells | None = None,
-        goal: Cells | None = None,
-        *,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-        slack: float = 0.0,
-        safe: bool = False,
-    ) -> float | None:
+    def cost(self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> float | None:
         """The cost of a cheapest route, without building the route, or None if there is none."""
-        return self._native.cost(Asked(start, goal, tick, walker, budget, overlay, slack, safe))
+        return self._native.cost(start, goal, options)
 
-    def begin(
-        self,
-        start: Cells | None = None,
-        goal: Cells | None = None,
-        *,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-        slack: float = 0.0,
-        safe: bool = False,
-    ) -> Search:
+    def begin(self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Search:
         """A search to run a slice at a time."""
-        return self._native.begin(Asked(start, goal, tick, walker, budget, overlay, slack, safe))
+        return self._native.begin(start, goal, options)
 
-    def batch(
-        self,
-        queries: Iterable[Iterable[Cells | None]],
-        *,
-        threads: int = 0,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-    ) -> list[Route | None]:
+    def batch(self, queries: Iterable[Iterable[Region | None]], *, threads: int = 0, **options: Unpack[Options]) -> list[Route | None]:
         """Solves (start, goal) pairs, such as an (n, 2, 2) array, in order. With 0 threads it uses all cores."""
-        return self._native.batch([Asked(start, goal, 0, None, budget, overlay) for start, goal in queries], threads)
+        return self._native.batch([(start, goal) for start, goal in queries], threads, options)
 
-    def batch_costs(
-        self,
-        queries: Iterable[Iterable[Cells | None]],
-        *,
-        threads: int = 0,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-    ) -> NDArray[np.float64]:
+    def batch_costs(self, queries: Iterable[Iterable[Region | None]], *, threads: int = 0, **options: Unpack[Options]) -> NDArray[np.float64]:
         """Like `batch`, giving an array of costs, which are infinite where there is no route."""
-        asked = [Asked(start, goal, 0, None, budget, overlay) for start, goal in queries]
-        return self._native.batch_costs(asked, threads)
+        return self._native.batch_costs([(start, goal) for start, goal in queries], threads, options)
 
-    def field(
-        self,
-        start: Cells | None = None,
-        *,
-        max_cost: float | None = None,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-    ) -> NDArray[np.float64]:
+    def field(self, start: Region | None = None, *, max_cost: float | None = None, **options: Unpack[Options]) -> NDArray[np.float64]:
         """The cost from the start to each cell, indexed [y, x] or [z, y, x]; infinite beyond reach or `max_cost`."""
-        return self.routes_from(
-            start, max_cost=max_cost, tick=tick, walker=walker, budget=budget, overlay=overlay
-        ).costs
+        return self.routes_from(start, max_cost=max_cost, **options).costs
 
-    def routes_from(
-        self,
-        start: Cells | None = None,
-        *,
-        max_cost: float | None = None,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-    ) -> Field:
-        """Like `field`, and the route to any cell can then be read with no further search."""
-        asked = Asked(start, None, tick, walker, budget, overlay)
-        return self._native.field(asked, math.inf if max_cost is None else max_cost)
+    def routes_from(self, start: Region | None = None, *, max_cost: float | None = None, **options: Unpack[Options]) -> Field:
+        """Like `field`, with the list of the cells in reach, and the route to any of them with no further search."""
+        return Field(self._native.field(_sources(start, options), math.inf if max_cost is None else max_cost, options))
 
-    def flow(
-        self,
-        goal: Cells | None = None,
-        *,
-        max_cost: float | None = None,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-    ) -> Flow:
+    def flow(self, goal: Region | None = None, *, max_cost: float | None = None, **options: Unpack[Options]) -> Flow:
         """The reverse of a field: the cost to the goal and the next step from every cell."""
-        asked = Asked(None, goal, tick, walker, budget, overlay)
-        return Flow(self._native.flow(asked, math.inf if max_cost is None else max_cost))
+        return Flow(self._native.flow(_sources(goal, options), math.inf if max_cost is None else max_cost, options))
 
-    def ties(
-        self,
-        start: Cells | None = None,
-        goal: Cells | None = None,
-        *,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-    ) -> Ties | None:
+    def ties(self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Ties | None:
         """All the cheapest routes, or None if there is none."""
-        return self._native.ties(Asked(start, goal, tick, walker, budget, overlay))
+        return self._native.ties(start, goal, options)
 
-    def would_cut(
-        self,
-        cells: Region,
-        start: Cells | None = None,
-        goal: Cells | None = None,
-        *,
-        tick: int = 0,
-        walker: Walker | None = None,
-        budget: int | None = None,
-        overlay: Overlay | None = None,
-    ) -> bool:
+    def would_cut(self, cells: Region, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> bool:
         """Whether walls on these cells would leave one of the starts with no route, though it has one now."""
-        return self._native.would_cut(Asked(start, goal, tick, walker, budget, overlay), cells)
+        return self._native.would_cut(cells, start, goal, options)
 
-    def replay(
-        self,
-        steps: Route | Iterable[Step],
-        start: Cell | None = None,
-        goal: Cells | None = None,
-        *,
-        tick: int | None = None,
-        walker: Walker | None = None,
-        overlay: Overlay | None = None,
-    ) -> Replay:
+    def replay(self, steps: Route | Iterable[Step], start: Cell | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Replay:
         """Plays steps by the rules; (0, 0) is a wait. A route brings its own start and tick, unless they are given."""
+        counted: list[tuple[Step, int]]
         if isinstance(steps, Route):
             start = steps.start if start is None else start
-            tick = steps.start_tick if tick is None else tick
-            counted = [(step_of(action.step, action.link), action.repeat) for action in steps.actions]
+            if options.get("tick") is None:
+                options["tick"] = steps.start_tick
+            counted = [(it.step if it.link is None else Link(it.link), it.repeat) for it in steps.actions]
         else:
             counted = [(step, 1) for step in steps]
-        return Replay(*self._native.replay(Asked(start, goal, tick or 0, walker, None, overlay), counted))
+        return Replay(*self._native.replay(counted, start, goal, options))
 
-    def legal_steps(
-        self, start: Cell | None = None, *, tick: int = 0, walker: Walker | None = None, overlay: Overlay | None = None
-    ) -> list[Step]:
+    def legal_steps(self, start: Cell | None = None, **options: Unpack[Options]) -> list[Step]:
         """The steps, links and wait that the walker may choose on a cell, and would survive."""
-        return [step_of(*parts) for parts in self._native.legal_steps(Asked(start, None, tick, walker, None, overlay))]
+        return self._native.legal_steps(start, options)
 
-    def take_step(
-        self,
-        step: Step,
-        start: Cell | None = None,
-        goal: Cells | None = None,
-        *,
-        tick: int = 0,
-        walker: Walker | None = None,
-        overlay: Overlay | None = None,
-    ) -> Replay | None:
+    def take_step(self, step: Step, start: Cell | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Replay | None:
         """Plays one step, or gives None if it is not legal. Go on from the result's `end`, `tick` and `walker`."""
-        turn = self._native.take_step(Asked(start, goal, tick, walker, None, overlay), step)
+        turn = self._native.take_step(step, start, goal, options)
         return None if turn is None else Replay(*turn[0], level=None if turn[1] is None else wrap(turn[1]))
 
-    def line_of_sight(self, one: Cell, other: Cell) -> bool:
-        """Whether no wall or fence lies between the centres of two cells."""
-        return self._native.line_of_sight(one, other)
+    def line_of_sight(self, one: Cell, other: Cell, **options: Unpack[Options]) -> bool:
+        """Whether no wall, fence or door that is locked to the walker lies between the centres of two cells."""
+        return self._native.line_of_sight(one, other, options)
+
+    def field_of_view(self, cell: Cell, radius: float = math.inf, **options: Unpack[Options]) -> NDArray[np.intp]:
+        """The cells that are seen from a cell, with the walls among them, as an array with a row for each."""
+        return self._native.field_of_view(cell, radius, options)
 
     def smooth(self, route: Route) -> NDArray[np.intp]:
         """Some of a route's cells, such that a unit can walk straight from each to the next over nothing dearer."""
@@ -335,9 +237,9 @@ class Solver:
         """Where each patrol is at a tick; None for one that is not on the map then."""
         return self._native.patrols_at(tick)
 
-    def check(self, start: Cells | None = None, goal: Cells | None = None, *, budget: int | None = None) -> Check:
+    def check(self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Check:
         """Goes through every state that a player can reach. If a limit leaves anything unknown, it raises."""
-        route, unique, softlock, reason, findings = self._native.check(Asked(start, goal, budget=budget))
+        route, unique, softlock, reason, findings = self._native.check(start, goal, options)
         return Check(
             route=route,
             unique=unique,
@@ -358,21 +260,24 @@ def _wrap(native: _native.Solver) -> Solver:
 
 def find_path(
     *,
-    start: Cells,
-    goal: Cells,
+    start: Region,
+    goal: Region,
     walls: ArrayLike | None = None,
     walkable: ArrayLike | None = None,
     costs: ArrayLike | None = None,
     diagonal: bool = False,
     average: bool = False,
     pay_start: bool = False,
+    moves: tables.Moves | None = None,
     order: Literal["xy", "rc"] = "xy",
+    **options: Unpack[Options],
 ) -> Route | None:
     """A cheapest route on one array, given as for a `Level`, or None if there is none. For more, keep a `Solver`.
 
     With `average`, a step pays the mean of the two cells' costs. With `pay_start`, the route pays for its start too.
+    `moves` is a level's table of that name, and is laid over those three.
     """
-    moves = tables.Moves(steps="eight" if diagonal else "four", average=average, pay_start=pay_start)
-    has_rules = diagonal or average or pay_start
-    level = Level(walls=walls, walkable=walkable, costs=costs, moves=moves if has_rules else None)
-    return Solver(level, order=order).solve(start, goal)
+    if diagonal or average or pay_start:
+        moves = {"steps": "eight" if diagonal else "four", "average": average, "pay_start": pay_start, **(moves or {})}
+    level = Level(walls=walls, walkable=walkable, costs=costs, moves=moves)
+    return Solver(level, order=order).solve(start, goal, **options)

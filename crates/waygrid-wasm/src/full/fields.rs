@@ -1,50 +1,115 @@
-//! Fields and flows, as arrays with an entry for each cell, and the nearest approach that a field gives.
+//! Fields and flows.
 
 use wasm_bindgen::prelude::*;
-use waygrid::{Cell, Cost, Level};
+use waygrid::{Advice, Cell, Step};
+use waygrid_json::{Found, solver_of};
 
 use crate::errors::Result;
-use crate::query::Query;
 use crate::route;
 use crate::solver::Solver;
 
+#[wasm_bindgen(raw_module = "./ways.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = newRange)]
+    fn new_range(cells: &[u32], costs: &[f64]) -> JsValue;
+}
+
+/// A step and a cost, as `ways.js` reads them: 0 for no step, 1 for a step or 2 for a link, its numbers, and the cost.
+pub fn way(step: Option<Step>, from: Cell, cost: f64) -> [f64; 5] {
+    match step.map(|step| (step, step.link_end(from))) {
+        None => [0.0, 0.0, 0.0, 0.0, cost],
+        Some((step, None)) => [1.0, step.dx.into(), step.dy.into(), 0.0, cost],
+        Some((_, Some(end))) => [2.0, end.x.into(), end.y.into(), end.z.into(), cost],
+    }
+}
+
+fn ways(advice: impl IntoIterator<Item = Advice>, from: Cell) -> Vec<f64> {
+    advice.into_iter().flat_map(|it| way(it.step, from, it.cost.into())).collect()
+}
+
+fn range(costs: &waygrid_json::Costs, axes: usize) -> JsValue {
+    let (mut numbers, mut listed) = (Vec::with_capacity(512), Vec::with_capacity(256));
+    costs.for_each(|cell, cost| {
+        numbers.extend([cell.x, cell.y]);
+        numbers.extend((axes == 3).then_some(cell.z));
+        listed.push(cost.into());
+    });
+    new_range(&numbers, &listed)
+}
+
 #[wasm_bindgen]
 impl Solver {
-    /// The cost from the start to each cell.
-    pub fn field(&self, query: &Query, max_cost: f64) -> Result<Vec<f64>> {
-        let solver = self.of(query.profile.as_deref())?;
-        Ok(spread(solver.level(), solver.field_within(&query.query, max_cost)?.cells()))
-    }
-
-    /// As `solve`, but if the goal is out of reach, a route to the closest place.
-    #[wasm_bindgen(js_name = solveNearest)]
-    pub fn solve_nearest(&self, query: &Query) -> Result<JsValue> {
-        let solver = self.of(query.profile.as_deref())?;
-        route::of_outcome(solver.level(), &solver.solve_nearest(&query.query)?)
-    }
-
-    /// Fills in the cost from each cell to the goal, and the index of the cell that the first step enters, or -1.
-    /// Says whether the way on depends on the walker's state.
-    pub fn flow(&self, query: &Query, max_cost: f64, costs: &mut [f64], next: &mut [i32]) -> Result<bool> {
-        let solver = self.of(query.profile.as_deref())?;
-        let (level, flow) = (solver.level(), solver.flow_within(&query.query, max_cost)?);
-        costs.fill(f64::INFINITY);
-        next.fill(-1);
-        for (cell, cost) in flow.cells() {
-            let entered = flow.step(cell).and_then(|step| level.neighbour(cell, step));
-            costs[index(level, cell)] = cost.into();
-            next[index(level, cell)] = entered.map_or(-1, |cell| index(level, cell) as i32);
-        }
-        Ok(flow.depends_on_state())
+    /// The cells in reach and their costs, with no object to free.
+    pub fn range(&self, max_cost: f64) -> Result<JsValue> {
+        Ok(range(&self.request.field(self.asked()?, max_cost)?, self.axes()))
     }
 }
 
-fn index(level: &Level, cell: Cell) -> usize {
-    ((cell.z * level.height() + cell.y) * level.width() + cell.x) as usize
+/// A field or a flow. Each call that takes a solver must be given the one that made it.
+#[wasm_bindgen]
+pub struct Costs {
+    costs: waygrid_json::Costs,
+    profile: Option<String>,
 }
 
-fn spread(level: &Level, reached: impl Iterator<Item = (Cell, Cost)>) -> Vec<f64> {
-    let mut costs = vec![f64::INFINITY; (level.width() * level.height() * level.floors()) as usize];
-    reached.for_each(|(cell, cost)| costs[index(level, cell)] = cost.into());
-    costs
+#[wasm_bindgen]
+impl Costs {
+    /// For the solver's request.
+    #[wasm_bindgen(constructor)]
+    pub fn new(all: &Solver, is_flow: bool, max_cost: f64) -> Result<Self> {
+        let (request, solver) = (&all.request, all.asked()?);
+        let costs = if is_flow { request.flow(solver, max_cost) } else { request.field(solver, max_cost) }?;
+        Ok(Self { costs, profile: request.profile.clone() })
+    }
+
+    /// Every cell's cost.
+    pub fn costs(&self) -> Vec<f64> {
+        self.costs.to_vec()
+    }
+
+    /// The cells that have a cost, and those costs.
+    pub fn range(&self, axes: usize) -> JsValue {
+        range(&self.costs, axes)
+    }
+
+    /// Infinite if it has none.
+    pub fn cost(&self, x: u32, y: u32, z: u32) -> f64 {
+        self.costs.cost([x, y, z].into()).map_or(f64::INFINITY, f64::from)
+    }
+
+    /// A `Route` or `null`.
+    pub fn route(&self, all: &Solver, x: u32, y: u32, z: u32) -> Result<JsValue> {
+        route::of(all.profiles.base().level(), self.costs.route([x, y, z].into()).map(Found::from))
+    }
+
+    /// One way.
+    pub fn step(&self, x: u32, y: u32, z: u32) -> Result<Vec<f64>> {
+        Ok(way(self.costs.step([x, y, z].into())?, [x, y, z].into(), 0.0).into())
+    }
+
+    /// Each way to the goal.
+    pub fn steps(&self, x: u32, y: u32, z: u32) -> Result<Vec<f64>> {
+        Ok(ways(self.costs.steps([x, y, z].into())?, [x, y, z].into()))
+    }
+
+    /// The way, if there is one, for the walker of the solver's request.
+    pub fn advise(&self, all: &Solver, x: u32, y: u32, z: u32) -> Result<Vec<f64>> {
+        Ok(ways(self.costs.advise([x, y, z].into(), &all.request.query)?, [x, y, z].into()))
+    }
+
+    /// For each cell, the index of the cell that its step enters, or -1.
+    pub fn next(&self) -> Result<Vec<i32>> {
+        Ok(self.costs.to_next_indices()?)
+    }
+
+    /// Whether the way on depends on the walker's state.
+    #[wasm_bindgen(js_name = dependsOnState)]
+    pub fn depends_on_state(&self) -> Result<bool> {
+        Ok(self.costs.depends_on_state()?)
+    }
+
+    /// Catches up with the solver's edits.
+    pub fn repair(&mut self, all: &Solver) -> Result<()> {
+        Ok(self.costs.repair(solver_of(&all.profiles, self.profile.as_deref())?)?)
+    }
 }

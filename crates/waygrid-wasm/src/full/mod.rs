@@ -3,5 +3,6 @@
 #[cfg(feature = "editor")]
 mod editor;
 mod fields;
+mod game;
 mod reader;
 mod reports;

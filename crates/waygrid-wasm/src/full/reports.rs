@@ -1,42 +1,28 @@
-//! Audits and pictures.
+//! The calls whose answers are text: those that the pipe has, and pictures.
 
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use waygrid::Goal;
 use waygrid_draw::{Narrator, Overlays, Scene, Style, Theme};
-use waygrid_json::{AuditJson, Lint, Verdict, remarks};
+use waygrid_json::{Ask, Context, Keys};
 
 use crate::errors::Result;
-use crate::query::Query;
 use crate::solver::Solver;
 
-#[derive(Serialize)]
-struct Report<'a> {
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<String>,
-    #[serde(flatten)]
-    audit: AuditJson<'a>,
+/// The pipe's answer to the solver's request, with `ask` and that call's own keys from JSON.
+#[wasm_bindgen]
+pub fn answer(all: &Solver, call: &str) -> Result<String> {
+    let mut keys = Keys::parse(call.as_bytes(), all.axes() == 3)?;
+    let ask = Ask::take(&mut keys)?;
+    let fatal_move = |solver: &_, replay: &_| Narrator::new(solver, None).fatal_move(replay);
+    let context = Context { solver: all.asked()?, id: None, warnings: &all.warnings, confirms: false, fatal_move };
+    Ok(ask.answer(&all.request, context)?.0)
 }
 
-/// A line of `waygrid check --json`, without the level's name.
+/// The level, with the answer to the request if that is wanted and there is something to answer.
 #[wasm_bindgen]
-pub fn check(all: &Solver, asked: &Query) -> Result<String> {
-    let (solver, query) = (all.of(asked.profile.as_deref())?, &asked.query);
-    let audit = solver.audit(query)?;
-    let fatal_move = |replay: &_| Narrator::new(solver, None).fatal_move(replay);
-    let remarks = remarks(solver.level(), query, &audit, &all.warnings, fatal_move);
-    Ok(serde_json::to_string(&Report {
-        status: Verdict::of(&audit, &remarks, Lint::fails_by_default).name(),
-        message: audit.require_complete().err().map(|error| error.to_string()),
-        audit: AuditJson::new(&audit, &remarks, solver.level().has_floors()),
-    })?)
-}
-
-/// The level, with the answer to the query if that is wanted and there is something to answer.
-#[wasm_bindgen]
-pub fn svg(all: &Solver, asked: &Query, wants_route: bool, is_dark: Option<bool>) -> Result<String> {
-    let (solver, query) = (all.of(asked.profile.as_deref())?, &asked.query);
+pub fn svg(all: &Solver, wants_route: bool, is_dark: Option<bool>) -> Result<String> {
+    let solver = all.asked()?;
+    let query = &*all.request.query_on(solver)?;
     let level_has_ends = !solver.level().starts().is_empty() && *solver.level().goal() != Goal::default();
     let overlays = if wants_route && (level_has_ends || !query.starts.is_empty() || !query.targets.is_empty()) {
         Overlays::of_outcome(solver, query, &solver.solve(query)?, None)?

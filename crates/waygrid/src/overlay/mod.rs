@@ -130,6 +130,11 @@ impl Overlay {
         self
     }
 
+    /// What [`set_cost_layer`](Self::set_cost_layer) set.
+    pub fn cost_layer(&self) -> Option<&dyn CostLayer> {
+        self.lists.as_ref()?.layer.as_deref()
+    }
+
     /// Adds a unit that the walker may neither meet nor trade cells with.
     ///
     /// A walker that is to stay where it arrives needs a [`safe`](crate::Goal::safe) goal, so that no unit comes there

@@ -27,7 +27,7 @@ Examples:
 pub struct Args {
     /// The level, or - for stdin
     level: PathBuf,
-    /// A Moving AI scenario, rows of start x, start y, goal x, goal y, or JSON lines of queries and edits; - for stdin
+    /// A Moving AI scenario, rows of start x, start y, goal x, goal y, or JSON lines of requests; - for stdin
     queries: PathBuf,
     /// Print a line of JSON for each query
     #[arg(long)]
@@ -64,10 +64,10 @@ pub fn run(args: &Args) -> Finished {
             let table = stream.map_or_else(|| source(&args.queries), |stream| Source::stream(stream).with_name(name));
             let mut written = Ok(());
             reader.for_each_query(table, &level, |row, lines| {
-                let line = Line { number: row.line, expected: row.expected };
+                let line = Line { number: row.line, expected: row.expected, id: None };
                 session.expect_lines(lines);
                 written = match row.query {
-                    Ok(query) => session.ask(line, None, query),
+                    Ok(query) => session.solve(line, query.into()),
                     Err(error) => session.refuse(line, &error.into()),
                 };
                 written.is_ok()

@@ -5,26 +5,28 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use waygrid::{Level, Outcome, Query, Reply, Step, Tile};
+use serde_json::Value;
+use waygrid::{Level, Outcome, Query, Status, Step, Tile};
 use waygrid_draw::words::{count, number, walker_place};
 use waygrid_json::{AnswerJson, Number, RouteJson};
 
 use crate::exit::{Exit, Failure};
 use crate::{diagnostics, json, output};
 
-#[derive(Clone, Copy)]
 pub struct Line {
     pub number: usize,
     /// The cost that the file gives.
     pub expected: Option<f64>,
+    /// To give back with the answer.
+    pub id: Option<Value>,
 }
 
 #[derive(Serialize)]
 struct Report<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a Value>,
     #[serde(flatten)]
     answer: AnswerJson,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    slack: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     micros: Option<f64>,
     line: usize,
@@ -38,10 +40,10 @@ struct Report<'a> {
     route: Option<RouteJson<'a>>,
 }
 
-impl Report<'_> {
-    fn new(line: Line, answer: AnswerJson) -> Self {
-        let (line, expected) = (line.number, line.expected.map(Number));
-        Self { answer, slack: None, micros: None, line, expected, matches: None, message: None, route: None }
+impl<'a> Report<'a> {
+    fn new(line: &'a Line, answer: AnswerJson) -> Self {
+        let (id, line, expected) = (line.id.as_ref(), line.number, line.expected.map(Number));
+        Self { id, answer, micros: None, line, expected, matches: None, message: None, route: None }
     }
 }
 
@@ -69,32 +71,41 @@ impl Printer {
         self.bar = ProgressBar::new(lines as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     }
 
-    pub fn edited(&mut self) -> io::Result<()> {
-        json::write_line(&mut self.out, &AnswerJson::EDITED)
+    /// Writes the answer to an edit, or to a call other than a query for a route.
+    pub fn told(&mut self, answer: &str, is_yes: bool) -> io::Result<()> {
+        self.exit = self.exit.max(Exit::answer(is_yes));
+        writeln!(self.out, "{answer}")
     }
 
-    pub fn refused(&mut self, line: Line, failure: &Failure) -> io::Result<()> {
+    pub fn refused(&mut self, line: &Line, failure: &Failure) -> io::Result<()> {
         self.failed(line, failure, None)
     }
 
-    fn failed(&mut self, line: Line, failure: &Failure, asked: Option<(&Level, &Query)>) -> io::Result<()> {
+    fn failed(&mut self, line: &Line, failure: &Failure, asked: Option<(&Level, &Query)>) -> io::Result<()> {
         let (answer, message) = match failure {
             Failure::Library(error) => (AnswerJson::failed(error), diagnostics::one_line(error)),
-            Failure::Other { message, .. } => (AnswerJson { status: "error", cost: None }, message.clone()),
+            Failure::Other { message, .. } => (AnswerJson::with_status("error"), message.clone()),
         };
         self.exit = self.exit.max(failure.exit());
         self.counts[2] += 1;
         self.write(&Report { message: Some(message), ..Report::new(line, answer) }, asked)
     }
 
-    pub fn answered(&mut self, line: Line, level: &Level, query: &Query, reply: Reply) -> io::Result<()> {
+    pub fn answered(
+        &mut self,
+        line: &Line,
+        level: &Level,
+        query: &Query,
+        result: waygrid::Result<Option<Outcome>>,
+        elapsed: Duration,
+    ) -> io::Result<()> {
         // Some published scenarios have an end on a wall, and give its length as 0 to say that there is no route.
         let is_wall = |&cell| level.tile(cell).is_some_and(Tile::is_wall);
         // A replay can take far longer than the search, so a route that is not printed is not replayed.
-        let confirmed = |outcome: Outcome| outcome.confirm(level, query).map(|_| outcome);
-        let outcome = match if self.has_routes { reply.result.and_then(confirmed) } else { reply.result } {
+        let confirmed = |outcome: Option<Outcome>| outcome.map(|it| it.confirm(level, query).map(|_| it)).transpose();
+        let outcome = match if self.has_routes { result.and_then(confirmed) } else { result } {
             _ if line.expected == Some(0.0) && query.starts.iter().any(is_wall) => None,
-            Ok(outcome) => Some(outcome),
+            Ok(outcome) => outcome,
             Err(error) => return self.failed(line, &error.into(), Some((level, query))),
         };
         let route = outcome.as_ref().and_then(Outcome::route);
@@ -102,15 +113,15 @@ impl Printer {
         // Scenarios round their lengths, and write 0 where there is no route.
         let near = |expected: f64| (cost.unwrap_or(0.0) - expected).abs() <= 0.006f64.max(expected * 5e-6);
         let matches = line.expected.map(near);
-        self.exit = self.exit.max(Exit::answer(matches.unwrap_or(cost.is_some())));
-        self.counts[usize::from(cost.is_none())] += 1;
+        let is_solved = outcome.as_ref().is_some_and(|outcome| outcome.status() == Status::Solved);
+        self.exit = self.exit.max(Exit::answer(matches.unwrap_or(is_solved)));
+        self.counts[usize::from(!is_solved)] += 1;
         matches.into_iter().for_each(|matches| self.compared[usize::from(matches)] += 1);
         let report = Report {
-            slack: outcome.as_ref().map(Outcome::slack).filter(|&slack| slack > 0.0).map(Number),
-            micros: Some(json::micros(reply.elapsed)),
+            micros: Some(json::micros(elapsed)),
             matches,
             route: route.filter(|_| self.has_routes).map(|route| RouteJson::new(level, route)),
-            ..Report::new(line, AnswerJson::of_route(route))
+            ..Report::new(line, outcome.as_ref().map_or(AnswerJson::of(None), AnswerJson::of_outcome))
         };
         self.write(&report, Some((level, query)))
     }

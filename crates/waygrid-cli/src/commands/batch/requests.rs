@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use waygrid_json::Request;
+use waygrid_json::{Ask, Call};
 
 use super::printer::Line;
 use super::session::Session;
@@ -30,20 +30,24 @@ pub fn answer_all(mut stream: BufReader<impl Read>, session: &mut Session) -> Re
             return Ok(Err(error));
         }
         bytes.clear();
-        let line = Line { number, expected: None };
-        let request = match stream.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)? {
+        let (id, call) = match stream.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(unreadable)? {
             0 => break,
             length if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") => {
                 stream.skip_until(b'\n').map_err(unreadable)?;
-                Err(format!("the line is past the limit of {LONGEST_LINE} bytes"))
+                (None, Err(Failure::new(format!("the line is past the limit of {LONGEST_LINE} bytes"))))
             }
             _ if trimmed(&bytes).is_empty() => continue,
-            _ => Request::read(trimmed(&bytes), session.has_floors()),
+            _ => {
+                let read = waygrid_json::Line::read(trimmed(&bytes), session.has_floors());
+                (read.id, read.call.map_err(Failure::from))
+            }
         };
-        let written = match request {
-            Ok(Request::Query { profile, query }) => session.ask(line, profile, *query),
-            Ok(Request::Edit { cells, character }) => session.edit(line, cells, character),
-            Err(message) => session.refuse(line, &Failure::new(message)),
+        let line = Line { number, expected: None, id };
+        let written = match call {
+            Ok(Call::Ask(Ask::Solve, request)) => session.solve(line, *request),
+            Ok(Call::Ask(ask, request)) => session.ask(line, ask, *request),
+            Ok(Call::Edit(edit)) => session.edit(line, edit),
+            Err(failure) => session.refuse(line, &failure),
         };
         if written.is_err() {
             return Ok(written);

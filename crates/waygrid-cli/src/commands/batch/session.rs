@@ -5,7 +5,9 @@ use std::io;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use waygrid::{Cell, Level, Profiles, Query};
+use waygrid::{Diagnostic, Level, Profiles, Query};
+use waygrid_draw::Narrator;
+use waygrid_json::{Ask, Context, Edit, Request, solver_of};
 
 use super::Args;
 use super::printer::{Line, Printer};
@@ -14,6 +16,8 @@ use crate::input::{Input, Origin};
 
 /// The most queries that wait for an answer, which bounds memory.
 const GROUP: usize = 4096;
+/// A group that is likely to take less is not worth starting threads for.
+const BRIEF: Duration = Duration::from_micros(200);
 
 pub struct Session {
     profiles: Profiles,
@@ -21,7 +25,10 @@ pub struct Session {
     origin: Option<Origin>,
     /// What the flags say of every query.
     defaults: Query,
+    warnings: Vec<Diagnostic>,
     threads: usize,
+    /// What a query of the last group took on average.
+    pace: Duration,
     printer: Printer,
     /// The queries that wait, all for one profile.
     profile: Option<String>,
@@ -52,7 +59,9 @@ impl Session {
             profiles,
             origin: Some(input.origin),
             defaults: input.query,
+            warnings: input.warnings,
             threads: args.threads.map_or(0, usize::from),
+            pace: BRIEF,
             printer,
             profile: None,
             lines: Vec::new(),
@@ -75,29 +84,63 @@ impl Session {
         }
     }
 
-    pub fn ask(&mut self, line: Line, profile: Option<String>, mut query: Query) -> io::Result<()> {
-        if let Some(Err(error)) = profile.as_deref().map(|name| self.profiles.get(name)) {
-            return self.refuse(line, &error.into());
-        }
-        if profile != self.profile {
-            self.answer()?;
-            self.profile = profile;
-        }
+    /// Fills in what the flags say, and opens the water if the request starts on it.
+    fn complete(&mut self, Request { query, .. }: &mut Request) -> io::Result<()> {
         if let Some(level) = self.origin.as_ref().and_then(|origin| origin.afloat(query.starts.iter().copied())) {
             self.answer()?;
             self.open_water(level);
         }
-        query.budget = self.defaults.budget;
+        query.budget = query.budget.or(self.defaults.budget);
         for (name, &value) in &self.defaults.walker.vars {
             query.walker.vars.entry(name.clone()).or_insert(value);
         }
+        Ok(())
+    }
+
+    /// Answers any call at once.
+    pub fn ask(&mut self, line: Line, ask: Ask, mut request: Request) -> io::Result<()> {
+        self.complete(&mut request)?;
+        self.answer()?;
+        let answer = request.solver(&self.profiles).and_then(|solver| {
+            let fatal_move = |solver: &_, replay: &_| Narrator::new(solver, None).fatal_move(replay);
+            let (id, warnings) = (line.id.as_ref(), &self.warnings[..]);
+            ask.answer(&request, Context { solver, id, warnings, confirms: true, fatal_move })
+        });
+        match answer {
+            Ok((text, is_yes)) => self.printer.told(&text, is_yes),
+            Err(error) => self.refuse(line, &error.into()),
+        }
+    }
+
+    /// Adds a query to those that wait.
+    pub fn solve(&mut self, line: Line, mut request: Request) -> io::Result<()> {
+        self.complete(&mut request)?;
+        if request.profile != self.profile || !request.is_plain_query() {
+            self.answer()?;
+        }
+        let solver = match request.solver(&self.profiles) {
+            Ok(solver) => solver,
+            Err(error) => return self.refuse(line, &error.into()),
+        };
+        if !request.is_plain_query() {
+            let (began, result) = (Instant::now(), request.outcome(solver));
+            return self.printer.answered(
+                &line,
+                solver.level(),
+                &request.with_goal_of(solver),
+                result,
+                began.elapsed(),
+            );
+        }
+        let number = line.number;
         self.lines.push(line);
-        self.queries.push(query);
+        self.queries.push(if request.safe { request.with_goal_of(solver).into_owned() } else { request.query });
+        self.profile = request.profile;
         self.asked += 1;
         // Deciding only at these counts keeps the routes the same however the input arrives.
         if self.asked.is_multiple_of(GROUP) || self.asked >= 32 && self.asked.is_power_of_two() {
             self.answer()?;
-            self.prepare_if_it_pays(line.number);
+            self.prepare_if_it_pays(number);
         }
         Ok(())
     }
@@ -120,13 +163,13 @@ impl Session {
         }
     }
 
-    pub fn edit(&mut self, line: Line, cells: Vec<Cell>, character: char) -> io::Result<()> {
+    pub fn edit(&mut self, line: Line, edit: Edit) -> io::Result<()> {
         self.answer()?;
-        match self.profiles.set_character(cells, character) {
-            Ok(()) => {
+        match edit.make(&mut self.profiles) {
+            Ok(removed) => {
                 self.origin = None;
                 self.gains.clear();
-                self.printer.edited()
+                self.printer.told(&waygrid_json::identified(line.id.as_ref(), Edit::answer(removed)), true)
             }
             Err(error) => self.refuse(line, &error.into()),
         }
@@ -134,7 +177,7 @@ impl Session {
 
     pub fn refuse(&mut self, line: Line, failure: &Failure) -> io::Result<()> {
         self.answer()?;
-        self.printer.refused(line, failure)
+        self.printer.refused(&line, failure)
     }
 
     /// Answers the queries that wait.
@@ -142,14 +185,18 @@ impl Session {
         if self.queries.is_empty() {
             return Ok(());
         }
-        let named = self.profile.as_deref().and_then(|name| self.profiles.get(name).ok());
-        let (solver, mut written) = (named.unwrap_or(self.profiles.base()), Ok(()));
-        let gain = self.gains.entry(self.profile.clone()).or_default();
-        solver.batch(&self.queries, self.threads, |reply| {
+        let solver = solver_of(&self.profiles, self.profile.as_deref()).unwrap_or(self.profiles.base());
+        let (gain, count) = (self.gains.entry(self.profile.clone()).or_default(), self.queries.len() as u32);
+        let threads = if self.pace * count < BRIEF { 1 } else { self.threads };
+        let (mut written, mut spent) = (Ok(()), Duration::ZERO);
+        solver.batch(&self.queries, threads, |reply| {
             *gain += reply.result.as_ref().map_or(0.0, |outcome| solver.gain_from_preparing(outcome));
-            written = self.printer.answered(self.lines[reply.index], solver.level(), &self.queries[reply.index], reply);
+            spent += reply.elapsed;
+            let (line, query) = (&self.lines[reply.index], &self.queries[reply.index]);
+            written = self.printer.answered(line, solver.level(), query, reply.result.map(Some), reply.elapsed);
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
+        self.pace = spent / count;
         self.lines.clear();
         self.queries.clear();
         written

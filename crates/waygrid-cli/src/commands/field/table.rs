@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 use waygrid::{Cell, Level, Step};
 use waygrid_draw::tr;
 use waygrid_draw::words::brief;
-
-use super::Costs;
+use waygrid_json::Costs;
 
 const MOST_ROWS: u32 = 200;
 
 /// A table for each floor that has costs; `None` if they are too large for the window.
 pub fn of(level: &Level, costs: &Costs, window_columns: usize) -> Option<String> {
     let mut boxes = BTreeMap::new();
-    for (cell, _) in costs.cells() {
+    for cell in costs.cells() {
         let (_, [west, east, south]) = boxes.entry(cell.z).or_insert((cell, [cell.x, cell.x, cell.y]));
         (*west, *east, *south) = (cell.x.min(*west), cell.x.max(*east), cell.y);
     }
@@ -52,7 +51,7 @@ fn of_box(
 
 fn entry(level: &Level, costs: &Costs, cell: Cell) -> String {
     match costs.cost(cell) {
-        Some(cost) => format!("{}{}", costs.step(cell).map_or("", arrow), brief(cost.into())),
+        Some(cost) => format!("{}{}", costs.step(cell).ok().flatten().map_or("", arrow), brief(cost.into())),
         None if level.tile(cell).is_some_and(|tile| tile.is_wall()) => "#".into(),
         None => ".".into(),
     }

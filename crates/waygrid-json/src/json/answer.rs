@@ -2,7 +2,10 @@
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use waygrid::{Action, Cell, Diagnostic, Error, ErrorKind, Level, Outcome, Route, Status};
+use serde_json::Value;
+use waygrid::{Action, Cell, Diagnostic, Error, ErrorKind, Level, Outcome, Route, Status, Step};
+
+use crate::Found;
 
 /// A cost or other number, written as `8` and not `8.0` where it is whole. Make one with `Number(cost.into())`.
 #[derive(Clone, Copy)]
@@ -10,8 +13,8 @@ pub struct Number(pub f64);
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let whole = self.0 as u64;
-        if whole as f64 == self.0 && whole <= 1 << 53 {
+        let whole = self.0 as i64;
+        if whole as f64 == self.0 && whole.unsigned_abs() <= 1 << 53 {
             whole.serialize(serializer)
         } else {
             self.0.serialize(serializer)
@@ -79,7 +82,7 @@ impl Serialize for Actions<'_> {
         serializer.collect_seq(self.0.route.actions().map(|action: Action| ActionJson {
             step: [action.step.dx, action.step.dy],
             link: action.link.map(|end| self.0.cell(end)),
-            repeat: (action.step == waygrid::Step::WAIT).then_some(action.repeat),
+            repeat: (action.step == Step::WAIT).then_some(action.repeat),
             to: self.0.cell(action.to),
             tick: action.tick,
             cost: Number(action.cost.into()),
@@ -99,37 +102,79 @@ struct ActionJson {
     cost: Number,
 }
 
-/// The `status` and `cost` that the answer to a query begins with.
+/// `[dx, dy]`, or `{"link": cell}`.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum StepJson {
+    /// A step or a wait.
+    Step([i32; 2]),
+    /// A link or stairs.
+    Link {
+        /// The far end.
+        link: CellJson,
+    },
+}
+
+impl StepJson {
+    /// A step from a cell of this level.
+    pub fn new(level: &Level, from: Cell, step: Step) -> Self {
+        step.link_end(from).map_or(Self::Step([step.dx, step.dy]), |end| Self::Link { link: CellJson::new(level, end) })
+    }
+}
+
+/// The `status`, `cost` and `slack` that the answer to a query begins with.
 #[derive(Serialize)]
 pub struct AnswerJson {
-    /// `solved`, `nearest`, `unreachable`, `unknown` or `error`; `ok` for an edit.
+    /// `solved`, `nearest`, `unreachable`, `unknown` or `error`; `ok` for a call that seeks no route.
     pub status: &'static str,
     /// The route's cost.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slack: Option<Number>,
 }
 
 impl AnswerJson {
-    /// The answer to an edit that was made.
-    pub const EDITED: Self = Self { status: "ok", cost: None };
-
-    /// The answer of a search that ended.
-    pub fn of(outcome: &Outcome) -> Self {
-        let answer = Self::of_route(outcome.route());
-        if outcome.status() == Status::Nearest { Self { status: "nearest", ..answer } } else { answer }
+    /// An answer that has no route.
+    pub fn with_status(status: &'static str) -> Self {
+        Self { status, cost: None, slack: None }
     }
 
-    /// `solved` with the cost, or `unreachable`.
-    pub fn of_route(route: Option<&Route>) -> Self {
-        let status = if route.is_some() { "solved" } else { "unreachable" };
-        Self { status, cost: route.map(|route| Number(route.cost().into())) }
+    /// The answer of a search that ended.
+    pub fn of(found: Option<&Found>) -> Self {
+        found.map_or(Self::with_status("unreachable"), |found| {
+            Self::routed(&found.route, found.reaches_goal, found.slack)
+        })
+    }
+
+    /// The same, from the library's own type.
+    pub fn of_outcome(outcome: &Outcome) -> Self {
+        let routed = |route| Self::routed(route, outcome.status() == Status::Solved, outcome.slack());
+        outcome.route().map_or(Self::of(None), routed)
+    }
+
+    fn routed(route: &Route, reaches_goal: bool, slack: f64) -> Self {
+        let status = if reaches_goal { "solved" } else { "nearest" };
+        Self { status, cost: Some(Number(route.cost().into())), slack: (slack > 0.0).then_some(Number(slack)) }
     }
 
     /// `unknown` if a limit or a cancel stopped the search, or else `error`.
     pub fn failed(error: &Error) -> Self {
         let was_stopped = matches!(error.kind(), ErrorKind::Limit(_) | ErrorKind::Cancelled);
-        Self { status: if was_stopped { "unknown" } else { "error" }, cost: None }
+        Self::with_status(if was_stopped { "unknown" } else { "error" })
     }
+}
+
+/// The text of an answer, which begins with the `id` of its request if that had one.
+pub fn identified(id: Option<&Value>, answer: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Identified<'a, T> {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<&'a Value>,
+        #[serde(flatten)]
+        answer: T,
+    }
+    serde_json::to_string(&Identified { id, answer }).expect("an answer is an object whose keys are strings")
 }
 
 /// An error or a warning, with its advice and its place apart from its message.
@@ -154,7 +199,7 @@ pub struct ErrorJson {
 }
 
 impl ErrorJson {
-    /// An error that has only a message, such as one from [`Request::read`](crate::Request::read).
+    /// An error that has only a message.
     pub fn new(message: impl Into<String>) -> Self {
         Self { status: "error", message: message.into(), help: None, file: None, line: None, column: None }
     }

@@ -1,0 +1,17 @@
+//! Requests and answers as JSON.
+
+mod answer;
+mod ask;
+mod audit;
+mod edit;
+mod grids;
+mod keys;
+mod line;
+
+pub use answer::{AnswerJson, CellJson, ErrorJson, Number, RouteJson, StepJson, identified};
+pub use ask::{Ask, Context};
+pub use audit::{AuditJson, Lint, Remark, Verdict, remarks};
+pub use edit::Edit;
+pub use grids::CostsJson;
+pub use keys::Keys;
+pub use line::{Call, Line};
