@@ -13,7 +13,7 @@ import numpy as np
 import pyastar2d
 import tcod.path
 from numpy.typing import NDArray
-from skimage.graph import route_through_array
+from skimage.graph import MCP, route_through_array
 
 import waygrid
 
@@ -76,6 +76,33 @@ def race(costs: NDArray[np.float32], start: Cell, goal: Cell, eight: bool) -> fl
     return min(theirs for theirs, _ in results) / seconds
 
 
+def race_fields(costs: NDArray[np.float32], start: Cell, eight: bool) -> float:
+    """The multiple for the cost of every cell. tcod takes only whole costs."""
+    moves: dict[str, Any] = {"steps": "eight", "diagonal": 1, "corners": 2} if eight else {}
+    grid: dict[str, Any] = {"walls": np.isinf(costs)} if np.isinf(costs).any() else {"costs": costs}
+    whole = np.where(np.isinf(costs), 0, costs).astype(np.int32)
+
+    def with_tcod() -> NDArray[Any]:
+        field = tcod.path.maxarray(costs.shape)
+        field[start] = 0
+        return np.asarray(tcod.path.dijkstra2d(field, whole, 1, int(eight), out=field))
+
+    seconds, ours = timed(lambda: waygrid.Solver(waygrid.Level(**grid, moves=moves), order="rc").field(start))
+    # scikit-image pays for the start too.
+    results = [timed(lambda: MCP(costs, fully_connected=eight).find_costs([start])[0] - costs[start])]
+    if (np.isinf(costs) | (whole == costs)).all():
+        results.append(timed(with_tcod))
+    if not all(np.allclose(np.where(theirs >= 2**31 - 1, np.inf, theirs), ours, rtol=1e-4) for _, theirs in results):
+        raise SystemExit("a peer found other costs")
+    return min(theirs for theirs, _ in results) / seconds
+
+
+def draw_field(rng: np.random.Generator, kind: str, side: int, eight: bool) -> float:
+    costs, middle = KINDS[kind](rng, side).astype(np.float32), side // 2
+    costs[middle - 1 : middle + 2, middle - 1 : middle + 2] = 1
+    return race_fields(costs, (middle, middle), eight)
+
+
 def draw_and_race(rng: np.random.Generator, kind: str, side: int, ends: tuple[int, int], eight: bool) -> float:
     """Draws arrays until one has a path between two cells of the diagonal."""
     start, goal = ((at, at) for at in ends)
@@ -90,17 +117,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sides", type=int, nargs="+", default=[32, 256, 2048])
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--fields", action="store_true", help="race whole fields, against dijkstra2d and MCP")
     args = parser.parse_args()
     if min(args.sides) < 12:
         parser.error("each side must be at least 12")
 
-    print("| side | costs | 4-way near | 4-way far | 8-way near | 8-way far |")
-    print("| ---: | --- | ---: | ---: | ---: | ---: |")
+    columns = ["4-way", "8-way"] if args.fields else ["4-way near", "4-way far", "8-way near", "8-way far"]
+    print("| side | costs |", " | ".join(columns), "|\n| ---: | --- |" + " ---: |" * len(columns))
     rng, multiples = np.random.default_rng(args.seed), []
     for side in args.sides:
         trips = [(side // 2, side // 2 + 5), (1, side - 2)]
         for kind in KINDS:
-            row = [draw_and_race(rng, kind, side, ends, eight) for eight in (False, True) for ends in trips]
+            if args.fields:
+                row = [draw_field(rng, kind, side, eight) for eight in (False, True)]
+            else:
+                row = [draw_and_race(rng, kind, side, ends, eight) for eight in (False, True) for ends in trips]
             print(f"| {side} | {kind} |", " | ".join(f"{multiple:.3g}x" for multiple in row), "|", flush=True)
             multiples += row
     print(f"\nGeometric mean {statistics.geometric_mean(multiples):.3g}x; least {min(multiples):.3g}x")

@@ -3,6 +3,8 @@
 import copy
 import json
 import pickle
+import random
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +33,75 @@ def test_an_overlay_holds_for_one_query():
     assert solver.cost((1, 1), (2, 0), overlay=Overlay(units=[Unit(first, leaves=True)]), safe=True) == 3
     with pytest.raises(InputError, match="shape"):
         solver.cost((0, 0), (2, 0), overlay=Overlay(avoid=mask.T))
+
+
+def test_a_kept_overlay_follows_every_change():
+    dice, level = random.Random(1), Level(size=(6, 5), moves={"wait": 1})
+    solver, overlay, array = Solver(level), Overlay(avoid=[], extra={}), np.zeros((5, 6), np.float32)
+
+    def cell():
+        return dice.randrange(6), dice.randrange(5)
+
+    changes = [
+        lambda: overlay.avoid.append(dice.choice([tuple, list])(cell())),
+        lambda: [it.__setitem__(0, cell()[0]) for it in overlay.avoid if isinstance(it, list)],
+        lambda: overlay.avoid.clear(),
+        lambda: overlay.extra.__setitem__(cell()[::-1] if overlay.extra is array else cell(), dice.randrange(4)),
+        lambda: setattr(overlay, "extra", dice.choice([array, {}, array.astype(int), np.asfortranarray(array)])),
+        lambda: overlay.units.append(Solver(level).solve(cell(), cell())),
+        lambda: overlay.units.insert(0, dice.choice([Unit, list, np.array])([cell(), cell()])),
+        lambda: [it.append(cell()) for it in overlay.units if isinstance(it, list)],
+        lambda: overlay.units and overlay.units.pop(dice.randrange(len(overlay.units))),
+        lambda: overlay.units and overlay.units.pop(),
+    ]
+    costs = set()
+    for _ in range(600):
+        change = dice.choice(changes)
+        if change is not changes[3] or overlay.extra is array or isinstance(overlay.extra, dict):
+            change()
+        ends, tick = (cell(), cell()), dice.randrange(2)
+        costs.add(cost := solver.cost(*ends, overlay=overlay, tick=tick))
+        assert cost == Solver(level).cost(*ends, overlay=overlay, tick=tick)
+    assert len(costs) > 8
+
+
+def test_answers_keep_the_extra_costs_that_they_were_made_with():
+    solver, extra = Solver(Level(map="S.G")), np.ones((1, 3))
+    field, flow, search = solver.routes_from(extra=extra), solver.flow(extra=extra), solver.begin(extra=extra)
+    extra[:] = 7
+    solver.set_tile((0, 0), cost=2)
+    flow.repair()
+    assert search.run(99)
+    assert (field.route_to((2, 0)).cost, flow.route_from((0, 0)).cost, search.route.cost) == (4, 4, 4)
+    assert solver.cost(extra=extra) == 16
+    extra[0, 1] = np.nan
+    with pytest.raises(InputError, match="NaN"):
+        solver.cost(extra=extra)
+
+
+def test_masks_are_ends_and_a_flow_gives_arrays():
+    solver = Solver(Level(map="..#\n..."), order="rc")
+    corner = np.arange(6).reshape(2, 3) == 5
+    assert (solver.cost(~corner & (solver.costs == 1), corner), solver.cost((0, 0), corner & ~corner)) == (1, None)
+    assert solver.batch_costs([((0, 0), []), ((0, 0), corner)], tick=3, safe=True).tolist() == [np.inf, 3]
+    flow = solver.flow(corner, avoid=(1, 0))
+    assert flow.next_steps.tolist() == [[[0, 1], [1, 0], [0, 0]], [[0, 0], [0, 1], [0, 0]]]
+    assert flow.next_indices.tolist() == [[1, 4, -1], [-1, 5, -1]]
+    assert waygrid.find_path(walls=np.zeros((3, 2)), start=(0, 0), goal=(1, 2), moves={"steps": "knight"}).ticks == 1
+
+
+def test_threads_share_a_flow_and_a_search():
+    solver = Solver(Level(costs=np.random.default_rng(0).integers(1, 9, (90, 90))))
+    flow, search, best = solver.flow((89, 89)), solver.begin((0, 0), (89, 89)), solver.cost((0, 0), (89, 89))
+
+    def work(_):
+        solver.set_tile((0, 0), cost=2)
+        flow.repair()
+        search.run(500)
+        return flow.cost((0, 0)), search.restarts >= 0
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(work, range(200))) == {(best, True)}
 
 
 def test_one_edit_serves_every_profile_and_survives_pickling():

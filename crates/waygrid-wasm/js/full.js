@@ -168,7 +168,9 @@ export class Solver extends BaseSolver {
    */
   legalSteps(query) {
     const asker = askerOf(this);
-    return asker.ask(query, (solver) => readWays(solver.legalSteps(), asker.axes).map((way) => /** @type {Step} */ (way.step)));
+    return asker.ask(query, (solver) =>
+      readWays(solver.legalSteps(), asker.axes).map((way) => /** @type {Step} */ (way.step)),
+    );
   }
 
   /**

@@ -19,8 +19,11 @@ let indices;
 
 function readIndices() {
   const found = new Map();
-  for (let name; (name = native.optionName(found.size)); ) {
-    found.set(name.replace(/_./g, (pair) => pair[1].toUpperCase()), found.size);
+  for (let name; (name = native.optionName(found.size));) {
+    found.set(
+      name.replace(/_./g, (pair) => pair[1].toUpperCase()),
+      found.size,
+    );
   }
   return found;
 }

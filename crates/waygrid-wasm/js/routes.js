@@ -133,7 +133,10 @@ export class RoutesToGoal extends Routes {
    */
   advise(cell, walker) {
     const [{ axes }, costs] = [this.#asker, nativeOf(this)];
-    return this.#asker.ask(walker, (solver) => readWays(costs.advise(solver, ...numbersOf(cell, axes)), axes)[0] ?? null);
+    return this.#asker.ask(
+      walker,
+      (solver) => readWays(costs.advise(solver, ...numbersOf(cell, axes)), axes)[0] ?? null,
+    );
   }
 
   /**

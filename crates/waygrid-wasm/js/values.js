@@ -20,7 +20,8 @@ export const isString = (value) => typeof value === "string";
 export const isCoordinate = (value) => typeof value === "number" && value >>> 0 === value;
 
 /** @type {(cell: any) => cell is [number, number]} */
-export const isPair = (cell) => Array.isArray(cell) && cell.length === 2 && isCoordinate(cell[0]) && isCoordinate(cell[1]);
+export const isPair = (cell) =>
+  Array.isArray(cell) && cell.length === 2 && isCoordinate(cell[0]) && isCoordinate(cell[1]);
 
 /** @type {Check} */
 export const BOOLEAN = [(value) => typeof value === "boolean", "true or false"];

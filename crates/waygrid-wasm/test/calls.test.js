@@ -11,7 +11,8 @@ import { inCheckout } from "./checkout.js";
 const LEVELS = JSON.parse(readFileSync(inCheckout("crates/waygrid-json/tests/calls.json"), "utf8"));
 
 const finite = (cost) => (cost === Infinity ? null : cost);
-const rows = (flat, width) => Array.from({ length: flat.length / width }, (_, y) => [...flat.slice(y * width, (y + 1) * width)].map(finite));
+const rows = (flat, width) =>
+  Array.from({ length: flat.length / width }, (_, y) => [...flat.slice(y * width, (y + 1) * width)].map(finite));
 
 const CALLS = {
   solve(solver, query) {

@@ -125,6 +125,32 @@ for (const [name, { findPath, Solver, WaygridError }] of Object.entries({ full, 
       );
     });
 
+    test("kept units follow every change of the list, and a clone of a route is as good as the route", () => {
+      const level = { walls: new Uint8Array(30), width: 6, moves: { wait: 1 } };
+      const [solver, roll, units, costs] = [new Solver(level), dice(3), [], new Set()];
+      const cell = () => [roll(6), roll(5)];
+      for (let turn = 0; turn < 400; turn++) {
+        const query = { from: cell(), to: cell(), tick: roll(2) };
+        const route = solver.solve({ ...query, units });
+        const clones = structuredClone(units);
+        assert.equal(route?.cost, findPath(level, { ...query, units: clones })?.cost);
+        costs.add(route?.cost);
+        if (units.length > roll(8)) units.splice(roll(units.length), 1);
+        else if (route && roll(4) > 0) units.push(route);
+        else units.unshift([cell(), cell()]);
+        if (Array.isArray(units[0])) units[0].push(cell());
+      }
+      assert.ok(costs.size > 6);
+      const waiting = solver.solve({
+        from: [0, 0],
+        to: [1, 0],
+        units: [{ cells: Uint8Array.of(1, 0, 1, 0), leaves: true }],
+      });
+      const copy = waiting.constructor.from(structuredClone(waiting));
+      assert.deepEqual([[...copy], [...copy.departures]], [[...waiting], [1, 2]]);
+      assert.equal(solver.solve({ from: [0, 0], to: [] }), null);
+    });
+
     test("a route tells of its ticks, and outlives its solver", () => {
       const solver = new Solver({
         walls: [
@@ -206,7 +232,9 @@ for (const [name, { findPath, Solver, WaygridError }] of Object.entries({ full, 
       refuses(() => solver.solve({ ...ends, avoid: Uint32Array.of(1, 1, 1) }), "`avoid.length`");
       refuses(() => solver.solve({ ...ends, avod: [] }), "`avod`");
       refuses(() => solver.solve({ ...ends, units: [{}] }), "`units[0]`");
-      refuses(() => solver.solve({ from: [], to: [2, 0] }), "`from`");
+      refuses(() => solver.solve({ ...ends, units: [{ path: [0, 0] }] }), "`route`");
+      refuses(() => new Solver({ costs: Float32Array.of(1, NaN), width: 2 }), "NaN");
+      refuses(() => new Solver({ costs: [Float64Array.of(1), Int8Array.of(-1)] }), "-1");
       refuses(() => solver.solve({ from: [0, 0, 0], to: [2, 0] }), "`from`");
       refuses(() => solver.solve({ from: [0, 0], to: [3, 0] }), "goal");
       refuses(() => solver.solve([0, 0], [2, 0]), "`query`");

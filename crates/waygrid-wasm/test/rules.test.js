@@ -172,3 +172,22 @@ test("options settle what a file leaves in doubt", () => {
   assert.equal(cost("0,1,2\n2,4,9\n6,8,9", { labels: "top", floor: 4 }), 9);
   assert.equal(cost("1,0\n0,1", { wallList: [2, 2] }), undefined);
 });
+
+test("a copy is edited apart, and kept routes are read until they are freed", () => {
+  const solver = new Solver(vault);
+  const [copy, field, flow] = [solver.copy(), solver.routesFrom(), solver.routesTo()];
+  copy.setCosts([3, 0], [4]);
+  assert.deepEqual([solver.cost(), copy.cost(), field.route([6, 0]).cost, field.range().costs.length], [8, 11, 8, 7]);
+  assert.deepEqual(flow.advise([2, 0], { keys: ["brass"] }), { step: [1, 0], cost: 4 });
+  assert.deepEqual([flow.dependsOnState, flow.next()[2], flow.costs()[2]], [true, 1, 8]);
+  const { next } = solver.replay([
+    [-1, 0],
+    [-1, 0],
+  ]);
+  assert.equal(solver.cost(next), 6);
+  field.free();
+  assert.throws(() => field.cost([0, 0]), /freed/);
+  assert.throws(() => solver.addDangers({ walls: [] }), /`hazards`/);
+  assert.throws(() => solver.setCosts([3, 0], [1, 2]), /one for each cell/);
+  assert.throws(() => solver.range({ maxCost: "6" }), /`maxCost`/);
+});

@@ -160,7 +160,9 @@ class Solver:
         """Removes the dangers that equal these, and says how many there were. Each cell of `at` counts as one."""
         return self._native.remove_dangers({"hazards": hazards, "fires": fires, "patrols": patrols})
 
-    def solve(self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Route | None:
+    def solve(
+        self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]
+    ) -> Route | None:
         """A cheapest route, or None if there is none. With `nearest`, a route that gets as close as can be instead."""
         return self._native.solve(start, goal, options)
 
@@ -172,19 +174,27 @@ class Solver:
         """A search to run a slice at a time."""
         return self._native.begin(start, goal, options)
 
-    def batch(self, queries: Iterable[Iterable[Region | None]], *, threads: int = 0, **options: Unpack[Options]) -> list[Route | None]:
+    def batch(
+        self, queries: Iterable[Iterable[Region | None]], *, threads: int = 0, **options: Unpack[Options]
+    ) -> list[Route | None]:
         """Solves (start, goal) pairs, such as an (n, 2, 2) array, in order. With 0 threads it uses all cores."""
         return self._native.batch([(start, goal) for start, goal in queries], threads, options)
 
-    def batch_costs(self, queries: Iterable[Iterable[Region | None]], *, threads: int = 0, **options: Unpack[Options]) -> NDArray[np.float64]:
+    def batch_costs(
+        self, queries: Iterable[Iterable[Region | None]], *, threads: int = 0, **options: Unpack[Options]
+    ) -> NDArray[np.float64]:
         """Like `batch`, giving an array of costs, which are infinite where there is no route."""
         return self._native.batch_costs([(start, goal) for start, goal in queries], threads, options)
 
-    def field(self, start: Region | None = None, *, max_cost: float | None = None, **options: Unpack[Options]) -> NDArray[np.float64]:
+    def field(
+        self, start: Region | None = None, *, max_cost: float | None = None, **options: Unpack[Options]
+    ) -> NDArray[np.float64]:
         """The cost from the start to each cell, indexed [y, x] or [z, y, x]; infinite beyond reach or `max_cost`."""
         return self.routes_from(start, max_cost=max_cost, **options).costs
 
-    def routes_from(self, start: Region | None = None, *, max_cost: float | None = None, **options: Unpack[Options]) -> Field:
+    def routes_from(
+        self, start: Region | None = None, *, max_cost: float | None = None, **options: Unpack[Options]
+    ) -> Field:
         """Like `field`, with the list of the cells in reach, and the route to any of them with no further search."""
         return Field(self._native.field(_sources(start, options), math.inf if max_cost is None else max_cost, options))
 
@@ -196,11 +206,19 @@ class Solver:
         """All the cheapest routes, or None if there is none."""
         return self._native.ties(start, goal, options)
 
-    def would_cut(self, cells: Region, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> bool:
+    def would_cut(
+        self, cells: Region, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]
+    ) -> bool:
         """Whether walls on these cells would leave one of the starts with no route, though it has one now."""
         return self._native.would_cut(cells, start, goal, options)
 
-    def replay(self, steps: Route | Iterable[Step], start: Cell | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Replay:
+    def replay(
+        self,
+        steps: Route | Iterable[Step],
+        start: Cell | None = None,
+        goal: Region | None = None,
+        **options: Unpack[Options],
+    ) -> Replay:
         """Plays steps by the rules; (0, 0) is a wait. A route brings its own start and tick, unless they are given."""
         counted: list[tuple[Step, int]]
         if isinstance(steps, Route):
@@ -216,7 +234,9 @@ class Solver:
         """The steps, links and wait that the walker may choose on a cell, and would survive."""
         return self._native.legal_steps(start, options)
 
-    def take_step(self, step: Step, start: Cell | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Replay | None:
+    def take_step(
+        self, step: Step, start: Cell | None = None, goal: Region | None = None, **options: Unpack[Options]
+    ) -> Replay | None:
         """Plays one step, or gives None if it is not legal. Go on from the result's `end`, `tick` and `walker`."""
         turn = self._native.take_step(step, start, goal, options)
         return None if turn is None else Replay(*turn[0], level=None if turn[1] is None else wrap(turn[1]))
