@@ -360,7 +360,9 @@ impl<'a> Stepper<'a> {
 
         let (cell, ticks) = (model.grid().index(next) as u32, 1 + stay);
         self.exposures.clear();
-        self.exposures.extend(self.schedule.exposure(Some(from.cell), cell, 1, stay));
+        if let Some(exposure) = self.schedule.exposure(Some(from.cell), cell, 1, stay) {
+            self.exposures.push(exposure);
+        }
         let (to, deadline) = (self.state(cell, inventory, heading, run), before(self.schedule.closes_at(cell), ticks));
         let action = Move { to, rest: next, price: plus(cost, surcharge), ticks, deadline };
         Some(Arrival { action, heading, surcharge, terrain: self.terrain(inventory, next) })

@@ -198,13 +198,14 @@ impl Surcharges {
         Arc::ptr_eq(&self.listed, &other.listed) && self.spared == other.spared
     }
 
-    /// Calls `visit` with each cell in which, layers aside, they may differ from earlier ones.
-    pub fn for_each_change(&self, earlier: Option<&Self>, visit: &mut dyn FnMut(usize)) {
-        let has_same_lists = earlier.is_some_and(|earlier| Arc::ptr_eq(&self.listed, &earlier.listed));
-        for it in earlier.into_iter().chain([self]) {
-            match has_same_lists {
-                true => it.spared.iter().for_each(|&cell| visit(cell as usize)),
-                false => it.listed().for_each(&mut *visit),
+    /// Adds to a list the cells that they bar and others do not.
+    pub fn list_barred_beyond(&self, others: Option<&Self>, cells: &mut Vec<usize>) {
+        match others {
+            Some(others) if Arc::ptr_eq(&self.listed, &others.listed) => {
+                cells.extend(others.spared.iter().map(|&cell| cell as usize).filter(|&cell| !self.is_spared(cell)));
+            }
+            _ => {
+                cells.extend(self.listed().filter(|&it| !others.is_some_and(|others| others.bars(it)) && self.bars(it)))
             }
         }
     }

@@ -15,7 +15,8 @@ use crate::route::Route;
 pub struct Unit {
     /// Each cell that it is on, and from which tick. The ticks rise.
     arrivals: Arc<[(Cell, u64)]>,
-    /// The greatest of each of those cells' coordinates.
+    /// The least column and row of those cells, and the greatest of each coordinate.
+    nearest: [u32; 2],
     pub(super) farthest: Cell,
     pub(super) last_tick: u64,
     pub(crate) size: u32,
@@ -63,10 +64,12 @@ impl Unit {
                 arrivals.push((cell, tick));
             }
         }
-        let farther =
-            |most: Cell, &(Cell { x, y, z }, _): &_| Cell { x: most.x.max(x), y: most.y.max(y), z: most.z.max(z) };
-        let farthest = arrivals.iter().fold(Cell::new(0, 0), farther);
-        Self { arrivals: arrivals.into(), farthest, last_tick: last_tick.max(tick), size: 1, leaves: false }
+        let (mut nearest, mut farthest) = ([u32::MAX; 2], Cell::new(0, 0));
+        for &(Cell { x, y, z }, _) in &arrivals {
+            nearest = [nearest[0].min(x), nearest[1].min(y)];
+            farthest = Cell { x: farthest.x.max(x), y: farthest.y.max(y), z: farthest.z.max(z) };
+        }
+        Self { arrivals: arrivals.into(), nearest, farthest, last_tick: last_tick.max(tick), size: 1, leaves: false }
     }
 
     /// Sets the side of the square that it covers. Default 1.
@@ -90,6 +93,13 @@ impl Unit {
             return Ok(());
         }
         self.arrivals.iter().try_for_each(|&(cell, _)| on_map(grid, cell, "another unit's cell"))
+    }
+
+    /// If not, it never covers the cell.
+    #[inline]
+    pub(crate) fn may_cover(&self, Cell { x, y, .. }: Cell) -> bool {
+        let [west, north] = self.nearest;
+        (self.size > 1) | (west <= x) & (x <= self.farthest.x) & (north <= y) & (y <= self.farthest.y)
     }
 
     pub(crate) fn arrivals(&self) -> &[(Cell, u64)] {

@@ -26,11 +26,12 @@ pub(super) fn next_on(overlay: &Overlay, shape: Shape, cell: Cell, [first, last]
         let mut visits = visits_from(unit, first).take_while(|visit| visit.from <= last);
         visits.find(|visit| visit.until.is_none_or(|until| until > first) && covers(shape, unit, visit.at, cell))
     };
-    overlay.each_unit().filter_map(next).map(|visit| visit.from.max(first)).min()
+    overlay.each_unit().filter(|unit| unit.may_cover(cell)).filter_map(next).map(|visit| visit.from.max(first)).min()
 }
 
 /// Whether a walker would trade cells with a unit, going from `from` at `tick` to `to` a tick later.
 pub(super) fn trades(overlay: &Overlay, from: Cell, to: Cell, tick: u64) -> bool {
-    let mut visits = overlay.each_unit().filter_map(|unit| visits_from(unit, tick + 1).next());
+    let units = overlay.each_unit().filter(|unit| unit.may_cover(to));
+    let mut visits = units.filter_map(|unit| visits_from(unit, tick + 1).next());
     visits.any(|visit| (visit.at, visit.from, visit.came_from) == (from, tick + 1, Some(to)))
 }
