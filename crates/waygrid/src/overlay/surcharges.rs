@@ -160,7 +160,7 @@ impl Surcharges {
         for (nth, costs) in costs.chunks_mut(buffer.len()).enumerate() {
             let (first, extras) = (first + nth * buffer.len(), &mut buffer[..costs.len()]);
             self.layer.iter().for_each(|layer| layer.read(first, extras));
-            let are_usual = extras.iter().fold(true, |all, &extra| all & (0.0 <= extra) & (extra < SUMMABLE));
+            let are_usual = extras.iter().fold(true, |all, &extra| all & (0.0..SUMMABLE).contains(&extra));
             if are_usual && self.listed.cells.is_empty() {
                 costs.iter_mut().zip(extras).for_each(|(cost, extra)| *cost += *extra);
                 continue;

@@ -1,6 +1,6 @@
 //! The kernels in order of preference, each with the proof that it is exact for a job and the guess that it is fast.
 
-use super::accelerators::{Components, bidirectional, blocks, buckets, flood, plain, sweep, wavefront};
+use super::accelerators::{Components, bidirectional, blocks, buckets, flood, plain, pocket, sweep, wavefront};
 use super::job::{Answer, Job, Pace};
 use super::planner::Kernel;
 use super::workspace::Tables;
@@ -73,6 +73,15 @@ pub(crate) static KERNELS: &[Kernel] = &[
         run: easier::unobstructed,
         ..KERNEL
     },
+    for_rules(Kernel {
+        name: "cut-off",
+        reason: "walls and avoided cells enclose the goal, so no search from the start is needed",
+        supports: pocket::SUPPORTED,
+        is_exact: |job, _| job.single_pair().is_some(),
+        is_fast: |job, _| job.task.surcharges.is_some_and(|it| it.listed().len() > 0),
+        run: |job, _, scratch, _| Ok(pocket::solve(job, &mut scratch.pocket)),
+        ..KERNEL
+    }),
     // On terrain, the search from both ends stops once its lower bound is near enough. Elsewhere `astar` multiplies its
     // heuristic by 1 + slack. It may then expand a state many times, so it soon declines.
     Kernel {
@@ -82,7 +91,8 @@ pub(crate) static KERNELS: &[Kernel] = &[
             suits_both_ends(job, tables) || job.features.is_within(astar::SUPPORTED) && astar::is_exact(job, tables)
         },
         is_fast: |job, _| {
-            let has_faster = || job.features.is_within(plain::SUPPORTED) || easier::dangers_are_rare(job);
+            let has_faster =
+                || job.features.is_within(plain::SUPPORTED) || plain::is_exact(job) || easier::dangers_are_rare(job);
             job.slack > 0.0
                 && !job.task.targets.is_empty()
                 && !job.has(Feature::Crates)

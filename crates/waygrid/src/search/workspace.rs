@@ -158,6 +158,7 @@ pub(crate) struct Scratch {
     pub(super) tracer: OnDemand<Tracer>,
     pub(super) patch: OnDemand<Patch>,
     pub(super) plain: OnDemand<plain::Memory>,
+    pub(super) pocket: Vec<Cell>,
     pub(super) blocks: blocks::Memory,
     pub(super) bidirectional: bidirectional::Memory,
     pub(super) intervals: OnDemand<flood::intervals::Memory>,

@@ -228,6 +228,23 @@ fn a_large_unit_does_not_reach_round_an_edge() {
     assert_eq!(replay.verdict().to_string(), "another unit is on (3, 1) at tick 3");
 }
 
+#[test]
+fn a_goal_among_avoided_cells_is_cut_off_just_if_no_step_leads_to_it() {
+    let mut cut_off = 0;
+    for seed in seeds(300) {
+        let random = &mut Rng::with_seed(seed);
+        let (solver, mut overlay) = (Solver::new(walls(random, 9)), Overlay::default());
+        let [start, goal] = [(); 2].map(|()| any_cell(random, solver.level()));
+        let ring = solver.level().cells().map(|(cell, _)| cell).filter(|cell| cell.manhattan(goal) == 1 + seed % 2);
+        let query = Query::between(start, goal).with_overlay(&*overlay.avoid(ring.filter(|_| random.u8(..12) > 0)));
+        let Ok(level) = query.overlaid(solver.level()) else { continue };
+        let (case, outcome) = (Case { level, query: query.plain() }, solver.solve(&query).unwrap());
+        assert!(case.agrees(outcome.cost(), case.cheapest().unwrap()), "seed {seed}: {outcome:?}");
+        cut_off += u32::from(outcome.stats().why.contains("enclose"));
+    }
+    assert!(cut_off > 30, "{cut_off}");
+}
+
 /// One value for every cell, which can be changed. It counts how often it is read.
 struct Live(AtomicU64, AtomicU64);
 

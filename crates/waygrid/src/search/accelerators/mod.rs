@@ -5,6 +5,7 @@ pub(super) mod blocks;
 pub(super) mod buckets;
 pub(super) mod flood;
 pub(super) mod plain;
+pub(super) mod pocket;
 pub(super) mod sweep;
 pub(super) mod wavefront;
 
