@@ -177,6 +177,10 @@ thresholds! {
     FIELD_LABELS_PER_CELL = 2, 0;
     /// Cells for each square of a range from which it is flooded from the goal, with no pass over the map.
     SMALL_RANGE_AREA = 8, 0;
+    /// Steps of a range up to which its window is read whole and searched unsorted. A longer one begins with half that.
+    SHORT_RANGE = 16, 1;
+    /// Cells of a window for each that may be reached, beyond which reading it takes longer than a search on the board.
+    WINDOW_CELLS_PER_REACHED = 16, 0;
 }
 
 impl Threshold {

@@ -2,8 +2,9 @@
 
 use crate::error::{Error, Limit, Result};
 use crate::model::{EXACT_COSTS, Feature, plus};
-use crate::query::Query;
+use crate::query::{Query, Task};
 use crate::search::{Job, check_range};
+use crate::solver::Solver;
 use crate::sources::SourceCosts;
 
 /// A sum of costs that stays finite, so that an overflow cannot pass for "no way". [`in_range`] refuses it.
@@ -28,12 +29,20 @@ pub(super) fn ceiling(job: &Job, cost: f64) -> Result<f64> {
 }
 
 /// The query's costs for the task's starts, or else for the cells where its goal may hold; `None` if it has none.
-pub(super) fn source_costs(query: &Query, job: &Job, are_starts: bool) -> Result<Option<SourceCosts>> {
-    let (costs, Job { model, task, .. }) = (&query.source_costs, job);
+#[inline]
+pub(super) fn source_costs(
+    query: &Query,
+    solver: &Solver,
+    task: Task,
+    are_starts: bool,
+) -> Result<Option<SourceCosts>> {
+    let costs = &query.source_costs;
+    if costs.is_empty() { Ok(None) } else { checked_source_costs(costs, &solver.job(task), are_starts).map(Some) }
+}
+
+fn checked_source_costs(costs: &[f64], job: &Job, are_starts: bool) -> Result<SourceCosts> {
+    let Job { model, task, .. } = job;
     let cells = if are_starts { task.starts } else { task.targets };
-    if costs.is_empty() {
-        return Ok(None);
-    }
     if costs.len() != cells.len() {
         let (costs, cells) = (costs.len(), cells.len());
         return Err(Error::invalid(format!("the number of source costs is {costs}, but that of sources is {cells}")));
@@ -57,7 +66,7 @@ pub(super) fn source_costs(query: &Query, job: &Job, are_starts: bool) -> Result
         let cost = costs.offset;
         return Err(Error::limit(Limit::Range, format!("the source cost {cost} is too far below 0 for exact sums")));
     }
-    Ok(Some(costs))
+    Ok(costs)
 }
 
 /// The most that a heuristic may give for a true cost of `cost`, since heuristics are rounded to whole units.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::level::{Goal, Walker};
+use crate::level::{Cell, Goal, Walker};
 use crate::model::Model;
+use crate::overlay::Surcharges;
 use crate::query::Task;
-use crate::search::Job;
+use crate::search::{Frame, Job};
 use crate::solver::Solver;
 use crate::sources::SourceCosts;
 
@@ -15,6 +16,7 @@ pub(super) struct OwnedJob {
     walker: Walker,
     tick: u64,
     goal: Goal,
+    surcharges: Option<Surcharges>,
     source_costs: Option<SourceCosts>,
 }
 
@@ -25,8 +27,27 @@ impl OwnedJob {
             walker: task.walker.clone(),
             tick: task.tick,
             goal: goal_of(task),
+            surcharges: task.surcharges.cloned(),
             source_costs: task.source_costs.cloned(),
         }
+    }
+
+    /// Copies what a cost layer now has in a frame, or else on the whole map, as its owner may change it.
+    #[inline]
+    pub fn keeping_layer(mut self, frame: Option<Frame>) -> Self {
+        if let Some(surcharges) = &mut self.surcharges {
+            let grid = self.model.grid();
+            let whole = (0, [grid.width(), grid.height() * grid.floors()]);
+            let (first, size) = frame.map_or(whole, |it| (grid.index(it.corner), [it.width, it.height]));
+            surcharges.keep_layer(grid, first, size);
+        }
+        self
+    }
+
+    /// What the overlay adds to the cost of a cell.
+    #[inline]
+    pub fn extra_cost(&self, cell: Cell) -> f64 {
+        self.surcharges.as_ref().map_or(0.0, |it| it.at(self.model.grid().index(cell)))
     }
 
     pub fn walker(&self) -> &Walker {
@@ -54,7 +75,7 @@ impl OwnedJob {
             by,
             metric,
             condition,
-            surcharges: None,
+            surcharges: self.surcharges.as_ref(),
             source_costs: self.source_costs.as_ref(),
         };
         Job::new(&self.model, task)

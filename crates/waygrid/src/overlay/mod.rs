@@ -1,5 +1,6 @@
 //! What one query adds to a level: cells to avoid, extra costs and other units.
 
+mod kept_layer;
 mod reservations;
 mod surcharges;
 mod unit;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use reservations::Reservations;
 use surcharges::Listed;
-pub(crate) use surcharges::Surcharges;
+pub(crate) use surcharges::{SUMMABLE, Surcharges};
 pub use unit::Unit;
 pub(crate) use unit::Visit;
 use units::Units;

@@ -4,12 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::kept_layer::KeptLayer;
 use super::{CostLayer, Lists};
 use crate::error::{Error, Result};
 use crate::level::{Cell, Grid, Level, Steps, on_map};
 
 /// No sum of so large a cost for each cell of a map overflows.
-const SUMMABLE: f64 = 1e250;
+pub(crate) const SUMMABLE: f64 = 1e250;
 
 /// The avoided cells and extra costs on maps of one size. The overlay keeps it until they change.
 #[derive(Debug)]
@@ -182,6 +183,14 @@ impl Surcharges {
     #[inline]
     pub fn check(&self, grid: &Grid) -> Result<()> {
         self.fault.get().map_or(Ok(()), |&(cell, extra)| Err(no_cost(grid, grid.cell(cell), extra)))
+    }
+
+    /// Replaces a layer by a copy of a rectangle of it, given by its first cell's index and its columns and rows.
+    #[inline]
+    pub fn keep_layer(&mut self, grid: &Grid, first: usize, size: [u32; 2]) {
+        if let Some(layer) = &mut self.layer {
+            *layer = Arc::new(KeptLayer::of(&**layer, grid.width() as usize, first, size.map(|side| side as usize)));
+        }
     }
 
     pub fn has_layer(&self) -> bool {

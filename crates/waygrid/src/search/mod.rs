@@ -25,7 +25,7 @@ mod workspace;
 use waygrid_walls::support::radix;
 
 pub(crate) use accelerators::flood::spread::Spread;
-pub(crate) use cells::CostMap;
+pub(crate) use cells::{CostMap, Frame};
 pub(crate) use heuristics::{GoalHeuristic, relaxed_costs};
 pub(crate) use job::{Answer, Job, Leg, Pace};
 pub(crate) use meter::Meter;

@@ -45,7 +45,7 @@ impl Solver {
             flow.changing = Some(changing);
             return repaired;
         }
-        if flow.version == self.history.version() {
+        if flow.changing.as_deref().unwrap_or(flow).version == self.history.version() {
             return Ok(());
         }
         let (old, task) = (flow.job.job(), flow.job.job().task);

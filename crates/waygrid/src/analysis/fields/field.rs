@@ -61,27 +61,36 @@ impl Solver {
     /// # Errors
     /// As for [`field`](Self::field), or `max_cost` is negative or not a number.
     pub fn field_within(&self, query: &Query, max_cost: f64) -> Result<Field> {
-        if !query.is_plain() {
-            return self.ask_plainly(query, |solver, query| solver.field_within(query, max_cost));
-        }
         if let Some(solver) = self.unchanging_for(query) {
             return solver.field_within(query, max_cost);
         }
-        let task = query.sourceless_task(self.level())?.without_goal();
+        let on_a_copy = || self.ask_plainly(query, |solver, query| solver.field_within(query, max_cost));
+        if query.overlay.unit_count() > 0 {
+            return on_a_copy();
+        }
+        let (task, grid) = (query.sourceless_task(self.level())?.without_goal(), self.model.grid());
         task.require_start()?;
-        let source_costs = source_costs(query, &self.job(task), true)?;
+        let surcharges = query.overlay.surcharges(self.level(), task.starts)?;
+        let task = Task { surcharges: surcharges.as_ref(), ..task };
+        let source_costs = source_costs(query, self, task, true)?;
         let task = Task { source_costs: source_costs.as_ref(), ..task };
         let (job, mut meter) = (self.job(task), Meter::new(query));
         let ceiling = ceiling(&job, max_cost)?;
+        let starts = Vec::from_iter(task.starts.iter().map(|&cell| (cell, task.source_cost(grid.index(cell) as u32))));
         let costs = if ceiling == f64::INFINITY && Spread::is_exact(&job) {
             Costs::Spread(Spread::of(&job, &mut meter)?)
-        } else if CostMap::supports(&job, &self.tables) {
-            let starts = task.starts.iter().map(|&cell| (cell, task.source_cost(self.model.grid().index(cell) as u32)));
-            Costs::Cells(CostMap::new::<false>(&job, &self.tables, starts, ceiling, &mut meter)?)
+        } else if let Some(map) = CostMap::search::<false>(&job, &self.tables, &starts, ceiling, &mut meter)? {
+            Costs::Cells(map)
+        } else if ceiling == f64::INFINITY && surcharges.is_some() {
+            // The copy takes less time than the field, and may have a faster search.
+            return on_a_copy();
         } else {
-            Costs::Labels(LabelTree::search(self, &job, query, ceiling)?)
+            let tree = LabelTree::search(self, &job, query, ceiling)?;
+            task.surcharges.map_or(Ok(()), |it| it.check(grid))?;
+            Costs::Labels(tree)
         };
-        Ok(Field { job: OwnedJob::new(self, &task), costs })
+        let frame = if let Costs::Cells(map) = &costs { map.frame() } else { None };
+        Ok(Field { job: OwnedJob::new(self, &task).keeping_layer(frame), costs })
     }
 }
 
@@ -119,19 +128,27 @@ impl Field {
     }
 
     /// The cells that have a cost, row by row.
+    #[inline]
     pub fn cells(&self) -> impl Iterator<Item = (Cell, Cost)> + '_ {
-        let grid = self.job.model.grid();
-        let (scanned, mapped, listed) = match &self.costs {
-            Costs::Spread(_) => (grid.area(), None, None),
-            Costs::Cells(map) => (0, Some(map.cells()), None),
-            Costs::Labels(tree) => (0, None, Some(tree.costs())),
-        };
-        let cells = (0..scanned).map(|index| grid.cell(index)).chain(mapped.into_iter().flatten());
-        let listed = listed
-            .into_iter()
-            .flatten()
-            .map(|(index, cost)| (grid.cell(index as usize), Cost(cost + self.job.offset())));
-        cells.filter_map(|cell| Some((cell, self.cost(cell)?))).chain(listed)
+        let (offset, window) =
+            (self.job.offset(), if let Costs::Cells(map) = &self.costs { map.window() } else { None });
+        // A range is small, so its list must take no allocation and no call for each cell.
+        let mut cells = window.map(|window| window.cells()).ok_or_else(|| self.boxed_cells());
+        std::iter::from_fn(move || match &mut cells {
+            Ok(cells) => cells.next().map(|(cell, cost)| (cell, Cost(cost + offset))),
+            Err(cells) => cells.next(),
+        })
+    }
+
+    fn boxed_cells(&self) -> Box<dyn Iterator<Item = (Cell, Cost)> + Send + Sync + '_> {
+        let (grid, with_cost) = (self.job.model.grid(), |cell| Some((cell, self.cost(cell)?)));
+        match &self.costs {
+            Costs::Spread(_) => Box::new((0..grid.area()).map(|index| grid.cell(index)).filter_map(with_cost)),
+            Costs::Cells(map) => Box::new(map.cells().filter_map(with_cost)),
+            Costs::Labels(tree) => {
+                Box::new(tree.costs().map(|(index, cost)| (grid.cell(index as usize), Cost(cost + self.job.offset()))))
+            }
+        }
     }
 
     /// Every cell's cost, at index `(z * height + y) * width + x`; infinity where it has none.
@@ -145,6 +162,9 @@ impl Field {
     /// ```
     pub fn to_vec(&self) -> Vec<f64> {
         let grid = self.job.model.grid();
+        if let Costs::Spread(spread) = &self.costs {
+            return spread.to_vec(&self.job.model);
+        }
         let mut costs = vec![f64::INFINITY; grid.area()];
         self.cells().for_each(|(cell, cost)| costs[grid.index(cell)] = cost.0);
         costs

@@ -22,7 +22,7 @@ use crate::model::{Choice, Feature, State, Stepper, StepperMemory, WAIT};
 use crate::overlay::Overlay;
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
-use crate::search::{Job, Meter, relaxed_costs};
+use crate::search::{CostMap, Job, Meter, relaxed_costs};
 use crate::solver::Solver;
 
 /// The cost to the goal and the next step from every cell, so that many units share one search. See [`Solver::flow`].
@@ -33,7 +33,7 @@ pub struct Flow {
     pub(super) job: OwnedJob,
     pub(super) version: Version,
     pub(super) max_cost: f64,
-    /// It is written into the level of `job`.
+    /// `job` has its surcharges, or else a level with it written in.
     pub(super) overlay: Overlay,
     pub(super) table: Table,
     ceiling: f64,
@@ -89,26 +89,33 @@ impl Solver {
     /// # Errors
     /// As for [`flow`](Self::flow), or `max_cost` is negative or not a number.
     pub fn flow_within(&self, query: &Query, max_cost: f64) -> Result<Flow> {
-        if !query.overlay.is_empty() {
+        let on_a_copy = || {
             let solver = Self::new(query.overlay.written_into(self.level(), &[])?);
             let flow = solver.flow_within(&Query { starts: Vec::new(), ..query.plain() }, max_cost)?;
-            return Ok(Flow { overlay: query.overlay.clone(), version: self.history.version(), ..flow });
+            Ok(Flow { overlay: query.overlay.clone(), version: self.history.version(), ..flow })
+        };
+        if query.overlay.unit_count() > 0 {
+            return on_a_copy();
         }
         let task = query.sourceless_task(self.level())?;
         task.require_goal()?;
-        let source_costs = source_costs(query, &self.job(task), false)?;
+        let surcharges = query.overlay.surcharges(self.level(), &[])?;
+        let task = Task { surcharges: surcharges.as_ref(), ..task };
+        let source_costs = source_costs(query, self, task, false)?;
         let task = Task { source_costs: source_costs.as_ref(), ..task };
         let (job, mut meter, mut memory) = (self.job(task), Meter::new(query), StepperMemory::default());
         let (ceiling, unchanging) = (ceiling(&job, max_cost)?, self.unchanging_for(query));
         let table = match unchanging {
-            Some(_) => Table::States(Default::default()),
+            Some(_) => Some(Table::States(Default::default())),
             None => Table::new(&job, &self.tables, ceiling, &mut memory, &mut meter)?,
         };
+        let Some(table) = table else { return on_a_copy() };
+        let frame = if let Table::Cells(map) = &table { map.frame() } else { None };
         let mut flow = Flow {
-            job: OwnedJob::new(self, &task),
+            job: OwnedJob::new(self, &task).keeping_layer(frame),
             version: self.history.version(),
             max_cost,
-            overlay: Overlay::default(),
+            overlay: query.overlay.clone(),
             table,
             ceiling,
             query: Query { starts: Vec::new(), ..query.clone() },
@@ -244,8 +251,7 @@ impl Flow {
     /// Whether the tick, or what the walker carries or has changed, can change the way on. If so, a unit that is under
     /// way must ask [`advise`](Self::advise).
     pub fn depends_on_state(&self) -> bool {
-        let job = self.job.job();
-        !(job.is_timeless() && job.is_memoryless()) || self.changing.is_some()
+        keeps_state(&self.job.job()) || self.changing.is_some()
     }
 
     /// What to do for a walker at rest on a cell at a tick; `None` if it has no route within range.
@@ -273,7 +279,7 @@ impl Flow {
         let (at, own) = (cell.into(), self.job.job());
         let query = Query::default().with_start(at).with_walker(walker.clone()).with_tick(tick);
         query.open_task(&own.model.level)?;
-        if own.is_timeless() && own.is_memoryless() {
+        if !keeps_state(&own) {
             return Ok(self.first(at).map(|next| self.advice(at, next)));
         }
         let job = Job::new(own.model, Task { walker, tick, ..own.task });
@@ -343,7 +349,8 @@ impl Flow {
         if !model.level.moves().pay_start {
             return Some((0.0, next));
         }
-        let price = model.literal_cost(cell).or_else(|| self.job.job().start_price(cell).ok())?;
+        let price = model.literal_cost(cell).map(|cost| cost + self.job.extra_cost(cell));
+        let price = price.or_else(|| self.job.job().start_price(cell).ok())?;
         (price + next.cost <= self.ceiling).then_some((price, next))
     }
 
@@ -451,6 +458,11 @@ impl Flow {
             _ => Estimate::Exact(None),
         }
     }
+}
+
+/// Whether more than the cell matters.
+fn keeps_state(job: &Job) -> bool {
+    !(job.is_timeless() && (job.is_memoryless() || CostMap::suits(job)))
 }
 
 impl fmt::Debug for Flow {

@@ -38,16 +38,17 @@ pub(super) struct StateTable {
 }
 
 impl Table {
+    /// `None` if it takes a copy of the level to read the job's surcharges.
     pub fn new(
         job: &Job,
         tables: &Tables,
         ceiling: f64,
         memory: &mut StepperMemory,
         meter: &mut Meter,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
         let (grid, timeless, schedule) = (job.model.grid(), job.without_time(), job.schedule()?);
         memory.inventories.reset(job.model, job.task.keys);
-        if CostMap::supports(&timeless, tables) {
+        if CostMap::suits(&timeless) {
             let mut goals = match job.task.source_costs {
                 Some(costs) => {
                     Vec::from_iter(costs.cells.iter().map(|&(index, cost)| (grid.cell(index as usize), cost)))
@@ -55,7 +56,12 @@ impl Table {
                 None => Vec::from_iter(goal_cells(job).into_iter().map(|cell| (cell, 0.0))),
             };
             goals.retain(|&(cell, _)| !job.task.safe || schedule.next_hot(grid.index(cell) as u32, 1 << 62) == NEVER);
-            return CostMap::new::<true>(&timeless, tables, goals.into_iter(), ceiling, meter).map(Self::Cells);
+            if let Some(map) = CostMap::search::<true>(&timeless, tables, &goals, ceiling, meter)? {
+                return Ok(Some(Self::Cells(map)));
+            }
+        }
+        if job.has(Feature::Surcharges) {
+            return Ok(None);
         }
         let cells = cells_in_range(job, with_rounding(job, ceiling));
         match StateTable::new(StateGraph::new(job, memory)?, &cells, ceiling, meter) {
@@ -68,9 +74,9 @@ impl Table {
                 memory.inventories.reset(job.model, job.task.keys);
                 let starts =
                     cells.into_iter().filter(|&cell| !has_crate(job, cell)).map(|cell| (cell, NO_NODE)).collect();
-                Ok(Self::States(StateTable { starts, ..StateTable::default() }))
+                Ok(Some(Self::States(StateTable { starts, ..StateTable::default() })))
             }
-            table => table.map(Self::States),
+            table => table.map(Self::States).map(Some),
         }
     }
 

@@ -44,7 +44,9 @@ fn random_case(dice: &mut Dice) -> Case {
     }
     let plain = level.build().unwrap();
     let linked = plain.clone().into_builder().link(Link::new(start, random_cell(dice)).with_cost(0.0)).build();
-    Case { level: linked.ok().filter(|_| dice.percent(15)).unwrap_or(plain), query: Query::between(start, goal) }
+    let mut query = Query::between(start, goal);
+    query.overlay.avoid(Some(random_cell(dice)).filter(|&cell| cell != start && dice.percent(25)));
+    Case { level: linked.ok().filter(|_| dice.percent(15)).unwrap_or(plain), query }
 }
 
 /// The referee's cost of going on to the goal after some steps.
@@ -62,6 +64,8 @@ fn cost_after(graph: &Graph, node: usize) -> Option<Cost> {
 
 fn check(case: &Case, solver: &Solver, flow: &crate::Flow, dice: &mut Dice) -> Checked {
     let (start, field) = (case.query.starts[0], ok(solver.field(&case.query))?);
+    let (overlay, level) = (&case.query.overlay, ok(case.query.overlay.written_into(&case.level, &[]))?);
+    let case = &Case { level, query: case.query.plain() };
     for cell in some_starts(case) {
         for query in [case.query.clone().with_target(cell), case.query.clone().with_start(cell)] {
             let expected = ok(brute::cheapest(&case.level, &query))?;
@@ -70,7 +74,8 @@ fn check(case: &Case, solver: &Solver, flow: &crate::Flow, dice: &mut Dice) -> C
             } else {
                 (flow.cost(cell), flow.route_from(cell))
             };
-            for (cost, route) in [other, (ok(solver.cost(&query))?, ok(solver.solve(&query))?.into_route())] {
+            let asked = query.clone().with_overlay(overlay);
+            for (cost, route) in [other, (ok(solver.cost(&asked))?, ok(solver.solve(&asked))?.into_route())] {
                 same_cost(&format!("with {cell}"), cost, expected)?;
                 same("having a route", route.is_some(), expected.is_some())?;
                 route.map_or(Ok(()), |route| check_route(case, query.clone(), &route, expected))?;

@@ -25,7 +25,7 @@ fn loses_a_key(query: &Query, level: &Level) -> bool {
 }
 
 /// The case's map and shape, with only the rules for which a flow is mended in place.
-fn without_state(case: &Case) -> Option<Case> {
+pub(super) fn without_state(case: &Case) -> Option<Case> {
     let (mut draft, task) =
         (crate::level::Draft::new(case.level.grid().clone()), case.query.task(&case.level).unwrap());
     draft.grid.map_palette(|_, tile| {

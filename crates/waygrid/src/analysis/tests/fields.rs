@@ -8,7 +8,7 @@ use crate::testing::Dice;
 use crate::{Advice, Replay, Solver, Status, Verdict, Walker};
 
 /// The least cost of ending on each cell.
-fn true_field(case: &Case) -> Option<HashMap<Cell, Cost>> {
+pub(super) fn true_field(case: &Case) -> Option<HashMap<Cell, Cost>> {
     let query = with_only_goal(&case.query, Goal::default()).with_budget(MOST_STATES);
     let mut costs = HashMap::new();
     for node in within_limits(brute::explore(&case.level, &query))?.nodes.iter().filter(|node| node.may_end) {
@@ -18,7 +18,7 @@ fn true_field(case: &Case) -> Option<HashMap<Cell, Cost>> {
 }
 
 /// A cost that only rounding can part from `max_cost` may be on either side, so for that one `given` decides.
-fn within(cost: Option<Cost>, max_cost: f64, given: Option<Cost>) -> Option<Cost> {
+pub(super) fn within(cost: Option<Cost>, max_cost: f64, given: Option<Cost>) -> Option<Cost> {
     cost.filter(|&cost| cost <= max_cost || given.is_some() && cost <= max_cost * (1.0 + 2e-12))
 }
 

@@ -5,6 +5,7 @@ mod changes;
 mod edits;
 mod fields;
 mod known;
+mod ranges;
 mod reasons;
 #[cfg(feature = "formats")]
 mod rules_and_shapes;

@@ -29,6 +29,12 @@ impl Divisor {
     }
 }
 
+/// The length in memory of a row of so many columns.
+#[inline]
+pub(crate) fn padded_stride(columns: u64) -> u64 {
+    if UNPADDED_COLUMNS.is_exceeded_by(columns) { (columns + 24).next_multiple_of(64) - 24 } else { columns }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     hex: Option<Hex>,
@@ -55,8 +61,7 @@ impl Layout {
         let slants = [slant(true, grid.height()), slant(false, grid.width())];
 
         let columns = u64::from(grid.width()) + slants[0] + border;
-        let stride =
-            if UNPADDED_COLUMNS.is_exceeded_by(columns) { (columns + 24).next_multiple_of(64) - 24 } else { columns };
+        let stride = padded_stride(columns);
         let floor_rows = u64::from(grid.height()) + slants[1] + border;
         let len = (floor_rows * u64::from(grid.floors()) + border + 2).checked_mul(stride)?;
         (len < (1 << 31).min(8 * grid.area() as u64 + (1 << 16))).then(|| Self {

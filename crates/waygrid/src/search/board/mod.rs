@@ -10,7 +10,7 @@ mod scale;
 
 pub(crate) use cell_costs::CellCosts;
 pub(crate) use classes::{Board, NO_SLIDE, SLIDES_AHEAD, SLOW, WALL};
-pub(crate) use layout::{Divisor, Layout};
+pub(crate) use layout::{Divisor, Layout, padded_stride};
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use patch::Patch;
 pub(crate) use scale::{CostScale, Word};

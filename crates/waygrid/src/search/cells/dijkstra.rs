@@ -33,6 +33,54 @@ pub(super) enum Order {
     Sorted(Box<RadixQueue>),
 }
 
+impl Order {
+    pub fn sorted() -> Self {
+        let mut queue = Box::<RadixQueue>::default();
+        queue.reset(true);
+        Self::Sorted(queue)
+    }
+
+    /// Queues the labels that have fallen, fills `batch` with those that come next, and gives the least and the greatest
+    /// key that they may have. Only buckets need `open`.
+    #[inline(always)]
+    pub fn next_batch<W: Cost>(
+        &mut self,
+        improved: &List<Label<W>>,
+        open: Option<&mut BucketQueue<Label<W>>>,
+        batch: &mut Vec<Label<W>>,
+    ) -> Option<(u64, u64)> {
+        batch.clear();
+        match self {
+            Self::Layers => batch.extend_from_slice(improved.items()),
+            &mut Self::Buckets(scale) => {
+                let key = |cost: W| {
+                    if W::IS_WIDE { ((cost.value() * scale) as i64).clamp(0, 1 << 62) as u64 } else { cost.into() }
+                };
+                let open = open?;
+                open.extend(improved.items(), |label| key(label.1));
+                return open.least().inspect(|_| open.take(u32::MAX, batch));
+            }
+            Self::Sorted(queue) => {
+                improved.items().iter().for_each(|&(position, cost)| queue.push(cost.value(), position));
+                batch.extend(queue.pop().map(|(cost, position)| (position, W::of(cost))));
+            }
+        }
+        batch.first().map(|label| (label.1.into(), label.1.into()))
+    }
+}
+
+/// `Vec::retain` with no branch on the test.
+#[inline(always)]
+pub(super) fn keep<W: Cost>(batch: &mut Vec<Label<W>>, test: impl Fn(Label<W>) -> bool) {
+    let (labels, mut kept) = (&mut batch[..], 0);
+    for place in 0..labels.len() {
+        let label = labels[place];
+        labels[kept] = label;
+        kept += usize::from(test(label));
+    }
+    batch.truncate(kept);
+}
+
 pub(crate) struct Dijkstra<'a, W> {
     pub graph: CellGraph<'a>,
     pub labels: &'a mut Labels<W>,
@@ -110,26 +158,7 @@ impl<'a, W: Cost> Dijkstra<'a, W> {
         mut goes_on: impl FnMut(&Labels<W>, usize, (u64, u64)) -> Result<bool>,
     ) -> Result<bool> {
         loop {
-            batch.clear();
-            let keys = match &mut order {
-                Order::Layers => {
-                    batch.extend_from_slice(self.improved.items());
-                    batch.first().map(|label| (label.1.into(), label.1.into()))
-                }
-                &mut Order::Buckets(scale) => {
-                    let key = |cost: W| {
-                        if W::IS_WIDE { ((cost.value() * scale) as i64).min(1 << 62) as u64 } else { cost.into() }
-                    };
-                    open.extend(self.improved.items(), |label| key(label.1));
-                    open.least().inspect(|_| open.take(u32::MAX, batch))
-                }
-                Order::Sorted(queue) => {
-                    self.improved.items().iter().for_each(|&(position, cost)| queue.push(cost.value(), position));
-                    batch.extend(queue.pop().map(|(cost, position)| (position, W::of(cost))));
-                    batch.first().map(|label| (label.1.into(), label.1.into()))
-                }
-            };
-            let Some(keys) = keys else { return Ok(true) };
+            let Some(keys) = order.next_batch(self.improved, Some(open), batch) else { return Ok(true) };
             if !matches!(order, Order::Layers) {
                 self.drop_stale(batch);
             }
@@ -143,13 +172,7 @@ impl<'a, W: Cost> Dijkstra<'a, W> {
     /// Keeps the labels that are still the best for their positions.
     #[inline]
     pub fn drop_stale(&self, batch: &mut Vec<Label<W>>) {
-        let (labels, mut kept) = (&mut batch[..], 0);
-        for place in 0..labels.len() {
-            let label = labels[place];
-            labels[kept] = label;
-            kept += usize::from(self.labels.get(label.0) == label.1);
-        }
-        batch.truncate(kept);
+        keep(batch, |(position, cost)| self.labels.get(position) == cost);
     }
 
     /// Whether a cost would lower a label.

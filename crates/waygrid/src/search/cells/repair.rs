@@ -35,9 +35,9 @@ impl CostMap {
         meter: &mut Meter,
     ) -> Result<()> {
         let (graph, mut improved) = (graph(job, tables).expect("`can_repair` has seen it"), List::default());
-        let prices = &graph.prices();
-        let mut search = Dijkstra::new(graph, prices, &mut self.labels, &mut improved);
-        search.stop_at(self.ceiling);
+        let (prices, ceiling) = (&graph.prices(), self.ceiling);
+        let mut search = Dijkstra::new(graph, prices, self.labels_on(graph.board.layout), &mut improved);
+        search.stop_at(ceiling);
         // The cells whose moves may have changed. Those that cut an edited corner are among its neighbours.
         let mut suspects = Vec::new();
         for cell in edited.flat_map(|cell| job.model.topology.covering(cell)) {

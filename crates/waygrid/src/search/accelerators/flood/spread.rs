@@ -104,6 +104,15 @@ impl Spread {
         Some(if model.averages() { cost - model.terrain(cell).cost / 2.0 } else { cost })
     }
 
+    /// Every cell's cost by its index; infinity where it has none.
+    pub fn to_vec(&self, model: &Model) -> Vec<f64> {
+        let (grid, mut costs) = (model.grid(), Vec::with_capacity(model.grid().area()));
+        for y in 0..grid.height() {
+            costs.extend((0..grid.width()).map(|x| self.cost(model, Cell::new(x, y)).unwrap_or(f64::INFINITY)));
+        }
+        costs
+    }
+
     /// A cheapest route to a cell that was reached, for the job that this was made from.
     pub fn route_to(&self, job: &Job, cell: Cell) -> Result<Route> {
         Tracer::default().route(job, |legs| match &self.costs {
