@@ -5,7 +5,7 @@
 
 use super::Opacity;
 use super::line::has_fence;
-use crate::level::Cell;
+use crate::level::{Cell, TileIds};
 use crate::model::Feature;
 use crate::swar::ones;
 
@@ -72,6 +72,20 @@ pub(super) fn field_of_view(opacity: &Opacity, from: Cell, radius: f64) -> Vec<C
     view.list()
 }
 
+/// Marks up to `most` cells in a line as seen, as long as they are plain floor, and counts them. The first cell and the
+/// stride are each given in the grid and among the bits.
+#[inline(always)]
+fn light_run(opacity: &Opacity, seen: &mut [[u64; 2]], first: (usize, usize), strides: (i64, i64), most: i64) -> i64 {
+    let (rules, (mut index, mut bit), mut count) = (&opacity.model.rules, first, 0);
+    let TileIds::Narrow(ids) = opacity.model.grid().ids() else { return 0 };
+    while count < most && rules.terrain(ids[index].into()).kind == 0 {
+        seen[bit / 64][0] |= 1 << (bit % 64);
+        (index, bit) = (index.wrapping_add(strides.0 as usize), bit.wrapping_add(strides.1 as usize));
+        count += 1;
+    }
+    count
+}
+
 impl View<'_, '_> {
     /// Scans the octant whose depth runs along x or y, with the `signs` of its depth and its aside.
     fn scan<const FENCES: bool>(&mut self, axis: usize, signs: [i64; 2], [beams, next]: &mut [Vec<[Bound; 2]>; 2]) {
@@ -105,7 +119,14 @@ impl View<'_, '_> {
                     }
                     open_from = if open_from.is_below(end) { end } else { open_from };
                 };
-                for aside in least..=most {
+                let mut aside = least;
+                while aside <= most {
+                    // An open cell well inside the beam is seen, and casts no shadow.
+                    if !FENCES && !was_opaque && aside >= least + 2 {
+                        let first =
+                            (index([depth, aside]), (own_bit + depth * in_seen[0] + aside * in_seen[1]) as usize);
+                        aside += light_run(opacity, &mut self.seen, first, (in_grid[1], in_seen[1]), most - 1 - aside);
+                    }
                     let (here, edge) = ([depth, aside], 2 * aside - 1);
                     let is_opaque = opacity.at(index(here));
                     // The cells from which a line comes in by the side, by the corner and by the front.
@@ -131,7 +152,7 @@ impl View<'_, '_> {
                             shade(Bound::after(edge, near), Bound::before(edge + 2, near));
                         }
                     }
-                    was_opaque = is_opaque;
+                    (was_opaque, aside) = (is_opaque, aside + 1);
                 }
                 if least <= most && open_from.is_below(high) {
                     next.push([open_from, high]);

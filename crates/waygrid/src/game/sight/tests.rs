@@ -6,9 +6,9 @@ fn random_level(dice: &mut Dice) -> Level {
     let (width, height) = if dice.percent(20) {
         (dice.within(60..=140), dice.within(1..=6))
     } else {
-        (dice.within(1..=16), dice.within(1..=16))
+        (dice.within(1..=24), dice.within(1..=20))
     };
-    let (clutter, fences) = (dice.pick(&[3, 10, 30]), dice.pick(&[0, 0, 12]));
+    let (clutter, fences) = (dice.pick(&[1, 3, 10, 30]), dice.pick(&[0, 0, 12]));
     let mut solver = Solver::new(Level::builder(width, height).variable("lamp", Variable::new(0)).build().unwrap());
     let gated = Tile::floor().with_condition(Expr::parse("lamp > 0 or x % 2 == 0").unwrap());
     let tiles = [Tile::wall(), Tile::wall(), Tile::floor().with_door("brass"), gated];
