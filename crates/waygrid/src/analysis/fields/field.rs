@@ -134,10 +134,13 @@ impl Field {
             (self.job.offset(), if let Costs::Cells(map) = &self.costs { map.window() } else { None });
         // A range is small, so its list must take no allocation and no call for each cell.
         let mut cells = window.map(|window| window.cells()).ok_or_else(|| self.boxed_cells());
-        std::iter::from_fn(move || match &mut cells {
-            Ok(cells) => cells.next().map(|(cell, cost)| (cell, Cost(cost + offset))),
-            Err(cells) => cells.next(),
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || match &mut cells {
+                Ok(cells) => cells.next().map(|(cell, cost)| (cell, Cost(cost + offset))),
+                Err(cells) => cells.next(),
+            },
+        )
     }
 
     fn boxed_cells(&self) -> Box<dyn Iterator<Item = (Cell, Cost)> + Send + Sync + '_> {

@@ -35,10 +35,12 @@ impl Solver {
         if outcome.route.is_some() || task.targets.is_empty() {
             return Ok(outcome);
         }
-        if !query.is_plain() {
+        if query.overlay.unit_count() > 0 {
             return self.ask_plainly(query, Self::solve_nearest);
         }
-        let field = self.field_within(query, self.cost_of_nearest(&self.job(task), query)?)?;
+        let surcharges = query.overlay.surcharges(self.level(), task.starts)?;
+        let job = self.job(Task { surcharges: surcharges.as_ref(), ..task });
+        let field = self.field_within(query, self.cost_of_nearest(&job, query)?)?;
         // No map is this wide, so every cell on a goal's floor has a distance.
         let finish = Finish::new(&self.model, &Task { within: 1 << 31, ..task });
         let floors = BTreeSet::from_iter(task.targets.iter().map(|target| target.z));
@@ -53,22 +55,25 @@ impl Solver {
         })
     }
 
-    /// The cost of getting as near as the walls and pits allow; infinity if that cannot be done or is not known.
+    /// The cost of getting as near as the walls, pits and avoided cells allow; infinity if that cannot be done or is not known.
     fn cost_of_nearest(&self, job: &Job, query: &Query) -> Result<f64> {
         let Some(within) = least_distance(job) else { return Ok(f64::INFINITY) };
         let goal = Goal::at(job.task.targets.iter().copied()).with_within(within).with_metric(job.task.metric);
-        match self.cost(&query.clone().with_goal(goal)) {
+        match self.cost(&query.clone().with_goal(goal).with_slack(0.0)) {
             Err(error) if error.kind() == ErrorKind::Cancelled => Err(error),
             cost => Ok(cost.ok().flatten().map_or(f64::INFINITY, f64::from)),
         }
     }
 }
 
-/// The distance from the goal cells to the nearest cell that is not a wall or a pit for good.
+/// The distance from the goal cells to the nearest cell that is not a wall, avoided, or a pit for good.
 fn least_distance(job: &Job) -> Option<u32> {
     let model = job.model;
     let is_open = |&cell: &Cell| {
-        !model.is_obstructed(cell, &model.first_board()) && (!model.kind_at(cell).deadly || job.has(Feature::Crates))
+        let is_avoided = |cell| job.task.surcharges.is_some_and(|it| it.bars(model.grid().index(cell)));
+        !model.is_obstructed(cell, &model.first_board())
+            && !model.topology.body(cell).any(is_avoided)
+            && (!model.kind_at(cell).deadly || job.has(Feature::Crates))
     };
     let (mut ring, mut distance) = (job.task.targets.to_vec(), 0);
     let mut seen = FxHashSet::from_iter(ring.iter().copied());

@@ -53,6 +53,15 @@ fn check_range(case: &Case, max_cost: f64, dice: &mut Dice) -> Checked {
     let bounded = query.clone().with_budget(8 * MOST_STATES);
     let flow = for_flow.as_ref().filter(|it| it.is_well_formed());
     let flow = flow.and_then(|_| within_limits(solver.flow_within(&bounded, max_cost)));
+    let nearest = for_field.as_ref().filter(|it| it.is_well_formed()).and_then(|case| {
+        let ask = |solver: &Solver, query: &Query| {
+            within_limits(solver.solve_nearest(query)).map(|it| (it.status(), it.cost()))
+        };
+        ask(&solver, &bounded).zip(ask(&Solver::new(case.level.clone()), &bounded.plain()))
+    });
+    if let Some((got, expected)) = nearest {
+        same("the status", got.0, expected.0).and(same_cost("the nearest", got.1, expected.1))?;
+    }
     layer.has_changed.store(true, Relaxed);
     if let Some((case, field)) = for_field.map(with_small_budget).zip(field) {
         let Some(costs) = true_field(&case) else { return Ok(()) };

@@ -139,19 +139,35 @@ impl Window {
 
     /// The cells that have a cost, row by row.
     #[inline]
-    pub fn cells(&self) -> impl Iterator<Item = (Cell, f64)> + '_ {
-        let Frame { corner, width, height, .. } = self.frame;
-        let (mut rows, mut row, mut y) = (0..height, [].iter(), 0);
-        std::iter::from_fn(move || {
-            loop {
-                if let Some(&label) = row.find(|&&label| label != self.unreached) {
-                    let x = corner.x + width - 1 - row.len() as u32;
-                    return Some((Cell { x, y: corner.y + y, ..corner }, f64::from_bits(label)));
-                }
-                y = rows.next()?;
-                row = self.labels[self.frame.row(y)..][..width as usize].iter();
+    pub fn cells(&self) -> WindowCells<'_> {
+        WindowCells { window: self, row: [].iter(), rows_begun: 0 }
+    }
+}
+
+pub(crate) struct WindowCells<'a> {
+    window: &'a Window,
+    /// The labels that are left in the last row that was begun.
+    row: std::slice::Iter<'a, u64>,
+    rows_begun: u32,
+}
+
+impl Iterator for WindowCells<'_> {
+    type Item = (Cell, f64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let Window { frame: frame @ Frame { corner, width, height, .. }, labels, unreached, .. } = self.window;
+        loop {
+            if let Some(&label) = self.row.find(|&label| label != unreached) {
+                let (x, y) = (corner.x + width - 1 - self.row.len() as u32, corner.y + self.rows_begun - 1);
+                return Some((Cell { x, y, ..*corner }, f64::from_bits(label)));
             }
-        })
+            if self.rows_begun == *height {
+                return None;
+            }
+            self.row = labels[frame.row(self.rows_begun)..][..*width as usize].iter();
+            self.rows_begun += 1;
+        }
     }
 }
 

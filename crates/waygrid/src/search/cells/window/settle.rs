@@ -68,10 +68,12 @@ impl<'a, const N: usize> Settler<'a, N> {
             open.insert(BucketQueue::default()).reset(1);
             order = Order::Buckets(self.model.least_price().max(self.model.typical_cost() / 4.0).recip());
         }
-        let began = meter.expanded;
+        let (began, least) = (meter.expanded, self.model.least_price());
         while order.next_batch(&improved, open.as_mut(), &mut batch).is_some() {
-            let labels = &self.window.labels;
-            keep(&mut batch, |(position, cost)| labels[position as usize] == cost);
+            let Window { labels, unreached, .. } = &*self.window;
+            // In a short range, many cells are too dear for any step on.
+            let leads_on = |cost| f64::from_bits(cost) + least < f64::from_bits(*unreached);
+            keep(&mut batch, |(position, cost)| (labels[position as usize] == cost) & leads_on(cost));
             meter.expand(batch.len() as u64)?;
             improved.clear();
             if !self.expand(&batch, &mut improved) {
