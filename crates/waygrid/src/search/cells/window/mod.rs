@@ -60,7 +60,10 @@ impl Window {
         let (least, began) = (job.model.least_price(), meter.expanded);
         let most_steps = if least > 0.0 { (ceiling / least * (1.0 + 1e-9)) as u32 } else { u32::MAX };
         let is_short = !SHORT_RANGE.is_exceeded_by(most_steps.into());
-        let mut radius = if is_short || is_whole { most_steps } else { SHORT_RANGE.get().div_ceil(2) as u32 };
+        // Each try is four times as wide as the last. A search with no ceiling is likely to need the whole map.
+        let (widest, leap) = (most_steps.min(grid.width().max(grid.height())), if is_whole { 16 } else { 8 });
+        let first = SHORT_RANGE.get().div_ceil(2) as u32;
+        let mut radius = if is_short || widest <= first * if is_whole { leap } else { 1 } { widest } else { first };
         // The cells reached for each of the square round a source, going by the last try.
         let mut density = sources.len() as f64;
         loop {
@@ -77,11 +80,11 @@ impl Window {
                 meter.expanded = began;
                 return Ok(None);
             };
-            if radius == most_steps || !window.cells().any(|(cell, _)| frame.has_on_rim(grid, cell)) {
+            if radius == widest || !window.cells().any(|(cell, _)| frame.has_on_rim(grid, cell)) {
                 return Ok(Some(window));
             }
             density = window.cells().count() as f64 / square;
-            radius = if most_steps / 8 <= radius { most_steps } else { 4 * radius };
+            radius = if widest / leap <= radius { widest } else { 4 * radius };
         }
     }
 
