@@ -159,11 +159,7 @@ fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool>
     let Some(mut state) = stepper.start(at, tick) else { return Ok(false) };
     // Both levels have the same walls, so a step between plain tiles needs no test but of its price, the dangers and
     // the overlay.
-    let has_plain_steps = !job.has_any(
-        Features::HEADING
-            .and(Features::CHANGES)
-            .with(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Fences, Average]),
-    );
+    let has_plain_steps = job.has_plain_steps();
     let mut was_plain = has_plain_steps && model.terrain(at).kind == 0;
     for action in route.actions() {
         let index = grid.index(action.to);

@@ -7,7 +7,7 @@ use super::workspace::{Scratch, Tables};
 use crate::error::{Error, Result};
 use crate::level::{Cell, LAST_TICK, Step};
 use crate::model::{
-    Choice, Dynamics, EXACT_COSTS, Feature, Features, Model, Overlaid, Schedule, Stepper, StepperMemory, WAIT,
+    Choice, Dynamics, EXACT_COSTS, Feature, Features, Heading, Model, Overlaid, Schedule, Stepper, StepperMemory, WAIT,
 };
 use crate::query::Task;
 use crate::route::Route;
@@ -164,6 +164,14 @@ impl<'a> Job<'a> {
         self.features.is_within(Features::MEMORYLESS)
     }
 
+    /// Whether a step between two tiles that have no rule but a cost takes one tick, pays for the tile entered, and leaves
+    /// the walker as it was.
+    pub fn has_plain_steps(&self) -> bool {
+        use Feature::{Average, Cooldowns, Fences, Hexes, MoveScript, WideWalker, Wrapping};
+        let others = Features::of(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Fences, Average]);
+        !self.has_any(Features::HEADING | Features::CHANGES | others)
+    }
+
     /// Whether the route must end on one of some cells, all of which are walls, or pits that no crate can fill.
     pub fn goal_is_shut(&self) -> bool {
         let (targets, has_crates) = (self.task.targets, self.has(Feature::Crates));
@@ -241,7 +249,20 @@ impl<'a> Job<'a> {
         let mut stepper = Stepper::new(model, self.schedule().ok()?, &self.task, &mut scratch.tracer.get().stepper);
         let mut legal = Vec::with_capacity(model.topology.steps.len() + 1);
         if let Some(state) = stepper.start(at, tick) {
+            let dearest =
+                model.dearest_price() + self.task.surcharges.map_or(0.0, |it| it.most * model.factor(1).max(1.0));
+            let has_plain_steps = self.has_plain_steps() && paid + dearest < EXACT_COSTS && tick < LAST_TICK;
             for choice in model.topology.choices(state.cell).chain([WAIT]) {
+                if has_plain_steps && choice < WAIT {
+                    let board = |cell| stepper.terrain(state.inventory, cell);
+                    let Some((next, terrain)) = model.passage(at, choice as Heading, &board) else { continue };
+                    if terrain.kind == 0 {
+                        if stepper.schedule.allows_step(state.cell, model.grid().index(next) as u32, tick + 1) {
+                            legal.push(model.topology.step(at, choice));
+                        }
+                        continue;
+                    }
+                }
                 let Some(action) = stepper.act(at, state, choice, tick) else { continue };
                 if paid + action.price >= EXACT_COSTS || tick + action.ticks > LAST_TICK {
                     return None;

@@ -126,6 +126,16 @@ impl Schedule {
         self.next_hot(cell, tick) == tick
     }
 
+    /// Whether going from one cell to another, arriving at `tick`, is survived.
+    #[inline]
+    pub fn allows_step(&self, from: u32, to: u32, tick: u64) -> bool {
+        if self.flickers(to) {
+            !self.is_hot(to, tick) && !self.trades(from, to, tick)
+        } else {
+            tick < self.closes_at(to)
+        }
+    }
+
     /// A tick before which a cell is hot all the time from `tick` on: `tick` itself if it is safe then, and
     /// [`NEVER`] if it is seen never to cool. Bounded in work, so the cell may still be hot at the tick returned.
     pub fn hot_until(&self, cell: u32, mut tick: u64) -> u64 {
