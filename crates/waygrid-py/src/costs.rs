@@ -49,8 +49,9 @@ impl Costs {
         let Some(route) = costs.route(cell) else { return Ok(None) };
         let mut origin = origin.clone();
         origin.query.source_costs.clear();
-        origin.query.starts = vec![route.start()];
-        if !costs.is_flow() {
+        if costs.is_flow() {
+            origin.query.starts = vec![cell];
+        } else {
             origin.query.goal = Some(Goal::at([cell]));
         }
         Ok(Some(origin.route(route, Kind::Solved)))
