@@ -43,7 +43,9 @@ def make_job(width: int, height: int, seed: int) -> Job:
     units = [way(inner[100 + nth], inner[200 + nth]) for nth in range(100)]
     taken = {cell for unit in units for cell in (*unit[:2], unit[-1])} | {*inner[:30]}
     ways = [way(one, other) for one, other in zip(inner[300:], inner[600:], strict=False)]
-    trips = [(it[0], it[1], it[-1]) for it in ways if not taken & {it[0], it[1], it[-1]}][:64]
+    # w9-pathfinding ends only where no unit comes later.
+    crossed = {cell for unit in units for cell in unit}
+    trips = [(it[0], it[1], it[-1]) for it in ways if not taken & {it[0], it[1], it[-1]} and it[1] not in crossed][:64]
     walls = rng.random((height, width)) < 0.2
     walls[:45, :80] = window
     return {"walls": walls.astype(int).tolist(), "trips": trips, "avoid": inner[:30], "units": units}
