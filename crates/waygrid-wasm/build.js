@@ -13,9 +13,11 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+
+import { buildSync } from "esbuild";
 
 const crate = fileURLToPath(new URL(".", import.meta.url));
 const root = resolve(crate, "../..");
@@ -76,6 +78,23 @@ export function buildModule(name, folder, { optimised = true, features = "" } = 
 }
 
 /**
+ * Makes a module's scripts one, which a browser fetches at once and without the comments.
+ * @param {string} entry
+ */
+function joinScripts(entry) {
+  const folder = dirname(entry);
+  const [{ contents }] = buildSync({
+    entryPoints: [entry],
+    absWorkingDir: folder,
+    bundle: true,
+    format: "esm",
+    write: false,
+  }).outputFiles;
+  for (const file of readdirSync(folder).filter((file) => file.endsWith(".js"))) rmSync(join(folder, file));
+  writeFileSync(entry, contents);
+}
+
+/**
  * Writes the whole package, ready for `npm pack`. The types come from the scripts' JSDoc, which this checks.
  * @param {string} folder
  * @param {{ unoptimised?: string[], features?: string }} [options] For tests: the modules to build quickly, and more
@@ -101,6 +120,7 @@ function buildPackage(folder, { unoptimised = [], features = "" } = {}) {
     "--allowJs --checkJs --strict --declaration --emitDeclarationOnly --module nodenext --target esnext --skipLibCheck";
   const entries = names.map((name) => resolve(folder, name, `${name}.js`));
   run(process.execPath, join(root, "node_modules/typescript/bin/tsc"), ...flags.split(" "), ...entries);
+  entries.forEach(joinScripts);
 }
 
 if (realpathSync(process.argv[1] ?? ".") === fileURLToPath(import.meta.url)) {

@@ -26,7 +26,7 @@ const DIALECT = {
   setValue(solver, index, value) {
     if (value instanceof Float64Array) return solver.setNumbers(index, value);
     try {
-      return solver.setJson(index, toJson(value));
+      return solver.setJson(index, value === null ? "null" : toJson(value));
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) throw error;
       return false;

@@ -9,6 +9,15 @@ import { isList, POSITIVE } from "./values.js";
 /** @type {Meaning[]} */
 export const MEANINGS = ["walls", "walkable", "costs"];
 
+/** Walls are gathered here, as a new buffer takes about as long to make as to fill. */
+let spare = new DataView(new ArrayBuffer(0));
+
+/** @param {number} cells */
+function spareWalls(cells) {
+  if (spare.byteLength < cells) spare = new DataView(new ArrayBuffer(cells));
+  return new Uint8Array(spare.buffer, 0, cells);
+}
+
 /**
  * @param {Meaning} meaning
  * @param {unknown} grid
@@ -26,12 +35,12 @@ export function readGrid(meaning, grid, flatWidth) {
   const Values = hasSingles ? Float32Array : isCosts ? Float64Array : Uint8Array;
   // The module reads these as they are, and refuses a cost that is negative or NaN.
   const isReady = rows.length === 1 && kind === Values && meaning !== "walkable";
-  const values = isReady ? rows[0] : new Values(rows.length * length);
+  const values = isReady ? rows[0] : isCosts ? new Values(rows.length * length) : spareWalls(rows.length * length);
   for (let y = 0; y < rows.length && !isReady; y++) {
     const row = rows[y];
     if (!isList(row)) throw mustBe(rowName(y), "a row of numbers", row);
     if (row.length !== length) throw mustBe(`${rowName(y)}.length`, `${length}, as in the first row`, row.length);
-    const end = isCosts ? copyCosts(row, values, y * length) : copyWalls(row, values, y * length, meaning === "walls");
+    const end = isCosts ? copyCosts(row, values, y * length) : copyWalls(row, spare, y * length, meaning === "walls");
     const expected = isCosts ? "a number from 0" : "a number or a boolean";
     if (end < length) throw mustBe(`${rowName(y)}[${end}]`, expected, row[end]);
   }
@@ -60,22 +69,29 @@ function copyCosts(row, costs, offset) {
 }
 
 /**
- * @param {ArrayLike<unknown>} row
- * @param {Uint8Array} walls
+ * @param {ArrayLike<any>} row
+ * @param {DataView} walls
  * @param {number} offset
  * @param {boolean} areWalls Whether 1 is a wall, or else floor.
  * @returns {number} As for `copyCosts`.
  */
 function copyWalls(row, walls, offset, areWalls) {
-  const flip = areWalls ? 0 : 1;
+  const flips = areWalls ? 0 : 0x01010101;
   let x = 0;
+  // Zeros and ones go four at a time, with no branch between them, which no processor could predict.
+  for (const end = row.length - 3; x < end; x += 4) {
+    const a = row[x],
+      b = row[x + 1],
+      c = row[x + 2],
+      d = row[x + 3];
+    if (!(Number.isInteger(a) && Number.isInteger(b) && Number.isInteger(c) && Number.isInteger(d))) break;
+    if ((a | b | c | d) >>> 1 || (a | 0) !== a || (b | 0) !== b || (c | 0) !== c || (d | 0) !== d) break;
+    walls.setInt32(offset + x, (a | (b << 8) | (c << 16) | (d << 24)) ^ flips, true);
+  }
   for (; x < row.length; x++) {
-    const value = row[x];
-    // With no branch between 0 and 1, which no processor could predict.
-    if (typeof value === "number" && (value & 1) === value) walls[offset + x] = value ^ flip;
-    else if (typeof value === "boolean") walls[offset + x] = Number(value) ^ flip;
-    else if (typeof value !== "number" || Number.isNaN(value)) break;
-    else walls[offset + x] = Number(areWalls || Math.abs(value) === Infinity);
+    const value = typeof row[x] === "boolean" ? +row[x] : row[x];
+    if (typeof value !== "number" || Number.isNaN(value)) break;
+    walls.setUint8(offset + x, areWalls ? +(value !== 0) : +(value === 0) | +(Math.abs(value) === Infinity));
   }
   return x;
 }

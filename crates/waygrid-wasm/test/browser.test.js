@@ -71,7 +71,7 @@ test("with webpack and no configuration", async () => {
   await writeFile(join(project, "both.js"), BOTH);
   const options = { mode: "development", context: project, entry: "./both.js", output: { path: join(project, "out") } };
   const stats = await promisify(tool("webpack"))(options);
-  assert.equal(stats.toString("errors-warnings"), "");
+  assert.equal(stats.toString("errors-warnings"), "webpack compiled successfully");
   assert.equal(await titleOf('<script src="out/main.js"></script>'), "3,3");
 });
 

@@ -125,6 +125,23 @@ for (const [name, { findPath, Solver, WaygridError }] of Object.entries({ full, 
       );
     });
 
+    test("a wall is anything but 0, wherever it stands in a row", () => {
+      for (const [x, value] of [1, 2, -1, 0.5, 256, 2 ** 32, Infinity, true, 1, 2 ** 32].entries()) {
+        const [row, query] = [
+          Array(12)
+            .fill(0)
+            .with(x + 1, value),
+          { from: [0, 0], to: [11, 0] },
+        ];
+        assert.equal(findPath({ walls: [row] }, query), null);
+        assert.equal(findPath({ walls: [row.with(x + 1, 0)] }, query).cost, 11);
+        assert.equal(
+          findPath({ walkable: [row.map((it) => it || 1)] }, query)?.cost,
+          value === Infinity ? undefined : 11,
+        );
+      }
+    });
+
     test("kept units follow every change of the list, and a clone of a route is as good as the route", () => {
       const level = { walls: new Uint8Array(30), width: 6, moves: { wait: 1 } };
       const [solver, roll, units, costs] = [new Solver(level), dice(3), [], new Set()];

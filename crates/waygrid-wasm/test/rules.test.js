@@ -47,7 +47,7 @@ test("nearest and maxCost", () => {
   const nearest = solver.solve({ nearest: true });
   assert.deepEqual([nearest.reachesGoal, [...nearest].at(-1)], [false, [1, 0]]);
   assert.deepEqual([...solver.field({ maxCost: 0.5 })], [0, Infinity, Infinity, Infinity]);
-  for (const maxCost of [NaN, -1, "1", null]) assert.throws(() => solver.field({ maxCost }), /`maxCost`/);
+  for (const maxCost of [NaN, -1, "1", null]) assert.throws(() => solver.field({ maxCost }), /`maxCost`|greatest cost/);
 });
 
 test("a walker's keys and variables", () => {

@@ -94,7 +94,10 @@ impl Solver {
     }
 
     fn with_opacity<T>(&self, query: &Query, look: impl FnOnce(&Opacity) -> T) -> Result<T> {
-        let (model, task) = (&*self.model, query.bare_open_task(self.level())?);
+        // Only the walker matters, and a tower on a wall can see.
+        let mut unplaced = Query::default().with_tick(query.tick);
+        unplaced.walker.clone_from(&query.walker);
+        let (model, task) = (&*self.model, unplaced.bare_open_task(self.level())?);
         if !model.has_any(Features::of(&[Feature::Doors, Feature::Conditions])) {
             return Ok(look(&Opacity { model, stepper: None }));
         }
