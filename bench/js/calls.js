@@ -81,8 +81,8 @@ const CALLS = {
   "would cut": (from, near, to) => solver.wouldCut(near, { from, to }),
   ties: (from, _, to) => solver.ties({ from, to }).cost,
   "line of sight": (from, _, to) => solver.lineOfSight({ from, to }),
-  "field of view of 8": (from) => solver.fieldOfView({ from, radius: 8 }).length / 2,
-  smooth: (from) => solver.smooth(routes.get(from)).length / 2,
+  "field of view of 8": (from) => solver.fieldOfView({ from, radius: 8 }).length,
+  smooth: (from) => solver.smooth(routes.get(from)).length,
   "two edits and a step"(from, to) {
     edited.setCosts(to, 3);
     const cost = edited.cost({ from, to });

@@ -75,6 +75,10 @@ def python_calls(job: Job) -> dict[str, Call]:
     np.asarray(extra.extra)[tuple(np.transpose(avoid)[::-1])] = 2
     routes: dict[Any, Route] = {start: solver.solve(start, far) for start, _, far in job["trips"]}
 
+    fifth = {start: list(route)[:6][-1] for start, route in routes.items()}
+    influence = Overlay(extra=np.random.default_rng(0).random(walls.shape))
+    monsters = {start: Overlay(avoid=[start, *avoid[1:]]) for start in routes}
+
     def in_slices(start: Cell, _near: Cell, far: Cell) -> object:
         search = solver.begin(start, far)
         while not search.run(256):
@@ -105,7 +109,12 @@ def python_calls(job: Job) -> dict[str, Call]:
         "one step": lambda start, near, _: solver.solve(start, near).cost,
         "route": lambda start, _, far: solver.solve(start, far).cost,
         "route, 30 avoided": lambda start, _, far: solver.solve(start, far, overlay=avoided).cost,
+        "route, 30 avoided anew": lambda start, _, far: solver.solve(start, far, overlay=monsters[start]).cost,
         "route, in slices": in_slices,
+        "five steps": lambda start, _, __: solver.solve(start, fifth[start]).cost,
+        "five steps, full array of extra costs": lambda start, _, __: (
+            solver.solve(start, fifth[start], overlay=influence).cost
+        ),
         "one step, extra costs": lambda start, near, _: solver.solve(start, near, overlay=extra).cost,
         "one step, 100 units": lambda start, near, _: solver.solve(start, near, overlay=crowd).cost,
         "legal steps, 100 units": lambda start, _, __: len(solver.legal_steps(start, overlay=crowd)),

@@ -183,19 +183,19 @@ export class Solver extends BaseSolver {
   }
 
   /**
-   * The cells that are seen from the start, with the walls among them, end to end.
+   * The cells that are seen from the start, with the walls among them.
    * @param {Query & { radius?: number }} [query]
-   * @returns {Uint32Array}
+   * @returns {Cell[]}
    */
   fieldOfView(query) {
     return askerOf(this).ask(query, (solver) => solver.fieldOfView(bound(query, "radius")), "radius");
   }
 
   /**
-   * Some of a route's cells, end to end, such that a unit can walk straight from each to the next over nothing dearer.
+   * Some of a route's cells, such that a unit can walk straight from each to the next over nothing dearer.
    * @param {Route} route
    * @param {Query} [query] The profile and the overlay that it was found with.
-   * @returns {Uint32Array}
+   * @returns {Cell[]}
    */
   smooth(route, query) {
     return askerOf(this).ask(query, (solver) => solver.smooth(Route.from(route).path));

@@ -49,7 +49,7 @@
 
 /** @typedef {{ step: Step | null, cost: number }} Way A first step, or `null` to stop, and the cost of the whole way. */
 
-/** @typedef {{ cells: Uint32Array, costs: Float64Array }} Range Cells end to end, row by row, and a cost for each. */
+/** @typedef {{ cells: Cell[], costs: number[] }} Range Cells row by row, and a cost for each. */
 
 /** @typedef {Pick<Rules, "hazards" | "fires" | "patrols">} Dangers */
 

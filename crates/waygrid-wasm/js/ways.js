@@ -1,19 +1,38 @@
-// Steps and ranges, from the module's arrays.
+// Steps, cells and ranges, from the module's arrays. For up to thousands of cells, lists are quicker to make than typed
+// arrays, whose buffers lie outside the heap.
 
-/** @import { Range, Way } from "./types.js" */
+/** @import { Cell, Range, Way } from "./types.js" */
+
+/** @type {(numbers: ArrayLike<number>, at: number, axes: number) => Cell} */
+const cellAt = (numbers, at, axes) =>
+  axes === 2 ? [numbers[at] | 0, numbers[at + 1] | 0] : [numbers[at] | 0, numbers[at + 1] | 0, numbers[at + 2] | 0];
 
 /**
- * Called by the WebAssembly module, with views of its memory. One buffer takes half the time of two.
- * @param {Uint32Array} cells
- * @param {Float64Array} costs
+ * Called by the WebAssembly module, with a view of its memory.
+ * @param {Float64Array} numbers The x, y, z and cost of each cell.
+ * @param {number} axes
  * @returns {Range}
  */
-export function newRange(cells, costs) {
-  const buffer = new ArrayBuffer(costs.byteLength + cells.byteLength);
-  const range = { cells: new Uint32Array(buffer, costs.byteLength), costs: new Float64Array(buffer, 0, costs.length) };
-  range.cells.set(cells);
-  range.costs.set(costs);
+export function newRange(numbers, axes) {
+  const count = numbers.length >>> 2;
+  const range = { cells: new Array(count), costs: new Array(count) };
+  for (let nth = 0; nth < count; nth++) {
+    range.cells[nth] = cellAt(numbers, 4 * nth, axes);
+    range.costs[nth] = numbers[4 * nth + 3];
+  }
   return range;
+}
+
+/**
+ * Likewise.
+ * @param {Uint32Array} numbers The x, y and z of each cell.
+ * @param {number} axes
+ * @returns {Cell[]}
+ */
+export function newCells(numbers, axes) {
+  const cells = new Array(numbers.length / 3);
+  for (let nth = 0; nth < cells.length; nth++) cells[nth] = cellAt(numbers, 3 * nth, axes);
+  return cells;
 }
 
 /**
@@ -25,9 +44,9 @@ export function readWays(numbers, axes) {
   /** @type {Way[]} */
   const ways = [];
   for (let at = 0; at < numbers.length; at += 5) {
-    const [kind, x, y, cost] = [numbers[at], numbers[at + 1] | 0, numbers[at + 2] | 0, numbers[at + 4]];
-    if (kind === 2) ways.push({ step: { link: axes === 2 ? [x, y] : [x, y, numbers[at + 3]] }, cost });
-    else ways.push({ step: kind === 1 ? [x, y] : null, cost });
+    const cost = numbers[at + 4];
+    if (numbers[at] === 2) ways.push({ step: { link: cellAt(numbers, at + 1, axes) }, cost });
+    else ways.push({ step: numbers[at] === 1 ? [numbers[at + 1] | 0, numbers[at + 2] | 0] : null, cost });
   }
   return ways;
 }

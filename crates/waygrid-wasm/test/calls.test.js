@@ -25,7 +25,7 @@ const CALLS = {
     const stay = (nth) => route.departures[nth] - (route.departures[nth - 1] ?? route.startTick - 1);
     return { path: [...route].flatMap((cell, nth) => Array(stay(nth)).fill(cell)) };
   },
-  smooth: (solver, query) => ({ path: rows(solver.smooth(solver.solve(query), query), 2) }),
+  smooth: (solver, query) => ({ path: solver.smooth(solver.solve(query), query) }),
   field: (solver, { at, ...query }) => ({
     costs: at?.map((cell) => finite(solver.routesFrom(query).cost(cell))) ?? rows(solver.field(query), solver.width),
   }),
@@ -33,7 +33,7 @@ const CALLS = {
     costs: at?.map((cell) => finite(solver.routesTo(query).cost(cell))) ?? rows(solver.flow(query).costs, solver.width),
     steps: at?.map((cell) => solver.routesTo(query).step(cell)),
   }),
-  range: (solver, query) => ({ cells: rows(solver.range(query).cells, 2), costs: [...solver.range(query).costs] }),
+  range: (solver, query) => solver.range(query),
   best_steps(solver, query) {
     const ways = solver.routesTo(query).steps(query.from);
     return { steps: ways.map((way) => way.step), costs: ways.map((way) => way.cost) };
@@ -44,7 +44,7 @@ const CALLS = {
   take_step: (solver, { step, ...query }) => solver.takeStep(step, query) ?? { legal: false },
   replay: (solver, { steps, ...query }) => solver.replay(steps, query),
   line_of_sight: (solver, query) => ({ visible: solver.lineOfSight(query) }),
-  field_of_view: (solver, query) => ({ cells: rows(solver.fieldOfView(query), 2) }),
+  field_of_view: (solver, query) => ({ cells: solver.fieldOfView(query) }),
   patrols: (solver, { tick = 0 }) => ({ cells: solver.patrolsAt(tick) }),
   check: (solver, query) => solver.check(query),
 };

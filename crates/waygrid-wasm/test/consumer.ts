@@ -16,7 +16,7 @@ export const picture: string = new Solver("S.G", { format: "maze" }).toSvg({}, {
 export const isUnknown = (error: unknown): boolean => error instanceof WaygridError && error.kind === "limit";
 export const field: Float64Array = solver.field({ from: [0, 0] });
 new lite.Solver({ walls: [[true]], moves: { steps: "eight" } }).solve({ from: [0, 0], to: [0, 0] });
-export const reach: Uint32Array = solver.range({ maxCost: 6, sourceCosts: [1], units: [[[0, 0]]] }).cells;
+export const reach: Cell[] = solver.range({ maxCost: 6, sourceCosts: [1], units: [[[0, 0]]] }).cells;
 export const way: Route | null = solver.copy().routesTo({ heading: [1, 0] }).route([0, 0]);
 solver.setTiles(cells, { conveyor: "east" });
 

@@ -11,7 +11,10 @@ use crate::solver::Solver;
 #[wasm_bindgen(raw_module = "./ways.js")]
 extern "C" {
     #[wasm_bindgen(js_name = newRange)]
-    fn new_range(cells: &[u32], costs: &[f64]) -> JsValue;
+    fn new_range(numbers: &[f64], axes: usize) -> JsValue;
+
+    #[wasm_bindgen(js_name = newCells)]
+    fn new_cells(numbers: &[u32], axes: usize) -> JsValue;
 }
 
 /// A step and a cost, as `ways.js` reads them: 0 for no step, 1 for a step or 2 for a link, its numbers, and the cost.
@@ -28,13 +31,14 @@ fn ways(advice: impl IntoIterator<Item = Advice>, from: Cell) -> Vec<f64> {
 }
 
 fn range(costs: &waygrid_json::Costs, axes: usize) -> JsValue {
-    let (mut numbers, mut listed) = (Vec::with_capacity(512), Vec::with_capacity(256));
-    costs.for_each(|cell, cost| {
-        numbers.extend([cell.x, cell.y]);
-        numbers.extend((axes == 3).then_some(cell.z));
-        listed.push(cost.into());
-    });
-    new_range(&numbers, &listed)
+    let mut entries = Vec::with_capacity(128);
+    costs.for_each(|cell, cost| entries.push([cell.x.into(), cell.y.into(), cell.z.into(), cost.into()]));
+    new_range(entries.as_flattened(), axes)
+}
+
+/// A list of `Cell`s.
+pub fn cell_list(cells: Vec<Cell>, axes: usize) -> JsValue {
+    new_cells(Vec::from_iter(cells.into_iter().map(<[u32; 3]>::from)).as_flattened(), axes)
 }
 
 #[wasm_bindgen]

@@ -3,9 +3,9 @@
 use wasm_bindgen::prelude::*;
 use waygrid_json::Edit;
 
-use super::fields::way;
+use super::fields::{cell_list, way};
 use crate::errors::Result;
-use crate::query::{cells, numbers};
+use crate::query::cells;
 use crate::solver::Solver;
 
 #[wasm_bindgen]
@@ -31,14 +31,14 @@ impl Solver {
 
     /// The cells that the start sees.
     #[wasm_bindgen(js_name = fieldOfView)]
-    pub fn field_of_view(&self, radius: f64) -> Result<Vec<u32>> {
-        Ok(numbers(self.request.field_of_view(self.asked()?, radius)?, self.axes()))
+    pub fn field_of_view(&self, radius: f64) -> Result<JsValue> {
+        Ok(cell_list(self.request.field_of_view(self.asked()?, radius)?, self.axes()))
     }
 
     /// The waypoints of a path.
-    pub fn smooth(&self, path: &[u32]) -> Result<Vec<u32>> {
+    pub fn smooth(&self, path: &[u32]) -> Result<JsValue> {
         let path = Vec::from_iter(cells(path, self.axes()));
-        Ok(numbers(self.asked()?.smooth_cells(&self.request.query, &path)?, self.axes()))
+        Ok(cell_list(self.asked()?.smooth_cells(&self.request.query, &path)?, self.axes()))
     }
 
     /// A solver that is edited apart from this one.

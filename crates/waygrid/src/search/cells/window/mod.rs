@@ -143,14 +143,17 @@ impl Window {
     /// The cells that have a cost, row by row.
     #[inline]
     pub fn cells(&self) -> WindowCells<'_> {
-        WindowCells { window: self, row: [].iter(), rows_begun: 0 }
+        WindowCells { window: self, reached: 0, first: 0, x: 0, rows_begun: 0 }
     }
 }
 
 pub(crate) struct WindowCells<'a> {
     window: &'a Window,
-    /// The labels that are left in the last row that was begun.
-    row: std::slice::Iter<'a, u64>,
+    /// A bit for each cell that is left of up to 64 in a row. Testing them one by one would often be mispredicted.
+    reached: u64,
+    /// The position and the column of the first of those.
+    first: usize,
+    x: u32,
     rows_begun: u32,
 }
 
@@ -160,17 +163,22 @@ impl Iterator for WindowCells<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let Window { frame: frame @ Frame { corner, width, height, .. }, labels, unreached, .. } = self.window;
-        loop {
-            if let Some(&label) = self.row.find(|&label| label != unreached) {
-                let (x, y) = (corner.x + width - 1 - self.row.len() as u32, corner.y + self.rows_begun - 1);
-                return Some((Cell { x, y, ..*corner }, f64::from_bits(label)));
-            }
-            if self.rows_begun == *height {
+        while self.reached == 0 {
+            if self.rows_begun > 0 && self.x + 64 < *width {
+                self.x += 64;
+            } else if self.rows_begun < *height {
+                (self.x, self.rows_begun) = (0, self.rows_begun + 1);
+            } else {
                 return None;
             }
-            self.row = labels[frame.row(self.rows_begun)..][..*width as usize].iter();
-            self.rows_begun += 1;
+            self.first = frame.row(self.rows_begun - 1) + self.x as usize;
+            let part = labels[self.first..][..(width - self.x).min(64) as usize].iter();
+            self.reached = part.rfold(0, |bits, label| 2 * bits + u64::from(label != unreached));
         }
+        let nth = self.reached.trailing_zeros();
+        self.reached &= self.reached - 1;
+        let cell = Cell { x: corner.x + self.x + nth, y: corner.y + self.rows_begun - 1, ..*corner };
+        Some((cell, f64::from_bits(labels[self.first + nth as usize])))
     }
 }
 
