@@ -79,6 +79,10 @@ def python_calls(job: Job) -> dict[str, Call]:
     influence = Overlay(extra=np.random.default_rng(0).random(walls.shape))
     monsters = {start: Overlay(avoid=[start, *avoid[1:]]) for start in routes}
 
+    def with_doors(**door: object) -> Call:
+        doors: Any = Solver(Level(walls=walls, cells=[{"at": avoid[:12], "cost": 2, **door}]))
+        return lambda start, _, far: doors.field(start)[far[::-1]]
+
     def in_slices(start: Cell, _near: Cell, far: Cell) -> object:
         search = solver.begin(start, far)
         while not search.run(256):
@@ -124,6 +128,8 @@ def python_calls(job: Job) -> dict[str, Call]:
         "range of 6": lambda start, _, __: len(solver.routes_from(start, max_cost=6).cells),
         "range, 30 avoided": lambda start, _, __: len(solver.routes_from(start, max_cost=6, overlay=avoided).cells),
         "whole field": lambda start, _, far: solver.field(start)[far[::-1]],
+        "whole field, 12 doors": with_doors(),
+        "whole field, 12 doors: with `becomes`": with_doors(becomes="."),
         "whole flow": lambda start, _, far: solver.flow(far).costs[start[::-1]],
         "would cut": lambda start, near, far: solver.would_cut(near, start, far),
         "ties": lambda start, _, far: solver.ties(start, far).cost,

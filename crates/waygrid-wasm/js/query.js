@@ -13,6 +13,9 @@ import { COST, flatCells, isCoordinate, isList, isObject, isPair, isTypedArray, 
  */
 
 const LISTS = ["from", "to", "avoid", "extra", "units"];
+const [NO_CELLS, NO_ENTRIES] = [new Uint32Array(), new Float64Array()];
+/** As for `flatCells`. */
+const spare = new Float64Array(1024);
 
 /** @type {Map<string, number> | undefined} The index of each of the module's options, by its name in camel case. */
 let indices;
@@ -87,10 +90,11 @@ export class Asker {
       if (units !== undefined) {
         if (!Array.isArray(units)) throw mustBe("units", "a list of routes", units);
         (this.#units ??= new Units()).update(solver, units, query.tick ?? 0, axes);
-        solver.useUnits();
       }
-      if (avoid !== undefined) solver.avoid(flatCells("avoid", avoid, axes));
-      if (extra !== undefined) solver.addCosts(...splitExtra(extra, axes));
+      if (avoid !== undefined || extra !== undefined || units !== undefined) {
+        const avoided = avoid === undefined ? NO_CELLS : flatCells("avoid", avoid, axes);
+        solver.setOverlay(avoided, extra === undefined ? NO_ENTRIES : flatExtra(extra, axes), units !== undefined);
+      }
       return call(solver);
     });
   }
@@ -123,23 +127,22 @@ export class Asker {
 /**
  * @param {NonNullable<GridQuery["extra"]>} extra
  * @param {number} axes
- * @returns {[cells: Uint32Array, costs: Float64Array]}
+ * @returns {Float64Array} The entries end to end.
  */
-function splitExtra(extra, axes) {
+function flatExtra(extra, axes) {
   if (!isList(extra)) throw mustBe("extra", "a list of [x, y, cost]", extra);
   const [length, isFlat] = [axes + 1, isTypedArray(extra)];
   if (isFlat && extra.length % length !== 0) throw mustBe("extra.length", `a multiple of ${length}`, extra.length);
   const count = isFlat ? extra.length / length : extra.length;
-  const [cells, costs] = [new Uint32Array(count * axes), new Float64Array(count)];
+  const flat = count * length <= spare.length ? spare.subarray(0, count * length) : new Float64Array(count * length);
   for (let nth = 0; nth < count; nth++) {
     const [entry, first] = isFlat ? [extra, nth * length] : [extra[nth], 0];
     for (let at = 0; at < length; at++) {
       const number = isFlat || (isList(entry) && entry.length === length) ? /** @type {any} */ (entry)[first + at] : -1;
-      if (at < axes && isCoordinate(number)) cells[nth * axes + at] = number;
-      else if (at === axes && COST[0](number)) costs[nth] = number;
+      if (at < axes ? isCoordinate(number) : COST[0](number)) flat[nth * length + at] = number;
       else if (isFlat) throw mustBe(`extra[${first + at}]`, at < axes ? WHOLE[1] : COST[1], number);
       else throw mustBe(`extra[${nth}]`, `${axes} whole numbers and a finite cost, all from 0`, entry);
     }
   }
-  return [cells, costs];
+  return flat;
 }

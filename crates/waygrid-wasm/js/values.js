@@ -70,8 +70,11 @@ export function onlyKey(level, keys) {
   return given[0];
 }
 
+/** A new typed array takes longer to make than a short list takes to read. */
+const spare = new Uint32Array(1024);
+
 /**
- * Reads one cell, a list of cells, or a typed array of cells laid end to end.
+ * Reads one cell, a list of cells, or a typed array of cells laid end to end. The result is good until the next call.
  * @param {string} name
  * @param {unknown} cells
  * @param {number} axes
@@ -90,7 +93,8 @@ export function flatCells(name, cells, axes) {
   if (!Array.isArray(cells)) throw mustBe(name, `${expected}, or a list of cells`, cells);
   const isOne = typeof cells[0] === "number";
   const list = isOne ? [cells] : cells;
-  const flat = new Uint32Array(list.length * axes);
+  const count = list.length * axes;
+  const flat = count <= spare.length ? spare.subarray(0, count) : new Uint32Array(count);
   for (let nth = 0; nth < list.length; nth++) {
     const cell = list[nth];
     for (let axis = 0; axis < axes; axis++) {

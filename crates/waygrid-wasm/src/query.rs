@@ -60,17 +60,22 @@ impl Solver {
         serde_json::from_slice(text.as_bytes()).is_ok_and(|it| OPTIONS[index].set(&mut self.request, Given::Json(&it)))
     }
 
-    /// Avoids cells that are laid end to end.
-    pub fn avoid(&mut self, numbers: &[u32]) {
-        let cells = cells(numbers, self.axes());
-        self.request.query.overlay.avoid(cells);
-    }
-
-    /// Adds a cost to each of the cells.
-    #[wasm_bindgen(js_name = addCosts)]
-    pub fn add_costs(&mut self, numbers: &[u32], costs: &[f64]) {
-        for (cell, &cost) in cells(numbers, self.axes()).zip(costs) {
-            self.request.query.overlay.add_cost(cell, cost);
+    /// Gives the request an overlay: avoided cells, entries of a cell and a cost, and perhaps the kept units. Lists that
+    /// are as they were keep their tables.
+    #[wasm_bindgen(js_name = setOverlay)]
+    pub fn set_overlay(&mut self, avoided: Vec<u32>, extra: Vec<f64>, has_units: bool) {
+        let (axes, lists) = (self.axes(), (avoided, extra));
+        if self.lists != lists {
+            self.overlay.clear_avoided().clear_extra_costs().avoid(cells(&lists.0, axes));
+            for entry in lists.1.chunks_exact(axes + 1) {
+                let z = if axes == 3 { entry[2] as u32 } else { 0 };
+                self.overlay.add_cost([entry[0] as u32, entry[1] as u32, z], entry[axes]);
+            }
+            self.lists = lists;
+        }
+        self.request.query.overlay = self.overlay.clone();
+        if !has_units {
+            self.request.query.overlay.clear_units();
         }
     }
 
@@ -86,20 +91,14 @@ impl Solver {
             }
             _ => return Err(Thrown::input("each of `units` must be a route on this map, as it was found")),
         };
-        self.units.add_unit(unit.with_size(size).with_leaving(leaves));
+        self.overlay.add_unit(unit.with_size(size).with_leaving(leaves));
         Ok(())
     }
 
     /// Removes one of the kept units.
     #[wasm_bindgen(js_name = removeUnit)]
     pub fn remove_unit(&mut self, index: usize) {
-        self.units.remove_unit(index);
-    }
-
-    /// Makes the kept units the request's overlay.
-    #[wasm_bindgen(js_name = useUnits)]
-    pub fn use_units(&mut self) {
-        self.request.query.overlay = self.units.clone();
+        self.overlay.remove_unit(index);
     }
 }
 

@@ -18,8 +18,10 @@ pub struct Solver {
     pub(crate) edits: u64,
     /// What the next call is about.
     pub(crate) request: Request,
-    /// Those of the last query that had any.
-    pub(crate) units: Overlay,
+    /// That of the last query that had one, with the units of the last that had any.
+    pub(crate) overlay: Overlay,
+    /// The numbers that its avoided cells and extra costs came from.
+    pub(crate) lists: (Vec<u32>, Vec<f64>),
 }
 
 impl Solver {
@@ -30,7 +32,8 @@ impl Solver {
             warnings: Vec::new(),
             edits: 0,
             request: Request::default(),
-            units: Overlay::default(),
+            overlay: Overlay::default(),
+            lists: (Vec::new(), Vec::new()),
         }
     }
 

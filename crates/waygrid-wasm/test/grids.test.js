@@ -147,7 +147,18 @@ for (const [name, { findPath, Solver, WaygridError }] of Object.entries({ full, 
       const [solver, roll, units, costs] = [new Solver(level), dice(3), [], new Set()];
       const cell = () => [roll(6), roll(5)];
       for (let turn = 0; turn < 400; turn++) {
-        const query = { from: cell(), to: cell(), tick: roll(2) };
+        const lists = [
+          {},
+          {
+            avoid: [
+              [2, 2],
+              [3, roll(2)],
+            ],
+          },
+          { extra: [[2, 3, roll(3)]] },
+        ][roll(3)];
+        const query = { from: cell(), to: cell(), tick: roll(2), ...lists };
+        assert.equal(solver.solve(query)?.cost, findPath(level, query)?.cost);
         const route = solver.solve({ ...query, units });
         const clones = structuredClone(units);
         assert.equal(route?.cost, findPath(level, { ...query, units: clones })?.cost);
