@@ -98,18 +98,23 @@ const CALLS = {
   "one step: easystarjs": withEasyStar,
 };
 
-// As `timed` in calls.py, with five more rounds first for the compilers.
+// The compilers optimise a function only once it has run for a while.
+for (const call of Object.values(CALLS)) {
+  for (let nth = 0, began = performance.now(); performance.now() - began < 400; nth++) call(...trips[nth % 64]);
+}
+
+// As `timed` in calls.py.
 for (const [name, call] of Object.entries(CALLS)) {
   call(...trips[0]);
   let began = performance.now();
   const total = Number(call(...trips[0])) + Number(call(...trips[1]));
   const asked = performance.now() - began > 2 ? trips.slice(0, 2) : trips;
-  const rounds = Array.from({ length: 10 }, () => {
+  const rounds = Array.from({ length: 5 }, () => {
     let count = 0;
     for (began = performance.now(); performance.now() - began < 20; count += asked.length) {
       for (const [from, near, to] of asked) call(from, near, to);
     }
     return ((performance.now() - began) / count) * 1e3;
   });
-  console.log([name, rounds.slice(5).sort((one, other) => one - other)[2], total].join("\t"));
+  console.log([name, rounds.sort((one, other) => one - other)[2], total].join("\t"));
 }

@@ -11,6 +11,15 @@ import * as lite from "waygrid/lite";
 
 import { dice } from "./checkout.js";
 
+// The package keeps its memory to itself.
+const memories = [];
+WebAssembly.Instance = class extends WebAssembly.Instance {
+  constructor(...parts) {
+    super(...parts);
+    memories.push(this.exports.memory);
+  }
+};
+
 const ends = { from: [0, 0], to: [2, 0] };
 const walls = [
   [0, 1, 0],
@@ -303,16 +312,14 @@ for (const [name, { findPath, Solver, WaygridError }] of Object.entries({ full, 
     test("memory is used again after free(), and after garbage collection", async () => {
       setFlagsFromString("--expose-gc");
       const collect = runInNewContext("gc");
-      const { initSync } = await import(
-        new URL("native.js", import.meta.resolve(name === "full" ? "waygrid" : "waygrid/lite"))
-      );
       const level = { walls: new Uint8Array(1 << 18), width: 512 };
       new Solver(level).free();
-      const { memory } = initSync();
+      const used = () => memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0);
+      assert.ok(used() > 0);
       for (const drop of [(solver) => solver.free(), () => (collect(), setTimeout(1))]) {
-        const before = memory.buffer.byteLength;
+        const before = used();
         for (let round = 0; round < 32; round++) await drop(new Solver(level));
-        assert.ok(memory.buffer.byteLength - before < 16 * level.walls.length);
+        assert.ok(used() - before < 16 * level.walls.length);
       }
     });
   });

@@ -278,12 +278,14 @@ impl std::error::Error for Error {}
 
 /// "did you mean ...?" for the known name nearest to a misspelt one, if any is near.
 pub(crate) fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let typed = typed.to_lowercase();
+    // JavaScript's lite module has no room for Unicode's tables, and knows no names beyond ASCII.
+    let lower = |name: &str| if cfg!(waygrid_lite) { name.to_ascii_lowercase() } else { name.to_lowercase() };
+    let typed = lower(typed);
     let length = typed.chars().count();
     if length > 100 {
         return None;
     }
-    let distances = known.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let distances = known.into_iter().map(|name| (strsim::osa_distance(&typed, &lower(name)), name));
     let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
     (distance <= length.div_ceil(3)).then(|| format!("did you mean `{name}`?"))
 }
