@@ -168,7 +168,7 @@ static double now(void) {
 
 static int compare(const void *one, const void *other) { return *(const double *)one < *(const double *)other ? -1 : 1; }
 
-// As `timed` in calls.py.
+// As `timed` in calls_job.py.
 static void report(const char *name, double (*call)(const Trip *)) {
     call(trips);
     double began = now(), total = call(trips) + call(trips + 1), rounds[5];

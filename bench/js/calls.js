@@ -103,7 +103,7 @@ for (const call of Object.values(CALLS)) {
   for (let nth = 0, began = performance.now(); performance.now() - began < 400; nth++) call(...trips[nth % 64]);
 }
 
-// As `timed` in calls.py.
+// As `timed` in calls_job.py.
 for (const [name, call] of Object.entries(CALLS)) {
   call(...trips[0]);
   let began = performance.now();

@@ -122,8 +122,8 @@ pub unsafe extern "C" fn waygrid_query_set_profile(
 ) -> WaygridStatus {
     change(query, |handle| {
         // SAFETY: the header asks for text that ends with a NUL.
-        handle.request.profile =
-            if name.is_null() { None } else { Some(unsafe { pointers::text(name, "name") }?.to_owned()) };
+        let name = (!name.is_null()).then(|| unsafe { pointers::text(name, "name") });
+        handle.request.profile = name.transpose()?.map(str::to_owned);
         Ok(())
     })
 }

@@ -6,6 +6,7 @@
 mod costs;
 #[cfg(feature = "json")]
 mod json;
+mod keywords;
 mod limits;
 mod options;
 mod request;
@@ -14,6 +15,7 @@ mod slices;
 pub use costs::Costs;
 #[cfg(feature = "json")]
 pub use json::*;
+pub use keywords::{KEYWORDS, describe};
 pub use limits::{limits_by_name, set_limit};
 pub use options::{Given, OPTIONS, RequestOption};
 pub use request::{Found, Request, cells_by_tick, solver_of};

@@ -7,7 +7,7 @@ use pyo3::sync::MutexExt;
 use waygrid_json::Slices;
 
 use crate::cells::CellArray;
-use crate::query::count;
+use crate::keywords::count;
 use crate::route::{Kind, Origin, Route};
 
 /// All the cheapest routes of one query. Made by `Solver.ties`.

@@ -66,3 +66,7 @@ fn number(given: &Bound<'_, PyAny>) -> PyResult<Value> {
     let finite = Number::from_f64(real).map(Value::Number);
     finite.ok_or_else(|| InputError::new_err(format!("a number in a rule must be finite, not {real}")))
 }
+
+pub fn count(value: &Bound<'_, PyAny>, name: &str) -> PyResult<u64> {
+    value.extract().map_err(|_| InputError::new_err(format!("`{name}` must be a whole number from 0, not {value:?}")))
+}

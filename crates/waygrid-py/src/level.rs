@@ -7,9 +7,9 @@ use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUn
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 use waygrid::{LevelBuilder, Limits, Loaded, Profiles, Source};
-use waygrid_json::{limits_by_name, set_limit};
+use waygrid_json::{describe, limits_by_name, set_limit};
 
-use crate::errors::{describe, exception};
+use crate::errors::exception;
 use crate::interrupt::detached;
 use crate::keywords::table;
 

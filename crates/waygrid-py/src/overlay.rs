@@ -9,8 +9,8 @@ use pyo3::types::{PyDict, PyFrozenSet, PyList, PyMapping, PySet, PyTuple};
 use waygrid::{Overlay, Unit};
 
 use crate::cells::Axes;
+use crate::keywords::count;
 use crate::layer::read_layer;
-use crate::query::count;
 use crate::route::Route;
 
 #[derive(Default)]

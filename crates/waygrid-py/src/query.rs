@@ -91,7 +91,3 @@ pub fn read_step(given: &Bound<'_, PyAny>, axes: Axes) -> PyResult<Step> {
         None => Err(PyTypeError::new_err(format!("a step must be two whole numbers or a Link, not {given:?}"))),
     })
 }
-
-pub fn count(value: &Bound<'_, PyAny>, name: &str) -> PyResult<u64> {
-    value.extract().map_err(|_| InputError::new_err(format!("`{name}` must be a whole number from 0, not {value:?}")))
-}

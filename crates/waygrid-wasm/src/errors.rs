@@ -1,10 +1,8 @@
 //! The library's errors as the package's `WaygridError`.
 
 use wasm_bindgen::prelude::*;
-use waygrid::{Diagnostic, ErrorKind};
-
-/// The file name of a place among the keys of an object.
-const KEYWORDS: &str = "<keywords>";
+use waygrid::ErrorKind;
+use waygrid_json::{KEYWORDS, describe};
 
 #[wasm_bindgen(raw_module = "./errors.js")]
 extern "C" {
@@ -39,11 +37,4 @@ impl From<waygrid::Error> for Thrown {
         let (line, column) = place.map(|place| (place.line, place.column)).unzip();
         Self(new_error(&describe(error.diagnostic()), matches!(error.kind(), ErrorKind::Limit(_)), line, column))
     }
-}
-
-/// The library's own message. A place among the keys of an object is shown as the key.
-pub fn describe(diagnostic: &Diagnostic) -> String {
-    let whole = diagnostic.to_string();
-    let key = diagnostic.location().filter(|place| place.file.as_deref() == Some(KEYWORDS));
-    key.zip(whole.split_once(": ")).map(|(place, (_, rest))| format!("{}: {rest}", place.text)).unwrap_or(whole)
 }

@@ -32,6 +32,7 @@ fn each_line_of_json_is_answered_before_the_next_is_sent() {
         (r#"{"extra": [[1, 1, -2]]}"#, "from 0 up"),
         (r#"{"profile": "duk"}"#, "did you mean `duck`"),
         (r#"{"set": [[1, 1]]}"#, "`set` and `tile`"),
+        (r#"{"add_dangers": {"hazards": [{"at": [9, 9]}]}}"#, "hazards: the hazard at [9, 9]"),
         (r#"{"set": [[1, 1]], "tile": "?"}"#, "not defined"),
         (r##"{"set": [[2, 1], [9, 9]], "tile": "#"}"##, "off the map"),
     ] {

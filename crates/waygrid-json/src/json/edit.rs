@@ -1,10 +1,11 @@
 //! Lasting changes to a level.
 
 use serde_json::{Map, Value, json};
-use waygrid::{Cell, Danger, Error, Level, Profiles, Reader, Result, Tile};
+use waygrid::{Cell, Danger, Error, ErrorKind, Level, Profiles, Reader, Result, Tile};
 
 use super::Keys;
 use super::keys::must_be;
+use crate::describe;
 
 /// A change to a level and all its profiles.
 #[derive(Debug)]
@@ -25,6 +26,10 @@ fn malformed() -> Error {
     Error::invalid("an edit is `set` and `tile`, `set` and `cost`, `add_dangers` or `remove_dangers`, and nothing else")
 }
 
+fn without_file(error: Error) -> Error {
+    if matches!(error.kind(), ErrorKind::Limit(_)) { error } else { Error::invalid(describe(error.diagnostic())) }
+}
+
 impl Edit {
     /// The keys that make a line an edit.
     pub const KEYS: [&str; 5] = ["set", "tile", "cost", "add_dangers", "remove_dangers"];
@@ -40,7 +45,7 @@ impl Edit {
         let not_a_tile = || must_be("tile", "one map character, or an object of tile fields");
         Ok(match (cells, tile, cost, added, removed) {
             (Some(cells), Some(Value::Object(fields)), None, None, None) => {
-                Self::Tile(cells, Tile::from_keywords(fields)?.into())
+                Self::Tile(cells, Tile::from_keywords(fields).map_err(without_file)?.into())
             }
             (Some(cells), Some(tile), None, None, None) => {
                 Self::Character(cells, tile.as_str().and_then(|text| text.parse().ok()).ok_or_else(not_a_tile)?)
@@ -82,7 +87,8 @@ fn dangers(old: &Level, keys: Map<String, Value>) -> Result<Vec<Danger>> {
     if let Some(key) = keys.keys().find(|key| !["hazards", "fires", "patrols"].contains(&key.as_str())) {
         return Err(Error::invalid(format!("dangers are `hazards`, `fires` and `patrols`, not `{key}`")));
     }
-    let new = Reader::new().with_limits(old.limits().clone()).with_keywords(keys)?.lay_over(old.clone())?.level;
+    let reader = Reader::new().with_limits(old.limits().clone()).with_keywords(keys);
+    let new = reader.and_then(|reader| reader.lay_over(old.clone())).map_err(without_file)?.level;
     let hazards = new.hazards().skip(old.hazards().count()).map(Danger::from);
     let fires = new.fires()[old.fires().len()..].iter().copied().map(Danger::from);
     let patrols = new.patrols()[old.patrols().len()..].iter().cloned().map(Danger::from);

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use waygrid::{Loaded, Source, Tile};
+use waygrid_json::describe;
 
-use crate::errors::{Result, Thrown, describe};
+use crate::errors::{Result, Thrown};
 use crate::grid::{Grid, limits};
 use crate::solver::Solver;
 

@@ -95,8 +95,8 @@ impl Solver {
 
     fn with_opacity<T>(&self, query: &Query, look: impl FnOnce(&Opacity) -> T) -> Result<T> {
         // Only the walker matters, and a tower on a wall can see.
-        let mut unplaced = Query::default().with_tick(query.tick);
-        unplaced.walker.clone_from(&query.walker);
+        let (walker, source_costs) = (query.walker.clone(), query.source_costs.clone());
+        let unplaced = Query { walker, source_costs, tick: query.tick, ..Query::default() };
         let (model, task) = (&*self.model, unplaced.bare_open_task(self.level())?);
         if !model.has_any(Features::of(&[Feature::Doors, Feature::Conditions])) {
             return Ok(look(&Opacity { model, stepper: None }));
