@@ -48,12 +48,14 @@ def measure(job: Job, flags: argparse.Namespace, folder: Path) -> dict[str, Timi
         ),
         "Pipe": lambda: time_pipe(job, flags.release / "waygrid", level),
     }
-    return {name: run() for name, run in interfaces.items() if name in flags.only}
+    runs = [{name: run() for name, run in interfaces.items() if name in flags.only} for _ in range(flags.runs)]
+    return {name: {call: min(run[name][call] for run in runs) for call in calls} for name, calls in runs[0].items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--runs", type=int, default=4, help="of which each call's quickest counts")
     parser.add_argument("--side", type=int, default=512, help="of the large map")
     parser.add_argument("--only", nargs="+", default=["C", "Python", "JavaScript", "Pipe"])
     parser.add_argument("--release", type=Path, default=ROOT / "target/release")
