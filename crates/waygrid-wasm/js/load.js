@@ -11,8 +11,8 @@ const fs = /** @type {any} */ (globalThis).process?.getBuiltinModule?.("node:fs"
 const ownModule = () => new URL("./native_bg.wasm", import.meta.url);
 
 /**
- * Vite's dev server runs a copy of this script from its cache, without the module beside it. It finds any export of a
- * package under `/@id/`.
+ * Vite's dev server runs a copy of this script from its cache, without the module beside it. From version 6 it finds
+ * any export of a package under `/@id/`. Version 5 serves the project's own `node_modules`.
  * @param {string} name
  * @returns {Promise<URL | string>}
  */
@@ -21,7 +21,11 @@ async function locate(name) {
   const vite = import.meta.env;
   if (!vite?.DEV) return ownModule();
   const address = `${vite.BASE_URL}@id/waygrid/${name}.wasm?url`;
-  return import(/* @vite-ignore */ /* webpackIgnore: true */ address).then((found) => found.default, ownModule);
+  const installed = `${vite.BASE_URL}node_modules/waygrid/${name}/native_bg.wasm`;
+  return import(/* @vite-ignore */ /* webpackIgnore: true */ address).then(
+    (found) => found.default,
+    () => (import.meta.url.includes("/deps/") ? installed : ownModule()),
+  );
 }
 
 let isLoaded = false;

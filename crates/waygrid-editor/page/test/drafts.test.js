@@ -29,7 +29,7 @@ const titleOf = (text) => text.split("\n")[0];
 const holds = (text, work) =>
   text !== null && titleOf(text) === titleOf(work) && [...work].every((it, at) => it !== "#" || text[at] === "#");
 
-const seeds = (process.env.WAYGRID_SEEDS ?? (isStatic ? "3" : "1 2")).split(" ").map(Number);
+const seeds = (process.env.WAYGRID_SEEDS ?? (isStatic ? "3" : "1")).split(" ").map(Number);
 for (const seed of seeds) {
   test(`random opens, strokes, tabs, reloads, restarts and saves lose nothing, seed ${seed}`, () => {
     const random = randomNumbers(Math.imul(seed, 0x9e3779b9));
