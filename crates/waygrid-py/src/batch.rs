@@ -34,11 +34,13 @@ pub fn answer_all<T: Send>(
     });
     let requests: Vec<Request> = requests.collect::<PyResult<_>>()?;
     let results = shared.read_as(py, options.profile.as_deref(), |solver, edits| {
-        let plain = requests.iter().filter(|it| it.is_plain_query()).map(|it| it.with_goal_of(solver).into_owned());
-        let mut found = watched(solver, plain.collect(), threads).into_iter();
-        let results = requests.iter().map_while(|request| {
-            let found = if request.is_plain_query() { found.next()? } else { request.solve(solver) };
-            Some(found.map(|found| keep(found, &request.with_goal_of(solver), edits)))
+        let keep = |request: &Request, found| keep(found, &request.with_goal_of(solver), edits);
+        let plain = Vec::from_iter(requests.iter().filter(|it| it.is_plain_query()));
+        let queries = plain.iter().map(|it| it.with_goal_of(solver).into_owned()).collect();
+        let mut kept = watched(solver, queries, threads, |index, found| keep(plain[index], found)).into_iter();
+        let results = requests.iter().map_while(|request| match request.is_plain_query() {
+            true => kept.next(),
+            false => Some(request.solve(solver).map(|found| keep(request, found))),
         });
         Ok(Vec::from_iter(results))
     })?;
@@ -46,7 +48,12 @@ pub fn answer_all<T: Send>(
 }
 
 /// The results as far as the first error. Only this thread can see a signal, so it watches while others search.
-fn watched(solver: &waygrid::Solver, mut queries: Vec<Query>, threads: usize) -> Vec<waygrid::Result<Option<Found>>> {
+fn watched<T: Send>(
+    solver: &waygrid::Solver,
+    mut queries: Vec<Query>,
+    threads: usize,
+    keep: impl Fn(usize, Option<Found>) -> T + Sync,
+) -> Vec<waygrid::Result<T>> {
     let (cancel, mut results) = (Cancel::default(), Vec::with_capacity(queries.len()));
     queries.iter_mut().for_each(|query| query.cancel = Some(cancel.clone()));
     let (running, finished) = mpsc::channel::<()>();
@@ -55,7 +62,7 @@ fn watched(solver: &waygrid::Solver, mut queries: Vec<Query>, threads: usize) ->
             let _running = running;
             solver.batch(&queries, threads, |reply| {
                 let goes_on = reply.result.is_ok() && !cancel.is_cancelled();
-                results.push(reply.result.map(Found::of));
+                results.push(reply.result.map(|outcome| keep(reply.index, Found::of(outcome))));
                 if goes_on {
                     return ControlFlow::Continue(());
                 }
