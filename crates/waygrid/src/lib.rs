@@ -65,8 +65,9 @@ pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 pub use formats::{Format, Labels, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
 pub use game::{Danger, Profiles, Search, Turn};
 pub use level::{
-    Ability, Cell, Diagonal, Direction, Directions, Expr, Fire, Frame, Goal, Hazard, Hex, Level, LevelBuilder, Link,
-    Metric, Moves, Patrol, Portal, Repeat, Script, Step, Steps, Tile, Variable, Walker, Window, Wrap,
+    Ability, Cell, Chaser, Diagonal, Direction, Directions, Expr, Fire, Frame, Goal, Hazard, Hex, Level, LevelBuilder,
+    Link, Metric, Mirror, Moves, Patrol, Piece, Portal, Pursuit, Repeat, Script, Step, Steps, Team, TeamMoves, Tile,
+    Variable, Walker, Window, Wrap,
 };
 pub use limits::Limits;
 pub use outcome::{Outcome, Stats, Status};

@@ -85,7 +85,7 @@ pub struct Action {
     pub link: Option<Cell>,
     /// How many ticks a wait lasts; 1 for a step.
     pub repeat: u64,
-    /// Where the walker comes to rest.
+    /// Where the walker comes to rest: in a team, the one that the step [names](Step::walker), or else walker 0.
     pub to: Cell,
     /// The tick at which it is over.
     pub tick: u64,
@@ -94,6 +94,9 @@ pub struct Action {
 }
 
 /// A way from a start to a goal.
+///
+/// With a [`Team`](crate::Team), it holds the actions of all its walkers. Its [start](Self::start), [end](Self::end),
+/// [cells](Self::cells) and [corners](Self::corners) are then those of walker 0, and [`places`](Self::places) has the others'.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     start: Cell,
@@ -103,6 +106,8 @@ pub struct Route {
     cost: f64,
     hex: Option<Hex>,
     runs: Vec<Run>,
+    /// With a team, the own cell of each walker at the start and after each step. Otherwise empty.
+    places: Vec<Vec<Cell>>,
 }
 
 /// `count` equal actions in a straight line, or one action that ends anywhere.
@@ -122,7 +127,16 @@ struct Run {
 impl Route {
     /// A route that has not left its start, with room for `runs` straight runs.
     pub(crate) fn new(start: Cell, start_tick: u64, runs: usize) -> Self {
-        Self { start, start_tick, start_cost: 0.0, ticks: 0, cost: 0.0, hex: None, runs: Vec::with_capacity(runs) }
+        Self {
+            start,
+            start_tick,
+            start_cost: 0.0,
+            ticks: 0,
+            cost: 0.0,
+            hex: None,
+            runs: Vec::with_capacity(runs),
+            places: Vec::new(),
+        }
     }
 
     /// Says, before any step is added, which cell is straight ahead. Without it a line of hexes has false corners.
@@ -231,6 +245,12 @@ impl Route {
     pub fn steps(&self) -> impl Iterator<Item = (Step, u64)> + '_ {
         let same_steps = self.runs.chunk_by(|one, next| one.step == next.step);
         same_steps.map(|runs| (runs[0].step, runs.iter().map(|run| run.count).sum()))
+    }
+
+    /// With a [`Team`](crate::Team), the own cell of every walker at the start, and then after each step or link. Waits add
+    /// nothing. A walker that has left the board is where it left. It is empty for a level with no team.
+    pub fn places(&self) -> &[Vec<Cell>] {
+        &self.places
     }
 
     /// The start, then the cell where each step comes to rest. Waits add nothing.

@@ -1,5 +1,6 @@
 //! Making a level in code.
 
+use super::chaser::Chaser;
 use super::checked::Level;
 use super::cost_plane::{CostArray, Float};
 use super::danger::{Fire, Hazard, Patrol};
@@ -12,6 +13,7 @@ use super::link::Link;
 use super::moves::{Ability, Moves};
 use super::picture::{grid_from_rows, stack_floors};
 use super::shape::{Hex, Wrap};
+use super::team::Team;
 use super::tile::Tile;
 use super::tile_ids::TileIds;
 use super::validate::on_map;
@@ -129,6 +131,18 @@ impl LevelBuilder {
     /// Sets several starts, of which the best is used.
     pub fn starts(mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         self.draft.starts = cells.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Sets several walkers, in place of a start.
+    pub fn team(mut self, team: Team) -> Self {
+        self.draft.team = Some(team);
+        self
+    }
+
+    /// Adds a chaser.
+    pub fn chaser(mut self, chaser: Chaser) -> Self {
+        self.draft.chasers.push(chaser);
         self
     }
 

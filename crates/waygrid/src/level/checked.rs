@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::chaser::Chaser;
 use super::danger::{Fire, Hazard, Patrol};
 use super::draft::{Draft, add_successors};
 use super::frame::Frame;
@@ -11,6 +12,7 @@ use super::grid::Grid;
 use super::link::Link;
 use super::moves::{Ability, Moves};
 use super::shape::{Hex, Metric, Wrap};
+use super::team::Team;
 use super::tile::Tile;
 use super::validate;
 use super::variable::Variable;
@@ -71,10 +73,11 @@ impl Level {
             return Err(Error::invalid(format!("the level's start {} cannot become a wall", self.grid().show(cell))));
         }
         let parts = &mut self.parts;
-        let brings_more = tile.becomes().is_some() || tile.has_crate() || tile.plate().is_some();
-        let before = brings_more.then(|| (parts.legend.clone(), parts.plates.clone()));
+        let brings_more = tile.becomes().is_some() || tile.has_crate() || tile.plate().or(tile.button()).is_some();
+        let before = brings_more.then(|| (parts.legend.clone(), parts.plates.clone(), parts.buttons.clone()));
         add_successors(&mut parts.legend, &tile, &self.characters);
         parts.plates.extend(tile.plate().map(String::from));
+        parts.buttons.extend(tile.button().map(String::from));
         let (stored, old) = (parts.grid.stored(cell), parts.grid.rules(cell).clone());
         let checked = validate::check_new_tile(parts, cell, &tile).and_then(|()| {
             parts.grid.set(cell, tile);
@@ -84,7 +87,7 @@ impl Level {
         if checked.is_err() {
             parts.grid.store(cell, stored);
             if let Some(before) = before {
-                (parts.legend, parts.plates) = before;
+                (parts.legend, parts.plates, parts.buttons) = before;
             }
         }
         parts.grid.release_if_unused(if checked.is_ok() { stored.id } else { new_id });
@@ -129,9 +132,9 @@ impl Level {
     }
 
     /// The cell that a step, leap or link leads to, whatever is there; `None` off the map, and for a step that hexes
-    /// lack.
+    /// lack. Of a [long step](Step::with_length), the first cell on its way.
     pub fn neighbour(&self, cell: impl Into<Cell>, step: impl Into<Step>) -> Option<Cell> {
-        let (cell, step) = (cell.into(), step.into());
+        let (cell, step) = (cell.into(), step.into().bare());
         if step.is_link() {
             return step.link_end(cell).filter(|&end| self.grid().contains(end));
         }
@@ -190,9 +193,29 @@ impl Level {
         (0..self.floors()).flat_map(floor).map(|cell| (cell, self.grid().tile(cell)))
     }
 
-    /// The cells that the walker may start from.
+    /// The cells that the walker may start from. With a [team](Self::team), the own cell of its first walker.
     pub fn starts(&self) -> &[Cell] {
-        &self.parts.starts
+        self.team().map_or(&self.parts.starts, |team| &team.walkers[0].at[..1])
+    }
+
+    /// The walkers, if the level lists them in place of a start.
+    pub fn team(&self) -> Option<&Team> {
+        self.parts.team.as_ref()
+    }
+
+    /// The cells that a walker of the [team](Self::team) covers with its own cell on `at`, that one first. Cells past an edge
+    /// that does not wrap are left out, and so are all if there is no such walker.
+    pub fn body(&self, walker: usize, at: Cell) -> impl Iterator<Item = Cell> {
+        let cells = self.team().and_then(|team| team.walkers.get(walker)).map_or(&[][..], |piece| &piece.at);
+        cells.iter().filter_map(move |cell| {
+            let offset = Step::new(cell.x as i32 - cells[0].x as i32, cell.y as i32 - cells[0].y as i32);
+            self.neighbour(at, offset)
+        })
+    }
+
+    /// The chasers, where they stand at first.
+    pub fn chasers(&self) -> &[Chaser] {
+        &self.parts.chasers
     }
 
     /// When the route ends.

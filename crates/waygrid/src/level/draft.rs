@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::chaser::Chaser;
 use super::danger::{Fire, Hazards, Patrol};
 use super::frame::Frame;
 use super::geometry::Cell;
@@ -10,6 +11,7 @@ use super::grid::Grid;
 use super::link::Link;
 use super::moves::{Ability, Moves};
 use super::shape::{Hex, Shape, Wrap};
+use super::team::Team;
 use super::tile::Tile;
 use super::variable::Variable;
 
@@ -17,8 +19,10 @@ use super::variable::Variable;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Draft {
     pub grid: Grid,
-    /// Empty means the tiles marked `start`.
+    /// Empty means the tiles marked `start`, unless there is a team.
     pub starts: Vec<Cell>,
+    pub team: Option<Team>,
+    pub chasers: Vec<Chaser>,
     pub goal: Goal,
     pub moves: Moves,
     pub abilities: BTreeMap<String, Ability>,
@@ -36,6 +40,8 @@ pub(crate) struct Draft {
     pub legend: BTreeMap<char, Tile>,
     /// In a checked level, the name of every plate on the map or in any definition of a character.
     pub plates: BTreeSet<String>,
+    /// Likewise, of every button.
+    pub buttons: BTreeSet<String>,
     pub title: Option<String>,
 }
 
@@ -44,6 +50,8 @@ impl Draft {
         Self {
             grid,
             starts: Vec::new(),
+            team: None,
+            chasers: Vec::new(),
             goal: Goal::default(),
             moves: Moves::default(),
             abilities: BTreeMap::new(),
@@ -57,6 +65,7 @@ impl Draft {
             vars: BTreeMap::new(),
             legend: BTreeMap::new(),
             plates: BTreeSet::new(),
+            buttons: BTreeSet::new(),
             title: None,
         }
     }
@@ -70,18 +79,20 @@ impl Draft {
         self.grid.used().map(|(_, tile)| tile).chain(self.legend.values())
     }
 
-    /// Cuts the legend down to what can come onto the board, lists the plates, and gives back the whole legend.
+    /// Cuts the legend down to what can come onto the board, lists the plates and buttons, and gives back the whole legend.
     pub fn resolve_legend(&mut self) -> BTreeMap<char, Tile> {
         let defined = std::mem::take(&mut self.legend);
         let on_map = Vec::from_iter(self.grid.used().map(|(_, tile)| tile).filter(|tile| !tile.is_plain()));
-        self.plates.extend(on_map.iter().copied().chain(defined.values()).filter_map(Tile::plate).map(String::from));
+        let tiles = || on_map.iter().copied().chain(defined.values());
+        self.plates.extend(tiles().filter_map(Tile::plate).map(String::from));
+        self.buttons.extend(tiles().filter_map(Tile::button).map(String::from));
         on_map.into_iter().for_each(|tile| add_successors(&mut self.legend, tile, &defined));
         defined
     }
 
     /// Turns `start` and `goal` marks on tiles into lists, unless the lists are given.
     pub fn resolve_marks(&mut self) {
-        if self.starts.is_empty() {
+        if self.starts.is_empty() && self.team.is_none() {
             self.starts = self.grid.cells_where(Tile::marks_start);
         }
         if self.goal.at.is_empty() {

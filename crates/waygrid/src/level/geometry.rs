@@ -81,7 +81,8 @@ impl fmt::Display for Cell {
 
 /// What the walker chooses to do: move by `dx` and `dy`, [wait](Self::WAIT), or take a [link](Self::link).
 ///
-/// On hexes a step names a direction: northeast is `[1, -1]` whichever cell it leads to.
+/// On hexes a step names a direction: northeast is `[1, -1]` whichever cell it leads to. A step may also say
+/// [how far](Self::with_length) it goes that way, and [which walker](Self::by) takes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -90,8 +91,12 @@ pub struct Step {
     pub dx: i32,
     /// Cells south.
     pub dy: i32,
-    /// 0, or for a link four times its `dz`, plus 1 if it is relative and 2 if it names its far end.
+    /// For a link, four times its `dz`, plus 1 if it is relative and 2 if it names its far end. For any other step, four
+    /// times the cells that it goes beyond the first.
     link: i32,
+    /// 0, or the walker's number plus one.
+    #[cfg_attr(feature = "serde", serde(default))]
+    walker: u32,
 }
 
 impl Step {
@@ -100,34 +105,66 @@ impl Step {
 
     /// A step of `dx` cells east and `dy` cells south.
     pub const fn new(dx: i32, dy: i32) -> Self {
-        Self { dx, dy, link: 0 }
+        Self { dx, dy, link: 0, walker: 0 }
     }
 
     /// Taking the link or stairs between two cells. It equals no other kind of step, and is no wait.
     pub const fn link(from: Cell, to: Cell) -> Self {
         let (dx, dy) = (to.x.wrapping_sub(from.x) as i32, to.y.wrapping_sub(from.y) as i32);
-        Self { dx, dy, link: (to.z.wrapping_sub(from.z) as i32) << 2 | 1 }
+        Self { dx, dy, link: (to.z.wrapping_sub(from.z) as i32) << 2 | 1, walker: 0 }
     }
 
     /// Taking the link or stairs to a cell from wherever the walker stands, for a route to be replayed.
     /// Its `dx`, `dy` and `dz` are counted from cell `[0, 0, 0]`.
     pub const fn link_to(to: Cell) -> Self {
-        Self { dx: to.x as i32, dy: to.y as i32, link: (to.z as i32) << 2 | 2 }
+        Self { dx: to.x as i32, dy: to.y as i32, link: (to.z as i32) << 2 | 2, walker: 0 }
     }
 
     /// The same step, with a link counted from the cell at which it is taken.
     pub(crate) fn taken_at(self, from: Cell) -> Self {
-        self.link_end(from).map_or(self, |to| Self::link(from, to))
+        self.link_end(from).map_or(self, |to| Self { walker: self.walker, ..Self::link(from, to) })
+    }
+
+    /// The same step or link, taken by the walker with this number in a [`Team`](crate::Team) that moves in turn. A wait
+    /// is made by all, and stays as it is.
+    #[must_use]
+    pub fn by(self, walker: usize) -> Self {
+        let walker = u32::try_from(walker).unwrap_or(u32::MAX).saturating_add(1);
+        if self == Self::WAIT { self } else { Self { walker, ..self } }
+    }
+
+    /// The walker that takes it, if it [names one](Self::by).
+    pub fn walker(self) -> Option<usize> {
+        (self.walker as usize).checked_sub(1)
+    }
+
+    /// The same direction for this many cells, as one step: see [`Moves::reach`](crate::Moves::reach). The length is kept
+    /// between 1 and 2^29. A wait or a link stays as it is.
+    #[must_use]
+    pub fn with_length(self, length: u32) -> Self {
+        let link = (length.clamp(1, 1 << 29) as i32 - 1) << 2;
+        if self == Self::WAIT || self.is_link() { self } else { Self { link, ..self } }
+    }
+
+    /// How many cells it goes in its direction: 1 unless it is a [long step](Self::with_length).
+    pub const fn length(self) -> u32 {
+        if self.is_link() { 1 } else { (self.link as u32 >> 2) + 1 }
+    }
+
+    /// The same direction or link, with no [walker](Self::walker) and a [length](Self::length) of 1.
+    #[must_use]
+    pub const fn bare(self) -> Self {
+        Self { link: if self.is_link() { self.link } else { 0 }, walker: 0, ..self }
     }
 
     /// Whether it takes a link or stairs.
     pub const fn is_link(self) -> bool {
-        self.link != 0
+        self.link & 3 != 0
     }
 
     /// The floors that it rises, which only a link does.
     pub const fn dz(self) -> i32 {
-        self.link >> 2
+        if self.is_link() { self.link >> 2 } else { 0 }
     }
 
     /// The far end of this link from a cell; `None` if it is no link, or ends west, north or below every map.
@@ -137,9 +174,9 @@ impl Step {
         self.is_link().then_some(Cell { x, y, z: from.z.checked_add_signed(self.dz())? })
     }
 
-    /// The compass direction of a step to a neighbouring cell.
+    /// The compass direction of a step to a neighbouring cell, or of a long step.
     pub fn direction(self) -> Option<Direction> {
-        Direction::ALL.iter().copied().find(|direction| direction.step() == self)
+        Direction::ALL.iter().copied().find(|direction| direction.step() == self.bare())
     }
 }
 
@@ -161,10 +198,15 @@ impl From<Direction> for Step {
     }
 }
 
-/// `east`, `wait`, `[2, -1]` for a leap, `upstairs`, `downstairs`, `link by [2, -1, 0]` or `link [4, 4, 1]`.
+/// `east`, `wait`, `[2, -1]` for a leap, `upstairs`, `downstairs`, `link by [2, -1, 0]` or `link [4, 4, 1]`. A long step is
+/// `east by 3`, and the step of a team's walker begins with its number, as in `2: east`.
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(walker) = self.walker() {
+            write!(f, "{walker}: ")?;
+        }
         match self.direction() {
+            Some(direction) if self.length() > 1 => write!(f, "{direction} by {}", self.length()),
             Some(direction) => direction.fmt(f),
             None if *self == Self::WAIT => f.write_str("wait"),
             None if self.is_link() => match (self.dx, self.dy, self.dz()) {

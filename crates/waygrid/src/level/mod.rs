@@ -1,6 +1,7 @@
 //! What a level is. No input, output or search happens here.
 
 mod builder;
+mod chaser;
 mod checked;
 mod coordinates;
 mod cost_plane;
@@ -15,6 +16,7 @@ mod link;
 mod moves;
 mod picture;
 mod shape;
+mod team;
 mod tile;
 mod tile_ids;
 mod trail;
@@ -23,6 +25,7 @@ mod variable;
 mod walker;
 
 pub use builder::LevelBuilder;
+pub use chaser::{Chaser, Pursuit};
 pub use checked::Level;
 #[cfg(feature = "formats")]
 pub(crate) use cost_plane::CostArray;
@@ -41,6 +44,7 @@ pub use moves::{Ability, Diagonal, Moves, Steps};
 pub(crate) use picture::{grid_from_rows, stack_floors};
 pub(crate) use shape::Shape;
 pub use shape::{Hex, Metric, Wrap};
+pub use team::{Mirror, Piece, Team, TeamMoves};
 pub(crate) use tile::Rules;
 pub use tile::{Portal, Tile};
 pub(crate) use tile_ids::TileIds;

@@ -50,6 +50,8 @@ pub struct Moves {
     pub average: bool,
     /// Whether the route also pays the cost of its start cell.
     pub pay_start: bool,
+    /// The most cells that one step may go in its direction. See [`Step::with_length`].
+    pub reach: u32,
 }
 
 /// The steps that the walker chooses from.
@@ -99,6 +101,7 @@ impl Default for Moves {
             size: 1,
             average: false,
             pay_start: false,
+            reach: 1,
         }
     }
 }
@@ -123,6 +126,7 @@ impl Moves {
         with_size: size: u32,
         with_average: average: bool,
         with_pay_start: pay_start: bool,
+        with_reach: reach: u32,
     }
 }
 

@@ -56,8 +56,15 @@ pub(crate) struct Rules {
     pub spring_expr: Option<Expr>,
     pub becomes: Option<char>,
     pub has_crate: bool,
+    /// Only with `has_crate`.
+    pub crate_kind: Option<String>,
     pub plate: Option<String>,
+    pub takes: Option<String>,
+    pub button: Option<String>,
     pub stairs: bool,
+    pub label: Option<String>,
+    pub symbol: Option<String>,
+    pub fill: Option<String>,
 }
 
 static NO_RULES: Rules = Rules {
@@ -87,8 +94,14 @@ static NO_RULES: Rules = Rules {
     spring_expr: None,
     becomes: None,
     has_crate: false,
+    crate_kind: None,
     plate: None,
+    takes: None,
+    button: None,
     stairs: false,
+    label: None,
+    symbol: None,
+    fill: None,
 };
 
 /// Where a portal leads.
@@ -301,7 +314,7 @@ impl Tile {
         /// The character of the [legend](crate::LevelBuilder::legend) whose tile replaces it when the walker leaves.
         becomes -> Option<char>, with_becomes(becomes: char) Some;
         /// Whether a crate stands on it at first.
-        has_crate -> bool, with_crate(has_crate: bool);
+        has_crate -> bool, with_crate(has_crate: bool), clears crate_kind;
         /// Whether it is linked to stairs straight above and below.
         is_stairs -> bool, with_stairs(stairs: bool);
     }
@@ -334,6 +347,27 @@ impl Tile {
         refills, with_refills;
         /// The name that is true in expressions while every plate of that name has a crate on it.
         plate, with_plate;
+        /// The one [kind](Self::crate_kind) of crate that counts on this plate.
+        takes, with_takes;
+        /// The name that is true in expressions while a crate, or a walker's own cell, is on any button of that name.
+        button, with_button;
+        /// What pictures and their keys call it. It changes no rule.
+        label, with_label;
+        /// The character that pictures draw on it. It changes no rule.
+        symbol, with_symbol;
+        /// The colour that pictures paint it, as a name or `#rrggbb`. It changes no rule.
+        fill, with_fill;
+    }
+
+    /// The kind of the [crate](Self::has_crate) that stands on it at first, if that has one.
+    pub fn crate_kind(&self) -> Option<&str> {
+        self.rules().crate_kind.as_deref()
+    }
+
+    /// Puts a crate of this kind on it.
+    #[must_use]
+    pub fn with_crate_kind(self, kind: impl Into<String>) -> Self {
+        self.changed(|rules| (rules.has_crate, rules.crate_kind) = (true, Some(kind.into())))
     }
 
     /// Its expressions, each with its key in a level file.
@@ -413,6 +447,7 @@ impl Hash for Tile {
             (bits(rules.height), rules.fences, rules.spring, rules.conveyor, &rules.portal, rules.hazard).hash(state);
             (&rules.color, &rules.key, &rules.drop, &rules.door, &rules.needs, &rules.refills).hash(state);
             (&rules.condition, &rules.script, rules.ticks, rules.becomes, &rules.plate).hash(state);
+            [&rules.crate_kind, &rules.takes, &rules.button, &rules.label, &rules.symbol, &rules.fill].hash(state);
             [&rules.cost_expr, &rules.ticks_expr, &rules.deadly_expr, &rules.ice_expr, &rules.spring_expr].hash(state);
         }
     }

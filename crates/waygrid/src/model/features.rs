@@ -76,10 +76,18 @@ features! {
     /// Links or stairs.
     Links,
     WideWalker,
+    /// A `reach` above 1.
+    LongSteps,
+    Buttons,
+    /// Crates that have a kind, or plates that take one.
+    CrateKinds,
+    Chasers,
+    /// Walkers that are listed in place of a start.
+    Team,
     /// A step pays the mean of two costs that may differ.
-Average,
-/// The route pays for its start. Only a job has it, as no table depends on it.
-PayStart,
+    Average,
+    /// The route pays for its start. Only a job has it, as no table depends on it.
+    PayStart,
     Deadline,
     SafeGoal,
     GoalKeys,
@@ -187,11 +195,14 @@ impl Features {
             wrap,
             hex,
             links,
+            team,
+            chasers,
             // These act through tiles or through the task.
             abilities: _,
             vars: _,
             legend: _,
             plates: _,
+            buttons: _,
             starts: _,
             goal: _,
             // These are labels.
@@ -211,6 +222,7 @@ impl Features {
             script,
             push,
             size,
+            reach,
             // A model and a job add these.
             average: _,
             pay_start: _,
@@ -238,6 +250,9 @@ impl Features {
             (TimedHops, *timed_hops),
             (MoveScript, script.is_some()),
             (WideWalker, *size > 1),
+            (LongSteps, *reach > 1),
+            (Chasers, !chasers.is_empty()),
+            (Team, team.is_some()),
             (ClosingDangers, !fires.is_empty()),
             (PassingDangers, !patrols.is_empty()),
             (Hexes, hex.is_some()),
@@ -289,13 +304,22 @@ impl Features {
             spring_expr,
             becomes,
             has_crate,
+            crate_kind,
             plate,
+            takes,
+            button,
             stairs,
+            // These are only for show.
+            label: _,
+            symbol: _,
+            fill: _,
         } = tile.rules();
         let read_once = hazard.map_or_else(Self::default, Self::of_window)
             | Self::where_true([
                 (Crates, *has_crate),
                 (Plates, plate.is_some()),
+                (Buttons, button.is_some()),
+                (CrateKinds, crate_kind.is_some() || takes.is_some()),
                 (Links, *stairs),
                 (Fences, *fences != Directions::NONE),
             ]);

@@ -19,7 +19,7 @@ fn of_tile(tile: &Tile) -> impl IntoIterator<Item = (&'static str, bool)> {
     let Rules {
         deadly, ice, height, exits, entries, fences, spring, conveyor, portal, hazard, color, key, drop, door, needs, refills,
         condition, script, ticks, cost_expr, ticks_expr, deadly_expr, ice_expr, spring_expr, becomes, has_crate, plate,
-        stairs,
+        stairs, crate_kind: _, takes: _, button: _, label: _, symbol: _, fill: _,
     } = tile.rules();
     features! {
         tile.is_wall(), tile.cost() == 0.0, tile.cost().fract() > 0.0, *deadly, *ice, *height != 0.0,
@@ -36,12 +36,12 @@ fn of_case(Case { level, query }: &Case) -> impl IntoIterator<Item = (&'static s
     #[rustfmt::skip]
     let Draft {
         grid, starts, goal, moves, abilities, hazards, fires, patrols, frame: _, wrap, hex, links, vars, legend, plates,
-        title: _,
+        title: _, team: _, chasers: _, buttons: _,
     } = level.parts();
     #[rustfmt::skip]
     let Moves {
         steps, diagonal, corners, wait, turn, facing, reverse, min_run, max_run, color_change, max_climb, max_drop,
-        timed_hops, script: move_script, push, size, average, pay_start,
+        timed_hops, script: move_script, push, size, average, pay_start, reach: _,
     } = moves;
     let Goal { at, within, metric, safe, keys, by, condition: goal_condition } = goal;
     let Walker { keys: held, color: worn, heading, run, charges, cooldowns, vars: values } = &query.walker;
