@@ -2,7 +2,7 @@
 
 use crate::analysis::Audit;
 use crate::error::{Error, Result};
-use crate::level::Level;
+use crate::level::{Level, Step};
 use crate::outcome::{Outcome, Status};
 use crate::query::Query;
 use crate::referee::{Replay, Verdict};
@@ -13,7 +13,7 @@ impl Route {
     #[doc(hidden)]
     pub fn confirm(&self, level: &Level, query: &Query, must_meet_goal: bool) -> Result<Replay> {
         let replay = level.replay(query, self.start(), self.steps())?;
-        let Some(fault) = fault(self, &replay, must_meet_goal) else { return Ok(replay) };
+        let Some(fault) = fault(level, self, &replay, must_meet_goal) else { return Ok(replay) };
         Err(Error::internal(format!("the route that waygrid found does not replay: {fault}")))
     }
 }
@@ -39,7 +39,7 @@ impl Audit {
     }
 }
 
-fn fault(route: &Route, replay: &Replay, must_meet_goal: bool) -> Option<String> {
+fn fault(level: &Level, route: &Route, replay: &Replay, must_meet_goal: bool) -> Option<String> {
     match replay.verdict() {
         Verdict::Valid => {}
         Verdict::Unfinished { .. } | Verdict::NoGoal if !must_meet_goal => {}
@@ -56,7 +56,24 @@ fn fault(route: &Route, replay: &Replay, must_meet_goal: bool) -> Option<String>
     }
     let mut actions = route.actions().zip(replay.actions());
     let stray = actions.position(|(said, found)| (said.to, said.tick) != (found.to(), found.tick()));
-    stray.map(|index| format!("action {} does not end where and when it is said to", index + 1))
+    let stray = stray.map(|index| format!("action {} does not end where and when it is said to", index + 1));
+    stray.or_else(|| misplaced(level, route, replay))
+}
+
+/// Where [`Route::places`] first differs from the replay.
+fn misplaced(level: &Level, route: &Route, replay: &Replay) -> Option<String> {
+    let mut found = Vec::new();
+    if level.team().is_some() {
+        let mut now = replay.snapshot(level, 0);
+        found.push(Vec::from_iter(now.places()));
+        for action in replay.actions().filter(|action| action.step() != Step::WAIT) {
+            action.changes().iter().for_each(|change| now.apply(change));
+            found.push(now.places().collect());
+        }
+    }
+    let said = route.places();
+    let index = (0..said.len().max(found.len())).find(|&index| said.get(index) != found.get(index))?;
+    Some(format!("after step {index} the walkers are not where they are said to be"))
 }
 
 #[cfg(test)]

@@ -73,7 +73,9 @@ pub use limits::Limits;
 pub use outcome::{Outcome, Stats, Status};
 pub use overlay::{CostLayer, Overlay, Unit};
 pub use query::{Cancel, Query};
-pub use referee::{Change, ChangeKind, Hop, HopKind, Prices, Replay, ReplayedAction, Snapshot, Verdict};
+pub use referee::{
+    Capture, Change, ChangeKind, Hop, HopKind, Prices, Replay, ReplayedAction, Snapshot, Stride, Verdict,
+};
 pub use route::{Action, Cost, Route};
 pub use shortcuts::{cheapest_route, shortest_route};
 pub use solver::Solver;

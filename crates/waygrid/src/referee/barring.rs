@@ -86,7 +86,7 @@ impl<'a> Rules<'a> {
     /// The next cell that way for a thrown walker or a crate; `None` if it is barred, or has a crate or `needs`.
     pub fn onward(&self, state: &State, from: Cell, step: Step) -> Judged<'a, Option<Cell>> {
         match self.advance(state, from, step) {
-            Ok(to) => Ok((self.tile(state, to).needs().is_none() && !state.crates.contains(&to)).then_some(to)),
+            Ok(to) => Ok((self.tile(state, to).needs().is_none() && !state.crates.contains_key(&to)).then_some(to)),
             Err(foul @ Foul::Overflow(_)) => Err(foul),
             Err(_) => Ok(None),
         }

@@ -1,7 +1,7 @@
 //! The value of an expression.
 
 use crate::level::expr::{BinaryOp, LARGEST_VALUE, Node, UnaryOp};
-use crate::level::{Cell, Step};
+use crate::level::{Cell, Level, Step};
 
 /// `None` if a value on the way is beyond 2^31, or `value_of` does not know a name.
 /// `cell` is the cell that it is read for, and `travel` the direction into it.
@@ -43,4 +43,17 @@ pub(super) fn evaluate(node: &Node, cell: Cell, travel: Step, value_of: &dyn Fn(
         }
     };
     (-LARGEST_VALUE..=LARGEST_VALUE).contains(&value).then_some(value)
+}
+
+/// The value of `red`, `red.x`, `red.y` or `red.z`. `reader` is the walker that the expression is read for.
+pub(super) fn about_walker(
+    level: &Level,
+    name: &str,
+    reader: Option<usize>,
+    own_cell: impl Fn(usize) -> Cell,
+) -> Option<i64> {
+    let team = level.team()?;
+    let Some((name, axis)) = name.split_once('.') else { return Some((reader == Some(team.find(name)?)).into()) };
+    let Cell { x, y, z } = own_cell(team.find(name)?);
+    [("x", x), ("y", y), ("z", z)].into_iter().find(|&(other, _)| other == axis).map(|(_, value)| value.into())
 }

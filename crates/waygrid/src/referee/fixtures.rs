@@ -1,4 +1,4 @@
-//! What is read once, from the map as first drawn: portals, links, plates and where the crates begin.
+//! What is read once, from the map as first drawn: portals, links, plates, buttons and where the crates begin.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -13,8 +13,19 @@ pub(super) struct Fixtures<'a> {
     pub far_ends: FxHashSet<Cell>,
     /// By their two ends.
     pub links: BTreeMap<(Cell, Cell), Fares>,
-    pub plates: BTreeMap<&'a str, Vec<Cell>>,
-    pub crates: Rc<BTreeSet<Cell>>,
+    pub switches: Switches<'a>,
+    pub crates: Rc<Crates<'a>>,
+}
+
+/// Where the crates stand, each with its kind.
+pub(super) type Crates<'a> = BTreeMap<Cell, Option<&'a str>>;
+
+/// The cells of each plate's and button's name, which may be none.
+#[derive(Debug)]
+pub(super) struct Switches<'a> {
+    /// With the kind of crate that each takes.
+    pub plates: BTreeMap<&'a str, Vec<(Cell, Option<&'a str>)>>,
+    pub buttons: BTreeMap<&'a str, BTreeSet<Cell>>,
 }
 
 /// What the links from one cell to another cost.
@@ -37,18 +48,48 @@ impl<'a> Fixtures<'a> {
                 fares.by_tile |= link.cost.is_none();
             }
         }
-        let crates = Rc::new(level.grid().cells_where(Tile::has_crate).into_iter().collect());
-        Self { far_ends: portals.values().copied().collect(), portals, links, plates: plates(level), crates }
+        let (switches, crates) = (Switches::of(level), Rc::new(crates(level)));
+        Self { far_ends: portals.values().copied().collect(), portals, links, switches, crates }
     }
 }
 
-/// The cells of each plate's name, which may be none.
-pub(super) fn plates(level: &Level) -> BTreeMap<&str, Vec<Cell>> {
-    let mut plates = BTreeMap::from_iter(level.parts().plates.iter().map(|name| (name.as_str(), Vec::new())));
-    for cell in level.grid().cells_where(|tile| tile.plate().is_some()) {
-        plates.entry(level.grid().tile(cell).plate().unwrap_or_default()).or_default().push(cell);
+impl<'a> Switches<'a> {
+    pub fn of(level: &'a Level) -> Self {
+        let mut plates = BTreeMap::from_iter(level.parts().plates.iter().map(|name| (name.as_str(), Vec::new())));
+        let mut buttons = BTreeMap::from_iter(level.parts().buttons.iter().map(|it| (it.as_str(), BTreeSet::new())));
+        for cell in level.grid().cells_where(|tile| tile.plate().or(tile.button()).is_some()) {
+            let tile = level.grid().tile(cell);
+            if let Some(name) = tile.plate() {
+                plates.entry(name).or_default().push((cell, tile.takes()));
+            }
+            if let Some(name) = tile.button() {
+                buttons.entry(name).or_default().insert(cell);
+            }
+        }
+        Self { plates, buttons }
     }
-    plates
+
+    /// The plates of this name that have no crate that counts, each with the kind that it takes.
+    pub fn bare_plates(&self, name: &str, crates: &Crates) -> Option<impl Iterator<Item = (Cell, Option<&'a str>)>> {
+        let plates = self.plates.get(name)?.iter().copied();
+        Some(plates.filter(|(cell, takes)| !crates.get(cell).is_some_and(|kind| takes.is_none() || takes == kind)))
+    }
+
+    /// Whether every plate of this name is covered; `None` if it is no plate's name.
+    pub fn plate(&self, name: &str, crates: &Crates) -> Option<bool> {
+        Some(self.bare_plates(name, crates)?.next().is_none())
+    }
+
+    /// Whether a crate or one of the walkers' own cells is on a button of this name; `None` if it is no button's name.
+    pub fn button(&self, name: &str, crates: &Crates, walkers: impl Iterator<Item = Cell>) -> Option<bool> {
+        let cells = self.buttons.get(name)?;
+        Some(walkers.chain(crates.keys().copied()).any(|cell| cells.contains(&cell)))
+    }
+}
+
+pub(super) fn crates(level: &Level) -> Crates<'_> {
+    let cells = level.grid().cells_where(Tile::has_crate).into_iter();
+    cells.map(|cell| (cell, level.grid().tile(cell).crate_kind())).collect()
 }
 
 fn portals(level: &Level) -> FxHashMap<Cell, Cell> {

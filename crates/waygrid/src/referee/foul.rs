@@ -187,7 +187,7 @@ impl Foul<'_> {
 
 impl Shortfall<'_> {
     pub fn words(self, rules: &Rules, state: &State) -> String {
-        let level = rules.level;
+        let (level, switches) = (rules.level, &rules.fixtures.switches);
         let (name, place) = (|cell| name(level, cell), |cell| place(level, cell));
         match self {
             Self::Away { at, nearest, within: 0 } => {
@@ -197,13 +197,18 @@ impl Shortfall<'_> {
                 format!("the route ends at {}, not within {within} of the goal at {}", place(at), place(nearest))
             }
             Self::Key(key) => format!("the route ends without the key `{key}`"),
-            Self::Condition(condition) if let Some(cells) = rules.fixtures.plates.get(condition.as_str().trim()) => {
-                let plate = match rules.fixtures.plates.len() {
+            Self::Condition(condition)
+                if let Some(mut bare) = switches.bare_plates(condition.as_str().trim(), &state.crates)
+                    && let Some((cell, takes)) = bare.next() =>
+            {
+                let plate = match switches.plates.len() {
                     1 => "plate".into(),
                     _ => format!("plate of `{}`", condition.as_str().trim()),
                 };
-                let bare = cells.iter().find(|cell| !state.crates.contains(cell)).map(|&cell| name(cell));
-                format!("the goal needs a crate on every {plate}, and there is none on {}", bare.unwrap_or_default())
+                match takes {
+                    Some(kind) => format!("the goal needs a crate of the kind `{kind}` on {}", name(cell)),
+                    None => format!("the goal needs a crate on every {plate}, and there is none on {}", name(cell)),
+                }
             }
             Self::Condition(condition) => format!("the goal needs {}", with_values(rules, state, condition)),
             Self::Late { tick, by } => format!("the route ends at tick {tick}, but must end by tick {by}"),
@@ -233,9 +238,9 @@ fn labelled(level: &Level, cell: Cell, [first, second]: [f64; 2]) -> String {
 fn with_values(rules: &Rules, state: &State, expr: &Expr) -> String {
     let describe = |name| {
         let value = rules.value_of(state, name)?;
-        Some(match rules.fixtures.plates.get(name) {
+        Some(match rules.fixtures.switches.plates.get(name) {
             Some(cells) => {
-                let covered = cells.iter().filter(|cell| state.crates.contains(cell)).count();
+                let covered = cells.len() - rules.fixtures.switches.bare_plates(name, &state.crates)?.count();
                 format!("crates cover {covered} of the {} of `{name}`", count(cells.len() as u64, "plate"))
             }
             None => format!("`{name}` is {value}"),

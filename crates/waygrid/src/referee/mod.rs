@@ -24,5 +24,5 @@ mod tally;
 mod units;
 
 pub use replay::{Replay, ReplayedAction};
-pub use report::{Hop, HopKind, Prices, Verdict};
+pub use report::{Capture, Hop, HopKind, Prices, Stride, Verdict};
 pub use snapshot::{Change, ChangeKind, Snapshot};

@@ -76,6 +76,7 @@ impl<'a> Player<'a> {
         let replay = Replay {
             moments: Vec::new(),
             manners: Vec::new(),
+            strides: Vec::new(),
             hops: Vec::new(),
             changes: Vec::new(),
             vars: BTreeMap::new(),
@@ -83,6 +84,8 @@ impl<'a> Player<'a> {
             abilities: BTreeMap::new(),
             cost: Cost::default(),
             verdict: Verdict::Valid,
+            capture: None,
+            has_team: level.team().is_some(),
         };
         let state = rules.before_start(task, start);
         Ok(Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0, most_bytes })
@@ -99,7 +102,7 @@ impl<'a> Player<'a> {
         let reason = match task.starts {
             _ if level.grid().tile(start).is_wall() => wrong("which is a wall".into()),
             _ if self.rules.check_walls(&self.state, start).is_err() => wrong("where the walker has no room".into()),
-            _ if self.state.crates.contains(&start) => wrong("where a crate stands".into()),
+            _ if self.state.crates.contains_key(&start) => wrong("where a crate stands".into()),
             [only] if *only != start => wrong(format!("but the start is {}", place(level, *only))),
             [_, _, ..] if !task.starts.contains(&start) => wrong("which is not one of the starts".into()),
             _ => match self.rules.start(&mut self.state) {
@@ -235,7 +238,8 @@ impl<'a> Player<'a> {
         self.replay.hops.append(&mut self.rules.hops);
         self.replay.changes.append(&mut self.rules.changes);
         let (hops, changes) = (self.replay.hops.len() as u32, self.replay.changes.len() as u32);
-        self.replay.moments.push(Moment { cell, tick, run, manner, hops, changes });
+        let strides = self.replay.strides.len() as u32;
+        self.replay.moments.push(Moment { cell, tick, run, manner, strides, hops, changes });
     }
 
     /// Notes every tile that the latest step can have entered: where it went, and if tiles change, what they become.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
-use super::report::{Hop, Prices, Verdict};
+use super::report::{Capture, Hop, Prices, Stride, Verdict};
 use super::snapshot::{Change, Snapshot};
 use crate::level::{Cell, Level, Step, Walker};
 use crate::route::Cost;
@@ -28,6 +29,8 @@ pub struct Replay {
     /// The start, then the end of each action.
     pub(super) moments: Vec<Moment>,
     pub(super) manners: Vec<Manner>,
+    /// Empty for a walker alone, whose moments say as much.
+    pub(super) strides: Vec<TeamStride>,
     pub(super) hops: Vec<Hop>,
     pub(super) changes: Vec<Change>,
     pub(super) vars: BTreeMap<String, History<i64>>,
@@ -36,18 +39,33 @@ pub struct Replay {
     pub(super) abilities: BTreeMap<String, History<Readiness>>,
     pub(super) cost: Cost,
     pub(super) verdict: Verdict,
+    pub(super) capture: Option<Capture>,
+    pub(super) has_team: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Moment {
+    /// Of walker 0.
     pub cell: Cell,
     pub tick: u64,
     pub run: u32,
     /// An index into `manners`.
     pub manner: u32,
-    /// How many of `hops` and of `changes` have been made.
+    /// How many of `strides`, of `hops` and of `changes` have been made.
+    pub strides: u32,
     pub hops: u32,
     pub changes: u32,
+}
+
+/// What is kept of a [`Stride`].
+#[derive(Clone, Debug)]
+pub(super) struct TeamStride {
+    pub walker: usize,
+    pub step: Step,
+    pub from: Cell,
+    pub to: Cell,
+    /// Which of the action's hops are its own.
+    pub hops: Range<usize>,
 }
 
 /// What many actions have in common, kept once.
@@ -90,6 +108,11 @@ impl Replay {
         self.verdict == Verdict::Valid
     }
 
+    /// Who caught whom, if the illegal action was fatal through a chaser.
+    pub fn capture(&self) -> Option<Capture> {
+        self.capture.clone()
+    }
+
     /// The price of the legal actions, and of the [start](Self::start_cost).
     pub fn cost(&self) -> Cost {
         self.cost
@@ -126,15 +149,17 @@ impl Replay {
     }
 
     /// The board and the variables after this many actions, or after all if there are fewer. To follow a whole route,
-    /// take the snapshot after 0 and [apply](Snapshot::apply) each action's [changes](ReplayedAction::changes).
+    /// take the snapshot after 0 and [apply](Snapshot::apply) each action's [changes](ReplayedAction::changes),
+    /// and [place](Snapshot::place_walker) a walker that is in no team.
     pub fn snapshot<'a>(&self, level: &'a Level, actions: usize) -> Snapshot<'a> {
         let mut snapshot = Snapshot::new(level, &self.start_walker());
-        let made = self.moments[actions.min(self.last())].changes as usize;
-        self.changes[..made].iter().for_each(|change| snapshot.apply(change));
+        let moment = &self.moments[actions.min(self.last())];
+        self.changes[..moment.changes as usize].iter().for_each(|change| snapshot.apply(change));
+        snapshot.place_walker(moment.cell);
         snapshot
     }
 
-    /// Where the last legal action ends.
+    /// Where the last legal action ends. With a team, where walker 0 is then.
     pub fn end(&self) -> Cell {
         self.moments[self.last()].cell
     }
@@ -175,6 +200,10 @@ impl Replay {
 }
 
 /// One legal action of a [`Replay`]: a step or link with all the hops that it set off, or one spell of waiting.
+///
+/// With a [team](crate::Team), [`from`](Self::from), [`entered`](Self::entered), [`hops`](Self::hops), [`to`](Self::to)
+/// and [`walker`](Self::walker) are about the walker that the step names, or else walker 0.
+/// [`strides`](Self::strides) has every walker that stepped.
 #[derive(Clone, Copy)]
 pub struct ReplayedAction<'a> {
     replay: &'a Replay,
@@ -192,19 +221,41 @@ impl<'a> ReplayedAction<'a> {
         if self.step() == Step::WAIT { self.tick() - self.start_tick() } else { 1 }
     }
 
+    /// One for each walker that stepped, in the order in which they did. A wait has none.
+    pub fn strides(&self) -> impl ExactSizeIterator<Item = Stride<'a>> + DoubleEndedIterator + Clone + use<'a> {
+        let (action, has_team, before, after) = (*self, self.replay.has_team, self.before(), self.after());
+        let count = if has_team { after.strides - before.strides } else { (self.step() != Step::WAIT).into() };
+        (0..count).map(move |index| {
+            let hops = &action.replay.hops[before.hops as usize..after.hops as usize];
+            let (walker, step, from, to, hops) = if has_team {
+                let it = &action.replay.strides[(before.strides + index) as usize];
+                (it.walker, it.step, it.from, it.to, &hops[it.hops.clone()])
+            } else {
+                (0, action.step(), before.cell, after.cell, hops)
+            };
+            Stride { walker, step, from, entered: hops.first().map_or(to, |hop| hop.from), hops, to }
+        })
+    }
+
+    /// The stride of the walker that the step names, or else of walker 0.
+    fn main_stride(&self) -> Option<Stride<'a>> {
+        let walker = self.step().walker().unwrap_or(0);
+        self.strides().find(|stride| stride.walker == walker)
+    }
+
     /// Where the walker stood.
     pub fn from(&self) -> Cell {
-        self.before().cell
+        self.main_stride().map_or(self.before().cell, |stride| stride.from)
     }
 
     /// The cell stepped into, a tick after [`start_tick`](Self::start_tick) and before any hop. Of a wait, its cell.
     pub fn entered(&self) -> Cell {
-        self.hops().first().map_or(self.to(), |hop| hop.from)
+        self.main_stride().map_or(self.after().cell, |stride| stride.entered)
     }
 
     /// The throws and portal jumps that followed the step.
     pub fn hops(&self) -> &'a [Hop] {
-        &self.replay.hops[self.before().hops as usize..self.after().hops as usize]
+        self.main_stride().map_or(&[], |stride| stride.hops)
     }
 
     /// The far end, if the step took a link or stairs.
@@ -212,14 +263,14 @@ impl<'a> ReplayedAction<'a> {
         self.step().link_end(self.from())
     }
 
-    /// What it did to variables, tiles and crates, in order.
+    /// What it did to variables, tiles, crates, a team's walkers and chasers, in order.
     pub fn changes(&self) -> &'a [Change] {
         &self.replay.changes[self.before().changes as usize..self.after().changes as usize]
     }
 
     /// Where the walker comes to rest.
     pub fn to(&self) -> Cell {
-        self.after().cell
+        self.main_stride().map_or(self.after().cell, |stride| stride.to)
     }
 
     /// The tick at which it begins.

@@ -2,8 +2,43 @@
 
 use std::fmt;
 
+use super::snapshot::Change;
 use crate::level::{Cell, Step};
 use crate::route::Cost;
+
+/// What one walker did in an action: its step or link, and the hops that followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stride<'a> {
+    /// Its number in the [team](crate::Team); 0 for a walker alone.
+    pub walker: usize,
+    /// The step that it took, after any mirroring. It has its length, and names no walker.
+    pub step: Step,
+    /// Where its own cell was.
+    pub from: Cell,
+    /// The cell stepped into, before any hop.
+    pub entered: Cell,
+    /// The throws and portal jumps that followed.
+    pub hops: &'a [Hop],
+    /// Where it comes to rest.
+    pub to: Cell,
+}
+
+/// How a chaser ended a route. See [`Replay::capture`](crate::Replay::capture).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Capture {
+    /// Its place in [`Level::chasers`](crate::Level::chasers).
+    pub chaser: usize,
+    /// The number of the walker that was caught; 0 for a walker alone.
+    pub walker: usize,
+    /// Where they met.
+    pub cell: Cell,
+    /// The walker's own cell then. It differs from `cell` only for a body of several cells.
+    pub at: Cell,
+    /// What the fatal action had changed by then, the chasers' moves included.
+    pub changes: Vec<Change>,
+}
 
 /// One whole throw, or one portal jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

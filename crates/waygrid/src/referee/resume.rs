@@ -21,7 +21,7 @@ impl Replay {
         let changed = Vec::from_iter(changes.flat_map(|change| match change.kind {
             ChangeKind::Tile { cell, .. } => vec![cell],
             ChangeKind::Crate { from, to, .. } => vec![from, to],
-            ChangeKind::Variable { .. } => Vec::new(),
+            _ => Vec::new(),
         }));
         let now = self.snapshot(level, index + 1);
         // A query enters its start, which the walker has done already.

@@ -209,7 +209,7 @@ impl<'a> Rules<'a> {
         }
         let to = self.advance(state, state.cell, step)?;
         self.check_heading(state, step)?;
-        let push = state.crates.contains(&to).then(|| self.push(state, to, step)).transpose()?;
+        let push = state.crates.contains_key(&to).then(|| self.push(state, to, step)).transpose()?;
         let factor = if self.is_diagonal(step) { moves.diagonal.factor() } else { 1.0 };
         let entered = self.tile_cost(state, to, step)?;
         let cost =
@@ -229,7 +229,7 @@ impl<'a> Rules<'a> {
         let (to, fares) = link.ok_or(Foul::NoLink { from, to: end })?;
         self.check_walls(state, to)?;
         self.check_gates(state, to, Step::WAIT)?;
-        if state.crates.contains(&to) {
+        if state.crates.contains_key(&to) {
             return Err(Foul::CrateAtLinkEnd(to));
         }
         if let Some(least) = self.unmet_run(state) {
@@ -305,8 +305,8 @@ impl<'a> Rules<'a> {
 
     fn move_crate(&mut self, state: &mut State, from: Cell, Push { to, sinks }: Push) {
         let crates = Rc::make_mut(&mut state.crates);
-        crates.remove(&from);
-        crates.extend((!sinks).then_some(to));
+        let kind = crates.remove(&from).flatten();
+        crates.extend((!sinks).then_some((to, kind)));
         self.record(state, ChangeKind::Crate { from, to, sank: sinks });
         if sinks {
             self.replace_tile(state, to, '.');

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::evaluate::evaluate;
+use super::fixtures::Crates;
 use super::foul::Foul;
 use super::rules::{Judged, Rules};
 use super::snapshot::{Change, ChangeKind};
@@ -27,7 +28,7 @@ pub(crate) struct State<'a> {
     pub vars: Vec<i64>,
     /// The cells whose tile is not as first drawn, with the character of what is there now.
     pub replaced: Rc<BTreeMap<Cell, char>>,
-    pub crates: Rc<BTreeSet<Cell>>,
+    pub crates: Rc<Crates<'a>>,
 }
 
 impl<'a> Rules<'a> {
@@ -82,7 +83,7 @@ impl<'a> Rules<'a> {
 
     /// The value of a variable or a plate.
     pub fn value_of(&self, state: &State, name: &str) -> Option<i64> {
-        let plate = || Some(self.fixtures.plates.get(name)?.iter().all(|cell| state.crates.contains(cell)).into());
+        let plate = || self.fixtures.switches.plate(name, &state.crates).map(i64::from);
         self.variable_index(name).map(|index| state.vars[index]).or_else(plate)
     }
 
