@@ -21,7 +21,7 @@ const server = createServer(async ({ url }, response) => {
 }).listen(0, "127.0.0.1");
 await once(server, "listening");
 const browser = await tool("playwright-core").chromium.launch({
-  executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  executablePath: execFileSync("sh", ["-c", "command -v chromium-headless-shell"], { encoding: "utf8" }).trim(),
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
 });
 after(() => browser.close().then(() => server.close()));

@@ -12,7 +12,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
 export const scratch = mkdtempSync(join(tmpdir(), "waygrid-page-"));
-const program = process.env.WAYGRID_BROWSER ?? "chromium";
+// The whole browser would take nearly twice the time.
+const program = process.env.WAYGRID_BROWSER ?? "chromium-headless-shell";
 const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', program], { encoding: "utf8" }).trim();
 export const isFirefox = program.includes("firefox");
 // Firefox ESR cannot emulate media features, so it gets a preference. playwright-core 1.66 insists, and cannot drive it.

@@ -113,15 +113,30 @@ function pointOf(page, place) {
   return page.evaluate((place) => {
     const [board, line] = [document.getElementById("board"), document.getElementById("cell")];
     const { left, top, right, bottom } = board.getBoundingClientRect();
-    const hits = [];
-    for (let clientY = top; clientY < bottom; clientY += 11) {
-      for (let clientX = left; clientX < right; clientX += 11) {
-        board.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
-        if (line.textContent.startsWith(place)) hits.push([clientX, clientY]);
+    const hits = (clientX, clientY) => {
+      board.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+      return line.textContent.startsWith(place);
+    };
+    const middle = (at, isIn) => {
+      let [low, high] = [at, at];
+      while (isIn(low - 1)) low--;
+      while (isIn(high + 1)) high++;
+      return Math.round((low + high) / 2);
+    };
+    // Most cells are large, so a coarse net finds them.
+    for (const gap of [44, 11]) {
+      for (let y = Math.ceil(top); y < bottom; y += gap) {
+        for (let x = Math.ceil(left); x < right; x += gap) {
+          if (!hits(x, y)) continue;
+          const across = middle(x, (x) => x >= left && x < right && hits(x, y));
+          const down = middle(y, (y) => y >= top && y < bottom && hits(across, y));
+          const point = [middle(across, (x) => x >= left && x < right && hits(x, down)), down];
+          hits(left, top);
+          return point;
+        }
       }
     }
-    if (hits.length === 0) throw new Error(`no cell ${place}`);
-    return [0, 1].map((axis) => Math.round(hits.reduce((sum, hit) => sum + hit[axis], 0) / hits.length));
+    throw new Error(`no cell ${place}`);
   }, place);
 }
 

@@ -3,10 +3,12 @@ import { test } from "node:test";
 
 import { drawn, HARD, isStatic, LOCKS, withEditor } from "./harness.js";
 
+/** For what is the same with either engine. */
+const ONCE = { skip: isStatic };
 /** As a keyboard of another layout sends it. */
 const pressAt = (page, code, key) => page.dispatchEvent("#board", "keydown", { code, key });
 
-test("keys go by their place, leaps have digits, and a game outlasts the other modes", () =>
+test("keys go by their place, leaps have digits, and a game outlasts the other modes", ONCE, () =>
   withEditor([], async (editor) => {
     const { page } = editor;
     await editor.type(drawn("G..", "..S"));
@@ -26,9 +28,10 @@ test("keys go by their place, leaps have digits, and a game outlasts the other m
     await page.click("#pad [title='2 east, 1 south']");
     await pressAt(page, "Digit3", '"');
     await editor.says("You made par!");
-  }));
+  }),
+);
 
-test("stairs are taken onwards, and asked about where that is not clear", () =>
+test("stairs are taken onwards, and asked about where that is not clear", ONCE, () =>
   withEditor([], async (editor) => {
     await editor.type("floors = ['S/', './', 'G/']\ntiles.'/'.stairs = true\n");
     await editor.page.click("#mode-play");
@@ -42,9 +45,10 @@ test("stairs are taken onwards, and asked about where that is not clear", () =>
     await editor.says("Which way?", "#play-note");
     await editor.press("PageUp", "a");
     await editor.says("You won");
-  }));
+  }),
+);
 
-test("the replay has the replay page's keys, and a cell's description follows the tick and the brush", () =>
+test("the replay has the replay page's keys, and a cell's description follows the tick and the brush", ONCE, () =>
   withEditor([], async (editor) => {
     const { page } = editor;
     await editor.type(`${drawn("S...G", ".....", ".....")}patrols = [{ path = [[0, 2], [1, 2]], repeat = "once" }]\n`);
@@ -58,7 +62,8 @@ test("the replay has the replay page's keys, and a cell's description follows th
     assert.deepEqual([await page.textContent("#tick"), await page.inputValue("#speed")], ["tick 4", "2"]);
     await editor.press("i", "ArrowDown", "ArrowLeft");
     await editor.says(/\(3, 1\)\swall/, "#tip");
-  }));
+  }),
+);
 
 test("a search that is running or has given up is not taken for no route", () =>
   withEditor([], async (editor) => {
