@@ -108,6 +108,9 @@ pub(crate) enum Site {
     Character(char, &'static str),
     Variable(String),
     Link(usize, &'static str),
+    /// A walker of the team, its key, and an item of that key's list.
+    Walker(usize, &'static str, usize),
+    Chaser(usize, &'static str),
     /// These bytes of the expression at a site.
     Part(Box<Site>, Range<usize>),
 }

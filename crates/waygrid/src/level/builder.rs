@@ -136,7 +136,7 @@ impl LevelBuilder {
 
     /// Sets several walkers, in place of a start.
     pub fn team(mut self, team: Team) -> Self {
-        self.draft.team = Some(team);
+        (self.draft.team, self.draft.starts) = (Some(team), Vec::new());
         self
     }
 

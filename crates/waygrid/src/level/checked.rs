@@ -12,7 +12,7 @@ use super::grid::Grid;
 use super::link::Link;
 use super::moves::{Ability, Moves};
 use super::shape::{Hex, Metric, Wrap};
-use super::team::Team;
+use super::team::{Piece, Team};
 use super::tile::Tile;
 use super::validate;
 use super::variable::Variable;
@@ -206,11 +206,8 @@ impl Level {
     /// The cells that a walker of the [team](Self::team) covers with its own cell on `at`, that one first. Cells past an edge
     /// that does not wrap are left out, and so are all if there is no such walker.
     pub fn body(&self, walker: usize, at: Cell) -> impl Iterator<Item = Cell> {
-        let cells = self.team().and_then(|team| team.walkers.get(walker)).map_or(&[][..], |piece| &piece.at);
-        cells.iter().filter_map(move |cell| {
-            let offset = Step::new(cell.x as i32 - cells[0].x as i32, cell.y as i32 - cells[0].y as i32);
-            self.neighbour(at, offset)
-        })
+        let piece = self.team().and_then(|team| team.walkers.get(walker));
+        piece.into_iter().flat_map(Piece::offsets).filter_map(move |offset| self.neighbour(at, offset))
     }
 
     /// The chasers, where they stand at first.

@@ -50,6 +50,17 @@ pub struct Piece {
     pub steps: Option<Vec<Step>>,
     /// The part of each step that it turns round, when all move as one.
     pub mirror: Option<Mirror>,
+    letter: Letter,
+}
+
+/// The map character that a walker was drawn with. Like the rest of a level's legend, it does not count for equality.
+#[derive(Clone, Copy, Debug)]
+struct Letter(Option<char>);
+
+impl PartialEq for Letter {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// The part of a step that a [`Piece`] turns round.
@@ -81,13 +92,39 @@ impl Team {
     pub fn find(&self, name: &str) -> Option<usize> {
         self.walkers.iter().position(|piece| piece.name.as_deref() == Some(name))
     }
+
+    /// What people call a walker: its name, or else the [letter](Piece::letter) that it alone is drawn with, or else its
+    /// number.
+    pub fn label(&self, walker: usize) -> String {
+        let is_own = |&letter: &char| {
+            let drawn = self.walkers.iter().filter(|piece| piece.letter() == Some(letter));
+            letter.is_alphabetic() && drawn.count() == 1 && self.find(letter.encode_utf8(&mut [0; 4])).is_none()
+        };
+        let own = |piece: &Piece| piece.name.clone().or_else(|| piece.letter().filter(is_own).map(String::from));
+        self.walkers.get(walker).and_then(own).unwrap_or_else(|| walker.to_string())
+    }
 }
 
 impl Piece {
     /// A walker whose body covers these cells.
     pub fn at(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let at = cells.into_iter().map(Into::into).collect();
-        Self { at, goal: Vec::new(), name: None, steps: None, mirror: None }
+        Self { at, goal: Vec::new(), name: None, steps: None, mirror: None, letter: Letter(None) }
+    }
+
+    /// The step from its own cell to each cell of its body.
+    pub(crate) fn offsets(&self) -> impl Iterator<Item = Step> {
+        self.at.iter().map(|cell| Step::new(cell.x as i32 - self.at[0].x as i32, cell.y as i32 - self.at[0].y as i32))
+    }
+
+    /// The map character that a level file gave as its `at`.
+    pub fn letter(&self) -> Option<char> {
+        self.letter.0
+    }
+
+    #[cfg(feature = "formats")]
+    pub(crate) fn drawn_with(self, letter: Option<char>) -> Self {
+        Self { letter: Letter(letter), ..self }
     }
 
     setters! { with_name: name: impl Into<String> => Some, with_mirror: mirror: Mirror => Some }

@@ -166,6 +166,13 @@ macro_rules! parsed_fields {
 }
 
 impl Tile {
+    /// The names of colours that [`fill`](Self::fill) can have.
+    pub const FILL_NAMES: &'static [&'static str] = &[
+        "red", "ruby", "crimson", "yellow", "gold", "golden", "brass", "orange", "amber", "copper", "green", "emerald",
+        "jade", "blue", "sapphire", "cyan", "teal", "purple", "violet", "pink", "magenta", "brown", "bronze", "grey",
+        "gray", "silver", "iron", "steel", "white", "black",
+    ];
+
     /// Open floor that costs 1 to step into.
     pub const fn floor() -> Self {
         Self { cost: 1.0, priced: false, wall: false, start: false, goal: false, rules: None }
@@ -355,7 +362,7 @@ impl Tile {
         label, with_label;
         /// The character that pictures draw on it. It changes no rule.
         symbol, with_symbol;
-        /// The colour that pictures paint it, as a name or `#rrggbb`. It changes no rule.
+        /// The colour that pictures paint it, as `#rgb`, `#rrggbb` or a [name](Self::FILL_NAMES). It changes no rule.
         fill, with_fill;
     }
 

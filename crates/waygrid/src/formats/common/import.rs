@@ -13,7 +13,8 @@ pub(in crate::formats) type Legend = FxHashMap<char, Tile>;
 /// Finds a part of the level in the file. It runs only for an error or a warning.
 pub(in crate::formats) type Locator<'a> = Box<dyn Fn(&Site) -> Option<Location> + 'a>;
 
-type Characters<'a> = Box<dyn Fn(u32, u32) -> Option<char> + 'a>;
+/// The character in each cell of a row, where that is known. Rows are counted through the floors.
+pub(in crate::formats) type Characters<'a> = dyn Fn(u32) -> Vec<Option<char>> + 'a;
 
 #[derive(Clone, Copy)]
 pub(in crate::formats) struct Context<'a> {
@@ -31,14 +32,14 @@ pub(in crate::formats) struct Import<'a> {
     pub warnings: Vec<Diagnostic>,
     pub notes: Vec<String>,
     pub locator: Option<Locator<'a>>,
-    /// The character in a cell, if the map is drawn in characters.
-    pub character_at: Option<Characters<'a>>,
+    /// Only if the map is drawn in characters.
+    pub characters: Option<Box<Characters<'a>>>,
     /// The water of a Moving AI map, which the draft has as walls.
     pub water: Vec<Cell>,
 }
 
 impl Import<'_> {
     pub fn new(draft: Draft) -> Self {
-        Self { draft, warnings: Vec::new(), notes: Vec::new(), locator: None, character_at: None, water: Vec::new() }
+        Self { draft, warnings: Vec::new(), notes: Vec::new(), locator: None, characters: None, water: Vec::new() }
     }
 }

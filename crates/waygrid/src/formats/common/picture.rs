@@ -54,6 +54,6 @@ pub(in crate::formats) fn cell_text<'a>(rows: &[&'a str], x: u32, y: u32) -> Opt
     })
 }
 
-pub(in crate::formats) fn character_at(rows: &[&str], x: u32, y: u32) -> Option<char> {
+fn character_at(rows: &[&str], x: u32, y: u32) -> Option<char> {
     cell_text(rows, x, y)?.chars().next()
 }

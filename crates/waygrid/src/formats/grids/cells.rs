@@ -124,7 +124,7 @@ impl<'a> Cells<'a> {
             special.into_iter().for_each(|cell| priced.set(cell, grid.tile_copy(cell)));
             grid = priced;
         }
-        Ok(Import { character_at: Some(Box::new(|_, _| None)), ..Import::new(Draft::new(grid)) })
+        Ok(Import { characters: Some(Box::new(|_| Vec::new())), ..Import::new(Draft::new(grid)) })
     }
 }
 
@@ -183,14 +183,14 @@ impl<'a, R: 'a> Rows<'a, R> {
                 return Err(Error::invalid(cause).at_known(place.map(|place| locate(text, place))));
             }
         }
-        let cell_at = Rc::new(move |x: u32, y: u32| split(rows.get(y as usize)?).nth(x as usize));
-        let same_cell_at = Rc::clone(&cell_at);
+        let row = Rc::new(move |y: u32| rows.get(y as usize).map(&split));
+        let same_row = Rc::clone(&row);
         let locator = move |site: &Site| {
-            if let Site::Tile { x, y, .. } = *site { Some(locate(text, cell_at(x, y)?)) } else { None }
+            if let Site::Tile { x, y, .. } = *site { Some(locate(text, row(y)?.nth(x as usize)?)) } else { None }
         };
         let import = cells.import(size, floors, style, context).map_err(|error| error.located(&locator))?;
-        let character_at = move |x, y| Symbol::of(same_cell_at(x, y)?).character();
-        Ok(Import { locator: Some(Box::new(locator)), character_at: Some(Box::new(character_at)), ..import })
+        let characters = move |y| same_row(y).into_iter().flatten().map(|cell| Symbol::of(cell).character()).collect();
+        Ok(Import { locator: Some(Box::new(locator)), characters: Some(Box::new(characters)), ..import })
     }
 }
 

@@ -16,7 +16,7 @@ const GUESSES: [(&[&str], (&str, &str)); 10] = [
     ),
     (&["once", "crumble", "crumbles", "crumbling", "breaks", "fragile"], ("`becomes`", "A crumbling floor")),
     (&["push", "pushable", "movable", "moveable", "box", "block", "boulder"], ("`crate = true`", "Crates and plates")),
-    (&["button", "pressure"], ("`plate = \"name\"`", "Crates and plates")),
+    (&["pressure"], ("`plate = \"name\"`", "Crates and plates")),
     (&["consume", "consumes", "spend", "spends", "uses", "lock", "locked"], ("`if` and `do`", "Small keys")),
     (&["switch", "toggle", "toggles", "lever", "opens"], ("`do = \"on = not on\"`", "A switch and its blocks")),
     (&["collect", "pickup", "item", "gives", "gem", "coin", "score"], ("`do` and `becomes`", "Collect all")),
@@ -47,7 +47,8 @@ pub(super) fn malformed(message: &str, line: &str) -> Error {
 /// The mistake, if serde's complaint is that the value of this key is not the table, or the tables, that it should be.
 pub(super) fn misshapen(message: &str, key: &str) -> Option<Error> {
     let expected = message.rsplit_once(", expected ")?.1;
-    if LISTS.iter().any(|(list, _)| *list == key) && matches!(expected, "a sequence" | "a table") {
+    let is_list = LISTS.iter().any(|(list, _)| *list == key) || matches!(key, "walkers" | "chasers");
+    if is_list && matches!(expected, "a sequence" | "a table") {
         let error = Error::invalid(format!("`{key}` must be a list of tables"));
         return Some(error.with_help(format!("begin each one with `[[{key}]]`, in double brackets")));
     }
@@ -85,12 +86,19 @@ pub(in crate::formats) fn explain(message: &str) -> Error {
         "when" | "condition" | "requires" => "if",
         "script" | "effect" | "on_enter" => "do",
         "layers" | "levels" | "maps" => "floors",
+        "name" if known.contains(&"label") => "label",
         "name" => "title",
+        "pieces" | "players" | "agents" | "units" => "walkers",
+        "enemies" | "monsters" => "chasers",
+        "icon" | "glyph" | "emoji" => "symbol",
+        "background" | "paint" => "fill",
+        "cells" | "body" | "position" if known.contains(&"at") => "at",
         "initial" | "value" | "default" => "start",
         _ => typed,
     };
     let recipe = GUESSES.iter().find(|(guesses, _)| guesses.contains(&typed) && known.contains(&"becomes"));
     let help = match suggestion(synonym, known.iter().copied()) {
+        _ if typed == "profile" && known.contains(&"mirror") => "the walkers of a team share one set of rules".into(),
         _ if what == "key" && TOP_KEYS.contains(&typed) => MOVE_UP.to_owned(),
         _ if let Some((_, (fields, recipe))) = recipe => format!("write {fields}: see \"{recipe}\" in docs/recipes.md"),
         Some(help) => help,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::level::{Cell, Grid, Level, Tile};
+use crate::level::{Cell, Chaser, Draft, Grid, Level, Piece, Tile};
 
 /// What one character stands for: a tile in the level, and then one in each profile.
 type Kind = Vec<Tile>;
@@ -16,6 +16,8 @@ pub(super) struct Drawing {
     pub shows_starts: bool,
     pub shows_goals: bool,
     pub legend: Vec<(char, Kind)>,
+    /// The places of walkers and chasers that are drawn with a character of their own.
+    pub letters: FxHashMap<Vec<Cell>, char>,
     /// The tiles for which there was no character left, with their cells, which are drawn as bare floor.
     pub undrawn: BTreeMap<u32, (Tile, Vec<Cell>)>,
 }
@@ -57,8 +59,10 @@ fn is_free(character: char, reserved: &BTreeMap<char, Kind>) -> bool {
 fn hints(tile: &Tile) -> Vec<char> {
     let initial = |name: Option<&str>| name.and_then(|name| name.chars().next()).filter(char::is_ascii_alphabetic);
     let hints = [
+        tile.symbol().and_then(|symbol| spare().take_while(char::is_ascii).find(|&it| symbol.chars().eq([it]))),
         tile.has_crate().then_some('$'),
         tile.plate().map(|_| '_'),
+        tile.button().map(|_| 'o'),
         tile.is_stairs().then_some('/'),
         tile.conveyor().map(|direction| char::from(b"^/>Jv,<F"[direction as usize])),
         initial(tile.door()).map(|letter| letter.to_ascii_uppercase()),
@@ -107,14 +111,48 @@ fn mark(grids: &mut [Grid], lists: Vec<&[Cell]>, set: fn(Tile, bool) -> Tile, is
     shows
 }
 
-/// A plate that is not on the map is still a name in expressions, so some character must have it.
-fn absent_plates<'a>(levels: &'a [&Level]) -> impl Iterator<Item = Kind> + 'a {
-    let absent = levels.iter().map(|level| level.parts()).flat_map(|draft| {
-        let present = FxHashSet::from_iter(draft.tiles().filter_map(Tile::plate));
-        draft.plates.iter().filter(move |name| !present.contains(name.as_str()))
-    });
-    let plate = |level: &Level, name| level.parts().plates.get(name).into_iter().fold(Tile::floor(), Tile::with_plate);
-    BTreeSet::from_iter(absent).into_iter().map(move |name| levels.iter().map(|level| plate(level, name)).collect())
+/// A plate or a button that is not on the map is still a name in expressions, so some character must have it.
+fn absent_sensors(levels: &[&Level]) -> Vec<Kind> {
+    let absent = |names: fn(&Draft) -> &BTreeSet<String>,
+                  get: fn(&Tile) -> Option<&str>,
+                  set: fn(Tile, String) -> Tile| {
+        let absent = levels.iter().map(|level| level.parts()).flat_map(|draft| {
+            let present = FxHashSet::from_iter(draft.tiles().filter_map(get));
+            names(draft).iter().filter(move |name| !present.contains(name.as_str()))
+        });
+        let tile = |level: &Level, name| names(level.parts()).get(name).cloned().into_iter().fold(Tile::floor(), set);
+        let kind = |name| Vec::from_iter(levels.iter().map(|level| tile(level, name)));
+        Vec::from_iter(BTreeSet::from_iter(absent).into_iter().map(kind))
+    };
+    let plates = absent(|draft| &draft.plates, Tile::plate, Tile::with_plate);
+    [plates, absent(|draft| &draft.buttons, Tile::button, Tile::with_button)].concat()
+}
+
+/// Each run of chasers that differ only in their cells.
+pub(super) fn chaser_entries(draft: &Draft) -> impl Iterator<Item = (Chaser, Vec<Cell>)> {
+    let runs = draft.chasers.chunk_by(|one, next| Chaser { at: one.at, ..*next } == *one);
+    runs.map(|run| (run[0], run.iter().map(|chaser| chaser.at).collect()))
+}
+
+/// The places that one character can draw, each with the letters that would suit it. Their cells are in the map's
+/// order, are of one kind, and are in no earlier place.
+fn drawable_places(draft: &Draft, kinds: &[u32]) -> Vec<(Vec<Cell>, Vec<char>)> {
+    let walkers = Vec::from_iter(draft.team.iter().flat_map(|team| &team.walkers));
+    let wishes = |piece: &Piece| {
+        let initial = piece.name.iter().filter_map(|name| name.chars().next()).map(|it| it.to_ascii_uppercase());
+        Vec::from_iter(piece.letter().into_iter().chain(initial).filter(char::is_ascii_alphabetic))
+    };
+    let bodies = walkers.iter().map(|piece| (piece.at.clone(), wishes(piece)));
+    let chasers = chaser_entries(draft).map(|(_, at)| (at, vec!['M']));
+    let goals = walkers.iter().map(|piece| (piece.goal.clone(), Vec::new()));
+    let (mut covered, index) = (FxHashSet::default(), |cell: &Cell| draft.grid.index(*cell));
+    let is_drawable = |(at, _): &(Vec<Cell>, _)| {
+        let is_even = at.is_sorted_by(|one, next| index(one) < index(next) && kinds[index(one)] == kinds[index(next)]);
+        let is_drawable = is_even && !at.is_empty() && !at.iter().any(|cell| covered.contains(cell));
+        covered.extend(at.iter().copied().filter(|_| is_drawable));
+        is_drawable
+    };
+    bodies.chain(chasers).chain(goals).filter(is_drawable).collect()
 }
 
 impl Drawing {
@@ -126,7 +164,7 @@ impl Drawing {
         let is_empty = |grid: &Grid| !grid.has_floors() && grid.used().all(|(_, tile)| *tile == Tile::floor());
         let is_large = grid.area() > LARGEST_EMPTY_MAP_TO_DRAW && is_free('.', &reserved);
         let is_drawn = !is_large || !grids.iter().all(is_empty);
-        let (starts, goals) = levels.iter().map(|level| (level.starts(), &level.goal().at[..])).unzip();
+        let (starts, goals) = levels.iter().map(|level| (&level.parts().starts[..], &level.goal().at[..])).unzip();
         let shows_starts = mark(&mut grids, starts, Tile::with_start, is_drawn && is_free('S', &reserved));
         let shows_goals = mark(&mut grids, goals, Tile::with_goal, is_drawn && is_free('G', &reserved));
         let (kinds, cells) = classify(&grids);
@@ -136,10 +174,15 @@ impl Drawing {
         let kept = reserved.iter().rev().filter(|(it, _)| it.is_ascii_graphic() && !"SG'".contains(**it));
         let known = FxHashMap::from_iter(kept.map(|(&character, kind)| (kind.clone(), character)).chain(usual));
         let mut taken = FxHashSet::from_iter(reserved.keys().copied().chain(['S', 'G']));
+        let places = drawable_places(levels[0].parts(), &cells).into_iter().filter(|_| is_drawn);
+        let mut letter =
+            |wishes: Vec<char>| wishes.into_iter().chain('A'..='Z').chain('a'..='z').find(|&it| taken.insert(it));
+        let lettered = Vec::from_iter(places.filter_map(|(at, wishes)| Some((at, letter(wishes)?))));
         let mut hinted = |kind: &Kind| hints(&kind[0]).into_iter().find(|&hint| taken.insert(hint));
         let mut glyphs = Vec::from_iter(kinds.iter().map(|kind| known.get(kind).copied().or_else(|| hinted(kind))));
         let mut spare = spare().filter(|spare| !taken.contains(spare));
-        let plates = Vec::from_iter(absent_plates(levels).zip(&mut spare).map(|(kind, glyph)| (glyph, kind)));
+        let sensors =
+            Vec::from_iter(absent_sensors(levels).into_iter().zip(&mut spare).map(|(kind, glyph)| (glyph, kind)));
         let blank = if is_free('.', &reserved) { '.' } else { spare.next().unwrap_or('.') };
         // Profiles cannot change `[[cells]]`, so the kinds that they change get their characters first.
         let mut unnamed = Vec::from_iter(kinds.iter().zip(&mut glyphs).filter(|(_, glyph)| glyph.is_none()));
@@ -147,8 +190,14 @@ impl Drawing {
         unnamed.into_iter().for_each(|(kind, glyph)| *glyph = if *kind == floor { Some(blank) } else { spare.next() });
 
         let mut undrawn = BTreeMap::new();
+        // A letter that is not defined is the tile `.`.
+        let dot = reserved.get(&'.').unwrap_or(&floor);
+        let under = lettered.iter().map(|(at, letter)| (*letter, kinds[cells[grid.index(at[0])] as usize].clone()));
+        let under = Vec::from_iter(under.filter(|(_, kind)| kind != dot));
+        let covered = lettered.iter().flat_map(|(at, letter)| at.iter().map(|&cell| (grid.index(cell), *letter)));
+        let covered = FxHashMap::from_iter(covered);
         let mut drawn = (0..).zip(cells).map(|(index, kind)| {
-            glyphs[kind as usize].unwrap_or_else(|| {
+            covered.get(&index).copied().or(glyphs[kind as usize]).unwrap_or_else(|| {
                 let tile = || (kinds[kind as usize][0].clone(), Vec::new());
                 undrawn.entry(kind).or_insert_with(tile).1.push(grid.cell(index));
                 blank
@@ -157,10 +206,10 @@ impl Drawing {
         let mut row = |_| String::from_iter(drawn.by_ref().take(grid.width() as usize).chain(['\n']));
         let text = |_| format!("'''\n{}'''", String::from_iter((0..grid.height()).map(&mut row)));
         let floors = (0..grid.floors()).filter(|_| !is_large || !grids.iter().all(is_empty)).map(text).collect();
-        let legend = glyphs.iter().zip(kinds).filter_map(|(glyph, kind)| Some(((*glyph)?, kind)));
-        let legend = legend.chain(reserved).chain(plates).chain(glyphs.contains(&None).then_some((blank, floor)));
+        let legend = glyphs.iter().zip(kinds).filter_map(|(glyph, kind)| Some(((*glyph)?, kind))).chain(under);
+        let legend = legend.chain(reserved).chain(sensors).chain(glyphs.contains(&None).then_some((blank, floor)));
         let mut seen = FxHashSet::default();
         let legend = legend.filter(|(glyph, _)| seen.insert(*glyph)).collect();
-        Self { floors, shows_starts, shows_goals, legend, undrawn }
+        Self { floors, shows_starts, shows_goals, legend, letters: lettered.into_iter().collect(), undrawn }
     }
 }

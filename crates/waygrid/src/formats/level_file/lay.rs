@@ -8,16 +8,19 @@ use super::sheet::Sheet;
 use super::types::TileFields;
 use super::values::{Cells, OneCell, PortalValue, Written};
 use crate::error::{Diagnostic, Result};
+use crate::formats::import::Characters;
 use crate::formats::text::quoted;
-use crate::level::{Cell, Diagonal, Draft, Fire, Grid, Hazard, Link, Moves, Steps, Window, on_map};
+use crate::level::{Cell, Diagonal, Draft, Fire, Grid, Hazard, Link, Moves, Steps, Tile, Window, on_map};
 use crate::limits::Limits;
 
 /// A sheet that has been laid over a draft.
 pub(in crate::formats) struct Laid<'a> {
     pub(super) sheet: &'a Sheet,
     pub(super) places: Places<'a>,
-    /// How many hazards, fires, patrols and links the draft had before.
-    pub(super) before: [usize; 4],
+    /// How many hazards, fires, patrols, links and chasers the draft had before.
+    pub(super) before: [usize; 5],
+    /// How many chasers each entry gave.
+    pub(super) chaser_counts: Vec<usize>,
     /// Of one floor.
     pub(super) height: u32,
     has_floors: bool,
@@ -39,17 +42,30 @@ macro_rules! merge {
         }
     )*};
 }
+pub(super) use merge;
 
 impl Sheet {
     /// Lays everything but the map over a draft: keys replace keys, and dangers and links are added.
-    pub fn lay_over(&self, draft: &mut Draft, limits: &Limits, warnings: &mut Vec<Diagnostic>) -> Result<Laid<'_>> {
+    pub fn lay_over(
+        &self,
+        draft: &mut Draft,
+        characters: Option<&Characters<'_>>,
+        limits: &Limits,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Laid<'_>> {
         let file = &self.file;
-        let before = [draft.hazards.len(), draft.fires.len(), draft.patrols.len(), draft.links.len()];
+        let before =
+            [draft.hazards.len(), draft.fires.len(), draft.patrols.len(), draft.links.len(), draft.chasers.len()];
         let (height, has_floors) = (draft.grid.height(), draft.grid.has_floors());
-        let laid = Laid { sheet: self, places: self.places(), before, height, has_floors };
+        let mut laid =
+            Laid { sheet: self, places: self.places(), before, chaser_counts: Vec::new(), height, has_floors };
         laid.warn_of_replaced_marks(warnings);
         merge!(file => draft; title, wrap.0, hex.0);
         draft.legend.extend(self.legend().iter().map(|(&character, tile)| (character, tile.clone())));
+        let floor = draft.legend.get(&'.').cloned().unwrap_or_default();
+        for character in self.place_characters().filter(|&character| Tile::built_in(character).is_none()) {
+            draft.legend.entry(character).or_insert_with(|| floor.clone());
+        }
         for (character, fields) in file.tiles.iter().flatten() {
             laid.check_portal(fields, &[Key("tiles"), Key(character), Key("portal")])?;
         }
@@ -64,6 +80,7 @@ impl Sheet {
             laid.lay_cells(index, fields, &mut draft.grid)?;
         }
         laid.lay_moves(draft)?;
+        laid.lay_pieces(draft, characters, limits)?;
         if let Some(starts) = &file.start {
             draft.starts = laid.cells(starts, &[Key("start")])?.to_vec();
         }
@@ -164,7 +181,7 @@ impl Laid<'_> {
             replace_steps(moves, &steps.0);
         }
         merge!(table => moves; diagonal.0, corners, wait, turn, facing.0, reverse, min_run, max_run, color_change);
-        merge!(table => moves; max_climb, max_drop, timed_hops, script.0, push, size, average, pay_start);
+        merge!(table => moves; max_climb, max_drop, timed_hops, script.0, push, size, average, pay_start, reach);
         // Checking the level cannot see a key that was given its default value.
         let (eight, compass) = (moves.steps == Steps::Eight, matches!(moves.steps, Steps::Four | Steps::Eight));
         let strays = [

@@ -56,7 +56,6 @@ pub(in crate::formats) fn read<'a>(sheet: &'a Sheet, context: Context<'_>) -> Re
     // A site counts its rows through the floors.
     let (rows, height) = (floors.concat(), floors.first().map_or(0, Vec::len));
     let drawn = rows.clone();
-    let character_at = move |x, row| if key == "size" { Some('.') } else { picture::character_at(&drawn, x, row) };
     let locate = move |site: &Site| match *site {
         Site::Tile { x, y, .. } => {
             let (cell, floor) = (picture::cell_text(&rows, x, y)?, (y as usize).checked_div(height)?);
@@ -71,7 +70,14 @@ pub(in crate::formats) fn read<'a>(sheet: &'a Sheet, context: Context<'_>) -> Re
     };
     let grid = grid.map_err(|error| error.located(&locate))?;
     let mut import = Import { notes: sheet.notes.clone(), ..Import::new(Draft::new(grid)) };
-    let laid = sheet.lay_over(&mut import.draft, context.limits, &mut import.warnings)?;
+    let width = import.draft.grid.width() as usize;
+    let characters = move |row: u32| match drawn.get(row as usize) {
+        Some(row) => row.chars().map(Some).collect(),
+        None => vec![Some('.'); width],
+    };
+    import.characters = Some(Box::new(characters.clone()));
+    import.draft.legend.extend(context.legend.clone());
+    let laid = sheet.lay_over(&mut import.draft, import.characters.as_deref(), context.limits, &mut import.warnings)?;
     if file.names.is_some() {
         let message = "`[names]` has an effect only in a rules file";
         if let Some((character, _)) = sheet.names.iter().find(|(name, _)| name.chars().count() == 1) {
@@ -80,7 +86,6 @@ pub(in crate::formats) fn read<'a>(sheet: &'a Sheet, context: Context<'_>) -> Re
         }
         import.warnings.push(Diagnostic::new(message).at_known(laid.places.of(&[Name("names")])));
     }
-    import.character_at = Some(Box::new(character_at.clone()));
-    import.locator = Some(Box::new(move |site| laid.locate(site, &character_at).or_else(|| locate(site))));
+    import.locator = Some(Box::new(move |site| laid.locate(site, Some(&characters)).or_else(|| locate(site))));
     Ok(import)
 }

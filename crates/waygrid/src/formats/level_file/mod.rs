@@ -14,6 +14,7 @@ mod sheet;
 mod sites;
 mod spelling;
 mod syntax;
+mod team;
 mod tidy;
 mod tile;
 mod types;

@@ -8,10 +8,10 @@ use crate::error::{Error, Result, unknown_name};
 use crate::formats::text::quoted;
 
 /// The tile fields, in the order of the manual.
-pub(in crate::formats) const FIELDS: [&str; 27] = [
+pub(in crate::formats) const FIELDS: [&str; 32] = [
     "wall", "deadly", "cost", "start", "goal", "color", "height", "exits", "entries", "fences", "spring", "ice",
     "conveyor", "portal", "key", "drop", "door", "needs", "refills", "hazard", "if", "do", "ticks", "becomes", "crate",
-    "plate", "stairs",
+    "plate", "takes", "button", "stairs", "label", "symbol", "fill",
 ];
 
 /// What an editor can say beside tile fields: that a line is a patrol's way.

@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 use super::names::{FIELDS, FLOOR, PATROL};
 use super::types::{LevelFile, VariableTable};
 use super::values::*;
-use crate::level::{Diagonal, Direction, Expr, Hex, Level, Metric, Repeat, Script, Steps, Wrap};
+use crate::level::{
+    Diagonal, Direction, Expr, Hex, Level, Metric, Mirror, Pursuit, Repeat, Script, Step, Steps, TeamMoves, Wrap,
+};
 
 fn pair(item: Value) -> Value {
     json!({ "type": "array", "items": item, "minItems": 2, "maxItems": 2 })
@@ -44,6 +46,14 @@ schemas! {
     Written<Hex>: "Hex" => { "enum": HEXES }
     Written<Metric>: "Metric" => { "enum": METRICS }
     Written<Repeat>: "RepeatName" => { "type": "string", "enum": REPEATS }
+    Written<TeamMoves>: "TeamMoves" => { "enum": TEAM_MOVES }
+    Written<Mirror>: "Mirror" => { "enum": MIRRORS }
+    Written<Pursuit>: "Pursuit" => { "enum": PURSUITS }
+    Written<Step>: "Step" => { "anyOf": [{ "enum": DIRECTIONS }, pair(json!({ "type": "integer" }))] }
+    Place: "Place" => |generator| {
+        "anyOf": [generator.subschema_for::<Cells>(), generator.subschema_for::<Written<char>>()]
+    }
+    CrateValue: "FlagOrKind" => { "anyOf": [{ "type": "boolean" }, { "type": "string" }] }
     Written<Expr>: "Expression" => { "type": "string" }
     Written<Script>: "Statements" => { "type": "string" }
     Written<char>: "Character" => { "type": "string", "minLength": 1, "maxLength": 1 }
@@ -92,6 +102,8 @@ fn refine(root: &mut Value) {
     keys["names"]["additionalProperties"] = json!({ "anyOf": [{ "const": false }, { "enum": aliases }, named] });
     keys["version"]["const"] = json!(1);
     root["definitions"]["MovesTable"]["properties"]["corners"]["maximum"] = json!(2);
+    root["definitions"]["MovesTable"]["properties"]["reach"]["minimum"] = json!(1);
+    root["definitions"]["ChaserTable"]["properties"]["speed"]["minimum"] = json!(1);
     root["title"] = json!("waygrid level");
 }
 

@@ -6,6 +6,7 @@ use super::names::Meaning;
 use super::places::Down::{Item, Key, Name};
 use super::places::{Origin, Places};
 use super::types::{LevelFile, ProfileTable};
+use super::values::Place;
 use super::{Keywords, syntax, tidied};
 use crate::error::{Diagnostic, Error, Location, Result};
 use crate::formats::format::Format;
@@ -96,6 +97,12 @@ impl Sheet {
         &self.legend
     }
 
+    /// The map characters that its walkers and chasers name as places.
+    pub fn place_characters(&self) -> impl Iterator<Item = char> {
+        let walkers = self.file.walkers.iter().flatten().flat_map(|table| table.goal.iter().chain([&table.at]));
+        walkers.chain(self.file.chasers.iter().flatten().map(|table| &table.at)).filter_map(Place::character)
+    }
+
     pub(super) fn places(&self) -> Places<'_> {
         Places { origin: &self.origin, file: self.name.as_deref(), head: Default::default() }
     }
@@ -117,7 +124,7 @@ impl Sheet {
             return Err(idle("names", "named layers, tiles or objects").with_help(help));
         }
         // Tiles also come onto the board through `becomes`, as the `.` of a filled pit, and in later edits.
-        let is_named = file.cells.iter().flatten().any(|it| it.becomes.is_some() || it.has_crate == Some(true));
+        let is_named = file.cells.iter().flatten().any(|it| it.becomes.is_some() || it.places_crate());
         let of_profiles = file.profiles.iter().flatten().map(|(_, profile)| &profile.tiles);
         let mut characters = of_profiles.chain([&file.tiles]).flatten().flat_map(|tiles| tiles.keys()).peekable();
         if has_characters || is_named || characters.peek().is_none() {

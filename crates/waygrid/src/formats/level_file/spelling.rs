@@ -2,8 +2,11 @@
 
 use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
 
-use super::values::{REPEATS, STEPS};
-use crate::level::{Cell, Diagonal, Direction, Directions, Expr, Grid, Hex, Metric, Repeat, Script, Steps, Wrap};
+use super::values::{MIRRORS, PURSUITS, REPEATS, STEPS, TEAM_MOVES};
+use crate::level::{
+    Cell, Diagonal, Direction, Directions, Expr, Grid, Hex, Metric, Mirror, Pursuit, Repeat, Script, Step, Steps,
+    TeamMoves, Wrap,
+};
 
 /// A value as a level file has it.
 pub(super) trait ToToml {
@@ -29,9 +32,13 @@ spellings! {
     Expr, Script => |code| code.as_str().toml();
     Direction, Hex, Metric, Wrap => |value| value.name().toml();
     Repeat => |repeat| REPEATS[*repeat as usize].toml();
+    TeamMoves => |moves| TEAM_MOVES[*moves as usize].toml();
+    Mirror => |mirror| MIRRORS[*mirror as usize].toml();
+    Pursuit => |way| PURSUITS[*way as usize].toml();
+    Step => |step| step.direction().map_or_else(|| step.to_string(), |direction| direction.toml());
     Diagonal => |diagonal| if *diagonal == Diagonal::Sqrt2 { "sqrt2".toml() } else { diagonal.factor().toml() };
     Directions => |set| list(set.iter().map(|direction| direction.toml()));
-    Vec<String>, [f64; 2] => |items| list(items.iter().map(ToToml::toml));
+    Vec<String>, Vec<Step>, [f64; 2] => |items| list(items.iter().map(ToToml::toml));
     Steps => |steps| match steps {
         Steps::Four => STEPS[0].toml(),
         Steps::Eight => STEPS[1].toml(),

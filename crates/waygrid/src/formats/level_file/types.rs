@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::de::{self, value::MapAccessDeserializer};
 
-use super::values::{Cells, Computed, Forms, OneCell, Pair, PortalValue, Written, forms};
-use crate::level::{Diagonal, Direction, Directions, Expr, Hex, Metric, Repeat, Script, Steps, Tile, Window, Wrap};
+use super::values::{Cells, Computed, CrateValue, Forms, OneCell, Pair, Place, PortalValue, Written, forms};
+use crate::level::{
+    Diagonal, Direction, Directions, Expr, Hex, Metric, Mirror, Pursuit, Repeat, Script, Step, Steps, TeamMoves, Tile,
+    Window, Wrap,
+};
 
 /// Declares tables of the file. An unknown key is a mistake, and so is a list, from which serde would fill the keys.
 macro_rules! tables {
@@ -45,6 +48,10 @@ tables! {
         hex: Option<Written<Hex>>,
         /// Where the walker starts; of several cells, the best. Default: the tiles marked `start`.
         start: Option<Cells>,
+        /// How the `[[walkers]]` move together.
+        team: Option<TeamTable>,
+        /// Several walkers, in place of `start`. They are numbered from 0.
+        walkers: Option<Vec<WalkerTable>>,
         /// The whole numbers that the walker carries, by name.
         vars: Option<BTreeMap<String, Written<VariableTable>>>,
         /// What each character of the map stands for.
@@ -63,6 +70,8 @@ tables! {
         fires: Option<Vec<FireTable>>,
         /// Guards that walk a path.
         patrols: Option<Vec<PatrolTable>>,
+        /// Enemies that go toward the nearest walker after every action.
+        chasers: Option<Vec<ChaserTable>>,
         /// When the route may end.
         goal: Option<GoalTable>,
         /// How people name the cells. It changes labels only.
@@ -139,13 +148,23 @@ tables! {
         ticks: Option<Computed<u32>>,
         /// The map character whose tile replaces it when the walker leaves.
         becomes: Option<Written<char>>,
-        /// A crate stands here at first.
+        /// A crate stands here at first. A name is its kind.
         #[serde(rename = "crate")]
-        has_crate: Option<bool>,
+        has_crate: Option<CrateValue>,
         /// A name that is true in expressions while every plate of that name has a crate on it.
         plate: Option<String>,
+        /// The one kind of crate that counts on this plate.
+        takes: Option<String>,
+        /// A name that is true in expressions while a crate or a walker is on any button of that name.
+        button: Option<String>,
         /// It is linked to stairs straight above and below.
         stairs: Option<bool>,
+        /// What pictures and their keys call it.
+        label: Option<String>,
+        /// The one character that pictures draw on it.
+        symbol: Option<String>,
+        /// The colour that pictures paint it: `#rgb`, `#rrggbb`, or a name such as `teal`.
+        fill: Option<String>,
     }
 
     /// A variable with bounds.
@@ -219,6 +238,42 @@ tables! {
         average: Option<bool>,
         /// Whether the route also pays the cost of its start cell.
         pay_start: Option<bool>,
+        /// The most cells that one step may go in its direction. Default 1.
+        reach: Option<u32>,
+    }
+
+    /// How several walkers move together.
+    struct TeamTable {
+        /// "in-turn": an action moves any one walker. "as-one": it moves them all in one direction.
+        moves: Option<Written<TeamMoves>>,
+        /// Whether a walker leaves the board once it has arrived.
+        leave: Option<bool>,
+        /// Whether walkers may share cells.
+        overlap: Option<bool>,
+    }
+
+    /// One of several walkers.
+    struct WalkerTable {
+        /// The cells of its body, or the map character that draws them. The first is its own cell.
+        at: Place,
+        /// Where its own cell must end. Default: the level's goal cells, or else anywhere.
+        goal: Option<Place>,
+        /// What people and expressions call it.
+        name: Option<String>,
+        /// Those of the level's steps that it may take. Default: all.
+        steps: Option<Vec<Written<Step>>>,
+        /// With "as-one": the part of each step that it turns round.
+        mirror: Option<Written<Mirror>>,
+    }
+
+    /// Enemies that follow the nearest walker. Meeting one is fatal.
+    struct ChaserTable {
+        /// The cells that have one each at first, or the map character that draws them.
+        at: Place,
+        /// The most cells that it goes after each action. Default 1.
+        speed: Option<u32>,
+        /// "route" (the default) takes a shortest way; "x" tries east or west first, and "y" north or south.
+        way: Option<Written<Pursuit>>,
     }
 
     /// Something that the walker uses to step into a tile that needs it.
@@ -314,6 +369,10 @@ impl LevelFile {
 }
 
 impl TileFields {
+    pub fn places_crate(&self) -> bool {
+        self.has_crate.as_ref().is_some_and(CrateValue::is_crate)
+    }
+
     /// The tile with these fields in place of its own.
     pub fn over(&self, mut tile: Tile) -> Tile {
         macro_rules! lay {
@@ -339,7 +398,13 @@ impl TileFields {
         lay!(conveyor.0 => with_conveyor, portal => with_portal Into::into);
         lay!(key => with_key, drop => with_drop, door => with_door, needs => with_needs, refills => with_refills);
         lay!(hazard => with_hazard window, condition.0 => with_condition, script.0 => with_script);
-        lay!(becomes.0 => with_becomes, has_crate => with_crate, plate => with_plate, stairs => with_stairs);
+        lay!(becomes.0 => with_becomes, plate => with_plate, takes => with_takes, button => with_button);
+        lay!(stairs => with_stairs, label => with_label, symbol => with_symbol, fill => with_fill);
+        tile = match self.has_crate.clone() {
+            Some(CrateValue::Flag(has_crate)) => tile.with_crate(has_crate),
+            Some(CrateValue::Kind(kind)) => tile.with_crate_kind(kind),
+            None => tile,
+        };
         lay_computed!(cost => with_cost or with_cost_expr, ticks => with_ticks or with_ticks_expr);
         lay_computed!(deadly => with_deadly or with_deadly_expr, ice => with_ice or with_ice_expr);
         lay_computed!(spring => with_spring or with_spring_expr);

@@ -5,7 +5,9 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserialize, IgnoredAny, SeqAccess};
 
 use super::types::VariableTable;
-use crate::level::{Cell, Diagonal, Direction, Expr, Hex, Metric, Portal, Repeat, Script, Step, Steps, Wrap};
+use crate::level::{
+    Cell, Diagonal, Direction, Expr, Hex, Metric, Mirror, Portal, Pursuit, Repeat, Script, Step, Steps, TeamMoves, Wrap,
+};
 
 /// Exactly two numbers.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +27,21 @@ pub(super) type OneCell = Cells<Cell>;
 pub(in crate::formats) enum PortalValue {
     Named(String),
     To(OneCell),
+}
+
+/// Where a walker or a chaser is, or is to be.
+#[derive(Clone, Debug)]
+pub(in crate::formats) enum Place {
+    Cells(Cells),
+    /// All the cells that are drawn with it.
+    Character(char),
+}
+
+/// Whether there is a crate, or its kind.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::formats) enum CrateValue {
+    Flag(bool),
+    Kind(String),
 }
 
 /// A literal, or an expression in a string.
@@ -95,6 +112,9 @@ pub(super) const WRAPS: &[&str] = &["x", "y", "both", "none"];
 pub(super) const HEXES: &[&str] = &["odd-r", "even-r", "odd-q", "even-q"];
 pub(super) const METRICS: &[&str] = &["manhattan", "chebyshev"];
 pub(super) const REPEATS: &[&str] = &["loop", "bounce", "once"];
+pub(super) const TEAM_MOVES: &[&str] = &["in-turn", "as-one"];
+pub(super) const MIRRORS: &[&str] = &["x", "y", "both"];
+pub(super) const PURSUITS: &[&str] = &["route", "x", "y"];
 pub(super) const STEPS: &[&str] = &["four", "eight", "knight"];
 
 forms! {
@@ -111,6 +131,14 @@ forms! {
     PortalValue: "a name, or a cell such as `[3, 1]`" {
         @list list => cell(None, list).map(PortalValue::To),
         Str(name) => PortalValue::Named(name.into()),
+    }
+    Place: "a cell such as `[3, 1]`, a list of cells, or one map character in quotes" {
+        @list list => cells(list).map(Place::Cells),
+        Str(text) if text.chars().count() == 1 => Place::Character(text.parse().map_err(E::custom)?),
+    }
+    CrateValue: "true or false, or the name of a kind of crate" {
+        Bool(truth) => CrateValue::Flag(truth),
+        Str(kind) => CrateValue::Kind(kind.into()),
     }
     Computed<f64>: "a number, or an expression in quotes" {
         Signed(number) => Computed::Literal(number as f64),
@@ -153,6 +181,18 @@ forms! {
     Written<Steps>: "\"four\", \"eight\", \"knight\" or a list of steps" {
         @list list => steps(list).map(Written),
         Str(name) => named(name, STEPS, &[Steps::Four, Steps::Eight, Steps::Knight])?,
+    }
+    Written<Step>: "a direction such as \"north\", or a leap such as `[2, -1]`" {
+        @list list => pair::<i32, _>(list).map(|pair| Written(pair.0.into())),
+        Str(name) => Written(named::<_, E>(name, DIRECTIONS, Direction::ALL)?.0.step()),
+    }
+    Written<TeamMoves>: "\"in-turn\" or \"as-one\"" {
+        Str("at-once") => Err(E::custom("waygrid does not plan walkers that move \"at-once\", each on a route of its own"))?,
+        Str(name) => named(name, TEAM_MOVES, &[TeamMoves::InTurn, TeamMoves::AsOne])?,
+    }
+    Written<Mirror>: "\"x\", \"y\" or \"both\"" { Str(it) => named(it, MIRRORS, &[Mirror::X, Mirror::Y, Mirror::Both])?, }
+    Written<Pursuit>: "\"route\", \"x\" or \"y\"" {
+        Str(name) => named(name, PURSUITS, &[Pursuit::Route, Pursuit::X, Pursuit::Y])?,
     }
     Written<Diagonal>: "\"sqrt2\" or a number" {
         Str("sqrt2") => Written(Diagonal::Sqrt2),
@@ -209,6 +249,24 @@ fn cells<'de, A: SeqAccess<'de>>(mut list: A) -> Result<Cells, A::Error> {
         cells.at.push(at);
     }
     Ok(cells)
+}
+
+impl Place {
+    pub fn character(&self) -> Option<char> {
+        if let Self::Character(character) = *self { Some(character) } else { None }
+    }
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self::Cells(Cells::default())
+    }
+}
+
+impl CrateValue {
+    pub fn is_crate(&self) -> bool {
+        *self != Self::Flag(false)
+    }
 }
 
 impl From<PortalValue> for Portal {

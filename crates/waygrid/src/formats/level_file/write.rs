@@ -1,10 +1,10 @@
 //! Any level as a level file.
 
-use super::glyphs::{Drawing, is_built_in};
+use super::glyphs::{Drawing, chaser_entries, is_built_in};
 use super::spelling::{ToToml, cells, changed, entry, inline, key, list, section, table};
 use crate::error::{Error, Result};
 use crate::formats::{Loaded, Reader, Source};
-use crate::level::{Draft, Fire, Grid, Hazard, Level, Link, Portal, Tile, Variable, Window};
+use crate::level::{Cell, Chaser, Draft, Fire, Grid, Hazard, Level, Link, Piece, Portal, Team, Tile, Variable, Window};
 
 impl Level {
     /// The level as a level file, which reads back equal.
@@ -78,6 +78,7 @@ fn write(level: &Level, profiles: &[(String, Level)]) -> String {
     changed!(frame += draft.frame, empty.frame; origin, y_up, row_first, scale, centered);
     section(&mut out, "[frame]", &frame);
     write_lists(&mut out, draft);
+    write_pieces(&mut out, draft, &drawing);
     for (index, (name, profile)) in (1..).zip(profiles) {
         table(&mut out, &format!("[profiles.{}]", key(name)), &[]);
         let other = drawing.legend.iter().filter(|(_, kind)| kind[index] != kind[0]);
@@ -103,7 +104,7 @@ fn write_unit(out: &mut String, prefix: &str, draft: &Draft, base: &Draft, tiles
     super::replace_steps(&mut before, &draft.moves.steps);
     changed!(moves += draft.moves, before; diagonal, corners, wait, turn, facing, reverse, min_run, max_run);
     changed!(moves += draft.moves, before; color_change, max_climb, max_drop, timed_hops, script as "do", push, size);
-    changed!(moves += draft.moves, before; average, pay_start);
+    changed!(moves += draft.moves, before; average, pay_start, reach);
     section(out, &format!("[{prefix}moves]"), &moves);
     for (name, ability) in draft.abilities.iter().filter(|(name, it)| base.abilities.get(*name) != Some(it)) {
         let (mut entries, before) = (Vec::new(), base.abilities.get(name).cloned().unwrap_or_default());
@@ -141,6 +142,28 @@ fn write_lists(out: &mut String, draft: &Draft) {
     }
 }
 
+fn write_pieces(out: &mut String, draft: &Draft, drawing: &Drawing) {
+    let place = |at: &[Cell]| drawing.letters.get(at).map_or_else(|| cells(&draft.grid, at), ToToml::toml);
+    if let Some(team) = &draft.team {
+        let mut entries = vec![entry("moves", team.moves.toml())];
+        changed!(entries += team, Team::in_turn([]); leave, overlap);
+        table(out, "[team]", &entries);
+        for piece in &team.walkers {
+            let (mut entries, plain) = (Vec::new(), Piece::at(piece.at.clone()));
+            changed!(entries += piece, plain; name);
+            entries.push(entry("at", place(&piece.at)));
+            entries.extend((!piece.goal.is_empty()).then(|| entry("goal", place(&piece.goal))));
+            changed!(entries += piece, plain; steps, mirror);
+            table(out, "[[walkers]]", &entries);
+        }
+    }
+    for (chaser, at) in chaser_entries(draft) {
+        let mut entries = vec![entry("at", place(&at))];
+        changed!(entries += chaser, Chaser::new(chaser.at); speed, way);
+        table(out, "[[chasers]]", &entries);
+    }
+}
+
 /// An entry of `[tiles]`.
 fn definition(grid: &Grid, glyph: char, tile: &Tile) -> String {
     let mut entries = tile_entries(grid, tile);
@@ -167,8 +190,9 @@ fn tile_entries(grid: &Grid, tile: &Tile) -> Vec<String> {
     }));
     changed!(entries += rules, floor.rules(); key, drop, door, needs, refills);
     entries.extend(tile.hazard().map(|window| entry("hazard", inline(&window_entries(window)))));
-    changed!(entries += rules, floor.rules(); condition as "if", script as "do", becomes, has_crate as "crate");
-    changed!(entries += rules, floor.rules(); plate, stairs);
+    changed!(entries += rules, floor.rules(); condition as "if", script as "do", becomes);
+    entries.extend(tile.has_crate().then(|| entry("crate", tile.crate_kind().map_or(true.toml(), ToToml::toml))));
+    changed!(entries += rules, floor.rules(); plate, takes, button, stairs, label, symbol, fill);
     entries
 }
 

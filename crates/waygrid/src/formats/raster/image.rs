@@ -69,5 +69,5 @@ pub(super) fn tile(context: Context<'_>, character: char) -> Tile {
 }
 
 pub(super) fn import(draft: Draft, notes: impl IntoIterator<Item = String>) -> Import<'static> {
-    Import { notes: notes.into_iter().collect(), character_at: Some(Box::new(|_, _| None)), ..Import::new(draft) }
+    Import { notes: notes.into_iter().collect(), characters: Some(Box::new(|_| Vec::new())), ..Import::new(draft) }
 }

@@ -20,7 +20,7 @@ use crate::formats::source::Source;
 use crate::formats::text::{decode, decode_plain};
 use crate::formats::{contest, detect};
 use crate::game::Profiles;
-use crate::level::{Cell, Level};
+use crate::level::{Cell, Level, Tile};
 
 impl Reader {
     pub(super) fn links<'a>(&'a self, path: Option<&'a Path>) -> Links<'a> {
@@ -29,7 +29,7 @@ impl Reader {
 
     /// Reads the picked level; if none is picked, `all` of them or else the first.
     pub(super) fn read_levels(&self, source: Source<'_>, all: bool) -> Result<Vec<LevelEntry>> {
-        let legend = self.legend();
+        let legend = self.legend(None);
         source.read_with(&self.limits, |bytes, path| {
             let named = self.format.or(self.wall_list.map(|_| Format::WallList));
             let format = named.map_or_else(|| detect::detect(bytes, path, self.context(&legend)), Ok)?;
@@ -45,9 +45,16 @@ impl Reader {
         })
     }
 
-    /// The characters of the rules, and of the profile that is being read.
-    fn legend(&self) -> Legend {
-        self.rules.iter().chain(&self.profile_rules).flat_map(|sheet| sheet.legend().clone()).collect()
+    /// The characters of the rules, and of the profile that is being read. Those that only mark the places of walkers
+    /// and chasers, there or in the level's `own` file, are its `.`.
+    fn legend(&self, own: Option<&Sheet>) -> Legend {
+        let mut legend =
+            Legend::from_iter(self.rules.iter().chain(&self.profile_rules).flat_map(|it| it.legend().clone()));
+        let tile_of = |it| legend.get(&it).or_else(|| own?.legend().get(&it)).cloned().or_else(|| Tile::built_in(it));
+        let places = own.into_iter().chain(self.rules.as_deref()).flat_map(Sheet::place_characters);
+        let bare = places.filter(|&character| tile_of(character).is_none());
+        legend.extend(Vec::from_iter(bare.map(|character| (character, tile_of('.').unwrap_or_default()))));
+        legend
     }
 
     fn context<'a>(&'a self, legend: &'a Legend) -> Context<'a> {
@@ -66,7 +73,7 @@ impl Reader {
         own: Option<&Sheet>,
         read: impl Fn(&Self, Context<'_>) -> Result<Loaded>,
     ) -> Result<Loaded> {
-        let read_by = |reader: &Self| read(reader, reader.context(&reader.legend()));
+        let read_by = |reader: &Self| read(reader, reader.context(&reader.legend(own)));
         let (mut loaded, mut profiles) = (read_by(self)?, Vec::new());
         let sheets = || own.into_iter().chain(self.rules.as_deref());
         let names = BTreeSet::from_iter(sheets().flat_map(Sheet::profile_names));
@@ -120,12 +127,16 @@ impl Reader {
     }
 
     pub(super) fn finish(&self, import: Import<'_>, format: Format, links: &Links<'_>) -> Result<Loaded> {
-        let Import { mut draft, mut warnings, notes, locator, character_at, mut water } = import;
-        let laid =
-            self.rules.as_deref().map(|rules| rules.lay_over(&mut draft, &self.limits, &mut warnings)).transpose()?;
-        self.rules.iter().try_for_each(|rules| rules.check_tables(format, character_at.is_some(), &mut warnings))?;
+        let Import { mut draft, mut warnings, notes, locator, characters, mut water } = import;
+        let characters = characters.as_deref();
+        let laid = self
+            .rules
+            .as_deref()
+            .map(|rules| rules.lay_over(&mut draft, characters, &self.limits, &mut warnings))
+            .transpose()?;
+        self.rules.iter().try_for_each(|rules| rules.check_tables(format, characters.is_some(), &mut warnings))?;
         for rules in &self.profile_rules {
-            rules.lay_over(&mut draft, &self.limits, &mut warnings)?;
+            rules.lay_over(&mut draft, characters, &self.limits, &mut warnings)?;
         }
         self.apply_flags(&mut draft)?;
         draft.resolve_marks();
@@ -134,9 +145,8 @@ impl Reader {
         if starts.iter().any(|&start| moving_ai::is_water(&water, start)) {
             moving_ai::open_water(&mut draft, &std::mem::take(&mut water));
         }
-        let character_at = |x, y| character_at.as_ref()?(x, y);
         let find = |site: &Site| {
-            let in_rules = laid.as_ref().and_then(|laid| laid.locate(site, &character_at));
+            let in_rules = laid.as_ref().and_then(|laid| laid.locate(site, characters));
             in_rules.or_else(|| locator.as_ref()?(site))
         };
         // A start that no `start` key names is a mark on a tile.

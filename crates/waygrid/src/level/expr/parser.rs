@@ -239,7 +239,7 @@ impl<'a> Parser<'a> {
                 let error = Error::invalid(format!("there is no function `{name}`"));
                 Err(self.here(error.with_help("the functions are `min`, `max` and `abs`")))
             }
-            name if is_name(name) => Ok(Node::Name(name.into())),
+            name if name.splitn(2, '.').all(is_name) => Ok(Node::Name(name.into())),
             word if !word.starts_with(char::is_numeric) => Err(self.unexpected("a value")),
             word if !word.bytes().all(|byte| byte.is_ascii_digit()) => {
                 Err(self.here(Error::invalid(format!("`{word}` is not a whole number"))))

@@ -63,8 +63,7 @@ pub(super) fn split(text: &str, lines_count: bool) -> Result<Vec<Token<'_>>, Mis
             continue;
         }
         let length = if is_word_character(first) {
-            let is_part = |character| is_word_character(character) || first.is_ascii_digit() && character == '.';
-            rest.find(|character| !is_part(character)).unwrap_or(rest.len())
+            rest.find(|character| !is_word_character(character) && character != '.').unwrap_or(rest.len())
         } else {
             symbol_length(rest, first).map_err(|(error, bytes)| (error, start..start + bytes.end))?
         };

@@ -4,7 +4,7 @@
 pub(crate) enum Node {
     /// From 0 to 2^31. `true` is 1 and `false` 0.
     Number(i64),
-    /// A variable, a plate, or one of `x`, `y`, `z`, `dx` and `dy`.
+    /// A variable, plate, button or walker, a walker's coordinate such as `red.x`, or `x`, `y`, `z`, `dx` or `dy`.
     Name(String),
     Unary(UnaryOp, Box<Node>),
     Binary(BinaryOp, Box<Node>, Box<Node>),

@@ -2,20 +2,29 @@
 
 use rustc_hash::FxHashSet;
 
-use super::names::{at_name, check_expr, check_start_value};
+use super::names::{Scope, at_name, check_expr, check_start_value};
 use super::shape::{check_directions, check_metric};
-use super::{FieldResult, on_map};
+use super::team::obstacle;
+use super::{FieldResult, chasers, on_map};
 use crate::error::{Error, Result, Site, unknown_name};
 use crate::level::{Cell, Draft, Expr, Goal, Step, Tile, Walker};
 
 pub(crate) fn check_start(draft: &Draft, cell: Cell) -> Result<()> {
+    check_room(draft, cell)?;
+    if !cfg!(waygrid_lite) && chasers::first_on(draft, draft.shape().square(cell, draft.moves.size)).is_some() {
+        return Err(Error::invalid(format!("the start {} has a chaser on it", draft.grid.show(cell))));
+    }
+    Ok(())
+}
+
+/// As [`check_start`], for the map alone.
+pub(super) fn check_room(draft: &Draft, cell: Cell) -> Result<()> {
     let grid = &draft.grid;
     on_map(grid, cell, "the start")?;
-    let trouble = match grid.rules(cell) {
-        tile if tile.is_wall() => "is a wall".into(),
-        tile if tile.has_crate() => "has a crate on it".into(),
-        _ if !has_room(draft, cell) => format!("has no room for a walker of size {}", draft.moves.size),
-        _ => return Ok(()),
+    let trouble = match obstacle(grid.rules(cell)) {
+        Some(trouble) => trouble.into(),
+        None if !has_room(draft, cell) => format!("has no room for a walker of size {}", draft.moves.size),
+        None => return Ok(()),
     };
     Err(Error::invalid(format!("the start {} {trouble}", grid.show(cell))))
 }
@@ -49,7 +58,7 @@ pub(crate) fn check_goal(draft: &Draft, goal: &Goal, held: impl Fn(&str) -> bool
 }
 
 fn check_condition(draft: &Draft, condition: &Expr) -> FieldResult {
-    check_expr(draft, "if", condition)?;
+    check_expr(draft, Scope::Goal, "if", condition)?;
     condition.names().find(|name| matches!(*name, "dx" | "dy")).map_or(Ok(()), |name| {
         let error = Error::invalid(format!("the goal's `if` has no `{name}`, as it is read for a walker at rest"));
         Err(at_name("if", condition.as_str(), name, error.with_help("keep it in a variable with `[moves] do`")))

@@ -1,10 +1,13 @@
 //! The mistakes that a level is refused for, and those that it is warned of.
 
+mod chasers;
 mod dangers;
 mod ends;
+mod looks;
 mod moves;
 mod names;
 mod shape;
+mod team;
 mod tiles;
 mod warnings;
 
@@ -79,6 +82,9 @@ pub(crate) fn on_map(grid: &Grid, cell: Cell, what: &str) -> Result<()> {
 pub(super) fn check(draft: &Draft, limits: &Limits) -> Result<()> {
     shape::check_wrap(draft).map_err(|fault| fault.at(Site::Top))?;
     names::check_variables(draft)?;
+    if !cfg!(waygrid_lite) {
+        team::check(draft)?;
+    }
     moves::check(draft).map_err(|fault| fault.at(Site::Moves))?;
     for (name, ability) in &draft.abilities {
         let checked = price(ability.cost, "cost").and_then(|()| tick(ability.cooldown, "cooldown"));
@@ -89,7 +95,10 @@ pub(super) fn check(draft: &Draft, limits: &Limits) -> Result<()> {
         shape::check_link(&draft.grid, link).map_err(|fault| fault.at(|field| Site::Link(index, field)))?;
     }
     for (index, &start) in draft.starts.iter().enumerate() {
-        check_start(draft, start).map_err(|error| error.about(Site::Start(index)))?;
+        ends::check_room(draft, start).map_err(|error| error.about(Site::Start(index)))?;
+    }
+    if !cfg!(waygrid_lite) {
+        chasers::check(draft)?;
     }
     check_goal(draft, &draft.goal, |_| false)?;
     dangers::check(draft, limits)?;

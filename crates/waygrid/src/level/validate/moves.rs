@@ -1,7 +1,9 @@
 //! Mistakes in `[moves]`.
 
-use super::names::check_script;
+use super::chasers::check_no_chasers;
+use super::names::{Scope, check_script};
 use super::shape::check_directions;
+use super::team::{check_no_team, check_not_as_one};
 use super::{FieldResult, price, require};
 use crate::level::{Diagonal, Draft, Moves, Step, Steps};
 
@@ -24,7 +26,10 @@ pub(super) fn check(draft: &Draft) -> FieldResult {
     check_directions(draft, "facing", moves.facing)?;
     require(moves.size > 0, "size", || "`size` must be at least 1".into())?;
     price(moves.push, "push")?;
-    check_script(draft, moves.script.as_ref())?;
+    if !cfg!(waygrid_lite) {
+        check_with_pieces(draft)?;
+    }
+    check_script(draft, Scope::Moves, moves.script.as_ref())?;
     let eight = moves.steps == Steps::Eight;
     price(moves.diagonal.factor(), "diagonal")?;
     price(moves.wait.unwrap_or(0.0), "wait")?;
@@ -49,6 +54,32 @@ pub(super) fn check(draft: &Draft) -> FieldResult {
         require(steps.iter().all(fits), "steps", || "a step is longer than any map".into())?;
     }
     Ok(())
+}
+
+/// What long steps, chasers and a team rule out.
+fn check_with_pieces(draft: &Draft) -> FieldResult {
+    let moves = &draft.moves;
+    require(moves.reach > 0, "reach", || "`reach` must be at least 1".into())?;
+    require(moves.reach == 1 || has_compass(moves), "reach", || needs_compass("reach"))?;
+    require(moves.reach == 1 || !moves.average, "reach", || "`reach` cannot be used with `average`".into())?;
+    check_not_as_one(draft, "reach", moves.reach > 1)?;
+    check_not_as_one(draft, "do", moves.script.is_some())?;
+    check_no_team(draft, "size", moves.size > 1)?;
+    check_no_team(draft, "pay_start", moves.pay_start)?;
+    check_no_team(draft, "timed_hops", moves.timed_hops)?;
+    check_no_chasers(draft, "timed_hops", moves.timed_hops)
+}
+
+/// Whether this is one of the steps that the level's walkers choose from.
+pub(super) fn has_step(draft: &Draft, step: Step) -> bool {
+    let is_side = |direction| draft.shape().sides().contains(direction);
+    step == Step::new(step.dx, step.dy)
+        && match &draft.moves.steps {
+            Steps::Four => step.direction().is_some_and(is_side),
+            Steps::Eight => step.direction().is_some(),
+            Steps::Knight => matches!((step.dx.unsigned_abs(), step.dy.unsigned_abs()), (1, 2) | (2, 1)),
+            Steps::Listed(steps) => steps.contains(&step),
+        }
 }
 
 pub(super) fn has_compass(moves: &Moves) -> bool {

@@ -1,16 +1,45 @@
 //! Mistakes in variables, and in the expressions and scripts that name them.
 
-use super::{Fault, FieldResult};
-use crate::error::{Error, Limit, Result, Site, suggestion};
+use super::{Fault, FieldResult, require};
+use crate::error::{Error, Limit, Result, Site, suggestion, unknown_name};
 use crate::level::expr::{BUILT_IN_NAMES, LARGEST_VALUE, Mistake, find_name, is_name};
 use crate::level::{Draft, Expr, Script, Variable};
 
+/// Where an expression stands, which decides what it can know of a team.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Tile,
+    Moves,
+    Goal,
+}
+
+/// What a name stands for in expressions. In a checked level it is one thing at most.
+fn meanings(draft: &Draft, name: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let all = [
+        ("a variable", draft.vars.contains_key(name)),
+        ("a plate", draft.plates.contains(name)),
+        ("a button", draft.buttons.contains(name)),
+        ("a walker", is_walker(draft, name)),
+    ];
+    all.into_iter().filter_map(|(what, is_so)| is_so.then_some(what))
+}
+
+fn is_walker(draft: &Draft, name: &str) -> bool {
+    !cfg!(waygrid_lite) && draft.team.as_ref().is_some_and(|team| team.find(name).is_some())
+}
+
+/// Checks that nothing else has the name of a variable, plate, button or walker. `what` is one of its [`meanings`].
+pub(super) fn check_own_name(draft: &Draft, field: &'static str, what: &str, name: &str) -> FieldResult {
+    require(!BUILT_IN_NAMES.contains(&name), field, || format!("{what} cannot be called `{name}`, which is built in"))?;
+    let mut meanings = meanings(draft, name);
+    let Some((one, other)) = meanings.next().zip(meanings.next()) else { return Ok(()) };
+    require(false, field, || format!("`{name}` is the name of both {one} and {other}"))
+}
+
 pub(super) fn check_variables(draft: &Draft) -> Result<()> {
     for (name, variable) in &draft.vars {
-        let refusal = if BUILT_IN_NAMES.contains(&name.as_str()) {
-            Some(Error::invalid(format!("a variable cannot be called `{name}`, which is built in")))
-        } else if draft.plates.contains(name) {
-            Some(Error::invalid(format!("`{name}` is the name of both a variable and a plate")))
+        let refusal = if let Err(fault) = check_own_name(draft, "vars", "a variable", name) {
+            Some(fault.error)
         } else if !is_name(name) {
             let help = "use letters, digits and `_`, begin with a letter, and avoid words such as `if` and `max`";
             Some(Error::invalid(format!("an expression could not name the variable `{name}`")).with_help(help))
@@ -34,17 +63,20 @@ pub(super) fn check_start_value(name: &str, variable: &Variable, value: i64) -> 
     }
 }
 
-pub(super) fn check_expr(draft: &Draft, field: &'static str, expr: &Expr) -> FieldResult {
+pub(super) fn check_expr(draft: &Draft, scope: Scope, field: &'static str, expr: &Expr) -> FieldResult {
     check_syntax(field, expr.mistake())?;
-    expr.names().try_for_each(|name| check_name(draft, field, expr.as_str(), name))
+    expr.names().try_for_each(|name| check_name(draft, scope, field, expr.as_str(), name))
 }
 
-pub(super) fn check_script(draft: &Draft, script: Option<&Script>) -> FieldResult {
+pub(super) fn check_script(draft: &Draft, scope: Scope, script: Option<&Script>) -> FieldResult {
     let Some(script) = script else { return Ok(()) };
     check_syntax("do", script.mistake())?;
-    script.targets().chain(script.names()).try_for_each(|name| check_name(draft, "do", script.as_str(), name))?;
+    script
+        .targets()
+        .chain(script.names())
+        .try_for_each(|name| check_name(draft, scope, "do", script.as_str(), name))?;
     script.targets().find(|&target| !draft.vars.contains_key(target)).map_or(Ok(()), |target| {
-        let what = if draft.plates.contains(target) { "a plate" } else { "built in" };
+        let what = meanings(draft, target).next().unwrap_or("built in");
         let error = Error::invalid(format!("`do` can assign only to variables, and `{target}` is {what}"));
         Err(at_name("do", script.as_str(), target, error))
     })
@@ -59,11 +91,46 @@ fn check_syntax(field: &'static str, mistake: Option<&Mistake>) -> FieldResult {
     Err(Fault { field, error: error.reworded(|message| format!("in `{field}`, {message}")), bytes: Some(bytes) })
 }
 
-fn check_name(draft: &Draft, field: &'static str, text: &str, name: &str) -> FieldResult {
-    if draft.vars.contains_key(name) || draft.plates.contains(name) || BUILT_IN_NAMES.contains(&name) {
+/// The mistake in naming a walker's coordinate, or with a team, in naming what depends on the walker.
+fn misuse(draft: &Draft, scope: Scope, field: &str, name: &str) -> Option<Error> {
+    if let Some((walker, part)) = name.split_once('.') {
+        return if !is_walker(draft, walker) {
+            Some(unknown_name(format!("no walker is called `{walker}`"), walker, walker_names(draft)))
+        } else if !matches!(part, "x" | "y" | "z") {
+            Some(Error::invalid(format!("a walker has no `{part}`, only `x`, `y` and `z`")))
+        } else {
+            let help = "a tile reads `x` and `y` for the walker that enters it; a `button` tells where another stands";
+            let error = Error::invalid(format!("only the goal's `if` can read `{name}`")).with_help(help);
+            (scope != Scope::Goal).then_some(error)
+        };
+    }
+    let is_of_one = BUILT_IN_NAMES.contains(&name) || is_walker(draft, name);
+    (is_of_one && draft.team.is_some() && scope != Scope::Tile).then(|| {
+        let error =
+            Error::invalid(format!("with `[[walkers]]`, this `{field}` is read for them all, and has no `{name}`"));
+        error.with_help(match scope {
+            Scope::Goal => "give a walker a `name`, and read its cell as in `red.x`",
+            _ => "a tile's `do` can read it",
+        })
+    })
+}
+
+fn walker_names(draft: &Draft) -> impl Iterator<Item = &str> {
+    draft.team.iter().flat_map(|team| &team.walkers).filter_map(|piece| piece.name.as_deref())
+}
+
+fn check_name(draft: &Draft, scope: Scope, field: &'static str, text: &str, name: &str) -> FieldResult {
+    if !cfg!(waygrid_lite)
+        && let Some(error) = misuse(draft, scope, field, name)
+    {
+        return Err(at_name(field, text, name, error));
+    }
+    let owner = name.split('.').next().unwrap_or(name);
+    if meanings(draft, owner).next().is_some() || BUILT_IN_NAMES.contains(&name) {
         return Ok(());
     }
-    let known = draft.vars.keys().chain(&draft.plates).map(String::as_str).chain(["true", "false"]);
+    let known = draft.vars.keys().chain(&draft.plates).chain(&draft.buttons).map(String::as_str);
+    let known = known.chain(walker_names(draft)).chain(["true", "false"]);
     let built_in = BUILT_IN_NAMES.into_iter().filter(|built_in| built_in.eq_ignore_ascii_case(name));
     let help = if draft.tiles().any(|tile| tile.key() == Some(name)) {
         format!("a `key` is no variable: test it with `door`, or count it in `[vars]`, as in `{name} = 0`")

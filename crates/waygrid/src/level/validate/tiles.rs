@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::dangers::check_window;
-use super::ends::check_start;
+use super::ends::check_room;
 use super::moves::{has_compass, needs_compass};
-use super::names::{check_expr, check_script};
+use super::names::{Scope, check_expr, check_own_name, check_script};
 use super::shape::check_directions;
-use super::{Fault, FieldResult, on_map, price, require};
+use super::team::{check_no_team, check_not_as_one, check_places, obstacle};
+use super::{Fault, FieldResult, chasers, looks, on_map, price, require};
 use crate::error::{Error, Result, Site, unknown_name};
-use crate::level::expr::BUILT_IN_NAMES;
 use crate::level::{Cell, Directions, Draft, Grid, Portal, Tile};
 
 pub(super) fn check(draft: &Draft) -> Result<()> {
@@ -28,11 +28,15 @@ pub(in crate::level) fn check_new_tile(draft: &Draft, cell: Cell, tile: &Tile) -
     if tile.becomes().is_some() || tile.has_crate() { check_legend(draft) } else { Ok(()) }
 }
 
-/// Checks the starts and portals that a cell's new tile may have spoilt.
+/// Checks the starts, chasers and portals that a cell's new tile may have spoilt.
 pub(in crate::level) fn check_edit(draft: &Draft, cell: Cell, old: &Tile) -> Result<()> {
     let (grid, tile) = (&draft.grid, draft.grid.rules(cell));
     if tile.has_crate() || tile.is_wall() && draft.moves.size > 1 {
-        draft.starts.iter().try_for_each(|&start| check_start(draft, start))?;
+        draft.starts.iter().try_for_each(|&start| check_room(draft, start))?;
+    }
+    if !cfg!(waygrid_lite) && obstacle(tile).is_some() {
+        check_places(draft)?;
+        draft.chasers.iter().find(|chaser| chaser.at == cell).map_or(Ok(()), |_| chasers::check(draft))?;
     }
     let bars = tile.is_wall() || tile.door().is_some() || tile.needs().is_some() || barred_at_far_end(tile).is_some();
     let is_far_end = || grid.used().any(|(_, tile)| tile.portal() == Some(&Portal::To(cell)));
@@ -65,24 +69,36 @@ fn check_map_tile(draft: &Draft, tile: &Tile) -> FieldResult {
         (tile.is_deadly(), "a crate cannot stand on a pit"),
         (tile.portal().is_some(), "a crate cannot stand on a portal"),
         (!has_compass(&draft.moves), "crates need `steps` to be \"four\" or \"eight\""),
-        (draft.moves.size > 1, "crates cannot be used with a wide walker"),
         (draft.legend.get(&'.').and_then(Tile::portal).is_some(), "with crates, `.` fills pits and cannot be a portal"),
     ];
-    refusals.into_iter().try_for_each(|(applies, message)| require(!applies, "crate", || message.into()))
+    refusals.into_iter().try_for_each(|(applies, message)| require(!applies, "crate", || message.into()))?;
+    check_narrow(draft, "crate", "crates")
 }
 
-fn check_plate(draft: &Draft, name: &str) -> FieldResult {
-    require(!BUILT_IN_NAMES.contains(&name), "plate", || {
-        format!("a plate cannot be called `{name}`, which is built in")
-    })?;
-    require(!draft.vars.contains_key(name), "plate", || format!("`{name}` is the name of both a variable and a plate"))
+/// `what` is a rule that a walker of more than one cell cannot have.
+fn check_narrow(draft: &Draft, field: &'static str, what: &str) -> FieldResult {
+    let has_body = draft.team.iter().flat_map(|team| &team.walkers).any(|piece| piece.at.len() > 1);
+    require(draft.moves.size == 1, field, || format!("{what} cannot be used with a wide walker"))?;
+    require(!has_body, field, || format!("{what} cannot be used with a walker of several cells"))
+}
+
+/// Buttons, `takes` and looks, and the fields that chasers and teams rule out.
+fn check_with_pieces(draft: &Draft, tile: &Tile) -> FieldResult {
+    tile.button().map_or(Ok(()), |name| check_own_name(draft, "button", "a button", name))?;
+    require(tile.takes().is_none() || tile.plate().is_some(), "takes", || "`takes` needs `plate`".into())?;
+    let is_slow = tile.ticks() > 1 || tile.ticks_expr().is_some();
+    check_no_team(draft, "ticks", is_slow)?;
+    chasers::check_no_chasers(draft, "ticks", is_slow)?;
+    check_not_as_one(draft, "needs", tile.needs().is_some())?;
+    check_not_as_one(draft, "stairs", tile.is_stairs())?;
+    looks::check(tile)
 }
 
 fn check_fences(draft: &Draft, fences: Directions) -> FieldResult {
     check_directions(draft, "fences", fences.iter())?;
     fences.iter().try_for_each(|side| {
         require(has_compass(&draft.moves), "fences", || needs_compass("fences"))?;
-        require(draft.moves.size == 1, "fences", || "fences cannot be used with a wide walker".into())?;
+        check_narrow(draft, "fences", "fences")?;
         require(draft.shape().sides().contains(side), "fences", || {
             format!("a square has no {side} side to fence, only north, east, south and west")
         })
@@ -96,7 +112,7 @@ fn check_becomes(draft: &Draft, tile: &Tile, character: char) -> FieldResult {
     };
     require(tile.portal().is_none(), "becomes", || "a portal cannot have `becomes`".into())?;
     require(next.portal().is_none(), "becomes", || format!("`becomes` cannot name {character:?}, which is a portal"))?;
-    require(draft.moves.size == 1, "becomes", || "`becomes` cannot be used with a wide walker".into())
+    check_narrow(draft, "becomes", "`becomes`")
 }
 
 /// The key of a rule that this tile has and that a portal's far end may not.
@@ -129,9 +145,12 @@ fn check_tile(draft: &Draft, tile: &Tile) -> FieldResult {
     check_directions(draft, "conveyor", tile.conveyor())?;
     check_fences(draft, tile.fences())?;
     require(tile.ticks() > 0, "ticks", || "`ticks` must be at least 1".into())?;
-    tile.expressions().try_for_each(|(field, expr)| check_expr(draft, field, expr))?;
-    check_script(draft, tile.script())?;
-    tile.plate().map_or(Ok(()), |name| check_plate(draft, name))?;
+    tile.expressions().try_for_each(|(field, expr)| check_expr(draft, Scope::Tile, field, expr))?;
+    check_script(draft, Scope::Tile, tile.script())?;
+    tile.plate().map_or(Ok(()), |name| check_own_name(draft, "plate", "a plate", name))?;
+    if !cfg!(waygrid_lite) {
+        check_with_pieces(draft, tile)?;
+    }
     tile.becomes().map_or(Ok(()), |character| check_becomes(draft, tile, character))?;
     let may_throw = tile.spring_expr().is_some() || tile.ice_expr().is_some();
     let throws = may_throw || tile.spring().is_some() || tile.is_ice() || tile.conveyor().is_some();

@@ -1,6 +1,6 @@
 //! What is allowed but probably not meant.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -39,7 +39,8 @@ pub(in crate::level) fn warnings(draft: &Draft, characters: &BTreeMap<char, Tile
     });
     let changes = of_tiles(draft, "becomes", |tile| unchanging_field(characters, tile));
     let all = doors.chain(hot_tiles).chain(hazards).chain(lost_keys).chain(changes);
-    all.chain(absent_plates(draft, characters)).chain(cramped_goals(draft)).take(MOST).collect()
+    let all = all.chain(absent_sensors(draft, characters)).chain(crate_kinds(draft));
+    all.chain(cramped_goals(draft)).chain(cramped_bodies(draft)).take(MOST).collect()
 }
 
 /// What `warn` finds in a field of each tile that has rules and can be on the board.
@@ -69,11 +70,12 @@ fn never_cools(window: Window) -> Option<Diagnostic> {
 /// A field that is read only once, on a tile with `becomes` or on the tile that it names.
 fn unchanging_field(characters: &BTreeMap<char, Tile>, tile: &Tile) -> Option<Diagnostic> {
     let read_once = |tile: &Tile| {
-        let fields = ["start", "goal", "hazard", "crate", "plate", "stairs", "fences"].into_iter();
+        let fields = ["start", "goal", "hazard", "crate", "plate", "button", "stairs", "fences"].into_iter();
         let marks = [tile.marks_start(), tile.marks_goal(), tile.hazard().is_some()];
         let are_set = marks.into_iter().chain([
             tile.has_crate(),
             tile.plate().is_some(),
+            tile.button().is_some(),
             tile.is_stairs(),
             tile.fences() != Directions::NONE,
         ]);
@@ -92,14 +94,51 @@ fn unchanging_field(characters: &BTreeMap<char, Tile>, tile: &Tile) -> Option<Di
     Some(Diagnostic::new(format!("`becomes` {effect}, which is read once, from the map as first drawn")))
 }
 
-fn absent_plates(draft: &Draft, characters: &BTreeMap<char, Tile>) -> impl Iterator<Item = Diagnostic> {
-    let on_map = FxHashSet::from_iter(draft.grid.used().filter_map(|(_, tile)| tile.plate()));
-    draft.plates.iter().filter(move |name| !on_map.contains(name.as_str())).map(|name| {
-        let warning = Diagnostic::new(format!("the plate `{name}` is not on the map, so it is always true"));
-        let definition = characters.iter().find(|(_, tile)| tile.plate() == Some(name));
-        definition
-            .into_iter()
-            .fold(warning, |warning, (&character, _)| warning.about(Site::Character(character, "plate")))
+/// Plates and buttons that some character has, but no cell.
+fn absent_sensors(draft: &Draft, characters: &BTreeMap<char, Tile>) -> impl Iterator<Item = Diagnostic> {
+    let absent = |names: &BTreeSet<String>, field, name_of: fn(&Tile) -> Option<&str>, value: &str| {
+        let on_map = FxHashSet::from_iter(draft.grid.used().filter_map(|(_, tile)| name_of(tile)));
+        Vec::from_iter(names.iter().filter(|name| !on_map.contains(name.as_str())).map(|name| {
+            let warning = Diagnostic::new(format!("the {field} `{name}` is not on the map, so it is always {value}"));
+            let definition = characters.iter().find(|(_, tile)| name_of(tile) == Some(name));
+            definition.into_iter().fold(warning, |it, (&character, _)| it.about(Site::Character(character, field)))
+        }))
+    };
+    let plates = absent(&draft.plates, "plate", Tile::plate, "true");
+    plates.into_iter().chain(absent(&draft.buttons, "button", Tile::button, "false"))
+}
+
+fn crate_kinds(draft: &Draft) -> impl Iterator<Item = Diagnostic> {
+    let kinds = BTreeSet::from_iter(draft.grid.used().filter_map(|(_, tile)| tile.crate_kind()));
+    let unmatched = of_tiles(draft, "takes", move |tile| {
+        let kind = tile.takes().filter(|kind| !kinds.contains(kind))?;
+        let warning = Diagnostic::new(format!("no crate is of the kind `{kind}`, so this plate is never pressed"));
+        let help = suggestion(kind, kinds.iter().copied());
+        Some(warning.with_help(help.unwrap_or_else(|| format!("give a crate its kind with `crate = \"{kind}\"`"))))
+    });
+    let colored = of_tiles(draft, "color", |tile| {
+        let color = tile.color().filter(|_| tile.has_crate() && tile.crate_kind().is_none())?;
+        let help = format!("for kinds of crate, write `crate = \"{color}\"`, and `takes = \"{color}\"` on a plate");
+        Some(Diagnostic::new("`color` belongs to the floor under the crate, and does not move with it").with_help(help))
+    });
+    unmatched.chain(colored)
+}
+
+/// The goals of walkers of several cells on which the edge or a wall leaves no room for the body.
+fn cramped_bodies(draft: &Draft) -> impl Iterator<Item = Diagnostic> {
+    let teams = draft.team.iter().filter(|_| draft.goal.within == 0);
+    let walkers = teams.flat_map(|team| team.walkers.iter().enumerate().map(move |(index, it)| (team, index, it)));
+    walkers.filter(|(.., piece)| piece.at.len() > 1).filter_map(|(team, index, piece)| {
+        let fits = |goal| {
+            let mut body = piece.offsets().map(|offset| draft.shape().neighbour(goal, offset));
+            body.all(|cell| cell.is_some_and(|cell| !draft.grid.rules(cell).is_wall()))
+        };
+        // A character that draws the body's last place names several cells, of which one is enough.
+        let goals = if piece.goal.is_empty() { &draft.goal.at } else { &piece.goal };
+        let first = draft.grid.show(*goals.first().filter(|_| !goals.iter().copied().any(fits))?);
+        let warning = Diagnostic::new(format!("the goal {first} has no room for walker {}", team.label(index)));
+        let help = "a walker is on its goal when the first cell of its `at` is; move the goal, or set `within`";
+        Some(warning.with_help(help).about(Site::Walker(index, "goal", 0)))
     })
 }
 

@@ -70,7 +70,7 @@ impl Brush {
         for fields in &mut rest.fields {
             has_any |= fields.start.take_if(|start| *start).is_some();
             has_any |= fields.portal.take_if(|portal| matches!(portal, PortalValue::Named(_))).is_some();
-            has_any |= fields.has_crate.take_if(|has_crate| *has_crate).is_some();
+            has_any |= fields.has_crate.take_if(|it| it.is_crate()).is_some();
         }
         has_any.then_some(rest)
     }
@@ -78,12 +78,13 @@ impl Brush {
     /// Whether it makes something that no wall can be.
     pub(super) fn is_passage(&self) -> bool {
         let is_gate = |it: &TileFields| it.door.is_some() || it.needs.is_some() || it.condition.is_some();
-        self.fields.iter().any(|fields| is_gate(fields) || [fields.start, fields.has_crate].contains(&Some(true)))
+        self.fields.iter().any(|fields| is_gate(fields) || fields.start == Some(true) || fields.places_crate())
     }
 
     /// Whether it makes something that a route goes to.
     pub(super) fn is_sought(&self) -> bool {
-        let is_named = |it: &TileFields| it.key.is_some() || it.plate.is_some() || it.portal.is_some();
+        let is_named =
+            |it: &TileFields| it.key.is_some() || it.plate.is_some() || it.button.is_some() || it.portal.is_some();
         self.fields.iter().any(|fields| fields.goal == Some(true) || is_named(fields))
     }
 

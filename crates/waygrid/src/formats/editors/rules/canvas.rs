@@ -67,7 +67,7 @@ impl<'a> Canvas<'a> {
         let sheet = Sheet::rules(&keys, Some(name.as_ref()), self.limits).map_err(mistake)?;
         let names = Vec::from_iter(sheet.variables().map(|name| quoted(name)));
         self.interpreter.report.read(&map, format!("the variables {}", names.join(", ")));
-        sheet.lay_over(&mut self.draft, self.limits, &mut Vec::new()).map(drop)
+        sheet.lay_over(&mut self.draft, None, self.limits, &mut Vec::new()).map(drop)
     }
 
     fn on_map(&self, [x, y]: [i64; 2]) -> Option<Cell> {
@@ -190,7 +190,7 @@ impl<'a> Canvas<'a> {
         }
         // `becomes` names a character of `[tiles]`, and a crate turns a pit into `.`.
         let uses_legend = draft.grid.used().any(|(_, tile)| tile.becomes().is_some() || tile.has_crate());
-        let (warnings, character_at) = (interpreter.unused_names()?, uses_legend.then(|| Box::new(|_, _| None) as _));
-        Ok(Import { notes: interpreter.report.notes(), warnings, character_at, ..Import::new(draft) })
+        let (warnings, characters) = (interpreter.unused_names()?, uses_legend.then(|| Box::new(|_| Vec::new()) as _));
+        Ok(Import { notes: interpreter.report.notes(), warnings, characters, ..Import::new(draft) })
     }
 }

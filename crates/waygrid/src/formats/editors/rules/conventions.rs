@@ -29,9 +29,14 @@ pub(super) fn field_of_name(kind: &str, name: &str) -> Option<&'static str> {
     }
 }
 
+/// The tile fields that a property of the same name sets. Projects use the names of a tile's looks for their own ends.
+pub(super) fn conventional_fields() -> impl Iterator<Item = &'static str> {
+    FIELDS.into_iter().filter(|field| !matches!(*field, "label" | "symbol" | "fill"))
+}
+
 pub(super) fn role_of_property(name: &str) -> Option<Role> {
     let name = name.to_lowercase();
-    if let Some(field) = FIELDS.into_iter().chain([PATROL, FLOOR]).find(|&field| field == name) {
+    if let Some(field) = conventional_fields().chain([PATROL, FLOOR]).find(|&field| field == name) {
         return Some(Role::Field(field));
     }
     // Grid Engine names the side that the walker comes from.

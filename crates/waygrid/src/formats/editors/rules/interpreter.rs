@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::brush::Brush;
-use super::conventions::{Role, field_of_name, role_of_property};
+use super::conventions::{Role, conventional_fields, field_of_name, role_of_property};
 use super::report::{Report, refusal, wrongly_typed};
 use super::thing::{Places, Thing, number, truth};
 use crate::error::{Diagnostic, Error, Result, suggestion};
-use crate::formats::level_file::{FIELDS, FLOOR, Meaning, PATROL, Sheet, tile_fields};
+use crate::formats::level_file::{FLOOR, Meaning, PATROL, Sheet, tile_fields};
 use crate::formats::text::quoted;
 use crate::level::Expr;
 
@@ -93,7 +93,7 @@ impl<'a> Interpreter<'a> {
             if brush.is_patrol && matches!(&*key, "repeat" | "from" | "swap") && !value.is_empty() {
                 brush.patrol.insert(key.clone(), self.value(thing, &key, name, value)?);
             } else {
-                let hint = suggestion(name, FIELDS).map(|hint| format!(" ({hint})")).unwrap_or_default();
+                let hint = suggestion(name, conventional_fields()).map(|hint| format!(" ({hint})")).unwrap_or_default();
                 self.report.ignored("properties", quoted(name) + &hint);
             }
         }

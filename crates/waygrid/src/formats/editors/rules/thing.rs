@@ -64,7 +64,8 @@ impl Places {
         let is_name = text != "true" && !text.contains('\n') && !text.starts_with("<object ");
         let (name, truth) = (is_name.then(|| json!(text)), truth(text).map(Value::from));
         match field {
-            "wall" | "deadly" | "start" | "goal" | "ice" | "crate" | "stairs" | "swap" => truth.ok_or("true or false"),
+            "wall" | "deadly" | "start" | "goal" | "ice" | "stairs" | "swap" => truth.ok_or("true or false"),
+            "crate" => truth.or(name.filter(|_| !text.is_empty())).ok_or("true or false, or a name"),
             "cost" => number(text).filter(|cost| cost.as_f64() >= Some(0.0)).ok_or("a number from 0 up"),
             "height" => number(text).ok_or("a number"),
             "spring" | "ticks" | "from" => number(text).filter(Value::is_u64).ok_or("a whole number"),
