@@ -133,6 +133,11 @@ impl Step {
         if self == Self::WAIT { self } else { Self { walker, ..self } }
     }
 
+    /// The same step or link, naming no walker.
+    pub(crate) const fn unnamed(self) -> Self {
+        Self { walker: 0, ..self }
+    }
+
     /// The walker that takes it, if it [names one](Self::by).
     pub fn walker(self) -> Option<usize> {
         (self.walker as usize).checked_sub(1)

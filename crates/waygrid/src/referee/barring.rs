@@ -1,4 +1,4 @@
-//! What bars the walker or a crate from going to the next cell, and what the walker's body covers.
+//! What bars a walker, a crate or a chaser from going to the next cell, and what a walker's body covers.
 
 use super::fences;
 use super::foul::Foul;
@@ -13,9 +13,34 @@ pub(super) struct Push {
 }
 
 impl<'a> Rules<'a> {
-    /// The cells that the walker covers with its own cell on `cell`. They must be on the map.
-    pub fn body(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-        self.shape.square(cell, self.level.moves().size)
+    /// The cells that a walker covers with its own cell on `cell`. It must [have room](Self::has_room) there.
+    pub fn body_of(&self, walker: usize, cell: Cell) -> impl Iterator<Item = Cell> + use<'a> {
+        self.cells_of(Some(walker), cell)
+    }
+
+    /// The same for the walker or chaser that the rules are read for.
+    pub fn body(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<'a> {
+        self.cells_of(self.actor, cell)
+    }
+
+    fn cells_of(&self, walker: Option<usize>, cell: Cell) -> impl Iterator<Item = Cell> + use<'a> {
+        self.shape.square(cell, self.side(walker)).chain(self.limbs(walker, cell).flatten())
+    }
+
+    fn side(&self, walker: Option<usize>) -> u32 {
+        walker.map_or(1, |_| self.level.moves().size)
+    }
+
+    /// The cells of a team's walker other than its own, with `None` for each that is past the edge.
+    fn limbs(&self, walker: Option<usize>, cell: Cell) -> impl Iterator<Item = Option<Cell>> + use<'a> {
+        let (shape, at) = (self.shape, walker.and_then(|it| self.piece(it)).map_or(&[][..], |piece| &piece.at));
+        at.iter().skip(1).map(move |limb| {
+            shape.neighbour(cell, Step::new(limb.x as i32 - at[0].x as i32, limb.y as i32 - at[0].y as i32))
+        })
+    }
+
+    fn has_room(&self, place: Cell) -> bool {
+        self.shape.has_room(place, self.side(self.actor)) && self.limbs(self.actor, place).all(|limb| limb.is_some())
     }
 
     pub fn is_diagonal(&self, step: Step) -> bool {
@@ -25,12 +50,13 @@ impl<'a> Rules<'a> {
     /// The next cell that way, unless going there is barred. Crates are left to the caller.
     pub fn advance(&self, state: &State, from: Cell, step: Step) -> Judged<'a, Cell> {
         let moves = self.level.moves();
-        let to = self.shape.neighbour(from, step).filter(|&to| self.shape.has_room(to, moves.size));
+        let to = self.shape.neighbour(from, step).filter(|&to| self.has_room(to));
         let to = to.ok_or(Foul::Edge { from, step })?;
         self.check_walls(state, to)?;
         if let Some(fence) = fences::in_the_way(self.level, from, to, step) {
             return Err(Foul::Fence { step, fence });
         }
+        self.check_others(state, to)?;
         self.check_gates(state, to, step)?;
         let (left, tile) = (self.tile(state, from), self.tile(state, to));
         match step.direction() {
@@ -55,13 +81,32 @@ impl<'a> Rules<'a> {
         Ok(to)
     }
 
+    /// Where a step of several cells ends.
+    pub fn long_way(&self, state: &State, step: Step, length: u32) -> Judged<'a, Cell> {
+        let (mut at, mut left) = (state.cell, length);
+        while left > 0 {
+            (at, left) = (self.advance(state, at, step)?, left - 1);
+            if state.crates.contains_key(&at) {
+                return Err(Foul::CrateOnTheWay(at));
+            }
+            if let Some(ability) = self.tile(state, at).needs().filter(|_| left > 0) {
+                return Err(Foul::NeedsOnTheWay { at, ability });
+            }
+            // Once round a wrapped map, every further whole circle is the same.
+            if at == state.cell {
+                left %= length - left;
+            }
+        }
+        Ok(at)
+    }
+
     fn wall_under(&self, state: &State, place: Cell) -> Option<Cell> {
         self.body(place).find(|&cell| self.tile(state, cell).is_wall() || self.is_avoided(cell))
     }
 
     /// Whether the edge and the walls leave the walker room at a place.
     pub fn check_walls(&self, state: &State, place: Cell) -> Judged<'a> {
-        if !self.shape.has_room(place, self.level.moves().size) {
+        if !self.has_room(place) {
             return Err(Foul::NoRoom(place));
         }
         self.wall_under(state, place).map_or(Ok(()), |wall| Err(Foul::Wall(wall)))
@@ -92,13 +137,19 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// The same for a crate or a chaser, which portals and their far ends bar too.
+    pub fn slide(&self, state: &State, from: Cell, step: Step) -> Judged<'a, Option<Cell>> {
+        let is_free = |to: &Cell| !self.fixtures.portals.contains_key(to) && !self.fixtures.far_ends.contains(to);
+        Ok(self.onward(state, from, step)?.filter(is_free))
+    }
+
     /// The whole move of the crate on `from`. As it still counts as standing there, it cannot slide full circle.
     pub fn push(&self, state: &State, from: Cell, step: Step) -> Judged<'a, Push> {
-        let is_free = |to: &Cell| !self.fixtures.portals.contains_key(to) && !self.fixtures.far_ends.contains(to);
-        let mut to = self.onward(state, from, step)?.filter(is_free).ok_or(Foul::Stuck { at: from, step })?;
+        let is_free = |to: &Cell| !state.chasers.contains(to);
+        let mut to = self.slide(state, from, step)?.filter(is_free).ok_or(Foul::Stuck { at: from, step })?;
         while self.tile(state, to).is_ice()
             && !self.tile(state, to).is_deadly()
-            && let Some(next) = self.onward(state, to, step)?.filter(is_free)
+            && let Some(next) = self.slide(state, to, step)?.filter(is_free)
         {
             to = next;
         }

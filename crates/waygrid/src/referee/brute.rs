@@ -1,4 +1,4 @@
-//! Dijkstra's algorithm over the walker's whole state, one tick at a time: slow, and too plain to be wrong.
+//! Dijkstra's algorithm over the whole state, one tick at a time: slow, and too plain to be wrong.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +10,7 @@ use super::heat::round;
 use super::rules::Rules;
 use super::state::State;
 use crate::error::{Error, Limit, Result};
-use crate::level::{Cell, Level, Repeat, Step};
+use crate::level::{Cell, Level, Repeat, Step, TeamMoves};
 use crate::query::{Query, Task};
 use crate::route::Cost;
 
@@ -65,7 +65,6 @@ pub(crate) fn route(level: &Level, query: &Query) -> Result<Option<Way>> {
 fn solve<'a>(level: &'a Level, query: &'a Query) -> Result<(Graph<'a>, Option<usize>)> {
     let task = query.open_task(level)?;
     task.require_start()?;
-    task.require_goal()?;
     search(level, query, task, true)
 }
 
@@ -90,11 +89,14 @@ impl Graph<'_> {
 }
 
 fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Result<(Graph<'a>, Option<usize>)> {
-    let rules = Rules { room: MOST_HOPS, ..Rules::new(level)? };
+    let rules = Rules { room: MOST_HOPS, ..Rules::new(level, task)? };
+    if stop && !rules.has_goal() {
+        task.require_goal()?;
+    }
     let (clock, graph) = (Clock::of(&rules, &task), Graph { nodes: Vec::new(), starts: Vec::new() });
-    let mut search = Search { rules, task, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
+    let mut search = Search { rules, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
     for &start in task.starts {
-        let mut state = search.rules.before_start(&task, start);
+        let mut state = search.rules.before_start(start);
         if let Some(price) = legal(search.rules.start(&mut state))? {
             search.reach(state, Cost(price), None)?;
         }
@@ -131,7 +133,6 @@ fn legal<T>(judged: Result<T, Foul>) -> Result<Option<T>> {
 
 struct Search<'a> {
     rules: Rules<'a>,
-    task: Task<'a>,
     clock: Clock,
     graph: Graph<'a>,
     known: FxHashMap<State<'a>, usize>,
@@ -139,12 +140,30 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
+    /// Every action that could be legal.
+    fn choices(&self, state: &State) -> Vec<Step> {
+        let (level, mut choices) = (self.rules.level, Vec::new());
+        let mode = level.team().map(|team| team.moves);
+        if mode == Some(TeamMoves::AsOne) {
+            choices.extend(&self.rules.steps);
+        }
+        // A longer step would leave the map, or come round to where a shorter one ends.
+        let wraps = level.wrap().x || level.wrap().y;
+        let longest = if wraps { level.width() * level.height() + 1 } else { level.width().max(level.height()) };
+        for (walker, from) in state.walkers().filter(|_| mode != Some(TeamMoves::AsOne)) {
+            let lengths =
+                |step: Step| (1..=level.moves().reach.min(longest)).map(move |length| step.with_length(length));
+            let links = self.rules.fixtures.links.range((from, Cell::default())..);
+            let links = links.take_while(|((near, _), _)| *near == from).map(|(&(_, to), _)| Step::link(from, to));
+            let steps = self.rules.steps.iter().copied().flat_map(lengths).chain(links);
+            choices.extend(steps.map(|step| if mode.is_some() { step.by(walker) } else { step }));
+        }
+        choices.push(Step::WAIT);
+        choices
+    }
+
     fn expand(&mut self, index: usize) -> Result<()> {
-        let from = self.graph.nodes[index].state.cell;
-        let links =
-            self.rules.fixtures.links.range((from, Cell::default())..).take_while(|((near, _), _)| *near == from);
-        let links = links.map(|(&(_, to), _)| Step::link(from, to));
-        for step in Vec::from_iter(self.rules.steps.iter().copied().chain(links).chain([Step::WAIT])) {
+        for step in self.choices(&self.graph.nodes[index].state) {
             let (mut state, cost) = (self.graph.nodes[index].state.clone(), self.graph.nodes[index].cost);
             let price = if step == Step::WAIT {
                 legal(self.rules.wait(&mut state, 1))?.and(self.rules.level.moves().wait)
@@ -166,10 +185,8 @@ impl<'a> Search<'a> {
             Some(&index) if nodes[index].cost <= cost => return Ok(index),
             Some(&index) => index,
             None => {
-                let task = self.task;
-                let mut meets = |task| legal(self.rules.shortfall(&state, &task)).map(|lack| lack == Some(None));
-                let is_goal = task.require_goal().is_ok() && meets(task)?;
-                let may_end = meets(task.without_goal())?;
+                let is_goal = self.rules.has_goal() && legal(self.rules.shortfall(&state))? == Some(None);
+                let may_end = self.rules.short_run(&state).is_none();
                 self.known.insert(state.clone(), nodes.len());
                 nodes.push(Node { state, cost, parent, is_goal, may_end, edges: Vec::new() });
                 nodes.len() - 1
@@ -188,10 +205,12 @@ impl<'a> Search<'a> {
         state.ready.retain(|_, ready| *ready > now);
         state.ready.values_mut().for_each(|ready| *ready -= skipped);
         let moves = self.rules.level.moves();
-        state.run = state.run.min(moves.min_run.max(moves.max_run).unwrap_or(0));
+        let longest = moves.min_run.max(moves.max_run).unwrap_or(0);
         // A throw follows the step that set it off, so only these rules read an earlier heading.
-        if moves.turn == 0.0 && moves.reverse && moves.min_run.is_none() && moves.max_run.is_none() {
-            state.heading = None;
+        let has_heading = moves.turn != 0.0 || !moves.reverse || moves.min_run.is_some() || moves.max_run.is_some();
+        (state.run, state.heading) = (state.run.min(longest), state.heading.filter(|_| has_heading));
+        for member in &mut state.team {
+            (member.run, member.heading) = (member.run.min(longest), member.heading.filter(|_| has_heading));
         }
     }
 }

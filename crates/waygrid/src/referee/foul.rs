@@ -13,7 +13,35 @@ use crate::level::{Cell, Direction, Expr, LAST_TICK, Level, Step};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Foul<'a> {
     NotAStep(Step),
+    /// It is one of the level's steps, but not of the walker's.
+    NotItsStep,
+    /// The step has this length, which is past `reach`.
+    TooFar(u32),
     NoWaiting,
+    /// A step in turn names no walker.
+    Unnamed,
+    /// A step as one names a walker.
+    Named,
+    NoSuchWalker(usize),
+    Gone(usize),
+    NobodySteps(Step),
+    InTheWay {
+        walker: usize,
+        at: Cell,
+    },
+    CrateOnTheWay(Cell),
+    NeedsOnTheWay {
+        at: Cell,
+        ability: &'a str,
+    },
+    Caught {
+        chaser: usize,
+        walker: usize,
+        cell: Cell,
+        /// The walker's own cell.
+        at: Cell,
+        walked_in: bool,
+    },
     Edge {
         from: Cell,
         step: Step,
@@ -107,17 +135,6 @@ pub(super) enum Foul<'a> {
     Overflow(&'a str),
 }
 
-/// Why the goal does not hold.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Shortfall<'a> {
-    Away { at: Cell, nearest: Cell, within: u32 },
-    Key(&'a str),
-    Condition(&'a Expr),
-    Late { tick: u64, by: u64 },
-    Unsafe { at: Cell, tick: u64, danger: Danger },
-    ShortRun { run: u32, least: u32 },
-}
-
 impl Foul<'_> {
     /// The error that it is, if it is a value out of range.
     pub fn overflow(self) -> Option<Error> {
@@ -125,12 +142,61 @@ impl Foul<'_> {
         Some(Error::limit(Limit::Range, format!("a value in `{}` is past the limit of 2^31", one_line(text))))
     }
 
-    /// `state` is as the foul left it.
+    /// `rules` and `state` are as the foul left them.
     pub fn words(self, rules: &Rules, state: &State) -> String {
+        use Foul::{Caught, Gone, Named, NoSuchWalker, NoWaiting, NobodySteps, NotAStep, Unnamed};
+        let why = self.cause(rules, state);
+        let is_whole = matches!(
+            self,
+            NotAStep(_) | NoWaiting | Unnamed | Named | NoSuchWalker(_) | Gone(_) | NobodySteps(_) | Caught { .. }
+        );
+        let Some(walker) = rules.actor.filter(|_| rules.level.team().is_some() && !is_whole) else { return why };
+        let who = who(rules.level, walker);
+        match rules.attempt {
+            Step::WAIT => format!("{who} cannot stay where it is: {why}"),
+            step if step.is_link() => format!("{who} cannot take the link or stairs: {why}"),
+            step => format!("{who} cannot go {step}: {why}"),
+        }
+    }
+
+    fn cause(self, rules: &Rules, state: &State) -> String {
         let level = rules.level;
         let (name, place) = (|cell| name(level, cell), |cell| place(level, cell));
         match self {
             Self::NotAStep(step) => format!("{step} is not one of the level's steps"),
+            Self::NotItsStep => "that is not one of its `steps`".into(),
+            Self::TooFar(length) => {
+                format!("a step of {length} cells is longer than the `reach` of {}", level.moves().reach)
+            }
+            Self::Unnamed => "the walkers move in turn, so a step must say which one takes it".into(),
+            Self::Named => "the walkers move as one, so a step cannot name one of them".into(),
+            Self::NoSuchWalker(walker) => match level.team().map_or(0, |team| team.walkers.len() - 1) {
+                0 => format!("there is no walker {walker}, as the level has only one"),
+                last => format!("there is no walker {walker}, as they are numbered from 0 to {last}"),
+            },
+            Self::Gone(walker) => {
+                let who = who(level, walker);
+                format!("{who} has left the board")
+            }
+            Self::NobodySteps(step) => format!("no walker can step when the team goes {step}"),
+            Self::InTheWay { walker, at } => {
+                let who = who(level, walker);
+                format!("{who} is in the way at {}", name(at))
+            }
+            Self::CrateOnTheWay(at) => {
+                format!("a crate is in the way at {}, and only a step of one cell pushes", name(at))
+            }
+            Self::NeedsOnTheWay { at, ability } => {
+                format!("{} needs `{ability}`, so a long step cannot pass it", name(at))
+            }
+            Self::Caught { walker, cell, walked_in, .. } => {
+                let (who, at) = (who(level, walker), name(cell));
+                if walked_in {
+                    format!("{who} runs into the chaser at {at}")
+                } else {
+                    format!("the chaser at {at} catches {who}")
+                }
+            }
             Self::NoWaiting => "the level does not allow waiting".into(),
             Self::Edge { from, step } => format!("going {step} from {} leaves the map", place(from)),
             Self::Wall(at) => format!("{} is a wall", name(at)),
@@ -185,43 +251,14 @@ impl Foul<'_> {
     }
 }
 
-impl Shortfall<'_> {
-    pub fn words(self, rules: &Rules, state: &State) -> String {
-        let (level, switches) = (rules.level, &rules.fixtures.switches);
-        let (name, place) = (|cell| name(level, cell), |cell| place(level, cell));
-        match self {
-            Self::Away { at, nearest, within: 0 } => {
-                format!("the route ends at {}, not on the goal at {}", place(at), place(nearest))
-            }
-            Self::Away { at, nearest, within } => {
-                format!("the route ends at {}, not within {within} of the goal at {}", place(at), place(nearest))
-            }
-            Self::Key(key) => format!("the route ends without the key `{key}`"),
-            Self::Condition(condition)
-                if let Some(mut bare) = switches.bare_plates(condition.as_str().trim(), &state.crates)
-                    && let Some((cell, takes)) = bare.next() =>
-            {
-                let plate = match switches.plates.len() {
-                    1 => "plate".into(),
-                    _ => format!("plate of `{}`", condition.as_str().trim()),
-                };
-                match takes {
-                    Some(kind) => format!("the goal needs a crate of the kind `{kind}` on {}", name(cell)),
-                    None => format!("the goal needs a crate on every {plate}, and there is none on {}", name(cell)),
-                }
-            }
-            Self::Condition(condition) => format!("the goal needs {}", with_values(rules, state, condition)),
-            Self::Late { tick, by } => format!("the route ends at tick {tick}, but must end by tick {by}"),
-            Self::Unsafe { at, tick, danger } => {
-                format!("the route does not end in safety: {}", hot(level, at, tick, danger))
-            }
-            Self::ShortRun { run, least } => format!("the route ends {}", too_soon(run, least)),
-        }
-    }
+/// A walker as the level's users know it.
+pub(super) fn who(level: &Level, walker: usize) -> String {
+    let Some(team) = level.team() else { return "the walker".into() };
+    team.walkers[walker].name.as_deref().map_or_else(|| format!("walker {walker}"), one_line)
 }
 
 /// A cell as the level's users know it.
-fn name(level: &Level, cell: Cell) -> String {
+pub(super) fn name(level: &Level, cell: Cell) -> String {
     labelled(level, cell, level.label(cell))
 }
 
@@ -234,8 +271,8 @@ fn labelled(level: &Level, cell: Cell, [first, second]: [f64; 2]) -> String {
     if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
 }
 
-/// An expression, and what its variables and plates are now.
-fn with_values(rules: &Rules, state: &State, expr: &Expr) -> String {
+/// An expression, and what the names in it stand for now.
+pub(super) fn with_values(rules: &Rules, state: &State, expr: &Expr) -> String {
     let describe = |name| {
         let value = rules.value_of(state, name)?;
         Some(match rules.fixtures.switches.plates.get(name) {
@@ -243,6 +280,8 @@ fn with_values(rules: &Rules, state: &State, expr: &Expr) -> String {
                 let covered = cells.len() - rules.fixtures.switches.bare_plates(name, &state.crates)?.count();
                 format!("crates cover {covered} of the {} of `{name}`", count(cells.len() as u64, "plate"))
             }
+            None if rules.pressed.get(name) == Some(&true) => format!("a button of `{name}` is pressed"),
+            None if rules.pressed.contains_key(name) => format!("no button of `{name}` is pressed"),
             None => format!("`{name}` is {value}"),
         })
     };
@@ -255,7 +294,7 @@ fn one_line(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
-fn hot(level: &Level, at: Cell, tick: u64, danger: Danger) -> String {
+pub(super) fn hot(level: &Level, at: Cell, tick: u64, danger: Danger) -> String {
     let at = name(level, at);
     let when = if tick > LAST_TICK { "in the end".into() } else { format!("at tick {tick}") };
     match danger {
@@ -271,7 +310,7 @@ fn patrol_name(level: &Level, index: Option<usize>) -> String {
     if level.patrols().len() == 1 { "the patrol".into() } else { format!("patrol {}", index + 1) }
 }
 
-fn too_soon(run: u32, least: u32) -> String {
+pub(super) fn too_soon(run: u32, least: u32) -> String {
     format!("after {} in one heading, and `min_run` is {least}", count(run.into(), "step"))
 }
 

@@ -18,7 +18,7 @@ impl<'a> Rules<'a> {
             if remembered.as_ref().is_some_and(|earlier| sets_out_alike(earlier, state)) {
                 return Err(Foul::Endless(hop.from));
             }
-            if self.hops.len() >= 4 && self.hops.len().is_power_of_two() {
+            if self.hop >= 4 && self.hop.is_power_of_two() {
                 remembered = Some(state.clone());
             }
             if self.hops.len() + self.changes.len() >= self.room {
@@ -30,6 +30,7 @@ impl<'a> Rules<'a> {
                 self.pass_tick(state, hop.to)?;
             }
             self.hops.push(Hop { tick: state.tick, ..hop });
+            self.hop += 1;
             self.leave(state, hop.to)?;
             self.enter(state, travel)?;
         }
@@ -41,7 +42,7 @@ impl<'a> Rules<'a> {
         let (from, tile) = (state.cell, self.tile(state, state.cell));
         let hop = |kind, to, step, cells| Hop { kind, from, to, tick: state.tick, step, cells };
         if tile.portal().is_some() {
-            let came_by_portal = self.hops.last().is_some_and(|hop| hop.kind == HopKind::Portal);
+            let came_by_portal = self.hop > 0 && self.hops.last().is_some_and(|hop| hop.kind == HopKind::Portal);
             return Ok((!came_by_portal).then(|| hop(HopKind::Portal, self.fixtures.portals[&from], None, 0)));
         }
         let spring = self.field(state, (tile.spring().unwrap_or(0).into(), tile.spring_expr()), from, travel)?;

@@ -6,6 +6,8 @@ mod barring;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(not(test), allow(dead_code, reason = "the fuzz targets ask only for costs"))]
 pub(crate) mod brute;
+mod chase;
+mod ending;
 mod evaluate;
 mod fences;
 mod fixtures;
@@ -21,7 +23,9 @@ mod rules;
 mod snapshot;
 mod state;
 mod tally;
+mod team;
 mod units;
+mod wait;
 
 pub use replay::{Replay, ReplayedAction};
 pub use report::{Capture, Hop, HopKind, Prices, Stride, Verdict};

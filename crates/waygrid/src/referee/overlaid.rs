@@ -65,7 +65,9 @@ impl Overlay {
                 draft.patrols.extend(came_from.map(step));
             }
         }
-        draft.starts = starts.to_vec();
+        if level.team().is_none() {
+            draft.starts = starts.to_vec();
+        }
         Level::from_draft(draft, level.limits()).map_err(|error| error.reworded(|it| format!("with the overlay, {it}")))
     }
 }

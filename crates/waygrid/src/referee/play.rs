@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::foul::{Foul, place};
-use super::replay::{History, Manner, Moment, Readiness, Replay};
-use super::report::{Hop, Prices, Verdict};
+use super::replay::{History, Manner, Moment, Readiness, Replay, TeamStride};
+use super::report::{Capture, Hop, Prices, Verdict};
 use super::rules::{Rules, Stepped};
 use super::snapshot::{Change, ChangeKind};
-use super::state::State;
+use super::state::{Member, State};
 use super::tally::Tally;
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, LAST_TICK, Level, Step, Tile, on_map};
@@ -21,7 +21,7 @@ impl Level {
     ///
     /// `steps` gives each step with how often it is made in a row, as [`Route::steps`](crate::Route::steps) does.
     /// The query gives the starting tick, the walker, the goal and the starts, of which `start` must be one if there
-    /// are any. A route is judged by where it ends, even if it passed the goal on the way.
+    /// are any. With a team, `start` is the own cell of walker 0. A route is judged by where it ends, even if it passed the goal on the way.
     ///
     /// ```
     /// use waygrid::{Direction, Level, Query};
@@ -46,7 +46,7 @@ impl Level {
         player.rules.overlay = query.overlay.clone();
         let verdict = match player.begin(&task)? {
             Some(reason) => Verdict::BadStart { reason },
-            None => player.play(&task, &mut steps.into_iter())?,
+            None => player.play(&mut steps.into_iter())?,
         };
         player.rules.surcharges.iter().try_for_each(|it| it.check(self.grid()))?;
         Ok(Replay { verdict, cost: player.tally.cost(self)?, ..player.replay })
@@ -69,7 +69,7 @@ struct Player<'a> {
 
 impl<'a> Player<'a> {
     fn new(level: &'a Level, task: &Task<'a>, start: Cell) -> Result<Self> {
-        let mut rules = Rules::new(level)?;
+        let mut rules = Rules::new(level, *task)?;
         // Well under the limit, as a list has spare room. The cap keeps counts of hops and changes within 32 bits.
         let most_bytes = (level.limits().memory / 8 * 5).min(1 << 36);
         rules.room = (most_bytes / size_of::<Change>() as u64) as usize;
@@ -87,7 +87,7 @@ impl<'a> Player<'a> {
             capture: None,
             has_team: level.team().is_some(),
         };
-        let state = rules.before_start(task, start);
+        let state = rules.before_start(start);
         Ok(Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0, most_bytes })
     }
 
@@ -116,17 +116,24 @@ impl<'a> Player<'a> {
         task.walker.keys.iter().for_each(|key| self.note_key(key));
         task.walker.charges.keys().chain(task.walker.cooldowns.keys()).for_each(|name| self.note_ability(name));
         self.note_tile(level.grid().tile(start));
+        for piece in level.team().into_iter().flat_map(|team| &team.walkers) {
+            self.note_tile(level.grid().tile(piece.at[0]));
+        }
         self.tally.add(price, 1);
         self.note_moment(Step::WAIT, Prices { tile: Cost(price), ..Prices::default() }, None);
         Ok(reason)
     }
 
-    fn play(&mut self, task: &Task<'a>, steps: &mut dyn Iterator<Item = (Step, u64)>) -> Result<Verdict> {
+    fn play(&mut self, steps: &mut dyn Iterator<Item = (Step, u64)>) -> Result<Verdict> {
         for (step, times) in steps.filter(|&(_, times)| times > 0) {
             let foul = if step == Step::WAIT { self.wait(times) } else { self.walk(step, times) }?;
             if let Some(foul) = foul {
                 let index = self.replay.last() - usize::from(step == Step::WAIT && self.was_waiting());
-                let (moves, cell) = (self.moves, self.replay.end());
+                let (moves, cell) = (self.moves, self.standing(step));
+                if let Foul::Caught { chaser, walker, cell, at, .. } = foul {
+                    let changes = [&self.rules.changes[..], &self.rules.undone].concat();
+                    self.replay.capture = Some(Capture { chaser, walker, cell, at, changes });
+                }
                 return Ok(Verdict::Illegal {
                     index,
                     moves,
@@ -136,14 +143,23 @@ impl<'a> Player<'a> {
                 });
             }
         }
-        if task.require_goal().is_err() {
+        if !self.rules.has_goal() {
             return Ok(Verdict::NoGoal);
         }
-        Ok(match self.rules.shortfall(&self.state, task) {
+        Ok(match self.rules.shortfall(&self.state) {
             Ok(None) => Verdict::Valid,
             Ok(Some(shortfall)) => Verdict::Unfinished { reason: shortfall.words(&self.rules, &self.state) },
             Err(foul) => Verdict::Unfinished { reason: self.reason(foul)? },
         })
+    }
+
+    /// Where the legal actions have left the walker that a step names, or else walker 0.
+    fn standing(&self, step: Step) -> Cell {
+        let Some(walker) = step.walker().filter(|&walker| walker < self.state.team.len()) else {
+            return self.replay.end();
+        };
+        let latest = self.replay.strides.iter().rfind(|stride| stride.walker == walker);
+        latest.map(|stride| stride.to).or(self.rules.piece(walker).map(|piece| piece.at[0])).unwrap_or_default()
     }
 
     /// A foul in words, or the error if it is a limit.
@@ -177,7 +193,7 @@ impl<'a> Player<'a> {
         let area = self.rules.level.grid().area() as u64;
         let circling = if times > self.most_bytes / size_of::<Moment>() as u64 { area + (1 << 16) } else { times };
         for made in 0..times {
-            let step = step.taken_at(self.state.cell);
+            let step = step.taken_at(self.state.member(step.walker().unwrap_or(0)).cell);
             let Stepped { tile, prices } = match self.rules.step(&mut self.state, step) {
                 Err(foul) => return Ok(Some(foul)),
                 Ok(_) if made == circling => return Err(self.too_long()),
@@ -201,9 +217,10 @@ impl<'a> Player<'a> {
         if self.state.tick > LAST_TICK {
             return Err(Error::limit(Limit::Range, "the route goes on past the limit of 2^60 ticks"));
         }
-        let Replay { moments, manners, hops, changes, .. } = &self.replay;
+        let Replay { moments, manners, strides, hops, changes, .. } = &self.replay;
         let bytes = size_of_val(&moments[..])
             + manners.len() * (size_of::<Manner>() + size_of::<MannerKey>())
+            + strides.len() * size_of::<TeamStride>()
             + (hops.len() + self.rules.hops.len()) * size_of::<Hop>()
             + (changes.len() + self.rules.changes.len()) * size_of::<Change>();
         if bytes as u64 > self.most_bytes {
@@ -222,7 +239,8 @@ impl<'a> Player<'a> {
     }
 
     fn note_moment(&mut self, step: Step, prices: Prices, ability: Option<&'a str>) {
-        let State { cell, tick, run, heading, color, .. } = self.state;
+        let (cell, tick) = (self.state.cell, self.state.tick);
+        let Member { run, heading, color, .. } = self.state.member(step.walker().unwrap_or(0));
         let manners = &mut self.replay.manners;
         let key = (step, prices.parts().map(|price| price.to_bits().swap_bytes()), ability, heading, color);
         let manner = *self.manners.entry(key).or_insert_with(|| {
@@ -235,6 +253,7 @@ impl<'a> Player<'a> {
                 note(&mut self.replay.vars, name, self.replay.moments.len(), *to);
             }
         }
+        self.replay.strides.append(&mut self.rules.strides);
         self.replay.hops.append(&mut self.rules.hops);
         self.replay.changes.append(&mut self.rules.changes);
         let (hops, changes) = (self.replay.hops.len() as u32, self.replay.changes.len() as u32);
@@ -247,7 +266,11 @@ impl<'a> Player<'a> {
         let level = self.rules.level;
         self.note_tile(first);
         for index in 0..self.rules.hops.len() {
-            self.note_tile(level.grid().tile(self.rules.hops[index].to));
+            let Hop { from, to, .. } = self.rules.hops[index];
+            [from, to].into_iter().for_each(|cell| self.note_tile(level.grid().tile(cell)));
+        }
+        for index in 0..self.rules.strides.len() {
+            self.note_tile(level.grid().tile(self.rules.strides[index].to));
         }
         level.parts().legend.values().for_each(|tile| self.note_tile(tile));
     }

@@ -231,7 +231,7 @@ impl<'a> ReplayedAction<'a> {
                 let it = &action.replay.strides[(before.strides + index) as usize];
                 (it.walker, it.step, it.from, it.to, &hops[it.hops.clone()])
             } else {
-                (0, action.step(), before.cell, after.cell, hops)
+                (0, action.step().unnamed(), before.cell, after.cell, hops)
             };
             Stride { walker, step, from, entered: hops.first().map_or(to, |hop| hop.from), hops, to }
         })
@@ -263,7 +263,8 @@ impl<'a> ReplayedAction<'a> {
         self.step().link_end(self.from())
     }
 
-    /// What it did to variables, tiles, crates, a team's walkers and chasers, in order.
+    /// What it did to variables, tiles, crates, a team's walkers and chasers, in order. Where chasers go round in circles
+    /// for more than a thousand rounds or ticks, whole laps are left out.
     pub fn changes(&self) -> &'a [Change] {
         &self.replay.changes[self.before().changes as usize..self.after().changes as usize]
     }

@@ -1,13 +1,17 @@
 //! One action, sentence by sentence as the rules have it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::barring::Push;
+use super::chase::Flood;
 use super::fixtures::Fixtures;
-use super::foul::{Foul, Shortfall};
-use super::heat::{Danger, Heat, NEVER};
+use super::foul::Foul;
+use super::heat::{Danger, Heat};
+use super::replay::TeamStride;
 use super::report::{Hop, Prices};
 use super::snapshot::{Change, ChangeKind};
 use super::state::State;
@@ -21,6 +25,7 @@ use crate::route::Cost;
 /// Judges actions on one level. A step that is refused leaves the state half changed.
 pub(super) struct Rules<'a> {
     pub level: &'a Level,
+    pub task: Task<'a>,
     pub shape: Shape,
     pub steps: Vec<Step>,
     pub heat: Heat<'a>,
@@ -35,6 +40,18 @@ pub(super) struct Rules<'a> {
     pub hops: Vec<Hop>,
     pub hop_prices: Vec<f64>,
     pub changes: Vec<Change>,
+    /// What each walker of a team did in it.
+    pub strides: Vec<TeamStride>,
+    /// What the fatal tick of a wait changed, before that was undone.
+    pub undone: Vec<Change>,
+    /// The walker that the rules are read for, or `None` for a chaser; what it tries to do; and its hops so far.
+    pub actor: Option<usize>,
+    pub attempt: Step,
+    pub hop: usize,
+    /// Whether each button is pressed, as expressions read it.
+    pub pressed: BTreeMap<&'a str, bool>,
+    /// The chasers' ways on the board as it now is, by target.
+    pub floods: FxHashMap<Cell, Flood>,
     /// How many hops and changes of one action are followed.
     pub room: usize,
 }
@@ -48,8 +65,16 @@ pub(super) struct Stepped<'a> {
     pub prices: Prices,
 }
 
+/// A step or link that nothing bars, worked out on the state before it.
+pub(super) struct Plan {
+    to: Cell,
+    push: Option<Push>,
+    /// All but those of colour, ability and hops.
+    prices: Prices,
+}
+
 impl<'a> Rules<'a> {
-    pub fn new(level: &'a Level) -> Result<Self> {
+    pub fn new(level: &'a Level, task: Task<'a>) -> Result<Self> {
         let shape = level.parts().shape();
         let steps = match &level.moves().steps {
             Steps::Four => shape.sides().iter().map(Direction::step).collect(),
@@ -59,24 +84,37 @@ impl<'a> Rules<'a> {
             }
             Steps::Listed(steps) => BTreeSet::from_iter(steps).into_iter().copied().collect(),
         };
+        let fixtures = Fixtures::of(level);
         Ok(Self {
             level,
+            task,
             shape,
             steps,
             heat: Heat::new(level)?,
-            fixtures: Fixtures::of(level),
+            pressed: fixtures.switches.buttons.keys().map(|&name| (name, false)).collect(),
+            fixtures,
             surcharges: None,
             overlay: Overlay::default(),
             variables: level.variables().map(|(name, variable)| (name.into(), *variable)).collect(),
             hops: Vec::new(),
             hop_prices: Vec::new(),
             changes: Vec::new(),
+            strides: Vec::new(),
+            undone: Vec::new(),
+            actor: Some(0),
+            attempt: Step::WAIT,
+            hop: 0,
+            floods: FxHashMap::default(),
             room: usize::MAX,
         })
     }
 
     /// Enters the start, and gives its price.
     pub fn start(&mut self, state: &mut State<'a>) -> Judged<'a, f64> {
+        self.begin_action(state);
+        if self.level.team().is_some() {
+            return self.start_team(state).map(|()| 0.0);
+        }
         let price = if self.level.moves().pay_start { self.tile_cost(state, state.cell, Step::WAIT)? } else { 0.0 };
         self.enter(state, Step::WAIT).map(|()| price)
     }
@@ -90,6 +128,7 @@ impl<'a> Rules<'a> {
             }
         }
         self.check_cool(state.cell, state.tick, state.tick)?;
+        self.check_chasers(state)?;
         let tile = self.tile(state, state.cell);
         state.color = tile.color().or(state.color);
         state.keys.extend(tile.key());
@@ -102,38 +141,22 @@ impl<'a> Rules<'a> {
         self.run(state, tile.script(), travel, Some(state.cell))
     }
 
-    /// Waits for as many of `ticks` as are allowed, which may be none, and says what stopped it.
-    pub fn wait(&mut self, state: &mut State<'a>, ticks: u64) -> Judged<'a> {
-        self.begin_action();
-        self.level.moves().wait.ok_or(Foul::NoWaiting)?;
-        let wanted = state.tick.saturating_add(ticks);
-        let cool = self.check_cool(state.cell, state.tick + 1, wanted);
-        let end = if let Err(Foul::Hot { tick, .. }) = cool { tick - 1 } else { wanted };
-        while state.tick < end {
-            let (vars, changes) = (state.vars.clone(), self.changes.len());
-            state.tick += 1;
-            if let Err(foul) = self.run(state, self.level.moves().script.as_ref(), Step::WAIT, None) {
-                (state.tick, state.vars) = (state.tick - 1, vars);
-                self.changes.truncate(changes);
-                return Err(foul);
-            }
-            if state.vars == vars {
-                // Every later tick would change nothing too.
-                state.tick = end;
-            } else if self.changes.len() >= self.room {
-                return Err(Foul::TooLong);
-            }
-        }
-        cool
+    /// Makes an action that is no wait, with the hops and the chasers' moves that follow.
+    pub fn step(&mut self, state: &mut State<'a>, step: Step) -> Judged<'a, Stepped<'a>> {
+        self.begin_action(state);
+        let stepped = match (self.level.team(), step.walker()) {
+            (Some(team), _) => self.step_team(state, team, step)?,
+            (None, Some(walker @ 1..)) => return Err(Foul::NoSuchWalker(walker)),
+            (None, _) => self.stride(state, step.unnamed(), self.plan(state, step.unnamed())?)?,
+        };
+        self.chase(state)?;
+        Ok(stepped)
     }
 
-    /// Makes a step or takes a link, with the hops that follow.
-    pub fn step(&mut self, state: &mut State<'a>, step: Step) -> Judged<'a, Stepped<'a>> {
-        self.begin_action();
-        let moves = self.level.moves();
+    /// Has one walker make a step or take a link, with the hops that follow.
+    pub fn stride(&mut self, state: &mut State<'a>, step: Step, plan: Plan) -> Judged<'a, Stepped<'a>> {
+        let (moves, step, Plan { to, push, mut prices }) = (self.level.moves(), step.bare(), plan);
         let travel = if step.is_link() { Step::WAIT } else { step };
-        let (to, push, mut prices) =
-            if step.is_link() { self.plan_link(state, step) } else { self.plan_step(state, step) }?;
         let tile = self.tile(state, to);
         if tile.color().zip(state.color).is_some_and(|(new, old)| new != old) {
             prices.color_change = Cost(moves.color_change);
@@ -164,50 +187,38 @@ impl<'a> Rules<'a> {
         Ok(Stepped { tile, prices })
     }
 
-    /// The first part of the goal that does not hold for a walker at rest.
-    pub fn shortfall(&mut self, state: &State<'a>, task: &Task<'a>) -> Judged<'a, Option<Shortfall<'a>>> {
-        let (at, within) = (state.cell, task.within);
-        let distance = |target: Cell| self.shape.distance(at, target, task.metric).unwrap_or(u64::MAX);
-        let nearest = task.targets.iter().copied().min_by_key(|&target| distance(target));
-        if let Some(nearest) = nearest.filter(|&nearest| distance(nearest) > u64::from(within)) {
-            return Ok(Some(Shortfall::Away { at, nearest, within }));
-        }
-        if let Some(key) = task.keys.iter().find(|key| !state.keys.contains(key.as_str())) {
-            return Ok(Some(Shortfall::Key(key)));
-        }
-        if let Some(condition) = task.condition
-            && self.read(state, condition, at, Step::WAIT)? == 0
-        {
-            return Ok(Some(Shortfall::Condition(condition)));
-        }
-        if let Some(by) = task.by.filter(|&by| state.tick > by) {
-            return Ok(Some(Shortfall::Late { tick: state.tick, by }));
-        }
-        if task.safe
-            && let Some((tick, danger, at)) = self.next_hot(at, state.tick, NEVER)
-        {
-            return Ok(Some(Shortfall::Unsafe { at, tick, danger }));
-        }
-        Ok(self.unmet_run(state).map(|least| Shortfall::ShortRun { run: state.run, least }))
-    }
-
     pub fn ability(&self, name: &str) -> &'a Ability {
         &self.level.parts().abilities[name]
     }
 
-    pub fn begin_action(&mut self) {
+    pub fn begin_action(&mut self, state: &State) {
+        (self.actor, self.attempt, self.hop) = (Some(0), Step::WAIT, 0);
+        self.read_buttons(state);
+        self.floods.clear();
+        self.strides.clear();
+        self.undone.clear();
         self.hops.clear();
         self.hop_prices.clear();
         self.changes.clear();
     }
 
-    /// The cell that a step enters, the move of a crate that is there, and the prices that a link would not pay.
-    fn plan_step(&self, state: &State, step: Step) -> Judged<'a, (Cell, Option<Push>, Prices)> {
+    /// `step` names no walker.
+    pub fn plan(&self, state: &State, step: Step) -> Judged<'a, Plan> {
+        if step.is_link() { self.plan_link(state, step) } else { self.plan_step(state, step.bare(), step.length()) }
+    }
+
+    fn plan_step(&self, state: &State, step: Step, length: u32) -> Judged<'a, Plan> {
         let moves = self.level.moves();
         if !self.steps.contains(&step) {
             return Err(Foul::NotAStep(step));
         }
-        let to = self.advance(state, state.cell, step)?;
+        if self.actor.and_then(|it| self.piece(it)?.steps.as_ref()).is_some_and(|own| !own.contains(&step)) {
+            return Err(Foul::NotItsStep);
+        }
+        if length > moves.reach {
+            return Err(Foul::TooFar(length));
+        }
+        let to = if length > 1 { self.long_way(state, step, length) } else { self.advance(state, state.cell, step) }?;
         self.check_heading(state, step)?;
         let push = state.crates.contains_key(&to).then(|| self.push(state, to, step)).transpose()?;
         let factor = if self.is_diagonal(step) { moves.diagonal.factor() } else { 1.0 };
@@ -220,23 +231,24 @@ impl<'a> Rules<'a> {
             push: Cost(if push.is_some() { moves.push } else { 0.0 }),
             ..Prices::default()
         };
-        Ok((to, push, prices))
+        Ok(Plan { to, push, prices })
     }
 
-    fn plan_link(&self, state: &State, step: Step) -> Judged<'a, (Cell, Option<Push>, Prices)> {
+    fn plan_link(&self, state: &State, step: Step) -> Judged<'a, Plan> {
         let (from, end) = (state.cell, step.link_end(state.cell).filter(|&to| self.level.grid().contains(to)));
         let link = end.and_then(|to| Some((to, *self.fixtures.links.get(&(from, to))?)));
         let (to, fares) = link.ok_or(Foul::NoLink { from, to: end })?;
         self.check_walls(state, to)?;
+        self.check_others(state, to)?;
         self.check_gates(state, to, Step::WAIT)?;
         if state.crates.contains_key(&to) {
             return Err(Foul::CrateAtLinkEnd(to));
         }
-        if let Some(least) = self.unmet_run(state) {
+        if let Some(least) = self.unmet_run(state.run) {
             return Err(Foul::ShortRun { run: state.run, least });
         }
         let by_tile = if fares.by_tile { self.tile_cost(state, to, Step::WAIT)? } else { f64::INFINITY };
-        Ok((to, None, Prices { tile: Cost(by_tile.min(fares.fixed)), ..Prices::default() }))
+        Ok(Plan { to, push: None, prices: Prices { tile: Cost(by_tile.min(fares.fixed)), ..Prices::default() } })
     }
 
     /// The dearest tile cost under the walker at a place.
@@ -267,8 +279,8 @@ impl<'a> Rules<'a> {
         sixths.min(6 - sixths) as f64
     }
 
-    fn unmet_run(&self, state: &State) -> Option<u32> {
-        self.level.moves().min_run.filter(|&least| state.run != 0 && state.run < least)
+    pub fn unmet_run(&self, run: u32) -> Option<u32> {
+        self.level.moves().min_run.filter(|&least| run != 0 && run < least)
     }
 
     fn check_heading(&self, state: &State, step: Step) -> Judged<'a> {
@@ -281,7 +293,7 @@ impl<'a> Rules<'a> {
         if !moves.reverse && step == Step::new(-heading.dx, -heading.dy) {
             return Err(Foul::Reverse(heading));
         }
-        self.unmet_run(state).map_or(Ok(()), |least| Err(Foul::ShortRun { run: state.run, least }))
+        self.unmet_run(state.run).map_or(Ok(()), |least| Err(Foul::ShortRun { run: state.run, least }))
     }
 
     /// Uses an ability on a step that is about to begin, and gives its price.
@@ -329,11 +341,12 @@ impl<'a> Rules<'a> {
             self.replace_tile(state, state.cell, character);
         }
         state.cell = to;
-        self.check_walls(state, to)
+        self.check_walls(state, to)?;
+        self.check_others(state, to)
     }
 
     /// The first tick from `first` to `last` at which a cell under the walker is hot, why, and which.
-    fn next_hot(&mut self, place: Cell, first: u64, last: u64) -> Option<(u64, Danger, Cell)> {
+    pub fn next_hot(&mut self, place: Cell, first: u64, last: u64) -> Option<(u64, Danger, Cell)> {
         let cells = self.body(place);
         let hot = cells.filter_map(|cell| {
             let taken = units::next_on(&self.overlay, self.shape, cell, [first, last]).map(|tick| (tick, Danger::Unit));
@@ -342,7 +355,7 @@ impl<'a> Rules<'a> {
         hot.min().filter(|&(tick, ..)| tick <= last)
     }
 
-    fn check_cool(&mut self, place: Cell, first: u64, last: u64) -> Judged<'a> {
+    pub fn check_cool(&mut self, place: Cell, first: u64, last: u64) -> Judged<'a> {
         let hot = self.next_hot(place, first, last);
         hot.map_or(Ok(()), |(tick, danger, at)| Err(Foul::Hot { at, tick, danger }))
     }

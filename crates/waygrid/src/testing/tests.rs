@@ -92,7 +92,7 @@ fn the_brute_forces_routes_replay_and_replan() {
 
         let (end, state) = (replay.snapshot(level, usize::MAX), &goal.state);
         assert!(end.variables().map(|(_, value)| value).eq(state.vars.iter().copied()));
-        assert!(replay.end_walker().vars.values().eq(&state.vars) && end.crates().eq(state.crates.iter().copied()));
+        assert!(replay.end_walker().vars.values().eq(&state.vars) && end.crates().eq(state.crates.keys().copied()));
         for (cell, first) in level.cells() {
             let now = state.replaced.get(&cell).map_or(first, |character| &level.parts().legend[character]);
             assert_eq!(end.tile(cell), Some(now));
