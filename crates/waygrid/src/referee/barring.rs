@@ -33,10 +33,8 @@ impl<'a> Rules<'a> {
 
     /// The cells of a team's walker other than its own, with `None` for each that is past the edge.
     fn limbs(&self, walker: Option<usize>, cell: Cell) -> impl Iterator<Item = Option<Cell>> + use<'a> {
-        let (shape, at) = (self.shape, walker.and_then(|it| self.piece(it)).map_or(&[][..], |piece| &piece.at));
-        at.iter().skip(1).map(move |limb| {
-            shape.neighbour(cell, Step::new(limb.x as i32 - at[0].x as i32, limb.y as i32 - at[0].y as i32))
-        })
+        let (shape, piece) = (self.shape, walker.and_then(|walker| self.piece(walker)));
+        piece.into_iter().flat_map(|piece| piece.offsets().skip(1)).map(move |offset| shape.neighbour(cell, offset))
     }
 
     fn has_room(&self, place: Cell) -> bool {

@@ -254,7 +254,8 @@ impl Foul<'_> {
 /// A walker as the level's users know it.
 pub(super) fn who(level: &Level, walker: usize) -> String {
     let Some(team) = level.team() else { return "the walker".into() };
-    team.walkers[walker].name.as_deref().map_or_else(|| format!("walker {walker}"), one_line)
+    let label = one_line(&team.label(walker));
+    if label == walker.to_string() { format!("walker {walker}") } else { label }
 }
 
 /// A cell as the level's users know it.

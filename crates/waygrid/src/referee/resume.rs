@@ -88,8 +88,9 @@ fn moved_walkers(level: &Level, now: &Snapshot) -> Option<Vec<Piece>> {
     };
     let pieces = level.team()?.walkers.iter().zip(now.walkers()).enumerate();
     let moved = pieces.map(|(walker, (piece, own))| {
-        let at = if piece.at.len() == 1 { vec![own?] } else { level.body(walker, own?).collect() };
-        at.iter().all(|&cell| now.tile(cell).is_some_and(is_inert)).then(|| Piece { at, ..piece.clone() })
+        let mut moved = piece.clone();
+        moved.at = if piece.at.len() == 1 { vec![own?] } else { level.body(walker, own?).collect() };
+        moved.at.iter().all(|&cell| now.tile(cell).is_some_and(is_inert)).then_some(moved)
     });
     moved.collect()
 }

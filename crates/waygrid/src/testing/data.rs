@@ -20,10 +20,7 @@ fn known(level: crate::Result<Level>, name: String, cost: Option<f64>) -> Known 
 
 /// The tables of named levels, and the files of random ones.
 const TABLES: [&str; 3] = ["expected.tsv", "user-rules.tsv", "shapes.tsv"];
-const RANDOM: [&str; 4] = ["mixed.jsonl", "user-rules.jsonl", "shapes.jsonl", "fences.jsonl"];
-
-/// A level with any of these in its text has a rule that waygrid lacks.
-const OTHER_RULES: [&str; 5] = ["reach =", "button =", "takes =", "crate = \"", "[[chasers]]"];
+const RANDOM: [&str; 5] = ["mixed.jsonl", "user-rules.jsonl", "shapes.jsonl", "fences.jsonl", "pieces.jsonl"];
 
 pub(crate) fn levels() -> Vec<Known> {
     let (folder, mut all) = (folder("levels"), Vec::new());
@@ -36,9 +33,7 @@ pub(crate) fn levels() -> Vec<Known> {
         for (line, number) in read(name).lines().zip(1..) {
             let line: serde_json::Value = serde_json::from_str(line).unwrap();
             let text = line["level"].as_str().unwrap();
-            if !OTHER_RULES.iter().any(|rule| text.contains(rule)) {
-                all.push(known(text.parse(), format!("{name}:{number}"), line["cost"].as_f64()));
-            }
+            all.push(known(text.parse(), format!("{name}:{number}"), line["cost"].as_f64()));
         }
     }
     all
@@ -78,14 +73,14 @@ fn the_brute_force_gives_the_answers_in_the_data() {
         checked += 1;
     }
     println!("{checked} agree; too big: {too_big:?}");
-    assert!(checked > 2700 && too_big.len() < 10, "{too_big:?}");
+    assert!(checked > 3700 && too_big.len() < 10, "{too_big:?}");
 }
 
 #[test]
 #[ignore = "needs WAYGRID_DATA"]
 fn the_solver_gives_the_answers_in_the_data_and_its_routes_replay() {
     let all = Vec::from_iter(levels().into_iter().chain(contest()));
-    assert!(all.len() > 1100);
+    assert!(all.len() > 3700);
     for (case, name, expected) in all {
         let solver = Solver::new(case.level.clone());
         let outcome = solver.solve(&case.query).unwrap_or_else(|error| panic!("{name}: {error}"));
