@@ -23,7 +23,7 @@ use crate::sources::SourceCosts;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Query {
-    /// The cells to start from, in place of the level's if there are any.
+    /// The cells to start from, in place of the level's if there are any. A [`Team`](crate::Team) starts where its level says.
     pub starts: Vec<Cell>,
     /// The cells to reach, in place of the goal's if there are any. The goal's other conditions still hold.
     pub targets: Vec<Cell>,
@@ -108,6 +108,8 @@ pub(crate) struct Task<'a> {
     pub walker: &'a Walker,
     /// Empty means that any cell will do.
     pub targets: &'a [Cell],
+    /// Whether some walker of a team has goal cells of its own.
+    pub has_own_goals: bool,
     pub within: u32,
     pub metric: Metric,
     pub safe: bool,
@@ -194,7 +196,15 @@ impl Query {
     /// The same, for a caller that reads the source costs itself.
     pub(crate) fn sourceless_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
-        self.starts.iter().try_for_each(|&cell| check_start(level.parts(), cell))?;
+        if !self.starts.is_empty() && self.starts != level.starts() {
+            level
+                .require_one_walker("a query's start")
+                .map_err(|it| it.with_help("set each walker's `at` in the level"))?;
+            self.starts.iter().try_for_each(|&cell| check_start(level.parts(), cell))?;
+        }
+        if self.overlay.unit_count() > 0 {
+            level.require_one_walker("a route among other units")?;
+        }
         self.targets.iter().try_for_each(|&cell| on_map(grid, cell, "the goal"))?;
         if let Some(goal) = &self.goal {
             check_goal(level.parts(), goal, |key| self.walker.keys.contains(key))?;
@@ -210,6 +220,7 @@ impl Query {
             tick: self.tick,
             walker: &self.walker,
             targets: if self.targets.is_empty() { &goal.at } else { &self.targets },
+            has_own_goals: level.team().is_some_and(|team| team.walkers.iter().any(|piece| !piece.goal.is_empty())),
             within: goal.within,
             metric: goal.metric,
             safe: goal.safe,
@@ -260,6 +271,14 @@ impl Query {
     }
 }
 
+impl Level {
+    /// Refuses what has no meaning for a team.
+    pub(crate) fn require_one_walker(&self, what: &str) -> Result<()> {
+        let refusal = || Error::invalid(format!("{what} is for one walker, and this level has a team"));
+        if self.team().is_some() { Err(refusal()) } else { Ok(()) }
+    }
+}
+
 impl Task<'_> {
     pub fn require_start(&self) -> Result<()> {
         if self.starts.is_empty() {
@@ -270,7 +289,12 @@ impl Task<'_> {
     }
 
     pub fn require_goal(&self) -> Result<()> {
-        if self.targets.is_empty() && !self.safe && self.keys.is_empty() && self.condition.is_none() {
+        if self.targets.is_empty()
+            && !self.has_own_goals
+            && !self.safe
+            && self.keys.is_empty()
+            && self.condition.is_none()
+        {
             return Err(Error::invalid("there is no goal")
                 .with_help("give one with the query (`--to X,Y`), or mark one: `G` or `[goal]` in a level file, an object called Goal in an editor"));
         }

@@ -160,8 +160,19 @@ impl Route {
 
     /// Adds one step or link that comes to rest on `to`.
     pub(crate) fn push_step(&mut self, step: Step, to: Cell, ticks: u64, price: f64) {
-        let jumps = step.is_link() || to != self.advanced(self.end(), step, 1);
+        let jumps = step != step.bare() || step.is_link() || to != self.advanced(self.end(), step, 1);
         self.push(Run { step, to, count: 1, price, ticks, jumps });
+    }
+
+    /// Says, before any step is added, where each walker of a team starts.
+    pub(crate) fn of_team(self, starts: Vec<Cell>) -> Self {
+        Self { places: vec![starts], ..self }
+    }
+
+    /// Adds one step or link of a team, given where each walker then is.
+    pub(crate) fn push_team_step(&mut self, step: Step, places: Vec<Cell>, price: f64) {
+        self.push(Run { step, to: places[0], count: 1, price, ticks: 1, jumps: true });
+        self.places.push(places);
     }
 
     #[inline]
@@ -225,16 +236,20 @@ impl Route {
     /// Its actions in order. Waits in a row are one action.
     pub fn actions(&self) -> impl Iterator<Item = Action> + '_ {
         let (mut clock, mut cell) = (self.start_tick, self.start);
+        let mut places = self.places.windows(2);
         self.runs.iter().flat_map(move |run| {
             let (actions, repeat) = if run.step == Step::WAIT { (1, run.count) } else { (run.count, 1) };
             let (began, ticks) = (clock, run.ticks * repeat);
-            let link = run.step.link_end(std::mem::replace(&mut cell, run.to));
+            let moved = (run.step != Step::WAIT).then(|| places.next()).flatten().zip(run.step.walker());
+            let own = (std::mem::replace(&mut cell, run.to), run.to);
+            let (from, to) = moved.map_or(own, |(places, walker)| (places[0][walker], places[1][walker]));
+            let link = run.step.link_end(from);
             clock += ticks * actions;
             (1..=actions).map(move |done| Action {
                 step: run.step,
                 link,
                 repeat,
-                to: self.advanced(run.to, run.step, done as i64 - actions as i64),
+                to: self.advanced(to, run.step, done as i64 - actions as i64),
                 tick: began + done * ticks,
                 cost: Cost(run.price * repeat as f64),
             })

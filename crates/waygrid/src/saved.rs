@@ -28,27 +28,51 @@ struct SavedRoute {
     actions: Vec<Action>,
     #[serde(default)]
     start_cost: Cost,
+    #[serde(default)]
+    places: Vec<Vec<Cell>>,
 }
 
 impl Serialize for Route {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (start, start_tick, actions) = (self.start(), self.start_tick(), self.actions().collect());
-        SavedRoute { start, start_tick, hex: self.hex(), actions, start_cost: self.start_cost() }.serialize(serializer)
+        SavedRoute {
+            start,
+            start_tick,
+            hex: self.hex(),
+            actions,
+            start_cost: self.start_cost(),
+            places: self.places().to_vec(),
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Route {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedRoute { start, start_tick, hex, actions, start_cost } = SavedRoute::deserialize(deserializer)?;
+        let SavedRoute { start, start_tick, hex, actions, start_cost, places } = SavedRoute::deserialize(deserializer)?;
         let ticks = || [start_tick].into_iter().chain(actions.iter().map(|action| action.tick));
         if !ticks().is_sorted_by(|one, next| one < next) || ticks().any(|tick| tick > LAST_TICK) {
             return Err(D::Error::custom("a route's ticks must rise, and stay within 2^60"));
         }
         let mut route = Self::new(start, start_tick, 0).on(hex).paying_start(start_cost.0);
+        let (walkers, steps) = (places.first().map_or(0, Vec::len), actions.iter().filter(|it| it.step != Step::WAIT));
+        let is_whole = walkers > 0
+            && places.iter().all(|cells| cells.len() == walkers)
+            && places.len() == steps.clone().count() + 1;
+        if !(places.is_empty() || is_whole) || steps.filter_map(|it| it.step.walker()).any(|walker| walker >= walkers) {
+            return Err(D::Error::custom(
+                "a team's route must give every walker's place at the start and after each step",
+            ));
+        }
+        let mut places = places.into_iter();
+        if let Some(starts) = places.next() {
+            route = route.of_team(starts);
+        }
         for (began, action) in ticks().zip(&actions) {
             let (ticks, price) = (action.tick - began, action.cost.as_f64());
             match action.step {
                 Step::WAIT => route.push_straight(Step::WAIT, ticks, price / ticks as f64),
+                step if let Some(places) = places.next() => route.push_team_step(step, places, price),
                 step => route.push_step(step, action.to, ticks, price),
             }
         }

@@ -69,6 +69,8 @@ impl OwnedJob {
             tick,
             walker,
             targets: at,
+            // Only a query's check reads it.
+            has_own_goals: false,
             within,
             safe,
             keys,

@@ -30,9 +30,15 @@ impl Solver {
     }
 
     fn would_walls_cut(&self, query: &Query, walls: &[Cell]) -> Result<bool> {
+        self.level().require_one_walker("asking what walls would cut off")?;
         // A wall differs from an avoided cell in that it stops fire, and takes the place of what is on its tile.
-        let needs_copy = self.model.has_any(Features::of(&[Feature::Crates, Feature::Portals, Feature::Plates]))
-            || !self.level().fires().is_empty();
+        let needs_copy = self.model.has_any(Features::of(&[
+            Feature::Crates,
+            Feature::Portals,
+            Feature::Plates,
+            Feature::Buttons,
+            Feature::Chasers,
+        ])) || !self.level().fires().is_empty();
         if needs_copy && !query.is_plain() {
             return self.ask_plainly(query, |solver, query| solver.would_walls_cut(query, walls));
         }
@@ -43,7 +49,7 @@ impl Solver {
         let corners = covered.iter().filter(|_| job.has(Feature::Diagonals));
         let near = FxHashSet::from_iter(corners.flat_map(|&cell| topology.adjacent(cell, Metric::Manhattan)));
         // Without these rules, a route rests on every cell that it needs, and a wall elsewhere leaves it as it is.
-        let is_local = !job.has_any(Features::HOPS.with(&[Feature::Crates]));
+        let is_local = !job.has_any(Features::HOPS.with(&[Feature::Crates, Feature::Chasers, Feature::LongSteps]));
         let stays_clear = |route: &Route| route.cells().all(|cell| !covered.contains(&cell) && !near.contains(&cell));
         let mut single = query.clone();
         if job.task.starts.len() > 1 && !query.overlay.avoided().is_empty() {

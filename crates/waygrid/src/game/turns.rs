@@ -42,12 +42,14 @@ impl Level {
         Ok(legal)
     }
 
-    /// The steps, links and wait that a walker on a cell of the map can try. For waygrid's own crates; not promised.
+    /// The steps, links and wait that a walker on a cell of the map can try, or a team on its starts.
+    /// For waygrid's own crates; not promised.
     #[doc(hidden)]
     pub fn choices(&self, at: Cell) -> Vec<Step> {
         let topology = Topology::of(self);
-        let steps = topology.choices(self.grid().index(at) as u32).map(|choice| topology.step(at, choice));
-        steps.chain([Step::WAIT]).collect()
+        let of_team = self.team().map(|team| Vec::from_iter(team.walkers.iter().map(|piece| Some(piece.at[0]))));
+        let choices = topology.choices_among(self.grid(), &of_team.unwrap_or(vec![Some(at)]));
+        choices.into_iter().map(|choice| topology.step(at, choice)).chain([Step::WAIT]).collect()
     }
 
     /// Plays one step, link or tick of waiting from the query's start; `None` if it is not [legal](Self::legal_steps).

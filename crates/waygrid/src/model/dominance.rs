@@ -29,6 +29,9 @@ const KNOWN: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features
     Formulas,
     GoalKeys,
     GoalCondition,
+    LongSteps,
+    Buttons,
+    CrateKinds,
 ]);
 
 const SCRIPTS: Features = Features::of(&[Scripts, MoveScript]);
@@ -51,13 +54,16 @@ impl Stepper<'_> {
     #[inline]
     pub fn dominance_hash(&self, inventory: Inventory) -> u64 {
         let (inventories, mut hasher) = (&*self.inventories, FxHasher::default());
-        if self.keys_must_match() {
+        if self.keys_must_match() || !self.model.features.is_within(KNOWN) {
             inventories.key_bits(inventory).iter().for_each(|&word| hasher.write_u64(word));
         }
         if self.model.has_any(Features::CHANGES.and(SCRIPTS)) {
             hasher.write_u32(inventories.board_number(inventory));
             let values = inventories.variables(inventory).zip(&inventories.demands);
             values.filter(|&(_, &demand)| demand == Demand::EQUAL).for_each(|(value, _)| hasher.write_i64(value));
+        }
+        if self.model.has_figures() {
+            hasher.write_u32(inventories.figure_list(inventory));
         }
         hasher.finish()
     }

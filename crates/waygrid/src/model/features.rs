@@ -116,6 +116,8 @@ impl Features {
     pub const MEANS: Self = Self::of(&[Average, Fractions]);
     /// The board can change.
     pub const CHANGES: Self = Self::of(&[Becomes, Crates]);
+    /// A state has [figures](super::figures).
+    pub const FIGURES: Self = Self::of(&[Buttons, Chasers, Team]);
     /// Rules that only make a difference together with one that is not in this set.
     pub const INERT: Self = Self::of(&[Keys, Drops, Refills, Plates, TimedHops, Waiting, SafeGoal]);
     /// The walker's cell and the tick decide what it can do and whether it has arrived.
@@ -368,6 +370,7 @@ impl Features {
             condition,
             surcharges,
             source_costs,
+            has_own_goals: _,
             starts: _,
             tick: _,
             walker: _,

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::features::Feature;
 use super::level_model::Model;
-use super::number::NEVER;
 use super::program::Term;
 use super::stepper::{State, Stepper};
 use super::topology::NO_HEADING;
@@ -71,17 +71,29 @@ impl<'a> Finish<'a> {
     /// Whether the route may end with the walker at rest on `at`, which is `state`'s cell.
     #[inline]
     pub fn holds(&self, stepper: &mut Stepper, at: Cell, state: State, tick: u64) -> bool {
+        let has_arrived = match self.model.has(Feature::Team) {
+            true => team_has_arrived(stepper, state),
+            false => self.is_near(at) && stepper.run_is_done(state.run),
+        };
         let holds_all = |keys: &[u32]| keys.iter().all(|&key| stepper.inventories.holds(state.inventory, key));
-        self.is_near(at)
-            && stepper.run_is_done(state.run)
+        has_arrived
             && self.keys().is_some_and(holds_all)
             && self.task.by.is_none_or(|by| tick <= by)
-            && (!self.task.safe || stepper.schedule.next_hot(state.cell, tick) == NEVER)
+            && (!self.task.safe || stepper.stays_safe(state, tick))
             && self
                 .condition
                 .as_ref()
                 .is_none_or(|term| stepper.value(state.inventory, term, at, NO_HEADING).is_some_and(|value| value != 0))
     }
+}
+
+/// Whether each walker is gone or may end where it is. It loads the team, for the goal's condition.
+fn team_has_arrived(stepper: &mut Stepper, state: State) -> bool {
+    stepper.load(state);
+    stepper.inventories.figures.members.iter().enumerate().all(|(walker, member)| {
+        let is_placed = || stepper.goal_of(walker).is_empty() || stepper.is_at_goal(walker, member.at);
+        member.is_gone || is_placed() && stepper.run_is_done(member.run)
+    })
 }
 
 /// Breadth-first from the targets over the empty map.

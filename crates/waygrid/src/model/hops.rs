@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::features::Feature;
 use super::inventory::Inventory;
 use super::number::{NEVER, before, plus};
 use super::rules::{Hop, Kind};
@@ -108,7 +109,8 @@ impl Stepper<'_> {
     #[inline]
     fn land(&mut self, from: Cell, landed: Point) -> Option<Hopped> {
         let (model, Point { cell, heading, mut inventory, .. }) = (self.model, landed);
-        if landed.by_portal && model.is_obstructed(cell, &|cell| self.terrain(inventory, cell)) {
+        let is_taken = || model.has(Feature::Team) && self.body(cell).any(|cell| self.is_taken(cell));
+        if landed.by_portal && (self.is_obstructed(inventory, cell) || is_taken()) {
             return None;
         }
         let timed = model.level.moves().timed_hops;
@@ -128,7 +130,9 @@ impl Stepper<'_> {
             if let Some(flight) = &mut flight {
                 self.prepend(flight, point, next);
             }
-            if is_checkpoint(point.cell) && SHORT_CHAIN.is_exceeded_by((hops - index) as u64) {
+            // A point does not tell where the rest of a team is.
+            let is_long = SHORT_CHAIN.is_exceeded_by((hops - index) as u64) && !self.model.has(Feature::Team);
+            if is_checkpoint(point.cell) && is_long {
                 self.flights.known.insert(point, flight);
                 links_in_use = self.flights.links.len();
             }
@@ -195,6 +199,11 @@ impl Stepper<'_> {
         if let Some(exposure) = self.schedule.exposure(timed.then_some(from), cell, flight.ticks, 0) {
             self.flights.links.push((exposure, flight.exposed));
             flight.exposed = Some(self.flights.links.len() as u32 - 1);
+        }
+        if self.model.has(Feature::Team) {
+            // A team's hops take no time, so they all land on the step's tick.
+            let deadline = self.expose(self.body(next.cell).skip(1));
+            flight.deadline = flight.deadline.min(deadline.saturating_add(1));
         }
         flight.turned |= point.heading != next.heading;
         flight.deadline = before(flight.deadline.min(self.schedule.closes_at(cell)), u64::from(timed));

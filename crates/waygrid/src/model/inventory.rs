@@ -5,10 +5,11 @@
 use std::ops::Range;
 
 use super::features::{Feature, Features};
+use super::figures::Figures;
 use super::interner::Interner;
 use super::level_model::Model;
 use super::monotonicity::Demand;
-use super::program::{Scope, Statements, Term};
+use super::program::{Reading, Scope, Statements, Term};
 use super::rules::{Kind, Rules, Terrain};
 use crate::error::{Error, Limit};
 use crate::level::{Cell, Step, Walker};
@@ -16,10 +17,11 @@ use crate::level::{Cell, Step, Walker};
 /// A number given by [`Inventories`].
 pub(crate) type Inventory = u32;
 
-/// A board is a sorted list of words, each a cell's index and then this or the number of the tile that replaced it.
-const CRATE: u32 = u32::MAX;
+/// A board is a sorted list of words, each a cell's index and then the number of the tile that replaced it, or this plus
+/// the kind of its crate.
+const CRATE: u32 = 1 << 31;
 
-/// An inventory is a list of words: the key bits, the variables, the board, the colour plus one, and then charges used
+/// An inventory is a list of words: the key bits, the variables, the board and figures, the colour plus one, and then charges used
 /// and cooldown left for each ability. The words before the colour decide where a hop leads.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inventories {
@@ -30,6 +32,7 @@ pub(crate) struct Inventories {
     pub(super) demands: Vec<Demand>,
     lists: Interner,
     boards: Interner,
+    pub(super) figures: Figures,
     /// For each inventory, whether a cooldown is running.
     cooling: Vec<bool>,
     draft: Vec<u64>,
@@ -50,7 +53,10 @@ impl Inventories {
         self.lists.clear();
         self.boards.clear();
         self.cooling.clear();
-        self.fault = None;
+        self.fault = (!model.topology.can_number_choices()).then(|| {
+            Error::limit(Limit::Range, "the walkers and their `reach` give more moves than a search can number")
+        });
+        self.figures.reset(model);
         self.wanted.clear();
         self.wanted.resize(key_words, 0);
         let kinds = if model.has(Feature::Doors) { &rules.kinds[..] } else { &[] };
@@ -61,7 +67,8 @@ impl Inventories {
         }
         if model.has_any(Features::CHANGES) {
             self.spare.clear();
-            self.spare.extend(model.fixtures.crates.iter().map(|&cell| board_word(cell, CRATE)));
+            let kind = |cell| model.fixtures.crate_kinds.get(&cell).copied().unwrap_or(0);
+            self.spare.extend(model.fixtures.crates.iter().map(|&cell| board_word(cell, CRATE + kind(cell))));
             self.boards.intern(&self.spare);
         }
     }
@@ -91,7 +98,7 @@ impl Inventories {
     }
 
     pub fn bytes(&self) -> usize {
-        self.lists.bytes() + self.boards.bytes()
+        self.lists.bytes() + self.boards.bytes() + self.figures.bytes()
     }
 
     /// How many keys make a difference.
@@ -262,12 +269,26 @@ impl Inventories {
     }
 
     fn value(&self, model: &Model, words: &[u64], term: &Term, (cell, direction): (Cell, Step)) -> Option<i64> {
-        let board = words[self.variables.end] as u32;
-        let has_crate = |&cell: &u32| {
-            self.boards.len() > 0 && self.boards.get(board).binary_search(&board_word(cell, CRATE)).is_ok()
+        let (board, list) = (words[self.variables.end] as u32, (words[self.variables.end] >> 32) as u32);
+        let has_crate = |cell: &u32| {
+            let kind = (self.boards.len() > 0).then(|| crate_kind(self.boards.get(board), *cell)).flatten();
+            kind.is_some_and(|kind| model.fixtures.takes.get(cell).is_none_or(|&taken| taken == kind))
+        };
+        let read = |reading| match reading {
+            Reading::Button(button) => self.figures.is_pressed(list, button).into(),
+            Reading::IsWalker(walker) => (self.figures.actor == Some(walker)).into(),
+            Reading::Place(walker, axis) => {
+                self.figures.members.get(walker).map_or(0, |it| <[u32; 3]>::from(it.at)[axis].into())
+            }
         };
         let is_pressed = |plate: u32| model.fixtures.plates[plate as usize].iter().all(has_crate);
-        term.value(&Scope { variables: &words[self.variables.clone()], is_pressed: &is_pressed, cell, direction })
+        term.value(&Scope {
+            variables: &words[self.variables.clone()],
+            is_pressed: &is_pressed,
+            read: &read,
+            cell,
+            direction,
+        })
     }
 
     /// Equal for two inventories just when their boards are, and 0 for the first map.
@@ -293,12 +314,12 @@ impl Inventories {
 
     #[inline]
     pub fn has_crate(&self, inventory: Inventory, index: u32) -> bool {
-        self.board(inventory).binary_search(&board_word(index, CRATE)).is_ok()
+        crate_kind(self.board(inventory), index).is_some()
     }
 
     /// The indices of the cells with a crate, in order.
     pub fn crates(&self, inventory: Inventory) -> impl Iterator<Item = u32> {
-        self.board(inventory).iter().filter(|&&word| word as u32 == CRATE).map(|&word| (word >> 32) as u32)
+        self.board(inventory).iter().filter(|&&word| word as u32 >= CRATE).map(|&word| (word >> 32) as u32)
     }
 
     /// The inventory once a cell's tile has become that of a map character.
@@ -313,8 +334,62 @@ impl Inventories {
 
     /// The inventory once a crate has moved, or is gone.
     pub fn with_crate_moved(&mut self, inventory: Inventory, from: u32, to: Option<u32>) -> Inventory {
-        let old = board_word(from, CRATE);
-        self.with_board(inventory, old..old + 1, to.map(|to| board_word(to, CRATE)))
+        let what = CRATE + crate_kind(self.board(inventory), from).unwrap_or(0);
+        let old = board_word(from, what);
+        self.with_board(inventory, old..old + 1, to.map(|to| board_word(to, what)))
+    }
+
+    /// The number of its list of [`Figures`].
+    #[inline]
+    pub(super) fn figure_list(&self, inventory: Inventory) -> u32 {
+        (self.lists.get(inventory)[self.variables.end] >> 32) as u32
+    }
+
+    /// The index of each chaser's cell.
+    pub fn chasers(&self, inventory: Inventory) -> &[u64] {
+        self.figures.chasers(self.figure_list(inventory))
+    }
+
+    /// The inventory with the loaded team, or else a lone walker on `alone`, with the chasers if they have moved, and with
+    /// the buttons as they now are.
+    pub(super) fn with_figures(
+        &mut self,
+        model: &Model,
+        inventory: Inventory,
+        alone: Cell,
+        chasers: Option<&[u64]>,
+    ) -> Inventory {
+        let mut spare = std::mem::take(&mut self.spare);
+        spare.clear();
+        spare.extend_from_slice(chasers.unwrap_or(self.chasers(inventory)));
+        let (count, members) = (spare.len(), &self.figures.members);
+        if model.has(Feature::Buttons) {
+            let walkers =
+                members.iter().filter(|it| !it.is_gone).map(|it| it.at).chain(members.is_empty().then_some(alone));
+            spare.extend(walkers.map(|at| model.grid().index(at) as u64).chain(self.crates(inventory).map(u64::from)));
+        }
+        let list = self.figures.store(model, &spare[..count], spare[count..].iter().map(|&cell| cell as u32));
+        self.spare = spare;
+        if list == self.figure_list(inventory) {
+            return inventory;
+        }
+        let (word, slot) = (board_word(list, self.board_number(inventory)), self.variables.end);
+        self.open(inventory)[slot] = word;
+        self.intern()
+    }
+
+    /// 0 for none.
+    pub(super) fn color(&self, inventory: Inventory) -> u32 {
+        self.lists.get(inventory)[self.color_slot()] as u32
+    }
+
+    pub(super) fn with_color(&mut self, inventory: Inventory, color: u32) -> Inventory {
+        if color == self.color(inventory) {
+            return inventory;
+        }
+        let slot = self.color_slot();
+        self.open(inventory)[slot] = color.into();
+        self.intern()
     }
 
     fn with_board(&mut self, inventory: Inventory, removed: Range<u64>, added: Option<u64>) -> Inventory {
@@ -325,7 +400,7 @@ impl Inventories {
             self.spare.insert(self.spare.partition_point(|&word| word < added), added);
         }
         let (board, slot) = (self.boards.intern(&self.spare), self.variables.end);
-        self.open(inventory)[slot] = board.into();
+        self.open(inventory)[slot] = board_word(self.figure_list(inventory), board);
         self.intern()
     }
 
@@ -352,6 +427,13 @@ impl Inventories {
 #[inline]
 fn board_word(cell: u32, what: u32) -> u64 {
     u64::from(cell) << 32 | u64::from(what)
+}
+
+/// The kind of the crate on a cell, if there is one.
+#[inline]
+fn crate_kind(board: &[u64], cell: u32) -> Option<u32> {
+    let word = board.get(board.partition_point(|&word| word < board_word(cell, CRATE)))?;
+    (word >> 32 == u64::from(cell)).then(|| *word as u32 - CRATE)
 }
 
 fn out_of_range(model: &Model, variable: Option<u32>) -> Error {

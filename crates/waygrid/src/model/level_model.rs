@@ -39,7 +39,7 @@ pub(crate) struct CostRange {
     pub most: f64,
 }
 
-/// Where portals, crates and plates are on the first map.
+/// Where portals, crates, plates and buttons are on the first map.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fixtures {
     portal_pairs: FxHashMap<u32, [Cell; 2]>,
@@ -49,6 +49,11 @@ pub(crate) struct Fixtures {
     pub crates: Vec<u32>,
     /// The cell indices of each plate, in order of name.
     pub plates: Vec<Vec<u32>>,
+    /// By cell index, the kind of its crate and the kind that its plate takes. Kinds are numbered from 1.
+    pub crate_kinds: FxHashMap<u32, u32>,
+    pub takes: FxHashMap<u32, u32>,
+    /// By cell index, its button's number in order of name.
+    pub buttons: FxHashMap<u32, u32>,
 }
 
 impl CostRange {
@@ -96,12 +101,18 @@ impl Model {
 
     #[inline]
     pub fn has(&self, feature: Feature) -> bool {
-        self.features.has(feature)
+        self.has_any(Features::of(&[feature]))
+    }
+
+    #[inline]
+    pub fn has_figures(&self) -> bool {
+        self.has_any(Features::FIGURES)
     }
 
     #[inline]
     pub fn has_any(&self, features: Features) -> bool {
-        self.features.has_any(features)
+        // JavaScript's lite module can state no figures, and is smaller without their code.
+        self.features.has_any(if cfg!(waygrid_lite) { features.without(Features::FIGURES) } else { features })
     }
 
     /// When the walker on each cell covers a hot one.
@@ -119,12 +130,14 @@ impl Model {
 
     /// Changes one cell of the map, and drops the tables that this outdates. Says whether anything changed.
     pub fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<bool> {
-        const FIXTURES: Features = Features::of(&[Feature::Portals, Feature::Crates, Feature::Plates]);
+        const FIXTURES: Features =
+            Features::of(&[Feature::Portals, Feature::Crates, Feature::Plates, Feature::Buttons]);
         if self.grid().tile_copy(cell) == tile {
             return Ok(false);
         }
         let outline = |level: &Level| {
-            (level.parts().legend.len(), level.parts().plates.len(), level.grid().plane().map(|it| it.is_whole()))
+            let names = [level.parts().legend.len(), level.parts().plates.len(), level.parts().buttons.len()];
+            (names, level.grid().plane().map(|it| it.is_whole()))
         };
         let (before, old_cost) = (outline(&self.level), self.terrain(cell).cost);
         let old = self.grid().rules(cell).clone();
@@ -216,7 +229,9 @@ impl Model {
         let (grid, mut fixtures) = (self.grid(), Fixtures::default());
         let names = Vec::from_iter(&self.level.parts().plates);
         fixtures.plates.resize(names.len(), Vec::new());
-        let is_fixture = |tile: &Tile| tile.portal().is_some() || tile.has_crate() || tile.plate().is_some();
+        let is_fixture =
+            |tile: &Tile| tile.portal().is_some() || tile.has_crate() || tile.plate().or(tile.button()).is_some();
+        let (buttons, mut kinds) = (Vec::from_iter(&self.level.parts().buttons), FxHashMap::default());
         for cell in grid.cells_where(is_fixture) {
             let (tile, index) = (grid.rules(cell), grid.index(cell) as u32);
             if let Hop::PortalPair(name) = self.kind_at(cell).hop {
@@ -226,6 +241,15 @@ impl Model {
                 fixtures.far_ends.insert(end);
             }
             fixtures.crates.extend(tile.has_crate().then_some(index));
+            let mut numbered = |name| {
+                let next = kinds.len() as u32 + 1;
+                (index, *kinds.entry(name).or_insert(next))
+            };
+            fixtures.crate_kinds.extend(tile.crate_kind().map(&mut numbered));
+            fixtures.takes.extend(tile.takes().map(numbered));
+            let button =
+                tile.button().and_then(|button| buttons.binary_search_by(|name| name.as_str().cmp(button)).ok());
+            fixtures.buttons.extend(button.map(|button| (index, button as u32)));
             if let Some(Ok(plate)) = tile.plate().map(|plate| names.binary_search_by(|name| name.as_str().cmp(plate))) {
                 fixtures.plates[plate].push(index);
             }
@@ -276,10 +300,28 @@ impl Model {
     /// The next cell along a heading and its tile, unless the way there is barred whatever the walker carries.
     #[inline(always)]
     pub fn passage(&self, from: Cell, heading: Heading, board: &impl Fn(Cell) -> Terrain) -> Option<(Cell, Terrain)> {
+        self.passage_of(
+            from,
+            heading,
+            board,
+            #[inline(always)]
+            |at| self.is_obstructed(at, board),
+        )
+    }
+
+    /// The same for a body of any shape, given the places where it would cover a wall or stick out.
+    #[inline(always)]
+    pub(super) fn passage_of(
+        &self,
+        from: Cell,
+        heading: Heading,
+        board: &impl Fn(Cell) -> Terrain,
+        is_obstructed: impl Fn(Cell) -> bool,
+    ) -> Option<(Cell, Terrain)> {
         let to = self
             .topology
             .neighbour(from, heading)
-            .filter(|&to| !self.is_obstructed(to, board) && !self.is_fenced(from, heading))?;
+            .filter(|&to| !is_obstructed(to) && !self.is_fenced(from, heading))?;
         let terrain = board(to);
         if self.has_any(Features::of(&[Feature::OneWay, Feature::Heights]))
             && !self.connects(self.rules.kind(board(from)), self.rules.kind(terrain), heading)
@@ -287,7 +329,7 @@ impl Model {
             return None;
         }
         if self.topology.is_diagonal(heading) {
-            let is_wall = |x, y| self.is_obstructed(Cell { x, y, ..to }, board);
+            let is_wall = |x, y| is_obstructed(Cell { x, y, ..to });
             if cuts_corner([is_wall(from.x, to.y), is_wall(to.x, from.y)], self.level.moves().corners) {
                 return None;
             }

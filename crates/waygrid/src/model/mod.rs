@@ -4,11 +4,14 @@
 //! - [`Features`] lists the rules in use.
 //! - [`Stepper`] is the engine's one reading of an action.
 
+mod chasers;
+mod choices;
 mod crates;
 mod dominance;
 mod effects;
 mod features;
 mod fences;
+mod figures;
 mod goal;
 mod hops;
 mod interner;
@@ -21,6 +24,7 @@ mod program;
 mod rules;
 mod schedule;
 mod stepper;
+mod team;
 mod throws;
 mod topology;
 

@@ -138,7 +138,7 @@ impl Inference {
     fn of_value(&mut self, term: &Term, demand: Demand) {
         match term {
             _ if demand == Demand::ANY => {}
-            Term::Number(_) | Term::Plate(_) | Term::BuiltIn(_) => {}
+            Term::Number(_) | Term::Plate(_) | Term::Figure(_) | Term::BuiltIn(_) => {}
             Term::Variable(it) => self.demands[*it as usize] = self.demands[*it as usize].and(demand),
             Term::Unary(UnaryOp::Negate, operand) => self.of_value(operand, demand.reversed()),
             Term::Unary(UnaryOp::Not, operand) => self.of_truth(operand, demand.reversed()),

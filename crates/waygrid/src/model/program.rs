@@ -12,12 +12,24 @@ pub(crate) enum Term {
     /// Variables and plates are numbered in order of name.
     Variable(u32),
     Plate(u32),
+    Figure(Reading),
     /// `x`, `y`, `z`, `dx` or `dy`, as 0 to 4.
     BuiltIn(u8),
     Unary(UnaryOp, Box<Term>),
     Binary(BinaryOp, Box<[Term; 2]>),
     /// The condition, then the two values.
     Conditional(Box<[Term; 3]>),
+}
+
+/// What an expression reads of the [figures](super::figures).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Reading {
+    /// Buttons are numbered in order of name.
+    Button(u32),
+    /// Whether it is read for this walker.
+    IsWalker(usize),
+    /// A walker's `x`, `y` or `z`, as 0 to 2.
+    Place(usize, usize),
 }
 
 /// A script: statements in order, each of which reads all its values before it writes the variables.
@@ -27,6 +39,7 @@ pub(crate) type Statements = Vec<Vec<(u32, Term)>>;
 pub(crate) struct Scope<'a> {
     pub variables: &'a [u64],
     pub is_pressed: &'a dyn Fn(u32) -> bool,
+    pub read: &'a dyn Fn(Reading) -> i64,
     pub cell: Cell,
     pub direction: Step,
 }
@@ -37,6 +50,17 @@ pub(super) fn statements(script: &Script, level: &Level) -> Statements {
         _ => None,
     };
     script.statements().iter().map(|statement| statement.pairs.iter().filter_map(pair).collect()).collect()
+}
+
+impl Reading {
+    fn named(name: &str, level: &Level) -> Option<Self> {
+        if let Some(nth) = level.parts().buttons.iter().position(|known| known == name) {
+            return Some(Self::Button(nth as u32));
+        }
+        let team = level.team()?;
+        let Some((walker, axis)) = name.split_once('.') else { return team.find(name).map(Self::IsWalker) };
+        Some(Self::Place(team.find(walker)?, ["x", "y", "z"].iter().position(|&known| known == axis)?))
+    }
 }
 
 impl Term {
@@ -62,8 +86,14 @@ impl Term {
         let parts = level.parts();
         let variable = || parts.vars.keys().position(|known| known == name).map(|nth| Self::Variable(nth as u32));
         let plate = || parts.plates.iter().position(|known| known == name).map(|nth| Self::Plate(nth as u32));
+        let figure = || Reading::named(name, level).map(Self::Figure);
         let built_in = crate::level::expr::BUILT_IN_NAMES.iter().position(|&known| known == name);
-        built_in.map(|nth| Self::BuiltIn(nth as u8)).or_else(variable).or_else(plate).unwrap_or(Self::Number(0))
+        built_in
+            .map(|nth| Self::BuiltIn(nth as u8))
+            .or_else(variable)
+            .or_else(plate)
+            .or_else(figure)
+            .unwrap_or(Self::Number(0))
     }
 
     /// `None` if some part is beyond [`LARGEST_VALUE`].
@@ -72,6 +102,7 @@ impl Term {
             Self::Number(number) => *number,
             Self::Variable(variable) => scope.variables[*variable as usize] as i64,
             Self::Plate(plate) => (scope.is_pressed)(*plate).into(),
+            Self::Figure(reading) => (scope.read)(*reading),
             Self::BuiltIn(nth) => {
                 let Scope { cell, direction, .. } = scope;
                 [cell.x.into(), cell.y.into(), cell.z.into(), direction.dx.into(), direction.dy.into()]
@@ -110,6 +141,7 @@ impl Term {
             Self::Number(number) => (*number, *number),
             Self::Variable(variable) => of_variable(*variable).into_inner(),
             Self::Plate(plate) => of_plate(*plate).into_inner(),
+            Self::Figure(reading) => (0, if let Reading::Place(..) = reading { LARGEST_VALUE } else { 1 }),
             Self::BuiltIn(nth) => (if *nth < 3 { 0 } else { -LARGEST_VALUE }, LARGEST_VALUE),
             Self::Unary(op, operand) => match (op, ends(operand), truth(operand)) {
                 (UnaryOp::Negate, (low, high), _) => (-high, -low),

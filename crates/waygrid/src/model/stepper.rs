@@ -1,20 +1,23 @@
 //! One action, as the engine reads the rules. Dangers are left to the caller, which is told what to test:
 //! an action's course never depends on the tick at which it begins, only whether it is survived does.
 
+use super::chasers::Chase;
+use super::choices::Split;
 use super::features::{Feature, Features};
 use super::hops::{Flights, Point};
 use super::inventory::{Inventories, Inventory};
 use super::level_model::Model;
 use super::number::{NEVER, before, plus};
-
 use super::program::Term;
 use super::rules::{Hop, Kind, Terrain};
 use super::schedule::{Exposure, Schedule};
 use super::topology::{Choice, Heading, NO_HEADING, WAIT};
 use crate::error::Result;
 use crate::level::{Cell, Step};
-use crate::overlay::Surcharges;
 use crate::query::Task;
+
+/// With none of these, the tile under the walker's own cell says all about entering it.
+const BY_BODY: Features = Features::of(&[Feature::Formulas, Feature::WideWalker, Feature::Team, Feature::Chasers]);
 
 /// A walker at rest. The parts that no rule of the level reads have a fixed value, so that equal states compare equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,10 +51,32 @@ pub(crate) struct Arrival {
     pub terrain: Terrain,
 }
 
+/// Where a step or link that is not barred goes.
+pub(super) struct Opening {
+    next: Cell,
+    terrain: Terrain,
+    heading: Heading,
+    /// The price of turning.
+    turn: f64,
+    run: u32,
+    /// Where the crate that it pushes stops.
+    crate_end: Option<Cell>,
+}
+
+/// How far the last long step got, so that the next length goes on from there.
+#[derive(Clone, Copy, PartialEq)]
+struct Stretch {
+    /// The state, walker and heading that it was for, and where a team's first walker stood.
+    key: (State, usize, Heading, Option<Cell>),
+    length: u32,
+    end: Option<Cell>,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct StepperMemory {
     pub inventories: Inventories,
     flights: Flights,
+    chase: Chase,
     exposures: Vec<Exposure>,
 }
 
@@ -61,11 +86,17 @@ pub(crate) struct Stepper<'a> {
     pub inventories: &'a mut Inventories,
     pub(super) flights: &'a mut Flights,
     pub(super) exposures: &'a mut Vec<Exposure>,
-    pub(super) surcharges: Option<&'a Surcharges>,
+    pub(super) chase: &'a mut Chase,
+    pub(super) task: Task<'a>,
+    /// From the own cell of the team's walker that steps to its other cells.
+    pub(super) limbs: &'a [Step],
+    /// Room for the walkers that step in one action.
+    pub(super) strides: Vec<(usize, Choice)>,
+    stretch: Option<Stretch>,
     /// Whether `becomes` is left out, for a search to which [it makes no difference](crate::unchanging).
     pub keeps_tiles: bool,
     /// The task's walker, on no cell yet.
-    first: State,
+    pub(super) first: State,
     longest_run: u32,
 }
 
@@ -74,12 +105,13 @@ impl<'a> Stepper<'a> {
     pub fn new(model: &'a Model, schedule: &'a Schedule, task: &Task<'a>, memory: &'a mut StepperMemory) -> Self {
         memory.inventories.reset(model, task.keys);
         memory.flights.reset();
+        memory.chase.reset();
         Self::resume(model, schedule, task, memory)
     }
 
     /// One that keeps the inventories in `memory`, which was last used with the same model, schedule and goal keys.
     pub fn resume(model: &'a Model, schedule: &'a Schedule, task: &Task<'a>, memory: &'a mut StepperMemory) -> Self {
-        let StepperMemory { inventories, flights, exposures } = memory;
+        let StepperMemory { inventories, flights, chase, exposures } = memory;
         let (moves, inventory) = (model.level.moves(), inventories.of_walker(model, task.walker));
         let facing = task.walker.heading.or(moves.facing.map(Into::into));
         let heading = facing.map_or(NO_HEADING, |step| model.topology.heading_of(step));
@@ -91,7 +123,11 @@ impl<'a> Stepper<'a> {
             inventories,
             flights,
             exposures,
-            surcharges: task.surcharges,
+            chase,
+            task: *task,
+            limbs: &[],
+            strides: Vec::new(),
+            stretch: None,
             keeps_tiles: false,
             first,
             longest_run,
@@ -112,7 +148,7 @@ impl<'a> Stepper<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.inventories.bytes() + self.flights.bytes()
+        self.inventories.bytes() + self.flights.bytes() + self.chase.bytes()
     }
 
     /// An error if some action so far has been past a limit, and so was taken for one that is not allowed.
@@ -123,16 +159,19 @@ impl<'a> Stepper<'a> {
 
     /// The walker once it has entered a start at `tick`; `None` if that is fatal.
     pub fn start(&mut self, cell: Cell, tick: u64) -> Option<State> {
-        let index = self.model.grid().index(cell) as u32;
+        if self.model.has(Feature::Team) {
+            return self.start_team(cell, tick);
+        }
+        let (index, inventory) = (self.model.grid().index(cell) as u32, self.placed(cell));
         if self.schedule.is_hot(index, tick) {
             return None;
         }
-        Some(State { cell: index, inventory: self.enter(self.first.inventory, cell, NO_HEADING)?, ..self.first })
+        Some(State { cell: index, inventory: self.enter(inventory, cell, NO_HEADING)?, ..self.first })
     }
 
     /// The tile cost of a start, before the task's walker enters it; `None` on a fault.
     pub fn start_cost(&mut self, cell: Cell) -> Option<f64> {
-        let inventory = self.first.inventory;
+        let inventory = self.placed(cell);
         self.tile_cost(inventory, (cell, self.terrain(inventory, cell)), NO_HEADING)
     }
 
@@ -140,8 +179,9 @@ impl<'a> Stepper<'a> {
     pub fn resting(&mut self, at: Cell, tick: u64) -> Option<State> {
         let (model, cell) = (self.model, self.model.grid().index(at) as u32);
         let is_fatal = self.schedule.is_hot(cell, tick) || model.topology.body(at).any(|it| model.kind_at(it).deadly);
-        let inventory = self.inventories.collected(self.first.inventory, model.kind_at(at));
-        (!is_fatal).then_some(State { cell, inventory, ..self.first })
+        let inventory = self.placed(at);
+        let inventory = self.inventories.collected(inventory, model.kind_at(at));
+        (!is_fatal && !self.has_chaser(inventory, at)).then_some(State { cell, inventory, ..self.first })
     }
 
     /// Whether the run is long enough to turn or to end on.
@@ -152,15 +192,18 @@ impl<'a> Stepper<'a> {
 
     /// The ticks to wait on `at` before the cooldown allows a choice.
     #[inline]
-    pub fn cooldown_before(&self, at: Cell, from: State, choice: Choice) -> u64 {
+    pub fn cooldown_before(&mut self, at: Cell, from: State, choice: Choice) -> u64 {
         if !self.inventories.is_cooling(from.inventory) {
             return 0;
         }
-        let ability = self.destination(at, from.inventory, choice).and_then(|(_, it)| self.model.rules.kind(it).needs);
+        let ability = self
+            .end_of(at, from, self.model.topology.split(choice))
+            .and_then(|(_, it)| self.model.rules.kind(it).needs);
         ability.and_then(|ability| self.inventories.ready_in(&self.model.rules, from.inventory, ability)).unwrap_or(0)
     }
 
-    /// The walker after waiting on `at`; `None` if `[moves] do` makes that fatal.
+    /// The walker after waiting on `at`; `None` if `[moves] do` or a chaser makes that fatal. Where it
+    /// [waits by ticks](Self::waits_by_ticks), that is for one tick at most.
     #[inline]
     pub fn waited(&mut self, at: Cell, from: State, ticks: u64) -> Option<State> {
         let (model, mut inventory) = (self.model, from.inventory);
@@ -170,7 +213,12 @@ impl<'a> Stepper<'a> {
                 break;
             }
         }
-        Some(State { inventory: self.inventories.aged(&model.rules, inventory, ticks, None), ..from })
+        inventory = self.inventories.aged(&model.rules, inventory, ticks, None);
+        if model.has(Feature::Chasers) && ticks > 0 {
+            self.load(from);
+            return self.conclude(from, inventory, true);
+        }
+        Some(State { inventory, ..from })
     }
 
     /// Whether waiting on `at` changes nothing but cooldowns, now or later.
@@ -185,7 +233,7 @@ impl<'a> Stepper<'a> {
     /// A cell's tile as the walker has left it.
     #[inline(always)]
     pub fn terrain(&self, inventory: Inventory, cell: Cell) -> Terrain {
-        if self.surcharges.is_some_and(|it| it.bars(self.model.grid().index(cell))) {
+        if self.task.surcharges.is_some_and(|it| it.bars(self.model.grid().index(cell))) {
             return Terrain { cost: 0.0, kind: 1 };
         }
         match self.model.has_any(Features::CHANGES) {
@@ -215,21 +263,69 @@ impl<'a> Stepper<'a> {
     pub(super) fn destination(&self, at: Cell, inventory: Inventory, choice: Choice) -> Option<(Cell, Terrain)> {
         let board = |cell| self.terrain(inventory, cell);
         match self.model.topology.link(choice) {
-            Some(link) => (!self.model.is_obstructed(link.to, &board)).then(|| (link.to, board(link.to))),
-            None => self.model.passage(at, choice as Heading, &board),
+            Some(link) => (!self.is_obstructed(inventory, link.to)).then(|| (link.to, board(link.to))),
+            None => self.model.passage_of(
+                at,
+                choice as Heading,
+                &board,
+                #[inline(always)]
+                |at| self.is_obstructed(inventory, at),
+            ),
         }
     }
 
-    /// Whether every door and `if` under the walker on `at` lets it in.
+    /// The same for a choice of any length, on whose way all doors are open and no crate stands.
+    #[inline(always)]
+    fn end_of(&mut self, at: Cell, from: State, choice: Split) -> Option<(Cell, Terrain)> {
+        let last_but_one = if choice.length == 1 { at } else { self.stretch(at, from, choice)? };
+        self.destination(last_but_one, from.inventory, choice.plain)
+    }
+
+    /// The last cell that a long step passes, unless one of those is barred.
+    fn stretch(&mut self, at: Cell, from: State, Split { walker, length, plain }: Split) -> Option<Cell> {
+        let key = (from, walker, plain as Heading, self.inventories.figures.members.first().map(|first| first.at));
+        let known = self.stretch.filter(|it| it.key == key && it.length < length);
+        let (done, end) = known.map_or((0, Some(at)), |it| (it.length, it.end));
+        let end = (done..length - 1).try_fold(end?, |at, _| self.advance(from.inventory, at, plain as Heading));
+        self.stretch = Some(Stretch { key, length: length - 1, end });
+        end
+    }
+
+    /// The next cell of a throw or a long step, unless it is barred, has a crate or needs an ability.
+    #[inline(always)]
+    pub fn advance(&mut self, inventory: Inventory, at: Cell, heading: Heading) -> Option<Cell> {
+        let (next, terrain) = self.destination(at, inventory, heading.into())?;
+        let is_stopped = self.model.rules.kind(terrain).needs.is_some() || self.has_crate(inventory, next);
+        (!is_stopped && self.is_open(inventory, next, heading)).then_some(next)
+    }
+
+    /// The cells of the map that the walker which steps covers on a cell, its own first.
+    #[inline]
+    pub fn body(&self, at: Cell) -> impl Iterator<Item = Cell> + use<'a> {
+        let topology = &self.model.topology;
+        topology.body(at).chain(self.limbs.iter().filter_map(move |&limb| topology.shifted(at, limb)))
+    }
+
+    /// Whether it would cover a wall there, or stick out over the edge.
+    #[inline(always)]
+    pub(super) fn is_obstructed(&self, inventory: Inventory, at: Cell) -> bool {
+        let is_wall = |&limb| self.model.topology.shifted(at, limb).is_none_or(|cell| self.kind(inventory, cell).wall);
+        self.model.is_obstructed(at, &|cell| self.terrain(inventory, cell))
+            || self.model.has(Feature::Team) && self.limbs.iter().any(is_wall)
+    }
+
+    /// Whether every door and `if` under the walker on `at` lets it in, and no other walker is in the way.
     #[inline]
     pub(super) fn is_open(&mut self, inventory: Inventory, at: Cell, heading: Heading) -> bool {
         let model = self.model;
-        !model.has_any(Features::of(&[Feature::Doors, Feature::Conditions]))
-            || model.topology.body(at).all(|cell| self.lets_in(inventory, cell, heading))
+        !model.has_any(Features::of(&[Feature::Doors, Feature::Conditions, Feature::Team]))
+            || self.body(at).all(|cell| {
+                self.lets_in(inventory, cell, heading) && !(model.has(Feature::Team) && self.is_taken(cell))
+            })
     }
 
     #[inline(always)]
-    fn lets_in(&mut self, inventory: Inventory, cell: Cell, heading: Heading) -> bool {
+    pub(super) fn lets_in(&mut self, inventory: Inventory, cell: Cell, heading: Heading) -> bool {
         let kind = self.kind(inventory, cell);
         let holds = |term| self.value(inventory, term, cell, heading).is_some_and(|value| value != 0);
         kind.program(|it| &it.condition).is_none_or(holds)
@@ -250,12 +346,12 @@ impl<'a> Stepper<'a> {
         heading: Heading,
     ) -> Option<f64> {
         let model = self.model;
-        if !model.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker])) && self.surcharges.is_none() {
+        if !model.has_any(BY_BODY) && self.task.surcharges.is_none() {
             return Some(own.cost);
         }
-        model.topology.body(at).try_fold(0f64, |dearest, cell| {
+        self.body(at).try_fold(0f64, |dearest, cell| {
             let terrain = self.terrain(inventory, cell);
-            let extra = self.surcharges.map_or(0.0, |it| it.at(model.grid().index(cell)));
+            let extra = self.task.surcharges.map_or(0.0, |it| it.at(model.grid().index(cell)));
             let cost = match model.rules.kind(terrain).program(|it| &it.cost) {
                 Some(term) => self.value(inventory, term, cell, heading)? as f64,
                 None => terrain.cost,
@@ -280,11 +376,11 @@ impl<'a> Stepper<'a> {
         if own.wall || own.deadly {
             return None;
         }
-        if model.has_any(Features::of(&[Feature::Formulas, Feature::WideWalker])) {
-            for cell in model.topology.body(at) {
+        if model.has_any(BY_BODY) {
+            for cell in self.body(at) {
                 let kind = self.kind(inventory, cell);
                 let kills = |term| self.value(inventory, term, cell, heading) != Some(0);
-                if kind.deadly || kind.program(|it| &it.deadly).is_some_and(kills) {
+                if kind.deadly || kind.program(|it| &it.deadly).is_some_and(kills) || self.has_chaser(inventory, cell) {
                     return None;
                 }
             }
@@ -311,22 +407,32 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    /// The first part of [`step`](Self::step): all but the hops.
-    #[inline]
-    pub fn arrive(&mut self, at: Cell, from: State, choice: Choice) -> Option<Arrival> {
-        let (model, mut inventory) = (self.model, from.inventory);
-        let (rules, moves, link) = (&model.rules, model.level.moves(), model.topology.link(choice));
-        let heading = if link.is_some() { NO_HEADING } else { choice as Heading };
-        let (next, terrain) = self.destination(at, inventory, choice)?;
-        let (kind, (mut surcharge, run)) = (rules.kind(terrain), self.turn(from, heading)?);
+    /// `None` if a step or link is barred, breaks a rule on headings, lacks its ability or cannot push its crate.
+    #[inline(always)]
+    pub(super) fn opening(&mut self, at: Cell, from: State, choice: Choice) -> Option<Opening> {
+        let (model, inventory, choice) = (self.model, from.inventory, self.model.topology.split(choice));
+        let (rules, is_link) = (&model.rules, choice.plain > WAIT);
+        let heading = if is_link { NO_HEADING } else { choice.plain as Heading };
+        let (next, terrain) = self.end_of(at, from, choice)?;
+        let (kind, (turn, run)) = (rules.kind(terrain), self.turn(from, heading)?);
         let pushes = self.has_crate(inventory, next);
-        if pushes && link.is_some()
+        if pushes && (is_link || choice.length > 1)
             || kind.needs.is_some_and(|ability| self.inventories.ready_in(rules, inventory, ability) != Some(0))
             || !self.is_open(inventory, next, heading)
         {
             return None;
         }
         let crate_end = if pushes { Some(self.crate_end(inventory, next, heading)?) } else { None };
+        Some(Opening { next, terrain, heading, turn, run, crate_end })
+    }
+
+    /// The first part of one walker's [`step`](Self::step): all but the hops.
+    #[inline]
+    pub fn arrive(&mut self, at: Cell, from: State, choice: Choice) -> Option<Arrival> {
+        let (model, mut inventory) = (self.model, from.inventory);
+        let Opening { next, terrain, heading, turn: mut surcharge, run, crate_end } = self.opening(at, from, choice)?;
+        let (rules, moves, kind) = (&model.rules, model.level.moves(), model.rules.kind(terrain));
+        let link = model.topology.link(model.topology.split(choice).plain);
         let cost = match link {
             Some(link) if !link.has_tile_cost => link.cost,
             Some(link) => self.tile_cost(inventory, (next, terrain), heading)?.min(link.cost),
@@ -359,11 +465,17 @@ impl<'a> Stepper<'a> {
         inventory = self.inventories.aged(rules, inventory, stay, None);
 
         let (cell, ticks) = (model.grid().index(next) as u32, 1 + stay);
-        self.exposures.clear();
+        let (to, mut deadline) =
+            (self.state(cell, inventory, heading, run), before(self.schedule.closes_at(cell), ticks));
+        // A team's strides add to one list.
+        if model.has(Feature::Team) {
+            deadline = deadline.min(self.expose(self.body(next).skip(1)));
+        } else {
+            self.exposures.clear();
+        }
         if let Some(exposure) = self.schedule.exposure(Some(from.cell), cell, 1, stay) {
             self.exposures.push(exposure);
         }
-        let (to, deadline) = (self.state(cell, inventory, heading, run), before(self.schedule.closes_at(cell), ticks));
         let action = Move { to, rest: next, price: plus(cost, surcharge), ticks, deadline };
         Some(Arrival { action, heading, surcharge, terrain: self.terrain(inventory, next) })
     }
@@ -372,6 +484,16 @@ impl<'a> Stepper<'a> {
     /// [`exposures`](Self::exposures) then lists what else decides whether it is survived.
     #[inline]
     pub fn step(&mut self, at: Cell, from: State, choice: Choice) -> Option<Move> {
+        if self.model.has_figures() {
+            self.observed_step(at, from, choice, &mut |_, _, _, _| ())
+        } else {
+            self.stride(at, from, choice)
+        }
+    }
+
+    /// One walker's part of that.
+    #[inline]
+    pub(super) fn stride(&mut self, at: Cell, from: State, choice: Choice) -> Option<Move> {
         let Arrival { action, heading, terrain, .. } = self.arrive(at, from, choice)?;
         if self.model.rules.kind(terrain).hop == Hop::None {
             return Some(action);
@@ -394,17 +516,31 @@ impl<'a> Stepper<'a> {
         if choice != WAIT {
             return self.step(at, from, choice);
         }
-        let (price, deadline) = (self.model.level.moves().wait?, before(self.schedule.closes_at(from.cell), 1));
+        let price = self.model.level.moves().wait?;
         self.exposures.clear();
-        self.exposures.extend(self.schedule.exposure(None, from.cell, 1, 0));
+        let deadline = if self.model.has(Feature::Team) {
+            self.load(from);
+            (0..self.inventories.figures.members.len()).fold(NEVER, |first, it| first.min(self.expose_standing(it)))
+        } else {
+            self.expose(std::iter::once(at))
+        };
         Some(Move { to: self.waited(at, from, 1)?, rest: at, price, ticks: 1, deadline })
+    }
+
+    /// Adds the exposures of being on some cells a tick after the action begins, and gives the deadline.
+    #[inline]
+    pub(super) fn expose(&mut self, cells: impl Iterator<Item = Cell>) -> u64 {
+        cells.map(|cell| self.model.grid().index(cell) as u32).fold(NEVER, |deadline, cell| {
+            self.exposures.extend(self.schedule.exposure(None, cell, 1, 0));
+            deadline.min(before(self.schedule.closes_at(cell), 1))
+        })
     }
 
     /// A step, a link or one tick's wait, if it is allowed and survived when begun at `tick`.
     #[inline]
     pub fn act(&mut self, at: Cell, from: State, choice: Choice, tick: u64) -> Option<Move> {
-        if choice != WAIT {
-            return self.step(at, from, choice).filter(|action| self.survives(action, tick));
+        if choice != WAIT || self.model.has(Feature::Team) {
+            return self.attempt(at, from, choice).filter(|action| self.survives(action, tick));
         }
         let price = self.model.level.moves().wait.filter(|_| !self.schedule.is_hot(from.cell, tick + 1))?;
         Some(Move { to: self.waited(at, from, 1)?, rest: at, price, ticks: 1, deadline: NEVER })

@@ -10,7 +10,7 @@ use crate::level::Cell;
 use crate::tuning::SHORT_THROW;
 
 /// With any of these, a throw is always walked cell by cell.
-const IRREGULAR: Features = Features::CHANGES.with(&[Wrapping, WideWalker]);
+const IRREGULAR: Features = Features::CHANGES.with(&[Wrapping, WideWalker, Team]);
 
 /// With none of these, a throw goes in a straight line as far as the edge.
 const STOPPERS: Features = IRREGULAR.with(&[Walls, Fences, OneWay, Heights, Doors, Conditions, Needs, Hexes]);
@@ -27,14 +27,10 @@ impl Stepper<'_> {
         mut passes: impl FnMut(Cell),
     ) -> Option<Cell> {
         let model = self.model;
-        let features = if self.surcharges.is_some() { model.features | IRREGULAR } else { model.features };
+        let features = if self.task.surcharges.is_some() { model.features | IRREGULAR } else { model.features };
         model.throw_among(features, from, heading, length, |at| {
-            let (next, terrain) = self.destination(at, inventory, heading.into())?;
-            let kind = model.rules.kind(terrain);
-            if kind.needs.is_some() || self.has_crate(inventory, next) || !self.is_open(inventory, next, heading) {
-                return None;
-            }
-            if kind.is_gate() || model.has(WideWalker) {
+            let next = self.advance(inventory, at, heading)?;
+            if self.kind(inventory, next).is_gate() || model.has(WideWalker) || !self.limbs.is_empty() {
                 passes(next);
             }
             Some(next)

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::choices::{Manner, useful_reach};
 use crate::groups::{group, group_starts};
-use crate::level::{Cell, Direction, Level, Metric, Shape, Step, Steps, Tile, Wrap};
+use crate::level::{Cell, Direction, Level, Metric, Shape, Step, Steps, TeamMoves, Tile, Wrap};
 
 /// A way to face. The first eight are the compass directions, clockwise from north; leaps follow.
 pub(crate) type Heading = u8;
@@ -11,7 +12,8 @@ pub(crate) type Heading = u8;
 /// The heading of a walker that has none, or whose heading makes no difference.
 pub(crate) const NO_HEADING: Heading = u8::MAX;
 
-/// What the walker does in one action: a step along a heading, [`WAIT`], or above that a link.
+/// What the walker does in one action: a step along a heading, [`WAIT`], above that a link, and above
+/// those one that names a [walker or a length](super::choices).
 pub(crate) type Choice = u32;
 
 pub(crate) const WAIT: Choice = NO_HEADING as Choice;
@@ -36,6 +38,11 @@ pub(crate) struct Topology {
     pub steps: Vec<Heading>,
     /// In order of the cell that they leave.
     pub links: Vec<Link>,
+    /// The longest step.
+    pub reach: u32,
+    pub team: Option<TeamMoves>,
+    /// By walker of the team.
+    pub manners: Vec<Manner>,
     /// For each cell, where its part of `links` begins.
     first_links: Vec<u32>,
     vectors: Vec<Step>,
@@ -66,8 +73,12 @@ impl Topology {
             }
         }
         let links = merged_links(level);
-        Self {
+        let team = level.team().filter(|_| !cfg!(waygrid_lite));
+        let topology = Self {
             shape,
+            reach: useful_reach(level),
+            team: team.map(|team| team.moves),
+            manners: Vec::new(),
             size: moves.size,
             steps,
             first_links: group_starts(links.iter().map(|link| link.from), level.grid().area()),
@@ -75,7 +86,9 @@ impl Topology {
             vectors,
             is_flat: shape.hex.is_none() && shape.wrap == Wrap::NONE,
             has_diagonals: moves.steps == Steps::Eight,
-        }
+        };
+        let manners = team.iter().flat_map(|team| &team.walkers).map(|piece| Manner::of(piece, &topology)).collect();
+        Self { manners, ..topology }
     }
 
     pub fn headings(&self) -> usize {
@@ -130,7 +143,7 @@ impl Topology {
     }
 
     #[inline]
-    fn shifted(&self, cell: Cell, step: Step) -> Option<Cell> {
+    pub(super) fn shifted(&self, cell: Cell, step: Step) -> Option<Cell> {
         if !self.is_flat {
             return self.shape.neighbour(cell, step);
         }
@@ -188,7 +201,7 @@ impl Topology {
         std::iter::once(corner).chain(steps.filter_map(move |step| self.shifted(corner, step)))
     }
 
-    /// The steps and links from the cell with this index.
+    /// The steps of one cell and the links from the cell with this index.
     #[inline]
     pub fn choices(&self, index: u32) -> impl Iterator<Item = Choice> {
         let links = group(&self.first_links, index);
@@ -203,6 +216,9 @@ impl Topology {
     /// A choice made on a cell, as a route states it.
     #[inline]
     pub fn step(&self, from: Cell, choice: Choice) -> Step {
+        if !self.has_plain_choices() {
+            return self.named_step(choice);
+        }
         self.link(choice).map_or_else(|| self.vector(choice as Heading), |link| Step::link(from, link.to))
     }
 

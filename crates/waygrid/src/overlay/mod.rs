@@ -99,7 +99,7 @@ impl From<&Overlay> for Overlay {
 }
 
 impl Overlay {
-    /// Makes cells walls, except those that the query's walker starts on. Fire still spreads through them.
+    /// Makes cells walls, except those that a walker or a chaser starts on. Fire still spreads through them.
     pub fn avoid(&mut self, cells: impl IntoIterator<Item = impl Into<Cell>>) -> &mut Self {
         self.lists_mut().avoided.extend(cells.into_iter().map(Into::into));
         self

@@ -81,7 +81,7 @@ fn no_cost(grid: &Grid, cell: Cell, extra: f64) -> Error {
 #[derive(Clone, Debug)]
 pub(crate) struct Surcharges {
     listed: Arc<Listed>,
-    /// The avoided cells that the walker starts on, in order.
+    /// The avoided cells that a walker or a chaser starts on, in order.
     spared: Vec<u32>,
     layer: Option<Arc<dyn CostLayer>>,
     /// The first value read from the layer that is no cost, and its cell.
@@ -109,10 +109,13 @@ impl Surcharges {
             return Err(Error::invalid(format!("the cost layer has {cells} cells, and the map has {area}")));
         }
         let mut spared = Vec::new();
-        for &start in starts {
-            let own = level.parts().shape().square(start, moves.size).map(|cell| grid.index(cell) as u32);
-            own.filter(|&cell| listed.get(cell as usize).is_sign_negative()).for_each(|cell| spared.push(cell));
-        }
+        let mut spare = |cell| {
+            let index = grid.index(cell);
+            spared.extend(listed.get(index).is_sign_negative().then_some(index as u32));
+        };
+        starts.iter().for_each(|&start| level.parts().shape().square(start, moves.size).for_each(&mut spare));
+        level.team().into_iter().flat_map(|team| &team.walkers).flat_map(|piece| &piece.at).for_each(|&it| spare(it));
+        level.chasers().iter().for_each(|chaser| spare(chaser.at));
         spared.sort_unstable();
         spared.dedup();
         let diagonal = if moves.steps == Steps::Eight { moves.diagonal.factor() } else { 1.0 };

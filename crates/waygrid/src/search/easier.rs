@@ -10,7 +10,7 @@ use super::planner::Plan;
 use super::workspace::{Scratch, Tables};
 use crate::error::{ErrorKind, Limit, Result};
 use crate::level::{Cell, Step};
-use crate::model::{Feature::*, Features, Finish, NEVER, Stepper, StepperMemory};
+use crate::model::{Feature::*, Features, Finish, Move, NEVER, Stepper, StepperMemory};
 use crate::query::Task;
 use crate::route::{Cost, Route};
 use crate::tuning::RARE_CELLS;
@@ -184,23 +184,22 @@ fn replays(job: &Job, route: &Route, memory: &mut StepperMemory) -> Result<bool>
             && job.task.surcharges.is_none_or(is_clear)
         {
             cost += terrain.cost * if is_diagonal { model.factor(1) } else { 1.0 };
-            (state.cell, tick) = (index as u32, tick + 1);
+            (at, state.cell, tick) = (action.to, index as u32, tick + 1);
         } else {
-            let mut choices = model.topology.choices(state.cell).chain([crate::model::WAIT]);
-            let Some(choice) = choices.find(|&choice| model.topology.step(at, choice) == action.step) else {
-                return Ok(false);
-            };
+            let Some(choice) = stepper.choice_of(at, state, action.step) else { return Ok(false) };
+            // A team's easier level lacks only dangers, which change no course.
+            let ends_as_said = |made: &Move| made.rest == action.to || job.has(Team);
             for _ in 0..action.repeat.min(1 << 16) {
-                let Some(made) = stepper.act(at, state, choice, tick).filter(|made| made.rest == action.to) else {
+                let Some(made) = stepper.act(at, state, choice, tick).filter(ends_as_said) else {
                     return Ok(false);
                 };
-                (state, tick, cost) = (made.to, tick + made.ticks, cost + made.price);
+                (at, state, tick, cost) = (made.rest, made.to, tick + made.ticks, cost + made.price);
             }
         }
         if tick != action.tick {
             return Ok(false);
         }
-        (at, was_plain) = (action.to, is_plain);
+        was_plain = is_plain;
     }
     let is_same_cost =
         if job.has(Fractions) { cost <= route.cost().as_f64() * (1.0 + 1e-12) } else { Cost(cost) == route.cost() };

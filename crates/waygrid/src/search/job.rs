@@ -108,9 +108,10 @@ impl<'a> Job<'a> {
         self.patch.map_or_else(|| tables.board(self.model), |patch| patch.board.as_ref())
     }
 
-    /// Whether an avoided cell may give a throw a new place to stop. If not, the overlay only makes the level harder.
+    /// Whether an avoided cell may give a throw a new place to stop, or hold back a chaser or one walker of a team. If not, the
+    /// overlay only makes the level harder.
     pub fn has_new_stops(&self) -> bool {
-        self.has(Feature::Surcharges) && self.has(Feature::Throws)
+        self.has(Feature::Surcharges) && self.has_any(Features::of(&[Feature::Throws, Feature::Chasers, Feature::Team]))
     }
 
     /// How far a cell is from the nearest target, to choose among partial routes.
@@ -167,9 +168,9 @@ impl<'a> Job<'a> {
     /// Whether a step between two tiles that have no rule but a cost takes one tick, pays for the tile entered, and leaves
     /// the walker as it was.
     pub fn has_plain_steps(&self) -> bool {
-        use Feature::{Average, Cooldowns, Fences, Hexes, MoveScript, WideWalker, Wrapping};
-        let others = Features::of(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Fences, Average]);
-        !self.has_any(Features::HEADING | Features::CHANGES | others)
+        use Feature::{Average, Cooldowns, Fences, Hexes, LongSteps, MoveScript, WideWalker, Wrapping};
+        let others = Features::of(&[MoveScript, WideWalker, Cooldowns, Hexes, Wrapping, Fences, Average, LongSteps]);
+        !self.has_any(Features::HEADING | Features::CHANGES | Features::FIGURES | others)
     }
 
     /// Whether the route must end on one of some cells, all of which are walls, or pits that no crate can fill.
@@ -177,7 +178,10 @@ impl<'a> Job<'a> {
         let (targets, has_crates) = (self.task.targets, self.has(Feature::Crates));
         let is_shut = |&cell| self.model.kind_at(cell).wall || self.model.kind_at(cell).deadly && !has_crates;
         let is_avoided = |&cell| self.task.surcharges.is_some_and(|it| it.bars(self.model.grid().index(cell)));
-        self.task.within == 0 && !targets.is_empty() && targets.iter().all(|cell| is_shut(cell) || is_avoided(cell))
+        !self.has(Feature::Team)
+            && self.task.within == 0
+            && !targets.is_empty()
+            && targets.iter().all(|cell| is_shut(cell) || is_avoided(cell))
     }
 
     /// The start and the goal, if the task is just to get from one cell to another.
@@ -252,7 +256,7 @@ impl<'a> Job<'a> {
             let dearest =
                 model.dearest_price() + self.task.surcharges.map_or(0.0, |it| it.most * model.factor(1).max(1.0));
             let has_plain_steps = self.has_plain_steps() && paid + dearest < EXACT_COSTS && tick < LAST_TICK;
-            for choice in model.topology.choices(state.cell).chain([WAIT]) {
+            for choice in stepper.choices(state).chain([WAIT]) {
                 if has_plain_steps && choice < WAIT {
                     let board = |cell| stepper.terrain(state.inventory, cell);
                     let Some((next, terrain)) = model.passage(at, choice as Heading, &board) else { continue };
@@ -278,14 +282,22 @@ impl<'a> Job<'a> {
     pub fn route(&self, start: Cell, legs_backwards: &[Leg], memory: &mut StepperMemory) -> Result<Route> {
         let mut stepper = Stepper::new(self.model, &NO_DANGERS, &self.task, memory);
         let mut state = stepper.start(start, self.task.tick).ok_or_else(broken_route)?;
+        let places = |stepper: &Stepper, state| Vec::from_iter(stepper.members(state).map(|member| member.at));
         let mut route = self.new_route(start, 0);
+        if self.model.has(Feature::Team) {
+            route = route.of_team(places(&stepper, state));
+        }
         for &Leg { wait, choice } in legs_backwards.iter().rev() {
             let (at, wait) = (route.end(), wait + u64::from(choice == WAIT));
             route.push_straight(Step::WAIT, wait, self.model.level.moves().wait.unwrap_or(0.0));
             state = stepper.waited(at, state, wait).ok_or_else(broken_route)?;
             if choice != WAIT {
                 let action = stepper.step(at, state, choice).ok_or_else(broken_route)?;
-                route.push_step(self.model.topology.step(at, choice), action.rest, action.ticks, action.price);
+                let step = self.model.topology.step(at, choice);
+                match self.model.has(Feature::Team) {
+                    true => route.push_team_step(step, places(&stepper, action.to), action.price),
+                    false => route.push_step(step, action.rest, action.ticks, action.price),
+                }
                 state = action.to;
             }
         }

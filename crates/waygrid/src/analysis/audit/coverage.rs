@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::finding::Finding;
 use super::hop_chains::{HopChains, Touch};
-use super::reach::Reach;
+use super::reach::{PASSING, Reach};
 use crate::analysis::graph::StateGraph;
 use crate::analysis::wording::Place;
 use crate::error::Result;
 use crate::level::{Cell, Tile};
-use crate::model::{Feature, Features, Heading, Model, WAIT};
+use crate::model::{Feature, Features, Heading, Model};
 
 /// How near the player comes to a cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,15 +27,18 @@ pub(super) fn findings(graph: &mut StateGraph, reach: &Reach) -> Result<Vec<Find
     let mut touch = |index: usize, contact| contacts[index] = contacts[index].max(contact);
     for node in graph.nodes().filter(|&node| reach.nodes.contains(node as usize)) {
         touch(graph.index.cell(node) as usize, Contact::Entered);
-        if model.has(Feature::WideWalker) {
-            model.topology.body(graph.cell(node)).for_each(|cell| touch(grid.index(cell), Contact::Covered));
+        if model.has_any(Features::of(&[Feature::WideWalker, Feature::Team])) {
+            for (walker, member) in graph.stepper.members(graph.index.state(node)).enumerate() {
+                touch(grid.index(member.at), Contact::Entered);
+                model.topology.body_of(walker, member.at).for_each(|cell| touch(grid.index(cell), Contact::Covered));
+            }
         }
         if model.has(Feature::Crates) {
             let crates = graph.stepper.inventories.crates(graph.index.state(node).inventory);
             crates.for_each(|index| touch(index as usize, Contact::Crate));
         }
     }
-    let endless = if model.has_any(Features::HOPS) { follow_hops(graph, reach, touch)? } else { Vec::new() };
+    let endless = if model.has_any(PASSING) { follow_hops(graph, reach, touch)? } else { Vec::new() };
     Ok([unreached_keys_and_doors(model, &contacts), unreached_regions(model, &contacts), endless].concat())
 }
 
@@ -54,7 +57,7 @@ fn follow_hops(graph: &mut StateGraph, reach: &Reach, mut touch: impl FnMut(usiz
     };
     for node in graph.nodes().filter(|&node| reach.played_on.contains(node as usize)) {
         let mut numbers = graph.edges.numbers(node).peekable();
-        for choice in model.topology.choices(graph.index.cell(node)).filter(|&choice| choice != WAIT) {
+        for choice in graph.stepper.choices(graph.index.state(node)) {
             if let Some(number) = numbers.next_if(|&it| graph.action(graph.edges.get(it).action).choice == choice) {
                 if reach.edges.contains(number) {
                     taken.follow(graph, (node, choice), &mut mark)?;
@@ -63,7 +66,8 @@ fn follow_hops(graph: &mut StateGraph, reach: &Reach, mut touch: impl FnMut(usiz
                 && loops.insert(cell)
                 && steps.insert((graph.index.cell(node), choice))
             {
-                let from = Place::of_walker(&model.level, graph.cell(node));
+                let walker = graph.stepper.members(graph.index.state(node)).nth(model.topology.split(choice).walker);
+                let from = Place::of_walker(&model.level, walker.map_or(graph.cell(node), |it| it.at));
                 endless.push(Finding::EndlessThrow { from, step: model.topology.step(from.cell, choice) });
             }
         }

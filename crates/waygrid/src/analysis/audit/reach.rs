@@ -6,8 +6,11 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::graph::{NodeId, StateGraph};
 use crate::error::Result;
-use crate::model::Features;
+use crate::model::{Feature, Features};
 use crate::search::Meter;
+
+/// With these, an action may touch cells on which nobody comes to rest.
+pub(super) const PASSING: Features = Features::HOPS.with(&[Feature::LongSteps]);
 
 /// A set of numbers that grows as needed.
 #[derive(Default)]
@@ -38,7 +41,7 @@ impl Marks {
 #[derive(Default)]
 pub(super) struct Reach {
     pub nodes: Marks,
-    /// Only where the level has hops: the nodes on which play goes on, and the edges that are survived.
+    /// Only where actions [pass cells](PASSING): the nodes on which play goes on, and the edges that are survived.
     pub played_on: Marks,
     pub edges: Marks,
     /// If every tick was looked at: the last, before it is folded, at which the player arrives anywhere.
@@ -50,7 +53,7 @@ impl Reach {
     /// is marked, which is long before the dangers repeat if they only delay the player.
     pub fn search(graph: &mut StateGraph, every_tick: bool, meter: &mut Meter) -> Result<Self> {
         let (job, calendar, mut reach) = (graph.job, graph.calendar, Self::default());
-        let (has_hops, goal_is_timed) = (job.has_any(Features::HOPS), job.task.by.is_some() || job.task.safe);
+        let (passes_cells, goal_is_timed) = (job.has_any(PASSING), job.task.by.is_some() || job.task.safe);
         // By tick, a bit for each of 64 nodes.
         let mut seen = FxHashMap::<(u64, NodeId), u64>::default();
         let (mut fresh, mut again, mut last_tick) = (VecDeque::new(), VecDeque::new(), job.task.tick);
@@ -61,7 +64,7 @@ impl Reach {
         }
         loop {
             let is_all_marked = reach.nodes.len == graph.index.len()
-                && (!has_hops
+                && (!passes_cells
                     || (reach.edges.len, reach.played_on.len + final_goals) == (graph.edges.len(), reach.nodes.len));
             let is_fresh = !fresh.is_empty();
             if is_all_marked && !is_fresh && !every_tick {
@@ -79,7 +82,7 @@ impl Reach {
                 continue;
             }
             meter.expand(1)?;
-            if has_hops {
+            if passes_cells {
                 reach.played_on.insert(node as usize);
             }
             for number in graph.expand(node)? {
@@ -88,7 +91,7 @@ impl Reach {
                 if !graph.survives(action, tick) {
                     continue;
                 }
-                if has_hops {
+                if passes_cells {
                     reach.edges.insert(number);
                 }
                 last_tick = last_tick.max(tick + action.ticks);

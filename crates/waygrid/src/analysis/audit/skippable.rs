@@ -33,8 +33,8 @@ pub(super) fn mechanics(graph: &mut StateGraph, ties: &TieGraph, query: &Query) 
 
 fn offered(job: &Job) -> BTreeSet<Mechanic> {
     let of_tile = |(_, tile)| ability(tile).chain(gates(tile)).chain(senders(tile));
-    let waiting_helps =
-        job.dynamics() == Dynamics::Changing || job.has_any(Features::of(&[Feature::Cooldowns, Feature::MoveScript]));
+    let waiting_helps = job.dynamics() == Dynamics::Changing
+        || job.has_any(Features::of(&[Feature::Cooldowns, Feature::MoveScript, Feature::Chasers]));
     let others = [
         (job.has(Feature::Waiting) && waiting_helps, Mechanic::Waiting),
         (!job.model.topology.links.is_empty(), Mechanic::Links),
@@ -77,11 +77,13 @@ fn senders(tile: &Tile) -> impl Iterator<Item = Mechanic> {
     sorts.into_iter().filter_map(|(fits, mechanic)| fits.then_some(mechanic))
 }
 
-/// The level without a mechanic, if a route may rest on it untouched: by a throw or a crate that it stops or carries.
+/// The level without a mechanic, if a route may rest on it untouched: by a throw, a crate, a chaser or one walker of a
+/// team that it stops or carries.
 fn without(job: &Job, query: &Query, mechanic: &Mechanic) -> Option<Variant> {
     let (variant, has_crates) = (|| Variant::of(job, query), job.has(Feature::Crates));
     match mechanic {
-        _ if !job.has(Feature::Throws) => None,
+        Mechanic::Portals if job.has(Feature::Chasers) => Some(variant().without(&[Obstacle::Portals])),
+        _ if !job.has_any(Features::of(&[Feature::Throws, Feature::Chasers, Feature::Team])) => None,
         Mechanic::Door(key) => Some(variant().without(&[Obstacle::Door(key.clone())])),
         Mechanic::Portals if has_crates => Some(variant().without(&[Obstacle::Portals])),
         Mechanic::Ice if has_crates => Some(variant().with_tiles(|tile| tile.with_ice(false))),
@@ -139,7 +141,7 @@ impl<'a, 'g> Uses<'a, 'g> {
             Touch::SentBy(kind) => of_kinds[kind as usize][2],
             Touch::Pushes => pushing,
         })?;
-        Ok(course.marks | if arrival.choice > WAIT { link } else { 0 })
+        Ok(course.marks | if self.graph.job.model.topology.split(arrival.choice).plain > WAIT { link } else { 0 })
     }
 
     /// The bits that some route never uses.

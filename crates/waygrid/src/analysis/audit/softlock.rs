@@ -76,7 +76,7 @@ fn classify(
         if last_deadline == NEVER || starving[node as usize] {
             return 0;
         }
-        let stays_safe = |tick| graph.stepper.schedule.next_hot(graph.index.cell(node), tick) == NEVER;
+        let stays_safe = |tick| graph.stepper.stays_safe(graph.index.state(node), tick);
         timeline.mask(word, |tick| tick >= last_deadline && stays_safe(tick))
     };
     // A lost state leads only to lost states, and is doomed once all of those are.
@@ -89,7 +89,7 @@ fn classify(
     Ok((winning, locked))
 }
 
-/// Whether a walker has no move, and `[moves] do` would kill it for standing still.
+/// Whether a walker has no move, and `[moves] do` or a chaser would kill it for standing still.
 fn is_starving(graph: &mut StateGraph, node: NodeId) -> bool {
     graph.edges.of(node).is_empty() && graph.stepper.waited(graph.cell(node), graph.index.state(node), 1).is_none()
 }

@@ -61,6 +61,7 @@ impl Solver {
     /// # Errors
     /// As for [`field`](Self::field), or `max_cost` is negative or not a number.
     pub fn field_within(&self, query: &Query, max_cost: f64) -> Result<Field> {
+        self.level().require_one_walker("a field")?;
         if let Some(solver) = self.unchanging_for(query) {
             return solver.field_within(query, max_cost);
         }

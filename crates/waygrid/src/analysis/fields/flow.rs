@@ -18,7 +18,7 @@ use crate::analysis::owned_job::OwnedJob;
 use crate::error::{Error, Result};
 use crate::history::Version;
 use crate::level::{Cell, Step, Walker};
-use crate::model::{Choice, Feature, State, Stepper, StepperMemory, WAIT};
+use crate::model::{Feature, State, Stepper, StepperMemory, WAIT};
 use crate::overlay::Overlay;
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
@@ -89,6 +89,7 @@ impl Solver {
     /// # Errors
     /// As for [`flow`](Self::flow), or `max_cost` is negative or not a number.
     pub fn flow_within(&self, query: &Query, max_cost: f64) -> Result<Flow> {
+        self.level().require_one_walker("a flow")?;
         let on_a_copy = || {
             let solver = Self::new(query.overlay.written_into(self.level(), &[])?);
             let flow = solver.flow_within(&Query { starts: Vec::new(), ..query.plain() }, max_cost)?;
@@ -179,7 +180,7 @@ impl Flow {
         let job = flow.job.job();
         flow.with_stepper(&job, |mut stepper| {
             let Some(state) = stepper.start(at, job.task.tick) else { return Ok(Vec::new()) };
-            let choices = job.model.topology.choices(state.cell).chain([WAIT]);
+            let choices = stepper.choices(state).chain([WAIT]);
             let made = Vec::from_iter(choices.filter_map(|it| Some((it, stepper.act(at, state, it, job.task.tick)?))));
             let walkers = Vec::from_iter(made.iter().map(|(_, it)| (it.rest, it.to, job.task.tick + it.ticks)));
             let onward = made.iter().zip(flow.resolve(&job, stepper, &walkers)?);
@@ -244,7 +245,10 @@ impl Flow {
     /// ```
     pub fn to_next_indices(&self) -> Vec<i32> {
         let (level, grid) = (&self.job.model.level, self.job.model.grid());
-        let next = |cell| Some(grid.index(level.neighbour(cell, self.step(cell)?)?) as i32);
+        let next = |cell| {
+            let step = self.step(cell)?;
+            Some(grid.index((0..step.length()).try_fold(cell, |at, _| level.neighbour(at, step))?) as i32)
+        };
         (0..grid.area()).map(|index| next(grid.cell(index)).unwrap_or(-1)).collect()
     }
 
@@ -315,12 +319,11 @@ impl Flow {
         let (mut has_strayed, mut has_changed) = (false, false);
         Query::default().with_start(at).open_task(&job.model.level)?;
         flow.with_stepper(&job, |mut stepper| {
-            let (topology, mut tick, mut meter) = (&job.model.topology, job.task.tick, Meter::new(&self.query));
+            let (mut tick, mut meter) = (job.task.tick, Meter::new(&self.query));
             let mut state = stepper.start(at, tick).ok_or_else(|| Error::invalid("entering the start is fatal"))?;
             for (nth, step) in (1u64..).zip(steps.into_iter().flat_map(|(step, times)| (0..times).map(move |_| step))) {
                 meter.expand(1)?;
-                let is_meant = |&choice: &Choice| topology.step(at, choice) == step.taken_at(at);
-                let choice = topology.choices(state.cell).chain([WAIT]).find(is_meant);
+                let choice = stepper.choice_of(at, state, step.taken_at(at));
                 let made = choice.and_then(|choice| stepper.act(at, state, choice, tick));
                 let made = made.ok_or_else(|| Error::invalid(format!("move {nth}, {step}, is not allowed")))?;
                 if flow.keeps_tiles && choice != Some(WAIT) {

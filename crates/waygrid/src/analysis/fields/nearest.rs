@@ -31,6 +31,7 @@ impl Solver {
     /// # Errors
     /// As for [`solve`](Self::solve).
     pub fn solve_nearest(&self, query: &Query) -> Result<Outcome> {
+        self.level().require_one_walker("the nearest route")?;
         let (outcome, task) = (self.solve(query)?, query.bare_task(self.level())?);
         if outcome.route.is_some() || task.targets.is_empty() {
             return Ok(outcome);

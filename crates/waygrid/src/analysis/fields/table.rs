@@ -201,7 +201,7 @@ fn cells_in_range(job: &Job, ceiling: f64) -> Vec<u32> {
     let (model, grid) = (job.model, job.model.grid());
     let (has_room, most_steps) =
         (|cell| !model.is_obstructed(cell, &model.first_board()), ceiling / model.least_price());
-    let is_local = !job.has_any(Features::HOPS.with(&[Feature::Links]))
+    let is_local = !job.has_any(Features::HOPS.with(&[Feature::Links, Feature::LongSteps]))
         && SMALL_RANGE_AREA.compared(SMALL_RANGE_AREA.get() as f64 * most_steps.powi(2) < grid.area() as f64);
     if !is_local {
         let in_range = (0..).zip(relaxed_costs(job)).filter(|&(_, bound)| bound.is_finite() && bound <= ceiling);

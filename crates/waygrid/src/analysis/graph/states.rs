@@ -124,7 +124,7 @@ impl<'a> StateGraph<'a> {
     pub fn is_goal(&self, node: NodeId, tick: u64) -> bool {
         self.may_finish(node)
             && self.job.task.by.is_none_or(|by| tick <= by)
-            && (!self.job.task.safe || self.stepper.schedule.next_hot(self.index.cell(node), tick) == NEVER)
+            && (!self.job.task.safe || self.stepper.stays_safe(self.index.state(node), tick))
     }
 
     /// Works out a node's edges if that has not been done, and gives their numbers.
@@ -141,7 +141,7 @@ impl<'a> StateGraph<'a> {
         let (model, at, state, nodes) = (self.job.model, self.cell(node), self.index.state(node), self.index.len());
         let has_plain_steps =
             self.job.features.is_within(PLAIN_STEPS) && !self.stepper.inventories.is_cooling(state.inventory);
-        for choice in model.topology.choices(state.cell).chain(model.level.moves().wait.map(|_| WAIT)) {
+        for choice in self.stepper.choices(state).chain(model.level.moves().wait.map(|_| WAIT)) {
             if has_plain_steps && choice < WAIT {
                 let Some((to, terrain)) = model.passage(at, choice as Heading, &model.first_board()) else { continue };
                 let (cell, schedule) = (model.grid().index(to) as u32, self.stepper.schedule);

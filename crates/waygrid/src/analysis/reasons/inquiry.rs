@@ -68,14 +68,15 @@ impl Inquiry<'_> {
         let mut memory = StepperMemory::default();
         let mut stepper = Stepper::new(model, model.schedule()?, &task, &mut memory);
         if task.starts.iter().all(|&start| stepper.start(start, task.tick).is_none()) {
-            return Ok(Reason::FatalStart { start: Place::of_walker(&model.level, task.starts[0]) });
+            let own = model.level.team().zip(stepper.actor()).map(|(team, walker)| team.walkers[walker].at[0]);
+            return Ok(Reason::FatalStart { start: Place::of_walker(&model.level, own.unwrap_or(task.starts[0])) });
         }
         if self.job.goal_is_shut()
             && let Some(reason) = self.goal_tile()
         {
             return Ok(reason);
         }
-        if self.is_on_another_floor() {
+        if !model.has(Feature::Team) && self.is_on_another_floor() {
             return Ok(Reason::FloorCutOff);
         }
         let all = Obstacle::all_in(self.job);
@@ -174,8 +175,8 @@ impl Inquiry<'_> {
     /// The most that can be said of an obstacle without which there is this route.
     fn sharpen(&mut self, obstacle: &Obstacle, route: &Route) -> Result<Reason> {
         let sharper = match (obstacle, self.job.task.by) {
-            (Obstacle::GoalTile, _) if self.job.task.within == 0 => self.goal_tile(),
-            (Obstacle::Door(key) | Obstacle::GoalKey(key), _) => self.lost_key(key)?,
+            (Obstacle::GoalTile, _) if self.job.task.within == 0 && !self.job.has(Feature::Team) => self.goal_tile(),
+            (Obstacle::Door(key) | Obstacle::GoalKey(key), _) if !self.walkers_leave() => self.lost_key(key)?,
             (Obstacle::Dangers, _) if self.job.model.timing.dynamics == Dynamics::Closing => Some(self.destroyed()?),
             (Obstacle::Charges(ability), _) => {
                 let enough = |this: &mut Self, more| this.solves(this.variant().with_more_charges(ability, more));
@@ -209,8 +210,8 @@ impl Inquiry<'_> {
         // If the goal asks for no more than this, the search that found no route has proved it.
         plates.uncoverable = is_needed
             && (plates.stranded.is_some()
-                || covering.goal == self.variant().goal
-                || matches!(self.attempt(covering)?, Trial::Unsolvable));
+                || covering.goal == self.variant().goal && !self.job.task.has_own_goals
+                || !self.walkers_leave() && matches!(self.attempt(covering)?, Trial::Unsolvable));
         Ok(Reason::Blocked { obstacles, plates: Some(plates) })
     }
 
@@ -268,6 +269,11 @@ impl Inquiry<'_> {
             }
         }
         Ok(high)
+    }
+
+    /// If so, another goal changes what can be done on the way, and so proves nothing.
+    fn walkers_leave(&self) -> bool {
+        self.job.model.level.team().is_some_and(|team| team.leave)
     }
 
     fn variant(&self) -> Variant {

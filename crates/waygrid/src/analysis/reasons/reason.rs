@@ -149,6 +149,20 @@ pub enum Obstacle {
     Size,
     /// Fences.
     Fences,
+    /// The chasers.
+    Chasers,
+    /// That the walkers of a team bar each other.
+    Walkers,
+    /// The walkers' own [`steps`](crate::Piece::steps).
+    WalkerSteps,
+    /// One walker's having a goal.
+    #[non_exhaustive]
+    WalkerGoal {
+        /// Its number.
+        walker: usize,
+        /// Its name, if it has one.
+        name: Option<String>,
+    },
 }
 
 impl Reason {
@@ -234,6 +248,11 @@ impl fmt::Display for Obstacle {
             Self::DeadlyIf(text) => return write!(f, "the tiles that are deadly if `{text}`"),
             Self::GoalCondition(text) => return write!(f, "the goal's condition `{text}`"),
             Self::Minimum(name) => return write!(f, "`{name}` falling below its minimum"),
+            Self::WalkerGoal { name: Some(name), .. } => return write!(f, "the goal of `{name}`"),
+            Self::WalkerGoal { walker, .. } => return write!(f, "the goal of walker {walker}"),
+            Self::Chasers => "the chasers",
+            Self::Walkers => "the walkers being in each other's way",
+            Self::WalkerSteps => "the limits on the walkers' steps",
             Self::Conditions => "the conditions on tiles",
             Self::SlowTiles => "the slow tiles",
             Self::ChangingTiles => "the tiles that change",

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use super::reason::Obstacle;
 use crate::analysis::owned_job::goal_of;
 use crate::error::Result;
-use crate::level::{Cell, Directions, Draft, Expr, Goal, Hazard, Hazards, Level, Portal, Rules, Steps, Tile, Window};
+use crate::level::{
+    Cell, Directions, Draft, Expr, Goal, Hazard, Hazards, Level, Piece, Portal, Rules, Steps, Tile, Window,
+};
 use crate::limits::Limits;
 use crate::model::{Dynamics, Feature, Features};
 use crate::query::Query;
@@ -42,6 +44,7 @@ impl Obstacle {
         let doors: BTreeSet<&str> = tiles().filter_map(Tile::door).collect();
         let needed: BTreeSet<&str> = tiles().filter_map(Tile::needs).collect();
         let has_dangers = model.timing.dynamics != Dynamics::Static;
+        let pieces = model.level.team().map_or(&[][..], |team| &team.walkers);
         let present = |(is_present, obstacle): (bool, Self)| is_present.then_some(obstacle);
         let of_the_goal = [
             (task.targets.iter().any(|&cell| denies_rest(grid.tile(cell))), Self::GoalTile),
@@ -71,8 +74,14 @@ impl Obstacle {
             all.extend(present((ability.cooldown > 0, Self::Cooldown(name.into()))));
         }
         let others = [
-            (moves.wait.is_none() && model.timing.dynamics == Dynamics::Changing, Self::NoWaiting),
+            (
+                moves.wait.is_none() && (model.timing.dynamics == Dynamics::Changing || model.has(Feature::Chasers)),
+                Self::NoWaiting,
+            ),
             (has_dangers, Self::Dangers),
+            (model.has(Feature::Chasers), Self::Chasers),
+            (pieces.len() > 1 && model.level.team().is_some_and(|team| !team.overlap), Self::Walkers),
+            (pieces.iter().any(|piece| piece.steps.is_some()), Self::WalkerSteps),
             (tiles().any(|tile| (tile.exits(), tile.entries()) != (Directions::ALL, Directions::ALL)), Self::OneWay),
             (model.has(Feature::Fences), Self::Fences),
             (moves.max_climb.or(moves.max_drop).is_some(), Self::Heights),
@@ -91,6 +100,10 @@ impl Obstacle {
         all.extend(BTreeSet::from_iter(task.keys).into_iter().map(|key| Self::GoalKey(key.clone())));
         all.extend(task.condition.map(|condition| Self::GoalCondition(condition.as_str().into())));
         all.extend(present((model.has(Feature::Becomes), Self::ChangingTiles)));
+        let bound = pieces.iter().enumerate().filter(|(_, piece)| !piece.goal.is_empty() || !task.targets.is_empty());
+        if (2..=FEW).contains(&bound.clone().count()) {
+            all.extend(bound.map(|(walker, piece)| Self::WalkerGoal { walker, name: piece.name.clone() }));
+        }
         all
     }
 }
@@ -111,8 +124,14 @@ impl Variant {
         self
     }
 
-    pub fn with_goal(self, goal: Goal) -> Self {
+    /// With this goal and no other: a team's walkers lose their own.
+    pub fn with_goal(mut self, goal: Goal) -> Self {
+        self.pieces().for_each(|piece| piece.goal.clear());
         Self { goal, ..self }
+    }
+
+    fn pieces(&mut self) -> impl Iterator<Item = &mut Piece> {
+        self.draft.team.iter_mut().flat_map(|team| &mut team.walkers)
     }
 
     /// With `more` charges of an ability, both in hand and after a refill.
@@ -163,7 +182,10 @@ impl Variant {
         }
         if self.goal.at.is_empty() && self.goal.keys.is_empty() && !self.goal.safe && self.goal.condition.is_none() {
             // Any cell will do, which a query can only say like this.
-            (self.goal.at, self.goal.within) = (self.query.starts.clone(), 1 << 31);
+            match self.draft.team {
+                Some(_) => self.goal.condition = Some("true".parse()?),
+                None => (self.goal.at, self.goal.within) = (self.query.starts.clone(), 1 << 31),
+            }
         }
         Ok((Level::from_draft(self.draft, &self.limits)?, self.query.with_goal(self.goal)))
     }
@@ -225,7 +247,15 @@ impl Variant {
             Obstacle::Minimum(name) => self.draft.vars.get_mut(name).into_iter().for_each(|it| it.min = None),
             Obstacle::SlowTiles => self.change_rules(|rules| (rules.ticks, rules.ticks_expr) = (1, None)),
             Obstacle::ChangingTiles => self.change_rules(|rules| rules.becomes = None),
-            Obstacle::Crates => self.change_rules(|rules| rules.has_crate = false),
+            Obstacle::Crates => self.change_rules(|rules| (rules.has_crate, rules.crate_kind) = (false, None)),
+            Obstacle::Chasers => self.draft.chasers.clear(),
+            Obstacle::Walkers => self.draft.team.iter_mut().for_each(|team| team.overlap = true),
+            Obstacle::WalkerSteps => self.pieces().for_each(|piece| piece.steps = None),
+            Obstacle::WalkerGoal { walker, .. } => {
+                let common = std::mem::take(&mut self.goal.at);
+                self.pieces().filter(|piece| piece.goal.is_empty()).for_each(|piece| piece.goal.clone_from(&common));
+                self.pieces().skip(*walker).take(1).for_each(|piece| piece.goal.clear());
+            }
             Obstacle::Size => moves.size = 1,
             Obstacle::Pits => self.change_rules(|rules| rules.deadly = false),
             Obstacle::Walls => self.change_tiles(|tile| tile.with_wall(false)),

@@ -29,6 +29,8 @@ pub struct Ties {
     cost: Cost,
     graph: Arc<TieGraph>,
     states: Arc<StateIndex>,
+    /// The indices of the cells on which a team's walkers rest, apart from its first.
+    team_cells: Vec<u32>,
 }
 
 impl Solver {
@@ -54,7 +56,14 @@ impl Solver {
         let (job, mut memory) = (self.job(query.task(self.level())?), StepperMemory::default());
         let mut states = StateGraph::new(&job, &mut memory)?;
         let graph = Arc::new(TieGraph::search(&mut states, &self.tables, cost, &mut Meter::new(query))?);
-        Ok(Some(Ties { job: OwnedJob::new(self, &job.task), cost, graph, states: Arc::new(states.index) }))
+        let mut team_cells = Vec::new();
+        for &id in graph.members.iter().filter(|_| self.level().team().is_some()) {
+            let others = states.stepper.members(states.index.state(graph.node(id))).skip(1);
+            team_cells.extend(others.map(|member| self.model.grid().index(member.at) as u32));
+        }
+        team_cells.sort_unstable();
+        team_cells.dedup();
+        Ok(Some(Ties { team_cells, job: OwnedJob::new(self, &job.task), cost, graph, states: Arc::new(states.index) }))
     }
 }
 
@@ -80,6 +89,7 @@ impl Ties {
         self.graph.members.iter().for_each(|&id| is_used[self.graph.node(id) as usize] = true);
         let used = (0..).zip(is_used).filter(|&(_, is_used)| is_used);
         let mut cells = Vec::from_iter(used.map(|(node, _)| self.states.cell(node)));
+        cells.extend(&self.team_cells);
         cells.sort_unstable();
         cells.dedup();
         cells.into_iter().map(|index| self.job.model.grid().cell(index as usize)).collect()

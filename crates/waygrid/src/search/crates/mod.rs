@@ -110,7 +110,13 @@ impl Condition {
     fn holds(&self, position: &Position) -> Option<bool> {
         let has_crate = |&vertex: &Vertex| vertex != NOWHERE && position.is_occupied(vertex);
         let is_pressed = &|plate: u32| self.plates[plate as usize].iter().all(has_crate);
-        let scope = Scope { variables: &self.variables, is_pressed, cell: Cell::default(), direction: Step::WAIT };
+        let scope = Scope {
+            variables: &self.variables,
+            is_pressed,
+            read: &|_| 0,
+            cell: Cell::default(),
+            direction: Step::WAIT,
+        };
         self.term.value(&scope).map(|value| value != 0)
     }
 

@@ -46,8 +46,13 @@ impl<'a> Clock<'a> {
         let is_long =
             clock.period.is_some_and(|period| period > 1 && MANY_PERIODS.is_exceeded_per(clock.settled, period));
         // The argument counts the walker's states and the ticks of one action.
-        let is_countable =
-            !job.has_any(Features::CHANGES.with(&[Feature::Scripts, Feature::MoveScript, Feature::SlowTiles]));
+        let is_countable = !job.has_any(Features::CHANGES.with(&[
+            Feature::Scripts,
+            Feature::MoveScript,
+            Feature::SlowTiles,
+            Feature::Team,
+            Feature::Chasers,
+        ]));
         if is_long && is_countable && clock.wait.is_some_and(|wait| wait <= model.least_price()) {
             clock.longest_trip =
                 longest_trip(stepper, clock.period.unwrap_or(1)).filter(|&ticks| ticks < clock.settled);

@@ -76,7 +76,7 @@ impl StateSpace for WalkerSpace<'_> {
             return Err(Error::limit(Limit::Range, "the search passed the limit of 2^60 ticks"));
         }
         meter.expand(1)?;
-        let (at, choices, wait) = (self.cell(walker), self.job.model.topology.choices(walker.cell), self.clock.wait);
+        let (at, choices, wait) = (self.cell(walker), self.stepper.choices(walker), self.clock.wait);
         match wait {
             Some(wait) if is_retry => self.depart(search, search.log[id].parent(), at, step, tick, wait),
             Some(wait) if self.idles(at, walker) => choices.for_each(|it| self.depart(search, id, at, it, tick, wait)),
@@ -137,6 +137,7 @@ impl WalkerSpace<'_> {
     #[inline]
     fn idles(&mut self, at: Cell, walker: State) -> bool {
         self.clock.wait.is_some()
+            && !self.stepper.waits_by_ticks()
             && (!self.job.has(Feature::MoveScript)
                 || !self.stepper.inventories.is_cooling(walker.inventory) && self.stepper.can_idle(at, walker))
     }

@@ -28,7 +28,7 @@ use waypoints::Waypoints;
 /// The features that the heuristics allow for. A job with any other is searched with none.
 ///
 /// A fence bars a step and stops a slide, as the relaxed level knows. A mean of two costs is no less than the mean of
-/// their bounds. A start is paid for before any heuristic is asked.
+/// their bounds. A start is paid for before any heuristic is asked. A chaser only kills, or stops a crate.
 const SUPPORTED: Features = Features::MEMORYLESS.and(Features::HEADING).and(Features::CHANGES).with(&[
     Doors,
     Colors,
@@ -44,6 +44,9 @@ const SUPPORTED: Features = Features::MEMORYLESS.and(Features::HEADING).and(Feat
     Surcharges,
     CostLayer,
     Units,
+    Buttons,
+    CrateKinds,
+    Chasers,
 ]);
 
 /// No route reaches the goal from here.
