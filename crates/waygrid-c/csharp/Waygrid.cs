@@ -61,9 +61,13 @@ namespace Waygrid
         /// <summary>How many ticks a wait lasts; 1 for any other step.</summary>
         public ulong Repeat;
         public Step Step;
-        /// <summary>Where the walker comes to rest.</summary>
+        /// <summary>Where <see cref="Walker"/> comes to rest.</summary>
         public Cell To;
         readonly uint reserved;
+        /// <summary>The walker that takes it, in a team that moves in turn; otherwise 0.</summary>
+        public uint Walker;
+        /// <summary>How many cells a long step goes; 1 for any other. Dx and Dy are already multiplied by it.</summary>
+        public uint Length;
     }
 
     /// <summary>Owns one handle of the library.</summary>
@@ -224,6 +228,9 @@ namespace Waygrid
         /// <summary>The map's width, height and number of floors.</summary>
         public Cell Size { get { Native.waygrid_solver_size(this, out var size).Check(); return size; } }
 
+        /// <summary>The number of walkers, which is 1 unless the level has a team.</summary>
+        public uint WalkerCount { get { Native.waygrid_solver_walker_count(this, out var it).Check(); return it; } }
+
         /// <summary>The warnings and notes from reading the level, a line for each.</summary>
         public string Warnings => Native.Decode(Native.Collect((byte[] text, UIntPtr capacity, out UIntPtr needed) =>
             Native.waygrid_solver_warnings(this, text, capacity, out needed)));
@@ -290,6 +297,11 @@ namespace Waygrid
             Native.Collect((Step[] steps, UIntPtr capacity, out UIntPtr needed) =>
                 Native.waygrid_solver_legal_steps(this, query ?? Query.Default, steps, capacity, out needed), 9);
 
+        /// <summary>The same for any walker of a team.</summary>
+        public Step[] WalkerSteps(uint walker, Query query = null) =>
+            Native.Collect((Step[] steps, UIntPtr capacity, out UIntPtr needed) =>
+                Native.waygrid_solver_walker_steps(this, query ?? Query.Default, walker, steps, capacity, out needed), 9);
+
         /// <summary>Whether no wall, fence or locked door lies between the centres of two cells.</summary>
         public bool LineOfSight(Cell from, Cell to, Query query = null)
         {
@@ -338,6 +350,10 @@ namespace Waygrid
         /// <summary>The start, then the cell where each step comes to rest.</summary>
         public Cell[] Cells() => Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
             Native.waygrid_route_cells(this, cells, capacity, out needed));
+
+        /// <summary>The same for any walker of a team. Another's step repeats its cell.</summary>
+        public Cell[] WalkerCells(uint walker) => Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_route_walker_cells(this, walker, cells, capacity, out needed));
 
         /// <summary>The cell that the walker is on at each tick, so that a wait repeats its cell.</summary>
         public Cell[] CellsByTick() => Native.Collect((Cell[] cells, UIntPtr capacity, out UIntPtr needed) =>
@@ -584,6 +600,9 @@ namespace Waygrid
         public static extern Status waygrid_route_cells(
             Route route, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_route_walker_cells(
+            Route route, uint walker, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_route_actions(
             Route route, [Out] RouteAction[] actions, UIntPtr action_size, UIntPtr capacity, out UIntPtr needed);
         [DllImport(Library, CallingConvention = Cdecl)]
@@ -598,6 +617,8 @@ namespace Waygrid
         public static extern void waygrid_solver_free(IntPtr solver);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_solver_size(Solver solver, out Cell size);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_walker_count(Solver solver, out uint count);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_solver_warnings(
             Solver solver, [Out] byte[] text, UIntPtr capacity, out UIntPtr needed);
@@ -633,6 +654,9 @@ namespace Waygrid
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_solver_legal_steps(
             Solver solver, Query query, [Out] Step[] steps, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_walker_steps(
+            Solver solver, Query query, uint walker, [Out] Step[] steps, UIntPtr capacity, out UIntPtr needed);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_solver_line_of_sight(
             Solver solver, Query query, Cell from, Cell to, out byte visible);

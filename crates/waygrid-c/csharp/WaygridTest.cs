@@ -74,6 +74,20 @@ static class WaygridTest
             Equal(Cheapest(solver), 2);
     }
 
+    static void ATeamWithLongSteps()
+    {
+        const string level = "map = \"A.B.\\n##.#\"\nmoves.reach = 3\nteam.moves = 'in-turn'\n"
+            + "walkers = [{ at = 'A', goal = [3, 0] }, { at = 'B', steps = ['south'] }]";
+        using (var solver = Solver.Read(level))
+        using (var route = solver.Solve())
+        {
+            Equal(solver.WalkerCount, 2u);
+            Equal(solver.WalkerSteps(1).Single().Dy, 1);
+            Equal(string.Join(" ", route.Actions().Select(it => $"{it.Walker}:{it.Length}")), "1:1 0:3");
+            Equal(string.Join(" ", route.WalkerCells(1)), "[2, 0] [2, 1] [2, 1]");
+        }
+    }
+
     static void FloorsWaitsAndActions()
     {
         const string level = @"floors = ['S/.', '#/G']
@@ -254,6 +268,7 @@ static class WaygridTest
         FencesAndOtherPrices();
         FilesAndFormats();
         FloorsWaitsAndActions();
+        ATeamWithLongSteps();
         KeysVariablesAndProfiles();
         OtherUnits();
         SlicesThreadsAndLongAnswers();

@@ -132,6 +132,31 @@ static void files_and_formats(void) {
     waygrid_reader_free(reader);
 }
 
+static void a_team_with_long_steps(void) {
+    WaygridSolver *solver = solver_of("map = \"A.B.\\n##.#\"\n"
+                                      "moves.reach = 3\n"
+                                      "team.moves = 'in-turn'\n"
+                                      "walkers = [{ at = 'A', goal = [3, 0] }, { at = 'B', steps = ['south'] }]\n");
+    uint32_t walkers;
+    OK(waygrid_solver_walker_count(solver, &walkers));
+    WaygridStep steps[8];
+    size_t count;
+    OK(waygrid_solver_walker_steps(solver, NULL, 1, steps, 8, &count));
+    CHECK(walkers == 2 && count == 1 && steps[0].dy == 1);
+    WaygridRoute *route;
+    OK(waygrid_solver_solve(solver, NULL, &route));
+    WaygridAction actions[8];
+    OK(waygrid_route_actions(route, actions, sizeof *actions, 8, &count));
+    CHECK(count == 2 && actions[0].walker == 1 && actions[0].length == 1);
+    CHECK(actions[1].walker == 0 && actions[1].length == 3 && actions[1].step.dx == 3);
+    WaygridCell cells[8];
+    OK(waygrid_route_walker_cells(route, 1, cells, 8, &count));
+    CHECK(count == 3 && same(cells[0], at(2, 0)) && same(cells[2], at(2, 1)));
+    CHECK(waygrid_route_walker_cells(route, 2, cells, 8, &count) == WAYGRID_STATUS_INVALID);
+    waygrid_route_free(route);
+    waygrid_solver_free(solver);
+}
+
 static void floors_waits_and_actions(void) {
     WaygridSolver *solver = solver_of("floors = ['S/.', '#/G']\n"
                                       "moves.wait = 1\n"
@@ -422,6 +447,7 @@ int main(void) {
     grid_of_costs_with_rules_and_edits();
     files_and_formats();
     floors_waits_and_actions();
+    a_team_with_long_steps();
     keys_variables_and_profiles();
     other_units();
     slices_slack_and_budget();

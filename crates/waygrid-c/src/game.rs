@@ -7,7 +7,7 @@ use crate::query::WaygridQuery;
 use crate::route::WaygridRoute;
 use crate::solver::WaygridSolver;
 use crate::status::{WaygridStatus, guard};
-use crate::values::{WaygridCell, WaygridStep};
+use crate::values::{WaygridCell, WaygridStep, walker_among};
 
 /// Says whether walls on `count` cells would leave one of the query's starts with no route, though it has one now.
 #[unsafe(no_mangle)]
@@ -26,7 +26,8 @@ pub unsafe extern "C" fn waygrid_solver_would_cut(
     })
 }
 
-/// Gives the steps, links and wait that the walker may choose on the query's one start, and would survive.
+/// Gives the steps, links and wait that the walker may choose on the query's one start, and would survive. In a
+/// team that moves in turn, they are walker 0's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn waygrid_solver_legal_steps(
     solver: Option<&WaygridSolver>,
@@ -35,11 +36,27 @@ pub unsafe extern "C" fn waygrid_solver_legal_steps(
     capacity: usize,
     needed: Option<&mut MaybeUninit<usize>>,
 ) -> WaygridStatus {
+    // SAFETY: the header asks the same of both functions' callers.
+    unsafe { waygrid_solver_walker_steps(solver, query, 0, steps, capacity, needed) }
+}
+
+/// As waygrid_solver_legal_steps, for any walker of a team. What all do together, such as a wait, counts for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_solver_walker_steps(
+    solver: Option<&WaygridSolver>,
+    query: Option<&WaygridQuery>,
+    walker: u32,
+    steps: *mut WaygridStep,
+    capacity: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> WaygridStatus {
     guard(|| {
         // SAFETY: the header asks for room for `capacity` steps that overlap no other argument.
         let buffer = unsafe { Buffer::new(steps, capacity, "steps", needed) }?;
         let (solver, request) = WaygridQuery::resolve(query, solver)?;
-        buffer.fill(request.legal_steps(solver)?.0.into_iter().map(Into::into))
+        let walker = walker_among(walker, solver.level().team().map_or(1, |team| team.walkers.len()))?;
+        let legal = request.legal_steps(solver)?.filter(|(step, _)| step.walker().is_none_or(|own| own == walker));
+        buffer.fill(legal.map(|(step, _)| step.into()))
     })
 }
 

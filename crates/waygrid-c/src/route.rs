@@ -6,7 +6,7 @@ use waygrid_json::{Found, cells_by_tick};
 
 use crate::pointers::{Buffer, put, required};
 use crate::status::{Failure, WaygridStatus, guard};
-use crate::values::{WaygridAction, WaygridCell};
+use crate::values::{WaygridAction, WaygridCell, walker_among};
 
 /// A way from a start to a goal. It never changes.
 pub struct WaygridRoute {
@@ -79,6 +79,27 @@ pub unsafe extern "C" fn waygrid_route_cells(
         // SAFETY: the header asks for room for `capacity` cells that overlap no other argument.
         let buffer = unsafe { Buffer::new(cells, capacity, "cells", needed) }?;
         buffer.fill(required(route, "route")?.found.route.cells().map(Into::into))
+    })
+}
+
+/// As waygrid_route_cells, which follows walker 0, for any walker of a team. Another's step repeats its cell.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_route_walker_cells(
+    route: Option<&WaygridRoute>,
+    walker: u32,
+    cells: *mut WaygridCell,
+    capacity: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> WaygridStatus {
+    guard(|| {
+        // SAFETY: the header asks for room for `capacity` cells that overlap no other argument.
+        let buffer = unsafe { Buffer::new(cells, capacity, "cells", needed) }?;
+        let route = &required(route, "route")?.found.route;
+        let walker = walker_among(walker, route.places().first().map_or(1, Vec::len))?;
+        match route.places() {
+            [] => buffer.fill(route.cells().map(Into::into)),
+            places => buffer.fill(places.iter().map(|places| places[walker].into())),
+        }
     })
 }
 

@@ -80,6 +80,18 @@ pub extern "C" fn waygrid_solver_size(
     })
 }
 
+/// Gives the number of walkers, which is 1 unless the level has a team.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_solver_walker_count(
+    solver: Option<&WaygridSolver>,
+    count: Option<&mut MaybeUninit<u32>>,
+) -> WaygridStatus {
+    guard(|| {
+        let level = required(solver, "solver")?.profiles.base().level();
+        put(count, "count", level.team().map_or(1, |team| team.walkers.len() as u32))
+    })
+}
+
 /// Gives the warnings and notes from reading the level, a line for each. `needed` counts the NUL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn waygrid_solver_warnings(

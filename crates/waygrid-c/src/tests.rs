@@ -114,6 +114,7 @@ fn structs_keep_the_layout_that_callers_were_compiled_with() {
     let offsets =
         [offset_of!(Action, tick), offset_of!(Action, repeat), offset_of!(Action, step), offset_of!(Action, to)];
     assert_eq!(offsets, [8, 16, 24, 40]);
+    assert_eq!([offset_of!(Action, walker), offset_of!(Action, length), size_of::<Action>()], [56, 60, 64]);
 }
 
 #[test]
@@ -223,15 +224,15 @@ fn a_malformed_request_is_answered_with_its_mistake() {
 #[test]
 fn actions_fill_the_larger_struct_of_a_later_header() {
     let route = route_of(&solver_of("map = 'S23G'"));
-    let mut actions = [[u64::MAX; 8]; 3];
+    let mut actions = [[u64::MAX; 9]; 3];
     let mut fill = |size| {
-        // SAFETY: there is room for more than two actions of up to 64 bytes.
+        // SAFETY: there is room for more than two actions of up to 72 bytes.
         call(0, |needed| unsafe { waygrid_route_actions(Some(&route), actions.as_mut_ptr().cast(), size, 2, needed) })
     };
     assert_invalid(fill(0).0, "must be `sizeof(WaygridAction)`");
     assert_invalid(fill(48).0, "must be `sizeof(WaygridAction)`");
-    assert_eq!(fill(64), (Status::ShortBuffer, 3));
-    let cost_tick_and_unknown = actions.map(|words| [words[0], words[1], words[7]]);
+    assert_eq!(fill(72), (Status::ShortBuffer, 3));
+    let cost_tick_and_unknown = actions.map(|words| [words[0], words[1], words[8]]);
     assert_eq!(cost_tick_and_unknown, [[2f64.to_bits(), 1, 0], [3f64.to_bits(), 2, 0], [u64::MAX; 3]]);
 }
 

@@ -2,6 +2,8 @@
 
 use waygrid::{Action, Cell, Step};
 
+use crate::status::{Failure, Result};
+
 /// A place on the map. This struct never changes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +20,8 @@ pub struct WaygridCell {
 #[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WaygridStepKind {
-    /// It moves by `dx` and `dy`. On hexes they name a direction: northeast is 1, -1 on every row.
+    /// It moves by `dx` and `dy`. On hexes they name a direction: northeast is 1, -1 on every row. For a long step
+    /// they are its direction times its length.
     Move = 0,
     /// It stays put.
     Wait = 1,
@@ -54,10 +57,21 @@ pub struct WaygridAction {
     pub repeat: u64,
     /// What the walker chose to do.
     pub step: WaygridStep,
-    /// Where the walker comes to rest.
+    /// Where `walker` comes to rest.
     pub to: WaygridCell,
     /// Always 0. It leaves the struct no padding, so that a new field changes its size.
     pub reserved: u32,
+    /// The number of the walker that takes it, in a team that moves in turn; otherwise 0.
+    pub walker: u32,
+    /// How many cells a long step goes; 1 for any other.
+    pub length: u32,
+}
+
+/// The argument `walker`, if there is one of that number.
+pub fn walker_among(walker: u32, count: usize) -> Result<usize> {
+    let unknown =
+        || Failure::invalid(format!("`walker` is {walker}, but the walkers are numbered from 0 to {}", count - 1));
+    Some(walker as usize).filter(|&walker| walker < count).ok_or_else(unknown)
 }
 
 impl From<WaygridCell> for Cell {
@@ -79,13 +93,15 @@ impl From<Step> for WaygridStep {
             _ if step.is_link() => WaygridStepKind::Link,
             _ => WaygridStepKind::Move,
         };
-        Self { kind, dx: step.dx, dy: step.dy, dz: step.dz() }
+        let length = step.length() as i32;
+        Self { kind, dx: step.dx * length, dy: step.dy * length, dz: step.dz() }
     }
 }
 
 impl From<Action> for WaygridAction {
     fn from(action: Action) -> Self {
         let Action { step, repeat, to, tick, cost, .. } = action;
-        Self { cost: cost.into(), tick, repeat, step: step.into(), to: to.into(), reserved: 0 }
+        let (walker, length) = (step.walker().unwrap_or(0) as u32, step.length());
+        Self { cost: cost.into(), tick, repeat, step: step.into(), to: to.into(), reserved: 0, walker, length }
     }
 }

@@ -231,6 +231,10 @@ impl LevelFlags {
     pub fn query(&self, level: &Level) -> Result<Query, Failure> {
         let cells =
             |flag, labels: &[Label]| labels.iter().map(|label| label.locate(level, flag)).collect::<Result<_, _>>();
+        if level.team().is_some() && !self.from.is_empty() {
+            let help = "each walker starts on the cells of its `at`";
+            return Err(Failure::with_help("`--from` cannot be used with `[[walkers]]`", help));
+        }
         let mut query = Query::default();
         query.starts = cells("--from", &self.from)?;
         query.starts.iter().try_for_each(|&start| check_start(level, start))?;

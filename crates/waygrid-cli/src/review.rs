@@ -19,7 +19,9 @@ pub struct Review {
 
 /// Reads a route from a file, or from the argument itself if that names no file and does not look like a path.
 pub fn read(input: &Input, route: &Path) -> Result<WrittenRoute> {
-    let is_typed = |text: &str| text.contains('{') || text.starts_with("from ") || !text.contains(['.', '/', '\\']);
+    let is_typed = |text: &str| {
+        text.contains('{') || text.contains(": ") || text.starts_with("from ") || !text.contains(['.', '/', '\\'])
+    };
     let is_moves = |text: &&str| *text != "-" && !route.exists() && is_typed(text);
     let typed = route.to_str().filter(is_moves).map(|moves| Source::bytes(moves).with_name("<argument>"));
     input.reader.read_route(typed.unwrap_or_else(|| source(route)), &input.level)
@@ -68,11 +70,17 @@ impl Review {
             let end = level
                 .neighbour(from, step)
                 .filter(|_| step.is_link() && (step.dx, step.dy, step.dz().abs()) != (0, 0, 1));
+            let walker = step.walker().zip(level.team()).map(|(walker, team)| team.label(walker));
             let step = end.map_or_else(
-                || translated(&step.to_string()),
+                || translated(&step.bare().with_length(step.length()).to_string()),
                 |end| tr!("the link to {end}", end = walker_place(level, end)),
             );
-            tr!("move {number} ({step} from {from})", number, step, from = walker_place(level, from))
+            let from = walker_place(level, from);
+            match walker {
+                Some(walker) => tr!("move {number} ({walker}: {step} from {from})", number, walker, step, from),
+                None if level.team().is_some() => tr!("move {number} ({step})", number, step),
+                None => tr!("move {number} ({step} from {from})", number, step, from),
+            }
         };
         let reason = harmless(&translated(&replay.verdict().to_string())).into_owned();
         let totals = Narrator::new(solver, None).totals(replay);

@@ -23,7 +23,7 @@ pub fn check(solver: &Solver, query: &Query) -> Result<Value> {
     audit.confirm(level, query)?;
     let mut remarks = remarks(level, query, &audit, &[], |replay| Narrator::new(solver, None).fatal_move(replay));
     remarks.iter_mut().for_each(|remark| remark.message = translated(&remark.message));
-    let mut fields = json!(AuditJson::new(&audit, &remarks, level.has_floors()));
+    let mut fields = json!(AuditJson::new(&audit, &remarks, waygrid_json::Notation::of(level)));
     fields["verdict"] = Verdict::of(&audit, &remarks, Lint::fails_by_default).name().into();
     fields["gap"] = json!(audit.require_complete().err().map(|error| translated(error.diagnostic().message())));
     Ok(fields)

@@ -18,5 +18,5 @@ pub use json::*;
 pub use keywords::{KEYWORDS, describe};
 pub use limits::{limits_by_name, set_limit};
 pub use options::{Given, OPTIONS, RequestOption};
-pub use request::{Found, Request, cells_by_tick, solver_of};
+pub use request::{Figures, Found, Request, cells_by_tick, solver_of};
 pub use slices::Slices;

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use waygrid::{
-    Cell, Error, Limit, Outcome, Profiles, Query, Replay, Result, Route, Search, Solver, Status, Step, Ties, Turn,
+    Cell, Error, Level, Limit, Outcome, Profiles, Query, Replay, Result, Route, Search, Solver, Status, Step, Ties,
+    Turn,
 };
 
 use crate::Costs;
@@ -57,19 +58,43 @@ impl From<Route> for Found {
     }
 }
 
+/// Where a team's walkers and the chasers stand.
+#[derive(Clone, Debug, Default)]
+pub struct Figures {
+    /// Each walker's own cell, or `None` once it has left the board. It is empty without a team.
+    pub places: Vec<Option<Cell>>,
+    /// Each chaser's cell.
+    pub chasers: Vec<Cell>,
+}
+
+impl Figures {
+    /// After the last legal action.
+    pub fn after(level: &Level, replay: &Replay) -> Self {
+        if level.team().is_none() && level.chasers().is_empty() {
+            return Self::default();
+        }
+        let end = replay.snapshot(level, replay.actions().len());
+        Self { places: end.walkers().filter(|_| level.team().is_some()).collect(), chasers: end.chasers().to_vec() }
+    }
+}
+
 /// The solver of a profile, or of the level itself.
 pub fn solver_of<'a>(profiles: &'a Profiles, profile: Option<&str>) -> Result<&'a Solver> {
     profile.map_or(Ok(profiles.base()), |name| profiles.get(name))
 }
 
 /// Where a route's walker is at each tick, as other walkers see it: an action's end counts from its first tick.
+/// Of a team, it is walker 0.
 pub fn cells_by_tick(route: &Route) -> Result<Vec<Cell>> {
     if route.ticks() > MOST_TICKS {
         let message = format!("a list of the cell at each tick is past the limit of {MOST_TICKS} ticks");
         return Err(Error::limit(Limit::Range, message));
     }
     let mut cells = vec![route.start()];
-    route.actions().for_each(|action| cells.resize((action.tick - route.start_tick()) as usize + 1, action.to));
+    for action in route.actions() {
+        let at = if action.step.walker().is_some_and(|walker| walker > 0) { cells[cells.len() - 1] } else { action.to };
+        cells.resize((action.tick - route.start_tick()) as usize + 1, at);
+    }
     Ok(cells)
 }
 
@@ -193,10 +218,11 @@ impl Request {
         }
     }
 
-    /// What the walker may do and survive, and the cell that it is on.
-    pub fn legal_steps(&self, solver: &Solver) -> Result<(Vec<Step>, Cell)> {
+    /// What a walker may do and survive, each with the cell that it is done from.
+    pub fn legal_steps<'a>(&self, solver: &'a Solver) -> Result<impl Iterator<Item = (Step, Cell)> + use<'a>> {
         let start = self.start(solver)?;
-        Ok((solver.legal_steps(&self.query)?, start))
+        let own_cell = |step: Step| Some(solver.level().team()?.walkers.get(step.walker()?)?.at[0]);
+        Ok(solver.legal_steps(&self.query)?.into_iter().map(move |step| (step, own_cell(step).unwrap_or(start))))
     }
 
     /// Whether the one start sees the one goal.

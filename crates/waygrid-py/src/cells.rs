@@ -28,10 +28,11 @@ pub enum CellTuple {
     OnFloor(u32, u32, u32),
 }
 
-/// A pair, or the package's `Link`.
-pub enum StepValue {
-    Pair((i32, i32)),
-    Link(CellTuple),
+/// A pair or the package's `Link`, in a `Move` if the step has a walker or a length.
+pub struct StepValue {
+    step: Step,
+    pair: (i32, i32),
+    link: Option<CellTuple>,
 }
 
 impl<'py> IntoPyObject<'py> for StepValue {
@@ -40,10 +41,15 @@ impl<'py> IntoPyObject<'py> for StepValue {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        match self {
-            Self::Pair(pair) => Ok(pair.into_pyobject(py)?.into_any()),
-            Self::Link(end) => py.import("waygrid._records")?.call_method1("Link", (end,)),
+        let records = || py.import("waygrid._records");
+        let bare = match self.link {
+            Some(end) => records()?.call_method1("Link", (end,))?,
+            None => self.pair.into_pyobject(py)?.into_any(),
+        };
+        if self.step == self.step.bare() {
+            return Ok(bare);
         }
+        records()?.call_method1("Move", (bare, self.step.walker(), self.step.length()))
     }
 }
 
@@ -75,7 +81,7 @@ impl Axes {
     }
 
     pub fn step_value(self, step: Step, from: Cell) -> StepValue {
-        step.link_end(from).map_or(StepValue::Pair(self.pair(step)), |end| StepValue::Link(self.tuple(end)))
+        StepValue { step, pair: self.pair(step), link: step.link_end(from).map(|end| self.tuple(end)) }
     }
 
     pub fn array(self, py: Python<'_>, cells: impl Iterator<Item = Cell>) -> CellArray<'_> {

@@ -80,7 +80,8 @@ impl Costs {
 
     fn next_steps<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<i32>>> {
         let (costs, _) = &*self.state(py);
-        let pair = |step: Option<Step>| step.filter(|it| !it.is_link()).map_or([0; 2], |it| self.axes.pair(it).into());
+        let whole = |step: Step| <[i32; 2]>::from(self.axes.pair(step)).map(|part| part * step.length() as i32);
+        let pair = |step: Option<Step>| step.filter(|it| !it.is_link()).map_or([0; 2], whole);
         let pairs = detached(py, || Ok(Vec::from_iter(costs.to_steps()?.into_iter().map(pair))))?;
         PyArray1::from_vec(py, pairs.into_flattened()).reshape([self.axes.own_shape(), &[2]].concat())
     }

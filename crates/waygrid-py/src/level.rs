@@ -88,6 +88,12 @@ impl Level {
         self.level.variables().map(|(name, variable)| (name, variable.start)).collect()
     }
 
+    #[getter]
+    fn walkers(&self) -> Vec<String> {
+        let teams = self.level.team().into_iter();
+        teams.flat_map(|team| (0..team.walkers.len()).map(|walker| team.label(walker))).collect()
+    }
+
     fn to_toml(&self) -> PyResult<String> {
         self.level.to_toml_with_profiles(&self.others).map_err(exception)
     }

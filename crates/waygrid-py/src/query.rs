@@ -84,10 +84,23 @@ pub fn walker_record(py: Python<'_>, walker: waygrid::Walker, axes: Axes) -> PyR
     py.import("waygrid._records")?.getattr("Walker")?.call((), Some(&fields))
 }
 
-/// A pair, or the package's `Link`.
+/// A pair, or the package's `Link` or `Move`.
 pub fn read_step(given: &Bound<'_, PyAny>, axes: Axes) -> PyResult<Step> {
-    given.extract().map(|pair| axes.step(pair)).or_else(|_| match given.getattr_opt("to")? {
-        Some(end) => Ok(Step::link_to(axes.cell(&end, "the link's far end")?)),
-        None => Err(PyTypeError::new_err(format!("a step must be two whole numbers or a Link, not {given:?}"))),
-    })
+    if let Ok(pair) = given.extract() {
+        return Ok(axes.step(pair));
+    }
+    let Some(inner) = given.getattr_opt("step")? else { return read_link(given, axes) };
+    let step = inner.extract().map(|pair| axes.step(pair)).or_else(|_| read_link(&inner, axes))?;
+    let length = given.getattr("length")?.extract::<u32>().ok();
+    let length = length.filter(|&length| length == 1 || length > 1 && step.direction().is_some());
+    let length = length.ok_or_else(|| InputError::new_err("`length` must be 1, or more for a step in a direction"))?;
+    let walker = given.getattr("walker")?.extract::<Option<usize>>();
+    let walker = walker.map_err(|_| InputError::new_err("`walker` must be a walker's number, from 0"))?;
+    Ok(walker.into_iter().fold(step.with_length(length), Step::by))
+}
+
+fn read_link(given: &Bound<'_, PyAny>, axes: Axes) -> PyResult<Step> {
+    let mistake =
+        || PyTypeError::new_err(format!("a step must be two whole numbers or a Link, or a Move of one, not {given:?}"));
+    Ok(Step::link_to(axes.cell(&given.getattr_opt("to")?.ok_or_else(mistake)?, "the link's far end")?))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use numpy::PyArray1;
+use numpy::{PyArray1, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyTuple};
 use waygrid::Query;
@@ -105,6 +105,22 @@ impl Route {
         self.axes.array(py, self.route.cells())
     }
 
+    /// Like `path`, for every walker of a team: an array indexed by step, walker and axis. `path` is walker 0's.
+    #[getter]
+    fn places<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<isize>>> {
+        let (cells, walkers) = match self.route.places() {
+            [] => (self.path(py)?, 1),
+            places => (self.axes.array(py, places.iter().flatten().copied())?, places[0].len()),
+        };
+        cells.reshape([self.steps() + 1, walkers, self.axes.count])
+    }
+
+    /// Its moves as `waygrid verify` reads them, such as `red: R3`. The solver must not have been edited since.
+    #[getter]
+    fn moves(&self, py: Python<'_>) -> PyResult<String> {
+        self.unless_edited(py, |solver, _| Ok(solver.level().spell_moves(self.route.steps())))?.ok_or_else(edited)
+    }
+
     /// Like `path`, with a row for each tick from `start_tick`, so that a wait repeats its cell.
     #[getter]
     fn path_by_tick<'py>(&self, py: Python<'py>) -> CellArray<'py> {
@@ -130,7 +146,8 @@ impl Route {
         let class = py.import("waygrid._records")?.getattr("Action")?;
         let fields = |it: waygrid::Action| {
             let link = it.link.map(|end| self.axes.tuple(end));
-            (self.axes.pair(it.step), self.axes.tuple(it.to), it.tick, it.cost.as_f64(), it.repeat, link)
+            let (pair, walker, length) = (self.axes.pair(it.step), it.step.walker(), it.step.length());
+            (pair, self.axes.tuple(it.to), it.tick, it.cost.as_f64(), it.repeat, link, walker, length)
         };
         self.route.actions().map(|action| class.call1(fields(action))).collect()
     }

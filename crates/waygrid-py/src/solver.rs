@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping};
 use waygrid::{Profiles, Query, Step, Tile};
 use waygrid_draw::{Overlays, Scene, Style};
-use waygrid_json::{Edit, Found, Request, Slices};
+use waygrid_json::{Edit, Figures, Found, Request, Slices};
 
 use crate::answers::{Search, Ties};
 use crate::batch::{Pair, answer_all};
@@ -31,7 +31,8 @@ type Audit = (Option<Route>, bool, Option<Route>, Option<Finding>, Vec<Finding>)
 type Finding = (&'static str, String, Option<CellTuple>);
 
 /// Whether it is valid, the verdict, the legal actions, and their cost, last cell, last tick and walker.
-type Replay<'py> = (bool, String, usize, f64, CellTuple, u64, Bound<'py, PyAny>);
+type Replay<'py> =
+    (bool, String, usize, f64, CellTuple, u64, Bound<'py, PyAny>, Vec<Option<CellTuple>>, Vec<CellTuple>);
 
 #[pyclass(frozen, module = "waygrid._native")]
 pub struct Solver(Shared, overlay::Overlays);
@@ -205,13 +206,17 @@ impl Solver {
     ) -> PyResult<Replay<'py>> {
         let steps = steps.iter().map(|(step, times)| Ok((read_step(step, self.0.axes)?, *times)));
         let steps: Vec<(Step, u64)> = steps.collect::<PyResult<_>>()?;
-        let replay = self.ask(start, goal, options, |request, solver| request.replay(solver, steps))?;
-        self.replay_parts(options.py(), &replay)
+        let (figures, replay) = self.ask(start, goal, options, |request, solver| {
+            request.replay(solver, steps).map(|replay| (Figures::after(solver.level(), &replay), replay))
+        })?;
+        self.replay_parts(options.py(), &replay, figures)
     }
 
     fn legal_steps(&self, start: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Vec<StepValue>> {
-        let (steps, start) = self.ask(start, None, options, Request::legal_steps)?;
-        Ok(steps.into_iter().map(|step| self.0.axes.step_value(step, start)).collect())
+        let axes = self.0.axes;
+        self.ask(start, None, options, |request, solver| {
+            Ok(request.legal_steps(solver)?.map(|(step, from)| axes.step_value(step, from)).collect())
+        })
     }
 
     fn take_step<'py>(
@@ -222,8 +227,11 @@ impl Solver {
         options: Options<'_, 'py>,
     ) -> PyResult<Option<(Replay<'py>, Option<Level>)>> {
         let step = read_step(step, self.0.axes)?;
-        let turn = self.ask(start, goal, options, |request, solver| request.take_step(solver, step))?;
-        turn.map(|turn| Ok((self.replay_parts(options.py(), &turn.replay)?, turn.level.map(Level::from)))).transpose()
+        let turn = self.ask(start, goal, options, |request, solver| {
+            Ok(request.take_step(solver, step)?.map(|turn| (Figures::after(solver.level(), &turn.replay), turn)))
+        })?;
+        let Some((figures, turn)) = turn else { return Ok(None) };
+        Ok(Some((self.replay_parts(options.py(), &turn.replay, figures)?, turn.level.map(Level::from))))
     }
 
     fn line_of_sight(
@@ -308,9 +316,21 @@ impl Solver {
         self.0.read(py, |solver, _| Ok(solver.level().cells().map(|(_, tile)| cost(tile)).collect()))
     }
 
-    fn replay_parts<'py>(&self, py: Python<'py>, replay: &waygrid::Replay) -> PyResult<Replay<'py>> {
+    fn replay_parts<'py>(&self, py: Python<'py>, replay: &waygrid::Replay, figures: Figures) -> PyResult<Replay<'py>> {
         let (end, tick) = (self.0.axes.tuple(replay.end()), replay.start_tick() + replay.ticks());
         let (verdict, walker) = (replay.verdict().to_string(), walker_record(py, replay.end_walker(), self.0.axes)?);
-        Ok((replay.is_valid(), verdict, replay.actions().len(), replay.cost().into(), end, tick, walker))
+        let places = figures.places.into_iter().map(|place| place.map(|cell| self.0.axes.tuple(cell))).collect();
+        let chasers = figures.chasers.into_iter().map(|cell| self.0.axes.tuple(cell)).collect();
+        Ok((
+            replay.is_valid(),
+            verdict,
+            replay.actions().len(),
+            replay.cost().into(),
+            end,
+            tick,
+            walker,
+            places,
+            chasers,
+        ))
     }
 }

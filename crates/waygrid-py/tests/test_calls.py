@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from waygrid import InputError, Level, LimitError, Link, Solver, Unit
+from waygrid import InputError, Level, LimitError, Link, Move, Solver, Unit
 
 LEVELS = json.loads((Path(__file__).parents[2] / "waygrid-json/tests/calls.json").read_text(encoding="utf-8"))
 
@@ -16,6 +16,9 @@ def numbers(costs):
 
 
 def step(given):
+    if isinstance(given, Move):
+        fields = {"walker": given.walker, "step": list(given.step), "length": given.length if given.length > 1 else None}
+        return {key: value for key, value in fields.items() if value is not None}
     return {"link": list(given.to)} if isinstance(given, Link) else given and list(given)
 
 
@@ -55,8 +58,17 @@ def ties(solver, start, goal, **options):
     return {"cost": ties.cost, "count": ties.count}
 
 
+def move(given):
+    return Move(**given) if isinstance(given, dict) else given
+
+
+def replay(solver, start, goal, steps, **options):
+    played = solver.replay(map(move, steps), start, goal, **options)
+    return vars(played) | {"places": [*map(step, played.places)], "chasers": [*map(step, played.chasers)]}
+
+
 def take_step(solver, start, goal, step, **options):
-    turn = solver.take_step(step, start, goal, **options)
+    turn = solver.take_step(move(step), start, goal, **options)
     return {"legal": turn is not None, "cost": turn and turn.cost}
 
 
@@ -73,7 +85,7 @@ CALLS = {
     "would_cut": lambda solver, *ends, cells, **options: {"cuts": solver.would_cut(cells, *ends, **options)},
     "legal_steps": lambda solver, start, _, **options: {"steps": [*map(step, solver.legal_steps(start, **options))]},
     "take_step": take_step,
-    "replay": lambda solver, *ends, steps, **options: vars(solver.replay(steps, *ends, **options)),
+    "replay": replay,
     "line_of_sight": lambda solver, _, goal, **options: {"visible": solver.line_of_sight((0, 0), goal, **options)},
     "field_of_view": lambda solver, *_, **options: {"cells": solver.field_of_view((0, 0), **options).tolist()},
     "patrols": lambda solver, *_, tick=0: {"cells": [*map(step, solver.patrols_at(tick))]},

@@ -13,7 +13,7 @@ import { readWays } from "./ways.js";
 
 /** @import { Dialect } from "./solver.js" */
 /** @import { Cell, Cells, Dangers, FieldQuery, Flow, Level, Nearest, Played, Query, Range } from "./types.js" */
-/** @import { ReadOptions, Report, Step, SvgOptions, Ties, Tile } from "./types.js" */
+/** @import { Action, ReadOptions, Report, Step, SvgOptions, Ties, Tile } from "./types.js" */
 
 export { WaygridError } from "./errors.js";
 export { Route } from "./route.js";
@@ -213,7 +213,7 @@ export class Solver extends BaseSolver {
 
   /**
    * Plays steps by the rules, up to the first that is not legal. `[0, 0]` is a wait.
-   * @param {readonly Step[]} steps
+   * @param {readonly (Step | Action)[]} steps
    * @param {Query} [query]
    * @returns {Played}
    */
@@ -230,6 +230,14 @@ export class Solver extends BaseSolver {
   takeStep(step, query) {
     const played = this.#answer(query, { ask: "take_step", step });
     return played.legal ? played : null;
+  }
+
+  /**
+   * What each walker of the team is called: its name, or else its letter on the map, or else its number.
+   * @returns {string[]}
+   */
+  get walkers() {
+    return askerOf(this).ask(undefined, (solver) => solver.walkers());
   }
 
   /**

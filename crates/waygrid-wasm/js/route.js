@@ -1,5 +1,7 @@
 import { mustBe } from "./errors.js";
 
+/** @import { Action, Cell } from "./types.js" */
+
 /** A way from a start to a goal. It holds only JavaScript memory, and outlives its solver. */
 export class Route {
   /** @type {Float64Array | undefined} */
@@ -15,8 +17,9 @@ export class Route {
    * @param {Uint32Array} path
    * @param {Float64Array} [departures] Left out if each step takes one tick and there are no waits.
    * @param {number} [startCost]
+   * @param {{ actions: Action[], moves: string, places?: Cell[][] }} [pieces]
    */
-  constructor(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost = 0) {
+  constructor(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost = 0, pieces = undefined) {
     /** Its price. */
     this.cost = cost;
     /** The part of `cost` that its start cell makes, with `pay_start`. */
@@ -31,6 +34,14 @@ export class Route {
     this.reachesGoal = reachesGoal;
     /** It is proved to cost at most 1 + this times the cheapest: 0 unless the query's `slack` was made use of. */
     this.slack = slack;
+    if (pieces) {
+      /** With a team or long steps: each action, with its `walker` and `length`. `replay` takes them as steps. */
+      this.actions = pieces.actions;
+      /** With a team or long steps: its moves as `waygrid verify` reads them, such as `red: R3`. */
+      this.moves = pieces.moves;
+      /** With a team: each walker's own cell at the start and after each step. `path` is walker 0's. */
+      this.places = pieces.places;
+    }
     this.#departures = departures;
     // A copy that is sent to or from a worker has only the route's own properties.
     if (departures) Object.defineProperty(this, "departures", { value: departures, enumerable: true });
@@ -49,7 +60,8 @@ export class Route {
     if (!isWhole || !(departures === undefined || departures instanceof Float64Array)) {
       throw mustBe("route", "a route, or a structured clone of one", copy);
     }
-    return new Route(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost);
+    const pieces = "actions" in copy ? /** @type {any} */ (copy) : undefined;
+    return new Route(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost, pieces);
   }
 
   /**
@@ -62,7 +74,7 @@ export class Route {
 
   /**
    * The cells of `path`, each as `[x, y]` or `[x, y, z]`.
-   * @returns {Generator<import("./types.js").Cell>}
+   * @returns {Generator<Cell>}
    */
   *[Symbol.iterator]() {
     const { path } = this;
@@ -87,4 +99,17 @@ export class Route {
 export function newRoute(cost, startTick, ticks, slack, reachesGoal, path, departures, startCost) {
   const ownDepartures = departures.length > 0 ? departures.slice() : undefined;
   return new Route(cost, startTick, ticks, slack, reachesGoal, path.slice(), ownDepartures, startCost);
+}
+
+/**
+ * Likewise, for a route of a team or with long steps.
+ * @param {Route} route
+ * @param {string} json The route as the pipe gives it.
+ * @param {string} moves
+ */
+export function withActions(route, json, moves) {
+  /** @type {{ actions: Action[], places?: Cell[] }} */
+  const { actions, places } = JSON.parse(json);
+  const later = actions.filter((action) => action.repeat === undefined).map((action) => action.places);
+  return Route.from({ ...route, actions, moves, places: places && [places, ...later] });
 }

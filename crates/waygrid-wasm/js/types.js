@@ -45,7 +45,12 @@
 
 /** @typedef {Query & MaxCost & SourceCosts} FieldQuery */
 
-/** @typedef {[dx: number, dy: number] | { link: Cell }} Step `[0, 0]` is a wait, and a link names its far end. */
+/**
+ * `[0, 0]` is a wait, and a link names its far end. In a team that moves in turn, each step and link has its `walker`.
+ * @typedef {[dx: number, dy: number] | { link: Cell, walker?: number } | Move} Step
+ */
+
+/** @typedef {{ step: [dx: number, dy: number], walker?: number, length?: number }} Move */
 
 /** @typedef {{ step: Step | null, cost: number }} Way A first step, or `null` to stop, and the cost of the whole way. */
 
@@ -58,7 +63,7 @@
  * @property {number} cost What each costs.
  * @property {number | null} count How many there are; `null` from 2^64, and rounded from 2^53.
  * @property {Cell[]} cells The cells that some of them rest on.
- * @property {{ start: Cell, actions: Action[] }[]} routes
+ * @property {{ start: Cell, places?: Cell[], actions: Action[] }[]} routes
  */
 
 /**
@@ -68,6 +73,8 @@
  * @property {number} actions How many were legal. Waits in a row are one.
  * @property {number} cost
  * @property {Query} next The keys of a query that goes on from there.
+ * @property {(Cell | null)[]} [places] With a team, each walker's own cell at the end; `null` once it has left.
+ * @property {Cell[]} [chasers] Each chaser's cell at the end.
  * @property {string | null} [level] From `takeStep`: the text of the level to go on with, if the step changed it.
  */
 
@@ -130,6 +137,9 @@
  * @property {readonly (TickWindow & { at: CellList, blast?: number, metric?: Metric })[]} [hazards]
  * @property {readonly { at: CellList, from?: number, pace?: number }[]} [fires]
  * @property {readonly Patrol[]} [patrols]
+ * @property {readonly { at: CellList | string, speed?: number, way?: "route" | "x" | "y" }[]} [chasers]
+ * @property {{ moves?: "in-turn" | "as-one", leave?: boolean, overlap?: boolean }} [team]
+ * @property {readonly Piece[]} [walkers]
  * @property {readonly { from: readonly number[], to: readonly number[], both?: boolean, cost?: number }[]} [links]
  * @property {"odd-r" | "even-r" | "odd-q" | "even-q"} [hex]
  * @property {"none" | "x" | "y" | "both"} [wrap]
@@ -170,9 +180,14 @@
  * @property {string} [do]
  * @property {number | string} [ticks]
  * @property {string} [becomes]
- * @property {boolean} [crate]
+ * @property {boolean | string} [crate]
  * @property {string} [plate]
+ * @property {string} [takes]
+ * @property {string} [button]
  * @property {boolean} [stairs]
+ * @property {string} [label]
+ * @property {string} [symbol]
+ * @property {string} [fill]
  */
 
 /**
@@ -195,6 +210,17 @@
  * @property {number} [size]
  * @property {boolean} [average]
  * @property {boolean} [pay_start]
+ * @property {number} [reach]
+ */
+
+/**
+ * One walker of a team. A string in place of cells is a map character.
+ * @typedef {object} Piece
+ * @property {CellList | string} at
+ * @property {CellList | string} [goal]
+ * @property {string} [name]
+ * @property {readonly (Direction | readonly number[])[]} [steps]
+ * @property {"x" | "y" | "both"} [mirror]
  */
 
 /**
@@ -245,11 +271,11 @@
  * @property {boolean} [solvable]
  * @property {number | null} [cost] The par.
  * @property {boolean} [unique] Whether one route alone makes the par.
- * @property {{ start: Cell, actions: Action[] } | null} [softlock] A way into a state that cannot be won from.
+ * @property {{ start: Cell, places?: Cell[], actions: Action[] } | null} [softlock] A way into a state that cannot be won from.
  * @property {{ lint: string, fails: boolean, message: string, at?: Cell }[]} [findings]
  */
 
-/** @typedef {{ step: [dx: number, dy: number], link?: Cell, repeat?: number, to: Cell, tick: number, cost: number }} Action */
+/** @typedef {Move & { link?: Cell, repeat?: number, to: Cell, tick: number, cost: number, places?: Cell[] }} Action */
 
 /**
  * @typedef {object} SvgOptions

@@ -1,7 +1,7 @@
 // Steps, cells and ranges, from the module's arrays. For up to thousands of cells, lists are quicker to make than typed
 // arrays, whose buffers lie outside the heap.
 
-/** @import { Cell, Range, Way } from "./types.js" */
+/** @import { Cell, Range, Step, Way } from "./types.js" */
 
 /** @type {(numbers: ArrayLike<number>, at: number, axes: number) => Cell} */
 const cellAt = (numbers, at, axes) =>
@@ -35,18 +35,26 @@ export function newCells(numbers, axes) {
   return cells;
 }
 
+/** @type {(numbers: Float64Array, at: number, axes: number) => Step} */
+function stepAt(numbers, at, axes) {
+  const walker = numbers[at + 5] < 0 ? undefined : { walker: numbers[at + 5] };
+  const length = numbers[at + 6] === 1 ? undefined : { length: numbers[at + 6] };
+  if (numbers[at] === 2) return { ...walker, link: cellAt(numbers, at + 1, axes) };
+  /** @type {[number, number]} */
+  const step = [numbers[at + 1] | 0, numbers[at + 2] | 0];
+  return walker || length ? { ...walker, step, ...length } : step;
+}
+
 /**
- * @param {Float64Array} numbers Five for each way, as `fields.rs` writes them.
+ * @param {Float64Array} numbers Seven for each way, as `fields.rs` writes them.
  * @param {number} axes
  * @returns {Way[]}
  */
 export function readWays(numbers, axes) {
   /** @type {Way[]} */
   const ways = [];
-  for (let at = 0; at < numbers.length; at += 5) {
-    const cost = numbers[at + 4];
-    if (numbers[at] === 2) ways.push({ step: { link: cellAt(numbers, at + 1, axes) }, cost });
-    else ways.push({ step: numbers[at] === 1 ? [numbers[at + 1] | 0, numbers[at + 2] | 0] : null, cost });
+  for (let at = 0; at < numbers.length; at += 7) {
+    ways.push({ step: numbers[at] === 0 ? null : stepAt(numbers, at, axes), cost: numbers[at + 4] });
   }
   return ways;
 }

@@ -23,6 +23,10 @@ extern "C" {
         departures: &[f64],
         start_cost: f64,
     ) -> JsValue;
+
+    #[cfg(feature = "full")]
+    #[wasm_bindgen(js_name = withActions)]
+    fn with_actions(route: JsValue, json: &str, moves: &str) -> JsValue;
 }
 
 /// `null` if there is no route.
@@ -32,7 +36,9 @@ pub fn of(level: &Level, found: Option<Found>) -> Result<JsValue> {
         return Err(Thrown::limit("the route ends past tick 2^53, which a JavaScript number cannot hold exactly"));
     }
     let steps: u64 = route.steps().filter(|&(step, _)| step != Step::WAIT).map(|(_, count)| count).sum();
-    let is_straight = route.ticks() == steps && level.hex().is_none() && !level.has_floors();
+    // The cells of one walker tell neither who moved nor how far each step went.
+    let needs_actions = cfg!(feature = "full") && (level.team().is_some() || level.moves().reach > 1);
+    let is_straight = !needs_actions && route.ticks() == steps && level.hex().is_none() && !level.has_floors();
     let path = is_straight
         .then(|| straight_path(route, steps as usize))
         .flatten()
@@ -40,7 +46,13 @@ pub fn of(level: &Level, found: Option<Found>) -> Result<JsValue> {
     // Where each step takes one tick, JavaScript counts them itself if it is asked.
     let departures = if route.ticks() == steps { Vec::new() } else { departures(route) };
     let (cost, start_tick, ticks) = (route.cost().into(), route.start_tick() as f64, route.ticks() as f64);
-    Ok(new_route(cost, start_tick, ticks, *slack, *reaches_goal, &path, &departures, route.start_cost().into()))
+    let made = new_route(cost, start_tick, ticks, *slack, *reaches_goal, &path, &departures, route.start_cost().into());
+    #[cfg(feature = "full")]
+    if needs_actions {
+        let json = waygrid_json::identified(None, waygrid_json::RouteJson::new(level, route));
+        return Ok(with_actions(made, &json, &level.spell_moves(route.steps())));
+    }
+    Ok(made)
 }
 
 /// The cells of a route on squares with no waits, a line at a time. `None` if it jumps, as by a throw or over an edge.

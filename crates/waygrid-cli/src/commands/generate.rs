@@ -60,7 +60,7 @@ fn size(text: &str) -> Result<Size, &'static str> {
 
 pub fn run(args: &Args) -> Finished {
     let contest = Contest::open(&args.problem)?;
-    let inputs = Inputs { problem: contest.problem(), seed: args.seed };
+    let inputs = contest.inputs(args.seed)?;
     match &args.tests {
         Some(folder) => write_tests(&contest, inputs, usize::from(args.count), folder)?,
         None => output::print(one_input(&contest, inputs, args)?)?,

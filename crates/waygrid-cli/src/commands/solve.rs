@@ -55,6 +55,8 @@ struct Report<'a> {
     route: Option<RouteJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lurd: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<String>,
     #[serde(flatten)]
     impasse: Option<ImpasseJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -128,6 +130,8 @@ pub fn run(args: &Args) -> Finished {
     let exit = Exit::answer(outcome.status() == Status::Solved);
     let ties = if args.ties && exit == Exit::Done { solver.ties(&query)? } else { None };
     let level = solver.level();
+    let has_pieces = level.team().is_some() || !level.chasers().is_empty() || level.moves().reach > 1;
+    let moves = outcome.route().filter(|_| has_pieces).map(|route| level.spell_moves(route.steps()));
     if args.json {
         let lurd = outcome.confirm(level, &query)?.and_then(|replay| lurd::of(level, &replay));
         json::print(&Report {
@@ -135,6 +139,7 @@ pub fn run(args: &Args) -> Finished {
             ticks: outcome.route().map(|route| route.ticks()),
             route: outcome.route().map(|route| RouteJson::new(level, route)),
             lurd,
+            moves,
             impasse: (exit != Exit::Done)
                 .then(|| Impasse::find(&solver, &query))
                 .transpose()?
@@ -170,6 +175,7 @@ pub fn run(args: &Args) -> Finished {
         text +=
             &(tr!("LURD (moves {moves}, pushes {pushes}): {letters}", moves = letters.len(), pushes, letters) + "\n");
     }
+    text.extend(moves.filter(|moves| !moves.is_empty()).map(|moves| tr!("Moves: {moves}", moves) + "\n"));
     if let Some(Stats { kernel, why, expanded, micros }) = stats {
         text += &format!("Kernel: {kernel} ({why})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3);
     }

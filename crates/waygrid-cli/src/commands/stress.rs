@@ -11,7 +11,6 @@ use waygrid_draw::tr;
 
 use crate::contest::choice::{Contest, NameOrFile, is_problem_name};
 use crate::contest::external::External;
-use crate::contest::inputs::Inputs;
 use crate::contest::run::build::{BuildError, Options};
 use crate::contest::run::memory;
 use crate::contest::run::program::{Files, Program};
@@ -131,7 +130,7 @@ pub fn run(args: &Args) -> Finished {
     let external = args.generator.as_ref().map(|generator| args.external(generator, &hold)).transpose()?;
     let subject = match (&external, &contest) {
         (Some(external), _) => Subject::External(external),
-        (None, Some(contest)) => Subject::Known(contest, Inputs { problem: contest.problem(), seed: args.seed }),
+        (None, Some(contest)) => Subject::Known(contest, contest.inputs(args.seed)?),
         (None, None) => unreachable!("`--reference` requires `--gen`"),
     };
     let name = contest.as_ref().map_or("stress", Contest::name);

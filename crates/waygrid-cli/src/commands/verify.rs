@@ -19,7 +19,8 @@ use crate::{diagnostics, json, output};
 Examples:
   waygrid verify level.toml route.json    what `solve --json` printed
   waygrid verify level.toml RRDD
-  waygrid verify level.toml 'east east wait south'")]
+  waygrid verify level.toml 'east east wait south'
+  waygrid verify cars.toml 'blue: U, red: R3'")]
 pub struct Args {
     /// The level, or - for stdin
     level: PathBuf,

@@ -8,6 +8,7 @@ use waygrid::{Format, Level, Limits, Query, Reader, Solver, Source};
 
 use super::case::Case;
 use super::file::ProblemFile;
+use super::inputs::Inputs;
 use super::problem::{Answer, Problem};
 use super::{chess, meteor, springs};
 use crate::exit::Failure;
@@ -55,6 +56,14 @@ impl Contest {
             Self::BuiltIn(_) => &springs::Springs,
             Self::File(file) => &**file,
         }
+    }
+
+    /// The maker of its inputs.
+    pub fn inputs(&self, seed: u64) -> Result<Inputs<'_>, Failure> {
+        if let Self::File(file) = self {
+            file.check_generable()?;
+        }
+        Ok(Inputs { problem: self.problem(), seed })
     }
 
     pub fn wording(&self) -> Option<waygrid_draw::Problem> {

@@ -42,32 +42,54 @@ impl Serialize for CellJson {
     }
 }
 
-/// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`. A start that is paid for adds `start_cost`.
+/// What a level decides about the form of its routes.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    has_floors: bool,
+    has_lengths: bool,
+}
+
+impl Notation {
+    /// That of this level.
+    pub fn of(level: &Level) -> Self {
+        Self { has_floors: level.has_floors(), has_lengths: level.moves().reach > 1 }
+    }
+
+    fn cell(self, cell: Cell) -> CellJson {
+        CellJson { cell, has_floors: self.has_floors }
+    }
+
+    fn cells(self, cells: &[Cell]) -> Vec<CellJson> {
+        cells.iter().map(|&cell| self.cell(cell)).collect()
+    }
+}
+
+/// `{"start": ..., "actions": [...]}`, to nest or to `#[serde(flatten)]`. A start that is paid for adds `start_cost`,
+/// and a team adds `places`.
 pub struct RouteJson<'a> {
     /// The route.
     pub route: &'a Route,
-    /// Whether its level has floors.
-    pub has_floors: bool,
+    /// That of its level.
+    pub notation: Notation,
 }
 
 impl<'a> RouteJson<'a> {
     /// A route on this level.
     pub fn new(level: &Level, route: &'a Route) -> Self {
-        Self { route, has_floors: level.has_floors() }
-    }
-
-    fn cell(&self, cell: Cell) -> CellJson {
-        CellJson { cell, has_floors: self.has_floors }
+        Self { route, notation: Notation::of(level) }
     }
 }
 
 impl Serialize for RouteJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_paid = self.route.start_cost() > 0.0;
-        let mut map = serializer.serialize_map(Some(2 + usize::from(is_paid)))?;
-        map.serialize_entry("start", &self.cell(self.route.start()))?;
-        if is_paid {
-            map.serialize_entry("start_cost", &Number(self.route.start_cost().into()))?;
+        let Self { route, notation } = self;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("start", &notation.cell(route.start()))?;
+        if route.start_cost() > 0.0 {
+            map.serialize_entry("start_cost", &Number(route.start_cost().into()))?;
+        }
+        if let Some(places) = route.places().first() {
+            map.serialize_entry("places", &notation.cells(places))?;
         }
         map.serialize_entry("actions", &Actions(self))?;
         map.end()
@@ -79,20 +101,31 @@ struct Actions<'a>(&'a RouteJson<'a>);
 
 impl Serialize for Actions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.route.actions().map(|action: Action| ActionJson {
-            step: [action.step.dx, action.step.dy],
-            link: action.link.map(|end| self.0.cell(end)),
-            repeat: (action.step == Step::WAIT).then_some(action.repeat),
-            to: self.0.cell(action.to),
-            tick: action.tick,
-            cost: Number(action.cost.into()),
+        let (&RouteJson { route, notation }, mut steps) = (self.0, 0);
+        serializer.collect_seq(route.actions().map(|Action { step, link, repeat, to, tick, cost, .. }| {
+            steps += usize::from(step != Step::WAIT);
+            ActionJson {
+                walker: step.walker(),
+                step: [step.dx, step.dy],
+                length: (notation.has_lengths && step.direction().is_some()).then(|| step.length()),
+                link: link.map(|end| notation.cell(end)),
+                repeat: (step == Step::WAIT).then_some(repeat),
+                to: notation.cell(to),
+                tick,
+                cost: Number(cost.into()),
+                places: route.places().get(steps).map(|places| notation.cells(places)),
+            }
         }))
     }
 }
 
 #[derive(Serialize)]
 struct ActionJson {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    walker: Option<usize>,
     step: [i32; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     link: Option<CellJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,25 +133,39 @@ struct ActionJson {
     to: CellJson,
     tick: u64,
     cost: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    places: Option<Vec<CellJson>>,
 }
 
-/// `[dx, dy]`, or `{"link": cell}`.
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum StepJson {
-    /// A step or a wait.
-    Step([i32; 2]),
-    /// A link or stairs.
-    Link {
-        /// The far end.
-        link: CellJson,
-    },
+/// `[dx, dy]`, or an object with `step` or `link` and with any `walker` and `length`.
+pub struct StepJson {
+    step: Step,
+    link: Option<CellJson>,
 }
 
 impl StepJson {
     /// A step from a cell of this level.
     pub fn new(level: &Level, from: Cell, step: Step) -> Self {
-        step.link_end(from).map_or(Self::Step([step.dx, step.dy]), |end| Self::Link { link: CellJson::new(level, end) })
+        Self { step, link: step.link_end(from).map(|end| CellJson::new(level, end)) }
+    }
+}
+
+impl Serialize for StepJson {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { step, link } = *self;
+        if link.is_none() && step == step.bare() {
+            return [step.dx, step.dy].serialize(serializer);
+        }
+        let mut map = serializer.serialize_map(None)?;
+        step.walker().map_or(Ok(()), |walker| map.serialize_entry("walker", &walker))?;
+        match link {
+            Some(end) => map.serialize_entry("link", &end)?,
+            None => map.serialize_entry("step", &[step.dx, step.dy])?,
+        }
+        if step.length() > 1 {
+            map.serialize_entry("length", &step.length())?;
+        }
+        map.end()
     }
 }
 

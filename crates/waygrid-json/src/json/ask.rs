@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use waygrid::{Cell, Diagnostic, Error, Level, Replay, Result, Solver, Step};
 
 use super::{
-    AnswerJson, AuditJson, CellJson, CostsJson, Keys, Lint, Number, RouteJson, StepJson, Verdict, identified, remarks,
+    AnswerJson, AuditJson, CellJson, CostsJson, Keys, Lint, Notation, Number, RouteJson, StepJson, Verdict, identified,
+    remarks,
 };
-use crate::{Costs, Found, Request, cells_by_tick};
+use crate::{Costs, Figures, Found, Request, cells_by_tick};
 
 /// A call, with what it takes besides a [`Request`]. The manual's page on the pipe describes each.
 #[derive(Debug)]
@@ -24,7 +25,7 @@ pub enum Ask {
     WouldCut(Vec<Cell>),
     LegalSteps,
     TakeStep(Step),
-    Replay(Vec<Step>),
+    Replay(Vec<(Step, u64)>),
     LineOfSight,
     FieldOfView { radius: f64 },
     Patrols,
@@ -48,8 +49,9 @@ pub struct Context<'a> {
 
 type Reader = fn(&mut Keys) -> Result<Ask>;
 
-const STEP: &str = "`[dx, dy]` or `{\"link\": [x, y]}`";
-const STEPS: &str = "a list of `[dx, dy]` or `{\"link\": [x, y]}`";
+const STEP: &str = "`[dx, dy]`, `{\"link\": [x, y]}` or `{\"walker\": 0, \"step\": [dx, dy], \"length\": 2}`";
+const STEPS: &str =
+    "a list of `[dx, dy]`, `{\"link\": [x, y]}` or `{\"walker\": 0, \"step\": [dx, dy], \"length\": 2}`";
 
 const ASKS: [(&str, Reader); 17] = [
     ("solve", |_| Ok(Ask::Solve)),
@@ -68,7 +70,7 @@ const ASKS: [(&str, Reader); 17] = [
     ("legal_steps", |_| Ok(Ask::LegalSteps)),
     ("take_step", |keys| needed("step", keys.read("step", STEP, Keys::step)?).map(Ask::TakeStep)),
     ("replay", |keys| {
-        needed("steps", keys.read("steps", STEPS, |keys, it| keys.list(it, Keys::step))?).map(Ask::Replay)
+        needed("steps", keys.read("steps", STEPS, |keys, it| keys.list(it, Keys::steps))?).map(Ask::Replay)
     }),
     ("line_of_sight", |_| Ok(Ask::LineOfSight)),
     ("field_of_view", |keys| Ok(Ask::FieldOfView { radius: bound(keys, "radius")? })),
@@ -159,8 +161,8 @@ impl Ask {
             }
             Self::WouldCut(walls) => json!({ "cuts": request.would_cut(solver, walls)? }),
             Self::LegalSteps => {
-                let (steps, start) = request.legal_steps(solver)?;
-                json!({ "steps": Vec::from_iter(steps.into_iter().map(|step| StepJson::new(level, start, step))) })
+                let steps = request.legal_steps(solver)?.map(|(step, from)| StepJson::new(level, from, step));
+                json!({ "steps": Vec::from_iter(steps) })
             }
             Self::TakeStep(step) => match request.take_step(solver, step)? {
                 Some(turn) => {
@@ -170,9 +172,7 @@ impl Ask {
                 }
                 None => json!({ "legal": false }),
             },
-            Self::Replay(steps) => {
-                played(level, &request.replay(solver, steps.into_iter().map(|it| (it, 1)).collect())?)
-            }
+            Self::Replay(steps) => played(level, &request.replay(solver, steps)?),
             Self::LineOfSight => json!({ "visible": request.line_of_sight(solver)? }),
             Self::Patrols => {
                 let at = level.patrols().iter().map(|patrol| Some(CellJson::new(level, patrol.cell_at(query.tick)?)));
@@ -227,7 +227,7 @@ fn costs_at(level: &Level, costs: &Costs, cells: &[Cell]) -> Result<Value> {
 /// What came of some steps. `next` has the keys of a request that goes on from there.
 fn played(level: &Level, replay: &Replay) -> Value {
     let walker = replay.end_walker();
-    json!({
+    let mut body = json!({
         "valid": replay.is_valid(),
         "verdict": replay.verdict().to_string(),
         "actions": replay.actions().len(),
@@ -243,7 +243,15 @@ fn played(level: &Level, replay: &Replay) -> Value {
             "charges": walker.charges,
             "cooldowns": walker.cooldowns,
         },
-    })
+    });
+    let (Figures { places, chasers }, cell) = (Figures::after(level, replay), |cell| CellJson::new(level, cell));
+    if !places.is_empty() {
+        body["places"] = json!(Vec::from_iter(places.into_iter().map(|place| place.map(cell))));
+    }
+    if !chasers.is_empty() {
+        body["chasers"] = json!(Vec::from_iter(chasers.into_iter().map(cell)));
+    }
+    body
 }
 
 /// A line of `waygrid check --json`, without the level's name.
@@ -259,6 +267,6 @@ fn check(request: &Request, Context { solver, id, warnings, fatal_move, .. }: Co
     let remarks = remarks(solver.level(), &query, &audit, warnings, |replay| fatal_move(solver, replay));
     let verdict = Verdict::of(&audit, &remarks, Lint::fails_by_default);
     let head = Head { status: verdict.name(), message: audit.require_complete().err().map(|error| error.to_string()) };
-    let body = AuditJson::new(&audit, &remarks, solver.level().has_floors());
+    let body = AuditJson::new(&audit, &remarks, Notation::of(solver.level()));
     Ok((identified(id, Report { head, body }), verdict == Verdict::Ok))
 }

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use waygrid::{Audit, Cell, Diagnostic, Error, Finding, Level, Query, Reason, Replay, Route, Solver};
 
-use crate::{CellJson, Number, RouteJson};
+use crate::{CellJson, Notation, Number, RouteJson};
 
 /// A message lists so many moves into a softlock. The `softlock` of an [`AuditJson`] has them all.
 const MOST_MOVES: usize = 40;
@@ -94,7 +94,8 @@ pub fn remarks(
         remarks.push(remark(Lint::Ties, "there is more than one cheapest route".into(), None));
     }
     if let Ok(Some(route)) = audit.softlock() {
-        remarks.push(remark(Lint::Softlock, describe_softlock(level, query, route, fatal_move), Some(route.end())));
+        let end = route.actions().last().map_or(route.start(), |action| action.to);
+        remarks.push(remark(Lint::Softlock, describe_softlock(level, query, route, fatal_move), Some(end)));
     }
     let findings = audit.findings().iter();
     remarks.extend(findings.map(|found| remark(Lint::of(found), found.to_string(), found.place().map(|at| at.cell))));
@@ -116,10 +117,16 @@ fn describe_softlock(
     let words = |(step, times)| if times == 1 { format!("{step}") } else { format!("{step} x{times}") };
     let mut moves = Vec::from_iter(route.steps().take(MOST_MOVES).map(words));
     moves.extend(route.steps().nth(MOST_MOVES).map(|_| "...".to_owned()));
-    if moves.is_empty() {
-        return format!("softlock on the start {start}");
-    }
-    let mut message = format!("softlock at {end} on tick {}, from {start} by: {}", route.ticks(), moves.join(", "));
+    let mut message = match (level.team(), moves.len()) {
+        (None, 0) => return format!("softlock on the start {start}"),
+        (Some(_), 0) => return "softlock at the start".into(),
+        (None, _) => format!("softlock at {end} on tick {}, from {start} by: {}", route.ticks(), moves.join(", ")),
+        (Some(_), count) => {
+            let moves =
+                level.spell_moves(route.steps().take(MOST_MOVES)) + if count > MOST_MOVES { " ..." } else { "" };
+            format!("softlock on tick {} by `{moves}`", route.ticks())
+        }
+    };
     let Ok(replay) = level.replay(query, route.start(), route.steps()) else { return message };
     if let Ok(Some(cause)) = fatal_move(&replay) {
         message = format!("{message}. {cause}");
@@ -193,13 +200,13 @@ pub struct AuditJson<'a> {
 
 impl<'a> AuditJson<'a> {
     /// The answers of an audit, with its [`remarks`].
-    pub fn new(audit: &'a Audit, remarks: &'a [Remark], has_floors: bool) -> Self {
+    pub fn new(audit: &'a Audit, remarks: &'a [Remark], notation: Notation) -> Self {
         let route = audit.route().ok();
         Self {
             solvable: route.map(|route| route.is_some()),
             cost: route.map(|route| route.map(|route| Number(route.cost().into()))),
             unique: route.flatten().and_then(|_| audit.is_unique().ok()),
-            softlock: audit.softlock().ok().map(|route| route.map(|route| RouteJson { route, has_floors })),
+            softlock: audit.softlock().ok().map(|route| route.map(|route| RouteJson { route, notation })),
             findings: (!remarks.is_empty() || audit.require_complete().is_ok()).then_some(remarks),
         }
     }

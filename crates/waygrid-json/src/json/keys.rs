@@ -94,11 +94,21 @@ impl Keys {
         })
     }
 
+    /// A step and how often it is made. An action of a route will do.
+    pub(super) fn steps(&self, value: &Value) -> Option<(Step, u64)> {
+        let pair = |value| serde::Deserialize::deserialize(value).ok().map(<[i32; 2]>::into);
+        let Some(map) = value.as_object() else { return Some((pair(value)?, 1)) };
+        let get = |key| map.get(key).filter(|value| !value.is_null());
+        let count = |key| get(key).map_or(Some(1), Value::as_u64).filter(|&count| count > 0);
+        let step = get("link").map_or_else(|| pair(get("step")?), |end| self.cell(end).map(Step::link_to))?;
+        let length = u32::try_from(count("length")?).ok().filter(|&it| it == 1 || step.direction().is_some())?;
+        let step = get("walker").map_or(Some(step), |walker| Some(step.by(walker.as_u64()?.try_into().ok()?)))?;
+        let known = ["step", "link", "walker", "length", "repeat", "to", "tick", "cost", "places"];
+        map.keys().all(|key| known.contains(&key.as_str())).then_some((step.with_length(length), count("repeat")?))
+    }
+
     pub(super) fn step(&self, value: &Value) -> Option<Step> {
-        match value.as_object() {
-            Some(map) => self.cell(map.get("link").filter(|_| map.len() == 1)?).map(Step::link_to),
-            None => serde::Deserialize::deserialize(value).ok().map(<[i32; 2]>::into),
-        }
+        self.steps(value).filter(|&(_, times)| times == 1).map(|(step, _)| step)
     }
 
     fn unit(&self, value: &Value, tick: u64) -> Option<Unit> {

@@ -8,7 +8,7 @@ mod grids;
 mod keys;
 mod line;
 
-pub use answer::{AnswerJson, CellJson, ErrorJson, Number, RouteJson, StepJson, identified};
+pub use answer::{AnswerJson, CellJson, ErrorJson, Notation, Number, RouteJson, StepJson, identified};
 pub use ask::{Ask, Context};
 pub use audit::{AuditJson, Lint, Remark, Verdict, remarks};
 pub use edit::Edit;

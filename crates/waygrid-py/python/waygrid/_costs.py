@@ -61,7 +61,10 @@ class Flow(_Costs):
 
     @property
     def next_steps(self) -> NDArray[np.int32]:
-        """Each cell's `step`, indexed like `costs` and then by axis; (0, 0) for none, a wait or a link."""
+        """Each cell's `step`, indexed like `costs` and then by axis; (0, 0) for none, a wait or a link.
+
+        A long step is its direction times its length.
+        """
         return self._native.next_steps()
 
     @property

@@ -28,8 +28,8 @@ class Level:
     A three-dimensional array is floors, the lowest first.
 
     Every other keyword is a key of a level file, with dicts for its tables: `start`, `goal`, `moves`, `tiles`, `cells`,
-    `vars`, `abilities`, `hazards`, `fires`, `patrols`, `links`, `hex`, `wrap`, `frame`, `title` and `profiles`.
-    `goal` may also be a cell or a list of cells.
+    `vars`, `abilities`, `hazards`, `fires`, `patrols`, `chasers`, `team`, `walkers`, `links`, `hex`, `wrap`, `frame`,
+    `title` and `profiles`. `goal` may also be a cell or a list of cells.
     """
 
     __slots__ = ("_native",)
@@ -131,6 +131,11 @@ class Level:
     def vars(self) -> dict[str, int]:
         """The value that each variable starts with."""
         return self._native.vars
+
+    @property
+    def walkers(self) -> list[str]:
+        """What each walker of its team is called: its name, or else its letter on the map, or else its number."""
+        return self._native.walkers
 
     @property
     def profiles(self) -> list[str]:

@@ -11,8 +11,9 @@ __all__ = ["VERSION", "Costs", "Level", "Reader", "Route", "Search", "Solver", "
 
 VERSION: str
 
+_Cell: TypeAlias = tuple[int, ...]
 _Ends: TypeAlias = Region | None
-_Replay: TypeAlias = tuple[bool, str, int, float, tuple[int, ...], int, Walker]
+_Replay: TypeAlias = tuple[bool, str, int, float, tuple[int, ...], int, Walker, list[_Cell | None], list[_Cell]]
 _Texts: TypeAlias = tuple[str, str]
 _Finding: TypeAlias = tuple[str, str, tuple[int, ...] | None]
 
@@ -32,6 +33,10 @@ class Route:
     def end(self) -> tuple[int, ...]: ...
     @property
     def path(self) -> NDArray[np.intp]: ...
+    @property
+    def places(self) -> NDArray[np.intp]: ...
+    @property
+    def moves(self) -> str: ...
     @property
     def path_by_tick(self) -> NDArray[np.intp]: ...
     @property
@@ -104,6 +109,8 @@ class Level:
     def title(self) -> str | None: ...
     @property
     def vars(self) -> dict[str, int]: ...
+    @property
+    def walkers(self) -> list[str]: ...
     @property
     def warnings(self) -> list[str]: ...
     @property

@@ -45,7 +45,7 @@ class Action:
     step: tuple[int, int]
     """The (dx, dy) chosen; (0, 0) with no `link` is a wait."""
     to: tuple[int, ...]
-    """Where the walker comes to rest."""
+    """Where the walker comes to rest; in a team, `walker`, or else walker 0."""
     tick: int
     """The tick at which it is over."""
     cost: float
@@ -53,6 +53,10 @@ class Action:
     """How many ticks a wait lasts; 1 for a step."""
     link: tuple[int, ...] | None = None
     """The far end, if it takes a link or stairs."""
+    walker: int | None = None
+    """The number of the walker that takes it, in a team that moves in turn."""
+    length: int = 1
+    """How many cells it goes in the direction of `step`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +82,18 @@ class Link:
     """The far end."""
 
 
-Step: TypeAlias = tuple[int, int] | Link
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A step or link of one walker of a team, or a step of several cells."""
+
+    step: tuple[int, int] | Link
+    walker: int | None = None
+    """Its number, in a team that moves in turn."""
+    length: int = 1
+    """How many cells it goes in the direction of `step`, up to the level's `reach`."""
+
+
+Step: TypeAlias = tuple[int, int] | Link | Move
 
 
 @dataclass(frozen=True)
@@ -162,6 +177,10 @@ class Replay:
     tick: int
     """The tick at which the last legal action is over."""
     walker: Walker
+    places: list[tuple[int, ...] | None] = field(default_factory=list)
+    """With a team, each walker's own cell at the end; None for one that has left the board."""
+    chasers: list[tuple[int, ...]] = field(default_factory=list)
+    """Each chaser's cell at the end."""
     level: Level | None = None
-    """From `take_step`: the level to go on with, if the step changed the board or ended on a tile with a `do`, or if
-    the start was paid for."""
+    """From `take_step`: the level to go on with, if the step changed the board, moved a team or chasers or ended on a
+    tile with a `do`, or if the start was paid for."""

@@ -15,7 +15,7 @@ from waygrid._costs import Field, Flow
 from waygrid._errors import InputError
 from waygrid._level import Level, wrap
 from waygrid._native import Route, Search, Ties
-from waygrid._records import Cell, Finding, Link, Options, Region, Replay, Step
+from waygrid._records import Action, Cell, Finding, Link, Move, Options, Region, Replay, Step
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,6 +44,12 @@ class Check:
 
 def _finding(kind: str, message: str, at: tuple[int, ...] | None) -> Finding:
     return Finding(kind=kind, message=message, at=at)
+
+
+def _step(given: Step | Action) -> Step:
+    if not isinstance(given, Action):
+        return given
+    return Move(given.step if given.link is None else Link(given.link), given.walker, given.length)
 
 
 def _tile(fields: Mapping[str, object]) -> dict[str, object]:
@@ -214,20 +220,18 @@ class Solver:
 
     def replay(
         self,
-        steps: Route | Iterable[Step],
+        steps: Route | Iterable[Step | Action],
         start: Cell | None = None,
         goal: Region | None = None,
         **options: Unpack[Options],
     ) -> Replay:
         """Plays steps by the rules; (0, 0) is a wait. A route brings its own start and tick, unless they are given."""
-        counted: list[tuple[Step, int]]
         if isinstance(steps, Route):
             start = steps.start if start is None else start
             if options.get("tick") is None:
                 options["tick"] = steps.start_tick
-            counted = [(it.step if it.link is None else Link(it.link), it.repeat) for it in steps.actions]
-        else:
-            counted = [(step, 1) for step in steps]
+            steps = steps.actions
+        counted = [(_step(it), it.repeat if isinstance(it, Action) else 1) for it in steps]
         return Replay(*self._native.replay(counted, start, goal, options))
 
     def legal_steps(self, start: Cell | None = None, **options: Unpack[Options]) -> list[Step]:
@@ -235,10 +239,10 @@ class Solver:
         return self._native.legal_steps(start, options)
 
     def take_step(
-        self, step: Step, start: Cell | None = None, goal: Region | None = None, **options: Unpack[Options]
+        self, step: Step | Action, start: Cell | None = None, goal: Region | None = None, **options: Unpack[Options]
     ) -> Replay | None:
         """Plays one step, or gives None if it is not legal. Go on from the result's `end`, `tick` and `walker`."""
-        turn = self._native.take_step(step, start, goal, options)
+        turn = self._native.take_step(_step(step), start, goal, options)
         return None if turn is None else Replay(*turn[0], level=None if turn[1] is None else wrap(turn[1]))
 
     def line_of_sight(self, one: Cell, other: Cell, **options: Unpack[Options]) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias, TypedDict
 
 from waygrid._records import Cell, Cells
 
-__all__ = ["Ability", "Fire", "Goal", "Hazard", "Link", "Moves", "Patrol", "Profile", "Tile", "Variable", "Window"]
+__all__ = ["Ability", "Chaser", "Fire", "Goal", "Hazard", "Link", "Moves", "Patrol", "Profile", "Team", "Tile", "Variable", "Walker", "Window"]
 
 _Direction: TypeAlias = Literal["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"]
 _Metric: TypeAlias = Literal["manhattan", "chebyshev"]
@@ -52,9 +52,14 @@ class Tile(_If, total=False):
     do: str
     ticks: int | str
     becomes: str
-    crate: bool
+    crate: bool | str
     plate: str
+    takes: str
+    button: str
     stairs: bool
+    label: str
+    symbol: str
+    fill: str
 
 
 class Moves(TypedDict, total=False):
@@ -76,6 +81,27 @@ class Moves(TypedDict, total=False):
     size: int
     average: bool
     pay_start: bool
+    reach: int
+
+
+class Team(TypedDict, total=False):
+    moves: Literal["in-turn", "as-one"]
+    leave: bool
+    overlap: bool
+
+
+class Walker(TypedDict, total=False):
+    at: Cells | str
+    goal: Cells | str
+    name: str
+    steps: Sequence[_Direction | Sequence[int]]
+    mirror: Literal["x", "y", "both"]
+
+
+class Chaser(TypedDict, total=False):
+    at: Cells | str
+    speed: int
+    way: Literal["route", "x", "y"]
 
 
 class Ability(TypedDict, total=False):

@@ -17,12 +17,14 @@ extern "C" {
     fn new_cells(numbers: &[u32], axes: usize) -> JsValue;
 }
 
-/// A step and a cost, as `ways.js` reads them: 0 for no step, 1 for a step or 2 for a link, its numbers, and the cost.
-pub fn way(step: Option<Step>, from: Cell, cost: f64) -> [f64; 5] {
-    match step.map(|step| (step, step.link_end(from))) {
-        None => [0.0, 0.0, 0.0, 0.0, cost],
-        Some((step, None)) => [1.0, step.dx.into(), step.dy.into(), 0.0, cost],
-        Some((_, Some(end))) => [2.0, end.x.into(), end.y.into(), end.z.into(), cost],
+/// A step and a cost, as `ways.js` reads them: 0 for no step, 1 for a step or 2 for a link, its numbers, the cost, the
+/// walker or -1, and the length.
+pub fn way(step: Option<Step>, from: Cell, cost: f64) -> [f64; 7] {
+    let Some(step) = step else { return [0.0, 0.0, 0.0, 0.0, cost, -1.0, 1.0] };
+    let (walker, length) = (step.walker().map_or(-1.0, |walker| walker as f64), step.length().into());
+    match step.link_end(from) {
+        None => [1.0, step.dx.into(), step.dy.into(), 0.0, cost, walker, length],
+        Some(end) => [2.0, end.x.into(), end.y.into(), end.z.into(), cost, walker, length],
     }
 }
 

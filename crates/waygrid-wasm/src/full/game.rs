@@ -19,8 +19,13 @@ impl Solver {
     /// A way for each legal step.
     #[wasm_bindgen(js_name = legalSteps)]
     pub fn legal_steps(&self) -> Result<Vec<f64>> {
-        let (steps, from) = self.request.legal_steps(self.asked()?)?;
-        Ok(steps.into_iter().flat_map(|step| way(Some(step), from, 0.0)).collect())
+        Ok(self.request.legal_steps(self.asked()?)?.flat_map(|(step, from)| way(Some(step), from, 0.0)).collect())
+    }
+
+    /// What each walker of a team is called.
+    pub fn walkers(&self) -> Vec<String> {
+        let teams = self.profiles.base().level().team().into_iter();
+        teams.flat_map(|team| (0..team.walkers.len()).map(|walker| team.label(walker))).collect()
     }
 
     /// Whether the start sees the goal.

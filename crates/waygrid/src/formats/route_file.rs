@@ -65,6 +65,8 @@ struct JsonAction {
     step: Option<[i32; 2]>,
     link: Option<Vec<i32>>,
     repeat: Option<u64>,
+    walker: Option<usize>,
+    length: Option<u32>,
 }
 
 pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<WrittenRoute> {
@@ -94,6 +96,12 @@ fn read_json(text: &str, json: &str, level: &Level) -> Result<(Option<Cell>, Vec
             (None, Some(step)) => Step::from(step),
             (None, None) => return Err(Error::invalid("missing key `step`").at(locate(text, raw.get()))),
         };
+        let step = match action.length {
+            Some(0) => Err(Error::invalid("`length` must be at least 1")),
+            Some(2..) if step.direction().is_none() => Err(Error::invalid("only a step in a direction has a `length`")),
+            length => typed_moves::assigned(level, step.with_length(length.unwrap_or(1)), action.walker),
+        };
+        let step = step.map_err(|error| error.at(locate(text, raw.get())))?;
         Ok((step, action.repeat.unwrap_or(1), span_in(text, raw.get())))
     };
     let start = route.start.map(|start| cell(start, &json[..1])).transpose()?;

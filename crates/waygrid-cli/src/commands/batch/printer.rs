@@ -153,6 +153,9 @@ impl Printer {
         if let (Some(false), Some(Number(expected))) = (report.matches, report.expected) {
             write!(self.out, ", but the file expects {expected}")?;
         }
+        if let Some((route, (level, _))) = report.route.as_ref().zip(asked).filter(|(_, it)| it.0.team().is_some()) {
+            return writeln!(self.out, ": {}", level.spell_moves(route.route.steps()));
+        }
         for (index, (step, times)) in report.route.iter().flat_map(|route| route.route.steps()).enumerate() {
             write!(self.out, "{}{}", if index == 0 { ": " } else { ", " }, moves(step, times))?;
         }

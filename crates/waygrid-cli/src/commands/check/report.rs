@@ -6,7 +6,7 @@ use serde::Serialize;
 use waygrid::{Audit, Cancel, Diagnostic, Error, ErrorKind, Query, Route, Solver};
 use waygrid_draw::words::{harmless, listed};
 use waygrid_draw::{Ending, Narrator, Overlays, Scene, tr};
-use waygrid_json::{AuditJson, Lint, Remark, Verdict};
+use waygrid_json::{AuditJson, Lint, Notation, Remark, Verdict};
 
 use super::Args;
 use super::levels::Entry;
@@ -30,7 +30,7 @@ struct Judged {
     audit: Audit,
     status: Verdict,
     remarks: Vec<Remark>,
-    has_floors: bool,
+    notation: Notation,
     /// Kept only to draw a softlock.
     stage: Option<(Solver, Query)>,
 }
@@ -57,8 +57,8 @@ impl Report {
             audit.confirm(solver.level(), &query)?;
             let remarks = remarks(&solver, &query, &audit, &warnings, &args.policy);
             let status = Verdict::of(&audit, &remarks, |lint| args.policy.denies(lint));
-            let has_floors = solver.level().has_floors();
-            Ok(Judged { audit, status, remarks, has_floors, stage: args.draw.then_some((solver, query)) })
+            let notation = Notation::of(solver.level());
+            Ok(Judged { audit, status, remarks, notation, stage: args.draw.then_some((solver, query)) })
         });
         Self { path, name, notes, warnings, judged }
     }
@@ -119,7 +119,7 @@ impl Report {
             level: self.name.as_deref(),
             status: self.status().name(),
             message: self.message(),
-            audit: self.judged.as_ref().ok().map(|it| AuditJson::new(&it.audit, &it.remarks, it.has_floors)),
+            audit: self.judged.as_ref().ok().map(|it| AuditJson::new(&it.audit, &it.remarks, it.notation)),
         })
     }
 

@@ -160,9 +160,11 @@ impl ProblemFile {
     /// Moves the starts to the path's beginning, the goals to its end, and the other single marks to places between.
     fn spread_along(&self, rng: &mut Rng, case: &mut Case, path: &[Point]) {
         let place = |end| if end == End::Start { path[0] } else { path[path.len() - 1] };
-        case.ends = self.layout.ends.iter().map(|&(_, end)| place(end)).collect();
         let mut between = path.get(1..path.len() - 1).unwrap_or_default().to_vec();
         rng.shuffle(&mut between);
+        for (at, &(_, end)) in case.ends.iter_mut().zip(&self.layout.ends) {
+            *at = if matches!(end, End::Start | End::Goal) { place(end) } else { between.pop().unwrap_or(*at) };
+        }
         for mark in case.marks.iter_mut().filter(|mark| mark.list == 0) {
             mark.at = match self.layout.characters[mark.value as usize] {
                 character if self.layout.is_plentiful(character) => mark.at,

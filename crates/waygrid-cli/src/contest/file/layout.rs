@@ -76,9 +76,9 @@ impl List {
         self.tiles.get(value.saturating_sub(least) as usize).or(self.tiles.last()).copied()
     }
 
-    /// Whether its cells are changed, so that none may be listed twice.
+    /// Whether its cells are changed or stood on, so that none may be listed twice.
     pub fn paints(&self) -> bool {
-        !self.tiles.is_empty() || self.adds == Some(Entries::Cells)
+        !self.tiles.is_empty() || self.adds.is_some_and(|adds| adds == Entries::Cells || adds.are_pieces())
     }
 }
 

@@ -43,7 +43,10 @@ pub struct Flaws {
 impl Flaws {
     pub fn new(layout: &Layout, rules: &Rules, prints_field: bool) -> Self {
         let visits = |order| [false, true].map(|by_cost| Flaw::VisitsOnce { order, by_cost });
-        let orders = if prints_field { 0 } else { 24 };
+        // A cell is no state of several walkers, and the model of that mistake takes no long steps.
+        let sets_reach = layout.numbers.iter().flat_map(|number| &number.sets).any(|key| *key == ["moves", "reach"]);
+        let has_reach = sets_reach || rules.0.get("moves").is_some_and(|moves| moves.get("reach").is_some());
+        let orders = if prints_field || has_reach || rules.0.contains_key("team") { 0 } else { 24 };
         let mut all: Vec<Flaw> = (0..orders).take(2).flat_map(visits).collect();
         let is_used = |field: &&str| rules.tiles().any(|(_, tile)| tile.contains_key(*field));
         all.extend(FIELDS.into_iter().filter(is_used).map(Flaw::Overlooks));

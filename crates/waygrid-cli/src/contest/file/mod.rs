@@ -3,6 +3,7 @@
 mod generate;
 mod layout;
 mod mistakes;
+mod pieces;
 mod rules;
 mod statement;
 mod syntax;
@@ -74,7 +75,16 @@ impl ProblemFile {
         if let Some(unknown) = tiles().find(|&character| !rules.defines(character)) {
             return Err(at((format!("say what `{unknown}` is under `[tiles]`"), input.span())));
         }
+        if let Some(message) = rules.misplaced_walkers(&layout) {
+            return Err(at((message, input.span())));
+        }
         let mut filled = rules.clone();
+        for named in input.get_ref().cells.values() {
+            let key = named.get_ref().sets.key();
+            if key.len() > 2 && (!filled.0.contains_key(&key[0]) || filled.set(&key, rules::cell([0, 0])).is_none()) {
+                return Err(at((format!("`[[{}]]` has no entry {}", key[0], key[1]), named.span())));
+            }
+        }
         for number in &layout.numbers {
             if number.sets.iter().any(|key| filled.set(key, (*number.range.end()).into()).is_none()) {
                 let message = format!("`{}` sets a key inside something that is not a table", number.name);
@@ -96,6 +106,15 @@ impl ProblemFile {
             rules,
             output,
         })
+    }
+
+    /// Refuses to make inputs that its statement may not allow.
+    pub fn check_generable(&self) -> Result<(), Failure> {
+        let Some(character) = self.rules.body_character(&self.layout) else { return Ok(()) };
+        let message = format!("inputs cannot be made for a walker of several cells, as `{character}` may be");
+        let help =
+            "if it is one cell, list it in `once` or `separate`; otherwise give `stress` a generator with `--gen`";
+        Err(Failure::with_help(message, help))
     }
 
     pub fn no_route(&self) -> &str {

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use toml::{Table, Value};
 
 use super::layout::Layout;
-use super::syntax::End;
 use crate::contest::case::{Case, Point};
 
 /// All of a problem file but its `[input]` and `[output]`.
@@ -23,6 +22,10 @@ impl Rules {
     }
 
     pub fn defines(&self, character: char) -> bool {
+        self.has_tile(character) || self.place_characters().any(|place| place == character)
+    }
+
+    pub fn has_tile(&self, character: char) -> bool {
         self.tile(character).is_some() || ".#SG0123456789".contains(character)
     }
 
@@ -53,11 +56,9 @@ impl Rules {
                 self.set(key, layout.value(number, case).into());
             }
         }
-        for (end, key) in [(End::Start, &["start"][..]), (End::Goal, &["goal", "at"])] {
+        for (_, end) in layout.ends_of(case) {
             let cells: Vec<Value> = layout.ends_of(case).filter(|it| it.1 == end).map(|(at, _)| cell(at)).collect();
-            if !cells.is_empty() {
-                self.set(key, cells.into());
-            }
+            self.set(&end.key(), cells.into());
         }
         let mut board = map(layout, case);
         for mark in case.marks.iter().filter(|mark| mark.list > 0) {
@@ -72,6 +73,7 @@ impl Rules {
             let entries = self.0.entry(adds.key()).or_insert(Value::Array(Vec::new()));
             entries.as_array_mut().into_iter().for_each(|entries| entries.push(entry.clone().into()));
         }
+        self.place_pieces(layout, &board);
         self.forget_absent_keys(&board);
         let rows: Vec<String> = board.iter().map(String::from_iter).collect();
         self.0.insert("map".into(), rows.join("\n").into());
@@ -108,7 +110,7 @@ pub fn map(layout: &Layout, case: &Case) -> Vec<Vec<char>> {
     board
 }
 
-fn cell([row, column]: Point) -> Value {
+pub fn cell([row, column]: Point) -> Value {
     vec![column, row].into()
 }
 

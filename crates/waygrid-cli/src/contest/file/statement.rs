@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::ProblemFile;
 use super::rules::is_set;
+use super::syntax::End;
 use super::text::outside;
 use crate::contest::case::{Case, Mark};
 
@@ -22,6 +23,9 @@ impl ProblemFile {
         let whole = self.whole_groups(case);
         if let Some(miscount) = layout.map.groups[whole..].iter().find_map(|group| self.miscount(case, group, false)) {
             return Some(miscount + ": a group must be whole, and so must those before it");
+        }
+        if self.rules.pieces_collide(layout, case) {
+            return Some("two walkers, or a walker and a chaser, start on one cell".into());
         }
         let mut seen = HashSet::new();
         let listed = case.marks.iter().filter(|mark| mark.list > 0).map(|mark| mark.at);
@@ -58,6 +62,11 @@ impl ProblemFile {
             return None;
         }
         let ends: Vec<_> = layout.ends_of(&case).map(|(at, _)| at).collect();
+        let occupied: Vec<_> = layout.ends_of(&case).filter(|(_, end)| end.is_occupied()).collect();
+        let is_in_the_way = |mark: &Mark, end| {
+            let is_start = || mark.list == 0 && self.rules.is(layout.characters[mark.value as usize], "start");
+            self.rules.is_piece(layout, mark) || matches!(end, End::Chaser(_)) && is_start()
+        };
         let mut taken = vec![false; (case.size[0] * case.size[1]) as usize];
         let mut room: Vec<u32> = layout.lists.iter().map(|list| *layout.numbers[list.count].range.end()).collect();
         let width = case.size[1];
@@ -72,6 +81,7 @@ impl ProblemFile {
             let taken = &mut taken[(mark.at[0] * width + mark.at[1]) as usize];
             let is_kept = is_known
                 && !(takes_cell && *taken)
+                && !occupied.iter().any(|&(at, end)| at == mark.at && is_in_the_way(mark, end))
                 && list.is_none_or(|list| room[list] > 0)
                 && !(ends.contains(&mark.at) && (self.is_wall(mark) || layout.distinct && list.is_some()));
             if is_kept {

@@ -69,10 +69,49 @@ pub struct NamedCell {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(try_from = "String")]
 pub enum End {
     Start,
     Goal,
+    /// The `at` of this entry of `[[walkers]]`.
+    Walker(usize),
+    WalkerGoal(usize),
+    Chaser(usize),
+}
+
+impl TryFrom<String> for End {
+    type Error = &'static str;
+
+    fn try_from(key: String) -> Result<Self, Self::Error> {
+        let end = match key.split('.').collect::<Vec<_>>()[..] {
+            ["start"] => Some(Self::Start),
+            ["goal"] => Some(Self::Goal),
+            ["walkers", entry, "at"] => entry.parse().ok().map(Self::Walker),
+            ["walkers", entry, "goal"] => entry.parse().ok().map(Self::WalkerGoal),
+            ["chasers", entry, "at"] => entry.parse().ok().map(Self::Chaser),
+            _ => None,
+        };
+        end.ok_or("a cell sets `start`, `goal`, or a key such as `walkers.0.at`, `walkers.0.goal` or `chasers.0.at`")
+    }
+}
+
+impl End {
+    /// The parts of the key of the rules that it sets.
+    pub fn key(self) -> Vec<String> {
+        let of_entry = |list: Entries, entry: usize, key: &str| vec![list.key().into(), entry.to_string(), key.into()];
+        match self {
+            Self::Start => vec!["start".into()],
+            Self::Goal => vec!["goal".into(), "at".into()],
+            Self::Walker(entry) => of_entry(Entries::Walkers, entry, "at"),
+            Self::WalkerGoal(entry) => of_entry(Entries::Walkers, entry, "goal"),
+            Self::Chaser(entry) => of_entry(Entries::Chasers, entry, "at"),
+        }
+    }
+
+    /// Whether a walker or a chaser stands there at first.
+    pub fn is_occupied(self) -> bool {
+        !matches!(self, Self::Goal | Self::WalkerGoal(_))
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -94,6 +133,9 @@ pub struct Map {
     /// Each is on the map whole or not at all, and only if those before it are.
     #[serde(default)]
     pub groups: Vec<String>,
+    /// The walkers' characters of which each cell is a walker of its own, and no part of a body.
+    #[serde(default)]
+    pub separate: String,
     #[serde(default)]
     pub spaced: bool,
 }
@@ -123,6 +165,8 @@ pub enum Entries {
     Cells,
     Hazards,
     Fires,
+    Walkers,
+    Chasers,
 }
 
 impl Entries {
@@ -131,7 +175,13 @@ impl Entries {
             Self::Cells => "cells",
             Self::Hazards => "hazards",
             Self::Fires => "fires",
+            Self::Walkers => "walkers",
+            Self::Chasers => "chasers",
         }
+    }
+
+    pub fn are_pieces(self) -> bool {
+        matches!(self, Self::Walkers | Self::Chasers)
     }
 }
 

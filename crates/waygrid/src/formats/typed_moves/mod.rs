@@ -1,6 +1,12 @@
-//! Moves as people type them: `RRDD`, `east east wait`, `3N 2E`, `3(rU)`, `wait 10`, `[2, -1]`, `upstairs`, `link [4, 4]`.
+//! Moves as people type them: `RRDD`, `east east wait`, `3N 2E`, `3(rU)`, `wait 10`, `[2, -1]`, `upstairs`, `link [4, 4]`,
+//! `red: R3`.
+
+mod walkers;
+mod write;
 
 use std::ops::Range;
+
+pub(super) use walkers::assigned;
 
 use super::text::{is_decoration, locate, quoted, span_in};
 use crate::error::{Error, Limit, Result, suggestion};
@@ -20,16 +26,24 @@ enum Token {
     Count(u64),
     /// `*` or `x`, which ties a count to a move.
     Times,
+    /// The moves after it are this walker's.
+    Walker(usize),
     From,
-
     Link,
-    /// After `link`: what follows is how far it leads, not where to.
+    /// What follows is how far a step goes, or how far a link leads and not where to.
     By,
     /// A comma or a line's end, which no count reaches across.
     Break,
     /// The brackets round a group of moves.
     Open,
     Close,
+}
+
+#[derive(Clone, Copy)]
+struct Count {
+    times: u64,
+    /// By `*` or `x`.
+    is_tied: bool,
 }
 
 struct Lexer<'a> {
@@ -48,6 +62,7 @@ pub(super) fn read(text: &str, level: &Level) -> Result<(Option<Cell>, Vec<Move>
     let mut lines = text.lines().map(|line| line.split('#').next().unwrap_or(line)).peekable();
     while let Some(line) = lines.next() {
         let is_first = lexer.tokens.is_empty() && lexer.start.is_none();
+        let is_first = is_first && level.team().is_none_or(|team| walkers::label_at(team, line.trim_start()).is_none());
         if is_first && (line.trim().is_empty() || is_decoration(line) || lines.peek().is_some() && is_title(line)) {
             continue;
         }
@@ -55,7 +70,10 @@ pub(super) fn read(text: &str, level: &Level) -> Result<(Option<Cell>, Vec<Move>
         let label = line.split_once(':').filter(|(label, _)| is_first && words(label).all(is_label));
         lexer.line(label.map_or(line, |(_, rest)| rest))?;
     }
-    Ok((lexer.start, moves(text, &lexer.tokens, &counts(text, &lexer.tokens, level.has_crates())?)?))
+    let mut counts = counts(text, &lexer.tokens, level.has_crates())?;
+    lexer.take_lengths(&mut counts)?;
+    lexer.assign_walkers()?;
+    Ok((lexer.start, moves(text, &lexer.tokens, &counts)?))
 }
 
 /// The cell with these numbers, of which there are three exactly if the level has floors.
@@ -96,6 +114,14 @@ impl<'a> Lexer<'a> {
     fn line(&mut self, line: &'a str) -> Result<()> {
         let mut rest = line;
         while let Some(first) = rest.chars().next() {
+            if let Some(team) = self.level.team()
+                && let Some(label) = walkers::label_at(team, rest)
+            {
+                let unknown = || walkers::unknown(team, label).at(locate(self.text, label));
+                self.tokens.push((Token::Walker(walkers::find(team, label).ok_or_else(unknown)?), label));
+                rest = &rest[label.len()..].trim_start()[1..];
+                continue;
+            }
             let run = |test: fn(char) -> bool| rest.find(|character| !test(character)).unwrap_or(rest.len());
             let length = match first {
                 '0'..='9' => run(|character| character.is_ascii_digit()),
@@ -122,7 +148,16 @@ impl<'a> Lexer<'a> {
             |what: &str| Error::invalid(format!("{} is not {what}", quoted(piece))).at(locate(self.text, piece));
         let token = match first {
             '0'..='9' => {
-                Token::Count(piece.parse().ok().filter(|&count| count > 0).ok_or_else(|| mistake("a count from 1 up"))?)
+                let count =
+                    piece.parse().ok().filter(|&count| count > 0).ok_or_else(|| mistake("a count from 1 up"))?;
+                let [.., (Token::Move(step), word), (Token::By, _)] = self.tokens[..] else {
+                    self.tokens.push((Token::Count(count), piece));
+                    return Ok(());
+                };
+                self.tokens.truncate(self.tokens.len() - 2);
+                let written = &self.text[span_in(self.text, word).start..span_in(self.text, piece).end];
+                self.tokens.push((Token::Move(self.long(step, count, written)?), written));
+                return Ok(());
             }
             '[' | '(' if piece.len() > 1 => {
                 return self.numbers(piece).map_err(|error| error.at(locate(self.text, piece)));
@@ -177,13 +212,17 @@ impl<'a> Lexer<'a> {
         let short = short.filter(|_| self.level.moves().steps == Steps::Eight);
         let diagonal = short.map(|index| Direction::ALL[index % 4 * 2 + 1].step());
         let follows_link = self.tokens.last().is_some_and(|&(token, _)| token == Token::Link);
+        let follows_step = matches!(self.tokens.last(), Some((Token::Move(step), _)) if step.direction().is_some());
         let token = match lower.as_str() {
             "x" => Token::Times,
             "from" | "start" => Token::From,
             "link" => Token::Link,
-            "by" if follows_link => Token::By,
+            "by" if follows_link || follows_step => Token::By,
             "to" if follows_link => return Ok(()),
             _ if let Some(step) = named_step(word).or(diagonal) => Token::Move(step),
+            _ if self.level.team().is_some_and(|team| walkers::find(team, word).is_some()) => {
+                return self.letters(word).map_err(|error| error.with_help(format!("for the walker, write `{word}:`")));
+            }
             _ => return self.letters(word),
         };
         self.tokens.push((token, word));
@@ -214,6 +253,44 @@ impl<'a> Lexer<'a> {
                 token = (Token::Move(Step::new(across.dx, along.dy)), &word[offset - 1..=offset]);
             }
             self.tokens.push(token);
+        }
+        Ok(())
+    }
+
+    /// One step of this many cells.
+    fn long(&self, step: Step, length: u64, written: &str) -> Result<Step> {
+        let reach = self.level.moves().reach;
+        u32::try_from(length).ok().filter(|&it| it <= reach).map(|it| step.with_length(it)).ok_or_else(|| {
+            let error = Error::invalid(format!("a step of {length} cells is past the level's `reach` of {reach}"));
+            let help = format!("for several steps, write `{}*{length}`", step.bare());
+            error.with_help(help).at(locate(self.text, written))
+        })
+    }
+
+    /// Where steps can be long, `R3` is one step of three cells. A count that is tied with `*` still repeats.
+    fn take_lengths(&mut self, counts: &mut [Option<Count>]) -> Result<()> {
+        for (index, count) in counts.iter_mut().enumerate().filter(|_| self.level.moves().reach > 1) {
+            if let (Token::Move(step), written) = self.tokens[index]
+                && let Some(length) =
+                    count.take_if(|it| !it.is_tied && step.direction().is_some() && step.length() == 1)
+            {
+                self.tokens[index].0 = Token::Move(self.long(step, length.times, written)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn assign_walkers(&mut self) -> Result<()> {
+        let mut walker = None;
+        for (token, written) in &mut self.tokens {
+            match token {
+                Token::Walker(named) => walker = Some(*named),
+                Token::Move(step) => {
+                    *step =
+                        assigned(self.level, *step, walker).map_err(|error| error.at(locate(self.text, written)))?;
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -255,16 +332,16 @@ fn owners(tokens: &[(Token, &str)], index: usize) -> [Option<usize>; 2] {
 
 /// The count that each token has, if any. With `is_sokoban`, one that could belong to either side comes before its
 /// move, as in LURD strings.
-fn counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<Option<u64>>> {
+fn counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<Option<Count>>> {
     let counts = tokens.iter().enumerate().filter_map(|(index, &(token, written))| match token {
-        Token::Count(count) => Some((count, written, owners(tokens, index))),
+        Token::Count(times) => Some(((times, index), written, owners(tokens, index))),
         _ => None,
     });
     // The counts that can be read only one way show the writer's habit.
     let follows = counts.clone().any(|(_, _, owners)| matches!(owners, [Some(_), None]));
     let leads = counts.clone().any(|(_, _, owners)| matches!(owners, [None, Some(_)]));
     let mut repeats = vec![None; tokens.len()];
-    for (count, written, owners) in counts {
+    for ((times, index), written, owners) in counts {
         let help = "tie a count to its move with `*`, as in `east*3`";
         let mistake = |message: &str| Error::invalid(message).with_help(help).at(locate(text, written));
         let owner = match owners {
@@ -274,7 +351,7 @@ fn counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<
             [Some(_), Some(_)] => return Err(mistake("this count could be for the move before it or the one after")),
             [None, None] => return Err(mistake("this count has no move")),
         };
-        if repeats[owner].replace(count).is_some() {
+        if repeats[owner].replace(Count { times, is_tied: owner.abs_diff(index) > 1 }).is_some() {
             return Err(mistake("this count is the second for one move"));
         }
     }
@@ -282,11 +359,12 @@ fn counts(text: &str, tokens: &[(Token, &str)], is_sokoban: bool) -> Result<Vec<
 }
 
 /// The moves, with each group written out.
-fn moves(text: &str, tokens: &[(Token, &str)], counts: &[Option<u64>]) -> Result<Vec<Move>> {
+fn moves(text: &str, tokens: &[(Token, &str)], counts: &[Option<Count>]) -> Result<Vec<Move>> {
     const MOST: u64 = 1_000_000;
     const LINK: &str = "a link is written with the cell at its far end, as in `link [4, 2]` or `link [4, 2, 1]`";
     let (mut moves, mut groups) = (Vec::new(), Vec::new());
-    for (index, (&(token, written), &count)) in tokens.iter().zip(counts).enumerate() {
+    for (index, (&(token, written), count)) in tokens.iter().zip(counts).enumerate() {
+        let count = count.map(|count| count.times);
         let mistake = |message: &str| Err(Error::invalid(message).at(locate(text, written)));
         let mut beside = tokens[index.saturating_sub(1)..].iter().take(3);
         match token {
@@ -305,6 +383,7 @@ fn moves(text: &str, tokens: &[(Token, &str)], counts: &[Option<u64>]) -> Result
                 (start..start + added as usize).for_each(|index| moves.push(moves[index].clone()));
             }
             Token::From => return mistake("a start is written first, as in `from [2, 0]`"),
+            Token::By if index > 0 => return mistake("a long step is written with its length, as in `east by 3`"),
             Token::Link | Token::By => return mistake(LINK),
             Token::Times if !beside.any(|(token, _)| matches!(token, Token::Count(_))) => {
                 return mistake(&format!("{} has no count", quoted(written)));
