@@ -40,6 +40,12 @@ macro_rules! thresholds {
 
 // Each line gives the value, and then the value that tests scale it down to.
 thresholds! {
+    // Several pieces.
+    /// Keys that are expanded together. Their successors then stay in the first cache, and tracing a route is quick.
+    KEYS_AT_ONCE = 128, 2;
+    /// Times the size of the hash table of keys that a bit for every state may take. Its pages are made as they are used.
+    BITMAP_RATIO = 16, 0;
+
     // Costs, boards and the planner.
     /// Different costs that the palette holds before they move to a plane. Each takes one of the 256 classes of a board.
     PALETTE_COSTS = 128, 1;

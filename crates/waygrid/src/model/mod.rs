@@ -28,6 +28,7 @@ mod team;
 mod throws;
 mod topology;
 
+pub(crate) use chasers::straight_headings;
 pub(crate) use effects::{Effect, effects};
 pub(crate) use features::{Feature, Features};
 pub(crate) use fences::fences_bar;
@@ -39,7 +40,7 @@ pub(crate) use level_model::Model;
 pub(crate) use monotonicity::has_wide_resource;
 pub(crate) use number::{EXACT_COSTS, NEVER, plus};
 pub(crate) use overlaid::Overlaid;
-pub(crate) use program::{Scope, Term};
+pub(crate) use program::{Reading, Scope, Term, apply};
 pub(crate) use rules::{Hop, Kind, Terrain};
 pub(crate) use schedule::{
     ClosingTick, Closings, Dynamics, Exposure, Schedule, cycle_length, has_closings, is_permanent, patrol_at,

@@ -178,7 +178,8 @@ impl Term {
     }
 }
 
-fn apply(op: BinaryOp, left: i64, right: i64) -> i64 {
+#[inline]
+pub(crate) fn apply(op: BinaryOp, left: i64, right: i64) -> i64 {
     match op {
         BinaryOp::Add => left + right,
         BinaryOp::Subtract => left - right,

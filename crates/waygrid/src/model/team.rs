@@ -8,9 +8,10 @@ use super::features::Feature;
 use super::figures::Member;
 use super::inventory::Inventory;
 use super::number::NEVER;
+use super::program::Term;
 use super::stepper::{Move, State, Stepper};
 use super::topology::{Choice, Heading, NO_HEADING, WAIT};
-use crate::level::{Cell, TeamMoves};
+use crate::level::{Cell, Step, TeamMoves};
 
 /// Is shown each walker that is about to step: its cell, its own state and its own choice.
 pub(crate) type Observer<'o, 'a> = &'o mut dyn FnMut(&mut Stepper<'a>, Cell, State, Choice);
@@ -63,7 +64,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// Makes a walker the one that steps.
-    pub fn cast(&mut self, walker: usize) {
+    fn cast(&mut self, walker: usize) {
         (self.inventories.figures.actor, self.limbs) = (Some(walker), self.model.topology.limbs(walker));
     }
 
@@ -138,6 +139,7 @@ impl<'a> Stepper<'a> {
     /// As [`step`](Self::step), with each stride shown beforehand.
     pub fn observed_step(&mut self, at: Cell, from: State, choice: Choice, observe: Observer<'_, 'a>) -> Option<Move> {
         let Some(team) = self.model.level.team() else {
+            self.inventories.figures.members.clear();
             observe(self, at, from, choice);
             let action = self.stride(at, from, choice)?;
             let to =
@@ -226,9 +228,20 @@ impl<'a> Stepper<'a> {
         Some(State { cell: model.grid().index(at) as u32, inventory, heading, run })
     }
 
-    /// The loaded team as one that never bars a walker, for tables of what each can do alone.
-    pub fn clear_board(&mut self) {
+    /// Makes a walker, or else a chaser, the one that steps, with no other walker in its way.
+    pub fn cast_alone(&mut self, walker: Option<usize>) {
         self.inventories.figures.members.clear();
+        self.cast(walker.unwrap_or(0));
+        self.inventories.figures.actor = walker;
+    }
+
+    /// The value of the goal's condition for walkers on these cells; `None` on a fault.
+    pub fn value_among(&mut self, inventory: Inventory, term: &Term, cells: impl Iterator<Item = Cell>) -> Option<i64> {
+        let members = &mut self.inventories.figures.members;
+        members.clear();
+        members.extend(cells.map(|at| Member { at, heading: NO_HEADING, run: 0, color: 0, is_gone: false }));
+        let first = members.first()?.at;
+        self.value(inventory, term, first, NO_HEADING)
     }
 
     /// Whether waiting is one choice among others, and not something to do for any time at once.
@@ -238,7 +251,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// The choice that a route states as this step.
-    pub fn choice_of(&self, at: Cell, from: State, step: crate::level::Step) -> Option<Choice> {
+    pub fn choice_of(&self, at: Cell, from: State, step: Step) -> Option<Choice> {
         self.choices(from).chain([WAIT]).find(|&choice| self.model.topology.step(at, choice) == step)
     }
 }

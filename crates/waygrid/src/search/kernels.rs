@@ -4,7 +4,7 @@ use super::accelerators::{Components, bidirectional, blocks, buckets, flood, pla
 use super::job::{Answer, Job, Pace};
 use super::planner::Kernel;
 use super::workspace::Tables;
-use super::{astar, crates, easier, general};
+use super::{astar, crates, easier, general, pieces};
 use crate::model::{Feature, Features, has_wide_resource};
 use crate::tuning::{BLOCKS_SPAN, CELLS_PER_CHEAPEST, NEAR_GOAL_AREA, RESOURCE_STATES};
 
@@ -199,6 +199,14 @@ pub(crate) static KERNELS: &[Kernel] = &[
         is_exact: |job, _| crates::is_exact(job),
         is_fast: |job, _| crates::is_fast(job),
         run: |job, tables, scratch, meter| crates::solve(job, tables, scratch.tracer.get(), meter),
+        ..KERNEL
+    }),
+    for_rules(Kernel {
+        name: "pieces",
+        reason: "the board never changes and every action has one price, so a state is only the places, packed in a word",
+        supports: pieces::SUPPORTED,
+        is_exact: |job, _| pieces::is_exact(job),
+        run: |job, _, scratch, meter| pieces::solve(job, scratch.tracer.get(), meter),
         ..KERNEL
     }),
     for_rules(Kernel {

@@ -14,8 +14,8 @@ mod job;
 mod kernels;
 mod list;
 mod meter;
-
 mod pages;
+mod pieces;
 mod planner;
 mod size_limit;
 #[cfg(test)]

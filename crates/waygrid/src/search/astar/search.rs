@@ -87,8 +87,12 @@ impl Memory {
     }
 }
 
-pub(crate) const SUPPORTED: Features =
-    Features::of(Feature::ALL).without(Features::of(&[Feature::Deadline, Feature::Units, Feature::CostLayer]));
+pub(crate) const SUPPORTED: Features = Features::of(Feature::ALL).without(Features::FIGURES.with(&[
+    Feature::Deadline,
+    Feature::Units,
+    Feature::CostLayer,
+    Feature::LongSteps,
+]));
 
 pub(crate) fn is_exact(job: &Job, tables: &Tables) -> bool {
     // A script on each move that reads the cell would make every cell a class of its own.

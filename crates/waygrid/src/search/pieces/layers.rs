@@ -1,0 +1,228 @@
+//! A* with partial expansion, over *layers* of keys that have one depth and one heuristic.
+//!
+//! A key is admitted only once the search has come to its depth plus its heuristic. The heuristic is consistent, so that
+//! is its least depth, and the set of seen keys needs no costs. A move that leaves the heuristic as it is raises that sum
+//! by 1, so it is not even made until then. No key has a parent: a route is traced by expanding one batch again.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::packing::keep;
+use super::puzzle::Puzzle;
+use super::seen::Seen;
+use super::track::NOWHERE;
+use crate::error::Result;
+use crate::model::Stepper;
+use crate::search::job::broken_route;
+use crate::search::meter::Meter;
+use crate::tuning::KEYS_AT_ONCE;
+use crate::vector::widest;
+
+/// The batch of parents that some keys came from.
+#[derive(Clone, Copy)]
+struct Origin {
+    /// Where those keys begin in their list.
+    first: usize,
+    layer: usize,
+    batch: [usize; 2],
+}
+
+#[derive(Default)]
+struct Keys {
+    keys: Vec<u64>,
+    origins: Vec<Origin>,
+}
+
+impl Keys {
+    /// Gives the bytes that it adds.
+    fn add(&mut self, keys: &[u64], origin: Origin) -> usize {
+        self.origins.push(Origin { first: self.keys.len(), ..origin });
+        self.keys.extend_from_slice(keys);
+        size_of_val(keys) + size_of::<Origin>()
+    }
+}
+
+#[derive(Default)]
+struct Layer {
+    depth: u32,
+    estimate: u32,
+    admitted: Keys,
+    /// Found before their time, and perhaps seen already.
+    waiting: Keys,
+    /// How many of those admitted have made the moves that leave the heuristic as it is, and how many the others.
+    expanded: [usize; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Work {
+    Expand { guides: bool },
+    Admit,
+}
+
+struct Search<'s, 'a> {
+    puzzle: &'s mut Puzzle<'a>,
+    layers: Vec<Layer>,
+    numbers: FxHashMap<(u32, u32), usize>,
+    /// By the least sum of depth and heuristic that the work can admit, and then the deepest first.
+    agenda: BinaryHeap<(Reverse<u64>, u32, Work, usize)>,
+    seen: Seen,
+    bytes: usize,
+}
+
+/// The keys of a route with the fewest actions, if there is one. `fits` is asked about the states and bytes in use.
+pub(super) fn search(
+    puzzle: &mut Puzzle,
+    stepper: &mut Stepper,
+    first: u64,
+    fits: impl Fn(&Stepper, usize, usize) -> Result<()>,
+    meter: &mut Meter,
+) -> Result<Option<Vec<u64>>> {
+    let seen = Seen::new(&puzzle.packing, stepper.model.level.limits().memory / 2);
+    let (layers, numbers, agenda) = Default::default();
+    let mut search = Search { puzzle, layers, numbers, agenda, seen, bytes: 0 };
+    let (mut found, mut estimates, mut alike) = (vec![first], Vec::new(), Vec::new());
+    search.set_aside(&mut found, 0, Origin { first: 0, layer: 0, batch: [0; 2] }, &mut estimates, &mut alike);
+    while let Some((_, _, work, number)) = search.agenda.pop() {
+        let goal = widest(
+            #[inline(always)]
+            || {
+                let (layer, origin) = match work {
+                    Work::Admit => (number, search.take_waiting(number, &mut found)),
+                    Work::Expand { guides } => {
+                        let origin = search.expand(number, guides, &mut found);
+                        meter.expand((origin.batch[1] - origin.batch[0]) as u64)?;
+                        let Layer { depth, estimate, .. } = search.layers[number];
+                        if guides {
+                            search.set_aside(&mut found, depth + 1, origin, &mut estimates, &mut alike);
+                            return Ok(None);
+                        }
+                        (search.layer(depth + 1, estimate), origin)
+                    }
+                };
+                search.admit(layer, &mut found, origin);
+                let may_end = search.layers[layer].estimate == 0;
+                Result::Ok(if may_end {
+                    search.puzzle.goal.find(&found, stepper).map(|key| (layer, key))
+                } else {
+                    None
+                })
+            },
+        )?;
+        if let Some((layer, key)) = goal {
+            return search.trace(layer, key).map(Some).ok_or_else(broken_route);
+        }
+        fits(stepper, search.seen.len, search.bytes + search.seen.bytes() + search.puzzle.moves.bytes())?;
+    }
+    Ok(None)
+}
+
+impl Search<'_, '_> {
+    fn layer(&mut self, depth: u32, estimate: u32) -> usize {
+        *self.numbers.entry((depth, estimate)).or_insert_with(|| {
+            self.bytes += 2 * size_of::<Layer>();
+            self.layers.push(Layer { depth, estimate, ..Layer::default() });
+            self.layers.len() - 1
+        })
+    }
+
+    /// A layer is on the agenda once for each sort of work that it has.
+    fn plan(&mut self, number: usize, work: Work) {
+        let Layer { depth, estimate, .. } = self.layers[number];
+        let sum = u64::from(depth) + u64::from(estimate) + u64::from(work == Work::Expand { guides: false });
+        self.agenda.push((Reverse(sum), depth + u32::from(work != Work::Admit), work, number));
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, number: usize, guides: bool, found: &mut Vec<u64>) -> Origin {
+        let Layer { admitted: Keys { keys, .. }, expanded, .. } = &mut self.layers[number];
+        let done = &mut expanded[usize::from(guides)];
+        let batch = [*done, keys.len().min(*done + KEYS_AT_ONCE.size() as usize)];
+        *done = batch[1];
+        self.puzzle.moves.successors(&keys[batch[0]..batch[1]], guides, &self.puzzle.packing, found);
+        if batch[1] < keys.len() {
+            self.plan(number, Work::Expand { guides });
+        }
+        Origin { first: 0, layer: number, batch }
+    }
+
+    /// Puts keys of one depth with those that wait, each in the layer of its heuristic.
+    #[inline(always)]
+    fn set_aside(
+        &mut self,
+        keys: &mut Vec<u64>,
+        depth: u32,
+        origin: Origin,
+        estimates: &mut Vec<u32>,
+        alike: &mut Vec<u64>,
+    ) {
+        self.puzzle.goal.estimate(keys, estimates);
+        let mut next = estimates.iter().copied().min();
+        while let Some(estimate) = next.filter(|&estimate| estimate != NOWHERE) {
+            alike.clone_from(keys);
+            keep(alike, |nth, _| estimates[nth] == estimate);
+            let number = self.layer(depth, estimate);
+            if self.layers[number].waiting.origins.is_empty() {
+                self.plan(number, Work::Admit);
+            }
+            self.bytes += self.layers[number].waiting.add(alike, origin);
+            next = estimates.iter().map(|&other| if other > estimate { other } else { NOWHERE }).min();
+        }
+    }
+
+    /// The last batch that was set aside in a layer.
+    fn take_waiting(&mut self, number: usize, found: &mut Vec<u64>) -> Origin {
+        let waiting = &mut self.layers[number].waiting;
+        let origin = waiting.origins.pop().expect("the layer is on the agenda because keys wait in it");
+        found.clear();
+        found.extend(waiting.keys.drain(origin.first..));
+        self.bytes -= size_of_val(&found[..]) + size_of::<Origin>();
+        if waiting.origins.is_empty() {
+            *waiting = Keys::default()
+        } else {
+            self.plan(number, Work::Admit)
+        }
+        origin
+    }
+
+    /// Leaves only the keys that are new.
+    #[inline(always)]
+    fn admit(&mut self, number: usize, keys: &mut Vec<u64>, origin: Origin) {
+        self.seen.admit(keys, &self.puzzle.packing);
+        if keys.is_empty() {
+            return;
+        }
+        for guides in [false, true] {
+            let Layer { admitted, expanded, .. } = &self.layers[number];
+            if self.puzzle.moves.has(guides) && expanded[usize::from(guides)] == admitted.keys.len() {
+                self.plan(number, Work::Expand { guides });
+            }
+        }
+        self.bytes += self.layers[number].admitted.add(keys, origin);
+    }
+
+    /// The keys from the start to one that has just been admitted.
+    fn trace(&mut self, mut number: usize, last: u64) -> Option<Vec<u64>> {
+        let (mut keys, mut found) = (vec![last], Vec::new());
+        let mut place = self.layers[number].admitted.keys.iter().rposition(|&key| key == last)?;
+        while self.layers[number].depth > 0 {
+            let (origins, child) = (&self.layers[number].admitted.origins, *keys.last()?);
+            let Origin { layer, batch: [mut low, mut high], .. } =
+                origins[origins.partition_point(|it| it.first <= place) - 1];
+            let parents = &self.layers[layer].admitted.keys;
+            while high - low > 1 {
+                let (middle, Puzzle { moves, packing, .. }) = (low.midpoint(high), &mut *self.puzzle);
+                let is_early = [true, false].into_iter().any(|guides| {
+                    moves.successors(&parents[low..middle], guides, packing, &mut found);
+                    found.contains(&child)
+                });
+                if is_early { high = middle } else { low = middle }
+            }
+            (number, place) = (layer, low);
+            keys.push(parents[low]);
+        }
+        keys.reverse();
+        Some(keys)
+    }
+}
