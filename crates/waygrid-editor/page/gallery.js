@@ -1,6 +1,7 @@
 // The levels to start from, each with a small picture.
 
 import { Camera } from "../../waygrid-draw/page/board/camera.js";
+import { drawCast } from "../../waygrid-draw/page/board/cast.js";
 import { drawCells } from "../../waygrid-draw/page/board/cells.js";
 import { find, make, surface, tr } from "../../waygrid-draw/page/board/dom.js";
 import { drawCrates, drawGuards, drawPins } from "../../waygrid-draw/page/board/figures.js";
@@ -36,6 +37,7 @@ function thumbnail(data, dark) {
   drawPins(under, drawing, 0, false);
   drawCrates(under, drawing, scene.crates(first), 0);
   drawGuards(under, drawing, 0);
+  drawCast(under, drawing, { route: 0, time: 0, still: true });
   return under.canvas;
 }
 

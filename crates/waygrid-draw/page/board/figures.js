@@ -16,7 +16,7 @@ const LONGEST_GLIDE = 1.5;
  * @param {boolean} isLandmark
  * @returns {number}
  */
-function figureSide({ scene, camera }, isLandmark) {
+export function figureSide({ scene, camera }, isLandmark) {
   return Math.max(camera.side * scene.grid.spriteSize, (isLandmark ? scene.data.style.leastFigure : 4) * camera.ratio);
 }
 
@@ -160,7 +160,7 @@ export function drawPointerToWalker(context, drawing, { track }, point) {
   context.scale(ratio, ratio);
   const arrow = new Path2D("M26 0L14 -8V8Z");
   drawing.painter.stroke(context, arrow, { color: drawing.scene.data.style.paper, width: 4, dash: [] });
-  context.fillStyle = drawing.painter.css[track.pens[0][1].color];
+  context.fillStyle = drawing.painter.css[track.color];
   context.fill(arrow);
   context.restore();
   drawFigure(context, drawing, track.walker, shown, 34 * ratio);

@@ -48,7 +48,8 @@ export class Route {
     this.tileIds = new PatchedList(tiles.ids, track.cellChanges);
     this.shownKinds = new PatchedList([...tiles.kinds.keys()], track.kindChanges);
     this.changesTiles = track.cellChanges.length + track.kindChanges.length > 0;
-    this.changesBoard = this.changesTiles || track.crates.some((keys) => keys.length > 1);
+    this.changesBoard =
+      this.changesTiles || track.crates.some((keys) => keys.length > 1) || track.walks.some(({ legs }) => legs.length);
 
     /** The column, row and floor of each frame. */
     this.cells = new Int32Array(track.frames.length * 3);
@@ -61,15 +62,19 @@ export class Route {
       this.moves[frame] = (this.moves[frame - 1] ?? 0n) + begun[moment];
     });
 
-    const sums = [0, 0, 0];
-    this.strokes = Float64Array.from(track.strokes, (value, index) => {
-      const field = index % STROKE;
-      if (field < 2) return value;
-      return field < 8 ? (sums[field % 2] += value) : (sums[2] += value) / style.timeGrain;
+    this.trails = track.trails.map(({ pens, strokes: packed }) => {
+      const sums = [0, 0, 0];
+      const strokes = Float64Array.from(packed, (value, index) => {
+        const field = index % STROKE;
+        if (field < 2) return value;
+        return field < 8 ? (sums[field % 2] += value) : (sums[2] += value) / style.timeGrain;
+      });
+      return { pens, strokes };
     });
   }
 
   /**
+   * The walker's cell; in a team, that of the one that moved last.
    * @param {number} frame
    * @returns {Cell}
    */

@@ -1,9 +1,10 @@
 // The data of a scene, looked up by frame and by cell.
 
+import { placeOf } from "./cast.js";
 import { Grid } from "./grid.js";
 import { Route } from "./route.js";
 
-/** @import { Cell, Data, Keyframe, Stack } from "./types.js" */
+/** @import { Cell, Data, Keyframe, Stack, Walk } from "./types.js" */
 /** @typedef {{ ids: ArrayLike<number>, sprites: number[] }} SpriteLayer The sprite of each kind, or -1. */
 
 /**
@@ -11,6 +12,7 @@ import { Route } from "./route.js";
  * @property {number} frame
  * @property {number} route The route whose changes to the board are shown.
  * @property {number} searchStage How much of the search's order is shown; 0 for none.
+ * @property {boolean} [still] Whether a piece that leaves the board at once is shown all the same.
  */
 
 /**
@@ -102,6 +104,72 @@ export class Scene {
   }
 
   /**
+   * Those of the pieces, then those of the chasers.
+   * @param {{ route: number }} selection
+   * @returns {Walk[]}
+   */
+  walks({ route }) {
+    return this.routes[route]?.track.walks ?? this.data.walks;
+  }
+
+  /**
+   * The own cell of each piece, unless it has left the board.
+   * @param {Selection} selection
+   * @returns {(Cell | undefined)[]}
+   */
+  pieceCells(selection) {
+    const { frame, still } = selection;
+    const walks = this.walks(selection).slice(0, this.data.pieces.length);
+    return walks.map((walk) => (!still && frame >= (walk.left ?? Infinity) ? undefined : placeOf(walk, frame).cell));
+  }
+
+  /**
+   * @param {Selection} selection
+   * @returns {Cell[]}
+   */
+  chaserCells(selection) {
+    const walks = this.walks(selection).slice(this.data.pieces.length);
+    return walks.map((walk) => placeOf(walk, selection.frame).cell);
+  }
+
+  /**
+   * The cells that a piece covers with its own cell on one.
+   * @param {number} piece
+   * @param {Cell} own
+   * @returns {Cell[]}
+   */
+  bodyCells(piece, own) {
+    const { size, wrap } = this.grid;
+    return this.data.pieces[piece].offsets.map((offset) => {
+      const [x, y] = offset.map((by, axis) =>
+        wrap[axis] ? (own[axis] + by + size[axis]) % size[axis] : own[axis] + by,
+      );
+      return [x, y, own[2]];
+    });
+  }
+
+  /**
+   * The piece that covers a cell; of several, the one that is drawn on top.
+   * @param {Cell} cell
+   * @param {Selection} selection
+   * @returns {number | undefined}
+   */
+  pieceAt(cell, selection) {
+    const isHere = (/** @type {Cell} */ other) => other.every((at, axis) => at === cell[axis]);
+    const piece = this.pieceCells(selection).findLastIndex((own, it) => own && this.bodyCells(it, own).some(isHere));
+    return piece < 0 ? undefined : piece;
+  }
+
+  /**
+   * The time as walkers have it, and all that moves along with them: it stands still in the chasers' turn.
+   * @param {number} time
+   * @returns {number}
+   */
+  walkersTime(time) {
+    return Math.floor(time) + Math.min(1, (time % 1) / this.data.walkersShare);
+  }
+
+  /**
    * 0 if a kind of danger is deadly at a frame, 1 if at the next tick, 2 if later, and otherwise infinite.
    * @param {number} kind
    * @param {number} frame
@@ -138,7 +206,7 @@ export class Scene {
    * @returns {string}
    */
   describe(cell, selection) {
-    const { fences, wash, dangers, order, pins, sprites, guard } = this.data;
+    const { fences, wash, dangers, order, pins, sprites, guard, pieces, chasers } = this.data;
     const { stride } = this.grid;
     const index = this.grid.index(cell);
     const layers = [this.tiles(selection), fences, wash, dangers, selection.searchStage ? order : null];
@@ -149,8 +217,12 @@ export class Scene {
       ...crates.flatMap((key) => (key && key.sprite !== null && isHere(key.cell) ? [key.sprite] : [])),
       ...(this.guardCells(selection.frame).some(isHere) ? [guard] : []),
     ];
+    const piece = pieces[this.pieceAt(cell, selection) ?? -1];
+    const chasing = this.chaserCells(selection).flatMap((at, number) => (isHere(at) ? [chasers[number]] : []));
     const lines = [
       this.grid.label([cell[0] - (cell[0] % stride), cell[1] - (cell[1] % stride), cell[2]]),
+      ...(piece ? [piece.name, ...piece.note.split("\n")] : []),
+      ...chasing.flatMap(({ sprite, note }) => [...sprites[sprite].meanings, ...note.split("\n")]),
       ...figures.flatMap((sprite) => sprites[sprite].meanings),
       ...layers.flatMap((layer) => layer?.kinds[layer.ids[index]].note.split("\n")),
     ];

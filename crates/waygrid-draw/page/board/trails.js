@@ -68,9 +68,22 @@ export function usePathUnits(context, { scene, camera }) {
  * @param {Drawing} drawing
  * @param {Route} route
  * @param {number} time
- * @returns {Pair} Where it stops, in cells.
+ * @returns {Pair} Where the line of a walker that is in no team stops, in cells.
  */
-export function drawTrail(context, drawing, { track, strokes }, time) {
+export function drawTrail(context, drawing, { track, trails }, time) {
+  const { unit } = drawing.scene.data.style;
+  const [x, y] = trails.map((trail) => drawLine(context, drawing, trail, time)).at(-1) ?? track.head;
+  return [x / unit, y / unit];
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Drawing} drawing
+ * @param {Route["trails"][number]} trail
+ * @param {number} time
+ * @returns {Pair | undefined} Where it stops, if it has begun.
+ */
+function drawLine(context, drawing, { pens, strokes }, time) {
   const { scene, camera, painter } = drawing;
   const { unit, leastPenCell } = scene.data.style;
   const detailed = isDetailed(drawing);
@@ -82,8 +95,7 @@ export function drawTrail(context, drawing, { track, strokes }, time) {
   usePathUnits(context, drawing);
   if (coarse) context.lineJoin = "bevel";
   /** @type {(pen: 0 | 1, scale: number) => void} */
-  const stroke = (pen, scale) =>
-    paths.forEach((path, kind) => painter.stroke(context, path, track.pens[kind][pen], scale));
+  const stroke = (pen, scale) => paths.forEach((path, kind) => painter.stroke(context, path, pens[kind][pen], scale));
   if (time < Infinity) {
     // From afar both parts of the route are thin, so the part that has been played is widened to stand out.
     const scale = thickness * (detailed || coarse ? 1 : 1.8);
@@ -96,6 +108,5 @@ export function drawTrail(context, drawing, { track, strokes }, time) {
     stroke(1, thickness * (near || coarse ? 0.7 : 1.2));
   }
   context.restore();
-  const [x, y] = head ?? track.head;
-  return [x / unit, y / unit];
+  return head;
 }

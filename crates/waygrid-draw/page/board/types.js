@@ -68,6 +68,31 @@
  */
 
 /**
+ * @typedef {object} Trail The line of one walker or chaser.
+ * @property {[Pen, Pen][]} pens The casing and the line of each kind of stroke.
+ * @property {number[]} strokes Kind, whether it starts a new line, then three points and two times as differences.
+ */
+
+/**
+ * @typedef {object} Piece A walker of a team.
+ * @property {string} name What sentences call it.
+ * @property {string} label The letter or number on its body.
+ * @property {number} color
+ * @property {number} sprite Its own cell is the sprite's square, and a larger body reaches out of that.
+ * @property {number} swatch A sprite that keeps to its square.
+ * @property {Pair[]} offsets Of its cells from its own.
+ * @property {string} halo A path round its body.
+ * @property {string} note
+ */
+
+/**
+ * @typedef {object} Walk The moves of a piece or a chaser.
+ * @property {Cell} start
+ * @property {{ to: Cell, way: Pair | null, times: Pair }[]} legs The way is in cells, and null for a jump.
+ * @property {number | null} left The frame from which it is gone.
+ */
+
+/**
  * @typedef {object} Track
  * @property {"solver" | "user"} role
  * @property {string} name
@@ -75,13 +100,14 @@
  * @property {{ size: number, fill: number, pen: Pen } | null} body Of a wide walker.
  * @property {Cell} start
  * @property {Pair} head Where the walker stands before its first stroke.
- * @property {[Pen, Pen][]} pens The casing and the line of each kind of stroke.
- * @property {number[]} strokes Kind, whether it starts a new line, then three points and two times as differences.
+ * @property {number} color
+ * @property {Trail[]} trails Bottom first. That of a walker that is in no team is the last.
+ * @property {Walk[]} walks Those of the pieces, then those of the chasers.
  * @property {string[]} costs By frame.
  * @property {Moment[]} moments
  * @property {number[]} frames Indices into `moments`.
  * @property {number} lastFrame The one in which it ends.
- * @property {{ move: string, text: string } | null} illegal The move that breaks a rule.
+ * @property {{ move: string, text: string, frame: number } | null} illegal The move that breaks a rule.
  * @property {Patch[]} cellChanges To the ids of the tile layer.
  * @property {Patch[]} kindChanges Which kind of the tile layer each kind is shown as.
  * @property {Keyframe[][]} crates
@@ -142,6 +168,11 @@
  * @property {{ round: Cell[], from: string, loops: boolean }[]} guards
  * @property {number} guard
  * @property {Keyframe[][]} crates Where there is no route to move them.
+ * @property {Piece[]} pieces
+ * @property {{ sprite: number, note: string }[]} chasers
+ * @property {Walk[]} walks Where there is no route to move them.
+ * @property {number} walkersShare The part of each frame in which walkers move. Chasers have the rest.
+ * @property {number} slowness How many times longer than usual a frame is played.
  * @property {Shape[]} lines Drawn on the ground: patrols' paths and edges that wrap.
  * @property {Track[]} tracks
  * @property {string[]} ticks The first, then the gap to each next one.

@@ -2,6 +2,7 @@
 
 import { drawAxes } from "./axes.js";
 import { Camera } from "./camera.js";
+import { drawCast } from "./cast.js";
 import { drawCells, isDetailed, outlineCell } from "./cells.js";
 import { surface } from "./dom.js";
 import { drawFences } from "./fences.js";
@@ -18,8 +19,9 @@ import { drawTrail, usePathUnits } from "./trails.js";
  * @property {number} route The route that the view is about.
  * @property {number} searchStage How much of the search's order is shown; 0 for none.
  * @property {boolean} dark
- * @property {boolean} still Whether to draw whole routes and no walkers, on the board as it is at `time`.
+ * @property {boolean} still Whether to draw whole routes and no walker alone, on the board as it is at `time`.
  * @property {Cell | undefined} cursor A cell to outline.
+ * @property {number | undefined} selected A piece to ring.
  */
 
 /** Fires `change` when the scene, the state or the camera has changed. */
@@ -33,7 +35,7 @@ export class BoardView extends EventTarget {
   fitted = "focus";
   camera = new Camera();
   /** @type {Readonly<ViewState>} */
-  state = { time: 0, route: 0, searchStage: 0, dark: false, still: false, cursor: undefined };
+  state = { time: 0, route: 0, searchStage: 0, dark: false, still: false, cursor: undefined, selected: undefined };
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -53,9 +55,10 @@ export class BoardView extends EventTarget {
     return { ...this.state, frame: Math.round(this.state.time) };
   }
 
-  /** @returns {Cell | undefined} */
+  /** @returns {Cell | undefined} In a team, that of the selected piece, or else of the one that moved last. */
   get walkerCell() {
-    return this.scene.routes[this.state.route]?.cellAt(this.selection.frame);
+    const selected = this.scene.pieceCells(this.selection)[this.state.selected ?? -1];
+    return selected ?? this.scene.routes[this.state.route]?.cellAt(this.selection.frame);
   }
 
   /**
@@ -144,15 +147,16 @@ export class BoardView extends EventTarget {
     context.drawImage(this.#under.canvas, 0, 0);
     const played = state.still ? scene.lastFrame : state.time;
     const trails = scene.routes.map((route) => ({ route, point: drawTrail(context, this, route, played) }));
-    const walkers = state.still ? [] : trails;
+    const walkers = state.still || scene.data.pieces.length > 0 ? [] : trails;
     if (isDetailed(this)) context.drawImage(this.#over.canvas, 0, 0);
     drawPins(context, this, selection.frame, false);
-    drawCrates(context, this, scene.crates(selection), state.time);
-    drawGuards(context, this, state.time);
+    drawCrates(context, this, scene.crates(selection), scene.walkersTime(state.time));
+    drawGuards(context, this, scene.walkersTime(state.time));
     const selected = walkers.at(state.route);
     for (const { route, point } of walkers) {
       if (!scene.boardChanges || route === selected?.route) drawWalker(context, this, route, point, selection.frame);
     }
+    drawCast(context, this, state);
     drawPins(context, this, selection.frame, true);
     this.drawMore(context);
     if (state.cursor) this.#drawCursor(context, state.cursor);

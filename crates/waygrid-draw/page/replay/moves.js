@@ -70,7 +70,7 @@ export class MoveTable {
     const rows = [...this.#rows];
     if (first > 0) rows.unshift(row(first - 1, "muted", ["", "", tr("earlier moves…"), ""]));
     if (end <= lastFrame) rows.push(row(end, "muted", ["", "", tr("later moves…"), ""]));
-    else if (illegal) rows.push(row(lastFrame, "illegal", [illegal.move, "", illegal.text, ""]));
+    else if (illegal) rows.push(row(illegal.frame, "illegal", [illegal.move, "", illegal.text, ""]));
     const [tickName, costName] = scene.data.units;
     const heading = make("tr", "", ...[tr("move"), tickName, "", costName].map((text) => make("th", "", text)));
     const table = make("table", "", make("thead", "", heading), make("tbody", "", ...rows));

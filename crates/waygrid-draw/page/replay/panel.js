@@ -14,7 +14,11 @@ export function routeSummaries(scene, frame) {
   return scene.routes.map((route) => {
     const { name, role, costs, moments } = route.track;
     const { text, parts, carrying } = route.momentAt(frame);
-    const place = make("span", "place", scene.grid.label(route.cellAt(frame), true));
+    const place = make(
+      "span",
+      "place",
+      scene.data.pieces.length > 0 ? "" : scene.grid.label(route.cellAt(frame), true),
+    );
     const carries = moments.some((moment) => moment.carrying.length > 0);
     return make(
       "section",

@@ -13,6 +13,8 @@ export class Playback extends EventTarget {
   time = 0;
   playing = false;
   speed = 1;
+  /** How many times longer than usual a frame takes. */
+  slowness = 1;
   /** @type {number | undefined} When the time last moved, while it is due to move again. */
   #movedAt;
 
@@ -56,12 +58,13 @@ export class Playback extends EventTarget {
     const seconds = Math.min((performance.now() - (this.#movedAt ?? 0)) / 1000, 0.2);
     this.#movedAt = undefined;
     if (!this.playing) {
-      this.time += clamp(this.frame - this.time, -seconds * GLIDE, seconds * GLIDE);
+      const most = (seconds * GLIDE) / this.slowness;
+      this.time += clamp(this.frame - this.time, -most, most);
       if (Math.abs(this.frame - this.time) < 1e-3) this.time = this.frame;
       return this.#moved();
     }
     // Slow enough to follow, and no route takes more than half a minute.
-    const pace = Math.max(4, this.lastFrame / 30) * this.speed;
+    const pace = Math.max(4 / this.slowness, this.lastFrame / 30) * this.speed;
     this.time = Math.min(this.lastFrame, this.time + seconds * pace);
     this.playing = this.time < this.lastFrame;
     if (this.playing && Math.round(this.time) === this.frame) return this.#moved();

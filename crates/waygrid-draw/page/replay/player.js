@@ -42,9 +42,9 @@ export class Player {
 
   /** @param {number} time Where to pause in the scene that the view now has. */
   load(time) {
-    const { lastFrame } = this.view.scene;
+    const { lastFrame, data } = this.view.scene;
     this.#slider.max = String(lastFrame);
-    Object.assign(this.playback, { lastFrame, time }).seek(Math.round(time));
+    Object.assign(this.playback, { lastFrame, time, slowness: data.slowness }).seek(Math.round(time));
   }
 
   showFrame() {

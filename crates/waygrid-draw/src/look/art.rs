@@ -2,12 +2,13 @@
 
 use kurbo::{Affine, BezPath, Circle, Point, RoundedRect};
 
+use super::body::Body;
 use super::color::Color;
 use super::palette::*;
 use super::shape::{Anchor, Pen, Shape};
 use super::sprite::{MIDDLE, Sprite, label, outline, ring};
 use super::symbol::{Arrow, Effect, Symbol, Tag};
-use super::{fixtures, marks};
+use super::{cast, fixtures, marks};
 use crate::text::rules::window_label;
 
 impl Symbol {
@@ -21,7 +22,7 @@ impl Symbol {
             Self::Cost { label, shade } => shaded(MUD, *shade, label, (93.0, 82.0), Anchor::End),
             Self::Height { label, shade } => shaded(HILL, *shade, label, (8.0, 17.0), Anchor::Start),
             Self::Color(tag) => Sprite::ground(tint(tag.hue)).with_under(corner_letter(tag, INK.faded(0.6))),
-            Self::Blank => Sprite::default(),
+            Self::Blank | Self::Floor(_) => Sprite::default(),
             Self::Needs(tag) => needs(tag),
             Self::Ice => Sprite::ground(ICE).with_under(Shape::stroke(outline("M16 34L32 18M68 84L84 68"), FROST, 4.0)),
             Self::Conveyor(way, power) => conveyor(*way, *power),
@@ -37,13 +38,18 @@ impl Symbol {
                 .with_under(corner_letter(tag, tag.hue)),
             Self::GrippingIce => Sprite::ground(ICE.faded(0.6)),
             Self::Gate { tag, open } => fixtures::gate(tag, *open),
-            Self::Trap { armed, .. } => fixtures::trap(*armed),
+            Self::Trap { tag, armed, variety } => fixtures::trap(tag, *armed, *variety),
+            Self::Rule(tag, ways) => fixtures::rule(tag, ways),
+            Self::Styled(look) => look.sprite(),
+            Self::Button { tag, pressed } => fixtures::button(tag, *pressed),
             Self::Script { tag, change, effect } => fixtures::script(tag, change, *effect),
             Self::Crumbling(_) => fixtures::crumbling(),
             Self::Slow(ticks) => fixtures::slow(ticks),
-            Self::Plate { tag, lettered } => fixtures::plate(tag, *lettered),
-            Self::Crate { on_plate } => fixtures::wooden_crate(*on_plate),
-            Self::CrateDestination => fixtures::crate_destination(),
+            Self::Plate { takes: Some(kind), .. } => fixtures::plate(kind, true),
+            Self::Plate { tag, lettered, .. } => fixtures::plate(tag, *lettered),
+            Self::Crate { on_plate, kind: None } => fixtures::wooden_crate(*on_plate),
+            Self::Crate { on_plate, kind: Some(kind) } => fixtures::painted_crate(kind, *on_plate),
+            Self::CrateDestination(kind) => fixtures::crate_destination(kind.as_ref().map_or(WOOD, |kind| kind.hue)),
             Self::Stairs { up, down } => fixtures::stairs(*up, *down),
             Self::Link(tag, end) => fixtures::link(tag, *end),
             Self::NearGoal => Sprite::ground(GOAL.faded(0.16)),
@@ -72,6 +78,13 @@ impl Symbol {
             }
             Self::Trail(role, motion) => marks::trail(*role, *motion),
             Self::Walker(role) => marks::walker(*role),
+            Self::Piece(member) => cast::piece(member),
+            Self::PieceDestination(member) => cast::destination(member, &member.body),
+            Self::Home { member, joined, is_own } => cast::home(member, *joined, *is_own),
+            Self::GoalSign(member) => cast::goal_sign(member),
+            Self::Chaser(number) => cast::chaser(*number),
+            Self::ChaserDestination => cast::chaser_destination(),
+            Self::Caught => cast::caught(),
             Self::Tick(tick) => marks::tick(*tick),
             Self::Wait(role, ticks) => marks::wait(*role, *ticks),
             Self::AbilityUse(tag) => marks::ability_use(tag),
@@ -84,7 +97,12 @@ impl Symbol {
 
     /// Its sprite for a legend, where it is small: on floor if it needs that, and with any corner label enlarged.
     pub fn swatch(&self) -> Sprite {
-        let mut sprite = self.sprite();
+        let mut sprite = match self {
+            Self::Piece(member) => cast::token(member),
+            Self::PieceDestination(member) => cast::destination(member, &Body::new(vec![vec![[0, 0]]])),
+            Self::Home { member, .. } | Self::GoalSign(member) => cast::goal_token(member),
+            _ => self.sprite(),
+        };
         let enlarged = match self {
             Self::Cost { label, .. } | Self::Height { label, .. } => Some((label.clone(), INK)),
             Self::Color(tag) => Some((tag.letter.to_string(), INK)),
@@ -130,12 +148,12 @@ fn heat(text: &str, shade: u8) -> Sprite {
     Sprite::ground(ramp(shade)).with_over([backing, number].into_iter().filter(|_| !text.is_empty()))
 }
 
-fn corner_letter(tag: &Tag, color: Color) -> Shape {
+pub fn corner_letter(tag: &Tag, color: Color) -> Shape {
     label(tag.letter, (86.0, 83.0), Anchor::Middle, [26.0, 26.0], color)
 }
 
 /// An outline drawn facing east, turned to face `way`.
-fn facing(way: Arrow, data: &str) -> BezPath {
+pub fn facing(way: Arrow, data: &str) -> BezPath {
     Affine::rotate_about(f64::from(way.degrees).to_radians(), MIDDLE) * outline(data)
 }
 
@@ -165,8 +183,13 @@ fn one_way(ways: &[Arrow]) -> Sprite {
 fn spring(power: Option<u32>) -> Sprite {
     let pad = RoundedRect::new(17.0, 17.0, 83.0, 83.0, 16.0);
     let coil = outline("M32 29H68L34 36L66 42");
-    let power =
-        label(power.map_or("?".into(), |power| power.to_string()), (50.0, 63.0), Anchor::Middle, [34.0, 56.0], SPRING);
+    let power = label(
+        power.map(|power| power.to_string()).unwrap_or_default(),
+        (50.0, 63.0),
+        Anchor::Middle,
+        [34.0, 56.0],
+        SPRING,
+    );
     Sprite::badge(
         SPRING,
         [Shape::fill(pad, PAPER), Shape::stroke(pad, SPRING, 5.0), Shape::stroke(coil, SPRING, 4.0), power],

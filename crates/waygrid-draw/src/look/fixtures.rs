@@ -2,11 +2,13 @@
 
 use kurbo::{Circle, Point, RoundedRect};
 
-use super::art::station;
+use super::art::{corner_letter, facing, station};
+use super::color::Color;
+use super::marks::star;
 use super::palette::*;
 use super::shape::{Anchor, Shape};
 use super::sprite::{MIDDLE, Sprite, label, outline};
-use super::symbol::{Effect, LinkEnd, Tag};
+use super::symbol::{Arrow, Effect, LinkEnd, Tag};
 
 pub fn wooden_crate(on_plate: bool) -> Sprite {
     let (square, color) = (RoundedRect::new(17.0, 17.0, 83.0, 83.0, 7.0), if on_plate { GOAL } else { WOOD });
@@ -15,13 +17,42 @@ pub fn wooden_crate(on_plate: bool) -> Sprite {
     Sprite::badge(color, [Shape::stroke(square, PAPER, 6.0), Shape::fill(square, color), boards])
 }
 
-pub fn crate_destination() -> Sprite {
+/// A crate of some kind. On a plate that takes it, it has a tick.
+pub fn painted_crate(kind: &Tag, on_plate: bool) -> Sprite {
+    let (square, color) = (RoundedRect::new(17.0, 17.0, 83.0, 83.0, 7.0), paint(&kind.name, kind.hue));
+    let boards = Shape::stroke(outline("M26 26H74V74H26Z"), ink_on(color).faded(0.6), 3.5);
+    let letter = label(kind.letter, (50.0, 48.0), Anchor::Middle, [36.0, 36.0], ink_on(color));
+    let tick = [
+        Shape::fill(Circle::new((79.0, 21.0), 19.0), PAPER),
+        Shape::fill(Circle::new((79.0, 21.0), 16.0), GOAL),
+        Shape::stroke(outline("M71 22L77 28L87 15"), PAPER, 5.0),
+    ];
+    let painted = Sprite::badge(color, [Shape::stroke(square, PAPER, 6.0), Shape::fill(square, color), boards, letter]);
+    painted.with_over(tick.into_iter().filter(|_| on_plate))
+}
+
+pub fn crate_destination(color: Color) -> Sprite {
     let square = RoundedRect::new(20.0, 20.0, 80.0, 80.0, 7.0);
-    let cross = Shape::stroke(outline("M36 36L64 64M64 36L36 64"), WOOD, 4.0);
+    let cross = Shape::stroke(outline("M36 36L64 64M64 36L36 64"), color, 4.0);
     Sprite::badge(
-        WOOD.faded(0.5),
-        [Shape::fill(square, WOOD.faded(0.25)), Shape::dashed(square, WOOD, 5.0, [9.0, 10.0]), cross],
+        color.faded(0.5),
+        [Shape::fill(square, color.faded(0.25)), Shape::dashed(square, color, 5.0, [9.0, 10.0]), cross],
     )
+}
+
+/// Pressed, it lights its whole cell, which shows round whatever stands on it.
+pub fn button(tag: &Tag, pressed: bool) -> Sprite {
+    let (base, top) = (Circle::new(MIDDLE, 33.0), if pressed { MIDDLE } else { Point::new(50.0, 45.0) });
+    let under = vec![
+        Shape::fill(base, BELT),
+        Shape::stroke(base, MUTED, 3.0),
+        Shape::fill(Circle::new((50.0, 52.0), 22.0), PIT.faded(0.55).over(tag.hue)),
+        Shape::fill(Circle::new(top, if pressed { 24.0 } else { 22.0 }), tag.hue),
+        label(tag.letter, top - (0.0, 2.0), Anchor::Middle, [30.0, 30.0], PAPER),
+    ];
+    let button = Sprite { under, ..Sprite::ground(tag.hue.faded(if pressed { 0.42 } else { 0.1 })) };
+    let rays = Shape::stroke(outline("M8 8L18 18M92 8L82 18M92 92L82 82M8 92L18 82"), tag.hue, 7.0);
+    if pressed { button.with_under(rays) } else { button }.with_far(tag.hue.faded(0.6))
 }
 
 /// Its corners show round a crate.
@@ -34,7 +65,7 @@ pub fn plate(tag: &Tag, lettered: bool) -> Sprite {
     Sprite::ground(tag.hue.faded(0.2)).with_under(corners).with_under(middle).with_far(tag.hue.faded(0.6))
 }
 
-pub fn gate(tag: &Tag, open: Option<bool>) -> Sprite {
+pub fn gate(tag: &Tag, open: bool) -> Sprite {
     let frame = RoundedRect::new(12.0, 12.0, 88.0, 88.0, 8.0);
     let bars = outline("M31 14V86M50 14V86M69 14V86");
     let seal = [
@@ -42,27 +73,40 @@ pub fn gate(tag: &Tag, open: Option<bool>) -> Sprite {
         label(tag.letter, (50.0, 48.0), Anchor::Middle, [32.0, 32.0], PAPER),
     ];
     match open {
-        Some(true) => Sprite::ground(tag.hue.faded(0.08))
+        true => Sprite::ground(tag.hue.faded(0.08))
             .with_under(Shape::dashed(frame, tag.hue, 4.0, [8.0, 10.1]))
             .with_under(label(tag.letter, (73.0, 27.0), Anchor::Middle, [26.0, 26.0], tag.hue)),
-        Some(false) => Sprite::ground(tag.hue.faded(0.3))
+        false => Sprite::ground(tag.hue.faded(0.3))
             .with_over([Shape::stroke(frame, tag.hue, 7.0), Shape::stroke(bars, tag.hue, 7.0)])
             .with_over(seal)
             .with_far(tag.hue),
-        None => Sprite::ground(tag.hue.faded(0.18)).with_under(Shape::stroke(frame, tag.hue, 5.0)).with_over([
-            Shape::fill(Circle::new(MIDDLE, 19.0), tag.hue),
-            label('?', MIDDLE, Anchor::Middle, [30.0, 30.0], PAPER),
-        ]),
     }
 }
 
-pub fn trap(armed: Option<bool>) -> Sprite {
-    let spikes = outline("M14 78L26 34L38 78L50 24L62 78L74 34L86 78Z");
-    match armed {
-        Some(true) => Sprite::ground(BRINK).with_under(Shape::fill(spikes, ALARM)).with_far(ALARM),
-        Some(false) => Sprite::default().with_under(Shape::stroke(spikes, MUTED.faded(0.45), 3.0)),
-        None => Sprite::ground(BRINK).with_under(Shape::stroke(spikes, ALARM, 5.0)),
-    }
+pub fn rule(tag: &Tag, ways: &[Arrow]) -> Sprite {
+    let letter = label(tag.letter, MIDDLE, Anchor::Middle, [46.0, 46.0], tag.hue);
+    let arrows = ways.iter().map(|&way| Shape::fill(facing(way, "M79 38L94 50L79 62Z"), tag.hue));
+    Sprite { under: arrows.chain([letter]).collect(), ..Sprite::ground(tag.hue.faded(0.18)) }
+}
+
+/// Spikes, or in a level with several such rules a saw, a bolt, waves and so on, each with its letter.
+pub fn trap(tag: &Tag, armed: Option<bool>, variety: Option<usize>) -> Sprite {
+    let icon = match variety.unwrap_or(0) % 5 {
+        0 if variety.is_some() => outline("M14 68L26 30L38 68L50 20L62 68L74 30L86 68Z"),
+        0 => outline("M14 78L26 34L38 78L50 24L62 78L74 34L86 78Z"),
+        1 => star(10, [33.0, 21.0]),
+        2 => outline("M58 14L27 55H46L40 86L73 42H53Z"),
+        3 => outline("M14 40Q26 20 38 38Q50 18 62 38Q74 20 86 40V66H14Z"),
+        _ => star(3, [37.0, 11.0]),
+    };
+    let color = if armed == Some(false) { MUTED.faded(0.45) } else { ALARM };
+    let mut sprite = match armed {
+        Some(true) => Sprite::ground(BRINK).with_under(Shape::fill(icon, color)).with_far(ALARM),
+        Some(false) => Sprite::default().with_under(Shape::stroke(icon, color, 3.0)),
+        None => Sprite::ground(BRINK).with_under(Shape::stroke(icon, color, 5.0)),
+    };
+    sprite.under.extend(variety.map(|_| corner_letter(tag, color.faded(1.0))));
+    sprite
 }
 
 /// `change` is what it does to the variable, such as `+1`.

@@ -5,14 +5,22 @@ use waygrid::Direction;
 use super::color::Color;
 use super::palette::*;
 use super::symbol::{Arrow, Effect, LinkEnd, Motion, Role, Symbol, Tag};
+use crate::text::Locale;
 
 #[derive(Clone, Debug)]
 pub struct Glyph {
-    /// At most three characters, each one column wide.
+    /// At most three columns wide.
     pub text: String,
     pub color: Color,
     /// Whether it stays in view when a route passes.
     pub stays: bool,
+}
+
+impl Glyph {
+    /// The one that shows where another is laid on this.
+    pub fn covered_by(self, top: Self) -> Self {
+        if top.stays || !self.stays { top } else { self }
+    }
 }
 
 impl Symbol {
@@ -27,7 +35,7 @@ impl Symbol {
             Self::Cost { label, .. } => under(&fitted("", label, "$"), INK),
             Self::Height { label, .. } => under(&fitted("h", label, "h"), INK),
             Self::Color(tag) => under(&tag.letter.to_string(), INK),
-            Self::Blank => under("·", MUTED),
+            Self::Blank | Self::Floor(_) => under("·", MUTED),
             Self::Needs(tag) => under(&format!("{{{}}}", tag.letter), tag.hue),
             Self::Ice => under("≈", FROST),
             Self::Conveyor(arrow, _) => over(["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"][arrow.way as usize], INK),
@@ -36,21 +44,29 @@ impl Symbol {
                 over(&power.map_or("^".into(), |power| fitted("^", &power.to_string(), "^")), SPRING)
             }
             Self::GrippingIce => under("∽", FROST),
-            Self::Gate { tag, open: Some(true) } => under(&format!("'{}'", tag.letter), tag.hue),
-            Self::Gate { tag, open: Some(false) } => tagged("║_║", tag),
-            Self::Gate { tag, open: None } => over("║?║", tag.hue),
-            Self::Trap { armed: Some(true), .. } => under("^^^", ALARM),
-            Self::Trap { armed: Some(false), .. } => under("___", MUTED),
-            Self::Trap { armed: None, .. } => under("^?^", ALARM),
+            Self::Gate { tag, open: true } => under(&format!("'{}'", tag.letter), tag.hue),
+            Self::Gate { tag, open: false } => tagged("║_║", tag),
+            Self::Trap { tag, armed, variety } => {
+                let [left, right] = [*armed == Some(true), *armed != Some(false)].map(|up| if up { '^' } else { '_' });
+                let middle = if variety.is_some() { tag.letter } else { right };
+                under(&String::from_iter([left, middle, right]), if right == '^' { ALARM } else { MUTED })
+            }
+            Self::Rule(tag, _) => under(&format!("<{}>", tag.letter), tag.hue),
+            Self::Styled(look) => Some(look.glyph()),
+            Self::Button { tag, pressed } => tagged(if *pressed { "◉_" } else { "◎_" }, tag),
             Self::Script { tag, change, effect } => {
                 let change = if change.len() <= 2 { change } else { &change[..1] };
                 Some(Glyph { text: format!("{}{change}", tag.letter), color: tag.hue, stays: *effect != Effect::Zone })
             }
             Self::Crumbling(_) => under("%", MUTED),
             Self::Slow(ticks) => under(&fitted("t", ticks, "t"), INK),
-            Self::Plate { tag, lettered } => tagged(if *lettered { "□_" } else { "□" }, tag),
-            Self::Crate { on_plate: false } => over("■", WOOD),
-            Self::Crate { on_plate: true } => over("▣", GOAL),
+            Self::Plate { takes: Some(kind), .. } => tagged("□_", kind),
+            Self::Plate { tag, lettered, .. } => tagged(if *lettered { "□_" } else { "□" }, tag),
+            Self::Crate { on_plate: false, kind: None } => over("■", WOOD),
+            Self::Crate { on_plate: true, kind: None } => over("▣", GOAL),
+            // In ASCII the usual mark of a crate on a plate would leave no room for the letter.
+            Self::Crate { on_plate: true, kind: Some(kind) } if Locale::current().ascii => tagged("$_]", kind),
+            Self::Crate { on_plate, kind: Some(kind) } => tagged(if *on_plate { "▣_" } else { "■_" }, kind),
             Self::Stairs { up, down } => over(
                 if !down {
                     "≡↑"
@@ -90,10 +106,25 @@ impl Symbol {
 
             Self::Covered(role) => under("░", role.color()),
             Self::Reachable | Self::Tied => under("•", ROUTE),
-            Self::Trail(Role::Solver, Motion::Walk) => under("━━━", ROUTE),
+            Self::Trail(Role::Chaser, _) => under("¨", CHASER),
             Self::Trail(Role::User, Motion::Walk) => under("───", USER_ROUTE),
+            Self::Trail(role, Motion::Walk) => under("━━━", role.color()),
             Self::Trail(role, Motion::Throw) => under("╍╍╍", role.color()),
-            Self::Trail(..) | Self::Tick(_) | Self::Body(_) | Self::CrateDestination => None,
+            Self::Trail(..) | Self::Tick(_) | Self::Body(_) | Self::CrateDestination(_) => None,
+            Self::Piece(member) if member.body.is_single() => {
+                over(&fitted("@", &member.label, "@"), ink_on(member.paint))
+            }
+            Self::Piece(member) => over(&body_cell(&member.label, [false; 4]), ink_on(member.paint)),
+            Self::PieceDestination(member) => over(&fitted("E", &member.label, "E"), member.hue),
+            Self::Home { member, is_own: true, .. } | Self::GoalSign(member) => {
+                over(&fitted("G", &member.label, "G"), member.hue)
+            }
+            Self::Home { member, .. } => under("░", member.hue),
+            Self::Chaser(number) => {
+                over(&fitted("M", &number.map(|it| it.to_string()).unwrap_or_default(), "M"), PAPER)
+            }
+            Self::ChaserDestination => over("m", CHASER),
+            Self::Caught => over("×", ALARM),
             Self::Walker(role) => over(if *role == Role::Solver { "@" } else { "&" }, role.color()),
             Self::Wait(role, ticks) => over(&fitted("w", &ticks.to_string(), "w"), role.color()),
             Self::AbilityUse(tag) => over("*", tag.hue),
@@ -103,6 +134,17 @@ impl Symbol {
             Self::Losing => over("?", USER_ROUTE),
         }
     }
+}
+
+/// One cell of a body, with its label or none. `joined` says which sides, clockwise from north, lead to another.
+pub fn body_cell(label: &str, [north, east, south, west]: [bool; 4]) -> String {
+    let [lefts, rights, lines] =
+        if Locale::current().ascii { ["(\\/|", ")/\\|", "--- "] } else { ["(╰╭│", ")╯╮│", "─── "] };
+    let [left, right, line] = [lefts, rights, lines]
+        .map(|forms| forms.chars().nth(usize::from(north) + 2 * usize::from(south)).unwrap_or(' '));
+    let middle = if label.is_empty() { line.to_string() } else { label.to_owned() };
+    let whole = format!("{}{middle}{}", if west { line } else { left }, if east { line } else { right });
+    if label.len() < 3 { whole.chars().take(3).collect() } else { fitted("", label, "…") }
 }
 
 /// A number after a prefix, without its fraction if that is too long, or else the stand-in.

@@ -20,7 +20,7 @@ pub const WRAPPING_EDGE: Pen = Pen { color: SPRING, width: 8.0, dash: Some([12.0
 const FLAME: &str = "M52 20C56 36 72 44 72 60C72 73 62 81 50 81C38 81 28 73 28 61C28 52 33 46 37 41\
                      C39 47 41 50 45 51C43 40 45 28 52 20Z";
 
-fn star(points: u32, [outer, inner]: [f64; 2]) -> BezPath {
+pub fn star(points: u32, [outer, inner]: [f64; 2]) -> BezPath {
     let mut star = BezPath::new();
     for corner in 0..points * 2 {
         let angle = f64::from(corner) / f64::from(points) * std::f64::consts::PI;

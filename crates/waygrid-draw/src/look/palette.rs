@@ -27,9 +27,14 @@ pub const GOAL: Color = Color::new(0x00805c, 0x3bd3a1);
 pub const DANGER: Color = Color::new(0xe2542a, 0xf0663a);
 /// Danger as text and thin lines, which need more contrast.
 pub const ALARM: Color = Color::new(0xab2f0c, 0xffa585);
+pub const CHASER: Color = Color::new(0x5c1440, 0xff8ad1);
 /// Text on the ramp, which is the same in both themes.
 pub const RAMP_INK: Color = Color::new(0x1f2530, 0x1f2530);
 
+const RED: Color = Color::new(0xcf3333, 0xff7373);
+const ORANGE: Color = Color::new(0xc96410, 0xffa257);
+const GREEN: Color = Color::new(0x2b8a3e, 0x69db7c);
+const BLUE: Color = Color::new(0x3558c9, 0x8aa8ff);
 const GOLD: Color = Color::new(0xa87900, 0xf0c23c);
 const VIOLET: Color = Color::new(0x7649cf, 0xb69cff);
 const PINK: Color = Color::new(0xc0397f, 0xf78fc4);
@@ -39,15 +44,64 @@ const OLIVE: Color = Color::new(0x5f7d16, 0xb1d25c);
 /// For named things in turn.
 pub const HUES: [Color; 6] = [VIOLET, GOLD, SPRING, PINK, OLIVE, BROWN];
 
+/// For the pieces of a team in turn. Only the first is near red.
+pub const PIECE_HUES: [Color; 16] = [
+    RED,
+    BLUE,
+    GOLD,
+    GREEN,
+    VIOLET,
+    SPRING,
+    BROWN,
+    Color::new(0x2f8fd8, 0x9ad7ff),
+    OLIVE,
+    MUTED,
+    Color::new(0xb45fc4, 0xe9b3f5),
+    Color::new(0x1d2f6b, 0x5f78d6),
+    ORANGE,
+    Color::new(0x14543a, 0x2f9e6e),
+    Color::new(0x8d8262, 0xd8cfae),
+    PINK,
+];
+
+/// The colour of a piece's body. As a hue, which is also for text, yellow is dark and white is grey.
+pub fn paint(name: &str, hue: Color) -> Color {
+    let says = |color| name.eq_ignore_ascii_case(color) || chinese_color(name) == Some(color);
+    match hue {
+        GOLD => Color::new(0xf2c12e, 0xf0c23c),
+        ORANGE => Color::new(0xf28c28, 0xffa257),
+        MUTED if says("white") => Color::new(0xffffff, 0xffffff),
+        INK => Color::new(0x1f2530, 0x050608),
+        _ => hue,
+    }
+}
+
+/// Black or white, whichever is easier to read on a colour.
+pub fn ink_on(ground: Color) -> Color {
+    let ink = |[red, green, blue, _]: [u8; 4]| {
+        let is_light = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) > 140_000;
+        if is_light { RAMP_INK.light } else { PAPER.light }
+    };
+    Color { light: ink(ground.light), dark: ink(ground.dark) }
+}
+
+/// The colour of a tile's `fill`.
+pub fn fill(text: &str) -> Option<Color> {
+    let Some(digits) = text.strip_prefix('#') else { return suggested_hue(text).map(|hue| paint(text, hue)) };
+    let digits =
+        if digits.len() == 3 { digits.chars().flat_map(|digit| [digit; 2]).collect() } else { digits.to_owned() };
+    u32::from_str_radix(&digits, 16).ok().map(|rgb| Color::new(rgb, rgb))
+}
+
 /// The hue that a name such as `red`, `brass` or `红色` suggests.
 pub fn suggested_hue(name: &str) -> Option<Color> {
     name.to_lowercase().split(|character: char| !character.is_alphabetic()).chain(chinese_color(name)).find_map(
         |word| match word {
-            "red" | "ruby" | "crimson" => Some(Color::new(0xcf3333, 0xff7373)),
+            "red" | "ruby" | "crimson" => Some(RED),
             "yellow" | "gold" | "golden" | "brass" => Some(GOLD),
-            "orange" | "amber" | "copper" => Some(Color::new(0xc96410, 0xffa257)),
-            "green" | "emerald" | "jade" => Some(Color::new(0x2b8a3e, 0x69db7c)),
-            "blue" | "sapphire" => Some(Color::new(0x3558c9, 0x8aa8ff)),
+            "orange" | "amber" | "copper" => Some(ORANGE),
+            "green" | "emerald" | "jade" => Some(GREEN),
+            "blue" | "sapphire" => Some(BLUE),
             "cyan" | "teal" => Some(SPRING),
             "purple" | "violet" => Some(VIOLET),
             "pink" | "magenta" => Some(PINK),

@@ -1,9 +1,13 @@
 //! Everything that can stand on a board or in a legend, and what it means.
 
+use std::sync::Arc;
+
 use waygrid::{Direction, Window, Wrap};
 
+use super::cast::Member;
 use super::color::Color;
-use super::palette::{ROUTE, USER_ROUTE};
+use super::own_look::OwnLook;
+use super::palette::{CHASER, ROUTE, USER_ROUTE};
 use super::shape::Pen;
 use crate::text::level_rules::of_wrap;
 use crate::text::rules::of_window;
@@ -49,6 +53,9 @@ pub enum LinkEnd {
 pub enum Role {
     Solver,
     User,
+    /// One walker of a team, by its hue.
+    Piece(Color),
+    Chaser,
 }
 
 /// How the walker gets from one cell to the next.
@@ -96,12 +103,23 @@ pub enum Symbol {
     /// A tile with an `if`, which is the tag's name.
     Gate {
         tag: Tag,
-        open: Option<bool>,
+        open: bool,
     },
-    /// A tile that is deadly by an expression.
+    /// A tile that is deadly by an expression, which is the tag's name.
     Trap {
-        condition: String,
+        tag: Tag,
         armed: Option<bool>,
+        /// Which of the level's such expressions it has, if there are several.
+        variety: Option<usize>,
+    },
+    /// A tile whose rule, which is the tag's name, has no picture. With the ways in, if it bars others.
+    Rule(Tag, Vec<Arrow>),
+    /// The expressions of the tile `.`, in words. Marks on all the floor would hide the rest.
+    Floor(String),
+    Styled(Box<OwnLook>),
+    Button {
+        tag: Tag,
+        pressed: bool,
     },
     /// A tile with a `do`, which is the tag's name.
     Script {
@@ -116,11 +134,14 @@ pub enum Symbol {
     Plate {
         tag: Tag,
         lettered: bool,
+        /// The one kind of crate that counts on it.
+        takes: Option<Tag>,
     },
     Crate {
         on_plate: bool,
+        kind: Option<Tag>,
     },
-    CrateDestination,
+    CrateDestination(Option<Tag>),
     Stairs {
         up: bool,
         down: bool,
@@ -165,6 +186,21 @@ pub enum Symbol {
 
     Trail(Role, Motion),
     Walker(Role),
+    Piece(Arc<Member>),
+    PieceDestination(Arc<Member>),
+    /// A cell that a piece covers on its goal.
+    Home {
+        member: Arc<Member>,
+        /// Which sides lead to another such cell.
+        joined: [bool; 4],
+        is_own: bool,
+    },
+    GoalSign(Arc<Member>),
+    /// With its number, if there are several.
+    Chaser(Option<usize>),
+    ChaserDestination,
+    /// Where a chaser and a walker meet.
+    Caught,
     /// The outline of a wide walker.
     Body(Role),
     /// A cell that a wide walker covers on its way.
@@ -194,7 +230,12 @@ impl Motion {
 
 impl Role {
     pub fn color(self) -> Color {
-        if self == Self::Solver { ROUTE } else { USER_ROUTE }
+        match self {
+            Self::Solver => ROUTE,
+            Self::User => USER_ROUTE,
+            Self::Piece(hue) => hue,
+            Self::Chaser => CHASER,
+        }
     }
 
     /// What fills the body of a wide walker, and its outline.
@@ -204,7 +245,10 @@ impl Role {
 
     pub fn pen(self, motion: Motion) -> Pen {
         let (width, dash) = match motion {
+            _ if self == Self::Chaser => (8.0, Some([8.0, 17.0])),
             Motion::Walk => (13.0, None),
+            // On ice that is all there is to a move, and dashes that cross are hard to follow.
+            Motion::Slide if matches!(self, Self::Piece(_)) => (13.0, None),
             Motion::Slide => (10.0, Some([9.0, 16.0])),
             Motion::Throw => (7.0, None),
             Motion::Jump => (6.0, Some([0.1, 13.0])),
@@ -228,21 +272,28 @@ impl Symbol {
             Self::Needs(tag) => tr!("needs {ability}", ability = tag.name),
             Self::Ice => tr!("ice"),
             Self::GrippingIce => tr!("ice that does not slide now"),
-            Self::Gate { tag, open: Some(true) } => tr!("open while {condition}", condition = tag.name),
-            Self::Gate { tag, open: Some(false) } => tr!("shut until {condition}", condition = tag.name),
-            Self::Gate { tag, open: None } => tr!("open if {condition}", condition = tag.name),
-            Self::Trap { condition, armed: Some(true) } => tr!("deadly while {condition}", condition),
-            Self::Trap { condition, armed: Some(false) } => tr!("safe until {condition}", condition),
-            Self::Trap { condition, armed: None } => tr!("deadly if {condition}", condition),
+            Self::Gate { tag, open: true } => tr!("open while {condition}", condition = tag.name),
+            Self::Gate { tag, open: false } => tr!("shut until {condition}", condition = tag.name),
+            Self::Trap { tag, armed: Some(true), .. } => tr!("deadly while {condition}", condition = tag.name),
+            Self::Trap { tag, armed: Some(false), .. } => tr!("safe until {condition}", condition = tag.name),
+            Self::Trap { tag, armed: None, .. } => tr!("deadly if {condition}", condition = tag.name),
+            Self::Rule(tag, _) => tag.name.clone(),
+            Self::Floor(rules) => tr!("floor") + &tr!(": {events}", events = rules),
+            Self::Styled(look) => look.meaning(),
+            Self::Button { tag, pressed: false } => tr!("button: {button}", button = tag.name),
+            Self::Button { tag, pressed: true } => tr!("button: {button}, pressed", button = tag.name),
             Self::Script { tag, effect: Effect::Pickup, .. } => tr!("{script}, once", script = tag.name),
             Self::Script { tag, .. } => tag.name.clone(),
             Self::Crumbling(tile) => tr!("becomes {tile} once left", tile),
             Self::Slow(_) => tr!("slow, and its ticks"),
-            Self::Plate { tag, lettered: true } => tr!("plate: {plate}", plate = tag.name),
+            Self::Plate { takes: Some(kind), .. } => tr!("plate for: {kind}", kind = kind.name),
+            Self::Plate { tag, lettered: true, .. } => tr!("plate: {plate}", plate = tag.name),
             Self::Plate { .. } => tr!("plate"),
-            Self::Crate { on_plate: false } => tr!("crate"),
-            Self::Crate { on_plate: true } => tr!("crate on a plate"),
-            Self::CrateDestination => tr!("where a crate ends"),
+            Self::Crate { on_plate: false, kind: None } => tr!("crate"),
+            Self::Crate { on_plate: true, kind: None } => tr!("crate on a plate"),
+            Self::Crate { on_plate: false, kind: Some(kind) } => kind.name.clone(),
+            Self::Crate { on_plate: true, kind: Some(kind) } => tr!("{kind} on its plate", kind = kind.name),
+            Self::CrateDestination(_) => tr!("where a crate ends"),
             Self::Stairs { up: true, down: true } => tr!("stairs up and down"),
             Self::Stairs { up: true, .. } => tr!("stairs up"),
             Self::Stairs { .. } => tr!("stairs down"),
@@ -275,15 +326,23 @@ impl Symbol {
             Self::WrappingEdge(wrap) => of_wrap(*wrap)?,
             Self::Tied => tr!("on a cheapest route"),
             Self::Reachable => tr!("can be reached"),
-            Self::Trail(Role::Solver, Motion::Walk) => tr!("route"),
+            Self::Trail(Role::Chaser, _) => tr!("chaser's path"),
             Self::Trail(Role::User, Motion::Walk) => tr!("your route"),
-
+            Self::Trail(_, Motion::Walk) | Self::Trail(Role::Piece(_), Motion::Slide) => tr!("route"),
             Self::Trail(_, Motion::Slide) => tr!("slide"),
             Self::Trail(_, Motion::Throw) => tr!("throw"),
             Self::Trail(_, Motion::Jump) => tr!("portal jump"),
             Self::Trail(_, Motion::Link) => tr!("by stairs or a link"),
-            Self::Walker(Role::Solver) => tr!("walker"),
             Self::Walker(Role::User) => tr!("your walker"),
+            Self::Walker(_) => tr!("walker"),
+            Self::Piece(member) if member.is_named => member.name.clone(),
+            Self::Piece(_) => tr!("a walker and its number"),
+            Self::PieceDestination(_) => tr!("where a walker ends"),
+            Self::Home { member, is_own: true, .. } | Self::GoalSign(member) => member.goal.clone(),
+            Self::Home { .. } => return None,
+            Self::Chaser(_) => tr!("chaser"),
+            Self::ChaserDestination => tr!("where a chaser ends"),
+            Self::Caught => tr!("caught"),
             Self::Body(_) => tr!("walker's body"),
             Self::Covered(_) => tr!("covered on the way"),
             Self::Tick(_) => tr!("tick of arrival"),
@@ -296,11 +355,21 @@ impl Symbol {
         })
     }
 
+    pub fn is_wall(&self) -> bool {
+        matches!(self, Self::Wall) || matches!(self, Self::Styled(look) if look.is_wall())
+    }
+
     /// Whether it is drawn large enough to find however small a cell is.
     pub fn is_landmark(&self) -> bool {
+        if let Self::Piece(member) = self {
+            return member.body.is_single();
+        }
         matches!(
             self,
             Self::Start
+                | Self::GoalSign(_)
+                | Self::Chaser(_)
+                | Self::Caught
                 | Self::Goal
                 | Self::Walker(_)
                 | Self::End
@@ -318,6 +387,7 @@ impl Symbol {
         !matches!(
             self,
             Blank
+                | Floor(_)
                 | OneWay(_)
                 | Landing(_)
                 | Tick(_)

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use waygrid::{Cell, ErrorKind, Level, Result};
 
 use super::atlas::Atlas;
+use super::cast;
 use super::tracks::{TIME_GRAIN, TrackData, crates, track};
 use crate::look::palette::{FLOOR, GRID, INK, MUTED, PAPER, RAMP_INK};
 use crate::look::{FENCE_LINE, LEAST_DETAIL, LEAST_FENCED, LEAST_FIGURE, Pen, Shape, Symbol, Text, UNIT};
@@ -92,6 +93,11 @@ pub(super) fn data(scene: &Scene<'_>, with_search_order: bool) -> Result<Data> {
         })).collect::<Vec<_>>(),
         "guard": atlas.stack(&[Symbol::Guard]),
         "crates": crates(scene, &scene.idle_crates, projection, &mut atlas),
+        "pieces": cast::pieces(scene, &mut atlas),
+        "chasers": cast::chasers(scene, &mut atlas),
+        "walks": cast::walks(scene, &scene.idle_walks),
+        "walkersShare": scene.timeline.walkers_share,
+        "slowness": scene.timeline.slowness,
         "lines": Value::from_iter(scene.ground_lines(projection).map(|(path, pen)| atlas.shape(&Shape::Stroke(path, pen)))),
     });
     let tracks = scene
@@ -207,7 +213,7 @@ const UNSEARCHED: u32 = 1;
 
 /// The stage at which a search reached each cell.
 fn order(scene: &Scene<'_>, area: Area, atlas: &mut Atlas<'_>) -> Result<Option<LayerData>> {
-    if scene.field_span.is_some() || area.stride > 1 {
+    if scene.field_span.is_some() || area.stride > 1 || !scene.members.is_empty() {
         return Ok(None);
     }
     // The plain search that is shown may need far more states than the kernel that found the route.

@@ -21,7 +21,7 @@ macro_rules! files {
 }
 
 /// The page's files, which other pages may use too. Each script comes after those that it imports.
-pub const PAGE_FILES: [(&str, &str); 24] = files![
+pub const PAGE_FILES: [(&str, &str); 25] = files![
     "board/parts.css",
     "replay/page.css",
     "board/dom.js",
@@ -35,6 +35,7 @@ pub const PAGE_FILES: [(&str, &str); 24] = files![
     "board/axes.js",
     "board/trails.js",
     "board/figures.js",
+    "board/cast.js",
     "board/view.js",
     "board/gestures.js",
     "board/tooltip.js",

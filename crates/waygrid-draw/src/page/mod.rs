@@ -2,6 +2,7 @@
 //! on any page, and `replay/` has this page's controls. `board/types.js` describes the data.
 
 mod atlas;
+mod cast;
 mod data;
 mod document;
 mod swatches;

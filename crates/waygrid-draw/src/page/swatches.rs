@@ -2,13 +2,13 @@
 
 use kurbo::{Line, Point};
 use serde_json::{Value, json};
-use waygrid::{Cell, Snapshot, Solver, Step, Tile, Walker};
+use waygrid::{Cell, Snapshot, Solver, Tile, Walker};
 
 use super::atlas::Atlas;
 use super::data::style;
 use crate::look::palette::FLOOR;
-use crate::look::{FENCE_LINE, Shape, Symbol, UNIT};
-use crate::scene::{TileSymbols, side_ends, sprite};
+use crate::look::{FENCE_LINE, Member, Shape, Symbol, UNIT};
+use crate::scene::{Reading, TileSymbols, side_ends, sprite};
 use crate::text::{Narrator, rules};
 
 /// Each tile's sprite and rules in words, as they would be on the solver's level, with what a `Painter` needs.
@@ -16,19 +16,19 @@ pub fn swatches(solver: &Solver, tiles: &[Tile]) -> Value {
     let (level, mut atlas) = (solver.level(), Atlas::new(Narrator::new(solver, None)));
     let (on_map, with_others) = (TileSymbols::new(level, &[], None, true), TileSymbols::new(level, tiles, None, true));
     let start = Snapshot::new(level, &Walker::default());
-    let value = |expr: &_| start.evaluate(expr, Cell::default(), Step::WAIT);
+    let reading = Reading { level, state: &start, cell: Some(Cell::default()) };
     let swatch = |tile: &Tile| {
         // More names would shift the hues of those that the map shows.
         let symbols = if on_map.has(tile) { &on_map } else { &with_others };
         let marks = [
             tile.hazard().map(|_| Symbol::Hot),
             tile.is_stairs().then_some(Symbol::Stairs { up: true, down: false }),
-            tile.has_crate().then_some(Symbol::Crate { on_plate: tile.plate().is_some() }),
+            tile.has_crate().then(|| symbols.crate_symbol(tile, tile)),
             (*tile == tile.clone().with_start(true)).then_some(Symbol::Start),
             (*tile == tile.clone().with_goal(true)).then_some(Symbol::Goal),
         ];
         let mut sprite = match &Vec::from_iter(
-            symbols.symbols(tile, tile, true, &value).into_iter().chain(marks.into_iter().flatten()),
+            symbols.symbols(tile, tile, true, reading).into_iter().chain(marks.into_iter().flatten()),
         )[..]
         {
             [symbol] => symbol.swatch(),
@@ -41,13 +41,15 @@ pub fn swatches(solver: &Solver, tiles: &[Tile]) -> Value {
             Shape::stroke(Line::new(from, to), FENCE_LINE.color, FENCE_LINE.width)
         }));
         let note = [
-            Some(rules::of_tile(level, tile, tile, None, &value)),
+            Some(rules::of_tile(level, tile, tile, None, &|expr| reading.value(expr))),
             tile.hazard().map(rules::of_window),
             rules::of_fences(tile.fences()),
         ];
         json!({ "sprite": atlas.sprite(&sprite), "note": Vec::from_iter(note.into_iter().flatten()).join("\n") })
     };
     let (tiles, style) = (Value::from_iter(tiles.iter().map(swatch)), style(&mut atlas));
+    let [piece, chaser] =
+        [Symbol::Piece(Member::sample().into()), Symbol::Chaser(None)].map(|it| atlas.sprite(&it.swatch()));
     let (colors, sprites) = atlas.finish();
-    json!({ "tiles": tiles, "style": style, "colors": colors, "sprites": sprites })
+    json!({ "piece": piece, "chaser": chaser, "tiles": tiles, "style": style, "colors": colors, "sprites": sprites })
 }

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use waygrid::{Result, Step, Verdict};
 
 use super::atlas::Atlas;
+use super::cast::walks;
 use crate::look::{Motion, Role, Symbol};
-use crate::scene::{Crate, Layer, Patch, Patches, Projection, Scene, Track};
+use crate::scene::{Crate, Layer, Patch, Patches, Projection, Scene, Stroke, Track};
 use crate::text::words::{harmless, running, translated};
 use crate::text::{prices, start_price};
 use crate::tr;
@@ -15,12 +16,18 @@ use crate::tr;
 pub struct TrackData {
     #[serde(flatten)]
     small: Value,
-    /// Ten numbers each, mostly as differences, which pack well.
-    strokes: Vec<i64>,
+    trails: Vec<TrailData>,
     costs: Vec<String>,
     moments: Vec<Moment>,
     /// For each frame, an index into `moments`.
     frames: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct TrailData {
+    pens: [[Value; 2]; Motion::ALL.len()],
+    /// Ten numbers each, mostly as differences, which pack well.
+    strokes: Vec<i64>,
 }
 
 /// What happens in one frame. Most frames are like many others.
@@ -48,14 +55,20 @@ pub fn track(
     atlas: &mut Atlas<'_>,
 ) -> Result<TrackData> {
     let (moments, start) = (moments(scene, track)?, track.replay.start());
-    let pens = Motion::ALL.map(|motion| track.role.pen(motion)).map(|pen| [atlas.pen(pen.casing()), atlas.pen(pen)]);
+    let trails = Vec::from_iter(scene.trails(track).into_iter().map(|trail| TrailData {
+        pens: Motion::ALL.map(|motion| trail.role.pen(motion)).map(|pen| [atlas.pen(pen.casing()), atlas.pen(pen)]),
+        strokes: packed(scene.strokes(trail, projection)),
+    }));
     let (head, size, (fill, pen)) =
         (projection.center(start) + scene.shift(track), scene.level().moves().size, track.role.body());
     let illegal = match track.replay.verdict() {
         Verdict::Illegal { moves, step, cell, reason, .. } => {
             let why = scene.narrator.in_own_units(&harmless(&translated(reason)));
-            let text = scene.narrator.choice(*cell, *step) + &tr!(": {events}", events = why);
-            json!({ "move": (moves + 1).to_string(), "text": text })
+            let capture = scene.narrator.capture(&track.replay);
+            let frame = scene.timeline.frame(track.end_tick() + u64::from(capture.is_some()));
+            let refusal = || scene.narrator.choice(*cell, *step) + &tr!(": {events}", events = why);
+            let text = capture.map_or_else(refusal, |capture| capture.sentence());
+            json!({ "move": (moves + 1).to_string(), "text": text, "frame": frame })
         }
         _ => Value::Null,
     };
@@ -71,21 +84,16 @@ pub fn track(
         "body": (size > 1).then(|| json!({ "size": size, "fill": atlas.color(fill), "pen": atlas.pen(pen) })),
         "start": <[u32; 3]>::from(start),
         "head": [head.x, head.y],
-        "pens": pens,
+        "color": atlas.color(track.role.color()),
+        "walks": walks(scene, &track.walks),
         "lastFrame": scene.timeline.frame(track.end_tick()),
         "illegal": illegal,
         "cellChanges": by_frame(&patches.cells),
-    "kindChanges": by_frame(&patches.kinds),
-    "crates": crates(scene, &track.crates, projection, atlas),
+        "kindChanges": by_frame(&patches.kinds),
+        "crates": crates(scene, &track.crates, projection, atlas),
     });
     let costs = scene.timeline.ticks().iter().map(|&tick| running(track.progress(tick).cost)).collect();
-    Ok(TrackData {
-        small,
-        strokes: strokes(scene, track, projection),
-        costs,
-        moments: moments.kinds,
-        frames: moments.ids,
-    })
+    Ok(TrackData { small, trails, costs, moments: moments.kinds, frames: moments.ids })
 }
 
 /// The keyframes of each crate.
@@ -134,9 +142,9 @@ fn moments(scene: &Scene<'_>, track: &Track) -> Result<Layer<Moment>> {
     Ok(moments)
 }
 
-fn strokes(scene: &Scene<'_>, track: &Track, projection: Projection) -> Vec<i64> {
+fn packed(strokes: Vec<Stroke>) -> Vec<i64> {
     let (mut numbers, mut last) = (Vec::new(), [0; 3]);
-    for stroke in scene.strokes(track, projection) {
+    for stroke in strokes {
         let points = [stroke.curve.p0, stroke.curve.p1, stroke.curve.p2]
             .into_iter()
             .flat_map(|point| [(0, point.x), (1, point.y)]);

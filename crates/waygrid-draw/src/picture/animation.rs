@@ -26,7 +26,8 @@ pub fn gif(scene: &Scene<'_>, style: &Style) -> Result<Vec<u8>> {
     let layout = Layout::new(scene, style, ticks > 0)?;
     let surround = Raster::of_surround(&layout, style);
     let (columns, pixels) = (surround.columns(), surround.pixels().len());
-    let length = (ticks * PER_TICK).min(LONGEST);
+    let per_tick = (PER_TICK as f64 * scene.timeline.slowness) as usize;
+    let length = (ticks * per_tick).min(LONGEST);
     let most = (length / LEAST_DELAY).min((MOST_PIXELS / pixels).max(10));
     let frames = if ticks <= most { ticks * (most / ticks.max(1)) } else { most };
     let mut encoder = Encoder::new(Vec::new(), columns as u16, (pixels / columns) as u16, &[]).expect(WRITES);
@@ -45,7 +46,7 @@ pub fn gif(scene: &Scene<'_>, style: &Style) -> Result<Vec<u8>> {
         } else if index == 0 {
             PAUSES[0]
         } else {
-            (length / frames).min(PER_TICK) as u16
+            (length / frames).min(per_tick) as u16
         };
         encoder.write_frame(&Frame { delay, ..changes(last.as_ref(), &raster) }).expect(WRITES);
         last = Some(raster);

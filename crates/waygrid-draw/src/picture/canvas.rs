@@ -16,6 +16,11 @@ pub enum Item {
         at: Point,
         scale: f64,
     },
+    /// What shows of some items inside a rectangle.
+    Clipped {
+        to: Rect,
+        items: Vec<Item>,
+    },
     /// Opaque colours row by row, stretched over a rectangle.
     Pixels {
         over: Rect,
@@ -32,6 +37,13 @@ pub struct Canvas {
 impl Canvas {
     pub fn add(&mut self, shape: impl Into<Shape>) {
         self.items.push(Item::Shape(shape.into()));
+    }
+
+    pub fn add_clipped(&mut self, mut inner: Self, bounds: Rect) {
+        match self.items.last_mut() {
+            Some(Item::Clipped { to, items }) if *to == bounds => items.append(&mut inner.items),
+            _ => self.items.push(Item::Clipped { to: bounds, items: inner.items }),
+        }
     }
 
     /// Draws a sprite's shapes in a square of this side.

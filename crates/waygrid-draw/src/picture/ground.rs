@@ -5,19 +5,20 @@ use std::rc::Rc;
 
 use kurbo::{Affine, BezPath, Line, Point, Rect, Shape as _, Vec2};
 use rustc_hash::FxHashMap;
+use waygrid::Wrap;
 
 use super::canvas::{Canvas, Item, View};
 use super::routes;
 use crate::look::palette::{FLOOR, GRID, PAPER, RAMP_INK};
-use crate::look::{Color, FENCE_LINE, LEAST_FIGURE, Pen, Shape, Symbol, UNIT};
+use crate::look::{Color, FENCE_LINE, LEAST_FIGURE, Pen, Role, Shape, Symbol, UNIT};
 use crate::scene::{Board, Scene, Stroke, When, sprite};
 
 type Shapes = Rc<[Shape]>;
 
 /// The lines that are worked out once for all the frames of a picture.
 pub struct Lines {
-    /// The curves of each track.
-    strokes: Vec<Vec<Stroke>>,
+    /// The curves of each trail.
+    strokes: Vec<(Role, Vec<Stroke>)>,
     fences: Vec<Shape>,
 }
 
@@ -34,7 +35,8 @@ impl Lines {
             })
         });
         let fences = fences.collect();
-        Self { strokes: scene.tracks.iter().map(|track| scene.strokes(track, view.projection)).collect(), fences }
+        let trails = scene.tracks.iter().flat_map(|track| scene.trails(track));
+        Self { strokes: trails.map(|trail| (trail.role, scene.strokes(trail, view.projection))).collect(), fences }
     }
 }
 
@@ -57,11 +59,10 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
             routes::body(canvas, scene.level(), track.role, view, view.center(cell), cell.z);
         }
     }
-    let heads: Vec<_> = scene
-        .tracks
+    let heads: FxHashMap<Role, Option<Point>> = lines
+        .strokes
         .iter()
-        .zip(&lines.strokes)
-        .map(|(track, strokes)| routes::trail(canvas, track.role, strokes, view, when))
+        .map(|(role, strokes)| (*role, routes::trail(canvas, *role, strokes, view, when)))
         .collect();
     canvas.items.append(&mut above.items);
     let mut sprites: FxHashMap<Symbol, Shapes> = FxHashMap::default();
@@ -69,9 +70,10 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
         if view.area().index(pin.cell).is_none() || !(view.is_detailed() || pin.symbol.shows_from_afar()) {
             continue;
         }
-        let walker = scene.tracks.iter().zip(&heads).find(|(track, _)| pin.symbol == Symbol::Walker(track.role));
+        let walker = scene.tracks.iter().find(|track| pin.symbol == Symbol::Walker(track.role));
         let at = match (walker, pin.moving) {
-            (Some((track, head)), _) => {
+            (Some(track), _) => {
+                let head = heads.get(&track.role).copied().flatten();
                 let at = view.transform() * head.unwrap_or(view.projection.center(pin.cell) + scene.shift(track));
                 if is_wide {
                     routes::body(canvas, scene.level(), track.role, view, at, pin.cell.z);
@@ -84,13 +86,25 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
             }
             _ => view.center(pin.cell),
         };
-        let side = (view.cell() * view.projection.sprite_size()).max(if pin.symbol.is_landmark() {
-            LEAST_FIGURE
-        } else {
-            4.0
-        });
+        let glides = matches!(pin.symbol, Symbol::Piece(_) | Symbol::PieceDestination(_) | Symbol::Chaser(_));
+        let least = match () {
+            () if pin.symbol.is_landmark() => LEAST_FIGURE,
+            // A body must keep to the size of its cells.
+            () if glides => 0.0,
+            () => 4.0,
+        };
+        let side = (view.cell() * view.projection.sprite_size()).max(least);
         let shapes = sprites.entry(pin.symbol).or_insert_with_key(|symbol| symbol.sprite().over.into());
-        canvas.stamp(shapes, at + pin.shift * side, side * pin.size);
+        let (at, scale) = (at + pin.shift * side, view.cell() / UNIT);
+        if glides && scene.level().wrap() != Wrap::NONE {
+            let mut copies = Canvas::default();
+            for lap in view.projection.laps(scene.level(), pin.lag * UNIT) {
+                copies.stamp(shapes, at + lap * scale, side * pin.size);
+            }
+            canvas.add_clipped(copies, view.floor(pin.cell.z));
+        } else {
+            canvas.stamp(shapes, at + pin.lag * view.cell(), side * pin.size);
+        }
     }
 }
 

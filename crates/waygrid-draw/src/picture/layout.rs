@@ -5,7 +5,7 @@ use waygrid::Result;
 
 use super::axes::Axes;
 use super::canvas::{Canvas, Item, View};
-use super::{font, ground};
+use super::{font, ground, moves};
 use crate::look::palette::{self, FLOOR, GRID, INK, MUTED, PAPER};
 use crate::look::{Anchor, Color, Shape, Symbol, Text, Theme, UNIT};
 use crate::scene::{Area, Board, Projection, Scene, Span, When, legend};
@@ -71,6 +71,9 @@ impl<'a> Layout<'a> {
         axes.draw(&mut page.canvas, scene.level(), view);
         page.y = view.rect().y1 + 14.0;
         scene.field_span.into_iter().for_each(|span| page.scale(span));
+        if !moving {
+            page.y += moves::strip(&mut page.canvas, scene, Point::new(MARGIN, page.y), width - 2.0 * MARGIN);
+        }
         page.legend(legend(scene, &board, moving), view);
         // A contest's rules are those of its statement.
         let rules =

@@ -7,6 +7,7 @@ mod canvas;
 mod font;
 mod ground;
 mod layout;
+mod moves;
 #[cfg(feature = "raster")]
 mod raster;
 mod routes;

@@ -1,7 +1,7 @@
 //! Pictures as pixels.
 
-use kurbo::{BezPath, PathEl, Rect};
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
+use kurbo::{BezPath, PathEl, Rect, Shape as _};
+use tiny_skia::{FillRule, LineCap, LineJoin, Mask, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 use waygrid::Result;
 
 use super::canvas::{Canvas, Item, encode_png};
@@ -43,20 +43,34 @@ impl Raster {
     }
 
     pub fn draw(&mut self, canvas: &Canvas) {
+        self.items(&canvas.items, None);
+    }
+
+    fn items(&mut self, items: &[Item], mask: Option<&Mask>) {
         let zoom = Transform::from_scale(self.style.scale as f32, self.style.scale as f32);
-        for item in &canvas.items {
+        for item in items {
             match item {
-                Item::Shape(shape) => self.shape(shape, zoom),
+                Item::Clipped { to, items } => {
+                    let mask = Mask::new(self.pixmap.width(), self.pixmap.height());
+                    if let Some((mut mask, bounds)) = mask.zip(convert(&to.to_path(0.1))) {
+                        mask.fill_path(&bounds, FillRule::Winding, false, zoom);
+                        self.items(items, Some(&mask));
+                    }
+                }
+                Item::Shape(shape) => self.shape(shape, zoom, mask),
                 Item::Stamp { shapes, at, scale } => {
                     let place = zoom.pre_translate(at.x as f32, at.y as f32).pre_scale(*scale as f32, *scale as f32);
-                    shapes.iter().filter(|shape| shape.shows_at(*scale)).for_each(|shape| self.shape(shape, place));
+                    shapes
+                        .iter()
+                        .filter(|shape| shape.shows_at(*scale))
+                        .for_each(|shape| self.shape(shape, place, mask));
                 }
                 Item::Pixels { over, columns, colors } => self.stretch(*over, *columns, colors),
             }
         }
     }
 
-    fn shape(&mut self, shape: &Shape, transform: Transform) {
+    fn shape(&mut self, shape: &Shape, transform: Transform, mask: Option<&Mask>) {
         let (path, color) = match shape {
             Shape::Fill(path, color) => (convert(path), color),
             Shape::Stroke(path, pen) => (convert(path), &pen.color),
@@ -69,9 +83,9 @@ impl Raster {
             let dash = pen.dash.and_then(|dash| StrokeDash::new(dash.map(|length| length as f32).into(), 0.0));
             let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
             let stroke = Stroke { width: pen.width as f32, line_cap, line_join, dash, ..Stroke::default() };
-            self.pixmap.stroke_path(&path, &paint, &stroke, transform, None);
+            self.pixmap.stroke_path(&path, &paint, &stroke, transform, mask);
         } else {
-            self.pixmap.fill_path(&path, &paint, FillRule::Winding, transform, None);
+            self.pixmap.fill_path(&path, &paint, FillRule::Winding, transform, mask);
         }
     }
 

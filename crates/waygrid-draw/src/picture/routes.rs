@@ -19,7 +19,7 @@ pub fn trail(canvas: &mut Canvas, role: Role, strokes: &[Stroke], view: View, wh
     for (path, pen) in paths {
         canvas.add(Shape::Stroke(path, pen));
     }
-    if when == When::Still && view.side >= Pen::LEAST_CELL && view.is_detailed() {
+    if when == When::Still && role != Role::Chaser && view.side >= Pen::LEAST_CELL && view.is_detailed() {
         let size = if role == Role::Solver { 1.0 } else { 0.75 };
         canvas.add(Shape::Fill(
             view.transform() * arrowheads(strokes, size, view.projection.hex.is_some()),

@@ -64,6 +64,14 @@ impl Writer {
                     short(at.y)
                 )
             }
+            Item::Clipped { to, items } => {
+                let ([x, y, width, height], inner) =
+                    ([to.x0, to.y0, to.width(), to.height()], String::from_iter(items.iter().map(|it| self.item(it))));
+                format!(
+                    "<svg x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\" \
+                     style=\"overflow:hidden\">{inner}</svg>"
+                )
+            }
             Item::Pixels { over, columns, colors } => {
                 let image = |theme: Theme, extra: &str| {
                     let data =

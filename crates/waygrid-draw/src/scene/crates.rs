@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use waygrid::{Cell, Change, ChangeKind, Level, Snapshot};
 
 use super::pins::Pin;
+use super::tiles::TileSymbols;
 use crate::look::Symbol;
 
 /// Where a crate is from a tick on.
@@ -19,16 +20,22 @@ pub struct Position {
 pub struct Crate(pub Vec<Position>);
 
 /// The crates of a board, as some changes move them.
-pub fn crates<'a>(level: &Level, start: &Snapshot<'_>, changes: impl Iterator<Item = &'a Change>) -> Vec<Crate> {
-    let symbol = |cell| Symbol::Crate { on_plate: level.tile(cell).is_some_and(|tile| tile.plate().is_some()) };
+pub fn crates<'a>(
+    level: &Level,
+    tile_symbols: &TileSymbols<'_>,
+    start: &Snapshot<'_>,
+    changes: impl Iterator<Item = &'a Change>,
+) -> Vec<Crate> {
+    let symbol = |first: Cell, now: Cell| Some(tile_symbols.crate_symbol(level.tile(first)?, level.tile(now)?));
     let mut crates: Vec<_> =
-        start.crates().map(|cell| Crate(vec![Position { tick: 0, cell, symbol: Some(symbol(cell)) }])).collect();
+        start.crates().map(|cell| Crate(vec![Position { tick: 0, cell, symbol: symbol(cell, cell) }])).collect();
     let mut standing: FxHashMap<Cell, usize> = start.crates().zip(0..).collect();
     for change in changes {
         if let ChangeKind::Crate { from, to, sank, .. } = change.kind
             && let Some(index) = standing.remove(&from)
         {
-            crates[index].0.push(Position { tick: change.tick, cell: to, symbol: (!sank).then(|| symbol(to)) });
+            let symbol = symbol(crates[index].0[0].cell, to).filter(|_| !sank);
+            crates[index].0.push(Position { tick: change.tick, cell: to, symbol });
             standing.extend((!sank).then_some((to, index)));
         }
     }
@@ -49,6 +56,7 @@ impl Crate {
     /// Where it is pushed to in the end, if it is moved.
     pub fn destination(&self) -> Option<Pin> {
         let last = self.at(u64::MAX);
-        (last.cell != self.0[0].cell).then(|| Pin::new(last.cell, Symbol::CrateDestination, 0))
+        let Some(Symbol::Crate { kind, .. }) = &self.0[0].symbol else { return None };
+        (last.cell != self.0[0].cell).then(|| Pin::new(last.cell, Symbol::CrateDestination(kind.clone()), 0))
     }
 }

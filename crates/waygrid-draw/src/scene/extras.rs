@@ -103,7 +103,7 @@ impl Extras {
     /// Marks the cells that a wide walker covers on its way.
     pub fn add_covered(&mut self, level: &Level, track: &Track) {
         let size = level.moves().size as usize;
-        if size > 1 && (track.legs.len() + 1).saturating_mul(size * size) <= MOST_COVERED {
+        if size > 1 && track.cells().count().saturating_mul(size * size) <= MOST_COVERED {
             track
                 .cells()
                 .flat_map(|cell| body(level, cell))

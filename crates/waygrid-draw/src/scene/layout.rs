@@ -1,22 +1,25 @@
 //! Puts a level and its overlays together.
 
-use kurbo::{BezPath, Shape as _, Vec2};
+use std::sync::Arc;
+
+use kurbo::{BezPath, Shape as _};
 use waygrid::{Cell, ChangeKind, Goal, Level, Query, Result, Snapshot, Solver};
 
 use super::area::Area;
+use super::cast::{self, pieces};
 use super::crates::{Crate, crates};
 use super::extras::Extras;
 use super::guard::Guards;
 use super::overlays::{Ending, Overlays, Wash};
 use super::pins::{self, Pin};
 use super::projection::Projection;
-use super::stroke::{Stroke, strokes};
 use super::tiles::{Span, TileSymbols};
 use super::timeline::Timeline;
 use super::track::Track;
-use crate::look::{Pen, Role, Symbol};
+use super::walk::{Walk, Walks};
+use crate::look::{Member, Pen, Role, Symbol};
 use crate::text::words::harmless;
-use crate::text::{Narrator, changes};
+use crate::text::{Narrator, shown_changes};
 
 /// More starts or goals than this are drawn as part of the board, and not enlarged on a large map.
 const MOST_PINNED: usize = 64;
@@ -39,6 +42,9 @@ pub struct Scene<'a> {
     pub(crate) start: Snapshot<'a>,
     /// Those of a scene with no route.
     pub(crate) idle_crates: Vec<Crate>,
+    pub(crate) idle_walks: Walks,
+    /// The walkers of a team.
+    pub(crate) members: Vec<Arc<Member>>,
     /// Whether routes change the board, so that only one of them can be true to it.
     pub(crate) board_changes: bool,
     pub(crate) pins: Vec<Pin>,
@@ -67,12 +73,19 @@ impl<'a> Scene<'a> {
         if !query.targets.is_empty() {
             goal.at.clone_from(&query.targets);
         }
-        let (starts, goals) = (if query.starts.is_empty() { level.starts() } else { &query.starts }, &goal.at[..]);
+        let (members, own_goals) = (cast::members(level), pieces(level).iter().map(|piece| &piece.goal));
+        if !members.is_empty() && own_goals.clone().all(|cells| !cells.is_empty()) {
+            goal.at.clear();
+        }
+        let starts = if query.starts.is_empty() { level.starts() } else { &query.starts };
+        let (starts, goals) = (if members.is_empty() { starts } else { &[] }, &goal.at[..]);
         let mut extras = Extras::default();
         extras.add_links(level);
         let (mut tracks, mut pins) = (Vec::new(), pins::ends(level, &extras, pinned(starts), pinned(goals), has_field));
+        pins.extend(cast::mark_goals(level, &members, &mut extras));
         if let Some((replay, ending)) = route {
-            let track = Track::new(level, if ending == Ending::Unfinished { Role::User } else { Role::Solver }, replay);
+            let role = if ending == Ending::Unfinished { Role::User } else { Role::Solver };
+            let track = Track::new(level, &tile_symbols, role, replay);
             pins.splice(
                 ..0,
                 pins::along(level, &extras, &track, &tile_symbols).map(|pin| pins::clear_of_field(pin, has_field)),
@@ -84,7 +97,7 @@ impl<'a> Scene<'a> {
             tracks.push(track);
         }
         if let Some(user_route) = user_route {
-            let track = Track::new(level, Role::User, user_route.replay);
+            let track = Track::new(level, &tile_symbols, Role::User, user_route.replay);
             pins.extend(pins::along(level, &extras, &track, &tile_symbols).chain(pins::faults(
                 level,
                 &track,
@@ -92,8 +105,11 @@ impl<'a> Scene<'a> {
             )));
             tracks.push(track);
         }
+        pins.extend(tracks.iter().filter_map(pins::capture));
 
-        extras.add_goal(level, &goal, goals, goals.len() <= MOST_PINNED);
+        for cells in own_goals.map(Vec::as_slice).chain([goals]).filter(|cells| !cells.is_empty()) {
+            extras.add_goal(level, &goal, cells, cells.len() <= MOST_PINNED);
+        }
         tracks.first().into_iter().for_each(|track| extras.add_covered(level, track));
         tile_symbols.landings().for_each(|(cell, symbol)| extras.add(cell, symbol));
         for (cells, symbol) in [(starts, Symbol::Start), (goals, Symbol::Goal)] {
@@ -112,8 +128,9 @@ impl<'a> Scene<'a> {
             tracks.last().map_or_else(|| Snapshot::new(level, &query.walker), |track| track.replay.snapshot(level, 0));
         let board_changes = tracks
             .iter()
-            .flat_map(|track| changes(&track.replay))
-            .any(|change| !matches!(change.kind, ChangeKind::Variable { .. }) || tile_symbols.has_expressions());
+            .flat_map(|track| shown_changes(&track.replay))
+            .any(|change| !matches!(change.kind, ChangeKind::Variable { .. }) || tile_symbols.has_expressions())
+            || !tracks.is_empty() && tile_symbols.has_buttons();
         let narrator = Narrator::new(solver, problem);
         Ok(Self {
             solver,
@@ -121,10 +138,12 @@ impl<'a> Scene<'a> {
             narrator,
             title: harmless(if title.is_empty() { level.title().unwrap_or_default() } else { &title }).into_owned(),
             captions: captions.iter().map(|caption| narrator.in_own_units(&harmless(caption))).collect(),
+            idle_crates: crates(level, &tile_symbols, &start, std::iter::empty()),
+            idle_walks: Walks::at_rest(level),
+            members,
             tile_symbols,
             guards: Guards::new(level.patrols()),
-            timeline: Timeline::new(tracks.iter().map(|track| &track.replay), idle_ticks),
-            idle_crates: crates(level, &start, std::iter::empty()),
+            timeline: Timeline::new(level, tracks.iter().map(|track| &track.replay), idle_ticks),
             start,
             board_changes,
             replay_pins: pins::beside_resting_walkers(&tracks, &pins),
@@ -162,6 +181,10 @@ impl<'a> Scene<'a> {
         self.tracks.get(self.lead()).map_or(&self.idle_crates, |track| &track.crates)
     }
 
+    pub(crate) fn walks(&self) -> &Walks {
+        self.tracks.get(self.lead()).map_or(&self.idle_walks, |track| &track.walks)
+    }
+
     pub(crate) fn has_fences(&self) -> bool {
         self.tile_symbols.has_fences
     }
@@ -176,11 +199,6 @@ impl<'a> Scene<'a> {
         let lasting =
             || level.hazards().any(|hazard| hazard.window.until.is_none()) || self.tile_symbols.has_lasting_hazard();
         if level.fires().is_empty() || lasting() { Symbol::Hot } else { Symbol::Burning }
-    }
-
-    /// The curves of a track. Two routes are drawn side by side.
-    pub(crate) fn strokes(&self, track: &Track, projection: Projection) -> Vec<Stroke> {
-        strokes(&track.legs, &self.timeline, projection, self.shift(track))
     }
 
     /// The paths of the patrols, the edges that wrap, and the outline of a wide walker that has no route.
@@ -199,14 +217,6 @@ impl<'a> Scene<'a> {
         let bodies = starts.flat_map(|pin| projection.body(self.level(), projection.center(pin.cell), pin.cell.z));
         bodies.flat_map(|part| part.into_path(0.1)).collect()
     }
-
-    pub(crate) fn shift(&self, track: &Track) -> Vec2 {
-        match (self.tracks.len(), track.role) {
-            (1, _) => Vec2::ZERO,
-            (_, Role::Solver) => Vec2::new(-6.0, -6.0),
-            (_, Role::User) => Vec2::new(17.0, 17.0),
-        }
-    }
 }
 
 fn has_dangers(level: &Level, tile_symbols: &TileSymbols<'_>) -> bool {
@@ -223,15 +233,18 @@ fn pinned(cells: &[Cell]) -> &[Cell] {
 /// The routes, pins and region with some ground round them.
 fn focus(level: &Level, tracks: &[Track], pins: &[Pin], wash: Option<&Wash>) -> Option<Area> {
     let region: &[Cell] = match wash {
-        _ if tracks.iter().flat_map(|track| &track.legs).any(|leg| leg.wraps) => return None,
+        _ if tracks.iter().flat_map(Track::legs).any(|leg| leg.wraps) => return None,
         Some(Wash::Region(cells) | Wash::Ties(cells)) => cells,
         _ if tracks.is_empty() => return None,
         _ => &[],
     };
     let pushed = tracks.iter().flat_map(|track| &track.crates).filter_map(|it| Some(it.destination()?.cell));
+    let walks = tracks.iter().flat_map(|track| track.walks.walkers.iter().enumerate());
+    let bodies = walks.flat_map(|(walker, walk)| level.body(walker, walk.start).chain(level.body(walker, walk.end())));
     let cells = tracks
         .iter()
-        .flat_map(Track::cells)
+        .flat_map(|track| track.walks.all().flat_map(Walk::cells))
+        .chain(bodies)
         .chain(pushed)
         .chain(pins.iter().map(|pin| pin.cell))
         .chain(region.iter().copied());

@@ -15,6 +15,8 @@ use crate::look::{LinkEnd, Motion, Role, Symbol};
 
 /// Of keys, portals and the like, only so many names of each kind are listed.
 const MOST_OF_A_KIND: usize = 8;
+/// The same for pieces, and for tiles with looks of their own.
+const MOST_NAMED: usize = 32;
 
 /// The symbols to explain, with their meanings, for a drawing of the board that moves or is still.
 pub fn legend(scene: &Scene<'_>, board: &Board, moving: bool) -> Vec<(Symbol, String)> {
@@ -35,22 +37,24 @@ pub fn legend_with(
     let mut symbols: Vec<Symbol> = Vec::new();
     let pins = if moving { scene.pins.clone() } else { scene.figures(When::Still) };
     let extras = || board.tiles.kinds.iter().flat_map(|stack| &stack.symbols);
-    let is_end = |symbol: &&Symbol| matches!(symbol, Symbol::Start | Symbol::Goal | Symbol::End);
-    symbols.extend(scene.tracks.iter().filter(|_| moving).map(|track| Symbol::Walker(track.role)));
+    let is_end = |symbol: &&Symbol| matches!(symbol, Symbol::Start | Symbol::Goal | Symbol::End | Symbol::Home { .. });
+    let alone = scene.tracks.iter().filter(|_| moving && scene.members.is_empty());
+    symbols.extend(alone.map(|track| Symbol::Walker(track.role)));
+    symbols.extend(scene.cast(scene.walks()).map(|(symbol, ..)| symbol));
     let role = scene.tracks.first().map_or(Role::Solver, |track| track.role);
     symbols.extend((scene.level().moves().size > 1).then_some(Symbol::Body(role)));
     symbols.extend(pins.iter().map(|pin| &pin.symbol).chain(extras()).filter(is_end).cloned());
-    for track in &scene.tracks {
+    for trail in scene.tracks.iter().flat_map(|track| scene.trails(track).into_iter().rev()) {
         let motions = Motion::ALL.into_iter();
-        let used = motions.filter(|&motion| track.legs.iter().any(|leg| leg.motion == motion));
-        symbols.extend(used.map(|motion| Symbol::Trail(track.role, motion)));
+        let used = motions.filter(|&motion| trail.walk.legs.iter().any(|leg| leg.motion == motion));
+        symbols.extend(used.map(|motion| Symbol::Trail(trail.role, motion)));
     }
     let (threats, marks): (Vec<_>, Vec<_>) =
         pins.iter().map(|pin| pin.symbol.clone()).partition(|symbol| matches!(symbol, Symbol::Fire | Symbol::Guard));
     let (crates, marks): (Vec<_>, Vec<_>) =
-        marks.into_iter().partition(|symbol| matches!(symbol, Symbol::Crate { .. } | Symbol::CrateDestination));
-    symbols
-        .extend(marks.into_iter().filter(|mark| !matches!(mark, Symbol::Stairs { .. } | Symbol::Link(..))).chain(wash));
+        marks.into_iter().partition(|symbol| matches!(symbol, Symbol::Crate { .. } | Symbol::CrateDestination(_)));
+    let is_tile = |mark: &Symbol| matches!(mark, Symbol::Stairs { .. } | Symbol::Link(..) | Symbol::GoalSign(_));
+    symbols.extend(marks.into_iter().filter(|mark| !is_tile(mark)).chain(wash));
     let mut tiles: Vec<_> = extras().cloned().collect();
     if moving {
         let crates = scene.tracks.iter().flat_map(|track| &track.crates).chain(scene.crates());
@@ -87,10 +91,11 @@ pub fn legend_with(
 /// Ground comes before the things that stand on it.
 fn rank(symbol: &Symbol) -> u8 {
     match symbol {
-        Symbol::Wall | Symbol::Fence => 0,
+        Symbol::Wall | Symbol::Fence | Symbol::Floor(_) => 0,
+        Symbol::Styled(look) => look.rules.last().map_or(1, rank),
         Symbol::Color(_) | Symbol::Cost { .. } | Symbol::Height { .. } => 1,
         Symbol::Key(_) | Symbol::Script { .. } | Symbol::Crate { .. } => 3,
-        Symbol::Gate { .. } | Symbol::Plate { .. } | Symbol::CrateDestination => 4,
+        Symbol::Gate { .. } | Symbol::Plate { .. } | Symbol::Button { .. } | Symbol::CrateDestination(_) => 4,
         Symbol::Landing(_) | Symbol::NearGoal | Symbol::Covered(_) | Symbol::Link(_, LinkEnd::Arrival) => 5,
         Symbol::Door(_) | Symbol::Drop(_) | Symbol::Portal(_) | Symbol::Refills(_) => 4,
         _ => 2,
@@ -110,10 +115,12 @@ fn distinct(symbols: Vec<Symbol>) -> Vec<(Symbol, String)> {
         let kind = discriminant(&symbol);
         let variety = match &symbol {
             Symbol::Strikes { window, .. } => format!("{} {}", window.until.is_some(), window.every.is_some()),
+            Symbol::Styled(look) => format!("{meaning} {:?} {:?}", look.symbol, look.fill),
             _ => meaning.clone(),
         };
+        let most = if matches!(symbol, Symbol::Piece(_) | Symbol::Styled(_)) { MOST_NAMED } else { MOST_OF_A_KIND };
         if seen.insert((kind, variety))
-            && entries.iter().filter(|(other, _)| discriminant(other) == kind).count() < MOST_OF_A_KIND
+            && entries.iter().filter(|(other, _)| discriminant(other) == kind).count() < most
         {
             entries.push((symbol, meaning));
         }

@@ -3,11 +3,13 @@
 use waygrid::{Result, Verdict};
 
 use super::area::Area;
+use super::cast::pieces;
 use super::crates::Crate;
 use super::layout::Scene;
 use super::pins::{self, Pin};
 use super::timeline::When;
 use super::track::Track;
+use super::walk::{Walk, Walks};
 use crate::look::{Role, Symbol};
 use crate::text::words::{count, harmless, running, translated, walker_place};
 use crate::tr;
@@ -30,6 +32,7 @@ impl Scene<'_> {
         let tick = self.tick(when);
         let shown = self.pins.iter().chain(&self.replay_pins).filter(|pin| pin.tick <= tick).cloned();
         let (on_top, mut pins): (Vec<_>, Vec<_>) = shown.partition(Pin::is_aside);
+        let (cast, time) = (self.cast_at(time), self.timeline.walkers_time(time));
         let [before, after] = [time.floor(), time.ceil()].map(|frame| self.timeline.tick(frame));
         pins.extend(self.crates().iter().filter_map(|it| it.between([before, after], time.fract())));
         pins.extend(self.guards.all.iter().filter_map(|guard| {
@@ -37,11 +40,49 @@ impl Scene<'_> {
             let Some((from, to)) = guard.at(before).zip(guard.at(after)) else { return Some(pin) };
             Some(Pin { cell: from, moving: Some((to, time.fract())), ..pin })
         }));
+        let alone = self.walking().iter().filter(|_| self.members.is_empty());
         pins.extend(
-            self.walking().iter().map(|track| Pin::new(track.progress(tick).cell, Symbol::Walker(track.role), tick)),
+            alone.map(|track| Pin::new(track.walks.walkers[0].cell_at(tick), Symbol::Walker(track.role), tick)),
         );
-        pins.extend(on_top);
+        pins.extend(cast.chain(on_top));
         pins
+    }
+
+    /// The walkers of a team and then the chasers, each with the role that says when it moves.
+    pub(crate) fn cast<'a>(&self, walks: &'a Walks) -> impl Iterator<Item = (Symbol, Role, &'a Walk)> {
+        let pieces = self.members.iter().zip(&walks.walkers);
+        let chasers = walks.chasers.iter().enumerate();
+        let chasers = chasers
+            .map(|(number, walk)| (Symbol::Chaser((walks.chasers.len() > 1).then_some(number)), Role::Chaser, walk));
+        pieces.map(|(member, walk)| (Symbol::Piece(member.clone()), Role::Piece(member.hue), walk)).chain(chasers)
+    }
+
+    /// A piece that leaves the board shrinks away.
+    fn cast_at(&self, time: f64) -> impl Iterator<Item = Pin> {
+        let timeline = &self.timeline;
+        self.cast(self.walks()).filter_map(move |(symbol, role, walk)| {
+            let (cell, lag) = walk.place(self.level(), walk.legs_done(timeline, timeline.turn(role), time));
+            let to_go = |tick| (timeline.frame(tick) as f64 - time) / (1.0 - timeline.walkers_share);
+            let size = walk.left.map_or(1.0, to_go).min(1.0);
+            (size > 0.0).then(|| Pin { lag, size, ..Pin::new(cell, symbol, 0) })
+        })
+    }
+
+    /// Where the lines of pieces and chasers end, unless a goal marks the place.
+    fn destinations(&self) -> impl Iterator<Item = Pin> {
+        let trails = self.tracks.get(self.lead()).map(|track| self.trails(track)).unwrap_or_default();
+        self.cast(self.walks()).enumerate().filter_map(move |(index, (symbol, _, walk))| {
+            let is_traced = walk.end() != walk.start && trails.iter().any(|trail| std::ptr::eq(trail.walk, walk));
+            let goals = pieces(self.level()).get(index).map(|piece| &piece.goal);
+            let is_home =
+                goals.is_some_and(|own| if own.is_empty() { &self.goal.at } else { own }.contains(&walk.end()));
+            let symbol = if let Symbol::Piece(member) = symbol {
+                Symbol::PieceDestination(member)
+            } else {
+                Symbol::ChaserDestination
+            };
+            (is_traced && !is_home).then(|| Pin::new(walk.end(), symbol, 0))
+        })
     }
 
     /// The tracks whose walkers a replay shows. On a board that one route changes, the other would seem to break rules.
@@ -54,12 +95,15 @@ impl Scene<'_> {
         let guards =
             self.guards.all.iter().filter_map(|guard| guard.at(self.query.tick).or(guard.round().first().copied()));
         let mut pins: Vec<_> = fires.chain(guards.map(|cell| Pin::new(cell, Symbol::Guard, 0))).collect();
-        pins.extend(self.crates().iter().filter_map(Crate::destination));
+        pins.extend(self.crates().iter().filter_map(Crate::destination).chain(self.destinations()));
         pins.extend(self.crates().iter().filter_map(|it| it.between([0, 0], 0.0)));
+        pins.extend(self.cast(self.walks()).map(|(symbol, _, walk)| Pin::new(walk.start, symbol, 0)));
         pins.extend(self.pins.iter().cloned());
-        if let ([track], true) =
-            (&self.tracks[..], self.field_span.is_none() && (self.has_dangers() || self.goal.by.is_some()))
-        {
+        if let ([track], [], true) = (
+            &self.tracks[..],
+            &self.members[..],
+            self.field_span.is_none() && (self.has_dangers() || self.goal.by.is_some()),
+        ) {
             pins.splice(..0, pins::ticks(self.level(), &self.extras, track, &pins));
         }
         pins
@@ -71,13 +115,12 @@ impl Scene<'_> {
         let mut phrases = vec![format!("{ticks} {tick}")];
         if let Some(track) = self.walking().first() {
             let progress = track.progress(tick);
-            phrases.extend([
-                match track.role {
-                    Role::Solver => format!("{costs} {}", running(progress.cost)),
-                    Role::User => tr!("your {costs} {cost}", costs, cost = running(progress.cost)),
-                },
-                tr!("at {cell}", cell = walker_place(self.level(), progress.cell)),
-            ]);
+            phrases.push(match track.role {
+                Role::Solver => format!("{costs} {}", running(progress.cost)),
+                _ => tr!("your {costs} {cost}", costs, cost = running(progress.cost)),
+            });
+            let place = walker_place(self.level(), progress.cell);
+            phrases.extend(self.members.is_empty().then(|| tr!("at {cell}", cell = place)));
             phrases.extend(self.narrator.carrying(&track.replay, &track.log, progress.action, tick));
         }
         phrases.extend(
@@ -92,6 +135,9 @@ impl Scene<'_> {
     pub(crate) fn description(&self, track: &Track, tick: u64) -> Result<String> {
         let (progress, replay) = (track.progress(tick), &track.replay);
         if progress.over {
+            if let Some(capture) = self.narrator.capture(replay) {
+                return Ok(capture.sentence());
+            }
             let stopped = matches!(replay.verdict(), Verdict::Illegal { .. } | Verdict::BadStart { .. });
             return Ok(if stopped {
                 tr!(

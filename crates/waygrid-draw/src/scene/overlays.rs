@@ -65,14 +65,15 @@ impl Wash {
 pub struct Impasse {
     /// Why there is none.
     pub reason: Option<Reason>,
-    /// The cells that can be reached, row by row.
+    /// The cells that can be reached, row by row, by a walker that is in no team.
     pub region: Option<Vec<Cell>>,
 }
 
 impl Impasse {
     /// Looks into a query that is known to have no route.
     pub fn find(solver: &Solver, query: &Query) -> Result<Self> {
-        let region = within_limits(solver.field(query))?.map(|field| field.cells().map(|(cell, _)| cell).collect());
+        let field = solver.level().team().is_none().then(|| within_limits(solver.field(query))).transpose()?;
+        let region = field.flatten().map(|field| field.cells().map(|(cell, _)| cell).collect());
         Ok(Self { reason: within_limits(solver.why_not(query))?.flatten(), region })
     }
 }
@@ -117,7 +118,10 @@ impl Overlays {
         let (cell, totals) = (walker_place(solver.level(), route.end()), Narrator::new(solver, problem).totals(replay));
         let cause = Narrator::new(solver, problem).fatal_move(replay)?;
         let why = within_limits(why_stuck(solver, query, replay, problem))?.flatten();
-        overlays.captions.push(tr!("Softlock at {cell} after {totals}: the goal is out of reach", cell, totals));
+        overlays.captions.push(match solver.level().team() {
+            Some(_) => tr!("Softlock after {totals}: the goal is out of reach", totals),
+            None => tr!("Softlock at {cell} after {totals}: the goal is out of reach", cell, totals),
+        });
         overlays.captions.extend(cause.into_iter().chain(why));
         Ok(overlays)
     }

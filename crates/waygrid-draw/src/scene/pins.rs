@@ -4,6 +4,7 @@ use kurbo::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waygrid::{Cell, Level, Step, Verdict};
 
+use super::cast::pieces;
 use super::extras::Extras;
 use super::overlays::Ending;
 use super::projection::direction;
@@ -12,7 +13,7 @@ use super::track::Track;
 use crate::look::{Effect, Motion, Role, Symbol};
 
 /// The corners of a cell, in the order in which marks take them.
-const CORNERS: [[f64; 2]; 4] = [[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+pub const CORNERS: [[f64; 2]; 4] = [[1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
 
 /// A symbol on one cell, from a tick on.
 #[derive(Clone, Debug)]
@@ -26,11 +27,13 @@ pub struct Pin {
     pub size: f64,
     /// The cell that it is moving to, and how much of the way it has come.
     pub moving: Option<(Cell, f64)>,
+    /// How far a piece or a chaser on its way to the cell is from it, in cells. That may be past an edge that wraps.
+    pub lag: Vec2,
 }
 
 impl Pin {
     pub fn new(cell: Cell, symbol: Symbol, tick: u64) -> Self {
-        Self { cell, symbol, tick, shift: Vec2::ZERO, size: 1.0, moving: None }
+        Self { cell, symbol, tick, shift: Vec2::ZERO, size: 1.0, moving: None, lag: Vec2::ZERO }
     }
 
     /// Smaller and in a corner, to leave the middle of the cell in view.
@@ -50,8 +53,11 @@ pub fn ends(level: &Level, extras: &Extras, starts: &[Cell], goals: &[Cell], ove
         let pin = Pin::new(cell, symbol, 0);
         if shared || has_badge(level, extras, cell) { pin.aside(corner) } else { clear_of_field(pin, over_field) }
     };
+    let pieces = (0..pieces(level).len()).flat_map(|walker| level.body(walker, pieces(level)[walker].at[0]));
+    let taken: FxHashSet<Cell> = pieces.chain(level.chasers().iter().map(|chaser| chaser.at)).collect();
+    let is_taken = |cell| starts.contains(&cell) || taken.contains(&cell);
     let start_pins = starts.iter().map(|&cell| pin(cell, Symbol::Start, CORNERS[1], false));
-    start_pins.chain(goals.iter().map(|&cell| pin(cell, Symbol::Goal, CORNERS[0], starts.contains(&cell)))).collect()
+    start_pins.chain(goals.iter().map(|&cell| pin(cell, Symbol::Goal, CORNERS[0], is_taken(cell)))).collect()
 }
 
 /// Over a field, a pin in the middle of a cell is raised above the cell's number.
@@ -66,7 +72,7 @@ pub fn clear_of_field(pin: Pin, over_field: bool) -> Pin {
 /// Whether something stands in the middle of a cell, at first.
 fn has_badge(level: &Level, extras: &Extras, cell: Cell) -> bool {
     let Some(tile) = level.tile(cell) else { return false };
-    let names = [tile.key(), tile.drop(), tile.door(), tile.refills()];
+    let names = [tile.key(), tile.drop(), tile.door(), tile.refills(), tile.button(), tile.symbol()];
     let throws = tile.portal().is_some() || tile.spring().is_some() || tile.spring_expr().is_some();
     let has_rule =
         tile.condition().is_some() || tile.script().is_some_and(|script| effect(tile, script) != Effect::Zone);
@@ -83,7 +89,8 @@ pub fn along(
     // An ability that is used at most steps would bury the route.
     let uses = track.replay.actions().filter(|action| action.ability().is_some()).count();
     let size = if uses * 2 > track.replay.actions().len() { 0.5 } else { 1.0 };
-    track.replay.actions().filter_map(move |action| {
+    // The pieces of a crowded board would hide them.
+    track.replay.actions().filter(|_| !track.is_crowded).filter_map(move |action| {
         let tick = action.start_tick() + 1;
         if action.step() == Step::WAIT {
             let corner = CORNERS[if track.role == Role::Solver { 0 } else { 3 }];
@@ -98,21 +105,26 @@ pub fn along(
 
 /// The stairs and links that a route takes, which as pins can be found on a large map too.
 pub fn links_taken(extras: &Extras, track: &Track) -> impl Iterator<Item = Pin> {
-    let ends = track.legs.iter().filter(|leg| leg.motion == Motion::Link).flat_map(|leg| [leg.from, leg.to]);
+    let ends = track.legs().filter(|leg| leg.motion == Motion::Link).flat_map(|leg| [leg.from, leg.to]);
     ends.filter_map(|cell| Some(Pin::new(cell, extras.badge(cell)?.clone(), 0)))
 }
 
 /// The end of the solver's route, unless a goal marks it already.
 pub fn ending(level: &Level, extras: &Extras, track: &Track, ending: Ending, goals: &[Cell]) -> Option<Pin> {
     let pin = |symbol| {
-        let pin = Pin::new(track.replay.end(), symbol, 0);
-        if has_badge(level, extras, pin.cell) { pin.aside(CORNERS[3]) } else { pin }
+        let pin = Pin::new(track.progress(u64::MAX).cell, symbol, 0);
+        if has_badge(level, extras, pin.cell) || level.team().is_some() { pin.aside(CORNERS[3]) } else { pin }
     };
     match ending {
         Ending::Softlock => Some(pin(Symbol::Softlock)),
         Ending::Unfinished => None,
-        Ending::Arrival => (!goals.contains(&track.replay.end()) && !track.legs.is_empty()).then(|| pin(Symbol::End)),
+        Ending::Arrival if level.team().is_some() || track.legs().next().is_none() => None,
+        Ending::Arrival => (!goals.contains(&track.replay.end())).then(|| pin(Symbol::End)),
     }
+}
+
+pub fn capture(track: &Track) -> Option<Pin> {
+    Some(Pin::new(track.replay.capture()?.cell, Symbol::Caught, track.end_tick() + 1).aside(CORNERS[2]))
 }
 
 /// Where a user's route starts to lose, and where it breaks a rule or stops short.
@@ -125,10 +137,12 @@ pub fn faults(level: &Level, track: &Track, loses_at: Option<usize>) -> impl Ite
     let losing = losing.map(|action| {
         towards(Pin { size: 0.8, ..Pin::new(action.from(), Symbol::Losing, 0) }, action.step(), CORNERS[1])
     });
-    let broken = Pin::new(track.replay.end(), Symbol::Broken, 0);
+    let broken = Pin::new(track.progress(u64::MAX).cell, Symbol::Broken, 0);
     let broken = match track.replay.verdict() {
         Verdict::Valid | Verdict::NoGoal => None,
-        Verdict::Illegal { step, .. } => Some(towards(broken, *step, CORNERS[2])),
+        _ if track.replay.capture().is_some() => None,
+        Verdict::Illegal { step, cell, .. } => Some(towards(Pin { cell: *cell, ..broken }, *step, CORNERS[2])),
+        _ if level.team().is_some() => Some(broken.aside(CORNERS[2])),
         _ => Some(broken),
     };
     losing.into_iter().chain(broken)
@@ -137,10 +151,10 @@ pub fn faults(level: &Level, track: &Track, loses_at: Option<usize>) -> impl Ite
 /// A walker hides what is on its last cell for good, so each mark there gets a small copy in a corner as it arrives.
 pub fn beside_resting_walkers(tracks: &[Track], pins: &[Pin]) -> Vec<Pin> {
     let mut copies: Vec<Pin> = Vec::new();
-    for track in tracks {
-        let (cell, arrival) = (track.replay.end(), track.legs.last().map_or(0, |leg| leg.tick));
+    for walk in tracks.iter().flat_map(|track| &track.walks.walkers).filter(|walk| walk.left.is_none()) {
+        let (cell, arrival) = (walk.end(), walk.legs.last().map_or(0, |leg| leg.tick));
         let here = || pins.iter().filter(|pin| pin.cell == cell);
-        let is_hidden = |pin: &&Pin| !pin.is_aside() && (pin.symbol != Symbol::Start || track.legs.is_empty());
+        let is_hidden = |pin: &&Pin| !pin.is_aside() && (pin.symbol != Symbol::Start || walk.legs.is_empty());
         for pin in here().filter(is_hidden) {
             let others: Vec<_> =
                 pins.iter().chain(&copies).filter(|other| other.cell == cell && other.is_aside()).collect();
@@ -161,7 +175,8 @@ pub fn ticks(level: &Level, extras: &Extras, track: &Track, pins: &[Pin]) -> Vec
     track.cells().for_each(|cell| *visits.entry(cell).or_default() += 1);
     let taken: FxHashSet<Cell> = pins.iter().filter(|pin| !pin.is_aside()).map(|pin| pin.cell).collect();
     let free = |cell: Cell| visits[&cell] == 1 && !taken.contains(&cell) && !has_badge(level, extras, cell);
-    let arrivals = track.legs.chunk_by(|_, next| next.motion.is_hop()).filter_map(|action| action.last());
+    let arrivals =
+        track.walks.walkers[0].legs.chunk_by(|_, next| next.motion.is_hop()).filter_map(|action| action.last());
     arrivals
         .filter(|leg| leg.tick < 1000 && free(leg.to))
         .map(|leg| Pin::new(leg.to, Symbol::Tick(leg.tick), 0))

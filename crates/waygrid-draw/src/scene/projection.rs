@@ -6,7 +6,7 @@ use kurbo::{BezPath, Line, Point, Rect, RoundedRect, Shape, Size, Vec2};
 use waygrid::{Cell, Direction, Hex, Level, Step, Wrap};
 
 use super::area::Area;
-use crate::look::UNIT;
+use crate::look::{Arrow, UNIT};
 
 const SQRT_3: f64 = 1.732_050_807_568_877_2;
 
@@ -18,6 +18,10 @@ pub fn direction(hex: Option<Hex>, step: Step) -> Vec2 {
         Some(_) if dx * dy != 0.0 => Vec2::new(dx * SQRT_3 / 2.0, dy / 2.0),
         _ => Vec2::new(dx, dy),
     }
+}
+
+pub fn arrow(hex: Option<Hex>, way: Direction) -> Arrow {
+    Arrow { way, degrees: direction(hex, way.step()).angle().to_degrees().round() as i16 }
 }
 
 /// The two ends of a side of a cell, from its middle and in cells.
@@ -157,13 +161,19 @@ impl Projection {
     pub fn body(self, level: &Level, at: Point, z: u32) -> Vec<RoundedRect> {
         let length = (f64::from(level.moves().size) - 0.12) * UNIT;
         let square = Rect::from_origin_size(at - (0.44 * UNIT, 0.44 * UNIT), (length, length));
-        let copies = |wraps: bool, cells: u32| {
-            [0.0, -1.0, 1.0].map(|laps| laps * f64::from(cells) * UNIT).into_iter().take(if wraps { 3 } else { 1 })
-        };
-        let shifts = copies(level.wrap().y, level.height())
-            .flat_map(|dy| copies(level.wrap().x, level.width()).map(move |dx| Vec2::new(dx, dy)));
-        let parts = shifts.map(|shift| (square + shift).intersect(self.floor(z)));
+        let parts = self.laps(level, Vec2::ZERO).into_iter().map(|shift| (square + shift).intersect(self.floor(z)));
         parts.filter(|part| !part.is_zero_area()).map(|part| part.to_rounded_rect(0.3 * UNIT)).collect()
+    }
+
+    /// Where to draw something that is `by` away from a cell, so that it shows on both sides of the edges that wrap.
+    pub fn laps(self, level: &Level, by: Vec2) -> Vec<Vec2> {
+        let along = |wraps: bool, by: f64, lap: f64| match wraps {
+            true => vec![by % lap, by % lap - lap, by % lap + lap],
+            false => vec![by],
+        };
+        let across = along(level.wrap().x, by.x, f64::from(level.width()) * self.pitch().x);
+        let down = along(level.wrap().y, by.y, f64::from(level.height()) * self.pitch().y);
+        down.into_iter().flat_map(|dy| across.iter().map(move |&dx| Vec2::new(dx, dy))).collect()
     }
 
     /// The edges of the map that wrap, where they are edges of the area too.

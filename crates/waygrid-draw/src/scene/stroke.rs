@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use waygrid::Cell;
 
 use super::projection::{Projection, direction};
-use super::timeline::Timeline;
-use super::track::Leg;
+use super::walk::Leg;
 use crate::look::{Motion, UNIT};
 
 /// A line or an arc, drawn at an even pace between two times.
@@ -84,8 +83,13 @@ struct Run<'a> {
 }
 
 /// Arcs stay inside the board where they can. Everything is moved by `shift`.
-pub fn strokes(legs: &[Leg], timeline: &Timeline, projection: Projection, shift: Vec2) -> Vec<Stroke> {
-    let (segments, bounds) = (segments(legs, timeline, projection), projection.size().to_rect());
+pub fn strokes(
+    legs: &[Leg],
+    times: impl Iterator<Item = [f64; 2]>,
+    projection: Projection,
+    shift: Vec2,
+) -> Vec<Stroke> {
+    let (segments, bounds) = (segments(legs, times, projection), projection.size().to_rect());
     let mut strokes: Vec<Stroke> = Vec::new();
     for run in runs(&segments) {
         let [from, to] = run.ends.map(|end| end + shift);
@@ -113,11 +117,7 @@ pub fn strokes(legs: &[Leg], timeline: &Timeline, projection: Projection, shift:
     strokes
 }
 
-fn segments(legs: &[Leg], timeline: &Timeline, projection: Projection) -> Vec<Segment> {
-    let times = legs.chunk_by(|one, next| one.tick == next.tick).flat_map(|same_tick| {
-        let (begin, share) = (timeline.frame(same_tick[0].tick) as f64 - 1.0, 1.0 / same_tick.len() as f64);
-        (0..same_tick.len()).map(move |done| [done, done + 1].map(|legs| begin + legs as f64 * share))
-    });
+fn segments(legs: &[Leg], times: impl Iterator<Item = [f64; 2]>, projection: Projection) -> Vec<Segment> {
     let is_shown = |leg: &Leg| [leg.from, leg.to].iter().all(|&cell| projection.area.index(cell).is_some());
     let (mut segments, mut last_cell) = (Vec::new(), None);
     for (leg, times) in legs.iter().zip(times).filter(|(leg, _)| is_shown(leg)) {

@@ -1,16 +1,18 @@
 //! The tiles of an area, and how routes change their looks.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use waygrid::{Cell, ChangeKind, Expr, Snapshot, Step, Tile};
+use waygrid::{Cell, ChangeKind, Expr, Snapshot, Tile};
 
 use super::area::{Area, Layer};
 use super::board::{MOST_LABELLED, Stack, SymbolLayer};
 use super::layout::Scene;
+use super::reading::{Reading, expressions, is_place, is_travel};
 use super::track::Track;
 use crate::text::words::brief_key;
-use crate::text::{changes, rules};
+use crate::text::{rules, shown_changes};
 
 /// Expressions that read a cell's place are evaluated only if the cells times the changes are no more than this.
 const MOST_EVALUATIONS: usize = 1 << 22;
@@ -43,7 +45,7 @@ pub struct TileLayer {
 impl TileLayer {
     pub fn new(scene: &Scene<'_>, area: Area, moving: bool) -> Self {
         let (level, tracks) = (scene.level(), if moving { &scene.tracks[..] } else { &[] });
-        let most_changes = tracks.iter().map(|track| changes(&track.replay).count()).max().unwrap_or(0);
+        let most_changes = tracks.iter().map(|track| shown_changes(&track.replay).count()).max().unwrap_or(0);
         let reads_places = area.size() <= MOST_LABELLED && area.size().saturating_mul(most_changes) <= MOST_EVALUATIONS;
         let mut builder = Builder {
             scene,
@@ -85,7 +87,7 @@ impl TileLayer {
     }
 }
 
-/// A kind whose look depends on variables or plates.
+/// A kind whose look depends on variables, plates or buttons.
 struct Live {
     kind: u32,
     cell: Cell,
@@ -102,44 +104,27 @@ struct Builder<'a> {
     known: FxHashMap<(Tile, Stack, Option<Cell>), u32>,
 }
 
-pub fn expressions(tile: &Tile) -> impl Iterator<Item = &Expr> {
-    let all = [
-        tile.condition(),
-        tile.cost_expr(),
-        tile.ticks_expr(),
-        tile.deadly_expr(),
-        tile.ice_expr(),
-        tile.spring_expr(),
-    ];
-    all.into_iter().flatten()
-}
-
-fn is_place(name: &str) -> bool {
-    matches!(name, "x" | "y" | "z")
-}
-
-fn is_travel(name: &str) -> bool {
-    matches!(name, "dx" | "dy")
-}
-
 impl Builder<'_> {
     /// The cell, if the tile's look depends on which it is.
     fn place(&self, cell: Cell, tile: &Tile) -> Option<Cell> {
         (self.reads_places && !tile.is_plain() && expressions(tile).flat_map(Expr::names).any(is_place)).then_some(cell)
     }
 
-    /// `None` if it depends on what a picture of the cell cannot know.
-    fn value(&self, expr: &Expr, cell: Cell, state: &Snapshot<'_>) -> Option<i64> {
-        let is_known = expr.names().all(|name| !is_travel(name) && (self.reads_places || !is_place(name)));
-        is_known.then(|| state.evaluate(expr, cell, Step::WAIT)).flatten()
+    fn reading<'a>(&'a self, cell: Cell, state: &'a Snapshot<'a>) -> Reading<'a> {
+        Reading { level: self.scene.level(), state, cell: self.reads_places.then_some(cell) }
+    }
+
+    /// The name of the cell's button, which stays as first drawn.
+    fn button(&self, cell: Cell) -> Option<&str> {
+        self.scene.level().tile(cell)?.button()
     }
 
     fn stack(&self, cell: Cell, tile: &Tile, state: &Snapshot<'_>) -> Stack {
-        let (scene, value) = (self.scene, |expr: &Expr| self.value(expr, cell, state));
+        let (scene, reading) = (self.scene, self.reading(cell, state));
         // Plates and stairs stay as first drawn.
         let first = scene.level().tile(cell).unwrap_or(tile);
-        let mut symbols = scene.tile_symbols.symbols(tile, first, self.area.size() <= MOST_LABELLED, &value);
-        let mut note = rules::of_tile(scene.level(), tile, first, scene.narrator.problem, &value);
+        let mut symbols = scene.tile_symbols.symbols(tile, first, self.area.size() <= MOST_LABELLED, reading);
+        let mut note = rules::of_tile(scene.level(), tile, first, scene.narrator.problem, &|expr| reading.value(expr));
         if let Some(extras) = scene.extras.get(cell) {
             symbols.extend(extras.symbols.iter().cloned());
             note = [note.as_str(), &extras.note].join("\n").trim_end().to_owned();
@@ -149,7 +134,8 @@ impl Builder<'_> {
 
     fn kind(&mut self, cell: Cell, tile: &Tile, state: &Snapshot<'_>) -> u32 {
         let stack = self.stack(cell, tile, state);
-        if expressions(tile).flat_map(Expr::names).all(|name| is_place(name) || is_travel(name)) {
+        let is_fixed = expressions(tile).flat_map(Expr::names).all(|name| is_place(name) || is_travel(name));
+        if is_fixed && self.button(cell).is_none() {
             return self.kinds.intern(stack);
         }
         // Two kinds that look alike now may differ later, so each has a place of its own.
@@ -162,17 +148,22 @@ impl Builder<'_> {
     }
 
     fn patches(&mut self, track: &Track, first_ids: &[u32]) -> Patches {
-        let (all, mut patches) = (Vec::from_iter(changes(&track.replay)), Patches::default());
-        if all.is_empty() {
+        let (all, mut patches) = (Vec::from_iter(shown_changes(&track.replay)), Patches::default());
+        // A walker alone presses buttons with no change to tell of it.
+        let steps = track.legs().filter(|_| self.scene.tile_symbols.has_buttons()).map(|leg| leg.tick);
+        let ticks = BTreeSet::from_iter(all.iter().map(|change| change.tick).chain(steps));
+        if ticks.is_empty() {
             return patches;
         }
         let (mut state, mut ids) = (track.replay.snapshot(self.scene.level(), 0), first_ids.to_vec());
         let mut cells_of_kind: FxHashMap<u32, usize> = FxHashMap::default();
         ids.iter().for_each(|&id| *cells_of_kind.entry(id).or_default() += 1);
         // For each live kind, the values that it was last drawn from, and what it is shown as.
-        let mut drawn: FxHashMap<u32, (Vec<Option<i64>>, u32)> = FxHashMap::default();
-        for same_tick in all.chunk_by(|one, next| one.tick == next.tick) {
-            let tick = same_tick[0].tick;
+        let mut drawn: FxHashMap<u32, (Vec<Option<Vec<i64>>>, u32)> = FxHashMap::default();
+        let mut rest = &all[..];
+        for tick in ticks {
+            let same_tick = rest.split_off(..rest.partition_point(|change| change.tick <= tick)).unwrap_or_default();
+            state.place_walker(track.walks.walkers[0].cell_at(tick));
             same_tick.iter().for_each(|change| state.apply(change));
             for change in same_tick {
                 if let ChangeKind::Tile { cell, tile, .. } = &change.kind
@@ -185,7 +176,9 @@ impl Builder<'_> {
                 }
             }
             for Live { kind, cell, tile } in self.live.iter().filter(|live| cells_of_kind.get(&live.kind) > Some(&0)) {
-                let values: Vec<_> = expressions(tile).map(|expr| self.value(expr, *cell, &state)).collect();
+                let reading = self.reading(*cell, &state);
+                let pressed = self.button(*cell).map(|button| Some(vec![reading.is_pressed(button).into()]));
+                let values: Vec<_> = expressions(tile).map(|expr| reading.values(expr)).chain(pressed).collect();
                 let (last_values, shown) = drawn.entry(*kind).or_insert((Vec::new(), *kind));
                 if *last_values == values {
                     continue;

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waygrid::{Cell, Direction, Directions, Expr, Level, Portal, Script, Steps, Tile};
 
-use super::projection::direction;
-use super::tile_layer::expressions;
+use super::cast::members;
+use super::letters::Letters;
+use super::projection::arrow;
+use super::reading::{Reading, expressions};
+use super::rule_marks::{RuleMarks, styled};
 use crate::look::{Arrow, Effect, Symbol, Tag, palette};
-use crate::text::words::brief;
+use crate::text::words::{brief, listed, name};
 use crate::text::{Problem, problem_name, rules};
 use crate::tr;
 
@@ -48,8 +51,10 @@ pub struct TileSymbols<'a> {
     keys: BTreeMap<String, Tag>,
     colors: BTreeMap<String, Tag>,
     abilities: BTreeMap<String, Tag>,
-    /// Variables and plates.
+    /// Variables, plates, buttons and walkers.
     names: BTreeMap<String, Tag>,
+    crate_kinds: BTreeMap<String, Tag>,
+    rule_marks: RuleMarks,
     has_several_plates: bool,
     pub has_fences: bool,
     portals: FxHashMap<Portal, Tag>,
@@ -94,7 +99,20 @@ impl<'a> TileSymbols<'a> {
         let colors = tags(samples.iter().filter_map(|tile| tile.color()).collect());
         let plates: FxHashSet<_> = samples.iter().filter_map(Tile::plate).collect();
         let has_several_plates = plates.len() > 1;
-        let names = tags(level.variables().map(|(variable, _)| variable).chain(plates).collect());
+        let switches = plates.into_iter().chain(samples.iter().filter_map(Tile::button));
+        let mut names = tags(level.variables().map(|(variable, _)| variable).chain(switches).collect());
+        for member in members(level).into_iter().filter(|member| member.is_named) {
+            let letter = member.label.chars().next().unwrap_or(' ');
+            names.insert(member.name.clone(), Tag { name: member.name.clone(), letter, hue: member.hue });
+        }
+        let mut crate_kinds =
+            tags(samples.iter().flat_map(|tile| [tile.crate_kind(), tile.takes()]).flatten().collect());
+        for (kind, tag) in &mut crate_kinds {
+            tag.name = tr!("{kind} crate", kind = tag.name);
+            if let Some(tile) = samples.iter().find(|tile| tile.crate_kind() == Some(kind)) {
+                *tag = crate_look(tile, tag.clone());
+            }
+        }
         let (mut portals, mut letters) = (FxHashMap::default(), Letters::default());
         for portal in samples.iter().filter_map(|tile| tile.portal()) {
             portals.entry(portal.clone()).or_insert_with(|| {
@@ -106,6 +124,8 @@ impl<'a> TileSymbols<'a> {
         Self {
             level,
             problem,
+            crate_kinds,
+            rule_marks: RuleMarks::new(level, &samples, hues),
             samples,
             shaded,
             costs,
@@ -125,20 +145,15 @@ impl<'a> TileSymbols<'a> {
         self.samples.contains(tile)
     }
 
-    /// The symbols of a tile, bottom first. `first` is the tile that its cell began with, and `value` gives that of an
-    /// expression now, if it is known.
-    pub fn symbols(
-        &self,
-        tile: &Tile,
-        first: &Tile,
-        labelled: bool,
-        value: &dyn Fn(&Expr) -> Option<i64>,
-    ) -> Vec<Symbol> {
-        if tile.is_wall() {
-            return vec![Symbol::Wall];
-        }
-        let label = |value: Option<f64>| if labelled { value.map_or("?".into(), brief) } else { String::new() };
-        let is_true = |expr: &Expr| value(expr).map(|value| value != 0);
+    /// The symbols of a tile, bottom first. `first` is the tile that its cell began with.
+    pub fn symbols(&self, tile: &Tile, first: &Tile, labelled: bool, reading: Reading<'_>) -> Vec<Symbol> {
+        styled(tile, if tile.is_wall() { vec![Symbol::Wall] } else { self.of_rules(tile, first, labelled, reading) })
+    }
+
+    fn of_rules(&self, tile: &Tile, first: &Tile, labelled: bool, reading: Reading<'_>) -> Vec<Symbol> {
+        let label = |value: f64| if labelled { brief(value) } else { String::new() };
+        let (value, is_true) = (|expr| reading.value(expr), |expr| reading.is_true(expr));
+        let floor = &self.rule_marks.floor;
         let key = |key: Option<&str>| self.keys.get(key?).cloned();
         let ability = |ability: Option<&str>| self.ability(ability?);
         let cost = tile.cost_expr().map_or(Some(tile.cost()), |cost| value(cost).map(|cost| cost.max(0) as f64));
@@ -156,39 +171,92 @@ impl<'a> TileSymbols<'a> {
             tile.is_ice().then_some(Symbol::Ice),
             tile.ice_expr().map(|ice| if is_true(ice) == Some(false) { Symbol::GrippingIce } else { Symbol::Ice }),
             (self.shaded && self.heights.varies() && height != 0.0)
-                .then(|| Symbol::Height { label: label(Some(height)), shade: self.heights.shade(height) }),
-            (self.shaded && (self.costs.varies() || tile.cost_expr().is_some()) && cost != Some(1.0))
-                .then(|| Symbol::Cost { label: label(cost), shade: cost.map_or(50, |cost| dearness.shade(cost)) }),
-            (ticks != Some(1.0)).then(|| Symbol::Slow(label(ticks))),
+                .then(|| Symbol::Height { label: label(height), shade: self.heights.shade(height) }),
+            cost.filter(|&cost| self.shaded && (self.costs.varies() || tile.cost_expr().is_some()) && cost != 1.0)
+                .map(|cost| Symbol::Cost { label: label(cost), shade: dearness.shade(cost) }),
+            ticks.filter(|&ticks| ticks != 1.0).map(|ticks| Symbol::Slow(label(ticks))),
             self.crumbling(tile),
             ability(tile.needs())
                 .map(|tag| if self.problem == Some(Problem::Chess) { Symbol::Blank } else { Symbol::Needs(tag) }),
             self.one_way(tile).map(Symbol::OneWay),
-            first
-                .plate()
-                .and_then(|plate| self.names.get(plate).cloned())
-                .map(|tag| Symbol::Plate { tag, lettered: self.has_several_plates }),
-            tile.script().filter(|_| tile.condition().is_none()).map(|script| self.script(tile, script)),
+            first.plate().and_then(|plate| self.names.get(plate).cloned()).map(|tag| Symbol::Plate {
+                tag,
+                lettered: self.has_several_plates,
+                takes: first.takes().and_then(|kind| self.crate_kinds.get(kind).cloned()),
+            }),
+            first.button().and_then(|button| {
+                Some(Symbol::Button { tag: self.names.get(button)?.clone(), pressed: reading.is_pressed(button) })
+            }),
+            tile.script()
+                .filter(|&script| tile.condition().is_none() && floor.script() != Some(script))
+                .map(|script| self.script(tile, script)),
             thrower,
             tile.is_deadly().then_some(Symbol::Pit),
-            tile.deadly_expr().map(|deadly| Symbol::Trap {
-                condition: rules::code(deadly.as_str(), SHORT_CODE),
-                armed: is_true(deadly),
-            }),
-            tile.condition().map(|condition| {
-                let mut tag = self.code_tag(condition.as_str(), condition.names());
-                tag.name.extend(tile.script().map(|script| {
-                    tr!("; ") + &tr!("does {script}", script = rules::code(script.as_str(), SHORT_CODE))
-                }));
-                Symbol::Gate { tag, open: is_true(condition) }
-            }),
+            tile.deadly_expr().and_then(|deadly| self.trap(tile, deadly, reading)),
+            tile.condition().and_then(|condition| self.gate(tile, condition, reading)),
             key(tile.door()).map(Symbol::Door),
             tile.portal().and_then(|portal| self.portals.get(portal).cloned()).map(Symbol::Portal),
             ability(tile.refills()).map(Symbol::Refills),
             key(tile.drop()).map(Symbol::Drop),
             key(tile.key()).map(Symbol::Key),
         ];
-        symbols.into_iter().flatten().collect()
+        let mut symbols = Vec::from_iter(symbols.into_iter().flatten());
+        symbols.extend(self.rule(tile, reading, symbols.is_empty()));
+        symbols
+    }
+
+    /// A gate, if its `if` has one value now.
+    fn gate(&self, tile: &Tile, condition: &Expr, reading: Reading<'_>) -> Option<Symbol> {
+        let open =
+            reading.is_true(condition).filter(|&open| !open || self.rule_marks.floor.condition() != Some(condition))?;
+        let mut tag = self.code_tag(tile, condition.as_str(), condition.names());
+        tag.name.extend(
+            tile.script()
+                .map(|script| tr!("; ") + &tr!("does {script}", script = rules::code(script.as_str(), SHORT_CODE))),
+        );
+        Some(Symbol::Gate { tag, open })
+    }
+
+    fn trap(&self, tile: &Tile, deadly: &Expr, reading: Reading<'_>) -> Option<Symbol> {
+        let (armed, marks) = (reading.is_true(deadly), &self.rule_marks);
+        let tag = marks.tag(tile, rules::code(deadly.as_str(), SHORT_CODE));
+        (armed == Some(true) || marks.floor.deadly_expr() != Some(deadly)).then(|| Symbol::Trap {
+            tag,
+            armed,
+            variety: marks.variety(deadly),
+        })
+    }
+
+    /// The mark of the expressions that no other symbol shows, and of a tile that would look like floor but is not.
+    fn rule(&self, tile: &Tile, reading: Reading<'_>, is_bare: bool) -> Option<Symbol> {
+        let (marks, floor) = (&self.rule_marks, &self.rule_marks.floor);
+        let words = || listed(rules::of_code(tile, SHORT_CODE));
+        if tile.is_plain() {
+            let letter = marks.plain.filter(|_| tile.cost() == 1.0)?;
+            return Some(Symbol::Rule(Tag { name: tr!("plain floor"), letter, hue: palette::WOOD }, Vec::new()));
+        }
+        let is_own = |expr: &&Expr| expressions(floor).all(|other| other != *expr);
+        let mut unshown = [tile.condition(), tile.cost_expr(), tile.ticks_expr()].into_iter().flatten().filter(is_own);
+        if unshown.any(|expr| reading.value(expr).is_none()) || is_bare && expressions(tile).any(|expr| is_own(&expr)) {
+            let ways = tile.condition().into_iter().flat_map(|condition| reading.ways(condition));
+            let names = expressions(tile)
+                .flat_map(Expr::names)
+                .filter(|name| self.level.team().is_some_and(|team| team.find(name).is_some()));
+            let tag = Tag { name: words(), ..self.code_tag(tile, "", names) };
+            return Some(Symbol::Rule(tag, ways.map(|way| self.arrow(way)).collect()));
+        }
+        (is_bare && (expressions(tile).next().is_some() || tile.script().is_some())).then(|| Symbol::Floor(words()))
+    }
+
+    /// The crate that began on one tile, and stands on another.
+    pub fn crate_symbol(&self, first: &Tile, below: &Tile) -> Symbol {
+        let wooden = Tag { name: tr!("crate"), letter: ' ', hue: palette::WOOD };
+        let tag = crate_look(
+            first,
+            first.crate_kind().and_then(|kind| self.crate_kinds.get(kind)).unwrap_or(&wooden).clone(),
+        );
+        let on_plate = below.plate().is_some() && below.takes().is_none_or(|kind| first.crate_kind() == Some(kind));
+        Symbol::Crate { on_plate, kind: (tag != wooden).then_some(tag) }
     }
 
     /// Cracks, unless the tile is something to use up and leaves plain floor.
@@ -209,14 +277,20 @@ impl<'a> TileSymbols<'a> {
             text => text.parse::<u32>().ok().filter(|&number| number < 1000),
         };
         let change = format!("{operator}{}", number.map(|number| number.to_string()).unwrap_or_default());
-        Symbol::Script { tag: self.code_tag(script.as_str(), script.targets()), change, effect: effect(tile, script) }
+        Symbol::Script {
+            tag: self.code_tag(tile, script.as_str(), script.targets()),
+            change,
+            effect: effect(tile, script),
+        }
     }
 
-    /// Some code, with the letter and hue of its first variable or plate.
-    fn code_tag<'b>(&self, code: &str, mut names: impl Iterator<Item = &'b str>) -> Tag {
-        let (letter, hue) =
-            names.find_map(|name| self.names.get(name)).map_or(('i', palette::MUTED), |tag| (tag.letter, tag.hue));
-        Tag { name: rules::code(code, SHORT_CODE), letter, hue }
+    /// Some code of a tile, with the letter and hue of the first thing that it names, or else the tile's own.
+    fn code_tag<'b>(&self, tile: &Tile, code: &str, mut names: impl Iterator<Item = &'b str>) -> Tag {
+        let name = rules::code(code, SHORT_CODE);
+        match names.find_map(|name| self.names.get(name)) {
+            Some(tag) => Tag { name, ..*tag },
+            None => self.rule_marks.tag(tile, name),
+        }
     }
 
     pub fn ability(&self, ability: &str) -> Option<Tag> {
@@ -234,6 +308,10 @@ impl<'a> TileSymbols<'a> {
     /// Whether a change to a variable can change how a tile looks.
     pub fn has_expressions(&self) -> bool {
         self.samples.iter().any(|tile| expressions(tile).next().is_some())
+    }
+
+    pub fn has_buttons(&self) -> bool {
+        self.samples.iter().any(|tile| tile.button().is_some())
     }
 
     pub fn has_hazard_tiles(&self) -> bool {
@@ -255,7 +333,7 @@ impl<'a> TileSymbols<'a> {
     }
 
     fn arrow(&self, way: Direction) -> Arrow {
-        Arrow { way, degrees: direction(self.level.hex(), way.step()).angle().to_degrees().round() as i16 }
+        arrow(self.level.hex(), way)
     }
 }
 
@@ -274,22 +352,12 @@ pub fn effect(tile: &Tile, script: &Script) -> Effect {
     }
 }
 
-/// Gives each name a letter of its own, from the name where it can.
-#[derive(Default)]
-struct Letters(Vec<char>);
-
-impl Letters {
-    fn take(&mut self, name: &str) -> char {
-        // Of `parcel a` and `parcel b`, the last letters are the ones that tell.
-        let suffix = name.rsplit([' ', '_', '-']).next().filter(|word| word.len() == 1).unwrap_or("");
-        let own = suffix
-            .chars()
-            .chain(name.chars())
-            .chain(palette::chinese_color(name).unwrap_or_default().chars())
-            .filter(char::is_ascii_alphanumeric)
-            .map(|letter| letter.to_ascii_lowercase());
-        let free = own.chain('a'..='z').chain('0'..='9').find(|letter| !self.0.contains(letter));
-        self.0.extend(free);
-        free.unwrap_or('?')
+/// The tag of a crate, with the look that its tile gives it.
+fn crate_look(tile: &Tile, tag: Tag) -> Tag {
+    let symbol = tile.symbol().and_then(|symbol| name(symbol).chars().next());
+    Tag {
+        name: tile.label().map_or(tag.name, name),
+        letter: symbol.unwrap_or(tag.letter),
+        hue: tile.fill().and_then(palette::fill).unwrap_or(tag.hue),
     }
 }

@@ -1,33 +1,20 @@
 //! A replayed route, as the legs that are drawn and the marks along them.
 
-use waygrid::{Cell, HopKind, Level, Replay, Step};
+use waygrid::{Cell, Level, Replay, Step};
 
-use super::area::Area;
 use super::crates::{Crate, crates};
-use super::projection::{Projection, direction};
-use crate::look::{Motion, Role, UNIT};
-use crate::text::{ChangeLog, changes};
-
-/// A step or a hop.
-#[derive(Clone, Copy, Debug)]
-pub struct Leg {
-    pub from: Cell,
-    pub to: Cell,
-    pub motion: Motion,
-    /// The way that it goes, unless it is a jump or a link.
-    pub step: Option<Step>,
-    /// How many of those steps it spans.
-    pub steps: u32,
-    /// Whether it crosses an edge that wraps.
-    pub wraps: bool,
-    /// When it is over.
-    pub tick: u64,
-}
+use super::tiles::TileSymbols;
+use super::trails::is_crowded;
+use super::walk::{Leg, Walk, Walks};
+use crate::look::Role;
+use crate::text::{ChangeLog, shown_changes};
 
 pub struct Track {
     pub role: Role,
     pub replay: Replay,
-    pub legs: Vec<Leg>,
+    pub walks: Walks,
+    /// Whether its lines are left out.
+    pub is_crowded: bool,
     pub log: ChangeLog,
     pub crates: Vec<Crate>,
     /// The tick and the cost so far after each action.
@@ -36,6 +23,7 @@ pub struct Track {
 
 /// How far a route has come at a tick.
 pub struct Progress {
+    /// In a team, that of the walker that moved last.
     pub cell: Cell,
     /// The action that is under way or has just ended.
     pub action: Option<usize>,
@@ -46,55 +34,34 @@ pub struct Progress {
 }
 
 impl Track {
-    pub fn new(level: &Level, role: Role, replay: Replay) -> Self {
-        let (mut legs, mut totals, mut cost) = (Vec::new(), Vec::new(), replay.start_cost().as_f64());
-        let plane = Projection::new(level, Area { floors: 1, ..Area::of(level) });
-        let leg = |[from, to]: [Cell; 2], motion, step: Option<Step>, steps: u32, tick| {
-            let drawn = plane.center(to.on_floor(0)) - plane.center(from.on_floor(0));
-            let wraps = step
-                .is_some_and(|step| (direction(level.hex(), step) * UNIT * f64::from(steps) - drawn).length() > 1.0);
-            Leg { from, to, motion, step, steps, wraps, tick }
-        };
-        for action in replay.actions() {
-            cost += action.cost().as_f64();
-            totals.push((action.tick(), cost));
-            let (step, ends, arrival) = (action.step(), [action.from(), action.entered()], action.start_tick() + 1);
-            if step.is_link() {
-                legs.push(leg(ends, Motion::Link, None, 1, arrival));
-            } else if step != Step::WAIT {
-                legs.push(leg(ends, Motion::Walk, Some(step), 1, arrival));
-            }
-            legs.extend(action.hops().iter().map(|hop| {
-                let motion = match hop.kind {
-                    HopKind::Portal => Motion::Jump,
-                    HopKind::Ice | HopKind::Conveyor if hop.cells == 1 => Motion::Slide,
-                    _ => Motion::Throw,
-                };
-                leg([hop.from, hop.to], motion, hop.step, hop.cells, hop.tick)
-            }));
-        }
-        let (log, crates) =
-            (ChangeLog::new(level, &replay), crates(level, &replay.snapshot(level, 0), changes(&replay)));
-        Self { role, replay, legs, log, crates, totals }
+    pub fn new(level: &Level, tile_symbols: &TileSymbols<'_>, role: Role, replay: Replay) -> Self {
+        let totals = replay.actions().scan(replay.start_cost().as_f64(), |cost, action| {
+            *cost += action.cost().as_f64();
+            Some((action.tick(), *cost))
+        });
+        let (totals, walks, log) = (totals.collect(), Walks::new(level, &replay), ChangeLog::new(level, &replay));
+        let crates = crates(level, tile_symbols, &replay.snapshot(level, 0), shown_changes(&replay));
+        Self { role, is_crowded: is_crowded(level, &walks), replay, walks, log, crates, totals }
     }
 
     pub fn end_tick(&self) -> u64 {
         self.replay.start_tick() + self.replay.ticks()
     }
 
-    /// The start and every cell entered.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        std::iter::once(self.replay.start()).chain(self.legs.iter().map(|leg| leg.to))
+    /// Those of all its walkers, one walker after another.
+    pub fn legs(&self) -> impl Iterator<Item = &Leg> {
+        self.walks.walkers.iter().flat_map(|walk| &walk.legs)
     }
 
-    /// The legs that are over by a tick.
-    pub fn legs_by(&self, tick: u64) -> &[Leg] {
-        &self.legs[..self.legs.partition_point(|leg| leg.tick <= tick)]
+    /// Its walkers' starts and every cell that they enter.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.walks.walkers.iter().flat_map(Walk::cells)
     }
 
     pub fn progress(&self, tick: u64) -> Progress {
+        let last_legs = self.walks.walkers.iter().rev().filter_map(|walk| walk.legs_by(tick).last());
+        let cell = last_legs.max_by_key(|leg| leg.tick).map_or(self.replay.start(), |leg| leg.to);
         let (over, tick) = (tick > self.end_tick(), tick.min(self.end_tick()));
-        let cell = self.legs_by(tick).last().map_or(self.replay.start(), |leg| leg.to);
         let index = self.totals.partition_point(|&(end, _)| end < tick);
         let Some(action) = self.replay.action(index).filter(|_| tick > self.replay.start_tick()) else {
             return Progress { cell, action: None, cost: self.replay.start_cost().as_f64(), over };

@@ -51,6 +51,9 @@ const STAND_INS: &[(&str, &str)] = &[
     ("≡", "Z"),
     ("↕", "^v"),
     ("╫", "H"),
+    ("◎", "o"),
+    ("◉", "O"),
+    ("¨", "\""),
 ];
 
 /// The characters of a cell as the locale allows them. In ASCII one may become two.

@@ -8,7 +8,7 @@ use super::axes::{Spacing, framed};
 use super::fences::fence_marks;
 use super::screen::Screen;
 use super::spots::{Spot, spots};
-use super::trails::{EAST, NORTH, SOUTH, WEST, arrowhead, line, sides, unit_moves};
+use super::trails::{EAST, NORTH, SOUTH, WEST, arrowhead, drawn, line, sides, unit_moves};
 use crate::look::palette::{FENCE, FLOOR, SPRING};
 use crate::look::{Color, Role};
 use crate::scene::{Area, Board, Scene, When};
@@ -128,12 +128,12 @@ pub fn close_up(scene: &Scene<'_>, board: &Board, when: When, scale: Scale<'_>, 
     {
         floors[(z - area.z) as usize][row][column] = screen.paint(&mark.to_string(), FENCE, FLOOR, false);
     }
-    for track in scene.tracks.iter().rev() {
-        let mut marks = Connectors { scale, area, role: track.role, corners: FxHashMap::default(), marks: Vec::new() };
-        let moves = track.legs_by(scene.tick(when)).iter().flat_map(|leg| unit_moves(scene.level(), leg));
+    for (role, legs) in drawn(scene, when).filter(|&(role, _)| role != Role::Chaser) {
+        let mut marks = Connectors { scale, area, role, corners: FxHashMap::default(), marks: Vec::new() };
+        let moves = legs.iter().flat_map(|leg| unit_moves(scene.level(), leg));
         moves.for_each(|(from, step, to)| marks.add(from, step, to));
         for (z, [column, row], text) in marks.marks {
-            floors[(z - area.z) as usize][row][column] = paint(&text, track.role.color());
+            floors[(z - area.z) as usize][row][column] = paint(&text, role.color());
         }
     }
     let first = Cell::new(area.x, area.y);

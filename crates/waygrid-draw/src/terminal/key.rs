@@ -26,13 +26,21 @@ pub fn key(scene: &Scene<'_>, board: &Board, moving: bool, width: Option<usize>,
             let sample = if screen.colors == Colors::None { plain.trim().to_owned() } else { plain };
             return Some((if screen.colors == Colors::None { sample.width() } else { width }, sample, meaning));
         }
-        let marked = matches!(symbol, Symbol::Wall | Symbol::Fence | Symbol::Trail(_, Motion::Walk))
+        let marked = symbol.is_wall()
+            || matches!(
+                symbol,
+                Symbol::Fence
+                    | Symbol::Trail(_, Motion::Walk)
+                    | Symbol::Piece(_)
+                    | Symbol::Chaser(_)
+                    | Symbol::Home { .. }
+            )
             || glyph.stays && scene.pins.iter().any(|pin| pin.symbol == symbol);
         (symbol.shows_from_afar() && (marked || screen.colors != Colors::None))
             .then(|| (1, tiny(&symbol, screen), meaning))
     });
     let mut entries: Vec<_> = entries.chain(scene.field_span.and_then(|span| scale(span, screen))).collect();
-    entries.dedup_by(|one, other| one.2 == other.2);
+    entries.dedup_by(|one, other| one.2 == other.2 && (one.1 == other.1 || one.2 == tr!("deadly at times")));
     let (mut lines, mut used) = (Vec::<String>::new(), usize::MAX / 2);
     for (sample_width, sample, meaning) in entries {
         let needed = sample_width + 1 + meaning.width();

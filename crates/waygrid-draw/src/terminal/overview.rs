@@ -7,7 +7,8 @@ use super::axes::{Spacing, framed};
 use super::screen::{Colors, Screen};
 use crate::look::palette::{FLOOR, PAPER};
 use crate::look::{Motion, Role, Symbol};
-use crate::scene::{Board, Scene, When};
+use crate::scene::{Board, Scene, When, covered};
+use crate::text::words::columns;
 
 /// Each character is two samples, one above the other.
 pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String> {
@@ -15,22 +16,24 @@ pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String
     let mut colors = board.far_colors(scene, When::Still);
     board.fences.iter().for_each(|fences| fences.tint(&mut colors));
     let mut marks: Vec<Option<Symbol>> = vec![None; area.size()];
-    for track in scene.tracks.iter().rev() {
-        for index in track.cells().filter_map(|cell| area.index(cell)) {
-            (colors[index], marks[index]) = (track.role.color(), Some(Symbol::Trail(track.role, Motion::Walk)));
+    for trail in scene.tracks.iter().rev().flat_map(|track| scene.trails(track)) {
+        for index in trail.walk.cells().filter_map(|cell| area.index(cell)) {
+            (colors[index], marks[index]) = (trail.role.color(), Some(Symbol::Trail(trail.role, Motion::Walk)));
         }
     }
     for pin in scene.figures(When::Still).into_iter().filter(|pin| pin.symbol.shows_from_afar()) {
-        if let Some(index) = area.index(pin.cell) {
-            marks[index] = Some(pin.symbol);
-        }
+        let body = if let Symbol::Piece(member) = &pin.symbol { Some(member) } else { None };
+        let body = body.into_iter().flat_map(|member| covered(scene.level(), member, pin.cell)).map(|(cell, _)| cell);
+        body.chain([pin.cell])
+            .filter_map(|cell| area.index(cell))
+            .for_each(|index| marks[index] = Some(pin.symbol.clone()));
     }
     let is_wall = |index: usize| {
         board
             .tiles
             .ids
             .get(index)
-            .is_some_and(|&id| board.tiles.kinds[id as usize].symbols.first() == Some(&Symbol::Wall))
+            .is_some_and(|&id| board.tiles.kinds[id as usize].symbols.first().is_some_and(Symbol::is_wall))
     };
     let is_fenced = |index: usize| {
         board.fences.as_ref().and_then(|fences| fences.sides.get(index)).is_some_and(|&sides| sides != Directions::NONE)
@@ -61,16 +64,22 @@ pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String
 pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
     let far = symbol.sprite().far.over(FLOOR);
     match (symbol, symbol.glyph()) {
-        (Symbol::Trail(role, _), _) if screen.colors == Colors::None => {
-            spelled(if *role == Role::Solver { "•" } else { "∘" })
+        (Symbol::Trail(role, _), _) if screen.colors == Colors::None => spelled(match role {
+            Role::User => "∘",
+            Role::Chaser => "¨",
+            _ => "•",
+        }),
+        (Symbol::Piece(member), Some(glyph)) => {
+            screen.paint(if member.label.len() == 1 { &member.label } else { "@" }, glyph.color, far, true)
         }
         (Symbol::Fence, _) if screen.colors == Colors::None => spelled("░"),
-        (_, Some(glyph)) if glyph.stays && spelled(&glyph.text).chars().count() == 1 => {
+        (_, Some(glyph)) if glyph.stays && columns(&spelled(&glyph.text)) == 1 => {
             screen.paint(&spelled(&glyph.text), PAPER, far, true)
         }
-        (Symbol::Stairs { .. } | Symbol::Link(..), Some(glyph)) => {
-            screen.paint(&spelled(&glyph.text.chars().take(1).collect::<String>()), PAPER, far, true)
-        }
+        (
+            Symbol::Stairs { .. } | Symbol::Link(..) | Symbol::Chaser(_) | Symbol::GoalSign(_) | Symbol::Home { .. },
+            Some(glyph),
+        ) => screen.paint(&spelled(&glyph.text.chars().take(1).collect::<String>()), PAPER, far, true),
         _ => screen.paint(&spelled("█"), far, far, false),
     }
 }

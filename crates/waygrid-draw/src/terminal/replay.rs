@@ -1,13 +1,12 @@
 //! A route tick by tick.
 
 use anstyle::Style;
-use unicode_width::UnicodeWidthChar;
 use waygrid::Result;
 
 use super::axes::{floors_across, gutter};
 use super::close_up::{Scale, close_up};
 use super::key::key;
-use super::screen::Screen;
+use super::screen::{Screen, cut};
 use super::still::title;
 use crate::scene::{Area, Board, Scene, When};
 use crate::tr;
@@ -36,12 +35,18 @@ impl<'a> Frames<'a> {
 
     /// The number of the last frame; the first is 0.
     pub fn last_frame(&self) -> usize {
-        self.scene.timeline.last_frame()
+        self.scene.timeline.last_frame() * self.per_tick()
+    }
+
+    /// Chasers move, and pieces leave the board, in a frame of their own after the step.
+    fn per_tick(&self) -> usize {
+        if self.scene.timeline.walkers_share < 1.0 { 2 } else { 1 }
     }
 
     /// The lines of one frame, which fit the screen. On a larger board the view follows the walker.
     pub fn frame(&self, frame: usize, footer: &str, screen: &Screen) -> Result<Vec<String>> {
-        let (scene, when) = (self.scene, When::At(frame as f64));
+        let (scene, whole, half) = (self.scene, frame / self.per_tick(), frame % self.per_tick());
+        let when = When::At(whole as f64 + half as f64 * scene.timeline.walkers_share);
         let (level, tick) = (scene.level(), scene.tick(when));
         let room = screen.columns.saturating_sub(gutter(scene));
         let [roomy, tight] = Scale::choices(scene);
@@ -75,13 +80,4 @@ impl<'a> Frames<'a> {
         lines.truncate(screen.rows as usize);
         Ok(lines)
     }
-}
-
-fn cut(text: &str, columns: usize) -> String {
-    let mut used = 0;
-    let fits = |character: &char| {
-        used += character.width().unwrap_or(0);
-        used <= columns
-    };
-    text.chars().take_while(fits).collect()
 }

@@ -1,6 +1,7 @@
 //! A terminal's size and colours.
 
 use anstyle::{RgbColor, Style};
+use unicode_width::UnicodeWidthChar;
 
 use crate::look::{Color, Theme};
 
@@ -47,4 +48,14 @@ impl Screen {
     pub(super) fn styled(&self, text: &str, style: Style) -> String {
         if self.colors == Colors::None { text.to_owned() } else { format!("{style}{text}{style:#}") }
     }
+}
+
+/// As much of a text as fits in so many columns.
+pub fn cut(text: &str, columns: usize) -> String {
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used <= columns
+    };
+    text.chars().take_while(fits).collect()
 }

@@ -1,11 +1,14 @@
 //! The characters of each cell of a close-up.
 
+use waygrid::Cell;
+
 use super::ascii::spelled;
-use super::screen::{Colors, Screen};
-use super::trails::{EAST, Trail, WEST, lay, line};
-use crate::look::palette::{DANGER, FLOOR, MUTED, WALL};
-use crate::look::{Color, Glyph, Symbol};
-use crate::scene::{Board, Scene, When, body, sprite};
+use super::screen::{Colors, Screen, cut};
+use super::trails::{EAST, Trail, WEST, drawn, lay, line};
+use crate::look::palette::{CHASER, DANGER, FLOOR, MUTED, WALL};
+use crate::look::{Color, Glyph, Member, Motion, Role, Symbol, body_cell};
+use crate::scene::{Board, Scene, When, body, covered, sprite};
+use crate::text::words::columns;
 
 /// One cell.
 #[derive(Clone)]
@@ -15,6 +18,8 @@ pub struct Spot {
     trail: Option<Trail>,
     /// The number of a heat map, which a route and a warning leave in view where they can.
     number: Option<String>,
+    /// The characters of a piece, for a cell that is too narrow for its glyph.
+    narrow: Option<String>,
 }
 
 impl Spot {
@@ -24,9 +29,21 @@ impl Spot {
             glyph: Glyph { text: "·".into(), color: MUTED.faded(0.5), stays: false },
             trail: None,
             number: None,
+            narrow: None,
         };
         spot.add(sprite(symbols).ground, symbols);
+        symbols.iter().for_each(|symbol| spot.stand(symbol));
         spot
+    }
+
+    /// A piece or a chaser has a ground of its own, and hides the lines below it.
+    fn stand(&mut self, symbol: &Symbol) {
+        (self.ground, self.narrow) = match symbol {
+            Symbol::Piece(member) => (member.paint, Some(member.label.clone())),
+            Symbol::Chaser(_) => (CHASER, Some("M".into())),
+            _ => return,
+        };
+        self.trail = None;
     }
 
     fn add(&mut self, ground: Color, symbols: &[Symbol]) {
@@ -44,18 +61,15 @@ impl Spot {
 
     fn cover(&mut self, ground: Color, glyphs: impl IntoIterator<Item = Glyph>) {
         self.ground = ground.over(self.ground);
-        for glyph in glyphs {
-            if glyph.stays || !self.glyph.stays {
-                self.glyph = glyph;
-            }
-        }
+        self.glyph = glyphs.into_iter().fold(self.glyph.clone(), Glyph::covered_by);
     }
 
     /// A character of the gap between cells, if they are all walls, or all have one ground or a heat map's.
     pub fn gap(beside: &[&Self], screen: &Screen) -> Option<String> {
         let (ground, is_heat) = (beside[0].ground, |spot: &Self| spot.number.is_some() && spot.ground != FLOOR);
         let is_shared = beside.iter().all(|spot| spot.ground == ground) || beside.iter().all(|spot| is_heat(spot));
-        is_shared.then(|| screen.paint(&spelled(if ground == WALL { "█" } else { " " }), ground, ground, false))
+        (is_shared && beside.iter().all(|spot| spot.narrow.is_none()))
+            .then(|| screen.paint(&spelled(if ground == WALL { "█" } else { " " }), ground, ground, false))
     }
 
     /// Its characters, `width` of them.
@@ -80,13 +94,16 @@ impl Spot {
         };
         let text = spelled(&text);
         let text = match text.chars().next() {
-            _ if text.chars().count() <= width => text,
+            _ if columns(&text) <= width => text,
+            _ if self.narrow.as_ref().is_some_and(|narrow| columns(narrow) <= width) => {
+                self.narrow.clone().unwrap_or_default()
+            }
             // A number cut short would be a wrong number.
             Some('0'..='9') => spelled("…").chars().take(width).collect(),
             Some(first) if text.ends_with(|last: char| last.is_ascii_digit()) => first.into(),
-            _ => text.chars().take(width).collect(),
+            _ => Some(cut(&text, width)).filter(|text| !text.is_empty()).unwrap_or("*".into()),
         };
-        let room = width - text.chars().count();
+        let room = width.saturating_sub(columns(&text));
         let [left, right] =
             [(room == 2, WEST), (room > 0, EAST)].map(|(fits, side)| if fits { link(side) } else { String::new() });
         format!("{left}{}{right}", screen.paint(&text, color, self.ground, self.glyph.stays))
@@ -109,15 +126,24 @@ pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
         spots[index].cover(Color::CLEAR, Symbol::PatrolPath.glyph());
     }
     let mut trails = vec![None; area.size()];
-    for track in scene.tracks.iter().rev() {
-        lay(&mut trails, scene.level(), area, track.role, track.legs_by(scene.tick(when)));
+    for (role, legs) in drawn(scene, when) {
+        if role == Role::Chaser {
+            let passed = legs.iter().filter_map(|leg| area.index(leg.from));
+            passed.for_each(|index| spots[index].cover(Color::CLEAR, Symbol::Trail(role, Motion::Walk).glyph()));
+        } else {
+            lay(&mut trails, scene.level(), area, role, legs);
+        }
     }
     spots.iter_mut().zip(trails).for_each(|(spot, trail)| spot.trail = trail);
     for pin in scene.figures(when) {
         if matches!(pin.symbol, Symbol::Walker(_)) {
             let covered = body(scene.level(), pin.cell).filter_map(|cell| area.index(cell));
             covered.for_each(|index| spots[index].cover(Color::CLEAR, pin.symbol.glyph()));
-        } else if let Some(index) = area.index(pin.cell) {
+        } else if let Symbol::Piece(member) = &pin.symbol
+            && !member.body.is_single()
+        {
+            lay_body(&mut spots, scene, board, member, pin.cell);
+        } else if let Some(index) = area.index(pin.cell).filter(|_| !matches!(pin.symbol, Symbol::GoalSign(_))) {
             let (spot, mut glyph) = (&mut spots[index], pin.symbol.glyph());
             // What stands aside in a picture shares the cell here, if there is room.
             if let Some(glyph) =
@@ -125,13 +151,15 @@ pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
             {
                 let both = format!("{}{}", spot.glyph.text, glyph.text);
                 // A walker is never hidden by a mark.
-                if both.chars().count() <= 3 {
+                if columns(&both) <= 3 {
                     glyph.text = both;
-                } else if spot.glyph.text.starts_with(['@', '&']) {
+                    glyph.color = if spot.narrow.is_some() { spot.glyph.color } else { glyph.color };
+                } else if spot.glyph.text.starts_with(['@', '&']) || spot.narrow.is_some() {
                     continue;
                 }
             }
             spot.cover(Color::CLEAR, glyph);
+            spot.stand(&pin.symbol);
         }
     }
     // Thin lines and letters would be lost on a heat map.
@@ -139,4 +167,16 @@ pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
         spots.iter_mut().filter(|spot| scene.field_span.is_some() && (spot.trail.is_some() || spot.glyph.stays));
     marked.for_each(|spot| spot.ground = FLOOR);
     spots
+}
+
+/// A body of several cells, outlined, with its label on the first cell of each part.
+fn lay_body(spots: &mut [Spot], scene: &Scene<'_>, board: &Board, member: &std::sync::Arc<Member>, own: Cell) {
+    let symbol = Symbol::Piece(member.clone());
+    for (cell, offset) in covered(scene.level(), member, own) {
+        let Some(spot) = board.area.index(cell).map(|index| &mut spots[index]) else { continue };
+        let label = if member.body.leads(offset) { &member.label } else { "" };
+        let text = body_cell(label, member.body.joined(offset));
+        spot.cover(Color::CLEAR, symbol.glyph().map(|glyph| Glyph { text, ..glyph }));
+        spot.stand(&symbol);
+    }
 }

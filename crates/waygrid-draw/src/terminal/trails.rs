@@ -3,7 +3,7 @@
 use waygrid::{Cell, Direction, Hex, Level, Step};
 
 use crate::look::{Motion, Role};
-use crate::scene::{Area, Leg};
+use crate::scene::{Area, Leg, Scene, When};
 
 /// By the sides that a line touches.
 const LINES: [&str; 2] = ["●╹╺┗╻┃┏┣╸┛━┻┓┫┳╋", "○╵╶╰╷│╭├╴╯─┴╮┤┬┼"];
@@ -13,7 +13,7 @@ pub const SOUTH: u8 = 4;
 pub const WEST: u8 = 8;
 
 pub fn line(sides: u8, role: Role) -> char {
-    LINES[role as usize].chars().nth(sides.into()).unwrap_or(' ')
+    LINES[usize::from(role == Role::User)].chars().nth(sides.into()).unwrap_or(' ')
 }
 
 /// The sides that a step heads for.
@@ -46,6 +46,15 @@ pub fn unit_moves(level: &Level, leg: &Leg) -> impl Iterator<Item = (Cell, Step,
     })
 }
 
+/// The legs of each trail that are over by a moment, bottom first.
+pub fn drawn<'a>(scene: &'a Scene<'_>, when: When) -> impl Iterator<Item = (Role, &'a [Leg])> {
+    scene.tracks.iter().rev().flat_map(|track| scene.trails(track)).map(move |trail| {
+        let (timeline, legs) = (&scene.timeline, &trail.walk.legs[..]);
+        let When::At(time) = when else { return (trail.role, legs) };
+        (trail.role, &legs[..trail.walk.legs_done(timeline, timeline.turn(trail.role), time) as usize])
+    })
+}
+
 /// Lays a route over the trails of an area's cells.
 pub fn lay(trails: &mut [Option<Trail>], level: &Level, area: Area, role: Role, legs: &[Leg]) {
     let mut touch = |cell: Cell, sides: u8, mark: Option<String>, flown: bool| {
@@ -74,12 +83,17 @@ pub fn lay(trails: &mut [Option<Trail>], level: &Level, area: Area, role: Role, 
         };
         let [ahead, behind] = [step, Step::new(-step.dx, -step.dy)].map(|step| sides(step) & kept);
         if is_diagonal && level.hex().is_none() {
-            touch(leg.to, 0, Some(slant.into()), false);
+            let passed = unit_moves(level, leg).map(|(_, _, cell)| cell).filter(|_| leg.motion == Motion::Walk);
+            passed.chain([leg.to]).for_each(|cell| touch(cell, 0, Some(slant.into()), false));
             continue;
         }
         touch(leg.from, ahead, None, false);
         touch(leg.to, behind, None, false);
         for (_, _, cell) in unit_moves(level, leg).filter(|&(_, _, cell)| cell != leg.from && cell != leg.to) {
+            if leg.motion == Motion::Walk && !is_diagonal {
+                touch(cell, ahead | behind, None, false);
+                continue;
+            }
             let mark = if (ahead | behind) & EAST != 0 {
                 "╍"
             } else if is_diagonal {
@@ -96,15 +110,16 @@ pub fn lay(trails: &mut [Option<Trail>], level: &Level, area: Area, role: Role, 
     for index in joints.filter_map(|cell| area.index(cell)) {
         trails[index].iter_mut().for_each(|trail| trail.mark = Some(line(0, role).into()));
     }
-    let way = |leg: &Leg| leg.step.filter(|_| leg.steps == 1).and_then(Step::direction);
-    for run in legs.chunk_by(|one, next| way(one) == way(next)).filter(|run| run.len() > 2) {
-        let (ahead, through) = match way(&run[0]) {
+    let way = |leg: &Leg| leg.step.filter(|_| leg.steps == 1 || leg.motion == Motion::Walk).and_then(Step::direction);
+    for run in legs.chunk_by(|one, next| way(one) == way(next)) {
+        let cells = Vec::from_iter(run.iter().flat_map(|leg| unit_moves(level, leg)).map(|(from, ..)| from));
+        let (ahead, through) = match way(&run[0]).filter(|_| cells.len() > 2) {
             Some(way @ (Direction::North | Direction::South)) => (sides(way.step()), NORTH | SOUTH),
             Some(way @ (Direction::East | Direction::West)) => (sides(way.step()), EAST | WEST),
             _ => continue,
         };
-        let trail = area.index(run[run.len() / 2].from).and_then(|index| trails[index].as_mut());
-        if let Some(trail) = trail.filter(|trail| trail.sides == through && trail.role == Role::Solver) {
+        let trail = area.index(cells[cells.len() / 2]).and_then(|index| trails[index].as_mut());
+        if let Some(trail) = trail.filter(|trail| trail.sides == through && trail.role == role && role != Role::User) {
             trail.mark.get_or_insert_with(|| arrowhead(ahead).into());
         }
     }

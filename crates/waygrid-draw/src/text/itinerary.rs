@@ -1,7 +1,8 @@
 //! A route as a table.
 
-use waygrid::{Cell, Replay, Result};
+use waygrid::{Cell, Level, Replay, Result, Snapshot, Step};
 
+use super::cast::lists_all_places;
 use super::changes::{ChangeLog, plain_push};
 use super::narrator::{Description, Narrator, Problem};
 use super::words::{columns, count, padding, running, walker_place};
@@ -17,7 +18,7 @@ struct Row {
     times: u64,
     tick: u64,
     cost: f64,
-    cell: Cell,
+    at: String,
 }
 
 /// A table of the route with the tick, cost so far and cell after each line. Unless `every_action` is set, a straight
@@ -28,12 +29,7 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
     let [tick, cost] = narrator.units();
     let mut lines = vec![[tick, cost, tr!("at"), tr!("move")]];
     for row in rows[..left_out.start].iter().chain(&rows[left_out.end..]) {
-        lines.push([
-            row.tick.to_string(),
-            running(row.cost),
-            walker_place(narrator.level(), row.cell),
-            row.description.sentence(),
-        ]);
+        lines.push([row.tick.to_string(), running(row.cost), row.at.clone(), row.description.sentence()]);
     }
     // Where the problem's cost is its time, one column says both.
     let cost_is_time = matches!(narrator.problem, Some(Problem::Meteor | Problem::Springs))
@@ -53,24 +49,32 @@ pub fn itinerary(narrator: Narrator<'_>, replay: &Replay, every_action: bool) ->
 }
 
 fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<Vec<Row>> {
-    let log = ChangeLog::new(narrator.level(), replay);
+    let level = narrator.level();
+    let (log, mut state) = (ChangeLog::new(level, replay), replay.snapshot(level, 0));
     let start = Row {
         description: narrator.start(replay, &log)?,
         times: 1,
         tick: replay.start_tick(),
         cost: replay.start_cost().as_f64(),
-        cell: replay.start(),
+        at: at(level, &state, Step::WAIT, replay.start()),
     };
     let (mut cost, mut rows) = (start.cost, vec![start]);
     let long = replay.actions().len() > FEW_ACTIONS;
     for (index, action) in replay.actions().enumerate() {
         cost += action.cost().as_f64();
         let description = narrator.action(replay, &log, index, action)?;
-        let mut row = Row { description, times: 1, tick: action.tick(), cost, cell: action.to() };
+        action.changes().iter().filter(|_| lists_all_places(level)).for_each(|change| state.apply(change));
+        let at = at(level, &state, action.step(), action.to());
+        let mut row = Row { description, times: 1, tick: action.tick(), cost, at };
         let joins = |last: &mut Row| {
             let (one, next) = (&last.description, &row.description);
-            let quiet = one.events == next.events && (one.events.is_empty() || one.events == [plain_push()]);
-            !every_action && quiet && one.choice == next.choice && (long || one.detail == next.detail)
+            let quiet = one.events == next.events
+                && (one.events.is_empty() || one.events == [plain_push()] || lists_all_places(level));
+            !every_action
+                && quiet
+                && action.step().length() == 1
+                && one.choice == next.choice
+                && (long || one.detail == next.detail)
         };
         if let Some(last) = rows.pop_if(joins) {
             row.times += last.times;
@@ -84,5 +88,23 @@ fn rows(narrator: Narrator<'_>, replay: &Replay, every_action: bool) -> Result<V
         row.description.choice = tr!("{choice} × {times}", choice = row.description.choice, times = row.times);
         row.description.detail = row.description.detail.take().map(|detail| tr!("each {detail}", detail));
     }
+    if let Some(description) = narrator.capture(replay) {
+        rows.push(Row {
+            description,
+            times: 1,
+            tick: replay.start_tick() + replay.ticks() + 1,
+            cost,
+            at: String::new(),
+        });
+    }
     Ok(rows)
+}
+
+/// The cell of the walker that a step is about, or those of a few that move as one.
+fn at(level: &Level, state: &Snapshot<'_>, step: Step, cell: Cell) -> String {
+    if lists_all_places(level) {
+        let places = state.walkers().map(|cell| cell.map_or_else(|| tr!("–"), |cell| walker_place(level, cell)));
+        return Vec::from_iter(places).join(" ");
+    }
+    if level.team().is_some() && step.walker().is_none() { String::new() } else { walker_place(level, cell) }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use waygrid::{Ability, Diagonal, Goal, Level, Metric, Moves, Steps, Variable, Wrap};
 
+use super::cast;
 use super::narrator::{Problem, problem_name};
 use super::rules::{LONG_CODE, code};
 use super::words::{brief, count, listed, name, place};
@@ -30,6 +31,7 @@ pub fn all(level: &Level, goal: &Goal, problem: Option<Problem>) -> Vec<Rule> {
     moves.evident.extend(of_wrap(level.wrap()));
     let mut rules =
         vec![moves, Rule { subject: tr!("goal"), unseen: conditions(level, goal), evident: whereabouts(level, goal) }];
+    rules.extend(cast::rules(level));
     rules.extend(level.abilities().map(|(text, ability)| unseen(problem_name(problem, text), of_ability(ability))));
     rules.extend(level.variables().map(|(text, variable)| {
         let lines = of_variable(variable);
@@ -57,6 +59,7 @@ fn of_moves(level: &Level) -> Vec<String> {
     let price = |price: f64| (price > 0.0).then(|| brief(price));
     let lines = [
         (moves.size > 1).then(|| tr!("the walker covers {size} × {size} cells", size = moves.size)),
+        (moves.reach > 1).then(|| tr!("a step goes up to {cells}", cells = count(moves.reach.into(), "cell"))),
         moves.average.then(|| tr!("a step costs the mean of its two tiles")),
         moves.pay_start.then(|| tr!("the start's tile is paid for too")),
         moves.wait.map(|wait| tr!("waiting costs {price}", price = brief(wait))),
@@ -105,8 +108,10 @@ fn of_steps(moves: &Moves) -> Vec<String> {
 }
 
 fn whereabouts(level: &Level, goal: &Goal) -> Vec<String> {
+    let has_own_goals = level.team().is_some_and(|team| team.walkers.iter().any(|piece| !piece.goal.is_empty()));
     let cells = match goal.at[..] {
-        [] if conditions(level, goal).is_empty() => return Vec::new(),
+        [] if has_own_goals && goal.within > 0 => tr!("each walker's own"),
+        [] if has_own_goals || conditions(level, goal).is_empty() => return Vec::new(),
         [] => return vec![tr!("anywhere")],
         [cell] => place(level, cell),
         _ => tr!("one of {cells}", cells = count(goal.at.len() as u64, "cell")),
@@ -133,7 +138,9 @@ fn of_condition(level: &Level, text: &str) -> String {
     let condition = code(text, LONG_CODE);
     let cells = level.cells().take(if level.has_crates() { usize::MAX } else { 0 });
     let plates = BTreeSet::from_iter(cells.filter_map(|(_, tile)| tile.plate()));
+    let has_kinds = level.has_crates() && level.cells().any(|(_, tile)| tile.takes().is_some());
     match (plates.contains(text.trim()), plates.len()) {
+        (true, 1) if has_kinds => tr!("with the right crate on every plate"),
         (true, 1) => tr!("with a crate on every plate"),
         (true, _) => tr!("with a crate on every plate of {name}", name = condition),
         (false, _) => tr!("if {condition}", condition),

@@ -1,5 +1,6 @@
 //! Levels and routes in words.
 
+pub(crate) mod cast;
 mod changes;
 mod itinerary;
 pub(crate) mod level_rules;
@@ -11,7 +12,7 @@ pub(crate) mod rules;
 mod softlock;
 pub mod words;
 
-pub(crate) use changes::{ChangeLog, changes};
+pub(crate) use changes::{ChangeLog, shown_changes};
 pub use itinerary::itinerary;
 pub use locale::{Catalogue, Language, Locale};
 pub use narrator::{Narrator, Problem};

@@ -1,11 +1,13 @@
 //! Tells what the walker does, in a level's own coordinates and a contest problem's own words.
 
 use waygrid::{
-    Cell, ChangeKind, Direction, HopKind, Level, Replay, ReplayedAction, Result, Solver, Step, Tile, Walker,
+    Cell, ChangeKind, Direction, Hop, HopKind, Level, Replay, ReplayedAction, Result, Solver, Step, Stride, Tile,
+    Walker,
 };
 
+use super::cast;
 use super::changes::{ChangeLog, transition};
-use super::words::{count, listed, name, running, walker_place};
+use super::words::{count, listed, name, running, walker_name, walker_place};
 use crate::{CATALOGUE, tr};
 
 /// A contest problem, whose statement has words of its own.
@@ -124,6 +126,7 @@ impl<'a> Narrator<'a> {
         } else {
             self.step(replay, log, index, action)?
         };
+        description.events.extend(log.presses(action).chain(at_most(cast::aftermath(self.level(), action))));
         for change in action.changes() {
             if let ChangeKind::Variable { name, from, to, by: None, .. } = &change.kind {
                 description.add_upkeep(name, *from, *to);
@@ -133,19 +136,20 @@ impl<'a> Narrator<'a> {
     }
 
     fn step(&self, replay: &Replay, log: &ChangeLog, index: usize, action: ReplayedAction<'_>) -> Result<Description> {
-        const MOST_CHANGES: usize = 8;
-        let entered = || std::iter::once(action.entered()).chain(action.hops().iter().map(|hop| hop.to));
-        let tiles = || entered().enumerate().filter_map(|(hop, cell)| log.tile(self.level(), cell, index, hop));
+        let entered =
+            |it: Stride<'_>| Vec::from_iter(std::iter::once(it.entered).chain(it.hops.iter().map(|hop| hop.to)));
+        let entered = || action.strides().flat_map(|stride| entered(stride).into_iter().enumerate());
+        let tiles = || entered().filter_map(|(hop, cell)| log.tile(self.level(), cell, index, hop));
         let changed = |by_hop: bool| {
             let changes = action.changes().iter().filter(move |change| (change.hop > 0) == by_hop);
-            let told: Vec<_> = changes.filter_map(|change| log.event(self.level(), index, change)).collect();
-            let more = (told.len() > MOST_CHANGES).then(|| tr!("and {n} more", n = told.len() - MOST_CHANGES));
-            told.into_iter().take(MOST_CHANGES).chain(more)
+            at_most(changes.filter_map(|change| log.event(self.level(), index, change)).collect())
         };
         let mut events: Vec<_> =
             action.ability().map(|ability| self.ability_use(action, ability)).into_iter().collect();
         events.extend(tiles().filter_map(Tile::door).map(|key| tr!("passes the door for {key}", key = name(key))));
-        events.extend(changed(false).chain(self.hops(action)).chain(changed(true)));
+        let hops = at_most(action.strides().flat_map(|stride| self.stride(stride)).collect());
+        events.extend(changed(false).chain(hops).chain(changed(true)));
+        events.extend(cast::stayed(self.level(), action, |walker| log.is_gone(walker, index)));
         if tiles().any(|tile| tile.key().or(tile.drop()).is_some()) {
             events.extend(keys_changed(&walker_after(replay, index.checked_sub(1)), &action.walker()));
         }
@@ -178,7 +182,12 @@ impl<'a> Narrator<'a> {
         let before = walker_after(replay, action.and_then(|index| index.checked_sub(1)));
         let passed = current.map_or(0, |action| tick.min(action.tick()) - action.start_tick());
         let keys = walker.keys.iter().map(|key| tr!("key {key}", key = name(key)));
-        let color = walker.color.iter().map(|color| tr!("colour {color}", color = problem_name(self.problem, color)));
+        // Each walker of a team has its own.
+        let color = walker
+            .color
+            .iter()
+            .filter(|_| self.level().team().is_none())
+            .map(|color| tr!("colour {color}", color = problem_name(self.problem, color)));
         let abilities = self.level().abilities().filter_map(|(ability, rules)| {
             let charges = rules
                 .charges
@@ -197,8 +206,18 @@ impl<'a> Narrator<'a> {
         keys.chain(color).chain(abilities).chain(log.state(tick)).collect()
     }
 
-    /// What the walker chose to do on a cell.
-    pub(crate) fn choice(&self, from: Cell, step: Step) -> String {
+    /// What the walker chose to do on a cell, such as `east` or `red east by 3`.
+    pub fn choice(&self, from: Cell, step: Step) -> String {
+        let choice = self.bare_choice(from, step);
+        let choice =
+            if step.length() > 1 { tr!("{choice} by {length}", choice, length = step.length()) } else { choice };
+        match step.walker() {
+            Some(walker) => tr!("{walker} {choice}", walker = walker_name(self.level(), walker), choice),
+            None => choice,
+        }
+    }
+
+    fn bare_choice(&self, from: Cell, step: Step) -> String {
         if let Some(to) = step.link_end(from) {
             let by_stairs = to.on_floor(from.z) == from
                 && from.z.abs_diff(to.z) == 1
@@ -215,8 +234,7 @@ impl<'a> Narrator<'a> {
             (Some(_), Some(Direction::East)) => tr!("right"),
             (Some(_), Some(Direction::South)) => tr!("down"),
             (Some(_), Some(Direction::West)) => tr!("left"),
-            (_, Some(way)) => CATALOGUE.get(way.name()).into(),
-            (_, None) => tr!("leap {step}", step),
+            _ => way(step),
         }
     }
 
@@ -233,11 +251,28 @@ impl<'a> Narrator<'a> {
         }
     }
 
+    /// A walker's hops. Where all move as one, it is named, and its step is told if the table has no room for its cell.
+    fn stride(&self, stride: Stride<'_>) -> Vec<String> {
+        let (level, hops) = (self.level(), self.hops(stride.hops));
+        if !cast::moves_as_one(level) {
+            return hops;
+        }
+        let walker = walker_name(level, stride.walker);
+        match stride.hops.first().map(|hop| hop.kind) {
+            None if cast::lists_all_places(level) => Vec::new(),
+            Some(HopKind::Ice | HopKind::Conveyor) if hops.len() == 1 => {
+                vec![tr!("{walker} {choice}", walker, choice = hops[0])]
+            }
+            None => vec![tr!("{who} goes to {cell}", who = walker, cell = walker_place(level, stride.to))],
+            Some(_) => vec![walker + &tr!(" ({detail})", detail = listed(hops))],
+        }
+    }
+
     /// A phrase for each spring and portal, and one for each whole slide or ride.
-    fn hops(&self, action: ReplayedAction<'_>) -> Vec<String> {
+    fn hops(&self, hops: &[Hop]) -> Vec<String> {
         const MOST: usize = 6;
         let carried = |kind| matches!(kind, HopKind::Ice | HopKind::Conveyor);
-        let rides: Vec<_> = action.hops().chunk_by(|one, next| one.kind == next.kind && carried(one.kind)).collect();
+        let rides: Vec<_> = hops.chunk_by(|one, next| one.kind == next.kind && carried(one.kind)).collect();
         let phrases = rides.iter().take(MOST).map(|ride| {
             let [from, to] = [ride[0].from, ride[ride.len() - 1].to].map(|cell| walker_place(self.level(), cell));
             match ride[0].kind {
@@ -267,6 +302,18 @@ impl<'a> Narrator<'a> {
             |color| tr!("onto {color}, {price}", color = problem_name(self.problem, color), price),
         ))
     }
+}
+
+/// A compass direction, or a leap.
+pub(super) fn way(step: Step) -> String {
+    step.direction().map_or_else(|| tr!("leap {step}", step = step.bare()), |way| CATALOGUE.get(way.name()).into())
+}
+
+/// The first few phrases, and how many more there are.
+fn at_most(phrases: Vec<String>) -> impl Iterator<Item = String> {
+    const MOST: usize = 8;
+    let more = (phrases.len() > MOST).then(|| tr!("and {n} more", n = phrases.len() - MOST));
+    phrases.into_iter().take(MOST).chain(more)
 }
 
 /// A name from a level. Those that a contest's reader made up are translated; a user's own are not.

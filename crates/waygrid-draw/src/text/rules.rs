@@ -19,8 +19,9 @@ pub fn of_tile(
     problem: Option<Problem>,
     value: &dyn Fn(&Expr) -> Option<i64>,
 ) -> String {
+    let label = tile.label().filter(|_| !tile.has_crate()).map(name);
     if tile.is_wall() {
-        return tr!("wall");
+        return Vec::from_iter(label.into_iter().chain([tr!("wall")])).join("\n");
     }
     let limited = |ways: Directions| (ways != Directions::ALL).then(|| only(ways));
     let with_now = |expr: &Expr, now: Option<String>| {
@@ -31,6 +32,7 @@ pub fn of_tile(
     let truth =
         |expr: &Expr| with_now(expr, value(expr).map(|value| if value == 0 { tr!("false") } else { tr!("true") }));
     let lines = [
+        label,
         Some(tr!("costs {cost}", cost = tile.cost_expr().map_or_else(|| brief(tile.cost()), |cost| number(cost, 0)))),
         (tile.ticks() > 1).then(|| tr!("takes {ticks}", ticks = count(tile.ticks().into(), "tick"))),
         tile.ticks_expr().map(|ticks| tr!("takes this many ticks: {ticks}", ticks = number(ticks, 1))),
@@ -58,8 +60,25 @@ pub fn of_tile(
         tile.script().map(|script| tr!("does {script}", script = code(script.as_str(), LONG_CODE))),
         tile.becomes().and_then(|it| level.legend(it)).map(|next| tr!("becomes {tile} once left", tile = noun(&next))),
         first.plate().map(|plate| tr!("plate: {plate}", plate = name(plate))),
+        first.takes().map(|kind| tr!("plate for: {kind}", kind = tr!("{kind} crate", kind = name(kind)))),
+        first.button().map(|button| tr!("button: {button}", button = name(button))),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// A tile's expressions and its script, a phrase each, with at most so many characters of each.
+pub fn of_code(tile: &Tile, most: usize) -> impl Iterator<Item = String> {
+    let text = |expr: Option<&Expr>| expr.map(|expr| code(expr.as_str(), most));
+    let phrases = [
+        text(tile.condition()).map(|condition| tr!("open if {condition}", condition)),
+        text(tile.cost_expr()).map(|cost| tr!("costs {cost}", cost)),
+        text(tile.ticks_expr()).map(|ticks| tr!("takes this many ticks: {ticks}", ticks)),
+        text(tile.deadly_expr()).map(|condition| tr!("deadly if {condition}", condition)),
+        text(tile.ice_expr()).map(|condition| tr!("ice if {condition}", condition)),
+        text(tile.spring_expr()).map(|cells| tr!("throws this many cells: {cells}", cells)),
+        tile.script().map(|script| tr!("does {script}", script = code(script.as_str(), most))),
+    ];
+    phrases.into_iter().flatten()
 }
 
 /// An expression or a script on one line, in backticks.
@@ -68,8 +87,11 @@ pub fn code(text: &str, most: usize) -> String {
     format!("`{}`", shortened(&harmless(&statements.join("; ")), most))
 }
 
-/// What a tile is, by its most striking rule.
+/// What a tile is, by its label or else its most striking rule.
 pub fn noun(tile: &Tile) -> String {
+    if let Some(label) = tile.label() {
+        return name(label);
+    }
     match tile {
         _ if tile.is_wall() => tr!("a wall"),
         _ if tile.is_deadly() => tr!("a pit"),

@@ -2,6 +2,7 @@
 
 use waygrid::{Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
 
+use super::cast::moves_as_one;
 use super::changes::{ChangeLog, transition};
 use super::narrator::{Narrator, Problem};
 use super::reason::told;
@@ -59,7 +60,8 @@ pub fn why_stuck(solver: &Solver, query: &Query, replay: &Replay, problem: Optio
 /// What the referee says to each compass step, if the walker has no other kind of move and it allows none of these.
 fn refusals(level: &Level, query: &Query, replay: &Replay) -> Result<Option<Vec<String>>> {
     let has_link = level.tile(replay.end()).is_some_and(|tile| tile.is_stairs()) || !level.links().is_empty();
-    if has_link || level.moves().wait.is_some() {
+    let takes_turns = level.team().is_some() && !moves_as_one(level);
+    if has_link || takes_turns || level.moves().wait.is_some() || level.moves().reach > 1 {
         return Ok(None);
     }
     let ways: Vec<Direction> = match (level.hex(), &level.moves().steps) {

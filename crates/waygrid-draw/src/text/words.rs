@@ -43,6 +43,15 @@ fn labelled(level: &Level, cell: Cell, [first, second]: [f64; 2]) -> String {
     if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
 }
 
+/// What sentences call a walker: its name, or else its number in a team.
+pub fn walker_name(level: &Level, walker: usize) -> String {
+    match level.team().map(|team| team.walkers.get(walker).and_then(|piece| piece.name.as_deref())) {
+        Some(Some(text)) => name(text),
+        Some(None) => tr!("walker {number}", number = walker),
+        None => tr!("the walker"),
+    }
+}
+
 /// `1 tick`, `2 ticks`. The catalogue has the plural, as `{n} ticks`.
 pub fn count(number: u64, noun: &str) -> String {
     let plural = format!("{{n}} {noun}s");

@@ -176,6 +176,11 @@ impl Level {
         self.characters.get(&character).cloned().or_else(|| Tile::built_in(character))
     }
 
+    /// The first map character that the level itself defines as this tile.
+    pub fn character_of(&self, tile: &Tile) -> Option<char> {
+        self.characters.iter().find(|&(_, defined)| defined == tile).map(|(&character, _)| character)
+    }
+
     /// What the level is called.
     pub fn title(&self) -> Option<&str> {
         self.parts.title.as_deref()
@@ -208,6 +213,11 @@ impl Level {
     pub fn body(&self, walker: usize, at: Cell) -> impl Iterator<Item = Cell> {
         let piece = self.team().and_then(|team| team.walkers.get(walker));
         piece.into_iter().flat_map(Piece::offsets).filter_map(move |offset| self.neighbour(at, offset))
+    }
+
+    /// The names of its [buttons](Tile::button), in order.
+    pub fn buttons(&self) -> impl Iterator<Item = &str> {
+        self.parts.buttons.iter().map(String::as_str)
     }
 
     /// The chasers, where they stand at first.

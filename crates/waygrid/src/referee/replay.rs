@@ -109,8 +109,8 @@ impl Replay {
     }
 
     /// Who caught whom, if the illegal action was fatal through a chaser.
-    pub fn capture(&self) -> Option<Capture> {
-        self.capture.clone()
+    pub fn capture(&self) -> Option<&Capture> {
+        self.capture.as_ref()
     }
 
     /// The price of the legal actions, and of the [start](Self::start_cost).

@@ -1,0 +1,113 @@
+//! Who the walkers of a team are: their labels, colours, bodies and goals.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use waygrid::{Cell, Level, Piece, Step};
+
+use super::extras::Extras;
+use super::letters::Letters;
+use super::pins::{CORNERS, Pin};
+use super::projection::arrow;
+use crate::look::palette::{INK, PIECE_HUES, paint, suggested_hue};
+use crate::look::{Body, Color, Member, Offset, SIDES, Symbol, plus};
+use crate::text::words::{place, walker_name};
+use crate::tr;
+
+/// With more goal cells than this, a body is not outlined on each.
+const MOST_OUTLINED: usize = 8;
+/// With more goal cells than this in all, they have no signs.
+const MOST_SIGNS: usize = 256;
+/// With more pieces that have goals than this, a legend has one entry for them all.
+const MOST_GOALS_LISTED: usize = 4;
+
+pub fn pieces(level: &Level) -> &[Piece] {
+    level.team().map_or(&[], |team| &team.walkers)
+}
+
+pub fn members(level: &Level) -> Vec<Arc<Member>> {
+    let (pieces, mut letters) = (pieces(level), Letters::default());
+    let goals = pieces.iter().filter(|piece| !piece.goal.is_empty()).count();
+    let member = |(index, (piece, hue)): (usize, (&Piece, Color))| {
+        let name = walker_name(level, index);
+        // Digits are the numbers of those with no name.
+        let letter = piece.name.as_ref().map(|name| letters.take_letter(name)).filter(char::is_ascii_alphabetic);
+        let ways = piece.steps.as_ref().and_then(|steps| steps.iter().map(|step| step.direction()).collect());
+        Arc::new(Member {
+            is_named: piece.name.is_some(),
+            label: letter.map_or(index.to_string(), |letter| letter.to_ascii_uppercase().into()),
+            hue,
+            paint: paint(&name, hue),
+            body: body(level, &piece.at),
+            ways: ways.map(|ways: Vec<_>| ways.into_iter().map(|way| arrow(level.hex(), way)).collect()),
+            goal: match piece.goal[..] {
+                _ if goals > MOST_GOALS_LISTED => tr!("goal of the walker with the same mark"),
+                [cell] => tr!("goal of {walker} at {cell}", walker = name, cell = place(level, cell)),
+                _ => tr!("goal of {walker}", walker = name),
+            },
+            name,
+        })
+    };
+    pieces.iter().zip(hues(pieces)).enumerate().map(member).collect()
+}
+
+/// Names that are colours take theirs. Of the rest, those with goals choose first, so the car that must get out is red.
+fn hues(pieces: &[Piece]) -> Vec<Color> {
+    let mut hues = Vec::from_iter(pieces.iter().map(|piece| suggested_hue(piece.name.as_deref()?)));
+    let taken = FxHashSet::from_iter(hues.iter().flatten().copied());
+    let shades = (0..4).cycle().flat_map(|lap| PIECE_HUES.map(|hue| INK.faded(0.2 * f64::from(lap)).over(hue)));
+    let mut order = Vec::from_iter((0..pieces.len()).filter(|&index| hues[index].is_none()));
+    order.sort_by_key(|&index| pieces[index].goal.is_empty());
+    for (index, hue) in order.into_iter().zip(shades.filter(|hue| !taken.contains(hue))) {
+        hues[index] = Some(hue);
+    }
+    hues.into_iter().flatten().collect()
+}
+
+/// Cells that meet across an edge that wraps are laid side by side.
+fn body(level: &Level, cells: &[Cell]) -> Body {
+    let (mut unplaced, mut parts) = (FxHashSet::from_iter(cells.iter().copied()), Vec::new());
+    for &first in cells {
+        let offset = [first.x as i32 - cells[0].x as i32, first.y as i32 - cells[0].y as i32];
+        let (mut part, mut done) = (Vec::from_iter(unplaced.take(&first).map(|cell| (cell, offset))), 0);
+        while let Some(&(cell, offset)) = part.get(done) {
+            part.extend(
+                SIDES
+                    .into_iter()
+                    .filter_map(|side| Some((unplaced.take(&shifted(level, cell, side)?)?, plus(offset, side)))),
+            );
+            done += 1;
+        }
+        parts.extend((!part.is_empty()).then(|| part.into_iter().map(|(_, offset)| offset).collect()));
+    }
+    Body::new(parts)
+}
+
+fn shifted(level: &Level, cell: Cell, offset: Offset) -> Option<Cell> {
+    if offset == [0, 0] { Some(cell) } else { level.neighbour(cell, Step::new(offset[0], offset[1])) }
+}
+
+/// The cells that a piece covers with its own cell on one, each with its place in the body.
+pub fn covered(level: &Level, member: &Member, own: Cell) -> impl Iterator<Item = (Cell, Offset)> {
+    member.body.offsets().filter_map(move |offset| Some((shifted(level, own, offset)?, offset)))
+}
+
+/// Marks the goals that pieces have of their own, and gives a sign for each.
+pub fn mark_goals(level: &Level, members: &[Arc<Member>], extras: &mut Extras) -> Vec<Pin> {
+    let mut signs: Vec<Pin> = Vec::new();
+    let has_signs = pieces(level).iter().map(|piece| piece.goal.len()).sum::<usize>() <= MOST_SIGNS;
+    for (piece, member) in pieces(level).iter().zip(members) {
+        let is_outlined = piece.goal.len() <= MOST_OUTLINED;
+        for &goal in &piece.goal {
+            for (cell, offset) in covered(level, member, goal).take(if is_outlined { usize::MAX } else { 1 }) {
+                let joined = member.body.joined(offset).map(|is_joined| is_joined && is_outlined);
+                extras.add(cell, Symbol::Home { member: member.clone(), joined, is_own: cell == goal });
+                extras.note(cell, &tr!("goal of {walker}", walker = member.name));
+            }
+            let corner = CORNERS.get(signs.iter().filter(|sign| sign.cell == goal).count()).filter(|_| has_signs);
+            let sign = Pin::new(goal, Symbol::GoalSign(member.clone()), 0);
+            signs.extend(corner.map(|&corner| Pin { size: 0.62, ..sign.aside(corner) }));
+        }
+    }
+    signs
+}
