@@ -9,6 +9,7 @@ mod ldtk;
 mod level_file;
 #[cfg(feature = "ros")]
 mod pictures;
+mod pieces;
 mod plain_maps;
 mod posted_grids;
 mod queries;
