@@ -61,7 +61,7 @@ fn fault(level: &Level, route: &Route, replay: &Replay, must_meet_goal: bool) ->
 }
 
 /// Where [`Route::places`] first differs from the replay.
-fn misplaced(level: &Level, route: &Route, replay: &Replay) -> Option<String> {
+pub(crate) fn misplaced(level: &Level, route: &Route, replay: &Replay) -> Option<String> {
     let mut found = Vec::new();
     if level.team().is_some() {
         let mut now = replay.snapshot(level, 0);

@@ -88,20 +88,23 @@ impl Graph<'_> {
     }
 }
 
+/// The walkers' own cells in the state that is found last, of about this many. `None` if the start is fatal.
+pub(crate) fn distant_places(level: &Level, query: &Query, states: usize) -> Option<Vec<Cell>> {
+    let mut search = Search::begin(level, query.open_task(level).ok()?).ok()?;
+    let mut next = 0;
+    while (next + 1..states).contains(&search.graph.nodes.len()) {
+        search.expand(next).ok()?;
+        next += 1;
+    }
+    let state = &search.graph.nodes.last()?.state;
+    Some((0..state.team.len().max(1)).map(|walker| state.member(walker).cell).collect())
+}
+
 fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Result<(Graph<'a>, Option<usize>)> {
-    let rules = Rules { room: MOST_HOPS, ..Rules::new(level, task)? };
-    if stop && !rules.has_goal() {
+    let mut search = Search::begin(level, task)?;
+    if stop && !search.rules.has_goal() {
         task.require_goal()?;
     }
-    let (clock, graph) = (Clock::of(&rules, &task), Graph { nodes: Vec::new(), starts: Vec::new() });
-    let mut search = Search { rules, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
-    for &start in task.starts {
-        let mut state = search.rules.before_start(start);
-        if let Some(price) = legal(search.rules.start(&mut state))? {
-            search.reach(state, Cost(price), None)?;
-        }
-    }
-    search.graph.starts = (0..search.graph.nodes.len()).collect();
     while let Some(Reverse((cost, index))) = search.queue.pop() {
         let node = &search.graph.nodes[index];
         if cost > node.cost || stop && task.by.is_some_and(|by| node.state.tick > by) {
@@ -140,6 +143,20 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
+    fn begin(level: &'a Level, task: Task<'a>) -> Result<Self> {
+        let rules = Rules { room: MOST_HOPS, ..Rules::new(level, task)? };
+        let (clock, graph) = (Clock::of(&rules, &task), Graph { nodes: Vec::new(), starts: Vec::new() });
+        let mut search = Self { rules, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
+        for &start in task.starts {
+            let mut state = search.rules.before_start(start);
+            if let Some(price) = legal(search.rules.start(&mut state))? {
+                search.reach(state, Cost(price), None)?;
+            }
+        }
+        search.graph.starts = (0..search.graph.nodes.len()).collect();
+        Ok(search)
+    }
+
     /// Every action that could be legal.
     fn choices(&self, state: &State) -> Vec<Step> {
         let (level, mut choices) = (self.rules.level, Vec::new());

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::skips::within_limits;
+use crate::confirm::misplaced;
 use crate::level::Level;
 use crate::model::{Feature, Model};
 use crate::query::Query;
@@ -56,7 +57,7 @@ impl Case {
                 return wrong(format!("the route has {said:?}, but the referee has {found:?}"));
             }
         }
-        Ok(())
+        misplaced(&self.level, route, &replay).map_or(Ok(()), wrong)
     }
 }
 

@@ -24,7 +24,16 @@ pub fn seeds(default_count: u64) -> Range<u64> {
 /// Checks a case for each of the [`seeds`], with some of the engine's thresholds scaled down. If one fails or panics,
 /// shrinks it and panics with the result. Also panics if more than a third of the cases are
 /// [passed over](super::within_limits), in whole or in part.
-pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
+pub fn for_each_case(default_count: u64, check: impl FnMut(&Case) -> Result<(), String>) {
+    for_each(Case::seeded, default_count, check);
+}
+
+/// The same, for a check that has a meaning only for one walker.
+pub fn for_each_case_with_no_team(default_count: u64, check: impl FnMut(&Case) -> Result<(), String>) {
+    for_each(Case::seeded_with_no_team, default_count, check);
+}
+
+fn for_each(draw: fn(u64) -> Case, default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
     let mut failure = |case: &Case| match panic::catch_unwind(AssertUnwindSafe(|| check(case))) {
         Ok(checked) => checked.err(),
         Err(payload) => {
@@ -37,7 +46,7 @@ pub fn for_each_case(default_count: u64, mut check: impl FnMut(&Case) -> Result<
     for seed in seeds(default_count) {
         #[cfg(test)]
         crate::tuning::scaling::scale_down(seed);
-        let case = Case::seeded(seed);
+        let case = draw(seed);
         let failed = failure(&case);
         (count, skipped) = (count + 1, skipped + u64::from(take_skipped()));
         let Some(mut message) = failed else { continue };

@@ -4,7 +4,7 @@ use super::case::Case;
 use super::dice::Dice;
 use super::recipe::{Recipe, Rule::*};
 use super::terrain::{self, ABILITIES, COLORS, KEYS, any_cell, any_direction};
-use super::{dangers, shapes, user_rules};
+use super::{dangers, pieces, shapes, user_rules};
 use crate::level::{
     Ability, Cell, Diagonal, Draft, Goal, Level, Metric, Moves, Step, Steps, Tile, Walker, check_start,
 };
@@ -17,9 +17,18 @@ impl Case {
         Self::draw(&mut Dice::seeded(seed))
     }
 
+    pub fn seeded_with_no_team(seed: u64) -> Self {
+        let dice = &mut Dice::seeded(seed);
+        Self::lively(Recipe::draw(dice, false), dice)
+    }
+
     /// Any choices give a well-formed level, and a query with a start and a goal.
     pub fn draw(dice: &mut Dice) -> Self {
-        let recipe = Recipe::draw(dice);
+        Self::lively(Recipe::draw(dice, true), dice)
+    }
+
+    /// Mostly one that is not dull.
+    fn lively(recipe: Recipe, dice: &mut Dice) -> Self {
         let mut case = Self::following(recipe, dice);
         for _ in 0..dice.pick(&[0, 3, 3, 3]) {
             if case.is_dull() {
@@ -45,7 +54,7 @@ impl Case {
         shapes::finish(dice, recipe, &mut draft);
         let condition = user_rules::add(dice, recipe, &mut draft);
         if recipe.has(Fences) {
-            shapes::add_fences(dice, &mut draft);
+            shapes::add_fences(dice, recipe, &mut draft);
         }
         if recipe.has(Abilities) {
             draft.abilities = ABILITIES.map(|name| (name.to_owned(), ability(dice, recipe))).into();
@@ -65,37 +74,72 @@ impl Case {
             query.walker.vars.extend(dice.percent(15).then(|| (name.clone(), value)));
         }
         let count = if recipe.has(ManyStarts) { dice.within(2..=4) } else { 1 };
-        let starts: Vec<Cell> = (0..count).map(|_| start(dice, &mut draft)).collect();
+        let starts: Vec<Cell> = if recipe.has_team() {
+            pieces::add_team(dice, recipe, &mut draft);
+            draft.team.iter().flat_map(|team| &team.walkers).map(|piece| piece.at[0]).collect()
+        } else {
+            (0..count).map(|_| start(dice, &mut draft)).collect()
+        };
+        if recipe.has(Chasers) {
+            pieces::add_chasers(dice, &mut draft, &starts);
+        }
         let mut goal = Goal { condition, ..goal(dice, recipe, &draft, &starts, query.tick) };
         if goal.condition.is_some() && dice.percent(30) {
             goal.at.clear();
         }
         // The same question can be put by the level or by the query.
-        *(if dice.percent(30) { &mut query.starts } else { &mut draft.starts }) = starts;
+        if !recipe.has_team() {
+            *(if dice.percent(30) { &mut query.starts } else { &mut draft.starts }) = starts;
+        }
+        if recipe.has_company() {
+            aim(dice, recipe, &mut draft, &query, &mut goal);
+        }
         match dice.below(10) {
             0 => query.goal = Some(goal),
-            1..4 => (query.targets, draft.goal) = (goal.at, Goal { at: vec![any_cell(dice, &draft.grid)], ..goal }),
+            1..4 if !goal.at.is_empty() => (query.targets, draft.goal) = (goal.at, Goal { at: vec![any_cell(dice, &draft.grid)], ..goal }),
             _ => draft.goal = goal,
         }
-        Self { level: Level::from_draft(draft, &Limits::default()).expect("the level is well formed"), query }
+        Self { level: checked(draft), query }
     }
 
     /// Another plain query for the same level, to try a solver that has been used before.
     pub fn another_query(&self, dice: &mut Dice) -> Query {
         let grid = self.level.grid();
         let start = (0..20).map(|_| any_cell(dice, grid)).find(|&cell| check_start(self.level.parts(), cell).is_ok());
+        let start = start.filter(|_| self.level.team().is_none());
         let starts = start.map_or_else(|| self.query.starts.clone(), |start| vec![start]);
         Query { starts, targets: vec![any_cell(dice, grid)], ..self.query.clone() }
     }
 }
 
+fn checked(draft: Draft) -> Level {
+    Level::from_draft(draft, &Limits::default()).expect("the level is well formed")
+}
+
+/// Mostly moves the goal to where the walkers can get, as pieces and chasers put most places out of reach.
+fn aim(dice: &mut Dice, recipe: Recipe, draft: &mut Draft, query: &Query, goal: &mut Goal) {
+    let states = dice.pick(&[0, 30, 100, 100, 300]);
+    let reached = (states > 0).then(|| brute::distant_places(&checked(draft.clone()), query, states)).flatten();
+    let Some(team) = &mut draft.team else {
+        goal.at.iter_mut().zip(reached.into_iter().flatten()).for_each(|(cell, place)| *cell = place);
+        return;
+    };
+    let places = reached.unwrap_or_else(|| team.walkers.iter().map(|_| any_cell(dice, &draft.grid)).collect());
+    pieces::aim_team(dice, recipe, team, goal, &places);
+}
+
 fn moves(dice: &mut Dice, recipe: Recipe) -> Moves {
     let mut moves = Moves::default();
+    let diagonals = match recipe.multiplies_states() {
+        _ if recipe.has_company() => 12,
+        true => 25,
+        false => 50,
+    };
     if recipe.has(Leaps) {
         moves.steps = if dice.percent(40) { Steps::Knight } else { Steps::Listed(listed_steps(dice)) };
     } else if recipe.has(Hexes) {
         moves.steps = Steps::Four;
-    } else if recipe.has(DiagonalFactor) || dice.percent(if recipe.multiplies_states() { 25 } else { 50 }) {
+    } else if recipe.has(DiagonalFactor) || dice.percent(diagonals) {
         (moves.steps, moves.corners) = (Steps::Eight, dice.pick(&[0, 0, 1, 2]));
         if recipe.has(DiagonalFactor) || dice.percent(15) {
             moves.diagonal = Diagonal::Factor(dice.pick(&[1.0, 1.0, 1.0, 2.0, 1.5, 1.4, 3.0, 0.5, 0.0]));
@@ -119,6 +163,9 @@ fn moves(dice: &mut Dice, recipe: Recipe) -> Moves {
     moves.reverse = !recipe.has(NoReverse);
     moves.min_run = recipe.has(MinRun).then(|| dice.pick(&[0, 1, 2, 2, 2, 2, 3]));
     moves.max_run = recipe.has(MaxRun).then(|| moves.min_run.unwrap_or(1).max(1) + dice.below(3));
+    if recipe.has(Reach) {
+        moves.reach = dice.pick(&[2, 2, 3, 5, 9]);
+    }
     moves.timed_hops = recipe.has(TimedHops);
     (moves.average, moves.pay_start) = (recipe.has(Average), recipe.has(PayStart));
     moves
@@ -169,10 +216,7 @@ fn start(dice: &mut Dice, draft: &mut Draft) -> Cell {
     let cell = found.unwrap_or_else(|| any_cell(dice, grid));
     let moved_in = || Cell { x: cell.x.min(shape.width - size), y: cell.y.min(shape.height - size), ..cell };
     let cell = if shape.has_room(cell, size) { cell } else { moved_in() };
-    for covered in shape.square(cell, size) {
-        let tile = grid.tile(covered).clone();
-        grid.set(covered, if tile.is_wall() { Tile::floor() } else { tile.with_crate(false) });
-    }
+    shape.square(cell, size).for_each(|covered| pieces::clear(grid, covered));
     cell
 }
 

@@ -10,6 +10,7 @@ mod dice;
 mod driver;
 mod expressions;
 mod generate;
+mod pieces;
 mod recipe;
 mod shapes;
 mod shrink;
@@ -23,6 +24,6 @@ mod user_rules;
 
 pub use case::Case;
 pub use dice::Dice;
-pub use driver::{for_each_case, seeds};
+pub use driver::{for_each_case, for_each_case_with_no_team, seeds};
 pub use shrink::shrink;
 pub use skips::{unless_refused, within_limits};

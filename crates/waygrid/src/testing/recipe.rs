@@ -19,6 +19,8 @@ rules! {
     Conditions Scripts MoveScript Computed GoalIf Slow Becomes Pickups Crates Plates
     Hexes Wraps Floors Stairs Links Wide Chebyshev
     Fences Average PayStart
+    Reach Buttons Kinds Looks Chasers Rink
+    InTurn AsOne Bodies OwnSteps Mirrors Leave Overlap Names Alike
 }
 
 use Rule::*;
@@ -70,11 +72,53 @@ const MORE_THEMES: &[&[Rule]] = &[
     &[Wide, Wraps, Periodic],
 ];
 
+/// Puzzles with pieces and little else, which have kernels of their own.
+const CHASES: &[&[Rule]] = &[&[Chasers], &[Chasers, Wait], &[Chasers, Fences], &[Chasers, Fences, Wait]];
+const TEAMS: &[&[Rule]] = &[
+    &[InTurn],
+    &[InTurn, Alike],
+    &[InTurn, Bodies, Alike],
+    &[InTurn, Bodies, OwnSteps],
+    &[InTurn, Bodies, OwnSteps, Reach],
+    &[InTurn, Bodies, OwnSteps, Reach, Alike],
+    &[InTurn, Rink, Fences],
+    &[InTurn, Rink, Fences, Alike],
+    &[InTurn, Buttons],
+    &[AsOne],
+    &[AsOne, Mirrors],
+    &[AsOne, Mirrors, Pits],
+    &[AsOne, Overlap, Ice],
+    &[AsOne, Overlap, Leave, Alike],
+    &[AsOne, Rink, Leave],
+    &[AsOne, Rink, Pits],
+];
+const TEAM_RULES: &[Rule] = &[Bodies, OwnSteps, Mirrors, Leave, Overlap, Names, Alike];
+
 #[derive(Clone, Copy)]
-pub(super) struct Recipe(u64);
+pub(super) struct Recipe(u128);
 
 impl Recipe {
-    pub fn draw(dice: &mut Dice) -> Self {
+    pub fn draw(dice: &mut Dice, may_have_team: bool) -> Self {
+        let mut recipe = match dice.below(100) {
+            85..89 => Self::plain(dice, CHASES, &[Pits, Ice, Reach]),
+            89.. if may_have_team => Self::plain(dice, TEAMS, &[TEAM_RULES, &[Pits, Ice, Wait, Chasers]].concat()),
+            _ => Self::mixed(dice, may_have_team),
+        };
+        recipe.reconcile(dice);
+        if recipe.has_dangers() && dice.percent(35) {
+            recipe.add(Wait);
+        }
+        recipe
+    }
+
+    fn plain(dice: &mut Dice, themes: &[&[Rule]], extras: &[Rule]) -> Self {
+        let mut recipe = Self(0);
+        dice.pick(themes).iter().for_each(|&rule| recipe.add(rule));
+        (0..dice.pick(&[0, 0, 0, 1, 1, 2])).for_each(|_| recipe.add(dice.pick(extras)));
+        recipe
+    }
+
+    fn mixed(dice: &mut Dice, may_have_team: bool) -> Self {
         let mut recipe = Self(0);
         let extras = if dice.percent(35) {
             dice.pick(THEMES).iter().for_each(|&rule| recipe.add(rule));
@@ -99,8 +143,25 @@ impl Recipe {
         if recipe.has(PayStart) && dice.percent(50) {
             recipe.add(ManyStarts);
         }
+        for (rule, chance) in [(Reach, 7), (Buttons, 6), (Kinds, 3), (Looks, 3), (Chasers, 6)] {
+            if dice.percent(chance) {
+                recipe.add(rule);
+            }
+        }
+        if may_have_team && dice.percent(14) {
+            recipe.add(dice.pick(&[InTurn, AsOne]));
+            (0..dice.within(0..=4)).for_each(|_| recipe.add(dice.pick(TEAM_RULES)));
+            (0..dice.below(2)).for_each(|_| recipe.add(dice.pick(&[Chasers, Buttons, Crates, Names])));
+        }
+        recipe
+    }
+
+    /// Adds what its rules need, and takes out what they forbid.
+    fn reconcile(&mut self, dice: &mut Dice) {
         // These mean nothing alone.
-        let partners: [(Rule, &[Rule]); 17] = [
+        let partners: [(Rule, &[Rule]); 19] = [
+            (Kinds, &[Plates]),
+            (Kinds, &[GoalIf, GoalIf, Conditions]),
             (Average, COSTS),
             (PayStart, COSTS),
             (Stairs, &[Floors]),
@@ -120,26 +181,28 @@ impl Recipe {
             (Carried, &[Keys, Colors, Abilities, Turn, MinRun, MaxRun]),
         ];
         for (rule, partners) in partners {
-            if recipe.has(rule) && !recipe.has_any(partners) {
-                recipe.add(dice.pick(partners));
+            if self.has(rule) && !self.has_any(partners) {
+                self.add(dice.pick(partners));
             }
         }
         // These cannot be together.
-        let rivals: [(Rule, &[Rule]); 4] = [
+        let rivals: [(Rule, &[Rule]); 10] = [
+            (InTurn, &[Wide, PayStart, TimedHops, Slow, ManyStarts, Mirrors]),
+            (AsOne, &[Wide, PayStart, TimedHops, Slow, ManyStarts]),
+            (AsOne, &[Reach, Abilities, Refills, Links, Stairs, MoveScript]),
+            (Bodies, &[Fences, Hexes, Crates, Becomes, Pickups]),
+            (Chasers, &[TimedHops, Slow]),
+            (Reach, &[Leaps, Average]),
             (Fences, &[Leaps, Wide]),
             (Hexes, &[Leaps, DiagonalFactor, Wide, Chebyshev]),
             (Wide, &[Crates, Becomes, Pickups]),
             (Crates, &[Leaps]),
         ];
         for (rule, rivals) in rivals {
-            if recipe.has(rule) {
-                rivals.iter().for_each(|&rival| recipe.0 &= !(1 << rival as u8));
+            if self.has(rule) {
+                rivals.iter().for_each(|&rival| self.0 &= !(1 << rival as u8));
             }
         }
-        if recipe.has_dangers() && dice.percent(35) {
-            recipe.add(Wait);
-        }
-        recipe
     }
 
     pub fn has(self, rule: Rule) -> bool {
@@ -148,6 +211,15 @@ impl Recipe {
 
     pub fn has_any(self, rules: &[Rule]) -> bool {
         rules.iter().any(|&rule| self.has(rule))
+    }
+
+    pub fn has_team(self) -> bool {
+        self.has_any(&[InTurn, AsOne])
+    }
+
+    /// Whether anything but the one walker moves when it does.
+    pub fn has_company(self) -> bool {
+        self.has_team() || self.has(Chasers)
     }
 
     pub fn has_dangers(self) -> bool {

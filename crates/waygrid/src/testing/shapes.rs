@@ -33,8 +33,10 @@ pub(super) fn fitted(direction: Direction, hex: Option<Hex>) -> Direction {
 }
 
 /// Fences some sides of any cells, walls too, and of the tiles that cells can become, where they do nothing.
-pub(super) fn add_fences(dice: &mut Dice, draft: &mut Draft) {
+pub(super) fn add_fences(dice: &mut Dice, recipe: Recipe, draft: &mut Draft) {
     let (sides, chance) = (draft.shape().sides(), dice.pick(&[1, 4, 8, 15]));
+    // Chasers are there to be trapped.
+    let chance = if recipe.has(Chasers) { chance + 5 } else { chance };
     let mut fenced =
         |tile: &Tile| tile.clone().with_fences(Directions::from_iter(sides.iter().filter(|_| dice.percent(chance))));
     for index in 0..draft.grid.area() {

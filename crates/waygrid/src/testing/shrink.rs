@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use crate::level::{
-    Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Portal, Rules, Steps, Tile, Walker, Wrap,
+    Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Piece, Portal, Pursuit, Rules, Steps, Team, Tile, Walker, Wrap,
 };
 use crate::query::Query;
 
@@ -11,6 +11,7 @@ pub fn shrink(case: Case, still_fails: impl FnMut(&Case) -> bool) -> Case {
     let mut shrinker = Shrinker { case, still_fails, progressed: true };
     while std::mem::take(&mut shrinker.progressed) {
         shrinker.question();
+        shrinker.pieces();
         shrinker.lines();
         shrinker.shape();
         shrinker.rules();
@@ -75,6 +76,36 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         self.attempt(|_, query| (query.walker.heading, query.walker.run) = (None, 0));
     }
 
+    fn pieces(&mut self) {
+        self.thin(|draft, _| &mut draft.chasers);
+        for index in 0..self.case.level.chasers().len() {
+            self.attempt(|draft, _| draft.chasers[index].speed = 1);
+            self.attempt(|draft, _| draft.chasers[index].way = Pursuit::Route);
+        }
+        if self.case.level.team().is_none() {
+            return;
+        }
+        self.attempt(|draft, _| team(draft).leave = false);
+        self.attempt(|draft, _| team(draft).overlap = false);
+        self.thin(|draft, _| &mut team(draft).walkers);
+        let changes: [fn(&mut Piece); 3] = [|it| it.name = None, |it| it.steps = None, |it| it.mirror = None];
+        for index in 0..self.case.level.team().map_or(0, |team| team.walkers.len()) {
+            self.thin(|draft, _| &mut team(draft).walkers[index].at);
+            self.thin(|draft, _| &mut team(draft).walkers[index].goal);
+            for change in changes {
+                self.attempt(|draft, _| change(&mut team(draft).walkers[index]));
+            }
+        }
+        for index in 0..self.case.level.team().map_or(0, |team| team.walkers.len()) {
+            self.attempt(|draft, _| {
+                if let Some(piece) = draft.team.take().map(|mut team| team.walkers.swap_remove(index)) {
+                    draft.starts = piece.at[..1].into();
+                    draft.goal.at.extend(piece.goal);
+                }
+            });
+        }
+    }
+
     fn shape(&mut self) {
         self.thin(|draft, _| &mut draft.links);
         self.attempt(|draft, _| draft.hex = None);
@@ -85,12 +116,15 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     fn rules(&mut self) {
         reset!(self, |draft, _| draft.moves, Moves: diagonal corners steps wait turn facing reverse min_run max_run);
         reset!(self, |draft, _| draft.moves, Moves: color_change max_climb max_drop timed_hops script push size);
-        reset!(self, |draft, _| draft.moves, Moves: average pay_start);
+        reset!(self, |draft, _| draft.moves, Moves: average pay_start reach);
         for name in self.case.level.parts().vars.clone().keys() {
             self.attempt(|draft, _| draft.vars.retain(|other, _| other != name));
         }
         self.attempt(|draft, _| {
             draft.plates.retain(|name| draft.grid.used().any(|(_, tile)| tile.plate() == Some(name)))
+        });
+        self.attempt(|draft, _| {
+            draft.buttons.retain(|name| draft.grid.used().any(|(_, tile)| tile.button() == Some(name)))
         });
         for &character in self.case.level.parts().legend.clone().keys() {
             self.attempt(|draft, _| {
@@ -166,6 +200,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         for cell in self.case.level.grid().cells_where(|tile| !tile.is_plain()) {
             self.attempt(|Draft { grid, .. }, _| grid.set(cell, grid.tile(cell).clone().with_cost(1.0)));
             self.attempt(|Draft { grid, .. }, _| grid.set(cell, grid.tile(cell).clone().with_wall(false)));
+            self.attempt(|Draft { grid, .. }, _| grid.set(cell, grid.tile(cell).clone().with_crate(false)));
             for &reset in RESETS {
                 self.attempt(|Draft { grid, .. }, _| grid.set(cell, grid.tile(cell).clone().changed(reset)));
             }
@@ -180,8 +215,13 @@ macro_rules! resets {
 /// Each takes one rule off a tile.
 const RESETS: &[fn(&mut Rules)] = resets! {
     deadly ice height exits entries fences spring conveyor portal hazard color key drop door needs refills
-    condition script ticks ticks_expr deadly_expr ice_expr spring_expr becomes has_crate plate stairs
+    condition script ticks ticks_expr deadly_expr ice_expr spring_expr becomes crate_kind takes plate button stairs
+    label symbol fill
 };
+
+fn team(draft: &mut Draft) -> &mut Team {
+    draft.team.as_mut().expect("the case has a team")
+}
 
 fn listed(hazards: impl Iterator<Item = Hazard>) -> Hazards {
     let mut list = Hazards::default();
@@ -218,6 +258,9 @@ fn cut(draft: &mut Draft, query: &mut Query, axis: usize, first: u32, count: u32
     let lists = [&mut draft.starts, &mut draft.goal.at, &mut query.starts, &mut query.targets].into_iter();
     draft.patrols.iter_mut().for_each(|patrol| patrol.trail = patrol.path().map(moved).collect());
     let cells = lists.chain(query.goal.iter_mut().map(|goal| &mut goal.at)).flatten();
+    let pieces = draft.team.iter_mut().flat_map(|team| &mut team.walkers);
+    let cells = cells.chain(pieces.flat_map(|piece| piece.at.iter_mut().chain(&mut piece.goal)));
+    let cells = cells.chain(draft.chasers.iter_mut().map(|chaser| &mut chaser.at));
     let cells = cells.chain(draft.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]));
     cells.chain(draft.fires.iter_mut().map(|fire| &mut fire.at)).for_each(|cell| *cell = moved(*cell));
 }

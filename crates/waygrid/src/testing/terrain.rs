@@ -33,6 +33,7 @@ pub(super) fn size(dice: &mut Dice, recipe: Recipe) -> (u32, u32) {
     // Sides that end near a multiple of 64 find the mistakes in rows packed into words.
     let long = |dice: &mut Dice| dice.pick(&[60, 61, 62, 124, 126]) + dice.below(6);
     let (width, height) = match dice.below(100) {
+        _ if recipe.has_company() => super::pieces::size(dice, recipe),
         0..4 => (dice.within(1..=9), dice.within(1..=2)),
         4..70 if recipe.has(Crates) => (dice.within(4..=7), dice.within(1..=3)),
         92.. if recipe.multiplies_states() && recipe.only_closes() => (dice.within(60..=70), dice.within(1..=3)),
@@ -77,7 +78,7 @@ impl Painter<'_, '_> {
         let thin = narrow && self.grid.area() > 40;
         match self.dice.below(10) {
             0..2 => {}
-            0..8 if self.recipe.has(Wide) => self.sprinkle(&[2, 5, 8], |_, _| Tile::wall()),
+            0..8 if self.recipe.has_any(&[Wide, Bodies]) => self.sprinkle(&[2, 5, 8], |_, _| Tile::wall()),
             2..7 if thin => self.sprinkle(&[1, 4], |_, _| Tile::wall()),
             2..7 if narrow || self.recipe.multiplies_states() => self.sprinkle(&[5, 10, 20], |_, _| Tile::wall()),
             2..7 => self.sprinkle(&[2, 5, 10, 20, 30], |_, _| Tile::wall()),
@@ -138,6 +139,13 @@ impl Painter<'_, '_> {
             self.sprinkle(&[0, 15, 30], |dice, tile| tile.with_exits(some(dice)));
             self.sprinkle(&[5, 15, 30], |dice, tile| tile.with_entries(some(dice)));
         }
+        if self.recipe.has(Looks) {
+            self.sprinkle(&[10, 40], |dice, tile| match dice.below(3) {
+                0 => tile.with_label("old \"moss\""),
+                1 => tile.with_symbol("~"),
+                _ => tile.with_fill("#3a7d44"),
+            });
+        }
         if self.recipe.has(Colors) {
             let colors = &COLORS[..self.dice.pick(&[2, 2, 3])];
             self.sprinkle(&[30, 70, 100], |dice, tile| tile.with_color(dice.pick(colors)));
@@ -147,6 +155,9 @@ impl Painter<'_, '_> {
     fn throws(&mut self) {
         if self.recipe.has(Ice) {
             self.sprinkle(&[15, 40, 80], |_, tile| tile.with_ice(true));
+        }
+        if self.recipe.has(Rink) {
+            self.sprinkle(&[100], |_, tile| tile.with_ice(true));
         }
         if self.recipe.has(Springs) {
             self.sprinkle(&[8, 20, 50], |dice, tile| tile.with_spring(dice.pick(&[1, 2, 2, 3, 4, 7, 70, u32::MAX])));

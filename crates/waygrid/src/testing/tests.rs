@@ -93,6 +93,9 @@ fn the_brute_forces_routes_replay_and_replan() {
         let (end, state) = (replay.snapshot(level, usize::MAX), &goal.state);
         assert!(end.variables().map(|(_, value)| value).eq(state.vars.iter().copied()));
         assert!(replay.end_walker().vars.values().eq(&state.vars) && end.crates().eq(state.crates.keys().copied()));
+        assert!(end.chasers() == state.chasers && end.walkers().flatten().eq(state.walkers().map(|(_, cell)| cell)));
+        assert!(state.crates.iter().all(|(&cell, &kind)| end.crate_kind(cell) == kind));
+        assert!(replay.end_walker().keys.iter().eq(state.keys.iter()));
         for (cell, first) in level.cells() {
             let now = state.replaced.get(&cell).map_or(first, |character| &level.parts().legend[character]);
             assert_eq!(end.tile(cell), Some(now));

@@ -1,4 +1,4 @@
-//! Random variables, conditions, scripts, slow and changing tiles, and crates, laid over a finished map.
+//! Random variables, conditions, scripts, slow and changing tiles, crates and buttons, laid over a finished map.
 
 use super::dice::Dice;
 use super::expressions::{Writer, parsed};
@@ -6,9 +6,12 @@ use super::recipe::{Recipe, Rule::*};
 use super::terrain::any_cell;
 use crate::level::{Cell, Draft, Expr, Portal, Tile, Variable};
 
+const KINDS: [&str; 2] = ["oak", "tin"];
+
 /// Adds the rules, and gives a condition for the goal if the recipe has one.
 pub(super) fn add(dice: &mut Dice, recipe: Recipe, draft: &mut Draft) -> Option<Expr> {
-    let mut writer = Writer { variables: Vec::new(), others: Vec::new() };
+    let mut writer = Writer { variables: Vec::new(), others: Vec::new(), local: vec!["x", "y", "z", "dx", "dy"] };
+    let has_names = recipe.has_team() && recipe.has(Names);
     if recipe.has_any(&[Conditions, Scripts, MoveScript, Computed, GoalIf, Plates]) {
         for name in &["a", "b"][..dice.pick(&[1, 1, 2])] {
             let (min, max) = (dice.pick(&[0, 0, 0, -1, 1]), dice.pick(&[1, 2, 3, 5]));
@@ -26,10 +29,25 @@ pub(super) fn add(dice: &mut Dice, recipe: Recipe, draft: &mut Draft) -> Option<
         painter.crates(recipe);
     }
     if recipe.has(Plates) {
-        painter.scatter(1..=2, |_, tile| tile.with_plate("pad"));
+        painter.scatter(1..=2, |dice, tile| match recipe.has(Kinds) && dice.percent(70) {
+            true => tile.with_plate("pad").with_takes(dice.pick(&KINDS)),
+            false => tile.with_plate("pad"),
+        });
         painter.draft.plates.insert("pad".into());
         writer.others.extend(["pad"; 2]);
         wanted.push("pad".to_owned());
+    }
+    if recipe.has(Buttons) {
+        painter.scatter(1..=3, |_, tile| tile.with_button("bell"));
+        painter.draft.buttons.insert("bell".into());
+        painter.scatter(1..=3, |dice, tile| tile.with_condition(parsed(dice.pick(&["bell", "bell", "not bell"]))));
+        writer.others.extend(["bell"; 2]);
+        wanted.push("bell".to_owned());
+    }
+    if has_names {
+        painter.scatter(0..=3, |dice, tile| tile.with_condition(parsed(dice.pick(&["ann", "not ann", "not bo"]))));
+        writer.local.extend(["ann", "bo", "ann", "bo"]);
+        wanted.push(painter.dice.pick(&["ann.x > bo.x", "ann.y == bo.y", "abs(ann.x - bo.x) + bo.z > 1"]).into());
     }
     painter.scripted(recipe, &writer);
     if recipe.has(Becomes) {
@@ -38,8 +56,13 @@ pub(super) fn add(dice: &mut Dice, recipe: Recipe, draft: &mut Draft) -> Option<
     if recipe.has(Pickups) {
         wanted.push(format!("gems >= {}", painter.pickups().min(painter.dice.within(1..=4))));
     }
+    let writer = writer.with_local(match recipe.has_team() {
+        true if has_names => &["ann.x", "ann.y", "bo.x", "bo.z"],
+        true => &[],
+        false => &["x", "y", "z"],
+    });
     recipe.has(GoalIf).then(|| match wanted.is_empty() || dice.percent(20) {
-        true => writer.condition(dice, false),
+        true => writer.condition(dice),
         false => parsed(&dice.pick(&wanted)),
     })
 }
@@ -65,7 +88,10 @@ impl Painter<'_, '_> {
 
     fn crates(&mut self, recipe: Recipe) {
         let most = if self.draft.grid.area() > 30 { 2 } else { 4 };
-        self.scatter(most / 2..=most, |_, tile| tile.with_deadly(false).with_crate(true));
+        self.scatter(most / 2..=most, |dice, tile| match recipe.has(Kinds) && dice.percent(80) {
+            true => tile.with_deadly(false).with_crate_kind(dice.pick(&KINDS)),
+            false => tile.with_deadly(false).with_crate(true),
+        });
         if self.dice.percent(50) {
             self.draft.moves.push = recipe.price(self.dice);
         }
@@ -81,7 +107,7 @@ impl Painter<'_, '_> {
             self.scatter(many.clone(), |dice, tile| tile.with_ticks(dice.pick(&[2, 2, 3, 7])));
         }
         if recipe.has(Conditions) {
-            let conditions = [(); 2].map(|()| writer.condition(self.dice, true));
+            let conditions = [(); 2].map(|()| writer.condition(self.dice));
             self.scatter(many.clone(), |dice, tile| tile.with_condition(dice.pick(&conditions)));
         }
         if recipe.has(Scripts) {
@@ -92,13 +118,14 @@ impl Painter<'_, '_> {
             }
         }
         if recipe.has(MoveScript) {
+            let writer = writer.with_local(if recipe.has_team() { &[] } else { &writer.local });
             self.draft.moves.script = Some(writer.script(self.dice));
         }
         for _ in 0..if recipe.has(Computed) { self.dice.within(1..=3) } else { 0 } {
-            let (number, condition) = (writer.number(self.dice), writer.condition(self.dice, true));
+            let (number, condition) = (writer.number(self.dice), writer.condition(self.dice));
             let (set, expr): (fn(Tile, Expr) -> Tile, _) = match self.dice.below(5) {
                 0 => (Tile::with_cost_expr, number),
-                1 => (Tile::with_ticks_expr, number),
+                1 if !recipe.has_company() => (Tile::with_ticks_expr, number),
                 2 => (Tile::with_spring_expr, number),
                 3 => (Tile::with_ice_expr, condition),
                 _ => (Tile::with_deadly_expr, condition),
