@@ -65,6 +65,7 @@ pub(crate) fn route(level: &Level, query: &Query) -> Result<Option<Way>> {
 fn solve<'a>(level: &'a Level, query: &'a Query) -> Result<(Graph<'a>, Option<usize>)> {
     let task = query.open_task(level)?;
     task.require_start()?;
+    task.require_goal()?;
     search(level, query, task, true)
 }
 
@@ -102,9 +103,6 @@ pub(crate) fn distant_places(level: &Level, query: &Query, states: usize) -> Opt
 
 fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Result<(Graph<'a>, Option<usize>)> {
     let mut search = Search::begin(level, task)?;
-    if stop && !search.rules.has_goal() {
-        task.require_goal()?;
-    }
     while let Some(Reverse((cost, index))) = search.queue.pop() {
         let node = &search.graph.nodes[index];
         if cost > node.cost || stop && task.by.is_some_and(|by| node.state.tick > by) {
@@ -202,7 +200,8 @@ impl<'a> Search<'a> {
             Some(&index) if nodes[index].cost <= cost => return Ok(index),
             Some(&index) => index,
             None => {
-                let is_goal = self.rules.has_goal() && legal(self.rules.shortfall(&state))? == Some(None);
+                let is_goal =
+                    self.rules.task.require_goal().is_ok() && legal(self.rules.shortfall(&state))? == Some(None);
                 let may_end = self.rules.short_run(&state).is_none();
                 self.known.insert(state.clone(), nodes.len());
                 nodes.push(Node { state, cost, parent, is_goal, may_end, edges: Vec::new() });

@@ -18,12 +18,6 @@ pub(super) enum Shortfall<'a> {
 }
 
 impl<'a> Rules<'a> {
-    /// Whether the task or some walker has a goal.
-    pub fn has_goal(&self) -> bool {
-        self.task.require_goal().is_ok()
-            || self.level.team().is_some_and(|team| team.walkers.iter().any(|piece| !piece.goal.is_empty()))
-    }
-
     /// The nearest of a walker's goal cells if it has any, and whether that is near enough.
     pub fn nearest_goal(&self, walker: usize, at: Cell) -> Option<(Cell, bool)> {
         let own = self.piece(walker).map(|piece| &piece.goal[..]).filter(|cells| !cells.is_empty());

@@ -143,7 +143,7 @@ impl<'a> Player<'a> {
                 });
             }
         }
-        if !self.rules.has_goal() {
+        if self.rules.task.require_goal().is_err() {
             return Ok(Verdict::NoGoal);
         }
         Ok(match self.rules.shortfall(&self.state) {

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Case;
-use crate::level::{Chaser, Directions, Draft, Goal, Metric, Mirror, Moves, Piece, Portal, Pursuit, Rules, Steps, Team, TeamMoves, Tile, Walker};
+use crate::level::{
+    Chaser, Directions, Draft, Goal, Metric, Mirror, Moves, Piece, Portal, Pursuit, Rules, Steps, Team, TeamMoves,
+    Tile, Walker,
+};
 use crate::referee::brute;
 use crate::{ChangeKind, HopKind};
 

@@ -96,7 +96,9 @@ impl Case {
         }
         match dice.below(10) {
             0 => query.goal = Some(goal),
-            1..4 if !goal.at.is_empty() => (query.targets, draft.goal) = (goal.at, Goal { at: vec![any_cell(dice, &draft.grid)], ..goal }),
+            1..4 if !goal.at.is_empty() => {
+                (query.targets, draft.goal) = (goal.at, Goal { at: vec![any_cell(dice, &draft.grid)], ..goal })
+            }
             _ => draft.goal = goal,
         }
         Self { level: checked(draft), query }

@@ -3,9 +3,7 @@
 use super::dice::Dice;
 use super::recipe::{Recipe, Rule::*};
 use super::terrain::any_cell;
-use crate::level::{
-    Cell, Chaser, Direction, Draft, Goal, Grid, Mirror, Piece, Pursuit, Step, Steps, Team, Tile, Wrap,
-};
+use crate::level::{Cell, Chaser, Direction, Draft, Goal, Grid, Mirror, Piece, Pursuit, Step, Steps, Team, Tile, Wrap};
 
 /// A team that has names has at least the first two.
 const NAMES: [&str; 3] = ["ann", "bo", "cy"];
@@ -78,8 +76,8 @@ fn kind(dice: &mut Dice, recipe: Recipe, draft: &Draft) -> (&'static [(i32, i32)
     let is_along = |step: &Step| if body.iter().all(|&(_, dy)| dy == 0) { step.dy == 0 } else { step.dx == 0 };
     let steps: Vec<Step> = match dice.below(10) {
         _ if !recipe.has(OwnSteps) => Vec::new(),
-        0..8 if body.len() > 1 => all.into_iter().filter(is_along).collect(),
-        9 => Vec::new(),
+        0 => Vec::new(),
+        1..9 if body.len() > 1 => all.into_iter().filter(is_along).collect(),
         _ => all.into_iter().filter(|_| dice.percent(70)).collect(),
     };
     (body, (!steps.is_empty()).then_some(steps))
@@ -112,9 +110,12 @@ pub(super) fn add_chasers(dice: &mut Dice, draft: &mut Draft, starts: &[Cell]) {
     let is_flat = draft.hex.is_none() && draft.wrap == Wrap::NONE;
     for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3]) {
         let grid = &draft.grid;
-        let is_free = |cell: &Cell| !grid.tile(*cell).is_wall() && !grid.tile(*cell).has_crate() && !taken.contains(cell);
+        let is_free =
+            |cell: &Cell| !grid.tile(*cell).is_wall() && !grid.tile(*cell).has_crate() && !taken.contains(cell);
         let cells = (0..4).map(|_| any_cell(dice, grid)).filter(is_free);
-        let Some(at) = cells.max_by_key(|cell| taken.iter().map(|other| other.manhattan(*cell)).min()) else { continue };
+        let Some(at) = cells.max_by_key(|cell| taken.iter().map(|other| other.manhattan(*cell)).min()) else {
+            continue;
+        };
         let way = if is_flat { dice.pick(&[Pursuit::Route, Pursuit::X, Pursuit::Y]) } else { Pursuit::Route };
         let speeds: &[u32] = if way == Pursuit::Route { &[1, 1, 1, 1, 1, 2, 3] } else { &[1, 1, 1, 2, 2, 2, 3, 50] };
         draft.chasers.push(Chaser::new(at).with_way(way).with_speed(dice.pick(speeds)));

@@ -2,7 +2,8 @@
 
 use super::case::Case;
 use crate::level::{
-    Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Piece, Portal, Pursuit, Rules, Steps, Team, Tile, Walker, Wrap,
+    Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Piece, Portal, Pursuit, Rules, Steps, Team, Tile,
+    Walker, Wrap,
 };
 use crate::query::Query;
 

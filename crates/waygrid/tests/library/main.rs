@@ -11,5 +11,7 @@ mod hard_levels;
 mod replay;
 mod replay_limits;
 #[cfg(feature = "formats")]
+mod replay_pieces;
+#[cfg(feature = "formats")]
 mod replay_rules;
 mod route;

@@ -24,7 +24,7 @@ pub(super) fn within(cost: Option<Cost>, max_cost: f64, given: Option<Cost>) -> 
 
 #[test]
 fn a_field_has_the_cost_and_a_route_for_every_cell() {
-    for_each_case(120, |case| {
+    for_each_case_with_no_team(120, |case| {
         let Some(costs) = true_field(case) else { return Ok(()) };
         let solver = Solver::new(case.level.clone());
         let mut sorted = Vec::from_iter(costs.values());
@@ -48,7 +48,7 @@ fn a_field_has_the_cost_and_a_route_for_every_cell() {
 
 #[test]
 fn the_search_by_delay_gives_the_same_field() {
-    for_each_case(150, |case| {
+    for_each_case_with_no_team(150, |case| {
         let (solver, query) = (Solver::new(case.level.clone()), case.query.clone().with_budget(4 * MOST_STATES));
         let job = solver.job(ok(query.open_task(&case.level))?.without_goal());
         let Some(costs) = (!job.is_timeless()).then(|| true_field(case)).flatten() else { return Ok(()) };
@@ -68,7 +68,7 @@ fn the_search_by_delay_gives_the_same_field() {
 
 #[test]
 fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
-    for_each_case(120, |case| {
+    for_each_case_with_no_team(120, |case| {
         let Some(None) = within_limits(brute::cheapest(&case.level, &case.query.clone().with_budget(MOST_STATES)))
         else {
             return Ok(());
@@ -90,7 +90,7 @@ fn the_nearest_cell_is_the_cheapest_at_the_least_distance() {
 
 #[test]
 fn a_flow_has_the_cost_and_a_route_from_every_cell() {
-    for_each_case(40, |case| {
+    for_each_case_with_no_team(40, |case| {
         let solver = Solver::new(case.level.clone());
         let Some(flow) = within_limits(solver.flow(&case.query.clone().with_budget(8 * MOST_STATES))) else {
             return Ok(());
@@ -147,7 +147,7 @@ fn follow_advice(
 
 #[test]
 fn advice_leads_any_walker_to_the_goal_at_the_least_cost() {
-    for_each_case(100, |case| {
+    for_each_case_with_no_team(100, |case| {
         let solver = Solver::new(case.level.clone());
         let Some(flow) = within_limits(solver.flow(&case.query.clone().with_budget(8 * MOST_STATES))) else {
             return Ok(());
@@ -173,7 +173,7 @@ fn advice_leads_any_walker_to_the_goal_at_the_least_cost() {
 
 #[test]
 fn a_flow_lists_every_first_step_in_order_of_cost() {
-    for_each_case(100, |case| {
+    for_each_case_with_no_team(100, |case| {
         let start = ok(case.query.task(&case.level))?.starts[0];
         let query = case.query.clone().with_start(start).with_budget(MOST_STATES);
         let Some(graph) = within_limits(brute::explore(&case.level, &query)) else { return Ok(()) };

@@ -19,7 +19,7 @@ use crate::level::{Cell, Goal, Step};
 use crate::query::Query;
 use crate::referee::brute::{self, Edge, Graph};
 use crate::route::{Cost, Route};
-use crate::testing::{Case, for_each_case, within_limits};
+use crate::testing::{Case, for_each_case, for_each_case_with_no_team, within_limits};
 
 type Checked = std::result::Result<(), String>;
 

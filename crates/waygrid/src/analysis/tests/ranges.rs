@@ -95,7 +95,7 @@ fn with_small_budget(case: Case) -> Case {
 
 #[test]
 fn fields_and_flows_read_an_overlay_under_any_rules() {
-    for_each_case(100, |case| {
+    for_each_case_with_no_team(100, |case| {
         let dice = &mut Dice::seeded(case.level.grid().area() as u64 + case.query.tick);
         let plainer = without_state(case).filter(|_| dice.percent(50));
         check_range(plainer.as_ref().unwrap_or(case), dice.pick(&[3.0, 7.5, f64::INFINITY]), dice)

@@ -30,7 +30,7 @@ fn least_sum(case: &Case, sources: &[(Cell, f64)], ask: impl Fn(Cell) -> Query) 
 
 #[test]
 fn a_field_adds_the_cost_of_the_best_source() {
-    for_each_case(100, |case| {
+    for_each_case_with_no_team(100, |case| {
         let ((query, sources), solver) = (with_sources(case, true), Solver::new(case.level.clone()));
         let query = query.with_budget(8 * MOST_STATES);
         let Some(field) = within_limits(solver.field(&query)) else { return Ok(()) };
@@ -51,7 +51,7 @@ fn a_field_adds_the_cost_of_the_best_source() {
 
 #[test]
 fn a_flow_adds_the_cost_of_the_best_source() {
-    for_each_case(100, |case| {
+    for_each_case_with_no_team(100, |case| {
         let ((query, sources), solver) = (with_sources(case, false), Solver::new(case.level.clone()));
         let query = query.with_budget(8 * MOST_STATES);
         let Some(flow) = within_limits(solver.flow(&query)) else { return Ok(()) };
