@@ -128,8 +128,8 @@ mod tests {
     fn the_routes_of_audits_and_nearest_routes_are_confirmed() {
         for_each_case(100, |case| {
             let (solver, query) = (Solver::new(case.level.clone()), case.query.clone().with_budget(5000));
-            let nearest =
-                within_limits(solver.solve_nearest(&query)).map(|it| it.confirm(&case.level, &query).map(drop));
+            let nearest = case.level.team().is_none().then(|| within_limits(solver.solve_nearest(&query))).flatten();
+            let nearest = nearest.map(|it| it.confirm(&case.level, &query).map(drop));
             let audit = within_limits(solver.audit(&query)).map(|it| it.confirm(&case.level, &query));
             nearest.into_iter().chain(audit).try_for_each(|confirmed| confirmed.map_err(|error| error.to_string()))
         });

@@ -91,7 +91,7 @@ impl Case {
         if !recipe.has_team() {
             *(if dice.percent(30) { &mut query.starts } else { &mut draft.starts }) = starts;
         }
-        if recipe.has_company() {
+        if recipe.has_company() || recipe.has(Crates) {
             aim(dice, recipe, &mut draft, &query, &mut goal);
         }
         match dice.below(10) {
@@ -118,7 +118,7 @@ fn checked(draft: Draft) -> Level {
     Level::from_draft(draft, &Limits::default()).expect("the level is well formed")
 }
 
-/// Mostly moves the goal to where the walkers can get, as pieces and chasers put most places out of reach.
+/// Mostly moves the goal to where the walkers can get, as pieces, chasers and crates put most places out of reach.
 fn aim(dice: &mut Dice, recipe: Recipe, draft: &mut Draft, query: &Query, goal: &mut Goal) {
     let states = dice.pick(&[0, 30, 100, 100, 300]);
     let reached = (states > 0).then(|| brute::distant_places(&checked(draft.clone()), query, states)).flatten();

@@ -140,7 +140,7 @@ pub(super) fn aim_team(dice: &mut Dice, recipe: Recipe, team: &mut Team, goal: &
         let cells = if rank < own { &mut team.walkers[walker].goal } else { &mut goal.at };
         if rank < own || is_shared {
             cells.push(places[walker]);
-            cells.extend(spare.iter().skip(1).filter(|_| dice.percent(30)));
+            cells.extend(spare.iter().skip(1).filter(|_| dice.percent(60)));
         }
     }
 }

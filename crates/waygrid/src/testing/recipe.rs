@@ -70,6 +70,7 @@ const MORE_THEMES: &[&[Rule]] = &[
     &[Links, Ice, MinRun],
     &[Wide, WholeCosts, Portals],
     &[Wide, Wraps, Periodic],
+    &[Wide, Chasers],
 ];
 
 /// Puzzles with pieces and little else, which have kernels of their own.
@@ -151,7 +152,21 @@ impl Recipe {
         if may_have_team && dice.percent(14) {
             recipe.add(dice.pick(&[InTurn, AsOne]));
             (0..dice.within(0..=4)).for_each(|_| recipe.add(dice.pick(TEAM_RULES)));
-            (0..dice.below(2)).for_each(|_| recipe.add(dice.pick(&[Chasers, Buttons, Crates, Names])));
+            let meetings: [&[Rule]; 12] = [
+                &[Chasers],
+                &[Buttons],
+                &[Crates],
+                &[Crates, Ice],
+                &[Names, GoalIf],
+                &[Names, Scripts],
+                &[Links],
+                &[Portals],
+                &[ManyGoals],
+                &[],
+                &[],
+                &[],
+            ];
+            dice.pick(&meetings).iter().for_each(|&rule| recipe.add(rule));
         }
         recipe
     }

@@ -66,6 +66,9 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         if !self.case.query.targets.is_empty() {
             self.attempt(|draft, query| draft.goal.at = std::mem::take(&mut query.targets));
         }
+        if self.case.level.goal().at.is_empty() {
+            self.attempt(|draft, _| draft.goal = Goal::at([Cell::default()]));
+        }
         self.thin(|draft, _| &mut draft.starts);
         self.thin(|draft, _| &mut draft.goal.at);
         self.thin(|draft, _| &mut draft.goal.keys);

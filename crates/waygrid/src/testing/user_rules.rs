@@ -92,12 +92,26 @@ impl Painter<'_, '_> {
             true => tile.with_deadly(false).with_crate_kind(dice.pick(&KINDS)),
             false => tile.with_deadly(false).with_crate(true),
         });
+        if recipe.has(Pits) {
+            self.dig_beside_crates();
+        }
         if self.dice.percent(50) {
             self.draft.moves.push = recipe.price(self.dice);
         }
         if self.dice.percent(30) {
             let filled = self.dice.pick(&[Tile::floor().with_cost(3.0), Tile::floor().with_ice(true), Tile::wall()]);
             self.draft.legend.insert('.', filled);
+        }
+    }
+
+    fn dig_beside_crates(&mut self) {
+        let (shape, grid) = (self.draft.shape(), &mut self.draft.grid);
+        for cell in grid.cells_where(Tile::has_crate) {
+            let beside = shape.sides().iter().filter_map(|side| shape.neighbour(cell, side.step()));
+            let free = Vec::from_iter(beside.filter(|it| !grid.tile(*it).has_crate() && !self.reserved.contains(it)));
+            if !free.is_empty() {
+                grid.set(self.dice.pick(&free), Tile::floor().with_deadly(true));
+            }
         }
     }
 

@@ -16,8 +16,10 @@ fn starves(case: &Case, game: &Game, state: usize) -> bool {
     matches!(waiting.replay(&case.query, start, steps).unwrap().verdict(), Verdict::Illegal { .. })
 }
 
-fn is_never_hot(case: &Case, solver: &Solver, cell: Cell, tick: u64) -> bool {
-    let mut windows = body(case, cell).flat_map(|cell| solver.hot_windows(cell).unwrap());
+fn is_never_hot(case: &Case, solver: &Solver, (walker, cell): (usize, Cell), tick: u64) -> bool {
+    let mut windows = body(case, cell)
+        .chain(case.level.body(walker, cell).skip(1))
+        .flat_map(|cell| solver.hot_windows(cell).unwrap());
     windows.all(|window| window.every.is_none() && window.until.is_some_and(|until| until <= tick))
 }
 
@@ -39,9 +41,9 @@ fn par_uniqueness_and_the_cheapest_softlock_are_found() {
         let leads_to = |state: usize, marks: &[bool]| nodes[state].edges.iter().any(|edge| marks[edge.to]);
         let wins = game.settle(false, |state, marks| nodes[state].is_goal || leads_to(state, marks));
         let stuck = Vec::from_iter((0..nodes.len()).map(|state| {
-            let (at, tick) = (nodes[state].state.cell, nodes[state].state.tick);
+            let (mut walkers, tick) = (nodes[state].state.walkers(), nodes[state].state.tick);
             let has_no_move = game.costs[state].is_some() && nodes[state].edges.is_empty();
-            has_no_move && is_never_hot(case, &solver, at, tick) && !starves(case, &game, state)
+            has_no_move && walkers.all(|it| is_never_hot(case, &solver, it, tick)) && !starves(case, &game, state)
         }));
         let lives =
             |stuck_counts| game.settle(true, |state, marks| stuck_counts && stuck[state] || leads_to(state, marks));
@@ -129,7 +131,7 @@ impl Touched {
 
 #[test]
 fn findings_match_what_replays_touch() {
-    for_each_case(120, |case| {
+    for_each_case_with_no_team(120, |case| {
         let bounded = case.query.clone().with_budget(MOST_STATES / 2);
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let (solver, nodes) = (Solver::new(case.level.clone()), &game.graph.nodes);

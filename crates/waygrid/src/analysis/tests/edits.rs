@@ -44,7 +44,7 @@ pub(super) fn without_state(case: &Case) -> Option<Case> {
 
 #[test]
 fn a_repaired_flow_is_as_good_as_a_new_one() {
-    for_each_case(60, |case| {
+    for_each_case_with_no_team(60, |case| {
         let mut dice = Dice::seeded(case.level.grid().area() as u64);
         let Some(case) = (if dice.below(6) == 0 { Some(case.clone()) } else { without_state(case) }) else {
             return Ok(());
@@ -73,7 +73,7 @@ fn a_repaired_flow_is_as_good_as_a_new_one() {
 
 #[test]
 fn flows_by_cell_alone_match_the_brute_force() {
-    for_each_case(40, |case| {
+    for_each_case_with_no_team(40, |case| {
         let Some(case) = without_state(case) else { return Ok(()) };
         let solver = Solver::new(case.level.clone());
         let Some((flow, field)) = within_limits(solver.flow(&case.query)).zip(within_limits(solver.field(&case.query)))
@@ -131,13 +131,14 @@ fn a_wall_on_the_only_key_that_the_goal_needs_leaves_no_way() {
 
 #[test]
 fn a_tower_cuts_just_when_a_start_loses_its_route() {
-    for_each_case(150, |case| {
+    for_each_case_with_no_team(150, |case| {
         let (solver, task) = (Solver::new(case.level.clone()), ok(case.query.task(&case.level))?);
         let (mut dice, grid) = (Dice::seeded(task.starts.len() as u64), case.level.grid());
         let towers = [(); 2].map(|()| grid.cell(dice.below(grid.area() as u32) as usize));
         let mut draft = crate::level::Draft { starts: Vec::new(), ..case.level.parts().clone() };
         towers.iter().for_each(|&cell| draft.grid.set(cell, Tile::wall().with_fences(grid.rules(cell).fences())));
-        let Some(walled) = unless_refused(Level::from_draft(draft, case.level.limits()), &["portal", "key"]) else {
+        let walled = Level::from_draft(draft, case.level.limits());
+        let Some(walled) = unless_refused(walled, &["portal", "key", "chaser"]) else {
             return Ok(());
         };
         if loses_a_key(&case.query, &walled) {

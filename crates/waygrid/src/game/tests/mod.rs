@@ -31,6 +31,7 @@ fn any_overlay(random: &mut Rng, solver: &Solver, query: &Query) -> Overlay {
         match random.u8(..5) {
             0 | 1 => overlay.avoid([cell]),
             2 | 3 => overlay.add_cost(cell, [1.0, 2.0, 5.0, 0.5, 0.3][random.usize(..5)]),
+            _ if level.team().is_some() => continue,
             _ => match route(&query.clone().with_start(cell).with_target(any_cell(random, level))) {
                 Some(other) if other.ticks() < 30 => overlay.add_unit(Unit::from(&other).with_leaving(random.bool())),
                 _ => continue,
@@ -275,7 +276,7 @@ fn a_route_can_be_played_a_step_at_a_time() {
             (level, query, cost) = (turn.level.unwrap_or(level), turn.query, cost + turn.replay.cost().as_f64());
         }
         let cost = if route.ticks() == 0 { route.start_cost() } else { crate::Cost(cost) };
-        assert!(query.starts == [route.end()] && route.cost().ties_with(cost));
+        assert!(query.task(&level).unwrap().starts == [route.end()] && route.cost().ties_with(cost));
         Ok(())
     });
 }

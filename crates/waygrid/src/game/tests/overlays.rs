@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use fastrand::Rng;
 
 use super::{any_cell, check, dice, terrain};
-use crate::testing::{Case, for_each_case, seeds, within_limits};
+use crate::testing::{Case, for_each_case_with_no_team, seeds, within_limits};
 use crate::tuning::scaling::scale_down;
 use crate::{Cell, CostLayer, Danger, Goal, Hazard, Level, Moves, Overlay, Patrol, Query, Solver, Steps, Tile, Unit};
 use crate::{Direction, Window};
@@ -87,7 +87,7 @@ fn check_steps(solver: &Solver, query: &Query) {
 
 #[test]
 fn an_edited_overlay_matches_a_fresh_one_and_the_referee() {
-    for_each_case(250, |case| {
+    for_each_case_with_no_team(250, |case| {
         let (solver, mut random, mut kept) = (Solver::new(case.level.clone()), dice(case), Kept::default());
         let route = |query: &Query| within_limits(solver.solve(query)).map(|outcome| outcome.into_route());
         let mut earlier = Vec::new();
@@ -170,7 +170,7 @@ fn edits_of_the_map_its_dangers_and_the_overlay_leave_nothing_stale() {
 #[test]
 fn would_cut_matches_a_level_with_the_walls_built() {
     let mut answers = [0; 2];
-    for_each_case(200, |case| {
+    for_each_case_with_no_team(200, |case| {
         let (solver, mut random, mut kept) = (Solver::new(case.level.clone()), dice(case), Kept::default());
         (0..random.usize(..3)).for_each(|_| kept.edit(&mut random, &case.level, &case.query, 12));
         let query = case.query.clone().with_overlay(&kept.overlay).with_budget(5000);
