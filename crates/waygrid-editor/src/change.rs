@@ -5,10 +5,13 @@ use toml_edit::{Array, InlineTable};
 use waygrid::Cell;
 use waygrid_draw::tr;
 
-use crate::document::{Document, End, Map};
+use crate::chasers::ChaserChange;
+use crate::document::{Document, End, Map, Place};
 use crate::fences::{self, Fences};
+use crate::look::Look;
+use crate::pieces::PieceChange;
 use crate::settings::Settings;
-use crate::{Failure, Result, ready};
+use crate::{Failure, Result, read, ready};
 
 #[derive(Deserialize)]
 #[serde(tag = "tool", rename_all = "lowercase", deny_unknown_fields)]
@@ -18,6 +21,7 @@ pub enum Change {
         cells: Vec<[u32; 3]>,
         region: Option<Region>,
     },
+    /// With no cells, the end is removed.
     Place {
         end: End,
         cells: Vec<[u32; 3]>,
@@ -35,6 +39,9 @@ pub enum Change {
     Dismiss {
         patrol: usize,
     },
+    Piece(PieceChange),
+    Chaser(ChaserChange),
+    Look(Look),
     Settings(Settings),
 }
 
@@ -43,6 +50,16 @@ pub enum Change {
 pub enum Brush {
     Character(char),
     Ready(String),
+}
+
+impl Brush {
+    /// A ready tile is defined for it, and may take fewer of the cells.
+    pub fn character(self, document: &mut Document, cells: &mut Vec<Cell>) -> Result<char> {
+        match self {
+            Self::Character(character) => Ok(character),
+            Self::Ready(name) => ready::define(document, &name, cells),
+        }
+    }
 }
 
 /// What the cells of a stroke stand for.
@@ -62,7 +79,7 @@ impl Region {
         let row = |y| between(from.x, to.x).map(move |x| Cell::from([x, y, from.z]));
         match self {
             Self::Rectangle => Ok(between(from.y, to.y).flat_map(row).collect()),
-            Self::Fill => Ok(Fences::of(document, map)?.area(&document.without_fences(map), from)),
+            Self::Fill => Ok(Fences::of(document, map)?.area(&document.ground(map), from)),
         }
     }
 }
@@ -72,11 +89,7 @@ impl Change {
     pub fn applied_to(self, text: &str) -> Result<(String, Vec<String>)> {
         let mut document = Document::parse(text)?;
         let before = document.map()?;
-        let on_map = |cells: Vec<[u32; 3]>| {
-            let cells = Vec::from_iter(cells.into_iter().map(Cell::from));
-            let fits = !cells.is_empty() && cells.iter().all(|&cell| before.get(cell).is_some());
-            if fits { Ok(cells) } else { Err(Failure::new(tr!("those cells are not on the map"))) }
-        };
+        let on_map = |cells: Vec<_>| if cells.is_empty() { Err(off_the_map()) } else { on_map(&before, cells) };
         let mut notes = Vec::new();
         match self {
             Self::Paint { brush, cells, region } => {
@@ -85,10 +98,14 @@ impl Change {
                     Some(region) => region.cells(&document, &before, &cells)?,
                     None => cells,
                 };
-                fences::keep(&mut document, |document| paint(document, brush, cells))?;
+                fences::keep(&mut document, |it| it.keep_places(|it| paint(it, brush, cells)))?;
             }
+            Self::Place { end: End::Start, .. } if document.has_team() => {
+                return Err(Failure::new(tr!("a level with pieces has no start; Settings can turn it into one that has")));
+            }
+            Self::Place { end, cells } if cells.is_empty() => document.keep_places(|it| it.take_ends(end).map(drop))?,
             Self::Place { end, cells } => {
-                fences::keep(&mut document, |document| document.set_ends(end, &on_map(cells)?))?
+                fences::keep(&mut document, |it| it.keep_places(|it| it.set_ends(end, &on_map(cells)?)))?
             }
             // A drag can go back over all its sides.
             Self::Fence { sides, .. } if sides.is_empty() => {}
@@ -98,6 +115,9 @@ impl Change {
             }
             Self::Patrol { cells } => add_patrol(&mut document, on_map(cells)?)?,
             Self::Dismiss { patrol } => document.remove_entries("patrols", &[patrol])?,
+            Self::Piece(change) => notes = fences::keep(&mut document, |it| change.apply(it))?,
+            Self::Chaser(change) => fences::keep(&mut document, |it| change.apply(it))?,
+            Self::Look(look) => look.apply(&mut document)?,
             Self::Settings(settings) => notes = settings.apply(&mut document)?,
         }
         ready::recount(&mut document, &before)?;
@@ -105,14 +125,36 @@ impl Change {
     }
 }
 
-/// A stroke that passes over the only start or goal leaves it there.
+fn off_the_map() -> Failure {
+    Failure::new(tr!("those cells are not on the map"))
+}
+
+pub fn on_map(map: &Map, cells: Vec<[u32; 3]>) -> Result<Vec<Cell>> {
+    cells.into_iter().map(Cell::from).map(|cell| map.get(cell).map(|_| cell).ok_or_else(off_the_map)).collect()
+}
+
+/// Makes a change, and fails with the reader's words if that gives a sound level a mistake.
+pub fn unless_refused(document: &mut Document, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+    let before = document.text().to_owned();
+    change(document)?;
+    let Some(error) = read(document.text(), None).err().filter(|_| read(&before, None).is_ok()) else { return Ok(()) };
+    let Failure(mut fault) = error.into();
+    // The text that has the line is not kept.
+    (fault.line, fault.column) = (None, None);
+    Err(Failure(fault))
+}
+
+/// A stroke that passes over the only start or goal leaves it there. No wall or crate is put on a piece or a chaser.
 fn paint(document: &mut Document, brush: Brush, mut cells: Vec<Cell>) -> Result<()> {
     let mut map = document.map()?;
-    let character = match brush {
-        Brush::Character(character) => character,
-        Brush::Ready(name) => ready::define(document, &name, &mut cells)?,
-    };
-    let bars = document.is(character, "wall", '#') || document.is(character, "crate", '\n');
+    let character = brush.character(document, &mut cells)?;
+    let bars = document.is(character, "wall", '#') || document.has_crate(character);
+    for place in document.places().filter(|_| bars) {
+        let covered = document.cells_of(place, &map);
+        if !matches!(place, Place::Goal(_)) || covered.len() == 1 {
+            cells.retain(|cell| !covered.contains(cell));
+        }
+    }
     for end in End::BOTH.into_iter().filter(|&end| bars || document.is_drawn(end)) {
         if let [only] = document.ends(end, &map)[..] {
             cells.retain(|&cell| cell != only);

@@ -15,7 +15,7 @@ pub struct Fences {
     floor: Level,
 }
 
-fn hex(document: &Document) -> Option<Hex> {
+pub fn hex(document: &Document) -> Option<Hex> {
     document.get(&["hex"]).and_then(Item::as_str).and_then(Hex::from_name)
 }
 
@@ -147,16 +147,16 @@ pub fn stroke(document: &mut Document, sides: &[(Cell, String)], clears: bool) -
 }
 
 /// Makes a change to the characters of the map. A cell keeps its fences, and gains those of its new character.
-pub fn keep(document: &mut Document, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+pub fn keep<T>(document: &mut Document, change: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
     if !document.has_fences() {
         return change(document);
     }
     let before = document.map()?;
     let mut fences = Fences::of(document, &before)?;
-    change(document)?;
+    let outcome = change(document)?;
     let after = document.map()?;
     for (cell, drawn) in document.drawn_fences(&after).iter().filter(|&(cell, _)| before.get(cell) != after.get(cell)) {
         drawn.iter().for_each(|side| fences.set_own(cell, side, true));
     }
-    fences.write(document)
+    fences.write(document).map(|()| outcome)
 }

@@ -5,13 +5,17 @@
 
 mod analysis;
 mod change;
+mod chasers;
 mod document;
 mod fences;
 mod files;
 mod flags;
+mod look;
+mod pieces;
 mod play;
 mod ready;
 mod resize;
+mod room;
 mod settings;
 mod transfer;
 mod view;

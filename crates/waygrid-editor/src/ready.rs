@@ -9,7 +9,7 @@ use waygrid::{Cell, Direction, Solver};
 use waygrid_draw::tr;
 
 use crate::document::{Document, Map};
-use crate::{Failure, Result};
+use crate::{Failure, Result, look};
 
 static READY: LazyLock<DocumentMut> =
     LazyLock::new(|| include_str!("../ready.toml").parse().expect("the tests read this file"));
@@ -53,7 +53,11 @@ impl Ready {
                 tile.insert("becomes", character.to_string().into());
             }
         }
-        if let Some(character) = character_of(document, &tile) {
+        // One that the level has given another look is another tile, unless it has this one's character.
+        let is_this = |&(character, it): &(char, &dyn TableLike)| {
+            has_same_rules(it, &tile) && (it.len() == tile.len() || character == self.character())
+        };
+        if let Some((character, _)) = document.tiles().find(is_this) {
             return Ok(character);
         }
         let taken = BTreeSet::from_iter(document.map()?.characters().chain(document.defined_characters()));
@@ -83,18 +87,15 @@ fn merge(document: &mut Document, path: &[&str], value: &Value, counted: Option<
     }
 }
 
-fn is_same(one: &dyn TableLike, other: &dyn TableLike) -> bool {
+fn has_same_rules(tile: &dyn TableLike, ready: &dyn TableLike) -> bool {
     let text = |item: &Item| item.as_str().map_or_else(|| item.to_string().trim().to_owned(), String::from);
-    one.len() == other.len() && one.iter().all(|(key, item)| other.get(key).is_some_and(|it| text(it) == text(item)))
-}
-
-fn character_of(document: &Document, tile: &InlineTable) -> Option<char> {
-    document.tiles().find(|&(_, defined)| is_same(defined, tile)).map(|(character, _)| character)
+    let rules = || tile.iter().filter(|(key, _)| !look::FIELDS.contains(key));
+    rules().count() == ready.len() && rules().all(|(key, item)| ready.get(key).is_some_and(|it| text(it) == text(item)))
 }
 
 /// What the palette calls a tile, if it is a ready one.
 pub fn name_of(tile: &dyn TableLike) -> Option<&'static str> {
-    all().find(|ready| is_same(tile, &ready.tile())).map(|ready| ready.name)
+    all().find(|ready| has_same_rules(tile, &ready.tile())).map(|ready| ready.name)
 }
 
 /// The character to paint some cells with. A portal goes on one cell, as the other end of one that has none.
@@ -121,7 +122,9 @@ pub fn recount(document: &mut Document, before: &Map) -> Result<()> {
     let (after, mut changed) = (document.map()?, condition.to_owned());
     for variable in BTreeSet::from_iter(all().filter_map(|ready| ready.word("counts"))) {
         let counting = all().filter(|ready| ready.word("counts") == Some(variable));
-        let characters = Vec::from_iter(counting.filter_map(|ready| character_of(document, &ready.tile())));
+        let counting = Vec::from_iter(counting.map(Ready::tile));
+        let counted = document.tiles().filter(|&(_, tile)| counting.iter().any(|it| has_same_rules(tile, it)));
+        let characters = Vec::from_iter(counted.map(|(character, _)| character));
         let test =
             |map: &Map| format!("{variable} == {}", map.characters().filter(|it| characters.contains(it)).count());
         let is_word = |character: char| character.is_alphanumeric() || character == '_';

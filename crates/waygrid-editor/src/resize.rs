@@ -6,9 +6,10 @@ use toml_edit::{Item, TableLike, Value};
 use waygrid::Cell;
 use waygrid_draw::tr;
 
-use crate::Result;
-use crate::document::{Document, End, Map, cell_of, cells_in, way_of};
+use crate::document::{Document, End, Map, Place, cell_of, cells_in, way_of};
 use crate::fences::{self, Fences};
+use crate::room::Room;
+use crate::{Failure, Result, pieces};
 
 /// The last column, row and floor that keep what is on them.
 #[derive(Clone, Copy)]
@@ -29,8 +30,8 @@ impl Kept {
     }
 }
 
-/// The top left stays. A wall or fence round the map moves with the edge, and a start or goal that is cut off moves in.
-/// Gives a note for each list that lost something.
+/// The top left stays. A wall or fence round the map moves with the edge, and a start, goal, piece or chaser that
+/// is cut off moves in. Gives a note for each list that lost something.
 pub fn resize(document: &mut Document, size: [u32; 3]) -> Result<Vec<String>> {
     let old = document.map()?;
     let is_edge = |[width, height, _]: [u32; 3], cell: Cell| {
@@ -46,6 +47,7 @@ pub fn resize(document: &mut Document, size: [u32; 3]) -> Result<Vec<String>> {
     let margin = |axis: usize| 1 + u32::from(is_walled && axis < 2 && size[axis] < old.size[axis]);
     let kept = Kept([0, 1, 2].map(|axis| size[axis] - margin(axis)));
     let ends = End::BOTH.map(|end| (end, document.ends(end, &old)));
+    let places = Vec::from_iter(document.places().map(|place| (place, document.cells_of(place, &old))));
     let mut notes = Vec::from_iter(close_portals(document, &old, &mut map, kept)?);
     let fences = document.has_fences().then(|| Fences::of(document, &old)).transpose()?;
     document.set_map(&map)?;
@@ -57,10 +59,37 @@ pub fn resize(document: &mut Document, size: [u32; 3]) -> Result<Vec<String>> {
         let cells = if inside.is_empty() { vec![kept.nearest(cells[0])] } else { inside };
         fences::keep(document, |document| document.set_ends(end, &cells))?;
     }
+    notes.extend(fences::keep(document, |document| move_in(document, places, kept))?);
     for list in ["cells", "hazards", "fires", "links", "patrols"] {
         notes.extend(trim(document, list, kept)?);
     }
     Ok(notes)
+}
+
+/// Gives each piece and chaser that is cut off the nearest free place, and fails if there is none.
+fn move_in(document: &mut Document, places: Vec<(Place, Vec<Cell>)>, kept: Kept) -> Result<Option<String>> {
+    let mut note = None;
+    for (place, cells) in places.into_iter().filter(|(_, cells)| !cells.is_empty()) {
+        let (mut inside, cut): (Vec<_>, Vec<_>) = cells.iter().partition(|&&cell| kept.has(cell));
+        let map = document.map()?;
+        let mut nearest = |body: &[Cell]| {
+            note = Some(tr!("the pieces and chasers that the new size cut off were moved in"));
+            let no_room = || Failure::new(tr!("that size has no room for all the pieces and chasers"));
+            Room::new(document, &map, place).nearest(body).ok_or_else(no_room)
+        };
+        match place {
+            Place::Goal(piece) => {
+                inside.extend(inside.is_empty().then(|| kept.nearest(cells[0])));
+                pieces::set_goal(document, piece, &inside)?;
+                continue;
+            }
+            Place::Body(_) if cut.is_empty() => {}
+            Place::Body(_) => inside = nearest(&cells)?,
+            Place::Chasers(_) => cut.iter().try_for_each(|&cell| nearest(&[cell]).map(|it| inside.extend(it)))?,
+        }
+        document.set_place(place, &inside)?;
+    }
+    Ok(note)
 }
 
 /// An entry loses the cells that are cut off, and goes if it needs them. A patrol keeps to the new edge.

@@ -6,9 +6,9 @@ use waygrid::Direction;
 use waygrid_draw::tr;
 
 use crate::document::Document;
-use crate::fences::possible_sides;
+use crate::fences::{self, possible_sides};
 use crate::resize::resize;
-use crate::{Result, read};
+use crate::{Result, chasers, pieces, read};
 
 /// What is left out stays as it is. An empty string removes its key.
 #[derive(Deserialize)]
@@ -22,6 +22,11 @@ pub struct Settings {
     wait: Option<bool>,
     average: Option<bool>,
     pay_start: Option<bool>,
+    reach: Option<u32>,
+    /// The team's `moves`; empty for one walker.
+    team: Option<String>,
+    leave: Option<bool>,
+    overlap: Option<bool>,
 }
 
 impl Settings {
@@ -29,11 +34,18 @@ impl Settings {
     pub fn apply(self, document: &mut Document) -> Result<Vec<String>> {
         let changes_steps = self.hex.is_some() || self.steps.is_some();
         let was_sound = changes_steps && read(document.text(), None).is_ok();
+        let mut notes = match (self.team.as_deref(), document.has_team()) {
+            (Some(""), true) => fences::keep(document, pieces::disband)?,
+            (None | Some(""), _) | (_, true) => Vec::new(),
+            (Some(_), false) => fences::keep(document, |it| pieces::form_team(it, None))?,
+        };
+        let has_team = document.has_team();
         let words = [
             (&["title"][..], self.title),
             (&["hex"], self.hex),
             (&["wrap"], self.wrap),
             (&["moves", "steps"], self.steps),
+            (&["team", "moves"], self.team.filter(|_| has_team)),
         ];
         for (path, word) in words {
             match word.as_deref() {
@@ -43,18 +55,22 @@ impl Settings {
             }
         }
         let switches = [
-            ("wait", self.wait, Value::from(1)),
-            ("average", self.average, true.into()),
-            ("pay_start", self.pay_start, true.into()),
+            (["moves", "wait"], self.wait, Value::from(1)),
+            (["moves", "average"], self.average, true.into()),
+            (["moves", "pay_start"], self.pay_start, true.into()),
+            (["moves", "reach"], self.reach.map(|reach| reach > 1), i64::from(self.reach.unwrap_or(1)).into()),
+            (["team", "leave"], self.leave.filter(|_| has_team), true.into()),
+            (["team", "overlap"], self.overlap.filter(|_| has_team), true.into()),
         ];
-        for (key, is_on, value) in switches {
+        for (path, is_on, value) in switches {
             match is_on {
-                Some(true) => document.set(&["moves", key], value)?,
-                Some(false) => document.remove(&["moves", key])?,
+                Some(true) => document.set(&path, value)?,
+                Some(false) => document.remove(&path)?,
                 None => {}
             }
         }
-        let mut notes = Vec::new();
+        notes.extend(pieces::fit_to_settings(document)?.into_iter().chain(chasers::fit_to_settings(document)?));
+        notes.dedup();
         if changes_steps && document.has_fences() && document.keep_fences_on(possible_sides(document))? {
             notes.push(tr!("the fences that these cells and steps cannot have were removed"));
         }

@@ -12,7 +12,7 @@ use waygrid_json::ErrorJson;
 use crate::document::{Document, End, Map, way_of};
 use crate::fences::possible_sides;
 use crate::words::{remarks, retold};
-use crate::{Answer, Result, read, ready};
+use crate::{Answer, Result, chasers, look, pieces, read, ready};
 
 /// The palette lists so many of the level's characters.
 const MOST_TILES: usize = 200;
@@ -60,7 +60,7 @@ fn bare(document: &Document, map: &Map) -> Option<Level> {
 fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
     // Floor with fences is floor to the palette, since fences have a tool of their own.
     let fenced = document.fenced_floors().into_iter().map(|(character, _)| character).filter(|&it| it != '.');
-    let (level, mut seen) = (solver.level(), BTreeSet::from_iter(fenced));
+    let (level, mut seen) = (solver.level(), BTreeSet::from_iter(fenced.chain(document.markers())));
     let defined = document.tiles().map(|(character, _)| character);
     let characters = ['#', '.'].into_iter().chain(defined).chain(map.characters()).filter(|&it| seen.insert(it));
     let known = characters.filter_map(|character| Some((character, level.legend(character)?)));
@@ -69,18 +69,28 @@ fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
         let tile = document.tiles().find(|&(defined, _)| defined == character).map(|(_, tile)| tile);
         let built_in = [('#', "Wall"), ('.', "Floor"), ('S', "Start"), ('G', "Goal")];
         let usual = built_in.into_iter().find_map(|(it, name)| (it == character).then_some(name));
-        json!({ "character": character, "name": tile.map_or(usual, ready::name_of) })
+        let has_rules = tile.is_some_and(|tile| tile.iter().any(|(key, _)| !look::FIELDS.contains(&key)));
+        let is_usual = !has_rules || character == '#' && document.is('#', "wall", '#');
+        let name = tile.and_then(ready::name_of).or(usual.filter(|_| is_usual));
+        let mut entry = json!({ "character": character, "name": name });
+        for field in look::FIELDS {
+            entry[field] = tile.and_then(|tile| tile.get(field)?.as_str()).unwrap_or_default().into();
+        }
+        entry
     };
     let word = |path: &[&str]| document.get(path).map(|item| item.as_str().unwrap_or("other")).unwrap_or_default();
-    let is_on = |key| document.get(&["moves", key]).and_then(Item::as_bool) == Some(true);
+    let is_on = |table, key| document.get(&[table, key]).and_then(Item::as_bool) == Some(true);
     let ends = |end| Vec::from_iter(document.ends(end, map).into_iter().map(<[u32; 3]>::from));
     let patrols = document.entries("patrols").map(|patrol| way_of(patrol).first().map(|&first| place(level, first)));
     json!({
-        "floors": document.without_fences(map).floors(),
+        "floors": document.ground(map).floors(),
         "tiles": Value::from_iter(characters.into_iter().map(entry)),
         "swatches": waygrid_draw::swatches(solver, &tiles),
         "start": ends(End::Start),
         "goal": ends(End::Goal),
+        "pieces": pieces::outline(document, map),
+        "chasers": chasers::outline(document, map),
+        "directions": Value::from_iter(pieces::directions(document).iter().map(|way| way.name())),
         "patrols": Value::from_iter(patrols.map(Option::unwrap_or_default)),
         "profiles": Value::from_iter(document.profiles()),
         "settings": {
@@ -90,8 +100,12 @@ fn outline(document: &Document, map: &Map, solver: &Solver) -> Value {
             "wrap": word(&["wrap"]),
             "steps": word(&["moves", "steps"]),
             "wait": document.get(&["moves", "wait"]).is_some_and(Item::is_value),
-            "average": is_on("average"),
-            "pay_start": is_on("pay_start"),
+            "average": is_on("moves", "average"),
+            "pay_start": is_on("moves", "pay_start"),
+            "reach": document.get(&["moves", "reach"]).and_then(Item::as_integer).unwrap_or(1),
+            "team": if document.has_team() { word(&["team", "moves"]) } else { "" },
+            "leave": is_on("team", "leave"),
+            "overlap": is_on("team", "overlap"),
         },
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use toml_edit::{Array, Item, TableLike};
+use toml_edit::{Item, TableLike};
 use waygrid::Cell;
 
 use super::{Document, Map, cells_in};
@@ -44,7 +44,9 @@ impl Document {
     }
 
     pub fn ends(&self, end: End, map: &Map) -> Vec<Cell> {
-        if let Some(key) = self.get(end.path()) {
+        if matches!(end, End::Start) && self.has_team() {
+            return Vec::new();
+        } else if let Some(key) = self.get(end.path()) {
             return cells_in(Some(key));
         }
         let characters = self.tiles().map(|(character, _)| character).chain([end.mark()]);
@@ -70,6 +72,18 @@ impl Document {
         (entry.len() == 2 && is_all).then_some(index)
     }
 
+    /// The cells of an end, whose key, marks and own entry are removed. A tile that the level defines as one stays.
+    pub fn take_ends(&mut self, end: End) -> Result<Vec<Cell>> {
+        let (map, mark) = (self.map()?, end.mark());
+        let cells = self.ends(end, &map);
+        self.remove_entries("cells", self.own_entry(end, &cells).as_slice())?;
+        self.remove(end.path())?;
+        if self.tiles().all(|(character, _)| character != mark) {
+            self.set_map(&map.map(|character| if character == mark { '.' } else { character }))?;
+        }
+        Ok(cells)
+    }
+
     /// Moves the marks if that hides no tile, or their own entry, and otherwise writes the key. A wall there becomes
     /// floor.
     pub fn set_ends(&mut self, end: End, cells: &[Cell]) -> Result<()> {
@@ -89,10 +103,7 @@ impl Document {
             }
             can_draw &= map.get(cell) == Some('.');
         }
-        let value = match *cells {
-            [cell] => self.cell_value(cell),
-            _ => Array::from_iter(cells.iter().map(|&cell| self.cell_value(cell))),
-        };
+        let value = self.cells_value(cells);
         if can_draw && self.get(&["size"]).is_none() {
             cells.iter().for_each(|&cell| map.set(cell, mark));
         } else if let Some(own) = self.own_entry(end, &old) {

@@ -87,7 +87,7 @@ pub(super) fn comments(toml: &str) -> String {
 }
 
 /// What to splice to remove whole lines. The blank line above them goes too, unless a comment is left below it.
-fn cut_lines(text: &str, span: Range<usize>) -> (Range<usize>, String) {
+pub(super) fn cut_lines(text: &str, span: Range<usize>) -> (Range<usize>, String) {
     let end = text[span.end..].find('\n').map_or(text.len(), |length| span.end + length + 1);
     let (above, kept) = (text[..span.start].trim_end_matches([' ', '\t']), comments(&text[span.start..end]));
     (above.len() - usize::from(kept.is_empty() && above.ends_with("\n\n"))..end, kept)

@@ -99,13 +99,15 @@ impl Document {
     /// Each list has the index of its entry, unless it is new.
     fn write_lists(&mut self, lists: Vec<(Option<usize>, Directions, Vec<Cell>)>) -> Result<()> {
         let (mut parts, mut emptied, mut added) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, sides, cells) in lists {
+        for (index, sides, mut cells) in lists {
             let at = index.and_then(|index| self.entries("cells").nth(index)?.get("at"));
+            let is_same = cells == cells_in(at);
+            cells.sort_by_key(|cell| (cell.z, cell.y, cell.x));
             match at.and_then(Item::span) {
-                None => added.push((sides, self.listed(cells, ""))),
+                None => added.push((sides, self.listed(&cells, ""))),
                 Some(_) if cells.is_empty() => emptied.extend(index),
-                Some(_) if cells == cells_in(at) => {}
-                Some(span) => parts.push((span.clone(), self.listed(cells, &comments(&self.text()[span])))),
+                Some(_) if is_same => {}
+                Some(span) => parts.push((span.clone(), self.listed(&cells, &comments(&self.text()[span])))),
             }
         }
         self.splice(parts)?;
@@ -119,12 +121,11 @@ impl Document {
         Ok(())
     }
 
-    /// Cells as TOML, in reading order. In a long list, no row of the map is split that fits a line.
-    fn listed(&self, mut cells: Vec<Cell>, comments: &str) -> String {
-        cells.sort_by_key(|cell| (cell.z, cell.y, cell.x));
+    /// Cells as TOML. In a long list, no row of the map is split that fits a line.
+    pub(super) fn listed(&self, cells: &[Cell], comments: &str) -> String {
         let line = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|&it| self.cell_value(it).to_string())).join(", ");
         if cells.len() <= CELLS_A_LINE && comments.is_empty() {
-            return format!("[{}]", line(&cells));
+            return format!("[{}]", line(cells));
         }
         let mut lines: Vec<Vec<Cell>> = Vec::new();
         for row in cells.chunk_by(|one, next| (one.y, one.z) == (next.y, next.z)).flat_map(|it| it.chunks(CELLS_A_LINE))

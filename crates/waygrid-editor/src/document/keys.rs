@@ -1,11 +1,12 @@
 //! Sets and removes keys.
 
 use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
-use toml_edit::{Array, Item, Key, KeyMut, Table, TableLike, Value};
+use toml_edit::{Array, Item, Key, KeyMut, Table, Value};
 use waygrid::Cell;
 use waygrid_draw::tr;
 
 use super::Document;
+use super::entries::cut_lines;
 use crate::{Failure, Result};
 
 impl Document {
@@ -14,16 +15,23 @@ impl Document {
         let Some((&last, tables)) = path.split_last() else { return Ok(()) };
         let mut value = value.into();
         self.rewrite(|toml| {
-            let mut table: &mut dyn TableLike = toml.as_table_mut();
-            for &name in tables {
-                if !table.contains_key(name) {
+            let mut item = toml.as_item_mut();
+            let no_table = |name: &str| Failure::new(tr!("`{name}` is not a table", name));
+            for (depth, &name) in tables.iter().enumerate() {
+                if let Some(table) = item.as_table_like_mut().filter(|table| !table.contains_key(name)) {
                     let mut added = Table::new();
                     added.set_implicit(true);
                     table.insert(name, Item::Table(added));
                 }
-                let inner = table.get_mut(name).and_then(Item::as_table_like_mut);
-                table = inner.ok_or_else(|| Failure::new(tr!("`{name}` is not a table", name)))?;
+                item = child(item, name).ok_or_else(|| no_table(tables[depth.saturating_sub(1)]))?;
             }
+            // The blank before an inline table's brace belongs to its last value.
+            if let Some((_, old)) = item.as_inline_table_mut().filter(|it| !it.contains_key(last)).and_then(|it| it.iter_mut().last())
+                && old.decor().suffix().and_then(|it| it.as_str()) == Some(" ")
+            {
+                old.decor_mut().set_suffix("");
+            }
+            let table = item.as_table_like_mut().ok_or_else(|| no_table(tables.last().unwrap_or(&last)))?;
             value.decor_mut().clear();
             if let Some(old) = table.get_mut(last).and_then(Item::as_value_mut) {
                 *value.decor_mut() = old.decor().clone();
@@ -47,14 +55,39 @@ impl Document {
         let is_inline = (1..path.len()).any(|depth| self.get(&path[..depth]).is_some_and(Item::is_inline_table));
         if is_inline {
             return self.rewrite(|toml| {
-                let table = tables.iter().try_fold(toml.as_item_mut(), |item, key| item.get_mut(key));
-                table.and_then(Item::as_table_like_mut).and_then(|table| table.remove(last));
+                let table = tables.iter().try_fold(toml.as_item_mut(), |item, key| child(item, key));
+                let Some(table) = table.and_then(Item::as_table_like_mut) else { return Ok(()) };
+                let was_last = table.iter().last().is_some_and(|(key, _)| key == *last);
+                let blank = table.remove(last).and_then(|old| old.as_value()?.decor().suffix().cloned());
+                let new_last = table.iter_mut().last().and_then(|(_, item)| item.as_value_mut());
+                if let Some((value, blank)) = new_last.zip(blank).filter(|_| was_last) {
+                    value.decor_mut().set_suffix(blank);
+                }
                 Ok(())
             });
         }
         let rest = after.trim_start_matches([' ', '\t']);
         let end = self.text().len() - rest.strip_prefix('\n').unwrap_or(rest).len();
         self.splice(vec![(line..end, String::new())])
+    }
+
+    /// Sets or removes a key of a list's entry.
+    pub fn set_field(&mut self, list: &str, index: usize, key: &str, value: Option<Value>) -> Result<()> {
+        let path = [list, &index.to_string(), key];
+        match value {
+            Some(value) => self.set(&path, value),
+            None => self.remove(&path),
+        }
+    }
+
+    /// Removes a table of plain keys, however it is written, but not its comments.
+    pub fn remove_table(&mut self, name: &str) -> Result<()> {
+        let keys = Vec::from_iter(self.table(&[name]).map(|(key, _)| key.to_owned()));
+        keys.iter().try_for_each(|key| self.remove(&[name, key]))?;
+        match self.get(&[name]).and_then(Item::as_table).and_then(Table::span) {
+            Some(header) => self.splice(vec![cut_lines(self.text(), header)]),
+            None => self.remove(&[name]),
+        }
     }
 
     /// A cell as this level writes it.
@@ -72,6 +105,10 @@ impl Document {
     }
 }
 
+fn child<'a>(item: &'a mut Item, key: &str) -> Option<&'a mut Item> {
+    if item.is_table_like() { item.get_mut(key) } else { item.get_mut(key.parse::<usize>().ok()?) }
+}
+
 struct FloorNumbers;
 
 impl VisitMut for FloorNumbers {
@@ -82,7 +119,7 @@ impl VisitMut for FloorNumbers {
             }
             cells.iter_mut().filter_map(Value::as_array_mut).for_each(add);
         }
-        let names_cells = ["start", "at", "from", "to", "path", "waypoints", "portal"].contains(&key.get());
+        let names_cells = ["start", "goal", "at", "from", "to", "path", "waypoints", "portal"].contains(&key.get());
         item.as_array_mut().filter(|_| names_cells).map(add);
         visit_table_like_kv_mut(self, key, item);
     }

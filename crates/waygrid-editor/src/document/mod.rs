@@ -5,6 +5,7 @@ mod entries;
 mod fences;
 mod keys;
 mod map;
+mod places;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ use waygrid_draw::words::translated;
 pub use ends::End;
 pub use entries::{cell_of, cells_in, way_of};
 pub use map::Map;
+pub use places::Place;
 
 use crate::{Failure, Result};
 
@@ -46,8 +48,9 @@ impl Document {
         self.0.raw()
     }
 
+    /// In a path, the key of a list's entry is its index.
     pub fn get(&self, path: &[&str]) -> Option<&Item> {
-        path.iter().try_fold(self.0.as_item(), |item, key| item.get(key))
+        path.iter().try_fold(self.0.as_item(), |item, key| item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)))
     }
 
     fn table(&self, path: &[&str]) -> impl Iterator<Item = (&str, &Item)> + use<'_> {
@@ -73,6 +76,10 @@ impl Document {
     pub fn is(&self, character: char, field: &str, built_in: char) -> bool {
         let defined = self.get(&["tiles", &character.to_string()]);
         defined.map_or(character == built_in, |tile| tile.get(field).and_then(Item::as_bool) == Some(true))
+    }
+
+    pub fn has_crate(&self, character: char) -> bool {
+        self.get(&["tiles", &character.to_string(), "crate"]).is_some_and(|it| it.as_bool() != Some(false))
     }
 
     /// The text of a level that has only these keys of this one.
