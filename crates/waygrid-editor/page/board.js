@@ -19,11 +19,11 @@ const GRACE = 150;
 /** More cells than this are not drawn ahead of their scene. */
 const MOST_AHEAD = 20_000;
 
-/** @type {WeakMap<Swatches, Painter>} */
+/** @type {WeakMap<Swatches | Data, Painter>} */
 const painters = new WeakMap();
 
 /**
- * @param {Swatches} swatches
+ * @param {Swatches | Data} swatches
  * @param {boolean} dark
  * @returns {Painter}
  */

@@ -22,6 +22,20 @@ export function button({ label, run }) {
 }
 
 /**
+ * Makes the buttons of a list like these. The old ones stay, so that the focus does and a press gets its click.
+ * @param {HTMLElement} list
+ * @param {HTMLElement[]} buttons
+ */
+export function refill(list, buttons) {
+  buttons.forEach((button, index) => {
+    const [old, { title, ariaLabel, ariaPressed, ariaDisabled, onclick }] = [list.children.item(index), button];
+    if (!old) return list.append(button);
+    Object.assign(old, { title, ariaLabel, ariaPressed, ariaDisabled, onclick }).replaceChildren(...button.childNodes);
+  });
+  [...list.children].slice(buttons.length).forEach((old) => old.remove());
+}
+
+/**
  * Shows a line for a while.
  * @param {string} text Empty, to take the last one down.
  * @param {Action} [action]

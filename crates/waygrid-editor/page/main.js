@@ -7,6 +7,7 @@ import { enableTooltip, followAttention } from "../../waygrid-draw/page/board/to
 import { BoardView } from "../../waygrid-draw/page/board/view.js";
 import { Inspector } from "../../waygrid-draw/page/replay/inspector.js";
 import { Board } from "./board.js";
+import { CastPanel } from "./cast-panel.js";
 import { complain, enableDialogs, notify } from "./dialogs.js";
 import { Documents } from "./documents.js";
 import { showDrafts } from "./draft-list.js";
@@ -28,13 +29,14 @@ import { Saving } from "./saving.js";
 import { listPatrols, listProfiles, openSettings } from "./settings.js";
 import { enableShortcuts } from "./shortcuts.js";
 import { Source } from "./source.js";
+import { openLook } from "./tile-look.js";
 import { Tools } from "./tools.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
 /** @import { Tool } from "./tools.js" */
 
 /** @type {Tool[]} */
-const TOOLS = ["brush", "rectangle", "fill", "fence", "start", "goal", "patrol", "pan"];
+const TOOLS = ["brush", "rectangle", "fill", "fence", "start", "goal", "piece", "chaser", "patrol", "pan"];
 const THEME = "waygrid-theme";
 
 const settings = document.documentElement.dataset;
@@ -57,6 +59,7 @@ const player = new BoardPlayer(view, new Inspector(view));
 const play = new Play(player, model);
 const report = new Report(model, { locate, watchSoftlock: () => modes.replaySoftlock().catch(complain) });
 const modes = new Modes(tools, play, report);
+const castPanel = new CastPanel(tools);
 new Source(model);
 const drafts = new Drafts(engine.backend.shelf, new Journal(file));
 const documents = new Documents(model, drafts, file, examples);
@@ -82,12 +85,13 @@ function locate(cell) {
 function restyle() {
   view.update({ dark: settings.theme ? settings.theme === "dark" : prefersDark.matches });
   palette.restyle(view.state.dark);
+  castPanel.refresh();
   player.explain();
 }
 
 /** @param {Cell | undefined} cell Is described below the board; with none, the tool is. */
 function describe(cell) {
-  const help = { edit: tools.help, play: tr("Use the keys or the pad, or tap a cell."), replay: "" }[modes.current];
+  const help = { edit: tools.help, play: modes.steering.help, replay: "" }[modes.current];
   // While the text has a mistake, the scene is of an older one.
   const lines = cell && (model.view?.error ? view.scene.grid.label(cell) : view.scene.describe(cell, view.selection));
   const aim = modes.current === "edit" && cell === view.state.cursor ? tools.aim : undefined;
@@ -128,6 +132,7 @@ const ACTIONS = {
   undo: () => tools.undo(),
   redo: () => model.travel("on"),
   settings: () => openSettings(model),
+  look: () => openLook(model, palette.brush),
   examples: () =>
     openGallery(examples, view.state.dark, ({ name, text }) => documents.take(name, text).catch(complain)),
   drafts: () => showDrafts(documents),
@@ -151,20 +156,12 @@ for (const [id, action] of Object.entries(ACTIONS)) {
 }
 enableDialogs();
 enableShortcuts(modes, () => saving.saveAs().catch(complain));
-enablePanAndZoom(view, (press) => modes.current !== "edit" || tools.pans(press));
+enablePanAndZoom(view, (press) => (modes.current === "edit" ? tools.pans(press) : !modes.steering.isDragging));
 
-/** @type {string | undefined} The camera as a press began. If it has moved, that was a drag and no tap. */
-let pressedAt;
-const cameraKey = () => String(view.camera.bounds);
-view.canvas.addEventListener("pointerdown", () => (pressedAt = cameraKey()));
-view.canvas.addEventListener("click", (event) => {
-  const cell = view.cellAt(view.pointOf(event));
-  if (cell && modes.current === "play" && pressedAt === cameraKey()) play.tap(cell);
-});
 followAttention(view, describe);
 enableTooltip(view, find("tip", HTMLElement), () => modes.current === "replay");
 tools.addEventListener("change", showTool);
-modes.addEventListener("change", showTool);
+for (const part of [modes, tools.cast]) part.addEventListener("change", showTool);
 palette.addEventListener("pick", () => ["brush", "rectangle", "fill"].includes(tools.tool) || tools.select("brush"));
 model.addEventListener("notice", (event) => notify(/** @type {CustomEvent<string>} */ (event).detail));
 for (const event of ["document", "view"])

@@ -6,7 +6,7 @@ import { messageOf } from "./engine.js";
 /** @import { Engine } from "./engine.js" */
 /** @import { Audit, Change, Solution, View } from "./types.js" */
 
-/** @typedef {{ before?: string, after?: string }} Stroke Changes that each take the place of the last, as one undo. */
+/** @typedef {{ before?: string, after?: string, hasFailed?: boolean }} Stroke Changes that each take the place of the last, as one undo. */
 
 /** Typing that pauses for less than this, in milliseconds, is undone as one. */
 const PAUSE = 900;
@@ -96,6 +96,8 @@ export class Model extends EventTarget {
   change(change, stroke = {}) {
     this.#enqueue(stroke, async () => {
       let now, view;
+      const { hasFailed } = stroke;
+      stroke.hasFailed = true;
       // What is typed or undone in the middle of a stroke stays, and the stroke is made again on that.
       do {
         now = this.text;
@@ -108,7 +110,9 @@ export class Model extends EventTarget {
       }
       this.#setText((stroke.after = view.text));
       this.#setView(view);
-      if (view.effects.length > 0) this.#fire("notice", view.effects.map(messageOf).join("\n"));
+      stroke.hasFailed = false;
+      // What was said of a place that the drag has left is taken down.
+      if (view.effects.length > 0 || hasFailed) this.#fire("notice", view.effects.map(messageOf).join("\n"));
     });
   }
 

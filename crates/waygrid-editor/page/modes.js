@@ -3,6 +3,7 @@
 import { find, tr } from "../../waygrid-draw/page/board/dom.js";
 import { complain, notify } from "./dialogs.js";
 import { announce } from "./report.js";
+import { Steering } from "./steering.js";
 
 /** @import { Data } from "../../waygrid-draw/page/board/types.js" */
 /** @import { Play } from "./play.js" */
@@ -27,6 +28,7 @@ export class Modes extends EventTarget {
     this.tools = tools;
     this.play = play;
     this.report = report;
+    this.steering = new Steering(play);
     this.model = tools.board.model;
     for (const event of ["document", "view"]) {
       this.model.addEventListener(event, () => (this.#searches.abort(), this.current === "edit" || this.edit()));
@@ -40,6 +42,7 @@ export class Modes extends EventTarget {
   edit() {
     this.#enter("edit");
     this.tools.board.resume();
+    this.tools.cast.refresh();
     this.report.refresh(true);
   }
 
@@ -92,7 +95,7 @@ export class Modes extends EventTarget {
     this.tools.cancel();
     this.play.end();
     this.play.player.stop();
-    this.tools.board.view.update({ cursor: undefined });
+    this.tools.board.view.update({ cursor: undefined, selected: undefined });
     document.body.dataset.mode = this.current = mode;
     this.tools.board.isShown = this.report.hasBar = mode === "edit";
     for (const name of ["edit", "play", "replay"])

@@ -1,9 +1,12 @@
-// The buttons for the moves that the player can try.
+// The buttons for the moves that the player can try, and for the pieces.
 
 import { find, make } from "../../waygrid-draw/page/board/dom.js";
+import { refill } from "./dialogs.js";
 import { sentence } from "./engine.js";
+import { isSameCell } from "./regions.js";
 
-/** @import { Choice } from "./types.js" */
+/** @import { BoardView } from "../../waygrid-draw/page/board/view.js" */
+/** @import { Choice, Move } from "./types.js" */
 
 /** The pad has at most so many columns and rows. Leaps that need more are listed by name. */
 const MOST_LINES = 5;
@@ -12,6 +15,9 @@ export const DIGITS = "123456789";
 
 const isLeap = (/** @type {Choice} */ { link, step }) => !link && step.some((by) => Math.abs(by) > 1);
 export const isWait = (/** @type {Choice} */ { link, step }) => !link && step.every((by) => by === 0);
+/** @type {(one: Pick<Move, "step" | "link">, other: Pick<Move, "step" | "link">) => boolean} Whatever its length. */
+export const isSameWay = (one, other) =>
+  one.link || other.link ? isSameCell(one.link, other.link) : String(one.step) === String(other.step);
 /** Clockwise from north, in turns. */
 const bearing = (/** @type {Choice} */ { step: [dx, dy] }) => (Math.atan2(dx, -dy) / (2 * Math.PI) + 1) % 1;
 
@@ -25,14 +31,16 @@ export function numbered(choices) {
 }
 
 /**
- * Each step lies on the pad as its cell lies from the walker. The other moves lie on the board, by name.
- * @param {{ choices: Choice[], won: boolean }} position
+ * Each step lies on the pad as its cell lies from the walker. The other moves lie on the board, by name. A long step
+ * has a button only while it is hinted, in place of its direction's.
+ * @param {{ choices: Choice[], won: boolean, hasDigits: boolean }} position
  * @param {Choice | undefined} hinted
  * @param {(choice: Choice) => void} onPick
  */
-export function fillPad({ choices, won }, hinted, onPick) {
+export function fillPad({ choices: all, won, hasDigits }, hinted, onPick) {
+  const choices = all.filter((choice) => (hinted && isSameWay(choice, hinted) ? choice === hinted : choice.length === 1));
   const [pad, others] = [find("pad", HTMLElement), find("other-moves", HTMLElement)];
-  const [steps, digits] = [choices.filter((choice) => !choice.link && !isWait(choice)), numbered(choices)];
+  const [steps, digits] = [choices.filter((choice) => !choice.link && !isWait(choice)), hasDigits ? numbered(choices) : []];
   const [columns, rows] = [0, 1].map((axis) => {
     const lines = steps.some(isLeap) ? steps.map(({ step }) => step[axis]) : [-1, 0, 1];
     return [...new Set(lines)].sort((one, other) => one - other);
@@ -63,4 +71,22 @@ export function fillPad({ choices, won }, hinted, onPick) {
     (isPlaced || steps.includes(choice) ? pad : others).append(button);
     if (button.ariaLabel === focused) button.focus();
   }
+}
+
+/**
+ * @param {BoardView} view
+ * @param {{ pieces: number[], movable: number[], selected: number, hasDigits: boolean }} team
+ * @param {(piece: number) => void} onPick
+ */
+export function fillPieces({ scene, painter }, { pieces, movable, selected, hasDigits }, onPick) {
+  const buttons = pieces.slice(0, MOST_BUTTONS).map((piece) => {
+    const { name, swatch } = scene.data.pieces[piece];
+    const digit = hasDigits && piece < 10 ? make("kbd", "", String(piece)) : "";
+    const button = make("button", "tile", painter.swatch(swatch, 34 * Math.max(2, devicePixelRatio)), digit);
+    button.title = button.ariaLabel = sentence(name);
+    [button.ariaPressed, button.ariaDisabled] = [String(piece === selected), String(!movable.includes(piece))];
+    button.onclick = () => onPick(piece);
+    return button;
+  });
+  refill(find("play-pieces", HTMLElement), buttons);
 }

@@ -77,7 +77,7 @@ export class Palette extends EventTarget {
     // A mistake under `[tiles]` hides them all, and the old ones are of more use than none.
     if (key !== this.#shownKey && !(this.model.view?.error && tiles.length < this.#own.length)) {
       this.#shownKey = key;
-      const entries = tiles.map(({ character, name }, index) => {
+      const entries = tiles.map(({ character, name, label }, index) => {
         const { sprite, note } = swatches.tiles[index];
         const rules = note
           .split("\n")
@@ -89,13 +89,13 @@ export class Palette extends EventTarget {
         return {
           brush,
           look: { swatches, sprite },
-          name: name ? tr(name) : sentence(rules[0]),
+          name: label || (name ? tr(name) : sentence(rules[0])),
           help,
           badge: character,
         };
       });
       // The start and the goal have tools of their own.
-      this.#own = entries.filter(({ name }) => name !== tr("Start") && name !== tr("Goal"));
+      this.#own = entries.filter((_, index) => !["Start", "Goal"].includes(tiles[index].name ?? ""));
       if ("character" in this.brush && !tiles.some((tile) => this.#isPicked({ character: tile.character }))) {
         this.brush = { character: "#" };
       }
@@ -151,7 +151,7 @@ export class Palette extends EventTarget {
   }
 
   #markCurrent() {
-    for (const button of document.querySelectorAll(".tile")) {
+    for (const button of document.querySelectorAll(".tile[data-brush]")) {
       button.ariaPressed = String(button.getAttribute("data-brush") === JSON.stringify(this.brush));
     }
     const { name = "", help = "" } = this.#current ?? {};

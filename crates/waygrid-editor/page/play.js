@@ -3,9 +3,8 @@
 import { find, prose, tr } from "../../waygrid-draw/page/board/dom.js";
 import { routeSummaries } from "../../waygrid-draw/page/replay/panel.js";
 import { ring, showScene } from "./board.js";
-import { messageOf } from "./engine.js";
-import { DIGITS, fillPad, isWait, numbered } from "./pad.js";
-import { isSameCell } from "./regions.js";
+import { messageOf, sentence } from "./engine.js";
+import { DIGITS, fillPad, fillPieces, isSameWay, numbered } from "./pad.js";
 import { announce, number } from "./report.js";
 
 /** @import { Cell, Pair } from "../../waygrid-draw/page/board/types.js" */
@@ -16,8 +15,10 @@ import { announce, number } from "./report.js";
 /** While moves come faster than advice, the next is asked for only after this pause, in milliseconds. */
 const PAUSE = 250;
 
-const isSameMove = (/** @type {Move} */ one, /** @type {Move} */ other) =>
-  one.link || other.link ? isSameCell(one.link, other.link) : String(one.step) === String(other.step);
+/** @type {(one: Move, other: Move) => boolean} */
+const isSameMove = (one, other) => isSameWay(one, other) && one.walker === other.walker && one.length === other.length;
+/** @type {(move: Move) => Move} */
+const moveOf = ({ step, link, walker, length }) => ({ step, link, walker, length });
 
 export class Play {
   /** @type {Game} */
@@ -32,7 +33,13 @@ export class Play {
   #searches = new AbortController();
   /** Keys can come faster than answers, so each turn waits for the last. */
   #turns = Promise.resolve();
+  /** @type {Choice[]} The longer steps that the last move could have been. */
+  #longer = [];
   isOn = false;
+  /** The one that the keys and the pad move. */
+  piece = 0;
+  /** @type {Cell | undefined} Where the piece that is being dragged would go. */
+  target;
 
   /**
    * @param {BoardPlayer} player
@@ -55,7 +62,8 @@ export class Play {
   begin() {
     const { solution, level } = this.model;
     this.#turn(() => {
-      [this.#level, this.#position, this.#advice] = [level, undefined, ""];
+      [this.#level, this.#position, this.#advice, this.piece] = [level, undefined, "", 0];
+      this.#longer = [];
       this.#game = { start: typeof solution === "object" ? solution.start : null, moves: [] };
       return [];
     });
@@ -84,67 +92,76 @@ export class Play {
     });
   }
 
-  /** @param {Pair} step */
-  step(step) {
-    this.#try((choices) => choices.find((choice) => isSameMove(choice, { step, link: null })));
-  }
-
-  /** @param {number} index Among the moves that have a digit. */
-  pick(index) {
-    this.#try((choices) => numbered(choices)[index]);
-  }
-
-  /** @param {number} [way] Up or down, as 1 or -1. Takes the stairs or link that is meant, if that is clear. */
-  link(way) {
-    const leads = (/** @type {Cell} */ to) => !way || Math.sign(to[2] - this.#cellAgo(0)[2]) === way;
-    this.#try((choices) => this.#meant(choices.filter(({ link }) => link && leads(link))));
-  }
-
-  /** @param {number} frames */
-  #cellAgo(frames) {
-    const { routes, lastFrame } = this.player.view.scene;
-    return routes[0].cellAt(Math.max(0, lastFrame - frames));
-  }
-
-  /** @param {Choice[]} links Of several, the one that is hinted or that does not lead back. */
-  #meant(links) {
-    const open = links.filter(({ refusal }) => !refusal);
-    if (open.length < 2) return open.at(0) ?? links.at(0);
-    const onward = open.filter(({ to }) => !this.#game.moves.at(-1)?.link || !isSameCell(to, this.#cellAgo(1)));
-    const meant = open.find((link) => link === this.#hinted) ?? (onward.length === 1 ? onward[0] : undefined);
-    if (!meant) this.#say(tr("Which way? Pick one below the board."));
-    return meant;
-  }
-
-  /** @param {Cell} cell Is gone to if it can be, and otherwise towards. The walker's own takes a link, or waits. */
-  tap(cell) {
-    this.#try((choices) => {
-      const [{ grid }, from, links] = [this.player.view.scene, this.#cellAgo(0), choices.filter(({ link }) => link)];
-      if (isSameCell(cell, from)) return links.length > 0 ? this.#meant(links) : choices.find(isWait);
-      const [x, y] = grid.center(cell);
-      const distance = (/** @type {Cell} */ to) => Math.hypot(grid.center(to)[0] - x, grid.center(to)[1] - y);
-      const floorsAway = (/** @type {Cell} */ to) => Math.abs(to[2] - cell[2]);
-      const isNearer = (/** @type {Cell} */ to) =>
-        floorsAway(from) > 0
-          ? floorsAway(to) < floorsAway(from)
-          : floorsAway(to) === 0 && distance(to) < distance(from);
-      const nearer = choices.filter(({ to }) => to && isNearer(to));
-      return nearer.sort((one, other) => distance(one.to ?? from) - distance(other.to ?? from))[0];
+  /** @param {number | ((pieces: number[]) => number)} piece Its index, or a way to pick among those on the board. */
+  select(piece) {
+    this.#turn(() => {
+      const picked = typeof piece === "number" ? piece : piece(this.#pieces);
+      if (this.#pieces.includes(picked) && picked !== this.piece) {
+        [this.piece, this.#wantsHint] = [picked, false];
+        this.say("");
+        this.#refresh();
+      }
+      return undefined;
     });
   }
 
-  /** @param {(choices: Choice[]) => Choice | undefined} pick */
-  #try(pick) {
+  /** @param {(choices: Choice[]) => Choice | undefined} pick Among the moves of the selected piece. */
+  try(pick) {
     this.#turn((moves) => {
-      const choice = this.#position?.won === false ? pick(this.#position.choices) : undefined;
-      if (choice?.refusal) this.#say(tr("Cannot {verb}: {refusal}.", choice));
-      return choice && !choice.refusal ? [...moves, { step: choice.step, link: choice.link }] : undefined;
+      const choice = this.#position?.won === false ? pick(this.choices) : undefined;
+      if (choice?.refusal) this.say(tr("Cannot {verb}: {refusal}.", { ...choice, verb: this.#verb(choice) }));
+      if (!choice || choice.refusal) return undefined;
+      this.#longer = this.choices.filter((other) => isSameWay(other, choice) && other.length > choice.length);
+      return [...moves, moveOf(choice)];
+    });
+  }
+
+  /** @param {Pair} step Makes the last move a cell longer if it was this step of the selected piece, or else is made. */
+  lengthen(step) {
+    let isDone = false;
+    this.#turn((moves) => {
+      const [next] = this.#longer;
+      isDone = next?.piece === this.piece && String(next.step) === String(step) && next.length > (moves.at(-1)?.length ?? 0);
+      return isDone ? [...moves.slice(0, -1), moveOf(this.#longer.splice(0, 1)[0])] : undefined;
+    });
+    this.try((choices) => {
+      const ways = isDone ? [] : choices.filter((choice) => isSameWay(choice, { step, link: null }));
+      return ways.find(({ refusal }) => !refusal) ?? ways.at(0);
     });
   }
 
   /** @param {string} text */
-  #say(text) {
+  say(text) {
     find("play-note", HTMLElement).replaceChildren(...prose(text));
+  }
+
+  /** The moves of the selected piece, and the wait. */
+  get choices() {
+    return this.#position?.choices.filter(({ piece }) => piece === null || piece === this.piece) ?? [];
+  }
+
+  get lastMove() {
+    return this.#game.moves.at(-1);
+  }
+
+  /** Whether the player picks the piece to move. */
+  get isInTurn() {
+    return this.model.view?.outline?.settings.team === "in-turn";
+  }
+
+  /** Whether the digits pick pieces. They stand for leaps wherever there are any. */
+  get digitsPick() {
+    return this.isInTurn && this.model.view?.outline?.directions.length !== 0;
+  }
+
+  /** Those that are on the board. */
+  get #pieces() {
+    return [...new Set(this.#position?.choices.flatMap(({ piece }) => piece ?? []))];
+  }
+
+  /** @param {Choice} choice */
+  #verb({ verb, walker }) {
+    return walker === null ? verb : tr("{verb} with {name}", { verb, name: this.player.view.scene.data.pieces[walker].name });
   }
 
   /** @param {(moves: Move[]) => Move[] | undefined} next The moves after the turn, if it changes them. */
@@ -156,15 +173,17 @@ export class Play {
       const request = { ...this.#level, game: { ...this.#game, moves } };
       const position = await this.model.engine.ask("play", request);
       if (!this.isOn) return;
+      if (moves.length < this.#game.moves.length) [this.#longer, this.piece] = [[], this.lastMove?.walker ?? this.piece];
       const { view, playback } = this.player;
       const pause = this.#advice === undefined ? PAUSE : 0;
       const time = moves.length > this.#game.moves.length ? playback.time : Infinity;
       [this.#game, this.#position, this.#advice, this.#wantsHint] = [request.game, position, undefined, false];
       showScene(view, position.scene);
       this.player.finishFrom(time);
-      this.#say("");
+      if (!this.#pieces.includes(this.piece)) this.piece = this.#pieces.at(0) ?? this.piece;
+      this.say("");
       this.#refresh();
-      this.#advise(request, pause);
+      if (!position.caught) this.#advise(request, pause);
     };
     this.#turns = this.#turns.then(take).catch((error) => announce("bad", tr("Cannot be played"), messageOf(error)));
   }
@@ -188,36 +207,47 @@ export class Play {
   }
 
   get #losingMove() {
+    if (this.#position?.caught) return this.#game.moves.length;
     return typeof this.#advice === "object" ? (this.#advice.losesGoal ?? this.#advice.losesPar) : null;
   }
 
-  get #hinted() {
-    const hint = this.#wantsHint && typeof this.#advice === "object" ? this.#advice.hint : null;
-    return hint ? this.#position?.choices.find((choice) => isSameMove(choice, hint)) : undefined;
+  get #hint() {
+    return this.#wantsHint && typeof this.#advice === "object" ? this.#advice.hint : null;
+  }
+
+  get hinted() {
+    const hint = this.#hint;
+    return hint ? this.choices.find((choice) => isSameMove(choice, hint)) : undefined;
   }
 
   #refresh() {
     const [position, advice, { view }] = [this.#position, this.#advice, this.player];
     if (!position) return;
-    if (typeof advice === "string") announce("warning", position.won ? tr("You won") : tr("No advice"), advice);
+    this.piece = this.#hint?.walker ?? this.piece;
+    if (position.caught) announce("bad", tr("Caught!"), tr("{fate}. Undo, or start again.", { fate: sentence(position.caught) }));
+    else if (typeof advice === "string") announce("warning", position.won ? tr("You won") : tr("No advice"), advice);
     else if (advice) announce(...this.#standing(position, advice));
-    if (this.#wantsHint) this.#say(this.#hintInWords(position, advice));
+    if (this.#wantsHint) this.say(this.#hintInWords(position, advice));
     find("rewind", HTMLElement).hidden = !this.#losingMove;
     find("rewind", HTMLElement).textContent = tr("Take back move {move}", { move: this.#losingMove });
     find("standing", HTMLElement).replaceChildren(...routeSummaries(view.scene, view.scene.lastFrame));
-    fillPad(position, this.#hinted, (choice) => this.#try((now) => now.find((other) => isSameMove(other, choice))));
-    view.update({});
+    const pad = { choices: this.choices, won: position.won, hasDigits: !this.digitsPick };
+    if (!position.caught) fillPad(pad, this.hinted, (choice) => this.try((now) => now.find((other) => isSameMove(other, choice))));
+    const pieces = this.isInTurn ? view.scene.data.pieces.map((_, index) => index) : [];
+    fillPieces(view, { pieces, movable: this.#pieces, selected: this.piece, hasDigits: this.digitsPick }, (piece) => this.select(piece));
+    view.update({ selected: this.isInTurn && !position.won && !position.caught ? this.piece : undefined });
   }
 
   /**
    * @param {Position} position
    * @param {Advice | string | undefined} advice
    */
-  #hintInWords({ won }, advice) {
+  #hintInWords({ won, caught }, advice) {
+    if (caught) return tr("No move helps from here.");
     if (won) return tr("You have won already.");
     if (advice === undefined) return tr("Looking for a hint…");
     if (typeof advice === "string") return tr("No hint: the search gave up. A way may still exist.");
-    return this.#hinted ? tr("Hint: {verb}.", this.#hinted) : tr("No move helps from here.");
+    return this.hinted ? tr("Hint: {verb}.", { verb: this.#verb(this.hinted) }) : tr("No move helps from here.");
   }
 
   /**
@@ -244,13 +274,33 @@ export class Play {
   draw(context) {
     const { view, playback } = this.player;
     if (!this.#position || this.#position.won || playback.time < playback.frame) return;
-    const here = view.walkerCell;
-    const digits = numbered(this.#position.choices);
-    for (const choice of this.#position.choices) {
+    const digits = this.digitsPick ? [] : numbered(this.choices);
+    for (const choice of this.isInTurn ? this.choices : this.#position.choices) {
       const [{ to, refusal }, digit] = [choice, DIGITS[digits.indexOf(choice)]];
-      if (to && !refusal && !isSameCell(to, here)) ring(context, view, to, "user", digit ? 0.26 : 0.07, digit);
+      const end = to && !refusal ? this.#frontOf(choice, to) : undefined;
+      if (end) ring(context, view, end, "user", digit ? 0.26 : 0.07, digit);
     }
-    const hinted = this.#hinted && (this.#hinted.to ?? here);
-    if (hinted) ring(context, view, hinted, "route", 0.44);
+    const { hinted } = this;
+    const marked = this.target ?? (hinted && (hinted.to ?? view.walkerCell));
+    for (const cell of marked ? this.body(this.piece, marked) : []) ring(context, view, cell, "route", 0.44);
+  }
+
+  /**
+   * @param {number} piece
+   * @param {Cell} own
+   * @returns {Cell[]}
+   */
+  body(piece, own) {
+    const { scene } = this.player.view;
+    return scene.data.pieces.length > 0 ? scene.bodyCells(piece, own) : [own];
+  }
+
+  /**
+   * @param {Choice} choice
+   * @param {Cell} to
+   * @returns {Cell | undefined} The cell of the body that would be foremost after it.
+   */
+  #frontOf({ piece, step: [dx, dy] }, to) {
+    return this.body(piece ?? 0, to).sort(([x, y], [u, v]) => (u - x) * dx + (v - y) * dy).at(0);
   }
 }

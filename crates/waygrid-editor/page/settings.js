@@ -7,8 +7,8 @@ import { button } from "./dialogs.js";
 /** @import { Model } from "./model.js" */
 /** @import { Settings } from "./types.js" */
 
-const WORDS = /** @type {const} */ (["hex", "wrap", "steps"]);
-const SWITCHES = /** @type {const} */ (["wait", "average", "pay_start"]);
+const WORDS = /** @type {const} */ (["hex", "wrap", "steps", "team"]);
+const SWITCHES = /** @type {const} */ (["wait", "average", "pay_start", "leave", "overlap"]);
 const SIDES = ["width", "height", "floors"];
 /** The words that mean the same as leaving their key out. */
 const DEFAULTS = ["none", "four"];
@@ -18,10 +18,22 @@ const menu = (/** @type {string} */ name) => find(`set-${name}`, HTMLSelectEleme
 
 /** @returns {Settings} */
 function entered() {
-  const [hex, wrap, steps] = WORDS.map((name) => menu(name).value);
+  const [hex, wrap, steps, team] = WORDS.map((name) => (menu(name).disabled ? "" : menu(name).value));
   const size = /** @type {Cell} */ (SIDES.map((name) => input(name).valueAsNumber));
-  const [wait, average, pay_start] = SWITCHES.map((name) => input(name).checked);
-  return { size, title: input("title").value, hex, wrap, steps: hex ? "" : steps, wait, average, pay_start };
+  const [wait, average, pay_start, leave, overlap] = SWITCHES.map((name) => input(name).checked && !input(name).disabled);
+  const reach = input("reach").disabled ? 1 : input("reach").valueAsNumber;
+  return { size, title: input("title").value, hex, wrap, steps, reach, team, wait, average, pay_start, leave, overlap };
+}
+
+/** Turns off the fields that have no meaning beside the others. */
+function fitFields() {
+  const team = menu("team").value;
+  // Hexes have their own six steps.
+  menu("steps").disabled = menu("hex").value !== "";
+  const hasLeaps = !menu("steps").disabled && ["knight", "other"].includes(menu("steps").value);
+  input("reach").disabled = hasLeaps || team === "as-one" || input("average").checked;
+  input("pay_start").disabled = team !== "";
+  input("leave").disabled = input("overlap").disabled = team === "";
 }
 
 /** @param {Model} model */
@@ -32,11 +44,10 @@ export function openSettings(model) {
   WORDS.forEach((name) => (menu(name).value = DEFAULTS.includes(settings[name]) ? "" : settings[name]));
   input("title").value = settings.title;
   SWITCHES.forEach((name) => (input(name).checked = settings[name]));
+  input("reach").valueAsNumber = settings.reach;
+  fitFields();
   const [form, before] = [find("settings-form", HTMLFormElement), entered()];
-  // Hexes have their own six steps.
-  const fitSteps = () => (menu("steps").disabled = menu("hex").value !== "");
-  fitSteps();
-  form.onchange = fitSteps;
+  form.onchange = fitFields;
   form.onsubmit = () => {
     const old = new Map(Object.entries(before));
     const changed = Object.entries(entered()).filter(([key, value]) => String(value) !== String(old.get(key)));

@@ -44,11 +44,12 @@ function editing({ tools, play }) {
     { keys: arrowKeys("Shift+", drag), shown: ["Shift", ...ARROWS], help: tr("drag the tool") },
     { keys: { Delete: () => dab(true), Backspace: () => dab(true) }, shown: ["Delete"], help: tr("erase") },
     { keys: { PageUp: () => move([0, 0, 1]), PageDown: () => move([0, 0, -1]) }, help: tr("another floor") },
-    { keys: { Escape: () => (tools.cancel(), inspector.close()) }, help: tr("give up a stroke or a patrol") },
+    { keys: { Escape: () => (tools.cancel(), tools.cast.select(undefined), inspector.close()) }, help: tr("give up a stroke or a patrol") },
     {
       keys: Object.fromEntries(names.map(([key, tool]) => [key, click(`tool-${tool}`)])),
       help: tr("brush, rectangle, fill, start, goal, patrol, pan"),
     },
+    { keys: { w: click("tool-piece"), c: click("tool-chaser") }, help: tr("piece, chaser") },
     { keys: { e: fence }, help: tr("fence; again, the next side of the cursor's cell") },
     { keys: Object.fromEntries(numbers), shown: ["1", "…", "9"], help: tr("a tile of this level; or Alt and a click") },
     { keys: { p: click("mode-play"), v: click("mode-replay") }, help: tr("play, or view the best route") },
@@ -59,24 +60,40 @@ function editing({ tools, play }) {
  * @param {Modes} modes
  * @returns {Shortcut[]}
  */
-function playing({ play }) {
+function playing({ play, steering }) {
   /** @type {(steps: Record<string, Pair>) => Shortcut["keys"]} */
   const stepping = (steps) =>
-    Object.fromEntries(Object.entries(steps).map(([letter, by]) => [`Key${letter}`, () => play.step(by)]));
+    Object.fromEntries(Object.entries(steps).map(([letter, by]) => [`Key${letter}`, () => steering.step(by)]));
   const digits = [...DIGITS].flatMap((digit, index) =>
-    ["Digit", "Numpad"].map((block) => [block + digit, () => play.pick(index)]),
+    ["Digit", "Numpad"].map((block) => [block + digit, () => steering.pick(index)]),
   );
+  const pieces = [..."0123456789"].flatMap((digit, piece) =>
+    ["Digit", "Numpad"].map((block) => [block + digit, () => play.select(piece)]),
+  );
+  const isOnBoard = () => [document.body, play.player.view.canvas].some((it) => it === document.activeElement);
   return [
-    { keys: arrowKeys("", (right, down) => play.step([right, down])), shown: ARROWS, help: tr("take a step") },
+    { keys: arrowKeys("", (right, down) => steering.step([right, down])), shown: ARROWS, help: tr("take a step") },
+    {
+      keys: arrowKeys("Shift+", (right, down) => play.lengthen([right, down])),
+      shown: ["Shift", ...ARROWS],
+      help: tr("make the last step longer"),
+    },
+    {
+      keys: { Tab: () => steering.next(1), "Shift+Tab": () => steering.next(-1) },
+      shown: ["Tab"],
+      help: tr("the next piece"),
+      when: () => play.isInTurn && isOnBoard(),
+    },
+    { keys: Object.fromEntries(pieces), shown: ["0", "…", "9"], help: tr("the piece with that number"), when: () => play.digitsPick },
     {
       keys: stepping({ W: [0, -1], A: [-1, 0], S: [0, 1], D: [1, 0] }),
       help: tr("the same, by their places on QWERTY"),
     },
     { keys: stepping({ Q: [-1, -1], E: [1, -1], Z: [-1, 1], C: [1, 1] }), help: tr("diagonals, and on hexes") },
     { keys: Object.fromEntries(digits), shown: ["1", "…", "9"], help: tr("the leap or link with that number") },
-    { keys: { " ": () => play.step([0, 0]) }, help: tr("wait") },
-    { keys: { Enter: () => play.link() }, help: tr("take stairs or a link") },
-    { keys: { PageUp: () => play.link(1), PageDown: () => play.link(-1) }, help: tr("upstairs or downstairs") },
+    { keys: { " ": () => steering.step([0, 0]) }, help: tr("wait") },
+    { keys: { Enter: () => steering.link() }, help: tr("take stairs or a link") },
+    { keys: { PageUp: () => steering.link(1), PageDown: () => steering.link(-1) }, help: tr("upstairs or downstairs") },
     { keys: { u: click("take-back"), Backspace: click("take-back") }, shown: ["U"], help: tr("undo") },
     {
       keys: { h: click("hint"), r: click("restart"), KeyR: click("restart") },

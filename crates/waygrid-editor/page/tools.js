@@ -3,6 +3,7 @@
 import { tr } from "../../waygrid-draw/page/board/dom.js";
 import { outlineCell } from "../../waygrid-draw/page/board/cells.js";
 import { ring } from "./board.js";
+import { CastTool } from "./cast-tool.js";
 import { FenceTool } from "./fence-tool.js";
 import { isSameCell, line } from "./regions.js";
 
@@ -12,7 +13,7 @@ import { isSameCell, line } from "./regions.js";
 /** @import { Palette } from "./palette.js" */
 /** @import { Brush } from "./types.js" */
 
-/** @typedef {"brush" | "rectangle" | "fill" | "fence" | "start" | "goal" | "patrol" | "pan"} Tool */
+/** @typedef {"brush" | "rectangle" | "fill" | "fence" | "start" | "goal" | "piece" | "chaser" | "patrol" | "pan"} Tool */
 
 /**
  * @typedef {object} Drag
@@ -32,6 +33,8 @@ const helps = () => ({
   fence: tr("Click a side of a cell, or drag along the sides. Begin on a fence to clear fences."),
   start: tr("Click to move the start. With Shift, add or remove one."),
   goal: tr("Click to move the goal. With Shift, add or remove one."),
+  piece: tr("Click or drag to add a piece. Drag a piece to move it; the right button removes it."),
+  chaser: tr("Click to add a chaser. Drag a chaser to move it; the right button removes it."),
   patrol: tr("Click each corner of the way. Click the last again to finish, or the first to close a loop."),
   pan: tr("Drag to move the map. The wheel or two fingers do that with any tool."),
 });
@@ -58,6 +61,7 @@ export class Tools extends EventTarget {
     this.board = board;
     this.palette = palette;
     this.fences = new FenceTool(board);
+    this.cast = new CastTool(board);
     const { view } = board;
     const cellOf = (/** @type {PointerEvent} */ event) => view.cellAt(view.pointOf(event));
     const pointOf = (/** @type {PointerEvent} */ event) => view.camera.toPlane(view.pointOf(event));
@@ -92,7 +96,7 @@ export class Tools extends EventTarget {
   }
 
   get help() {
-    return helps()[this.tool];
+    return this.cast.help(this.tool) ?? helps()[this.tool];
   }
 
   /** What the keys will work on, where that is not the whole of the cursor's cell. */
@@ -108,7 +112,7 @@ export class Tools extends EventTarget {
   }
 
   get isDragging() {
-    return (this.#drag ?? this.fences.drag) !== undefined;
+    return (this.#drag ?? this.fences.drag ?? this.cast.drag) !== undefined;
   }
 
   get #outline() {
@@ -127,6 +131,7 @@ export class Tools extends EventTarget {
   select(tool) {
     this.finish();
     this.tool = tool;
+    this.cast.isShaping = false;
     this.dispatchEvent(new Event("change"));
   }
 
@@ -137,15 +142,18 @@ export class Tools extends EventTarget {
   press(cell, { erases = false, adds = false } = {}) {
     if (this.tool === "fence") return this.fences.press(cell, erases);
     if (this.tool === "patrol" && !erases) return this.#addWaypoint(cell);
+    if (this.cast.press(this.tool, cell, { erases, adds })) return;
     const ends = { start: this.#outline?.start ?? [], goal: this.#outline?.goal ?? [] };
     const isOn = (/** @type {"start" | "goal"} */ end) => ends[end].some((other) => isSameCell(other, cell));
     const grabbed = this.tool === "brush" && !erases ? /** @type {const} */ (["start", "goal"]).find(isOn) : undefined;
     const tool = grabbed ?? (erases && !["rectangle", "fill"].includes(this.tool) ? "brush" : this.tool);
     const brush = erases ? { character: "." } : this.palette.brush;
     const drag = { tool, brush, stroke: {}, first: cell, last: cell, cells: keyed([]) };
-    if ((tool === "start" || tool === "goal") && (adds || grabbed)) {
+    // Pieces need no goal of the level's, so its last may go.
+    const mayGo = tool === "goal" && Boolean(this.#outline?.settings.team);
+    if ((tool === "start" || tool === "goal") && (adds || grabbed || (mayGo && isOn(tool)))) {
       drag.cells = keyed(ends[tool].filter((other) => !isSameCell(other, cell)));
-      if (!grabbed && isOn(tool) && drag.cells.size > 0) {
+      if (!grabbed && isOn(tool) && (mayGo || drag.cells.size > 0)) {
         return this.board.model.change({ tool: "place", end: tool, cells: [...drag.cells.values()] });
       }
     }
@@ -156,12 +164,13 @@ export class Tools extends EventTarget {
   /** @param {Cell} cell */
   move(cell) {
     this.fences.move(cell);
+    this.cast.move(cell);
     if (this.#drag && this.#drag.tool !== "fill" && !isSameCell(cell, this.#drag.last)) this.#extend(this.#drag, cell);
   }
 
   release() {
     this.fences.release();
-    this.#drag = undefined;
+    this.#drag = this.cast.drag = undefined;
     this.board.view.update({});
   }
 
@@ -185,7 +194,7 @@ export class Tools extends EventTarget {
   }
 
   #abandonDrag() {
-    const drag = this.#drag ?? this.fences.drag;
+    const drag = this.#drag ?? this.fences.drag ?? this.cast.drag;
     if (drag) this.board.model.abandon(drag.stroke);
     this.fences.drag = undefined;
     this.release();
@@ -234,6 +243,7 @@ export class Tools extends EventTarget {
 
   /** @param {CanvasRenderingContext2D} context */
   draw(context) {
+    this.cast.draw(context);
     if (this.tool === "fence") return this.fences.draw(context);
     const { view, model } = this.board;
     const { camera, scene, painter } = view;

@@ -14,17 +14,23 @@
  * @property {Ways["suggestions"]} [suggestions]
  */
 
-/** @typedef {Pick<Data, "colors" | "sprites" | "style"> & { tiles: { sprite: number, note: string }[] }} Swatches */
-/** @typedef {Record<"wait" | "average" | "pay_start", boolean>} Switches */
-/** @typedef {{ size: Cell, title: string, hex: string, wrap: string, steps: string } & Switches} Settings */
+/** @typedef {Pick<Data, "colors" | "sprites" | "style"> & { tiles: { sprite: number, note: string }[], piece: number, chaser: number }} Swatches */
+/** @typedef {Record<"wait" | "average" | "pay_start" | "leave" | "overlap", boolean>} Switches */
+/** @typedef {Record<"title" | "hex" | "wrap" | "steps" | "team", string> & { size: Cell, reach: number } & Switches} Settings */
+/** @typedef {Record<"label" | "symbol" | "fill", string>} TileLook */
+/** @typedef {{ at: Cell[], goal: Cell[], name: string, mirror: string, steps: string[] | null }} Piece */
+/** @typedef {{ at: Cell, speed: number, way: string }} Chaser */
 
 /**
  * @typedef {object} Outline What can be told of a level even if it has a mistake.
- * @property {string[][]} floors The rows of each, with `.` for floor that has fences.
- * @property {{ character: string, name: string | null }[]} tiles
+ * @property {string[][]} floors The rows of each, with `.` for floor that has fences or marks a place.
+ * @property {({ character: string, name: string | null } & TileLook)[]} tiles
  * @property {Swatches} swatches Of `tiles`.
  * @property {Cell[]} start
  * @property {Cell[]} goal
+ * @property {Piece[]} pieces
+ * @property {Chaser[]} chasers
+ * @property {string[]} directions Of the level's steps; none with leaps.
  * @property {string[]} patrols Where each begins.
  * @property {string[]} profiles
  * @property {Settings} settings
@@ -49,6 +55,9 @@
  *   | { tool: "fence", sides: [Cell, string][], clears: boolean }
  *   | { tool: "patrol", cells: Cell[] }
  *   | { tool: "dismiss", patrol: number }
+ *   | { tool: "piece", piece?: number } & Partial<Piece>
+ *   | { tool: "chaser", from?: Cell, to?: Cell, speed?: number, way?: string }
+ *   | { tool: "look", brush: Brush } & TileLook
  *   | { tool: "settings" } & Partial<Settings>
  * } Change
  */
@@ -57,10 +66,13 @@
 /** @typedef {{ lint: string, fails: boolean, message: string, at?: number[] }} Finding */
 /** @typedef {{ verdict: string, unique?: boolean, findings?: Finding[], gap: string | null }} Audit */
 
-/** @typedef {{ step: Pair, link: Cell | null }} Move */
-/** @typedef {Move & { name: string, verb: string, to: Cell | null, refusal: string | null }} Choice */
+/** @typedef {{ step: Pair, link: Cell | null, walker: number | null, length: number }} Move */
+/**
+ * A move, with the cell that it takes one piece to. If all move as one, it is listed for each; a wait is for none.
+ * @typedef {Move & { name: string, verb: string, piece: number | null, to: Cell | null, refusal: string | null }} Choice
+ */
 /** @typedef {{ start: Cell | null, moves: Move[] }} Game */
-/** @typedef {{ won: boolean, cost: number, choices: Choice[], scene: Data }} Position */
+/** @typedef {{ won: boolean, caught: string | null, cost: number, choices: Choice[], scene: Data }} Position */
 
 /**
  * @typedef {object} Advice

@@ -13,14 +13,15 @@ macro_rules! files {
 }
 
 const PAGE: &[(&str, &str)] = files!("page":
-    "board.js", "dialogs.js", "document.js", "documents.js", "draft-list.js", "drafts.js", "editor.css", "engine.js",
+    "board.js", "cast-panel.js", "cast-tool.js", "dialogs.js", "document.js", "documents.js", "draft-list.js", "drafts.js", "editor.css", "engine.js",
     "exporting.js", "fence-tool.js",  "gallery.js", "icon.svg", "icons.js", "importer.js", "index.html", "journal.js", "language.js",
     "main.js", "model.js", "modes.js", "pad.js", "palette.js", "play.js", "regions.js", "replay.js", "report.js",
-    "saving.js", "server.js", "settings.js", "shortcuts.js", "sides.js", "source.js", "tools.js", "transfer.js"
+    "saving.js", "server.js", "settings.js", "shortcuts.js", "sides.js", "source.js", "steering.js", "tile-look.js", "tools.js", "transfer.js"
 );
 
 const LEVELS: &[(&str, &str)] = files!("levels":
-    "blank.toml", "gatehouse.toml", "wrong-lock.toml", "rink.toml", "storeroom.toml", "marsh.toml", "cellar.toml"
+    "blank.toml", "gatehouse.toml", "wrong-lock.toml", "rink.toml", "storeroom.toml", "marsh.toml", "cellar.toml",
+    "car-park.toml", "labyrinth.toml"
 );
 
 /// The media type and the text of a file of the page. The paths are those under `crates/`, so that imports lead to the

@@ -11,6 +11,7 @@ mod fences;
 mod files;
 mod flags;
 mod look;
+mod moves;
 mod pieces;
 mod play;
 mod ready;
