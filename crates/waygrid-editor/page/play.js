@@ -121,7 +121,7 @@ export class Play {
     let isDone = false;
     this.#turn((moves) => {
       const [next] = this.#longer;
-      isDone = next?.piece === this.piece && String(next.step) === String(step) && next.length > (moves.at(-1)?.length ?? 0);
+      isDone = next?.piece === this.piece && String(next.step) === String(step);
       return isDone ? [...moves.slice(0, -1), moveOf(this.#longer.splice(0, 1)[0])] : undefined;
     });
     this.try((choices) => {

@@ -3,6 +3,7 @@
 mod changes;
 mod fences;
 mod language;
+mod pieces;
 mod play;
 mod ready;
 mod settings;

@@ -34,6 +34,8 @@ fn they_do_what_their_help_says() {
         (&["Water", "Water", "Water", "Water"], None),
         (&["Water", "Water", "Water", "Air", "Water"], Some(6)),
         (&["Switch", "Shut block"], Some(3)),
+        (&["Button", "Button door"], Some(3)),
+        (&["Button", "", "Button door"], None),
         (&["Lever", "", "Timed door"], Some(4)),
         (&["Lever", "", "", "", "", "", "", "", "", "Timed door"], None),
         (&["Second checkpoint", "First checkpoint"], Some(5)),
