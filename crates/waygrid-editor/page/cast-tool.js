@@ -20,7 +20,8 @@ import { isSameCell, line } from "./regions.js";
 /** @type {(cells: Cell[], cell: Cell) => boolean} */
 const has = (cells, cell) => cells.some((other) => isSameCell(other, cell));
 /** @type {(cells: Cell[], from: Cell, to: Cell) => Cell[]} */
-const shifted = (cells, from, to) => cells.map(([x, y, z]) => [x + to[0] - from[0], y + to[1] - from[1], z + to[2] - from[2]]);
+const shifted = (cells, from, to) =>
+  cells.map(([x, y, z]) => [x + to[0] - from[0], y + to[1] - from[1], z + to[2] - from[2]]);
 
 /**
  * @param {Cell[]} body
@@ -96,7 +97,9 @@ export class CastTool extends EventTarget {
   /** @param {Selected} figure */
   remove(figure) {
     this.select(undefined);
-    this.board.model.change("piece" in figure ? { tool: "piece", ...figure, at: [] } : { tool: "chaser", from: figure.chaser });
+    this.board.model.change(
+      "piece" in figure ? { tool: "piece", ...figure, at: [] } : { tool: "chaser", from: figure.chaser },
+    );
   }
 
   /**
@@ -174,7 +177,11 @@ export class CastTool extends EventTarget {
         if (isSameCell(next, at.at(-2))) at.pop();
         else if (!has(at, next)) at.push(next);
       }
-      return { tool: "piece", at: [...at], steps: find("slides", HTMLInputElement).checked ? waysAlong(at) : undefined };
+      return {
+        tool: "piece",
+        at: [...at],
+        steps: find("slides", HTMLInputElement).checked ? waysAlong(at) : undefined,
+      };
     };
   }
 
@@ -204,7 +211,8 @@ export class CastTool extends EventTarget {
    */
   #mover(figure, held) {
     this.select(figure);
-    if (!figure || "chaser" in figure) return (to) => (this.select({ chaser: to }), { tool: "chaser", from: figure?.chaser, to });
+    if (!figure || "chaser" in figure)
+      return (to) => (this.select({ chaser: to }), { tool: "chaser", from: figure?.chaser, to });
     const [body, size] = [this.#outline?.pieces[figure.piece].at ?? [], this.#outline?.settings.size ?? []];
     return (cell) => {
       const at = body.length > 0 ? shifted(body, held, cell) : [cell];

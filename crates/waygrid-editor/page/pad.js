@@ -38,9 +38,14 @@ export function numbered(choices) {
  * @param {(choice: Choice) => void} onPick
  */
 export function fillPad({ choices: all, won, hasDigits }, hinted, onPick) {
-  const choices = all.filter((choice) => (hinted && isSameWay(choice, hinted) ? choice === hinted : choice.length === 1));
+  const choices = all.filter((choice) =>
+    hinted && isSameWay(choice, hinted) ? choice === hinted : choice.length === 1,
+  );
   const [pad, others] = [find("pad", HTMLElement), find("other-moves", HTMLElement)];
-  const [steps, digits] = [choices.filter((choice) => !choice.link && !isWait(choice)), hasDigits ? numbered(choices) : []];
+  const [steps, digits] = [
+    choices.filter((choice) => !choice.link && !isWait(choice)),
+    hasDigits ? numbered(choices) : [],
+  ];
   const [columns, rows] = [0, 1].map((axis) => {
     const lines = steps.some(isLeap) ? steps.map(({ step }) => step[axis]) : [-1, 0, 1];
     return [...new Set(lines)].sort((one, other) => one - other);

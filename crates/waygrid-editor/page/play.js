@@ -161,7 +161,9 @@ export class Play {
 
   /** @param {Choice} choice */
   #verb({ verb, walker }) {
-    return walker === null ? verb : tr("{verb} with {name}", { verb, name: this.player.view.scene.data.pieces[walker].name });
+    return walker === null
+      ? verb
+      : tr("{verb} with {name}", { verb, name: this.player.view.scene.data.pieces[walker].name });
   }
 
   /** @param {(moves: Move[]) => Move[] | undefined} next The moves after the turn, if it changes them. */
@@ -173,7 +175,8 @@ export class Play {
       const request = { ...this.#level, game: { ...this.#game, moves } };
       const position = await this.model.engine.ask("play", request);
       if (!this.isOn) return;
-      if (moves.length < this.#game.moves.length) [this.#longer, this.piece] = [[], this.lastMove?.walker ?? this.piece];
+      if (moves.length < this.#game.moves.length)
+        [this.#longer, this.piece] = [[], this.lastMove?.walker ?? this.piece];
       const { view, playback } = this.player;
       const pause = this.#advice === undefined ? PAUSE : 0;
       const time = moves.length > this.#game.moves.length ? playback.time : Infinity;
@@ -224,7 +227,8 @@ export class Play {
     const [position, advice, { view }] = [this.#position, this.#advice, this.player];
     if (!position) return;
     this.piece = this.#hint?.walker ?? this.piece;
-    if (position.caught) announce("bad", tr("Caught!"), tr("{fate}. Undo, or start again.", { fate: sentence(position.caught) }));
+    if (position.caught)
+      announce("bad", tr("Caught!"), tr("{fate}. Undo, or start again.", { fate: sentence(position.caught) }));
     else if (typeof advice === "string") announce("warning", position.won ? tr("You won") : tr("No advice"), advice);
     else if (advice) announce(...this.#standing(position, advice));
     if (this.#wantsHint) this.say(this.#hintInWords(position, advice));
@@ -232,9 +236,12 @@ export class Play {
     find("rewind", HTMLElement).textContent = tr("Take back move {move}", { move: this.#losingMove });
     find("standing", HTMLElement).replaceChildren(...routeSummaries(view.scene, view.scene.lastFrame));
     const pad = { choices: this.choices, won: position.won, hasDigits: !this.digitsPick };
-    if (!position.caught) fillPad(pad, this.hinted, (choice) => this.try((now) => now.find((other) => isSameMove(other, choice))));
+    if (!position.caught)
+      fillPad(pad, this.hinted, (choice) => this.try((now) => now.find((other) => isSameMove(other, choice))));
     const pieces = this.isInTurn ? view.scene.data.pieces.map((_, index) => index) : [];
-    fillPieces(view, { pieces, movable: this.#pieces, selected: this.piece, hasDigits: this.digitsPick }, (piece) => this.select(piece));
+    fillPieces(view, { pieces, movable: this.#pieces, selected: this.piece, hasDigits: this.digitsPick }, (piece) =>
+      this.select(piece),
+    );
     view.update({ selected: this.isInTurn && !position.won && !position.caught ? this.piece : undefined });
   }
 
@@ -301,6 +308,8 @@ export class Play {
    * @returns {Cell | undefined} The cell of the body that would be foremost after it.
    */
   #frontOf({ piece, step: [dx, dy] }, to) {
-    return this.body(piece ?? 0, to).sort(([x, y], [u, v]) => (u - x) * dx + (v - y) * dy).at(0);
+    return this.body(piece ?? 0, to)
+      .sort(([x, y], [u, v]) => (u - x) * dx + (v - y) * dy)
+      .at(0);
   }
 }

@@ -20,7 +20,9 @@ const menu = (/** @type {string} */ name) => find(`set-${name}`, HTMLSelectEleme
 function entered() {
   const [hex, wrap, steps, team] = WORDS.map((name) => (menu(name).disabled ? "" : menu(name).value));
   const size = /** @type {Cell} */ (SIDES.map((name) => input(name).valueAsNumber));
-  const [wait, average, pay_start, leave, overlap] = SWITCHES.map((name) => input(name).checked && !input(name).disabled);
+  const [wait, average, pay_start, leave, overlap] = SWITCHES.map(
+    (name) => input(name).checked && !input(name).disabled,
+  );
   const reach = input("reach").disabled ? 1 : input("reach").valueAsNumber;
   return { size, title: input("title").value, hex, wrap, steps, reach, team, wait, average, pay_start, leave, overlap };
 }

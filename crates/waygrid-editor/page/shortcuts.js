@@ -44,7 +44,10 @@ function editing({ tools, play }) {
     { keys: arrowKeys("Shift+", drag), shown: ["Shift", ...ARROWS], help: tr("drag the tool") },
     { keys: { Delete: () => dab(true), Backspace: () => dab(true) }, shown: ["Delete"], help: tr("erase") },
     { keys: { PageUp: () => move([0, 0, 1]), PageDown: () => move([0, 0, -1]) }, help: tr("another floor") },
-    { keys: { Escape: () => (tools.cancel(), tools.cast.select(undefined), inspector.close()) }, help: tr("give up a stroke or a patrol") },
+    {
+      keys: { Escape: () => (tools.cancel(), tools.cast.select(undefined), inspector.close()) },
+      help: tr("give up a stroke or a patrol"),
+    },
     {
       keys: Object.fromEntries(names.map(([key, tool]) => [key, click(`tool-${tool}`)])),
       help: tr("brush, rectangle, fill, start, goal, patrol, pan"),
@@ -84,7 +87,12 @@ function playing({ play, steering }) {
       help: tr("the next piece"),
       when: () => play.isInTurn && isOnBoard(),
     },
-    { keys: Object.fromEntries(pieces), shown: ["0", "…", "9"], help: tr("the piece with that number"), when: () => play.digitsPick },
+    {
+      keys: Object.fromEntries(pieces),
+      shown: ["0", "…", "9"],
+      help: tr("the piece with that number"),
+      when: () => play.digitsPick,
+    },
     {
       keys: stepping({ W: [0, -1], A: [-1, 0], S: [0, 1], D: [1, 0] }),
       help: tr("the same, by their places on QWERTY"),

@@ -101,7 +101,9 @@ impl Change {
                 fences::keep(&mut document, |it| it.keep_places(|it| paint(it, brush, cells)))?;
             }
             Self::Place { end: End::Start, .. } if document.has_team() => {
-                return Err(Failure::new(tr!("a level with pieces has no start; Settings can turn it into one that has")));
+                return Err(Failure::new(tr!(
+                    "a level with pieces has no start; Settings can turn it into one that has"
+                )));
             }
             Self::Place { end, cells } if cells.is_empty() => document.keep_places(|it| it.take_ends(end).map(drop))?,
             Self::Place { end, cells } => {

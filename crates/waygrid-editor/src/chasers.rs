@@ -39,7 +39,9 @@ impl ChaserChange {
             // The others of its entry keep their ways.
             Some((entry, nth, mut cells)) if cells.len() > 1 && (self.speed.is_some() || self.way.is_some()) => {
                 let shared = document.entries(LIST).nth(entry).into_iter().flat_map(TableLike::iter);
-                own.extend(shared.filter(|it| it.0 != "at").filter_map(|(key, it)| Some((key, it.as_value()?.clone()))));
+                own.extend(
+                    shared.filter(|it| it.0 != "at").filter_map(|(key, it)| Some((key, it.as_value()?.clone()))),
+                );
                 own.fmt();
                 cells.remove(nth);
                 document.set_place(Place::Chasers(entry), &cells)?;

@@ -38,7 +38,8 @@ pub fn tries(level: &Level, walker: usize, at: Cell) -> Vec<(Step, Option<Cell>)
     for step in level.choices(at).into_iter().filter(|&step| step != Step::WAIT) {
         let own = mirror.map_or(step, |mirror| mirror.of(step));
         let (step, first) = (if is_in_turn { step.by(walker) } else { step }, level.neighbour(at, own));
-        let way = successors(first, |&cell| level.neighbour(cell, own)).take_while(|cell| !own.is_link() && is_open(cell));
+        let way =
+            successors(first, |&cell| level.neighbour(cell, own)).take_while(|cell| !own.is_link() && is_open(cell));
         tries.push((step, first));
         tries.extend(way.zip(1..=reach).skip(1).map(|(to, length)| (step.with_length(length), Some(to))));
     }

@@ -38,8 +38,11 @@ impl Game {
         let replay = self.so_far(level, query)?;
         let (caught, mut choices) = (fault(&replay), Vec::new());
         let on_board = walkers(level, &replay).into_iter().enumerate().filter_map(|(piece, at)| Some((piece, at?)));
-        let steps = on_board.flat_map(|(piece, at)| tries(level, piece, at).into_iter().map(move |it| (Some(piece), at, it)));
-        for (piece, at, (step, to)) in steps.chain([(None, replay.end(), (Step::WAIT, None))]).filter(|_| caught.is_none()) {
+        let steps =
+            on_board.flat_map(|(piece, at)| tries(level, piece, at).into_iter().map(move |it| (Some(piece), at, it)));
+        for (piece, at, (step, to)) in
+            steps.chain([(None, replay.end(), (Step::WAIT, None))]).filter(|_| caught.is_none())
+        {
             let after = self.replay(level, query, Some(step))?;
             let (mut choice, refusal) = (json!(Move::of(step, at)), refusal(&after));
             if step.length() > 1 && refusal.is_some() {

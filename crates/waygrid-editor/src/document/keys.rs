@@ -26,7 +26,8 @@ impl Document {
                 item = child(item, name).ok_or_else(|| no_table(tables[depth.saturating_sub(1)]))?;
             }
             // The blank before an inline table's brace belongs to its last value.
-            if let Some((_, old)) = item.as_inline_table_mut().filter(|it| !it.contains_key(last)).and_then(|it| it.iter_mut().last())
+            if let Some((_, old)) =
+                item.as_inline_table_mut().filter(|it| !it.contains_key(last)).and_then(|it| it.iter_mut().last())
                 && old.decor().suffix().and_then(|it| it.as_str()) == Some(" ")
             {
                 old.decor_mut().set_suffix("");

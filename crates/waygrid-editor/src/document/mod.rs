@@ -50,7 +50,8 @@ impl Document {
 
     /// In a path, the key of a list's entry is its index.
     pub fn get(&self, path: &[&str]) -> Option<&Item> {
-        path.iter().try_fold(self.0.as_item(), |item, key| item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)))
+        path.iter()
+            .try_fold(self.0.as_item(), |item, key| item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)))
     }
 
     fn table(&self, path: &[&str]) -> impl Iterator<Item = (&str, &Item)> + use<'_> {

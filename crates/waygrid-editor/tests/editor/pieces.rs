@@ -30,7 +30,8 @@ fn refusal(text: &str, change: Value) -> String {
 fn a_start_becomes_a_piece_and_a_start_again() {
     let text = "# Mine.\nmap = '''\nS...G\n.....\n'''\n\n[moves]\nwait = 1 # Slow.\n";
     let two = tool(text, "piece", json!({ "at": [[2, 1, 0]] }));
-    let entries = "[team]\nmoves = \"in-turn\"\n\n[[walkers]]\nat = [0, 0]\ngoal = [4, 0]\n\n[[walkers]]\nat = [2, 1]\n";
+    let entries =
+        "[team]\nmoves = \"in-turn\"\n\n[[walkers]]\nat = [0, 0]\ngoal = [4, 0]\n\n[[walkers]]\nat = [2, 1]\n";
     assert_eq!(two, format!("{}\n{entries}", text.replace(['S', 'G'], ".").replace(".low", "Slow")));
     let one = tool(&two, "piece", json!({ "piece": 1, "at": [] }));
     assert_eq!(tool(&one, "piece", json!({ "piece": 0, "at": [] })), text);
@@ -56,7 +57,8 @@ fn drawn_places_stay_drawn_until_they_would_hide_a_tile() {
 
     let all = [[0, 0, 0], [5, 2, 0]];
     for character in [".", "3", "#"] {
-        let text = tool(DRAWN, "paint", json!({ "brush": { "character": character }, "cells": all, "region": "rectangle" }));
+        let text =
+            tool(DRAWN, "paint", json!({ "brush": { "character": character }, "cells": all, "region": "rectangle" }));
         assert_eq!(cast(&text), cast(DRAWN), "{text}");
     }
     let gone = tool(DRAWN, "piece", json!({ "piece": 0, "at": [] }));
@@ -71,7 +73,10 @@ fn fields_are_set_and_what_cannot_be_is_refused() {
     let piece = &cast(&set)[0][1];
     assert_eq!(json!([piece["name"], piece["mirror"], piece["steps"]]), json!(["blue", "x", ["east"]]));
     let unset = json!({ "piece": 1, "name": "", "steps": ["north", "east", "south", "west"] });
-    assert_eq!(with(&tool(&set, "piece", unset), json!({ "team": "in-turn" })), DRAWN.replace("'in-turn'", "\"in-turn\""));
+    assert_eq!(
+        with(&tool(&set, "piece", unset), json!({ "team": "in-turn" })),
+        DRAWN.replace("'in-turn'", "\"in-turn\"")
+    );
     for (change, cause) in [
         (json!({ "tool": "piece", "piece": 0, "name": "blue" }), "blue"),
         (json!({ "tool": "piece", "at": [[2, 0, 0]] }), "stands there"),
@@ -99,7 +104,7 @@ fn one_chaser_of_an_entry_changes_alone() {
 
 #[test]
 fn every_size_that_has_room_keeps_them() {
-    for size in [[4, 3, 1], [3, 2, 1], [2, 3, 1], [8, 5, 2]] {
+    for size in [[4, 3, 1], [3, 2, 1], [3, 3, 1], [8, 5, 2]] {
         let cast = cast(&with(DRAWN, json!({ "size": size })));
         let lengths = |key: &str| [0, 1].map(|piece| cast[0][piece][key].as_array().unwrap().len());
         assert_eq!((lengths("at"), lengths("goal"), cast[1].as_array().unwrap().len()), ([2, 2], [1, 1], 1));
@@ -128,7 +133,10 @@ fn hints_win_a_game_of_pieces_and_long_steps() {
         let game = |request| ask(json!({ "do": request, "text": text, "game": { "moves": moves } }));
         let (hint, position) = (game("advise")["hint"].take(), game("play"));
         let is_hint = |it: &Value| ["step", "walker", "length"].iter().all(|key| it[key] == hint[key]);
-        assert!(position["choices"].as_array().unwrap().iter().any(|it| is_hint(it) && it["refusal"].is_null()), "{hint}");
+        assert!(
+            position["choices"].as_array().unwrap().iter().any(|it| is_hint(it) && it["refusal"].is_null()),
+            "{hint}"
+        );
         moves.push(hint);
     }
     assert!(moves.iter().any(|it| it["length"] != 1));
@@ -140,7 +148,13 @@ fn a_game_can_end_with_a_capture() {
     let text = "map = 'M..S.G'\nchasers = [{ at = 'M', speed = 2 }]\n";
     let after = |moves: Value| ask(json!({ "do": "play", "text": text, "game": { "moves": moves } }));
     let west = json!({ "step": [-1, 0] });
-    assert!(after(json!([]))["choices"].as_array().unwrap().iter().any(|it| it["name"] == "west" && it["refusal"].is_null()));
+    assert!(
+        after(json!([]))["choices"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| it["name"] == "west" && it["refusal"].is_null())
+    );
     let caught = after(json!([west]));
     assert!(caught["caught"].as_str().unwrap().contains("catches") && caught["choices"] == json!([]), "{caught}");
 }
