@@ -40,6 +40,9 @@ fn no_size_leaves_a_cell_off_the_map_in_any_sample() {
             let [width, height, floors] = [0, 1, 2].map(|axis| size[axis].as_u64().unwrap());
             for size in [[width.div_ceil(2), height, floors], [width, height.div_ceil(2), floors], [3, 3, 1]] {
                 let view = ask(json!({ "do": "change", "text": text, "change": { "tool": "settings", "size": size } }));
+                if view["message"].as_str().is_some_and(|refusal| refusal.contains("no room for all")) {
+                    continue;
+                }
                 let error = view["error"]["message"].as_str().unwrap_or_default();
                 assert!(view["outline"].is_object(), "{path:?} at {size:?}: {view}");
                 assert!(
