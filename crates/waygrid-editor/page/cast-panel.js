@@ -65,7 +65,9 @@ export class CastPanel {
   refresh() {
     const { tool, cast, board } = this.tools;
     const [outline, { piece, chaser }] = [board.model.view?.outline, cast];
-    element("cast").hidden = !outline || (outline.pieces.length + outline.chasers.length === 0 && tool !== "piece");
+    const isPainting = ["brush", "rectangle", "fill", "fence"].includes(tool);
+    const isListed = !isPainting && (outline?.pieces.length || outline?.chasers.length);
+    element("cast").hidden = !outline || !(piece || chaser || isListed || tool === "piece");
     element("piece-form").hidden = !piece;
     element("chaser-form").hidden = !chaser;
     element("sliding").hidden = tool !== "piece";

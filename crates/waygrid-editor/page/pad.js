@@ -85,8 +85,8 @@ export function fillPad({ choices: all, won, hasDigits }, hinted, onPick) {
  */
 export function fillPieces({ scene, painter }, { pieces, movable, selected, hasDigits }, onPick) {
   const buttons = pieces.slice(0, MOST_BUTTONS).map((piece) => {
-    const { name, swatch } = scene.data.pieces[piece];
-    const digit = hasDigits && piece < 10 ? make("kbd", "", String(piece)) : "";
+    const { name, label, swatch } = scene.data.pieces[piece];
+    const digit = hasDigits && piece < 10 && label !== String(piece) ? make("kbd", "", String(piece)) : "";
     const button = make("button", "tile", painter.swatch(swatch, 34 * Math.max(2, devicePixelRatio)), digit);
     button.title = button.ariaLabel = sentence(name);
     [button.ariaPressed, button.ariaDisabled] = [String(piece === selected), String(!movable.includes(piece))];

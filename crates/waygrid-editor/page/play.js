@@ -38,7 +38,7 @@ export class Play {
   isOn = false;
   /** The one that the keys and the pad move. */
   piece = 0;
-  /** @type {Cell | undefined} Where the piece that is being dragged would go. */
+  /** @type {Choice | undefined} The move that letting go of the dragged piece would make. */
   target;
 
   /**
@@ -236,8 +236,7 @@ export class Play {
     find("rewind", HTMLElement).textContent = tr("Take back move {move}", { move: this.#losingMove });
     find("standing", HTMLElement).replaceChildren(...routeSummaries(view.scene, view.scene.lastFrame));
     const pad = { choices: this.choices, won: position.won, hasDigits: !this.digitsPick };
-    if (!position.caught)
-      fillPad(pad, this.hinted, (choice) => this.try((now) => now.find((other) => isSameMove(other, choice))));
+    fillPad(pad, this.hinted, (choice) => this.try((now) => now.find((other) => isSameMove(other, choice))));
     const pieces = this.isInTurn ? view.scene.data.pieces.map((_, index) => index) : [];
     fillPieces(view, { pieces, movable: this.#pieces, selected: this.piece, hasDigits: this.digitsPick }, (piece) =>
       this.select(piece),
@@ -287,9 +286,9 @@ export class Play {
       const end = to && !refusal ? this.#frontOf(choice, to) : undefined;
       if (end) ring(context, view, end, "user", digit ? 0.26 : 0.07, digit);
     }
-    const { hinted } = this;
-    const marked = this.target ?? (hinted && (hinted.to ?? view.walkerCell));
-    for (const cell of marked ? this.body(this.piece, marked) : []) ring(context, view, cell, "route", 0.44);
+    const marked = this.target ?? this.hinted;
+    const cell = marked && (marked.to ? this.#frontOf(marked, marked.to) : view.walkerCell);
+    if (cell) ring(context, view, cell, "route", 0.44);
   }
 
   /**

@@ -103,7 +103,7 @@ export class Steering {
     if (!drag) return;
     drag.hasLeft ||= !isSameCell(cell, drag.from);
     const choice = cell && drag.piece === play.piece ? this.#toward(play.choices, drag.from, cell) : undefined;
-    play.target = choice?.to && !choice.refusal ? choice.to : undefined;
+    play.target = choice?.refusal ? undefined : choice;
     play.player.view.update({});
   }
 
