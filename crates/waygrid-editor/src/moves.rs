@@ -35,7 +35,7 @@ pub fn tries(level: &Level, walker: usize, at: Cell) -> Vec<(Step, Option<Cell>)
     let reach = level.moves().reach.min(level.width().max(level.height()));
     let is_open = |&cell: &Cell| level.tile(cell).is_some_and(|tile| !tile.is_wall() || tile.becomes().is_some());
     let mut tries = Vec::new();
-    for step in level.choices(at).into_iter().filter(|&step| step != Step::WAIT) {
+    for step in level.bare_choices(at) {
         let own = mirror.map_or(step, |mirror| mirror.of(step));
         let (step, first) = (if is_in_turn { step.by(walker) } else { step }, level.neighbour(at, own));
         let way =

@@ -126,21 +126,26 @@ fn a_look_changes_no_rule() {
 }
 
 #[test]
-fn hints_win_a_game_of_pieces_and_long_steps() {
-    let text = include_str!("../../levels/car-park.toml");
-    let mut moves = Vec::new();
-    for _ in 0..par(text).as_u64().unwrap() {
-        let game = |request| ask(json!({ "do": request, "text": text, "game": { "moves": moves } }));
-        let (hint, position) = (game("advise")["hint"].take(), game("play"));
-        let is_hint = |it: &Value| ["step", "walker", "length"].iter().all(|key| it[key] == hint[key]);
-        assert!(
-            position["choices"].as_array().unwrap().iter().any(|it| is_hint(it) && it["refusal"].is_null()),
-            "{hint}"
-        );
-        moves.push(hint);
+fn hints_win_games_of_pieces_and_chasers() {
+    let twins = "map = 'A..#..B'\nteam = { moves = 'as-one', leave = true }\n\
+        walkers = [{ at = 'A', goal = [2, 0] }, { at = 'B', goal = [5, 0], mirror = 'x' }]\n";
+    let stairs = "floors = ['A./.B', 'G./.G']\ntiles.'/'.stairs = true\nteam = { moves = 'in-turn', leave = true }\n\
+        walkers = [{ at = 'A' }, { at = 'B' }]\n";
+    for text in [include_str!("../../levels/car-park.toml"), include_str!("../../levels/labyrinth.toml"), twins, stairs]
+    {
+        let mut moves = Vec::new();
+        for _ in 0..par(text).as_u64().unwrap() {
+            let game = |request| ask(json!({ "do": request, "text": text, "game": { "moves": moves } }));
+            let (advice, position) = (game("advise"), game("play"));
+            let is_hint =
+                |it: &&Value| ["step", "link", "walker", "length"].iter().all(|key| it[key] == advice["hint"][key]);
+            let listed = Vec::from_iter(position["choices"].as_array().unwrap().iter().filter(is_hint));
+            let is_once = listed.len() == 1 || text == twins && listed.len() == 2;
+            assert!(is_once && listed[0]["refusal"].is_null(), "{advice} after {moves:?} in\n{text}");
+            moves.push(advice["hint"].clone());
+        }
+        assert_eq!(ask(json!({ "do": "play", "text": text, "game": { "moves": moves } }))["won"], true);
     }
-    assert!(moves.iter().any(|it| it["length"] != 1));
-    assert_eq!(ask(json!({ "do": "play", "text": text, "game": { "moves": moves } }))["won"], true);
 }
 
 #[test]

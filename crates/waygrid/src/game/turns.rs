@@ -52,6 +52,14 @@ impl Level {
         choices.into_iter().map(|choice| topology.step(at, choice)).chain([Step::WAIT]).collect()
     }
 
+    /// The steps of one cell and the links from a cell of the map, which name no walker. For waygrid's own crates; not
+    /// promised.
+    #[doc(hidden)]
+    pub fn bare_choices(&self, at: Cell) -> Vec<Step> {
+        let topology = Topology::of(self);
+        topology.choices(self.grid().index(at) as u32).map(|choice| topology.step(at, choice)).collect()
+    }
+
     /// Plays one step, link or tick of waiting from the query's start; `None` if it is not [legal](Self::legal_steps).
     ///
     /// ```
