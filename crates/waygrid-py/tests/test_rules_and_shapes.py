@@ -1,11 +1,11 @@
-"""Variables, crates, fences, other prices, hexes, floors and links."""
+"""Variables, crates, fences, other prices, hexes, floors, links and teams."""
 
 import pickle
 
 import numpy as np
 import pytest
 
-from waygrid import InputError, Level, Solver, Walker, find_path
+from waygrid import InputError, Level, Link, Move, Solver, Walker, find_path
 
 SMALL_KEYS = {
     "k": {"do": "keys += 1", "becomes": "."},
@@ -89,3 +89,31 @@ def test_a_step_can_pay_the_mean_and_a_route_its_start(rules, cost):
     assert pickle.loads(pickle.dumps(route)).cost == cost
     level = pickle.loads(pickle.dumps(Level(costs=costs, moves=rules)))
     assert Solver(level).field((0, 0))[0, 2] == cost
+
+
+def test_a_teams_route_says_who_moves_and_how_far():
+    walkers = [{"at": "A", "name": "red", "goal": (3, 0)}, {"at": "B", "steps": ["south"]}]
+    level = Level(map="A.B.\n##.#", moves={"reach": 3}, team={"moves": "in-turn"}, walkers=walkers)
+    level = pickle.loads(pickle.dumps(level))
+    solver = Solver(level, order="rc")
+    route = solver.solve()
+    assert level.walkers == ["red", "B"]
+    assert route.moves == "B: D, red: R3"
+    for it in (route, pickle.loads(pickle.dumps(route))):
+        assert [(action.walker, action.step, action.length) for action in it.actions] == [(1, (1, 0), 1), (0, (0, 1), 3)]
+        assert it.places.tolist() == [[[0, 0], [0, 2]], [[0, 0], [1, 2]], [[0, 3], [1, 2]]]
+        assert solver.replay(it).valid
+    turn = solver.take_step(route.actions[0])
+    assert turn.places == [(0, 0), (1, 2)]
+    assert Move((0, 1), 0, 3) in Solver(turn.level, order="rc").legal_steps()
+    with pytest.raises(InputError, match="walker"):
+        solver.replay([Move((0, 1), -1)])
+
+
+def test_a_link_is_taken_from_its_own_walkers_cell():
+    walkers = [{"at": (0, 0)}, {"at": (2, 0), "goal": (4, 0)}]
+    links = [{"from": (2, 0), "to": (4, 0)}]
+    solver = Solver(Level(walls=[[0, 1, 0, 1, 0]], team={"moves": "in-turn"}, walkers=walkers, links=links))
+    assert solver.legal_steps() == [Move(Link((4, 0)), 1)]
+    assert solver.solve().actions[0].link == (4, 0)
+    assert solver.replay(solver.solve()).valid

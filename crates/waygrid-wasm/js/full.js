@@ -223,7 +223,7 @@ export class Solver extends BaseSolver {
 
   /**
    * Plays one step, or gives `null` if it is not legal.
-   * @param {Step} step
+   * @param {Step | Action} step
    * @param {Query} [query]
    * @returns {Played | null}
    */

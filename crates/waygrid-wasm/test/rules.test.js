@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 
-import { findPath, Solver, WaygridError } from "waygrid";
+import { findPath, Route, Solver, WaygridError } from "waygrid";
 
 import { example, inCheckout } from "./checkout.js";
 
@@ -190,4 +190,21 @@ test("a copy is edited apart, and kept routes are read until they are freed", ()
   assert.throws(() => solver.addDangers({ walls: [] }), /`hazards`/);
   assert.throws(() => solver.setCosts([3, 0], [1, 2]), /one for each cell/);
   assert.throws(() => solver.range({ maxCost: "6" }), /`maxCost`/);
+});
+
+test("a team's route says who moves and how far, also in a copy", () => {
+  const walkers = [
+    { at: "A", name: "red", goal: [3, 0] },
+    { at: "B", steps: ["south"] },
+  ];
+  const solver = new Solver({ map: ["A.B.", "##.#"], moves: { reach: 3 }, team: { moves: "in-turn" }, walkers });
+  const route = Route.from(structuredClone(solver.solve()));
+  assert.deepEqual(solver.walkers, ["red", "B"]);
+  assert.equal(route.moves, "B: D, red: R3");
+  assert.equal(route.actions.map(({ walker, length }) => `${walker}:${length}`).join(), "1:1,0:3");
+  assert.equal(JSON.stringify(route.places), "[[[0,0],[2,0]],[[0,0],[2,1]],[[3,0],[2,1]]]");
+  assert.deepEqual(route.path, Uint32Array.of(0, 0, 0, 0, 3, 0));
+  assert.ok(solver.replay(route.actions).valid);
+  const next = new Solver(solver.takeStep(route.actions[0]).level);
+  assert.ok(next.legalSteps().some((step) => step.length === 3));
 });

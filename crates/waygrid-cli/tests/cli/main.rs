@@ -10,6 +10,7 @@ mod inputs;
 mod languages;
 mod literals;
 mod output;
+mod pieces;
 mod rules_and_shapes;
 mod scratch;
 #[path = "../../../waygrid-json/tests/calls/table.rs"]

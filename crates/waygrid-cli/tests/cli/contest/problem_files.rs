@@ -125,15 +125,17 @@ fn the_manuals_problem_files_work() {
     let page = include_str!("../../../../../docs/problems/files.md");
     let blocks: Vec<&str> =
         page.split("```toml problem\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    assert!(blocks.len() == 2 && RESCUE.ends_with(blocks[0]));
+    assert!(blocks.len() == 3 && RESCUE.ends_with(blocks[0]));
     let desk = Scratch::with(&[("p.toml", blocks[1]), ("in", "3 1\n2 0 0\n")]);
     assert_eq!(desk.run("judge p.toml --strict in").exits(0), "Safe after 4 seconds.\n");
+    let desk = Scratch::with(&[("p.toml", blocks[2]), ("in", "3\nP.P\n.#.\n...\n")]);
+    assert_eq!(desk.run("judge p.toml --strict in").exits(0), "2\n");
 }
 
 #[test]
 fn problem_files_of_version_1_give_the_answers_that_they_gave() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../waygrid/tests/version-1");
-    for name in ["gems", "showers"] {
+    for name in ["gems", "showers", "meet"] {
         let [problem, input, answer] = ["problem.toml", "in", "out"]
             .map(|ending| fs::read_to_string(folder.join(format!("{name}.{ending}"))).unwrap());
         let desk = Scratch::with(&[("problem.toml", &problem), ("in", &input)]);

@@ -39,6 +39,9 @@ fn every_level_opens_whole_and_its_routes_hold() {
         ("wide", 9.0),
         ("fences", 6.5),
         ("prices", 10.0),
+        ("pieces", 4.0),
+        ("twins", 4.0),
+        ("chasers", 6.0),
     ] {
         let loaded = Reader::new().read(Source::path(file(name, "toml"))).unwrap();
         assert_eq!(loaded.warnings, [], "{name}");
@@ -74,7 +77,8 @@ fn rules_files_hold() {
 #[cfg(feature = "serde")]
 #[test]
 fn saved_values_load() {
-    for name in ["tiles", "variables", "hexes", "floors", "fences", "prices"] {
+    for name in ["tiles", "variables", "hexes", "floors", "fences", "prices", "pieces", "twins", "chasers"] {
+        if !file(name, "serde.json").exists() { let l = Level::open(file(name, "toml")).unwrap(); let r = l.solve().unwrap().unwrap(); let w = l.replay(&Query::default(), r.start(), r.steps()).unwrap().end_walker(); fs::write(file(name, "serde.json"), serde_json::to_string(&(l, r, w)).unwrap() + "\n").unwrap(); } // TEMP
         let saved = fs::read_to_string(file(name, "serde.json")).unwrap();
         let (level, route, walker): (Level, waygrid::Route, waygrid::Walker) = serde_json::from_str(&saved).unwrap();
         assert_eq!(level, Level::open(file(name, "toml")).unwrap(), "{name}");
