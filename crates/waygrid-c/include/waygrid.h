@@ -55,7 +55,8 @@ enum WaygridStepKind
   : int32_t
 #endif // __cplusplus
  {
-    // It moves by `dx` and `dy`. On hexes they name a direction: northeast is 1, -1 on every row.
+    // It moves by `dx` and `dy`. On hexes they name a direction: northeast is 1, -1 on every row. For a long step
+    // they are its direction times its length.
     WAYGRID_STEP_KIND_MOVE = 0,
     // It stays put.
     WAYGRID_STEP_KIND_WAIT = 1,
@@ -123,10 +124,14 @@ typedef struct {
     uint64_t repeat;
     // What the walker chose to do.
     WaygridStep step;
-    // Where the walker comes to rest.
+    // Where `walker` comes to rest.
     WaygridCell to;
     // Always 0. It leaves the struct no padding, so that a new field changes its size.
     uint32_t reserved;
+    // The number of the walker that takes it, in a team that moves in turn; otherwise 0.
+    uint32_t walker;
+    // How many cells a long step goes; 1 for any other.
+    uint32_t length;
 } WaygridAction;
 
 #ifdef __cplusplus
@@ -206,12 +211,21 @@ WaygridStatus waygrid_solver_would_cut(const WaygridSolver *solver,
                                        size_t count,
                                        bool *cuts);
 
-// Gives the steps, links and wait that the walker may choose on the query's one start, and would survive.
+// Gives the steps, links and wait that the walker may choose on the query's one start, and would survive. In a
+// team that moves in turn, they are walker 0's.
 WaygridStatus waygrid_solver_legal_steps(const WaygridSolver *solver,
                                          const WaygridQuery *query,
                                          WaygridStep *steps,
                                          size_t capacity,
                                          size_t *needed);
+
+// As waygrid_solver_legal_steps, for any walker of a team. What all do together, such as a wait, counts for each.
+WaygridStatus waygrid_solver_walker_steps(const WaygridSolver *solver,
+                                          const WaygridQuery *query,
+                                          uint32_t walker,
+                                          WaygridStep *steps,
+                                          size_t capacity,
+                                          size_t *needed);
 
 // Says whether no wall, fence or door that is locked to the query's walker lies between the centres of two cells.
 WaygridStatus waygrid_solver_line_of_sight(const WaygridSolver *solver,
@@ -408,6 +422,13 @@ WaygridStatus waygrid_route_cells_by_tick(const WaygridRoute *route,
 // Gives the start, then the cell where each step comes to rest. Waits add nothing.
 WaygridStatus waygrid_route_cells(const WaygridRoute *route, WaygridCell *cells, size_t capacity, size_t *needed);
 
+// As waygrid_route_cells, which follows walker 0, for any walker of a team. Another's step repeats its cell.
+WaygridStatus waygrid_route_walker_cells(const WaygridRoute *route,
+                                         uint32_t walker,
+                                         WaygridCell *cells,
+                                         size_t capacity,
+                                         size_t *needed);
+
 // Gives a route's actions in order. Pass `sizeof(WaygridAction)` as `action_size`, so that the program works with a
 // library whose struct has more fields or fewer. Fields that the library does not have are set to 0.
 WaygridStatus waygrid_route_actions(const WaygridRoute *route,
@@ -441,6 +462,9 @@ void waygrid_solver_free(WaygridSolver *solver);
 
 // Gives the map's width, height and number of floors as `x`, `y` and `z`.
 WaygridStatus waygrid_solver_size(const WaygridSolver *solver, WaygridCell *size);
+
+// Gives the number of walkers, which is 1 unless the level has a team.
+WaygridStatus waygrid_solver_walker_count(const WaygridSolver *solver, uint32_t *count);
 
 // Gives the warnings and notes from reading the level, a line for each. `needed` counts the NUL.
 WaygridStatus waygrid_solver_warnings(const WaygridSolver *solver, char *text, size_t capacity, size_t *needed);

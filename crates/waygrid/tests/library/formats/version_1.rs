@@ -78,7 +78,6 @@ fn rules_files_hold() {
 #[test]
 fn saved_values_load() {
     for name in ["tiles", "variables", "hexes", "floors", "fences", "prices", "pieces", "twins", "chasers"] {
-        if !file(name, "serde.json").exists() { let l = Level::open(file(name, "toml")).unwrap(); let r = l.solve().unwrap().unwrap(); let w = l.replay(&Query::default(), r.start(), r.steps()).unwrap().end_walker(); fs::write(file(name, "serde.json"), serde_json::to_string(&(l, r, w)).unwrap() + "\n").unwrap(); } // TEMP
         let saved = fs::read_to_string(file(name, "serde.json")).unwrap();
         let (level, route, walker): (Level, waygrid::Route, waygrid::Walker) = serde_json::from_str(&saved).unwrap();
         assert_eq!(level, Level::open(file(name, "toml")).unwrap(), "{name}");
