@@ -13,6 +13,7 @@ pages! {
     readme: "README.md",
     analysis: "docs/analysis.md",
     formats: "docs/formats.md",
+    pieces: "docs/pieces.md",
     rules: "docs/rules.md",
     shapes: "docs/shapes.md",
     variables: "docs/variables.md",

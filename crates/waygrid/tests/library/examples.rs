@@ -19,6 +19,8 @@ const COSTS: &[(&str, &str)] = &[
     ("knights-pond.toml", "11"),
     ("maze.txt", "86"),
     ("meteor.txt", "16"),
+    ("minotaur.toml", "37"),
+    ("mirror-twins.toml", "26"),
     ("mountain-pass.toml", "14.4852813742"),
     ("pearl-diver.toml", "70"),
     ("piano-movers.toml", "33"),
@@ -29,6 +31,7 @@ const COSTS: &[(&str, &str)] = &[
     ("terrain.csv", "29"),
     ("thin-ice.toml", "25"),
     ("tide-causeway.toml", "45.25"),
+    ("traffic-jam.toml", "27"),
     ("warehouse-robot.toml", "44"),
     ("wizards-tower.toml", "40"),
 ];
