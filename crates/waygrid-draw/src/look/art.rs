@@ -39,7 +39,7 @@ impl Symbol {
             Self::GrippingIce => Sprite::ground(ICE.faded(0.6)),
             Self::Gate { tag, open } => fixtures::gate(tag, *open),
             Self::Trap { tag, armed, variety } => fixtures::trap(tag, *armed, *variety),
-            Self::Rule(tag, ways) => fixtures::rule(tag, ways),
+            Self::Rule(tag, ways) => fixtures::rule(tag, ways.as_deref()),
             Self::Styled(look) => look.sprite(),
             Self::Button { tag, pressed } => fixtures::button(tag, *pressed),
             Self::Script { tag, change, effect } => fixtures::script(tag, change, *effect),

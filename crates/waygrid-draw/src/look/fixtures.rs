@@ -83,10 +83,13 @@ pub fn gate(tag: &Tag, open: bool) -> Sprite {
     }
 }
 
-pub fn rule(tag: &Tag, ways: &[Arrow]) -> Sprite {
+/// A tile that bars some has arrows for the ways in, or else a frame.
+pub fn rule(tag: &Tag, ways: Option<&[Arrow]>) -> Sprite {
     let letter = label(tag.letter, MIDDLE, Anchor::Middle, [46.0, 46.0], tag.hue);
-    let arrows = ways.iter().map(|&way| Shape::fill(facing(way, "M79 38L94 50L79 62Z"), tag.hue));
-    Sprite { under: arrows.chain([letter]).collect(), ..Sprite::ground(tag.hue.faded(0.18)) }
+    let arrows = ways.into_iter().flatten().map(|&way| Shape::fill(facing(way, "M79 38L94 50L79 62Z"), tag.hue));
+    let frame = ways.filter(|ways| ways.is_empty()).map(|_| outline("M16 88V42A34 30 0 0 1 84 42V88"));
+    let under = arrows.chain(frame.map(|frame| Shape::stroke(frame, tag.hue, 7.0))).chain([letter]).collect();
+    Sprite { under, ..Sprite::ground(tag.hue.faded(0.18)) }
 }
 
 /// Spikes, or in a level with several such rules a saw, a bolt, waves and so on, each with its letter.

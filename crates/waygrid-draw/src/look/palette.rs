@@ -85,9 +85,12 @@ pub fn ink_on(ground: Color) -> Color {
     Color { light: ink(ground.light), dark: ink(ground.dark) }
 }
 
-/// The colour of a tile's `fill`.
-pub fn fill(text: &str) -> Option<Color> {
-    let Some(digits) = text.strip_prefix('#') else { return suggested_hue(text).map(|hue| paint(text, hue)) };
+/// The colour of a tile's `fill`. On ground, a name is a paler shade, which leaves routes and pieces in view.
+pub fn fill(text: &str, is_ground: bool) -> Option<Color> {
+    let strength = if is_ground && !matches!(text, "black" | "white") { 0.5 } else { 1.0 };
+    let Some(digits) = text.strip_prefix('#') else {
+        return suggested_hue(text).map(|hue| paint(text, hue).faded(strength).over(FLOOR));
+    };
     let digits =
         if digits.len() == 3 { digits.chars().flat_map(|digit| [digit; 2]).collect() } else { digits.to_owned() };
     u32::from_str_radix(&digits, 16).ok().map(|rgb| Color::new(rgb, rgb))

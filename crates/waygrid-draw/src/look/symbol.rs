@@ -112,8 +112,8 @@ pub enum Symbol {
         /// Which of the level's such expressions it has, if there are several.
         variety: Option<usize>,
     },
-    /// A tile whose rule, which is the tag's name, has no picture. With the ways in, if it bars others.
-    Rule(Tag, Vec<Arrow>),
+    /// A tile whose rule, which is the tag's name, has no picture. One with an `if` has the ways in that are known.
+    Rule(Tag, Option<Vec<Arrow>>),
     /// The expressions of the tile `.`, in words. Marks on all the floor would hide the rest.
     Floor(String),
     Styled(Box<OwnLook>),

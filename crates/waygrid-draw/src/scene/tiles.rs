@@ -232,18 +232,18 @@ impl<'a> TileSymbols<'a> {
         let (marks, floor) = (&self.rule_marks, &self.rule_marks.floor);
         let words = || listed(rules::of_code(tile, SHORT_CODE));
         if tile.is_plain() {
-            let letter = marks.plain.filter(|_| tile.cost() == 1.0)?;
-            return Some(Symbol::Rule(Tag { name: tr!("plain floor"), letter, hue: palette::WOOD }, Vec::new()));
+            let letter = marks.plain.filter(|_| *tile == Tile::floor())?;
+            return Some(Symbol::Rule(Tag { name: tr!("plain floor"), letter, hue: palette::WOOD }, None));
         }
         let is_own = |expr: &&Expr| expressions(floor).all(|other| other != *expr);
         let mut unshown = [tile.condition(), tile.cost_expr(), tile.ticks_expr()].into_iter().flatten().filter(is_own);
         if unshown.any(|expr| reading.value(expr).is_none()) || is_bare && expressions(tile).any(|expr| is_own(&expr)) {
-            let ways = tile.condition().into_iter().flat_map(|condition| reading.ways(condition));
+            let ways = tile.condition().map(|condition| reading.ways(condition).map(|way| self.arrow(way)).collect());
             let names = expressions(tile)
                 .flat_map(Expr::names)
                 .filter(|name| self.level.team().is_some_and(|team| team.find(name).is_some()));
             let tag = Tag { name: words(), ..self.code_tag(tile, "", names) };
-            return Some(Symbol::Rule(tag, ways.map(|way| self.arrow(way)).collect()));
+            return Some(Symbol::Rule(tag, ways));
         }
         (is_bare && (expressions(tile).next().is_some() || tile.script().is_some())).then(|| Symbol::Floor(words()))
     }
@@ -310,6 +310,11 @@ impl<'a> TileSymbols<'a> {
         self.samples.iter().any(|tile| expressions(tile).next().is_some())
     }
 
+    /// Whether plain floor has a mark, which the start and the goal do not share.
+    pub fn marks_plain_floor(&self) -> bool {
+        self.rule_marks.plain.is_some()
+    }
+
     pub fn has_buttons(&self) -> bool {
         self.samples.iter().any(|tile| tile.button().is_some())
     }
@@ -358,6 +363,6 @@ fn crate_look(tile: &Tile, tag: Tag) -> Tag {
     Tag {
         name: tile.label().map_or(tag.name, name),
         letter: symbol.unwrap_or(tag.letter),
-        hue: tile.fill().and_then(palette::fill).unwrap_or(tag.hue),
+        hue: tile.fill().and_then(|fill| palette::fill(fill, false)).unwrap_or(tag.hue),
     }
 }

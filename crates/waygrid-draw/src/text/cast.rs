@@ -55,7 +55,7 @@ pub fn rules(level: &Level) -> Vec<Rule> {
 
 fn of_team(team: &Team) -> Vec<String> {
     let lines = [
-        Some(if team.moves == TeamMoves::AsOne { tr!("all step together") } else { tr!("one steps at a time") }),
+        Some(if team.moves == TeamMoves::AsOne { tr!("all move together") } else { tr!("one moves at a time") }),
         team.leave.then(|| tr!("each leaves the board when it arrives")),
         team.overlap.then(|| tr!("they pass through each other")),
     ];

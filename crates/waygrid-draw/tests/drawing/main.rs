@@ -1,6 +1,8 @@
 //! What the drawings show, held to what the engine says.
 
 mod fences;
+mod looks;
+mod pieces;
 mod prices;
 mod shapes;
 mod user_rules;
@@ -31,6 +33,13 @@ fn with_route<T>(level: LevelBuilder, steps: &[Step], look: impl FnOnce(&Solver,
 /// Steps by the digits of a number pad: 8 is north, 3 southeast and 5 a wait.
 fn steps(digits: &str) -> Vec<Step> {
     digits.bytes().map(|digit| i32::from(digit - b'1')).map(|key| Step::new(key % 3 - 1, 1 - key / 3)).collect()
+}
+
+/// The rows of the board in each frame of a scene with no captions.
+fn boards(scene: &Scene<'_>, rows: usize) -> Vec<Vec<String>> {
+    let frames = Frames::new(scene).unwrap();
+    let board = |frame| frames.frame(frame, "", &PLAIN).unwrap().into_iter().skip(1).take(rows);
+    (0..=frames.last_frame()).map(|frame| board(frame).map(|row| row[4..].to_owned()).collect()).collect()
 }
 
 fn corner_to_corner(width: u32, height: u32) -> LevelBuilder {
