@@ -1,6 +1,6 @@
 //! What pieces, their goals and chasers look like in a picture.
 
-use kurbo::{Affine, BezPath, Point, Rect, RoundedRect, Vec2};
+use kurbo::{Affine, BezPath, Circle, Point, Rect, RoundedRect, Vec2};
 
 use super::art::facing;
 use super::body::{Body, SIDES};
@@ -49,7 +49,7 @@ impl Member {
     }
 
     fn rim(&self) -> Color {
-        SHADOW.faded(0.3).over(self.paint)
+        if self.hue == INK { MUTED } else { SHADOW.faded(0.3).over(self.paint) }
     }
 
     /// The bounds of a straight body that only moves along its length.
@@ -120,13 +120,11 @@ pub fn home(member: &Member, joined: [bool; 4], is_own: bool) -> Sprite {
         Affine::rotate_about(Vec2::new(dx.into(), dy.into()).angle(), MIDDLE) * outline("M96 8V92")
     });
     let edges = Shape::dashed(edges.collect::<BezPath>(), member.hue, 5.0, [13.5, 10.0]);
-    let mut sprite = Sprite::ground(member.paint.faded(0.22)).with_under(edges).with_far(member.paint.faded(0.5));
-    sprite.under.extend(flag(member.hue).into_iter().filter(|_| is_own));
-    sprite
-}
-
-fn flag(color: Color) -> [Shape; 2] {
-    [Shape::stroke(outline("M36 28V75"), color, 6.0), Shape::fill(outline("M36 25L73 41L36 57Z"), color)]
+    let (pole, cloth) = (outline("M36 28V75"), outline("M36 25L73 41L36 57Z"));
+    let backing = Shape::fill(Circle::new(MIDDLE, 33.0), member.paint.faded(0.22).over(FLOOR));
+    let flag = [backing, Shape::stroke(pole, member.hue, 6.0), Shape::fill(cloth, member.hue)];
+    let ground = Sprite::ground(member.paint.faded(0.22)).with_under(edges).with_far(member.paint.faded(0.5));
+    ground.with_over(flag.into_iter().filter(|_| is_own))
 }
 
 /// The sign on a piece's goal, which stays in view whatever stands there.

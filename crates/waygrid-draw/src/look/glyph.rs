@@ -6,6 +6,7 @@ use super::color::Color;
 use super::palette::*;
 use super::symbol::{Arrow, Effect, LinkEnd, Motion, Role, Symbol, Tag};
 use crate::text::Locale;
+use crate::text::words::columns;
 
 #[derive(Clone, Debug)]
 pub struct Glyph {
@@ -142,15 +143,19 @@ pub fn body_cell(label: &str, [north, east, south, west]: [bool; 4]) -> String {
         if Locale::current().ascii { ["(\\/|", ")/\\|", "--- "] } else { ["(╰╭│", ")╯╮│", "─── "] };
     let [left, right, line] = [lefts, rights, lines]
         .map(|forms| forms.chars().nth(usize::from(north) + 2 * usize::from(south)).unwrap_or(' '));
-    let middle = if label.is_empty() { line.to_string() } else { label.to_owned() };
-    let whole = format!("{}{middle}{}", if west { line } else { left }, if east { line } else { right });
-    if label.len() < 3 { whole.chars().take(3).collect() } else { fitted("", label, "…") }
+    let [left, right] = [if west { line } else { left }, if east { line } else { right }];
+    match columns(label) {
+        0 => String::from_iter([left, line, right]),
+        1 => format!("{left}{label}{right}"),
+        2 => format!("{left}{label}"),
+        _ => fitted("", label, "…"),
+    }
 }
 
 /// A number after a prefix, without its fraction if that is too long, or else the stand-in.
 fn fitted(prefix: &str, number: &str, stand_in: &str) -> String {
     let forms = [number, number.split('.').next().unwrap_or(number)];
-    let fitting = forms.into_iter().find(|form| !form.is_empty() && prefix.len() + form.len() <= 3);
+    let fitting = forms.into_iter().find(|form| !form.is_empty() && prefix.len() + columns(form) <= 3);
     fitting.map_or(stand_in.into(), |form| format!("{prefix}{form}"))
 }
 

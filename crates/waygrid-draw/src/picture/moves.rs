@@ -69,7 +69,7 @@ fn sign(canvas: &mut Canvas, scene: &Scene<'_>, action: ReplayedAction<'_>, boun
     };
     let place = Affine::rotate(angle).then_translate(at.to_vec2());
     canvas.add(Shape::stroke(place * BezPath::from_svg(icon).unwrap_or_default(), ink, 1.7));
-    let size = |text: &str| SIZE.min(21.0 / text.len() as f64);
+    let size = |text: &str| SIZE.min(21.0 / text.chars().count() as f64);
     if let Some(label) = label {
         canvas.add(Text::new(&label, at - (13.5, 0.0), Anchor::Middle, size(&label), ink).bold());
     }

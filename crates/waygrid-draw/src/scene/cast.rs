@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use waygrid::{Cell, Level, Piece, Step};
+use waygrid::{Cell, Level, Piece, Step, Team};
 
 use super::extras::Extras;
-use super::letters::Letters;
+use super::letters::telling_end;
 use super::pins::{CORNERS, Pin};
 use super::projection::arrow;
-use crate::look::palette::{INK, PIECE_HUES, paint, suggested_hue};
+use crate::look::palette::{INK, PIECE_HUES, chinese_color, paint, suggested_hue};
 use crate::look::{Body, Color, Member, Offset, SIDES, Symbol, plus};
-use crate::text::words::{place, walker_name};
+use crate::text::Locale;
+use crate::text::words::{columns, place, walker_name};
 use crate::tr;
 
 /// With more goal cells than this, a body is not outlined on each.
@@ -26,16 +27,14 @@ pub fn pieces(level: &Level) -> &[Piece] {
 }
 
 pub fn members(level: &Level) -> Vec<Arc<Member>> {
-    let (pieces, mut letters) = (pieces(level), Letters::default());
+    let (pieces, labels) = (pieces(level), level.team().map(labels).unwrap_or_default());
     let goals = pieces.iter().filter(|piece| !piece.goal.is_empty()).count();
     let member = |(index, (piece, hue)): (usize, (&Piece, Color))| {
         let name = walker_name(level, index);
-        // Digits are the numbers of those with no name.
-        let letter = piece.name.as_ref().map(|name| letters.take_letter(name)).filter(char::is_ascii_alphabetic);
         let ways = piece.steps.as_ref().and_then(|steps| steps.iter().map(|step| step.direction()).collect());
         Arc::new(Member {
             is_named: piece.name.is_some(),
-            label: letter.map_or(index.to_string(), |letter| letter.to_ascii_uppercase().into()),
+            label: labels[index].clone(),
             hue,
             paint: paint(&name, hue),
             body: body(level, &piece.at),
@@ -49,6 +48,27 @@ pub fn members(level: &Level) -> Vec<Arc<Member>> {
         })
     };
     pieces.iter().zip(hues(pieces)).enumerate().map(member).collect()
+}
+
+/// One with no name has the letter or number that moves call it by. The others have a letter each, from their names.
+fn labels(team: &Team) -> Vec<String> {
+    let is_shown = |letter: char| letter.is_ascii() || !Locale::current().ascii && columns(&letter.to_string()) > 0;
+    let given = |walker: usize| {
+        Some(team.label(walker)).filter(|it| team.walkers[walker].name.is_none() && it.chars().all(is_shown))
+    };
+    let given = Vec::from_iter((0..team.walkers.len()).map(given));
+    let mut taken = FxHashSet::from_iter(given.iter().flatten().map(|label| label.to_uppercase()));
+    let mut from_name = |name: &str| {
+        let own = [telling_end(name), name, chinese_color(name).unwrap_or_default()].into_iter().flat_map(str::chars);
+        let letters = own.chain('a'..='z').filter(|&letter| letter.is_alphabetic() && is_shown(letter));
+        letters
+            .map(|letter| letter.to_uppercase().take(1).collect::<String>())
+            .find(|letter| taken.insert(letter.clone()))
+    };
+    let label = |(walker, given): (usize, Option<String>)| {
+        given.or_else(|| from_name(team.walkers[walker].name.as_deref()?)).unwrap_or(walker.to_string())
+    };
+    given.into_iter().enumerate().map(label).collect()
 }
 
 /// Names that are colours take theirs. Of the rest, those with goals choose first, so the car that must get out is red.
@@ -104,9 +124,11 @@ pub fn mark_goals(level: &Level, members: &[Arc<Member>], extras: &mut Extras) -
                 extras.add(cell, Symbol::Home { member: member.clone(), joined, is_own: cell == goal });
                 extras.note(cell, &tr!("goal of {walker}", walker = member.name));
             }
-            let corner = CORNERS.get(signs.iter().filter(|sign| sign.cell == goal).count()).filter(|_| has_signs);
+            // The top left corner of a body is the furthest from its label.
+            let earlier = signs.iter().filter(|sign| sign.cell == goal).count();
+            let corner = [1, 0, 3, 2].get(earlier).map(|&corner| CORNERS[corner]).filter(|_| has_signs);
             let sign = Pin::new(goal, Symbol::GoalSign(member.clone()), 0);
-            signs.extend(corner.map(|&corner| Pin { size: 0.62, ..sign.aside(corner) }));
+            signs.extend(corner.map(|corner| Pin { size: 0.62, ..sign.aside(corner) }));
         }
     }
     signs

@@ -60,6 +60,11 @@ pub fn styled(tile: &Tile, rules: Vec<Symbol>) -> Vec<Symbol> {
         return rules;
     }
     let symbol = tile.symbol().map(|symbol| harmless(symbol).into_owned());
-    let look = OwnLook { label: tile.label().map(name), symbol, fill: tile.fill().and_then(|fill| palette::fill(fill, !tile.is_wall())), rules };
+    let look = OwnLook {
+        label: tile.label().map(name),
+        symbol,
+        fill: tile.fill().and_then(|fill| palette::fill(fill, !tile.is_wall())),
+        rules,
+    };
     vec![Symbol::Styled(Box::new(look))]
 }

@@ -70,7 +70,7 @@ pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
             _ => "•",
         }),
         (Symbol::Piece(member), Some(glyph)) => {
-            screen.paint(if member.label.len() == 1 { &member.label } else { "@" }, glyph.color, far, true)
+            screen.paint(if columns(&member.label) == 1 { &member.label } else { "@" }, glyph.color, far, true)
         }
         (Symbol::Fence, _) if screen.colors == Colors::None => spelled("░"),
         (_, Some(glyph)) if glyph.stays && columns(&spelled(&glyph.text)) == 1 => {

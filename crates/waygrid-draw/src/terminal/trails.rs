@@ -60,7 +60,9 @@ pub fn lay(trails: &mut [Option<Trail>], level: &Level, area: Area, role: Role, 
     let mut touch = |cell: Cell, sides: u8, mark: Option<String>, flown: bool| {
         let Some(index) = area.index(cell) else { return };
         let slot = &mut trails[index];
-        let trail = match slot.take().filter(|trail| trail.role == role && (flown || !trail.flown)) {
+        // The lines of a team's walkers join where they meet, for one that ended at another's would seem broken.
+        let joins = |other: Role| other == role || matches!((other, role), (Role::Piece(_), Role::Piece(_)));
+        let trail = match slot.take().filter(|trail| joins(trail.role) && (flown || !trail.flown)) {
             Some(old) if flown => old,
             Some(old) if sides != 0 && old.sides != 0 => Trail { sides: old.sides | sides, mark: None, ..old },
             Some(old) => Trail { sides: old.sides | sides, mark: mark.or(old.mark), ..old },

@@ -43,13 +43,11 @@ fn labelled(level: &Level, cell: Cell, [first, second]: [f64; 2]) -> String {
     if level.has_floors() { format!("({first}, {second}, {})", cell.z) } else { format!("({first}, {second})") }
 }
 
-/// What sentences call a walker: its name, or else its number in a team.
+/// What sentences call a walker: its name, or else `walker` and its letter or number in a team.
 pub fn walker_name(level: &Level, walker: usize) -> String {
-    match level.team().map(|team| team.walkers.get(walker).and_then(|piece| piece.name.as_deref())) {
-        Some(Some(text)) => name(text),
-        Some(None) => tr!("walker {number}", number = walker),
-        None => tr!("the walker"),
-    }
+    let Some(team) = level.team() else { return tr!("the walker") };
+    let (label, is_named) = (name(&team.label(walker)), team.walkers.get(walker).is_some_and(|it| it.name.is_some()));
+    if is_named { label } else { tr!("walker {label}", label) }
 }
 
 /// `1 tick`, `2 ticks`. The catalogue has the plural, as `{n} ticks`.

@@ -44,7 +44,8 @@ fn rules_have_marks_of_their_own_and_the_floor_has_none() {
     let level = Level::from_map("S...G\nHab.P").variable("n", Variable::new(0));
     let level = level.legend('.', Tile::floor().with_cost_expr("1 + (dy < 0)".parse().unwrap()));
     let level = level.legend('H', Tile::floor().with_condition("dx == 0".parse().unwrap()));
-    let (row, drawing) = drawn(level.legend('a', deadly("n == 0")).legend('b', deadly("n < 1")).legend('P', Tile::floor()));
+    let (row, drawing) =
+        drawn(level.legend('a', deadly("n == 0")).legend('b', deadly("n < 1")).legend('P', Tile::floor()));
     assert_eq!(row, "<H>^a^^b^ · <P>");
     for meaning in ["<H> open if `dx == 0`", "· floor: costs `1 + (dy < 0)`", "^b^ deadly while `n < 1`"] {
         assert!(drawing.contains(meaning), "{drawing}");
