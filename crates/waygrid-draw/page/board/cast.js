@@ -40,8 +40,9 @@ export function drawCast(context, drawing, { route, time, still, selected }) {
     if (size === 0) return;
     const piece = pieces.at(index);
     const { over } = sprites[(piece ?? chasers[index - pieces.length]).sprite];
-    const side = piece && piece.offsets.length > 1 ? camera.side : figureSide(drawing, true);
-    atPlace(context, drawing, placeOf(walk, still ? 0 : time), (side * size) / style.unit, () => {
+    const isBody = piece !== undefined && piece.offsets.length > 1;
+    const scale = ((isBody ? camera.side : figureSide(drawing, true)) * size) / style.unit;
+    atPlace(context, drawing, { ...placeOf(walk, still ? 0 : time), isBody }, scale, () => {
       over.forEach((shape) => painter.shape(context, shape));
       if (!piece || index !== selected) return;
       painter.stroke(context, new Path2D(piece.halo), { color: style.paper, width: 11, dash: [] });
@@ -51,22 +52,25 @@ export function drawCast(context, drawing, { route, time, still, selected }) {
 }
 
 /**
- * Has a sprite drawn at a place, and again on the other side of each edge that wraps.
+ * Has a sprite drawn at a place, and again on the other side of an edge that wraps if it may lie across that.
  * @param {CanvasRenderingContext2D} context
  * @param {Drawing} drawing
- * @param {{ cell: Cell, lag: Pair }} place
+ * @param {{ cell: Cell, lag: Pair, isBody: boolean }} place
  * @param {number} scale Pixels to a unit.
  * @param {() => void} draw
  */
-function atPlace(context, { scene: { grid, data }, camera }, { cell, lag }, scale, draw) {
+function atPlace(context, { scene: { grid, data }, camera }, { cell, lag, isBody }, scale, draw) {
+  const [[x, y], { origin }] = [grid.center(cell), grid.floors[cell[2]]];
+  const fromCorner = [x, y].map((at, axis) => at + lag[axis] - origin[axis]);
+  const goesOut = fromCorner.some((at, axis) => at < 0.49 || at > grid.floorSize[axis] - 0.49);
+  const isAcross = grid.wrap.includes(true) && (isBody || goesOut);
   const [across, down] = lag.map((by, axis) => {
     const lap = grid.size[axis] * grid.pitch[axis];
-    return grid.wrap[axis] ? [0, -lap, lap].map((laps) => (by % lap) + laps) : [by];
+    return isAcross && grid.wrap[axis] ? [0, -lap, lap].map((laps) => (by % lap) + laps) : [by];
   });
-  const [x, y] = grid.center(cell);
   context.save();
-  if (grid.wrap.includes(true)) {
-    const [[left, top], [width, height]] = [camera.toView(grid.floors[cell[2]].origin), grid.floorSize];
+  if (isAcross) {
+    const [[left, top], [width, height]] = [camera.toView(origin), grid.floorSize];
     const bounds = new Path2D();
     bounds.rect(left, top, width * camera.side, height * camera.side);
     context.clip(bounds);

@@ -30,7 +30,7 @@ function unseen(view, searching) {
     // A line is known by its colour and whether it has dashes.
     const { pen } = [...data.sprites[swatch].under, ...data.sprites[swatch].over][0] ?? {};
     const lines = [
-      ...without.tracks.flatMap(({ pens }) => pens.map(([, line]) => line)),
+      ...without.tracks.flatMap(({ trails }) => trails).flatMap(({ pens }) => pens.map(([, line]) => line)),
       ...without.lines.map((it) => it.pen),
     ];
     if (pen && !data.sprites.some(({ meanings }) => meanings.includes(meaning))) {

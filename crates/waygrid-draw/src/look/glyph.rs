@@ -115,6 +115,7 @@ impl Symbol {
             Self::Piece(member) if member.body.is_single() => {
                 over(&fitted("@", &member.label, "@"), ink_on(member.paint))
             }
+            Self::Piece(member) if columns(&member.label) == 2 => over(&member.label, ink_on(member.paint)),
             Self::Piece(member) => over(&body_cell(&member.label, [false; 4]), ink_on(member.paint)),
             Self::PieceDestination(member) => over(&fitted("E", &member.label, "E"), member.hue),
             Self::Home { member, is_own: true, .. } | Self::GoalSign(member) => {

@@ -87,6 +87,10 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
             _ => view.center(pin.cell),
         };
         let glides = matches!(pin.symbol, Symbol::Piece(_) | Symbol::PieceDestination(_) | Symbol::Chaser(_));
+        // A body may lie across an edge that wraps. Anything else is on both sides only as it goes out of the floor.
+        let is_body = matches!(&pin.symbol, Symbol::Piece(it) | Symbol::PieceDestination(it) if !it.body.is_single());
+        let middles = view.projection.floor(pin.cell.z).inset(-0.49 * UNIT);
+        let is_across = is_body || glides && !middles.contains(view.projection.center(pin.cell) + pin.lag * UNIT);
         let least = match () {
             () if pin.symbol.is_landmark() => LEAST_FIGURE,
             // A body must keep to the size of its cells.
@@ -96,7 +100,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
         let side = (view.cell() * view.projection.sprite_size()).max(least);
         let shapes = sprites.entry(pin.symbol).or_insert_with_key(|symbol| symbol.sprite().over.into());
         let (at, scale) = (at + pin.shift * side, view.cell() / UNIT);
-        if glides && scene.level().wrap() != Wrap::NONE {
+        if is_across && scene.level().wrap() != Wrap::NONE {
             let mut copies = Canvas::default();
             for lap in view.projection.laps(scene.level(), pin.lag * UNIT) {
                 copies.stamp(shapes, at + lap * scale, side * pin.size);

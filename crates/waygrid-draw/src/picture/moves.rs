@@ -1,4 +1,4 @@
-//! The moves of a team as a strip of small signs. Lines on the board cannot show their order.
+//! The moves of a team, or of a walker that is chased, as a strip of small signs. Lines on the board cannot show their order.
 
 use kurbo::{Affine, BezPath, Point, Rect, Vec2};
 use waygrid::{ReplayedAction, Step};
@@ -18,7 +18,7 @@ const SIZE: f64 = 12.0;
 
 /// Draws the first route's moves in rows from a corner, and gives the height that they take.
 pub fn strip(canvas: &mut Canvas, scene: &Scene<'_>, corner: Point, room: f64) -> f64 {
-    let Some(track) = scene.tracks.first().filter(|_| !scene.members.is_empty()) else { return 0.0 };
+    let Some(track) = scene.tracks.first().filter(|_| scene.cast(scene.walks()).next().is_some()) else { return 0.0 };
     let actions = Vec::from_iter(track.replay.actions().take(MOST_MOVES));
     let parts =
         |action: &ReplayedAction<'_>| usize::from(action.step().walker().is_some()) + usize::from(amount(*action) > 1);

@@ -9,6 +9,7 @@ use super::layout::Scene;
 use super::pins::{self, Pin};
 use super::timeline::When;
 use super::track::Track;
+use super::trails::MOST_TRACED_CHASERS;
 use super::walk::{Walk, Walks};
 use crate::look::{Role, Symbol};
 use crate::text::words::{count, harmless, running, translated, walker_place};
@@ -68,11 +69,14 @@ impl Scene<'_> {
         })
     }
 
-    /// Where the lines of pieces and chasers end, unless a goal marks the place.
+    /// Where chasers end, and the lines of pieces, unless a goal marks the place.
     fn destinations(&self) -> impl Iterator<Item = Pin> {
         let trails = self.tracks.get(self.lead()).map(|track| self.trails(track)).unwrap_or_default();
         self.cast(self.walks()).enumerate().filter_map(move |(index, (symbol, _, walk))| {
-            let is_traced = walk.end() != walk.start && trails.iter().any(|trail| std::ptr::eq(trail.walk, walk));
+            let is_traced = match symbol {
+                Symbol::Piece(_) => trails.iter().any(|trail| std::ptr::eq(trail.walk, walk)),
+                _ => self.walks().chasers.len() <= MOST_TRACED_CHASERS,
+            };
             let goals = pieces(self.level()).get(index).map(|piece| &piece.goal);
             let is_home =
                 goals.is_some_and(|own| if own.is_empty() { &self.goal.at } else { own }.contains(&walk.end()));
@@ -81,7 +85,7 @@ impl Scene<'_> {
             } else {
                 Symbol::ChaserDestination
             };
-            (is_traced && !is_home).then(|| Pin::new(walk.end(), symbol, 0))
+            (is_traced && walk.end() != walk.start && !is_home).then(|| Pin::new(walk.end(), symbol, 0))
         })
     }
 

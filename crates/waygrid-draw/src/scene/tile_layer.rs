@@ -58,8 +58,7 @@ impl TileLayer {
         let (mut ids, mut seen) = (Vec::with_capacity(area.size()), FxHashMap::default());
         for (cell, tile) in area.cells().filter_map(|cell| Some((cell, level.tile(cell)?))) {
             // Equal tiles with rules mostly share an address, which is far quicker to hash than they are.
-            let is_ordinary = tile.is_plain() && !tile.is_wall() && !scene.tile_symbols.marks_plain_floor();
-            let address = if is_ordinary { std::ptr::null() } else { std::ptr::from_ref(tile) };
+            let address = if tile.is_plain() && !tile.is_wall() { std::ptr::null() } else { std::ptr::from_ref(tile) };
             let key = (
                 address,
                 brief_key(tile.cost()),

@@ -232,7 +232,7 @@ impl<'a> TileSymbols<'a> {
         let (marks, floor) = (&self.rule_marks, &self.rule_marks.floor);
         let words = || listed(rules::of_code(tile, SHORT_CODE));
         if tile.is_plain() {
-            let letter = marks.plain.filter(|_| *tile == Tile::floor())?;
+            let letter = marks.plain.filter(|_| tile.cost() == 1.0)?;
             return Some(Symbol::Rule(Tag { name: tr!("plain floor"), letter, hue: palette::WOOD }, None));
         }
         let is_own = |expr: &&Expr| expressions(floor).all(|other| other != *expr);
@@ -308,11 +308,6 @@ impl<'a> TileSymbols<'a> {
     /// Whether a change to a variable can change how a tile looks.
     pub fn has_expressions(&self) -> bool {
         self.samples.iter().any(|tile| expressions(tile).next().is_some())
-    }
-
-    /// Whether plain floor has a mark, which the start and the goal do not share.
-    pub fn marks_plain_floor(&self) -> bool {
-        self.rule_marks.plain.is_some()
     }
 
     pub fn has_buttons(&self) -> bool {

@@ -3,6 +3,7 @@
 use kurbo::Vec2;
 use waygrid::Level;
 
+use super::area::Area;
 use super::cast::pieces;
 use super::layout::Scene;
 use super::projection::Projection;
@@ -11,8 +12,8 @@ use super::track::Track;
 use super::walk::{Walk, Walks};
 use crate::look::Role;
 
-/// The paths of more chasers than this are not drawn.
-const MOST_TRACED_CHASERS: usize = 3;
+/// Of more chasers than this, a picture shows neither the paths nor the ends.
+pub const MOST_TRACED_CHASERS: usize = 3;
 
 /// The line of one walker or chaser.
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ pub struct Trail<'a> {
 
 /// Whether a team's lines would bury the board: its pieces cover a fifth of it, or go over all of it more than once.
 pub fn is_crowded(level: &Level, walks: &Walks) -> bool {
-    let cells = u64::from(level.width()) * u64::from(level.height()) * u64::from(level.floors());
+    let cells = Area::of(level).size() as u64;
     let covered: u64 = pieces(level).iter().map(|piece| piece.at.len() as u64).sum();
     let travelled: u64 = walks.walkers.iter().flat_map(|walk| &walk.legs).map(|leg| u64::from(leg.steps)).sum();
     pieces(level).len() > 1 && (covered * 5 > cells || travelled > cells)
@@ -35,10 +36,12 @@ impl Scene<'_> {
     /// Those of a track, bottom first.
     pub(crate) fn trails<'a>(&self, track: &'a Track) -> Vec<Trail<'a>> {
         let (Walks { walkers, chasers }, is_alone) = (&track.walks, self.tracks.len() == 1);
-        let is_traced = chasers.len() <= MOST_TRACED_CHASERS && std::ptr::eq(track, &self.tracks[self.lead()]);
+        let chased: usize = chasers.iter().map(|walk| walk.legs.len()).sum();
+        let is_short = chasers.len() <= MOST_TRACED_CHASERS && chased * 3 <= Area::of(self.level()).size();
+        let is_traced = is_short && std::ptr::eq(track, &self.tracks[self.lead()]);
         let chasers = chasers.iter().filter(|walk| is_traced && !walk.legs.is_empty());
         let mut trails =
-            Vec::from_iter(chasers.map(|walk| Trail { role: Role::Chaser, walk, shift: Vec2::new(-19.0, 19.0) }));
+            Vec::from_iter(chasers.map(|walk| Trail { role: Role::Chaser, walk, shift: Vec2::new(-14.0, 14.0) }));
         if self.members.is_empty() {
             trails.push(Trail { role: track.role, walk: &walkers[0], shift: self.shift(track) });
         } else if !track.is_crowded {

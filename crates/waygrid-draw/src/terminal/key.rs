@@ -32,7 +32,9 @@ pub fn key(scene: &Scene<'_>, board: &Board, moving: bool, width: Option<usize>,
                 Symbol::Fence
                     | Symbol::Trail(_, Motion::Walk)
                     | Symbol::Piece(_)
+                    | Symbol::PieceDestination(_)
                     | Symbol::Chaser(_)
+                    | Symbol::ChaserDestination
                     | Symbol::Home { .. }
             )
             || glyph.stays && scene.pins.iter().any(|pin| pin.symbol == symbol);

@@ -77,7 +77,12 @@ pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
             screen.paint(&spelled(&glyph.text), PAPER, far, true)
         }
         (
-            Symbol::Stairs { .. } | Symbol::Link(..) | Symbol::Chaser(_) | Symbol::GoalSign(_) | Symbol::Home { .. },
+            Symbol::Stairs { .. }
+            | Symbol::Link(..)
+            | Symbol::Chaser(_)
+            | Symbol::GoalSign(_)
+            | Symbol::PieceDestination(_)
+            | Symbol::Home { .. },
             Some(glyph),
         ) => screen.paint(&spelled(&glyph.text.chars().take(1).collect::<String>()), PAPER, far, true),
         _ => screen.paint(&spelled("█"), far, far, false),

@@ -27,7 +27,7 @@ fn bodies_slide_whole_and_the_table_says_who_moved() {
         let boards = boards(scene, 4);
         assert_eq!(boards.len(), 3);
         assert_eq!(boards[0][..2], [" ·  · ╭1╮ ·  ·", "(G───)╰─╯GG  ░"]);
-        assert_eq!(boards[2][1..], [" ╺━━━━━►━(G───)", " ·  · ╭1╮ ·  ·", " ·  · ╰─╯ ·  ·"]);
+        assert_eq!(boards[2][1..], [" ╺━━►━━╋━(G───)", " ·  · ╭1╮ ·  ·", " ·  · ╰─╯ ·  ·"]);
         let svg = waygrid_draw::svg(scene, &Style::default()).unwrap();
         assert!(svg.contains("fill=\"#2b8a3e\"") && svg.contains(">goal of green at (3, 1)<"));
     });
@@ -100,7 +100,7 @@ fn a_crate_counts_only_on_a_plate_that_takes_its_kind() {
     let level = Level::from_map("Sr12").legend('r', Tile::floor().with_crate_kind("red"));
     let level = level.legend('1', plate("wrong", "blue")).legend('2', plate("right", "red"));
     with_route(level.goal(Goal::default().with_condition("right".parse().unwrap())), &steps("66"), |solver, scene| {
-        assert_eq!(Vec::from_iter(boards(scene, 1).concat()), [" @ ■r □bE□r", " S━━@ ■r □r", " S━━━━@E ▣r"]);
+        assert_eq!(Vec::from_iter(boards(scene, 1).concat()), [" @ ■r  E □r", " S━━@ ■r □r", " S━━━━@E ▣r"]);
         assert_eq!(
             table(solver, scene.route().unwrap()),
             ["(1, 0)  east: pushes the red crate", "(2, 0)  east: pushes the red crate onto a plate"]
