@@ -17,7 +17,11 @@ def numbers(costs):
 
 def step(given):
     if isinstance(given, Move):
-        fields = {"walker": given.walker, "step": list(given.step), "length": given.length if given.length > 1 else None}
+        fields = {
+            "walker": given.walker,
+            "step": list(given.step),
+            "length": given.length if given.length > 1 else None,
+        }
         return {key: value for key, value in fields.items() if value is not None}
     return {"link": list(given.to)} if isinstance(given, Link) else given and list(given)
 

@@ -100,7 +100,10 @@ def test_a_teams_route_says_who_moves_and_how_far():
     assert level.walkers == ["red", "B"]
     assert route.moves == "B: D, red: R3"
     for it in (route, pickle.loads(pickle.dumps(route))):
-        assert [(action.walker, action.step, action.length) for action in it.actions] == [(1, (1, 0), 1), (0, (0, 1), 3)]
+        assert [(action.walker, action.step, action.length) for action in it.actions] == [
+            (1, (1, 0), 1),
+            (0, (0, 1), 3),
+        ]
         assert it.places.tolist() == [[[0, 0], [0, 2]], [[0, 0], [1, 2]], [[0, 3], [1, 2]]]
         assert solver.replay(it).valid
     turn = solver.take_step(route.actions[0])

@@ -9,7 +9,21 @@ from waygrid._costs import Field, Flow
 from waygrid._errors import Error, InputError, LevelWarning, LimitError, ReadError
 from waygrid._level import Level
 from waygrid._native import VERSION, Route, Search, Ties
-from waygrid._records import Action, Cell, Cells, Finding, Link, Move, Options, Overlay, Region, Replay, Step, Unit, Walker
+from waygrid._records import (
+    Action,
+    Cell,
+    Cells,
+    Finding,
+    Link,
+    Move,
+    Options,
+    Overlay,
+    Region,
+    Replay,
+    Step,
+    Unit,
+    Walker,
+)
 from waygrid._solver import Check, Solver, find_path
 
 __version__ = VERSION

@@ -10,7 +10,22 @@ from typing import Literal, TypeAlias, TypedDict
 
 from waygrid._records import Cell, Cells
 
-__all__ = ["Ability", "Chaser", "Fire", "Goal", "Hazard", "Link", "Moves", "Patrol", "Profile", "Team", "Tile", "Variable", "Walker", "Window"]
+__all__ = [
+    "Ability",
+    "Chaser",
+    "Fire",
+    "Goal",
+    "Hazard",
+    "Link",
+    "Moves",
+    "Patrol",
+    "Profile",
+    "Team",
+    "Tile",
+    "Variable",
+    "Walker",
+    "Window",
+]
 
 _Direction: TypeAlias = Literal["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"]
 _Metric: TypeAlias = Literal["manhattan", "chebyshev"]
