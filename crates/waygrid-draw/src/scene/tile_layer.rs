@@ -159,7 +159,7 @@ impl Builder<'_> {
         let mut cells_of_kind: FxHashMap<u32, usize> = FxHashMap::default();
         ids.iter().for_each(|&id| *cells_of_kind.entry(id).or_default() += 1);
         // For each live kind, the values that it was last drawn from, and what it is shown as.
-        let mut drawn: FxHashMap<u32, (Vec<Option<Vec<i64>>>, u32)> = FxHashMap::default();
+        let mut drawn: FxHashMap<u32, (Vec<_>, u32)> = FxHashMap::default();
         let mut rest = &all[..];
         for tick in ticks {
             let same_tick = rest.split_off(..rest.partition_point(|change| change.tick <= tick)).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use waygrid::{Direction, Level, Obstacle, Query, Reason, Replay, Result, Solver, Step, Steps, Verdict};
 
-use super::cast::moves_as_one;
+use super::cast::{moves_as_one, stayed};
 use super::changes::{ChangeLog, transition};
 use super::narrator::{Narrator, Problem};
 use super::reason::told;
@@ -16,7 +16,9 @@ impl Narrator<'_> {
     /// The level's dangers are past the memory limit.
     pub fn fatal_move(&self, replay: &Replay) -> Result<Option<String>> {
         let Some((index, action)) = replay.actions().enumerate().next_back() else { return Ok(None) };
-        let told = self.action(replay, &ChangeLog::new(self.level(), replay), index, action)?;
+        let mut told = self.action(replay, &ChangeLog::new(self.level(), replay), index, action)?;
+        let unchanged = stayed(self.level(), action, |_| false);
+        told.events.retain(|event| !unchanged.contains(event));
         let upkeep = told.upkeep.iter().filter(|(_, from, to)| from != to);
         let events = listed(told.events.into_iter().chain(upkeep.map(|(name, from, to)| transition(name, *from, *to))));
         Ok((!events.is_empty()).then(|| tr!("The last move does it ({events})", events)))
@@ -75,7 +77,9 @@ fn refusals(level: &Level, query: &Query, replay: &Replay) -> Result<Option<Vec<
         let steps = replay.actions().map(|action| (action.step(), action.repeat())).chain([(Step::from(way), 1)]);
         let tried = level.replay(query, replay.start(), steps)?;
         let Verdict::Illegal { reason, .. } = tried.verdict() else { return Ok(None) };
-        refusals.push(tr!("{way}, {reason}", way = CATALOGUE.get(way.name()), reason = harmless(&translated(reason))));
+        let (way, reason) = (CATALOGUE.get(way.name()), harmless(&translated(reason)).into_owned());
+        // A team's refusal names the way itself.
+        refusals.push(if level.team().is_some() { reason } else { tr!("{way}, {reason}", way, reason) });
     }
     Ok(Some(refusals))
 }
