@@ -6,6 +6,8 @@ use crate::level::Step;
 use crate::query::Query;
 use crate::referee::Replay;
 use crate::route::Cost;
+use crate::search::Meter;
+use crate::search::general::GeneralSearch;
 use crate::solver::Solver;
 
 /// The best way on from the end of a route. For waygrid's own crates; not promised.
@@ -57,7 +59,7 @@ impl Solver {
     /// `None` where no level can say how things stand. For waygrid's own crates; not promised.
     #[doc(hidden)]
     pub fn prospect(&self, query: &Query, replay: &Replay) -> Result<Option<Prospect>> {
-        self.ask_after(query, replay, |solver, onward| {
+        let resumed = self.ask_after(query, replay, |solver, onward| {
             let outcome = solver.solve(onward)?;
             outcome.confirm(solver.level(), onward)?;
             // Before the first move, the route on from here is the one that pays for the start.
@@ -66,7 +68,25 @@ impl Solver {
                 total: outcome.cost().map(|rest| Cost(paid + rest.as_f64())),
                 next: outcome.route().and_then(|route| route.steps().next()).map(|(step, _)| step),
             })
-        })
+        })?;
+        match resumed {
+            None if self.level().team().is_some() && query.is_plain() => self.team_prospect(query, replay).map(Some),
+            resumed => Ok(resumed),
+        }
+    }
+
+    /// For a team whose state no level can give, as when a walker has left. The search is a slower one.
+    fn team_prospect(&self, query: &Query, replay: &Replay) -> Result<Prospect> {
+        let played = Vec::from_iter(replay.actions().flat_map(|action| {
+            let link = action.link().map(|to| Step::link(action.from(), to));
+            let step = link.zip(action.step().walker()).map_or(action.step(), |(link, walker)| link.by(walker));
+            (0..action.repeat()).map(move |_| step)
+        }));
+        let job = self.job(query.task(self.level())?);
+        let best = self.with_scratch(|scratch| {
+            GeneralSearch::best_after(&job, scratch.general.get(), &played, &mut Meter::new(query))
+        })?;
+        Ok(Prospect { total: best.map(|it| Cost(replay.cost().as_f64() + it.0)), next: best.and_then(|it| it.1) })
     }
 
     /// Why there is no way on from the end of a route, if it has a move and a reason can be worked out. For waygrid's

@@ -127,6 +127,14 @@ fn the_solver_plans_on_from_the_middle_of_its_own_route() {
         let mut paid = replay.start_cost().as_f64();
         for (index, action) in replay.actions().enumerate().take(3) {
             paid += action.cost().as_f64();
+            if case.level.team().is_some() && case.query.is_plain() {
+                let steps = replay.actions().take(index + 1).map(|action| (action.step(), action.repeat()));
+                let so_far = case.level.replay(&case.query, route.start(), steps).unwrap();
+                match solver.prospect(&case.query.clone().with_budget(2000), &so_far) {
+                    Ok(prospect) => assert!(prospect.unwrap().total.unwrap().ties_with(expected), "after {action:?}"),
+                    Err(error) => assert!(matches!(error.kind(), crate::ErrorKind::Limit(_)), "{error}"),
+                }
+            }
             let Some((None, query)) = replay.resumed(&case.level, &case.query, index) else { continue };
             let onward = solver.solve(&query).unwrap();
             let rest = onward.route().ok_or(format!("no route on from {action:?}"))?;

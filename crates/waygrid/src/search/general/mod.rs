@@ -18,7 +18,7 @@ use super::job::{Answer, Job, Leg, Pace, Tracer};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
 use crate::error::Result;
-use crate::level::Cell;
+use crate::level::{Cell, Step};
 use crate::model::{Dynamics, Feature, Finish, Stepper};
 use crate::tuning::{CELLS_PER_TRIAL_LABEL, SHORT_PERIOD, TIMED_STATES_PER_LABEL};
 use clock::Clock;
@@ -70,7 +70,7 @@ impl Staged for Attempt<'_> {
     ) -> Result<Option<Answer>> {
         let (job, grid) = (self.job, self.job.model.grid());
         let GeneralSearch { mut space, driver } =
-            GeneralSearch::new(job, self.memory, self.board, heuristic.lend(), f64::INFINITY)?;
+            GeneralSearch::new(job, self.memory, self.board, heuristic.lend(), f64::INFINITY, &[])?;
         let stop = if job.pace == Pace::Peek {
             // The cheapest label on a cell that is nearest to the goal.
             let rank =
@@ -106,14 +106,33 @@ pub(crate) struct GeneralSearch<'a> {
 impl<'a> GeneralSearch<'a> {
     /// With no heuristic, so that labels settle in order of cost, as far as `ceiling`.
     pub fn unguided(job: &'a Job<'a>, memory: &'a mut Memory, ceiling: f64) -> Result<Self> {
-        Self::new(job, memory, None, Heuristic::None, ceiling)
+        Self::new(job, memory, None, Heuristic::None, ceiling, &[])
+    }
+
+    /// The least cost of going on from a team's legal moves to the goal, and the first move of that, if it has one.
+    pub fn best_after(
+        job: &'a Job<'a>,
+        memory: &'a mut Memory,
+        played: &'a [Step],
+        meter: &mut Meter,
+    ) -> Result<Option<(f64, Option<Step>)>> {
+        let mut search = Self::new(job, memory, None, Heuristic::None, f64::INFINITY, played)?;
+        while let Some((id, _)) = search.settle(meter)? {
+            if search.is_goal(id) {
+                let (log, mut first) = (&search.driver.log, None);
+                let root = log.trace(id, |node| first = Some(node.state.step));
+                let at = search.space.cell(log[root].state.walker);
+                return Ok(Some((log[id].cost, first.map(|choice| job.model.topology.step(at, choice)))));
+            }
+        }
+        Ok(None)
     }
 
     /// With the geometric heuristic for the job's goal.
     pub fn guided(job: &'a Job<'a>, tables: &'a Tables, memory: &'a mut Memory) -> Result<Self> {
         let board = tables.board(job.model);
         let geometric = board.and_then(|board| Geometric::new(job, tables.shortcuts(job.model)?, board.units));
-        Self::new(job, memory, board, geometric.map_or(Heuristic::None, Heuristic::Geometric), f64::INFINITY)
+        Self::new(job, memory, board, geometric.map_or(Heuristic::None, Heuristic::Geometric), f64::INFINITY, &[])
     }
 
     /// Starts a search, or takes up the one in `memory` if the job is under way.
@@ -123,13 +142,14 @@ impl<'a> GeneralSearch<'a> {
         board: Option<&'a Board>,
         heuristic: Heuristic<'a>,
         ceiling: f64,
+        played: &'a [Step],
     ) -> Result<Self> {
         let Memory { tracer, driver, table, trip_starts } = memory;
         let make_stepper = if job.pace.is_under_way() { Stepper::resume } else { Stepper::new };
         let mut stepper = make_stepper(job.model, job.schedule()?, &job.task, &mut tracer.stepper);
         stepper.compare_variables(&job.task);
         let (clock, finish) = (Clock::new(job, &stepper), Finish::new(job.model, &job.task));
-        let mut space = WalkerSpace { job, stepper, clock, finish, board, heuristic, table, trip_starts };
+        let mut space = WalkerSpace { job, stepper, clock, finish, board, heuristic, table, trip_starts, played };
         if !job.pace.is_under_way() {
             driver.start(&mut space, ceiling, job.model.costs.least == 0.0 || clock.wait == Some(0.0))?;
         }

@@ -3,7 +3,7 @@
 use super::clock::Clock;
 use super::dominance::DominanceTable;
 use crate::error::{Error, Limit, Result};
-use crate::level::{Cell, LAST_TICK};
+use crate::level::{Cell, LAST_TICK, Step};
 use crate::model::{Choice, Dynamics, Feature, Finish, NEVER, State, Stepper, WAIT, plus};
 use crate::search::best_first::{BestFirst, Log, NO_NODE, Node, NodeId, StateSpace};
 use crate::search::board::Board;
@@ -48,6 +48,8 @@ pub(crate) struct WalkerSpace<'a> {
     pub(super) table: &'a mut DominanceTable,
     /// By label, the tick at which its [trip](Clock::limits_trips) began. Empty unless the clock limits trips.
     pub(super) trip_starts: &'a mut Vec<u64>,
+    /// The moves that have been made from the start, at no cost, before the search begins.
+    pub(super) played: &'a [Step],
 }
 
 impl StateSpace for WalkerSpace<'_> {
@@ -60,10 +62,10 @@ impl StateSpace for WalkerSpace<'_> {
         self.trip_starts.clear();
         let task = self.job.task;
         for &start in task.starts {
-            if let Some(walker) = self.stepper.start(start, task.tick) {
-                let label = Label::new(walker, task.tick, WAIT, 0);
+            if let Some((walker, tick)) = self.first_state(start) {
+                let label = Label::new(walker, tick, WAIT, 0);
                 let cost = plus(self.job.start_price(start)?, task.source_cost(walker.cell));
-                self.offer(search, start, Node::new(NO_NODE, label, cost));
+                self.offer(search, self.cell(walker), Node::new(NO_NODE, label, cost));
             }
         }
         self.stepper.check()
@@ -124,6 +126,16 @@ impl WalkerSpace<'_> {
     #[inline]
     pub(super) fn cell(&self, walker: State) -> Cell {
         self.job.model.grid().cell(walker.cell as usize)
+    }
+
+    /// The state and the tick after entering a start and making the moves that have been played.
+    fn first_state(&mut self, start: Cell) -> Option<(State, u64)> {
+        let first = (self.stepper.start(start, self.job.task.tick)?, self.job.task.tick);
+        self.played.iter().try_fold(first, |(state, tick), &step| {
+            let at = self.cell(state);
+            let choice = self.stepper.choice_of(at, state, step)?;
+            self.stepper.act(at, state, choice, tick).map(|action| (action.to, tick + action.ticks))
+        })
     }
 
     /// Keeps the driver's code, which is always inlined, from being repeated wherever a label is made.
