@@ -5,6 +5,7 @@ mod game;
 mod kernels;
 mod memory;
 mod mixes;
+mod pieces;
 mod plain;
 mod race;
 mod rules;
@@ -21,7 +22,7 @@ use settings::Settings;
 
 /// Each module's rows of the table.
 const ROWS: &[&[Row]] =
-    &[arrays::ROWS, mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS, valley::ROWS, kernels::ROWS];
+    &[arrays::ROWS, mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS, valley::ROWS, pieces::ROWS, kernels::ROWS];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {
