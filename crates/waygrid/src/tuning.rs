@@ -42,7 +42,9 @@ macro_rules! thresholds {
 thresholds! {
     // Several pieces.
     /// Keys that are expanded together. Their successors then stay in the first cache, and tracing a route is quick.
-    KEYS_AT_ONCE = 128, 2;
+    KEYS_AT_ONCE = 256, 2;
+    /// Keys that a batch must have on average for the search to go deepest first. A batch costs as much as a dozen keys.
+    FAIR_BATCH = 48, 1;
     /// Times the size of the hash table of keys that a bit for every state may take. Its pages are made as they are used.
     BITMAP_RATIO = 16, 0;
 

@@ -4,6 +4,7 @@
 //! - [`Features`] lists the rules in use.
 //! - [`Stepper`] is the engine's one reading of an action.
 
+mod barring;
 mod chasers;
 mod choices;
 mod crates;

@@ -108,6 +108,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// A team once all have entered their starts at `tick`; `None` if that is fatal.
+    #[inline(never)]
     pub(super) fn start_team(&mut self, at: Cell, tick: u64) -> Option<State> {
         let (model, mut inventory) = (self.model, self.placed(at));
         for walker in 0..self.inventories.figures.members.len() {
@@ -137,6 +138,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// As [`step`](Self::step), with each stride shown beforehand.
+    #[inline(never)]
     pub fn observed_step(&mut self, at: Cell, from: State, choice: Choice, observe: Observer<'_, 'a>) -> Option<Move> {
         let Some(team) = self.model.level.team() else {
             self.inventories.figures.members.clear();
@@ -205,6 +207,7 @@ impl<'a> Stepper<'a> {
 
     /// The state once the walkers that have arrived have left, the chasers have moved if `is_chased`, and the buttons
     /// are read anew; `None` if a walker is caught. A team is as loaded, and a lone walker as in `alone`.
+    #[inline(never)]
     pub(super) fn conclude(&mut self, alone: State, inventory: Inventory, is_chased: bool) -> Option<State> {
         let model = self.model;
         for walker in

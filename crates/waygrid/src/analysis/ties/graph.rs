@@ -48,7 +48,7 @@ impl TieGraph {
     /// For a job whose cheapest route costs `par`. It looks at no state that the heuristic shows to be dearer.
     pub fn search(states: &mut StateGraph, tables: &Tables, par: Cost, meter: &mut Meter) -> Result<Self> {
         let mut space = TieSpace {
-            heuristic: GoalHeuristic::new(&states.job, tables),
+            heuristic: GoalHeuristic::new(&states.job, &states.stepper, tables),
             heuristics: Vec::new(),
             ceiling: with_rounding(&states.job, par.0),
             index: TimedIndex::new(states.calendar),

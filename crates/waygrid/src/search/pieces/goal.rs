@@ -4,10 +4,10 @@
 //! their sum in turn, and their greatest as one. An action lowers it by at most 1, so it is consistent.
 
 use super::packing::{Field, keep};
-use super::puzzle::Walker;
 use super::track::{NOWHERE, Track};
+use super::walkers::Walker;
 use crate::level::Cell;
-use crate::level::expr::BinaryOp;
+use crate::level::expr::{BinaryOp, UnaryOp};
 use crate::model::{Inventory, Reading, Stepper, Term, apply};
 
 pub(super) struct Goal {
@@ -114,11 +114,7 @@ pub(super) fn is_swapped(one: &Term, other: &Term, walkers: [usize; 2]) -> bool 
             *other == Term::Figure(Reading::Place(partner, *axis))
         }
         (Term::Unary(op, one), Term::Unary(other_op, other)) if op == other_op => match (op, &**one, &**other) {
-            (crate::level::expr::UnaryOp::Abs, Term::Binary(Subtract, one), Term::Binary(Subtract, other))
-                if crossed(one, other) =>
-            {
-                true
-            }
+            (UnaryOp::Abs, Term::Binary(Subtract, one), Term::Binary(Subtract, other)) if crossed(one, other) => true,
             _ => same(one, other),
         },
         (Term::Binary(op, one), Term::Binary(other_op, other)) if op == other_op => {

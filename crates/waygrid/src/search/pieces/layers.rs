@@ -4,8 +4,7 @@
 //! is its least depth, and the set of seen keys needs no costs. A move that leaves the heuristic as it is raises that sum
 //! by 1, so it is not even made until then. No key has a parent: a route is traced by expanding one batch again.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
@@ -17,7 +16,7 @@ use crate::error::Result;
 use crate::model::Stepper;
 use crate::search::job::broken_route;
 use crate::search::meter::Meter;
-use crate::tuning::KEYS_AT_ONCE;
+use crate::tuning::{FAIR_BATCH, KEYS_AT_ONCE};
 use crate::vector::widest;
 
 /// The batch of parents that some keys came from.
@@ -65,8 +64,10 @@ struct Search<'s, 'a> {
     puzzle: &'s mut Puzzle<'a>,
     layers: Vec<Layer>,
     numbers: FxHashMap<(u32, u32), usize>,
-    /// By the least sum of depth and heuristic that the work can admit, and then the deepest first.
-    agenda: BinaryHeap<(Reverse<u64>, u32, Work, usize)>,
+    /// By the least sum of depth and heuristic that the work can admit, and then by that depth.
+    agenda: BTreeSet<(u64, u32, Work, usize)>,
+    /// The keys expanded beyond those that batches of a fair size would have had.
+    surplus: i64,
     seen: Seen,
     bytes: usize,
 }
@@ -81,10 +82,11 @@ pub(super) fn search(
 ) -> Result<Option<Vec<u64>>> {
     let seen = Seen::new(&puzzle.packing, stepper.model.level.limits().memory / 2);
     let (layers, numbers, agenda) = Default::default();
-    let mut search = Search { puzzle, layers, numbers, agenda, seen, bytes: 0 };
+    let mut search =
+        Search { puzzle, layers, numbers, agenda, surplus: 4 * FAIR_BATCH.size().pow(2) as i64, seen, bytes: 0 };
     let (mut found, mut estimates, mut alike) = (vec![first], Vec::new(), Vec::new());
     search.set_aside(&mut found, 0, Origin { first: 0, layer: 0, batch: [0; 2] }, &mut estimates, &mut alike);
-    while let Some((_, _, work, number)) = search.agenda.pop() {
+    while let Some((work, number)) = search.next_work() {
         let goal = widest(
             #[inline(always)]
             || {
@@ -127,11 +129,20 @@ impl Search<'_, '_> {
         })
     }
 
+    /// Among equal sums the deepest work is the nearest to a goal, but the shallowest lets batches fill up.
+    fn next_work(&mut self) -> Option<(Work, usize)> {
+        let first @ (sum, ..) = *self.agenda.first()?;
+        let deepest = || self.agenda.range(..(sum + 1, 0, Work::Expand { guides: false }, 0)).next_back().copied();
+        let next @ (.., work, number) = if self.surplus > 0 { deepest()? } else { first };
+        self.agenda.remove(&next);
+        Some((work, number))
+    }
+
     /// A layer is on the agenda once for each sort of work that it has.
     fn plan(&mut self, number: usize, work: Work) {
         let Layer { depth, estimate, .. } = self.layers[number];
         let sum = u64::from(depth) + u64::from(estimate) + u64::from(work == Work::Expand { guides: false });
-        self.agenda.push((Reverse(sum), depth + u32::from(work != Work::Admit), work, number));
+        self.agenda.insert((sum, depth + u32::from(work != Work::Admit), work, number));
     }
 
     #[inline(always)]
@@ -140,6 +151,7 @@ impl Search<'_, '_> {
         let done = &mut expanded[usize::from(guides)];
         let batch = [*done, keys.len().min(*done + KEYS_AT_ONCE.size() as usize)];
         *done = batch[1];
+        self.surplus += (batch[1] - batch[0]) as i64 - FAIR_BATCH.get() as i64;
         self.puzzle.moves.successors(&keys[batch[0]..batch[1]], guides, &self.puzzle.packing, found);
         if batch[1] < keys.len() {
             self.plan(number, Work::Expand { guides });
@@ -208,19 +220,22 @@ impl Search<'_, '_> {
         let mut place = self.layers[number].admitted.keys.iter().rposition(|&key| key == last)?;
         while self.layers[number].depth > 0 {
             let (origins, child) = (&self.layers[number].admitted.origins, *keys.last()?);
-            let Origin { layer, batch: [mut low, mut high], .. } =
+            let Origin { layer, batch: [first, end], .. } =
                 origins[origins.partition_point(|it| it.first <= place) - 1];
-            let parents = &self.layers[layer].admitted.keys;
-            while high - low > 1 {
-                let (middle, Puzzle { moves, packing, .. }) = (low.midpoint(high), &mut *self.puzzle);
+            let (all, Puzzle { moves, packing, .. }) = (&self.layers[layer].admitted.keys, &mut *self.puzzle);
+            let candidates =
+                Vec::from_iter(all[first..end].iter().copied().filter(|&it| moves.may_lead([it, child], packing)));
+            let mut parents = &candidates[..];
+            while parents.len() > 1 {
+                let (early, late) = parents.split_at(parents.len() / 2);
                 let is_early = [true, false].into_iter().any(|guides| {
-                    moves.successors(&parents[low..middle], guides, packing, &mut found);
+                    moves.successors(early, guides, packing, &mut found);
                     found.contains(&child)
                 });
-                if is_early { high = middle } else { low = middle }
+                parents = if is_early { early } else { late };
             }
-            (number, place) = (layer, low);
-            keys.push(parents[low]);
+            keys.push(*parents.first()?);
+            (number, place) = (layer, first + all[first..end].iter().position(|&key| key == parents[0])?);
         }
         keys.reverse();
         Some(keys)

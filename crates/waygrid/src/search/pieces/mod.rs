@@ -4,10 +4,11 @@
 //! alone, and other walkers can only cut a move short. States go through each stage in batches:
 //!
 //! - [`track`] tables a walker's moves, and [`traffic`] finds how far the others let it go.
-//! - [`moves`] makes the successors, and [`pursuit`] moves the chasers.
+//! - [`moves`] and [`as_one`] make the successors, and [`pursuit`] moves the chasers.
 //! - [`packing`] sorts figures that are alike, so that their order makes no other state.
 //! - [`goal`] has the heuristic and the goal test, [`seen`] finds duplicates, and [`layers`] is the search.
 
+mod as_one;
 mod goal;
 mod layers;
 mod moves;
@@ -17,6 +18,7 @@ mod puzzle;
 mod seen;
 mod track;
 mod traffic;
+mod walkers;
 
 use super::job::{Answer, Job, Leg, Tracer, broken_route};
 use super::meter::Meter;
@@ -112,9 +114,10 @@ pub(crate) fn solve(job: &Job, tracer: &mut Tracer, meter: &mut Meter) -> Result
 /// The action by which the stepper gets from a state to the next key. Keys do not tell walkers that are alike apart.
 fn choice_between(puzzle: &Puzzle, stepper: &mut Stepper, from: State, keys: [u64; 2]) -> Option<(Choice, State)> {
     let (topology, at) = (&stepper.model.topology, stepper.model.grid().cell(from.cell as usize));
-    let may_have_moved = |&choice: &Choice| {
-        topology.team != Some(TeamMoves::InTurn) || puzzle.packing.may_differ(topology.split(choice).walker, keys)
-    };
+    let moved =
+        Vec::from_iter(puzzle.packing.groups.iter().filter(|group| puzzle.packing.differ(group, keys)).flatten());
+    let may_have_moved =
+        |&choice: &Choice| topology.team != Some(TeamMoves::InTurn) || moved.contains(&&topology.split(choice).walker);
     stepper.choices(from).filter(may_have_moved).chain([WAIT]).find_map(|choice| {
         let to = stepper.attempt(at, from, choice)?.to;
         (puzzle.key(stepper, to) == Some(keys[1])).then_some((choice, to))

@@ -92,10 +92,9 @@ impl Packing {
         }
     }
 
-    /// Whether a figure, or one like it, is in another place in the second key.
-    pub fn may_differ(&self, figure: usize, [one, other]: [u64; 2]) -> bool {
-        let mut alike = self.groups.iter().filter(|group| group.contains(&figure)).flatten();
-        alike.any(|&figure| (one ^ other) & self.fields[figure].bits() != 0)
+    /// Whether some figures of a group are in other places in the second key.
+    pub fn differ(&self, group: &[usize], [one, other]: [u64; 2]) -> bool {
+        group.iter().any(|&figure| (one ^ other) & self.fields[figure].bits() != 0)
     }
 }
 

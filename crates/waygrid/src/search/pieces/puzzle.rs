@@ -1,23 +1,15 @@
 //! All the tables of one job, and which of its figures are alike.
 
+use super::as_one::AsOne;
 use super::goal::{Condition, Goal, is_swapped};
 use super::moves::Moves;
-use super::packing::{Field, Packing};
+use super::packing::Packing;
 use super::pursuit::Chasers;
 use super::track::{Lines, NOWHERE, Track};
+use super::walkers::{Walker, Walkers};
 use crate::level::TeamMoves;
 use crate::model::{Feature, Model, Reading, State, Stepper, Term};
 use crate::search::job::Job;
-
-pub(super) struct Walker {
-    pub field: Field,
-    /// An index into the tracks.
-    pub track: usize,
-    /// Whether the heuristic reads its place.
-    pub is_guide: bool,
-    /// By place, whether it leaves the board there. Empty if it never does.
-    pub leaves: Vec<bool>,
-}
 
 pub(super) struct Puzzle<'a> {
     pub packing: Packing,
@@ -89,13 +81,15 @@ impl<'a> Puzzle<'a> {
         stepper.cast_alone(None);
         let chasers =
             job.has(Feature::Chasers).then(|| Chasers::of(stepper, inventory, &packing.fields[starts.len()..]));
-        Some(Self { moves: Moves::new(model, &lines, &packing, walkers, tracks, chasers, bar), packing, goal })
+        let walkers = Walkers::new(model, &lines, &packing, walkers, tracks, bar);
+        let as_one = (!is_in_turn).then(|| AsOne::new(&model.topology, &walkers, bar));
+        Some(Self { moves: Moves::new(model, walkers, as_one, chasers), packing, goal })
     }
 
     /// `None` if some walker is off its track.
     pub fn key(&self, stepper: &Stepper, state: State) -> Option<u64> {
-        let walkers = stepper.members(state).zip(&self.moves.walkers).map(|(member, walker)| {
-            let track = &self.moves.tracks[walker.track];
+        let walkers = stepper.members(state).enumerate().map(|(walker, member)| {
+            let track = self.moves.walkers.track(walker);
             if member.is_gone { track.cells.len() as u32 } else { track.places[stepper.model.grid().index(member.at)] }
         });
         let places =

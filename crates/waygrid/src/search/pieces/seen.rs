@@ -72,10 +72,11 @@ impl Seen {
 
     #[inline(always)]
     fn admit_numbered(&mut self, keys: &mut Vec<u64>) {
-        self.numbers.clear();
         self.numbers.resize(keys.len(), 0);
-        for (field, terms) in &self.numbering {
-            self.numbers.iter_mut().zip(&*keys).for_each(|(number, &key)| *number += terms[field.get(key)]);
+        for (nth, (field, terms)) in self.numbering.iter().enumerate() {
+            for (number, &key) in self.numbers.iter_mut().zip(&*keys) {
+                *number = terms[field.get(key)] + if nth == 0 { 0 } else { *number };
+            }
         }
         let (is_large, words, numbers) =
             (CACHED_BYTES.is_exceeded_by(self.bytes() as u64), &mut self.words[..], &self.numbers[..]);
