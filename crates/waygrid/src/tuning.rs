@@ -47,6 +47,8 @@ thresholds! {
     FAIR_BATCH = 48, 1;
     /// Times the size of the hash table of keys that a bit for every state may take. Its pages are made as they are used.
     BITMAP_RATIO = 16, 0;
+    /// Bytes up to which that bitmap has a bit for every key, even those that are no state. Ranking takes a third longer.
+    SPARSE_BITMAP_BYTES = 1 << 23, 0;
 
     // Costs, boards and the planner.
     /// Different costs that the palette holds before they move to a plane. Each takes one of the 256 classes of a board.

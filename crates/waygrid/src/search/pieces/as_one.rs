@@ -57,6 +57,7 @@ impl AsOne {
         found.resize(4 * keys.len() * self.alone.len(), 0);
         for (four, rows) in found.as_chunks_mut::<4>().0.chunks_mut(keys.len()).enumerate() {
             for (nth, (&Walker { field, .. }, alone)) in walkers.all.iter().zip(&self.alone[four]).enumerate() {
+                let alone = &alone[..];
                 for (row, &key) in rows.iter_mut().zip(keys) {
                     let (so_far, own) = (if nth == 0 { [key & others; 4] } else { *row }, alone[field.get(key)]);
                     *row = [so_far[0] | own[0], so_far[1] | own[1], so_far[2] | own[2], so_far[3] | own[3]];

@@ -42,10 +42,13 @@ impl Goal {
     pub fn estimate(&self, keys: &[u64], estimates: &mut Vec<u32>) {
         estimates.clear();
         estimates.resize(keys.len(), 0);
-        for (field, distances) in self.distances.iter().filter(|_| self.is_guided) {
+        let is_sum = self.is_sum;
+        for (field, distances) in
+            self.distances.iter().filter(|_| self.is_guided).map(|(field, all)| (*field, &all[..]))
+        {
             for (estimate, &key) in estimates.iter_mut().zip(keys) {
                 let own = distances[field.get(key)];
-                *estimate = if self.is_sum { estimate.saturating_add(own) } else { own.max(*estimate) };
+                *estimate = if is_sum { estimate.saturating_add(own) } else { own.max(*estimate) };
             }
         }
     }
@@ -61,6 +64,7 @@ impl Goal {
         }
         let Some(condition) = &self.condition else { return candidates.first().copied() };
         if let Some((op, [(one, left), (other, right)])) = &condition.sieve {
+            let (one, left, other, right) = (*one, &left[..], *other, &right[..]);
             let sides = |key| (left[one.get(key)], right[other.get(key)]);
             match op {
                 BinaryOp::Equal => keep(candidates, |_, key| sides(key).0 == sides(key).1),

@@ -80,7 +80,7 @@ pub(super) fn search(
     fits: impl Fn(&Stepper, usize, usize) -> Result<()>,
     meter: &mut Meter,
 ) -> Result<Option<Vec<u64>>> {
-    let seen = Seen::new(&puzzle.packing, stepper.model.level.limits().memory / 2);
+    let seen = Seen::new(stepper.model.level.limits().memory / 2);
     let (layers, numbers, agenda) = Default::default();
     let mut search =
         Search { puzzle, layers, numbers, agenda, surplus: 4 * FAIR_BATCH.size().pow(2) as i64, seen, bytes: 0 };

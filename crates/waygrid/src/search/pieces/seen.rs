@@ -2,28 +2,34 @@
 
 use super::packing::{DEAD, Field, Packing, keep};
 use crate::prefetch::prefetch;
-use crate::tuning::{BITMAP_RATIO, CACHED_BYTES};
+use crate::tuning::{BITMAP_RATIO, CACHED_BYTES, SPARSE_BITMAP_BYTES};
 
 /// So many keys ahead, memory is asked for.
 const AHEAD: usize = 24;
 
+/// How a key's place in the set is found.
+enum Index {
+    /// The words are keys with the bit [`DEAD`], or 0, with linear probing.
+    Hash,
+    /// The key is the number of its bit.
+    Key,
+    /// By figure and place, what it adds to the number of a state's bit.
+    Rank(Vec<(Field, Vec<u64>)>),
+}
+
 pub(super) struct Seen {
-    /// Keys with the bit [`DEAD`], or 0, with linear probing; or else the bitmap.
     words: Vec<u64>,
     pub len: usize,
-    /// By figure and place, what it adds to a state's number. Empty while `words` is a hash table.
-    numbering: Vec<(Field, Vec<u64>)>,
-    /// How many states there are, if their bitmap is within the limit.
-    states: Option<u64>,
+    index: Index,
+    /// The most that a bitmap may take.
+    most_bytes: u64,
+    /// For each key of a batch, its first slot or its bit.
     numbers: Vec<u64>,
 }
 
 impl Seen {
-    pub fn new(packing: &Packing, most_bytes: u64) -> Self {
-        let of_group = |group: &Vec<usize>| multisets(packing.fields[group[0]].places, group.len());
-        let states = packing.groups.iter().try_fold(1u64, |states, group| states.checked_mul(of_group(group)?));
-        let states = states.filter(|states| states / 8 <= most_bytes);
-        Self { words: Vec::new(), len: 0, numbering: Vec::new(), states, numbers: Vec::new() }
+    pub fn new(most_bytes: u64) -> Self {
+        Self { words: Vec::new(), len: 0, index: Index::Hash, most_bytes, numbers: Vec::new() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -33,84 +39,92 @@ impl Seen {
     /// Adds keys, and leaves only those that are new.
     #[inline(always)]
     pub fn admit(&mut self, keys: &mut Vec<u64>, packing: &Packing) {
-        // Most keys are known, so a batch seldom fills the table beyond a quarter.
-        if self.numbering.is_empty() && (4 * self.len).max(self.len + keys.len()) >= self.words.len() {
-            self.grow(self.len + keys.len(), packing);
+        // A small table is kept sparse, so that probes are predictable. Most keys of a batch are known.
+        let slots_per_key = if self.is_large() { 2 } else { 4 };
+        if matches!(self.index, Index::Hash)
+            && (slots_per_key * self.len).max(self.len + keys.len()) >= self.words.len()
+        {
+            self.grow(2 * (self.len + keys.len()), packing);
         }
-        if self.numbering.is_empty() {
-            self.admit_hashed(keys)
-        } else {
-            self.admit_numbered(keys)
-        }
+        self.insert(keys);
         self.len += keys.len();
     }
 
-    #[inline(always)]
-    fn admit_hashed(&mut self, keys: &mut Vec<u64>) {
-        let (is_large, words) = (CACHED_BYTES.is_exceeded_by(self.bytes() as u64), &mut self.words[..]);
-        let (shift, last) = (64 - words.len().trailing_zeros(), words.len() - 1);
-        let home = |key: u64| ((key ^ key >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> shift) as usize;
-        self.numbers.clear();
-        self.numbers.extend(keys.iter().map(|&key| home(key) as u64));
-        let homes = &self.numbers[..];
-        keep(
-            keys,
-            #[inline(always)]
-            |nth, key| {
-                if let Some(&later) = homes.get(nth + AHEAD).filter(|_| is_large) {
-                    prefetch(words, later as usize);
-                }
-                let (mut slot, key) = (homes[nth] as usize, key | DEAD);
-                // One branch for both the known key and the empty slot, which is what makes it predictable.
-                while words[slot & last].min(words[slot & last] ^ key) != 0 {
-                    slot += 1;
-                }
-                std::mem::replace(&mut words[slot & last], key) == 0
-            },
-        );
+    fn is_large(&self) -> bool {
+        CACHED_BYTES.is_exceeded_by(self.bytes() as u64)
     }
 
     #[inline(always)]
-    fn admit_numbered(&mut self, keys: &mut Vec<u64>) {
-        self.numbers.resize(keys.len(), 0);
-        for (nth, (field, terms)) in self.numbering.iter().enumerate() {
-            for (number, &key) in self.numbers.iter_mut().zip(&*keys) {
-                *number = terms[field.get(key)] + if nth == 0 { 0 } else { *number };
-            }
+    fn insert(&mut self, keys: &mut Vec<u64>) {
+        self.number(keys);
+        let (ahead, last) = (if self.is_large() { AHEAD } else { keys.len() }, self.words.len() - 1);
+        let (words, numbers) = (&mut self.words[..], &self.numbers[..keys.len()]);
+        if matches!(self.index, Index::Hash) {
+            return keep(
+                keys,
+                #[inline(always)]
+                |nth, key| {
+                    numbers.get(nth + ahead).inspect(|&&later| prefetch(words, later as usize));
+                    let (mut slot, key) = (numbers[nth] as usize, key | DEAD);
+                    // One branch for both the known key and the empty slot, which is what makes it predictable.
+                    while words[slot & last].min(words[slot & last] ^ key) != 0 {
+                        slot += 1;
+                    }
+                    std::mem::replace(&mut words[slot & last], key) == 0
+                },
+            );
         }
-        let (is_large, words, numbers) =
-            (CACHED_BYTES.is_exceeded_by(self.bytes() as u64), &mut self.words[..], &self.numbers[..]);
         keep(
             keys,
             #[inline(always)]
             |nth, _| {
-                if let Some(&later) = numbers.get(nth + AHEAD).filter(|_| is_large) {
-                    prefetch(words, (later / 64) as usize);
-                }
+                numbers.get(nth + ahead).inspect(|&&later| prefetch(words, (later / 64) as usize));
                 let (word, bit) = (&mut words[(numbers[nth] / 64) as usize], 1 << (numbers[nth] % 64));
                 std::mem::replace(word, *word | bit) & bit == 0
             },
         );
     }
 
+    #[inline(always)]
+    fn number(&mut self, keys: &[u64]) {
+        self.numbers.resize(self.numbers.len().max(keys.len()), 0);
+        let numbers = &mut self.numbers[..keys.len()];
+        match &self.index {
+            Index::Hash => {
+                let shift = 64 - self.words.len().trailing_zeros();
+                for (number, &key) in numbers.iter_mut().zip(keys) {
+                    *number = (key ^ key >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> shift;
+                }
+            }
+            Index::Key => numbers.copy_from_slice(keys),
+            Index::Rank(figures) => {
+                for (nth, (field, terms)) in figures.iter().map(|(field, terms)| (*field, &terms[..])).enumerate() {
+                    for (number, &key) in numbers.iter_mut().zip(keys) {
+                        *number = terms[field.get(key)] + if nth == 0 { 0 } else { *number };
+                    }
+                }
+            }
+        }
+    }
+
     #[inline(never)]
-    fn grow(&mut self, keys: usize, packing: &Packing) {
-        let slots = (4 * keys).next_power_of_two().max(4 * self.words.len().min(1 << 14));
+    fn grow(&mut self, least_slots: usize, packing: &Packing) {
+        let slots = least_slots.next_power_of_two().max(self.words.len() * if self.is_large() { 2 } else { 4 }).max(4);
         let mut known = std::mem::take(&mut self.words);
         keep(&mut known, |_, word| word != 0);
         known.iter_mut().for_each(|key| *key &= !DEAD);
-        let bitmap = self.states.map(|states| states.div_ceil(64));
-        self.words = match bitmap.filter(|&words| !BITMAP_RATIO.is_exceeded_per(words, slots as u64)) {
-            Some(words) => {
-                self.numbering = numbering(packing);
-                vec![0; words as usize]
-            }
-            None => vec![0; slots],
-        };
-        for batch in known.chunks(1024) {
-            let batch = &mut batch.to_vec();
-            if self.numbering.is_empty() { self.admit_hashed(batch) } else { self.admit_numbered(batch) }
+        let of_group = |group: &Vec<usize>| multisets(packing.fields[group[0]].places, group.len());
+        let states = packing.groups.iter().try_fold(1u64, |states, group| states.checked_mul(of_group(group)?));
+        let keys = packing.fields.iter().fold(0, |bits, field| bits | field.bits()) + 1;
+        let is_sparse = !SPARSE_BITMAP_BYTES.is_exceeded_by(keys / 8);
+        let words = if is_sparse { Some(keys) } else { states }.map(|bits| bits.div_ceil(64));
+        let words =
+            words.filter(|&words| 8 * words <= self.most_bytes && !BITMAP_RATIO.is_exceeded_per(words, slots as u64));
+        if words.is_some() {
+            self.index = if is_sparse { Index::Key } else { Index::Rank(ranks(packing)) };
         }
+        self.words = vec![0; words.map_or(slots, |words| words as usize)];
+        known.chunks(1024).for_each(|batch| self.insert(&mut batch.to_vec()));
     }
 }
 
@@ -120,15 +134,15 @@ fn multisets(places: usize, figures: usize) -> Option<u64> {
 }
 
 /// The combinatorial number system within each group, and a mixed radix among groups.
-fn numbering(packing: &Packing) -> Vec<(Field, Vec<u64>)> {
-    let (mut numbering, mut radix) = (Vec::new(), 1);
+fn ranks(packing: &Packing) -> Vec<(Field, Vec<u64>)> {
+    let (mut ranks, mut radix) = (Vec::new(), 1);
     for group in &packing.groups {
         let places = packing.fields[group[0]].places;
         for (nth, &figure) in group.iter().enumerate() {
             let terms = (0..places).map(|place| radix * multisets(place, nth + 1).unwrap_or(0));
-            numbering.push((packing.fields[figure], terms.collect()));
+            ranks.push((packing.fields[figure], terms.collect()));
         }
         radix *= multisets(places, group.len()).unwrap_or(0);
     }
-    numbering
+    ranks
 }

@@ -113,7 +113,12 @@ impl Track {
         while let Some(&cell) = self.cells.get(done) {
             for rank in self.steps.iter().map(|&step| lines.rank(step, grid.index(cell))) {
                 self.stations[rank as usize].place = done as u32;
-                for stop in rank + 1..=self.stations[rank as usize].end {
+                let end = self.stations[rank as usize].end;
+                for stop in rank + 1..end + 1 {
+                    // The rest of the way has been gone through from there.
+                    if self.stations[stop as usize].place != NOWHERE && self.stations[stop as usize].end >= end {
+                        break;
+                    }
                     let index = lines.cells[stop as usize] as usize;
                     if self.places[index] == NOWHERE && !is_fatal[index] && self.may_stop_at(stop) {
                         self.places[index] = self.cells.len() as u32;
@@ -137,10 +142,16 @@ impl Track {
         while let Some(&place) = queue.get(done) {
             let ranks = self.steps.iter().map(|&step| lines.rank(step, model.grid().index(self.cells[place])));
             for rank in ranks.filter(|&rank| self.may_stop_at(rank)) {
-                for from in self.stations[..rank as usize].iter().rev().take_while(|from| from.end >= rank) {
-                    if distances.get(from.place as usize) == Some(&NOWHERE) {
-                        distances[from.place as usize] = distances[place] + 1;
-                        queue.push(from.place as usize);
+                for earlier in (0..rank).rev().take_while(|&earlier| self.stations[earlier as usize].end >= rank) {
+                    let from = self.stations[earlier as usize].place as usize;
+                    match distances.get(from) {
+                        Some(&NOWHERE) => {
+                            distances[from] = distances[place] + 1;
+                            queue.push(from);
+                        }
+                        // All before it can stop there too, and that is no farther from the goal.
+                        Some(&known) if known <= distances[place] && self.may_stop_at(earlier) => break,
+                        _ => {}
                     }
                 }
             }

@@ -44,6 +44,8 @@ impl Lanes {
         let (grid, topology) = (model.grid(), &model.topology);
         let marks_per_place = usize::from(bar) * topology.steps.len() * (1 + topology.limbs(track.walker).len());
         let (mut lanes, mut rays, mut marks, mut body) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        lanes.reserve_exact((track.cells.len() + 1) * track.steps.len());
+        marks.reserve_exact((track.cells.len() + 1) * marks_per_place);
         for &at in &track.cells {
             body.clear();
             body.extend(topology.body_of(track.walker, at).map(|cell| grid.index(cell)).filter(|_| bar));
