@@ -235,13 +235,13 @@ pub(crate) mod scaling {
 
     thread_local! {
         /// A bit for each threshold that has its small value.
-        static SCALED_DOWN: Cell<u64> = const { Cell::new(0) };
+        static SCALED_DOWN: Cell<u128> = const { Cell::new(0) };
         /// A bit for each threshold whose comparison has been false, and one for each that has been true.
-        pub(super) static SEEN: [Cell<u64>; 2] = const { [Cell::new(0), Cell::new(0)] };
+        pub(super) static SEEN: [Cell<u128>; 2] = const { [Cell::new(0), Cell::new(0)] };
     }
 
     impl Threshold {
-        pub(super) fn bit(self) -> u64 {
+        pub(super) fn bit(self) -> u128 {
             1 << self.name as u64
         }
 
@@ -254,7 +254,7 @@ pub(crate) mod scaling {
     /// most paths behind the first.
     pub fn scale_down(seed: u64) {
         let mut random = fastrand::Rng::with_seed(!seed);
-        let [half, other] = [(); 2].map(|()| random.u64(..));
+        let [half, other] = [(); 2].map(|()| random.u128(..));
         SCALED_DOWN.set([0, half & other, half, half][random.usize(..4)]);
     }
 

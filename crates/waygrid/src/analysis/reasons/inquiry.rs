@@ -45,7 +45,9 @@ impl Solver {
 
 /// The reason, for a job that is known to have no route.
 pub(crate) fn explain(job: &Job, query: &Query) -> Result<Reason> {
-    let allowance = 2_000_000 + 16 * job.model.grid().area() as u64;
+    // A team's state has many actions, or its action many steps, and each takes longer.
+    let weight = (4 * job.model.topology.manners.len() as u64).max(1) * u64::from(job.model.topology.reach.min(16));
+    let allowance = 2_000_000 / weight + 16 * job.model.grid().area() as u64;
     Inquiry { job, query, allowance }.reason()
 }
 

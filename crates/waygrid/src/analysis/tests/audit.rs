@@ -3,10 +3,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::*;
 
 use crate::model::{Dynamics, Feature, Features};
-use crate::{ChangeKind, Finding, HopKind, Mechanic, Snapshot, Solver, Tile, Verdict};
+use crate::{ChangeKind, Finding, HopKind, Mechanic, Snapshot, Solver, Stride, Tile, Verdict};
 
-fn body(case: &Case, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-    case.level.parts().shape().square(cell, case.level.moves().size)
+fn body(case: &Case, (walker, cell): (usize, Cell)) -> impl Iterator<Item = Cell> {
+    case.level.parts().shape().square(cell, case.level.moves().size).chain(case.level.body(walker, cell).skip(1))
 }
 
 /// Whether `[moves] do` would kill a walker that stood still in a state.
@@ -16,10 +16,8 @@ fn starves(case: &Case, game: &Game, state: usize) -> bool {
     matches!(waiting.replay(&case.query, start, steps).unwrap().verdict(), Verdict::Illegal { .. })
 }
 
-fn is_never_hot(case: &Case, solver: &Solver, (walker, cell): (usize, Cell), tick: u64) -> bool {
-    let mut windows = body(case, cell)
-        .chain(case.level.body(walker, cell).skip(1))
-        .flat_map(|cell| solver.hot_windows(cell).unwrap());
+fn is_never_hot(case: &Case, solver: &Solver, walker: (usize, Cell), tick: u64) -> bool {
+    let mut windows = body(case, walker).flat_map(|cell| solver.hot_windows(cell).unwrap());
     windows.all(|window| window.every.is_none() && window.until.is_some_and(|until| until <= tick))
 }
 
@@ -82,8 +80,8 @@ struct Touched {
 }
 
 impl Touched {
-    fn cover(&mut self, case: &Case, board: &Snapshot, at: Cell, is_flying: bool) {
-        for (cell, tile) in body(case, at).map(|cell| (cell, board.tile(cell).unwrap())) {
+    fn cover(&mut self, case: &Case, board: &Snapshot, (walker, at): (usize, Cell), is_flying: bool) {
+        for (cell, tile) in body(case, (walker, at)).map(|cell| (cell, board.tile(cell).unwrap())) {
             let door = tile.door().map(|key| Mechanic::Door(key.into()));
             let gates = Vec::from_iter(
                 door.into_iter().chain(tile.condition().map(|it| Mechanic::Condition(it.as_str().into()))),
@@ -112,18 +110,26 @@ impl Touched {
             board.clone()
         };
         let mut board = catch_up(0);
-        touched.cover(case, &board, action.entered(), false);
-        for (nth, hop) in (1..).zip(action.hops()) {
-            touched.used.push(match hop.kind {
-                HopKind::Spring => Mechanic::Springs,
-                HopKind::Ice => Mechanic::Ice,
-                HopKind::Conveyor => Mechanic::Conveyors,
-                HopKind::Portal => Mechanic::Portals,
-            });
-            let flown = std::iter::successors(Some(hop.from), |&over| case.level.neighbour(over, hop.step?));
-            flown.skip(1).take(hop.cells.min(200) as usize).for_each(|over| touched.cover(case, &board, over, true));
-            board = catch_up(nth);
-            touched.cover(case, &board, hop.to, false);
+        for Stride { walker, step, from, entered, hops, .. } in action.strides() {
+            let passed = |from, step: Option<Step>, cells| {
+                std::iter::successors(Some(from), move |&over| case.level.neighbour(over, step?)).skip(1).take(cells)
+            };
+            let before = replay.snapshot(&case.level, replay.actions().len() - 1);
+            passed(from, Some(step), step.length() as usize - 1)
+                .for_each(|over| touched.cover(case, &before, (walker, over), true));
+            touched.cover(case, &board, (walker, entered), false);
+            for (nth, hop) in (1..).zip(hops) {
+                touched.used.push(match hop.kind {
+                    HopKind::Spring => Mechanic::Springs,
+                    HopKind::Ice => Mechanic::Ice,
+                    HopKind::Conveyor => Mechanic::Conveyors,
+                    HopKind::Portal => Mechanic::Portals,
+                });
+                let flown = passed(hop.from, hop.step, hop.cells.min(200) as usize);
+                flown.for_each(|over| touched.cover(case, &board, (walker, over), true));
+                board = catch_up(nth);
+                touched.cover(case, &board, (walker, hop.to), false);
+            }
         }
         touched
     }
@@ -131,19 +137,25 @@ impl Touched {
 
 #[test]
 fn findings_match_what_replays_touch() {
-    for_each_case_with_no_team(120, |case| {
+    for_each_case(150, |case| {
+        // The changes of a team's action do not say which walker made them.
+        if case.level.team().is_some() && case.level.parts().tiles().any(|tile| tile.becomes().is_some()) {
+            return Ok(());
+        }
         let bounded = case.query.clone().with_budget(MOST_STATES / 2);
         let Some(game) = Game::of(case, &bounded) else { return Ok(()) };
         let (solver, nodes) = (Solver::new(case.level.clone()), &game.graph.nodes);
         let (audit, model) = (ok(solver.audit(&case.query))?, &solver.model);
         ok(audit.require_complete())?;
-        let mut entered: HashSet<Cell> = game.states().map(|state| nodes[state].state.cell).collect();
-        let mut covered: HashSet<Cell> = entered.iter().flat_map(|&cell| body(case, cell)).collect();
+        let walkers = || game.states().flat_map(|state| game.places(state).into_iter().enumerate());
+        let mut entered: HashSet<Cell> = walkers().map(|(_, cell)| cell).collect();
+        let mut covered: HashSet<Cell> = walkers().flat_map(|walker| body(case, walker)).collect();
         let (mut uses, mut endless) = (HashMap::new(), HashSet::new());
         for state in game.states().filter(|&state| !nodes[state].is_goal) {
-            let at = nodes[state].state.cell;
-            let choices = model.topology.choices(model.grid().index(at) as u32);
-            for step in choices.map(|choice| model.topology.step(at, choice)).chain([Step::WAIT]) {
+            let places = game.places(state);
+            let choices = model.topology.choices_among(model.grid(), &Vec::from_iter(places.iter().copied().map(Some)));
+            for step in choices.into_iter().map(|choice| model.topology.step(places[0], choice)).chain([Step::WAIT]) {
+                let at = places[step.walker().unwrap_or(0)];
                 if nodes[state].edges.iter().any(|edge| edge.step == step) {
                     let touched = Touched::by(case, &game, state, step);
                     entered.extend(touched.entered);
@@ -193,7 +205,8 @@ fn findings_match_what_replays_touch() {
         // A note is left out where it would be pointless, or might be false as read.
         let may_be_left_out = |mechanic: &Mechanic| match mechanic {
             Mechanic::Waiting => model.timing.dynamics != Dynamics::Changing,
-            Mechanic::Door(_) => model.has(Feature::Throws),
+            Mechanic::Door(_) => model.has_any(Features::of(&[Feature::Throws, Feature::Chasers, Feature::Team])),
+            Mechanic::Portals if model.has(Feature::Chasers) => true,
             Mechanic::Ice | Mechanic::Springs | Mechanic::Portals => springs_on_ice || model.has(Feature::Crates),
             _ => false,
         };

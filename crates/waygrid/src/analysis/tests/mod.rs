@@ -109,6 +109,12 @@ impl<'a> Game<'a> {
         (0..self.costs.len()).filter(|&state| self.costs[state].is_some())
     }
 
+    /// The own cell of each walker.
+    fn places(&self, state: usize) -> Vec<Cell> {
+        let state = &self.graph.nodes[state].state;
+        if state.team.is_empty() { vec![state.cell] } else { state.team.iter().map(|member| member.cell).collect() }
+    }
+
     fn par(&self) -> Option<Cost> {
         self.states().filter(|&state| self.graph.nodes[state].is_goal).filter_map(|state| self.costs[state]).min()
     }

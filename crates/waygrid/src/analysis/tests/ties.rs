@@ -14,8 +14,7 @@ impl Game<'_> {
         for _ in 0..=on_course.iter().filter(|&&is_on| is_on).count() {
             let mut next = vec![0u128; ways.len()];
             for state in (0..ways.len()).filter(|&state| ways[state] > 0) {
-                let cell = self.graph.nodes[state].state.cell;
-                cells.insert((cell.z, cell.y, cell.x));
+                cells.extend(self.places(state).iter().map(|cell| (cell.z, cell.y, cell.x)));
                 total = total.saturating_add(if self.is_best_end(state, par) { ways[state] } else { 0 });
                 for edge in self.tight(state).filter(|edge| on_course[edge.to]) {
                     next[edge.to] = next[edge.to].saturating_add(ways[state]);

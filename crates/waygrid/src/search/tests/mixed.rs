@@ -33,7 +33,7 @@ fn scattered(case: &Case) -> impl Iterator<Item = Cell> + use<> {
 #[test]
 fn every_exact_kernel_matches_the_referee() {
     let tally = Tally::new();
-    for_each_case(1500, |case| {
+    for_each_case(1800, |case| {
         let (mut solver, mut scratch) = (Solver::new(case.level.clone()), Scratch::default());
         let expected = cheapest(case, STATES);
         check_kernels(case, expected, &solver, &mut scratch, &tally)?;

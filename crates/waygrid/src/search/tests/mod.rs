@@ -4,6 +4,7 @@ mod check;
 mod crates;
 mod mixed;
 mod mixes;
+mod pieces;
 mod planner;
 mod pointed;
 mod shapes;
