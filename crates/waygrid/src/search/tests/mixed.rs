@@ -49,8 +49,8 @@ fn every_exact_kernel_matches_the_referee() {
 }
 
 /// Levels for the paths that small random ones seldom take: a crate, a long wait, dangers among inventories,
-/// ice near a door, eight-way terrain with a far goal, and short runs along a winding way.
-fn seldom_drawn() -> [LevelBuilder; 6] {
+/// ice near a door or mud, eight-way terrain with a far goal, and short runs along a winding way.
+fn seldom_drawn() -> [LevelBuilder; 7] {
     let corridor = |map: &str| {
         Level::from_map(map)
             .legend('$', Tile::floor().with_crate(true))
@@ -68,6 +68,7 @@ fn seldom_drawn() -> [LevelBuilder; 6] {
         corridor(&format!("..^.{}", ".".repeat(20))),
         corridor(".k^.D"),
         corridor(".=..k.D").legend('=', Tile::floor().with_ice(true)).moves(Moves::default()),
+        corridor(".==.==2.").legend('=', Tile::floor().with_ice(true)).moves(Moves::default()),
         corridor("..2.3.2...\n#########.\n..2.3.2...")
             .moves(Moves::default().with_steps(Steps::Eight))
             .goal(Goal::at([(5, 2)])),
