@@ -134,17 +134,21 @@ pub(super) fn chaser_entries(draft: &Draft) -> impl Iterator<Item = (Chaser, Vec
     runs.map(|run| (run[0], run.iter().map(|chaser| chaser.at).collect()))
 }
 
-/// The places that one character can draw, each with the letters that would suit it. Their cells are in the map's
+/// The places that one character can draw, each with the letters to try for it. Their cells are in the map's
 /// order, are of one kind, and are in no earlier place.
 fn drawable_places(draft: &Draft, kinds: &[u32]) -> Vec<(Vec<Cell>, Vec<char>)> {
     let walkers = Vec::from_iter(draft.team.iter().flat_map(|team| &team.walkers));
+    // Typed moves name a walker by its letter, so nothing else may take that.
+    let is_unclaimed = |letter: &char| walkers.iter().all(|piece| piece.letter() != Some(*letter));
+    let free = Vec::from_iter(('A'..='Z').chain('a'..='z').filter(is_unclaimed));
+    let after = |wish: Option<char>| wish.filter(|it| free.contains(it)).into_iter().chain(free.clone());
     let wishes = |piece: &Piece| {
-        let initial = piece.name.iter().filter_map(|name| name.chars().next()).map(|it| it.to_ascii_uppercase());
-        Vec::from_iter(piece.letter().into_iter().chain(initial).filter(char::is_ascii_alphabetic))
+        let initial = piece.name.as_ref().and_then(|name| name.chars().next()).map(|it| it.to_ascii_uppercase());
+        piece.letter().filter(char::is_ascii_alphabetic).into_iter().chain(after(initial)).collect()
     };
     let bodies = walkers.iter().map(|piece| (piece.at.clone(), wishes(piece)));
-    let chasers = chaser_entries(draft).map(|(_, at)| (at, vec!['M']));
-    let goals = walkers.iter().map(|piece| (piece.goal.clone(), Vec::new()));
+    let chasers = chaser_entries(draft).map(|(_, at)| (at, after(Some('M')).collect()));
+    let goals = walkers.iter().map(|piece| (piece.goal.clone(), free.clone()));
     let (mut covered, index) = (FxHashSet::default(), |cell: &Cell| draft.grid.index(*cell));
     let is_drawable = |(at, _): &(Vec<Cell>, _)| {
         let is_even = at.is_sorted_by(|one, next| index(one) < index(next) && kinds[index(one)] == kinds[index(next)]);
@@ -175,8 +179,7 @@ impl Drawing {
         let known = FxHashMap::from_iter(kept.map(|(&character, kind)| (kind.clone(), character)).chain(usual));
         let mut taken = FxHashSet::from_iter(reserved.keys().copied().chain(['S', 'G']));
         let places = drawable_places(levels[0].parts(), &cells).into_iter().filter(|_| is_drawn);
-        let mut letter =
-            |wishes: Vec<char>| wishes.into_iter().chain('A'..='Z').chain('a'..='z').find(|&it| taken.insert(it));
+        let mut letter = |wishes: Vec<char>| wishes.into_iter().find(|&wish| taken.insert(wish));
         let lettered = Vec::from_iter(places.filter_map(|(at, wishes)| Some((at, letter(wishes)?))));
         let mut hinted = |kind: &Kind| hints(&kind[0]).into_iter().find(|&hint| taken.insert(hint));
         let mut glyphs = Vec::from_iter(kinds.iter().map(|kind| known.get(kind).copied().or_else(|| hinted(kind))));

@@ -9,8 +9,8 @@ use super::{Fault, FieldResult, on_map, require};
 use crate::error::{Error, Result, Site};
 use crate::level::{Cell, Draft, Piece, Team, TeamMoves, Tile};
 
-/// The most walkers, so that a walker's number fits two bytes.
-const MOST_WALKERS: usize = 1 << 16;
+/// Finding a walker by its name takes a pass over them all, and each name is checked.
+const MOST_WALKERS: usize = 1 << 12;
 
 pub(super) fn moves_as_one(draft: &Draft) -> bool {
     draft.team.as_ref().is_some_and(|team| team.moves == TeamMoves::AsOne)

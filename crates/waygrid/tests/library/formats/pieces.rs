@@ -38,6 +38,8 @@ fn a_place_is_a_cell_a_list_or_a_character() {
     assert!(written.contains("at = \"A\"") && written.contains("at = \"R\"") && written.contains("at = \"M\""));
     let again = load(&written).unwrap().level;
     assert_eq!((again.team().unwrap().label(0).as_str(), &again), ("A", &level));
+    let level = load("map = '..A'\nteam.moves = 'in-turn'\nwalkers = [{ at = [0, 0] }, { at = 'A' }]").unwrap().level;
+    assert!(level.to_toml().contains("B.A"), "a walker keeps its letter");
 }
 
 #[test]
