@@ -23,22 +23,34 @@ impl<'a> Rules<'a> {
         self.cells_of(self.actor, cell)
     }
 
-    fn cells_of(&self, walker: Option<usize>, cell: Cell) -> impl Iterator<Item = Cell> + use<'a> {
-        self.shape.square(cell, self.side(walker)).chain(self.limbs(walker, cell).flatten())
+    fn cells_of(&self, walker: Option<usize>, own: Cell) -> impl Iterator<Item = Cell> + use<'a> {
+        let (shape, side, drawn) = (self.shape, self.side(walker), self.drawn(walker));
+        let columns = side.min(shape.width) as usize;
+        // Counting is much quicker than a chain of iterators, for the one cell that most walkers have.
+        (0..drawn.len().max(columns * side.min(shape.height) as usize)).filter_map(move |index| match drawn {
+            _ if index == 0 => Some(own),
+            [] => shape.neighbour(own, Step::new((index % columns) as i32, (index / columns) as i32)),
+            [first, ..] => {
+                let Cell { x, y, .. } = drawn[index];
+                shape.neighbour(own, Step::new(x as i32 - first.x as i32, y as i32 - first.y as i32))
+            }
+        })
     }
 
     fn side(&self, walker: Option<usize>) -> u32 {
         walker.map_or(1, |_| self.level.moves().size)
     }
 
-    /// The cells of a team's walker other than its own, with `None` for each that is past the edge.
-    fn limbs(&self, walker: Option<usize>, cell: Cell) -> impl Iterator<Item = Option<Cell>> + use<'a> {
-        let (shape, piece) = (self.shape, walker.and_then(|walker| self.piece(walker)));
-        piece.into_iter().flat_map(|piece| piece.offsets().skip(1)).map(move |offset| shape.neighbour(cell, offset))
+    /// The body of a team's walker, where it starts. Empty for any other.
+    fn drawn(&self, walker: Option<usize>) -> &'a [Cell] {
+        walker.and_then(|walker| self.piece(walker)).map_or(&[], |piece| &piece.at)
     }
 
     fn has_room(&self, place: Cell) -> bool {
-        self.shape.has_room(place, self.side(self.actor)) && self.limbs(self.actor, place).all(|limb| limb.is_some())
+        match self.drawn(self.actor).len() {
+            0 => self.shape.has_room(place, self.side(self.actor)),
+            cells => self.body(place).count() == cells,
+        }
     }
 
     pub fn is_diagonal(&self, step: Step) -> bool {

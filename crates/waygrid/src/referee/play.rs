@@ -266,11 +266,11 @@ impl<'a> Player<'a> {
         let level = self.rules.level;
         self.note_tile(first);
         for index in 0..self.rules.hops.len() {
-            let Hop { from, to, .. } = self.rules.hops[index];
-            [from, to].into_iter().for_each(|cell| self.note_tile(level.grid().tile(cell)));
+            self.note_tile(level.grid().tile(self.rules.hops[index].to));
         }
         for index in 0..self.rules.strides.len() {
-            self.note_tile(level.grid().tile(self.rules.strides[index].to));
+            let TeamStride { to, hops, .. } = self.rules.strides[index].clone();
+            self.note_tile(level.grid().tile(self.rules.hops[hops].first().map_or(to, |hop| hop.from)));
         }
         level.parts().legend.values().for_each(|tile| self.note_tile(tile));
     }
