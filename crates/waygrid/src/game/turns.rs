@@ -48,7 +48,9 @@ impl Level {
     pub fn choices(&self, at: Cell) -> Vec<Step> {
         let topology = Topology::of(self);
         let of_team = self.team().map(|team| Vec::from_iter(team.walkers.iter().map(|piece| Some(piece.at[0]))));
-        let choices = topology.choices_among(self.grid(), &of_team.unwrap_or(vec![Some(at)]));
+        let choices = topology.choices_among(self.grid(), &of_team.unwrap_or(vec![Some(at)]), |at, heading| {
+            topology.neighbour(at, heading)
+        });
         choices.into_iter().map(|choice| topology.step(at, choice)).chain([Step::WAIT]).collect()
     }
 

@@ -76,16 +76,28 @@ impl Topology {
     }
 
     /// The steps and links for walkers on these cells, or gone. Each direction's steps come together, the shortest first.
-    pub fn choices_among(&self, grid: &Grid, places: &[Option<Cell>]) -> Vec<Choice> {
+    /// Long steps go only as far as `passes` gives a next cell.
+    pub fn choices_among(
+        &self,
+        grid: &Grid,
+        places: &[Option<Cell>],
+        passes: impl Fn(Cell, Heading) -> Option<Cell>,
+    ) -> Vec<Choice> {
         if self.team == Some(TeamMoves::AsOne) {
             return self.steps.iter().map(|&heading| heading.into()).collect();
         }
         let mut choices = Vec::new();
         for (walker, at) in places.iter().enumerate().filter(|_| self.can_number_choices()) {
-            for plain in at.iter().flat_map(|&at| self.choices(grid.index(at) as u32)) {
+            let &Some(at) = at else { continue };
+            for plain in self.choices(grid.index(at) as u32) {
                 let is_link = plain > WAIT;
                 if is_link || self.own_heading(walker, plain as Heading).is_some() {
-                    let lengths = 1..=if is_link { 1 } else { self.reach };
+                    let way = std::iter::successors(Some(at), |&at| passes(at, plain as Heading)).skip(1);
+                    let lengths = 1..=if is_link || self.reach == 1 {
+                        1
+                    } else {
+                        way.take(self.reach as usize).count().max(1) as u32
+                    };
                     choices.extend(lengths.map(|length| self.join(Split { walker, length, plain })));
                 }
             }

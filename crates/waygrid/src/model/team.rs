@@ -23,7 +23,10 @@ impl<'a> Stepper<'a> {
         let topology = &self.model.topology;
         let is_plain = topology.has_plain_choices();
         let places = || Vec::from_iter(self.members(state).map(|it| (!it.is_gone).then_some(it.at)));
-        let others = if is_plain { Vec::new() } else { topology.choices_among(self.model.grid(), &places()) };
+        // What bars a walker's own cell bars its body too.
+        let passes =
+            |at, heading| Some(self.model.passage(at, heading, &|cell| self.terrain(state.inventory, cell))?.0);
+        let others = if is_plain { Vec::new() } else { topology.choices_among(self.model.grid(), &places(), passes) };
         topology.choices(state.cell).filter(move |_| is_plain).chain(others)
     }
 

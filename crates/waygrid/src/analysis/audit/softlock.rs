@@ -89,9 +89,10 @@ fn classify(
     Ok((winning, locked))
 }
 
-/// Whether a walker has no move, and `[moves] do` or a chaser would kill it for standing still.
+/// Whether a walker runs out of moves, and `[moves] do` or a chaser would kill it for standing still.
 fn is_starving(graph: &mut StateGraph, node: NodeId) -> bool {
-    graph.edges.of(node).is_empty() && graph.stepper.waited(graph.cell(node), graph.index.state(node), 1).is_none()
+    graph.edges.of(node).iter().all(|edge| graph.action(edge.action).deadline != NEVER)
+        && graph.stepper.waited(graph.cell(node), graph.index.state(node), 1).is_none()
 }
 
 /// A* to a softlock, over the states that can still win.

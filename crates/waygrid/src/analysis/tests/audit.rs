@@ -153,7 +153,11 @@ fn findings_match_what_replays_touch() {
         let (mut uses, mut endless) = (HashMap::new(), HashSet::new());
         for state in game.states().filter(|&state| !nodes[state].is_goal) {
             let places = game.places(state);
-            let choices = model.topology.choices_among(model.grid(), &Vec::from_iter(places.iter().copied().map(Some)));
+            let choices = model.topology.choices_among(
+                model.grid(),
+                &Vec::from_iter(places.iter().copied().map(Some)),
+                |at, it| model.topology.neighbour(at, it),
+            );
             for step in choices.into_iter().map(|choice| model.topology.step(places[0], choice)).chain([Step::WAIT]) {
                 let at = places[step.walker().unwrap_or(0)];
                 if nodes[state].edges.iter().any(|edge| edge.step == step) {

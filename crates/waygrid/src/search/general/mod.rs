@@ -13,7 +13,7 @@ mod space;
 use super::accelerators::wavefront;
 use super::best_first::{BestFirst, NodeId, StateSpace, Stop};
 use super::board::Board;
-use super::heuristics::{Geometric, Heuristic, Progress, Staged, TeamCosts, in_stages};
+use super::heuristics::{Geometric, Heuristic, Progress, Staged, WalkerCosts, in_stages};
 use super::job::{Answer, Job, Leg, Pace, Tracer};
 use super::meter::Meter;
 use super::workspace::{Scratch, Tables};
@@ -150,8 +150,9 @@ impl<'a> GeneralSearch<'a> {
         stepper.compare_variables(&job.task);
         let (clock, finish) = (Clock::new(job, &stepper), Finish::new(job.model, &job.task));
         // A slice has no time for a pass over the map.
-        let team = (job.pace == Pace::Whole).then(|| TeamCosts::of(job, &stepper)).flatten();
-        let mut space = WalkerSpace { job, stepper, clock, finish, board, heuristic, team, table, trip_starts, played };
+        let walkers = (job.pace == Pace::Whole).then(|| WalkerCosts::of(job, &stepper)).flatten();
+        let mut space =
+            WalkerSpace { job, stepper, clock, finish, board, heuristic, walkers, table, trip_starts, played };
         if !job.pace.is_under_way() {
             driver.start(&mut space, ceiling, job.model.costs.least == 0.0 || clock.wait == Some(0.0))?;
         }

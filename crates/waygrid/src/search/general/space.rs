@@ -7,7 +7,7 @@ use crate::level::{Cell, LAST_TICK, Step};
 use crate::model::{Choice, Dynamics, Feature, Finish, NEVER, State, Stepper, WAIT, plus};
 use crate::search::best_first::{BestFirst, Log, NO_NODE, Node, NodeId, StateSpace};
 use crate::search::board::Board;
-use crate::search::heuristics::{Heuristic, TeamCosts};
+use crate::search::heuristics::{Heuristic, WalkerCosts};
 use crate::search::job::Job;
 use crate::search::meter::Meter;
 use crate::search::size_limit::check_size;
@@ -45,7 +45,7 @@ pub(crate) struct WalkerSpace<'a> {
     pub(super) finish: Finish<'a>,
     pub(super) board: Option<&'a Board>,
     pub(super) heuristic: Heuristic<'a>,
-    pub(super) team: Option<TeamCosts>,
+    pub(super) walkers: Option<WalkerCosts<'a>>,
     pub(super) table: &'a mut DominanceTable,
     /// By label, the tick at which its [trip](Clock::limits_trips) began. Empty unless the clock limits trips.
     pub(super) trip_starts: &'a mut Vec<u64>,
@@ -96,8 +96,8 @@ impl StateSpace for WalkerSpace<'_> {
 
     #[inline(always)]
     fn heuristic(&mut self, at: Cell, node: &Node<Label>) -> f64 {
-        if let Some(team) = self.team.as_ref().filter(|_| !cfg!(waygrid_lite)) {
-            return team.cost(&self.stepper, node.state.walker.inventory, at);
+        if let Some(walkers) = self.walkers.as_ref().filter(|_| !cfg!(waygrid_lite)) {
+            return walkers.cost(&self.stepper, node.state.walker.inventory, at);
         }
         self.heuristic.cost(&self.stepper, self.board, node.state.walker.inventory, at)
     }

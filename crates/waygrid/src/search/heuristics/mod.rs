@@ -11,14 +11,14 @@ mod landmarks;
 mod required;
 mod spanning_tree;
 mod stages;
-mod team;
+mod walkers;
 mod waypoints;
 
 pub(crate) use geometric::{Geometric, Shortcuts};
 pub(crate) use goal_heuristic::GoalHeuristic;
 pub(crate) use landmarks::{Chosen, Landmarks};
 pub(crate) use stages::{Memory, Progress, Staged, in_stages, relaxed_costs};
-pub(crate) use team::TeamCosts;
+pub(crate) use walkers::WalkerCosts;
 
 use crate::level::Cell;
 use crate::model::{Feature::*, Features, Inventory, Stepper};

@@ -52,8 +52,9 @@ pub(crate) const SUPPORTED: Features = Features::of(&[
 
 /// Each walker has tables of the whole map.
 const MOST_CELLS: usize = 1 << 16;
-/// A chaser that takes the shortest way has a table of the map for each target.
-const MOST_ROUTED_CELLS: usize = 1 << 12;
+/// A chaser that takes the shortest way has a table of the map for each target. On 60 x 60 that takes longer than
+/// `general` does to search each way.
+const MOST_ROUTED_CELLS: usize = 1 << 10;
 /// Every round of a chaser is played out.
 const MOST_ROUNDS: u32 = 64;
 /// So many packed states take the memory of one that another search holds, and count as one toward the limit.

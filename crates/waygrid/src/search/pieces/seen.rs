@@ -2,7 +2,7 @@
 
 use super::packing::{DEAD, Field, Packing, keep};
 use crate::prefetch::prefetch;
-use crate::tuning::{BITMAP_RATIO, CACHED_BYTES, SPARSE_BITMAP_BYTES};
+use crate::tuning::{BITMAP_RATIO, CACHED_BYTES, KEYS_AT_ONCE, SPARSE_BITMAP_BYTES};
 
 /// So many keys ahead, memory is asked for.
 const AHEAD: usize = 24;
@@ -40,7 +40,7 @@ impl Seen {
     #[inline(always)]
     pub fn admit(&mut self, keys: &mut Vec<u64>, packing: &Packing) {
         // A small table is kept sparse, so that probes are predictable. Most keys of a batch are known.
-        let slots_per_key = if self.is_large() { 2 } else { 4 };
+        let slots_per_key = if self.is_large() { 2 } else { 3 };
         if matches!(self.index, Index::Hash)
             && (slots_per_key * self.len).max(self.len + keys.len()) >= self.words.len()
         {
@@ -109,7 +109,7 @@ impl Seen {
 
     #[inline(never)]
     fn grow(&mut self, least_slots: usize, packing: &Packing) {
-        let slots = least_slots.next_power_of_two().max(self.words.len() * if self.is_large() { 2 } else { 4 }).max(4);
+        let slots = least_slots.next_power_of_two().max(2 * self.words.len()).max(4 * KEYS_AT_ONCE.get() as usize);
         let mut known = std::mem::take(&mut self.words);
         keep(&mut known, |_, word| word != 0);
         known.iter_mut().for_each(|key| *key &= !DEAD);

@@ -1,7 +1,7 @@
 //! What one walker can do alone: the places where it can come to rest, and the straight moves from each.
 
 use crate::level::Cell;
-use crate::model::{Heading, Hop, Inventory, Model, Stepper};
+use crate::model::{Feature, Heading, Hop, Inventory, Model, Stepper};
 
 /// No place: the cell is out of reach, or entering it is fatal.
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -85,7 +85,10 @@ impl Track {
         let may_take =
             |heading: Heading| topology.manners.get(walker).is_none_or(|it| it.headings.contains(&Some(heading)));
         let steps = Vec::from_iter((0..topology.steps.len()).filter(|&step| may_take(topology.steps[step])));
-        let is_fatal = |index| stepper.body(grid.cell(index)).any(|cell| model.kind_at(cell).deadly);
+        let is_simple =
+            topology.limbs(walker).is_empty() && !model.has(Feature::Doors) && !model.has(Feature::Conditions);
+        let is_fatal =
+            |index| model.has(Feature::Pits) && stepper.body(grid.cell(index)).any(|cell| model.kind_at(cell).deadly);
         let is_fatal = Vec::from_iter((0..grid.area()).map(is_fatal));
         let mut stations = vec![Station { place: NOWHERE, rest: 0, end: 0 }; lines.len()];
         for &step in &steps {
@@ -94,7 +97,11 @@ impl Track {
             for rank in (step * lines.stride..step * lines.stride + grid.area()).rev() {
                 let (index, own) = (lines.cells[rank] as usize, rank as u32);
                 let at = grid.cell(index);
-                open = if stepper.advance(inventory, at, topology.steps[step]).is_some() { open + 1 } else { 0 };
+                let is_open = match is_simple {
+                    true => model.passage(at, topology.steps[step], &model.first_board()).is_some(),
+                    false => stepper.advance(inventory, at, topology.steps[step]).is_some(),
+                };
+                open = if is_open { open + 1 } else { 0 };
                 let slides = open > 0 && model.kind_at(at).hop != Hop::None && !is_fatal[index];
                 stations[rank].rest = if slides { stations[rank + 1].rest } else { own };
                 stations[rank].end =
