@@ -51,7 +51,9 @@ export function followAttention(view, show) {
   };
   canvas.addEventListener("pointerdown", point);
   canvas.addEventListener("pointermove", (event) => (event.buttons && pointed?.camera !== cameraKey()) || point(event));
-  canvas.addEventListener("mouseleave", release);
+  // What a finger points at holds until the next press. `mouseleave` would end it if a mouse rests elsewhere.
+  canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || release());
+  document.addEventListener("pointerdown", ({ target }) => target === canvas || release());
   let { cursor } = view.state;
   view.addEventListener("change", () => {
     const cursorMoved = cursor !== view.state.cursor;
