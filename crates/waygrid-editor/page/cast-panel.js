@@ -47,6 +47,7 @@ export class CastPanel {
     // A field is for the selection, which a press on the board may change.
     element("stage").addEventListener("pointerdown", leaveFields, { capture: true });
     for (const part of [tools, cast]) part.addEventListener("change", () => this.refresh());
+    tools.addEventListener("change", () => ["piece", "chaser"].includes(tools.tool) && element("left").scrollTo(0, 0));
     board.model.addEventListener("analysis", () => board.model.isChanging || this.refresh());
   }
 
