@@ -15,6 +15,9 @@ use crate::reuse::Reuse;
 /// With none of these, what bars a chaser is the same in every state.
 const SHIFTING: Features = Features::CHANGES.with(&[Feature::Doors, Feature::Conditions]);
 
+/// The least length of a way through a cell and that way's first heading, its steps so far, and the cell.
+type Way = (Reverse<(u64, Heading)>, u64, Cell);
+
 #[derive(Debug, Default)]
 pub(super) struct Chase {
     /// The index of each chaser's cell after the last [`chase`](Stepper::chase).
@@ -23,8 +26,7 @@ pub(super) struct Chase {
     prey: Vec<(usize, Cell)>,
     /// By a chaser's cell and its target, its next cell on a shortest way.
     ways: FxHashMap<[Cell; 2], Option<Cell>>,
-    /// The least length of a way through a cell, that way's first heading, and its steps so far.
-    open: BinaryHeap<(Reverse<(u64, Heading)>, u64, Cell)>,
+    open: BinaryHeap<Way>,
     closed: FxHashMap<Cell, ()>,
 }
 

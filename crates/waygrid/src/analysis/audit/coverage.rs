@@ -39,7 +39,10 @@ pub(super) fn findings(graph: &mut StateGraph, reach: &Reach) -> Result<Vec<Find
         }
     }
     let endless = if model.has_any(PASSING) { follow_hops(graph, reach, touch)? } else { Vec::new() };
-    Ok([unreached_keys_and_doors(model, &contacts), unreached_regions(model, &contacts), endless].concat())
+    // Pieces that keep to lanes leave cells empty by design.
+    let keeps_to_lanes = model.level.team().is_some_and(|team| team.walkers.iter().all(|piece| piece.steps.is_some()));
+    let regions = if keeps_to_lanes { Vec::new() } else { unreached_regions(model, &contacts) };
+    Ok([unreached_keys_and_doors(model, &contacts), regions, endless].concat())
 }
 
 /// Reports the cells that the actions taken pass, and lists the endless throws among those that are not allowed.

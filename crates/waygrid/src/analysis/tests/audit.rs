@@ -196,7 +196,9 @@ fn findings_match_what_replays_touch() {
         same("the keys missed", keys, missed(&entered, |tile| tile.key().is_some()))?;
         same("the doors missed", doors, missed(&covered, |tile| tile.door().is_some()))?;
         covered.extend(game.states().flat_map(|state| nodes[state].state.crates.keys()));
-        same("the cells missed", open, missed(&covered, |tile| !tile.is_wall() && !tile.is_deadly()).len())?;
+        let roams = case.level.team().is_none_or(|team| team.walkers.iter().any(|piece| piece.steps.is_none()));
+        let unreached = missed(&covered, |tile| !tile.is_wall() && !tile.is_deadly());
+        same("the cells missed", open, if roams { unreached.len() } else { 0 })?;
         same("missing an endless throw", throws.is_empty() && !endless.is_empty(), false)?;
         // A danger may end a throw that would otherwise go on.
         if model.timing.dynamics == Dynamics::Static {

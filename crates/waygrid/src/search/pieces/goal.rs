@@ -20,14 +20,17 @@ pub(super) struct Goal {
     candidates: Vec<u64>,
 }
 
+/// A value that depends on one walker, by its place.
+type Side = (Field, Vec<i64>);
+
 /// The goal's `if`.
 pub(super) struct Condition {
     term: Term,
     inventory: Inventory,
     /// By walker, its cell by place.
     cells: Vec<(Field, Vec<Cell>)>,
-    /// A part of it that must be true, and whose two sides each read one walker. They are tabled by place.
-    sieve: Option<(BinaryOp, [(Field, Vec<i64>); 2])>,
+    /// A part of it that must be true, and whose two sides each read one walker.
+    sieve: Option<(BinaryOp, [Side; 2])>,
 }
 
 impl Goal {
