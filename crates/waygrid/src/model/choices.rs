@@ -3,7 +3,7 @@
 //! A plain choice is below [`Topology::plain_choices`]. Any other is a plain one plus a multiple of that.
 
 use super::topology::{Choice, Heading, Topology, WAIT};
-use crate::level::{Cell, Grid, Level, Piece, Step, TeamMoves};
+use crate::level::{Cell, Grid, Level, Piece, Step, Steps, TeamMoves};
 
 /// A choice in its parts.
 #[derive(Clone, Copy, Debug)]
@@ -37,11 +37,15 @@ impl Manner {
     }
 }
 
-/// The longest step that can end anywhere new.
+/// On a wrapped map, steps up to this long are tried even if they only add laps, since each is another route.
+const LAPPING_REACH: u32 = 256;
+
+/// The longest step to try. No longer one ends anywhere new, or is the first to tie with a shorter.
 pub(super) fn useful_reach(level: &Level) -> u32 {
     let (width, height, wrap) = (level.width(), level.height(), level.wrap());
-    let winds = wrap.x && wrap.y && (level.hex().is_some() || level.moves().steps == crate::level::Steps::Eight);
-    level.moves().reach.min(if winds { 2 * width * height } else { width.max(height) })
+    let winds = wrap.x && wrap.y && (level.hex().is_some() || level.moves().steps == Steps::Eight);
+    let lap = if winds { 2 * width * height } else { width.max(height) };
+    level.moves().reach.min(if wrap.x || wrap.y { (2 * lap).max(LAPPING_REACH) } else { lap })
 }
 
 impl Topology {

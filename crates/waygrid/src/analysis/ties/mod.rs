@@ -11,9 +11,9 @@ pub(super) use graph::{Arrival, TieGraph};
 
 use super::graph::{StateGraph, StateIndex};
 use super::owned_job::OwnedJob;
-use crate::error::Result;
+use crate::error::{Error, Limit, Result};
 use crate::level::Cell;
-use crate::model::StepperMemory;
+use crate::model::{Feature, StepperMemory};
 use crate::query::Query;
 use crate::route::{Cost, Route};
 use crate::search::Meter;
@@ -51,6 +51,13 @@ impl Solver {
     pub fn ties(&self, query: &Query) -> Result<Option<Ties>> {
         if !query.is_plain() {
             return self.ask_plainly(query, Self::ties);
+        }
+        let most = self.model.topology.reach;
+        if self.model.has(Feature::Wrapping) && self.level().moves().reach > most {
+            return Err(Error::limit(
+                Limit::Range,
+                format!("on this wrapped map, ties are counted only up to a `reach` of {most}"),
+            ));
         }
         let Some(cost) = self.cost(query)? else { return Ok(None) };
         let (job, mut memory) = (self.job(query.task(self.level())?), StepperMemory::default());
