@@ -160,7 +160,7 @@ impl<'a> Stepper<'a> {
         let is_fatal = self.schedule.is_hot(cell, tick) || model.topology.body(at).any(|it| model.kind_at(it).deadly);
         let inventory = self.placed(at);
         let inventory = self.inventories.collected(inventory, model.kind_at(at));
-        (!is_fatal && !self.has_chaser(inventory, at)).then_some(State { cell, inventory, ..self.first })
+        (!is_fatal).then_some(State { cell, inventory, ..self.first })
     }
 
     /// Whether the run is long enough to turn or to end on.

@@ -278,11 +278,16 @@ impl Flow {
     /// ```
     ///
     /// # Errors
-    /// The cell is a wall or off the map, or the walker does not fit the level; or a search reached a limit or was cancelled.
+    /// The cell is a wall or off the map, or the walker does not fit the level; the level has chasers, whose places only
+    /// `advise_after` knows; or a search reached a limit or was cancelled.
     pub fn advise(&self, cell: impl Into<Cell>, walker: &Walker, tick: u64) -> Result<Option<Advice>> {
         let (at, own) = (cell.into(), self.job.job());
         let query = Query::default().with_start(at).with_walker(walker.clone()).with_tick(tick);
         query.open_task(&own.model.level)?;
+        if own.has(Feature::Chasers) {
+            return Err(Error::invalid("advice for a cell cannot know where the chasers are")
+                .with_help("give the steps that led there"));
+        }
         if !keeps_state(&own) {
             return Ok(self.first(at).map(|next| self.advice(at, next)));
         }

@@ -116,8 +116,8 @@ fn all_that_only_forbid(job: &Job) -> Vec<Obstacle> {
     let mut lifted = Obstacle::all_in(job);
     lifted.retain(|obstacle| match obstacle {
         Dangers | Charges(_) | Cooldown(_) | DeadlyIf(_) | Minimum(_) => true,
-        // An open gate lengthens a throw, and so takes away the place where it stopped.
-        Door(_) | Doors | Condition(_) | Conditions => !job.has(Feature::Throws),
+        // An open gate lengthens a throw, and so takes away the place where it stopped. It also lets a chaser out.
+        Door(_) | Doors | Condition(_) | Conditions => !job.has(Feature::Throws) && !job.has(Feature::Chasers),
         _ => false,
     });
     lifted

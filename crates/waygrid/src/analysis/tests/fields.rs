@@ -157,6 +157,9 @@ fn advice_leads_any_walker_to_the_goal_at_the_least_cost() {
         follow_advice(case, &own, |_, steps| flow.advise_after(start, steps.iter().copied()))?;
         // A `Walker` holds neither a board, nor the lack of a heading that a link leaves where the level has a `facing`.
         let loses_facing = solver.model.has(Feature::Links) && case.level.moves().facing.is_some();
+        if solver.model.has(Feature::Chasers) {
+            return same("refusing a cell alone", flow.advise(start, &own.walker, own.tick).is_err(), true);
+        }
         if solver.model.has_any(Features::CHANGES) || loses_facing {
             return Ok(());
         }

@@ -167,3 +167,30 @@ fn leaps_that_lead_nowhere_are_to_blame_even_among_throws() {
     let reason = Solver::new(level.start((1, 2)).build().unwrap()).why_not(&Query::default());
     assert_eq!(reason, Ok(Some(crate::Reason::OutOfStep)));
 }
+
+#[test]
+fn a_field_counts_on_a_door_that_holds_a_chaser_back() {
+    let level = Level::from_map("...\n.JS\n...").legend('J', Tile::floor().with_door("jade"));
+    let solver = Solver::new(level.chaser(crate::Chaser::new((0, 1))).build().unwrap());
+    crate::tuning::scaling::scale_down_only(&[crate::tuning::FIELD_LABELS_PER_CELL]);
+    assert_eq!(solver.field(&Query::default()).unwrap().cost((0, 1)).unwrap(), 6.0);
+}
+
+#[test]
+fn a_walker_that_a_chaser_has_cornered_is_in_no_softlock() {
+    let level = Level::from_map("..\n.S\nG.").chaser(crate::Chaser::new((1, 2)));
+    let level = level.hazard(crate::Hazard::new((0, 1), crate::Window::starting(5))).build().unwrap();
+    assert_eq!(Solver::new(level).audit(&Query::default()).unwrap().softlock(), Ok(None));
+}
+
+#[test]
+fn long_steps_that_lap_a_wrapped_map_tie() {
+    let ring = Level::from_map("S.G").wrap(crate::Wrap { x: true, y: false });
+    let ties = |reach| {
+        Solver::new(ring.clone().moves(crate::Moves::default().with_reach(reach)).build().unwrap())
+            .ties(&Query::default())
+    };
+    // East by 2, 5 or 8, and west by 1, 4 or 7.
+    assert_eq!(ties(9).unwrap().unwrap().count().as_u64(), Some(6));
+    assert!(ties(1_000_000).unwrap_err().to_string().contains("only up to a `reach` of 256"));
+}

@@ -70,6 +70,9 @@ struct Search<'s, 'a> {
     surplus: i64,
     seen: Seen,
     bytes: usize,
+    /// Room for the heuristics of a batch, and for its keys that have one of them.
+    estimates: Vec<u32>,
+    alike: Vec<u64>,
 }
 
 /// The keys of a route with the fewest actions, if there is one. `fits` is asked about the states and bytes in use.
@@ -81,35 +84,23 @@ pub(super) fn search(
     meter: &mut Meter,
 ) -> Result<Option<Vec<u64>>> {
     let seen = Seen::new(stepper.model.level.limits().memory / 2);
-    let (layers, numbers, agenda) = Default::default();
-    let mut search =
-        Search { puzzle, layers, numbers, agenda, surplus: 4 * FAIR_BATCH.size().pow(2) as i64, seen, bytes: 0 };
-    let (mut found, mut estimates, mut alike) = (vec![first], Vec::new(), Vec::new());
-    search.set_aside(&mut found, 0, Origin { first: 0, layer: 0, batch: [0; 2] }, &mut estimates, &mut alike);
+    let (layers, numbers, agenda, estimates, alike) = Default::default();
+    let surplus = 4 * FAIR_BATCH.size().pow(2) as i64;
+    let (mut search, mut found) =
+        (Search { puzzle, layers, numbers, agenda, surplus, seen, bytes: 0, estimates, alike }, Vec::new());
+    search.set_aside(&[first], 0, 0, Origin { first: 0, layer: 0, batch: [0; 2] });
     while let Some((work, number)) = search.next_work() {
         let goal = widest(
             #[inline(always)]
             || {
                 let (layer, origin) = match work {
                     Work::Admit => (number, search.take_waiting(number, &mut found)),
-                    Work::Expand { guides } => {
-                        let origin = search.expand(number, guides, &mut found);
-                        meter.expand((origin.batch[1] - origin.batch[0]) as u64)?;
-                        let Layer { depth, estimate, .. } = search.layers[number];
-                        if guides {
-                            search.set_aside(&mut found, depth + 1, origin, &mut estimates, &mut alike);
-                            return Ok(None);
-                        }
-                        (search.layer(depth + 1, estimate), origin)
-                    }
+                    Work::Expand { guides } => search.expand(number, guides, &mut found, meter)?,
                 };
                 search.admit(layer, &mut found, origin);
                 let may_end = search.layers[layer].estimate == 0;
-                Result::Ok(if may_end {
-                    search.puzzle.goal.find(&found, stepper).map(|key| (layer, key))
-                } else {
-                    None
-                })
+                let goal = may_end.then(|| search.puzzle.goal.find(&found, stepper)).flatten();
+                Result::Ok(goal.map(|key| (layer, key)))
             },
         )?;
         if let Some((layer, key)) = goal {
@@ -145,41 +136,60 @@ impl Search<'_, '_> {
         self.agenda.insert((sum, depth + u32::from(work != Work::Admit), work, number));
     }
 
+    /// Expands a layer's next batch. Gives the successors whose time has come, and the layer that they are for.
+    ///
+    /// Most keys never get their second sort of move. So where there is one, the guides' moves that come no nearer to the
+    /// goal are not stored, but made again along with it.
     #[inline(always)]
-    fn expand(&mut self, number: usize, guides: bool, found: &mut Vec<u64>) -> Origin {
-        let Layer { admitted: Keys { keys, .. }, expanded, .. } = &mut self.layers[number];
+    fn expand(
+        &mut self,
+        number: usize,
+        guides: bool,
+        found: &mut Vec<u64>,
+        meter: &mut Meter,
+    ) -> Result<(usize, Origin)> {
+        let Layer { depth, estimate, admitted: Keys { ref keys, .. }, ref mut expanded, .. } = self.layers[number];
         let done = &mut expanded[usize::from(guides)];
         let batch = [*done, keys.len().min(*done + KEYS_AT_ONCE.size() as usize)];
         *done = batch[1];
-        self.surplus += (batch[1] - batch[0]) as i64 - FAIR_BATCH.get() as i64;
-        self.puzzle.moves.successors(&keys[batch[0]..batch[1]], guides, &self.puzzle.packing, found);
         if batch[1] < keys.len() {
             self.plan(number, Work::Expand { guides });
         }
-        Origin { first: 0, layer: number, batch }
+        meter.expand((batch[1] - batch[0]) as u64)?;
+        self.surplus += (batch[1] - batch[0]) as i64 - FAIR_BATCH.get() as i64;
+        let origin = Origin { first: 0, layer: number, batch };
+        for sort in [true, false].into_iter().take(if guides { 1 } else { 2 }) {
+            let Puzzle { moves, packing, .. } = &mut *self.puzzle;
+            moves.successors(&self.layers[number].admitted.keys[batch[0]..batch[1]], sort, packing, found);
+            if sort && !(guides && moves.has(false)) {
+                self.set_aside(found, depth + 1, estimate, origin);
+            } else if sort {
+                self.puzzle.goal.estimate(found, &mut self.estimates);
+            }
+        }
+        if guides {
+            let estimates = &self.estimates[..];
+            keep(found, |nth, _| estimates[nth] < estimate);
+        }
+        Ok((self.layer(depth + 1, estimate.saturating_sub(guides.into())), origin))
     }
 
-    /// Puts keys of one depth with those that wait, each in the layer of its heuristic.
+    /// Puts those keys of one depth whose heuristic is at least `least` with the keys that wait, each in its layer. It
+    /// leaves the heuristics of all in `estimates`.
     #[inline(always)]
-    fn set_aside(
-        &mut self,
-        keys: &mut Vec<u64>,
-        depth: u32,
-        origin: Origin,
-        estimates: &mut Vec<u32>,
-        alike: &mut Vec<u64>,
-    ) {
-        self.puzzle.goal.estimate(keys, estimates);
-        let mut next = estimates.iter().copied().min();
-        while let Some(estimate) = next.filter(|&estimate| estimate != NOWHERE) {
-            alike.clone_from(keys);
-            keep(alike, |nth, _| estimates[nth] == estimate);
+    fn set_aside(&mut self, keys: &[u64], depth: u32, mut least: u32, origin: Origin) {
+        self.puzzle.goal.estimate(keys, &mut self.estimates);
+        let next = |estimates: &[u32], least| estimates.iter().map(|&it| if it >= least { it } else { NOWHERE }).min();
+        while let Some(estimate) = next(&self.estimates, least).filter(|&estimate| estimate != NOWHERE) {
+            let estimates = &self.estimates[..];
+            keys.clone_into(&mut self.alike);
+            keep(&mut self.alike, |nth, _| estimates[nth] == estimate);
             let number = self.layer(depth, estimate);
             if self.layers[number].waiting.origins.is_empty() {
                 self.plan(number, Work::Admit);
             }
-            self.bytes += self.layers[number].waiting.add(alike, origin);
-            next = estimates.iter().map(|&other| if other > estimate { other } else { NOWHERE }).min();
+            self.bytes += self.layers[number].waiting.add(&self.alike, origin);
+            least = estimate + 1;
         }
     }
 

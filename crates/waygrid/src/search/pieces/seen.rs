@@ -9,7 +9,8 @@ const AHEAD: usize = 24;
 
 /// How a key's place in the set is found.
 enum Index {
-    /// The words are keys with the bit [`DEAD`], or 0, with linear probing.
+    /// The words are keys, or [`DEAD`] for none, with linear probing. Zeros would be read before they are written, and
+    /// so fault each page in twice.
     Hash,
     /// The key is the number of its bit.
     Key,
@@ -65,12 +66,12 @@ impl Seen {
                 #[inline(always)]
                 |nth, key| {
                     numbers.get(nth + ahead).inspect(|&&later| prefetch(words, later as usize));
-                    let (mut slot, key) = (numbers[nth] as usize, key | DEAD);
+                    let mut slot = numbers[nth] as usize;
                     // One branch for both the known key and the empty slot, which is what makes it predictable.
-                    while words[slot & last].min(words[slot & last] ^ key) != 0 {
+                    while (words[slot & last] ^ DEAD).min(words[slot & last] ^ key) != 0 {
                         slot += 1;
                     }
-                    std::mem::replace(&mut words[slot & last], key) == 0
+                    std::mem::replace(&mut words[slot & last], key) == DEAD
                 },
             );
         }
@@ -111,8 +112,7 @@ impl Seen {
     fn grow(&mut self, least_slots: usize, packing: &Packing) {
         let slots = least_slots.next_power_of_two().max(2 * self.words.len()).max(4 * KEYS_AT_ONCE.get() as usize);
         let mut known = std::mem::take(&mut self.words);
-        keep(&mut known, |_, word| word != 0);
-        known.iter_mut().for_each(|key| *key &= !DEAD);
+        keep(&mut known, |_, word| word != DEAD);
         let of_group = |group: &Vec<usize>| multisets(packing.fields[group[0]].places, group.len());
         let states = packing.groups.iter().try_fold(1u64, |states, group| states.checked_mul(of_group(group)?));
         let keys = packing.fields.iter().fold(0, |bits, field| bits | field.bits()) + 1;
@@ -123,7 +123,7 @@ impl Seen {
         if words.is_some() {
             self.index = if is_sparse { Index::Key } else { Index::Rank(ranks(packing)) };
         }
-        self.words = vec![0; words.map_or(slots, |words| words as usize)];
+        self.words = words.map_or_else(|| vec![DEAD; slots], |words| vec![0; words as usize]);
         known.chunks(1024).for_each(|batch| self.insert(&mut batch.to_vec()));
     }
 }

@@ -122,14 +122,14 @@ impl Track {
                 self.stations[rank as usize].place = done as u32;
                 let end = self.stations[rank as usize].end;
                 for stop in rank + 1..end + 1 {
-                    // The rest of the way has been gone through from there.
-                    if self.stations[stop as usize].place != NOWHERE && self.stations[stop as usize].end >= end {
-                        break;
-                    }
                     let index = lines.cells[stop as usize] as usize;
                     if self.places[index] == NOWHERE && !is_fatal[index] && self.may_stop_at(stop) {
                         self.places[index] = self.cells.len() as u32;
                         self.cells.push(grid.cell(index));
+                    }
+                    // The rest of the way is gone through from there.
+                    if self.places[index] != NOWHERE && self.stations[stop as usize].end >= end {
+                        break;
                     }
                 }
             }
