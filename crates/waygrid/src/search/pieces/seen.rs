@@ -40,12 +40,9 @@ impl Seen {
     /// Adds keys, and leaves only those that are new.
     #[inline(always)]
     pub fn admit(&mut self, keys: &mut Vec<u64>, packing: &Packing) {
-        // A small table is kept sparse, so that probes are predictable. Most keys of a batch are known.
-        let slots_per_key = if self.is_large() { 2 } else { 3 };
-        if matches!(self.index, Index::Hash)
-            && (slots_per_key * self.len).max(self.len + keys.len()) >= self.words.len()
-        {
-            self.grow(2 * (self.len + keys.len()), packing);
+        // Most keys of a batch are known, so the table stays about half full.
+        if matches!(self.index, Index::Hash) && self.len + self.len.max(keys.len()) >= self.words.len() {
+            self.grow(self.len + self.len.max(keys.len()) + 1, packing);
         }
         self.insert(keys);
         self.len += keys.len();
