@@ -55,6 +55,8 @@ const MOST_CELLS: usize = 1 << 16;
 /// A chaser that takes the shortest way has a table of the map for each target. On 60 x 60 that takes longer than
 /// `general` does to search each way.
 const MOST_ROUTED_CELLS: usize = 1 << 10;
+/// Each cell of a body is tabled against each other.
+const MOST_LIMBS: usize = 16;
 /// Every round of a chaser is played out.
 const MOST_ROUNDS: u32 = 64;
 /// So many packed states take the memory of one that another search holds, and count as one toward the limit.
@@ -66,17 +68,19 @@ pub(crate) fn is_exact(job: &Job) -> bool {
         let is_slide = |hop| matches!(hop, Hop::None | Hop::Throw { length: 1, toward: None });
         model.terrains().all(|terrain| is_slide(model.rules.kind(terrain).hop))
     };
+    let limbs = (0..model.topology.manners.len()).map(|walker| model.topology.limbs(walker).len()).max().unwrap_or(0);
     // A walker then meets a chaser only on the cell where it rests.
     let is_chased_simply = || {
         let fits = |way| way != Pursuit::Route || area <= MOST_ROUTED_CELLS;
         model.level.chasers().iter().all(|chaser| chaser.speed <= MOST_ROUNDS && fits(chaser.way))
             && !job.has(Throws)
-            && (0..model.topology.manners.len()).all(|walker| model.topology.limbs(walker).is_empty())
+            && limbs == 0
             && model.level.moves().wait.is_none_or(|wait| wait == model.costs.least)
     };
     job.has_any(Features::of(&[Team, Chasers, LongSteps]))
         && job.task.starts.len() == 1
         && area <= MOST_CELLS
+        && limbs < MOST_LIMBS
         && model.factor(1) == 1.0
         && model.topology.manners.len() + model.level.chasers().len() < 64
         // A state does not tell where a walker left.

@@ -34,6 +34,10 @@ impl<'a> Puzzle<'a> {
                 tracks.push(Track::of(stepper, inventory, &lines, (walker, at), bar));
                 tracks.len() - 1
             }));
+            // The other tracks need not be made once these take too many bits.
+            if track_of.iter().map(|&it| tracks[it].cells.len().ilog2()).sum::<u32>() > 63 {
+                return None;
+            }
         }
         let has_goal = |walker| !stepper.goal_of(walker).is_empty();
         let leaves = |walker| team.is_some_and(|team| team.leave) && has_goal(walker);
