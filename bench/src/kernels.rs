@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use waygrid::{
-    Fire, Goal, Hazard, Hex, Level, LevelBuilder, Moves, Patrol, Query, Repeat, Solver, Steps, Tile, Window,
+    Fire, Goal, Hazard, Hex, Level, LevelBuilder, Moves, Patrol, Piece, Query, Repeat, Solver, Steps, Team, Tile,
+    Window,
 };
 
 use crate::race::{Fallible, Row, agree, duration, median, multiple, timed};
@@ -57,6 +58,9 @@ fn levels(settings: &Settings) -> Fallible<Vec<(&'static str, &'static str, Leve
         let (x, y) = (random.u32(..side), random.u32(..side));
         level.hazard(Hazard::new((x, y), Window::starting((x + y + random.u32(..4 * side)).into())))
     });
+    let twin = |at, goal| Piece::at([at]).with_goal([goal]);
+    let twins = Level::from_walls(24, (0..24 * 24).map(|index| index % 24 % 5 == 2 && index / 24 % 7 == 3))
+        .team(Team::as_one([twin((0, 0), (20, 4)), twin((23, 23), (9, 15))]));
     Ok(vec![
         ("clutter", "noise", rooms("#", 10)),
         ("jumps", "rooms", rooms("", 0).moves(eight.clone())),
@@ -67,6 +71,7 @@ fn levels(settings: &Settings) -> Fallible<Vec<(&'static str, &'static str, Leve
         ("bidirectional", "eight-way terrain", rooms("2345", 40).moves(eight)),
         ("bidirectional", "terrain on hexes", rooms("2345", 40).hex(Hex::OddR)),
         ("pushes", "four crates", crates),
+        ("pieces", "twins", twins),
         ("closing-flood", "meteors", meteors),
         ("closing-flood", "fire", rooms("", 0).fire(Fire::new((0, 0)).with_pace(3))),
         ("throw-flood", "ice", rooms("=", 15)),

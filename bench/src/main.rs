@@ -21,8 +21,17 @@ use race::{Fallible, Row};
 use settings::Settings;
 
 /// Each module's rows of the table.
-const ROWS: &[&[Row]] =
-    &[arrays::ROWS, mixes::ROWS, plain::ROWS, rules::ROWS, shapes::ROWS, game::ROWS, valley::ROWS, pieces::ROWS, kernels::ROWS];
+const ROWS: &[&[Row]] = &[
+    arrays::ROWS,
+    mixes::ROWS,
+    plain::ROWS,
+    rules::ROWS,
+    shapes::ROWS,
+    game::ROWS,
+    valley::ROWS,
+    pieces::ROWS,
+    kernels::ROWS,
+];
 
 fn main() -> ExitCode {
     match run(&Settings::parse()) {

@@ -73,9 +73,9 @@ impl Room {
                 .level()
                 .team(Team::as_one(pieces).with_overlap(true))
                 .goal(Goal::default().with_condition("a.x == b.x and a.y == b.y".parse().expect("well formed"))),
-            Twins::Goals => {
-                self.level().team(Team::as_one((2..).zip(pieces).map(|(goal, piece)| piece.with_goal([self.cell(goal)]))))
-            }
+            Twins::Goals => self
+                .level()
+                .team(Team::as_one((2..).zip(pieces).map(|(goal, piece)| piece.with_goal([self.cell(goal)])))),
         }
     }
 
@@ -112,7 +112,11 @@ impl Room {
         let chase = |at: usize, prey: usize, first: usize| {
             let toward = |from: usize, to: usize| (to as isize - from as isize).signum();
             let offsets = [toward(at % side, prey % side), toward(at / side, prey / side) * side as isize];
-            [first, 1 - first].map(|axis| self.stepped(at, offsets[axis])).into_iter().find(|&it| it != at).unwrap_or(at)
+            [first, 1 - first]
+                .map(|axis| self.stepped(at, offsets[axis]))
+                .into_iter()
+                .find(|&it| it != at)
+                .unwrap_or(at)
         };
         let (mut seen, mut queue) = (vec![0u64; cells.pow(3).div_ceil(64)], VecDeque::from([(start, [one, other], 0)]));
         while let Some((at, chasers, steps)) = queue.pop_front() {
@@ -136,15 +140,17 @@ impl Room {
 
 fn race(settings: &Settings) -> Fallible {
     let (mut race, mut random) = (Race::start(settings), Rng::with_seed(settings.seed));
-    let mut heat = |name: &str, rooms: &[Room], level: &dyn Fn(&Room) -> LevelBuilder, peer: &dyn Fn(&Room) -> Answer| {
-        // Every query has a level of its own, so its time includes the set-up.
-        let solve = |(): &(), nth: usize| {
-            let solver = Solver::new(level(&rooms[nth]).build().expect("well formed"));
-            solver.solve(&Query::default()).expect("within the limits").cost().map(f64::from)
+    let mut heat =
+        |name: &str, rooms: &[Room], level: &dyn Fn(&Room) -> LevelBuilder, peer: &dyn Fn(&Room) -> Answer| {
+            // Every query has a level of its own, so its time includes the set-up.
+            let solve = |(): &(), nth: usize| {
+                let solver = Solver::new(level(&rooms[nth]).build().expect("well formed"));
+                solver.solve(&Query::default()).expect("within the limits").cost().map(f64::from)
+            };
+            race.heat(name, rooms.len(), || (), solve, &[&|nth| peer(&rooms[nth])])
         };
-        race.heat(name, rooms.len(), || (), solve, &[&|nth| peer(&rooms[nth])])
-    };
-    let mut rooms = |count, inside, percent| Vec::from_iter((0..count).map(|_| Room::draw(&mut random, inside, percent)));
+    let mut rooms =
+        |count, inside, percent| Vec::from_iter((0..count).map(|_| Room::draw(&mut random, inside, percent)));
     for side in if settings.quick { [12].as_slice() } else { &[12, 60] } {
         for (rule, name) in [(Twins::Meet, "twins meet"), (Twins::Goals, "twins with goals")] {
             let (level, peer) = (|room: &Room| room.twins(rule), |room: &Room| room.twins_by_hand(rule));
