@@ -204,8 +204,9 @@ impl Level {
     }
 
     /// The walkers, if the level lists them in place of a start.
+    #[inline(always)]
     pub fn team(&self) -> Option<&Team> {
-        self.parts.team.as_ref()
+        if cfg!(waygrid_lite) { None } else { self.parts.team.as_ref() }
     }
 
     /// The cells that a walker of the [team](Self::team) covers with its own cell on `at`, that one first. Cells past an edge
@@ -221,8 +222,9 @@ impl Level {
     }
 
     /// The chasers, where they stand at first.
+    #[inline(always)]
     pub fn chasers(&self) -> &[Chaser] {
-        &self.parts.chasers
+        if cfg!(waygrid_lite) { &[] } else { &self.parts.chasers }
     }
 
     /// When the route ends.

@@ -49,7 +49,7 @@ impl<'a> Stepper<'a> {
     /// The same for a choice of any length, on whose way all doors are open and no crate stands.
     #[inline(always)]
     pub(super) fn end_of(&mut self, at: Cell, from: State, choice: Split) -> Option<(Cell, Terrain)> {
-        let last_but_one = if choice.length == 1 { at } else { self.stretch(at, from, choice)? };
+        let last_but_one = if cfg!(waygrid_lite) || choice.length == 1 { at } else { self.stretch(at, from, choice)? };
         self.destination(last_but_one, from.inventory, choice.plain)
     }
 

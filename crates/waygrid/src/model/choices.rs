@@ -50,7 +50,7 @@ pub(super) fn useful_reach(level: &Level) -> u32 {
 
 impl Topology {
     /// Whether [`choices`](Self::choices) lists all that there are.
-    #[inline]
+    #[inline(always)]
     pub fn has_plain_choices(&self) -> bool {
         cfg!(waygrid_lite) || self.reach == 1 && self.team.is_none()
     }
@@ -66,7 +66,7 @@ impl Topology {
         factors.into_iter().try_fold(self.plain_choices(), u32::checked_mul).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn split(&self, choice: Choice) -> Split {
         if cfg!(waygrid_lite) || choice < self.plain_choices() {
             return Split { walker: 0, length: 1, plain: choice };

@@ -162,9 +162,11 @@ impl Features {
         Self(self.0 & !other.0)
     }
 
-    #[inline]
+    /// JavaScript's lite module can state none of the rules of pieces, and is smaller without their code.
+    #[inline(always)]
     pub const fn has(self, feature: Feature) -> bool {
-        self.0 >> feature as u64 & 1 == 1
+        !(cfg!(waygrid_lite) && matches!(feature, LongSteps | Buttons | CrateKinds | Chasers | Team))
+            && self.0 >> feature as u64 & 1 == 1
     }
 
     #[inline]

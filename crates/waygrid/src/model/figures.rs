@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use super::features::Features;
 use super::interner::Interner;
 use super::level_model::Model;
 use super::topology::Heading;
@@ -38,7 +37,7 @@ pub(crate) struct Figures {
 impl Figures {
     /// Forgets all lists. List 0 then has the chasers where they start, no button pressed, and no walkers.
     pub fn reset(&mut self, model: &Model) {
-        if !model.has_any(Features::FIGURES) {
+        if !model.has_figures() {
             return self.chasers = 0..0;
         }
         let (buttons, chasers) = (model.level.parts().buttons.len().div_ceil(64), model.level.chasers());

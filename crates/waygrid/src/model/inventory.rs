@@ -275,6 +275,7 @@ impl Inventories {
             kind.is_some_and(|kind| model.fixtures.takes.get(cell).is_none_or(|&taken| taken == kind))
         };
         let read = |reading| match reading {
+            _ if cfg!(waygrid_lite) => 0,
             Reading::Button(button) => self.figures.is_pressed(list, button).into(),
             Reading::IsWalker(walker) => (self.figures.actor == Some(walker)).into(),
             Reading::Place(walker, axis) => {

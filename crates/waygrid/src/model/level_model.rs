@@ -99,20 +99,19 @@ impl Model {
         self.level.grid()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, feature: Feature) -> bool {
-        self.has_any(Features::of(&[feature]))
+        self.features.has(feature)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_figures(&self) -> bool {
-        self.has_any(Features::FIGURES)
+        !cfg!(waygrid_lite) && self.has_any(Features::FIGURES)
     }
 
     #[inline]
     pub fn has_any(&self, features: Features) -> bool {
-        // JavaScript's lite module can state no figures, and is smaller without their code.
-        self.features.has_any(if cfg!(waygrid_lite) { features.without(Features::FIGURES) } else { features })
+        self.features.has_any(features)
     }
 
     /// When the walker on each cell covers a hot one.
@@ -241,6 +240,12 @@ impl Model {
                 fixtures.far_ends.insert(end);
             }
             fixtures.crates.extend(tile.has_crate().then_some(index));
+            if let Some(Ok(plate)) = tile.plate().map(|plate| names.binary_search_by(|name| name.as_str().cmp(plate))) {
+                fixtures.plates[plate].push(index);
+            }
+            if cfg!(waygrid_lite) {
+                continue;
+            }
             let mut numbered = |name| {
                 let next = kinds.len() as u32 + 1;
                 (index, *kinds.entry(name).or_insert(next))
@@ -250,9 +255,6 @@ impl Model {
             let button =
                 tile.button().and_then(|button| buttons.binary_search_by(|name| name.as_str().cmp(button)).ok());
             fixtures.buttons.extend(button.map(|button| (index, button as u32)));
-            if let Some(Ok(plate)) = tile.plate().map(|plate| names.binary_search_by(|name| name.as_str().cmp(plate))) {
-                fixtures.plates[plate].push(index);
-            }
         }
         fixtures
     }

@@ -86,7 +86,7 @@ impl Term {
         let parts = level.parts();
         let variable = || parts.vars.keys().position(|known| known == name).map(|nth| Self::Variable(nth as u32));
         let plate = || parts.plates.iter().position(|known| known == name).map(|nth| Self::Plate(nth as u32));
-        let figure = || Reading::named(name, level).map(Self::Figure);
+        let figure = || if cfg!(waygrid_lite) { None } else { Reading::named(name, level).map(Self::Figure) };
         let built_in = crate::level::expr::BUILT_IN_NAMES.iter().position(|&known| known == name);
         built_in
             .map(|nth| Self::BuiltIn(nth as u8))

@@ -73,7 +73,7 @@ impl Topology {
             }
         }
         let links = merged_links(level);
-        let team = level.team().filter(|_| !cfg!(waygrid_lite));
+        let team = level.team();
         let topology = Self {
             shape,
             reach: useful_reach(level),

@@ -129,7 +129,7 @@ impl<'a> Job<'a> {
         Self { task: Task { by: None, safe: false, ..self.task }, features, traffic: None, ..*self }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, feature: Feature) -> bool {
         self.features.has(feature)
     }

@@ -55,7 +55,7 @@ fn multipliers(job: &Job, stepper: &Stepper) -> Vec<String> {
     causes.extend(model.has(Feature::Becomes).then(|| "the tiles that change".into()));
     causes.extend(model.has(Feature::Crates).then(|| format!("the places of {} crates", model.fixtures.crates.len())));
     let walkers = model.topology.manners.len();
-    causes.extend((walkers > 1).then(|| format!("the places of {walkers} walkers")));
+    causes.extend((model.has(Feature::Team) && walkers > 1).then(|| format!("the places of {walkers} walkers")));
     causes.extend(model.has(Feature::Chasers).then(|| "the places of the chasers".into()));
     if job.dynamics() == Dynamics::Changing {
         let dangers = match model.timing.period {

@@ -34,7 +34,7 @@ impl<'a> WalkerCosts<'a> {
             true => job.task.within == 0 && !job.has_any(Features::HOPS.with(&[Hexes, Wrapping, Links])),
             false => job.has(Team) && !throws_far(),
         };
-        if cfg!(waygrid_lite) || !is_bounded {
+        if !is_bounded {
             return None;
         }
         let (mut targets, most) = (Vec::new(), model.level.limits().memory / 32 / model.grid().area() as u64);
