@@ -50,13 +50,25 @@ struct Layer {
     admitted: Keys,
     /// Found before their time, and perhaps seen already.
     waiting: Keys,
-    /// How many of those admitted have made the moves that leave the heuristic as it is, and how many the others.
-    expanded: [usize; 2],
+    /// By [`Sort`], how many of those admitted have made such moves.
+    expanded: [usize; 3],
+}
+
+/// Of move. The *guides* are the walkers whose places the heuristic reads.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sort {
+    /// A guide's move that lowers the heuristic.
+    Approach,
+    /// Any other move of a guide. Most keys never make one, so these are worked out again rather than stored. Where all
+    /// moves are guides', few keys would be spared, and they are set aside along with the approaches.
+    Detour,
+    /// A move of another walker, or a wait.
+    Aside,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Work {
-    Expand { guides: bool },
+    Expand(Sort),
     Admit,
 }
 
@@ -64,7 +76,8 @@ struct Search<'s, 'a> {
     puzzle: &'s mut Puzzle<'a>,
     layers: Vec<Layer>,
     numbers: FxHashMap<(u32, u32), usize>,
-    /// By the least sum of depth and heuristic that the work can admit, and then by that depth.
+    /// By the least sum of depth and heuristic that the work can admit, with asides last, and then by that depth. Asides
+    /// are the most moves, and a route can usually make them early, so it is found before the last of them are tried.
     agenda: BTreeSet<(u64, u32, Work, usize)>,
     /// The keys expanded beyond those that batches of a fair size would have had.
     surplus: i64,
@@ -95,7 +108,7 @@ pub(super) fn search(
             || {
                 let (layer, origin) = match work {
                     Work::Admit => (number, search.take_waiting(number, &mut found)),
-                    Work::Expand { guides } => search.expand(number, guides, &mut found, meter)?,
+                    Work::Expand(sort) => search.expand(number, sort, &mut found, meter)?,
                 };
                 search.admit(layer, &mut found, origin);
                 let may_end = search.layers[layer].estimate == 0;
@@ -122,8 +135,8 @@ impl Search<'_, '_> {
 
     /// Among equal sums the deepest work is the nearest to a goal, but the shallowest lets batches fill up.
     fn next_work(&mut self) -> Option<(Work, usize)> {
-        let first @ (sum, ..) = *self.agenda.first()?;
-        let deepest = || self.agenda.range(..(sum + 1, 0, Work::Expand { guides: false }, 0)).next_back().copied();
+        let first @ (rank, ..) = *self.agenda.first()?;
+        let deepest = || self.agenda.range(..(rank + 1, 0, Work::Expand(Sort::Approach), 0)).next_back().copied();
         let next @ (.., work, number) = if self.surplus > 0 { deepest()? } else { first };
         self.agenda.remove(&next);
         Some((work, number))
@@ -132,46 +145,44 @@ impl Search<'_, '_> {
     /// A layer is on the agenda once for each sort of work that it has.
     fn plan(&mut self, number: usize, work: Work) {
         let Layer { depth, estimate, .. } = self.layers[number];
-        let sum = u64::from(depth) + u64::from(estimate) + u64::from(work == Work::Expand { guides: false });
-        self.agenda.insert((sum, depth + u32::from(work != Work::Admit), work, number));
+        let sum = u64::from(depth)
+            + u64::from(estimate)
+            + u64::from(matches!(work, Work::Expand(Sort::Detour | Sort::Aside)));
+        let rank = 2 * sum + u64::from(work == Work::Expand(Sort::Aside));
+        self.agenda.insert((rank, depth + u32::from(work != Work::Admit), work, number));
     }
 
     /// Expands a layer's next batch. Gives the successors whose time has come, and the layer that they are for.
-    ///
-    /// Most keys never get their second sort of move. So where there is one, the guides' moves that come no nearer to the
-    /// goal are not stored, but made again along with it.
     #[inline(always)]
     fn expand(
         &mut self,
         number: usize,
-        guides: bool,
+        sort: Sort,
         found: &mut Vec<u64>,
         meter: &mut Meter,
     ) -> Result<(usize, Origin)> {
         let Layer { depth, estimate, admitted: Keys { ref keys, .. }, ref mut expanded, .. } = self.layers[number];
-        let done = &mut expanded[usize::from(guides)];
+        let done = &mut expanded[sort as usize];
         let batch = [*done, keys.len().min(*done + KEYS_AT_ONCE.size() as usize)];
         *done = batch[1];
         if batch[1] < keys.len() {
-            self.plan(number, Work::Expand { guides });
+            self.plan(number, Work::Expand(sort));
         }
         meter.expand((batch[1] - batch[0]) as u64)?;
         self.surplus += (batch[1] - batch[0]) as i64 - FAIR_BATCH.get() as i64;
         let origin = Origin { first: 0, layer: number, batch };
-        for sort in [true, false].into_iter().take(if guides { 1 } else { 2 }) {
-            let Puzzle { moves, packing, .. } = &mut *self.puzzle;
-            moves.successors(&self.layers[number].admitted.keys[batch[0]..batch[1]], sort, packing, found);
-            if sort && !(guides && moves.has(false)) {
-                self.set_aside(found, depth + 1, estimate, origin);
-            } else if sort {
-                self.puzzle.goal.estimate(found, &mut self.estimates);
-            }
+        let Puzzle { moves, packing, goal } = &mut *self.puzzle;
+        moves.successors(&self.layers[number].admitted.keys[batch[0]..batch[1]], sort != Sort::Aside, packing, found);
+        // Of a guide's moves, those with this heuristic are admitted now.
+        let due = if sort == Sort::Approach { estimate.wrapping_sub(1) } else { estimate };
+        match sort {
+            Sort::Aside => return Ok((self.layer(depth + 1, estimate), origin)),
+            Sort::Approach if moves.has(false) => goal.estimate(found, &mut self.estimates),
+            _ => self.set_aside(found, depth + 1, due.wrapping_add(1), origin),
         }
-        if guides {
-            let estimates = &self.estimates[..];
-            keep(found, |nth, _| estimates[nth] < estimate);
-        }
-        Ok((self.layer(depth + 1, estimate.saturating_sub(guides.into())), origin))
+        let estimates = &self.estimates[..];
+        keep(found, |nth, _| estimates[nth] == due && due != NOWHERE);
+        Ok((self.layer(depth + 1, due.min(estimate)), origin))
     }
 
     /// Puts those keys of one depth whose heuristic is at least `least` with the keys that wait, each in its layer. It
@@ -215,10 +226,11 @@ impl Search<'_, '_> {
         if keys.is_empty() {
             return;
         }
-        for guides in [false, true] {
+        let [asides, guides] = [false, true].map(|guides| self.puzzle.moves.has(guides));
+        for (sort, is_made) in [(Sort::Approach, guides), (Sort::Detour, guides && asides), (Sort::Aside, asides)] {
             let Layer { admitted, expanded, .. } = &self.layers[number];
-            if self.puzzle.moves.has(guides) && expanded[usize::from(guides)] == admitted.keys.len() {
-                self.plan(number, Work::Expand { guides });
+            if is_made && expanded[sort as usize] == admitted.keys.len() {
+                self.plan(number, Work::Expand(sort));
             }
         }
         self.bytes += self.layers[number].admitted.add(keys, origin);
