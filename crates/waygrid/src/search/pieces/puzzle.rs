@@ -25,7 +25,7 @@ impl<'a> Puzzle<'a> {
         let bar = starts.len() > 1 && team.is_some_and(|team| !team.overlap);
         let (mut tracks, mut track_of) = (Vec::<Track>::new(), Vec::new());
         for (walker, &at) in starts.iter().enumerate() {
-            // Where each start can be reached from the other, the two have the same places.
+            // A track has every place that can be reached from any of its own.
             let is_shared = |track: &Track| {
                 move_alike(model, [track.walker, walker]) && track.places[model.grid().index(at)] != NOWHERE
             };
