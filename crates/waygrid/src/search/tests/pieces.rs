@@ -33,7 +33,8 @@ fn blocks_that_are_alike_make_one_state() {
     let (cost, expanded) = solved(Level::builder(4, 5).team(Team::in_turn(blocks)).build().unwrap());
     // Klotski takes 116 single steps. It has 25,955 positions, and 576 times as many if its blocks are told apart.
     assert_eq!(cost, 116.0);
-    assert!(expanded <= 2 * 25_955, "{expanded}");
+    // A position is expanded once for each of three sorts of move.
+    assert!(expanded <= 3 * 25_955, "{expanded}");
 }
 
 #[test]
