@@ -24,6 +24,7 @@ mod setters;
 mod analysis;
 mod batch;
 mod confirm;
+mod crowd;
 mod error;
 #[cfg(feature = "formats")]
 mod formats;
@@ -60,6 +61,7 @@ pub use analysis::{
 #[doc(hidden)]
 pub use analysis::{Loss, Prospect};
 pub use batch::Reply;
+pub use crowd::{Crowd, CrowdMove, Effort, Plan, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]
 pub use formats::{Format, Labels, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};

@@ -21,6 +21,8 @@ pub enum Status {
     Nearest,
     /// No route reaches the goal.
     Unreachable,
+    /// A crowd's plan is legal, and is not proved to be a cheapest one. See [`Plan::bound`](crate::Plan::bound).
+    Bounded,
 }
 
 /// How an answer was found. Kernels, their names and their counts may change from one version to the next.

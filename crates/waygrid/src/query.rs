@@ -196,6 +196,10 @@ impl Query {
     /// The same, for a caller that reads the source costs itself.
     pub(crate) fn sourceless_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
+        if level.crowd().is_some() {
+            return Err(Error::invalid("this is for one route, and the level has a crowd")
+                .with_help("a crowd has a plan: use `waygrid solve`, or `plan` in a program"));
+        }
         if !self.starts.is_empty() && self.starts != level.starts() {
             level
                 .require_one_walker("a query's start")

@@ -9,7 +9,7 @@ use crate::model::{Model, Overlaid};
 use crate::outcome::{Outcome, Stats, Status};
 use crate::query::{Query, Task};
 use crate::route::{Cost, Route};
-use crate::search::{Answer, Job, Kernel, Meter, Plan, Scratch, Selection, Tables, general};
+use crate::search::{Answer, Job, Kernel, Meter, Planner, Scratch, Selection, Tables, general};
 use crate::unchanging::{changes_are_moot, meets_no_change, without_becomes};
 
 /// Answers any number of queries on one level, from any number of threads.
@@ -91,7 +91,7 @@ impl Solver {
         let task = query.bare_task(self.level())?;
         let overlaid = Overlaid::of(&self.model, &query.overlay, task.starts, task.tick)?;
         let job = Job { wants_route, slack: query.slack, ..Job::with_overlay(&self.model, task, &overlaid) };
-        Plan::finish(&job, &self.tables, scratch, meter)
+        Planner::finish(&job, &self.tables, scratch, meter)
     }
 
     /// The cost of a cheapest route, without building the route; `None` if there is none.

@@ -178,6 +178,12 @@ impl Profiles {
     }
 }
 
+impl From<Level> for Profiles {
+    fn from(level: Level) -> Self {
+        Self::new(level)
+    }
+}
+
 impl Error {
     pub(crate) fn in_profile(self, name: &str) -> Self {
         self.reworded(|cause| format!("in the profile `{name}`, {cause}"))

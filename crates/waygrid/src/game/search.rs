@@ -6,7 +6,7 @@ use crate::model::Overlaid;
 use crate::outcome::Outcome;
 use crate::query::Query;
 use crate::route::Route;
-use crate::search::{Answer, Job, Meter, Pace, Plan, Scratch};
+use crate::search::{Answer, Job, Meter, Pace, Planner, Scratch};
 use crate::solver::Solver;
 
 /// A search that can pause, so that it takes only a part of each frame. See [`Solver::begin`].
@@ -31,7 +31,7 @@ struct Progress {
     version: Version,
     overlaid: Overlaid,
     scratch: Box<Scratch>,
-    plan: Plan,
+    plan: Planner,
     expanded: u64,
 }
 
@@ -84,7 +84,7 @@ impl Search {
                 version: solver.tables_version,
                 overlaid: Overlaid::of(&solver.model, &self.query.overlay, task.starts, task.tick)?,
                 scratch: solver.lend_scratch(),
-                plan: Plan::default(),
+                plan: Planner::default(),
                 expanded: 0,
             }),
         };

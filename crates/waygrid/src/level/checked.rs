@@ -101,6 +101,14 @@ impl Level {
         validate::check_dangers(&level.parts, &level.limits).map(|()| level)
     }
 
+    /// A copy for a crowd, unchecked, with these in place of its walkers or starts.
+    pub(crate) fn with_walkers(&self, team: Option<Team>) -> Self {
+        let mut level = self.clone();
+        (level.parts.team, level.parts.starts) = (team, Vec::new());
+        level.parts.moves.wait.get_or_insert(1.0);
+        level
+    }
+
     /// The number of columns.
     pub fn width(&self) -> u32 {
         self.grid().width()

@@ -5,6 +5,7 @@ mod chaser;
 mod checked;
 mod coordinates;
 mod cost_plane;
+mod crowd;
 mod danger;
 mod draft;
 pub(crate) mod expr;

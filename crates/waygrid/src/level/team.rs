@@ -1,5 +1,8 @@
-//! Several walkers that one player moves.
+//! Several walkers: pieces that one player moves, or a crowd.
 
+use std::collections::BTreeMap;
+
+use super::checked::Level;
 use super::geometry::{Cell, Step};
 
 /// Several walkers, in place of a start: `[team]` and `[[walkers]]` in a level file.
@@ -24,6 +27,9 @@ pub struct Team {
     pub leave: bool,
     /// Whether walkers bar nothing: not each other, crates or portal jumps.
     pub overlap: bool,
+    /// The levels that the walkers of a crowd name as their [`profile`](Piece::profile): the same map with other tiles, moves,
+    /// abilities or variables, and no walkers.
+    pub profiles: BTreeMap<String, Level>,
 }
 
 /// What one action of a [`Team`] moves.
@@ -34,6 +40,8 @@ pub enum TeamMoves {
     InTurn,
     /// Every walker that can step that way, the foremost first.
     AsOne,
+    /// Every walker, each by a route of its own. They are a crowd, for which [`Level::plan`] plans.
+    AtOnce,
 }
 
 /// One walker of a [`Team`].
@@ -50,6 +58,8 @@ pub struct Piece {
     pub steps: Option<Vec<Step>>,
     /// The part of each step that it turns round, when all move as one.
     pub mirror: Option<Mirror>,
+    /// In a crowd, the one of the team's [`profiles`](Team::profiles) that it plays.
+    pub profile: Option<String>,
     letter: Letter,
 }
 
@@ -78,7 +88,8 @@ pub enum Mirror {
 impl Team {
     /// Walkers of which each action moves one.
     pub fn in_turn(walkers: impl IntoIterator<Item = Piece>) -> Self {
-        Self { moves: TeamMoves::InTurn, walkers: walkers.into_iter().collect(), leave: false, overlap: false }
+        let walkers = walkers.into_iter().collect();
+        Self { moves: TeamMoves::InTurn, walkers, leave: false, overlap: false, profiles: BTreeMap::new() }
     }
 
     /// Walkers that all step in the direction chosen.
@@ -86,7 +97,19 @@ impl Team {
         Self { moves: TeamMoves::AsOne, ..Self::in_turn(walkers) }
     }
 
+    /// A crowd: walkers that each have a route of their own, and never collide.
+    pub fn at_once(walkers: impl IntoIterator<Item = Piece>) -> Self {
+        Self { moves: TeamMoves::AtOnce, ..Self::in_turn(walkers) }
+    }
+
     setters! { with_leave: leave: bool, with_overlap: overlap: bool }
+
+    /// Adds one of the [`profiles`](Self::profiles).
+    #[must_use]
+    pub fn with_profile(mut self, name: impl Into<String>, level: Level) -> Self {
+        self.profiles.insert(name.into(), level);
+        self
+    }
 
     /// The number of the walker with this name.
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -109,7 +132,7 @@ impl Piece {
     /// A walker whose body covers these cells.
     pub fn at(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let at = cells.into_iter().map(Into::into).collect();
-        Self { at, goal: Vec::new(), name: None, steps: None, mirror: None, letter: Letter(None) }
+        Self { at, goal: Vec::new(), name: None, steps: None, mirror: None, profile: None, letter: Letter(None) }
     }
 
     /// The step from its own cell to each cell of its body.
@@ -127,7 +150,11 @@ impl Piece {
         Self { letter: Letter(letter), ..self }
     }
 
-    setters! { with_name: name: impl Into<String> => Some, with_mirror: mirror: Mirror => Some }
+    setters! {
+        with_name: name: impl Into<String> => Some,
+        with_mirror: mirror: Mirror => Some,
+        with_profile: profile: impl Into<String> => Some,
+    }
 
     /// Sets [`goal`](Self::goal).
     #[must_use]

@@ -156,7 +156,7 @@ impl<'a> Stepper<'a> {
         let mut strides = std::mem::take(&mut self.strides);
         strides.clear();
         match team.moves {
-            TeamMoves::InTurn => strides.push((self.model.topology.split(choice).walker, choice)),
+            TeamMoves::InTurn | TeamMoves::AtOnce => strides.push((self.model.topology.split(choice).walker, choice)),
             TeamMoves::AsOne => self.order_strides(choice as Heading, &mut strides),
         }
         let action = self.take_strides(from, &mut strides, observe);

@@ -29,7 +29,7 @@ impl<'a> Rules<'a> {
     /// The steps of one action, and the tick that passes for those who stand still.
     pub fn step_team(&mut self, state: &mut State<'a>, team: &Team, step: Step) -> Judged<'a, Stepped<'a>> {
         let stepped = match team.moves {
-            TeamMoves::InTurn => self.step_in_turn(state, step),
+            TeamMoves::InTurn | TeamMoves::AtOnce => self.step_in_turn(state, step),
             TeamMoves::AsOne => self.step_as_one(state, team, step),
         }?;
         self.hop = self.strides.iter().map(|stride| stride.hops.len()).max().unwrap_or(0);

@@ -6,7 +6,7 @@
 use super::accelerators::{bidirectional, plain};
 use super::job::{Answer, Job};
 use super::meter::Meter;
-use super::planner::Plan;
+use super::planner::Planner;
 use super::workspace::{Scratch, Tables};
 use crate::error::{ErrorKind, Limit, Result};
 use crate::level::{Cell, Step};
@@ -134,7 +134,7 @@ fn try_easier(job: &Job, easier: Job, tables: &Tables, scratch: &mut Scratch, me
     // What was lifted may be all that keeps the states few.
     let patience = job.patience.min(256 * job.model.grid().area() as u64 + (1 << 16)).min(1 << 24);
     let easier = Job { wants_route: true, patience, slack: 0.0, ..easier };
-    Ok(match Plan::default().advance(&easier, tables, scratch, meter) {
+    Ok(match Planner::default().advance(&easier, tables, scratch, meter) {
         Ok(Some((Answer::Unreachable, _))) => Answer::Unreachable,
         Ok(Some((Answer::Route(route), _))) if replays(job, &route, &mut scratch.tracer.get().stepper)? => {
             Answer::Route(route)

@@ -29,6 +29,6 @@ pub(crate) use cells::{CostMap, Frame};
 pub(crate) use heuristics::{GoalHeuristic, relaxed_costs};
 pub(crate) use job::{Answer, Job, Leg, Pace};
 pub(crate) use meter::Meter;
-pub(crate) use planner::{Kernel, Plan, Selection, check_range};
+pub(crate) use planner::{Kernel, Planner, Selection, check_range};
 pub(crate) use size_limit::check_size;
 pub(crate) use workspace::{Scratch, Tables};

@@ -57,12 +57,12 @@ impl Selection {
 
 /// How far a query has got down the list of kernels.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Plan {
+pub(crate) struct Planner {
     kernel: usize,
     is_paused: bool,
 }
 
-impl Plan {
+impl Planner {
     /// Runs each kernel that suits the job until one answers. `None` if the meter has paused it, or the job's patience
     /// has run out. After a pause it goes on, given the same job, tables and scratch.
     pub fn advance(

@@ -1,0 +1,12 @@
+//! Multi-agent path finding on graphs of states. It knows nothing of levels: a rule is only nodes, edges and prices here.
+
+mod distances;
+mod graph;
+mod problem;
+mod proof;
+pub mod testing;
+
+pub use distances::Distances;
+pub use graph::{Cost, Edge, Graph, GraphBuilder, Guard, Node, Place, Tick, UNGUARDED, UNREACHABLE};
+pub use problem::{Dangers, Goal, Lattice, NoDangers, Path, Problem, Walker};
+pub use proof::{Proof, Prover};
