@@ -7,6 +7,7 @@ mod edit;
 mod grids;
 mod keys;
 mod line;
+mod plan;
 
 pub use answer::{AnswerJson, CellJson, ErrorJson, Notation, Number, RouteJson, StepJson, identified};
 pub use ask::{Ask, Context};
@@ -15,3 +16,4 @@ pub use edit::Edit;
 pub use grids::CostsJson;
 pub use keys::Keys;
 pub use line::{Call, Line};
+pub use plan::{PlanJson, plan_status};
