@@ -1,11 +1,12 @@
 //! Has the referee confirm the engine's routes, for the programs that show them. For waygrid's own crates; not promised.
 
 use crate::analysis::Audit;
+use crate::crowd::Plan;
 use crate::error::{Error, Result};
 use crate::level::{Level, Step};
 use crate::outcome::{Outcome, Status};
 use crate::query::Query;
-use crate::referee::{Replay, Verdict};
+use crate::referee::{PlanReplay, Replay, Verdict};
 use crate::route::Route;
 
 impl Route {
@@ -23,6 +24,28 @@ impl Outcome {
     #[doc(hidden)]
     pub fn confirm(&self, level: &Level, query: &Query) -> Result<Option<Replay>> {
         self.route().map(|route| route.confirm(level, query, self.status() == Status::Solved)).transpose()
+    }
+}
+
+impl Plan {
+    /// The replay, or an [internal error](crate::ErrorKind::Internal) unless each route is [confirmed](Route::confirm) and no
+    /// walkers collide. Where there is no plan, it is a replay in which they all stay on their starts.
+    #[doc(hidden)]
+    pub fn confirm(&self, level: &Level) -> Result<PlanReplay> {
+        if self.status() == Status::Unreachable {
+            return level.replay_plan(level.crowd().iter().flat_map(|crowd| &crowd.walkers).map(|_| []));
+        }
+        let wrong =
+            |fault: String| Err(Error::internal(format!("the plan that waygrid found does not replay: {fault}")));
+        let steps = self.routes().iter().map(|route| route.steps().collect()).collect();
+        let replay = PlanReplay::new(level, steps, &mut |walker, level, replay| {
+            let route = &self.routes()[walker];
+            let is_astray = (route.start(), route.start_tick()) != (replay.start(), 0);
+            let astray = is_astray.then(|| "it does not begin on the start at tick 0".into());
+            let fault = astray.or_else(|| fault(level, route, replay, true));
+            fault.map_or(Ok(()), |fault| wrong(format!("the route of walker {walker}: {fault}")))
+        })?;
+        replay.fault().map_or(Ok(()), |fault| wrong(fault.to_string())).map(|()| replay)
     }
 }
 

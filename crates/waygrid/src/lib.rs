@@ -76,7 +76,8 @@ pub use outcome::{Outcome, Stats, Status};
 pub use overlay::{CostLayer, Overlay, Unit};
 pub use query::{Cancel, Query};
 pub use referee::{
-    Capture, Change, ChangeKind, Hop, HopKind, Prices, Replay, ReplayedAction, Snapshot, Stride, Verdict,
+    Capture, Change, ChangeKind, Collision, CollisionKind, Hop, HopKind, PlanFault, PlanReplay, Prices, Replay,
+    ReplayedAction, Snapshot, Stride, Verdict,
 };
 pub use route::{Action, Cost, Route};
 pub use shortcuts::{cheapest_route, shortest_route};

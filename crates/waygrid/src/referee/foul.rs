@@ -14,7 +14,7 @@ use crate::level::{Cell, Direction, Expr, LAST_TICK, Level, Step};
 pub(super) enum Foul<'a> {
     NotAStep(Step),
     /// It is one of the level's steps, but not of the walker's.
-    NotItsStep,
+    NotItsStep(Step),
     /// The step has this length, which is past `reach`.
     TooFar(u32),
     NoWaiting,
@@ -164,7 +164,8 @@ impl Foul<'_> {
         let (name, place) = (|cell| name(level, cell), |cell| place(level, cell));
         match self {
             Self::NotAStep(step) => format!("{step} is not one of the level's steps"),
-            Self::NotItsStep => "that is not one of its `steps`".into(),
+            Self::NotItsStep(step) if rules.own.is_some() => format!("{step} is not one of its `steps`"),
+            Self::NotItsStep(_) => "that is not one of its `steps`".into(),
             Self::TooFar(length) => {
                 format!("a step of {length} cells is longer than the `reach` of {}", level.moves().reach)
             }

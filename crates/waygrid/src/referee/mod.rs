@@ -1,4 +1,4 @@
-//! The rules read literally: replays a route and, for tests, solves by brute force.
+//! The rules read literally: replays a route or a plan and, for tests, solves by brute force.
 //!
 //! It shares the level's types with the engine and nothing else, so that each is a check on the other.
 
@@ -7,6 +7,7 @@ mod barring;
 #[cfg_attr(not(test), allow(dead_code, reason = "the fuzz targets ask only for costs"))]
 pub(crate) mod brute;
 mod chase;
+mod collisions;
 mod ending;
 mod evaluate;
 mod fences;
@@ -15,6 +16,7 @@ mod foul;
 mod heat;
 mod hops;
 mod overlaid;
+mod plan;
 mod play;
 mod replay;
 mod report;
@@ -24,9 +26,12 @@ mod snapshot;
 mod state;
 mod tally;
 mod team;
+mod track;
 mod units;
 mod wait;
 
+pub use collisions::{Collision, CollisionKind};
+pub use plan::{PlanFault, PlanReplay};
 pub use replay::{Replay, ReplayedAction};
 pub use report::{Capture, Hop, HopKind, Prices, Stride, Verdict};
 pub use snapshot::{Change, ChangeKind, Snapshot};

@@ -13,7 +13,7 @@ use super::state::{Member, State};
 use super::tally::Tally;
 use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, LAST_TICK, Level, Step, Tile, on_map};
-use crate::query::{Query, Task};
+use crate::query::Query;
 use crate::route::Cost;
 
 impl Level {
@@ -39,25 +39,30 @@ impl Level {
     pub fn replay(&self, query: &Query, start: Cell, steps: impl IntoIterator<Item = (Step, u64)>) -> Result<Replay> {
         let task = query.bare_open_task(self)?;
         on_map(self.grid(), start, "the route's start")?;
-        let (mut player, own) = (Player::new(self, &task, start)?, [start]);
-        player.rules.surcharges =
-            query.overlay.surcharges(self, if task.starts.is_empty() { &own } else { task.starts })?;
+        let (mut rules, own) = (Rules::new(self, task)?, [start]);
+        rules.surcharges = query.overlay.surcharges(self, if task.starts.is_empty() { &own } else { task.starts })?;
         query.overlay.each_unit().try_for_each(|unit| unit.check(self.grid()))?;
-        player.rules.overlay = query.overlay.clone();
-        let verdict = match player.begin(&task)? {
-            Some(reason) => Verdict::BadStart { reason },
-            None => player.play(&mut steps.into_iter())?,
-        };
-        player.rules.surcharges.iter().try_for_each(|it| it.check(self.grid()))?;
-        Ok(Replay { verdict, cost: player.tally.cost(self)?, ..player.replay })
+        rules.overlay = query.overlay.clone();
+        play(&mut rules, start, &mut steps.into_iter())
     }
+}
+
+/// Plays one route. The rules can then be used for another.
+pub(super) fn play(rules: &mut Rules, start: Cell, steps: &mut dyn Iterator<Item = (Step, u64)>) -> Result<Replay> {
+    let (level, mut player) = (rules.level, Player::new(rules, start));
+    let verdict = match player.begin()? {
+        Some(reason) => Verdict::BadStart { reason },
+        None => player.play(steps)?,
+    };
+    player.rules.surcharges.iter().try_for_each(|it| it.check(level.grid()))?;
+    Ok(Replay { verdict, cost: player.tally.cost(level)?, ..player.replay })
 }
 
 /// The fields of a `Manner`, in a form that can be hashed.
 type MannerKey<'a> = (Step, [u64; 7], Option<&'a str>, Option<Step>, Option<&'a str>);
 
-struct Player<'a> {
-    rules: Rules<'a>,
+struct Player<'a, 'r> {
+    rules: &'r mut Rules<'a>,
     state: State<'a>,
     replay: Replay,
     manners: FxHashMap<MannerKey<'a>, u32>,
@@ -67,9 +72,9 @@ struct Player<'a> {
     most_bytes: u64,
 }
 
-impl<'a> Player<'a> {
-    fn new(level: &'a Level, task: &Task<'a>, start: Cell) -> Result<Self> {
-        let mut rules = Rules::new(level, *task)?;
+impl<'a, 'r> Player<'a, 'r> {
+    fn new(rules: &'r mut Rules<'a>, start: Cell) -> Self {
+        let level = rules.level;
         // Well under the limit, as a list has spare room. The cap keeps counts of hops and changes within 32 bits.
         let most_bytes = (level.limits().memory / 8 * 5).min(1 << 36);
         rules.room = (most_bytes / size_of::<Change>() as u64) as usize;
@@ -88,12 +93,13 @@ impl<'a> Player<'a> {
             has_team: level.team().is_some(),
         };
         let state = rules.before_start(start);
-        Ok(Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0, most_bytes })
+        rules.begin_action(&state);
+        Self { rules, state, replay, manners: FxHashMap::default(), tally: Tally::default(), moves: 0, most_bytes }
     }
 
     /// Enters the start, or says what is wrong with it.
-    fn begin(&mut self, task: &Task<'a>) -> Result<Option<String>> {
-        let (level, start) = (self.rules.level, self.state.cell);
+    fn begin(&mut self) -> Result<Option<String>> {
+        let (level, task, start) = (self.rules.level, self.rules.task, self.state.cell);
         let wrong = |rest: String| Some(format!("the route starts at {}, {rest}", place(level, start)));
         for ((name, _), &value) in self.rules.variables.iter().zip(&self.state.vars) {
             note(&mut self.replay.vars, name, 0, value);
@@ -148,7 +154,7 @@ impl<'a> Player<'a> {
         }
         Ok(match self.rules.shortfall(&self.state) {
             Ok(None) => Verdict::Valid,
-            Ok(Some(shortfall)) => Verdict::Unfinished { reason: shortfall.words(&self.rules, &self.state) },
+            Ok(Some(shortfall)) => Verdict::Unfinished { reason: shortfall.words(self.rules, &self.state) },
             Err(foul) => Verdict::Unfinished { reason: self.reason(foul)? },
         })
     }
@@ -167,7 +173,7 @@ impl<'a> Player<'a> {
         match foul.overflow() {
             Some(error) => Err(error),
             None if foul == Foul::TooLong => Err(self.too_long()),
-            None => Ok(foul.words(&self.rules, &self.state)),
+            None => Ok(foul.words(self.rules, &self.state)),
         }
     }
 

@@ -17,7 +17,7 @@ use super::snapshot::{Change, ChangeKind};
 use super::state::State;
 use super::units;
 use crate::error::Result;
-use crate::level::{Ability, Cell, Direction, Level, Shape, Step, Steps, Tile, Variable};
+use crate::level::{Ability, Cell, Direction, Level, Piece, Shape, Step, Steps, Tile, Variable};
 use crate::overlay::{Overlay, Surcharges};
 use crate::query::Task;
 use crate::route::Cost;
@@ -26,6 +26,8 @@ use crate::route::Cost;
 pub(super) struct Rules<'a> {
     pub level: &'a Level,
     pub task: Task<'a>,
+    /// The walker of a crowd that plays the level as if alone, for its body, steps and goal.
+    pub own: Option<&'a Piece>,
     pub shape: Shape,
     pub steps: Vec<Step>,
     pub heat: Heat<'a>,
@@ -88,6 +90,7 @@ impl<'a> Rules<'a> {
         Ok(Self {
             level,
             task,
+            own: None,
             shape,
             steps,
             heat: Heat::new(level)?,
@@ -213,7 +216,7 @@ impl<'a> Rules<'a> {
             return Err(Foul::NotAStep(step));
         }
         if self.actor.and_then(|it| self.piece(it)?.steps.as_ref()).is_some_and(|own| !own.contains(&step)) {
-            return Err(Foul::NotItsStep);
+            return Err(Foul::NotItsStep(step));
         }
         if length > moves.reach {
             return Err(Foul::TooFar(length));

@@ -10,9 +10,9 @@ use super::state::{Member, State};
 use crate::level::{Cell, Piece, Step, Team, TeamMoves};
 
 impl<'a> Rules<'a> {
-    /// The walker's entry in the team; `None` for a walker alone.
+    /// The walker's entry in the team or crowd; `None` on a level for one walker.
     pub fn piece(&self, walker: usize) -> Option<&'a Piece> {
-        Some(&self.level.team()?.walkers[walker])
+        self.own.filter(|_| !cfg!(waygrid_lite)).or_else(|| Some(&self.level.team()?.walkers[walker]))
     }
 
     /// Has every walker enter its start.
