@@ -108,6 +108,7 @@ pub(crate) enum Site {
     Character(char, &'static str),
     Variable(String),
     Link(usize, &'static str),
+    Team(&'static str),
     /// A walker of the team, its key, and an item of that key's list.
     Walker(usize, &'static str, usize),
     Chaser(usize, &'static str),

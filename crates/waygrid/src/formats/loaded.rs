@@ -24,9 +24,12 @@ pub struct Loaded {
     pub notes: Vec<String>,
     /// The files that it came from: the source, the rules, and those that the source links to, artwork included.
     pub files: Vec<PathBuf>,
-    /// The level as each of the file's `[profiles]` has it, in order of name.
+    /// The level as each of the file's `[profiles]` has it, in order of name. Those of a crowd have no walkers, and
+    /// are [what its walkers play](Level::played_with).
     pub profiles: Vec<(String, Level)>,
     pub(super) water: Vec<Cell>,
+    /// Whether a crowd was left out, as its profiles were still to be read.
+    pub(super) lacks_crowd: bool,
 }
 
 impl Loaded {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chaser::Chaser;
+use super::crowd::check_profile_sizes;
 use super::danger::{Fire, Hazard, Patrol};
 use super::draft::{Draft, add_successors};
 use super::frame::Frame;
@@ -31,19 +32,23 @@ use crate::limits::Limits;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Level {
-    parts: Draft,
-    limits: Limits,
+    pub(super) parts: Draft,
+    pub(super) limits: Limits,
     /// Every map character that was defined, used or not.
-    characters: BTreeMap<char, Tile>,
+    pub(super) characters: BTreeMap<char, Tile>,
 }
 
 impl Level {
     pub(crate) fn from_draft(mut draft: Draft, limits: &Limits) -> Result<Self> {
         let characters = draft.resolve_legend();
         draft.resolve_marks();
+        if !cfg!(waygrid_lite) {
+            check_profile_sizes(&draft)?;
+        }
         validate::check(&draft, limits)?;
         draft.grid.place_costs();
-        Ok(Self { parts: draft, limits: limits.clone(), characters })
+        let level = Self { parts: draft, limits: limits.clone(), characters };
+        if cfg!(waygrid_lite) { Ok(level) } else { level.with_profiles_settled() }
     }
 
     pub(crate) fn parts(&self) -> &Draft {
@@ -72,6 +77,14 @@ impl Level {
         if tile.is_wall() && self.starts().contains(&cell) {
             return Err(Error::invalid(format!("the level's start {} cannot become a wall", self.grid().show(cell))));
         }
+        if !cfg!(waygrid_lite) {
+            validate::check_cover(&self.parts, cell, &tile)?;
+        }
+        if self.crowd().is_some() { self.set_tile_for_all(cell, &tile) } else { self.set_own_tile(cell, tile) }
+    }
+
+    /// As [`set_tile`](Self::set_tile), with no regard to walkers or their profiles.
+    pub(super) fn set_own_tile(&mut self, cell: Cell, tile: Tile) -> Result<()> {
         let parts = &mut self.parts;
         let brings_more = tile.becomes().is_some() || tile.has_crate() || tile.plate().or(tile.button()).is_some();
         let before = brings_more.then(|| (parts.legend.clone(), parts.plates.clone(), parts.buttons.clone()));
@@ -98,7 +111,8 @@ impl Level {
     pub(crate) fn with_dangers_edited(&self, edit: impl FnOnce(&mut Draft)) -> Result<Self> {
         let mut level = self.clone();
         edit(&mut level.parts);
-        validate::check_dangers(&level.parts, &level.limits).map(|()| level)
+        validate::check_dangers(&level.parts, &level.limits)?;
+        if cfg!(waygrid_lite) { Ok(level) } else { level.with_profiles_settled() }
     }
 
     /// A copy for a crowd, unchecked, with these in place of its walkers or starts.

@@ -11,7 +11,7 @@ use super::grid::Grid;
 use super::link::Link;
 use super::moves::{Ability, Moves};
 use super::shape::{Hex, Shape, Wrap};
-use super::team::Team;
+use super::team::{Piece, Team, TeamMoves};
 use super::tile::Tile;
 use super::variable::Variable;
 
@@ -72,6 +72,17 @@ impl Draft {
 
     pub fn shape(&self) -> Shape {
         Shape { width: self.grid.width(), height: self.grid.height(), wrap: self.wrap, hex: self.hex }
+    }
+
+    #[inline(always)]
+    pub fn crowd(&self) -> Option<&Team> {
+        self.team.as_ref().filter(|team| !cfg!(waygrid_lite) && team.moves == TeamMoves::AtOnce)
+    }
+
+    /// What one of its walkers plays: the walker's profile, or else this.
+    pub fn played_by(&self, walker: &Piece) -> &Self {
+        let profile = self.crowd().zip(walker.profile.as_ref()).and_then(|(team, name)| team.profiles.get(name));
+        profile.map_or(self, |level| level.parts())
     }
 
     /// The tiles of the map, and then those that can replace them.

@@ -28,7 +28,8 @@ pub struct Team {
     /// Whether walkers bar nothing: not each other, crates or portal jumps.
     pub overlap: bool,
     /// The levels that the walkers of a crowd name as their [`profile`](Piece::profile): the same map with other tiles, moves,
-    /// abilities or variables, and no walkers.
+    /// abilities or variables, and no walkers. Building the level drops those that no walker names, and gives the others its own
+    /// shape, links, dangers and goal.
     pub profiles: BTreeMap<String, Level>,
 }
 
@@ -125,6 +126,18 @@ impl Team {
         };
         let own = |piece: &Piece| piece.name.clone().or_else(|| piece.letter().filter(is_own).map(String::from));
         self.walkers.get(walker).and_then(own).unwrap_or_else(|| walker.to_string())
+    }
+
+    /// Every walker's [label](Self::label), in much less time than one call for each takes.
+    pub fn labels(&self) -> Vec<String> {
+        let mut uses = BTreeMap::<char, usize>::new();
+        for piece in &self.walkers {
+            piece.letter().into_iter().for_each(|letter| *uses.entry(letter).or_default() += 1);
+            piece.name.iter().filter_map(|name| name.parse().ok()).for_each(|name| *uses.entry(name).or_default() += 1);
+        }
+        let letter = |piece: &Piece| piece.letter().filter(|it| it.is_alphabetic() && uses[it] == 1).map(String::from);
+        let own = self.walkers.iter().map(|piece| piece.name.clone().or_else(|| letter(piece)));
+        own.enumerate().map(|(walker, own)| own.unwrap_or_else(|| walker.to_string())).collect()
     }
 }
 

@@ -98,7 +98,6 @@ pub(in crate::formats) fn explain(message: &str) -> Error {
     };
     let recipe = GUESSES.iter().find(|(guesses, _)| guesses.contains(&typed) && known.contains(&"becomes"));
     let help = match suggestion(synonym, known.iter().copied()) {
-        _ if typed == "profile" && known.contains(&"mirror") => "the walkers of a team share one set of rules".into(),
         _ if what == "key" && TOP_KEYS.contains(&typed) => MOVE_UP.to_owned(),
         _ if let Some((_, (fields, recipe))) = recipe => format!("write {fields}: see \"{recipe}\" in docs/recipes.md"),
         Some(help) => help,

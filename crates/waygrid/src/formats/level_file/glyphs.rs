@@ -141,6 +141,8 @@ fn drawable_places(draft: &Draft, kinds: &[u32]) -> Vec<(Vec<Cell>, Vec<char>)> 
     // Typed moves name a walker by its letter, so nothing else may take that.
     let is_unclaimed = |letter: &char| walkers.iter().all(|piece| piece.letter() != Some(*letter));
     let free = Vec::from_iter(('A'..='Z').chain('a'..='z').filter(is_unclaimed));
+    // Letters for only the first few of a large crowd would be no help.
+    let free = if draft.crowd().is_some() && 2 * walkers.len() > 52 { Vec::new() } else { free };
     let after = |wish: Option<char>| wish.filter(|it| free.contains(it)).into_iter().chain(free.clone());
     let wishes = |piece: &Piece| {
         let initial = piece.name.as_ref().and_then(|name| name.chars().next()).map(|it| it.to_ascii_uppercase());

@@ -13,8 +13,8 @@ use crate::error::{Error, Limit, Result};
 use crate::limits::Limits;
 
 /// The lists of tables, each with its key that can hold many cells.
-pub(super) const LISTS: [(&str, &str); 5] =
-    [("cells", "at"), ("links", ""), ("hazards", "at"), ("fires", "at"), ("patrols", "path")];
+pub(super) const LISTS: [(&str, &str); 6] =
+    [("cells", "at"), ("links", ""), ("hazards", "at"), ("fires", "at"), ("patrols", "path"), ("walkers", "")];
 
 const BATCH_BYTES: usize = 1 << 14;
 const LONG_LIST_BYTES: usize = 1 << 8;
@@ -53,7 +53,7 @@ impl Batch {
                 })?
             })*};
         }
-        append!(cells.at, links, hazards.at, fires.at, patrols.path);
+        append!(cells.at, links, hazards.at, fires.at, patrols.path, walkers);
     }
 }
 

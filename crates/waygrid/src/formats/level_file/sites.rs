@@ -26,6 +26,7 @@ impl Laid<'_> {
             Site::Top(key) => value(&[Key(key)]),
             Site::Start(index) => value(&[Key("start"), Down::Cell(index)]),
             Site::Frame(field) => value(&[Key("frame"), Key(field)]),
+            Site::Team(field) => value(&[Key("team"), Key(field)]),
             Site::Moves(field) => value(&[Key("moves"), Key(field)]),
             Site::Variable(ref name) => value(&[Key("vars"), Name(name)]),
             Site::Ability(ref name, field) => value(&[Key("abilities"), Key(name), Key(field)]),

@@ -74,7 +74,7 @@ impl Laid<'_> {
                 let mut piece = Piece::at(cells(&table.at, "at")?).drawn_with(table.at.character());
                 piece.goal = table.goal.as_ref().map_or(Ok(Vec::new()), |goal| cells(goal, "goal"))?;
                 piece.steps = table.steps.as_ref().map(|steps| steps.iter().map(|step| step.0).collect());
-                merge!(table => piece; name, mirror.0);
+                merge!(table => piece; name, mirror.0, profile);
                 Ok(piece)
             });
             draft.team.get_or_insert_with(|| Team::in_turn([])).walkers = walkers.collect::<Result<_>>()?;
@@ -98,7 +98,7 @@ impl Laid<'_> {
     /// A rules file may change a team that is there. Otherwise a file needs both of its tables.
     fn check_team(&self, draft: &Draft) -> Result<()> {
         let file = &self.sheet.file;
-        let modes = "write `[team]`, and under it `moves = \"in-turn\"` or `moves = \"as-one\"`";
+        let modes = "write `[team]`, and under it `moves = \"in-turn\"`, `\"as-one\"` or `\"at-once\"`";
         let (key, message, help) = match (&file.team, &file.walkers) {
             (_, Some(_)) if file.start.is_some() => {
                 ("start", "`start` cannot be used with `[[walkers]]`", "each walker starts on the cells of its `at`")

@@ -244,7 +244,7 @@ tables! {
 
     /// How several walkers move together.
     struct TeamTable {
-        /// "in-turn": an action moves any one walker. "as-one": it moves them all in one direction.
+        /// "in-turn": an action moves any one walker. "as-one": it moves them all in one direction. "at-once": each has a route of its own.
         moves: Option<Written<TeamMoves>>,
         /// Whether a walker leaves the board once it has arrived.
         leave: Option<bool>,
@@ -264,6 +264,8 @@ tables! {
         steps: Option<Vec<Written<Step>>>,
         /// With "as-one": the part of each step that it turns round.
         mirror: Option<Written<Mirror>>,
+        /// With "at-once": the one of `[profiles]` that it plays the level with.
+        profile: Option<String>,
     }
 
     /// Enemies that follow the nearest walker. Meeting one is fatal.

@@ -112,7 +112,7 @@ pub(super) const WRAPS: &[&str] = &["x", "y", "both", "none"];
 pub(super) const HEXES: &[&str] = &["odd-r", "even-r", "odd-q", "even-q"];
 pub(super) const METRICS: &[&str] = &["manhattan", "chebyshev"];
 pub(super) const REPEATS: &[&str] = &["loop", "bounce", "once"];
-pub(super) const TEAM_MOVES: &[&str] = &["in-turn", "as-one"];
+pub(super) const TEAM_MOVES: &[&str] = &["in-turn", "as-one", "at-once"];
 pub(super) const MIRRORS: &[&str] = &["x", "y", "both"];
 pub(super) const PURSUITS: &[&str] = &["route", "x", "y"];
 pub(super) const STEPS: &[&str] = &["four", "eight", "knight"];
@@ -186,9 +186,8 @@ forms! {
         @list list => pair::<i32, _>(list).map(|pair| Written(pair.0.into())),
         Str(name) => Written(named::<_, E>(name, DIRECTIONS, Direction::ALL)?.0.step()),
     }
-    Written<TeamMoves>: "\"in-turn\" or \"as-one\"" {
-        Str("at-once") => Err(E::custom("waygrid does not plan walkers that move \"at-once\", each on a route of its own"))?,
-        Str(name) => named(name, TEAM_MOVES, &[TeamMoves::InTurn, TeamMoves::AsOne])?,
+    Written<TeamMoves>: "\"in-turn\", \"as-one\" or \"at-once\"" {
+        Str(name) => named(name, TEAM_MOVES, &[TeamMoves::InTurn, TeamMoves::AsOne, TeamMoves::AtOnce])?,
     }
     Written<Mirror>: "\"x\", \"y\" or \"both\"" { Str(it) => named(it, MIRRORS, &[Mirror::X, Mirror::Y, Mirror::Both])?, }
     Written<Pursuit>: "\"route\", \"x\" or \"y\"" {

@@ -7,7 +7,8 @@ use crate::formats::{Loaded, Reader, Source};
 use crate::level::{Cell, Chaser, Draft, Fire, Grid, Hazard, Level, Link, Piece, Portal, Team, Tile, Variable, Window};
 
 impl Level {
-    /// The level as a level file, which reads back equal.
+    /// The level as a level file, which reads back equal. The profiles of a crowd are written as far as `[profiles]` can say
+    /// them: none can lack a variable, an ability or a limit on moves that the level has.
     ///
     /// ```
     /// use waygrid::Level;
@@ -55,7 +56,10 @@ impl Level {
 }
 
 fn write(level: &Level, profiles: &[(String, Level)]) -> String {
-    let levels = Vec::from_iter([level].into_iter().chain(profiles.iter().map(|(_, profile)| profile)));
+    let is_listed = |name: &String| profiles.iter().any(|(listed, _)| listed == name);
+    let played = level.crowd().into_iter().flat_map(|team| &team.profiles).filter(|(name, _)| !is_listed(name));
+    let profiles = Vec::from_iter(profiles.iter().map(|(name, profile)| (name, profile)).chain(played));
+    let levels = Vec::from_iter([level].into_iter().chain(profiles.iter().map(|&(_, profile)| profile)));
     let (draft, grid, empty) = (level.parts(), level.grid(), Draft::new(Grid::filled(1, 1, Tile::floor())));
     let (drawing, mut top) = (Drawing::of(&levels), vec!["version = 1".to_owned()]);
     changed!(top += draft, empty; title, hex, wrap);
@@ -79,11 +83,19 @@ fn write(level: &Level, profiles: &[(String, Level)]) -> String {
     section(&mut out, "[frame]", &frame);
     write_lists(&mut out, draft);
     write_pieces(&mut out, draft, &drawing);
+    // A crowd's profiles have a `wait` that the level may leave unsaid.
+    let base = level.crowd().filter(|_| !profiles.is_empty()).map(|_| level.played_with(None));
     for (index, (name, profile)) in (1..).zip(profiles) {
         table(&mut out, &format!("[profiles.{}]", key(name)), &[]);
         let other = drawing.legend.iter().filter(|(_, kind)| kind[index] != kind[0]);
         let other = other.map(|(glyph, kind)| (*glyph, &kind[index])).collect();
-        write_unit(&mut out, &format!("profiles.{}.", key(name)), profile.parts(), draft, other);
+        write_unit(
+            &mut out,
+            &format!("profiles.{}.", key(name)),
+            profile.parts(),
+            base.as_ref().map_or(draft, Level::parts),
+            other,
+        );
     }
     out
 }
@@ -153,7 +165,7 @@ fn write_pieces(out: &mut String, draft: &Draft, drawing: &Drawing) {
             changed!(entries += piece, plain; name);
             entries.push(entry("at", place(&piece.at)));
             entries.extend((!piece.goal.is_empty()).then(|| entry("goal", place(&piece.goal))));
-            changed!(entries += piece, plain; steps, mirror);
+            changed!(entries += piece, plain; steps, mirror, profile);
             table(out, "[[walkers]]", &entries);
         }
     }

@@ -20,7 +20,7 @@ use crate::formats::source::Source;
 use crate::formats::text::{decode, decode_plain};
 use crate::formats::{contest, detect};
 use crate::game::Profiles;
-use crate::level::{Cell, Level, Tile};
+use crate::level::{Cell, Draft, Level, TeamMoves, Tile};
 
 impl Reader {
     pub(super) fn links<'a>(&'a self, path: Option<&'a Path>) -> Links<'a> {
@@ -67,16 +67,18 @@ impl Reader {
         })
     }
 
-    /// Reads the level, and then once more for each profile that its own file or the rules have.
+    /// Reads the level, and then once more for each profile that its own file or the rules have. A crowd is checked
+    /// against its profiles, so it is read last.
     pub(super) fn with_profiles(
         &self,
         own: Option<&Sheet>,
         read: impl Fn(&Self, Context<'_>) -> Result<Loaded>,
     ) -> Result<Loaded> {
         let read_by = |reader: &Self| read(reader, reader.context(&reader.legend(own)));
-        let (mut loaded, mut profiles) = (read_by(self)?, Vec::new());
         let sheets = || own.into_iter().chain(self.rules.as_deref());
         let names = BTreeSet::from_iter(sheets().flat_map(Sheet::profile_names));
+        let first = Self { played: names.is_empty().then(Vec::new), ..self.clone() };
+        let (mut loaded, mut profiles) = (read_by(&first)?, Vec::new());
         if let Some(name) = self.profile.as_deref().filter(|name| !names.contains(name)) {
             return Err(Profiles::unknown(name, names.into_iter().collect::<Vec<_>>().into_iter()));
         }
@@ -90,6 +92,9 @@ impl Reader {
                 loaded = variant.clone();
             }
             profiles.push((name.to_owned(), variant.level));
+        }
+        if loaded.lacks_crowd {
+            loaded = read_by(&Self { played: Some(profiles.clone()), ..self.clone() })?;
         }
         Ok(Loaded { profiles, ..loaded })
     }
@@ -142,9 +147,11 @@ impl Reader {
         draft.resolve_marks();
         let (starts, height) = (draft.starts.clone(), draft.grid.height());
         water.retain(|&cell| draft.grid.tile(cell).is_wall());
-        if starts.iter().any(|&start| moving_ai::is_water(&water, start)) {
+        let of_crowd = draft.crowd().into_iter().flat_map(|team| &team.walkers).flat_map(|piece| &piece.at);
+        if starts.iter().chain(of_crowd).any(|&start| moving_ai::is_water(&water, start)) {
             moving_ai::open_water(&mut draft, &std::mem::take(&mut water));
         }
+        let lacks_crowd = self.cast(&mut draft);
         let find = |site: &Site| {
             let in_rules = laid.as_ref().and_then(|laid| laid.locate(site, characters));
             in_rules.or_else(|| locator.as_ref()?(site))
@@ -159,6 +166,22 @@ impl Reader {
             repeats::shortened(warnings).into_iter().map(|it| it.located(locate).in_file(links.path)).collect();
         let own = [links.path, self.rules_path.as_deref()].into_iter().flatten();
         let files = own.map(Path::to_owned).chain(links.take_all()).collect();
-        Ok(Loaded { level, format, name: None, warnings, notes, files, profiles: Vec::new(), water })
+        Ok(Loaded { level, format, name: None, warnings, notes, files, profiles: Vec::new(), water, lacks_crowd })
+    }
+
+    /// Gives a crowd its profiles. If they have not been read, it takes the crowd out, and says so.
+    fn cast(&self, draft: &mut Draft) -> bool {
+        let Some(mut crowd) = draft.team.take_if(|team| team.moves == TeamMoves::AtOnce) else { return false };
+        let Some(profiles) = &self.played else {
+            draft.moves.wait.get_or_insert(1.0);
+            return true;
+        };
+        crowd.profiles.extend(profiles.iter().cloned());
+        let chosen = self.profile.as_ref().filter(|&name| crowd.profiles.contains_key(name));
+        for piece in &mut crowd.walkers {
+            piece.profile = piece.profile.take().or_else(|| chosen.cloned());
+        }
+        draft.team = Some(crowd);
+        false
     }
 }

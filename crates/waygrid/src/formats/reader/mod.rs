@@ -44,6 +44,8 @@ pub struct Reader {
     profile: Option<String>,
     /// While a profile is being read: its tables from the level file and from the rules.
     profile_rules: Vec<Arc<Sheet>>,
+    /// The profiles for a crowd to play, once they have been read. Until then, a crowd is left out.
+    played: Option<Vec<(String, Level)>>,
     steps: Option<Steps>,
     corners: Option<u8>,
     diagonal: Option<Diagonal>,
@@ -84,7 +86,7 @@ impl Reader {
         with_limits(limits: Limits) => self.limits = limits;
         /// Picks a level by name in files that hold several. Without it, [`read`](Self::read) takes the first.
         with_level(name: impl Into<String>) => self.level = Some(name.into());
-        /// Reads the level as one of its `[profiles]` has it.
+        /// Reads the level as one of its `[profiles]` has it. In a crowd, each walker that names no profile plays this one.
         with_profile(name: impl Into<String>) => self.profile = Some(name.into());
         /// Replaces the steps that the file and the rules give.
         with_steps(steps: Steps) => self.steps = Some(steps);

@@ -1,6 +1,7 @@
 //! The mistakes that a level is refused for, and those that it is warned of.
 
 mod chasers;
+mod crowd;
 mod dangers;
 mod ends;
 mod looks;
@@ -15,6 +16,7 @@ use std::ops::Range;
 
 pub(super) use dangers::check as check_dangers;
 pub(crate) use ends::{check_goal, check_start, check_walker_vars};
+pub(super) use team::check_cover;
 pub(super) use tiles::{check_edit, check_new_tile};
 pub(super) use warnings::warnings;
 

@@ -3,7 +3,7 @@
 use super::{Fault, FieldResult, require};
 use crate::error::{Error, Limit, Result, Site, suggestion, unknown_name};
 use crate::level::expr::{BUILT_IN_NAMES, LARGEST_VALUE, Mistake, find_name, is_name};
-use crate::level::{Draft, Expr, Script, Variable};
+use crate::level::{Draft, Expr, Script, Team, Variable};
 
 /// Where an expression stands, which decides what it can know of a team.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,8 +24,22 @@ fn meanings(draft: &Draft, name: &str) -> impl Iterator<Item = &'static str> + u
     all.into_iter().filter_map(|(what, is_so)| is_so.then_some(what))
 }
 
+/// The walkers that expressions can name. A crowd's cannot be, as each plays as if it were alone.
+fn named_team(draft: &Draft) -> Option<&Team> {
+    draft.team.as_ref().filter(|_| !cfg!(waygrid_lite) && draft.crowd().is_none())
+}
+
 fn is_walker(draft: &Draft, name: &str) -> bool {
-    !cfg!(waygrid_lite) && draft.team.as_ref().is_some_and(|team| team.find(name).is_some())
+    named_team(draft).is_some_and(|team| team.find(name).is_some())
+}
+
+/// As [`check_own_name`], for a walker of a crowd and the level that it plays.
+pub(super) fn check_crowd_name(draft: &Draft, name: &str) -> FieldResult {
+    meanings(draft, name).next().map_or(Ok(()), |one| both("name", name, one, "a walker"))
+}
+
+fn both(field: &'static str, name: &str, one: &str, other: &str) -> FieldResult {
+    require(false, field, || format!("`{name}` is the name of both {one} and {other}"))
 }
 
 /// Checks that nothing else has the name of a variable, plate, button or walker. `what` is one of its [`meanings`].
@@ -33,7 +47,7 @@ pub(super) fn check_own_name(draft: &Draft, field: &'static str, what: &str, nam
     require(!BUILT_IN_NAMES.contains(&name), field, || format!("{what} cannot be called `{name}`, which is built in"))?;
     let mut meanings = meanings(draft, name);
     let Some((one, other)) = meanings.next().zip(meanings.next()) else { return Ok(()) };
-    require(false, field, || format!("`{name}` is the name of both {one} and {other}"))
+    both(field, name, one, other)
 }
 
 pub(super) fn check_variables(draft: &Draft) -> Result<()> {
@@ -93,6 +107,13 @@ fn check_syntax(field: &'static str, mistake: Option<&Mistake>) -> FieldResult {
 
 /// The mistake in naming a walker's coordinate, or with a team, in naming what depends on the walker.
 fn misuse(draft: &Draft, scope: Scope, field: &str, name: &str) -> Option<Error> {
+    if let Some(crowd) = draft.crowd() {
+        let is_known = BUILT_IN_NAMES.contains(&name) || meanings(draft, name).next().is_some();
+        return (!is_known && (name.contains('.') || crowd.find(name).is_some())).then(|| {
+            Error::invalid(format!("each walker of a crowd plays as if alone, so `{field}` cannot read `{name}`"))
+                .with_help("`x` and `y` are the walker's own cell, and a `profile` gives it rules of its own")
+        });
+    }
     if let Some((walker, part)) = name.split_once('.') {
         return if !is_walker(draft, walker) {
             Some(unknown_name(format!("no walker is called `{walker}`"), walker, walker_names(draft)))
@@ -116,7 +137,7 @@ fn misuse(draft: &Draft, scope: Scope, field: &str, name: &str) -> Option<Error>
 }
 
 fn walker_names(draft: &Draft) -> impl Iterator<Item = &str> {
-    draft.team.iter().flat_map(|team| &team.walkers).filter_map(|piece| piece.name.as_deref())
+    named_team(draft).into_iter().flat_map(|team| &team.walkers).filter_map(|piece| piece.name.as_deref())
 }
 
 fn check_name(draft: &Draft, scope: Scope, field: &'static str, text: &str, name: &str) -> FieldResult {

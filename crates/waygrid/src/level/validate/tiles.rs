@@ -7,8 +7,8 @@ use super::ends::check_room;
 use super::moves::{has_compass, needs_compass};
 use super::names::{Scope, check_expr, check_own_name, check_script};
 use super::shape::check_directions;
-use super::team::{check_no_team, check_not_as_one, check_places, obstacle};
-use super::{Fault, FieldResult, chasers, looks, on_map, price, require};
+use super::team::{check_no_team, check_not_as_one, obstacle};
+use super::{Fault, FieldResult, chasers, crowd, looks, on_map, price, require};
 use crate::error::{Error, Result, Site, unknown_name};
 use crate::level::{Cell, Directions, Draft, Grid, Portal, Tile};
 
@@ -35,7 +35,6 @@ pub(in crate::level) fn check_edit(draft: &Draft, cell: Cell, old: &Tile) -> Res
         draft.starts.iter().try_for_each(|&start| check_room(draft, start))?;
     }
     if !cfg!(waygrid_lite) && obstacle(tile).is_some() {
-        check_places(draft)?;
         draft.chasers.iter().find(|chaser| chaser.at == cell).map_or(Ok(()), |_| chasers::check(draft))?;
     }
     let bars = tile.is_wall() || tile.door().is_some() || tile.needs().is_some() || barred_at_far_end(tile).is_some();
@@ -77,7 +76,8 @@ fn check_map_tile(draft: &Draft, tile: &Tile) -> FieldResult {
 
 /// `what` is a rule that a walker of more than one cell cannot have.
 fn check_narrow(draft: &Draft, field: &'static str, what: &str) -> FieldResult {
-    let has_body = draft.team.iter().flat_map(|team| &team.walkers).any(|piece| piece.at.len() > 1);
+    let mut walkers = draft.team.iter().flat_map(|team| &team.walkers);
+    let has_body = walkers.any(|piece| piece.at.len() > 1 && piece.profile.is_none());
     require(draft.moves.size == 1, field, || format!("{what} cannot be used with a wide walker"))?;
     require(!has_body, field, || format!("{what} cannot be used with a walker of several cells"))
 }
@@ -87,7 +87,8 @@ fn check_with_pieces(draft: &Draft, tile: &Tile) -> FieldResult {
     tile.button().map_or(Ok(()), |name| check_own_name(draft, "button", "a button", name))?;
     require(tile.takes().is_none() || tile.plate().is_some(), "takes", || "`takes` needs `plate`".into())?;
     let is_slow = tile.ticks() > 1 || tile.ticks_expr().is_some();
-    check_no_team(draft, "ticks", is_slow)?;
+    check_no_team(draft, "ticks", is_slow && draft.crowd().is_none())?;
+    crowd::check_tile(draft, tile)?;
     chasers::check_no_chasers(draft, "ticks", is_slow)?;
     check_not_as_one(draft, "needs", tile.needs().is_some())?;
     check_not_as_one(draft, "stairs", tile.is_stairs())?;

@@ -129,12 +129,13 @@ fn cramped_bodies(draft: &Draft) -> impl Iterator<Item = Diagnostic> {
     let teams = draft.team.iter().filter(|_| draft.goal.within == 0);
     let walkers = teams.flat_map(|team| team.walkers.iter().enumerate().map(move |(index, it)| (team, index, it)));
     walkers.filter(|(.., piece)| piece.at.len() > 1).filter_map(|(team, index, piece)| {
+        let played = draft.played_by(piece);
         let fits = |goal| {
             let mut body = piece.offsets().map(|offset| draft.shape().neighbour(goal, offset));
-            body.all(|cell| cell.is_some_and(|cell| !draft.grid.rules(cell).is_wall()))
+            body.all(|cell| cell.is_some_and(|cell| !played.grid.rules(cell).is_wall()))
         };
         // A character that draws the body's last place names several cells, of which one is enough.
-        let goals = if piece.goal.is_empty() { &draft.goal.at } else { &piece.goal };
+        let goals = if piece.goal.is_empty() { &played.goal.at } else { &piece.goal };
         let first = draft.grid.show(*goals.first().filter(|_| !goals.iter().copied().any(fits))?);
         let warning = Diagnostic::new(format!("the goal {first} has no room for walker {}", team.label(index)));
         let help = "a walker is on its goal when the first cell of its `at` is; move the goal, or set `within`";
