@@ -37,15 +37,16 @@ pub unsafe extern "C" fn waygrid_solver_answer(
 fn carry_out(solver: &mut WaygridSolver, request: &str) -> String {
     let Line { id, call } = Line::read(request.as_bytes(), solver.has_floors());
     let answer = call.and_then(|call| match call {
-        Call::Edit(edit) => edit.make(solver.edited()).map(|removed| identified(id.as_ref(), Edit::answer(removed))),
+        Call::Edit(edit) => solver.edit(|all| edit.make(all)).map(|removed| identified(id.as_ref(), Edit::answer(removed))),
+        Call::Crowd(call) => call.answer(solver.crowd()?, id.as_ref()),
         Call::Ask(ask, request) => answer(solver, ask, &request, id.as_ref()),
     });
     answer.unwrap_or_else(|error| identified(id.as_ref(), ErrorJson::of(&error)))
 }
 
 fn answer(all: &WaygridSolver, ask: Ask, request: &Request, id: Option<&Value>) -> waygrid::Result<String> {
-    let (solver, warnings) = (request.solver(all.profiles())?, &all.warnings[..]);
-    Ok(ask.answer(request, Context { solver, id, warnings, confirms: false, fatal_move: |_, _| Ok(None) })?.0)
+    let (profiles, warnings) = (all.profiles(), &all.warnings[..]);
+    Ok(ask.answer(request, Context { profiles, id, warnings, confirms: false, fatal_move: |_, _| Ok(None) })?.0)
 }
 
 /// Answers a call about a query as waygrid_solver_answer does, but changes nothing and returns a mistake as an error.
@@ -106,7 +107,8 @@ pub unsafe extern "C" fn waygrid_solver_add_dangers(
 ) -> WaygridStatus {
     guard(|| {
         // SAFETY: the header asks for text that ends with a NUL.
-        Edit::AddDangers(unsafe { read_dangers(dangers) }?).make(required(solver, "solver")?.edited())?;
+        let edit = Edit::AddDangers(unsafe { read_dangers(dangers) }?);
+        required(solver, "solver")?.edit(|all| edit.make(all))?;
         Ok(WaygridStatus::Ok)
     })
 }
@@ -121,6 +123,6 @@ pub unsafe extern "C" fn waygrid_solver_remove_dangers(
     guard(|| {
         // SAFETY: the header asks for text that ends with a NUL.
         let (edit, removed) = (Edit::RemoveDangers(unsafe { read_dangers(dangers) }?), required(removed, "removed")?);
-        put(Some(removed), "removed", edit.make(required(solver, "solver")?.edited())?.unwrap_or(0))
+        put(Some(removed), "removed", required(solver, "solver")?.edit(|all| edit.make(all))?.unwrap_or(0))
     })
 }

@@ -3,8 +3,8 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use waygrid::{Diagnostic, Loaded, Profiles, Solver};
-use waygrid_json::solver_of;
+use waygrid::{Crowd, Diagnostic, Loaded, Profiles, Solver};
+use waygrid_json::{World, solver_of};
 
 use crate::pointers::{self, Buffer, cleared, put, required};
 use crate::query::WaygridQuery;
@@ -15,7 +15,7 @@ use crate::values::WaygridCell;
 /// A level and its profiles, with the tables and memory that make queries fast. Keep it for as long as the level lasts.
 #[derive(Clone)]
 pub struct WaygridSolver {
-    profiles: Profiles,
+    profiles: World,
     pub(crate) warnings: Vec<Diagnostic>,
     notes: Vec<String>,
     /// The last JSON request and its answer, if that did not fit and no edit has followed.
@@ -25,7 +25,7 @@ pub struct WaygridSolver {
 impl From<Loaded> for WaygridSolver {
     fn from(mut loaded: Loaded) -> Self {
         let (warnings, notes) = (std::mem::take(&mut loaded.warnings), std::mem::take(&mut loaded.notes));
-        Self { warnings, notes, profiles: loaded.into(), unread: None }
+        Self { warnings, notes, profiles: Profiles::from(loaded).into(), unread: None }
     }
 }
 
@@ -34,9 +34,14 @@ impl WaygridSolver {
         &self.profiles
     }
 
-    pub(crate) fn edited(&mut self) -> &mut Profiles {
+    pub(crate) fn edit<T>(&mut self, edit: impl FnOnce(&mut Profiles) -> waygrid::Result<T>) -> waygrid::Result<T> {
         self.unread = None;
-        &mut self.profiles
+        self.profiles.edit(edit)
+    }
+
+    pub(crate) fn crowd(&mut self) -> waygrid::Result<&mut Crowd> {
+        self.unread = None;
+        self.profiles.crowd()
     }
 
     /// The solver of a profile, or of the level itself.
@@ -49,7 +54,7 @@ impl WaygridSolver {
     }
 }
 
-/// Makes a solver that is edited apart from this one. It keeps what was prepared.
+/// Makes a solver that is edited apart from this one. It keeps what was prepared, but not a running crowd.
 #[unsafe(no_mangle)]
 pub extern "C" fn waygrid_solver_clone(
     solver: Option<&WaygridSolver>,
@@ -80,7 +85,7 @@ pub extern "C" fn waygrid_solver_size(
     })
 }
 
-/// Gives the number of walkers, which is 1 unless the level has a team.
+/// Gives the number of walkers, which is 1 unless the level has a team or a crowd.
 #[unsafe(no_mangle)]
 pub extern "C" fn waygrid_solver_walker_count(
     solver: Option<&WaygridSolver>,
@@ -133,7 +138,7 @@ pub unsafe extern "C" fn waygrid_solver_set_character(
         let cells = unsafe { pointers::array(cells, count, "cells") }?;
         let unknown = || Failure::invalid(format!("`character` is {character:#x}, which is no Unicode character"));
         let character = char::from_u32(character).ok_or_else(unknown)?;
-        required(solver, "solver")?.edited().set_character(cells.iter().copied(), character)?;
+        required(solver, "solver")?.edit(|all| all.set_character(cells.iter().copied(), character))?;
         Ok(WaygridStatus::Ok)
     })
 }
@@ -151,7 +156,7 @@ pub unsafe extern "C" fn waygrid_solver_set_costs(
         // SAFETY: the header asks for `count` cells and as many costs.
         let (cells, costs) =
             unsafe { (pointers::array(cells, count, "cells")?, pointers::array(costs, count, "costs")?) };
-        required(solver, "solver")?.edited().set_costs(cells.iter().copied().zip(costs.iter().copied()))?;
+        required(solver, "solver")?.edit(|all| all.set_costs(cells.iter().copied().zip(costs.iter().copied())))?;
         Ok(WaygridStatus::Ok)
     })
 }

@@ -9,8 +9,11 @@ mod json;
 mod keywords;
 mod limits;
 mod options;
+#[cfg(feature = "json")]
+mod planning;
 mod request;
 mod slices;
+mod world;
 
 pub use costs::Costs;
 #[cfg(feature = "json")]
@@ -18,5 +21,8 @@ pub use json::*;
 pub use keywords::{KEYWORDS, describe};
 pub use limits::{limits_by_name, set_limit};
 pub use options::{Given, OPTIONS, RequestOption};
+#[cfg(feature = "json")]
+pub use planning::Clock;
 pub use request::{Figures, Found, Request, cells_by_tick, solver_of};
 pub use slices::Slices;
+pub use world::World;

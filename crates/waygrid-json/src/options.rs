@@ -57,6 +57,7 @@ macro_rules! option {
 }
 
 const WHOLE: &str = "a whole number from 0";
+const AMOUNT: &str = "a finite number from 0";
 const TRUTH: &str = "true or false";
 #[cfg(feature = "json")]
 const NAME: &str = "a name";
@@ -67,12 +68,16 @@ const BY_NAME: &str = "whole numbers by name";
 pub static OPTIONS: &[RequestOption] = &[
     option!("tick", WHOLE, query.tick = whole),
     option!("safe", TRUTH, safe = truth),
-    option!(
-        "slack",
-        "a finite number from 0",
-        query.slack = |it| number(it).filter(|it| (0.0..=f64::MAX).contains(it))
-    ),
+    option!("slack", AMOUNT, query.slack = amount),
     option!("budget", WHOLE, query.budget = |it| whole(it).map(Some)),
+    #[cfg(feature = "json")]
+    option!("seconds", AMOUNT, seconds = |it| amount(it).map(Some)),
+    #[cfg(feature = "json")]
+    option!(
+        "threads",
+        "a whole number from 0 to 1024",
+        threads = |it| whole(it).filter(|&it| it <= 1024).map(|it| Some(it as usize))
+    ),
     #[cfg(feature = "json")]
     option!("nearest", TRUTH, nearest = truth),
     #[cfg(feature = "json")]
@@ -115,6 +120,10 @@ fn number(given: Given<'_>) -> Option<f64> {
         Given::Json(value) => value.as_f64(),
         _ => None,
     }
+}
+
+fn amount(given: Given<'_>) -> Option<f64> {
+    number(given).filter(|it| (0.0..=f64::MAX).contains(it))
 }
 
 fn whole(given: Given<'_>) -> Option<u64> {

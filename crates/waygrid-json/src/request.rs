@@ -23,6 +23,15 @@ pub struct Request {
     pub safe: bool,
     /// Whether a goal that is out of reach gives a route to the nearest place.
     pub nearest: bool,
+    /// The time after which a plan is improved no more.
+    #[cfg(feature = "json")]
+    pub seconds: Option<f64>,
+    /// How many threads work on a plan: 1 by default, and with 0 one for each core.
+    #[cfg(feature = "json")]
+    pub threads: Option<usize>,
+    /// What measures `seconds`, where the system has no clock.
+    #[cfg(feature = "json")]
+    pub clock: Option<crate::Clock>,
     has_no_starts: bool,
     has_no_goals: bool,
 }
@@ -100,7 +109,7 @@ pub fn cells_by_tick(route: &Route) -> Result<Vec<Cell>> {
 
 impl From<Query> for Request {
     fn from(query: Query) -> Self {
-        Self { profile: None, query, safe: false, nearest: false, has_no_starts: false, has_no_goals: false }
+        Self { query, ..Self::default() }
     }
 }
 
@@ -122,12 +131,14 @@ impl Request {
         !self.nearest && !self.lacks_ends()
     }
 
-    fn lacks_ends(&self) -> bool {
+    pub(crate) fn lacks_ends(&self) -> bool {
         self.has_no_starts || self.has_no_goals
     }
 
-    /// The solver of its profile.
+    /// The solver of its profile, for any call but a plan.
     pub fn solver<'a>(&self, profiles: &'a Profiles) -> Result<&'a Solver> {
+        #[cfg(feature = "json")]
+        self.refuse_effort()?;
         solver_of(profiles, self.profile.as_deref())
     }
 

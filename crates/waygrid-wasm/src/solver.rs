@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use waygrid::{Overlay, Profiles, Tile};
-use waygrid_json::{Found, Request};
+use waygrid_json::{Found, Request, World};
 
 use crate::errors::Result;
 use crate::query::cells;
@@ -11,7 +11,7 @@ use crate::route;
 /// The solvers of a level and of its profiles.
 #[wasm_bindgen]
 pub struct Solver {
-    pub(crate) profiles: Profiles,
+    pub(crate) profiles: World,
     #[cfg(feature = "full")]
     pub(crate) warnings: Vec<waygrid::Diagnostic>,
     /// Tells a search whether the level is still the one that it ran on.
@@ -27,7 +27,7 @@ pub struct Solver {
 impl Solver {
     pub(crate) fn new(profiles: Profiles) -> Self {
         Self {
-            profiles,
+            profiles: profiles.into(),
             #[cfg(feature = "full")]
             warnings: Vec::new(),
             edits: 0,
@@ -38,9 +38,14 @@ impl Solver {
     }
 
     pub(crate) fn set_tiles(&mut self, numbers: &[u32], tile: &Tile) -> Result<()> {
-        self.profiles.set_tiles(cells(numbers, self.axes()).map(|cell| (cell, tile.clone())))?;
+        let tiles = cells(numbers, self.axes()).map(|cell| (cell, tile.clone()));
+        self.change(|all| all.set_tiles(tiles))
+    }
+
+    pub(crate) fn change<T>(&mut self, edit: impl FnOnce(&mut Profiles) -> waygrid::Result<T>) -> Result<T> {
+        let done = self.profiles.edit(edit)?;
         self.edits += 1;
-        Ok(())
+        Ok(done)
     }
 
     /// The solver of the request's profile.
@@ -89,8 +94,7 @@ impl Solver {
     /// Makes cells a map character.
     #[wasm_bindgen(js_name = setCharacter)]
     pub fn set_character(&mut self, numbers: &[u32], character: char) -> Result<()> {
-        self.profiles.set_character(cells(numbers, self.axes()), character)?;
-        self.edits += 1;
-        Ok(())
+        let cells = cells(numbers, self.axes());
+        self.change(|all| all.set_character(cells, character))
     }
 }

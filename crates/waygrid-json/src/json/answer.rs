@@ -55,8 +55,12 @@ impl Notation {
         Self { has_floors: level.has_floors(), has_lengths: level.moves().reach > 1 }
     }
 
-    fn cell(self, cell: Cell) -> CellJson {
+    pub(super) fn cell(self, cell: Cell) -> CellJson {
         CellJson { cell, has_floors: self.has_floors }
+    }
+
+    pub(super) fn step(self, from: Cell, step: Step) -> StepJson {
+        StepJson { step, link: step.link_end(from).map(|end| self.cell(end)) }
     }
 
     fn cells(self, cells: &[Cell]) -> Vec<CellJson> {
@@ -146,7 +150,7 @@ pub struct StepJson {
 impl StepJson {
     /// A step from a cell of this level.
     pub fn new(level: &Level, from: Cell, step: Step) -> Self {
-        Self { step, link: step.link_end(from).map(|end| CellJson::new(level, end)) }
+        Notation::of(level).step(from, step)
     }
 }
 

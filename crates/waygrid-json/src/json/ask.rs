@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use waygrid::{Cell, Diagnostic, Error, Level, Replay, Result, Solver, Step};
+use waygrid::{Cell, Diagnostic, Error, Level, Profiles, Replay, Result, Solver, Step, Team};
 
+use super::keys::needed;
 use super::{
-    AnswerJson, AuditJson, CellJson, CostsJson, Keys, Lint, Notation, Number, RouteJson, StepJson, Verdict, identified,
+    AnswerJson, AuditJson, CellJson, CostsJson, Keys, Lint, Notation, Number, PlanJson, RouteJson, StepJson, Verdict, identified,
     remarks,
 };
 use crate::{Costs, Figures, Found, Request, cells_by_tick};
@@ -30,18 +31,19 @@ pub enum Ask {
     FieldOfView { radius: f64 },
     Patrols,
     Check,
+    Plan(Option<Team>),
 }
 
 /// What an interface adds to the answers.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    /// The solver of the request's profile.
-    pub solver: &'a Solver,
+    /// The level and its profiles.
+    pub profiles: &'a Profiles,
     /// To give back with the answer.
     pub id: Option<&'a Value>,
     /// What the level's reader warned of.
     pub warnings: &'a [Diagnostic],
-    /// Whether the referee replays a route before it is given.
+    /// Whether the referee replays a route or a plan before it is given.
     pub confirms: bool,
     /// See [`remarks`].
     pub fatal_move: fn(&Solver, &Replay) -> Result<Option<String>>,
@@ -53,7 +55,7 @@ const STEP: &str = "`[dx, dy]`, `{\"link\": [x, y]}` or `{\"walker\": 0, \"step\
 const STEPS: &str =
     "a list of `[dx, dy]`, `{\"link\": [x, y]}` or `{\"walker\": 0, \"step\": [dx, dy], \"length\": 2}`";
 
-const ASKS: [(&str, Reader); 17] = [
+const ASKS: [(&str, Reader); 18] = [
     ("solve", |_| Ok(Ask::Solve)),
     ("cost", |_| Ok(Ask::Cost)),
     ("path", |_| Ok(Ask::Path)),
@@ -76,11 +78,8 @@ const ASKS: [(&str, Reader); 17] = [
     ("field_of_view", |keys| Ok(Ask::FieldOfView { radius: bound(keys, "radius")? })),
     ("patrols", |_| Ok(Ask::Patrols)),
     ("check", |_| Ok(Ask::Check)),
+    ("plan", |keys| keys.team().map(Ask::Plan)),
 ];
-
-fn needed<T>(key: &str, value: Option<T>) -> Result<T> {
-    value.ok_or_else(|| Error::invalid(format!("this request needs `{key}`")))
-}
 
 fn bound(keys: &mut Keys, key: &str) -> Result<f64> {
     Ok(keys.read(key, "a number", |_, number| number.as_f64())?.unwrap_or(f64::INFINITY))
@@ -117,19 +116,26 @@ impl Ask {
         read(keys)
     }
 
-    /// The answer as one line of JSON, and whether it is a yes: false only if there is no route or a check fails.
+    /// The answer as one line of JSON, and whether it is a yes: false only if there is no route or plan, or a check fails.
     pub fn answer(self, request: &Request, context: Context<'_>) -> Result<(String, bool)> {
-        let Context { solver, id, .. } = context;
+        let Context { profiles, id, .. } = context;
+        let has_crowd = profiles.base().level().crowd().is_some();
+        let solver = match self {
+            Self::Plan(team) => return plan(request, context, team, true),
+            Self::Solve | Self::Cost if has_crowd => return plan(request, context, None, matches!(self, Self::Solve)),
+            _ => request.solver(profiles)?,
+        };
         let (level, query) = (solver.level(), &request.query);
         let cells = |cells: Vec<Cell>| Vec::from_iter(cells.into_iter().map(|cell| CellJson::new(level, cell)));
         let body = match self {
-            Self::Solve | Self::Cost | Self::Path | Self::Smooth => return self.route(request, context),
-            Self::Check => return check(request, context),
+            Self::Solve | Self::Cost | Self::Path | Self::Smooth => return self.route(request, solver, context),
+            Self::Plan(_) => unreachable!(),
+            Self::Check => return check(request, solver, context),
             Self::Field { is_flow, max_cost, at } => {
                 let costs = if is_flow { request.flow(solver, max_cost) } else { request.field(solver, max_cost) }?;
                 match at {
                     Some(at) => costs_at(level, &costs, &at)?,
-                    None => return Ok(whole_field(request, context, &costs)),
+                    None => return Ok(whole_field(request, level, id, &costs)),
                 }
             }
             Self::Range { max_cost } => {
@@ -182,7 +188,8 @@ impl Ask {
         Ok(ok(id, body))
     }
 
-    fn route(self, request: &Request, Context { solver, id, confirms, .. }: Context<'_>) -> Result<(String, bool)> {
+    fn route(self, request: &Request, solver: &Solver, context: Context<'_>) -> Result<(String, bool)> {
+        let Context { id, confirms, .. } = context;
         let (outcome, level) = (request.outcome(solver)?, solver.level());
         if let Some(outcome) = outcome.as_ref().filter(|_| confirms && !matches!(self, Self::Cost)) {
             outcome.confirm(level, &request.with_goal_of(solver))?;
@@ -201,14 +208,20 @@ impl Ask {
     }
 }
 
-fn ok(id: Option<&Value>, body: impl Serialize) -> (String, bool) {
+fn plan(request: &Request, context: Context<'_>, team: Option<Team>, has_routes: bool) -> Result<(String, bool)> {
+    let level = request.crowd_level(context.profiles, team)?;
+    let plan = request.plan(&level)?;
+    Ok((identified(context.id, PlanJson::new(&level, &plan).with_routes(has_routes)), plan.cost().is_some()))
+}
+
+pub(super) fn ok(id: Option<&Value>, body: impl Serialize) -> (String, bool) {
     (identified(id, Report { head: AnswerJson::with_status("ok"), body }), true)
 }
 
-fn whole_field(request: &Request, Context { solver, id, .. }: Context<'_>, costs: &Costs) -> (String, bool) {
+fn whole_field(request: &Request, level: &Level, id: Option<&Value>, costs: &Costs) -> (String, bool) {
     let asked = if costs.is_flow() { &request.query.starts } else { &request.query.targets };
     let route = (!asked.is_empty()).then(|| costs.cheapest_of(asked).and_then(|(cell, _)| costs.route(cell)));
-    ok(id, CostsJson { level: solver.level(), costs, route: route.as_ref().map(Option::as_ref) })
+    ok(id, CostsJson { level, costs, route: route.as_ref().map(Option::as_ref) })
 }
 
 fn costs_at(level: &Level, costs: &Costs, cells: &[Cell]) -> Result<Value> {
@@ -255,13 +268,14 @@ fn played(level: &Level, replay: &Replay) -> Value {
 }
 
 /// A line of `waygrid check --json`, without the level's name.
-fn check(request: &Request, Context { solver, id, warnings, fatal_move, .. }: Context<'_>) -> Result<(String, bool)> {
+fn check(request: &Request, solver: &Solver, context: Context<'_>) -> Result<(String, bool)> {
     #[derive(Serialize)]
     struct Head {
         status: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
         message: Option<String>,
     }
+    let Context { id, warnings, fatal_move, .. } = context;
     let query = request.query_on(solver)?;
     let audit = solver.audit(&query)?;
     let remarks = remarks(solver.level(), &query, &audit, warnings, |replay| fatal_move(solver, replay));

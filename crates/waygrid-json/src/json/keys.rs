@@ -15,6 +15,10 @@ pub(super) fn must_be(key: &str, expected: &str) -> Error {
     Error::invalid(format!("`{key}` must be {expected}"))
 }
 
+pub(super) fn needed<T>(key: &str, value: Option<T>) -> Result<T> {
+    value.ok_or_else(|| Error::invalid(format!("this request needs `{key}`")))
+}
+
 /// Some engines write every number with a fraction, as in `3.0`.
 fn drop_zero_fractions(value: &mut Value) {
     match value {
@@ -46,6 +50,11 @@ impl Keys {
         Ok(Self::new(serde_json::from_slice(text).map_err(|error| Error::invalid(malformed(error)))?, has_floors))
     }
 
+    /// The keys of an object among its values.
+    pub(super) fn nested(&self, map: Map<String, Value>) -> Self {
+        Self { map, axes: self.axes }
+    }
+
     pub(super) fn has(&self, key: &str) -> bool {
         self.map.get(key).is_some_and(|value| !value.is_null())
     }
@@ -68,10 +77,16 @@ impl Keys {
 
     /// Refuses the keys that nothing has taken.
     pub fn finish(self) -> Result<()> {
-        let Some(key) = self.map.keys().next() else { return Ok(()) };
-        let options = Vec::from_iter(OPTIONS.iter().map(|option| option.name));
-        let known = [&["id", "ask", "from", "to", "avoid", "extra", "units"], &options[..]].concat().join("`, `");
-        Err(Error::invalid(format!("this request does not take `{key}` (every query takes `{known}`)")))
+        self.finish_as(|key| {
+            let options = Vec::from_iter(OPTIONS.iter().map(|option| option.name));
+            let known = [&["id", "ask", "from", "to", "avoid", "extra", "units"], &options[..]].concat().join("`, `");
+            format!("this request does not take `{key}` (every query takes `{known}`)")
+        })
+    }
+
+    /// The same, with this message for such a key.
+    pub(super) fn finish_as(self, message: impl FnOnce(&str) -> String) -> Result<()> {
+        self.map.keys().next().map_or(Ok(()), |key| Err(Error::invalid(message(key))))
     }
 
     fn cell_of(&self, numbers: &[Value]) -> Option<Cell> {
@@ -89,9 +104,11 @@ impl Keys {
 
     /// One cell or a list of them.
     pub(super) fn cells(&mut self, key: &str) -> Result<Option<Vec<Cell>>> {
-        self.read(key, "a cell `[x, y]` of whole numbers from 0, or a list of cells", |keys, value| {
-            keys.cell(value).map(|cell| vec![cell]).or_else(|| keys.list(value, Self::cell))
-        })
+        self.read(key, "a cell `[x, y]` of whole numbers from 0, or a list of cells", Self::cell_or_cells)
+    }
+
+    pub(super) fn cell_or_cells(&self, value: &Value) -> Option<Vec<Cell>> {
+        self.cell(value).map(|cell| vec![cell]).or_else(|| self.list(value, Self::cell))
     }
 
     /// A step and how often it is made. An action of a route will do.

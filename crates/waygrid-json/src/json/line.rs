@@ -1,9 +1,9 @@
-//! One line of JSON: a question or an edit.
+//! One line of JSON: a question, an edit, or a call of a running crowd.
 
 use serde_json::Value;
 use waygrid::Result;
 
-use super::{Ask, Edit, Keys};
+use super::{Ask, CrowdCall, Edit, Keys};
 use crate::Request;
 
 /// What a line asks for.
@@ -13,6 +13,8 @@ pub enum Call {
     Ask(Ask, Box<Request>),
     /// A lasting change to the level.
     Edit(Edit),
+    /// Something of the running crowd.
+    Crowd(CrowdCall),
 }
 
 /// A line that has been read.
@@ -35,6 +37,9 @@ impl Line {
 }
 
 fn call(mut keys: Keys) -> Result<Call> {
+    if let Some(asked) = keys.take("crowd") {
+        return CrowdCall::read(&asked, keys).map(Call::Crowd);
+    }
     if Edit::is_among(&keys) {
         return Edit::read(keys).map(Call::Edit);
     }

@@ -3,15 +3,18 @@
 mod answer;
 mod ask;
 mod audit;
+mod crowd;
 mod edit;
 mod grids;
 mod keys;
 mod line;
 mod plan;
+mod walkers;
 
 pub use answer::{AnswerJson, CellJson, ErrorJson, Notation, Number, RouteJson, StepJson, identified};
 pub use ask::{Ask, Context};
 pub use audit::{AuditJson, Lint, Remark, Verdict, remarks};
+pub use crowd::{CrowdCall, set_goals};
 pub use edit::Edit;
 pub use grids::CostsJson;
 pub use keys::Keys;

@@ -3,7 +3,7 @@
 mod table;
 
 use waygrid::{Profiles, Reader, Source};
-use waygrid_json::{Ask, Call, Context, Edit, ErrorJson, Line, OPTIONS, identified};
+use waygrid_json::{Ask, Call, Context, CrowdCall, Edit, ErrorJson, Line, OPTIONS, World, identified};
 
 #[test]
 fn the_table_has_every_call_and_option() {
@@ -11,7 +11,10 @@ fn the_table_has_every_call_and_option() {
     for name in Ask::names() {
         assert!(requests.iter().any(|it| it["ask"].as_str().unwrap_or("solve") == name), "no case asks for {name}");
     }
-    let lists = ["from", "to", "avoid", "extra", "units"];
+    for name in CrowdCall::names() {
+        assert!(requests.iter().any(|it| it["crowd"] == name), "no case has a crowd {name}");
+    }
+    let lists = ["from", "to", "avoid", "extra", "units", "walkers", "leave"];
     for key in OPTIONS.iter().map(|option| option.name).chain(lists).chain(Edit::KEYS) {
         assert!(requests.iter().any(|it| it.get(key).is_some()), "no case has {key}");
     }
@@ -20,13 +23,14 @@ fn the_table_has_every_call_and_option() {
 #[test]
 fn every_case_is_answered() {
     for (level, cases) in table::levels() {
-        let mut profiles = Profiles::from(Reader::new().read(Source::bytes(&level)).unwrap());
+        let mut world = World::from(Profiles::from(Reader::new().read(Source::bytes(&level)).unwrap()));
         for case in cases {
             let answer = Line::read(case.0.to_string().as_bytes(), false).call.and_then(|call| match call {
-                Call::Edit(edit) => Ok(Edit::answer(edit.make(&mut profiles)?).to_string()),
+                Call::Edit(edit) => Ok(Edit::answer(world.edit(|all| edit.make(all))?).to_string()),
+                Call::Crowd(call) => call.answer(world.crowd()?, None),
                 Call::Ask(ask, request) => {
-                    let (solver, fatal_move) = (request.solver(&profiles)?, |_: &_, _: &_| Ok(None));
-                    Ok(ask.answer(&request, Context { solver, id: None, warnings: &[], confirms: true, fatal_move })?.0)
+                    let (profiles, fatal_move) = (&*world, |_: &_, _: &_| Ok(None));
+                    Ok(ask.answer(&request, Context { profiles, id: None, warnings: &[], confirms: true, fatal_move })?.0)
                 }
             });
             let answer = answer.unwrap_or_else(|error| identified(None, ErrorJson::of(&error)));

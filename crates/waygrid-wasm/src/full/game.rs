@@ -48,7 +48,7 @@ impl Solver {
 
     /// A solver that is edited apart from this one.
     pub fn copy(&self) -> Self {
-        Self { warnings: self.warnings.clone(), ..Self::new(self.profiles.clone()) }
+        Self { warnings: self.warnings.clone(), ..Self::new(waygrid::Profiles::clone(&self.profiles)) }
     }
 
     /// Makes each cell plain floor of its cost.
@@ -65,8 +65,6 @@ impl Solver {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<usize> {
-        let removed = edit.make(&mut self.profiles)?;
-        self.edits += 1;
-        Ok(removed.unwrap_or(0))
+        Ok(self.change(|all| edit.make(all))?.unwrap_or(0))
     }
 }

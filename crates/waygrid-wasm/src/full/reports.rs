@@ -14,7 +14,7 @@ pub fn answer(all: &Solver, call: &str) -> Result<String> {
     let mut keys = Keys::parse(call.as_bytes(), all.axes() == 3)?;
     let ask = Ask::take(&mut keys)?;
     let fatal_move = |solver: &_, replay: &_| Narrator::new(solver, None).fatal_move(replay);
-    let context = Context { solver: all.asked()?, id: None, warnings: &all.warnings, confirms: false, fatal_move };
+    let context = Context { profiles: &all.profiles, id: None, warnings: &all.warnings, confirms: false, fatal_move };
     Ok(ask.answer(&all.request, context)?.0)
 }
 

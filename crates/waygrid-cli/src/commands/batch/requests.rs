@@ -1,4 +1,4 @@
-//! Queries and edits as lines of JSON.
+//! Queries, edits and the calls of a crowd as lines of JSON.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -44,9 +44,10 @@ pub fn answer_all(mut stream: BufReader<impl Read>, session: &mut Session) -> Re
         };
         let line = Line { number, expected: None, id };
         let written = match call {
-            Ok(Call::Ask(Ask::Solve, request)) => session.solve(line, *request),
+            Ok(Call::Ask(Ask::Solve, request)) if !session.has_crowd() => session.solve(line, *request),
             Ok(Call::Ask(ask, request)) => session.ask(line, ask, *request),
             Ok(Call::Edit(edit)) => session.edit(line, edit),
+            Ok(Call::Crowd(call)) => session.crowd(line, call),
             Err(failure) => session.refuse(line, &failure),
         };
         if written.is_err() {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use waygrid::{Diagnostic, Level, Profiles, Query};
 use waygrid_draw::Narrator;
-use waygrid_json::{Ask, Context, Edit, Request, solver_of};
+use waygrid_json::{Ask, Context, CrowdCall, Edit, Request, World, solver_of};
 
 use super::Args;
 use super::printer::{Line, Printer};
@@ -20,8 +20,8 @@ const GROUP: usize = 4096;
 const BRIEF: Duration = Duration::from_micros(200);
 
 pub struct Session {
-    profiles: Profiles,
-    /// Until the level has been edited, or exchanged for the one whose water is open.
+    profiles: World,
+    /// Until the level has been edited, given to a crowd, or exchanged for the one whose water is open.
     origin: Option<Origin>,
     /// What the flags say of every query.
     defaults: Query,
@@ -56,7 +56,7 @@ impl Session {
             profiles.prepare();
         }
         Ok(Self {
-            profiles,
+            profiles: profiles.into(),
             origin: Some(input.origin),
             defaults: input.query,
             warnings: input.warnings,
@@ -76,6 +76,11 @@ impl Session {
 
     pub fn has_floors(&self) -> bool {
         self.profiles.base().level().has_floors()
+    }
+
+    /// Whether the level has walkers to plan for.
+    pub fn has_crowd(&self) -> bool {
+        self.profiles.base().level().crowd().is_some()
     }
 
     pub fn expect_lines(&mut self, lines: usize) {
@@ -101,12 +106,9 @@ impl Session {
     pub fn ask(&mut self, line: Line, ask: Ask, mut request: Request) -> io::Result<()> {
         self.complete(&mut request)?;
         self.answer()?;
-        let answer = request.solver(&self.profiles).and_then(|solver| {
-            let fatal_move = |solver: &_, replay: &_| Narrator::new(solver, None).fatal_move(replay);
-            let (id, warnings) = (line.id.as_ref(), &self.warnings[..]);
-            ask.answer(&request, Context { solver, id, warnings, confirms: true, fatal_move })
-        });
-        match answer {
+        let fatal_move = |solver: &_, replay: &_| Narrator::new(solver, None).fatal_move(replay);
+        let (profiles, id, warnings) = (&*self.profiles, line.id.as_ref(), &self.warnings[..]);
+        match ask.answer(&request, Context { profiles, id, warnings, confirms: true, fatal_move }) {
             Ok((text, is_yes)) => self.printer.told(&text, is_yes),
             Err(error) => self.refuse(line, &error.into()),
         }
@@ -148,7 +150,7 @@ impl Session {
     fn open_water(&mut self, level: Level) {
         let other = |name: &str| Some((name.to_owned(), self.profiles.get(name).ok()?.level().clone()));
         if let Ok(profiles) = profiles_of(level, self.profiles.names().filter_map(other).collect()) {
-            (self.profiles, self.origin) = (profiles, None);
+            (self.profiles, self.origin) = (profiles.into(), None);
         }
     }
 
@@ -157,7 +159,7 @@ impl Session {
         let ahead = self.total.map_or(1.0, |total| total.saturating_sub(line) as f64 / self.asked as f64);
         for (profile, gain) in self.gains.iter_mut().filter(|(_, gain)| **gain * ahead >= 1.0) {
             let began = Instant::now();
-            if self.profiles.prepare_one(profile.as_deref()).is_ok() {
+            if self.profiles.edit(|all| all.prepare_one(profile.as_deref())).is_ok() {
                 (*gain, self.preparing) = (f64::NEG_INFINITY, self.preparing + began.elapsed());
             }
         }
@@ -165,12 +167,21 @@ impl Session {
 
     pub fn edit(&mut self, line: Line, edit: Edit) -> io::Result<()> {
         self.answer()?;
-        match edit.make(&mut self.profiles) {
+        match self.profiles.edit(|all| edit.make(all)) {
             Ok(removed) => {
                 self.origin = None;
                 self.gains.clear();
                 self.printer.told(&waygrid_json::identified(line.id.as_ref(), Edit::answer(removed)), true)
             }
+            Err(error) => self.refuse(line, &error.into()),
+        }
+    }
+
+    pub fn crowd(&mut self, line: Line, call: CrowdCall) -> io::Result<()> {
+        self.answer()?;
+        let crowd = self.profiles.crowd().inspect(|_| self.origin = None);
+        match crowd.and_then(|crowd| call.answer(crowd, line.id.as_ref())) {
+            Ok(text) => self.printer.told(&text, true),
             Err(error) => self.refuse(line, &error.into()),
         }
     }
