@@ -37,7 +37,9 @@ pub unsafe extern "C" fn waygrid_solver_answer(
 fn carry_out(solver: &mut WaygridSolver, request: &str) -> String {
     let Line { id, call } = Line::read(request.as_bytes(), solver.has_floors());
     let answer = call.and_then(|call| match call {
-        Call::Edit(edit) => solver.edit(|all| edit.make(all)).map(|removed| identified(id.as_ref(), Edit::answer(removed))),
+        Call::Edit(edit) => {
+            solver.edit(|all| edit.make(all)).map(|removed| identified(id.as_ref(), Edit::answer(removed)))
+        }
         Call::Crowd(call) => call.answer(solver.crowd()?, id.as_ref()),
         Call::Ask(ask, request) => answer(solver, ask, &request, id.as_ref()),
     });

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use waygrid::{Effort, Error, Level, Plan, Profiles, Result, Team, Walker};
 
-use crate::{Request, solver_of};
+use crate::Request;
 
 /// Gives the seconds since some fixed time.
 pub type Clock = fn() -> f64;
@@ -43,16 +43,19 @@ impl Request {
         Err(Error::invalid(message))
     }
 
-    /// The level to plan on, with any edits: that of the request's profile, with `team` in place of its walkers or start.
+    /// The level to plan on, with `team` in place of its walkers or start. Walkers that name no profile play the request's.
     pub fn crowd_level<'a>(&self, profiles: &'a Profiles, team: Option<Team>) -> Result<Cow<'a, Level>> {
         self.refuse_query()?;
-        let level = solver_of(profiles, self.profile.as_deref())?.level();
-        // Edits reach the solvers of the profiles, and not the copies that a team has.
-        let Some(mut team) = team.or_else(|| level.crowd().filter(|team| !team.profiles.is_empty()).cloned()) else {
+        let level = profiles.base().level();
+        // A team's own copies of its profiles do not read an edit's map character by their legends.
+        let plays_profiles = |team: &&Team| self.profile.is_some() || !team.profiles.is_empty();
+        let Some(mut team) = team.or_else(|| level.crowd().filter(plays_profiles).cloned()) else {
             return Ok(Cow::Borrowed(level));
         };
-        let named = BTreeSet::from_iter(team.walkers.iter().filter_map(|it| it.profile.clone()));
-        for name in named {
+        for walker in team.walkers.iter_mut().filter(|walker| walker.profile.is_none()) {
+            walker.profile.clone_from(&self.profile);
+        }
+        for name in BTreeSet::from_iter(team.walkers.iter().filter_map(|walker| walker.profile.clone())) {
             match profiles.get(&name) {
                 Ok(solver) => _ = team.profiles.insert(name, solver.level().played_with(None)),
                 Err(_) if team.profiles.contains_key(&name) => {}

@@ -37,7 +37,8 @@ pub fn of(level: &Level, found: Option<Found>) -> Result<JsValue> {
     }
     let steps: u64 = route.steps().filter(|&(step, _)| step != Step::WAIT).map(|(_, count)| count).sum();
     // The cells of one walker tell neither who moved nor how far each step went.
-    let needs_actions = cfg!(feature = "full") && (level.team().is_some() && level.crowd().is_none() || level.moves().reach > 1);
+    let needs_actions =
+        cfg!(feature = "full") && (level.team().is_some() && level.crowd().is_none() || level.moves().reach > 1);
     let is_straight = !needs_actions && route.ticks() == steps && level.hex().is_none() && !level.has_floors();
     let path = is_straight
         .then(|| straight_path(route, steps as usize))

@@ -6,8 +6,8 @@ use waygrid::{Cell, Diagnostic, Error, Level, Profiles, Replay, Result, Solver, 
 
 use super::keys::needed;
 use super::{
-    AnswerJson, AuditJson, CellJson, CostsJson, Keys, Lint, Notation, Number, PlanJson, RouteJson, StepJson, Verdict, identified,
-    remarks,
+    AnswerJson, AuditJson, CellJson, CostsJson, Keys, Lint, Notation, Number, PlanJson, PlanReplayJson, RouteJson,
+    StepJson, Verdict, identified, remarks,
 };
 use crate::{Costs, Figures, Found, Request, cells_by_tick};
 
@@ -32,6 +32,7 @@ pub enum Ask {
     Patrols,
     Check,
     Plan(Option<Team>),
+    ReplayPlan(Option<Team>, Vec<Vec<(Step, u64)>>),
 }
 
 /// What an interface adds to the answers.
@@ -55,7 +56,7 @@ const STEP: &str = "`[dx, dy]`, `{\"link\": [x, y]}` or `{\"walker\": 0, \"step\
 const STEPS: &str =
     "a list of `[dx, dy]`, `{\"link\": [x, y]}` or `{\"walker\": 0, \"step\": [dx, dy], \"length\": 2}`";
 
-const ASKS: [(&str, Reader); 18] = [
+const ASKS: [(&str, Reader); 19] = [
     ("solve", |_| Ok(Ask::Solve)),
     ("cost", |_| Ok(Ask::Cost)),
     ("path", |_| Ok(Ask::Path)),
@@ -79,6 +80,12 @@ const ASKS: [(&str, Reader); 18] = [
     ("patrols", |_| Ok(Ask::Patrols)),
     ("check", |_| Ok(Ask::Check)),
     ("plan", |keys| keys.team().map(Ask::Plan)),
+    ("replay_plan", |keys| {
+        let route = |keys: &Keys, route: &Value| keys.list(route.get("actions").unwrap_or(route), Keys::steps);
+        let expected = "a list of routes, each a list of steps or an object with `actions`";
+        let routes = needed("routes", keys.read("routes", expected, |keys, routes| keys.list(routes, route))?)?;
+        Ok(Ask::ReplayPlan(keys.team()?, routes))
+    }),
 ];
 
 fn bound(keys: &mut Keys, key: &str) -> Result<f64> {
@@ -122,6 +129,10 @@ impl Ask {
         let has_crowd = profiles.base().level().crowd().is_some();
         let solver = match self {
             Self::Plan(team) => return plan(request, context, team, true),
+            Self::ReplayPlan(team, routes) => {
+                let level = request.crowd_level(profiles, team)?;
+                return Ok(ok(id, PlanReplayJson::new(&level, &level.replay_plan(routes)?)));
+            }
             Self::Solve | Self::Cost if has_crowd => return plan(request, context, None, matches!(self, Self::Solve)),
             _ => request.solver(profiles)?,
         };
@@ -129,7 +140,7 @@ impl Ask {
         let cells = |cells: Vec<Cell>| Vec::from_iter(cells.into_iter().map(|cell| CellJson::new(level, cell)));
         let body = match self {
             Self::Solve | Self::Cost | Self::Path | Self::Smooth => return self.route(request, solver, context),
-            Self::Plan(_) => unreachable!(),
+            Self::Plan(_) | Self::ReplayPlan(..) => unreachable!(),
             Self::Check => return check(request, solver, context),
             Self::Field { is_flow, max_cost, at } => {
                 let costs = if is_flow { request.flow(solver, max_cost) } else { request.field(solver, max_cost) }?;
@@ -211,6 +222,9 @@ impl Ask {
 fn plan(request: &Request, context: Context<'_>, team: Option<Team>, has_routes: bool) -> Result<(String, bool)> {
     let level = request.crowd_level(context.profiles, team)?;
     let plan = request.plan(&level)?;
+    if context.confirms && has_routes {
+        plan.confirm(&level)?;
+    }
     Ok((identified(context.id, PlanJson::new(&level, &plan).with_routes(has_routes)), plan.cost().is_some()))
 }
 

@@ -79,7 +79,8 @@ impl CrowdCall {
             Self::SetGoals(goals) => set_goals(crowd, &goals).map(|()| ok(id, ()))?,
             Self::Step => {
                 let (tick, moves) = (crowd.tick() + 1, crowd.step()?);
-                let those = |has: fn(&CrowdMove) -> bool| moves.iter().filter(|it| has(it)).map(|it| it.walker).collect();
+                let those =
+                    |has: fn(&CrowdMove) -> bool| moves.iter().filter(|it| has(it)).map(|it| it.walker).collect();
                 let places = Places {
                     tick,
                     walkers: those(|_| true),

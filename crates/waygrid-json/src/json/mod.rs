@@ -19,4 +19,4 @@ pub use edit::Edit;
 pub use grids::CostsJson;
 pub use keys::Keys;
 pub use line::{Call, Line};
-pub use plan::{PlanJson, plan_status};
+pub use plan::{PlanJson, PlanReplayJson, plan_status};

@@ -1,10 +1,10 @@
-//! A crowd's plan as JSON.
+//! A crowd's plan as JSON, and the referee's verdict on one.
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use waygrid::{Level, Plan, Route, Status};
+use waygrid::{Level, Plan, PlanFault, PlanReplay, Route, Status};
 
-use super::{Notation, Number, RouteJson};
+use super::{CellJson, Notation, Number, RouteJson};
 
 /// `status`, then `cost`, `bound`, `makespan` and `routes`, or else `blocked`; to print or to `#[serde(flatten)]`. It
 /// streams its routes, which may have millions of actions.
@@ -91,5 +91,55 @@ impl Serialize for Routes<'_> {
             ticks: route.ticks(),
             route: RouteJson { route, notation: self.1 },
         }))
+    }
+}
+
+/// A judged plan: `valid`, `cost` and `makespan`. One that is not valid adds a `message`, and the `tick` at which it goes
+/// wrong, with the `walker` whose route is at fault or else the `collision`.
+#[derive(Serialize)]
+pub struct PlanReplayJson {
+    valid: bool,
+    cost: Number,
+    makespan: u64,
+    /// The fault in English, which a program may translate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tick: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    walker: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    collision: Option<CollisionJson>,
+}
+
+#[derive(Serialize)]
+struct CollisionJson {
+    tick: u64,
+    walkers: [usize; 2],
+    cell: CellJson,
+    kind: String,
+}
+
+impl PlanReplayJson {
+    /// A replay on this level.
+    pub fn new(level: &Level, replay: &PlanReplay) -> Self {
+        let fault = replay.fault();
+        let (walker, collision) = match &fault {
+            Some(PlanFault::Route { walker, .. }) => (Some(*walker), None),
+            Some(PlanFault::Collision(it)) => {
+                let (cell, kind) = (CellJson::new(level, it.cell), it.kind.to_string());
+                (None, Some(CollisionJson { tick: it.tick, walkers: it.walkers, cell, kind }))
+            }
+            _ => (None, None),
+        };
+        Self {
+            valid: replay.is_valid(),
+            cost: Number(replay.cost().into()),
+            makespan: replay.makespan(),
+            message: fault.as_ref().map(PlanFault::to_string),
+            tick: fault.as_ref().map(PlanFault::tick),
+            walker,
+            collision,
+        }
     }
 }

@@ -30,7 +30,9 @@ fn every_case_is_answered() {
                 Call::Crowd(call) => call.answer(world.crowd()?, None),
                 Call::Ask(ask, request) => {
                     let (profiles, fatal_move) = (&*world, |_: &_, _: &_| Ok(None));
-                    Ok(ask.answer(&request, Context { profiles, id: None, warnings: &[], confirms: true, fatal_move })?.0)
+                    Ok(ask
+                        .answer(&request, Context { profiles, id: None, warnings: &[], confirms: true, fatal_move })?
+                        .0)
                 }
             });
             let answer = answer.unwrap_or_else(|error| identified(None, ErrorJson::of(&error)));
