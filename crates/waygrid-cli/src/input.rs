@@ -13,6 +13,7 @@ use crate::diagnostics;
 use crate::exit::Failure;
 use crate::label::{Label, check_start, numbers};
 use crate::limit_flags::{LimitFlags, amount};
+use crate::planner::refuse_for_crowd;
 use crate::variant_flags::{VariantFlags, among};
 
 /// `#[command(flatten)]` this after a command's own flags.
@@ -34,6 +35,12 @@ pub struct LevelFlags {
     /// End here, in the level's own coordinates; repeat to offer several cells
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true, value_parser = Label::parse)]
     pub to: Vec<Label>,
+    /// Make a crowd, with a walker for each row of this Moving AI scenario or table of starts and goals
+    #[arg(long, value_name = "FILE")]
+    pub scenario: Option<PathBuf>,
+    /// Take only the first N rows of the scenario
+    #[arg(long, value_name = "N", requires = "scenario")]
+    pub walkers: Option<usize>,
     /// The character or number that is a wall, as in --wall 1; other unknown characters are then floor. Can be repeated
     #[arg(long, value_name = "MARK", allow_negative_numbers = true)]
     pub wall: Vec<String>,
@@ -63,7 +70,7 @@ pub struct LevelFlags {
     pub corners: Option<u8>,
     #[command(flatten)]
     pub variant: VariantFlags,
-    /// Give up on a search after expanding this many states
+    /// Give up on a search after expanding this many states; for a crowd, improve the plan for this long
     #[arg(long, value_name = "N", value_parser = amount)]
     pub budget: Option<u64>,
     #[command(flatten)]
@@ -167,8 +174,11 @@ impl LevelFlags {
 
     /// As [`load`](Self::load), for a command that goes on to read `other`.
     pub fn load_beside(&self, path: &Path, other: Option<&Path>) -> Result<Input, Failure> {
-        let mut files: Vec<_> =
-            [Some(path), self.rules.as_deref(), other].into_iter().flatten().map(PathBuf::from).collect();
+        let mut files: Vec<_> = [Some(path), self.rules.as_deref(), self.scenario.as_deref(), other]
+            .into_iter()
+            .flatten()
+            .map(PathBuf::from)
+            .collect();
         if files.iter().filter(|file| *file == "-").count() > 1 {
             return Err(Failure::new("only one input can be `-`, which is stdin"));
         }
@@ -199,7 +209,7 @@ impl LevelFlags {
         })
     }
 
-    /// The reader that `--format`, `--rules`, `--level`, the marks, `--steps`, `--corners` and the limits make.
+    /// The reader that `--format`, `--rules`, `--scenario`, `--level`, the marks, `--steps`, `--corners` and the limits make.
     pub fn reader(&self) -> waygrid::Result<Reader> {
         let mut reader = self.variant.apply(Reader::new().with_limits(self.limits.limits()));
         if let Some(FormatChoice::Known(format)) = self.format {
@@ -221,6 +231,9 @@ impl LevelFlags {
         if let Some(corners) = self.corners {
             reader = reader.with_corners(corners);
         }
+        if let Some(scenario) = &self.scenario {
+            reader = reader.with_scenario(source(scenario), self.walkers)?;
+        }
         match &self.rules {
             Some(rules) => reader.with_rules(source(rules)),
             None => Ok(reader),
@@ -231,6 +244,10 @@ impl LevelFlags {
     pub fn query(&self, level: &Level) -> Result<Query, Failure> {
         let cells =
             |flag, labels: &[Label]| labels.iter().map(|label| label.locate(level, flag)).collect::<Result<_, _>>();
+        if level.crowd().is_some() {
+            let given = [("--from", self.from.len()), ("--to", self.to.len()), ("--var", self.variant.vars.len())];
+            refuse_for_crowd(given.map(|(flag, times)| (flag, times > 0)))?;
+        }
         if level.team().is_some() && !self.from.is_empty() {
             let help = "each walker starts on the cells of its `at`";
             return Err(Failure::with_help("`--from` cannot be used with `[[walkers]]`", help));

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-use signal_hook::{consts, flag, low_level};
+use signal_hook::{SigId, consts, flag, low_level};
 
 #[cfg(unix)]
 const SIGNALS: [c_int; 4] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP, consts::SIGQUIT];
@@ -50,5 +50,30 @@ impl Drop for Hold {
         if self.was_fatal && self.interrupted() {
             let _ = low_level::emulate_default_handler(SWITCHES.caught.load(SeqCst) as c_int);
         }
+    }
+}
+
+/// While this lives, the first Ctrl-C only asks for the work to be [wound up](Self::is_due), and is then forgotten. A second
+/// one ends the process at once.
+pub struct WindUp {
+    hold: Hold,
+    rearm: Option<SigId>,
+}
+
+impl WindUp {
+    pub fn new() -> Self {
+        // Actions run in the order of their registration, so the signal that sets `fatal` has been let through already.
+        Self { hold: Hold::new(), rearm: flag::register(consts::SIGINT, SWITCHES.fatal.clone()).ok() }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.hold.interrupted()
+    }
+}
+
+impl Drop for WindUp {
+    fn drop(&mut self) {
+        self.rearm.map(low_level::unregister);
+        let _ = SWITCHES.caught.compare_exchange(consts::SIGINT as usize, 0, SeqCst, SeqCst);
     }
 }

@@ -58,6 +58,7 @@ pub fn flag(limit: Limit) -> Option<&'static str> {
         Limit::States => Some("--max-states"),
         Limit::Memory => Some("--max-memory"),
         Limit::Budget => Some("--budget"),
+        Limit::Time => Some("--seconds"),
         _ => None,
     }
 }

@@ -13,6 +13,7 @@ mod limit_flags;
 mod locale_flags;
 mod lurd;
 mod output;
+mod planner;
 mod player;
 mod review;
 mod screen;

@@ -51,6 +51,8 @@ pub enum Limit {
     Memory,
     /// The query's own budget.
     Budget,
+    /// The time that a program allowed. The library itself reads no clock.
+    Time,
     /// A cost, tick or variable too large to hold exactly. This one cannot be raised.
     Range,
     /// The depth of a file's brackets or tags, or the depth or length of an expression. This one cannot be raised.

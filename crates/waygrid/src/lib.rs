@@ -64,7 +64,7 @@ pub use batch::Reply;
 pub use crowd::{Crowd, CrowdMove, Effort, Plan, Progress};
 pub use error::{Diagnostic, Error, ErrorKind, Limit, Location, Result};
 #[cfg(feature = "formats")]
-pub use formats::{Format, Labels, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenRoute};
+pub use formats::{Format, Labels, LevelEntry, Loaded, QueryLine, Reader, Source, WrittenPlan, WrittenRoute};
 pub use game::{Danger, Profiles, Search, Turn};
 pub use level::{
     Ability, Cell, Chaser, Diagonal, Direction, Directions, Expr, Fire, Frame, Goal, Hazard, Hex, Level, LevelBuilder,

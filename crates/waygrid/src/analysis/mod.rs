@@ -2,6 +2,7 @@
 
 mod audit;
 mod costs;
+mod crowd;
 mod fields;
 mod graph;
 mod loss;

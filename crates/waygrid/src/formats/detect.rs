@@ -15,7 +15,8 @@ const HEAD: usize = 1 << 16;
 
 pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) -> Result<Format> {
     if let Some(format) = extension(name).and_then(|extension| Format::from_extension(&extension)) {
-        return Ok(format);
+        let is_instance = format == Format::Ros && has_keys(&decode_plain(bytes)?, &["agents"]);
+        return Ok(if is_instance { Format::Mapf } else { format });
     }
     if is_image(bytes) {
         return Ok(Format::Image);
@@ -38,7 +39,7 @@ pub(super) fn detect(bytes: &[u8], name: Option<&Path>, context: Context<'_>) ->
         Some(format) => Ok(format),
         None if text.trim_start().starts_with("version") => {
             Err(Error::invalid("this looks like a Moving AI scenario, which holds queries and no map")
-                .with_help("run `waygrid batch MAP SCENARIO`"))
+                .with_help("run `waygrid batch MAP SCENARIO`, or for a crowd `waygrid solve MAP --scenario SCENARIO`"))
         }
         None => by_layout(&text, context),
     }
@@ -86,6 +87,20 @@ pub(super) fn sets(line: &str, keys: &[&str], mark: char) -> bool {
     line.split_once(mark).is_some_and(|(key, _)| keys.contains(&key.trim().trim_matches(['"', '\''])))
 }
 
+/// Each place in a YAML text where one of these is a key, in order.
+pub(super) fn keys<'a>(text: &'a str, names: &[&str]) -> impl Iterator<Item = &'a str> {
+    let lines = text.lines().map(|line| line.split('#').next().unwrap_or(line));
+    let before_colons = lines.flat_map(|line| line.split_inclusive(':')).filter_map(|part| part.strip_suffix(':'));
+    let words = before_colons.map(|part| part.trim_end_matches([' ', '"', '\'']));
+    words
+        .filter_map(|part| part.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next())
+        .filter(|it| names.contains(it))
+}
+
+pub(super) fn has_keys(text: &str, names: &[&str]) -> bool {
+    names.iter().all(|&name| text.contains(name) && keys(text, &[name]).next().is_some())
+}
+
 fn by_keywords(text: &str, context: Context<'_>) -> Option<Format> {
     let is_toml = |line: &str| {
         let is_header = line.starts_with('[')
@@ -100,6 +115,7 @@ fn by_keywords(text: &str, context: Context<'_>) -> Option<Format> {
         _ if first_lines(text).take(9).any(|line| line.starts_with("<?xml") || line.starts_with("<map ")) => {
             Some(Format::Tiled)
         }
+        _ if has_keys(text, &["agents", "dimensions"]) && !text.contains('=') => Some(Format::Mapf),
         _ if is_object && has_key(&["jsonVersion", "layerInstances"]) => Some(Format::Ldtk),
         _ if is_object && has_key(&["layers", "tilewidth", "object"]) => Some(Format::Tiled),
         _ if moving_ai::has_header(text) => Some(Format::MovingAi),

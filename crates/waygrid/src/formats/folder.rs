@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::detect::{extension, first_lines, is_our_header, sets};
+use super::detect::{extension, first_lines, has_keys, is_our_header, sets};
 use super::grids::{asc, is_line, moving_ai};
 use super::source::Source;
 use super::table::Table;
@@ -27,9 +27,10 @@ pub(super) fn is_level(path: &Path, limits: &Limits) -> bool {
             let is_list = text.trim_start().starts_with('[') && is_drawn_maze(&text.replace(['[', ']', '"', ','], ""));
             is_tiled && !is_rule_map(text) || text.contains("\"jsonVersion\"") || is_list
         },
-        Some("yaml" | "yml") => {
-            |text| first_lines(text).filter(|it| sets(it, &["image", "resolution"], ':')).count() == 2
-        }
+        Some("yaml" | "yml") => |text| {
+            first_lines(text).filter(|it| sets(it, &["image", "resolution"], ':')).count() == 2
+                || has_keys(text, &["agents", "dimensions"])
+        },
         _ => return false,
     };
     // A level in another encoding must be found too, so that it is refused.

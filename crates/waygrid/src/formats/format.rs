@@ -63,6 +63,8 @@ formats! {
     Asc "asc" ["asc"],
     /// A list of the cells that are walls. It needs [a size](crate::Reader::with_wall_list).
     WallList "wall-list" [],
+    /// A crowd, in the YAML of libMultiRobotPlanning. Needs the feature `mapf`.
+    Mapf "mapf" [],
 }
 
 impl Format {

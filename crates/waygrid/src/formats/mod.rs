@@ -2,6 +2,7 @@
 
 mod common;
 mod contest;
+mod crowds;
 mod detect;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 mod editors;
@@ -18,7 +19,10 @@ mod route_file;
 mod sokoban;
 mod typed_moves;
 
+#[cfg(feature = "mapf")]
+use common::yaml;
 use common::{import, json, links, picture, source, table, text, xml};
+pub use crowds::plan_file::WrittenPlan;
 pub use format::Format;
 pub use grids::Labels;
 pub use loaded::{LevelEntry, Loaded};

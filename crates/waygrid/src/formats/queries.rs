@@ -5,7 +5,7 @@ use std::path::Path;
 use super::table::{Row, Table, decimal, might_part_thousands};
 use super::text::{counted, end_of, is_decoration, locate, quoted};
 use crate::error::{Error, Location, Result};
-use crate::level::{Cell, Level};
+use crate::level::{Cell, Grid};
 use crate::query::Query;
 
 /// One line of a file of queries.
@@ -46,7 +46,7 @@ enum Layout {
 pub(super) fn read(
     text: &str,
     path: Option<&Path>,
-    level: &Level,
+    grid: &Grid,
     goes_on: &mut dyn FnMut(QueryLine) -> bool,
 ) -> Result<()> {
     let (table, mut layout) = (Table::new(text), None);
@@ -72,7 +72,7 @@ pub(super) fn read(
         _ => Layout::Plain,
     });
     rows.all(|row| {
-        let read = query(&row, layout, level).map_err(|(part, message)| {
+        let read = query(&row, layout, grid).map_err(|(part, message)| {
             // Placed within its own line, so that many bad lines do not each count the lines above.
             Error::invalid(message).at(Location { line: row.number, ..locate(row.text, part) }).in_file(path)
         });
@@ -128,7 +128,7 @@ fn named_columns(row: &Row) -> Result<Option<Columns>> {
 }
 
 /// The error is the text to underline, and the cause.
-fn query<'a>(row: &Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Option<f64>), (&'a str, String)> {
+fn query<'a>(row: &Row<'a>, layout: Layout, grid: &Grid) -> Result<(Query, Option<f64>), (&'a str, String)> {
     let count = row.fields.len();
     let needs =
         |what| Err((row.text, format!("the line has {}, but a query needs {what}", counted(count as u64, "field"))));
@@ -137,8 +137,8 @@ fn query<'a>(row: &Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Opt
         Layout::Scenario(_) if count < 7 => return needs("7: bucket, map, two cells and a length"),
         // Counted from the end, because a map's path may hold spaces.
         Layout::Scenario(_) => FLAT.map(|column| Some(count - 5 + column?)),
-        Layout::Plain if level.has_floors() && matches!(count, 6 | 7) => std::array::from_fn(Some),
-        Layout::Plain if level.floors() > 1 => {
+        Layout::Plain if grid.has_floors() && matches!(count, 6 | 7) => std::array::from_fn(Some),
+        Layout::Plain if grid.floors() > 1 => {
             return needs("x, y and z for the start and for the goal, and at most a cost");
         }
         Layout::Plain if matches!(count, 4 | 5) => FLAT,
@@ -148,13 +148,13 @@ fn query<'a>(row: &Row<'a>, layout: Layout, level: &Level) -> Result<(Query, Opt
     let field = |column: usize| row.fields.get(column).copied().unwrap_or_else(|| end_of(row.text));
     if let Layout::Scenario(9) = layout {
         let (x, y) = (whole(field(count - 7), "the map's width")?, whole(field(count - 6), "the map's height")?);
-        let (width, height) = (level.width(), level.height());
+        let (width, height) = (grid.width(), grid.height());
         if (x, y) != (width, height) {
             let message = format!("the query is for a map of {x} x {y}, but this one is {width} x {height}");
             return Err((field(count - 7), message));
         }
     }
-    if level.floors() > 1 && columns[2].and(columns[5]).is_none() {
+    if grid.floors() > 1 && columns[2].and(columns[5]).is_none() {
         return Err((row.text, "the level has floors, but the query does not say which".into()));
     }
     let number = |index: usize, what| columns[index].map_or(Ok(0), |column| whole(field(column), what));

@@ -70,6 +70,9 @@ struct JsonAction {
 }
 
 pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<WrittenRoute> {
+    if level.crowd().is_some() {
+        return Err(Error::invalid("a crowd has a plan, not one route").with_help("read it with `read_plan`"));
+    }
     let body = before_closing_fence(text);
     let (start, moves) = match body.find('{') {
         Some(brace) => read_json(text, &body[brace..], level)?,
@@ -79,7 +82,7 @@ pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<Wri
     Ok(WrittenRoute { start, steps, spans, text: text.to_owned(), path: path.map(Path::to_owned) })
 }
 
-fn read_json(text: &str, json: &str, level: &Level) -> Result<(Option<Cell>, Vec<typed_moves::Move>)> {
+pub(super) fn read_json(text: &str, json: &str, level: &Level) -> Result<(Option<Cell>, Vec<typed_moves::Move>)> {
     let route: JsonRoute = super::json::parse(text, json)?;
     let actions = route.actions.ok_or_else(|| {
         let status = route.status.map(|status| format!(": its status is {}", quoted(&status)));

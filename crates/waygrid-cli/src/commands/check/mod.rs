@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Finished {
             "make a level with `convert` first",
         ));
     }
-    if args.paths.iter().chain(&args.flags.rules).filter(|path| *path == "-").count() > 1 {
+    if args.paths.iter().chain(&args.flags.rules).chain(&args.flags.scenario).filter(|path| *path == "-").count() > 1 {
         return Err(Failure::new("only one input can be `-`, which is stdin"));
     }
     args.policy.check_flags()?;

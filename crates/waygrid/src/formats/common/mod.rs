@@ -9,3 +9,5 @@ pub(super) mod source;
 pub(super) mod table;
 pub(super) mod text;
 pub(super) mod xml;
+#[cfg(feature = "mapf")]
+pub(super) mod yaml;

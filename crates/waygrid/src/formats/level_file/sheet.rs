@@ -77,6 +77,12 @@ impl Sheet {
         Ok(self)
     }
 
+    pub fn refuse_walkers(&self) -> Result<()> {
+        let refusal =
+            || self.places().mistake(&[Key("walkers"), Item(0)], "`[[walkers]]` cannot be used with a scenario");
+        self.file.walkers.as_ref().map_or(Ok(()), |_| Err(refusal()))
+    }
+
     pub fn profile_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.file.profiles.iter().flatten().map(|(name, _)| name.as_str())
     }

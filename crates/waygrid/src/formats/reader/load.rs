@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Reader, repeats};
 use crate::error::{Error, Result, Site};
+use crate::formats::crowds::{self, scenario::Rows};
 #[cfg(feature = "tiled")]
 use crate::formats::editors::tiled;
 use crate::formats::format::Format;
@@ -20,7 +21,7 @@ use crate::formats::source::Source;
 use crate::formats::text::{decode, decode_plain};
 use crate::formats::{contest, detect};
 use crate::game::Profiles;
-use crate::level::{Cell, Draft, Level, TeamMoves, Tile};
+use crate::level::{Cell, Draft, Level, Steps, TeamMoves, Tile};
 
 impl Reader {
     pub(super) fn links<'a>(&'a self, path: Option<&'a Path>) -> Links<'a> {
@@ -122,6 +123,8 @@ impl Reader {
             Format::CostImage => finish(raster::read_costs(bytes, context)?),
             #[cfg(feature = "ros")]
             Format::Ros => finish(raster::ros::read(&decode(bytes)?, links, context)?),
+            #[cfg(feature = "mapf")]
+            Format::Mapf => finish(crowds::instance::read(&decode_plain(bytes)?, context)?),
             _ => {
                 let feature =
                     if matches!(format, Format::Image | Format::CostImage) { "images" } else { format.name() };
@@ -132,8 +135,10 @@ impl Reader {
     }
 
     pub(super) fn finish(&self, import: Import<'_>, format: Format, links: &Links<'_>) -> Result<Loaded> {
-        let Import { mut draft, mut warnings, notes, locator, characters, mut water } = import;
+        let Import { mut draft, mut warnings, mut notes, locator, characters, mut water } = import;
         let characters = characters.as_deref();
+        let rows = self.lay_scenario(&mut draft, format)?;
+        notes.extend(rows.as_ref().and_then(Rows::note));
         let laid = self
             .rules
             .as_deref()
@@ -153,6 +158,9 @@ impl Reader {
         }
         let lacks_crowd = self.cast(&mut draft);
         let find = |site: &Site| {
+            if let (Some(rows), &Site::Walker(walker, ..)) = (&rows, site) {
+                return rows.locate(walker);
+            }
             let in_rules = laid.as_ref().and_then(|laid| laid.locate(site, characters));
             in_rules.or_else(|| locator.as_ref()?(site))
         };
@@ -161,12 +169,25 @@ impl Reader {
         let tile = |cell: &Cell| Site::Tile { x: cell.x, y: cell.z * height + cell.y, field: "wall" };
         let locate = |site: &Site| find(site).or_else(|| find(&tile(mark(site)?)));
         let level = Level::from_draft(draft, &self.limits).map_err(|error| error.located(locate))?;
+        if rows.is_some() || format == Format::Mapf {
+            crowds::scenario::check_goals(level.parts()).map_err(|error| error.located(locate))?;
+        }
         warnings.extend(level.warnings());
         let warnings =
             repeats::shortened(warnings).into_iter().map(|it| it.located(locate).in_file(links.path)).collect();
-        let own = [links.path, self.rules_path.as_deref()].into_iter().flatten();
+        let own = [links.path, self.rules_path.as_deref(), self.scenario_path.as_deref()].into_iter().flatten();
         let files = own.map(Path::to_owned).chain(links.take_all()).collect();
         Ok(Loaded { level, format, name: None, warnings, notes, files, profiles: Vec::new(), water, lacks_crowd })
+    }
+
+    fn lay_scenario(&self, draft: &mut Draft, format: Format) -> Result<Option<Rows<'_>>> {
+        let Some(scenario) = &self.scenario else { return Ok(None) };
+        self.rules.iter().try_for_each(|rules| rules.refuse_walkers())?;
+        // The multi-agent benchmarks are four-way, though their maps say `octile`.
+        if format == Format::MovingAi {
+            draft.moves.steps = Steps::Four;
+        }
+        scenario.lay_over(draft).map(Some)
     }
 
     /// Gives a crowd its profiles. If they have not been read, it takes the crowd out, and says so.

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::crowds::plan_file::{self, WrittenPlan};
+use super::crowds::scenario::Scenario;
 use super::folder;
 use super::format::Format;
 use super::grids::{Labels, Marks};
@@ -40,6 +42,8 @@ pub struct Reader {
     limits: Limits,
     rules: Option<Arc<Sheet>>,
     rules_path: Option<PathBuf>,
+    scenario: Option<Arc<Scenario>>,
+    scenario_path: Option<PathBuf>,
     level: Option<String>,
     profile: Option<String>,
     /// While a profile is being read: its tables from the level file and from the rules.
@@ -147,6 +151,31 @@ impl Reader {
         })
     }
 
+    /// Gives every level a [crowd](Level::crowd), in place of its start or walkers: one walker for each row of a Moving AI
+    /// scenario, or of another file of [queries](Self::read_queries). `walkers` takes only the first so many rows. A Moving AI
+    /// map then has four steps, unless the rules or [`with_steps`](Self::with_steps) give others. Set the limits first.
+    ///
+    /// ```
+    /// use waygrid::{Reader, Source};
+    ///
+    /// let reader = Reader::new().with_scenario(Source::bytes("0,0,2,0\n2,0,0,0\n1,1,1,0"), Some(2))?;
+    /// let level = reader.read(Source::bytes("...\n#.#"))?.level;
+    /// assert_eq!(level.crowd().map(|crowd| crowd.walkers.len()), Some(2));
+    /// # Ok::<(), waygrid::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The file cannot be read as text, or `walkers` is 0. A mistake in a row is an error of reading the level.
+    pub fn with_scenario(self, scenario: Source<'_>, walkers: Option<usize>) -> Result<Self> {
+        if walkers == Some(0) {
+            return Err(Error::invalid("`--walkers` must be at least 1"));
+        }
+        scenario.read_with(&self.limits.clone(), |bytes, path| {
+            let scenario = Some(Arc::new(Scenario::new(decode_plain(bytes)?.into_owned(), path, walkers)));
+            Ok(Self { scenario, scenario_path: path.map(Path::to_owned), ..self })
+        })
+    }
+
     /// As [`with_rules`](Self::with_rules), for the keys of a rules file as values. A mistake is placed in the file
     /// `<keywords>`, on a line whose text is the key that it is under. For waygrid's own crates; not promised.
     #[doc(hidden)]
@@ -203,7 +232,7 @@ impl Reader {
         source.read_with(&self.limits, |bytes, path| {
             let text = decode_plain(bytes)?;
             let lines = text.lines().count();
-            queries::read(&text, path, level, &mut |line| goes_on(line, lines))
+            queries::read(&text, path, level.grid(), &mut |line| goes_on(line, lines))
         })
     }
 
@@ -213,6 +242,15 @@ impl Reader {
     /// The first thing in it that is not a move.
     pub fn read_route(&self, source: Source<'_>, level: &Level) -> Result<WrittenRoute> {
         source.read_with(&self.limits, |bytes, path| route_file::read(&decode_plain(bytes)?, path, level))
+    }
+
+    /// Reads a plan for a level's [crowd](Level::crowd): JSON, typed moves with a label before each walker's, as in `ann: R3 D`,
+    /// or with the feature `mapf` the `schedule` that libMultiRobotPlanning writes.
+    ///
+    /// # Errors
+    /// The level has no crowd, or the first thing in the plan that is not a move of one of its walkers.
+    pub fn read_plan(&self, source: Source<'_>, level: &Level) -> Result<WrittenPlan> {
+        source.read_with(&self.limits, |bytes, path| plan_file::read(&decode_plain(bytes)?, path, level))
     }
 
     /// Lays the [rules](Self::with_rules) over a level that was made in code.

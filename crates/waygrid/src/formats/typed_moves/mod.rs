@@ -6,7 +6,7 @@ mod write;
 
 use std::ops::Range;
 
-pub(super) use walkers::assigned;
+pub(super) use walkers::{assigned, unknown};
 
 use super::text::{is_decoration, locate, quoted, span_in};
 use crate::error::{Error, Limit, Result, suggestion};
@@ -70,10 +70,14 @@ pub(super) fn read(text: &str, level: &Level) -> Result<(Option<Cell>, Vec<Move>
         let label = line.split_once(':').filter(|(label, _)| is_first && words(label).all(is_label));
         lexer.line(label.map_or(line, |(_, rest)| rest))?;
     }
-    let mut counts = counts(text, &lexer.tokens, level.has_crates())?;
-    lexer.take_lengths(&mut counts)?;
-    lexer.assign_walkers()?;
-    Ok((lexer.start, moves(text, &lexer.tokens, &counts)?))
+    lexer.finish()
+}
+
+/// As [`read`], for moves that are spread over these slices of a text.
+pub(super) fn read_parts<'a>(text: &'a str, parts: &[&'a str], level: &'a Level) -> Result<(Option<Cell>, Vec<Move>)> {
+    let mut lexer = Lexer { text, level, start: None, compass: None, tokens: Vec::new() };
+    parts.iter().try_for_each(|part| lexer.line(part))?;
+    lexer.finish()
 }
 
 /// The cell with these numbers, of which there are three exactly if the level has floors.
@@ -97,7 +101,7 @@ fn is_move_word(word: &str) -> bool {
 }
 
 /// Several words, none of which is even like a move.
-fn is_title(line: &str) -> bool {
+pub(super) fn is_title(line: &str) -> bool {
     words(line).count() > 1 && !words(line).any(|word| is_move_word(word) || nearest_move(word).is_some())
 }
 
@@ -111,6 +115,13 @@ fn nearest_move(word: &str) -> Option<String> {
 }
 
 impl<'a> Lexer<'a> {
+    fn finish(mut self) -> Result<(Option<Cell>, Vec<Move>)> {
+        let mut counts = counts(self.text, &self.tokens, self.level.has_crates())?;
+        self.take_lengths(&mut counts)?;
+        self.assign_walkers()?;
+        Ok((self.start, moves(self.text, &self.tokens, &counts)?))
+    }
+
     fn line(&mut self, line: &'a str) -> Result<()> {
         let mut rest = line;
         while let Some(first) = rest.chars().next() {

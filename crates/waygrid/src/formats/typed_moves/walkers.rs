@@ -31,8 +31,8 @@ pub(super) fn label_at<'a>(team: &Team, text: &'a str) -> Option<&'a str> {
     (is_word && !is_heading || find(team, label).is_some()).then_some(label)
 }
 
-pub(super) fn unknown(team: &Team, label: &str) -> Error {
-    let labels = Vec::from_iter((0..team.walkers.len()).map(|walker| team.label(walker)));
+pub(in crate::formats) fn unknown(team: &Team, label: &str) -> Error {
+    let labels = team.labels();
     let error =
         unknown_name(format!("no walker is called {}", quoted(label)), label, labels.iter().map(String::as_str));
     if label.chars().count() > 1 && error.diagnostic().help().is_some() {

@@ -1,5 +1,7 @@
 //! `waygrid solve`.
 
+mod crowd;
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -11,16 +13,18 @@ use waygrid_json::{AnswerJson, CellJson, RouteJson};
 
 use crate::exit::{Exit, Finished};
 use crate::input::LevelFlags;
+use crate::planner::{PlanFlags, refuse_for_crowd};
 use crate::screen::LookFlags;
 use crate::{json, lurd, output};
 
-/// Find a cheapest route, draw it and explain it
+/// Find a cheapest route, or a plan for a crowd; draw it and explain it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   waygrid solve examples/ice-cave.toml
   waygrid solve examples/chess.txt --format chess
-  waygrid solve arena.map --from 1,11 --to 47,46 --json")]
+  waygrid solve arena.map --from 1,11 --to 47,46 --json
+  waygrid solve den312d.map --scenario den312d-random-1.scen --walkers 100 --seconds 3")]
 pub struct Args {
     /// The level, or - for stdin
     level: PathBuf,
@@ -41,6 +45,8 @@ pub struct Args {
     all: bool,
     #[command(flatten)]
     look: LookFlags,
+    #[command(flatten)]
+    planning: PlanFlags,
     #[command(flatten)]
     flags: LevelFlags,
 }
@@ -121,6 +127,11 @@ impl Stats {
 
 pub fn run(args: &Args) -> Finished {
     let input = args.flags.load(&args.level)?;
+    if input.level.crowd().is_some() {
+        refuse_for_crowd([("--nearest", args.nearest), ("--ties", args.ties)])?;
+        return crowd::run(args, &input);
+    }
+    args.planning.refuse()?;
     let (problem, query) = (input.problem(), input.query);
     let began = Instant::now();
     let solver = Solver::new(input.level);
