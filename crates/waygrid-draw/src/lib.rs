@@ -31,6 +31,7 @@ pub use picture::{gif, missing_characters, png};
 pub use scene::{Ending, Impasse, Overlays, Scene, UserRoute, Wash, cell_sides};
 pub use terminal::{Colors, Frames, Screen, terminal};
 pub use text::{Catalogue, Language, Locale, Narrator, Phrasebook, Problem, itinerary, words};
+pub use text::{plan_quality, plan_summary, plan_table, plan_verdict};
 
 /// The messages of boards, legends, tables of moves and the replay page.
 pub static CATALOGUE: Catalogue = Catalogue::new(include_str!("../locales/zh.toml"));

@@ -26,10 +26,12 @@ export function figureSide({ scene, camera }, isLandmark) {
  * @param {number} sprite
  * @param {Pair} middle In the view.
  * @param {number} side
+ * @returns {boolean} Whether it is in view.
  */
-function drawFigure(context, { camera, painter }, sprite, [x, y], side) {
-  if (x < -side || y < -side || x > camera.width + side || y > camera.height + side) return;
+export function drawFigure(context, { camera, painter }, sprite, [x, y], side) {
+  if (x < -side || y < -side || x > camera.width + side || y > camera.height + side) return false;
   painter.stamp(context, sprite, "over", x - side / 2, y - side / 2, side);
+  return true;
 }
 
 /**
@@ -145,10 +147,10 @@ function drawBody(context, { scene, camera, painter }, { track: { body } }, poin
  * If the walker is out of view, shows it at the edge with an arrow that points its way.
  * @param {CanvasRenderingContext2D} context
  * @param {Drawing} drawing
- * @param {Route} route
+ * @param {{ walker: number, color: number }} track Its sprite and colour.
  * @param {Pair} point
  */
-export function drawPointerToWalker(context, drawing, { track }, point) {
+export function drawPointerToWalker(context, drawing, track, point) {
   const { width, height, ratio } = drawing.camera;
   const [x, y] = drawing.camera.toView(point);
   if (x >= 0 && y >= 0 && x <= width && y <= height) return;

@@ -9,9 +9,11 @@ import { make, prose, tr } from "./dom.js";
  * @param {BoardView} view
  * @returns {HTMLElement[]}
  */
-export function legendItems({ scene: { data }, painter, state }) {
+export function legendItems({ scene, painter, state }) {
+  const { data } = scene;
+  const traffic = data.trafficLegend && scene.traffic(state) ? [data.trafficLegend] : [];
   const side = Math.round(26 * Math.max(devicePixelRatio, 2));
-  const items = (state.searchStage ? data.searchLegend : data.legend).map(([sprite, meaning]) =>
+  const items = [...(state.searchStage ? data.searchLegend : data.legend), ...traffic].map(([sprite, meaning]) =>
     make("li", meaning.length > 18 ? "wide" : "", painter.swatch(sprite, side), make("span", "", ...prose(meaning))),
   );
   if (!data.field && !state.searchStage) return items;

@@ -1,5 +1,7 @@
 // One route of a scene, frame by frame.
 
+import { Walks } from "./walks.js";
+
 /** @import { Cell, Data, Moment, Patch, Stack, Track } from "./types.js" */
 
 /** The numbers of one stroke. */
@@ -48,8 +50,8 @@ export class Route {
     this.tileIds = new PatchedList(tiles.ids, track.cellChanges);
     this.shownKinds = new PatchedList([...tiles.kinds.keys()], track.kindChanges);
     this.changesTiles = track.cellChanges.length + track.kindChanges.length > 0;
-    this.changesBoard =
-      this.changesTiles || track.crates.some((keys) => keys.length > 1) || track.walks.some(({ legs }) => legs.length);
+    this.walks = new Walks(track.walks, style.timeGrain);
+    this.changesBoard = this.changesTiles || track.crates.some((keys) => keys.length > 1) || this.walks.moves;
 
     /** The column, row and floor of each frame. */
     this.cells = new Int32Array(track.frames.length * 3);

@@ -1,10 +1,10 @@
 // The data of a scene, looked up by frame and by cell.
 
-import { placeOf } from "./cast.js";
 import { Grid } from "./grid.js";
 import { Route } from "./route.js";
+import { Walks } from "./walks.js";
 
-/** @import { Cell, Data, Keyframe, Stack, Walk } from "./types.js" */
+/** @import { Cell, Data, Keyframe, Stack } from "./types.js" */
 /** @typedef {{ ids: ArrayLike<number>, sprites: number[] }} SpriteLayer The sprite of each kind, or -1. */
 
 /**
@@ -13,6 +13,7 @@ import { Route } from "./route.js";
  * @property {number} route The route whose changes to the board are shown.
  * @property {number} searchStage How much of the search's order is shown; 0 for none.
  * @property {boolean} [still] Whether a piece that leaves the board at once is shown all the same.
+ * @property {boolean} [traffic] Whether the traffic of a crowd's plan is shown. In a still view, that of a large crowd is.
  */
 
 /**
@@ -26,6 +27,8 @@ export function unpack(packed) {
 }
 
 export class Scene {
+  #walks;
+
   /** @param {Data} data */
   constructor(data) {
     this.data = data;
@@ -34,6 +37,7 @@ export class Scene {
     this.ticks = data.ticks.map((gap) => (tick += BigInt(gap)));
     this.lastFrame = this.ticks.length - 1;
     this.routes = data.tracks.map((track) => new Route(track, data));
+    this.#walks = new Walks(data.walks, data.style.timeGrain);
     /** Whether routes change the board, so that only one of them can be true to it at a time. */
     this.boardChanges = this.routes.some((route) => route.changesBoard);
     this.schedules = (data.dangers?.kinds ?? []).map(({ windows }) =>
@@ -67,6 +71,8 @@ export class Scene {
     } else if (wash) {
       layers.push(whole(wash));
     }
+    const traffic = this.traffic(selection);
+    if (traffic) layers.push(whole(traffic));
     if (dangers) {
       const look = field || searchStage ? "heatStages" : "stages";
       const sprites = dangers.kinds.map((kind, id) => kind[look][this.dangerStage(id, frame)] ?? -1);
@@ -81,6 +87,14 @@ export class Scene {
    */
   tiles({ frame, route }) {
     return this.routes[route]?.tilesAt(frame) ?? this.data.tiles;
+  }
+
+  /**
+   * @param {{ traffic?: boolean, still?: boolean }} selection
+   * @returns {Data["traffic"]} If it is shown.
+   */
+  traffic({ traffic, still }) {
+    return traffic || (still && this.data.crowd?.showsTraffic) ? this.data.traffic : null;
   }
 
   /**
@@ -106,10 +120,10 @@ export class Scene {
   /**
    * Those of the pieces, then those of the chasers.
    * @param {{ route: number }} selection
-   * @returns {Walk[]}
+   * @returns {Walks}
    */
   walks({ route }) {
-    return this.routes[route]?.track.walks ?? this.data.walks;
+    return this.routes[route]?.walks ?? this.#walks;
   }
 
   /**
@@ -118,9 +132,19 @@ export class Scene {
    * @returns {(Cell | undefined)[]}
    */
   pieceCells(selection) {
-    const { frame, still } = selection;
-    const walks = this.walks(selection).slice(0, this.data.pieces.length);
-    return walks.map((walk) => (!still && frame >= (walk.left ?? Infinity) ? undefined : placeOf(walk, frame).cell));
+    return this.data.pieces.map((_, piece) => this.pieceCell(piece, selection));
+  }
+
+  /**
+   * @param {number} piece
+   * @param {Selection} selection
+   * @returns {Cell | undefined}
+   */
+  pieceCell(piece, selection) {
+    const [{ frame, still }, walks] = [selection, this.walks(selection)];
+    return !this.data.pieces[piece] || (!still && frame >= walks.left[piece])
+      ? undefined
+      : walks.place(piece, frame).cell;
   }
 
   /**
@@ -128,8 +152,8 @@ export class Scene {
    * @returns {Cell[]}
    */
   chaserCells(selection) {
-    const walks = this.walks(selection).slice(this.data.pieces.length);
-    return walks.map((walk) => placeOf(walk, selection.frame).cell);
+    const { pieces, chasers } = this.data;
+    return chasers.map((_, chaser) => this.walks(selection).place(pieces.length + chaser, selection.frame).cell);
   }
 
   /**
@@ -156,7 +180,9 @@ export class Scene {
    */
   pieceAt(cell, selection) {
     const isHere = (/** @type {Cell} */ other) => other.every((at, axis) => at === cell[axis]);
-    const piece = this.pieceCells(selection).findLastIndex((own, it) => own && this.bodyCells(it, own).some(isHere));
+    const covers = (/** @type {Cell} */ own, /** @type {number} */ piece) =>
+      this.data.pieces[piece].offsets.length > 1 ? this.bodyCells(piece, own).some(isHere) : isHere(own);
+    const piece = this.pieceCells(selection).findLastIndex((own, it) => own && covers(own, it));
     return piece < 0 ? undefined : piece;
   }
 
@@ -209,7 +235,14 @@ export class Scene {
     const { fences, wash, dangers, order, pins, sprites, guard, pieces, chasers } = this.data;
     const { stride } = this.grid;
     const index = this.grid.index(cell);
-    const layers = [this.tiles(selection), fences, wash, dangers, selection.searchStage ? order : null];
+    const layers = [
+      this.tiles(selection),
+      fences,
+      wash,
+      this.traffic(selection),
+      dangers,
+      selection.searchStage ? order : null,
+    ];
     const isHere = (/** @type {Cell | undefined} */ other) => other !== undefined && this.grid.index(other) === index;
     const crates = this.crates(selection).map((keys) => keys.findLast(({ frame }) => frame <= selection.frame));
     const figures = [

@@ -78,6 +78,9 @@
  * @property {string} name What sentences call it.
  * @property {string} label The letter or number on its body.
  * @property {number} color
+ * @property {number} hue For its lines.
+ * @property {number | null} ink For its label, if its sprite is shared and has none.
+ * @property {boolean} isLesser Whether it is one of many, which keep to the size of a cell.
  * @property {number} sprite Its own cell is the sprite's square, and a larger body reaches out of that.
  * @property {number} swatch A sprite that keeps to its square.
  * @property {Pair[]} offsets Of its cells from its own.
@@ -86,10 +89,25 @@
  */
 
 /**
- * @typedef {object} Walk The moves of a piece or a chaser.
- * @property {Cell} start
- * @property {{ to: Cell, way: Pair | null, times: Pair }[]} legs The way is in cells, and null for a jump.
- * @property {number | null} left The frame from which it is gone.
+ * @typedef {object} WalksData The moves of the pieces, then of the chasers.
+ * @property {{ by: Cell, way: Pair | null, pause: number, duration: number }[]} kinds Of leg. The way is in cells, and
+ *   null for a jump. The pause before it and its duration are in parts of a frame, as `style.timeGrain` gives.
+ * @property {{ start: Cell, legs: number[], left: number | null }[]} walks With the frame from which each is gone.
+ */
+
+/**
+ * @typedef {object} CrowdData
+ * @property {boolean} hasPlan
+ * @property {Cell[][]} goals Of each walker.
+ * @property {{ cost: string, delay: string | null, lastFrame: number }[]} routes Of each walker, if there is a plan.
+ * @property {string[]} costs By frame.
+ * @property {number[]} arrived By frame.
+ * @property {number[]} traced The walkers whose routes are drawn while none is selected.
+ * @property {number | null} followed The walker to select at first.
+ * @property {number | null} faultFrame Where the plan goes wrong.
+ * @property {boolean} showsTraffic Whether a still view does.
+ * @property {{ step: Pen, jump: Pen }} pens
+ * @property {number} goal The sprite of a goal.
  */
 
 /**
@@ -102,7 +120,7 @@
  * @property {Pair} head Where the walker stands before its first stroke.
  * @property {number} color
  * @property {Trail[]} trails Bottom first. That of a walker that is in no team is the last.
- * @property {Walk[]} walks Those of the pieces, then those of the chasers.
+ * @property {WalksData} walks
  * @property {string[]} costs By frame.
  * @property {Moment[]} moments
  * @property {number[]} frames Indices into `moments`.
@@ -170,7 +188,11 @@
  * @property {Keyframe[][]} crates Where there is no route to move them.
  * @property {Piece[]} pieces
  * @property {{ sprite: number, note: string }[]} chasers
- * @property {Walk[]} walks Where there is no route to move them.
+ * @property {WalksData} walks Those of a crowd, or where there is no route to move them.
+ * @property {CrowdData | null} crowd
+ * @property {Layer<Stack> | null} traffic How often the walkers of a plan come onto each cell.
+ * @property {[number, string] | null} trafficLegend
+ * @property {number} leavingShare The last part of a frame, in which a piece that leaves shrinks away.
  * @property {number} walkersShare The part of each frame in which walkers move. Chasers have the rest.
  * @property {number} slowness How many times longer than usual a frame is played.
  * @property {Shape[]} lines Drawn on the ground: patrols' paths and edges that wrap.

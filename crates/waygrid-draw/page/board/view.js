@@ -4,6 +4,7 @@ import { drawAxes } from "./axes.js";
 import { Camera } from "./camera.js";
 import { drawCast } from "./cast.js";
 import { drawCells, isDetailed, outlineCell } from "./cells.js";
+import { drawCrowdRoutes, drawSelectedGoal } from "./crowd.js";
 import { surface } from "./dom.js";
 import { drawFences } from "./fences.js";
 import { drawCrates, drawGuards, drawPins, drawPointerToWalker, drawWalker } from "./figures.js";
@@ -21,7 +22,8 @@ import { drawTrail, usePathUnits } from "./trails.js";
  * @property {boolean} dark
  * @property {boolean} still Whether to draw whole routes and no walker alone, on the board as it is at `time`.
  * @property {Cell | undefined} cursor A cell to outline.
- * @property {number | undefined} selected A piece to ring.
+ * @property {number | undefined} selected A piece to ring. In a crowd, its route and goal are drawn.
+ * @property {boolean} [traffic] Whether to shade each cell by the traffic of a crowd's plan.
  */
 
 /** Fires `change` when the scene, the state or the camera has changed. */
@@ -57,7 +59,7 @@ export class BoardView extends EventTarget {
 
   /** @returns {Cell | undefined} In a team, that of the selected piece, or else of the one that moved last. */
   get walkerCell() {
-    const selected = this.scene.pieceCells(this.selection)[this.state.selected ?? -1];
+    const selected = this.scene.pieceCell(this.state.selected ?? -1, this.selection);
     return selected ?? this.scene.routes[this.state.route]?.cellAt(this.selection.frame);
   }
 
@@ -147,6 +149,7 @@ export class BoardView extends EventTarget {
     context.drawImage(this.#under.canvas, 0, 0);
     const played = state.still ? scene.lastFrame : state.time;
     const trails = scene.routes.map((route) => ({ route, point: drawTrail(context, this, route, played) }));
+    drawCrowdRoutes(context, this, state);
     const walkers = state.still || scene.data.pieces.length > 0 ? [] : trails;
     if (isDetailed(this)) context.drawImage(this.#over.canvas, 0, 0);
     drawPins(context, this, selection.frame, false);
@@ -156,12 +159,16 @@ export class BoardView extends EventTarget {
     for (const { route, point } of walkers) {
       if (!scene.boardChanges || route === selected?.route) drawWalker(context, this, route, point, selection.frame);
     }
+    drawSelectedGoal(context, this, state.selected);
     drawCast(context, this, state);
     drawPins(context, this, selection.frame, true);
     this.drawMore(context);
     if (state.cursor) this.#drawCursor(context, state.cursor);
     drawAxes(context, this);
-    if (selected) drawPointerToWalker(context, this, selected.route, selected.point);
+    if (selected) drawPointerToWalker(context, this, selected.route.track, selected.point);
+    const [followed, cell] = [scene.data.crowd && scene.data.pieces[state.selected ?? -1], this.walkerCell];
+    if (!followed || !cell || state.still) return;
+    drawPointerToWalker(context, this, { walker: followed.swatch, color: followed.hue }, scene.grid.center(cell));
   }
 
   /** @type {(context: CanvasRenderingContext2D) => void} Draws a page's own marks over the scene. */
@@ -171,7 +178,8 @@ export class BoardView extends EventTarget {
     const { scene, selection } = this;
     const { width, height, left, top, side } = this.camera;
     const frame = scene.data.dangers || scene.routes[selection.route]?.changesTiles ? selection.frame : 0;
-    const key = [width, height, left, top, side, this.state.dark, selection.searchStage, selection.route, frame].join();
+    const shown = [this.state.dark, selection.searchStage, selection.route, frame, scene.traffic(selection) !== null];
+    const key = [width, height, left, top, side, ...shown].join();
     if (key === this.#groundKey) return;
     this.#groundKey = key;
     const [under, over] = [this.#under, this.#over].map(({ canvas }) => surface(width, height, canvas));

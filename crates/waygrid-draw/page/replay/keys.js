@@ -46,6 +46,7 @@ export function shortcutHelp(shortcuts) {
  */
 function needsKey(control, key) {
   if (control.matches("button, summary, [type=checkbox]")) return key === " " || key === "Enter";
+  if (control.matches("#follow")) return /^(Arrow|Page|Home|End|Enter| )/.test(key);
   return control.matches("[type=range]:not(#time)") && /^(Arrow|Page|Home|End)/.test(key);
 }
 

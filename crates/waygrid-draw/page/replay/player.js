@@ -3,7 +3,7 @@
 import { clamp, find, tr } from "../board/dom.js";
 import { arrowKeys } from "./keys.js";
 import { MoveTable } from "./moves.js";
-import { routeSummaries } from "./panel.js";
+import { crowdSummaries, routeSummaries } from "./panel.js";
 import { Playback } from "./playback.js";
 
 /** @import { BoardView } from "../board/view.js" */
@@ -51,13 +51,15 @@ export class Player {
     const [{ frame, playing, lastFrame }, { view }] = [this.playback, this];
     const { scene } = view;
     const route = scene.routes.at(view.state.route);
-    if (route && lastFrame > 0 && !view.fitted && !this.inspector.isOpen) view.reveal(route.cellAt(frame));
+    const followed = scene.data.crowd && scene.pieceCell(view.state.selected ?? -1, { ...view.selection, frame });
+    const cell = followed || route?.cellAt(frame);
+    if (cell && lastFrame > 0 && !view.fitted && !this.inspector.isOpen) view.reveal(cell);
     if (!this.hasControls) return;
     const tick = `${scene.data.units[0]} ${scene.ticks[frame]}`;
     this.#slider.value = String(frame);
     this.#slider.ariaValueText = find("tick", HTMLOutputElement).textContent = tick;
     find("play", HTMLButtonElement).textContent = playing ? tr("Pause") : tr("Play");
-    find("tracks", HTMLElement).replaceChildren(...routeSummaries(scene, frame));
+    find("tracks", HTMLElement).replaceChildren(...routeSummaries(scene, frame), ...crowdSummaries(view, frame));
     if (route) this.#moves.show(scene, route, frame);
   }
 

@@ -8,7 +8,7 @@ use super::palette::*;
 use super::shape::{Anchor, Pen, Shape};
 use super::sprite::{MIDDLE, Sprite, label, outline, ring};
 use super::symbol::{Arrow, Effect, Symbol, Tag};
-use super::{cast, fixtures, marks};
+use super::{cast, crowd, fixtures, marks};
 use crate::text::rules::window_label;
 
 impl Symbol {
@@ -84,12 +84,14 @@ impl Symbol {
             Self::GoalSign(member) => cast::goal_sign(member),
             Self::Chaser(number) => cast::chaser(*number),
             Self::ChaserDestination => cast::chaser_destination(),
-            Self::Caught => cast::caught(),
+            Self::Caught | Self::Collision => cast::caught(),
+            Self::GoalMark(member) => crowd::goal_mark(member),
+            Self::Traffic { shade, .. } => crowd::traffic(*shade),
             Self::Tick(tick) => marks::tick(*tick),
             Self::Wait(role, ticks) => marks::wait(*role, *ticks),
             Self::AbilityUse(tag) => marks::ability_use(tag),
             Self::End => marks::end(),
-            Self::Softlock => marks::softlock(),
+            Self::Softlock | Self::Blocked => marks::softlock(),
             Self::Broken => marks::broken(),
             Self::Losing => marks::losing(),
         }

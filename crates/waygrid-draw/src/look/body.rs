@@ -14,7 +14,7 @@ pub type Offset = [i32; 2];
 pub const SIDES: [Offset; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 
 /// Its cells, in parts that each hang together by their sides. The first part begins with its own cell.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Body {
     parts: Vec<Vec<Offset>>,
     cells: BTreeSet<Offset>,

@@ -1,10 +1,11 @@
 //! What pieces, their goals and chasers look like in a picture.
 
-use kurbo::{Affine, BezPath, Circle, Point, Rect, RoundedRect, Vec2};
+use kurbo::{Affine, BezPath, Circle, Point, Rect, RoundedRect, Shape as _, Vec2};
 
 use super::art::facing;
 use super::body::{Body, SIDES};
 use super::color::Color;
+use super::crowd::{Prominence, form, lesser_walker};
 use super::marks::star;
 use super::palette::*;
 use super::shape::{Anchor, Shape, UNIT};
@@ -12,11 +13,12 @@ use super::sprite::{MIDDLE, Sprite, label, outline};
 use super::symbol::Arrow;
 
 /// One walker of a team, as it is shown.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
     /// What sentences call it.
     pub name: String,
-    pub is_named: bool,
+    /// What a legend calls it.
+    pub meaning: String,
     /// The letter or number on its body and on its goal.
     pub label: String,
     /// For lines and text on the floor.
@@ -28,6 +30,9 @@ pub struct Member {
     pub ways: Option<Vec<Arrow>>,
     /// What a legend calls its goal.
     pub goal: String,
+    /// In a crowd, the number of its profile, from 1. Otherwise 0.
+    pub kind: usize,
+    pub prominence: Prominence,
 }
 
 const SHADOW: Color = Color::new(0x000000, 0x000000);
@@ -37,7 +42,13 @@ impl Member {
     /// One that stands for any, on a button.
     pub fn sample() -> Self {
         let (hue, body, blank) = (PIECE_HUES[0], Body::new(vec![vec![[0, 0], [1, 0]]]), String::new);
-        Self { name: blank(), is_named: false, label: "A".into(), hue, paint: hue, body, ways: None, goal: blank() }
+        let (name, meaning, goal, prominence) = (blank(), blank(), blank(), Prominence::Full);
+        Self { name, meaning, label: "A".into(), hue, paint: hue, body, ways: None, goal, kind: 0, prominence }
+    }
+
+    /// What it has in common with all that look the same but for their labels.
+    pub fn unlabelled(&self) -> Self {
+        Self { name: String::new(), label: String::new(), goal: String::new(), ..self.clone() }
     }
 
     fn label(&self, at: Point, size: f64, color: Color) -> Shape {
@@ -62,7 +73,11 @@ impl Member {
 
 /// Its own cell is the square from the origin, and a larger body reaches out of that.
 pub fn piece(member: &Member) -> Sprite {
-    let (shape, ink) = (member.body.outline(9.0), ink_on(member.paint));
+    if member.body.is_single() && member.prominence != Prominence::Full {
+        return lesser_walker(member);
+    }
+    let shape = if member.body.is_single() { form(member.kind) } else { member.body.outline(9.0) };
+    let ink = ink_on(member.paint);
     let mut shapes = vec![
         Shape::fill(Affine::translate((1.5, 4.5)) * shape.clone(), SHADOW.faded(0.2)),
         Shape::fill(shape.clone(), member.paint),
@@ -99,9 +114,15 @@ fn cabin(bounds: Rect, ink: Color) -> [Shape; 3] {
 
 /// A piece within one square, for a legend.
 pub fn token(member: &Member) -> Sprite {
-    let shape = RoundedRect::new(12.0, 12.0, 88.0, 88.0, if member.body.is_single() { 38.0 } else { 18.0 });
+    let shape = match member.body.is_single() {
+        true => Affine::scale_about(38.0 / 36.0, MIDDLE) * form(member.kind),
+        false => RoundedRect::new(12.0, 12.0, 88.0, 88.0, 18.0).into_path(0.1),
+    };
     let letter = member.label(MIDDLE, 48.0, ink_on(member.paint));
-    Sprite::badge(member.paint, [Shape::fill(shape, member.paint), Shape::stroke(shape, member.rim(), 4.0), letter])
+    Sprite::badge(
+        member.paint,
+        [Shape::fill(shape.clone(), member.paint), Shape::stroke(shape, member.rim(), 4.0), letter],
+    )
 }
 
 pub fn destination(member: &Member, body: &Body) -> Sprite {

@@ -3,6 +3,7 @@
 use waygrid::Direction;
 
 use super::color::Color;
+use super::crowd::sigil;
 use super::palette::*;
 use super::symbol::{Arrow, Effect, LinkEnd, Motion, Role, Symbol, Tag};
 use crate::text::Locale;
@@ -113,7 +114,7 @@ impl Symbol {
             Self::Trail(role, Motion::Throw) => under("╍╍╍", role.color()),
             Self::Trail(..) | Self::Tick(_) | Self::Body(_) | Self::CrateDestination(_) => None,
             Self::Piece(member) if member.body.is_single() => {
-                over(&fitted("@", &member.label, "@"), ink_on(member.paint))
+                over(&fitted(sigil(member.kind), &member.label, sigil(member.kind)), ink_on(member.paint))
             }
             Self::Piece(member) if columns(&member.label) == 2 => over(&member.label, ink_on(member.paint)),
             Self::Piece(member) => over(&body_cell(&member.label, [false; 4]), ink_on(member.paint)),
@@ -126,12 +127,15 @@ impl Symbol {
                 over(&fitted("M", &number.map(|it| it.to_string()).unwrap_or_default(), "M"), PAPER)
             }
             Self::ChaserDestination => over("m", CHASER),
+            Self::GoalMark(member) => under(&fitted("G", &member.label, "G"), member.hue),
+            Self::Traffic { shade, .. } => under(["░", "▒", "▓"][usize::from(*shade) * 3 / 256], ROUTE),
+            Self::Collision => over(">×<", PAPER),
             Self::Caught => over("×", ALARM),
             Self::Walker(role) => over(if *role == Role::Solver { "@" } else { "&" }, role.color()),
             Self::Wait(role, ticks) => over(&fitted("w", &ticks.to_string(), "w"), role.color()),
             Self::AbilityUse(tag) => over("*", tag.hue),
             Self::End => over("E", ROUTE),
-            Self::Softlock => over("L", ALARM),
+            Self::Softlock | Self::Blocked => over("L", ALARM),
             Self::Broken => over("×", ALARM),
             Self::Losing => over("?", USER_ROUTE),
         }

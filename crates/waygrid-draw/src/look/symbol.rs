@@ -6,11 +6,13 @@ use waygrid::{Direction, Window, Wrap};
 
 use super::cast::Member;
 use super::color::Color;
+use super::crowd::Prominence;
 use super::own_look::OwnLook;
 use super::palette::{CHASER, ROUTE, USER_ROUTE};
 use super::shape::Pen;
 use crate::text::level_rules::of_wrap;
 use crate::text::rules::of_window;
+use crate::text::words::count;
 use crate::tr;
 
 /// A name from the level, with the letter and hue that stand for it.
@@ -196,6 +198,17 @@ pub enum Symbol {
         is_own: bool,
     },
     GoalSign(Arc<Member>),
+    /// The goal of one walker among many.
+    GoalMark(Arc<Member>),
+    /// How often walkers come onto a cell, as a share of the most that any has.
+    Traffic {
+        shade: u8,
+        most: u32,
+    },
+    /// Where two walkers of a crowd meet.
+    Collision,
+    /// One of the walkers that have no plan together.
+    Blocked,
     /// With its number, if there are several.
     Chaser(Option<usize>),
     ChaserDestination,
@@ -335,9 +348,13 @@ impl Symbol {
             Self::Trail(_, Motion::Link) => tr!("by stairs or a link"),
             Self::Walker(Role::User) => tr!("your walker"),
             Self::Walker(_) => tr!("walker"),
-            Self::Piece(member) if member.is_named => member.name.clone(),
-            Self::Piece(member) if member.label.parse::<usize>().is_ok() => tr!("a walker and its number"),
-            Self::Piece(_) => tr!("a walker and its letter"),
+            Self::Piece(member) => member.meaning.clone(),
+            Self::GoalMark(member) => member.goal.clone(),
+            Self::Traffic { most, .. } => {
+                tr!("traffic, up to {visits} a cell", visits = count((*most).into(), "visit"))
+            }
+            Self::Collision => tr!("collision"),
+            Self::Blocked => tr!("blocked"),
             Self::PieceDestination(_) => tr!("where a walker ends"),
             Self::Home { member, is_own: true, .. } | Self::GoalSign(member) => member.goal.clone(),
             Self::Home { .. } => return None,
@@ -360,10 +377,14 @@ impl Symbol {
         matches!(self, Self::Wall) || matches!(self, Self::Styled(look) if look.is_wall())
     }
 
+    pub fn prominence(&self) -> Prominence {
+        if let Self::Piece(member) | Self::GoalMark(member) = self { member.prominence } else { Prominence::Full }
+    }
+
     /// Whether it is drawn large enough to find however small a cell is.
     pub fn is_landmark(&self) -> bool {
         if let Self::Piece(member) = self {
-            return member.body.is_single();
+            return member.body.is_single() && member.prominence == Prominence::Full;
         }
         matches!(
             self,
@@ -371,6 +392,8 @@ impl Symbol {
                 | Self::GoalSign(_)
                 | Self::Chaser(_)
                 | Self::Caught
+                | Self::Collision
+                | Self::Blocked
                 | Self::Goal
                 | Self::Walker(_)
                 | Self::End

@@ -6,6 +6,7 @@ use waygrid::{Cell, ErrorKind, Level, Result};
 
 use super::atlas::Atlas;
 use super::cast;
+use super::crowd::crowd;
 use super::tracks::{TIME_GRAIN, TrackData, crates, track};
 use crate::look::palette::{FLOOR, GRID, INK, MUTED, PAPER, RAMP_INK};
 use crate::look::{FENCE_LINE, LEAST_DETAIL, LEAST_FENCED, LEAST_FIGURE, Pen, Shape, Symbol, Text, UNIT};
@@ -35,6 +36,8 @@ pub struct Data {
     wash: Option<LayerData>,
     dangers: Option<LayerData>,
     order: Option<LayerData>,
+    traffic: Option<LayerData>,
+    walks: Value,
     tracks: Vec<TrackData>,
     /// The first tick, then the gap to each next one. They are text because they may be too large for a float.
     ticks: Vec<String>,
@@ -74,6 +77,9 @@ pub(super) fn data(scene: &Scene<'_>, with_search_order: bool) -> Result<Data> {
         .into_iter()
         .map(|rule| [rule.subject, scene.narrator.in_own_units(&[rule.evident, rule.unseen].concat().join("\n"))]);
     let focus = projection.bounds(scene.framing()).scale_from_origin(1.0 / UNIT);
+    let traffic = scene.crowd.plan.is_some().then(|| scene.traffic(area));
+    let mut symbols = traffic.iter().flat_map(|layer| &layer.kinds).flat_map(|stack| &stack.symbols);
+    let busiest = symbols.find(|symbol| matches!(symbol, Symbol::Traffic { shade: 255, .. }));
     let small = json!({
         "captions": scene.captions.iter().cloned().chain(scene.extent(area)).collect::<Vec<_>>(),
         "rules": rules.collect::<Vec<_>>(),
@@ -95,7 +101,9 @@ pub(super) fn data(scene: &Scene<'_>, with_search_order: bool) -> Result<Data> {
         "crates": crates(scene, &scene.idle_crates, projection, &mut atlas),
         "pieces": cast::pieces(scene, &mut atlas),
         "chasers": cast::chasers(scene, &mut atlas),
-        "walks": cast::walks(scene, &scene.idle_walks),
+        "crowd": crowd(scene, &mut atlas),
+        "trafficLegend": busiest.map(|symbol| json!([atlas.sprite(&symbol.swatch()), symbol.meaning()])),
+        "leavingShare": scene.timeline.leaving_share(),
         "walkersShare": scene.timeline.walkers_share,
         "slowness": scene.timeline.slowness,
         "lines": Value::from_iter(scene.ground_lines(projection).map(|(path, pen)| atlas.shape(&Shape::Stroke(path, pen)))),
@@ -112,11 +120,13 @@ pub(super) fn data(scene: &Scene<'_>, with_search_order: bool) -> Result<Data> {
     let tiles = stacks(scene, board.tiles.kinds, board.tiles.ids, &mut atlas);
     let fences = board.fences.map(|it| fences(level, it));
     let wash = board.wash.map(|wash| stacks(scene, wash.kinds, wash.ids, &mut atlas));
+    let traffic = traffic.map(|traffic| stacks(scene, traffic.kinds, traffic.ids, &mut atlas));
+    let walks = cast::walks(scene, &scene.untracked_walks);
     let mut last = 0;
     let ticks =
         scene.timeline.ticks().iter().map(|&tick| (tick - std::mem::replace(&mut last, tick)).to_string()).collect();
     let (colors, sprites) = atlas.finish();
-    Ok(Data { small, colors, sprites, tiles, fences, wash, dangers, order, tracks, ticks })
+    Ok(Data { small, colors, sprites, tiles, fences, wash, dangers, order, traffic, walks, tracks, ticks })
 }
 
 pub(super) fn style(atlas: &mut Atlas<'_>) -> Value {
@@ -202,7 +212,7 @@ fn pins(scene: &Scene<'_>, atlas: &mut Atlas<'_>) -> Vec<Value> {
         };
         json!({
             "cell": <[u32; 3]>::from(pin.cell), "shift": [pin.shift.x, pin.shift.y], "size": pin.size, "reach": reach,
-            "sprite": atlas.stack(std::slice::from_ref(symbol)), "frame": scene.timeline.frame(pin.tick), "onTop": pin.is_aside(),
+            "sprite": atlas.stack(std::slice::from_ref(symbol)), "frame": scene.timeline.frame(pin.tick), "onTop": pin.is_on_top(),
         })
     };
     scene.pins.iter().chain(&scene.replay_pins).map(pin).collect()

@@ -21,11 +21,12 @@ macro_rules! files {
 }
 
 /// The page's files, which other pages may use too. Each script comes after those that it imports.
-pub const PAGE_FILES: [(&str, &str); 25] = files![
+pub const PAGE_FILES: [(&str, &str); 28] = files![
     "board/parts.css",
     "replay/page.css",
     "board/dom.js",
     "board/grid.js",
+    "board/walks.js",
     "board/route.js",
     "board/scene.js",
     "board/camera.js",
@@ -36,6 +37,7 @@ pub const PAGE_FILES: [(&str, &str); 25] = files![
     "board/trails.js",
     "board/figures.js",
     "board/cast.js",
+    "board/crowd.js",
     "board/view.js",
     "board/gestures.js",
     "board/tooltip.js",
@@ -46,6 +48,7 @@ pub const PAGE_FILES: [(&str, &str); 25] = files![
     "replay/keys.js",
     "replay/inspector.js",
     "replay/player.js",
+    "replay/follower.js",
     "replay/main.js"
 ];
 

@@ -3,6 +3,7 @@
 
 mod atlas;
 mod cast;
+mod crowd;
 mod data;
 mod document;
 mod swatches;

@@ -18,6 +18,8 @@ const LEAST_DELAY: usize = 6;
 const PAUSES: [u16; 2] = [80, 250];
 /// The pixels of all frames together, which bounds the work.
 const MOST_PIXELS: usize = 150_000_000;
+/// A crowd glides between ticks only while its walkers times the frames are no more than this, which bounds the file.
+const MOST_GLIDING: usize = 2500;
 const WRITES: &str = "a picture of a layout's size can always be written to memory";
 
 /// The scene as a GIF file that plays it over and over. A long route is played faster, and skips ticks.
@@ -29,6 +31,7 @@ pub fn gif(scene: &Scene<'_>, style: &Style) -> Result<Vec<u8>> {
     let per_tick = (PER_TICK as f64 * scene.timeline.slowness) as usize;
     let length = (ticks * per_tick).min(LONGEST);
     let most = (length / LEAST_DELAY).min((MOST_PIXELS / pixels).max(10));
+    let most = most.min(ticks.max(MOST_GLIDING / scene.level().crowd().map_or(1, |crowd| crowd.walkers.len().max(1))));
     let frames = if ticks <= most { ticks * (most / ticks.max(1)) } else { most };
     let mut encoder = Encoder::new(Vec::new(), columns as u16, (pixels / columns) as u16, &[]).expect(WRITES);
     encoder.set_repeat(Repeat::Infinite).expect(WRITES);

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use waygrid::Wrap;
 
 use super::canvas::{Canvas, Item, View};
-use super::routes;
+use super::{routes, specks};
 use crate::look::palette::{FLOOR, GRID, PAPER, RAMP_INK};
-use crate::look::{Color, FENCE_LINE, LEAST_FIGURE, Pen, Role, Shape, Symbol, UNIT};
+use crate::look::{Color, FENCE_LINE, LEAST_FIGURE, Pen, Prominence, Role, Shape, Symbol, UNIT};
 use crate::scene::{Board, Scene, Stroke, When, sprite};
 
 type Shapes = Rc<[Shape]>;
@@ -35,7 +35,7 @@ impl Lines {
             })
         });
         let fences = fences.collect();
-        let trails = scene.tracks.iter().flat_map(|track| scene.trails(track));
+        let trails = scene.tracks.iter().flat_map(|track| scene.trails(track)).chain(scene.crowd_trails());
         Self { strokes: trails.map(|trail| (trail.role, scene.strokes(trail, view.projection))).collect(), fences }
     }
 }
@@ -59,6 +59,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
             routes::body(canvas, scene.level(), track.role, view, view.center(cell), cell.z);
         }
     }
+    let figures = specks::draw(canvas, view, scene.figures(when));
     let heads: FxHashMap<Role, Option<Point>> = lines
         .strokes
         .iter()
@@ -66,7 +67,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
         .collect();
     canvas.items.append(&mut above.items);
     let mut sprites: FxHashMap<Symbol, Shapes> = FxHashMap::default();
-    for pin in scene.figures(when) {
+    for pin in figures {
         if view.area().index(pin.cell).is_none() || !(view.is_detailed() || pin.symbol.shows_from_afar()) {
             continue;
         }
@@ -93,6 +94,7 @@ pub fn board(canvas: &mut Canvas, scene: &Scene<'_>, board: &Board, lines: &Line
         let is_across = is_body || glides && !middles.contains(view.projection.center(pin.cell) + pin.lag * UNIT);
         let least = match () {
             () if pin.symbol.is_landmark() => LEAST_FIGURE,
+            () if pin.symbol.prominence() == Prominence::Small && !is_body => Prominence::LEAST_SMALL,
             // A body must keep to the size of its cells.
             () if glides => 0.0,
             () => 4.0,

@@ -7,7 +7,7 @@ use super::axes::Axes;
 use super::canvas::{Canvas, Item, View};
 use super::{font, ground, moves};
 use crate::look::palette::{self, FLOOR, GRID, INK, MUTED, PAPER};
-use crate::look::{Anchor, Color, Shape, Symbol, Text, Theme, UNIT};
+use crate::look::{Anchor, Color, Prominence, Shape, Symbol, Text, Theme, UNIT};
 use crate::scene::{Area, Board, Projection, Scene, Span, When, legend};
 use crate::text::level_rules;
 use crate::text::words::{brief, listed, quoted, shortened};
@@ -34,6 +34,8 @@ const MARGIN: f64 = 20.0;
 const LEAST_WIDTH: f64 = 440.0;
 /// The most pixels along a board's side, however large a cell or scale is asked for.
 const MOST_PIXELS: u32 = 8192;
+/// The pixels along the side of a board on which hundreds move. Most of it is written again in every frame.
+const BUSY_PIXELS: u32 = 840;
 const TITLE: f64 = 17.0;
 const BODY: f64 = 13.5;
 const SMALL: f64 = 11.0;
@@ -56,7 +58,7 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(scene: &'a Scene<'a>, style: &Style, moving: bool) -> Result<Self> {
-        let (projection, side) = fit(scene, style);
+        let (projection, side) = fit(scene, style, moving);
         let (area, unplaced) = (projection.area, View { projection, corner: Point::ZERO, side });
         let (board, axes) = (Board::new(scene, area, moving)?, Axes::new(scene.level(), projection, unplaced.cell()));
         let left = (MARGIN + axes.left).ceil();
@@ -107,11 +109,13 @@ impl<'a> Layout<'a> {
 }
 
 /// The area to draw, and the width in pixels of each cell of it that is looked at.
-fn fit(scene: &Scene<'_>, style: &Style) -> (Projection, f64) {
+fn fit(scene: &Scene<'_>, style: &Style, moving: bool) -> (Projection, f64) {
     let whole = Projection::new(scene.level(), scene.framing());
     let longest = (whole.size().max_side() / UNIT - 1e-6).ceil() as u32;
     let most = if style.cell.is_some() { MOST_PIXELS / style.scale.max(1) } else { 1600 };
     let suited = if longest <= 128 { (whole.suited_side() as u32).max(12) } else { 1280 / longest };
+    let is_busy = moving && scene.members.iter().any(|member| member.prominence == Prominence::Speck);
+    let suited = if is_busy { suited.min(BUSY_PIXELS / longest) } else { suited };
     let thinned = Projection::new(scene.level(), Area { stride: longest.div_ceil(most), ..whole.area });
     (thinned, f64::from(style.cell.unwrap_or(suited).min(most / longest).max(1)))
 }
@@ -165,7 +169,8 @@ impl Column {
             let square = Rect::from_origin_size((x.round(), self.y.round()), (SWATCH, SWATCH));
             let (swatch, tile) = (symbol.swatch(), RoundedRect::from_rect(square, 4.0));
             let is_line = symbol.pen().is_some() && (symbol != Symbol::Fence || view.has_room_for_fences());
-            let in_full = view.is_detailed() || symbol.is_landmark() || is_line;
+            let in_full =
+                view.is_detailed() || symbol.is_landmark() || is_line || symbol.prominence() == Prominence::Small;
             let ground = if in_full { swatch.ground } else { swatch.far.over(FLOOR) };
             if !ground.is_clear() {
                 self.canvas.add(Shape::fill(tile, ground));

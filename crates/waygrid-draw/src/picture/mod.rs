@@ -11,6 +11,7 @@ mod moves;
 #[cfg(feature = "raster")]
 mod raster;
 mod routes;
+mod specks;
 #[cfg(feature = "raster")]
 mod system_fonts;
 mod vector;

@@ -94,7 +94,8 @@ impl Board {
         let dangers = scene.has_dangers().then(|| dangers(scene, area)).transpose()?;
         let firsts = dangers.iter().flat_map(|dangers| &dangers.kinds).filter_map(|danger| danger.fixed.first());
         let onsets = firsts.map(|window| window.from as f64).fold(Span::EMPTY, Span::with);
-        let wash = scene.wash.as_ref().map(|wash| washed(scene, wash, area));
+        let traffic = || (!moving && scene.shows_traffic()).then(|| scene.traffic(area));
+        let wash = scene.wash.as_ref().map(|wash| washed(scene, wash, area)).or_else(traffic);
         Ok(Self {
             area,
             tiles: TileLayer::new(scene, area, moving),

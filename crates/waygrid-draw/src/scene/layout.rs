@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use kurbo::{BezPath, Shape as _};
-use waygrid::{Cell, ChangeKind, Goal, Level, Query, Result, Snapshot, Solver};
+use waygrid::{Cell, ChangeKind, Goal, Level, PlanFault, PlanReplay, Query, Result, Snapshot, Solver};
 
 use super::area::Area;
 use super::cast::{self, pieces};
 use super::crates::{Crate, crates};
+use super::crowd::{CrowdLayout, Tally};
 use super::extras::Extras;
 use super::guard::Guards;
 use super::overlays::{Ending, Overlays, Wash};
@@ -19,7 +20,7 @@ use super::track::Track;
 use super::walk::{Walk, Walks};
 use crate::look::{Member, Pen, Role, Symbol};
 use crate::text::words::harmless;
-use crate::text::{Narrator, shown_changes};
+use crate::text::{Narrator, crowd::of_walker, shown_changes};
 
 /// More starts or goals than this are drawn as part of the board, and not enlarged on a large map.
 const MOST_PINNED: usize = 64;
@@ -42,7 +43,13 @@ pub struct Scene<'a> {
     pub(crate) start: Snapshot<'a>,
     /// Those of a scene with no route.
     pub(crate) idle_crates: Vec<Crate>,
-    pub(crate) idle_walks: Walks,
+    /// Those of a crowd, or of a team and chasers with no route.
+    pub(crate) untracked_walks: Walks,
+    pub(crate) crowd: CrowdLayout,
+    /// The walkers of a crowd whose lines are drawn.
+    pub(crate) traced: Vec<usize>,
+    /// For each frame of a crowd's plan.
+    pub(crate) tallies: Vec<Tally>,
     /// The walkers of a team.
     pub(crate) members: Vec<Arc<Member>>,
     /// Whether routes change the board, so that only one of them can be true to it.
@@ -65,15 +72,21 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// Lays out the solver's level with the query's start and goal, and the overlays.
     pub fn new(solver: &'a Solver, query: &'a Query, overlays: Overlays) -> Result<Self> {
-        let Overlays { title, captions, problem, route, user_route, wash, whole } = overlays;
+        let Overlays { title, mut captions, problem, route, user_route, plan, blocked, follow, wash, whole } = overlays;
         let level = solver.level();
+        let crowd = CrowdLayout::new(level, plan, blocked, follow);
+        let followed = follow.and_then(|walker| Some(of_walker(level, walker, crowd.routes.get(walker)?)));
+        captions.extend(followed);
+        let untracked_walks = Walks::of_crowd(level, &crowd.routes);
+        let traced = crowd.traced(level, &untracked_walks);
         let has_field = matches!(wash, Some(Wash::Field(_)));
         let tile_symbols = TileSymbols::new(level, &[], problem, !has_field);
         let mut goal = query.goal.as_ref().unwrap_or(level.goal()).clone();
         if !query.targets.is_empty() {
             goal.at.clone_from(&query.targets);
         }
-        let (members, own_goals) = (cast::members(level), pieces(level).iter().map(|piece| &piece.goal));
+        let (members, own_goals) =
+            (cast::members(level, &crowd.singled_out), pieces(level).iter().map(|piece| &piece.goal));
         if !members.is_empty() && own_goals.clone().all(|cells| !cells.is_empty()) {
             goal.at.clear();
         }
@@ -105,7 +118,7 @@ impl<'a> Scene<'a> {
             )));
             tracks.push(track);
         }
-        pins.extend(tracks.iter().filter_map(pins::capture));
+        pins.extend(tracks.iter().filter_map(pins::capture).chain(crowd.pins(level, &members, &traced)));
 
         for cells in own_goals.map(Vec::as_slice).chain([goals]).filter(|cells| !cells.is_empty()) {
             extras.add_goal(level, &goal, cells, cells.len() <= MOST_PINNED);
@@ -121,9 +134,14 @@ impl<'a> Scene<'a> {
             }
             _ => None,
         };
-        let idle = tracks.is_empty() && has_dangers(level, &tile_symbols);
+        let idle = tracks.is_empty() && crowd.plan.is_none() && has_dangers(level, &tile_symbols);
         let idle_ticks = query.tick..=query.tick.saturating_add(if idle { IDLE_TICKS } else { 0 });
-        let focus = if whole || field_span.is_some() { None } else { focus(level, &tracks, &pins, wash.as_ref()) };
+        let faulty = crowd.fault.as_ref().map(PlanFault::tick);
+        let timeline =
+            Timeline::new(level, tracks.iter().map(|it| &it.replay).chain(&crowd.routes), idle_ticks.chain(faulty));
+        let planned = crowd.plan.is_some().then_some(&untracked_walks);
+        let focus =
+            (!whole && field_span.is_none()).then(|| focus(level, &tracks, planned, &pins, wash.as_ref())).flatten();
         let start =
             tracks.last().map_or_else(|| Snapshot::new(level, &query.walker), |track| track.replay.snapshot(level, 0));
         let board_changes = tracks
@@ -139,11 +157,14 @@ impl<'a> Scene<'a> {
             title: harmless(if title.is_empty() { level.title().unwrap_or_default() } else { &title }).into_owned(),
             captions: captions.iter().map(|caption| narrator.in_own_units(&harmless(caption))).collect(),
             idle_crates: crates(level, &tile_symbols, &start, std::iter::empty()),
-            idle_walks: Walks::at_rest(level),
+            untracked_walks,
+            tallies: if crowd.plan.is_some() { crowd.tallies(&timeline) } else { Vec::new() },
+            crowd,
+            traced,
             members,
             tile_symbols,
             guards: Guards::new(level.patrols()),
-            timeline: Timeline::new(level, tracks.iter().map(|track| &track.replay), idle_ticks),
+            timeline,
             start,
             board_changes,
             replay_pins: pins::beside_resting_walkers(&tracks, &pins),
@@ -161,6 +182,11 @@ impl<'a> Scene<'a> {
     /// The solver's route as the referee played it.
     pub fn route(&self) -> Option<&waygrid::Replay> {
         self.tracks.iter().find(|track| track.role == Role::Solver).map(|track| &track.replay)
+    }
+
+    /// A crowd's plan as the referee played it.
+    pub fn plan(&self) -> Option<&PlanReplay> {
+        self.crowd.plan.as_ref()
     }
 
     /// The sentences below the heading.
@@ -182,7 +208,7 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn walks(&self) -> &Walks {
-        self.tracks.get(self.lead()).map_or(&self.idle_walks, |track| &track.walks)
+        self.tracks.get(self.lead()).map_or(&self.untracked_walks, |track| &track.walks)
     }
 
     pub(crate) fn has_fences(&self) -> bool {
@@ -231,19 +257,19 @@ fn pinned(cells: &[Cell]) -> &[Cell] {
 }
 
 /// The routes, pins and region with some ground round them.
-fn focus(level: &Level, tracks: &[Track], pins: &[Pin], wash: Option<&Wash>) -> Option<Area> {
+fn focus(level: &Level, tracks: &[Track], plan: Option<&Walks>, pins: &[Pin], wash: Option<&Wash>) -> Option<Area> {
+    let all = || tracks.iter().map(|track| &track.walks).chain(plan);
     let region: &[Cell] = match wash {
-        _ if tracks.iter().flat_map(Track::legs).any(|leg| leg.wraps) => return None,
+        _ if all().flat_map(|walks| &walks.walkers).flat_map(|walk| &walk.legs).any(|leg| leg.wraps) => return None,
         Some(Wash::Region(cells) | Wash::Ties(cells)) => cells,
-        _ if tracks.is_empty() => return None,
+        _ if all().next().is_none() => return None,
         _ => &[],
     };
     let pushed = tracks.iter().flat_map(|track| &track.crates).filter_map(|it| Some(it.destination()?.cell));
-    let walks = tracks.iter().flat_map(|track| track.walks.walkers.iter().enumerate());
+    let walks = all().flat_map(|walks| walks.walkers.iter().enumerate());
     let bodies = walks.flat_map(|(walker, walk)| level.body(walker, walk.start).chain(level.body(walker, walk.end())));
-    let cells = tracks
-        .iter()
-        .flat_map(|track| track.walks.all().flat_map(Walk::cells))
+    let cells = all()
+        .flat_map(|walks| walks.all().flat_map(Walk::cells))
         .chain(bodies)
         .chain(pushed)
         .chain(pins.iter().map(|pin| pin.cell))

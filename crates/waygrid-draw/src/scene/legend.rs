@@ -20,7 +20,9 @@ const MOST_NAMED: usize = 32;
 
 /// The symbols to explain, with their meanings, for a drawing of the board that moves or is still.
 pub fn legend(scene: &Scene<'_>, board: &Board, moving: bool) -> Vec<(Symbol, String)> {
-    let mut entries = legend_with(scene, board, moving, board.wash_symbols(), scene.field_span.is_some());
+    let mut wash = Vec::from_iter(board.wash_symbols());
+    wash.sort_by_key(|symbol| Reverse(shade(symbol)));
+    let mut entries = legend_with(scene, board, moving, wash.into_iter(), scene.field_span.is_some());
     let is_shown = |role: &Role| scene.walking().iter().any(|track| track.role == *role);
     entries.retain(|(symbol, _)| !matches!(symbol, Symbol::Walker(role) if !is_shown(role)));
     entries
@@ -37,14 +39,18 @@ pub fn legend_with(
     let mut symbols: Vec<Symbol> = Vec::new();
     let pins = if moving { scene.pins.clone() } else { scene.figures(When::Still) };
     let extras = || board.tiles.kinds.iter().flat_map(|stack| &stack.symbols);
-    let is_end = |symbol: &&Symbol| matches!(symbol, Symbol::Start | Symbol::Goal | Symbol::End | Symbol::Home { .. });
+    let is_end = |symbol: &&Symbol| {
+        matches!(symbol, Symbol::Start | Symbol::Goal | Symbol::End | Symbol::Home { .. } | Symbol::GoalMark(_))
+    };
     let alone = scene.tracks.iter().filter(|_| moving && scene.members.is_empty());
     symbols.extend(alone.map(|track| Symbol::Walker(track.role)));
-    symbols.extend(scene.cast(scene.walks()).map(|(symbol, ..)| symbol));
+    let cast = scene.cast(scene.walks()).map(|(symbol, ..)| symbol);
+    symbols.extend(cast.filter(|symbol| moving || !scene.is_under_traffic(symbol)));
     let role = scene.tracks.first().map_or(Role::Solver, |track| track.role);
     symbols.extend((scene.level().moves().size > 1).then_some(Symbol::Body(role)));
     symbols.extend(pins.iter().map(|pin| &pin.symbol).chain(extras()).filter(is_end).cloned());
-    for trail in scene.tracks.iter().flat_map(|track| scene.trails(track).into_iter().rev()) {
+    for trail in scene.tracks.iter().flat_map(|track| scene.trails(track).into_iter().rev()).chain(scene.crowd_trails())
+    {
         let motions = Motion::ALL.into_iter();
         let used = motions.filter(|&motion| trail.walk.legs.iter().any(|leg| leg.motion == motion));
         symbols.extend(used.map(|motion| Symbol::Trail(trail.role, motion)));
@@ -104,7 +110,11 @@ fn rank(symbol: &Symbol) -> u8 {
 
 /// The darkest cell makes the clearest example.
 fn shade(symbol: &Symbol) -> u8 {
-    if let Symbol::Cost { shade, .. } | Symbol::Height { shade, .. } = symbol { *shade } else { 0 }
+    if let Symbol::Cost { shade, .. } | Symbol::Height { shade, .. } | Symbol::Traffic { shade, .. } = symbol {
+        *shade
+    } else {
+        0
+    }
 }
 
 fn distinct(symbols: Vec<Symbol>) -> Vec<(Symbol, String)> {

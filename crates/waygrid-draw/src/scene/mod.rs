@@ -5,6 +5,7 @@ mod axes;
 mod board;
 mod cast;
 mod crates;
+mod crowd;
 mod extras;
 mod fences;
 mod guard;

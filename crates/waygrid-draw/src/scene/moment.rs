@@ -18,6 +18,13 @@ use crate::tr;
 /// A drawing has no more floors than this.
 const MOST_FLOORS: u32 = 256;
 
+/// Those of a crowd that are singled out go on top.
+fn lesser_first(cast: impl Iterator<Item = Pin>) -> Vec<Pin> {
+    let mut cast = Vec::from_iter(cast);
+    cast.sort_by_key(|pin| pin.symbol.prominence());
+    cast
+}
+
 impl Scene<'_> {
     /// The tick shown; in a still picture, one after everything.
     pub(crate) fn tick(&self, when: When) -> u64 {
@@ -32,7 +39,7 @@ impl Scene<'_> {
         let When::At(time) = when else { return self.still_figures() };
         let tick = self.tick(when);
         let shown = self.pins.iter().chain(&self.replay_pins).filter(|pin| pin.tick <= tick).cloned();
-        let (on_top, mut pins): (Vec<_>, Vec<_>) = shown.partition(Pin::is_aside);
+        let (on_top, mut pins): (Vec<_>, Vec<_>) = shown.partition(Pin::is_on_top);
         let (cast, time) = (self.cast_at(time), self.timeline.walkers_time(time));
         let [before, after] = [time.floor(), time.ceil()].map(|frame| self.timeline.tick(frame));
         pins.extend(self.crates().iter().filter_map(|it| it.between([before, after], time.fract())));
@@ -45,7 +52,7 @@ impl Scene<'_> {
         pins.extend(
             alone.map(|track| Pin::new(track.walks.walkers[0].cell_at(tick), Symbol::Walker(track.role), tick)),
         );
-        pins.extend(cast.chain(on_top));
+        pins.extend(lesser_first(cast).into_iter().chain(on_top));
         pins
     }
 
@@ -63,7 +70,7 @@ impl Scene<'_> {
         let timeline = &self.timeline;
         self.cast(self.walks()).filter_map(move |(symbol, role, walk)| {
             let (cell, lag) = walk.place(self.level(), walk.legs_done(timeline, timeline.turn(role), time));
-            let to_go = |tick| (timeline.frame(tick) as f64 - time) / (1.0 - timeline.walkers_share);
+            let to_go = |tick| (timeline.frame(tick) as f64 - time) / timeline.leaving_share();
             let size = walk.left.map_or(1.0, to_go).min(1.0);
             (size > 0.0).then(|| Pin { lag, size, ..Pin::new(cell, symbol, 0) })
         })
@@ -71,7 +78,7 @@ impl Scene<'_> {
 
     /// Where chasers end, and the lines of pieces, unless a goal marks the place.
     fn destinations(&self) -> impl Iterator<Item = Pin> {
-        let trails = self.tracks.get(self.lead()).map(|track| self.trails(track)).unwrap_or_default();
+        let trails = self.tracks.get(self.lead()).map_or_else(|| self.crowd_trails().collect(), |it| self.trails(it));
         self.cast(self.walks()).enumerate().filter_map(move |(index, (symbol, _, walk))| {
             let is_traced = match symbol {
                 Symbol::Piece(_) => trails.iter().any(|trail| std::ptr::eq(trail.walk, walk)),
@@ -101,8 +108,13 @@ impl Scene<'_> {
         let mut pins: Vec<_> = fires.chain(guards.map(|cell| Pin::new(cell, Symbol::Guard, 0))).collect();
         pins.extend(self.crates().iter().filter_map(Crate::destination).chain(self.destinations()));
         pins.extend(self.crates().iter().filter_map(|it| it.between([0, 0], 0.0)));
-        pins.extend(self.cast(self.walks()).map(|(symbol, _, walk)| Pin::new(walk.start, symbol, 0)));
-        pins.extend(self.pins.iter().cloned());
+        let (goals, marks): (Vec<_>, Vec<_>) =
+            self.pins.iter().cloned().partition(|pin| matches!(pin.symbol, Symbol::GoalMark(_)));
+        let cast = self.cast(self.walks()).filter(|(symbol, ..)| !self.is_under_traffic(symbol));
+        pins.extend(
+            goals.into_iter().chain(lesser_first(cast.map(|(symbol, _, walk)| Pin::new(walk.start, symbol, 0)))),
+        );
+        pins.extend(marks);
         if let ([track], [], true) = (
             &self.tracks[..],
             &self.members[..],
@@ -117,6 +129,10 @@ impl Scene<'_> {
     pub(crate) fn status(&self, tick: u64) -> Vec<String> {
         let [ticks, costs] = self.narrator.units();
         let mut phrases = vec![format!("{ticks} {tick}")];
+        if let Some(tally) = self.tallies.get(self.timeline.frame(tick)) {
+            phrases.push(format!("{costs} {}", running(tally.cost)));
+            phrases.push(tr!("{arrived} of {all} arrived", arrived = tally.arrived, all = self.members.len()));
+        }
         if let Some(track) = self.walking().first() {
             let progress = track.progress(tick);
             phrases.push(match track.role {

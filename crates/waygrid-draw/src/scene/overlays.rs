@@ -1,9 +1,11 @@
 //! What a scene shows besides the level.
 
-use waygrid::{Cell, ErrorKind, Field, Level, Outcome, Query, Reason, Replay, Result, Route, Solver, Status};
+use waygrid::{
+    Cell, ErrorKind, Field, Level, Outcome, Plan, PlanReplay, Query, Reason, Replay, Result, Route, Solver, Status,
+};
 
 use crate::text::words::walker_place;
-use crate::text::{Narrator, Problem, no_route, why_stuck};
+use crate::text::{Narrator, Problem, no_route, plan_summary, plan_verdict, why_stuck};
 use crate::tr;
 
 /// What to lay over a level. The default is nothing.
@@ -19,6 +21,12 @@ pub struct Overlays {
     pub route: Option<(Replay, Ending)>,
     /// A user's own route.
     pub user_route: Option<UserRoute>,
+    /// A crowd's plan, as the referee played it.
+    pub plan: Option<PlanReplay>,
+    /// The walkers of a crowd that have no plan together.
+    pub blocked: Vec<usize>,
+    /// A walker of a crowd to single out and keep in sight.
+    pub follow: Option<usize>,
     /// A colouring of the cells.
     pub wash: Option<Wash>,
     /// Whether to draw all of a large map, even if what happens fits in a small part.
@@ -109,6 +117,23 @@ impl Overlays {
             overlays.captions.push(caption);
         }
         Ok(overlays)
+    }
+
+    /// A crowd's plan with its summary as the caption; or the walkers that block each other.
+    /// A plan that the referee does not confirm is an error.
+    pub fn of_plan(level: &Level, plan: &Plan) -> Result<Self> {
+        let replay = (plan.status() != Status::Unreachable).then(|| plan.confirm(level)).transpose()?;
+        Ok(Self {
+            captions: vec![plan_summary(level, plan)],
+            plan: replay,
+            blocked: plan.blocked().into(),
+            ..Self::default()
+        })
+    }
+
+    /// A user's own plan, with the verdict as the caption and its first fault marked.
+    pub fn of_plan_replay(level: &Level, replay: PlanReplay) -> Self {
+        Self { captions: vec![plan_verdict(level, &replay, &tr!("Your plan"))], plan: Some(replay), ..Self::default() }
     }
 
     /// The way into a softlock, with where it ends and why as the captions.

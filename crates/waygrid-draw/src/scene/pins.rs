@@ -2,7 +2,7 @@
 
 use kurbo::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
-use waygrid::{Cell, Level, Step, Verdict};
+use waygrid::{Cell, Level, Replay, Step, Verdict};
 
 use super::cast::pieces;
 use super::extras::Extras;
@@ -44,6 +44,11 @@ impl Pin {
     /// Whether it is far enough from the middle to be drawn over a walker without hiding it.
     pub fn is_aside(&self) -> bool {
         self.shift.length() > 0.3
+    }
+
+    /// Whether it is drawn over the walkers.
+    pub fn is_on_top(&self) -> bool {
+        self.is_aside() || self.symbol == Symbol::Collision
     }
 }
 
@@ -129,23 +134,31 @@ pub fn capture(track: &Track) -> Option<Pin> {
 
 /// Where a user's route starts to lose, and where it breaks a rule or stops short.
 pub fn faults(level: &Level, track: &Track, loses_at: Option<usize>) -> impl Iterator<Item = Pin> {
-    let towards = |pin: Pin, step: Step, corner| match step {
-        _ if step == Step::WAIT || step.is_link() => pin.aside(corner),
-        _ => Pin { shift: direction(level.hex(), Step::new(step.dx.signum(), step.dy.signum())) * 0.5, ..pin },
-    };
     let losing = loses_at.and_then(|index| track.replay.action(index));
     let losing = losing.map(|action| {
-        towards(Pin { size: 0.8, ..Pin::new(action.from(), Symbol::Losing, 0) }, action.step(), CORNERS[1])
+        towards(level, Pin { size: 0.8, ..Pin::new(action.from(), Symbol::Losing, 0) }, action.step(), CORNERS[1])
     });
-    let broken = Pin::new(track.progress(u64::MAX).cell, Symbol::Broken, 0);
-    let broken = match track.replay.verdict() {
+    losing.into_iter().chain(broken(level, &track.replay, Some(track.progress(u64::MAX).cell)))
+}
+
+/// Where a route breaks a rule or stops short. `last` is the cell of the walker of a team that moved last.
+pub fn broken(level: &Level, replay: &Replay, last: Option<Cell>) -> Option<Pin> {
+    let pin = Pin::new(last.unwrap_or(replay.end()), Symbol::Broken, 0);
+    match replay.verdict() {
         Verdict::Valid | Verdict::NoGoal => None,
-        _ if track.replay.capture().is_some() => None,
-        Verdict::Illegal { step, cell, .. } => Some(towards(Pin { cell: *cell, ..broken }, *step, CORNERS[2])),
-        _ if level.team().is_some() => Some(broken.aside(CORNERS[2])),
-        _ => Some(broken),
-    };
-    losing.into_iter().chain(broken)
+        _ if replay.capture().is_some() => None,
+        Verdict::Illegal { step, cell, .. } => Some(towards(level, Pin { cell: *cell, ..pin }, *step, CORNERS[2])),
+        _ if level.team().is_some() => Some(pin.aside(CORNERS[2])),
+        _ => Some(pin),
+    }
+}
+
+/// On the side of its cell that a step heads for, or else in a corner.
+fn towards(level: &Level, pin: Pin, step: Step, corner: [f64; 2]) -> Pin {
+    match step {
+        _ if step == Step::WAIT || step.is_link() => pin.aside(corner),
+        _ => Pin { shift: direction(level.hex(), Step::new(step.dx.signum(), step.dy.signum())) * 0.5, ..pin },
+    }
 }
 
 /// A walker hides what is on its last cell for good, so each mark there gets a small copy in a corner as it arrives.

@@ -44,7 +44,8 @@ pub fn compass(level: &Level) -> Vec<Direction> {
 impl Reading<'_> {
     /// Its value for each direction of travel, or its one value if it reads none.
     pub fn values(&self, expr: &Expr) -> Option<Vec<i64>> {
-        let is_walker = |name| self.level.team().is_some_and(|team| team.find(name).is_some());
+        let is_walker =
+            |name| self.level.crowd().is_none() && self.level.team().is_some_and(|team| team.find(name).is_some());
         if expr.names().any(|name| is_walker(name) || self.cell.is_none() && is_place(name)) {
             return None;
         }

@@ -51,6 +51,7 @@ impl TileLayer {
             scene,
             area,
             reads_places,
+            moving,
             kinds: Layer::default(),
             live: Vec::new(),
             known: FxHashMap::default(),
@@ -98,6 +99,7 @@ struct Builder<'a> {
     scene: &'a Scene<'a>,
     area: Area,
     reads_places: bool,
+    moving: bool,
     kinds: Layer<Stack>,
     live: Vec<Live>,
     /// The live kinds, by what they were made from: the tile, its first look, and the cell if that matters.
@@ -126,7 +128,7 @@ impl Builder<'_> {
         let mut symbols = scene.tile_symbols.symbols(tile, first, self.area.size() <= MOST_LABELLED, reading);
         let mut note = rules::of_tile(scene.level(), tile, first, scene.narrator.problem, &|expr| reading.value(expr));
         if let Some(extras) = scene.extras.get(cell) {
-            symbols.extend(extras.symbols.iter().cloned());
+            symbols.extend(extras.symbols.iter().filter(|it| self.moving || !scene.is_under_traffic(it)).cloned());
             note = [note.as_str(), &extras.note].join("\n").trim_end().to_owned();
         }
         Stack { symbols, note }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waygrid::{Cell, Direction, Directions, Expr, Level, Portal, Script, Steps, Tile};
 
-use super::cast::members;
+use super::cast::{members, pieces};
 use super::letters::Letters;
 use super::projection::arrow;
 use super::reading::{Reading, expressions};
@@ -101,7 +101,9 @@ impl<'a> TileSymbols<'a> {
         let has_several_plates = plates.len() > 1;
         let switches = plates.into_iter().chain(samples.iter().filter_map(Tile::button));
         let mut names = tags(level.variables().map(|(variable, _)| variable).chain(switches).collect());
-        for member in members(level).into_iter().filter(|member| member.is_named) {
+        // The expressions of a crowd know no walkers' names.
+        let members = if level.crowd().is_some() { Vec::new() } else { members(level, &[]) };
+        for (member, _) in members.into_iter().zip(pieces(level)).filter(|(_, piece)| piece.name.is_some()) {
             let letter = member.label.chars().next().unwrap_or(' ');
             names.insert(member.name.clone(), Tag { name: member.name.clone(), letter, hue: member.hue });
         }

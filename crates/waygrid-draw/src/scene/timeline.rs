@@ -1,7 +1,5 @@
 //! The ticks that a replay shows, one a frame.
 
-use std::ops::RangeInclusive;
-
 use waygrid::{Level, Replay};
 
 use super::walk::Leg;
@@ -30,11 +28,13 @@ const WAIT_ENDS: u64 = 20;
 
 impl Timeline {
     /// The ticks of these routes, and those of `also`.
-    pub fn new<'a>(level: &Level, replays: impl Iterator<Item = &'a Replay>, also: RangeInclusive<u64>) -> Self {
+    pub fn new<'a>(level: &Level, replays: impl Iterator<Item = &'a Replay>, also: impl Iterator<Item = u64>) -> Self {
         let mut ticks: Vec<u64> = also.collect();
         let replays = Vec::from_iter(replays);
         let caught = replays.iter().filter(|replay| replay.capture().is_some());
         ticks.extend(caught.map(|replay| replay.start_tick() + replay.ticks() + 1));
+        let leaves = level.crowd().is_some_and(|crowd| crowd.leave);
+        ticks.extend(replays.iter().filter(|_| leaves).map(|replay| replay.ticks() + 1));
         for action in replays.into_iter().flat_map(Replay::actions) {
             let mut last = action.start_tick() + 1;
             ticks.push(last);
@@ -51,10 +51,16 @@ impl Timeline {
         ticks.dedup();
         let (walkers_share, slowness) = match level.team() {
             _ if !level.chasers().is_empty() => (0.5, 2.0),
+            _ if level.crowd().is_some() => (1.0, 0.75),
             Some(team) => (if team.leave { 0.75 } else { 1.0 }, 1.5),
             None => (1.0, 1.0),
         };
         Self { ticks, walkers_share, slowness }
+    }
+
+    /// The last part of a frame, in which a walker that leaves the board shrinks away. In a crowd it takes a whole tick.
+    pub fn leaving_share(&self) -> f64 {
+        if self.walkers_share < 1.0 { 1.0 - self.walkers_share } else { 1.0 }
     }
 
     /// The part of each frame in which a walker or a chaser moves.

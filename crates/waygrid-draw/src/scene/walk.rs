@@ -92,7 +92,7 @@ pub struct Walks {
 
 impl Walks {
     /// Of a team and the chasers before any move.
-    pub fn at_rest(level: &Level) -> Self {
+    fn at_rest(level: &Level) -> Self {
         Self {
             walkers: pieces(level).iter().map(|piece| Walk::new(piece.at[0])).collect(),
             chasers: level.chasers().iter().map(|chaser| Walk::new(chaser.at)).collect(),
@@ -101,31 +101,21 @@ impl Walks {
 
     /// With the move in which a chaser catches a walker.
     pub fn new(level: &Level, replay: &Replay) -> Self {
-        let plane = Projection::new(level, Area { floors: 1, ..Area::of(level) });
-        let mut builder = Builder { level, plane, walks: Self::at_rest(level) };
+        let mut builder = Builder::new(level);
         builder.walks.walkers.extend(level.team().is_none().then(|| Walk::new(replay.start())));
-        for action in replay.actions() {
-            for stride in action.strides() {
-                let (step, tick) = (stride.step, action.start_tick() + 1);
-                let ends = [stride.from, stride.entered];
-                let first = match step.is_link() {
-                    true => builder.leg(ends, Motion::Link, None, 1, tick),
-                    false => builder.leg(ends, Motion::Walk, Some(step.bare()), step.length(), tick),
-                };
-                builder.walks.walkers[stride.walker].legs.push(first);
-                for hop in stride.hops {
-                    let motion = match hop.kind {
-                        HopKind::Portal => Motion::Jump,
-                        HopKind::Ice | HopKind::Conveyor if hop.cells == 1 => Motion::Slide,
-                        _ => Motion::Throw,
-                    };
-                    let leg = builder.leg([hop.from, hop.to], motion, hop.step, hop.cells, hop.tick);
-                    builder.walks.walkers[stride.walker].legs.push(leg);
-                }
-            }
-        }
+        builder.add_strides(replay, None);
         builder.add_fatal_move(replay);
         replay.start_changes().iter().chain(shown_changes(replay)).for_each(|change| builder.add(change));
+        builder.walks
+    }
+
+    /// From the route of each walker of a crowd. With no routes, all are at rest.
+    pub fn of_crowd(level: &Level, routes: &[Replay]) -> Self {
+        let (mut builder, leaves) = (Builder::new(level), level.crowd().is_some_and(|crowd| crowd.leave));
+        for (walker, route) in routes.iter().enumerate() {
+            builder.add_strides(route, Some(walker));
+            builder.walks.walkers[walker].left = (leaves && route.is_valid()).then(|| route.ticks() + 1);
+        }
         builder.walks
     }
 
@@ -140,7 +130,39 @@ struct Builder<'a> {
     walks: Walks,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(level: &'a Level) -> Self {
+        Self {
+            level,
+            plane: Projection::new(level, Area { floors: 1, ..Area::of(level) }),
+            walks: Walks::at_rest(level),
+        }
+    }
+
+    /// They belong to `walker`, or else to those that the route names.
+    fn add_strides(&mut self, replay: &Replay, walker: Option<usize>) {
+        for action in replay.actions() {
+            for stride in action.strides() {
+                let (walker, step, tick) = (walker.unwrap_or(stride.walker), stride.step, action.start_tick() + 1);
+                let ends = [stride.from, stride.entered];
+                let first = match step.is_link() {
+                    true => self.leg(ends, Motion::Link, None, 1, tick),
+                    false => self.leg(ends, Motion::Walk, Some(step.bare()), step.length(), tick),
+                };
+                self.walks.walkers[walker].legs.push(first);
+                for hop in stride.hops {
+                    let motion = match hop.kind {
+                        HopKind::Portal => Motion::Jump,
+                        HopKind::Ice | HopKind::Conveyor if hop.cells == 1 => Motion::Slide,
+                        _ => Motion::Throw,
+                    };
+                    let leg = self.leg([hop.from, hop.to], motion, hop.step, hop.cells, hop.tick);
+                    self.walks.walkers[walker].legs.push(leg);
+                }
+            }
+        }
+    }
+
     fn leg(&self, [from, to]: [Cell; 2], motion: Motion, step: Option<Step>, steps: u32, tick: u64) -> Leg {
         let drawn = self.plane.center(to.on_floor(0)) - self.plane.center(from.on_floor(0));
         let leg = Leg { from, to, motion, step, steps, wraps: false, tick };

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::overview::tiny;
 use super::screen::{Colors, Screen};
 use super::spots::Spot;
-use crate::look::{Motion, Symbol, palette};
+use crate::look::{Motion, Prominence, Symbol, palette};
 use crate::scene::{Board, Scene, Span, legend};
 use crate::text::words::brief;
 use crate::tr;
@@ -36,7 +36,9 @@ pub fn key(scene: &Scene<'_>, board: &Board, moving: bool, width: Option<usize>,
                     | Symbol::Chaser(_)
                     | Symbol::ChaserDestination
                     | Symbol::Home { .. }
+                    | Symbol::Traffic { .. }
             )
+            || symbol.prominence() == Prominence::Small
             || glyph.stays && scene.pins.iter().any(|pin| pin.symbol == symbol);
         (symbol.shows_from_afar() && (marked || screen.colors != Colors::None))
             .then(|| (1, tiny(&symbol, screen), meaning))

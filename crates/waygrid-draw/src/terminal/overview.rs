@@ -5,28 +5,35 @@ use waygrid::Directions;
 use super::ascii::spelled;
 use super::axes::{Spacing, framed};
 use super::screen::{Colors, Screen};
+use super::trails::drawn;
 use crate::look::palette::{FLOOR, PAPER};
-use crate::look::{Motion, Role, Symbol};
+use crate::look::{Motion, Prominence, Role, Symbol, sigil};
 use crate::scene::{Board, Scene, When, covered};
 use crate::text::words::columns;
 
 /// Each character is two samples, one above the other.
-pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String> {
+pub fn overview(scene: &Scene<'_>, board: &Board, when: When, screen: &Screen) -> Vec<String> {
     let area = board.area;
-    let mut colors = board.far_colors(scene, When::Still);
+    let mut colors = board.far_colors(scene, when);
     board.fences.iter().for_each(|fences| fences.tint(&mut colors));
     let mut marks: Vec<Option<Symbol>> = vec![None; area.size()];
-    for trail in scene.tracks.iter().rev().flat_map(|track| scene.trails(track)) {
-        for index in trail.walk.cells().filter_map(|cell| area.index(cell)) {
-            (colors[index], marks[index]) = (trail.role.color(), Some(Symbol::Trail(trail.role, Motion::Walk)));
+    if let Some(wash) = board.wash.as_ref().filter(|_| screen.colors == Colors::None && scene.shows_traffic()) {
+        marks = wash.ids.iter().map(|&id| wash.kinds[id as usize].symbols.first().cloned()).collect();
+    }
+    for (role, legs) in drawn(scene, when) {
+        for index in legs.iter().flat_map(|leg| [leg.from, leg.to]).filter_map(|cell| area.index(cell)) {
+            (colors[index], marks[index]) = (role.color(), Some(Symbol::Trail(role, Motion::Walk)));
         }
     }
-    for pin in scene.figures(When::Still).into_iter().filter(|pin| pin.symbol.shows_from_afar()) {
+    for pin in scene.figures(when).into_iter().filter(|pin| pin.symbol.shows_from_afar()) {
         let body = if let Symbol::Piece(member) = &pin.symbol { Some(member) } else { None };
-        let body = body.into_iter().flat_map(|member| covered(scene.level(), member, pin.cell)).map(|(cell, _)| cell);
-        body.chain([pin.cell])
-            .filter_map(|cell| area.index(cell))
-            .for_each(|index| marks[index] = Some(pin.symbol.clone()));
+        let cells = body.into_iter().flat_map(|member| covered(scene.level(), member, pin.cell)).map(|(cell, _)| cell);
+        for index in cells.chain([pin.cell]).filter_map(|cell| area.index(cell)) {
+            match body.filter(|member| member.prominence == Prominence::Speck && screen.colors != Colors::None) {
+                Some(member) => colors[index] = member.paint,
+                None => marks[index] = Some(pin.symbol.clone()),
+            }
+        }
     }
     let is_wall = |index: usize| {
         board
@@ -43,7 +50,8 @@ pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String
         let bottom = Some(top + area.columns()).filter(|bottom| bottom / area.floor_size() == top / area.floor_size());
         let bottom = bottom.unwrap_or(usize::MAX);
         let pair = [top, bottom].into_iter().filter_map(|index| marks.get(index)?.as_ref());
-        match pair.min_by_key(|symbol| matches!(symbol, Symbol::Trail(..))) {
+        match pair.min_by_key(|symbol| rank(symbol)) {
+            Some(Symbol::Traffic { .. }) if is_wall(top) && is_wall(bottom) => spelled("█"),
             Some(mark) if screen.colors == Colors::None || !matches!(mark, Symbol::Trail(..)) => tiny(mark, screen),
             _ if screen.colors == Colors::None => match usize::from(is_wall(top)) + 2 * usize::from(is_wall(bottom)) {
                 0 if is_fenced(top) || is_fenced(bottom) => tiny(&Symbol::Fence, screen),
@@ -60,6 +68,17 @@ pub fn overview(scene: &Scene<'_>, board: &Board, screen: &Screen) -> Vec<String
     framed(scene, area, Spacing { first: [0, 0], pitch, columns: area.columns() }, floors, screen)
 }
 
+/// Of two marks in one character, the one with the lower rank shows.
+fn rank(symbol: &Symbol) -> u16 {
+    match symbol {
+        Symbol::Collision => 0,
+        Symbol::Traffic { shade, .. } => 300 - u16::from(*shade),
+        _ if symbol.prominence() != Prominence::Full => 3,
+        Symbol::Trail(..) => 2,
+        _ => 1,
+    }
+}
+
 /// A symbol in the one character that an overview has for it.
 pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
     let far = symbol.sprite().far.over(FLOOR);
@@ -69,9 +88,18 @@ pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
             Role::Chaser => "¨",
             _ => "•",
         }),
-        (Symbol::Piece(member), Some(glyph)) => {
-            screen.paint(if columns(&member.label) == 1 { &member.label } else { "@" }, glyph.color, far, true)
+        (Symbol::Piece(member), _) if member.prominence == Prominence::Speck && screen.colors != Colors::None => {
+            screen.paint(&spelled("█"), far, far, false)
         }
+        (Symbol::Piece(member), Some(glyph)) => {
+            let is_labelled = columns(&member.label) == 1 && member.prominence == Prominence::Full;
+            screen.paint(if is_labelled { &member.label } else { sigil(member.kind) }, glyph.color, far, true)
+        }
+        (Symbol::GoalMark(member), _) if member.prominence == Prominence::Small => {
+            screen.paint("G", member.hue, FLOOR, false)
+        }
+        (Symbol::Collision, _) => screen.paint(&spelled("×"), PAPER, far, true),
+        (Symbol::Traffic { .. }, Some(glyph)) if screen.colors == Colors::None => spelled(&glyph.text),
         (Symbol::Fence, _) if screen.colors == Colors::None => spelled("░"),
         (_, Some(glyph)) if glyph.stays && columns(&spelled(&glyph.text)) == 1 => {
             screen.paint(&spelled(&glyph.text), PAPER, far, true)

@@ -6,12 +6,16 @@ use waygrid::Result;
 use super::axes::{floors_across, gutter};
 use super::close_up::{Scale, close_up};
 use super::key::key;
+use super::overview::overview;
 use super::screen::{Screen, cut};
 use super::still::title;
 use crate::scene::{Area, Board, Scene, When};
 use crate::tr;
 
 const MOST_SAMPLED_FLOORS: u32 = 16;
+const MOST_FLOORS_AFAR: u32 = 4;
+/// The lines of a title, an axis, the status and a short legend.
+const LEAST_SURROUND: u32 = 7;
 
 /// The frames of a scene, for a player to show one after another.
 pub struct Frames<'a> {
@@ -50,11 +54,22 @@ impl<'a> Frames<'a> {
         let (level, tick) = (scene.level(), scene.tick(when));
         let room = screen.columns.saturating_sub(gutter(scene));
         let [roomy, tight] = Scale::choices(scene);
-        let scale = if roomy.cells_in([room, 0])[0] >= scene.focus.width.min(40) { roomy } else { tight };
+        let widest = if level.crowd().is_some() && scene.crowd.followed.is_none() { u32::MAX } else { 40 };
+        let scale = if roomy.cells_in([room, 0])[0] >= scene.focus.width.min(widest) { roomy } else { tight };
         let fit = |text: String, style| screen.styled(&cut(&text, screen.columns as usize), style);
         let told = scene.walking().first().map(|track| scene.description(track, tick)).transpose()?.unwrap_or_default();
         let mut below = vec![fit(scene.status(tick).join(&tr!(" · ")), Style::new().bold()), fit(told, Style::new())];
-        let legend = key(scene, &self.sample, true, Some(scale.width), screen);
+        let followed = scene.crowd.followed.map(|walker| scene.walks().walkers[walker].cell_at(tick));
+        // A crowd has no one walker to follow, so a board that does not fit is shown from afar.
+        let [across, down] =
+            tight.cells_in([room, screen.rows.saturating_sub(LEAST_SURROUND + scene.captions.len() as u32)]);
+        let fits = scene.focus.width <= across && scene.focus.height <= down;
+        let is_afar = level.crowd().is_some() && followed.is_none() && !fits;
+        let far_screen = screen.for_overview();
+        let legend = match is_afar {
+            true => key(scene, &self.sample, true, None, &far_screen),
+            false => key(scene, &self.sample, true, Some(scale.width), screen),
+        };
         if screen.rows >= level.height().min(10) + legend.len() as u32 + 5 + scene.captions.len() as u32 {
             below.extend(legend);
         }
@@ -63,9 +78,18 @@ impl<'a> Frames<'a> {
         let mut lines: Vec<_> =
             title.into_iter().chain(scene.captions.iter().map(|caption| fit(caption.clone(), Style::new()))).collect();
         let above_board = 1 + usize::from(level.has_floors());
-        let [columns, rows] =
-            scale.cells_in([room, screen.rows.saturating_sub((lines.len() + below.len() + above_board) as u32)]);
-        let (mut centre, walker) = (scene.focus, scene.walking().first().map(|track| track.progress(tick).cell));
+        let lines_left = screen.rows.saturating_sub((lines.len() + below.len() + above_board) as u32);
+        if is_afar {
+            let floors = scene.focus.floors.min(MOST_FLOORS_AFAR);
+            let columns = ((screen.columns + 2) / floors).saturating_sub(gutter(scene) + 2);
+            let board = Board::new(scene, Area { floors, ..scene.focus }.thinned(columns, lines_left * 2), true)?;
+            lines.extend(overview(scene, &board, when, &far_screen).into_iter().chain(below));
+            lines.truncate(screen.rows as usize);
+            return Ok(lines);
+        }
+        let [columns, rows] = scale.cells_in([room, lines_left]);
+        let (mut centre, walker) =
+            (scene.focus, scene.walking().first().map(|track| track.progress(tick).cell).or(followed));
         if let Some(walker) = walker.filter(|_| centre.width > columns || centre.height > rows) {
             // Moving in jumps is easier on the eye than scrolling at every step.
             let snap = |at: u32, seen: u32| at - at % (seen / 3).max(1) + seen / 6;

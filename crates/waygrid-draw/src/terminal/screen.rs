@@ -4,6 +4,7 @@ use anstyle::{RgbColor, Style};
 use unicode_width::UnicodeWidthChar;
 
 use crate::look::{Color, Theme};
+use crate::text::Locale;
 
 /// What a terminal can show.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,11 @@ pub enum Colors {
 }
 
 impl Screen {
+    /// ASCII has no half block to give one character two colours.
+    pub(super) fn for_overview(&self) -> Self {
+        Self { colors: if Locale::current().ascii { Colors::None } else { self.colors }, ..*self }
+    }
+
     /// Text in an ink on an opaque ground.
     pub(super) fn paint(&self, text: &str, ink: Color, ground: Color, bold: bool) -> String {
         let theme = if self.theme == Theme::Light { Theme::Light } else { Theme::Dark };

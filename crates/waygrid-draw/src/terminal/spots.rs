@@ -5,7 +5,7 @@ use waygrid::Cell;
 use super::ascii::spelled;
 use super::screen::{Colors, Screen, cut};
 use super::trails::{EAST, Trail, WEST, drawn, lay, line};
-use crate::look::palette::{CHASER, DANGER, FLOOR, MUTED, WALL};
+use crate::look::palette::{ALARM, CHASER, DANGER, FLOOR, MUTED, WALL};
 use crate::look::{Color, Glyph, Member, Motion, Role, Symbol, body_cell};
 use crate::scene::{Board, Scene, When, body, covered, sprite};
 use crate::text::words::columns;
@@ -40,6 +40,7 @@ impl Spot {
     fn stand(&mut self, symbol: &Symbol) {
         (self.ground, self.narrow) = match symbol {
             Symbol::Piece(member) => (member.paint, Some(member.label.clone())),
+            Symbol::Collision => (ALARM, Some("×".into())),
             Symbol::Chaser(_) => (CHASER, Some("M".into())),
             _ => return,
         };
@@ -49,6 +50,9 @@ impl Spot {
     fn add(&mut self, ground: Color, symbols: &[Symbol]) {
         // That a wide walker passes over a cell matters less than what is on it.
         let shown = symbols.iter().filter(|symbol| symbols.len() == 1 || !matches!(symbol, Symbol::Covered(_)));
+        // So does the traffic.
+        let is_bare = self.glyph.text == "·";
+        let shown = shown.filter(|symbol| is_bare || !matches!(symbol, Symbol::Traffic { .. }));
         self.cover(ground, shown.filter_map(Symbol::glyph));
         match symbols {
             [heat @ Symbol::Heat { .. }] => self.number = heat.glyph().map(|glyph| glyph.text),
@@ -154,6 +158,9 @@ pub fn spots(scene: &Scene<'_>, board: &Board, when: When) -> Vec<Spot> {
                 if columns(&both) <= 3 {
                     glyph.text = both;
                     glyph.color = if spot.narrow.is_some() { spot.glyph.color } else { glyph.color };
+                } else if pin.symbol == Symbol::Broken && scene.level().crowd().is_some() {
+                    // Among many walkers, the mark is what shows which one it is.
+                    (glyph.text, glyph.color) = ("@×".into(), spot.glyph.color);
                 } else if spot.glyph.text.starts_with(['@', '&']) || spot.narrow.is_some() {
                     continue;
                 }

@@ -8,9 +8,8 @@ use super::axes::{floors_across, gutter};
 use super::close_up::{Scale, close_up};
 use super::key::key;
 use super::overview::overview;
-use super::screen::{Colors, Screen};
+use super::screen::Screen;
 use crate::scene::{Area, Board, Scene, Wash, When};
-use crate::text::Locale;
 use crate::text::words::{harmless, shortened};
 
 /// The most cells that are looked through for like rows and columns.
@@ -54,12 +53,11 @@ pub fn terminal(scene: &Scene<'_>, screen: &Screen) -> Result<String> {
             screen,
         ));
     }
-    // ASCII has no half block to give one character two colours.
-    let screen = &Screen { colors: if Locale::current().ascii { Colors::None } else { screen.colors }, ..*screen };
+    let screen = &screen.for_overview();
     let across = focus.floors.min(3);
     let columns = ((screen.columns + 2) / across).saturating_sub(gutter(scene) + 2);
     let board = Board::new(scene, focus.thinned(columns, screen.rows.min(40) * 2), false)?;
-    Ok(with_key(overview(scene, &board, screen), scene, &board, None, screen))
+    Ok(with_key(overview(scene, &board, When::Still, screen), scene, &board, None, screen))
 }
 
 /// For a contest's input with no route, the ground round the cell where the walker comes nearest to the goal, or

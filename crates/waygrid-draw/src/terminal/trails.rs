@@ -48,7 +48,7 @@ pub fn unit_moves(level: &Level, leg: &Leg) -> impl Iterator<Item = (Cell, Step,
 
 /// The legs of each trail that are over by a moment, bottom first.
 pub fn drawn<'a>(scene: &'a Scene<'_>, when: When) -> impl Iterator<Item = (Role, &'a [Leg])> {
-    scene.tracks.iter().rev().flat_map(|track| scene.trails(track)).map(move |trail| {
+    scene.tracks.iter().rev().flat_map(|track| scene.trails(track)).chain(scene.crowd_trails()).map(move |trail| {
         let (timeline, legs) = (&scene.timeline, &trail.walk.legs[..]);
         let When::At(time) = when else { return (trail.role, legs) };
         (trail.role, &legs[..trail.walk.legs_done(timeline, timeline.turn(trail.role), time) as usize])

@@ -8,7 +8,8 @@ use waygrid::{
 
 use super::level_rules::Rule;
 use super::narrator::{Description, Narrator};
-use super::words::{count, listed, place, walker_name};
+use super::profiles;
+use super::words::{count, listed, name, place, walker_name};
 use crate::tr;
 
 /// Of a team that moves as one, the table has room for the cells of so many.
@@ -31,7 +32,10 @@ pub fn lists_all_places(level: &Level) -> bool {
 
 pub fn rules(level: &Level) -> Vec<Rule> {
     let mut rules = Vec::new();
-    if let Some(team) = level.team() {
+    if let Some(crowd) = level.crowd() {
+        rules.push(of_crowd(crowd));
+        rules.extend(profiles::rules(level, crowd));
+    } else if let Some(team) = level.team() {
         rules.push(Rule { subject: tr!("walkers"), unseen: of_team(team), evident: Vec::new() });
         rules.extend(team.walkers.iter().enumerate().take(MOST_LISTED).map(|(walker, piece)| Rule {
             subject: walker_name(level, walker),
@@ -62,6 +66,16 @@ fn of_team(team: &Team) -> Vec<String> {
     lines.into_iter().flatten().collect()
 }
 
+fn of_crowd(crowd: &Team) -> Rule {
+    let walkers = count(crowd.walkers.len() as u64, "walker");
+    let end = if crowd.leave { tr!("each leaves the board when it arrives") } else { tr!("each stays where it ends") };
+    Rule {
+        subject: tr!("crowd"),
+        unseen: vec![tr!("{walkers}, all moving at once", walkers), end],
+        evident: vec![tr!("no two share a cell or trade cells"), tr!("the cost is the sum of their routes")],
+    }
+}
+
 pub fn of_mirror(mirror: Mirror) -> String {
     match mirror {
         Mirror::X => tr!("swaps east and west"),
@@ -80,7 +94,8 @@ pub fn of_piece(level: &Level, piece: &Piece) -> Vec<String> {
         [cell] => Some(place(level, cell)),
         _ => Some(tr!("one of {cells}", cells = count(piece.goal.len() as u64, "cell"))),
     };
-    steps.into_iter().chain(goal.map(|cell| tr!("must end at {cell}", cell))).collect()
+    let profile = piece.profile.as_deref().map(|profile| tr!("profile: {profile}", profile = name(profile)));
+    profile.into_iter().chain(steps).chain(goal.map(|cell| tr!("must end at {cell}", cell))).collect()
 }
 
 pub fn of_chaser(chaser: &Chaser) -> Vec<String> {

@@ -22,7 +22,7 @@ pub struct Rule {
 /// The rules of a level with this goal.
 pub fn all(level: &Level, goal: &Goal, problem: Option<Problem>) -> Vec<Rule> {
     let unseen = |subject, unseen| Rule { subject, unseen, evident: Vec::new() };
-    let mut moves = unseen(tr!("moves"), of_moves(level));
+    let mut moves = unseen(tr!("moves"), of_moves(level, level.crowd().is_some()));
     match level.moves().steps {
         _ if level.hex().is_some() => moves.evident.push(tr!("six ways")),
         Steps::Four => moves.evident.push(tr!("four ways")),
@@ -54,7 +54,7 @@ pub fn of_wrap(wrap: Wrap) -> Option<String> {
     }
 }
 
-fn of_moves(level: &Level) -> Vec<String> {
+pub fn of_moves(level: &Level, is_in_crowd: bool) -> Vec<String> {
     let moves = level.moves();
     let price = |price: f64| (price > 0.0).then(|| brief(price));
     let lines = [
@@ -62,7 +62,7 @@ fn of_moves(level: &Level) -> Vec<String> {
         (moves.reach > 1).then(|| tr!("a step goes up to {cells}", cells = count(moves.reach.into(), "cell"))),
         moves.average.then(|| tr!("a step costs the mean of its two tiles")),
         moves.pay_start.then(|| tr!("the start's tile is paid for too")),
-        moves.wait.map(|wait| tr!("waiting costs {price}", price = brief(wait))),
+        moves.wait.or(is_in_crowd.then_some(1.0)).map(|wait| tr!("waiting costs {price}", price = brief(wait))),
         price(moves.turn).map(|price| match level.hex() {
             Some(_) => tr!("a sixth of a turn costs {price}", price),
             None => tr!("a quarter turn costs {price}", price),
@@ -166,7 +166,7 @@ pub fn of_ability(ability: &Ability) -> Vec<String> {
     lines.into_iter().flatten().collect()
 }
 
-fn of_variable(variable: &Variable) -> Vec<String> {
+pub fn of_variable(variable: &Variable) -> Vec<String> {
     let bounds =
         [variable.min.map(|min| tr!("fatal below {min}", min)), variable.max.map(|max| tr!("at most {max}", max))];
     std::iter::once(tr!("starts at {value}", value = variable.start)).chain(bounds.into_iter().flatten()).collect()

@@ -208,34 +208,7 @@ impl<'a> Narrator<'a> {
 
     /// What the walker chose to do on a cell, such as `east` or `red east by 3`.
     pub fn choice(&self, from: Cell, step: Step) -> String {
-        let choice = self.bare_choice(from, step);
-        let choice =
-            if step.length() > 1 { tr!("{choice} by {length}", choice, length = step.length()) } else { choice };
-        match step.walker() {
-            Some(walker) => tr!("{walker} {choice}", walker = walker_name(self.level(), walker), choice),
-            None => choice,
-        }
-    }
-
-    fn bare_choice(&self, from: Cell, step: Step) -> String {
-        if let Some(to) = step.link_end(from) {
-            let by_stairs = to.on_floor(from.z) == from
-                && from.z.abs_diff(to.z) == 1
-                && [from, to].iter().all(|&cell| self.level().tile(cell).is_some_and(Tile::is_stairs));
-            return match step.dz() {
-                1 if by_stairs => tr!("upstairs"),
-                _ if by_stairs => tr!("downstairs"),
-                _ => tr!("link to {cell}", cell = walker_place(self.level(), to)),
-            };
-        }
-        match (self.problem, step.direction()) {
-            _ if step == Step::WAIT => tr!("wait"),
-            (Some(_), Some(Direction::North)) => tr!("up"),
-            (Some(_), Some(Direction::East)) => tr!("right"),
-            (Some(_), Some(Direction::South)) => tr!("down"),
-            (Some(_), Some(Direction::West)) => tr!("left"),
-            _ => way(step),
-        }
+        choice_of(self.level(), self.problem, from, step)
     }
 
     fn ability_use(&self, action: ReplayedAction<'_>, ability: &str) -> String {
@@ -301,6 +274,36 @@ impl<'a> Narrator<'a> {
             || price.clone(),
             |color| tr!("onto {color}, {price}", color = problem_name(self.problem, color), price),
         ))
+    }
+}
+
+pub(super) fn choice_of(level: &Level, problem: Option<Problem>, from: Cell, step: Step) -> String {
+    let choice = bare_choice(level, problem, from, step);
+    let choice = if step.length() > 1 { tr!("{choice} by {length}", choice, length = step.length()) } else { choice };
+    match step.walker() {
+        Some(walker) => tr!("{walker} {choice}", walker = walker_name(level, walker), choice),
+        None => choice,
+    }
+}
+
+fn bare_choice(level: &Level, problem: Option<Problem>, from: Cell, step: Step) -> String {
+    if let Some(to) = step.link_end(from) {
+        let by_stairs = to.on_floor(from.z) == from
+            && from.z.abs_diff(to.z) == 1
+            && [from, to].iter().all(|&cell| level.tile(cell).is_some_and(Tile::is_stairs));
+        return match step.dz() {
+            1 if by_stairs => tr!("upstairs"),
+            _ if by_stairs => tr!("downstairs"),
+            _ => tr!("link to {cell}", cell = walker_place(level, to)),
+        };
+    }
+    match (problem, step.direction()) {
+        _ if step == Step::WAIT => tr!("wait"),
+        (Some(_), Some(Direction::North)) => tr!("up"),
+        (Some(_), Some(Direction::East)) => tr!("right"),
+        (Some(_), Some(Direction::South)) => tr!("down"),
+        (Some(_), Some(Direction::West)) => tr!("left"),
+        _ => way(step),
     }
 }
 

@@ -47,7 +47,12 @@ fn labelled(level: &Level, cell: Cell, [first, second]: [f64; 2]) -> String {
 pub fn walker_name(level: &Level, walker: usize) -> String {
     let Some(team) = level.team() else { return tr!("the walker") };
     let (label, is_named) = (name(&team.label(walker)), team.walkers.get(walker).is_some_and(|it| it.name.is_some()));
-    if is_named { label } else { tr!("walker {label}", label) }
+    match () {
+        () if is_named => label,
+        // Chinese has another word for the walkers of a crowd.
+        () if level.crowd().is_some() => tr!("walker {mark}", mark = label),
+        () => tr!("walker {label}", label),
+    }
 }
 
 /// `1 tick`, `2 ticks`. The catalogue has the plural, as `{n} ticks`.
