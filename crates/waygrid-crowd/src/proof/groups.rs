@@ -1,0 +1,88 @@
+//! Independence detection: groups are planned apart, and merged when their plans collide.
+
+use rustc_hash::FxHashSet;
+
+use super::context::{Context, TooLarge};
+use super::lone::LoneSearch;
+use super::traffic::Traffic;
+use super::{Proof, blocked, joint};
+
+/// Merges in rounds, each of which allows larger searches, so that a hard group does not hide an impossible one.
+pub async fn prove(context: &Context<'_>, memory: usize) -> Result<Proof, TooLarge> {
+    let count = context.trips.len();
+    if let Some(walkers) = blocked::short_of_ends(context).await {
+        return Ok(Proof::Impossible(walkers));
+    }
+    let (mut traffic, mut lone) = (Traffic::new(context), LoneSearch::new(context, memory / 2));
+    // Each group's cost is its optimum with the others gone, so their sum is a bound.
+    let (mut costs, mut bound) = (Vec::new(), context.distance());
+    for (walker, trip) in context.trips.iter().enumerate() {
+        let found = lone.alone(walker, Some(&traffic)).await?;
+        let Some(path) = found.path else { return Ok(Proof::Impossible(vec![walker])) };
+        traffic.insert(walker, path);
+        costs.push(found.cost);
+        bound += found.cost - trip.distance();
+        context.raise_bound(bound);
+        if traffic.bytes() > memory / 2 {
+            return Err(TooLarge);
+        }
+    }
+    drop(lone);
+    let (mut group_of, mut groups) = (Vec::from_iter(0..count), Vec::from_iter((0..count).map(|it| vec![it])));
+    let mut possible_pairs = FxHashSet::default();
+    let (mut limit, mut largest) = (1 << 12, 2);
+    loop {
+        let room = memory.saturating_sub(traffic.bytes() + 32 * possible_pairs.len());
+        let limit_for = |walkers: usize| limit.min(room / joint::label_bytes(walkers));
+        let (mut collides, mut has_merged, mut may_grow) = (false, false, false);
+        let mut tried = FxHashSet::default();
+        for walker in 0..count {
+            let mut met = Vec::new();
+            traffic.collisions(walker, &traffic.paths[walker], |[_, (other, _)]| met.push(other));
+            context.spend(1 + met.len()).await;
+            for other in met.into_iter().filter(|&other| other > walker) {
+                collides = true;
+                let (one, two) = (group_of[walker], group_of[other]);
+                let members = [&groups[one][..], &groups[two]].concat();
+                let is_new = members.len() <= largest && tried.insert((one.min(two), one.max(two)));
+                may_grow |= members.len() > largest || limit_for(members.len()) == limit;
+                if is_new {
+                    let old = Vec::from_iter(members.iter().map(|&it| traffic.remove(it)));
+                    let (cost, paths) =
+                        match joint::solve(context, &members, Some(&traffic), limit_for(members.len())).await {
+                            Ok(Some((cost, paths))) => (Some(cost), paths),
+                            Ok(None) => return Ok(Proof::Impossible(blocked::fewest(context, members, room).await)),
+                            Err(TooLarge) => (None, old),
+                        };
+                    members.iter().zip(paths).for_each(|(&member, path)| traffic.insert(member, path));
+                    if let Some(cost) = cost {
+                        bound += cost - costs[one] - costs[two];
+                        context.raise_bound(bound);
+                        members.iter().for_each(|&member| group_of[member] = one);
+                        (costs[one], groups[one], groups[two], has_merged) = (cost, members, Vec::new(), true);
+                        tried.retain(|&(a, b)| a != one && b != one);
+                        context.charge(tried.len() / 16);
+                        break;
+                    }
+                }
+                // Two walkers that have no plan always collide, whatever groups they are in.
+                if members.len() > 2 && !possible_pairs.contains(&(walker, other)) {
+                    match joint::solve(context, &[walker, other], None, limit_for(2)).await {
+                        Ok(Some(_)) => drop(possible_pairs.insert((walker, other))),
+                        Ok(None) => return Ok(Proof::Impossible(vec![walker, other])),
+                        Err(TooLarge) => {}
+                    }
+                }
+            }
+        }
+        if !collides {
+            return Ok(Proof::Cheapest(traffic.paths));
+        }
+        if !has_merged && !may_grow {
+            return Err(TooLarge);
+        }
+        if !has_merged {
+            (limit, largest) = (limit.saturating_mul(4), largest * 2);
+        }
+    }
+}
