@@ -49,9 +49,18 @@ pub(crate) struct Adjacency {
     pub price: Cost,
     /// Empty if there are none.
     pub guards: Vec<Guard>,
+    /// The least price above 0, or else 0; and the greatest.
+    pub least: Cost,
+    pub most: Cost,
+    /// If no node has more than four edges: their targets, filled up with the node itself. Only for edges that go backward.
+    pub fours: Vec<[Node; 4]>,
 }
 
 impl Adjacency {
+    pub fn nodes(&self) -> usize {
+        self.first.len() - 1
+    }
+
     #[inline(always)]
     pub fn range(&self, node: Node) -> std::ops::Range<usize> {
         self.first[node as usize] as usize..self.first[node as usize + 1] as usize
@@ -63,18 +72,47 @@ impl Adjacency {
         Edge { to: self.targets[index], price, guard: self.guards.get(index).copied().unwrap_or(UNGUARDED) }
     }
 
-    fn drop_equal_prices(&mut self) {
-        self.price = self.prices.first().copied().unwrap_or(0);
+    fn read_prices(&mut self) {
+        self.price = self.prices.first().copied().unwrap_or(self.price);
         if self.prices.iter().all(|&price| price == self.price) {
             self.prices = Vec::new();
         }
+        let prices = self.prices.iter().copied().chain([self.price]);
+        self.least = prices.clone().filter(|&price| price > 0).min().unwrap_or(0);
+        self.most = prices.max().unwrap_or(0);
+    }
+
+    /// The edges turned round, without the loops and guards.
+    pub fn reversed(&self) -> Self {
+        let nodes = self.nodes() as Node;
+        let moves = |from: Node| self.range(from).map(|index| self.edge(index)).filter(move |edge| edge.to != from);
+        let mut first = vec![0; self.first.len()];
+        (0..nodes).flat_map(moves).for_each(|edge| first[edge.to as usize] += 1);
+        let has_few = first.iter().all(|&count| count <= 4);
+        (0..self.nodes()).for_each(|node| first[node + 1] += first[node]);
+        let count = first[self.nodes()] as usize;
+        let (mut targets, mut prices) = (vec![0; count], vec![0; if self.prices.is_empty() { 0 } else { count }]);
+        for from in (0..nodes).rev() {
+            for edge in moves(from) {
+                first[edge.to as usize] -= 1;
+                let index = first[edge.to as usize] as usize;
+                targets[index] = from;
+                if let Some(price) = prices.get_mut(index) {
+                    *price = edge.price;
+                }
+            }
+        }
+        let mut backward = Self { first, targets, prices, price: self.price, ..Self::default() };
+        backward.read_prices();
+        let four = |node| std::array::from_fn(|nth| *backward.targets[backward.range(node)].get(nth).unwrap_or(&node));
+        Self { fours: (0..if has_few { nodes } else { 0 }).map(four).collect(), ..backward }
     }
 }
 
 impl Graph {
     /// The number of nodes.
     pub fn nodes(&self) -> usize {
-        self.forward.first.len() - 1
+        self.forward.nodes()
     }
 
     /// The edges that leave a node.
@@ -166,33 +204,9 @@ impl GraphBuilder {
     /// The graph. Every node that an edge leads to must have been begun.
     pub fn finish(self) -> Graph {
         let Self { places, body, mut forward } = self;
-        let nodes = forward.first.len();
         forward.first.push(forward.targets.len() as u32);
-        let backward = reversed(&forward, nodes);
+        forward.read_prices();
+        let backward = forward.reversed();
         Graph { places, body, forward, backward }
     }
-}
-
-fn reversed(forward: &Adjacency, nodes: usize) -> Adjacency {
-    let moves = |from: Node| forward.range(from).map(|index| forward.edge(index)).filter(move |edge| edge.to != from);
-    let mut first = vec![0; nodes + 1];
-    (0..nodes as Node).flat_map(moves).for_each(|edge| first[edge.to as usize] += 1);
-    (0..nodes).for_each(|node| first[node + 1] += first[node]);
-    let count = first[nodes] as usize;
-    let (mut targets, mut prices) = (vec![0; count], vec![0; if forward.prices.is_empty() { 0 } else { count }]);
-    for from in (0..nodes as Node).rev() {
-        for edge in moves(from) {
-            first[edge.to as usize] -= 1;
-            let index = first[edge.to as usize] as usize;
-            targets[index] = from;
-            if let Some(price) = prices.get_mut(index) {
-                *price = edge.price;
-            }
-        }
-    }
-    let mut backward = Adjacency { first, targets, prices, price: forward.price, guards: Vec::new() };
-    if !backward.prices.is_empty() {
-        backward.drop_equal_prices();
-    }
-    backward
 }

@@ -1,12 +1,18 @@
 //! Multi-agent path finding on graphs of states. It knows nothing of levels: a rule is only nodes, edges and prices here.
 
 mod distances;
+mod first;
 mod graph;
+mod improve;
+mod pibt;
+mod planner;
 mod problem;
 mod proof;
+mod random;
 pub mod testing;
 
 pub use distances::Distances;
 pub use graph::{Cost, Edge, Graph, GraphBuilder, Guard, Node, Place, Tick, UNGUARDED, UNREACHABLE};
+pub use planner::{Answer, Effort, Finder, Progress, plan};
 pub use problem::{Dangers, Goal, Lattice, NoDangers, Path, Problem, Walker};
 pub use proof::{Proof, Prover};

@@ -133,6 +133,13 @@ impl Problem<'_> {
         &self.goals[self.walkers[walker].goal]
     }
 
+    /// The first tick from `earliest` on at which the dangers and goals are as they are at `tick`, now and later.
+    #[inline]
+    pub fn folded(&self, tick: Tick, earliest: Tick) -> Tick {
+        let settled = self.settled.max(earliest);
+        if tick > settled { settled + (tick - settled) % self.period } else { tick }
+    }
+
     /// Whether an edge may be begun at a tick.
     #[inline(always)]
     pub fn allows(&self, edge: Edge, tick: Tick) -> bool {

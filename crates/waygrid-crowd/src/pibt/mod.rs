@@ -1,0 +1,251 @@
+//! One tick for all walkers, by priority inheritance with backtracking (PIBT; Okumura et al., 2022).
+//!
+//! Walkers choose in order of priority. One that wants an occupied place has its occupant choose first, and tries its next
+//! option if that one cannot get out of the way.
+
+mod corridors;
+
+use crate::distances::Distances;
+use crate::graph::{Cost, Graph, Node, Place};
+use crate::problem::Lattice;
+use crate::random::Random;
+use corridors::Corridors;
+
+/// A walker's number.
+pub(crate) type Number = u16;
+pub(crate) const NOBODY: Number = Number::MAX;
+
+/// Added to the node of a walker whose path has ended.
+pub(crate) const ENDED: Node = 1 << 31;
+const UNDECIDED: Node = Node::MAX;
+const NOWHERE: Place = Place::MAX;
+
+/// A longer chain of pushes fails, so that the stack stays small.
+const LONGEST_PUSH: u32 = 400;
+
+/// What the walkers may do in this tick, and what they want.
+pub(crate) trait Wishes {
+    fn graphs(&self) -> &[Graph];
+
+    /// Which of those is a walker's.
+    fn kind(&self, walker: usize) -> usize;
+
+    /// To its goal, if it has one.
+    fn distances(&self, walker: usize) -> Option<&Distances>;
+
+    /// Offers each node that it may go to, with a rank: the least is tried first.
+    fn options(&self, walker: usize, node: Node, offer: impl FnMut(Node, Cost));
+
+    /// Whether a walker whose path has ended is gone.
+    fn leaves(&self) -> bool;
+
+    #[inline(always)]
+    fn graph(&self, walker: usize) -> &Graph {
+        &self.graphs()[self.kind(walker)]
+    }
+
+    /// The places that it covers.
+    #[inline(always)]
+    fn body(&self, walker: usize, node: Node) -> &[Place] {
+        if node & ENDED != 0 && self.leaves() { &[] } else { self.graph(walker).body(node & !ENDED) }
+    }
+}
+
+/// A walker's node and own place, before and after.
+#[derive(Clone, Copy, Debug)]
+struct Stride {
+    from: Node,
+    to: Node,
+    at: Place,
+    next: Place,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Choice {
+    rank: Cost,
+    tie: u32,
+    to: Node,
+}
+
+#[derive(Debug)]
+pub(crate) struct Pibt {
+    lattice: Lattice,
+    corridors: Vec<Corridors>,
+    /// By place, who covers it now, and who will.
+    occupants: Vec<[Number; 2]>,
+    strides: Vec<Stride>,
+    /// The options of the walkers that are choosing.
+    choices: Vec<Choice>,
+    /// The walkers that have moved, in order, so that a failed push can be undone.
+    moved: Vec<Number>,
+    /// Those that stay put though that is none of their options.
+    pub stuck: Vec<Number>,
+    /// Whether one that stays put is in the way of a move that was fixed.
+    has_clash: bool,
+    pub random: Random,
+    pub work: u64,
+}
+
+impl Pibt {
+    pub fn new(lattice: Lattice, graphs: &[Graph]) -> Self {
+        Self {
+            lattice,
+            corridors: graphs.iter().map(|graph| Corridors::of(graph, lattice.places())).collect(),
+            occupants: vec![[NOBODY; 2]; lattice.places()],
+            strides: Vec::new(),
+            choices: Vec::new(),
+            moved: Vec::new(),
+            stuck: Vec::new(),
+            has_clash: false,
+            random: Random(0),
+            work: 0,
+        }
+    }
+
+    /// Appends each walker's next node to `to`. The first walkers in `order` go to the nodes in `fixed`. Unless that makes
+    /// two collide, none do, and it gives true.
+    pub fn step(&mut self, wishes: &impl Wishes, from: &[Node], order: &[Number], fixed: &[Node], to: &mut Vec<Node>) -> bool {
+        (self.has_clash, self.work) = (false, self.work + from.len() as u64);
+        self.stuck.clear();
+        self.strides.clear();
+        for (walker, &from) in from.iter().enumerate() {
+            let body = wishes.body(walker, from);
+            body.iter().for_each(|&place| self.occupants[place as usize][0] = walker as Number);
+            self.strides.push(Stride { from, to: UNDECIDED, at: *body.first().unwrap_or(&NOWHERE), next: NOWHERE });
+            if from & ENDED != 0 {
+                self.take(wishes, walker, from);
+            }
+        }
+        for (&walker, &node) in order.iter().zip(fixed).filter(|&(&walker, _)| from[usize::from(walker)] & ENDED == 0) {
+            self.has_clash = self.has_clash || !self.is_free(wishes, walker.into(), node);
+            self.take(wishes, walker.into(), node);
+        }
+        for &walker in order {
+            if self.strides[usize::from(walker)].to == UNDECIDED && !self.has_clash {
+                self.moved.clear();
+                self.choose(wishes, walker.into(), None, 0);
+            }
+        }
+        for (walker, stride) in self.strides.iter().enumerate() {
+            let next = if stride.to == UNDECIDED { &[] } else { wishes.body(walker, stride.to) };
+            wishes.body(walker, stride.from).iter().chain(next).for_each(|&it| self.occupants[it as usize] = [NOBODY; 2]);
+        }
+        to.extend(self.strides.iter().map(|stride| stride.to));
+        !self.has_clash
+    }
+
+    /// Whether a move collides with none that has been chosen.
+    #[inline(always)]
+    fn is_free(&self, wishes: &impl Wishes, walker: usize, node: Node) -> bool {
+        let (body, at) = (wishes.body(walker, node), self.strides[walker].at);
+        let Some(&next) = body.first() else { return true };
+        let is_made = |from: Place, to: Place| {
+            let other = self.strides.get(usize::from(self.occupants[from as usize][0]));
+            other.is_some_and(|other| (other.at, other.next) == (from, to))
+        };
+        body.iter().all(|&place| self.occupants[place as usize][1] == NOBODY)
+            && !is_made(next, at)
+            && self.lattice.crossing(at, next).is_none_or(|[one, other]| !is_made(one, other) && !is_made(other, one))
+    }
+
+    #[inline(always)]
+    fn take(&mut self, wishes: &impl Wishes, walker: usize, node: Node) {
+        let body = wishes.body(walker, node);
+        body.iter().for_each(|&place| self.occupants[place as usize][1] = walker as Number);
+        (self.strides[walker].to, self.strides[walker].next) = (node, *body.first().unwrap_or(&NOWHERE));
+    }
+
+    /// Takes back the moves after the first so many.
+    fn undo(&mut self, wishes: &impl Wishes, kept: usize) {
+        for walker in self.moved.drain(kept..) {
+            let stride = &mut self.strides[usize::from(walker)];
+            for &place in wishes.body(walker.into(), stride.to) {
+                let next = &mut self.occupants[place as usize][1];
+                *next = if *next == walker { NOBODY } else { *next };
+            }
+            (stride.to, stride.next) = (UNDECIDED, NOWHERE);
+        }
+    }
+
+    /// Gives a walker its best option that the others can make room for. Failing that it stays put, and this gives false.
+    fn choose(&mut self, wishes: &impl Wishes, walker: usize, pusher: Option<usize>, depth: u32) -> bool {
+        let (first, kept) = (self.choices.len(), self.moved.len());
+        self.rank_options(wishes, walker, pusher);
+        let partner = self.choices.get(first).and_then(|best| self.swap_partner(wishes, walker, best.to));
+        if partner.is_some() {
+            self.choices[first..].reverse();
+        }
+        let mut is_placed = false;
+        for index in first..self.choices.len() {
+            let node = self.choices[index].to;
+            if !self.is_free(wishes, walker, node) {
+                continue;
+            }
+            self.take(wishes, walker, node);
+            self.moved.push(walker as Number);
+            let body = wishes.body(walker, node);
+            is_placed = body.iter().all(|&place| {
+                let other = usize::from(self.occupants[place as usize][0]);
+                self.strides.get(other).is_none_or(|it| it.to != UNDECIDED)
+                    || depth < LONGEST_PUSH && self.choose(wishes, other, Some(walker), depth + 1)
+            }) && body.iter().all(|&place| usize::from(self.occupants[place as usize][1]) == walker);
+            if is_placed {
+                partner.filter(|_| index == first).into_iter().for_each(|it| self.pull(wishes, it, self.strides[walker].at));
+                break;
+            }
+            self.undo(wishes, kept);
+        }
+        if !is_placed {
+            self.stay(wishes, walker, first);
+        }
+        self.choices.truncate(first);
+        is_placed
+    }
+
+    /// Appends a walker's options to `choices`, the best first.
+    #[inline(always)]
+    fn rank_options(&mut self, wishes: &impl Wishes, walker: usize, pusher: Option<usize>) {
+        let (first, graph, mut noise) = (self.choices.len(), wishes.graph(walker), self.random.bits());
+        // Going on ahead of the one that pushes only gets it pushed again.
+        let onward = pusher.map(|it| (it, self.distance(wishes, it, self.strides[walker].at)));
+        wishes.options(walker, self.strides[walker].from, |to, rank| {
+            let place = graph.place(to & !ENDED);
+            let hinders = onward.is_some_and(|(pusher, here)| self.distance(wishes, pusher, place) < here);
+            let is_occupied = self.occupants[place as usize][0] != NOBODY;
+            noise = noise.rotate_left(11);
+            let tie = u32::from(hinders) << 17 | u32::from(is_occupied) << 16 | u32::from(noise as u16);
+            let mut index = self.choices.len();
+            self.choices.push(Choice { rank, tie, to });
+            while index > first && (rank, tie) < (self.choices[index - 1].rank, self.choices[index - 1].tie) {
+                self.choices.swap(index - 1, index);
+                index -= 1;
+            }
+        });
+        self.work += 1;
+    }
+
+    /// Keeps a walker where it is, even if one that pushes it has taken that place. Its options begin at `first`.
+    #[cold]
+    fn stay(&mut self, wishes: &impl Wishes, walker: usize, first: usize) {
+        let Stride { from, at, .. } = self.strides[walker];
+        let stays = |to: &Node| wishes.body(walker, *to).first() == Some(&at);
+        let node = self.choices[first..].iter().map(|it| it.to).find(stays);
+        self.stuck.extend(node.is_none().then_some(walker as Number));
+        let is_fixed = |other: Number| other != NOBODY && !self.moved.contains(&other);
+        self.has_clash |= wishes.body(walker, from).iter().any(|&place| is_fixed(self.occupants[place as usize][1]));
+        self.take(wishes, walker, node.unwrap_or(from));
+    }
+
+    /// Has a walker follow into a place that is being left, if it can.
+    fn pull(&mut self, wishes: &impl Wishes, walker: usize, place: Place) {
+        let mut found = None;
+        wishes.options(walker, self.strides[walker].from, |to, _| {
+            found = found.or((wishes.body(walker, to) == [place]).then_some(to));
+        });
+        let is_open = |&node: &Node| self.strides[walker].to == UNDECIDED && self.is_free(wishes, walker, node);
+        if let Some(node) = found.filter(is_open) {
+            self.take(wishes, walker, node);
+            self.moved.push(walker as Number);
+        }
+    }
+}
