@@ -10,9 +10,12 @@ mod problem;
 mod proof;
 mod random;
 pub mod testing;
+mod threads;
+mod traffic;
 
 pub use distances::Distances;
 pub use graph::{Cost, Edge, Graph, GraphBuilder, Guard, Node, Place, Tick, UNGUARDED, UNREACHABLE};
 pub use planner::{Answer, Effort, Finder, Progress, plan};
 pub use problem::{Dangers, Goal, Lattice, NoDangers, Path, Problem, Walker};
 pub use proof::{Proof, Prover};
+pub use traffic::{Mover, Traffic};

@@ -2,6 +2,7 @@
 
 use crate::distances::Distances;
 use crate::graph::{Cost, Edge, Graph, Guard, Node, Place, Tick, UNGUARDED};
+use crate::threads::side_by_side;
 
 /// A walker's node at each tick from 0. After the last it stays for ever, for nothing and unharmed, or it leaves.
 pub type Path = Vec<Node>;
@@ -36,6 +37,16 @@ impl Goal {
     pub fn new(graph: &Graph, mut ends: Vec<(Node, Tick)>) -> Self {
         ends.sort_unstable();
         Self { distances: Distances::to(graph, ends.iter().map(|&(node, _)| node)), ends }
+    }
+
+    /// Many goals, each given as the number of its graph and its ends. A batch takes a few milliseconds.
+    pub fn in_batches(graphs: &[Graph], ends: Vec<(usize, Vec<(Node, Tick)>)>, threads: usize) -> impl Iterator<Item = Vec<Self>> {
+        let (share, mut ends) = ((1 << 19) / graphs.iter().map(Graph::nodes).max().unwrap_or(1) + 1, ends.into_iter());
+        std::iter::from_fn(move || {
+            let shares = (0..threads.max(1)).map(|_| Vec::from_iter(ends.by_ref().take(share))).take_while(|it| !it.is_empty());
+            let goals = |share: Vec<_>| Vec::from_iter(share.into_iter().map(|(graph, ends): (usize, _)| Self::new(&graphs[graph], ends)));
+            Some(Vec::from_iter(side_by_side(shares.collect(), goals).into_iter().flatten())).filter(|batch| !batch.is_empty())
+        })
     }
 
     /// The first tick at which a path may end on a node.

@@ -129,6 +129,10 @@ impl Error {
         Self::new(ErrorKind::Invalid, Diagnostic::new(message))
     }
 
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, Diagnostic::new("the search was cancelled"))
+    }
+
     pub(crate) fn internal(fault: impl std::fmt::Display) -> Self {
         let help = "this is a bug in waygrid; please report it, with the level and the command or query";
         Self::new(ErrorKind::Internal, Diagnostic::new(format!("internal error: {fault}")).with_help(help))

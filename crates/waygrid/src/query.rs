@@ -213,9 +213,7 @@ impl Query {
         if let Some(goal) = &self.goal {
             check_goal(level.parts(), goal, |key| self.walker.keys.contains(key))?;
         }
-        if !(self.slack.is_finite() && self.slack >= 0.0) {
-            return Err(Error::invalid(format!("the slack must be a number from 0 up, not {}", self.slack)));
-        }
+        check_slack(self.slack)?;
         self.check_walker(level)?;
         check_walker_vars(level.parts(), &self.walker)?;
         let goal = self.goal.as_ref().unwrap_or(level.goal());
@@ -273,6 +271,11 @@ impl Query {
         }
         Ok(())
     }
+}
+
+pub(crate) fn check_slack(slack: f64) -> Result<()> {
+    let refusal = || Error::invalid(format!("the slack must be a number from 0 up, not {slack}"));
+    if slack.is_finite() && slack >= 0.0 { Ok(()) } else { Err(refusal()) }
 }
 
 impl Level {

@@ -28,7 +28,7 @@ pub struct Effort {
     pub budget: u64,
     /// Stops once the plan is proved at most this much dearer than the cheapest: 0.02 allows 2% more.
     pub slack: f64,
-    /// How many threads may work. The default is 1.
+    /// How many threads may work. The default is 1, and 0 is one for each core.
     pub threads: usize,
     /// Lets another thread stop it. The answer is then the best plan so far, if there is one.
     pub cancel: Option<Cancel>,

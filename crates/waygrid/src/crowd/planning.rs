@@ -1,9 +1,23 @@
 //! From a level to a plan.
 
-use super::effort::Effort;
+use waygrid_crowd::{Answer, Cost as Units, Distances, Finder, Goal, Problem, UNREACHABLE};
+
+use super::casting::{Cast, Explored};
+use super::effort::{Effort, Progress};
 use super::plan::Plan;
-use crate::error::{Error, Result};
+use super::role::{lattice, saturated};
+use super::states::States;
+use crate::error::{Error, Limit, Result};
 use crate::level::Level;
+use crate::model::EXACT_COSTS;
+use crate::outcome::{Stats, Status};
+use crate::query::{Cancel, check_slack};
+use crate::route::Cost;
+
+/// States for each cell that are explored at first.
+const FIRST_STATES: usize = 64;
+
+const MOST_THREADS: usize = 64;
 
 impl Level {
     /// Plans for a [crowd](crate::Team::at_once). It finds a first plan, improves it, and proves it the cheapest or proves that
@@ -22,7 +36,137 @@ impl Level {
     /// # Errors
     /// The level has no crowd or no goal; or a limit, the effort's end or a cancellation came before any plan or proof.
     pub fn plan(&self, effort: &Effort) -> Result<Plan> {
-        let _ = &effort.watcher;
-        Err(Error::internal("no planner"))
+        let no_crowd = || Error::invalid("a plan is for a crowd, and this level has none");
+        let help = "list the walkers, and set `moves = \"at-once\"` under `[team]`";
+        let cast = Cast::of(self, self.crowd().ok_or_else(|| no_crowd().with_help(help))?);
+        check_slack(effort.slack)?;
+        if !cast.has_goal() {
+            return Err(Error::invalid("there is no goal").with_help("give each walker a `goal`"));
+        }
+        // A variable that grows for ever gives states without end, of which a plan needs only the first.
+        let limit = States::limit(self);
+        let mut most = FIRST_STATES.saturating_mul(self.grid().area().max(1 << 10)).min(limit);
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let effort = &effort.clone().with_threads(if effort.threads == 0 { cores() } else { effort.threads }.min(MOST_THREADS));
+        loop {
+            match attempt(&cast, effort, most, most == limit)? {
+                Some(plan) => return Ok(plan),
+                None => most = (8 * most).min(limit),
+            }
+        }
+    }
+}
+
+/// Plans within the first states of each kind of walker. `None` if that is too few, and more are allowed.
+fn attempt(cast: &Cast, effort: &Effort, most_states: usize, is_last: bool) -> Result<Option<Plan>> {
+    let unreachable = |blocked, work| {
+        let stats = stats(Finder::Prover, work);
+        Ok(Some(Plan { status: Status::Unreachable, routes: Vec::new(), bound: 0.0, blocked, stats }))
+    };
+    let Explored { states, guards, walkers, ends } = match cast.explore(most_states)? {
+        Ok(explored) => explored,
+        Err(walker) => return unreachable(vec![walker], 0),
+    };
+    let ((graphs, scale), (settled, period), level) = (cast.graphs(&states), cast.rhythm()?, cast.level);
+    let memory = usize::try_from(level.limits().memory).unwrap_or(usize::MAX);
+    let mut watch = |progress: &waygrid_crowd::Progress| {
+        let cost = |units| Cost(scale.price(units));
+        effort.goes_on(&Progress { cost: progress.cost.map(cost), bound: cost(progress.bound), work: progress.work })
+    };
+    let (mut bytes, mut goals) = (0, Vec::new());
+    for batch in Goal::in_batches(&graphs, ends, effort.threads) {
+        bytes += batch.iter().map(|goal| goal.distances.bytes()).sum::<usize>();
+        goals.extend(batch);
+        if bytes / 2 > memory {
+            let message = format!("the walkers' tables of distances are past twice the limit of {memory} bytes");
+            return Err(Error::limit(Limit::Memory, message));
+        }
+        if !watch(&waygrid_crowd::Progress { cost: None, bound: 0, work: 0 }) {
+            return Err(effort.failure());
+        }
+    }
+    let (lattice, leave, deadline) = (lattice(level), cast.team.leave, saturated(level.goal().by.unwrap_or(u64::MAX)));
+    let problem = Problem { lattice, graphs, goals, walkers, leave, deadline, dangers: &guards, settled, period };
+    let Escape { bound: escape, is_needed } = Escape::of(&problem, &states);
+    if is_needed && !is_last {
+        return Ok(None);
+    }
+    let Effort { budget, slack, threads, .. } = *effort;
+    let search = budget.max(Effort::LEAST_SEARCH);
+    let (answer, finder, progress) =
+        waygrid_crowd::plan(&problem, waygrid_crowd::Effort { search, budget, slack, threads, memory }, &mut watch);
+    match answer {
+        Answer::Plan(paths) => {
+            let routes = paths.iter().enumerate().map(|(walker, path)| cast.route(&problem, &states, walker, path));
+            let routes = routes.collect::<Option<_>>().ok_or_else(|| Error::internal("a walker's path has a gap"))?;
+            let bound = progress.bound.min(escape);
+            let status = if progress.cost <= Some(bound) && scale.is_exact { Status::Solved } else { Status::Bounded };
+            let stats = stats(finder, progress.work);
+            let plan = Plan { status, routes, bound: scale.price(bound), blocked: Vec::new(), stats };
+            if plan.cost().is_some_and(|cost| cost > EXACT_COSTS) {
+                return Err(Error::limit(Limit::Range, "the plan costs more than 2^53, the limit of exact costs"));
+            }
+            Ok(Some(plan))
+        }
+        Answer::Impossible(blocked) => {
+            match blocked.iter().map(|&it| &states[problem.walkers[it].graph]).find(|it| !it.frontier.is_empty()) {
+                None => unreachable(blocked, progress.work),
+                Some(partial) if is_last => Err(partial.excess(level)),
+                Some(_) => Ok(None),
+            }
+        }
+        Answer::Unknown => Err(effort.failure()),
+    }
+}
+
+/// What a walker might gain in the states that were not expanded.
+struct Escape {
+    /// No plan that goes there costs less.
+    bound: Units,
+    /// Whether some walker could do better there even alone.
+    is_needed: bool,
+}
+
+impl Escape {
+    fn of(problem: &Problem, states: &[States]) -> Self {
+        if states.iter().all(|states| states.frontier.is_empty()) {
+            return Self { bound: UNREACHABLE, is_needed: false };
+        }
+        let frontiers = problem.graphs.iter().zip(states).map(|(graph, it)| Distances::to(graph, it.frontier.clone()));
+        let (frontiers, mut sum, mut least_extra) = (Vec::from_iter(frontiers), 0, UNREACHABLE);
+        for (index, walker) in problem.walkers.iter().enumerate() {
+            let [inside, outside] = [&problem.goal(index).distances, &frontiers[walker.graph]].map(|it| it.at(walker.start));
+            sum = (sum + inside.min(outside)).min(UNREACHABLE);
+            least_extra = least_extra.min(if outside < UNREACHABLE { outside.saturating_sub(inside) } else { outside });
+        }
+        Self { bound: sum + least_extra, is_needed: least_extra == 0 }
+    }
+}
+
+fn stats(finder: Finder, expanded: u64) -> Stats {
+    let (kernel, why) = match finder {
+        Finder::Lacam => ("lacam", "it found a first plan"),
+        Finder::Priorities => ("priorities", "it found a first plan"),
+        Finder::Lns => ("lns", "it improved the first plan"),
+        Finder::Prover => ("prover", "it found a proof"),
+    };
+    Stats { kernel, why, expanded }
+}
+
+impl Effort {
+    fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+    }
+
+    fn goes_on(&self, progress: &Progress) -> bool {
+        self.watcher.as_ref().is_none_or(|watcher| watcher(progress)) && !self.is_cancelled()
+    }
+
+    /// For having neither a plan nor a proof.
+    fn failure(&self) -> Error {
+        if self.is_cancelled() {
+            return Error::cancelled();
+        }
+        Error::limit(Limit::Budget, "no plan was found within the budget, and no proof that there is none")
     }
 }

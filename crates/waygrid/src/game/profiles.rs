@@ -67,6 +67,16 @@ impl Profiles {
         self.named.get(name).ok_or_else(|| Self::unknown(name, self.names()))
     }
 
+    /// A profile's level, or with `None` the level itself.
+    pub(crate) fn level(&self, name: Option<&str>) -> Result<&Level> {
+        name.map_or(Ok(&self.base), |name| self.get(name)).map(Solver::level)
+    }
+
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (Option<&str>, &Level)> {
+        let named = self.named.iter().map(|(name, solver)| (Some(name.as_str()), solver.level()));
+        [(None, self.base.level())].into_iter().chain(named)
+    }
+
     pub(crate) fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Error {
         let names = Vec::from_iter(known.clone().map(|name| format!("`{name}`"))).join(", ");
         let others = if names.is_empty() { "none".to_owned() } else { names };

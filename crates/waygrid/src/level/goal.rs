@@ -37,6 +37,11 @@ impl Goal {
         Self { at: cells.into_iter().map(Into::into).collect(), ..Self::default() }
     }
 
+    /// Whether it asks for anything.
+    pub(crate) fn is_given(&self) -> bool {
+        !self.at.is_empty() || self.safe || !self.keys.is_empty() || self.condition.is_some()
+    }
+
     setters! { with_within: within: u32, with_safe: safe: bool, with_by: by: u64 => Some }
     setters! { with_metric: metric: Metric, with_condition: condition: Expr => Some }
 

@@ -123,7 +123,7 @@ impl Stepper<'_> {
 
     /// Follows the chain from a cell that a step of so many ticks has entered, and adds its exposures.
     pub(super) fn fly(&mut self, first: Point, ticks: u64) -> Option<Flight> {
-        let mut flight = self.follow(first);
+        let (mut flight, of_step) = (self.follow(first), self.exposures.len());
         let (hops, mut links_in_use) = (self.flights.trail.len() - 1, self.flights.links.len());
         for index in (0..hops).rev() {
             let ((point, _), next) = (self.flights.trail[index], self.flights.trail[index + 1]);
@@ -137,6 +137,7 @@ impl Stepper<'_> {
                 links_in_use = self.flights.links.len();
             }
         }
+        self.exposures[of_step..].iter_mut().for_each(|of_limb| of_limb.after = ticks);
         let mut link = flight.and_then(|flight| flight.exposed);
         while let Some((exposure, next)) = link.map(|link| self.flights.links[link as usize]) {
             let after = ticks + flight.map_or(0, |flight| flight.ticks) - exposure.after;
@@ -201,8 +202,8 @@ impl Stepper<'_> {
             flight.exposed = Some(self.flights.links.len() as u32 - 1);
         }
         if self.model.has(Feature::Team) {
-            // A team's hops take no time, so they all land on the step's tick.
-            let deadline = self.expose(self.body(next.cell).skip(1));
+            // A team's hops take no time, so they all land on the step's last tick.
+            let deadline = self.expose(self.body(next.cell).skip(1), 0);
             flight.deadline = flight.deadline.min(deadline.saturating_add(1));
         }
         flight.turned |= point.heading != next.heading;

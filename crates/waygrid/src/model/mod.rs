@@ -39,7 +39,7 @@ pub(crate) use interner::Interner;
 pub(crate) use inventory::Inventory;
 pub(crate) use level_model::Model;
 pub(crate) use monotonicity::has_wide_resource;
-pub(crate) use number::{EXACT_COSTS, NEVER, plus};
+pub(crate) use number::{EXACT_COSTS, NEVER, common_period, plus};
 pub(crate) use overlaid::Overlaid;
 pub(crate) use program::{Reading, Scope, Term, apply};
 pub(crate) use rules::{Hop, Kind, Terrain};

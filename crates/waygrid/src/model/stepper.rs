@@ -337,7 +337,7 @@ impl<'a> Stepper<'a> {
             (self.state(cell, inventory, heading, run), before(self.schedule.closes_at(cell), ticks));
         // A team's strides add to one list.
         if model.has(Feature::Team) {
-            deadline = deadline.min(self.expose(self.body(next).skip(1)));
+            deadline = deadline.min(self.expose(self.body(next).skip(1), stay));
         } else {
             self.exposures.clear();
         }
@@ -390,17 +390,17 @@ impl<'a> Stepper<'a> {
             self.load(from);
             (0..self.inventories.figures.members.len()).fold(NEVER, |first, it| first.min(self.expose_standing(it)))
         } else {
-            self.expose(std::iter::once(at))
+            self.expose(std::iter::once(at), 0)
         };
         Some(Move { to: self.waited(at, from, 1)?, rest: at, price, ticks: 1, deadline })
     }
 
-    /// Adds the exposures of being on some cells a tick after the action begins, and gives the deadline.
+    /// Adds the exposures of being on some cells a tick after the action begins and for a stay, and gives the deadline.
     #[inline]
-    pub(super) fn expose(&mut self, cells: impl Iterator<Item = Cell>) -> u64 {
+    pub(super) fn expose(&mut self, cells: impl Iterator<Item = Cell>, stay: u64) -> u64 {
         cells.map(|cell| self.model.grid().index(cell) as u32).fold(NEVER, |deadline, cell| {
-            self.exposures.extend(self.schedule.exposure(None, cell, 1, 0));
-            deadline.min(before(self.schedule.closes_at(cell), 1))
+            self.exposures.extend(self.schedule.exposure(None, cell, 1, stay));
+            deadline.min(before(self.schedule.closes_at(cell), 1 + stay))
         })
     }
 

@@ -98,7 +98,7 @@ impl<'a> Stepper<'a> {
 
     /// The task's inventory with the figures as they are when the walker is put on `at`, before any cell is entered.
     #[inline]
-    pub(super) fn placed(&mut self, at: Cell) -> Inventory {
+    pub fn placed(&mut self, at: Cell) -> Inventory {
         let (model, State { inventory, heading, run, .. }) = (self.model, self.first);
         if !model.has_figures() {
             return inventory;
@@ -107,6 +107,7 @@ impl<'a> Stepper<'a> {
             (self.inventories.color(inventory), model.level.team().into_iter().flat_map(|it| &it.walkers));
         self.inventories.figures.members =
             pieces.map(|piece| Member { at: piece.at[0], heading, run, color, is_gone: false }).collect();
+        self.inventories.figures.members.iter_mut().take(1).for_each(|first| first.at = at);
         self.inventories.with_figures(model, inventory, at, None)
     }
 
@@ -180,7 +181,7 @@ impl<'a> Stepper<'a> {
         observe: Observer<'_, 'a>,
     ) -> Option<Move> {
         let (mut inventory, mut price, mut deadline, mut taken) = (from.inventory, 0f64, NEVER, 0);
-        let may_stay = strides.len() > 1;
+        let (may_stay, mut ticks) = (strides.len() > 1, 1);
         while let Some(&(walker, choice)) = strides.get(taken) {
             let (at, own) = self.take_turn(walker, inventory);
             if may_stay && self.opening(at, own, choice).is_none() {
@@ -189,7 +190,7 @@ impl<'a> Stepper<'a> {
             }
             observe(self, at, own, choice);
             let made = self.stride(at, own, choice)?;
-            inventory = self.end_turn(walker, made.rest, made.to);
+            (inventory, ticks) = (self.end_turn(walker, made.rest, made.to), made.ticks);
             (price, deadline, taken) = (price.max(made.price), deadline.min(made.deadline), taken + 1);
         }
         strides.first()?;
@@ -199,13 +200,13 @@ impl<'a> Stepper<'a> {
             deadline = deadline.min(self.expose_standing(walker));
         }
         let to = self.conclude(from, inventory, true)?;
-        Some(Move { to, rest: self.inventories.figures.members[0].at, price, ticks: 1, deadline })
+        Some(Move { to, rest: self.inventories.figures.members[0].at, price, ticks, deadline })
     }
 
     /// Adds the exposures of a loaded walker that stays put for a tick, and gives its deadline.
     pub(super) fn expose_standing(&mut self, walker: usize) -> u64 {
         let Member { at, is_gone, .. } = self.inventories.figures.members[walker];
-        if is_gone { NEVER } else { self.expose(self.model.topology.body_of(walker, at)) }
+        if is_gone { NEVER } else { self.expose(self.model.topology.body_of(walker, at), 0) }
     }
 
     /// The state once the walkers that have arrived have left, the chasers have moved if `is_chased`, and the buttons

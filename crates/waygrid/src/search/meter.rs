@@ -48,7 +48,7 @@ impl<'a> Meter<'a> {
     #[cold]
     fn check(&mut self) -> Result<()> {
         if self.cancel.is_some_and(Cancel::is_cancelled) {
-            return Err(Error::new(ErrorKind::Cancelled, Diagnostic::new("the search was cancelled")));
+            return Err(Error::cancelled());
         }
         if self.expanded > self.budget {
             let (budget, plural) = (self.budget, if self.budget == 1 { "" } else { "s" });
