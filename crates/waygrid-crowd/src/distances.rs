@@ -23,7 +23,8 @@ impl Distances {
     /// The same over edges that are given backward.
     pub(crate) fn over(edges: &Adjacency, ends: &[Node]) -> Self {
         let unit = edges.least.max(1);
-        if let Some(narrow) = (edges.prices.is_empty() && edges.price > 0).then(|| breadth_first(edges, ends)).flatten() {
+        if let Some(narrow) = (edges.prices.is_empty() && edges.price > 0).then(|| breadth_first(edges, ends)).flatten()
+        {
             return Self { narrow, unit, wide: Vec::new() };
         }
         let wide = by_buckets(edges, ends);

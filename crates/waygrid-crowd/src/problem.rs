@@ -40,12 +40,20 @@ impl Goal {
     }
 
     /// Many goals, each given as the number of its graph and its ends. A batch takes a few milliseconds.
-    pub fn in_batches(graphs: &[Graph], ends: Vec<(usize, Vec<(Node, Tick)>)>, threads: usize) -> impl Iterator<Item = Vec<Self>> {
+    pub fn in_batches(
+        graphs: &[Graph],
+        ends: Vec<(usize, Vec<(Node, Tick)>)>,
+        threads: usize,
+    ) -> impl Iterator<Item = Vec<Self>> {
         let (share, mut ends) = ((1 << 19) / graphs.iter().map(Graph::nodes).max().unwrap_or(1) + 1, ends.into_iter());
         std::iter::from_fn(move || {
-            let shares = (0..threads.max(1)).map(|_| Vec::from_iter(ends.by_ref().take(share))).take_while(|it| !it.is_empty());
-            let goals = |share: Vec<_>| Vec::from_iter(share.into_iter().map(|(graph, ends): (usize, _)| Self::new(&graphs[graph], ends)));
-            Some(Vec::from_iter(side_by_side(shares.collect(), goals).into_iter().flatten())).filter(|batch| !batch.is_empty())
+            let shares =
+                (0..threads.max(1)).map(|_| Vec::from_iter(ends.by_ref().take(share))).take_while(|it| !it.is_empty());
+            let goals = |share: Vec<_>| {
+                Vec::from_iter(share.into_iter().map(|(graph, ends): (usize, _)| Self::new(&graphs[graph], ends)))
+            };
+            Some(Vec::from_iter(side_by_side(shares.collect(), goals).into_iter().flatten()))
+                .filter(|batch| !batch.is_empty())
         })
     }
 

@@ -56,7 +56,10 @@ impl Wishes for Now<'_> {
         for edge in edges.clone().filter(|edge| distance(edge.to) < UNREACHABLE) {
             let stays = graph.place(edge.to) == graph.place(node);
             let price = if edge.to == node { graph.forward.least } else { edge.price };
-            offer(edge.to, if stays && here == 0 && distance(edge.to) == 0 { 0 } else { distance(edge.to) + price + 1 });
+            offer(
+                edge.to,
+                if stays && here == 0 && distance(edge.to) == 0 { 0 } else { distance(edge.to) + price + 1 },
+            );
             is_offered = true;
         }
         // It gives its goal up only to survive.
@@ -84,8 +87,13 @@ impl Traffic {
     }
 
     /// Each walker's next node, and the number of the edge to it; none if it is stuck. The tick is 0 for the dangers.
-    pub fn step<'a>(&mut self, movers: impl Iterator<Item = Mover<'a>>, dangers: &dyn Dangers) -> Vec<(Node, Option<usize>)> {
-        let reachable = |mover: Mover<'a>| Mover { table: mover.table.filter(|it| it.at(mover.node) < UNREACHABLE), ..mover };
+    pub fn step<'a>(
+        &mut self,
+        movers: impl Iterator<Item = Mover<'a>>,
+        dangers: &dyn Dangers,
+    ) -> Vec<(Node, Option<usize>)> {
+        let reachable =
+            |mover: Mover<'a>| Mover { table: mover.table.filter(|it| it.at(mover.node) < UNREACHABLE), ..mover };
         let now = Now { graphs: &self.graphs, movers: movers.map(reachable).collect(), dangers };
         let is_open = |graph: &Graph, index| {
             let guard = graph.forward.edge(index).guard;
@@ -94,7 +102,9 @@ impl Traffic {
         // Those that cannot stay go first, and then those that have been on their way for longest.
         let priority = |(mover, walker): (&Mover, u64)| {
             let graph = &self.graphs[mover.graph];
-            let stays = |index: usize| graph.place(graph.forward.targets[index]) == graph.place(mover.node) && is_open(graph, index);
+            let stays = |index: usize| {
+                graph.place(graph.forward.targets[index]) == graph.place(mover.node) && is_open(graph, index)
+            };
             let age = mover.table.map_or(0, |_| mover.age.saturating_add(1));
             u64::from(graph.forward.range(mover.node).rev().any(stays)) << 48 | u64::from(!age) << 16 | walker
         };

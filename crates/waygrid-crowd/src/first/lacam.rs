@@ -137,7 +137,8 @@ impl<'a> Lacam<'a> {
                 self.restart();
                 continue;
             };
-            let (Configuration { tick, tries, .. }, range) = (self.configurations[top as usize], top as usize * count..);
+            let (Configuration { tick, tries, .. }, range) =
+                (self.configurations[top as usize], top as usize * count..);
             let (from, order) = (&self.nodes[range.clone()][..count], &self.orders[range][..count]);
             let has_arrived = |walker, node: Node, tick| node & ENDED != 0 || problem.may_end(walker, node, tick);
             if from.iter().enumerate().all(|(walker, &node)| has_arrived(walker, node, tick)) {
@@ -176,7 +177,8 @@ impl<'a> Lacam<'a> {
     fn paths(&self, last: u32) -> Vec<Path> {
         let (problem, count) = (self.problem, self.problem.walkers.len());
         let back = |&it: &u32| (it > 0).then(|| self.configurations[it as usize].parent);
-        let mut rows = Vec::from_iter(std::iter::successors(Some(last), back).map(|it| &self.nodes[it as usize * count..]));
+        let mut rows =
+            Vec::from_iter(std::iter::successors(Some(last), back).map(|it| &self.nodes[it as usize * count..]));
         rows.reverse();
         let path = |walker: usize| {
             let mut path = Path::from_iter(rows.iter().map(|row| row[walker]).take_while(|node| node & ENDED == 0));

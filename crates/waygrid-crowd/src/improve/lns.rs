@@ -26,12 +26,22 @@ impl<'a> Lns<'a> {
     /// `None` if the plan's table is past the memory.
     pub fn new(problem: &'a Problem<'a>, paths: &[Path], memory: usize, seed: u64) -> Option<Self> {
         let (mut table, mut sipp) = (Reservations::new(problem, memory), Sipp::new(problem));
-        let costs: Vec<Cost> = paths.iter().enumerate().map(|(walker, it)| problem.cost_of(walker, it)).collect::<Option<_>>()?;
+        let costs: Vec<Cost> =
+            paths.iter().enumerate().map(|(walker, it)| problem.cost_of(walker, it)).collect::<Option<_>>()?;
         table.make_room(paths.iter().map(Vec::len).max()?).then_some(())?;
         paths.iter().enumerate().all(|(walker, path)| table.insert(walker, path.clone())).then_some(())?;
         sipp.random = Random(!seed);
         let lone_costs = problem.walkers.iter().map(|it| problem.goals[it.goal].distances.at(it.start)).collect();
-        Some(Self { problem, table, sipp, cost: costs.iter().sum(), costs, lone_costs, random: Random(seed), size: knob("SIZE", 6.0) as usize })
+        Some(Self {
+            problem,
+            table,
+            sipp,
+            cost: costs.iter().sum(),
+            costs,
+            lone_costs,
+            random: Random(seed),
+            size: knob("SIZE", 6.0) as usize,
+        })
     }
 
     pub fn cost(&self) -> Cost {
@@ -62,11 +72,13 @@ impl<'a> Lns<'a> {
         let (size, mut group) = (2 + self.random.below(self.size - 1), vec![first]);
         for round in 0..10 {
             let walker = if round == 0 { first } else { group[self.random.below(group.len())] };
-            let (graph, distances, path) = (self.problem.graph(walker), &self.problem.goal(walker).distances, self.table.path(walker));
+            let (graph, distances, path) =
+                (self.problem.graph(walker), &self.problem.goal(walker).distances, self.table.path(walker));
             let start = self.random.below(path.len());
             let (mut node, mut cost) = (path[start], self.problem.cost_of(walker, &path[..=start]).unwrap_or(0));
             for tick in start as Tick + 1..path.len() as Tick {
-                let edges = graph.edges(node).filter(|edge| cost + edge.price + distances.at(edge.to) < self.costs[walker]);
+                let edges =
+                    graph.edges(node).filter(|edge| cost + edge.price + distances.at(edge.to) < self.costs[walker]);
                 let Some(edge) = edges.clone().nth(self.random.below(edges.count())) else { break };
                 let way = [graph.place(node), graph.place(edge.to)];
                 let other = self.table.owner(way[1], tick).or(self.table.trader(way, tick));
@@ -90,7 +102,9 @@ impl<'a> Lns<'a> {
         let mut spare: Cost = group.iter().map(|&walker| self.costs[walker] - self.lone_costs[walker]).sum();
         let mut costs = Vec::new();
         for &walker in group {
-            let Some((path, cost)) = self.sipp.search(&self.table, walker, self.lone_costs[walker] + spare) else { break };
+            let Some((path, cost)) = self.sipp.search(&self.table, walker, self.lone_costs[walker] + spare) else {
+                break;
+            };
             if !self.table.insert(walker, path) {
                 break;
             }

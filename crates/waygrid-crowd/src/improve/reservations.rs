@@ -58,7 +58,9 @@ impl<'a> Reservations<'a> {
         if new > old {
             let (mut taken, mut owners) = (Vec::new(), Vec::new());
             for (bits, row) in self.taken.chunks(old).zip(self.owners.chunks(old * 64)) {
-                taken.extend(bits.iter().copied().chain(std::iter::repeat_n((bits[old - 1] as i64 >> 63) as u64, new - old)));
+                taken.extend(
+                    bits.iter().copied().chain(std::iter::repeat_n((bits[old - 1] as i64 >> 63) as u64, new - old)),
+                );
                 owners.extend(row.iter().copied().chain(std::iter::repeat_n(row[old * 64 - 1], (new - old) * 64)));
             }
             (self.taken, self.owners, self.words) = (taken, owners, new);
@@ -161,7 +163,8 @@ impl<'a> Reservations<'a> {
     #[inline(always)]
     fn mover(&self, [from, to]: [Place; 2], tick: Tick) -> Option<usize> {
         let walker = self.owner(from, tick - 1).filter(|&walker| self.owner(to, tick) == Some(walker))?;
-        let place = |tick: Tick| self.paths[walker].get(tick as usize).map(|&node| self.problem.graph(walker).place(node));
+        let place =
+            |tick: Tick| self.paths[walker].get(tick as usize).map(|&node| self.problem.graph(walker).place(node));
         (!self.has_bodies || [place(tick - 1), place(tick)] == [Some(from), Some(to)]).then_some(walker)
     }
 

@@ -119,35 +119,38 @@ impl<'a> Sipp<'a> {
         let most = most.min(UNREACHABLE - 1);
 
         // Adds a label, unless it is too dear or dominated. A wait is not dominated by the label that it follows.
-        let mut offer = |labels: &mut Vec<Label>, open: &mut BinaryHeap<_>, mut label: Label, distance: Cost, is_wait: bool| {
-            let Label { cost, node, tick, until, .. } = label;
-            let estimate = cost + distance.max(Cost::from(first_end.saturating_sub(tick)) * *least);
-            if estimate > most {
-                return;
-            }
-            if is_wait || waiting[node as usize] == Waiting::Restless {
-                let known = timed.entry((node, problem.folded(tick, table.last_tick()))).or_insert(UNREACHABLE);
-                if std::mem::replace(known, cost.min(*known)) <= cost {
+        let mut offer =
+            |labels: &mut Vec<Label>, open: &mut BinaryHeap<_>, mut label: Label, distance: Cost, is_wait: bool| {
+                let Label { cost, node, tick, until, .. } = label;
+                let estimate = cost + distance.max(Cost::from(first_end.saturating_sub(tick)) * *least);
+                if estimate > most {
                     return;
                 }
-            } else {
-                label.sibling = last_labels[node as usize].checked_sub(*earlier).unwrap_or(NONE);
-                let mut index = label.sibling;
-                while let Some(other) = labels.get_mut(index as usize) {
-                    if other.until == until {
-                        if other.tick <= tick && other.cost + wait * Cost::from(tick - other.tick) <= cost {
-                            return;
-                        }
-                        other.is_dominated |= tick <= other.tick && cost + wait * Cost::from(other.tick - tick) <= other.cost;
+                if is_wait || waiting[node as usize] == Waiting::Restless {
+                    let known = timed.entry((node, problem.folded(tick, table.last_tick()))).or_insert(UNREACHABLE);
+                    if std::mem::replace(known, cost.min(*known)) <= cost {
+                        return;
                     }
-                    index = other.sibling;
+                } else {
+                    label.sibling = last_labels[node as usize].checked_sub(*earlier).unwrap_or(NONE);
+                    let mut index = label.sibling;
+                    while let Some(other) = labels.get_mut(index as usize) {
+                        if other.until == until {
+                            if other.tick <= tick && other.cost + wait * Cost::from(tick - other.tick) <= cost {
+                                return;
+                            }
+                            other.is_dominated |=
+                                tick <= other.tick && cost + wait * Cost::from(other.tick - tick) <= other.cost;
+                        }
+                        index = other.sibling;
+                    }
+                    last_labels[node as usize] = *earlier + labels.len() as u32;
                 }
-                last_labels[node as usize] = *earlier + labels.len() as u32;
-            }
-            let tie = (distance / graph.forward.least.max(1)).min(0xFFFF) << 16 | u64::from(node.wrapping_mul(salt) >> 16);
-            open.push(Reverse((estimate, tie << 32 | labels.len() as u64)));
-            labels.push(label);
-        };
+                let tie = (distance / graph.forward.least.max(1)).min(0xFFFF) << 16
+                    | u64::from(node.wrapping_mul(salt) >> 16);
+                open.push(Reverse((estimate, tie << 32 | labels.len() as u64)));
+                labels.push(label);
+            };
 
         table.next_free(graph.body(start), 0).filter(|&tick| tick == 0)?;
         let until = table.free_until(graph.body(start), 0);
@@ -174,11 +177,18 @@ impl<'a> Sipp<'a> {
                         break;
                     }
                     from = arrival + 1;
-                    if arrival > until && table.trader(way, arrival).is_some() || table.crosser(way, arrival).is_some() {
+                    if arrival > until && table.trader(way, arrival).is_some() || table.crosser(way, arrival).is_some()
+                    {
                         continue;
                     }
                     let until = table.free_until(body, arrival);
-                    offer(labels, open, Label { cost, node: edge.to, tick: arrival, until, parent, ..first }, distance, edge.to == node);
+                    offer(
+                        labels,
+                        open,
+                        Label { cost, node: edge.to, tick: arrival, until, parent, ..first },
+                        distance,
+                        edge.to == node,
+                    );
                     if until >= latest {
                         break;
                     }

@@ -41,7 +41,11 @@ impl Corridors {
             if spot.first + spot.count == node && spot.count < MOST_NODES {
                 spot.count += 1;
                 for next in graph.successors(node).iter().map(|&to| graph.place(to)).filter(|&next| next != place) {
-                    spot.ways.iter_mut().find(|way| [next, NOWHERE].contains(way)).into_iter().for_each(|way| *way = next);
+                    spot.ways
+                        .iter_mut()
+                        .find(|way| [next, NOWHERE].contains(way))
+                        .into_iter()
+                        .for_each(|way| *way = next);
                 }
             }
         }
@@ -54,7 +58,9 @@ impl Pibt {
     #[inline(always)]
     pub(super) fn distance(&self, wishes: &impl Wishes, walker: usize, place: Place) -> Cost {
         let Spot { first, count, .. } = self.corridors[wishes.kind(walker)].0[place as usize];
-        wishes.distances(walker).map_or(1, |table| (first..first + count).fold(UNREACHABLE, |it, node| it.min(table.at(node))))
+        wishes
+            .distances(walker)
+            .map_or(1, |table| (first..first + count).fold(UNREACHABLE, |it, node| it.min(table.at(node))))
     }
 
     /// The walker to pull, if this one should back away rather than go to its best node.
@@ -74,7 +80,10 @@ impl Pibt {
         let follows = |&other: &usize| self.must_swap(wishes, [other, walker], at, ahead);
         let ways = self.corridors[wishes.kind(walker)].0[at as usize].ways;
         let behind = || ways.into_iter().filter(|&way| way != ahead).filter_map(occupant).find(follows);
-        occupant(ahead).filter(is_in_the_way).or_else(behind).filter(|_| self.reaches_junction(wishes, walker, ahead, at))
+        occupant(ahead)
+            .filter(is_in_the_way)
+            .or_else(behind)
+            .filter(|_| self.reaches_junction(wishes, walker, ahead, at))
     }
 
     /// The way on from `at` for one that came from `behind`. A niche in which a walker is at its goal is no way.
@@ -83,10 +92,14 @@ impl Pibt {
         let spots = &self.corridors[wishes.kind(walker)].0;
         let is_filled_niche = |place: Place| {
             let other = usize::from(self.occupants[place as usize][0]);
-            spots[place as usize].ways[1] == NOWHERE && other < self.strides.len() && self.distance(wishes, other, place) == 0
+            spots[place as usize].ways[1] == NOWHERE
+                && other < self.strides.len()
+                && self.distance(wishes, other, place) == 0
         };
-        let mut ways = spots[at as usize].ways.into_iter().filter(|&way| way != NOWHERE && way != behind && !is_filled_niche(way));
-        ways.next().map_or(Onward::DeadEnd, |way| if ways.next().is_some() { Onward::Junction } else { Onward::To(way) })
+        let mut ways =
+            spots[at as usize].ways.into_iter().filter(|&way| way != NOWHERE && way != behind && !is_filled_niche(way));
+        ways.next()
+            .map_or(Onward::DeadEnd, |way| if ways.next().is_some() { Onward::Junction } else { Onward::To(way) })
     }
 
     /// Whether pushing from `behind` ends with the two still in each other's way.

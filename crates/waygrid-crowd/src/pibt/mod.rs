@@ -104,7 +104,14 @@ impl Pibt {
 
     /// Appends each walker's next node to `to`. The first walkers in `order` go to the nodes in `fixed`. Unless that makes
     /// two collide, none do, and it gives true.
-    pub fn step(&mut self, wishes: &impl Wishes, from: &[Node], order: &[Number], fixed: &[Node], to: &mut Vec<Node>) -> bool {
+    pub fn step(
+        &mut self,
+        wishes: &impl Wishes,
+        from: &[Node],
+        order: &[Number],
+        fixed: &[Node],
+        to: &mut Vec<Node>,
+    ) -> bool {
         (self.has_clash, self.work) = (false, self.work + from.len() as u64);
         self.stuck.clear();
         self.strides.clear();
@@ -128,7 +135,11 @@ impl Pibt {
         }
         for (walker, stride) in self.strides.iter().enumerate() {
             let next = if stride.to == UNDECIDED { &[] } else { wishes.body(walker, stride.to) };
-            wishes.body(walker, stride.from).iter().chain(next).for_each(|&it| self.occupants[it as usize] = [NOBODY; 2]);
+            wishes
+                .body(walker, stride.from)
+                .iter()
+                .chain(next)
+                .for_each(|&it| self.occupants[it as usize] = [NOBODY; 2]);
         }
         to.extend(self.strides.iter().map(|stride| stride.to));
         !self.has_clash
@@ -190,7 +201,10 @@ impl Pibt {
                     || depth < LONGEST_PUSH && self.choose(wishes, other, Some(walker), depth + 1)
             }) && body.iter().all(|&place| usize::from(self.occupants[place as usize][1]) == walker);
             if is_placed {
-                partner.filter(|_| index == first).into_iter().for_each(|it| self.pull(wishes, it, self.strides[walker].at));
+                partner
+                    .filter(|_| index == first)
+                    .into_iter()
+                    .for_each(|it| self.pull(wishes, it, self.strides[walker].at));
                 break;
             }
             self.undo(wishes, kept);

@@ -33,7 +33,8 @@ pub(super) struct Explored {
 
 impl<'a> Cast<'a> {
     pub fn of(level: &'a Level, team: &'a Team) -> Self {
-        let (mut cast, mut numbers) = (Self { level, team, roles: Vec::new(), members: Vec::new() }, FxHashMap::default());
+        let (mut cast, mut numbers) =
+            (Self { level, team, roles: Vec::new(), members: Vec::new() }, FxHashMap::default());
         for (walker, piece) in team.walkers.iter().enumerate() {
             let role = *numbers.entry(RoleKey::of(piece)).or_insert_with(|| {
                 let profile = piece.profile.as_ref().and_then(|name| team.profiles.get(name));
@@ -105,7 +106,8 @@ impl<'a> Cast<'a> {
         let mut route = Route::new(self.team.walkers[walker].at[0], 0, path.len() / 2).on(self.level.hex());
         while let Some(&[from, to]) = path.get(tick..tick + 2) {
             let transition = states.transitions[problem.edge_between(walker, [from, to], tick as Tick)?.0];
-            let (step, ticks) = (role.model.topology.step(route.end(), transition.choice), 1 + states.moments[to as usize].stay);
+            let (step, ticks) =
+                (role.model.topology.step(route.end(), transition.choice), 1 + states.moments[to as usize].stay);
             tick += ticks as usize;
             match transition.choice {
                 WAIT => route.push_straight(step, 1, transition.price),

@@ -66,14 +66,18 @@ impl Chart {
         for (number, role) in roles.into_iter().enumerate() {
             let (model, mut memory, harmless) = (&*role.model, StepperMemory::default(), Schedule::default());
             // An edit may bring a door for any key.
-            let keys = Vec::from_iter((0..model.rules.keys.len() as u32).map(|key| model.rules.keys.name(key).to_owned()));
+            let keys =
+                Vec::from_iter((0..model.rules.keys.len() as u32).map(|key| model.rules.keys.name(key).to_owned()));
             let mut stepper = Stepper::new(model, &harmless, &Task { keys: &keys, ..role.task() }, &mut memory);
             let open = (0..model.grid().area() as u32).filter(|&place| role.has_room(place));
-            let mut seeds = Vec::from_iter(open.filter_map(|place| stepper.start(model.grid().cell(place as usize), 0)).map(Moment::resting));
+            let mut seeds = Vec::from_iter(
+                open.filter_map(|place| stepper.start(model.grid().cell(place as usize), 0)).map(Moment::resting),
+            );
             let (fresh, own) = (seeds.len(), || walkers.iter().enumerate().filter(|(_, it)| it.role == number));
             for (_, Carried { moment, walker, .. }) in own() {
                 let mut stepper = Stepper::resume(model, &harmless, &Task { walker, ..role.task() }, &mut memory);
-                let (State { cell, heading, run, .. }, inventory) = (moment.state, stepper.placed(model.grid().cell(moment.place as usize)));
+                let (State { cell, heading, run, .. }, inventory) =
+                    (moment.state, stepper.placed(model.grid().cell(moment.place as usize)));
                 seeds.push(Moment { state: stepper.state(cell, inventory, heading, run), ..*moment });
             }
             let mut stepper = Stepper::resume(model, model.schedule()?, &role.task(), &mut memory);

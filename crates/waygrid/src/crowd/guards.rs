@@ -42,8 +42,10 @@ impl Guards {
 
 impl Dangers for Guards {
     fn allows(&self, guard: Guard, tick: Tick) -> bool {
-        let (Entry { deadline, schedule, exposures }, tick) = (&self.entries[guard as usize - 1], self.first_tick + u64::from(tick));
+        let (Entry { deadline, schedule, exposures }, tick) =
+            (&self.entries[guard as usize - 1], self.first_tick + u64::from(tick));
         let exposures = &self.exposures[exposures.start as usize..exposures.end as usize];
-        tick < *deadline && exposures.iter().all(|it| self.schedules[*schedule as usize].blocked_until(it, tick) == tick)
+        tick < *deadline
+            && exposures.iter().all(|it| self.schedules[*schedule as usize].blocked_until(it, tick) == tick)
     }
 }

@@ -47,7 +47,8 @@ impl Level {
         let limit = States::limit(self);
         let mut most = FIRST_STATES.saturating_mul(self.grid().area().max(1 << 10)).min(limit);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let effort = &effort.clone().with_threads(if effort.threads == 0 { cores() } else { effort.threads }.min(MOST_THREADS));
+        let effort =
+            &effort.clone().with_threads(if effort.threads == 0 { cores() } else { effort.threads }.min(MOST_THREADS));
         loop {
             match attempt(&cast, effort, most, most == limit)? {
                 Some(plan) => return Ok(plan),
@@ -135,7 +136,8 @@ impl Escape {
         let frontiers = problem.graphs.iter().zip(states).map(|(graph, it)| Distances::to(graph, it.frontier.clone()));
         let (frontiers, mut sum, mut least_extra) = (Vec::from_iter(frontiers), 0, UNREACHABLE);
         for (index, walker) in problem.walkers.iter().enumerate() {
-            let [inside, outside] = [&problem.goal(index).distances, &frontiers[walker.graph]].map(|it| it.at(walker.start));
+            let [inside, outside] =
+                [&problem.goal(index).distances, &frontiers[walker.graph]].map(|it| it.at(walker.start));
             sum = (sum + inside.min(outside)).min(UNREACHABLE);
             least_extra = least_extra.min(if outside < UNREACHABLE { outside.saturating_sub(inside) } else { outside });
         }

@@ -7,7 +7,7 @@ use waygrid_crowd::{Lattice, Node, Tick};
 use super::states::States;
 use crate::error::{Error, Result};
 use crate::game::Profiles;
-use crate::level::{Cell, Level, Piece, Step, Steps, Team, Tile, Directions, Walker};
+use crate::level::{Cell, Directions, Level, Piece, Step, Steps, Team, Tile, Walker};
 use crate::model::{Choice, Finish, Heading, Model, Stepper, WAIT};
 use crate::query::Task;
 

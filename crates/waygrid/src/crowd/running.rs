@@ -131,15 +131,19 @@ impl Crowd {
             let mut alone = walker.clone();
             (alone.name, alone.profile) = (None, None);
             let draft = level.with_walkers(Some(Team::at_once([alone]))).into_draft();
-            Level::from_draft(draft, level.limits()).map_err(|it| it.reworded(|it| it.trim_start_matches("walker 0: ").into()))?;
+            Level::from_draft(draft, level.limits())
+                .map_err(|it| it.reworded(|it| it.trim_start_matches("walker 0: ").into()))?;
         }
         self.redraw(known.is_none().then_some(&walker))?;
-        let (role, cell, grid) = (known.unwrap_or(self.kinds.len() - 1), walker.at[0], self.profiles.base().level().grid());
+        let (role, cell, grid) =
+            (known.unwrap_or(self.kinds.len() - 1), walker.at[0], self.profiles.base().level().grid());
         let (sheets, place) = (&self.chart.sheets, grid.index(cell) as u32);
-        let refusal = || Error::invalid(format!("a walker cannot start on {}: it would be on a wall, or die", grid.show(cell)));
+        let refusal =
+            || Error::invalid(format!("a walker cannot start on {}: it would be on a wall, or die", grid.show(cell)));
         let node = *sheets[role].starts.get(&place).ok_or_else(refusal)?;
         let covered = self.covered.get_or_insert_with(|| {
-            let body = |it: &Member| sheets[it.role].role.body(grid.index(it.cell) as u32).zip(std::iter::repeat(it.number));
+            let body =
+                |it: &Member| sheets[it.role].role.body(grid.index(it.cell) as u32).zip(std::iter::repeat(it.number));
             self.members.iter().flat_map(body).collect()
         });
         if let Some((&taken, other)) = sheets[role].role.body(place).find_map(|it| covered.get_key_value(&it)) {
@@ -203,8 +207,11 @@ impl Crowd {
         self.set_courses()?;
         let Chart { sheets, guards, traffic, .. } = &mut self.chart;
         guards.first_tick = self.tick;
-        let movers = self.members.iter().map(|it| {
-            Mover { graph: it.role, node: it.node, table: it.course.as_ref().map(|course| &course.table), age: it.age }
+        let movers = self.members.iter().map(|it| Mover {
+            graph: it.role,
+            node: it.node,
+            table: it.course.as_ref().map(|course| &course.table),
+            age: it.age,
         });
         let next = traffic.step(movers, guards);
         (self.tick, self.covered) = (self.tick + 1, None);

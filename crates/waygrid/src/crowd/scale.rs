@@ -16,11 +16,15 @@ impl Scale {
     /// One with which the longest paths of so many walkers do not overflow.
     pub fn of(prices: impl Iterator<Item = f64>, walkers: usize) -> Self {
         let mut last = 0.0;
-        let prices = Vec::from_iter(prices.filter(|&price| price > 0.0 && std::mem::replace(&mut last, price) != price));
+        let prices =
+            Vec::from_iter(prices.filter(|&price| price > 0.0 && std::mem::replace(&mut last, price) != price));
         let (least, most) = prices.iter().fold((f64::MAX, 0f64), |(least, most), &it| (least.min(it), most.max(it)));
         let room = 2f64.powi(61) / f64::from(Problem::HORIZON) / walkers as f64 / most;
         let is_whole = |&factor: &f64| {
-            factor <= room && prices.iter().all(|price| (price * factor - (price * factor).round()).abs() <= 1e-14 * price * factor)
+            factor <= room
+                && prices
+                    .iter()
+                    .all(|price| (price * factor - (price * factor).round()).abs() <= 1e-14 * price * factor)
         };
         if let Some(factor) = [1.0, 2.0, 4.0, 10.0, 20.0, 100.0, 1000.0].into_iter().find(is_whole) {
             return Self { factor, is_whole: true, is_exact: true };

@@ -84,15 +84,24 @@ impl States {
     /// The error for an answer that needs more than these, which are as many as are allowed.
     pub fn excess(&self, level: &Level) -> Error {
         let endless = level.variables().find(|(_, variable)| variable.min.is_none() || variable.max.is_none());
-        let error = Error::limit(Limit::States, format!("a walker's states are past the limit of {}", level.limits().states));
-        let advised = |error: Error, (name, _)| error.with_help(format!("give the variable `{name}` a `min` and a `max`"));
+        let error =
+            Error::limit(Limit::States, format!("a walker's states are past the limit of {}", level.limits().states));
+        let advised =
+            |error: Error, (name, _)| error.with_help(format!("give the variable `{name}` a `min` and a `max`"));
         self.fault.clone().unwrap_or_else(|| endless.into_iter().fold(error, advised))
     }
 
     /// Breadth-first from some moments, whose nodes it also gives. Only the first `most` are expanded.
-    pub fn explore(role: &Role, stepper: &mut Stepper, seeds: &[Moment], guards: &mut Guards, most: usize) -> (Self, Vec<Node>) {
+    pub fn explore(
+        role: &Role,
+        stepper: &mut Stepper,
+        seeds: &[Moment],
+        guards: &mut Guards,
+        most: usize,
+    ) -> (Self, Vec<Node>) {
         let (grid, mut states) = (role.model.grid(), Self::default());
-        let mut numbering = Numbering { moments: Vec::new(), firsts: vec![NONE; grid.area()], others: FxHashMap::default() };
+        let mut numbering =
+            Numbering { moments: Vec::new(), firsts: vec![NONE; grid.area()], others: FxHashMap::default() };
         let seeds = Vec::from_iter(seeds.iter().map(|&seed| numbering.of(seed)));
         guards.begin(stepper.schedule);
         while let Some(&Moment { place, stay, state }) = numbering.moments.get(states.first_transitions.len()) {
@@ -102,14 +111,22 @@ impl States {
             if node >= most {
                 states.frontier.push(node as Node);
             } else if stay > 0 {
-                states.transitions.push(Transition { price: 0.0, choice: WAIT, to: numbering.of(after(place, stay - 1)), guard: 0 });
+                states.transitions.push(Transition {
+                    price: 0.0,
+                    choice: WAIT,
+                    to: numbering.of(after(place, stay - 1)),
+                    guard: 0,
+                });
             } else {
                 let at = grid.cell(place as usize);
                 for choice in stepper.choices(state).filter(|&choice| role.may_take(choice)).chain([WAIT]) {
-                    let Some(action) = stepper.attempt(at, state, choice).filter(|it| it.deadline > 0) else { continue };
+                    let Some(action) = stepper.attempt(at, state, choice).filter(|it| it.deadline > 0) else {
+                        continue;
+                    };
                     let stay = action.ticks - 1;
                     let place = if stay == 0 { action.to.cell } else { grid.index(role.entered(at, choice)) as u32 };
-                    let (to, guard) = (Moment { place, stay, state: action.to }, guards.add(action.deadline, stepper.exposures()));
+                    let (to, guard) =
+                        (Moment { place, stay, state: action.to }, guards.add(action.deadline, stepper.exposures()));
                     states.transitions.push(Transition { price: action.price, choice, to: numbering.of(to), guard });
                 }
                 if let Some(fault) = stepper.inventories.fault.take() {
@@ -125,22 +142,26 @@ impl States {
 
     /// Numbers the nodes in order of place, so that neighbours lie close in every table.
     fn sorted(self, seeds: Vec<Node>) -> (Self, Vec<Node>) {
-        let mut order = Vec::from_iter(self.moments.iter().zip(0..).map(|(it, node): (_, u64)| u64::from(it.place) << 32 | node));
+        let mut order =
+            Vec::from_iter(self.moments.iter().zip(0..).map(|(it, node): (_, u64)| u64::from(it.place) << 32 | node));
         order.sort_unstable();
         let mut renamed = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&old, new)| renamed[old as Node as usize] = new);
         let (mut transitions, mut first_transitions) = (Vec::with_capacity(self.transitions.len()), vec![0]);
         for &old in &order {
-            transitions.extend(self.leaving(old as Node).iter().map(|it| Transition { to: renamed[it.to as usize], ..*it }));
+            transitions
+                .extend(self.leaving(old as Node).iter().map(|it| Transition { to: renamed[it.to as usize], ..*it }));
             first_transitions.push(transitions.len() as u32);
         }
         let moments = order.iter().map(|&old| self.moments[old as Node as usize]).collect();
-        let [frontier, seeds] = [self.frontier, seeds].map(|nodes| nodes.iter().map(|&it| renamed[it as usize]).collect());
+        let [frontier, seeds] =
+            [self.frontier, seeds].map(|nodes| nodes.iter().map(|&it| renamed[it as usize]).collect());
         (Self { moments, transitions, first_transitions, frontier, fault: self.fault }, seeds)
     }
 
     fn leaving(&self, node: Node) -> &[Transition] {
-        &self.transitions[self.first_transitions[node as usize] as usize..self.first_transitions[node as usize + 1] as usize]
+        &self.transitions
+            [self.first_transitions[node as usize] as usize..self.first_transitions[node as usize + 1] as usize]
     }
 
     /// The nodes on a place.
@@ -158,7 +179,9 @@ impl States {
         let mut graph = GraphBuilder::new(role.body_size());
         for (node, moment) in (0..).zip(&self.moments) {
             graph.node(role.body(moment.place));
-            self.leaving(node).iter().for_each(|it| graph.edge(Edge { to: it.to, price: units(it.price), guard: it.guard }));
+            self.leaving(node)
+                .iter()
+                .for_each(|it| graph.edge(Edge { to: it.to, price: units(it.price), guard: it.guard }));
         }
         graph.finish()
     }

@@ -87,7 +87,8 @@ impl Inventories {
         }
         for (number, ability) in (0..).zip(&rules.abilities) {
             let (name, slot) = (rules.ability_names.name(number), self.ability_slot(number));
-            self.draft[slot] = charges.get(name).zip(ability.charges).map_or(0, |(&left, full)| full.saturating_sub(left));
+            self.draft[slot] =
+                charges.get(name).zip(ability.charges).map_or(0, |(&left, full)| full.saturating_sub(left));
             self.draft[slot + 1] = cooldowns.get(name).copied().unwrap_or(0);
         }
         self.intern()
@@ -100,8 +101,15 @@ impl Inventories {
         let abilities = (0..rules.abilities.len() as u32).map(|it| (rules.ability_names.name(it).to_owned(), it));
         Walker {
             keys: keys.map(|key| rules.keys.name(key).to_owned()).collect(),
-            color: self.color(inventory).checked_sub(1).filter(|&it| (it as usize) < rules.colors.len()).map(|it| rules.colors.name(it).to_owned()),
-            charges: abilities.clone().filter_map(|(name, it)| Some((name, self.charges_left(rules, inventory, it)?))).collect(),
+            color: self
+                .color(inventory)
+                .checked_sub(1)
+                .filter(|&it| (it as usize) < rules.colors.len())
+                .map(|it| rules.colors.name(it).to_owned()),
+            charges: abilities
+                .clone()
+                .filter_map(|(name, it)| Some((name, self.charges_left(rules, inventory, it)?)))
+                .collect(),
             cooldowns: abilities.map(|(name, it)| (name, words[self.ability_slot(it) + 1])).collect(),
             vars: model.level.variables().map(|(name, _)| name.to_owned()).zip(self.variables(inventory)).collect(),
             ..Walker::default()

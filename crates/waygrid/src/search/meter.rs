@@ -1,6 +1,6 @@
 //! Counts a search's work, and stops it when the query says so.
 
-use crate::error::{Diagnostic, Error, ErrorKind, Limit, Result};
+use crate::error::{Error, Limit, Result};
 use crate::query::{Cancel, Query};
 
 /// A search looks whether it has been cancelled after this many states.
