@@ -35,7 +35,7 @@ const MODULES = {
   lite: {
     profile: "wasm-lite",
     flags: ["--no-default-features", rustFlag(LITE_INLINING), rustFlag("--cfg=waygrid_lite")],
-    unused: ["full.js", "json.js", "level.js", "routes.js", "ways.js"],
+    unused: ["crowd.js", "full.js", "json.js", "level.js", "routes.js", "ways.js"],
   },
 };
 

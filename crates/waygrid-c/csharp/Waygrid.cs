@@ -70,6 +70,34 @@ namespace Waygrid
         public uint Length;
     }
 
+    /// <summary>A cheapest plan, any other plan, or the proof that there is none.</summary>
+    public enum PlanStatus { Solved, Bounded, Unreachable }
+
+    [StructLayout(LayoutKind.Sequential)]
+    struct PlanSummary
+    {
+        public double Cost, Bound;
+        public ulong Makespan;
+        public uint Routes;
+        public PlanStatus Status;
+    }
+
+    /// <summary>What one walker of a running crowd does in one tick.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct CrowdMove
+    {
+        public uint Walker;
+        public Step Step;
+        public Cell From, To;
+        // Bytes, so that an array of moves is passed with no copy.
+        readonly byte arrives, isStuck;
+
+        /// <summary>Whether it has met its goal now, for the first time since that was set.</summary>
+        public bool Arrives => arrives != 0;
+        /// <summary>Whether it stays put though the rules do not let it.</summary>
+        public bool IsStuck => isStuck != 0;
+    }
+
     /// <summary>Owns one handle of the library.</summary>
     public abstract class WaygridHandle : SafeHandle
     {
@@ -157,6 +185,10 @@ namespace Waygrid
         public Query Slack(double slack) => After(Native.waygrid_query_set_slack(this, slack));
         /// <summary>Gives up with <see cref="Status.Limit"/> after expanding so many states.</summary>
         public Query Budget(ulong states) => After(Native.waygrid_query_set_budget(this, states));
+        /// <summary>The time after which a plan is improved no more. With 0, the first plan is the answer.</summary>
+        public Query Seconds(double seconds) => After(Native.waygrid_query_set_seconds(this, seconds));
+        /// <summary>How many threads work on a plan; with 0, one for each core.</summary>
+        public Query Threads(uint threads) => After(Native.waygrid_query_set_threads(this, threads));
         /// <summary>Adds cells that are walls for this query, except where the walker starts.</summary>
         public Query Avoid(params Cell[] cells) =>
             After(Native.waygrid_query_avoid(this, cells.Checked(), cells.Count()));
@@ -228,7 +260,7 @@ namespace Waygrid
         /// <summary>The map's width, height and number of floors.</summary>
         public Cell Size { get { Native.waygrid_solver_size(this, out var size).Check(); return size; } }
 
-        /// <summary>The number of walkers, which is 1 unless the level has a team.</summary>
+        /// <summary>The number of walkers, which is 1 unless the level has a team or a crowd.</summary>
         public uint WalkerCount { get { Native.waygrid_solver_walker_count(this, out var it).Check(); return it; } }
 
         /// <summary>The warnings and notes from reading the level, a line for each.</summary>
@@ -270,6 +302,20 @@ namespace Waygrid
         public Route Solve(Cell from, Cell to)
         {
             using (var query = new Query()) return Solve(query.From(from).To(to));
+        }
+
+        /// <summary>Routes that never collide, for the level's crowd.</summary>
+        public Plan Plan(Query query = null) => new Plan(
+            Native.waygrid_solver_plan(this, query ?? Query.Default, null, null, UIntPtr.Zero, out var made), made);
+
+        /// <summary>The same for a walker on each start, with the goal of the same index.</summary>
+        public Plan Plan(Cell[] starts, Cell[] goals, Query query = null)
+        {
+            if (starts.Count() != goals.Count() || starts.Length == 0)
+                throw new ArgumentException($"there are {starts.Length} starts and {goals.Length} goals");
+            var status = Native.waygrid_solver_plan(
+                this, query ?? Query.Default, starts.Checked(), goals.Checked(), starts.Count(), out var made);
+            return new Plan(status, made);
         }
 
         /// <summary>Sets up a search that runs in slices.</summary>
@@ -366,6 +412,90 @@ namespace Waygrid
             Native.waygrid_route_actions(this, items, (UIntPtr)Marshal.SizeOf<RouteAction>(), capacity, out needed));
 
         protected override bool ReleaseHandle() { Native.waygrid_route_free(handle); return true; }
+    }
+
+    /// <summary>A route for each walker of a crowd, or the proof that there can be none.</summary>
+    public sealed class Plan : WaygridHandle
+    {
+        readonly PlanSummary summary;
+
+        internal Plan(Status status, IntPtr pointer) : base(pointer)
+        {
+            status.Check();
+            Native.waygrid_plan_summary(this, out summary).Check();
+        }
+
+        public PlanStatus Status => summary.Status;
+        /// <summary>The sum of the routes' costs; infinity if there is no plan.</summary>
+        public double Cost => summary.Cost;
+        /// <summary>No plan costs less.</summary>
+        public double Bound => summary.Bound;
+        /// <summary>The tick at which the last route ends.</summary>
+        public ulong Makespan => summary.Makespan;
+        /// <summary>One for each walker, or 0 if there is no plan.</summary>
+        public uint RouteCount => summary.Routes;
+
+        /// <summary>A copy of one walker's route; null if there is no plan.</summary>
+        public Route Route(uint walker) => Waygrid.Route.Of(Native.waygrid_plan_route(this, walker, out var made), made);
+
+        /// <summary>If there is no plan, the walkers that have none even with all others gone.</summary>
+        public uint[] Blocked() => Native.Collect((uint[] walkers, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_plan_blocked(this, walkers, capacity, out needed));
+
+        protected override bool ReleaseHandle() { Native.waygrid_plan_free(handle); return true; }
+    }
+
+    /// <summary>Walkers that are moved one tick at a time and never collide. It lives in its solver, and follows that
+    /// one's edits. No other thread may use the solver during a call.</summary>
+    public sealed class Crowd
+    {
+        CrowdMove[] moves = new CrowdMove[0];
+
+        /// <summary>If the solver's level has a crowd, its walkers are the first. From now on the level has no walkers
+        /// or start of its own.</summary>
+        public Crowd(Solver solver)
+        {
+            Native.waygrid_crowd_begin(solver).Check();
+            Solver = solver;
+        }
+
+        public Solver Solver { get; }
+
+        /// <summary>The ticks that have passed.</summary>
+        public ulong Tick { get { Native.waygrid_crowd_tick(Solver, out var tick).Check(); return tick; } }
+
+        /// <summary>Adds a walker, and returns its number. With no goal it is idle.</summary>
+        /// <param name="options">A JSON object with any of "goal", "profile", "steps" and "name".</param>
+        public uint Add(Cell at, string options = null) => Add(new[] { at }, options);
+
+        /// <summary>The same for a body of several cells, of which the first is its own.</summary>
+        public uint Add(Cell[] body, string options = null)
+        {
+            Native.waygrid_crowd_add(Solver, body.Checked(), body.Count(), Native.Text(options), out var walker).Check();
+            return walker;
+        }
+
+        public void Remove(uint walker) => Native.waygrid_crowd_remove(Solver, walker).Check();
+
+        /// <summary>Sends a walker to the nearest of some cells. With none it is idle.</summary>
+        public void SetGoal(uint walker, params Cell[] cells) =>
+            Native.waygrid_crowd_set_goal(Solver, walker, cells.Checked(), cells.Count()).Check();
+
+        /// <summary>Moves every walker for one tick. The moves are in order of number, and the next call writes over
+        /// them. No two walkers collide, but their routes need not be the cheapest.</summary>
+        public ArraySegment<CrowdMove> Step()
+        {
+            Status status;
+            UIntPtr needed;
+            while ((status = Native.waygrid_crowd_step(Solver, moves, moves.Count(), out needed)) == Status.ShortBuffer)
+                moves = new CrowdMove[2 * (ulong)needed];
+            status.Check();
+            return new ArraySegment<CrowdMove>(moves, 0, (int)needed);
+        }
+
+        /// <summary>Each walker as a wait on its cell. Arrives says whether it has met its goal since that was set.</summary>
+        public CrowdMove[] Walkers() => Native.Collect((CrowdMove[] walkers, UIntPtr capacity, out UIntPtr needed) =>
+            Native.waygrid_crowd_walkers(Solver, walkers, capacity, out needed));
     }
 
     /// <summary>A search that can pause. It starts again after an edit of its solver.</summary>
@@ -701,5 +831,36 @@ namespace Waygrid
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_route_cells_by_tick(
             Route route, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_seconds(Query query, double seconds);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_query_set_threads(Query query, uint threads);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_solver_plan(
+            Solver solver, Query query, Cell[] starts, Cell[] goals, UIntPtr count, out IntPtr plan);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern void waygrid_plan_free(IntPtr plan);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_plan_summary(Plan plan, out PlanSummary summary);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_plan_route(Plan plan, uint walker, out IntPtr route);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_plan_blocked(Plan plan, [Out] uint[] walkers, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_crowd_begin(Solver solver);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_crowd_add(Solver solver, Cell[] cells, UIntPtr count, byte[] options, out uint walker);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_crowd_remove(Solver solver, uint walker);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_crowd_set_goal(Solver solver, uint walker, Cell[] cells, UIntPtr count);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_crowd_step(
+            Solver solver, [Out] CrowdMove[] moves, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_crowd_walkers(
+            Solver solver, [Out] CrowdMove[] walkers, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_crowd_tick(Solver solver, out ulong tick);
     }
 }

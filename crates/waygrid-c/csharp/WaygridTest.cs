@@ -244,6 +244,40 @@ static class WaygridTest
         }
     }
 
+    static void APlanForACrowd()
+    {
+        Cell[] starts = { new Cell(0, 0), new Cell(4, 0) }, goals = { starts[1], starts[0] };
+        using (var solver = Solver.Read("map = '''\n.....\n###.#\n'''"))
+        using (var query = new Query().Seconds(600).Threads(2))
+        {
+            using (var plan = solver.Plan(starts, goals, query))
+            using (var route = plan.Route(1))
+            {
+                Equal((plan.Status, plan.Cost, plan.Bound), (PlanStatus.Solved, 11.0, 11.0));
+                Equal((plan.RouteCount, plan.Makespan, route.Cost), (2u, 7ul, 7.0));
+            }
+            solver.SetCharacter('#', new Cell(3, 1));
+            using (var plan = solver.Plan(starts, goals))
+                Equal((plan.Status, plan.Route(0), string.Join(" ", plan.Blocked())), (PlanStatus.Unreachable, null, "0 1"));
+            Equal(Throws<WaygridException>(() => solver.Plan()).Status, Status.Invalid);
+        }
+    }
+
+    static void ARunningCrowd()
+    {
+        using (var solver = Solver.FromWalls(new bool[3 * 2], 3, 2))
+        {
+            var crowd = new Crowd(solver);
+            uint gone = crowd.Add(new Cell(0, 1)), east = crowd.Add(new Cell(0, 0), "{\"goal\": [1, 0]}");
+            var west = crowd.Add(new Cell(2, 1));
+            crowd.Remove(gone);
+            crowd.SetGoal(west, new Cell(0, 1));
+            var moves = crowd.Step().Select(move => $"{move.Walker} {move.From} {move.To} {move.Arrives} {move.IsStuck}");
+            Equal(string.Join("; ", moves), $"{east} [0, 0] [1, 0] True False; {west} [2, 1] [1, 1] False False");
+            Equal((crowd.Tick, crowd.Walkers()[1].To), (1ul, new Cell(1, 1)));
+        }
+    }
+
     static void Errors()
     {
         Equal(Throws<WaygridException>(() => Solver.Open("examples/no-such-level.toml")).Status, Status.Io);
@@ -276,6 +310,8 @@ static class WaygridTest
         OverlaysThatChange();
         TowersSightAndDangers();
         LimitsAndCancelling();
+        APlanForACrowd();
+        ARunningCrowd();
         Errors();
         // Finalizers free what was not disposed.
         GC.Collect();

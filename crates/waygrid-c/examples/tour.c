@@ -433,6 +433,65 @@ static void lines_of_json(void) {
     waygrid_solver_free(solver);
 }
 
+static void a_plan_for_a_crowd(void) {
+    WaygridSolver *solver = solver_of("map = \".....\\n###.#\"");
+    WaygridQuery *query = waygrid_query_new();
+    OK(waygrid_query_set_seconds(query, 600));
+    OK(waygrid_query_set_threads(query, 2));
+    CHECK(waygrid_query_set_seconds(query, -1) == WAYGRID_STATUS_INVALID);
+    const WaygridCell starts[] = {at(0, 0), at(4, 0)}, goals[] = {at(4, 0), at(0, 0)}, siding = at(3, 1);
+    WaygridPlan *plan;
+    WaygridPlanSummary summary;
+    WaygridRoute *route;
+    OK(waygrid_solver_plan(solver, query, starts, goals, 2, &plan));
+    OK(waygrid_plan_summary(plan, &summary));
+    CHECK(summary.status == WAYGRID_PLAN_STATUS_SOLVED && summary.cost == 11 && summary.bound == 11);
+    CHECK(summary.routes == 2 && summary.makespan == 7);
+    CHECK(waygrid_plan_route(plan, 2, &route) == WAYGRID_STATUS_INVALID);
+    OK(waygrid_plan_route(plan, 1, &route));
+    waygrid_plan_free(plan);
+    CHECK(take_cost(route) == 7);
+
+    OK(waygrid_solver_set_character(solver, &siding, 1, '#'));
+    OK(waygrid_solver_plan(solver, NULL, starts, goals, 2, &plan));
+    uint32_t blocked[2];
+    size_t count;
+    OK(waygrid_plan_blocked(plan, blocked, 2, &count));
+    CHECK(count == 2 && blocked[1] == 1 && waygrid_plan_route(plan, 0, &route) == WAYGRID_STATUS_NO_ROUTE);
+    waygrid_plan_free(plan);
+    waygrid_query_free(query);
+    waygrid_solver_free(solver);
+}
+
+static void a_running_crowd(void) {
+    WaygridSolver *solver = solver_of("size = [3, 2]");
+    OK(waygrid_crowd_begin(solver));
+    const WaygridCell left = at(0, 0), middle = at(1, 0), right = at(2, 0);
+    uint32_t porter, idler;
+    OK(waygrid_crowd_add(solver, &left, 1, "{\"goal\": [2, 0]}", &porter));
+    OK(waygrid_crowd_add(solver, &middle, 1, NULL, &idler));
+    WaygridCrowdMove moves[2];
+    size_t count;
+    CHECK(waygrid_crowd_step(solver, moves, 1, &count) == WAYGRID_STATUS_SHORT_BUFFER && count == 2);
+    uint64_t tick, steps = 0;
+    do {
+        OK(waygrid_crowd_step(solver, moves, 2, &count));
+        CHECK(++steps < 20 && !same(moves[porter].to, moves[idler].to));
+    } while (!moves[porter].arrives);
+    OK(waygrid_crowd_tick(solver, &tick));
+    CHECK(tick == steps && same(moves[porter].to, right));
+
+    OK(waygrid_crowd_remove(solver, idler));
+    CHECK(waygrid_crowd_set_goal(solver, idler, &left, 1) == WAYGRID_STATUS_INVALID);
+    OK(waygrid_crowd_set_goal(solver, porter, &left, 1));
+    OK(waygrid_solver_set_character(solver, &middle, 1, '#'));
+    OK(waygrid_crowd_step(solver, moves, 2, &count));
+    CHECK(count == 1 && moves[0].step.dy == 1);
+    OK(waygrid_crowd_walkers(solver, moves, 2, &count));
+    CHECK(count == 1 && same(moves[0].to, at(2, 1)) && !moves[0].arrives);
+    waygrid_solver_free(solver);
+}
+
 static void errors(void) {
     const char *level = "map = 'S.G'\nmoves.stpes = 'eight'";
     WaygridSolver *solver;
@@ -457,6 +516,8 @@ int main(void) {
     goals_with_costs();
     limits_and_cancelling();
     lines_of_json();
+    a_plan_for_a_crowd();
+    a_running_crowd();
     errors();
     printf("waygrid %s: every answer in C is right\n", waygrid_version());
     return EXIT_SUCCESS;

@@ -5,9 +5,11 @@
 //! only arrays and text need `unsafe`. The exported names all begin with `waygrid_`, so that none clashes.
 
 mod cancel;
+mod crowd;
 mod field;
 mod game;
 mod json;
+mod plan;
 mod pointers;
 mod query;
 mod reader;

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::sync::LazyLock;
 
 use waygrid::{Cell, Solver, Unit};
-use waygrid_json::Request;
+use waygrid_json::{Given, Request, RequestOption};
 
 use crate::pointers::{self, required};
 use crate::route::WaygridRoute;
@@ -165,9 +165,36 @@ pub extern "C" fn waygrid_query_set_slack(query: Option<&mut WaygridQuery>, slac
 }
 
 /// Gives up with WAYGRID_STATUS_LIMIT after expanding so many states. It is UINT64_MAX at first, which means never.
+/// For a plan it is the work to spend on better ones, of which the default takes about a second.
 #[unsafe(no_mangle)]
 pub extern "C" fn waygrid_query_set_budget(query: Option<&mut WaygridQuery>, states: u64) -> WaygridStatus {
     set(query, |handle| handle.request.query.budget = Some(states).filter(|&states| states < u64::MAX))
+}
+
+/// Sets the time after which a plan is improved no more. With 0, the first plan is the answer. It is INFINITY at first,
+/// which leaves it to the budget. Any other call refuses a query that has a time.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_query_set_seconds(query: Option<&mut WaygridQuery>, seconds: f64) -> WaygridStatus {
+    match seconds {
+        f64::INFINITY => set(query, |handle| handle.request.seconds = None),
+        _ => change(query, |handle| set_number(handle, "seconds", seconds)),
+    }
+}
+
+/// Sets how many threads work on a plan; with 0, one for each core. It is 1 at first. Any other call refuses a query that
+/// has another number.
+#[unsafe(no_mangle)]
+pub extern "C" fn waygrid_query_set_threads(query: Option<&mut WaygridQuery>, threads: u32) -> WaygridStatus {
+    match threads {
+        1 => set(query, |handle| handle.request.threads = None),
+        _ => change(query, |handle| set_number(handle, "threads", threads.into())),
+    }
+}
+
+fn set_number(handle: &mut WaygridQuery, name: &str, number: f64) -> Result<()> {
+    let option = required(RequestOption::named(name), name)?;
+    let mistake = || Failure::invalid(format!("`{name}` must be {}, not {number}", option.expected));
+    option.set(&mut handle.request, Given::Number(number)).then_some(()).ok_or_else(mistake)
 }
 
 /// Adds `count` cells that are walls for this query, except where the walker starts.

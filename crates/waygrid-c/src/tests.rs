@@ -4,8 +4,10 @@ use std::ffi::{CStr, CString, c_char};
 use std::mem::{MaybeUninit, offset_of};
 use std::ptr::{null, null_mut};
 
+use crate::crowd::*;
 use crate::field::*;
 use crate::json::*;
+use crate::plan::*;
 use crate::query::*;
 use crate::reader::*;
 use crate::route::*;
@@ -102,7 +104,7 @@ fn each_thread_keeps_its_own_last_error_until_its_next_failure() {
 fn handles_can_be_shared_between_threads_as_the_header_says() {
     fn shared<T: Send + Sync>() {}
     fn sent<T: Send>() {}
-    shared::<(WaygridReader, WaygridSolver, WaygridQuery, WaygridRoute, WaygridField)>();
+    shared::<(WaygridReader, WaygridSolver, WaygridQuery, WaygridRoute, WaygridField, WaygridPlan)>();
     // No call takes a search as `const`.
     sent::<WaygridSearch>();
 }
@@ -115,6 +117,8 @@ fn structs_keep_the_layout_that_callers_were_compiled_with() {
         [offset_of!(Action, tick), offset_of!(Action, repeat), offset_of!(Action, step), offset_of!(Action, to)];
     assert_eq!(offsets, [8, 16, 24, 40]);
     assert_eq!([offset_of!(Action, walker), offset_of!(Action, length), size_of::<Action>()], [56, 60, 64]);
+    assert_eq!([offset_of!(WaygridCrowdMove, arrives), size_of::<WaygridCrowdMove>()], [44, 48]);
+    assert_eq!([offset_of!(WaygridPlanSummary, status), size_of::<WaygridPlanSummary>()], [28, 32]);
 }
 
 #[test]
@@ -289,7 +293,7 @@ fn every_case_of_the_shared_table_is_answered_by_line_and_by_query() {
                 let (status, route) = call(None, |out| waygrid_solver_solve(Some(&solver), Some(&query), out));
                 assert_eq!(route.map(|it| it.found.route.cost().as_f64()), case.1["cost"].as_f64(), "{}", case.0);
                 assert_eq!(status == Status::NoRoute, case.1["status"] == "unreachable", "{}", case.0);
-            } else {
+            } else if case.0.get("ask").is_none() {
                 assert!(!["solved", "nearest", "unreachable"].iter().any(|it| case.1["status"] == *it), "{}", case.0);
             }
         }

@@ -4,12 +4,14 @@ mod answers;
 mod batch;
 mod cells;
 mod costs;
+mod crowd;
 mod errors;
 mod interrupt;
 mod keywords;
 mod layer;
 mod level;
 mod overlay;
+mod plan;
 mod query;
 mod route;
 mod shared;
@@ -19,7 +21,8 @@ mod solver;
 mod _native {
     #[pymodule_export]
     use crate::{
-        answers::Search, answers::Ties, costs::Costs, level::Level, level::Reader, route::Route, solver::Solver,
+        answers::Search, answers::Ties, costs::Costs, crowd::Crowd, level::Level, level::Reader, route::Route,
+        solver::Solver,
     };
 
     #[pymodule_export]

@@ -43,7 +43,7 @@ pub struct Route {
     /// It is proved to cost at most 1 + this times the cheapest: 0 unless the query's `slack` was made use of.
     #[pyo3(get)]
     slack: f64,
-    /// `None` once it has been pickled.
+    /// `None` once it has been pickled, and in a plan.
     pub origin: Option<Origin>,
     axes: Axes,
 }
@@ -209,6 +209,10 @@ impl Route {
 }
 
 impl Route {
+    pub fn of_plan(route: waygrid::Route, axes: Axes) -> Self {
+        Self { route, kind: Kind::Solved, slack: 0.0, origin: None, axes }
+    }
+
     fn unless_edited<T: Send>(
         &self,
         py: Python<'_>,
@@ -242,5 +246,7 @@ impl Route {
 }
 
 fn edited() -> PyErr {
-    InputError::new_err("the level was edited after this route was found, or the route was pickled")
+    InputError::new_err(
+        "the level was edited after this route was found, or the route was pickled or is part of a plan",
+    )
 }

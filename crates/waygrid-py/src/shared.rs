@@ -3,8 +3,8 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use pyo3::prelude::*;
-use waygrid::{Profiles, Solver};
-use waygrid_json::solver_of;
+use waygrid::{Crowd, Profiles, Solver};
+use waygrid_json::{World, solver_of};
 
 use crate::cells::Axes;
 use crate::interrupt::detached;
@@ -19,14 +19,14 @@ pub struct Shared {
 }
 
 struct Edited {
-    profiles: Profiles,
+    profiles: World,
     /// Tells a route whether the level is still the one that it was found on.
     edits: u64,
 }
 
 impl Shared {
     pub fn new(profiles: Profiles, axes: Axes) -> Self {
-        Self { all: Arc::new(RwLock::new(Edited { profiles, edits: 0 })), profile: None, axes }
+        Self { all: Arc::new(RwLock::new(Edited { profiles: profiles.into(), edits: 0 })), profile: None, axes }
     }
 
     pub fn with_profile(&self, profile: Option<String>) -> Self {
@@ -54,13 +54,19 @@ impl Shared {
         })
     }
 
-    pub fn read_all<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Profiles) -> T + Send) -> PyResult<T> {
-        detached(py, || Ok(work(&self.all.read().unwrap_or_else(PoisonError::into_inner).profiles)))
+    pub fn read_all<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Profiles) -> waygrid::Result<T> + Send,
+    ) -> PyResult<T> {
+        detached(py, || work(&self.all.read().unwrap_or_else(PoisonError::into_inner).profiles))
     }
 
     pub fn prepare(&self, py: Python<'_>) -> PyResult<()> {
         let name = self.profile.as_deref();
-        detached(py, || self.all.write().unwrap_or_else(PoisonError::into_inner).profiles.prepare_one(name))
+        detached(py, || {
+            self.all.write().unwrap_or_else(PoisonError::into_inner).profiles.edit(|all| all.prepare_one(name))
+        })
     }
 
     pub fn edit<T: Send>(
@@ -70,7 +76,15 @@ impl Shared {
     ) -> PyResult<T> {
         detached(py, || {
             let Edited { profiles, edits } = &mut *self.all.write().unwrap_or_else(PoisonError::into_inner);
-            work(profiles).inspect(|_| *edits += 1)
+            profiles.edit(work).inspect(|_| *edits += 1)
         })
+    }
+
+    pub fn with_crowd<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Crowd) -> waygrid::Result<T> + Send,
+    ) -> PyResult<T> {
+        detached(py, || work(self.all.write().unwrap_or_else(PoisonError::into_inner).profiles.crowd()?))
     }
 }

@@ -18,6 +18,7 @@ use crate::errors::exception;
 use crate::keywords::table;
 use crate::level::Level;
 use crate::overlay;
+use crate::plan::{self, Plan, PlanReplay, Steps, Walkers};
 use crate::query::{Ends, read_options, read_step, set_ends, walker_record};
 use crate::route::{Kind, Origin, Route};
 use crate::shared::Shared;
@@ -35,7 +36,7 @@ type Replay<'py> =
     (bool, String, usize, f64, CellTuple, u64, Bound<'py, PyAny>, Vec<Option<CellTuple>>, Vec<CellTuple>);
 
 #[pyclass(frozen, module = "waygrid._native")]
-pub struct Solver(Shared, overlay::Overlays);
+pub struct Solver(pub Shared, overlay::Overlays);
 
 impl From<Shared> for Solver {
     fn from(shared: Shared) -> Self {
@@ -65,13 +66,15 @@ impl Solver {
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {
-        Ok(Shared::new(self.0.read_all(py, Profiles::clone)?, self.0.axes).with_profile(self.0.profile.clone()).into())
+        Ok(Shared::new(self.0.read_all(py, |all| Ok(all.clone()))?, self.0.axes)
+            .with_profile(self.0.profile.clone())
+            .into())
     }
 
     fn level(&self, py: Python<'_>) -> PyResult<Level> {
         match self.0.profile {
             Some(_) => self.0.read(py, |solver, _| Ok(solver.level().clone().into())),
-            None => self.0.read_all(py, Level::of_profiles),
+            None => self.0.read_all(py, |all| Ok(Level::of_profiles(all))),
         }
     }
 
@@ -124,6 +127,19 @@ impl Solver {
 
     fn cost(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Option<f64>> {
         self.ask(start, goal, options, Request::cost)
+    }
+
+    fn plan(&self, walkers: Walkers<'_>, options: Options<'_, '_>) -> PyResult<Plan> {
+        plan::plan(options.py(), &self.0, &read_options(&self.0, &self.1, options)?, walkers)
+    }
+
+    fn replay_plan(
+        &self,
+        routes: Vec<Steps<'_>>,
+        walkers: Walkers<'_>,
+        options: Options<'_, '_>,
+    ) -> PyResult<PlanReplay> {
+        plan::replay_plan(options.py(), &self.0, &read_options(&self.0, &self.1, options)?, walkers, routes)
     }
 
     fn begin(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Search> {
@@ -271,6 +287,7 @@ impl Solver {
 impl Solver {
     fn request(&self, start: Ends<'_, '_>, goal: Ends<'_, '_>, options: Options<'_, '_>) -> PyResult<Request> {
         let mut request = read_options(&self.0, &self.1, options)?;
+        request.refuse_effort().map_err(exception)?;
         set_ends(&mut request, self.0.axes, start, goal).map(|()| request)
     }
 

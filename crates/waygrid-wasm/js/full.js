@@ -1,6 +1,6 @@
 // `waygrid`: every rule and format, flows, audits and pictures.
 
-import { guarded, mustBe, release } from "./errors.js";
+import { guarded, mustBe, release, WaygridError } from "./errors.js";
 import { toJson, toJsonBytes } from "./json.js";
 import { readLevel } from "./level.js";
 import { load } from "./load.js";
@@ -13,8 +13,9 @@ import { readWays } from "./ways.js";
 
 /** @import { Dialect } from "./solver.js" */
 /** @import { Cell, Cells, Dangers, FieldQuery, Flow, Level, Nearest, Played, Query, Range } from "./types.js" */
-/** @import { Action, ReadOptions, Report, Step, SvgOptions, Ties, Tile } from "./types.js" */
+/** @import { Action, Plan, PlanQuery, PlanReplay, ReadOptions, Report, Step, SvgOptions, Ties, Tile } from "./types.js" */
 
+export { Crowd } from "./crowd.js";
 export { WaygridError } from "./errors.js";
 export { Route } from "./route.js";
 export { Routes, RoutesToGoal } from "./routes.js";
@@ -48,6 +49,25 @@ function bound(query, key) {
 }
 
 /**
+ * Parts a plan's query into its walkers, as the pipe takes them, and its options.
+ * @param {PlanQuery} query
+ * @param {number} axes
+ */
+function splitWalkers(query, axes) {
+  if (!isObject(query)) throw mustBe("query", "an object", query);
+  const { starts, goals, walkers, leave, ...options } = /** @type {PlanQuery} */ (query);
+  if ((starts === undefined) !== (goals === undefined) || (starts !== undefined && walkers !== undefined)) {
+    throw new WaygridError("give `starts` and `goals`, or `walkers`, or for the level's own crowd none of them");
+  }
+  if (starts === undefined) return { team: { walkers, leave }, options };
+  const [from, to] = [[...flatCells("starts", starts, axes)], [...flatCells("goals", goals, axes)]];
+  if (from.length !== to.length) throw mustBe("goals", "one cell for each of `starts`", goals);
+  const cell = (/** @type {number[]} */ flat, /** @type {number} */ nth) => flat.slice(nth * axes, (nth + 1) * axes);
+  const paired = Array.from({ length: from.length / axes }, (_, nth) => ({ at: cell(from, nth), goal: cell(to, nth) }));
+  return { team: { walkers: paired, leave }, options };
+}
+
+/**
  * Loads the WebAssembly module. A browser must await this once before any other call; Node need not.
  * @param {import("./load.js").Source} [source] The module, or where to fetch it, if it is not beside this script.
  * @returns {Promise<void>}
@@ -62,6 +82,21 @@ export const init = (source) => load("full", source);
  */
 export function findPath(level, query) {
   return solveOnce(new Solver(level), query);
+}
+
+/**
+ * Routes that never collide, for the walkers of the query or else for the level's crowd.
+ * @param {Level} level
+ * @param {PlanQuery} [query]
+ * @returns {Plan}
+ */
+export function findPlan(level, query) {
+  const solver = new Solver(level);
+  try {
+    return solver.plan(query);
+  } finally {
+    solver.free();
+  }
 }
 
 /**
@@ -91,6 +126,28 @@ export class Solver extends BaseSolver {
   cost(query) {
     const cost = askerOf(this).ask(query, (solver) => solver.cost());
     return cost === Infinity ? null : cost;
+  }
+
+  /**
+   * Routes that never collide, for the walkers of the query or else for the level's crowd. With no plan and no proof
+   * that there is none, it throws an error of the kind `limit`.
+   * @param {PlanQuery} [query]
+   * @returns {Plan}
+   */
+  plan(query = {}) {
+    const { team, options } = splitWalkers(query, askerOf(this).axes);
+    return askerOf(this).ask(options, (solver) => solver.plan(toJson(team)));
+  }
+
+  /**
+   * Plays the steps of each walker, from its start at tick 0, and judges them together.
+   * @param {readonly (readonly (Step | Action)[] | { actions: readonly Action[] })[]} routes
+   * @param {PlanQuery} [query]
+   * @returns {PlanReplay}
+   */
+  replayPlan(routes, query = {}) {
+    const { team, options } = splitWalkers(query, askerOf(this).axes);
+    return this.#answer(options, { ask: "replay_plan", routes, ...team });
   }
 
   /**
@@ -233,7 +290,7 @@ export class Solver extends BaseSolver {
   }
 
   /**
-   * What each walker of the team is called: its name, or else its letter on the map, or else its number.
+   * What each walker of the team or crowd is called: its name, or else its letter on the map, or else its number.
    * @returns {string[]}
    */
   get walkers() {

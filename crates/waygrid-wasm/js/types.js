@@ -78,6 +78,54 @@
  * @property {string | null} [level] From `takeStep`: the text of the level to go on with, if the step changed it.
  */
 
+/** @typedef {Pick<Piece, "steps" | "name" | "profile"> & { at: CellList, goal?: CellList }} CrowdWalker */
+
+/**
+ * With no `starts` or `walkers`, it is about the level's crowd. Planning stops at the first bound that it reaches.
+ * @typedef {object} PlanQuery
+ * @property {Cells} [starts] A cell for each walker.
+ * @property {Cells} [goals] A cell for each of `starts`.
+ * @property {readonly CrowdWalker[]} [walkers] In place of those two.
+ * @property {boolean} [leave] Whether those walkers leave the map when they arrive.
+ * @property {string} [profile] What the walkers play that name no profile.
+ * @property {number} [seconds] The time after which the plan is improved no more. With 0, the first plan is the answer.
+ * @property {number} [budget] The same in work, about one state a unit, which gives the same plan every time.
+ * @property {number} [slack] With 0.02, it stops once the plan is proved at most 2% dearer than the cheapest.
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {"solved" | "bounded" | "unreachable"} status A cheapest plan, any other plan, or proof that there is none.
+ * @property {number | null} cost The sum of the routes' costs.
+ * @property {number | null} bound No plan costs less.
+ * @property {number | null} makespan The tick at which the last route ends.
+ * @property {Route[]} routes Each walker's, from tick 0.
+ * @property {number[]} blocked If there is no plan, the walkers that have none even with all others gone.
+ */
+
+/**
+ * A plan that is not valid has the earliest thing that is wrong.
+ * @typedef {object} PlanReplay
+ * @property {boolean} valid
+ * @property {number} cost The price of all legal actions.
+ * @property {number} makespan
+ * @property {string} [message] A sentence for people, which may change between versions.
+ * @property {number} [tick]
+ * @property {number} [walker] The one whose route would be illegal or unfinished even if it were alone.
+ * @property {{ tick: number, walkers: [number, number], cell: Cell, kind: "cover" | "trade" | "cross" }} [collision]
+ */
+
+/**
+ * What a crowd did in one tick.
+ * @typedef {object} CrowdStep
+ * @property {number} tick The ticks that have now passed.
+ * @property {Uint32Array} walkers Their numbers, in order.
+ * @property {Int32Array} steps The `dx` and `dy` that each began, end to end.
+ * @property {Uint32Array} cells Where each is now, end to end.
+ * @property {number[]} arrived Those that have met their goals now, for the first time since those were set.
+ * @property {number[]} stuck Those that stayed put though the rules do not let them, as when fire reaches one hemmed in.
+ */
+
 /**
  * It has a route, or the cell that it is on at each tick.
  * @typedef {object} Unit
@@ -138,7 +186,7 @@
  * @property {readonly { at: CellList, from?: number, pace?: number }[]} [fires]
  * @property {readonly Patrol[]} [patrols]
  * @property {readonly { at: CellList | string, speed?: number, way?: "route" | "x" | "y" }[]} [chasers]
- * @property {{ moves?: "in-turn" | "as-one", leave?: boolean, overlap?: boolean }} [team]
+ * @property {{ moves?: "in-turn" | "as-one" | "at-once", leave?: boolean, overlap?: boolean }} [team]
  * @property {readonly Piece[]} [walkers]
  * @property {readonly { from: readonly number[], to: readonly number[], both?: boolean, cost?: number }[]} [links]
  * @property {"odd-r" | "even-r" | "odd-q" | "even-q"} [hex]
@@ -214,13 +262,14 @@
  */
 
 /**
- * One walker of a team. A string in place of cells is a map character.
+ * One walker of a team or a crowd. A string in place of cells is a map character.
  * @typedef {object} Piece
  * @property {CellList | string} at
  * @property {CellList | string} [goal]
  * @property {string} [name]
  * @property {readonly (Direction | readonly number[])[]} [steps]
  * @property {"x" | "y" | "both"} [mirror]
+ * @property {string} [profile]
  */
 
 /**

@@ -1,7 +1,8 @@
-// Steps, cells and ranges, from the module's arrays. For up to thousands of cells, lists are quicker to make than typed
+// Steps, cells, ranges and plans, from the module's arrays. For up to thousands of cells, lists are quicker to make than typed
 // arrays, whose buffers lie outside the heap.
 
-/** @import { Cell, Range, Step, Way } from "./types.js" */
+/** @import { Route } from "./route.js" */
+/** @import { Cell, CrowdStep, Plan, Range, Step, Way } from "./types.js" */
 
 /** @type {(numbers: ArrayLike<number>, at: number, axes: number) => Cell} */
 const cellAt = (numbers, at, axes) =>
@@ -33,6 +34,46 @@ export function newCells(numbers, axes) {
   const cells = new Array(numbers.length / 3);
   for (let nth = 0; nth < cells.length; nth++) cells[nth] = cellAt(numbers, 3 * nth, axes);
   return cells;
+}
+
+/**
+ * Likewise.
+ * @param {Plan["status"]} status
+ * @param {number | undefined} cost
+ * @param {number | undefined} bound
+ * @param {number | undefined} makespan
+ * @param {Route[]} routes
+ * @param {Uint32Array} blocked
+ * @returns {Plan}
+ */
+export function newPlan(status, cost, bound, makespan, routes, blocked) {
+  return { status, cost: cost ?? null, bound: bound ?? null, makespan: makespan ?? null, routes, blocked: [...blocked] };
+}
+
+/**
+ * Likewise. Its typed arrays share one buffer, as a buffer is slow to make.
+ * @param {number} tick
+ * @param {Uint32Array} walkers
+ * @param {Int32Array} steps
+ * @param {Uint32Array} cells
+ * @param {Uint32Array} arrived
+ * @param {Uint32Array} stuck
+ * @returns {CrowdStep}
+ */
+export function newCrowdStep(tick, walkers, steps, cells, arrived, stuck) {
+  const buffer = new ArrayBuffer(walkers.byteLength + steps.byteLength + cells.byteLength);
+  const made = {
+    tick,
+    walkers: new Uint32Array(buffer, 0, walkers.length),
+    steps: new Int32Array(buffer, walkers.byteLength, steps.length),
+    cells: new Uint32Array(buffer, walkers.byteLength + steps.byteLength),
+    arrived: [...arrived],
+    stuck: [...stuck],
+  };
+  made.walkers.set(walkers);
+  made.steps.set(steps);
+  made.cells.set(cells);
+  return made;
 }
 
 /** @type {(numbers: Float64Array, at: number, axes: number) => Step} */

@@ -1,6 +1,6 @@
 // Compiled against the installed types, and never run.
 
-import { type Cell, findPath, init, type LevelObject, type Route, Solver, WaygridError } from "waygrid";
+import { type Cell, Crowd, findPath, findPlan, init, type LevelObject, type Route, Solver, WaygridError } from "waygrid";
 import * as lite from "waygrid/lite";
 
 await init(fetch("full.wasm"));
@@ -19,6 +19,11 @@ new lite.Solver({ walls: [[true]], moves: { steps: "eight" } }).solve({ from: [0
 export const reach: Cell[] = solver.range({ maxCost: 6, sourceCosts: [1], units: [[[0, 0]]] }).cells;
 export const way: Route | null = solver.copy().routesTo({ heading: [1, 0] }).route([0, 0]);
 solver.setTiles(cells, { conveyor: "east" });
+export const routes: Route[] = findPlan({ size: [3, 2] }, { starts: [[0, 0]], goals: [[2, 0]], seconds: 0 }).routes;
+const crowd = new Crowd(level);
+crowd.setGoal(crowd.add({ at: [0, 0], profile: "boat" }), [2, 0]);
+crowd.solver.setTiles([1, 0], "#");
+export const arrived: number[] = crowd.step().arrived;
 
 // @ts-expect-error There may be no route.
 findPath({ walls: [[0]] }).cost;

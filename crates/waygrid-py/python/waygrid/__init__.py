@@ -6,9 +6,11 @@ On a level with floors, cells are (x, y, z) and arrays [z, y, x].
 
 from waygrid import tables
 from waygrid._costs import Field, Flow
+from waygrid._crowd import Crowd, CrowdStep
 from waygrid._errors import Error, InputError, LevelWarning, LimitError, ReadError
 from waygrid._level import Level
 from waygrid._native import VERSION, Route, Search, Ties
+from waygrid._plans import Collision, Plan, PlanOptions, PlanReplay
 from waygrid._records import (
     Action,
     Cell,
@@ -24,7 +26,7 @@ from waygrid._records import (
     Unit,
     Walker,
 )
-from waygrid._solver import Check, Solver, find_path
+from waygrid._solver import Check, Solver, find_path, find_plan
 
 __version__ = VERSION
 del VERSION
@@ -34,6 +36,9 @@ __all__ = [
     "Cell",
     "Cells",
     "Check",
+    "Collision",
+    "Crowd",
+    "CrowdStep",
     "Error",
     "Field",
     "Finding",
@@ -46,6 +51,9 @@ __all__ = [
     "Move",
     "Options",
     "Overlay",
+    "Plan",
+    "PlanOptions",
+    "PlanReplay",
     "ReadError",
     "Region",
     "Replay",
@@ -57,6 +65,7 @@ __all__ = [
     "Unit",
     "Walker",
     "find_path",
+    "find_plan",
     "tables",
 ]
 

@@ -6,13 +6,17 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Real
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import ArrayLike
 
 from waygrid import _arrays, _native
 from waygrid._errors import InputError, LevelWarning
 from waygrid._native import Route
+from waygrid._plans import Plan, PlanOptions
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Level:
@@ -134,7 +138,7 @@ class Level:
 
     @property
     def walkers(self) -> list[str]:
-        """What each walker of its team is called: its name, or else its letter on the map, or else its number."""
+        """What each walker of its team or crowd is called: its name, or else its letter on the map, or else its number."""
         return self._native.walkers
 
     @property
@@ -150,6 +154,10 @@ class Level:
     def solve(self) -> Route | None:
         """A cheapest route from the level's start to its goal, if there is one. For more queries, keep a `Solver`."""
         return _native.Solver(self._native).solve(None, None, {})
+
+    def plan(self, **options: Unpack[PlanOptions]) -> Plan:
+        """Routes that never collide for the level's crowd. See `Solver.plan`."""
+        return Plan(*_native.Solver(self._native).plan(None, options))
 
     def to_toml(self) -> str:
         """The level as a level file, with its profiles."""

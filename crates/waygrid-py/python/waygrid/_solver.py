@@ -15,7 +15,8 @@ from waygrid._costs import Field, Flow
 from waygrid._errors import InputError
 from waygrid._level import Level, wrap
 from waygrid._native import Route, Search, Ties
-from waygrid._records import Action, Cell, Finding, Link, Move, Options, Region, Replay, Step
+from waygrid._plans import Collision, Plan, PlanOptions, PlanReplay, team
+from waygrid._records import Action, Cell, Cells, Finding, Link, Move, Options, Region, Replay, Step
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -50,6 +51,10 @@ def _step(given: Step | Action) -> Step:
     if not isinstance(given, Action):
         return given
     return Move(given.step if given.link is None else Link(given.link), given.walker, given.length)
+
+
+def _counted(steps: Iterable[Step | Action]) -> list[tuple[Step, int]]:
+    return [(_step(it), it.repeat if isinstance(it, Action) else 1) for it in steps]
 
 
 def _tile(fields: Mapping[str, object]) -> dict[str, object]:
@@ -176,6 +181,39 @@ class Solver:
         """The cost of a cheapest route, without building the route, or None if there is none."""
         return self._native.cost(start, goal, options)
 
+    def plan(
+        self,
+        starts: Iterable[Cells] | None = None,
+        goals: Iterable[Region | None] | None = None,
+        *,
+        walkers: Iterable[tables.Walker] | None = None,
+        leave: bool = False,
+        **options: Unpack[PlanOptions],
+    ) -> Plan:
+        """Routes that never collide, for a walker on each start with the goal of the same index.
+
+        `walkers` gives them as dicts instead, and with neither they are the level's crowd. With `leave`, a walker that
+        is given here leaves the map when it arrives. With no plan and no proof that there is none, it raises
+        `LimitError`.
+        """
+        return Plan(*self._native.plan(team(starts, goals, walkers, leave), options))
+
+    def replay_plan(
+        self,
+        routes: Plan | Iterable[Route | Iterable[Step | Action]],
+        starts: Iterable[Cells] | None = None,
+        goals: Iterable[Region | None] | None = None,
+        *,
+        walkers: Iterable[tables.Walker] | None = None,
+        leave: bool = False,
+        profile: str | None = None,
+    ) -> PlanReplay:
+        """Plays a route for each walker, from its start at tick 0, and judges them. The walkers are as for `plan`."""
+        routes = routes.routes if isinstance(routes, Plan) else routes
+        steps = [route if isinstance(route, Route) else _counted(route) for route in routes]
+        parts = self._native.replay_plan(steps, team(starts, goals, walkers, leave), {"profile": profile})
+        return PlanReplay(*parts[:-1], Collision(*parts[-1]) if parts[-1] else None)
+
     def begin(self, start: Region | None = None, goal: Region | None = None, **options: Unpack[Options]) -> Search:
         """A search to run a slice at a time."""
         return self._native.begin(start, goal, options)
@@ -231,8 +269,7 @@ class Solver:
             if options.get("tick") is None:
                 options["tick"] = steps.start_tick
             steps = steps.actions
-        counted = [(_step(it), it.repeat if isinstance(it, Action) else 1) for it in steps]
-        return Replay(*self._native.replay(counted, start, goal, options))
+        return Replay(*self._native.replay(_counted(steps), start, goal, options))
 
     def legal_steps(self, start: Cell | None = None, **options: Unpack[Options]) -> list[Step]:
         """The steps, links and wait that the walker may choose on a cell, and would survive."""
@@ -305,3 +342,20 @@ def find_path(
         moves = {"steps": "eight" if diagonal else "four", "average": average, "pay_start": pay_start, **(moves or {})}
     level = Level(walls=walls, walkable=walkable, costs=costs, moves=moves)
     return Solver(level, order=order).solve(start, goal, **options)
+
+
+def find_plan(
+    *,
+    starts: Iterable[Cells],
+    goals: Iterable[Region | None],
+    walls: ArrayLike | None = None,
+    walkable: ArrayLike | None = None,
+    costs: ArrayLike | None = None,
+    moves: tables.Moves | None = None,
+    leave: bool = False,
+    order: Literal["xy", "rc"] = "xy",
+    **options: Unpack[PlanOptions],
+) -> Plan:
+    """Routes that never collide on one array, given as for a `Level`. See `Solver.plan`."""
+    level = Level(walls=walls, walkable=walkable, costs=costs, moves=moves)
+    return Solver(level, order=order).plan(starts, goals, leave=leave, **options)

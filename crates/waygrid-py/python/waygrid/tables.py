@@ -100,7 +100,7 @@ class Moves(TypedDict, total=False):
 
 
 class Team(TypedDict, total=False):
-    moves: Literal["in-turn", "as-one"]
+    moves: Literal["in-turn", "as-one", "at-once"]
     leave: bool
     overlap: bool
 
@@ -111,6 +111,7 @@ class Walker(TypedDict, total=False):
     name: str
     steps: Sequence[_Direction | Sequence[int]]
     mirror: Literal["x", "y", "both"]
+    profile: str
 
 
 class Chaser(TypedDict, total=False):

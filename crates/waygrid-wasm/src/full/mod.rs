@@ -1,5 +1,6 @@
 //! What only the full module has.
 
+mod crowd;
 #[cfg(feature = "editor")]
 mod editor;
 mod fields;
