@@ -129,6 +129,13 @@ namespace Waygrid
             return this;
         }
 
+        /// <summary>Gives each level a crowd from the text of a Moving AI scenario: so many rows, or with 0 all.</summary>
+        public Reader Scenario(string text, uint walkers = 0)
+        {
+            Native.waygrid_reader_set_scenario(this, Native.Text(text), walkers).Check();
+            return this;
+        }
+
         /// <summary>Sets one of the limits, such as "states" or "memory".</summary>
         public Reader Limit(string name, ulong most)
         {
@@ -831,6 +838,8 @@ namespace Waygrid
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_route_cells_by_tick(
             Route route, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr needed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern Status waygrid_reader_set_scenario(Reader reader, byte[] scenario, uint walkers);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern Status waygrid_query_set_seconds(Query query, double seconds);
         [DllImport(Library, CallingConvention = Cdecl)]

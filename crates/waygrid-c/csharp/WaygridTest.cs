@@ -261,6 +261,10 @@ static class WaygridTest
                 Equal((plan.Status, plan.Route(0), string.Join(" ", plan.Blocked())), (PlanStatus.Unreachable, null, "0 1"));
             Equal(Throws<WaygridException>(() => solver.Plan()).Status, Status.Invalid);
         }
+        using (var reader = new Reader().Scenario("0,0,2,0\n0,1,1,1"))
+        using (var solver = Solver.Read("...\n..#", reader))
+        using (var plan = solver.Plan())
+            Equal(plan.Cost, 3);
     }
 
     static void ARunningCrowd()

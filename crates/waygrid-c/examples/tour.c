@@ -461,6 +461,17 @@ static void a_plan_for_a_crowd(void) {
     waygrid_plan_free(plan);
     waygrid_query_free(query);
     waygrid_solver_free(solver);
+
+    WaygridReader *reader = waygrid_reader_new();
+    OK(waygrid_reader_set_scenario(reader, "0,0,2,0\n0,1,1,1\n1,0,0,0", 2));
+    OK(waygrid_solver_read("...\n..#", 7, reader, &solver));
+    CHECK(waygrid_solver_solve(solver, NULL, &route) == WAYGRID_STATUS_INVALID && strstr(waygrid_last_error(), "plan"));
+    OK(waygrid_solver_plan(solver, NULL, NULL, NULL, 0, &plan));
+    OK(waygrid_plan_summary(plan, &summary));
+    CHECK(summary.routes == 2 && summary.cost == 3);
+    waygrid_plan_free(plan);
+    waygrid_solver_free(solver);
+    waygrid_reader_free(reader);
 }
 
 static void a_running_crowd(void) {

@@ -20,6 +20,23 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// What is proved of a plan.
+enum WaygridPlanStatus
+#ifdef __cplusplus
+  : int32_t
+#endif // __cplusplus
+ {
+    // It is a cheapest one.
+    WAYGRID_PLAN_STATUS_SOLVED = 0,
+    // It is legal, and no plan costs less than its bound.
+    WAYGRID_PLAN_STATUS_BOUNDED = 1,
+    // There is none.
+    WAYGRID_PLAN_STATUS_UNREACHABLE = 2,
+};
+#ifndef __cplusplus
+typedef int32_t WaygridPlanStatus;
+#endif // __cplusplus
+
 // How a call ended. Later versions may add errors, which are all below 0.
 enum WaygridStatus
 #ifdef __cplusplus
@@ -75,6 +92,9 @@ typedef struct WaygridCancel WaygridCancel;
 // A cost for each cell: from the start, or in a flow to the goal. It describes the level as it was when it was made.
 typedef struct WaygridField WaygridField;
 
+// A route for each walker of a crowd, or the proof that there can be none. It never changes.
+typedef struct WaygridPlan WaygridPlan;
+
 // A question for any solver, which checks its values when it is asked. Wherever a call reads one, NULL stands for a
 // new one.
 typedef struct WaygridQuery WaygridQuery;
@@ -114,6 +134,36 @@ typedef struct {
     int32_t dz;
 } WaygridStep;
 
+// What one walker of a running crowd does in one tick. This struct never changes.
+typedef struct {
+    // The walker's number.
+    uint32_t walker;
+    // The step or link that it begins. It is a wait too while it stays in a slow tile, or is stuck.
+    WaygridStep step;
+    // Its own cell before.
+    WaygridCell from;
+    // Its own cell after any hops.
+    WaygridCell to;
+    // Whether it has met its goal now, for the first time since that was set.
+    bool arrives;
+    // Whether it stays put though the rules do not let it, as when fire reaches a walker that is hemmed in.
+    bool is_stuck;
+} WaygridCrowdMove;
+
+// The figures of a plan. This struct never changes.
+typedef struct {
+    // The sum of the routes' costs; INFINITY if there is no plan.
+    double cost;
+    // No plan costs less.
+    double bound;
+    // The tick at which the last route ends.
+    uint64_t makespan;
+    // The number of routes: one for each walker, or 0 if there is no plan.
+    uint32_t routes;
+    // What is proved.
+    WaygridPlanStatus status;
+} WaygridPlanSummary;
+
 // One step with all the throws that it sets off, or one spell of waiting. Later versions may add fields at the end.
 typedef struct {
     // Its price; of a wait, for all its ticks.
@@ -152,6 +202,42 @@ WaygridStatus waygrid_cancel_pull(const WaygridCancel *cancel);
 
 // Gives a query a switch; with NULL, none.
 WaygridStatus waygrid_query_set_cancel(WaygridQuery *query, const WaygridCancel *cancel);
+
+// Starts a crowd on a solver's level, unless one is running; any other `waygrid_crowd_` call does so too. If the level
+// has a crowd, its walkers are the first. From then on the level has no walkers or start of its own, and the crowd follows
+// the solver's edits. It is freed with the solver.
+WaygridStatus waygrid_crowd_begin(WaygridSolver *solver);
+
+// Adds a walker whose body covers `count` cells, of which the first is its own, and gives its number, which no other has
+// had. `options` is NULL, or a JSON object with any of "goal", "profile", "steps" and "name". With no goal it is idle.
+WaygridStatus waygrid_crowd_add(WaygridSolver *solver,
+                                const WaygridCell *cells,
+                                size_t count,
+                                const char *options,
+                                uint32_t *walker);
+
+// Takes a walker off the map.
+WaygridStatus waygrid_crowd_remove(WaygridSolver *solver, uint32_t walker);
+
+// Sends a walker to the nearest of `count` cells. With a count of 0 it is idle, and moves only to make way.
+WaygridStatus waygrid_crowd_set_goal(WaygridSolver *solver, uint32_t walker, const WaygridCell *cells, size_t count);
+
+// Moves every walker for one tick, and gives their moves in order of number. No two collide, but their routes need not be
+// the cheapest. If the moves would not all fit, no tick passes and nothing is written.
+WaygridStatus waygrid_crowd_step(WaygridSolver *solver,
+                                 WaygridCrowdMove *moves,
+                                 size_t capacity,
+                                 size_t *needed);
+
+// Gives each walker in order of number, as a wait on its cell. `arrives` says whether it has met its goal since that was
+// set.
+WaygridStatus waygrid_crowd_walkers(WaygridSolver *solver,
+                                    WaygridCrowdMove *walkers,
+                                    size_t capacity,
+                                    size_t *needed);
+
+// Gives the ticks that have passed.
+WaygridStatus waygrid_crowd_tick(WaygridSolver *solver, uint64_t *tick);
 
 // Finds what each cell costs to reach from the query's start, up to `max_cost`: a movement range, or with INFINITY the
 // whole map. The goal plays no part.
@@ -281,6 +367,28 @@ WaygridStatus waygrid_solver_add_dangers(WaygridSolver *solver, const char *dang
 // Removes the dangers that equal those of such an object, and gives how many there were.
 WaygridStatus waygrid_solver_remove_dangers(WaygridSolver *solver, const char *dangers, size_t *removed);
 
+// Plans routes that never collide, for a walker on each of `count` starts with the goal of the same index; with a
+// count of 0, for the level's crowd. The query may have only a profile, a budget, seconds, slack, threads and a switch.
+// Once there is a plan, the switch ends the search with the best so far. A proof that there is none is a plan too.
+WaygridStatus waygrid_solver_plan(const WaygridSolver *solver,
+                                  const WaygridQuery *query,
+                                  const WaygridCell *starts,
+                                  const WaygridCell *goals,
+                                  size_t count,
+                                  WaygridPlan **plan);
+
+// Frees a plan. The routes that were taken from it stay usable.
+void waygrid_plan_free(WaygridPlan *plan);
+
+// Gives a plan's status and figures.
+WaygridStatus waygrid_plan_summary(const WaygridPlan *plan, WaygridPlanSummary *summary);
+
+// Gives a copy of one walker's route, which starts at tick 0. If there is no plan, it returns WAYGRID_STATUS_NO_ROUTE.
+WaygridStatus waygrid_plan_route(const WaygridPlan *plan, uint32_t walker, WaygridRoute **route);
+
+// If there is no plan, gives the numbers of walkers that have none even with all others gone.
+WaygridStatus waygrid_plan_blocked(const WaygridPlan *plan, uint32_t *walkers, size_t capacity, size_t *needed);
+
 // A query for the level's own start and goal.
 WaygridQuery *waygrid_query_new(void);
 
@@ -320,7 +428,17 @@ WaygridStatus waygrid_query_set_variable(WaygridQuery *query, const char *name, 
 WaygridStatus waygrid_query_set_slack(WaygridQuery *query, double slack);
 
 // Gives up with WAYGRID_STATUS_LIMIT after expanding so many states. It is UINT64_MAX at first, which means never.
+// For a plan it is the work to spend on better ones, of which the default takes about a second.
 WaygridStatus waygrid_query_set_budget(WaygridQuery *query, uint64_t states);
+
+// Sets the time after which a plan is improved no more. With 0, the first plan is the answer. It is INFINITY at first,
+// which leaves it to the budget. Any other call refuses a query that has a time.
+WaygridStatus waygrid_query_set_seconds(WaygridQuery *query, double seconds);
+
+// Sets how many threads work on a plan; with 0, one for each core. It is 1 at first. Any other call refuses a query that
+// has another number.
+WaygridStatus waygrid_query_set_threads(WaygridQuery *query,
+                                        uint32_t threads);
 
 // Adds `count` cells that are walls for this query, except where the walker starts.
 WaygridStatus waygrid_query_avoid(WaygridQuery *query, const WaygridCell *cells, size_t count);
@@ -371,6 +489,10 @@ WaygridStatus waygrid_reader_add_flag(WaygridReader *reader, const char *name, c
 // Lays the text of a rules file, such as "moves.steps = 'eight'", over each level or grid.
 // It replaces any earlier rules.
 WaygridStatus waygrid_reader_set_rules(WaygridReader *reader, const char *rules);
+
+// Gives each level a crowd, with a walker for each row of the text of a Moving AI scenario. `walkers` takes only the
+// first so many rows, or with 0 all. A Moving AI map then has four steps, unless the rules give others.
+WaygridStatus waygrid_reader_set_scenario(WaygridReader *reader, const char *scenario, uint32_t walkers);
 
 // Sets one of the limits of the levels that it reads, and of their searches: "file_size", "unpacked_size", "cells",
 // "nesting", "dangers", "blast_area", "states" or "memory".
@@ -454,7 +576,7 @@ WaygridStatus waygrid_search_run(WaygridSearch *search,
 // with it. Returns WAYGRID_STATUS_NO_ROUTE if nothing has been reached, or if the next slice would start again.
 WaygridStatus waygrid_search_partial_route(WaygridSearch *search, const WaygridSolver *solver, WaygridRoute **route);
 
-// Makes a solver that is edited apart from this one. It keeps what was prepared.
+// Makes a solver that is edited apart from this one. It keeps what was prepared, but not a running crowd.
 WaygridStatus waygrid_solver_clone(const WaygridSolver *solver, WaygridSolver **copy);
 
 // Frees a solver. Its routes and fields stay usable.
@@ -463,7 +585,7 @@ void waygrid_solver_free(WaygridSolver *solver);
 // Gives the map's width, height and number of floors as `x`, `y` and `z`.
 WaygridStatus waygrid_solver_size(const WaygridSolver *solver, WaygridCell *size);
 
-// Gives the number of walkers, which is 1 unless the level has a team.
+// Gives the number of walkers, which is 1 unless the level has a team or a crowd.
 WaygridStatus waygrid_solver_walker_count(const WaygridSolver *solver, uint32_t *count);
 
 // Gives the warnings and notes from reading the level, a line for each. `needed` counts the NUL.

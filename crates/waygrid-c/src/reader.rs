@@ -94,6 +94,21 @@ pub unsafe extern "C" fn waygrid_reader_set_rules(
     change(reader, |reader| Ok(reader.with_rules(Source::bytes(unsafe { pointers::text(rules, "rules") }?))?))
 }
 
+/// Gives each level a crowd, with a walker for each row of the text of a Moving AI scenario. `walkers` takes only the
+/// first so many rows, or with 0 all. A Moving AI map then has four steps, unless the rules give others.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn waygrid_reader_set_scenario(
+    reader: Option<&mut WaygridReader>,
+    scenario: *const c_char,
+    walkers: u32,
+) -> WaygridStatus {
+    change(reader, |reader| {
+        // SAFETY: the header asks for text that ends with a NUL.
+        let scenario = Source::bytes(unsafe { pointers::text(scenario, "scenario") }?).with_name("scenario");
+        Ok(reader.with_scenario(scenario, (walkers > 0).then_some(walkers as usize))?)
+    })
+}
+
 /// Sets one of the limits of the levels that it reads, and of their searches: "file_size", "unpacked_size", "cells",
 /// "nesting", "dangers", "blast_area", "states" or "memory".
 #[unsafe(no_mangle)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use numpy::{PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
+use pyo3::types::{PyBytes, PyMapping};
 use waygrid::{LevelBuilder, Limits, Loaded, Profiles, Source};
 use waygrid_json::{describe, limits_by_name, set_limit};
 
@@ -99,6 +99,12 @@ impl Level {
     }
 }
 
+#[derive(FromPyObject)]
+enum Scenario<'py> {
+    Text(Bound<'py, PyBytes>),
+    File(PathBuf),
+}
+
 #[pyclass(frozen, module = "waygrid._native")]
 pub struct Reader {
     reader: waygrid::Reader,
@@ -147,6 +153,15 @@ impl Reader {
             reader = reader.with_keywords(table(&keywords)?).map_err(exception)?;
         }
         Ok(Self { reader, limits })
+    }
+
+    fn with_scenario(&self, scenario: Scenario<'_>, walkers: Option<usize>) -> PyResult<Self> {
+        let source = match &scenario {
+            Scenario::Text(text) => Source::bytes(text.as_bytes()),
+            Scenario::File(path) => Source::path(path),
+        };
+        let reader = self.reader.clone().with_scenario(source, walkers).map_err(exception)?;
+        Ok(Self { reader, limits: self.limits.clone() })
     }
 
     fn restore(&self, py: Python<'_>, own: Texts, others: Vec<(String, Texts)>) -> PyResult<Level> {

@@ -1,12 +1,13 @@
 """The table of cases that every interface runs."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from waygrid import InputError, Level, LimitError, Link, Move, Solver, Unit
+from waygrid import Crowd, InputError, Level, LimitError, Link, Move, Solver, Unit
 
 LEVELS = json.loads((Path(__file__).parents[2] / "waygrid-json/tests/calls.json").read_text(encoding="utf-8"))
 
@@ -76,6 +77,24 @@ def take_step(solver, start, goal, step, **options):
     return {"legal": turn is not None, "cost": turn and turn.cost}
 
 
+def replay_plan(solver, *ends, routes, **options):
+    return json.loads(json.dumps(asdict(solver.replay_plan(routes, *ends, **options))))
+
+
+def crowd_answer(running, crowd, walkers=(), goals=()):
+    if crowd == "add":
+        return {"walkers": [running.add(**walker) for walker in walkers]}
+    if crowd == "remove":
+        return running.remove(*walkers)
+    if crowd == "set_goals":
+        return running.set_goals(walkers, goals)
+    if crowd == "step":
+        return {key: np.array(value).tolist() for key, value in asdict(running.step()).items()}
+    walkers = running.walkers.tolist()
+    arrived = [*filter(running.has_arrived, walkers)]
+    return {"tick": running.tick, "walkers": walkers, "cells": running.cells.tolist(), "arrived": arrived}
+
+
 CALLS = {
     "solve": solve,
     "cost": lambda solver, *ends, **options: {"cost": solver.cost(*ends, **options)},
@@ -94,6 +113,8 @@ CALLS = {
     "field_of_view": lambda solver, *_, **options: {"cells": solver.field_of_view((0, 0), **options).tolist()},
     "patrols": lambda solver, *_, tick=0: {"cells": [*map(step, solver.patrols_at(tick))]},
     "check": lambda solver, *ends, **options: {"solvable": solver.check(*ends, **options).route is not None},
+    "plan": lambda solver, *ends, **options: vars(solver.plan(*ends, **options)),
+    "replay_plan": replay_plan,
 }
 
 
@@ -117,15 +138,18 @@ def answer(solver, request):
         options["extra"] = {(x, y): cost for x, y, cost in options["extra"]}
     if "units" in options:
         options["units"] = [Unit(it.pop("cells"), **it) if isinstance(it, dict) else it for it in options["units"]]
-    try:
-        return call(solver, start, goal, **options)
-    except (InputError, LimitError) as error:
-        return {"status": "unknown" if isinstance(error, LimitError) else "error", "message": str(error)}
+    return call(solver, start, goal, **options)
 
 
 @pytest.mark.parametrize("table", LEVELS)
 def test_every_case_is_answered(table):
-    solver = Solver(Level.parse(table["level"]))
+    level = Level.parse(table["level"])
+    crowd = Crowd(level) if "crowd" in table["cases"][0][0] else None
+    solver = crowd.solver if crowd else Solver(level)
     for request, expected in table["cases"]:
-        given = answer(solver, request)
+        try:
+            given = crowd_answer(crowd, **request) if "crowd" in request else answer(solver, request)
+        except (InputError, LimitError) as error:
+            given = {"status": "unknown" if isinstance(error, LimitError) else "error", "message": str(error)}
+        assert expected or given is None, (request, given)
         assert {key: given.get(key) for key in expected} == expected, (request, given)

@@ -79,7 +79,9 @@ export class Crowd {
     const { solver, axes } = this.#asker;
     const cells = flatCells("goals", goals, axes);
     if (cells.length !== walkers.length * axes) throw mustBe("goals", "one cell for each of `walkers`", goals);
-    guarded(() => solver.setGoals(walkers instanceof Uint32Array ? walkers : Uint32Array.from(walkers, numberOf), cells));
+    guarded(() =>
+      solver.setGoals(walkers instanceof Uint32Array ? walkers : Uint32Array.from(walkers, numberOf), cells),
+    );
   }
 
   /**

@@ -5,7 +5,7 @@ import { MEANINGS, readGrid } from "./grid.js";
 import { gridSolver, isGridLevel } from "./grid-level.js";
 import { toJsonBytes } from "./json.js";
 import * as native from "./native.js";
-import { BOOLEAN, checkKeys, isCoordinate, isList, isObject, isString, onlyKey, STRING } from "./values.js";
+import { BOOLEAN, checkKeys, isCoordinate, isList, isObject, isString, onlyKey, POSITIVE, STRING } from "./values.js";
 
 /** @import { Level, ReadOptions } from "./types.js" */
 /** @import { Check } from "./values.js" */
@@ -30,6 +30,8 @@ const OPTIONS = {
   costs: BOOLEAN,
   labels: STRING,
   wallList: [(size) => Array.isArray(size) && size.length === 2 && size.every(isCoordinate), "[width, height]"],
+  scenario: STRING,
+  walkers: POSITIVE,
   files: [(files) => isObject(files) && Object.values(files).every(isString), "an object of texts by file name"],
 };
 

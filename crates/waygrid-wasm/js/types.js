@@ -309,6 +309,8 @@
  * @property {boolean} [costs] Whether a grid of only 0 and 1 is costs.
  * @property {"top" | "left" | "both" | "none"} [labels] Which sides of a table hold labels.
  * @property {readonly [number, number]} [wallList] The size of a map whose file lists the x and y of each wall.
+ * @property {string} [scenario] The text of a Moving AI scenario, whose rows become a crowd.
+ * @property {number} [walkers] How many of those rows to take.
  * @property {Record<string, string>} [files] The text of the tilesets and other files that it links to, by file name.
  */
 

@@ -47,7 +47,14 @@ export function newCells(numbers, axes) {
  * @returns {Plan}
  */
 export function newPlan(status, cost, bound, makespan, routes, blocked) {
-  return { status, cost: cost ?? null, bound: bound ?? null, makespan: makespan ?? null, routes, blocked: [...blocked] };
+  return {
+    status,
+    cost: cost ?? null,
+    bound: bound ?? null,
+    makespan: makespan ?? null,
+    routes,
+    blocked: [...blocked],
+  };
 }
 
 /**

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { Solver, WaygridError } from "waygrid";
+import { Crowd, Solver, WaygridError } from "waygrid";
 
 import { inCheckout } from "./checkout.js";
 
@@ -47,15 +47,35 @@ const CALLS = {
   field_of_view: (solver, query) => ({ cells: solver.fieldOfView(query) }),
   patrols: (solver, { tick = 0 }) => ({ cells: solver.patrolsAt(tick) }),
   check: (solver, query) => solver.check(query),
+  plan: (solver, query) => solver.plan(query),
+  replay_plan: (solver, { routes, ...query }) => solver.replayPlan(routes, query),
 };
 
-function answer(solver, { ask = "solve", ...request }) {
+const CROWD_CALLS = {
+  add: (crowd, { walkers }) => ({ walkers: walkers.map((walker) => crowd.add(walker)) }),
+  remove: (crowd, { walkers }) => crowd.remove(...walkers),
+  set_goals: (crowd, { walkers, goals }) =>
+    goals.flat().every(Number.isInteger)
+      ? crowd.setGoals(walkers, goals)
+      : walkers.forEach((walker, nth) => crowd.setGoal(walker, goals[nth])),
+  step(crowd) {
+    const moves = crowd.step();
+    return { ...moves, walkers: [...moves.walkers], steps: rows(moves.steps, 2), cells: rows(moves.cells, 2) };
+  },
+  walkers(crowd) {
+    const [walkers, cells] = [[...crowd.walkers().keys()], [...crowd.walkers().values()]];
+    return { tick: crowd.tick, walkers, cells, arrived: walkers.filter((walker) => crowd.hasArrived(walker)) };
+  },
+};
+
+function answer(solver, crowd, { ask = "solve", ...request }) {
   if (request.tile) return solver.setTiles(request.set, request.tile);
   if (request.set) return solver.setCosts(request.set, request.cost);
   if (request.add_dangers) return solver.addDangers(request.add_dangers);
   if (request.remove_dangers) return { removed: solver.removeDangers(request.remove_dangers) };
   const camelCase = ([key, value]) => [key.replace(/_(.)/g, (_, letter) => letter.toUpperCase()), value];
   try {
+    if (request.crowd) return CROWD_CALLS[request.crowd](crowd, request);
     return CALLS[ask](solver, Object.fromEntries(Object.entries(request).map(camelCase)));
   } catch (error) {
     if (!(error instanceof WaygridError)) throw error;
@@ -65,9 +85,11 @@ function answer(solver, { ask = "solve", ...request }) {
 
 test("every case of the shared table is answered", () => {
   for (const { level, cases } of LEVELS) {
-    const solver = new Solver(level);
+    const crowd = cases[0][0].crowd && new Crowd(level);
+    const solver = crowd?.solver ?? new Solver(level);
     for (const [request, expected] of cases) {
-      const given = answer(solver, request);
+      const given = answer(solver, crowd, request);
+      assert.ok(Object.keys(expected).length > 0 || given === undefined, given?.message);
       const asked = Object.fromEntries(Object.keys(expected).map((key) => [key, given[key]]));
       assert.deepEqual(asked, expected, `${JSON.stringify(request)} gave ${JSON.stringify(given)}`);
     }

@@ -1,6 +1,16 @@
 // Compiled against the installed types, and never run.
 
-import { type Cell, Crowd, findPath, findPlan, init, type LevelObject, type Route, Solver, WaygridError } from "waygrid";
+import {
+  type Cell,
+  Crowd,
+  findPath,
+  findPlan,
+  init,
+  type LevelObject,
+  type Route,
+  Solver,
+  WaygridError,
+} from "waygrid";
 import * as lite from "waygrid/lite";
 
 await init(fetch("full.wasm"));
@@ -17,7 +27,10 @@ export const isUnknown = (error: unknown): boolean => error instanceof WaygridEr
 export const field: Float64Array = solver.field({ from: [0, 0] });
 new lite.Solver({ walls: [[true]], moves: { steps: "eight" } }).solve({ from: [0, 0], to: [0, 0] });
 export const reach: Cell[] = solver.range({ maxCost: 6, sourceCosts: [1], units: [[[0, 0]]] }).cells;
-export const way: Route | null = solver.copy().routesTo({ heading: [1, 0] }).route([0, 0]);
+export const way: Route | null = solver
+  .copy()
+  .routesTo({ heading: [1, 0] })
+  .route([0, 0]);
 solver.setTiles(cells, { conveyor: "east" });
 export const routes: Route[] = findPlan({ size: [3, 2] }, { starts: [[0, 0]], goals: [[2, 0]], seconds: 0 }).routes;
 const crowd = new Crowd(level);

@@ -126,7 +126,7 @@ fn advice_names_a_tool_and_not_a_flag() {
 fn every_query_of_the_shared_table_is_answered() {
     for (level, cases) in table::levels() {
         // The editor changes the text, and takes no edits of a solver.
-        let unedited = cases.iter().take_while(|(request, _)| request.get("set").is_none());
+        let unedited = cases.iter().take_while(|(request, _)| request.get("set").or(request.get("crowd")).is_none());
         for case in unedited.filter(|(request, _)| request.get("ask").is_none()) {
             let mut request = case.0.clone();
             (request["do"], request["text"]) = (json!("solve"), json!(level));

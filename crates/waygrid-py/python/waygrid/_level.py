@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import ArrayLike
@@ -74,6 +74,7 @@ class Level:
         format: str | None = None,
         level: str | None = None,
         rules_file: str | os.PathLike[str] | None = None,
+        scenario: str | os.PathLike[str] | None = None,
         limits: Mapping[str, int] | None = None,
         pushes: bool = False,
         costs: bool = False,
@@ -89,9 +90,11 @@ class Level:
         So do `start` and `goal`, when given a string, a number or a list of strings in place of cells.
         With `costs`, a grid of only 0 and 1 is costs. `labels` says which sides of a table hold labels, and
         `wall_list` gives the width and height of a map whose file lists the x and y of each wall.
+        `scenario` is a Moving AI scenario, whose rows become a crowd. `walkers` is then how many rows to take.
         """
-        marks, choices = _take_marks(rules), (pushes, costs, labels, wall_list)
-        return wrap(_warned(_reader(limits, rules, format, level, rules_file, marks, choices).file(path)))
+        marks, choices, count = _take_marks(rules), (pushes, costs, labels, wall_list), _take_count(rules, scenario)
+        reader = _reader(limits, rules, format, level, rules_file, marks, choices)
+        return wrap(_warned((reader if scenario is None else reader.with_scenario(scenario, count)).file(path)))
 
     @staticmethod
     def parse(
@@ -99,6 +102,7 @@ class Level:
         *,
         format: str | None = None,
         level: str | None = None,
+        scenario: str | bytes | None = None,
         limits: Mapping[str, int] | None = None,
         pushes: bool = False,
         costs: bool = False,
@@ -106,10 +110,12 @@ class Level:
         wall_list: tuple[int, int] | None = None,
         **rules: object,
     ) -> Level:
-        """Like `open`, for a file's content."""
-        marks, choices = _take_marks(rules), (pushes, costs, labels, wall_list)
+        """Like `open`, for the content of a file, and of any scenario."""
+        marks, choices, count = _take_marks(rules), (pushes, costs, labels, wall_list), _take_count(rules, scenario)
         reader = _reader(limits, rules, format, level, None, marks, choices)
-        return wrap(_warned(reader.text(text.encode() if isinstance(text, str) else text)))
+        if scenario is not None:
+            reader = reader.with_scenario(_encoded(scenario), count)
+        return wrap(_warned(reader.text(_encoded(text))))
 
     @property
     def width(self) -> int:
@@ -208,6 +214,18 @@ def _take_marks(rules: dict[str, object]) -> list[list[str]]:
         return [str(mark) for mark in marks]
 
     return [take("wall"), take("floor"), take("start"), take("goal")]
+
+
+def _take_count(rules: dict[str, object], scenario: object) -> int | None:
+    """Takes out `walkers` where it counts a scenario's rows."""
+    count = None if scenario is None else rules.pop("walkers", None)
+    if count is not None and (not isinstance(count, Integral) or int(count) < 1):
+        raise InputError(f"with `scenario`, `walkers` must be a whole number from 1, not {count!r}")
+    return None if count is None else int(count)
+
+
+def _encoded(text: str | bytes) -> bytes:
+    return text.encode() if isinstance(text, str) else text
 
 
 def _reader(

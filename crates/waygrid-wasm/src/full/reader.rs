@@ -25,6 +25,8 @@ struct Options {
     costs: bool,
     labels: Option<String>,
     wall_list: Option<[u32; 2]>,
+    scenario: Option<String>,
+    walkers: Option<usize>,
     files: BTreeMap<String, String>,
 }
 
@@ -60,6 +62,15 @@ impl Reader {
         reader = options.wall.iter().fold(reader, waygrid::Reader::with_wall);
         reader = options.start.iter().fold(reader, waygrid::Reader::with_start);
         reader = options.goal.iter().fold(reader, waygrid::Reader::with_goal);
+        match (options.scenario, options.walkers) {
+            (Some(text), walkers) => {
+                reader = reader.with_scenario(Source::bytes(&text).with_name("scenario"), walkers)?
+            }
+            (None, Some(_)) => {
+                return Err(Thrown::input("`walkers` counts the rows of a `scenario`, and there is none"));
+            }
+            (None, None) => {}
+        }
         if let Some(text) = rules_text {
             reader = reader.with_rules(Source::bytes(&text).with_name("rules"))?;
         }
