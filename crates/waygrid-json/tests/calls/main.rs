@@ -86,6 +86,7 @@ fn seconds_end_the_improving_but_not_the_search_for_a_first_plan() {
     let walker = |nth: u32| Piece::at([(nth % 8, nth / 8)]).with_goal([(7 - nth % 8, 7 - nth / 8)]);
     let level = Level::builder(8, 8).team(Team::at_once((0..40).map(walker))).build().unwrap();
     let mut request = Request::default();
-    (request.seconds, request.clock) = (Some(0.5), Some(|| NOW.fetch_add(1, Ordering::Relaxed).into()));
+    request.seconds = Some(0.5);
+    request.clock = Some(|| NOW.fetch_add(1, Ordering::Relaxed).into());
     assert_eq!(request.plan(&level).unwrap().status(), Status::Bounded);
 }

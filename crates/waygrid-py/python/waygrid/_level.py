@@ -144,7 +144,7 @@ class Level:
 
     @property
     def walkers(self) -> list[str]:
-        """What each walker of its team or crowd is called: its name, or else its letter on the map, or else its number."""
+        """What each of its walkers is called: its name, or else its letter on the map, or else its number."""
         return self._native.walkers
 
     @property

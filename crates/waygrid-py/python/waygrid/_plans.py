@@ -51,7 +51,7 @@ class Plan:
 
     @property
     def places(self) -> NDArray[np.intp]:
-        """Each walker's own cell, indexed by tick, walker and axis. A walker whose route has ended stays where it is."""
+        """Each walker's own cell, indexed by tick, walker and axis. After its route, a walker stays where it is."""
         if self.makespan is None:
             raise InputError("there is no plan")
         places = np.empty((self.makespan + 1, len(self.routes), len(self.routes[0].start)), np.intp)

@@ -90,7 +90,8 @@ impl Crowd {
         team.map_or_else(|| level.require_one_walker("a running crowd's level"), |_| Ok(()))?;
         let mut profiles = Profiles::new(level.with_walkers(None));
         let own = team.iter().flat_map(|team| &team.profiles).map(|(name, level)| (name.as_str(), level));
-        for (name, level) in given.levels().filter_map(|(name, level)| Some((name?, level))).chain(own) {
+        // The given ones come last, as they have read each edit's map character by their own legends.
+        for (name, level) in own.chain(given.levels().filter_map(|(name, level)| Some((name?, level)))) {
             profiles.insert(name, level.with_walkers(None))?;
         }
         check_rules(&profiles, &[])?;
