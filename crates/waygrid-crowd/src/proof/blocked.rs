@@ -44,15 +44,28 @@ pub async fn short_of_ends(context: &Context<'_>) -> Option<Vec<usize>> {
     None
 }
 
-/// Leaves out of some walkers that have no plan each one that a short search shows to be needless.
+/// The most walkers that are worth a joint search.
+const FEW: usize = 8;
+
+/// Of some walkers that have no plan, the likeliest culprits first, as few as short searches show to have none.
 pub async fn fewest(context: &Context<'_>, mut walkers: Vec<usize>, memory: usize) -> Vec<usize> {
-    walkers.sort_unstable();
-    let limit = ((1 << 19) / walkers.len()).min(memory / joint::label_bytes(walkers.len()));
-    for index in (0..walkers.len()).rev() {
-        let walker = walkers.remove(index);
-        if !matches!(joint::solve(context, &walkers, None, limit).await, Ok(None)) {
-            walkers.insert(index, walker);
+    let is_blocked = async |walkers: &[usize]| {
+        let limit = (memory / joint::label_bytes(walkers.len())).min(1 << 17);
+        matches!(joint::solve(context, walkers, None, limit).await, Ok(None))
+    };
+    for count in 2..walkers.len().min(FEW) {
+        if is_blocked(&walkers[..count]).await {
+            walkers.truncate(count);
+            break;
         }
     }
+    // Each walker has a path alone.
+    for index in (0..walkers.len()).rev() {
+        if (3..=FEW).contains(&walkers.len()) && is_blocked(&[&walkers[..index], &walkers[index + 1..]].concat()).await
+        {
+            walkers.remove(index);
+        }
+    }
+    walkers.sort_unstable();
     walkers
 }

@@ -31,6 +31,7 @@ pub struct Context<'a> {
     pub trips: Vec<Trip<'a>>,
     work: AtomicU64,
     slice_end: AtomicU64,
+    /// That of the method that is running.
     bound: AtomicU64,
 }
 
@@ -52,8 +53,7 @@ impl<'a> Context<'a> {
             let (least_price, greatest_price) = prices[walker.graph];
             Trip { graph, goal, start: walker.start, least_price, greatest_price, home, opens }
         }));
-        let bound = trips.iter().map(Trip::distance).fold(0, Cost::saturating_add);
-        Self { problem, trips, work: 0.into(), slice_end: 0.into(), bound: bound.into() }
+        Self { problem, trips, work: 0.into(), slice_end: 0.into(), bound: 0.into() }
     }
 
     pub fn work(&self) -> u64 {
@@ -65,7 +65,8 @@ impl<'a> Context<'a> {
         self.work.store(self.work() + work as u64, Relaxed);
     }
 
-    pub fn begin_slice(&self, work: u64) {
+    pub fn begin_slice(&self, work: u64, bound: Cost) {
+        self.bound.store(bound, Relaxed);
         self.slice_end.store(self.work().saturating_add(work), Relaxed);
     }
 

@@ -48,12 +48,12 @@ pub async fn prove(context: &Context<'_>, memory: usize) -> Result<Proof, TooLar
                 may_grow |= members.len() > largest || limit_for(members.len()) == limit;
                 if is_new {
                     let old = Vec::from_iter(members.iter().map(|&it| traffic.remove(it)));
-                    let (cost, paths) =
-                        match joint::solve(context, &members, Some(&traffic), limit_for(members.len())).await {
-                            Ok(Some((cost, paths))) => (Some(cost), paths),
-                            Ok(None) => return Ok(Proof::Impossible(blocked::fewest(context, members, room).await)),
-                            Err(TooLarge) => (None, old),
-                        };
+                    let others = Some((&traffic, bound - costs[one] - costs[two]));
+                    let (cost, paths) = match joint::solve(context, &members, others, limit_for(members.len())).await {
+                        Ok(Some((cost, paths))) => (Some(cost), paths),
+                        Ok(None) => return Ok(Proof::Impossible(blocked::fewest(context, members, room).await)),
+                        Err(TooLarge) => (None, old),
+                    };
                     members.iter().zip(paths).for_each(|(&member, path)| traffic.insert(member, path));
                     if let Some(cost) = cost {
                         bound += cost - costs[one] - costs[two];

@@ -49,18 +49,22 @@ pub fn label_bytes(walkers: usize) -> usize {
     2 * (size_of::<Label>() + 40 + walkers * size_of::<Node>())
 }
 
-/// The cheapest plan for some walkers with the others gone, if there is one. Ties are broken to avoid the traffic.
+/// The cheapest plan for some walkers with the others gone, if there is one.
+///
+/// `others` is the other walkers, whom ties are broken to avoid, and a bound on their cost, to which the search adds its own.
 pub async fn solve(
     context: &Context<'_>,
     walkers: &[usize],
-    traffic: Option<&Traffic<'_>>,
+    others: Option<(&Traffic<'_>, Cost)>,
     limit: usize,
 ) -> Result<Option<(Cost, Vec<Path>)>, TooLarge> {
+    let traffic = others.map(|it| it.0);
     let (states, open) = (std::array::from_fn(|_| FxHashMap::default()), BinaryHeap::new());
     let mut search = JointSearch { context, walkers, traffic, labels: Vec::new(), nodes: Vec::new(), states, open };
     let mut nodes = Vec::from_iter(walkers.iter().map(|&it| context.trips[it].start));
     search.add(Label { cost: 0, tick: 0, collisions: 0, base: NONE, rival: NONE, turn: 0, is_beaten: false }, &nodes);
-    while let Some(Reverse((.., index))) = search.open.pop() {
+    while let Some(Reverse((estimate, .., index))) = search.open.pop() {
+        others.inspect(|(_, bound)| context.raise_bound(bound + estimate));
         let (label, before) = (search.labels[index as usize], search.labels.len());
         nodes.copy_from_slice(search.nodes_of(index));
         if nodes.iter().all(|node| node & ENDED != 0) {

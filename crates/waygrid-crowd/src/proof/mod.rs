@@ -1,11 +1,16 @@
 //! Proves a plan the cheapest, or that there is none.
 
 mod blocked;
+mod clauses;
 mod constraint;
 mod context;
+mod cores;
+mod diagram;
 mod groups;
 mod joint;
+mod lemmas;
 mod lone;
+mod mutex;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -31,22 +36,26 @@ pub enum Proof {
     GaveUp,
 }
 
-/// The work for which one method runs before another may have its turn.
+/// The work for which one method runs before the other may have its turn.
 const TURN: u64 = 2000;
+/// For each pair of walkers, the work that core-guided search has to itself. It proves most crowds within that.
+const HEAD_START: u64 = 200;
+/// How many times more work goes to the method with the higher bound.
+const FAVOUR: u64 = 8;
 
 /// A way to a proof, suspended wherever its last slice ran out.
 struct Method<'a> {
     future: Pin<Box<dyn Future<Output = Result<Proof, TooLarge>> + Send + 'a>>,
+    bound: Cost,
     /// The method that owes least runs next.
     debt: u64,
-    /// What a unit of work adds to that.
-    rate: u64,
 }
 
 /// Raises a lower bound on the cost of a plan, a slice of work at a time.
 pub struct Prover<'a> {
     context: Arc<Context<'a>>,
     methods: Vec<Method<'a>>,
+    bound: Cost,
     proof: Option<Proof>,
 }
 
@@ -54,27 +63,36 @@ impl<'a> Prover<'a> {
     /// One that may hold about so many bytes.
     pub fn new(problem: &'a Problem<'a>, memory: usize) -> Self {
         let context = Arc::new(Context::new(problem));
-        let shared = context.clone();
-        let future = Box::pin(async move { groups::prove(&shared, memory).await });
-        Self { context, methods: vec![Method { future, debt: 0, rate: 1 }], proof: None }
+        let (bound, [one, other]) = (context.distance(), [context.clone(), context.clone()]);
+        let debt = HEAD_START * (problem.walkers.len() as u64).min(50).pow(2);
+        let methods = vec![
+            Method { future: Box::pin(async move { cores::prove(&one, memory / 2).await }), bound, debt: 0 },
+            Method { future: Box::pin(async move { groups::prove(&other, memory / 2).await }), bound, debt },
+        ];
+        Self { context, methods, bound, proof: None }
     }
 
     /// Goes on for about so much work, given the cost of the best plan that is known.
     pub fn run(&mut self, work: u64, known: Option<Cost>) -> Option<Proof> {
         let end = self.work().saturating_add(work);
         loop {
-            if known.is_some_and(|known| known <= self.bound()) {
+            if known.is_some_and(|known| known <= self.bound) {
                 return Some(Proof::Matched);
             }
-            let next = (0..self.methods.len()).min_by_key(|&index| self.methods[index].debt);
-            let Some(index) = next else { return Some(self.proof.clone().unwrap_or(Proof::GaveUp)) };
-            let (before, method) = (self.context.work(), &mut self.methods[index]);
+            let Some((index, method)) = self.methods.iter_mut().enumerate().min_by_key(|it| it.1.debt) else {
+                return Some(self.proof.clone().unwrap_or(Proof::GaveUp));
+            };
+            let before = self.context.work();
             if before >= end {
                 return None;
             }
-            self.context.begin_slice(TURN.min(end - before));
-            match method.future.as_mut().poll(&mut task::Context::from_waker(Waker::noop())) {
-                Poll::Pending => method.debt += (self.context.work() - before) * method.rate,
+            self.context.begin_slice(TURN.min(end - before), method.bound);
+            let poll = method.future.as_mut().poll(&mut task::Context::from_waker(Waker::noop()));
+            method.bound = self.context.bound();
+            self.bound = self.bound.max(method.bound);
+            method.debt += (self.context.work() - before) * if method.bound < self.bound { FAVOUR } else { 1 };
+            match poll {
+                Poll::Pending => {}
                 Poll::Ready(Err(TooLarge)) => drop(self.methods.remove(index)),
                 Poll::Ready(Ok(proof)) => (self.proof, self.methods) = (Some(proof), Vec::new()),
             }
@@ -83,7 +101,7 @@ impl<'a> Prover<'a> {
 
     /// No plan costs less.
     pub fn bound(&self) -> Cost {
-        self.context.bound()
+        self.bound
     }
 
     /// The work done so far. A unit is about the time to expand one state, some 50 ns.

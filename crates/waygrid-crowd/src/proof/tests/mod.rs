@@ -4,6 +4,8 @@ mod random;
 use fastrand::Rng;
 
 use super::{Proof, Prover};
+use crate::graph::Cost;
+use crate::problem::Problem;
 use crate::testing::check;
 
 /// `PROOF_SEEDS=FROM..TO` runs other seeds.
@@ -13,29 +15,61 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
     from.parse().unwrap()..to.parse().unwrap()
 }
 
+const CORES: usize = 0;
+const GROUPS: usize = 1;
+
+/// Runs one method, or both, for at most some work. Checks each bound and the proof against the optimum.
+fn proves(problem: &Problem, method: Option<usize>, work: u64, optimum: Option<Cost>, seed: u64) -> Option<Proof> {
+    let mut prover = Prover::new(problem, 1 << 28);
+    method.inspect(|it| drop(prover.methods.remove(1 - it)));
+    let mut proof = None;
+    while proof.is_none() && prover.work() < work {
+        proof = prover.run(50, None);
+        assert!(optimum.is_none_or(|it| prover.bound() <= it), "seed {seed}");
+    }
+    match &proof {
+        Some(Proof::Cheapest(paths)) => {
+            assert_eq!((check(problem, paths).ok(), Some(prover.bound())), (optimum, optimum), "seed {seed}");
+        }
+        Some(other) => assert!(matches!(other, Proof::Impossible(_)) && optimum.is_none(), "seed {seed}: {other:?}"),
+        None => {}
+    }
+    proof
+}
+
 #[test]
 fn agrees_with_brute_force() {
-    for seed in seeds(300) {
+    for seed in seeds(250) {
         let rng = &mut Rng::with_seed(seed);
         let dangers = random::Blinking::new(rng);
         let (walkers, side) = [(2, 5), (3, 3)][rng.usize(0..2)];
         let problem = random::problem(rng, &dangers, walkers, side);
         let optimum = brute::optimum(&problem, &Vec::from_iter(0..problem.walkers.len()));
-        let mut prover = Prover::new(&problem, 1 << 28);
-        let proof = loop {
-            let proof = prover.run(rng.u64(1..200), None);
-            assert!(optimum.is_none_or(|it| prover.bound() <= it), "seed {seed}");
-            if let Some(proof) = proof {
-                break proof;
+        for (method, work) in [(None, u64::MAX), (Some(GROUPS), u64::MAX), (Some(CORES), 20_000)] {
+            if let Some(Proof::Impossible(walkers)) = proves(&problem, method, work, optimum, seed) {
+                assert_eq!(brute::optimum(&problem, &walkers), None, "seed {seed}");
             }
-        };
-        match proof {
-            Proof::Cheapest(paths) => {
-                assert_eq!(check(&problem, &paths), Ok(prover.bound()), "seed {seed}");
-                assert_eq!(Some(prover.bound()), optimum, "seed {seed}");
-            }
-            Proof::Impossible(walkers) => assert_eq!(brute::optimum(&problem, &walkers), None, "seed {seed}"),
-            other => panic!("seed {seed}: {other:?}"),
         }
     }
+}
+
+#[test]
+fn the_methods_agree_on_larger_crowds() {
+    let (mut tried, mut proved) = (0, 0);
+    for seed in seeds(100) {
+        let rng = &mut Rng::with_seed(seed);
+        let dangers = random::Blinking::new(rng);
+        let (walkers, side) = [(4, 4), (5, 6), (7, 8)][rng.usize(0..3)];
+        let problem = random::problem(rng, &dangers, walkers, side);
+        let mut groups = Prover::new(&problem, 1 << 28);
+        groups.methods.remove(CORES);
+        let optimum = match groups.run((50_000), None) {
+            Some(Proof::Cheapest(paths)) => Some(check(&problem, &paths).unwrap()),
+            _ => continue,
+        };
+        tried += 1;
+        proved += u32::from(proves(&problem, Some(CORES), 200_000, optimum, seed).is_some());
+    }
+    println!("{proved} of {tried}");
+    assert!(proved * 10 > tried * 8, "{proved} of {tried}");
 }
