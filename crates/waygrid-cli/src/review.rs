@@ -17,14 +17,18 @@ pub struct Review {
     pub loss: Option<Loss>,
 }
 
-/// Reads a route from a file, or from the argument itself if that names no file and does not look like a path.
 pub fn read(input: &Input, route: &Path) -> Result<WrittenRoute> {
+    input.reader.read_route(source_of(route), &input.level)
+}
+
+/// A file of moves, or the argument itself if that names no file and does not look like a path.
+pub fn source_of(route: &Path) -> Source<'_> {
     let is_typed = |text: &str| {
         text.contains('{') || text.contains(": ") || text.starts_with("from ") || !text.contains(['.', '/', '\\'])
     };
     let is_moves = |text: &&str| *text != "-" && !route.exists() && is_typed(text);
     let typed = route.to_str().filter(is_moves).map(|moves| Source::bytes(moves).with_name("<argument>"));
-    input.reader.read_route(typed.unwrap_or_else(|| source(route)), &input.level)
+    typed.unwrap_or_else(|| source(route))
 }
 
 /// Plays a route. One that does not say where it starts is tried from each start, and the best attempt counts.

@@ -196,10 +196,7 @@ impl Query {
     /// The same, for a caller that reads the source costs itself.
     pub(crate) fn sourceless_task<'a>(&'a self, level: &'a Level) -> Result<Task<'a>> {
         let grid = level.grid();
-        if level.crowd().is_some() {
-            return Err(Error::invalid("this is for one route, and the level has a crowd")
-                .with_help("a crowd has a plan: use `waygrid solve`, or `plan` in a program"));
-        }
+        level.refuse_crowd()?;
         if !self.starts.is_empty() && self.starts != level.starts() {
             level
                 .require_one_walker("a query's start")
@@ -279,8 +276,15 @@ pub(crate) fn check_slack(slack: f64) -> Result<()> {
 }
 
 impl Level {
+    pub(crate) fn refuse_crowd(&self) -> Result<()> {
+        let refusal = || Error::invalid("this is for one route, and the level has a crowd");
+        let help = "a crowd has a plan: use `waygrid solve`, or `plan` in a program";
+        if self.crowd().is_some() { Err(refusal().with_help(help)) } else { Ok(()) }
+    }
+
     /// Refuses what has no meaning for a team.
     pub(crate) fn require_one_walker(&self, what: &str) -> Result<()> {
+        self.refuse_crowd()?;
         let refusal = || Error::invalid(format!("{what} is for one walker, and this level has a team"));
         if self.team().is_some() { Err(refusal()) } else { Ok(()) }
     }

@@ -45,7 +45,7 @@ impl Converted {
     pub fn of(input: Input, flags: &LevelFlags) -> Result<Self, Failure> {
         let Input { level, mut profiles, query, .. } = input;
         // The profile that was picked is now the level, and the others were not laid over that.
-        if flags.variant.profile.is_some() {
+        if flags.variant.profile.is_some() && level.crowd().is_none() {
             profiles.clear();
         }
         let levels = || profiles.iter().map(|(_, profile)| profile).chain([&level]);

@@ -4,6 +4,7 @@ mod analysis;
 mod answers;
 mod batch;
 mod contest;
+mod crowds;
 mod docs;
 mod edit;
 mod inputs;

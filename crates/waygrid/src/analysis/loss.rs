@@ -59,6 +59,7 @@ impl Solver {
     /// `None` where no level can say how things stand. For waygrid's own crates; not promised.
     #[doc(hidden)]
     pub fn prospect(&self, query: &Query, replay: &Replay) -> Result<Option<Prospect>> {
+        self.level().refuse_crowd()?;
         let resumed = self.ask_after(query, replay, |solver, onward| {
             let outcome = solver.solve(onward)?;
             outcome.confirm(solver.level(), onward)?;
@@ -93,6 +94,7 @@ impl Solver {
     /// own crates; not promised.
     #[doc(hidden)]
     pub fn why_not_after(&self, query: &Query, replay: &Replay) -> Result<Option<Reason>> {
+        self.level().refuse_crowd()?;
         if replay.action(0).is_none() {
             return Ok(None);
         }

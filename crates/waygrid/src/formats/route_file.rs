@@ -70,9 +70,7 @@ struct JsonAction {
 }
 
 pub(super) fn read(text: &str, path: Option<&Path>, level: &Level) -> Result<WrittenRoute> {
-    if level.crowd().is_some() {
-        return Err(Error::invalid("a crowd has a plan, not one route").with_help("read it with `read_plan`"));
-    }
+    level.refuse_crowd()?;
     let body = before_closing_fence(text);
     let (start, moves) = match body.find('{') {
         Some(brace) => read_json(text, &body[brace..], level)?,

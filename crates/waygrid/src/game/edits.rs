@@ -55,10 +55,13 @@ impl Solver {
     /// Gives the edits that undo these, in the order in which to make them.
     pub(super) fn replace_tiles(&mut self, tiles: impl Iterator<Item = (Cell, Tile)>) -> Result<Vec<(Cell, Tile)>> {
         let mut replaced = Vec::new();
+        // A crowd's profiles may have had other tiles on those cells.
+        let before = self.level().crowd().filter(|crowd| !crowd.profiles.is_empty()).map(|_| self.clone());
         for (cell, tile) in tiles {
             let old = self.model.grid().contains(cell).then(|| self.model.grid().tile_copy(cell));
             if let Err(error) = self.set_tile(cell, tile) {
                 replaced.into_iter().rev().try_for_each(|(cell, tile)| self.set_tile(cell, tile))?;
+                before.into_iter().for_each(|before| *self = before);
                 return Err(error);
             }
             replaced.extend(old.map(|old| (cell, old)));

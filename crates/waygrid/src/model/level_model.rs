@@ -131,7 +131,8 @@ impl Model {
     pub fn set_tile(&mut self, cell: Cell, tile: Tile) -> Result<bool> {
         const FIXTURES: Features =
             Features::of(&[Feature::Portals, Feature::Crates, Feature::Plates, Feature::Buttons]);
-        if self.grid().tile_copy(cell) == tile {
+        // A crowd's profiles may have another tile there.
+        if self.grid().tile_copy(cell) == tile && self.level.crowd().is_none() {
             return Ok(false);
         }
         let outline = |level: &Level| {

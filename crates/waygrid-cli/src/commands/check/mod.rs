@@ -1,5 +1,6 @@
 //! `waygrid check`.
 
+mod crowd;
 mod levels;
 mod policy;
 mod report;

@@ -2,13 +2,14 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use waygrid::{Check, Cost};
-use waygrid_json::Lint;
+use waygrid_json::{Lint, Remark};
 
 use crate::exit::Failure;
+use crate::locale_flags::translated;
 
 /// The lints that `--deny` and `--allow` take, with their help.
 const NAMED_LINTS: [(Lint, &str); 7] = [
-    (Lint::Unsolvable, "There is no route (denied by default)"),
+    (Lint::Unsolvable, "There is no route, or for a crowd no plan (denied by default)"),
     (Lint::Softlock, "The player can live on with no way to win (denied by default)"),
     (Lint::Ties, "There is more than one cheapest route"),
     (Lint::Unreached, "A key, door or region is never reached"),
@@ -73,6 +74,19 @@ impl Policy {
             _ if lint.fails_by_default() => !self.allow.contains(&lint),
             _ => self.deny.contains(&lint),
         }
+    }
+
+    /// Says of each remark whether it fails the level, and leaves those that are to be printed.
+    pub fn judge(&self, remarks: &mut Vec<Remark>) {
+        for remark in remarks.iter_mut() {
+            (remark.fails, remark.message) = (self.denies(remark.lint), translated(&remark.message));
+        }
+        remarks.retain(|remark| remark.fails || !self.quiet);
+    }
+
+    /// Whether some cost from `least` to `most` would do as the par.
+    pub fn has_par_between(&self, least: Cost, most: Cost) -> bool {
+        self.par.as_ref().is_none_or(|par| par.least <= most.as_f64() && least.as_f64() <= par.most)
     }
 
     /// What the par should have been, if it is not that.

@@ -9,6 +9,7 @@ use waygrid_draw::{Ending, Narrator, Overlays, Scene, tr};
 use waygrid_json::{AuditJson, Lint, Notation, Remark, Verdict};
 
 use super::Args;
+use super::crowd::{CrowdAudit, CrowdAuditJson};
 use super::levels::Entry;
 use super::policy::Policy;
 use crate::exit::{Exit, Failure};
@@ -26,7 +27,12 @@ pub struct Report {
     judged: Result<Judged, Failure>,
 }
 
-struct Judged {
+enum Judged {
+    Routes(Box<RouteAudit>),
+    Crowd(CrowdAudit),
+}
+
+struct RouteAudit {
     audit: Audit,
     status: Verdict,
     remarks: Vec<Remark>,
@@ -43,7 +49,37 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     #[serde(flatten)]
-    audit: Option<AuditJson<'a>>,
+    audit: Option<AnswersJson<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum AnswersJson<'a> {
+    Routes(AuditJson<'a>),
+    Crowd(CrowdAuditJson<'a>),
+}
+
+impl Judged {
+    fn status(&self) -> Verdict {
+        match self {
+            Self::Routes(routes) => routes.status,
+            Self::Crowd(crowd) => crowd.status,
+        }
+    }
+
+    fn gap(&self) -> Option<Error> {
+        match self {
+            Self::Routes(routes) => routes.audit.require_complete().err(),
+            Self::Crowd(crowd) => crowd.gap.clone(),
+        }
+    }
+
+    fn json(&self) -> AnswersJson<'_> {
+        match self {
+            Self::Routes(it) => AnswersJson::Routes(AuditJson::new(&it.audit, &it.remarks, it.notation)),
+            Self::Crowd(crowd) => AnswersJson::Crowd(crowd.json()),
+        }
+    }
 }
 
 impl Report {
@@ -52,27 +88,31 @@ impl Report {
         let judged = loaded.and_then(|loaded| {
             (notes, warnings) = (loaded.notes, loaded.warnings);
             let query = args.flags.query(&loaded.level)?.with_cancel(cancel.clone());
+            if loaded.level.crowd().is_some() {
+                return Ok(Judged::Crowd(CrowdAudit::of(&loaded.level, &query, cancel, &warnings, &args.policy)?));
+            }
             let solver = Solver::new(loaded.level);
             let audit = solver.audit_only(&query, &args.policy.checks())?;
             audit.confirm(solver.level(), &query)?;
             let remarks = remarks(&solver, &query, &audit, &warnings, &args.policy);
             let status = Verdict::of(&audit, &remarks, |lint| args.policy.denies(lint));
             let notation = Notation::of(solver.level());
-            Ok(Judged { audit, status, remarks, notation, stage: args.draw.then_some((solver, query)) })
+            let stage = args.draw.then_some((solver, query));
+            Ok(Judged::Routes(Box::new(RouteAudit { audit, status, remarks, notation, stage })))
         });
         Self { path, name, notes, warnings, judged }
     }
 
     pub fn status(&self) -> Verdict {
         match &self.judged {
-            Ok(judged) => judged.status,
+            Ok(judged) => judged.status(),
             Err(failure) if failure.exit() == Exit::Limit => Verdict::Unknown,
             Err(_) => Verdict::Error,
         }
     }
 
     pub fn exit(&self) -> Exit {
-        match self.judged.as_ref().map(|judged| judged.status) {
+        match self.judged.as_ref().map(Judged::status) {
             Ok(Verdict::Ok) => Exit::Done,
             Ok(Verdict::Failed) => Exit::Negative,
             Ok(Verdict::Unknown) => Exit::Limit,
@@ -83,7 +123,7 @@ impl Report {
 
     fn message(&self) -> Option<String> {
         let message = match &self.judged {
-            Ok(judged) => judged.audit.require_complete().err().map(|error| diagnostics::one_line(&error)),
+            Ok(judged) => judged.gap().map(|error| diagnostics::one_line(&error)),
             Err(Failure::Library(error)) => Some(diagnostics::one_line(error)),
             Err(Failure::Other { message, help: Some(help) }) => Some(format!("{message} ({help})")),
             Err(Failure::Other { message, help: None }) => Some(message.clone()),
@@ -103,7 +143,8 @@ impl Report {
             return self.print_json();
         }
         output::print(self.lines().iter().map(|line| format!("{}\n", harmless(line))).collect::<String>())?;
-        if let Ok(Judged { audit, stage: Some((solver, query)), .. }) = &self.judged
+        if let Ok(Judged::Routes(routes)) = &self.judged
+            && let RouteAudit { audit, stage: Some((solver, query)), .. } = &**routes
             && let Ok(Some(route)) = audit.softlock()
         {
             let mut overlays = Overlays { whole: args.look.whole, ..Overlays::default() };
@@ -119,7 +160,7 @@ impl Report {
             level: self.name.as_deref(),
             status: self.status().name(),
             message: self.message(),
-            audit: self.judged.as_ref().ok().map(|it| AuditJson::new(&it.audit, &it.remarks, it.notation)),
+            audit: self.judged.as_ref().ok().map(Judged::json),
         })
     }
 
@@ -131,9 +172,16 @@ impl Report {
             Verdict::Error => translated("error"),
         };
         let mut lines = vec![format!("{}: {status}", self.title())];
-        let Ok(Judged { audit, remarks, .. }) = &self.judged else {
-            lines.extend(self.message().map(|message| format!("  {message}")));
-            return lines;
+        let RouteAudit { audit, remarks, .. } = match &self.judged {
+            Ok(Judged::Routes(routes)) => &**routes,
+            other => {
+                if let Ok(Judged::Crowd(crowd)) = other {
+                    lines[0].extend(crowd.headline());
+                    lines.extend(remark_lines(&crowd.remarks));
+                }
+                lines.extend(self.message().map(|message| format!("  {message}")));
+                return lines;
+            }
         };
         if let Ok(Some(route)) = audit.route() {
             lines[0] += &tr!(", par {par}", par = route.cost());
@@ -141,14 +189,7 @@ impl Report {
                 audit.is_unique().map(|one| if one { tr!(", one best route") } else { tr!(", several best routes") }),
             );
         }
-        // The first line has said whether there are ties, and stderr has had the warnings.
-        let is_news = |remark: &Remark| remark.fails || !matches!(remark.lint, Lint::Ties | Lint::Warnings);
-        for group in remarks.chunk_by(|one, next| one.lint == next.lint).filter(|group| is_news(&group[0])) {
-            let word = if group[0].fails { tr!("fail") } else { tr!("note") };
-            let more = group.get(MOST_REMARKS).map(|_| tr!("and {n} more", n = group.len() - MOST_REMARKS));
-            let messages = group.iter().take(MOST_REMARKS).map(|remark| remark.message.clone()).chain(more);
-            lines.extend(messages.map(|message| format!("  {word}: {message}")));
-        }
+        lines.extend(remark_lines(remarks));
         let questions = [
             (audit.route().err(), tr!("par")),
             (audit.is_unique().err(), tr!("ties")),
@@ -162,6 +203,19 @@ impl Report {
     }
 }
 
+fn remark_lines(remarks: &[Remark]) -> Vec<String> {
+    let mut lines = Vec::new();
+    // The first line has said whether there are ties, and stderr has had the warnings.
+    let is_news = |remark: &Remark| remark.fails || !matches!(remark.lint, Lint::Ties | Lint::Warnings);
+    for group in remarks.chunk_by(|one, next| one.lint == next.lint).filter(|group| is_news(&group[0])) {
+        let word = if group[0].fails { tr!("fail") } else { tr!("note") };
+        let more = group.get(MOST_REMARKS).map(|_| tr!("and {n} more", n = group.len() - MOST_REMARKS));
+        let messages = group.iter().take(MOST_REMARKS).map(|remark| remark.message.clone()).chain(more);
+        lines.extend(messages.map(|message| format!("  {word}: {message}")));
+    }
+    lines
+}
+
 fn remarks(solver: &Solver, query: &Query, audit: &Audit, warnings: &[Diagnostic], policy: &Policy) -> Vec<Remark> {
     let fatal_move = |replay: &_| Narrator::new(solver, None).fatal_move(replay);
     let mut remarks = waygrid_json::remarks(solver.level(), query, audit, warnings, fatal_move);
@@ -169,9 +223,6 @@ fn remarks(solver: &Solver, query: &Query, audit: &Audit, warnings: &[Diagnostic
         let after_unsolvable = usize::from(audit.reason().is_some());
         remarks.insert(after_unsolvable, Remark::new(Lint::Par, tr!("par should be {par}", par), None));
     }
-    for remark in &mut remarks {
-        (remark.fails, remark.message) = (policy.denies(remark.lint), translated(&remark.message));
-    }
-    remarks.retain(|remark| remark.fails || !policy.quiet);
+    policy.judge(&mut remarks);
     remarks
 }

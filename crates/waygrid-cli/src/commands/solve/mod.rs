@@ -2,11 +2,12 @@
 
 mod crowd;
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use waygrid::{Cell, Level, Outcome, Reason, Solver, Status};
+use waygrid::{Cell, Level, Reason, Solver, Status};
 use waygrid_draw::words::count;
 use waygrid_draw::{Impasse, Narrator, Overlays, Scene, Wash, itinerary, tr};
 use waygrid_json::{AnswerJson, CellJson, RouteJson};
@@ -40,7 +41,7 @@ pub struct Args {
     /// Say which kernel ran, why, and how much it searched
     #[arg(long)]
     stats: bool,
-    /// Give every action a line of its own, however long the route
+    /// Give every action a line of its own, however long the route; or every walker, however large the crowd
     #[arg(long, conflicts_with = "json")]
     all: bool,
     #[command(flatten)]
@@ -119,24 +120,36 @@ struct Stats {
 }
 
 impl Stats {
-    fn new(outcome: &Outcome, elapsed: Duration) -> Self {
-        let stats = outcome.stats();
+    fn new(stats: &waygrid::Stats, elapsed: Duration) -> Self {
         Self { kernel: stats.kernel, why: stats.why, expanded: stats.expanded, micros: json::micros(elapsed) }
     }
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { kernel, why, expanded, micros } = *self;
+        write!(f, "Kernel: {kernel} ({why})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3)
+    }
+}
+
+/// What follows the picture: the table, and the captions.
+fn text(table: Option<String>, scene: &Scene<'_>) -> String {
+    let lines = table.iter().chain(scene.captions());
+    String::from_iter(["\n".to_owned()].into_iter().chain(lines.map(|line| format!("{line}\n"))))
 }
 
 pub fn run(args: &Args) -> Finished {
     let input = args.flags.load(&args.level)?;
     if input.level.crowd().is_some() {
         refuse_for_crowd([("--nearest", args.nearest), ("--ties", args.ties)])?;
-        return crowd::run(args, &input);
+        return crowd::run(args, input);
     }
     args.planning.refuse()?;
     let (problem, query) = (input.problem(), input.query);
     let began = Instant::now();
     let solver = Solver::new(input.level);
     let outcome = if args.nearest { solver.solve_nearest(&query) } else { solver.solve(&query) }?;
-    let stats = args.stats.then(|| Stats::new(&outcome, began.elapsed()));
+    let stats = args.stats.then(|| Stats::new(outcome.stats(), began.elapsed()));
 
     let exit = Exit::answer(outcome.status() == Status::Solved);
     let ties = if args.ties && exit == Exit::Done { solver.ties(&query)? } else { None };
@@ -179,17 +192,14 @@ pub fn run(args: &Args) -> Finished {
     let scene = Scene::new(&solver, &query, overlays)?;
     args.look.print(&scene)?;
     let table = scene.route().map(|route| itinerary(Narrator::new(&solver, problem), route, args.all)).transpose()?;
-    let mut text = format!("\n{}", table.map(|table| table + "\n").unwrap_or_default());
-    text.extend(scene.captions().iter().map(|caption| format!("{caption}\n")));
+    let mut text = text(table, &scene);
     if let Some(letters) = lurd.filter(|letters| !letters.is_empty()) {
         let pushes = letters.chars().filter(char::is_ascii_uppercase).count();
         text +=
             &(tr!("LURD (moves {moves}, pushes {pushes}): {letters}", moves = letters.len(), pushes, letters) + "\n");
     }
     text.extend(moves.filter(|moves| !moves.is_empty()).map(|moves| tr!("Moves: {moves}", moves) + "\n"));
-    if let Some(Stats { kernel, why, expanded, micros }) = stats {
-        text += &format!("Kernel: {kernel} ({why})\nExpanded {} in {:.3} ms\n", count(expanded, "state"), micros / 1e3);
-    }
+    text.extend(stats.map(|stats| stats.to_string()));
     output::print(text)?;
     Ok(exit)
 }

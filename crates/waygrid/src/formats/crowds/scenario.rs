@@ -37,7 +37,7 @@ impl Scenario {
         });
         read.map_err(|error| {
             let line = error.diagnostic().location().map_or(1, |place| place.line);
-            error.at_known(self.line(line))
+            error.at(self.line(line))
         })?;
         let lines = Vec::from_iter(rows.iter().map(|row| row.line));
         let walkers = rows.into_iter().map(|row| row.query.map(|it| Piece::at(it.starts).with_goal(it.targets)));
@@ -45,7 +45,7 @@ impl Scenario {
         if walkers.len() < self.count.unwrap_or(1) {
             let (rows, count) = (counted(walkers.len() as u64, "row"), self.count.unwrap_or(1));
             let message = format!("the scenario ends after {rows}, which is too few for `--walkers {count}`");
-            return Err(Error::invalid(message).at_known(self.line(lines.last().map_or(1, |&line| line))));
+            return Err(Error::invalid(message).at(self.line(lines.last().map_or(1, |&line| line))));
         }
         let crowd = draft.team.take().filter(|team| team.moves == TeamMoves::AtOnce);
         draft.team = Some(Team { walkers, ..crowd.unwrap_or_else(|| Team::at_once([])) });
@@ -53,15 +53,15 @@ impl Scenario {
         Ok(Rows { scenario: self, lines })
     }
 
-    fn line(&self, number: usize) -> Option<Location> {
-        let line = self.text.lines().nth(number - 1)?;
-        Some(Location { file: Some(self.name.clone()), ..locate(&self.text, line.trim()) })
+    fn line(&self, number: usize) -> Location {
+        let line = self.text.lines().nth(number - 1).unwrap_or(&self.text);
+        Location { file: Some(self.name.clone()), ..locate(&self.text, line.trim()) }
     }
 }
 
 impl Rows<'_> {
     pub fn locate(&self, walker: usize) -> Option<Location> {
-        self.scenario.line(*self.lines.get(walker)?)
+        self.lines.get(walker).map(|&line| self.scenario.line(line))
     }
 
     /// What to tell a user who did not say how many rows to take.
@@ -79,7 +79,8 @@ pub(in crate::formats) fn check_goals(draft: &Draft) -> Result<()> {
         let grid = &draft.played_by(piece).grid;
         if let Some(&goal) = piece.goal.iter().find(|&&goal| grid.rules(goal).is_wall()) {
             let (label, goal) = (draft.crowd().map(|crowd| crowd.label(walker)).unwrap_or_default(), grid.show(goal));
-            let error = Error::invalid(format!("walker {label}: the goal {goal} is a wall"));
+            let error = Error::invalid(format!("the goal {goal} is a wall"));
+            let error = error.reworded(|message| format!("walker {label}: {message}"));
             return Err(error.about(Site::Walker(walker, "goal", 0)));
         }
     }

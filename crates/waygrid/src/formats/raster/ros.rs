@@ -18,7 +18,7 @@ pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'
     let mistake = |key, what| Error::invalid(format!("`{key}` must be {what}")).at_known(place(key));
     let image = file["image"].as_str().ok_or_else(|| {
         Error::invalid("the YAML is no ROS map, as it names no `image`")
-            .with_help("other YAML is not read; a level file can state a map's size, walls, start and goal")
+            .with_help("the only other YAML that is read has `map` and `agents`; a level file can state a map's size, walls, start and goal")
     })?;
     // nav2 takes a number in quotes too.
     let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());

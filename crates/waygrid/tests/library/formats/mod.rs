@@ -1,6 +1,7 @@
 //! Reading and writing files.
 
 mod contest;
+mod crowds;
 mod damaged;
 mod data;
 mod every_form;

@@ -1,9 +1,11 @@
 //! `waygrid verify`.
 
+mod crowd;
+
 use std::path::PathBuf;
 
 use serde::Serialize;
-use waygrid::{Solver, Verdict, WrittenRoute};
+use waygrid::{Solver, Step, Verdict};
 use waygrid_draw::tr;
 use waygrid_draw::words::translated;
 use waygrid_json::Number;
@@ -13,14 +15,15 @@ use crate::input::LevelFlags;
 use crate::review::{self, Review};
 use crate::{diagnostics, json, output};
 
-/// Judge a route: is it legal, and is it a cheapest one?
+/// Judge a route, or a crowd's plan: is it legal, and is it a cheapest one?
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   waygrid verify level.toml route.json    what `solve --json` printed
   waygrid verify level.toml RRDD
   waygrid verify level.toml 'east east wait south'
-  waygrid verify cars.toml 'blue: U, red: R3'")]
+  waygrid verify cars.toml 'blue: U, red: R3'
+  waygrid verify crowd.toml 'ann: R3 D, bo: wait L2'")]
 pub struct Args {
     /// The level, or - for stdin
     level: PathBuf,
@@ -51,6 +54,9 @@ struct Report {
 
 pub fn run(args: &Args) -> Finished {
     let input = args.flags.load_beside(&args.level, Some(&args.route))?;
+    if input.level.crowd().is_some() {
+        return crowd::run(args, &input);
+    }
     let written = review::read(&input, &args.route)?;
     let solver = Solver::new(input.level);
     let replay = review::play(&solver, &input.query, &written)?;
@@ -71,16 +77,16 @@ pub fn run(args: &Args) -> Finished {
         return Ok(Exit::answer(valid));
     }
     output::print(review.sentences(&solver, &tr!("The route")).join("\n") + "\n")?;
-    if let Some(at) = review.illegal_move().and_then(|number| written.location(index_of(&written, number)?)) {
+    if let Some(at) = review.illegal_move().and_then(|number| written.location(index_of(written.steps(), number)?)) {
         diagnostics::point_at("this is the move", &at);
     }
     Ok(Exit::answer(valid))
 }
 
 /// Which of the written steps holds the move with this number.
-fn index_of(written: &WrittenRoute, number: u64) -> Option<usize> {
+fn index_of(steps: &[(Step, u64)], number: u64) -> Option<usize> {
     let mut moves = 0u64;
-    written.steps().iter().position(|&(_, times)| {
+    steps.iter().position(|&(_, times)| {
         moves = moves.saturating_add(times);
         moves >= number
     })
