@@ -1,5 +1,7 @@
 //! The least cost from every node to a goal, with no dangers and no other walkers.
 
+use waygrid_walls::support::prefetch::prefetch;
+
 use crate::graph::{Adjacency, Cost, Graph, Node, UNREACHABLE};
 
 /// The most buckets in the open list. With dearer edges they are wider than the cheapest, and some nodes are settled twice.
@@ -34,6 +36,11 @@ impl Distances {
         Self { narrow: Vec::new(), unit, wide }
     }
 
+    /// From costs in which the greatest number means that there is no way.
+    pub(crate) fn of_narrow(narrow: Vec<u16>) -> Self {
+        Self { narrow, unit: 1, wide: Vec::new() }
+    }
+
     /// A node's cost, or [`UNREACHABLE`].
     #[inline(always)]
     pub fn at(&self, node: Node) -> Cost {
@@ -42,6 +49,12 @@ impl Distances {
             Some(&units) => Cost::from(units) * self.unit,
             None => self.wide[node as usize],
         }
+    }
+
+    /// Fetches some nodes' costs into the cache.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, nodes: &[Node]) {
+        nodes.iter().for_each(|&node| prefetch(&self.narrow, node as usize));
     }
 
     /// The memory that it takes.

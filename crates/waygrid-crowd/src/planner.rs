@@ -2,9 +2,10 @@
 
 use crate::first::{Lacam, Priorities};
 use crate::graph::{Cost, UNREACHABLE};
-use crate::improve::Lns;
+use crate::improve::{Improver, Job};
 use crate::problem::{Path, Problem};
 use crate::proof::{Proof, Prover};
+use crate::threads::side_by_side;
 
 /// The work between two looks at the progress, which is about a millisecond.
 const SLICE: u64 = 20_000;
@@ -41,7 +42,7 @@ pub struct Progress {
 pub enum Finder {
     Lacam,
     Priorities,
-    Lns,
+    Improver,
     Prover,
 }
 
@@ -68,7 +69,7 @@ struct Planner<'a, 'w> {
 
 /// Finds a plan, and improves it until the effort is spent or `watch` gives false.
 pub fn plan(problem: &Problem, effort: Effort, watch: &mut dyn FnMut(&Progress) -> bool) -> (Answer, Finder, Progress) {
-    let lone_costs = problem.walkers.iter().map(|it| problem.goals[it.goal].distances.at(it.start));
+    let lone_costs = (0..problem.walkers.len()).map(|walker| problem.distance(walker));
     let mut progress = Progress { cost: None, bound: 0, work: 0 };
     if let Some(walker) = lone_costs.clone().position(|cost| cost == UNREACHABLE) {
         return (Answer::Impossible(vec![walker]), Finder::Prover, progress);
@@ -88,13 +89,13 @@ impl Planner<'_, '_> {
         let (problem, memory) = (self.problem, self.effort.memory);
         let (mut lacam, mut priorities) = (Lacam::new(problem, memory / 2), None);
         // LaCAM nearly always ends within a few times the moves that the walkers need, so until then it runs alone.
-        let head_start = 30 * self.progress.bound / self.step_price() + SLICE / 4;
+        let head_start = 30 * self.progress.bound / problem.step_price() + SLICE / 4;
         let mut proving = 0;
         while self.progress.work < self.effort.search && (self.watch)(&self.progress) {
             let planning = priorities.as_ref().map_or(0, Priorities::work);
             let found = if lacam.work() < head_start + planning {
                 self.finder = Finder::Lacam;
-                lacam.run(SLICE.min(head_start))
+                lacam.run(SLICE.min(head_start), None)
             } else if self.prover.is_some() && proving <= planning {
                 proving += SLICE;
                 match self.prove(SLICE) {
@@ -114,62 +115,64 @@ impl Planner<'_, '_> {
         Answer::Unknown
     }
 
-    /// The price of an ordinary step.
-    fn step_price(&self) -> Cost {
-        self.problem.graphs.iter().map(|graph| graph.backward.least).max().unwrap_or(0).max(1)
+    fn prove(&mut self, work: u64) -> Option<Proof> {
+        let proof = self.prover.as_mut()?.run(work, self.progress.cost);
+        self.note(proof)
     }
 
-    fn prove(&mut self, work: u64) -> Option<Proof> {
-        let prover = self.prover.as_mut()?;
-        let proof = prover.run(work, self.progress.cost);
-        self.progress.bound = self.progress.bound.max(prover.bound());
-        match &proof {
-            None => return None,
-            Some(Proof::Cheapest(paths)) => self.progress.bound = self.cost_of(paths),
-            Some(Proof::Matched) => self.progress.bound = self.progress.cost.unwrap_or(0),
-            Some(Proof::Impossible(_) | Proof::GaveUp) => {}
+    /// Takes in what a slice of the prover has come to.
+    fn note(&mut self, proof: Option<Proof>) -> Option<Proof> {
+        self.progress.bound = self.progress.bound.max(self.prover.as_ref()?.bound());
+        match proof.as_ref()? {
+            Proof::Cheapest(paths) => self.progress.bound = self.problem.total_cost(paths),
+            Proof::Matched => self.progress.bound = self.progress.cost.unwrap_or(0),
+            Proof::Impossible(_) | Proof::GaveUp => {}
         }
         self.finder = if proof == Some(Proof::GaveUp) { self.finder } else { Finder::Prover };
         self.prover = None;
         proof
     }
 
-    fn cost_of(&self, paths: &[Path]) -> Cost {
-        paths.iter().enumerate().filter_map(|(walker, path)| self.problem.cost_of(walker, path)).sum()
-    }
-
     fn improve(&mut self, paths: Vec<Path>) -> Vec<Path> {
-        let (mut cost, first_work) = (self.cost_of(&paths), self.progress.work);
-        let (mut lns, mut credit) = (None::<Option<Lns>>, 8 * SLICE as i64);
+        let (Effort { budget, slack, threads, memory, .. }, first_work) = (self.effort, self.progress.work);
+        let mut improver = Improver::new(self.problem, paths, first_work, memory / threads);
+        // The work that the prover is owed. Most proofs that are found at all need no more than it has at first.
+        let mut credit = 8 * SLICE as i64;
         loop {
+            let (cost, Progress { bound, work, .. }) = (improver.cost(), self.progress);
+            self.finder = if self.progress.cost > Some(cost) { Finder::Improver } else { self.finder };
             self.progress.cost = Some(cost);
-            let Progress { bound, work, .. } = self.progress;
-            let is_close = cost <= bound || (cost - bound) as f64 <= self.effort.slack * bound as f64;
-            if !(self.watch)(&self.progress) || is_close || work - first_work >= self.effort.budget {
-                break;
+            let is_close = cost <= bound || (cost - bound) as f64 <= slack * bound as f64;
+            let is_idle = self.prover.is_none() && improver.has_given_up();
+            if !(self.watch)(&self.progress) || is_close || is_idle || work - first_work >= budget {
+                return improver.into_paths();
             }
-            let can_improve = !matches!(lns, Some(None));
-            if self.prover.is_some() && (credit > 0 || !can_improve) {
-                (credit, self.progress.work) = (credit - SLICE as i64, work + SLICE);
-                if let Some(Proof::Cheapest(paths)) = self.prove(SLICE) {
-                    self.progress.cost = Some(self.progress.bound);
-                    return paths;
-                }
-            } else if let Some(lns) = lns.get_or_insert_with(|| Lns::new(self.problem, &paths, self.effort.memory, 0)) {
-                let before = lns.work();
-                lns.run(SLICE);
-                let spent = lns.work() - before;
-                (cost, self.finder, self.progress.work) = (lns.cost(), Finder::Lns, work + spent);
-                // The wider the gap, the less likely a proof.
-                credit += match (cost - bound) / self.step_price() {
-                    0..25 => 4 * spent,
-                    25..60 => spent,
-                    _ => spent / 20,
-                } as i64;
-            } else if self.prover.is_none() {
-                break;
+            let (slice, gap) = (SLICE.min(budget - (work - first_work)), (cost - bound) / self.problem.step_price());
+            let prover = self.prover.as_mut().filter(|_| credit > 0 || improver.has_given_up());
+            let (is_proving, mut proof) = (prover.is_some(), None);
+            let mut jobs = improver.jobs(threads - usize::from(is_proving), slice);
+            jobs.extend(prover.map(|prover| -> Job {
+                let proof = &mut proof;
+                Box::new(move || {
+                    let before = prover.work();
+                    *proof = prover.run(slice, Some(cost));
+                    (prover.work() - before).max(1)
+                })
+            }));
+            let spent = side_by_side(jobs, |job| job());
+            improver.merge();
+            let (all, proving) = (spent.iter().sum::<u64>(), spent.last().copied().filter(|_| is_proving).unwrap_or(0));
+            // The wider the gap, the less likely a proof.
+            credit += match gap {
+                0..25 => 4 * (all - proving),
+                25..60 => all - proving,
+                _ => (all - proving) / 20,
+            } as i64;
+            (credit, self.progress.work) = ((credit - proving as i64).min(8 * SLICE as i64), work + all);
+            if let Some(Proof::Cheapest(paths)) = self.note(proof) {
+                self.progress.cost = Some(self.progress.bound);
+                return paths;
             }
         }
-        lns.flatten().map_or(paths, |lns| lns.paths())
     }
 }

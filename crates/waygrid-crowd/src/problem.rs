@@ -2,7 +2,6 @@
 
 use crate::distances::Distances;
 use crate::graph::{Cost, Edge, Graph, Guard, Node, Place, Tick, UNGUARDED};
-use crate::threads::side_by_side;
 
 /// A walker's node at each tick from 0. After the last it stays for ever, for nothing and unharmed, or it leaves.
 pub type Path = Vec<Node>;
@@ -37,24 +36,6 @@ impl Goal {
     pub fn new(graph: &Graph, mut ends: Vec<(Node, Tick)>) -> Self {
         ends.sort_unstable();
         Self { distances: Distances::to(graph, ends.iter().map(|&(node, _)| node)), ends }
-    }
-
-    /// Many goals, each given as the number of its graph and its ends. A batch takes a few milliseconds.
-    pub fn in_batches(
-        graphs: &[Graph],
-        ends: Vec<(usize, Vec<(Node, Tick)>)>,
-        threads: usize,
-    ) -> impl Iterator<Item = Vec<Self>> {
-        let (share, mut ends) = ((1 << 19) / graphs.iter().map(Graph::nodes).max().unwrap_or(1) + 1, ends.into_iter());
-        std::iter::from_fn(move || {
-            let shares =
-                (0..threads.max(1)).map(|_| Vec::from_iter(ends.by_ref().take(share))).take_while(|it| !it.is_empty());
-            let goals = |share: Vec<_>| {
-                Vec::from_iter(share.into_iter().map(|(graph, ends): (usize, _)| Self::new(&graphs[graph], ends)))
-            };
-            Some(Vec::from_iter(side_by_side(shares.collect(), goals).into_iter().flatten()))
-                .filter(|batch| !batch.is_empty())
-        })
     }
 
     /// The first tick at which a path may end on a node.
@@ -152,6 +133,21 @@ impl Problem<'_> {
         &self.goals[self.walkers[walker].goal]
     }
 
+    /// A walker's least cost with no dangers and no other walkers.
+    pub fn distance(&self, walker: usize) -> Cost {
+        self.goal(walker).distances.at(self.walkers[walker].start)
+    }
+
+    /// The price of an ordinary step.
+    pub(crate) fn step_price(&self) -> Cost {
+        self.graphs.iter().map(|graph| graph.backward.least).max().unwrap_or(0).max(1)
+    }
+
+    /// The cost of a plan.
+    pub(crate) fn total_cost(&self, paths: &[Path]) -> Cost {
+        paths.iter().enumerate().filter_map(|(walker, path)| self.cost_of(walker, path)).sum()
+    }
+
     /// The first tick from `earliest` on at which the dangers and goals are as they are at `tick`, now and later.
     #[inline]
     pub fn folded(&self, tick: Tick, earliest: Tick) -> Tick {
@@ -166,7 +162,7 @@ impl Problem<'_> {
     }
 
     /// Whether a walker's path may end on a node at a tick.
-    #[inline]
+    #[inline(always)]
     pub fn may_end(&self, walker: usize, node: Node, tick: Tick) -> bool {
         let goal = self.goal(walker);
         goal.distances.at(node) == 0 && tick <= self.deadline && goal.opens(node).is_some_and(|opens| opens <= tick)

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::graph::{Cost, Edge, GraphBuilder, Node, Tick, UNGUARDED};
-use crate::problem::{Goal, Lattice, NoDangers, Path, Problem, Walker};
+use crate::problem::{Lattice, NoDangers, Path, Problem, Walker};
+use crate::survey::goals_in_batches;
 
 /// Four-way walkers between the cells of some rows in which `.` is open. Every step and wait costs 1.
 pub fn on_map(rows: &[&str], trips: &[[(u32, u32); 2]]) -> Problem<'static> {
@@ -18,16 +19,18 @@ pub fn on_map(rows: &[&str], trips: &[[(u32, u32); 2]]) -> Problem<'static> {
             nodes.get(&next).into_iter().for_each(|&to| graph.edge(Edge { to, price: 1, guard: UNGUARDED }));
         }
     }
-    let graph = graph.finish();
+    let (graphs, lattice) =
+        (vec![graph.finish()], Lattice { width, height, floors: 1, wraps: [false; 2], has_diagonals: false });
+    let ends = trips.iter().map(|[_, to]| (0, vec![(nodes[to], 0)])).collect();
     Problem {
-        lattice: Lattice { width, height, floors: 1, wraps: [false; 2], has_diagonals: false },
-        goals: trips.iter().map(|[_, to]| Goal::new(&graph, vec![(nodes[to], 0)])).collect(),
+        lattice,
+        goals: goals_in_batches(lattice, &graphs, ends, 1).flatten().collect(),
         walkers: trips
             .iter()
             .enumerate()
             .map(|(goal, [from, _])| Walker { graph: 0, start: nodes[from], goal })
             .collect(),
-        graphs: vec![graph],
+        graphs,
         leave: false,
         deadline: Tick::MAX,
         dangers: &NoDangers,

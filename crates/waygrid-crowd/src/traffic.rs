@@ -2,8 +2,14 @@
 
 use crate::distances::Distances;
 use crate::graph::{Cost, Graph, Node, UNGUARDED, UNREACHABLE};
+use crate::lanes::{COURTESY, Lanes, Trail};
 use crate::pibt::{Number, Pibt, Wishes};
 use crate::problem::{Dangers, Lattice};
+use crate::random::Random;
+use crate::sweeps::LANES;
+
+/// Ticks with no progress after which a walker gives way.
+const LONGEST_STALL: u32 = 24;
 
 /// A walker before a tick.
 #[derive(Clone, Copy, Debug)]
@@ -14,14 +20,44 @@ pub struct Mover<'a> {
     pub node: Node,
     /// From [`Traffic::tables`], if it has a goal.
     pub table: Option<&'a Distances>,
-    /// The ticks for which it has been on its way.
-    pub age: u32,
+    /// Whether it has been at its goal, and only goes back there.
+    pub has_arrived: bool,
+}
+
+/// What decides a walker's priority. It starts as the default with each goal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Urgency {
+    /// About the ticks for which it has been on its way.
+    age: u32,
+    /// Its least distance so far, and the ticks since.
+    nearest: Cost,
+    stalled: u32,
+}
+
+impl Urgency {
+    fn update(&mut self, distance: Cost, random: &mut Random) {
+        if distance == 0 {
+            return *self = Self::default();
+        }
+        self.stalled = if distance < self.nearest || self.age == 0 { 0 } else { self.stalled + 1 };
+        (self.age, self.nearest) =
+            (self.age.saturating_add(1), if self.stalled == 0 { distance } else { self.nearest });
+        // Priority does not help against walkers that it has driven into a dead end. They need it more, to come out.
+        if self.stalled > LONGEST_STALL {
+            *self = Self {
+                age: 1 + random.below(self.age.min(1 << 10) as usize) as u32 / 2,
+                nearest: distance,
+                stalled: 0,
+            };
+        }
+    }
 }
 
 /// The graphs of some kinds of walker, and what it takes to move a crowd on them.
 #[derive(Debug)]
 pub struct Traffic {
     graphs: Vec<Graph>,
+    lanes: Lanes,
     pibt: Pibt,
 }
 
@@ -29,6 +65,8 @@ struct Now<'a> {
     graphs: &'a [Graph],
     movers: Vec<Mover<'a>>,
     dangers: &'a dyn Dangers,
+    /// What a price of 1 counts for in a table.
+    factor: f32,
 }
 
 impl Wishes for Now<'_> {
@@ -55,7 +93,8 @@ impl Wishes for Now<'_> {
         let (here, mut is_offered) = (distance(node), false);
         for edge in edges.clone().filter(|edge| distance(edge.to) < UNREACHABLE) {
             let stays = graph.place(edge.to) == graph.place(node);
-            let price = if edge.to == node { graph.forward.least } else { edge.price };
+            let price = if edge.to == node { graph.backward.least } else { edge.price };
+            let price = (price as f32 * self.factor) as Cost;
             offer(
                 edge.to,
                 if stays && here == 0 && distance(edge.to) == 0 { 0 } else { distance(edge.to) + price + 1 },
@@ -64,6 +103,16 @@ impl Wishes for Now<'_> {
         }
         // It gives its goal up only to survive.
         edges.filter(|_| !is_offered).for_each(|edge| offer(edge.to, edge.price));
+    }
+
+    #[inline(always)]
+    fn courtesy(&self) -> Cost {
+        COURTESY
+    }
+
+    #[inline(always)]
+    fn settles(&self, walker: usize) -> bool {
+        self.movers[walker].has_arrived
     }
 
     #[inline(always)]
@@ -76,25 +125,44 @@ impl Traffic {
     /// The most walkers that it can move.
     pub const MOST_WALKERS: usize = 65_000;
 
+    /// The most goals that [`tables`](Self::tables) takes. It is nearly as quick for them as for one.
+    pub const BATCH: usize = LANES;
+
     #[allow(missing_docs)]
     pub fn new(lattice: Lattice, graphs: Vec<Graph>) -> Self {
-        Self { pibt: Pibt::new(lattice, &graphs), graphs }
+        Self { pibt: Pibt::new(lattice, &graphs), lanes: Lanes::new(lattice, &graphs), graphs }
     }
 
-    /// A table that leads to each of some goals in a graph. It is 0 on the goal's nodes.
+    /// A table that leads to each of some goals in a graph, clear of the routes that are counted. It is 0 on the goal's nodes.
     pub fn tables(&mut self, graph: usize, goals: &[&[Node]]) -> Vec<Distances> {
-        goals.iter().map(|ends| Distances::over(&self.graphs[graph].backward, ends)).collect()
+        self.lanes.tables(graph, goals)
+    }
+
+    /// Counts the route that a walker will take by its table.
+    pub fn count(&mut self, graph: usize, node: Node, table: &Distances) -> Trail {
+        self.lanes.add(graph, node, table)
+    }
+
+    /// Counts a route no longer.
+    pub fn forget(&mut self, trail: Trail) {
+        self.lanes.remove(&trail);
     }
 
     /// Each walker's next node, and the number of the edge to it; none if it is stuck. The tick is 0 for the dangers.
     pub fn step<'a>(
         &mut self,
-        movers: impl Iterator<Item = Mover<'a>>,
+        walkers: impl Iterator<Item = (Mover<'a>, &'a mut Urgency)>,
         dangers: &dyn Dangers,
     ) -> Vec<(Node, Option<usize>)> {
-        let reachable =
-            |mover: Mover<'a>| Mover { table: mover.table.filter(|it| it.at(mover.node) < UNREACHABLE), ..mover };
-        let now = Now { graphs: &self.graphs, movers: movers.map(reachable).collect(), dangers };
+        let (mut movers, mut urgencies): (Vec<_>, Vec<_>) = walkers.unzip();
+        for mover in &movers {
+            mover.table.iter().for_each(|table| table.prefetch(self.graphs[mover.graph].successors(mover.node)));
+        }
+        for (mover, urgency) in movers.iter_mut().zip(&mut urgencies) {
+            mover.table = mover.table.filter(|table| table.at(mover.node) < UNREACHABLE);
+            urgency.update(mover.table.map_or(0, |table| table.at(mover.node)), &mut self.pibt.random);
+        }
+        let now = Now { graphs: &self.graphs, movers, dangers, factor: self.lanes.factor };
         let is_open = |graph: &Graph, index| {
             let guard = graph.forward.edge(index).guard;
             guard == UNGUARDED || dangers.allows(guard, 0)
@@ -105,7 +173,7 @@ impl Traffic {
             let stays = |index: usize| {
                 graph.place(graph.forward.targets[index]) == graph.place(mover.node) && is_open(graph, index)
             };
-            let age = mover.table.map_or(0, |_| mover.age.saturating_add(1));
+            let age = urgencies[walker as usize].age;
             u64::from(graph.forward.range(mover.node).rev().any(stays)) << 48 | u64::from(!age) << 16 | walker
         };
         let mut order = Vec::from_iter(now.movers.iter().zip(0..).map(priority));
@@ -114,9 +182,16 @@ impl Traffic {
         let (from, mut to) = (Vec::from_iter(now.movers.iter().map(|mover| mover.node)), Vec::new());
         self.pibt.step(&now, &from, &order, &[], &mut to);
         let edge = |(mover, to): (&Mover, Node)| {
-            let (graph, edges) = (&self.graphs[mover.graph], &self.graphs[mover.graph].forward);
-            let found = edges.range(mover.node).filter(|&index| edges.targets[index] == to && is_open(graph, index));
-            (to, found.min_by_key(|&index| edges.edge(index).price))
+            let (graph, mut found) = (&self.graphs[mover.graph], (Cost::MAX, None));
+            for index in graph.forward.range(mover.node) {
+                let edge = graph.forward.edge(index);
+                found = if edge.to == to && edge.price < found.0 && is_open(graph, index) {
+                    (edge.price, Some(index))
+                } else {
+                    found
+                };
+            }
+            (to, found.1)
         };
         now.movers.iter().zip(to).map(edge).collect()
     }

@@ -10,13 +10,32 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::distances::Distances;
 use crate::graph::{Cost, Graph, Node, Tick, UNREACHABLE};
+use crate::lanes::COURTESY;
 use crate::pibt::{ENDED, Number, Pibt, Wishes};
 use crate::problem::{Path, Problem};
+
+/// Ticks with no new arrival after which a guide is dropped. It has few ties for chance to break, so it can go round in circles.
+const LONGEST_STALL: usize = 40;
+
+/// A table for each walker, to follow in place of its distances. A price of 1 counts for `factor` in them.
+#[derive(Clone, Copy)]
+pub(crate) struct Guide<'a> {
+    pub tables: &'a [Distances],
+    pub factor: f32,
+}
 
 /// The walkers of a problem at a tick.
 struct Moment<'a> {
     problem: &'a Problem<'a>,
+    guide: Option<Guide<'a>>,
     tick: Tick,
+}
+
+impl Moment<'_> {
+    #[inline(always)]
+    fn table(&self, walker: usize) -> &Distances {
+        self.guide.map_or_else(|| &self.problem.goal(walker).distances, |guide| &guide.tables[walker])
+    }
 }
 
 impl Wishes for Moment<'_> {
@@ -32,16 +51,16 @@ impl Wishes for Moment<'_> {
 
     #[inline(always)]
     fn distances(&self, walker: usize) -> Option<&Distances> {
-        Some(&self.problem.goal(walker).distances)
+        Some(self.table(walker))
     }
 
     #[inline(always)]
     fn options(&self, walker: usize, node: Node, mut offer: impl FnMut(Node, Cost)) {
-        let Self { problem, tick } = *self;
+        let Self { problem, guide, tick } = *self;
         if node & ENDED != 0 {
             return offer(node, 0);
         }
-        let (graph, distances) = (problem.graph(walker), &problem.goal(walker).distances);
+        let (graph, distances) = (problem.graph(walker), self.table(walker));
         let (may_end, mut rests) = (problem.may_end(walker, node, tick), false);
         for edge in graph.edges(node).filter(|&edge| tick < problem.deadline && problem.allows(edge, tick)) {
             let distance = distances.at(edge.to);
@@ -50,12 +69,23 @@ impl Wishes for Moment<'_> {
                 rests = true;
                 offer(node, 0);
             } else if distance < UNREACHABLE {
-                offer(edge.to, distance + if edge.to == node { graph.forward.least } else { edge.price } + 1);
+                let price = if edge.to == node { graph.backward.least } else { edge.price };
+                offer(edge.to, distance + guide.map_or(price, |guide| (price as f32 * guide.factor) as Cost) + 1);
             }
         }
         if may_end && !rests {
             offer(node | ENDED, 0);
         }
+    }
+
+    #[inline(always)]
+    fn courtesy(&self) -> Cost {
+        self.guide.map_or(0, |_| COURTESY)
+    }
+
+    #[inline(always)]
+    fn settles(&self, _: usize) -> bool {
+        !self.problem.leave
     }
 
     #[inline(always)]
@@ -86,6 +116,9 @@ pub(crate) struct Lacam<'a> {
     /// How many configurations may be tried before it starts again.
     patience: usize,
     tries: usize,
+    /// The fewest walkers that have been on their way at once, and the ticks since.
+    fewest: usize,
+    stalled: usize,
 }
 
 impl<'a> Lacam<'a> {
@@ -101,11 +134,18 @@ impl<'a> Lacam<'a> {
             stack: Vec::new(),
             patience: 0,
             tries: 0,
+            fewest: 0,
+            stalled: 0,
         }
     }
 
     pub fn work(&self) -> u64 {
         self.pibt.work
+    }
+
+    /// Has it start again as at first, but for its random numbers.
+    pub fn forget(&mut self) {
+        self.patience = 0;
     }
 
     fn restart(&mut self) {
@@ -114,21 +154,21 @@ impl<'a> Lacam<'a> {
         self.nodes.extend(problem.walkers.iter().map(|walker| walker.start));
         self.orders.clear();
         self.orders.extend(0..problem.walkers.len() as Number);
-        let distance = |walker: usize| problem.goal(walker).distances.at(problem.walkers[walker].start);
         match self.patience {
-            0 => self.orders.sort_by_cached_key(|&walker| Reverse(distance(walker.into()))),
+            0 => self.orders.sort_by_cached_key(|&walker| Reverse(problem.distance(walker.into()))),
             _ => self.pibt.random.shuffle(&mut self.orders),
         }
-        let longest = (0..problem.walkers.len()).map(|it| distance(it) / problem.graph(it).forward.least.max(1)).max();
+        let longest =
+            (0..problem.walkers.len()).map(|it| problem.distance(it) / problem.graph(it).forward.least.max(1)).max();
         let ticks = longest.unwrap_or(0).min(Problem::HORIZON.into()) as usize + problem.walkers.len();
         self.patience = (self.patience + self.patience / 4).max(4 * ticks + 200).min(self.most_configurations);
         (self.configurations, self.stack) = (vec![Configuration { parent: 0, tick: 0, tries: 0 }], vec![0]);
-        self.tries = 0;
+        (self.tries, self.fewest, self.stalled) = (0, usize::MAX, 0);
         self.seen.clear();
     }
 
     /// Goes on for about so much work.
-    pub fn run(&mut self, work: u64) -> Option<Vec<Path>> {
+    pub fn run(&mut self, work: u64, guide: Option<Guide>) -> Option<Vec<Path>> {
         let (problem, count, end) = (self.problem, self.problem.walkers.len(), self.work() + work);
         let (mut fixed, mut next) = (Vec::new(), Vec::new());
         while self.work() < end {
@@ -144,7 +184,11 @@ impl<'a> Lacam<'a> {
             if from.iter().enumerate().all(|(walker, &node)| has_arrived(walker, node, tick)) {
                 return Some(self.paths(top));
             }
-            let moment = Moment { problem, tick };
+            for (walker, &node) in from.iter().enumerate() {
+                let table = guide.map_or(&problem.goal(walker).distances, |guide| &guide.tables[walker]);
+                table.prefetch(problem.graph(walker).successors(node & !ENDED));
+            }
+            let moment = Moment { problem, guide: guide.filter(|_| self.stalled < LONGEST_STALL), tick };
             self.tries += 1;
             if tick >= Problem::HORIZON || !fix_moves(&moment, from, order, tries, &mut fixed) {
                 self.stack.pop();
@@ -167,6 +211,9 @@ impl<'a> Lacam<'a> {
                     let is_there = has_arrived(walker.into(), next[usize::from(walker)], tick + 1);
                     if is_there { &mut arrived } else { &mut self.orders }.push(walker);
                 }
+                let left = count - arrived.len();
+                self.stalled = if left < self.fewest && self.stalled < LONGEST_STALL { 0 } else { self.stalled + 1 };
+                self.fewest = self.fewest.min(left);
                 self.orders.extend(arrived);
                 self.nodes.extend(&next);
             }

@@ -3,5 +3,5 @@
 mod lacam;
 mod priorities;
 
-pub(crate) use lacam::Lacam;
+pub(crate) use lacam::{Guide, Lacam};
 pub(crate) use priorities::Priorities;

@@ -2,122 +2,127 @@
 
 use super::reservations::Reservations;
 use super::sipp::Sipp;
-use crate::graph::{Cost, Tick};
+use crate::graph::Cost;
 use crate::problem::{Path, Problem};
 use crate::random::Random;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
+/// The chance that a group may cost one step more than it did, and then another, in percent. It gets out of local optima.
+const LENIENCE: usize = 5;
 
-pub(crate) struct Lns<'a> {
-    problem: &'a Problem<'a>,
-    table: Reservations<'a>,
-    sipp: Sipp<'a>,
-    costs: Vec<Cost>,
-    /// Each walker's distance from its start.
-    lone_costs: Vec<Cost>,
+/// New paths for some walkers, with their costs.
+type Change = Vec<(usize, Path, Cost)>;
+
+#[derive(Clone)]
+pub(super) struct Lns<'a> {
+    pub problem: &'a Problem<'a>,
+    pub table: Reservations<'a>,
+    pub sipp: Sipp<'a>,
+    /// By walker.
+    pub costs: Vec<Cost>,
+    pub distances: Vec<Cost>,
     cost: Cost,
-    random: Random,
-    size: usize,
+    /// Those since the last merge, unless this is the leader.
+    changes: Option<Vec<Change>>,
+    /// The walkers whose paths have changed since the last merge, some of them twice.
+    touched: Vec<usize>,
+    /// By walker, whether its path has changed since the last update.
+    is_unsaved: Vec<bool>,
 }
 
 impl<'a> Lns<'a> {
     /// `None` if the plan's table is past the memory.
-    pub fn new(problem: &'a Problem<'a>, paths: &[Path], memory: usize, seed: u64) -> Option<Self> {
-        let (mut table, mut sipp) = (Reservations::new(problem, memory), Sipp::new(problem));
+    pub fn new(problem: &'a Problem<'a>, paths: &[Path], memory: usize) -> Option<Self> {
+        let mut table = Reservations::new(problem, memory);
         let costs: Vec<Cost> =
             paths.iter().enumerate().map(|(walker, it)| problem.cost_of(walker, it)).collect::<Option<_>>()?;
         table.make_room(paths.iter().map(Vec::len).max()?).then_some(())?;
-        paths.iter().enumerate().all(|(walker, path)| table.insert(walker, path.clone())).then_some(())?;
-        sipp.random = Random(!seed);
-        let lone_costs = problem.walkers.iter().map(|it| problem.goals[it.goal].distances.at(it.start)).collect();
-        Some(Self {
+        paths.iter().enumerate().all(|(walker, path)| table.insert(walker, path.clone())).then(|| Self {
             problem,
             table,
-            sipp,
+            sipp: Sipp::new(problem),
             cost: costs.iter().sum(),
             costs,
-            lone_costs,
-            random: Random(seed),
-            size: knob("SIZE", 6.0) as usize,
+            distances: (0..paths.len()).map(|walker| problem.distance(walker)).collect(),
+            changes: None,
+            touched: Vec::new(),
+            is_unsaved: vec![false; paths.len()],
         })
     }
 
-    pub fn cost(&self) -> Cost {
-        self.cost
+    /// A copy for another thread.
+    pub fn reseeded(&self, seed: u64) -> Self {
+        let mut copy = Self { changes: Some(Vec::new()), ..self.clone() };
+        copy.sipp.random = Random(Random(seed).bits());
+        copy
     }
 
-    pub fn work(&self) -> u64 {
-        self.sipp.work
-    }
-
-    pub fn paths(&self) -> Vec<Path> {
-        (0..self.costs.len()).map(|walker| self.table.path(walker).clone()).collect()
-    }
-
-    /// Goes on for about so much work.
-    pub fn run(&mut self, work: u64) {
-        let end = self.work() + work;
-        while self.work() < end {
+    /// Goes on for about so much work, and says how much it did.
+    pub fn run(&mut self, work: u64) -> u64 {
+        let before = self.sipp.work;
+        while self.sipp.work < before + work {
             let group = self.neighbourhood();
-            self.replan(&group);
+            let delay: Cost = group.iter().map(|&walker| self.costs[walker] - self.distances[walker]).sum();
+            let steps = std::iter::repeat_with(|| self.sipp.random.below(100)).take_while(|&it| it < LENIENCE).count();
+            let mut spare = delay + steps as Cost * self.problem.step_price();
+            self.replace(&group, |lns, walker| {
+                let (path, cost) = lns.sipp.search(&lns.table, walker, lns.distances[walker] + spare)?;
+                spare -= cost - lns.distances[walker];
+                Some((path, cost))
+            });
         }
+        self.sipp.work - before
     }
 
-    fn neighbourhood(&mut self) -> Vec<usize> {
-        let count = self.costs.len();
-        let delay = |walker: &usize| self.costs[*walker] - self.lone_costs[*walker];
-        let first = (0..3).map(|_| self.random.below(count)).max_by_key(delay).unwrap_or(0);
-        let (size, mut group) = (2 + self.random.below(self.size - 1), vec![first]);
-        for round in 0..10 {
-            let walker = if round == 0 { first } else { group[self.random.below(group.len())] };
-            let (graph, distances, path) =
-                (self.problem.graph(walker), &self.problem.goal(walker).distances, self.table.path(walker));
-            let start = self.random.below(path.len());
-            let (mut node, mut cost) = (path[start], self.problem.cost_of(walker, &path[..=start]).unwrap_or(0));
-            for tick in start as Tick + 1..path.len() as Tick {
-                let edges =
-                    graph.edges(node).filter(|edge| cost + edge.price + distances.at(edge.to) < self.costs[walker]);
-                let Some(edge) = edges.clone().nth(self.random.below(edges.count())) else { break };
-                let way = [graph.place(node), graph.place(edge.to)];
-                let other = self.table.owner(way[1], tick).or(self.table.trader(way, tick));
-                group.extend(other.filter(|other| !group.contains(other)));
-                (node, cost) = (edge.to, cost + edge.price);
-                self.sipp.work += 1;
-                if group.len() >= size {
-                    break;
-                }
-            }
-            if group.len() >= size {
-                break;
-            }
-        }
-        self.random.shuffle(&mut group);
-        group
-    }
-
-    fn replan(&mut self, group: &[usize]) {
+    /// Gives each walker of a group in turn the path that `find` has for it, or else leaves them all as they were.
+    fn replace(&mut self, group: &[usize], mut find: impl FnMut(&mut Self, usize) -> Option<(Path, Cost)>) {
         let old = Vec::from_iter(group.iter().map(|&walker| self.table.remove(walker)));
-        let mut spare: Cost = group.iter().map(|&walker| self.costs[walker] - self.lone_costs[walker]).sum();
-        let mut costs = Vec::new();
-        for &walker in group {
-            let Some((path, cost)) = self.sipp.search(&self.table, walker, self.lone_costs[walker] + spare) else {
-                break;
-            };
-            if !self.table.insert(walker, path) {
-                break;
-            }
-            spare -= cost - self.lone_costs[walker];
-            costs.push(cost);
-        }
-        self.sipp.work += old.iter().map(Vec::len).sum::<usize>() as u64 / 4;
-        if costs.len() == group.len() {
-            group.iter().zip(costs).for_each(|(&walker, cost)| self.costs[walker] = cost);
-            self.cost -= spare;
-        } else {
+        self.sipp.work += old.iter().map(Vec::len).sum::<usize>() as u64 / 8;
+        let placed = |&walker: &usize| {
+            find(self, walker).and_then(|(path, cost)| self.table.insert(walker, path).then_some(cost))
+        };
+        let Some(costs) = group.iter().map(placed).collect::<Option<Vec<_>>>() else {
             group.iter().for_each(|&walker| drop(self.table.remove(walker)));
-            group.iter().zip(old).for_each(|(&walker, path)| self.table.restore(walker, path));
+            return group.iter().zip(old).for_each(|(&walker, path)| self.table.restore(walker, path));
+        };
+        for (&walker, cost) in group.iter().zip(costs) {
+            self.cost = self.cost + cost - std::mem::replace(&mut self.costs[walker], cost);
+            self.is_unsaved[walker] = true;
         }
+        self.touched.extend(group);
+        let change =
+            || group.iter().map(|&walker| (walker, self.table.path(walker).clone(), self.costs[walker])).collect();
+        self.changes.iter_mut().for_each(|changes| changes.push(change()));
+    }
+
+    /// Makes those of the others' changes that still fit and cost no more, and then gives the others this plan.
+    pub fn merge(&mut self, others: &mut [Self]) {
+        for change in others.iter_mut().flat_map(|other| other.changes.replace(Vec::new())).flatten() {
+            let group = Vec::from_iter(change.iter().map(|&(walker, ..)| walker));
+            if change.iter().map(|it| it.2).sum::<Cost>() <= group.iter().map(|&walker| self.costs[walker]).sum() {
+                let mut paths = change.into_iter().map(|(_, path, cost)| (path, cost));
+                self.replace(&group, |lns, walker| paths.next().filter(|(path, _)| lns.table.is_free(walker, path)));
+            }
+        }
+        for other in others {
+            let mut differing = std::mem::take(&mut other.touched);
+            differing.extend(&self.touched);
+            differing.sort_unstable();
+            differing.dedup();
+            differing.iter().for_each(|&walker| drop(other.table.remove(walker)));
+            other.table.lengthen(self.table.last_tick() as usize);
+            differing.iter().for_each(|&walker| other.table.restore(walker, self.table.path(walker).clone()));
+            (other.cost, other.costs) = (self.cost, self.costs.clone());
+        }
+        self.touched.clear();
+    }
+
+    /// Makes the best plan so far this one if that is cheaper, and gives its cost.
+    pub fn update(&mut self, best: &mut [Path], cost: Cost) -> Cost {
+        for (walker, is_unsaved) in self.is_unsaved.iter_mut().enumerate().filter(|_| self.cost < cost) {
+            if std::mem::take(is_unsaved) {
+                best[walker].clone_from(self.table.path(walker));
+            }
+        }
+        self.cost.min(cost)
     }
 }

@@ -49,12 +49,24 @@ impl<'a> Reservations<'a> {
         self.words as Tick * 64 - 1
     }
 
-    /// Makes the rows long enough for a path of so many nodes, unless that is past the memory.
+    /// Whether a path collides with none.
+    pub fn is_free(&self, walker: usize, path: &[Node]) -> bool {
+        let mut is_free = true;
+        self.for_each_blocker(walker, path, |_| is_free = false);
+        is_free
+    }
+
+    /// Makes room for a path of so many nodes, unless that is past the memory.
     pub fn make_room(&mut self, nodes: usize) -> bool {
+        let (rows, words) = (self.taken.len() / self.words + nodes, self.words.max(nodes / 64 + 1));
+        let fits = rows.min(self.rows.len() + 1).saturating_mul(words * 136) <= self.memory;
+        self.lengthen(if fits { nodes } else { 0 });
+        fits
+    }
+
+    /// Makes the rows long enough for a path of so many nodes.
+    pub fn lengthen(&mut self, nodes: usize) {
         let (old, new) = (self.words, self.words.max(nodes / 64 + 1));
-        if (self.taken.len() / old + nodes).saturating_mul(new * 136) > self.memory {
-            return false;
-        }
         if new > old {
             let (mut taken, mut owners) = (Vec::new(), Vec::new());
             for (bits, row) in self.taken.chunks(old).zip(self.owners.chunks(old * 64)) {
@@ -65,7 +77,6 @@ impl<'a> Reservations<'a> {
             }
             (self.taken, self.owners, self.words) = (taken, owners, new);
         }
-        true
     }
 
     /// Adds a path that collides with none, unless that is past the memory.

@@ -30,6 +30,7 @@ enum Waiting {
 }
 
 /// One graph's nodes.
+#[derive(Clone)]
 struct Marks {
     waiting: Vec<Waiting>,
     wait: Cost,
@@ -52,6 +53,7 @@ struct Label {
     is_dominated: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Sipp<'a> {
     problem: &'a Problem<'a>,
     marks: Vec<Marks>,

@@ -23,6 +23,8 @@ struct Spot {
     count: u32,
     /// Up to four of the places that it leads to, and then [`NOWHERE`].
     ways: [Place; 4],
+    /// Whether it is on no loop, nor between two.
+    is_blind: bool,
 }
 
 /// How a corridor goes on.
@@ -34,7 +36,7 @@ enum Onward {
 
 impl Corridors {
     pub fn of(graph: &Graph, places: usize) -> Self {
-        let mut spots = vec![Spot { first: 0, count: 0, ways: [NOWHERE; 4] }; places];
+        let mut spots = vec![Spot { first: 0, count: 0, ways: [NOWHERE; 4], is_blind: false }; places];
         for node in 0..graph.nodes() as Node {
             let (place, spot) = (graph.place(node), &mut spots[graph.place(node) as usize]);
             spot.first = if spot.count == 0 { node } else { spot.first };
@@ -47,6 +49,16 @@ impl Corridors {
                         .into_iter()
                         .for_each(|way| *way = next);
                 }
+            }
+        }
+        let is_open = |spots: &[Spot], way: Place| spots.get(way as usize).is_some_and(|spot| !spot.is_blind);
+        let mut pending = Vec::from_iter(
+            (0..places as Place).filter(|&it| spots[it as usize].count > 0 && spots[it as usize].ways[1] == NOWHERE),
+        );
+        while let Some(place) = pending.pop() {
+            let open = Vec::from_iter(spots[place as usize].ways.into_iter().filter(|&way| is_open(&spots, way)));
+            if open.len() <= 1 && !std::mem::replace(&mut spots[place as usize].is_blind, true) {
+                pending.extend(open);
             }
         }
         Self(spots)
@@ -67,7 +79,11 @@ impl Pibt {
     #[inline(always)]
     pub(super) fn swap_partner(&self, wishes: &impl Wishes, walker: usize, best: Node) -> Option<usize> {
         let (at, &[ahead]) = (self.strides[walker].at, wishes.body(walker, best)) else { return None };
-        if ahead == at || matches!(self.onward(wishes, walker, at, ahead), Onward::Junction) {
+        let spots = &self.corridors[wishes.kind(walker)].0;
+        if ahead == at
+            || !(wishes.settles(walker) || spots[ahead as usize].is_blind)
+            || matches!(self.onward(wishes, walker, at, ahead), Onward::Junction)
+        {
             return None;
         }
         let occupant = |place: Place| {
@@ -78,7 +94,7 @@ impl Pibt {
             |&other: &usize| self.strides[other].to == UNDECIDED && self.must_swap(wishes, [walker, other], at, ahead);
         // One that comes from behind would drive this one down the corridor, and then have to swap.
         let follows = |&other: &usize| self.must_swap(wishes, [other, walker], at, ahead);
-        let ways = self.corridors[wishes.kind(walker)].0[at as usize].ways;
+        let ways = spots[at as usize].ways;
         let behind = || ways.into_iter().filter(|&way| way != ahead).filter_map(occupant).find(follows);
         occupant(ahead)
             .filter(is_in_the_way)
@@ -114,7 +130,7 @@ impl Pibt {
                 None => break,
             }
         }
-        gains(pushed, at, behind) && self.distance(wishes, pusher, behind) == 0
+        wishes.settles(pusher) && gains(pushed, at, behind) && self.distance(wishes, pusher, behind) == 0
     }
 
     fn reaches_junction(&self, wishes: &impl Wishes, walker: usize, mut behind: Place, mut at: Place) -> bool {

@@ -36,6 +36,12 @@ pub(crate) trait Wishes {
     /// Offers each node that it may go to, with a rank: the least is tried first.
     fn options(&self, walker: usize, node: Node, offer: impl FnMut(Node, Cost));
 
+    /// What is added to the rank of an option that pushes another walker, and of one that stays ahead of a push.
+    fn courtesy(&self) -> Cost;
+
+    /// Whether it means to stay once it is at its goal.
+    fn settles(&self, walker: usize) -> bool;
+
     /// Whether a walker whose path has ended is gone.
     fn leaves(&self) -> bool;
 
@@ -60,12 +66,8 @@ struct Stride {
     next: Place,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Choice {
-    rank: Cost,
-    tie: u32,
-    to: Node,
-}
+/// An option's rank, a tie-break, and in the lowest bits its node.
+type Choice = u128;
 
 #[derive(Debug)]
 pub(crate) struct Pibt {
@@ -182,13 +184,13 @@ impl Pibt {
     fn choose(&mut self, wishes: &impl Wishes, walker: usize, pusher: Option<usize>, depth: u32) -> bool {
         let (first, kept) = (self.choices.len(), self.moved.len());
         self.rank_options(wishes, walker, pusher);
-        let partner = self.choices.get(first).and_then(|best| self.swap_partner(wishes, walker, best.to));
-        if partner.is_some() {
-            self.choices[first..].reverse();
-        }
+        let partner = self.next_best(first, false).and_then(|best| self.swap_partner(wishes, walker, best));
         let mut is_placed = false;
         for index in first..self.choices.len() {
-            let node = self.choices[index].to;
+            let node = match (index == first, partner) {
+                (true, None) => self.choices[first] as Node,
+                _ => self.next_best(index, partner.is_some()).unwrap_or(UNDECIDED),
+            };
             if !self.is_free(wishes, walker, node) {
                 continue;
             }
@@ -216,26 +218,41 @@ impl Pibt {
         is_placed
     }
 
-    /// Appends a walker's options to `choices`, the best first.
+    /// Appends a walker's options to `choices`.
     #[inline(always)]
     fn rank_options(&mut self, wishes: &impl Wishes, walker: usize, pusher: Option<usize>) {
-        let (first, graph, mut noise) = (self.choices.len(), wishes.graph(walker), self.random.bits());
+        let (graph, mut noise) = (wishes.graph(walker), self.random.bits());
         // Going on ahead of the one that pushes only gets it pushed again.
-        let onward = pusher.map(|it| (it, self.distance(wishes, it, self.strides[walker].at)));
-        wishes.options(walker, self.strides[walker].from, |to, rank| {
-            let place = graph.place(to & !ENDED);
-            let hinders = onward.is_some_and(|(pusher, here)| self.distance(wishes, pusher, place) < here);
-            let is_occupied = self.occupants[place as usize][0] != NOBODY;
-            noise = noise.rotate_left(11);
-            let tie = u32::from(hinders) << 17 | u32::from(is_occupied) << 16 | u32::from(noise as u16);
-            let mut index = self.choices.len();
-            self.choices.push(Choice { rank, tie, to });
-            while index > first && (rank, tie) < (self.choices[index - 1].rank, self.choices[index - 1].tie) {
-                self.choices.swap(index - 1, index);
-                index -= 1;
-            }
-        });
+        let at = self.strides[walker].at;
+        let onward = pusher.map(|it| (it, self.distance(wishes, it, at)));
+        wishes.options(
+            walker,
+            self.strides[walker].from,
+            #[inline(always)]
+            |to, rank| {
+                let place = graph.place(to & !ENDED);
+                let hinders = onward.is_some_and(|(pusher, here)| self.distance(wishes, pusher, place) < here);
+                let is_occupied = self.occupants[place as usize][0] != NOBODY;
+                let rank = rank + wishes.courtesy() * (Cost::from(is_occupied && place != at) + Cost::from(hinders));
+                noise = noise.rotate_left(11);
+                let tie = u32::from(hinders) << 17 | u32::from(is_occupied) << 16 | u32::from(noise as u16);
+                self.choices.push(u128::from(rank) << 64 | u128::from(tie) << 32 | u128::from(to));
+            },
+        );
         self.work += 1;
+    }
+
+    /// Brings the best or the worst of the choices from `first` on to that place, and gives its node. Most walkers take
+    /// their first, so this is quicker than sorting.
+    #[inline(always)]
+    fn next_best(&mut self, first: usize, is_reversed: bool) -> Option<Node> {
+        let (head, rest) = self.choices[first..].split_first_mut()?;
+        let flip = if is_reversed { Choice::MAX } else { 0 };
+        for other in rest {
+            let (one, two) = (*head ^ flip, *other ^ flip);
+            (*head, *other) = (one.min(two) ^ flip, one.max(two) ^ flip);
+        }
+        Some(*head as Node)
     }
 
     /// Keeps a walker where it is, even if one that pushes it has taken that place. Its options begin at `first`.
@@ -243,7 +260,7 @@ impl Pibt {
     fn stay(&mut self, wishes: &impl Wishes, walker: usize, first: usize) {
         let Stride { from, at, .. } = self.strides[walker];
         let stays = |to: &Node| wishes.body(walker, *to).first() == Some(&at);
-        let node = self.choices[first..].iter().map(|it| it.to).find(stays);
+        let node = self.choices[first..].iter().map(|&it| it as Node).find(stays);
         self.stuck.extend(node.is_none().then_some(walker as Number));
         let is_fixed = |other: Number| other != NOBODY && !self.moved.contains(&other);
         self.has_clash |= wishes.body(walker, from).iter().any(|&place| is_fixed(self.occupants[place as usize][1]));

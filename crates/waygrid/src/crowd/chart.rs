@@ -1,6 +1,6 @@
 //! The states of a running crowd's kinds of walker on the map as it now is, and the tables that lead to their goals.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashMap;
 use waygrid_crowd::{Distances, Node, Traffic};
@@ -14,8 +14,8 @@ use crate::level::{Cell, Level, Walker};
 use crate::model::{Schedule, State, Stepper, StepperMemory};
 use crate::query::Task;
 
-/// Bytes of tables that are kept for goals that no walker has any more.
-const KEPT_BYTES: usize = 1 << 27;
+/// Ticks for which a course is also given to other walkers with the same goal. After that the traffic has changed.
+const SHARED_TICKS: u64 = 32;
 
 /// A walker's state, in terms that outlast an edit.
 pub(super) struct Carried {
@@ -39,7 +39,7 @@ pub(super) struct Sheet {
     memory: StepperMemory,
     /// By place, the node of a walker that is put there, if it can be.
     pub starts: FxHashMap<u32, Node>,
-    courses: FxHashMap<Vec<Cell>, Arc<Course>>,
+    courses: FxHashMap<Vec<Cell>, Weak<Course>>,
 }
 
 #[derive(Debug)]
@@ -48,8 +48,8 @@ pub(super) struct Chart {
     pub sheets: Vec<Sheet>,
     pub guards: Guards,
     pub traffic: Traffic,
-    /// Of the tables made since the unused ones were last dropped.
-    bytes: usize,
+    /// When the sheets last forgot their courses.
+    shared_since: u64,
 }
 
 impl Course {
@@ -91,7 +91,7 @@ impl Chart {
         }
         let scale = Scale::of(sheets.iter().flat_map(|sheet| &sheet.states.transitions).map(|it| it.price), 1 << 10);
         let graphs = sheets.iter().map(|sheet| sheet.states.graph(&sheet.role, |price| scale.units(price))).collect();
-        Ok((Self { sheets, guards, traffic: Traffic::new(lattice(level), graphs), bytes: 0 }, nodes))
+        Ok((Self { sheets, guards, traffic: Traffic::new(lattice(level), graphs), shared_since: 0 }, nodes))
     }
 
     pub fn carried(&self, role: usize, node: Node) -> Carried {
@@ -100,25 +100,25 @@ impl Chart {
         Carried { role, moment, walker: memory.inventories.walker(model, moment.state.inventory) }
     }
 
-    /// The course to each of some goals, for walkers of one role.
-    pub fn courses(&mut self, number: usize, goals: &[&[Cell]]) -> Result<Vec<Arc<Course>>> {
-        if self.bytes > KEPT_BYTES {
-            self.sheets.iter_mut().for_each(|sheet| sheet.courses.retain(|_, course| Arc::strong_count(course) > 1));
-            self.bytes = 0;
+    /// The course to each of at most [`Traffic::BATCH`] goals, for walkers of one role.
+    pub fn courses(&mut self, number: usize, goals: &[&[Cell]], tick: u64) -> Result<Vec<Arc<Course>>> {
+        if tick > self.shared_since + SHARED_TICKS {
+            self.sheets.iter_mut().for_each(|sheet| sheet.courses.clear());
+            self.shared_since = tick;
         }
         let Sheet { role, states, memory, courses, .. } = &mut self.sheets[number];
-        let mut new = Vec::from_iter(goals.iter().copied().filter(|&goal| !courses.contains_key(goal)));
+        let known = |goal: &[Cell]| courses.get(goal).and_then(Weak::upgrade);
+        let mut new = Vec::from_iter(goals.iter().copied().filter(|goal| known(goal).is_none()));
         new.sort_unstable();
         new.dedup();
         let mut stepper = Stepper::resume(&role.model, role.model.schedule()?, &role.task(), memory);
         let mut ends: Vec<_> = new.iter().map(|goal| role.ends(&mut stepper, states, goal)).collect::<Result<_>>()?;
         ends.iter_mut().for_each(|ends| ends.sort_unstable());
         let nodes = Vec::from_iter(ends.iter().map(|ends| Vec::from_iter(ends.iter().map(|&(node, _)| node))));
-        let tables = self.traffic.tables(number, &Vec::from_iter(nodes.iter().map(Vec::as_slice)));
-        for ((goal, ends), table) in new.into_iter().zip(ends).zip(tables) {
-            self.bytes += table.bytes();
-            courses.insert(goal.to_vec(), Arc::new(Course { table, ends }));
-        }
-        Ok(goals.iter().map(|&goal| Arc::clone(&courses[goal])).collect())
+        let nodes = Vec::from_iter(nodes.iter().map(Vec::as_slice));
+        let tables = if new.is_empty() { Vec::new() } else { self.traffic.tables(number, &nodes) };
+        let made = Vec::from_iter(tables.into_iter().zip(ends).map(|(table, ends)| Arc::new(Course { table, ends })));
+        courses.extend(new.iter().map(|goal| goal.to_vec()).zip(made.iter().map(Arc::downgrade)));
+        Ok(goals.iter().filter_map(|&goal| courses[goal].upgrade()).collect())
     }
 }

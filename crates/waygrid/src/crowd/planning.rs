@@ -1,6 +1,6 @@
 //! From a level to a plan.
 
-use waygrid_crowd::{Answer, Cost as Units, Distances, Finder, Goal, Problem, UNREACHABLE};
+use waygrid_crowd::{Answer, Cost as Units, Distances, Finder, Problem, UNREACHABLE, goals_in_batches};
 
 use super::casting::{Cast, Explored};
 use super::effort::{Effort, Progress};
@@ -75,7 +75,7 @@ fn attempt(cast: &Cast, effort: &Effort, most_states: usize, is_last: bool) -> R
         effort.goes_on(&Progress { cost: progress.cost.map(cost), bound: cost(progress.bound), work: progress.work })
     };
     let (mut bytes, mut goals) = (0, Vec::new());
-    for batch in Goal::in_batches(&graphs, ends, effort.threads) {
+    for batch in goals_in_batches(lattice(level), &graphs, ends, effort.threads) {
         bytes += batch.iter().map(|goal| goal.distances.bytes()).sum::<usize>();
         goals.extend(batch);
         if bytes / 2 > memory {
@@ -149,7 +149,7 @@ fn stats(finder: Finder, expanded: u64) -> Stats {
     let (kernel, why) = match finder {
         Finder::Lacam => ("lacam", "it found a first plan"),
         Finder::Priorities => ("priorities", "it found a first plan"),
-        Finder::Lns => ("lns", "it improved the first plan"),
+        Finder::Improver => ("improver", "it improved the first plan"),
         Finder::Prover => ("prover", "it found a proof"),
     };
     Stats { kernel, why, expanded }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use waygrid_crowd::{Mover, Node, Traffic};
+use waygrid_crowd::{Mover, Node, Traffic, Trail, Urgency};
 
 use super::chart::{Chart, Course};
 use super::role::{Role, RoleKey, check_rules};
@@ -54,9 +54,10 @@ struct Member {
     goal: Option<Vec<Cell>>,
     /// It is worked out at the next step.
     course: Option<Arc<Course>>,
+    /// Its route, as the traffic counts it until it arrives.
+    trail: Trail,
     has_arrived: bool,
-    /// The ticks since it was given its goal, or was last there.
-    age: u32,
+    urgency: Urgency,
 }
 
 /// What one walker of a [`Crowd`] does in one tick.
@@ -152,7 +153,17 @@ impl Crowd {
         }
         let (number, goal) = (self.next_number, Some(walker.goal).filter(|cells| !cells.is_empty()));
         covered.extend(sheets[role].role.body(place).map(|it| (it, number)));
-        self.members.push(Member { number, role, node, cell, goal, course: None, has_arrived: false, age: 0 });
+        self.members.push(Member {
+            number,
+            role,
+            node,
+            cell,
+            goal,
+            course: None,
+            trail: Trail::new(),
+            has_arrived: false,
+            urgency: Urgency::default(),
+        });
         self.next_number += 1;
         Ok(number)
     }
@@ -162,7 +173,8 @@ impl Crowd {
     /// # Errors
     /// There is no such walker.
     pub fn remove(&mut self, walker: usize) -> Result<()> {
-        self.members.remove(self.index_of(walker)?);
+        let member = self.members.remove(self.index_of(walker)?);
+        self.chart.traffic.forget(member.trail);
         self.covered = None;
         Ok(())
     }
@@ -177,7 +189,8 @@ impl Crowd {
         cells.iter().try_for_each(|&cell| on_map(self.profiles.base().level().grid(), cell, "the goal"))?;
         let (member, goal) = (&mut self.members[index], Some(cells).filter(|cells| !cells.is_empty()));
         if member.goal != goal {
-            (member.goal, member.course, member.age) = (goal, None, 0);
+            (member.goal, member.course, member.urgency) = (goal, None, Urgency::default());
+            self.chart.traffic.forget(std::mem::take(&mut member.trail));
         }
         member.has_arrived = false;
         Ok(())
@@ -208,11 +221,9 @@ impl Crowd {
         self.set_courses()?;
         let Chart { sheets, guards, traffic, .. } = &mut self.chart;
         guards.first_tick = self.tick;
-        let movers = self.members.iter().map(|it| Mover {
-            graph: it.role,
-            node: it.node,
-            table: it.course.as_ref().map(|course| &course.table),
-            age: it.age,
+        let movers = self.members.iter_mut().map(|it| {
+            let table = it.course.as_ref().map(|course| &course.table);
+            (Mover { graph: it.role, node: it.node, table, has_arrived: it.has_arrived }, &mut it.urgency)
         });
         let next = traffic.step(movers, guards);
         (self.tick, self.covered) = (self.tick + 1, None);
@@ -224,7 +235,9 @@ impl Crowd {
             let (to, arrives) = (states.cell(role, node), is_there && !member.has_arrived);
             self.moves.push(CrowdMove { walker: member.number, step, from, to, arrives, is_stuck: edge.is_none() });
             (member.node, member.cell, member.has_arrived) = (node, to, member.has_arrived || is_there);
-            member.age = if is_there { 0 } else { member.age.saturating_add(1) };
+            if arrives {
+                traffic.forget(std::mem::take(&mut member.trail));
+            }
         }
         self.members.retain(|member| !(self.leave && member.has_arrived));
         Ok(&self.moves)
@@ -239,7 +252,9 @@ impl Crowd {
         let roles = self.kinds.iter().chain(new_kind).map(role).collect::<Result<_>>()?;
         let carried = Vec::from_iter(self.members.iter().map(|member| self.chart.carried(member.role, member.node)));
         let (chart, nodes) = Chart::new(self.profiles.base().level(), roles, &carried)?;
-        self.members.iter_mut().zip(nodes).for_each(|(member, node)| (member.node, member.course) = (node, None));
+        for (member, node) in self.members.iter_mut().zip(nodes) {
+            (member.node, member.course, member.trail) = (node, None, Trail::new());
+        }
         self.kinds.extend(new_kind.cloned());
         (self.chart, self.is_edited) = (chart, false);
         Ok(())
@@ -248,10 +263,14 @@ impl Crowd {
     fn set_courses(&mut self) -> Result<()> {
         let mut lost = Vec::from_iter(self.members.iter_mut().filter(|it| it.goal.is_some() && it.course.is_none()));
         lost.sort_by_key(|member| member.role);
-        for members in lost.chunk_by_mut(|one, other| one.role == other.role) {
+        let roles = lost.chunk_by_mut(|one, other| one.role == other.role);
+        for members in roles.flat_map(|members| members.chunks_mut(Traffic::BATCH)) {
             let goals = Vec::from_iter(members.iter().filter_map(|member| member.goal.as_deref()));
-            let courses = self.chart.courses(members[0].role, &goals)?;
-            members.iter_mut().zip(courses).for_each(|(member, course)| member.course = Some(course));
+            let courses = self.chart.courses(members[0].role, &goals, self.tick)?;
+            for (member, course) in members.iter_mut().zip(courses) {
+                member.trail = self.chart.traffic.count(member.role, member.node, &course.table);
+                member.course = Some(course);
+            }
         }
         Ok(())
     }
