@@ -103,7 +103,7 @@ pub(crate) fn misplaced(level: &Level, route: &Route, replay: &Replay) -> Option
 mod tests {
     use super::*;
     use crate::testing::{Dice, for_each_case, within_limits};
-    use crate::{ErrorKind, Overlay, Solver, Tile};
+    use crate::{Effort, ErrorKind, Overlay, Piece, Solver, Team, Tile};
 
     fn level(map: &str) -> Level {
         let slow = Tile::floor().with_ticks(2).with_cost(1.0);
@@ -125,6 +125,23 @@ mod tests {
             let error = outcome.confirm(&level(map), &query).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Internal);
             assert!(error.to_string().contains(words) && error.to_string().contains("please report"), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_plan_from_another_level_is_an_internal_error() {
+        let crowd = |map, second: (u32, u32)| {
+            let walkers = [Piece::at([(0, 0)]).with_goal([(2, 0)]), Piece::at([second])];
+            Level::from_map(map).team(Team::at_once(walkers)).build().unwrap()
+        };
+        let plan = crowd("....", (3, 0)).plan(&Effort::default()).unwrap();
+        assert_eq!(plan.confirm(&crowd("....", (3, 0))).unwrap().cost(), 2.0);
+        for (level, words) in [
+            (crowd(".2..", (3, 0)), "walker 0: it is said to cost 2, but costs 3"),
+            (crowd("....", (1, 0)), "walker 1: it does not begin on the start"),
+        ] {
+            let error = plan.confirm(&level).unwrap_err();
+            assert!(error.kind() == ErrorKind::Internal && error.to_string().contains(words), "{error}");
         }
     }
 

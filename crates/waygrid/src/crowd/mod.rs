@@ -6,6 +6,8 @@ mod effort;
 mod guards;
 mod plan;
 mod planning;
+#[cfg(test)]
+mod properties;
 mod role;
 mod running;
 mod scale;

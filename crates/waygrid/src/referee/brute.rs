@@ -47,6 +47,9 @@ pub(crate) struct Edge {
     pub step: Step,
     pub to: usize,
     pub price: f64,
+    /// The cell stepped into, before any hop, and the ticks that the action takes.
+    pub entered: Cell,
+    pub ticks: u64,
 }
 
 /// A start and steps, as `Level::replay` takes them.
@@ -66,14 +69,14 @@ fn solve<'a>(level: &'a Level, query: &'a Query) -> Result<(Graph<'a>, Option<us
     let task = query.open_task(level)?;
     task.require_start()?;
     task.require_goal()?;
-    search(level, query, task, true)
+    search(Rules::new(level, task)?, query.budget.unwrap_or(MOST_STATES), true)
 }
 
 /// Every state that can be reached. The query need not have a goal.
 pub(crate) fn explore<'a>(level: &'a Level, query: &'a Query) -> Result<Graph<'a>> {
     let task = query.open_task(level)?;
     task.require_start()?;
-    Ok(search(level, query, task, false)?.0)
+    Ok(search(Rules::new(level, task)?, query.budget.unwrap_or(MOST_STATES), false)?.0)
 }
 
 impl Graph<'_> {
@@ -91,7 +94,7 @@ impl Graph<'_> {
 
 /// The walkers' own cells in the state that is found last, of about this many. `None` if the start is fatal.
 pub(crate) fn distant_places(level: &Level, query: &Query, states: usize) -> Option<Vec<Cell>> {
-    let mut search = Search::begin(level, query.open_task(level).ok()?).ok()?;
+    let mut search = Search::begin(Rules::new(level, query.open_task(level).ok()?).ok()?).ok()?;
     let mut next = 0;
     while (next + 1..states).contains(&search.graph.nodes.len()) {
         search.expand(next).ok()?;
@@ -101,8 +104,9 @@ pub(crate) fn distant_places(level: &Level, query: &Query, states: usize) -> Opt
     Some((0..state.team.len().max(1)).map(|walker| state.member(walker).cell).collect())
 }
 
-fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Result<(Graph<'a>, Option<usize>)> {
-    let mut search = Search::begin(level, task)?;
+/// Finds at most `most` states: all that there are, or with `stop` those up to the cheapest goal.
+pub(super) fn search(rules: Rules<'_>, most: u64, stop: bool) -> Result<(Graph<'_>, Option<usize>)> {
+    let (task, mut search) = (rules.task, Search::begin(rules)?);
     while let Some(Reverse((cost, index))) = search.queue.pop() {
         let node = &search.graph.nodes[index];
         if cost > node.cost || stop && task.by.is_some_and(|by| node.state.tick > by) {
@@ -111,7 +115,7 @@ fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Re
         if stop && node.is_goal {
             return Ok((search.graph, Some(index)));
         }
-        if search.graph.nodes.len() as u64 > query.budget.unwrap_or(MOST_STATES) {
+        if search.graph.nodes.len() as u64 > most {
             return Err(too_big());
         }
         search.expand(index)?;
@@ -119,7 +123,7 @@ fn search<'a>(level: &'a Level, query: &Query, task: Task<'a>, stop: bool) -> Re
     Ok((search.graph, None))
 }
 
-fn too_big() -> Error {
+pub(super) fn too_big() -> Error {
     Error::limit(Limit::States, "too big for the brute force")
 }
 
@@ -132,6 +136,27 @@ fn legal<T>(judged: Result<T, Foul>) -> Result<Option<T>> {
     }
 }
 
+/// Every action that could be legal.
+pub(super) fn choices(rules: &Rules, state: &State) -> Vec<Step> {
+    let (level, mut choices) = (rules.level, Vec::new());
+    let mode = level.team().map(|team| team.moves);
+    if mode == Some(TeamMoves::AsOne) {
+        choices.extend(&rules.steps);
+    }
+    // A longer step would leave the map, or come round to where a shorter one ends.
+    let wraps = level.wrap().x || level.wrap().y;
+    let longest = if wraps { level.width() * level.height() + 1 } else { level.width().max(level.height()) };
+    for (walker, from) in state.walkers().filter(|_| mode != Some(TeamMoves::AsOne)) {
+        let lengths = |step: Step| (1..=level.moves().reach.min(longest)).map(move |length| step.with_length(length));
+        let links = rules.fixtures.links.range((from, Cell::default())..);
+        let links = links.take_while(|((near, _), _)| *near == from).map(|(&(_, to), _)| Step::link(from, to));
+        let steps = rules.steps.iter().copied().flat_map(lengths).chain(links);
+        choices.extend(steps.map(|step| if mode.is_some() { step.by(walker) } else { step }));
+    }
+    choices.push(Step::WAIT);
+    choices
+}
+
 struct Search<'a> {
     rules: Rules<'a>,
     clock: Clock,
@@ -141,8 +166,8 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn begin(level: &'a Level, task: Task<'a>) -> Result<Self> {
-        let rules = Rules { room: MOST_HOPS, ..Rules::new(level, task)? };
+    fn begin(rules: Rules<'a>) -> Result<Self> {
+        let (task, rules) = (rules.task, Rules { room: MOST_HOPS, ..rules });
         let (clock, graph) = (Clock::of(&rules, &task), Graph { nodes: Vec::new(), starts: Vec::new() });
         let mut search = Self { rules, clock, graph, known: FxHashMap::default(), queue: BinaryHeap::new() };
         for &start in task.starts {
@@ -155,30 +180,8 @@ impl<'a> Search<'a> {
         Ok(search)
     }
 
-    /// Every action that could be legal.
-    fn choices(&self, state: &State) -> Vec<Step> {
-        let (level, mut choices) = (self.rules.level, Vec::new());
-        let mode = level.team().map(|team| team.moves);
-        if mode == Some(TeamMoves::AsOne) {
-            choices.extend(&self.rules.steps);
-        }
-        // A longer step would leave the map, or come round to where a shorter one ends.
-        let wraps = level.wrap().x || level.wrap().y;
-        let longest = if wraps { level.width() * level.height() + 1 } else { level.width().max(level.height()) };
-        for (walker, from) in state.walkers().filter(|_| mode != Some(TeamMoves::AsOne)) {
-            let lengths =
-                |step: Step| (1..=level.moves().reach.min(longest)).map(move |length| step.with_length(length));
-            let links = self.rules.fixtures.links.range((from, Cell::default())..);
-            let links = links.take_while(|((near, _), _)| *near == from).map(|(&(_, to), _)| Step::link(from, to));
-            let steps = self.rules.steps.iter().copied().flat_map(lengths).chain(links);
-            choices.extend(steps.map(|step| if mode.is_some() { step.by(walker) } else { step }));
-        }
-        choices.push(Step::WAIT);
-        choices
-    }
-
     fn expand(&mut self, index: usize) -> Result<()> {
-        for step in self.choices(&self.graph.nodes[index].state) {
+        for step in choices(&self.rules, &self.graph.nodes[index].state) {
             let (mut state, cost) = (self.graph.nodes[index].state.clone(), self.graph.nodes[index].cost);
             let price = if step == Step::WAIT {
                 legal(self.rules.wait(&mut state, 1))?.and(self.rules.level.moves().wait)
@@ -186,8 +189,10 @@ impl<'a> Search<'a> {
                 legal(self.rules.step(&mut state, step))?.map(|stepped| stepped.prices.total().as_f64())
             };
             if let Some(price) = price {
+                let entered = self.rules.hops.first().map_or(state.cell, |hop| hop.from);
+                let ticks = state.tick - self.graph.nodes[index].state.tick;
                 let to = self.reach(state, Cost(cost.as_f64() + price), Some((index, step)))?;
-                self.graph.nodes[index].edges.push(Edge { step, to, price });
+                self.graph.nodes[index].edges.push(Edge { step, to, price, entered, ticks });
             }
         }
         Ok(())

@@ -15,6 +15,8 @@ mod fixtures;
 mod foul;
 mod heat;
 mod hops;
+#[cfg(test)]
+pub(crate) mod joint;
 mod overlaid;
 mod plan;
 mod play;
@@ -24,6 +26,9 @@ mod resume;
 mod rules;
 mod snapshot;
 mod state;
+#[cfg(any(test, fuzzing))]
+#[cfg_attr(not(test), allow(dead_code, reason = "the fuzz targets only draw levels with it"))]
+pub(crate) mod stroller;
 mod tally;
 mod team;
 mod track;

@@ -210,10 +210,16 @@ impl Cast {
 
     /// The rules as they are for one walker.
     pub fn rules(&self, walker: usize) -> Result<Rules<'_>> {
-        let level = self.level(walker);
+        Rules::for_walker(self.level(walker), &self.query, &self.walkers[walker].0)
+    }
+}
+
+impl<'a> Rules<'a> {
+    /// The rules for one walker of a crowd, on the level that it plays. The query is empty.
+    pub fn for_walker(level: &'a Level, query: &'a Query, piece: &'a Piece) -> Result<Self> {
         // A walker with no goal may end anywhere.
-        let task = Task { has_own_goals: true, ..self.query.bare_open_task(level)? };
-        Ok(Rules { own: Some(&self.walkers[walker].0), ..Rules::new(level, task)? })
+        let task = Task { has_own_goals: true, ..query.bare_open_task(level)? };
+        Ok(Self { own: Some(piece), ..Self::new(level, task)? })
     }
 }
 

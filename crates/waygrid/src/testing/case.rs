@@ -22,8 +22,11 @@ impl Case {
         within_limits(brute::cheapest(&self.level, &self.query))
     }
 
-    /// Whether the query fits the level, and has a start and a goal.
+    /// Whether the query fits the level, and has a start and a goal. A crowd has no query, and needs some goal.
     pub fn is_well_formed(&self) -> bool {
+        if let Some(crowd) = self.level.crowd() {
+            return self.level.goal().is_given() || crowd.walkers.iter().any(|piece| !piece.goal.is_empty());
+        }
         self.query.open_task(&self.level).is_ok_and(|task| task.require_start().and(task.require_goal()).is_ok())
     }
 

@@ -71,13 +71,15 @@ fn of_chaser(&Chaser { at: _, speed, way }: &Chaser) -> impl IntoIterator<Item =
     features! { speed > 1, way == Pursuit::Route, way == Pursuit::X, way == Pursuit::Y }
 }
 
-fn of_team(Team { moves, walkers, leave, overlap }: &Team) -> impl IntoIterator<Item = (&'static str, bool)> {
+fn of_team(Team { moves, walkers, leave, overlap, profiles }: &Team) -> impl IntoIterator<Item = (&'static str, bool)> {
     let any = |test: fn(&Piece) -> bool| walkers.iter().any(test);
     let (in_turn, as_one) = (*moves == TeamMoves::InTurn, *moves == TeamMoves::AsOne);
+    let at_once = *moves == TeamMoves::AtOnce;
     features! {
         in_turn && *leave, as_one && *leave, in_turn && *overlap, as_one && *overlap, walkers.len() == 1, walkers.len() > 3,
         in_turn && any(|it| it.at.len() > 1), as_one && any(|it| it.at.len() > 1), any(|it| it.goal.len() > 1),
         any(|it| it.name.is_some()), any(|it| it.steps.is_some()), any(|it| it.mirror == Some(Mirror::X)),
+        at_once && *leave, at_once && any(|it| it.at.len() > 1), profiles.len() > 1,
         any(|it| it.mirror == Some(Mirror::Y)), any(|it| it.mirror == Some(Mirror::Both)),
     }
 }
@@ -106,7 +108,7 @@ fn of_route(case: &Case) -> Option<impl IntoIterator<Item = (&'static str, bool)
 #[test]
 fn every_feature_is_drawn() {
     let mut counts = BTreeMap::new();
-    for case in (0..1500).map(Case::seeded) {
+    for case in (0..1500).map(Case::seeded).chain((0..100).map(|seed| Case::seeded_crowd(seed, false))) {
         let mut seen = BTreeMap::new();
         let tiles = case.level.parts().tiles().flat_map(of_tile);
         let chasers = case.level.chasers().iter().flat_map(of_chaser);

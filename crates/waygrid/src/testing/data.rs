@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Case;
-use crate::{Cost, Format, Level, Query, Reader, Solver, Source};
+use crate::referee::joint;
+use crate::{Cost, Effort, Format, Level, Query, Reader, Solver, Source, Status};
 
 /// A case, its name, and the cost that it should have.
 pub(crate) type Known = (Case, String, Option<f64>);
@@ -29,14 +30,16 @@ pub(crate) fn levels() -> Vec<Known> {
         let (name, cost) = line.split_once('\t').unwrap();
         all.push(known(Level::open(folder.join(name)), name.into(), (cost != "none").then(|| cost.parse().unwrap())));
     }
-    for name in RANDOM {
-        for (line, number) in read(name).lines().zip(1..) {
-            let line: serde_json::Value = serde_json::from_str(line).unwrap();
-            let text = line["level"].as_str().unwrap();
-            all.push(known(text.parse(), format!("{name}:{number}"), line["cost"].as_f64()));
-        }
-    }
+    all.extend(RANDOM.into_iter().flat_map(random));
     all
+}
+
+fn random(name: &str) -> Vec<Known> {
+    let read = |(line, number): (&str, u32)| {
+        let line: serde_json::Value = serde_json::from_str(line).unwrap();
+        known(line["level"].as_str().unwrap().parse(), format!("{name}:{number}"), line["cost"].as_f64())
+    };
+    fs::read_to_string(folder("levels").join(name)).unwrap().lines().zip(1..).map(read).collect()
 }
 
 fn contest() -> Vec<Known> {
@@ -93,7 +96,35 @@ fn the_solver_gives_the_answers_in_the_data_and_its_routes_replay() {
 #[test]
 #[ignore = "needs WAYGRID_DATA"]
 fn the_levels_in_the_data_read_back_equal() {
-    for (Case { level, .. }, name, _) in levels() {
+    for (Case { level, .. }, name, _) in levels().into_iter().chain(random("crowds.jsonl")) {
         assert!(level.to_toml().parse::<Level>().is_ok_and(|read| read == level), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs WAYGRID_DATA"]
+fn the_brute_force_gives_the_crowds_answers_and_its_plans_replay() {
+    let crowds = random("crowds.jsonl");
+    assert_eq!(crowds.len(), 400);
+    for (Case { level, .. }, name, expected) in crowds {
+        let found = joint::cheapest(&level, 1_000_000).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_cost(&name, found.as_ref().map(|(cost, _)| *cost), expected);
+        let Some((_, ways)) = found else { continue };
+        let replay = level.replay_plan(ways).unwrap();
+        assert_eq!(replay.fault(), None, "{name}");
+        assert_cost(&name, Some(replay.cost()), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs WAYGRID_DATA"]
+fn the_planner_proves_the_crowds_answers_and_its_plans_replay() {
+    let crowds = random("crowds.jsonl");
+    assert_eq!(crowds.len(), 400);
+    for (Case { level, .. }, name, expected) in crowds {
+        let plan = level.plan(&Effort::default()).unwrap_or_else(|error| panic!("{name}: {error}"));
+        plan.confirm(&level).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_cost(&name, plan.cost(), expected);
+        assert_ne!(plan.status(), Status::Bounded, "{name}");
     }
 }

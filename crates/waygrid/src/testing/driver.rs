@@ -33,6 +33,16 @@ pub fn for_each_case_with_no_team(default_count: u64, check: impl FnMut(&Case) -
     for_each(Case::seeded_with_no_team, default_count, check);
 }
 
+/// The same for crowds that are small enough for the brute force. Their queries are empty.
+pub fn for_each_crowd(default_count: u64, check: impl FnMut(&Case) -> Result<(), String>) {
+    for_each(|seed| Case::seeded_crowd(seed, false), default_count, check);
+}
+
+/// The same for crowds of up to 60 walkers.
+pub fn for_each_throng(default_count: u64, check: impl FnMut(&Case) -> Result<(), String>) {
+    for_each(|seed| Case::seeded_crowd(seed, true), default_count, check);
+}
+
 fn for_each(draw: fn(u64) -> Case, default_count: u64, mut check: impl FnMut(&Case) -> Result<(), String>) {
     let mut failure = |case: &Case| match panic::catch_unwind(AssertUnwindSafe(|| check(case))) {
         Ok(checked) => checked.err(),
@@ -50,6 +60,7 @@ fn for_each(draw: fn(u64) -> Case, default_count: u64, mut check: impl FnMut(&Ca
         let failed = failure(&case);
         (count, skipped) = (count + 1, skipped + u64::from(take_skipped()));
         let Some(mut message) = failed else { continue };
+        println!("Seed {seed} fails, and is being shrunk: {message}");
         let smallest = hushed(|| shrink(case, |case| failure(case).map(|latest| message = latest).is_some()));
         panic!("{message}\n\n{smallest}\nShrunk from WAYGRID_SEED={seed} WAYGRID_CASES=1");
     }

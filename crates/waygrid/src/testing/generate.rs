@@ -4,7 +4,7 @@ use super::case::Case;
 use super::dice::Dice;
 use super::recipe::{Recipe, Rule::*};
 use super::terrain::{self, ABILITIES, COLORS, KEYS, any_cell, any_direction};
-use super::{dangers, pieces, shapes, user_rules};
+use super::{crowds, dangers, pieces, shapes, user_rules};
 use crate::level::{
     Ability, Cell, Diagonal, Draft, Goal, Level, Metric, Moves, Step, Steps, Tile, Walker, check_start,
 };
@@ -20,6 +20,11 @@ impl Case {
     pub fn seeded_with_no_team(seed: u64) -> Self {
         let dice = &mut Dice::seeded(seed);
         Self::lively(Recipe::draw(dice, false), dice)
+    }
+
+    pub fn seeded_crowd(seed: u64, is_throng: bool) -> Self {
+        let dice = &mut Dice::seeded(seed);
+        Self::following(Recipe::crowd(dice, is_throng), dice)
     }
 
     /// Any choices give a well-formed level, and a query with a start and a goal.
@@ -74,7 +79,7 @@ impl Case {
             query.walker.vars.extend(dice.percent(15).then(|| (name.clone(), value)));
         }
         let count = if recipe.has(ManyStarts) { dice.within(2..=4) } else { 1 };
-        let starts: Vec<Cell> = if recipe.has_team() {
+        let starts: Vec<Cell> = if recipe.has_team() || recipe.has(AtOnce) {
             pieces::add_team(dice, recipe, &mut draft);
             draft.team.iter().flat_map(|team| &team.walkers).map(|piece| piece.at[0]).collect()
         } else {
@@ -86,6 +91,10 @@ impl Case {
         let mut goal = Goal { condition, ..goal(dice, recipe, &draft, &starts, query.tick) };
         if goal.condition.is_some() && dice.percent(30) {
             goal.at.clear();
+        }
+        if recipe.has(AtOnce) {
+            crowds::finish(dice, recipe, &mut draft, goal);
+            return Self { level: checked(draft), query: Query::default() };
         }
         // The same question can be put by the level or by the query.
         if !recipe.has_team() {

@@ -3,6 +3,7 @@
 mod case;
 #[cfg(test)]
 mod coverage;
+mod crowds;
 mod dangers;
 #[cfg(all(test, feature = "formats"))]
 pub(crate) mod data;
@@ -24,6 +25,6 @@ mod user_rules;
 
 pub use case::Case;
 pub use dice::Dice;
-pub use driver::{for_each_case, for_each_case_with_no_team, seeds};
+pub use driver::{for_each_case, for_each_case_with_no_team, for_each_crowd, for_each_throng, seeds};
 pub use shrink::shrink;
 pub use skips::{unless_refused, within_limits};

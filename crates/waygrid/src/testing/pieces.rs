@@ -37,12 +37,17 @@ pub(super) fn size(dice: &mut Dice, recipe: Recipe) -> (u32, u32) {
 /// Sets down a team with no goals, and clears the cells under it.
 pub(super) fn add_team(dice: &mut Dice, recipe: Recipe, draft: &mut Draft) {
     let count = match recipe.multiplies_states() || recipe.has_any(&[Chasers, Floors]) {
+        _ if recipe.has(AtOnce) => super::crowds::count(dice, recipe, draft),
         _ if !recipe.has(Names) && dice.percent(4) => 1,
         true => dice.pick(&[2, 2, 2, 2, 2, 3]),
         false if recipe.has(Bodies) && recipe.has(OwnSteps) => dice.within(3..=6),
         false => dice.pick(&[2, 2, 3, 3, 3, 4]),
     };
-    let team = if recipe.has(AsOne) { Team::as_one([]) } else { Team::in_turn([]) };
+    let team = match recipe.has(AsOne) {
+        _ if recipe.has(AtOnce) => Team::at_once([]),
+        true => Team::as_one([]),
+        false => Team::in_turn([]),
+    };
     let mut team = team.with_leave(recipe.has(Leave)).with_overlap(recipe.has(Overlap));
     let mut earlier = None;
     for walker in 0..count as usize {

@@ -21,6 +21,7 @@ rules! {
     Fences Average PayStart
     Reach Buttons Kinds Looks Chasers Rink
     InTurn AsOne Bodies OwnSteps Mirrors Leave Overlap Names Alike
+    AtOnce Profiled Throng
 }
 
 use Rule::*;
@@ -109,6 +110,20 @@ impl Recipe {
         if recipe.has_dangers() && dice.percent(35) {
             recipe.add(Wait);
         }
+        recipe
+    }
+
+    /// A crowd, with any rules that one may have. A throng is a large one.
+    pub fn crowd(dice: &mut Dice, is_throng: bool) -> Self {
+        let mut recipe = if dice.percent(20) { Self(0) } else { Self::mixed(dice, false) };
+        recipe.add(AtOnce);
+        let own = [(Profiled, 30), (Bodies, 20), (OwnSteps, 15), (Leave, 30), (Names, 20), (Alike, 40), (Wait, 30)];
+        for (rule, chance) in own.into_iter().chain([(Slow, 10), (Throng, if is_throng { 100 } else { 0 })]) {
+            if dice.percent(chance) {
+                recipe.add(rule);
+            }
+        }
+        recipe.reconcile(dice);
         recipe
     }
 
@@ -201,7 +216,9 @@ impl Recipe {
             }
         }
         // These cannot be together.
-        let rivals: [(Rule, &[Rule]); 10] = [
+        let rivals: [(Rule, &[Rule]); 12] = [
+            (AtOnce, &[Wide, PayStart, TimedHops, ManyStarts, StartTick, Carried]),
+            (AtOnce, &[Becomes, Pickups, Crates, Plates, Kinds, Buttons, Chasers]),
             (InTurn, &[Wide, PayStart, TimedHops, Slow, ManyStarts, Mirrors]),
             (AsOne, &[Wide, PayStart, TimedHops, Slow, ManyStarts]),
             (AsOne, &[Reach, Abilities, Refills, Links, Stairs, MoveScript]),

@@ -1,6 +1,7 @@
 //! Makes a failing case as small as it can be while it still fails.
 
 use super::case::Case;
+use super::crowds::{edit_profiles, update_profiles};
 use crate::level::{
     Ability, Cell, Draft, Goal, Grid, Hazard, Hazards, Level, Moves, Piece, Portal, Pursuit, Rules, Steps, Team, Tile,
     Walker, Wrap,
@@ -39,10 +40,17 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     fn attempt(&mut self, change: impl FnOnce(&mut Draft, &mut Query)) -> bool {
         let (mut draft, mut query) = (self.case.level.parts().clone(), self.case.query.clone());
         change(&mut draft, &mut query);
-        if draft == *self.case.level.parts() && format!("{query:?}") == format!("{:?}", self.case.query) {
+        if !update_profiles(self.case.level.parts(), &mut draft) {
             return false;
         }
-        let Ok(level) = Level::from_draft(draft, self.case.level.limits()) else { return false };
+        let is_same_query = format!("{query:?}") == format!("{:?}", self.case.query);
+        let is_same = |draft: &Draft| is_same_query && draft == self.case.level.parts();
+        if is_same(&draft) {
+            return false;
+        }
+        // Checking fills in defaults, which can undo the change.
+        let level = Level::from_draft(draft, self.case.level.limits());
+        let Some(level) = level.ok().filter(|level| !is_same(level.parts())) else { return false };
         let smaller = Case { level, query };
         let kept = smaller.is_well_formed() && (self.still_fails)(&smaller);
         if kept {
@@ -66,7 +74,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         if !self.case.query.targets.is_empty() {
             self.attempt(|draft, query| draft.goal.at = std::mem::take(&mut query.targets));
         }
-        if self.case.level.goal().at.is_empty() {
+        if self.case.level.goal().at.is_empty() && self.case.level.crowd().is_none() {
             self.attempt(|draft, _| draft.goal = Goal::at([Cell::default()]));
         }
         self.thin(|draft, _| &mut draft.starts);
@@ -92,13 +100,20 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         self.attempt(|draft, _| team(draft).leave = false);
         self.attempt(|draft, _| team(draft).overlap = false);
         self.thin(|draft, _| &mut team(draft).walkers);
-        let changes: [fn(&mut Piece); 3] = [|it| it.name = None, |it| it.steps = None, |it| it.mirror = None];
+        let changes: [fn(&mut Piece); 4] =
+            [|it| it.profile = None, |it| it.name = None, |it| it.steps = None, |it| it.mirror = None];
         for index in 0..self.case.level.team().map_or(0, |team| team.walkers.len()) {
             self.thin(|draft, _| &mut team(draft).walkers[index].at);
             self.thin(|draft, _| &mut team(draft).walkers[index].goal);
             for change in changes {
                 self.attempt(|draft, _| change(&mut team(draft).walkers[index]));
             }
+        }
+        if self.case.level.crowd().is_some() {
+            let Draft { grid, moves, .. } = self.case.level.parts().clone();
+            self.attempt(|draft, _| _ = edit_profiles(draft, |profile| profile.grid = grid.clone()));
+            self.attempt(|draft, _| _ = edit_profiles(draft, |profile| profile.moves = moves.clone()));
+            return;
         }
         for index in 0..self.case.level.team().map_or(0, |team| team.walkers.len()) {
             self.attempt(|draft, _| {
@@ -258,6 +273,7 @@ fn cut(draft: &mut Draft, query: &mut Query, axis: usize, first: u32, count: u32
         grid.set(moved(cell), tile);
     }
     draft.grid = grid;
+    edit_profiles(draft, |profile| cut(profile, &mut Query::default(), axis, first, count));
     draft.hazards = listed(draft.hazards.iter().map(|hazard| Hazard { at: moved(hazard.at), ..hazard }));
     let lists = [&mut draft.starts, &mut draft.goal.at, &mut query.starts, &mut query.targets].into_iter();
     draft.patrols.iter_mut().for_each(|patrol| patrol.trail = patrol.path().map(moved).collect());

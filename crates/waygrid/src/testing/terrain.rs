@@ -33,6 +33,7 @@ pub(super) fn size(dice: &mut Dice, recipe: Recipe) -> (u32, u32) {
     // Sides that end near a multiple of 64 find the mistakes in rows packed into words.
     let long = |dice: &mut Dice| dice.pick(&[60, 61, 62, 124, 126]) + dice.below(6);
     let (width, height) = match dice.below(100) {
+        _ if recipe.has(AtOnce) => super::crowds::size(dice, recipe),
         _ if recipe.has_company() => super::pieces::size(dice, recipe),
         0..4 => (dice.within(1..=9), dice.within(1..=2)),
         4..70 if recipe.has(Crates) => (dice.within(4..=7), dice.within(1..=3)),

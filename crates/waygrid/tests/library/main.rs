@@ -13,5 +13,7 @@ mod replay_limits;
 #[cfg(feature = "formats")]
 mod replay_pieces;
 #[cfg(feature = "formats")]
+mod replay_plans;
+#[cfg(feature = "formats")]
 mod replay_rules;
 mod route;
