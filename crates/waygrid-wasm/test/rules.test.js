@@ -13,6 +13,10 @@ const vault = { map: "k.S.D.G", tiles: { k: { key: "brass" }, D: { door: "brass"
 test("every example is solved and drawn", () => {
   for (const name of readdirSync(inCheckout("examples")).filter((name) => /\.(toml|tmx|xsb)$/.test(name))) {
     const solver = new Solver(example(name), { name });
+    if (example(name).includes('"at-once"')) {
+      assert.ok(solver.plan({ seconds: 0 }).routes.length > 1, name);
+      continue;
+    }
     const route = solver.solve();
     assert.equal(route.departures.at(-1), route.ticks, name);
     assert.equal([...route].length, route.departures.length, name);

@@ -12,6 +12,7 @@ pages! {
     game: "docs/game.md",
     readme: "README.md",
     analysis: "docs/analysis.md",
+    crowds: "docs/crowds.md",
     formats: "docs/formats.md",
     pieces: "docs/pieces.md",
     rules: "docs/rules.md",

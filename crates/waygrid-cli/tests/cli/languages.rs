@@ -345,8 +345,10 @@ fn ascii_boards_have_the_same_shape() {
     let examples = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples"));
     let levels = examples.into_iter().filter(|path| path.extension().is_some_and(|it| it == "toml"));
     for level in levels.chain([desk.path("large.txt")]) {
+        let is_crowd = waygrid::Level::open(&level).unwrap().crowd().is_some();
+        let effort = if is_crowd { &["--budget", "0"][..] } else { &[] };
         let [fancy, plain] =
-            [&[][..], &["--ascii"]].map(|flags| Ran::of(desk.command("show").arg(&level).args(flags)).out);
+            [&[][..], &["--ascii"]].map(|flags| Ran::of(desk.command("show").arg(&level).args(effort).args(flags)).out);
         assert!(plain.is_ascii() && !fancy.is_ascii(), "{plain}");
         for (fancy, plain) in fancy.lines().zip(plain.lines()).take_while(|(line, _)| !line.is_empty()) {
             // A stand-in of two characters may take the blank at the end of a line.

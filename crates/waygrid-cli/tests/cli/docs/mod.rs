@@ -11,7 +11,7 @@ mod page;
 
 use std::fs;
 
-use waygrid::{Format, Reader, Source};
+use waygrid::{Effort, Format, Reader, Source};
 
 use page::{Block, Page, root};
 
@@ -32,8 +32,11 @@ fn levels_have_the_costs_that_they_claim() {
         let loaded = Reader::new().with_format(Format::Level).read(Source::bytes(&block.lines.join("\n")));
         let level = loaded.map_err(|error| error.to_string())?.level;
         let Some(claimed) = block.lines.first().and_then(|line| line.strip_prefix("# cost: ")) else { return Ok(()) };
-        let route = level.solve().map_err(|error| error.to_string())?;
-        let cost = route.map_or("none".into(), |route| route.cost().to_string());
+        let cost = match level.crowd() {
+            Some(_) => level.plan(&Effort::default()).map(|plan| plan.cost()),
+            None => level.solve().map(|route| route.map(|route| route.cost())),
+        };
+        let cost = cost.map_err(|error| error.to_string())?.map_or("none".into(), |cost| cost.to_string());
         if cost == claimed.trim() { Ok(()) } else { Err(format!("the cost is {cost}, not {claimed}")) }
     });
 }

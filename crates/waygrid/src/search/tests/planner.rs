@@ -149,6 +149,7 @@ fn each_example_gets_its_kernel() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
     let mut paths = Vec::from_iter(folder.read_dir().unwrap().map(|entry| entry.unwrap().path()));
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "toml"));
+    paths.retain(|path| Level::open(path).unwrap().crowd().is_none());
     paths.sort();
     let kernel = |path: &std::path::PathBuf| {
         let outcome = Solver::new(Level::open(path).unwrap()).solve(&Query::default()).unwrap();
