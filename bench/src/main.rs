@@ -1,6 +1,7 @@
 //! Races waygrid against searches written by hand, checking every answer. docs/speed.md has the method.
 
 mod arrays;
+mod crowds;
 mod game;
 mod kernels;
 mod memory;
@@ -30,6 +31,7 @@ const ROWS: &[&[Row]] = &[
     game::ROWS,
     valley::ROWS,
     pieces::ROWS,
+    crowds::ROWS,
     kernels::ROWS,
 ];
 

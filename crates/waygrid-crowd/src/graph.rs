@@ -49,8 +49,9 @@ pub(crate) struct Adjacency {
     pub price: Cost,
     /// Empty if there are none.
     pub guards: Vec<Guard>,
-    /// The least price above 0, or else 0; and the greatest.
+    /// The least price above 0, or else 0; the mean; and the greatest.
     pub least: Cost,
+    pub mean: Cost,
     pub most: Cost,
     /// If no node has more than four edges: their targets, filled up with the node itself. Only for edges that go backward.
     pub fours: Vec<[Node; 4]>,
@@ -79,6 +80,7 @@ impl Adjacency {
         }
         let prices = self.prices.iter().copied().chain([self.price]);
         self.least = prices.clone().filter(|&price| price > 0).min().unwrap_or(0);
+        self.mean = (prices.clone().map(|price| price as f64).sum::<f64>() / (self.prices.len() + 1) as f64) as Cost;
         self.most = prices.max().unwrap_or(0);
     }
 

@@ -89,7 +89,7 @@ impl Planner<'_, '_> {
         let (problem, memory) = (self.problem, self.effort.memory);
         let (mut lacam, mut priorities) = (Lacam::new(problem, memory / 2), None);
         // LaCAM nearly always ends within a few times the moves that the walkers need, so until then it runs alone.
-        let head_start = 30 * self.progress.bound / problem.step_price() + SLICE / 4;
+        let head_start = self.progress.bound.saturating_mul(40) / problem.step_price() + SLICE / 4;
         let mut proving = 0;
         while self.progress.work < self.effort.search && (self.watch)(&self.progress) {
             let planning = priorities.as_ref().map_or(0, Priorities::work);

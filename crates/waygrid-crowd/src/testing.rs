@@ -6,17 +6,24 @@ use crate::graph::{Cost, Edge, GraphBuilder, Node, Tick, UNGUARDED};
 use crate::problem::{Lattice, NoDangers, Path, Problem, Walker};
 use crate::survey::goals_in_batches;
 
-/// Four-way walkers between the cells of some rows in which `.` is open. Every step and wait costs 1.
+/// Four-way walkers between the cells of some rows in which `.` is open. Every step and wait costs 1, but a
+/// step onto a digit, which is open too and costs that much.
 pub fn on_map(rows: &[&str], trips: &[[(u32, u32); 2]]) -> Problem<'static> {
     let (width, height) = (rows[0].len() as u32, rows.len() as u32);
     let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-    let open = Vec::from_iter(cells.filter(|&(x, y)| rows[y as usize].as_bytes()[x as usize] == b'.'));
+    let price = |(x, y): (u32, u32)| match rows[y as usize].as_bytes()[x as usize] {
+        b'.' => Some(1),
+        other => char::from(other).to_digit(10).map(Cost::from),
+    };
+    let open = Vec::from_iter(cells.filter(|&cell| price(cell).is_some()));
     let nodes = FxHashMap::<_, Node>::from_iter(open.iter().copied().zip(0..));
     let mut graph = GraphBuilder::new(1);
     for &(x, y) in &open {
         graph.node([y * width + x]);
         for next in [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y)] {
-            nodes.get(&next).into_iter().for_each(|&to| graph.edge(Edge { to, price: 1, guard: UNGUARDED }));
+            if let Some(&to) = nodes.get(&next) {
+                graph.edge(Edge { to, price: price(next).filter(|_| next != (x, y)).unwrap_or(1), guard: UNGUARDED });
+            }
         }
     }
     let (graphs, lattice) =

@@ -90,8 +90,12 @@ impl Wishes for Now<'_> {
         let (graph, table) = (self.graph(walker), self.distances(walker));
         let distance = |node| table.map_or(0, |table| table.at(node));
         let edges = graph.edges(node).filter(|edge| edge.guard == UNGUARDED || self.dangers.allows(edge.guard, 0));
-        let (here, mut is_offered) = (distance(node), false);
-        for edge in edges.clone().filter(|edge| distance(edge.to) < UNREACHABLE) {
+        let (here, mut is_offered, mut is_lost) = (distance(node), false, false);
+        for edge in edges.clone() {
+            if distance(edge.to) == UNREACHABLE {
+                is_lost = true;
+                continue;
+            }
             let stays = graph.place(edge.to) == graph.place(node);
             let price = if edge.to == node { graph.backward.least } else { edge.price };
             let price = (price as f32 * self.factor) as Cost;
@@ -101,13 +105,22 @@ impl Wishes for Now<'_> {
             );
             is_offered = true;
         }
-        // It gives its goal up only to survive.
-        edges.filter(|_| !is_offered).for_each(|edge| offer(edge.to, edge.price));
+        // It gives its goal up only if it must.
+        for edge in edges.take_while(|_| is_lost).filter(|edge| distance(edge.to) == UNREACHABLE) {
+            if !is_offered || graph.place(edge.to) == graph.place(node) {
+                offer(edge.to, UNREACHABLE / 2);
+            }
+        }
     }
 
     #[inline(always)]
     fn courtesy(&self) -> Cost {
         COURTESY
+    }
+
+    #[inline(always)]
+    fn blur(&self) -> Cost {
+        0
     }
 
     #[inline(always)]

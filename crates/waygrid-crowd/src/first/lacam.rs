@@ -14,8 +14,8 @@ use crate::lanes::COURTESY;
 use crate::pibt::{ENDED, Number, Pibt, Wishes};
 use crate::problem::{Path, Problem};
 
-/// Ticks with no new arrival after which a guide is dropped. It has few ties for chance to break, so it can go round in circles.
-const LONGEST_STALL: usize = 40;
+/// Tries with no progress after which a guide is dropped. It has few ties for chance to break, so it can go round in circles.
+const LONGEST_STALL: u64 = 40;
 
 /// A table for each walker, to follow in place of its distances. A price of 1 counts for `factor` in them.
 #[derive(Clone, Copy)]
@@ -28,6 +28,7 @@ pub(crate) struct Guide<'a> {
 struct Moment<'a> {
     problem: &'a Problem<'a>,
     guide: Option<Guide<'a>>,
+    blur: Cost,
     tick: Tick,
 }
 
@@ -56,7 +57,7 @@ impl Wishes for Moment<'_> {
 
     #[inline(always)]
     fn options(&self, walker: usize, node: Node, mut offer: impl FnMut(Node, Cost)) {
-        let Self { problem, guide, tick } = *self;
+        let Self { problem, guide, tick, .. } = *self;
         if node & ENDED != 0 {
             return offer(node, 0);
         }
@@ -89,6 +90,11 @@ impl Wishes for Moment<'_> {
     }
 
     #[inline(always)]
+    fn blur(&self) -> Cost {
+        self.blur
+    }
+
+    #[inline(always)]
     fn leaves(&self) -> bool {
         self.problem.leave
     }
@@ -116,9 +122,10 @@ pub(crate) struct Lacam<'a> {
     /// How many configurations may be tried before it starts again.
     patience: usize,
     tries: usize,
-    /// The fewest walkers that have been on their way at once, and the ticks since.
-    fewest: usize,
-    stalled: usize,
+    /// The least sum of distances so far, and the tries since.
+    nearest: Cost,
+    stalled: u64,
+    follows_guide: bool,
 }
 
 impl<'a> Lacam<'a> {
@@ -134,7 +141,8 @@ impl<'a> Lacam<'a> {
             stack: Vec::new(),
             patience: 0,
             tries: 0,
-            fewest: 0,
+            nearest: 0,
+            follows_guide: true,
             stalled: 0,
         }
     }
@@ -163,7 +171,7 @@ impl<'a> Lacam<'a> {
         let ticks = longest.unwrap_or(0).min(Problem::HORIZON.into()) as usize + problem.walkers.len();
         self.patience = (self.patience + self.patience / 4).max(4 * ticks + 200).min(self.most_configurations);
         (self.configurations, self.stack) = (vec![Configuration { parent: 0, tick: 0, tries: 0 }], vec![0]);
-        (self.tries, self.fewest, self.stalled) = (0, usize::MAX, 0);
+        (self.tries, self.nearest, self.stalled, self.follows_guide) = (0, Cost::MAX, 0, true);
         self.seen.clear();
     }
 
@@ -171,6 +179,7 @@ impl<'a> Lacam<'a> {
     pub fn run(&mut self, work: u64, guide: Option<Guide>) -> Option<Vec<Path>> {
         let (problem, count, end) = (self.problem, self.problem.walkers.len(), self.work() + work);
         let (mut fixed, mut next) = (Vec::new(), Vec::new());
+        let mean_price = problem.graphs.iter().map(|graph| graph.backward.mean).max().unwrap_or(0).max(1);
         while self.work() < end {
             let Some(&top) = self.stack.last().filter(|_| self.tries < self.patience) else {
                 self.pibt.work += count as u64;
@@ -184,11 +193,20 @@ impl<'a> Lacam<'a> {
             if from.iter().enumerate().all(|(walker, &node)| has_arrived(walker, node, tick)) {
                 return Some(self.paths(top));
             }
+            let (guide, mut left) = (guide.filter(|_| self.follows_guide), 0);
             for (walker, &node) in from.iter().enumerate() {
                 let table = guide.map_or(&problem.goal(walker).distances, |guide| &guide.tables[walker]);
                 table.prefetch(problem.graph(walker).successors(node & !ENDED));
+                left += table.at(node & !ENDED);
             }
-            let moment = Moment { problem, guide: guide.filter(|_| self.stalled < LONGEST_STALL), tick };
+            (self.stalled, self.nearest) =
+                if left < self.nearest { (0, left) } else { (self.stalled + 1, self.nearest) };
+            self.follows_guide &= self.stalled < LONGEST_STALL;
+            // Where walkers push each other to and fro, ever more is left to chance.
+            let blur = self.stalled.min(LONGEST_STALL)
+                * guide.map_or(mean_price, |guide| (mean_price as f32 * guide.factor) as Cost)
+                / 10;
+            let moment = Moment { problem, guide, blur, tick };
             self.tries += 1;
             if tick >= Problem::HORIZON || !fix_moves(&moment, from, order, tries, &mut fixed) {
                 self.stack.pop();
@@ -211,9 +229,6 @@ impl<'a> Lacam<'a> {
                     let is_there = has_arrived(walker.into(), next[usize::from(walker)], tick + 1);
                     if is_there { &mut arrived } else { &mut self.orders }.push(walker);
                 }
-                let left = count - arrived.len();
-                self.stalled = if left < self.fewest && self.stalled < LONGEST_STALL { 0 } else { self.stalled + 1 };
-                self.fewest = self.fewest.min(left);
                 self.orders.extend(arrived);
                 self.nodes.extend(&next);
             }

@@ -39,6 +39,9 @@ pub(crate) trait Wishes {
     /// What is added to the rank of an option that pushes another walker, and of one that stays ahead of a push.
     fn courtesy(&self) -> Cost;
 
+    /// Chance adds less than this to a rank.
+    fn blur(&self) -> Cost;
+
     /// Whether it means to stay once it is at its goal.
     fn settles(&self, walker: usize) -> bool;
 
@@ -221,25 +224,29 @@ impl Pibt {
     /// Appends a walker's options to `choices`.
     #[inline(always)]
     fn rank_options(&mut self, wishes: &impl Wishes, walker: usize, pusher: Option<usize>) {
-        let (graph, mut noise) = (wishes.graph(walker), self.random.bits());
-        // Going on ahead of the one that pushes only gets it pushed again.
-        let at = self.strides[walker].at;
+        let (graph, Stride { from, at, .. }, mut noise) =
+            (wishes.graph(walker), self.strides[walker], self.random.bits());
         let onward = pusher.map(|it| (it, self.distance(wishes, it, at)));
+        let gains = |to: Node| wishes.distances(walker).is_some_and(|it| it.at(to & !ENDED) < it.at(from));
         wishes.options(
             walker,
-            self.strides[walker].from,
+            from,
             #[inline(always)]
             |to, rank| {
                 let place = graph.place(to & !ENDED);
+                // Going on ahead of the one that pushes only gets it pushed again, so it steps aside at any price.
                 let hinders = onward.is_some_and(|(pusher, here)| self.distance(wishes, pusher, place) < here);
+                let is_driven = hinders && !gains(to);
                 let is_occupied = self.occupants[place as usize][0] != NOBODY;
-                let rank = rank + wishes.courtesy() * (Cost::from(is_occupied && place != at) + Cost::from(hinders));
                 noise = noise.rotate_left(11);
+                let courtesy = wishes.courtesy() * (Cost::from(is_occupied && place != at) + Cost::from(hinders));
+                let rank = if rank == 0 { 0 } else { rank + courtesy + (((noise >> 56) * wishes.blur()) >> 8) };
                 let tie = u32::from(hinders) << 17 | u32::from(is_occupied) << 16 | u32::from(noise as u16);
+                let rank = rank | Cost::from(is_driven && rank > 0) << 63;
                 self.choices.push(u128::from(rank) << 64 | u128::from(tie) << 32 | u128::from(to));
             },
         );
-        self.work += 1;
+        self.work += 2;
     }
 
     /// Brings the best or the worst of the choices from `first` on to that place, and gives its node. Most walkers take
