@@ -11,7 +11,7 @@ use waygrid::{Profiles, Result};
 pub struct World(State);
 
 #[derive(Debug)]
-#[allow(clippy::large_enum_variant, reason = "a solver has one")]
+#[allow(clippy::large_enum_variant)]
 enum State {
     Still(Profiles),
     #[cfg(feature = "json")]

@@ -68,7 +68,7 @@ class Plan:
         if not self:
             return f"<Plan unreachable, blocked {self.blocked}>"
         figures = f"cost {self.cost:.12g}, bound {self.bound:.12g}, makespan {self.makespan}"
-        return f"<Plan {self.status} for {len(self.routes)} walkers, {figures}>"
+        return f"<Plan {self.status}, routes {len(self.routes)}, {figures}>"
 
 
 @dataclass(frozen=True, slots=True)
