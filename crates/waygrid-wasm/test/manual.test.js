@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { findPath } from "waygrid";
+import { findPath, findPlan } from "waygrid";
 
 import { blocks, inCheckout } from "./checkout.js";
 
@@ -26,7 +26,8 @@ test("the levels of the whole manual cost what they say", () => {
   const levels = pages.flatMap((page) => blocks(page, "toml")).filter((text) => text.startsWith("# cost: "));
   assert.ok(levels.length > 30);
   for (const text of levels) {
-    const [expected, route] = [parseFloat(text.slice("# cost: ".length)), findPath(text)];
-    assert.ok(Number.isNaN(expected) ? route === null : Math.abs(route.cost - expected) < 1e-3, text);
+    const expected = parseFloat(text.slice("# cost: ".length));
+    const cost = (text.includes("at-once") ? findPlan(text) : findPath(text))?.cost ?? null;
+    assert.ok(Number.isNaN(expected) ? cost === null : Math.abs(cost - expected) < 1e-3, text);
   }
 });
