@@ -32,11 +32,12 @@ pub struct PlanFlags {
 impl PlanFlags {
     /// Refuses any of them, for a level that has no crowd.
     pub fn refuse(self) -> Result<(), Failure> {
-        let given = [self.seconds.and(Some("--seconds")), self.slack.and(Some("--slack"))];
-        given.into_iter().chain([self.threads.and(Some("--threads"))]).flatten().next().map_or(Ok(()), |flag| {
-            let help = "leave it out; a crowd comes from `--scenario`, or from `moves = \"at-once\"` under `[team]`";
-            Err(Failure::with_help(format!("`{flag}` is for a crowd, and the level has none"), help))
-        })
+        let Self { seconds, slack, threads } = self;
+        refuse_for_one([
+            ("--seconds", seconds.is_some()),
+            ("--slack", slack.is_some()),
+            ("--threads", threads.is_some()),
+        ])
     }
 
     /// A plan that is still to be [confirmed](Plan::confirm). With a `budget` and no `--seconds`, the clock plays no part.
@@ -79,6 +80,13 @@ fn show(line: &ProgressBar, elapsed: Duration, progress: &Progress) {
         None => tr!("{seconds} s: no plan yet", seconds),
     });
     line.set_position(tenths);
+}
+
+/// Refuses the first of these flags that is given, for a level that has no crowd.
+pub fn refuse_for_one(flags: impl IntoIterator<Item = (&'static str, bool)>) -> Result<(), Failure> {
+    let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) else { return Ok(()) };
+    let help = "leave it out; a crowd comes from `--scenario`, or from `moves = \"at-once\"` under `[team]`";
+    Err(Failure::with_help(format!("`{flag}` is for a crowd, and the level has none"), help))
 }
 
 /// Refuses the first of these flags that is given.

@@ -1,33 +1,37 @@
 //! `waygrid show`.
 
+mod crowd;
+
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use waygrid::{ErrorKind, Query, Solver, Status};
+use waygrid::{ErrorKind, Query, Solver, Status, WrittenRoute};
 use waygrid_draw::{Frames, Overlays, Problem, Scene, Style, UserRoute, Wash, tr};
 
 use crate::exit::{Exit, Failure, Finished};
 use crate::input::LevelFlags;
+use crate::planner::{PlanFlags, refuse_for_one};
 use crate::player::Player;
 use crate::review::{self, Review};
 use crate::screen::LookFlags;
 use crate::{diagnostics, output};
 
-/// Play the route in the terminal, or write it as a picture or a page
+/// Play the route or a crowd's plan in the terminal, or write it as a picture or a page
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   waygrid show examples/guarded-vault.toml
   waygrid show examples/guarded-vault.toml -o vault.html
   waygrid show examples/meteor.txt --format meteor -o meteor.gif
-  waygrid show level.toml --route mine.txt -o compared.svg")]
+  waygrid show level.toml --route mine.txt -o compared.svg
+  waygrid show examples/warehouse.toml --follow 3 -o warehouse.html")]
 pub struct Args {
     /// The level, or - for stdin
     level: PathBuf,
     /// Write a .html, .svg, .png or .gif file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Lay your own route beside the best one: a file as for `verify`, or the moves themselves
+    /// Lay your own route beside the best one: a file as for `verify`, or the moves themselves. For a crowd, show your plan
     #[arg(long, value_name = "ROUTE")]
     route: Option<PathBuf>,
     /// Colour each cell by what it costs to reach
@@ -39,6 +43,9 @@ pub struct Args {
     /// If the goal cannot be reached, go as near to it as can be
     #[arg(long)]
     nearest: bool,
+    /// Single out one walker of a crowd, by its name or number, and keep it in sight
+    #[arg(long, value_name = "WALKER")]
+    follow: Option<String>,
     /// The heading of a picture or page [default: the level's title, or the file's name]
     #[arg(long, value_name = "TEXT", requires = "output")]
     title: Option<String>,
@@ -50,6 +57,8 @@ pub struct Args {
     scale: Option<u32>,
     #[command(flatten)]
     look: LookFlags,
+    #[command(flatten)]
+    planning: PlanFlags,
     #[command(flatten)]
     flags: LevelFlags,
 }
@@ -73,20 +82,10 @@ pub fn run(args: &Args) -> Finished {
     let painter = args.output.as_deref().map(painter).transpose()?;
     let input = args.flags.load_beside(&args.level, args.route.as_deref())?;
     args.output.iter().try_for_each(|path| output::refuse_inputs(path, &input.files))?;
-    let written = args.route.as_deref().map(|route| review::read(&input, route)).transpose()?;
+    let planned = input.level.crowd().map(|crowd| crowd::overlays(args, &input, crowd)).transpose()?;
+    let written = args.route.as_deref().filter(|_| planned.is_none()).map(|it| review::read(&input, it)).transpose()?;
     let (problem, query, solver) = (input.problem(), input.query, Solver::new(input.level));
-    let (mut overlays, mut exit) = match args {
-        Args { field: true, .. } => (field(&solver, &query, problem)?, Exit::Done),
-        Args { softlock: true, .. } => softlock(&solver, &query, problem)?,
-        _ => route(&solver, &query, problem, args.nearest)?,
-    };
-    if let Some(written) = written {
-        let best = overlays.route.as_ref().filter(|_| exit == Exit::Done).map(|(best, _)| best.cost());
-        let review = Review::new(&solver, &query, review::play(&solver, &query, &written)?, best)?;
-        exit = exit.max(Exit::answer(review.replay.is_valid()));
-        overlays.captions.extend(review.sentences(&solver, &tr!("Your route")));
-        overlays.user_route = Some(UserRoute { replay: review.replay, loses_at: review.loss.map(|loss| loss.action) });
-    }
+    let (overlays, exit) = planned.map_or_else(|| for_one(args, &solver, &query, problem, written), Ok)?;
     let title = args.title.clone().or(solver.level().title().map(String::from)).unwrap_or(input.title);
     let scene = Scene::new(&solver, &query, Overlays { title, whole: args.look.whole, ..overlays })?;
     match args.output.as_deref().zip(painter) {
@@ -98,6 +97,31 @@ pub fn run(args: &Args) -> Finished {
         None => play(&scene, args.look)?,
     }
     Ok(exit)
+}
+
+/// The overlays of a level that has one route.
+fn for_one(
+    args: &Args,
+    solver: &Solver,
+    query: &Query,
+    problem: Option<Problem>,
+    written: Option<WrittenRoute>,
+) -> Result<(Overlays, Exit), Failure> {
+    args.planning.refuse()?;
+    refuse_for_one([("--follow", args.follow.is_some())])?;
+    let (mut overlays, mut exit) = match args {
+        Args { field: true, .. } => (field(solver, query, problem)?, Exit::Done),
+        Args { softlock: true, .. } => softlock(solver, query, problem)?,
+        _ => route(solver, query, problem, args.nearest)?,
+    };
+    if let Some(written) = written {
+        let best = overlays.route.as_ref().filter(|_| exit == Exit::Done).map(|(best, _)| best.cost());
+        let review = Review::new(solver, query, review::play(solver, query, &written)?, best)?;
+        exit = exit.max(Exit::answer(review.replay.is_valid()));
+        overlays.captions.extend(review.sentences(solver, &tr!("Your route")));
+        overlays.user_route = Some(UserRoute { replay: review.replay, loses_at: review.loss.map(|loss| loss.action) });
+    }
+    Ok((overlays, exit))
 }
 
 fn warn_of_missing_font() {
