@@ -1,62 +1,71 @@
 // Draws the pieces of a team, and the chasers.
 
+import { isDetailed } from "./cells.js";
 import { clamp } from "./dom.js";
-import { drawFigure, figureSide } from "./figures.js";
+import { figureSide } from "./figures.js";
 
 /** @import { Drawing } from "./cells.js" */
-/** @import { Cell, Pair, Piece } from "./types.js" */
+/** @import { Cell, Pair, Piece, Shape } from "./types.js" */
 
-/** One of many walkers is drawn as if a cell had at least this many CSS pixels a side. */
-const LEAST_LESSER = 5;
+/** The least side in CSS pixels of one of dozens of walkers, and of one of hundreds. */
+const [LEAST_SMALL, LEAST_SPECK] = [12, 2];
 
 /**
- * A piece that leaves the board shrinks away. A still view has everybody, where they start. The selected piece is on top.
+ * A piece that leaves the board shrinks away. A still view has everybody, where they start. The selected piece is on
+ * top, and the many others of a crowd are paler while it is followed.
  * @param {CanvasRenderingContext2D} context
  * @param {Drawing} drawing
  * @param {{ route: number, time: number, still: boolean, selected?: number }} state
  */
-export function drawCast(context, drawing, { route, time, still, selected }) {
+export function drawCast(context, drawing, { route, time, still, selected = -1 }) {
   const { scene, camera, painter } = drawing;
   const { pieces, chasers, sprites, style, leavingShare } = scene.data;
-  const walks = scene.walks({ route });
+  const [walks, drawLesser] = [scene.walks({ route }), lesserDrawer(context, drawing)];
   const sizeOf = (/** @type {number} */ index) => (still ? 1 : clamp((walks.left[index] - time) / leavingShare, 0, 1));
-  const drawLesser = lesserDrawer(context, drawing);
   /** @type {number[]} */
   const inFull = [];
+  context.globalAlpha = pieces[selected] && !still ? 0.5 : 1;
   for (let index = 0; index < walks.length; index++) {
     const piece = pieces.at(index);
-    if (sizeOf(index) === 0 || (piece && index === selected)) continue;
-    if (piece?.isLesser && piece.offsets.length === 1)
-      drawLesser(piece, walks.place(index, still ? 0 : time), sizeOf(index));
+    const size = sizeOf(index);
+    if (size === 0 || (piece && index === selected)) continue;
+    if (piece?.isLesser && piece.offsets.length === 1) drawLesser(piece, walks.place(index, still ? 0 : time), size);
     else inFull.push(index);
   }
-  if (selected !== undefined && selected < pieces.length && sizeOf(selected) > 0) inFull.push(selected);
+  context.globalAlpha = 1;
+  if (pieces[selected] && sizeOf(selected) > 0) inFull.push(selected);
   for (const index of inFull) {
     const piece = pieces.at(index);
     const { over } = sprites[(piece ?? chasers[index - pieces.length]).sprite];
     const isBody = piece !== undefined && piece.offsets.length > 1;
-    const scale = ((isBody ? camera.side : figureSide(drawing, true)) * sizeOf(index)) / style.unit;
-    atPlace(context, drawing, { ...walks.place(index, still ? 0 : time), isBody }, scale, () => {
-      over.forEach((shape) => painter.shape(context, shape));
-      if (!piece) return;
-      if (piece.ink !== null) writeLabel(context, drawing, piece, [style.unit / 2, style.unit / 2], style.unit);
-      if (index !== selected) return;
-      painter.stroke(context, new Path2D(piece.halo), { color: style.paper, width: 11, dash: [] });
-      painter.stroke(context, new Path2D(piece.halo), { color: style.ink, width: 6, dash: [] });
-    });
+    const side = isBody ? camera.side : figureSide(drawing, true) * (piece?.isLesser ? 1.25 : 1);
+    atPlace(
+      context,
+      drawing,
+      { ...walks.place(index, still ? 0 : time), isBody },
+      (side * sizeOf(index)) / style.unit,
+      () => {
+        [...over, ...(piece ? labelOf(piece) : [])].forEach((shape) => painter.shape(context, shape));
+        if (!piece || index !== selected) return;
+        painter.stroke(context, new Path2D(piece.halo), { color: style.paper, width: 11, dash: [] });
+        painter.stroke(context, new Path2D(piece.halo), { color: style.ink, width: 6, dash: [] });
+      },
+    );
   }
 }
 
 /**
- * Gives a function that draws one of many walkers. It copies a ready image to whole pixels, which is quick.
+ * Gives a function that draws one of many walkers on whole pixels, which is quick: as a ready image, or from afar as a
+ * square.
  * @param {CanvasRenderingContext2D} context
  * @param {Drawing} drawing
  * @returns {(piece: Piece, place: { cell: Cell, lag: Pair }, size: number) => void}
  */
 function lesserDrawer(context, drawing) {
-  const { camera, scene } = drawing;
-  const { grid } = scene;
-  const whole = Math.max(camera.side * grid.spriteSize, LEAST_LESSER * camera.ratio);
+  const { camera, painter, scene } = drawing;
+  const [{ grid }, { left, top, side: cellSide, ratio }, isNear] = [scene, camera, isDetailed(drawing)];
+  const imageSide = Math.max(cellSide * grid.spriteSize, LEAST_SMALL * ratio);
+  const squareSide = Math.max(cellSide - Number(cellSide >= 5), LEAST_SPECK * ratio);
   return (piece, { cell, lag }, size) => {
     const point = grid.center(cell);
     for (let axis = 0; axis < 2; axis++) {
@@ -67,38 +76,38 @@ function lesserDrawer(context, drawing) {
       const inside = point[axis] - grid.floors[cell[2]].origin[axis];
       if (inside < 0 || inside > grid.floorSize[axis]) point[axis] -= Math.floor(inside / lap) * lap;
     }
-    const side = Math.max(1, Math.round(whole * size));
-    const [x, y] = camera.toView(point).map((at) => Math.round(at - side / 2) + side / 2);
-    const isInView = drawFigure(context, drawing, piece.sprite, [x, y], side);
-    if (isInView && labelSize(piece, side) >= scene.data.style.leastText * camera.ratio) {
-      writeLabel(context, drawing, piece, [x, y], side);
+    const isSquare = piece.ink !== null && !isNear;
+    const side = Math.max(1, Math.round((isSquare ? squareSide : imageSide) * size));
+    const x = Math.round(left + point[0] * cellSide - side / 2);
+    const y = Math.round(top + point[1] * cellSide - side / 2);
+    if (x < -side || y < -side || x > camera.width || y > camera.height) return;
+    if (isSquare) {
+      context.fillStyle = painter.css[piece.color];
+      context.fillRect(x, y, side, side);
+    } else {
+      painter.stamp(
+        context,
+        piece.sprite,
+        "over",
+        x,
+        y,
+        side,
+        side > 2.4 * scene.data.style.leastText ? labelOf(piece) : [],
+      );
     }
   };
 }
 
 /**
+ * The label of a walker that shares its sprite.
  * @param {Piece} piece
- * @param {number} side
- * @returns {number}
+ * @returns {(Shape & { kind: "text" })[]}
  */
-function labelSize({ label }, side) {
-  return side * Math.min(0.44, 1.23 / label.length);
-}
-
-/**
- * Writes the label of a walker that shares its sprite.
- * @param {CanvasRenderingContext2D} context
- * @param {Drawing} drawing
- * @param {Piece} piece
- * @param {Pair} middle
- * @param {number} side
- */
-function writeLabel(context, { painter }, piece, [x, y], side) {
-  if (piece.ink === null) return;
-  const size = Math.round(labelSize(piece, side));
-  const font = `bold ${size}px ${painter.fonts}`;
-  Object.assign(context, { font, textAlign: "center", fillStyle: painter.css[piece.ink] });
-  context.fillText(piece.label, x, y + size * 0.36);
+function labelOf({ label: text, ink }) {
+  const size = Math.min(44, 112 / text.length);
+  return ink === null
+    ? []
+    : [{ kind: "text", text, x: 50, y: 50 + size * 0.36, size, bold: true, align: "center", color: ink }];
 }
 
 /**

@@ -18,7 +18,7 @@ export function drawCrowdRoutes(context, drawing, { time, still, selected }) {
   const walks = scene.walks({ route: 0 });
   const traced = selected !== undefined && selected < pieces.length ? [selected] : crowd.traced;
   const scale =
-    (Math.max(camera.side, style.leastPenCell * camera.ratio) / style.unit) * (traced.length > 1 ? 0.7 : 1.2);
+    (Math.max(camera.side, style.leastPenCell * camera.ratio) / style.unit) * (traced.length > 1 ? 0.7 : 1.5);
   context.save();
   traced.forEach((walker, index) => {
     // Lines that share a way lie side by side.
@@ -26,14 +26,15 @@ export function drawCrowdRoutes(context, drawing, { time, still, selected }) {
     const [first, last] = [walks.firsts[walker], walks.firsts[walker + 1] - 1];
     const now = still ? last : walks.stopBy(walker, time);
     for (const [from, to, opacity] of [
-      [now, last, traced.length > 1 ? 0.3 : 0.6],
+      [now, last, traced.length > 1 ? 0.3 : 0.55],
       [first, now, 1],
     ]) {
       const { steps, jumps } = routePaths(drawing, from, to, shift);
+      const color = pieces[walker].isLesser ? crowd.pens.step.color : pieces[walker].hue;
       context.globalAlpha = opacity;
       painter.stroke(context, steps, { ...crowd.pens.step, color: style.paper }, scale * 1.55);
-      painter.stroke(context, steps, { ...crowd.pens.step, color: pieces[walker].hue }, scale);
-      painter.stroke(context, jumps, { ...crowd.pens.jump, color: pieces[walker].hue }, scale);
+      painter.stroke(context, steps, { ...crowd.pens.step, color }, scale);
+      painter.stroke(context, jumps, { ...crowd.pens.jump, color }, scale);
     }
   });
   context.restore();

@@ -26,12 +26,10 @@ export function figureSide({ scene, camera }, isLandmark) {
  * @param {number} sprite
  * @param {Pair} middle In the view.
  * @param {number} side
- * @returns {boolean} Whether it is in view.
  */
 export function drawFigure(context, { camera, painter }, sprite, [x, y], side) {
-  if (x < -side || y < -side || x > camera.width + side || y > camera.height + side) return false;
+  if (x < -side || y < -side || x > camera.width + side || y > camera.height + side) return;
   painter.stamp(context, sprite, "over", x - side / 2, y - side / 2, side);
-  return true;
 }
 
 /**

@@ -65,16 +65,17 @@ export class Painter {
    * @param {number} left
    * @param {number} top
    * @param {number} side
+   * @param {(Shape & { kind: "text" })[]} [labels] Written over it.
    */
-  stamp(context, sprite, part, left, top, side) {
+  stamp(context, sprite, part, left, top, side, labels = []) {
     const shapes = this.data.sprites[sprite][part];
     if (shapes.length === 0) return;
-    const key = `${sprite} ${part} ${side}`;
+    const key = `${sprite} ${part} ${side} ${labels[0]?.text}`;
     let stamp = this.stamps.get(key);
     if (!stamp) {
       const small = surface(Math.ceil(side), Math.ceil(side));
       small.scale(side / this.data.style.unit, side / this.data.style.unit);
-      shapes.forEach((shape) => this.shape(small, shape));
+      [...shapes, ...labels].forEach((shape) => this.shape(small, shape));
       if (this.stamps.size > 4000) this.stamps.clear();
       this.stamps.set(key, (stamp = small.canvas));
     }

@@ -190,7 +190,7 @@
  * @property {{ sprite: number, note: string }[]} chasers
  * @property {WalksData} walks Those of a crowd, or where there is no route to move them.
  * @property {CrowdData | null} crowd
- * @property {Layer<Stack> | null} traffic How often the walkers of a plan come onto each cell.
+ * @property {Layer<Stack> | null} traffic How many walkers of a plan come onto each cell.
  * @property {[number, string] | null} trafficLegend
  * @property {number} leavingShare The last part of a frame, in which a piece that leaves shrinks away.
  * @property {number} walkersShare The part of each frame in which walkers move. Chasers have the rest.

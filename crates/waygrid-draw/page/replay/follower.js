@@ -11,6 +11,8 @@ const CLICK_SLOP = 12;
 
 export class Follower {
   #menu = find("follow", HTMLSelectElement);
+  /** @type {number[] | undefined} The list that the walker was picked from by a key. */
+  #order;
 
   /**
    * @param {Player} player
@@ -39,6 +41,7 @@ export class Follower {
 
   /** @param {number | undefined} walker */
   follow(walker) {
+    this.#order = undefined;
     this.#menu.selectedIndex = (walker ?? -1) + 1;
     this.player.view.update({ selected: walker });
     this.player.showFrame();
@@ -49,9 +52,11 @@ export class Follower {
     const { view, inspector } = this.player;
     const everybody = [...view.scene.data.pieces.keys()];
     const next = (/** @type {number[]} */ order, /** @type {number} */ way) => {
-      const { selected } = view.state;
+      // The first press of the key for delays goes to the top of that list, whoever is followed.
+      const selected = order === everybody || this.#order === order ? view.state.selected : undefined;
       const place = selected === undefined ? Math.min(0, way) : order.indexOf(selected) + way;
       this.follow(order.at(place % order.length));
+      this.#order = order;
     };
     const atCursor = () => this.follow(view.state.cursor && view.scene.pieceAt(view.state.cursor, view.selection));
     /** @type {(Shortcut | false)[]} */

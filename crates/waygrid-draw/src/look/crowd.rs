@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use kurbo::{Affine, BezPath, Circle, RoundedRect, Shape as _, Vec2};
 
 use super::cast::Member;
-use super::palette::{ROUTE, ink_on};
+use super::palette::{PAPER, ROUTE, ink_on};
 use super::shape::{Anchor, Shape};
 use super::sprite::{MIDDLE, Sprite, label};
 
@@ -55,16 +55,18 @@ pub fn lesser_walker(member: &Member) -> Sprite {
     let shape = Shape::fill(Affine::scale_about(1.2, MIDDLE) * form(member.kind), member.paint);
     Sprite::badge(
         member.paint,
-        [shape, label(&member.label, MIDDLE, Anchor::Middle, [44.0, 70.0], ink_on(member.paint))],
+        [shape, label(&member.label, MIDDLE, Anchor::Middle, [44.0, 66.0], ink_on(member.paint))],
     )
 }
 
 /// The walker's shape, hollow.
 pub fn goal_mark(member: &Member) -> Sprite {
-    let strength = if member.prominence == Prominence::Speck { 0.5 } else { 1.0 };
-    let (shape, hue) = (Affine::scale_about(1.08, MIDDLE) * form(member.kind), member.hue.faded(strength));
-    let mark = [Shape::stroke(shape, hue, 7.0), label(&member.label, MIDDLE, Anchor::Middle, [38.0, 58.0], hue)];
-    Sprite::badge(member.paint.faded(0.2), mark)
+    let is_faint = member.prominence == Prominence::Speck;
+    let hue = member.hue.faded(if is_faint { 0.5 } else { 1.0 });
+    let shape = Affine::scale_about(1.08, MIDDLE) * form(member.kind);
+    let backing = (!is_faint).then(|| Shape::fill(shape.clone(), PAPER));
+    let mark = [Shape::stroke(shape, hue, 9.0), label(&member.label, MIDDLE, Anchor::Middle, [38.0, 58.0], hue)];
+    Sprite::badge(member.paint.faded(0.16), Vec::from_iter(backing)).with_over(mark)
 }
 
 pub fn traffic(shade: u8) -> Sprite {

@@ -127,7 +127,9 @@ impl Symbol {
                 over(&fitted("M", &number.map(|it| it.to_string()).unwrap_or_default(), "M"), PAPER)
             }
             Self::ChaserDestination => over("m", CHASER),
-            Self::GoalMark(member) => under(&fitted("G", &member.label, "G"), member.hue),
+            Self::GoalMark(member) => {
+                Some(Glyph { text: fitted("G", &member.label, "G"), color: member.hue, stays: self.is_landmark() })
+            }
             Self::Traffic { shade, .. } => under(["░", "▒", "▓"][usize::from(*shade) * 3 / 256], ROUTE),
             Self::Collision => over(">×<", PAPER),
             Self::Caught => over("×", ALARM),

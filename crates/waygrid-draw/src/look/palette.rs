@@ -67,6 +67,9 @@ pub const PIECE_HUES: [Color; 16] = [
 /// For the kinds of walker in a crowd so large that a hue cannot tell one walker from the others.
 pub const KIND_HUES: [Color; 6] = [BLUE, ORANGE, GREEN, PINK, SPRING, BROWN];
 
+/// For the walkers of a large crowd that are singled out. Their lines show over the blue of its traffic.
+pub const SINGLED_OUT_HUES: [Color; 3] = [RED, GOLD, GREEN];
+
 /// The colour of a piece's body. As a hue, which is also for text, yellow is dark and white is grey.
 pub fn paint(name: &str, hue: Color) -> Color {
     let says = |color| name.eq_ignore_ascii_case(color) || chinese_color(name) == Some(color);

@@ -200,7 +200,7 @@ pub enum Symbol {
     GoalSign(Arc<Member>),
     /// The goal of one walker among many.
     GoalMark(Arc<Member>),
-    /// How often walkers come onto a cell, as a share of the most that any has.
+    /// How many walkers come onto a cell, as a share of the most that any has.
     Traffic {
         shade: u8,
         most: u32,
@@ -351,7 +351,7 @@ impl Symbol {
             Self::Piece(member) => member.meaning.clone(),
             Self::GoalMark(member) => member.goal.clone(),
             Self::Traffic { most, .. } => {
-                tr!("traffic, up to {visits} a cell", visits = count((*most).into(), "visit"))
+                tr!("traffic, up to {walkers} a cell", walkers = count((*most).into(), "walker"))
             }
             Self::Collision => tr!("collision"),
             Self::Blocked => tr!("blocked"),
@@ -385,6 +385,9 @@ impl Symbol {
     pub fn is_landmark(&self) -> bool {
         if let Self::Piece(member) = self {
             return member.body.is_single() && member.prominence == Prominence::Full;
+        }
+        if let Self::GoalMark(member) = self {
+            return member.prominence == Prominence::Full;
         }
         matches!(
             self,

@@ -19,7 +19,7 @@ const PAUSES: [u16; 2] = [80, 250];
 /// The pixels of all frames together, which bounds the work.
 const MOST_PIXELS: usize = 150_000_000;
 /// A crowd glides between ticks only while its walkers times the frames are no more than this, which bounds the file.
-const MOST_GLIDING: usize = 2500;
+const MOST_GLIDING: usize = 2000;
 const WRITES: &str = "a picture of a layout's size can always be written to memory";
 
 /// The scene as a GIF file that plays it over and over. A long route is played faster, and skips ticks.

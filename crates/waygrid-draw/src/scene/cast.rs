@@ -11,7 +11,7 @@ use super::extras::Extras;
 use super::letters::telling_end;
 use super::pins::{CORNERS, Pin};
 use super::projection::arrow;
-use crate::look::palette::{INK, KIND_HUES, PIECE_HUES, chinese_color, paint, suggested_hue};
+use crate::look::palette::{INK, KIND_HUES, PIECE_HUES, SINGLED_OUT_HUES, chinese_color, paint, suggested_hue};
 use crate::look::{Body, Color, Member, Offset, Prominence, SIDES, Symbol, plus};
 use crate::text::Locale;
 use crate::text::words::{self, columns, place, walker_name};
@@ -33,7 +33,11 @@ pub fn members(level: &Level, singled_out: &[usize]) -> Vec<Arc<Member>> {
     let (goals, usual) = (pieces.iter().filter(|piece| !piece.goal.is_empty()).count(), prominence(level));
     let kinds = kinds(pieces);
     let by_kind = usual == Prominence::Speck && kinds.iter().any(|&kind| kind != kinds[0]);
-    let hues = if by_kind { kind_hues(&kinds) } else { hues(pieces) };
+    let mut hues =
+        if by_kind { kind_hues(&kinds) } else { hues(pieces, if usual == Prominence::Full { 4 } else { 1 }) };
+    if usual != Prominence::Full {
+        singled_out.iter().zip(SINGLED_OUT_HUES.into_iter().cycle()).for_each(|(&walker, hue)| hues[walker] = hue);
+    }
     let member = |(index, (piece, hue)): (usize, (&Piece, Color))| {
         let (name, is_singled_out) = (walker_name(level, index), singled_out.contains(&index));
         let profile = piece.profile.as_deref().map(words::name);
@@ -115,13 +119,14 @@ fn labels(team: &Team) -> Vec<String> {
 }
 
 /// Names that are colours take theirs. Of the rest, those with goals choose first, so the car that must get out is red.
-fn hues(pieces: &[Piece]) -> Vec<Color> {
+/// Each of the `laps` through the hues is darker.
+fn hues(pieces: &[Piece], laps: u8) -> Vec<Color> {
     let mut hues = Vec::from_iter(pieces.iter().map(|piece| suggested_hue(piece.name.as_deref()?)));
     let taken = FxHashSet::from_iter(hues.iter().flatten().copied());
-    let shades = (0..4).cycle().flat_map(|lap| PIECE_HUES.map(|hue| INK.faded(0.2 * f64::from(lap)).over(hue)));
+    let shades = (0..laps).cycle().flat_map(|lap| PIECE_HUES.map(|hue| INK.faded(0.2 * f64::from(lap)).over(hue)));
     let mut order = Vec::from_iter((0..pieces.len()).filter(|&index| hues[index].is_none()));
     order.sort_by_key(|&index| pieces[index].goal.is_empty());
-    for (index, hue) in order.into_iter().zip(shades.filter(|hue| !taken.contains(hue))) {
+    for (index, hue) in order.into_iter().zip(shades.filter(|hue| laps == 1 || !taken.contains(hue))) {
         hues[index] = Some(hue);
     }
     hues.into_iter().flatten().collect()
@@ -158,10 +163,12 @@ pub fn covered(level: &Level, member: &Member, own: Cell) -> impl Iterator<Item 
 /// Marks the goals that pieces have of their own, and gives a sign for each.
 pub fn mark_goals(level: &Level, members: &[Arc<Member>], extras: &mut Extras) -> Vec<Pin> {
     let mut signs: Vec<Pin> = Vec::new();
-    let (full, lesser): (Vec<_>, Vec<_>) =
-        pieces(level).iter().zip(members).partition(|(_, member)| member.prominence == Prominence::Full);
-    let has_signs = full.iter().map(|(piece, _)| piece.goal.len()).sum::<usize>() <= MOST_SIGNS;
-    for (piece, member) in full {
+    let walkers = Vec::from_iter(pieces(level).iter().zip(members));
+    if prominence(level) != Prominence::Full {
+        return mark_many_goals(&walkers, extras);
+    }
+    let has_signs = pieces(level).iter().map(|piece| piece.goal.len()).sum::<usize>() <= MOST_SIGNS;
+    for (piece, member) in walkers {
         let is_outlined = piece.goal.len() <= MOST_OUTLINED;
         for &goal in &piece.goal {
             for (cell, offset) in covered(level, member, goal).take(if is_outlined { usize::MAX } else { 1 }) {
@@ -176,12 +183,11 @@ pub fn mark_goals(level: &Level, members: &[Arc<Member>], extras: &mut Extras) -
             signs.extend(corner.map(|corner| Pin { size: 0.62, ..sign.aside(corner) }));
         }
     }
-    signs.splice(..0, mark_lesser_goals(&lesser, extras));
     signs
 }
 
 /// A cell that is the goal of several has the plain mark of a goal. Those of dozens are pins, which show from afar.
-fn mark_lesser_goals(walkers: &[(&Piece, &Arc<Member>)], extras: &mut Extras) -> Vec<Pin> {
+fn mark_many_goals(walkers: &[(&Piece, &Arc<Member>)], extras: &mut Extras) -> Vec<Pin> {
     let goals = || walkers.iter().flat_map(|&(piece, member)| piece.goal.iter().map(move |&goal| (goal, member)));
     let (mut owners, mut pins) = (FxHashMap::<Cell, usize>::default(), Vec::new());
     goals().for_each(|(goal, _)| *owners.entry(goal).or_default() += 1);
@@ -189,6 +195,9 @@ fn mark_lesser_goals(walkers: &[(&Piece, &Arc<Member>)], extras: &mut Extras) ->
     for (goal, member) in goals() {
         extras.note(goal, &tr!("goal of {walker}", walker = member.name));
         match owners.remove(&goal) {
+            _ if member.prominence == Prominence::Full && pins.len() < MOST_SIGNS => {
+                pins.push(Pin::new(goal, Symbol::GoalMark(member.clone()), 0))
+            }
             Some(1) if are_pins && member.prominence == Prominence::Small => {
                 pins.push(Pin::new(goal, Symbol::GoalMark(member.clone()), 0))
             }

@@ -1,7 +1,10 @@
 //! What a scene shows of a crowd: who is singled out, whose lines are drawn, the traffic, and the totals at each frame.
 
+use std::sync::Arc;
+
 use kurbo::Vec2;
-use waygrid::{Level, PlanFault, PlanReplay, Replay, Step};
+use rustc_hash::FxHashMap;
+use waygrid::{Cell, Level, PlanFault, PlanReplay, Replay, Step};
 
 use super::area::{Area, Layer};
 use super::board::Stack;
@@ -10,13 +13,13 @@ use super::layout::Scene;
 use super::pins::{self, CORNERS, Pin};
 use super::timeline::Timeline;
 use super::trails::Trail;
-use super::walk::{Walk, Walks};
+use super::walk::Walks;
 use crate::look::{Member, Prominence, Role, Symbol};
 use crate::text::words::count;
 use crate::tr;
 
 /// So many walkers each have a hue of their own, and are drawn as a team is.
-pub const FEW: usize = 16;
+const FEW: usize = 16;
 /// Of more than this, the starts and goals would bury a still picture of the traffic.
 const MANY: usize = 100;
 /// The lines of so many can be followed even where they share a way.
@@ -82,12 +85,12 @@ impl CrowdLayout {
         }
     }
 
-    /// The waits of those with lines, the walkers that block each other, and the first fault.
-    pub fn pins(&self, level: &Level, members: &[std::sync::Arc<Member>], traced: &[usize]) -> Vec<Pin> {
+    /// The waits on the lines of a small crowd, the walkers that block each other, and the first fault.
+    pub fn pins(&self, level: &Level, members: &[Arc<Member>], traced: &[usize]) -> Vec<Pin> {
         let blocked = self.blocked.iter().take(MANY);
         let mut pins =
             Vec::from_iter(blocked.map(|&it| Pin::new(pieces(level)[it].at[0], Symbol::Blocked, 0).aside(CORNERS[2])));
-        for &walker in traced {
+        for &walker in traced.iter().filter(|_| members.len() <= FEW) {
             let waits = self.routes[walker].actions().filter(|action| action.step() == Step::WAIT);
             pins.extend(waits.map(|wait| {
                 let symbol = Symbol::Wait(Role::Piece(members[walker].hue), wait.repeat());
@@ -150,25 +153,27 @@ impl Scene<'_> {
         symbol.prominence() == Prominence::Speck && self.shows_traffic()
     }
 
-    /// How often a walker comes onto each cell. A cell that stands for several has the most of them.
+    /// How many walkers come onto each cell. A cell that stands for several has the most of them.
     pub(crate) fn traffic(&self, area: Area) -> Layer<Stack> {
-        let mut visits = rustc_hash::FxHashMap::<_, u32>::default();
-        self.untracked_walks
-            .walkers
-            .iter()
-            .flat_map(Walk::cells)
-            .for_each(|cell| *visits.entry(cell).or_default() += 1);
-        let (most, mut counts) = (visits.values().copied().max().unwrap_or(1), vec![0; area.size()]);
-        for (index, visits) in visits.into_iter().filter_map(|(cell, visits)| Some((area.index(cell)?, visits))) {
-            counts[index] = visits.max(counts[index]);
+        // Each cell's count, and the last walker that was counted.
+        let mut visitors = FxHashMap::<Cell, (u32, usize)>::default();
+        for (walker, walk) in self.untracked_walks.walkers.iter().enumerate() {
+            for cell in walk.cells() {
+                let (count, last) = visitors.entry(cell).or_insert((1, walker));
+                *count += u32::from(std::mem::replace(last, walker) != walker);
+            }
         }
-        let stack = |visits: u32| match visits {
+        let (most, mut counts) = (visitors.values().map(|it| it.0).max().unwrap_or(1), vec![0; area.size()]);
+        for (index, count) in visitors.into_iter().filter_map(|(cell, (count, _))| Some((area.index(cell)?, count))) {
+            counts[index] = count.max(counts[index]);
+        }
+        let stack = |walkers: u32| match walkers {
             0 => Stack::default(),
             _ => Stack {
-                symbols: vec![Symbol::Traffic { shade: (f64::from(visits) / f64::from(most) * 255.0) as u8, most }],
-                note: tr!("traffic: {visits}", visits = count(visits.into(), "visit")),
+                symbols: vec![Symbol::Traffic { shade: (f64::from(walkers) / f64::from(most) * 255.0) as u8, most }],
+                note: tr!("traffic: {walkers}", walkers = count(walkers.into(), "walker")),
             },
         };
-        Layer::by_key(counts.into_iter(), |&visits| visits, stack)
+        Layer::by_key(counts.into_iter(), |&walkers| walkers, stack)
     }
 }

@@ -95,7 +95,7 @@ pub fn tiny(symbol: &Symbol, screen: &Screen) -> String {
             let is_labelled = columns(&member.label) == 1 && member.prominence == Prominence::Full;
             screen.paint(if is_labelled { &member.label } else { sigil(member.kind) }, glyph.color, far, true)
         }
-        (Symbol::GoalMark(member), _) if member.prominence == Prominence::Small => {
+        (Symbol::GoalMark(member), _) if member.prominence != Prominence::Speck => {
             screen.paint("G", member.hue, FLOOR, false)
         }
         (Symbol::Collision, _) => screen.paint(&spelled("×"), PAPER, far, true),

@@ -1,5 +1,6 @@
 //! What the drawings show, held to what the engine says.
 
+mod crowds;
 mod fences;
 mod looks;
 mod pieces;
