@@ -16,6 +16,11 @@ pub enum Constraint {
 }
 
 impl Constraint {
+    pub fn tick(self) -> Tick {
+        let (Self::NotAt(_, tick) | Self::NotFrom(_, tick) | Self::NotAlong(_, tick) | Self::EndsAfter(tick)) = self;
+        tick
+    }
+
     pub fn allows(self, context: &Context, walker: usize, path: &[Node]) -> bool {
         let (graph, last) = (context.trips[walker].graph, path.len() - 1);
         let covers = |place, node: &Node| graph.body(*node).contains(&place);

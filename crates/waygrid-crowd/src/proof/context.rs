@@ -7,6 +7,9 @@ use std::task::Poll;
 use crate::graph::{Cost, Graph, Node, Place, Tick, UNREACHABLE};
 use crate::problem::{Goal, Problem};
 
+/// Marks the node of a walker whose path has ended.
+pub const ENDED: Node = 1 << 31;
+
 /// A search met its limit of states or [`Problem::HORIZON`], and so proves nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct TooLarge;
@@ -19,6 +22,8 @@ pub struct Trip<'a> {
     pub start: Node,
     pub least_price: Cost,
     pub greatest_price: Cost,
+    /// The least price over the least price of a move, rounded up, in units of 2^-32.
+    thrift: u64,
     /// The place of every end of the goal, if they have the same.
     pub home: Option<Place>,
     /// No path ends before this tick.
@@ -51,7 +56,9 @@ impl<'a> Context<'a> {
                 (home, goal.ends.iter().map(|&(_, opens)| opens).min().unwrap_or(0))
             });
             let (least_price, greatest_price) = prices[walker.graph];
-            Trip { graph, goal, start: walker.start, least_price, greatest_price, home, opens }
+            let thrift =
+                (u128::from(least_price) << 32).div_ceil(graph.backward.least.max(1).into()).min(1 << 32) as u64;
+            Trip { graph, goal, start: walker.start, least_price, greatest_price, thrift, home, opens }
         }));
         Self { problem, trips, work: 0.into(), slice_end: 0.into(), bound: 0.into() }
     }
@@ -125,6 +132,12 @@ impl Trip<'_> {
     /// From its start.
     pub fn distance(&self) -> Cost {
         self.goal.distances.at(self.start)
+    }
+
+    /// The least that it pays from a distance, with a fare to pay. Moves save at most a part of their price from the fare.
+    #[inline(always)]
+    pub fn rest(&self, distance: Cost, fare: Cost) -> Cost {
+        distance + fare.saturating_sub(((u128::from(distance) * u128::from(self.thrift)) >> 32) as Cost)
     }
 
     /// The least that it pays from one tick until another.

@@ -1,11 +1,8 @@
 //! All of a walker's paths up to a cost, tick by tick: a multi-valued decision diagram.
 
 use super::constraint::{Constraint, Constraints};
-use super::context::{Context, TooLarge};
+use super::context::{Context, ENDED, TooLarge};
 use crate::graph::{Cost, Node, Tick, UNREACHABLE};
-
-/// Marks the node of a walker whose path has ended.
-pub const ENDED: Node = 1 << 31;
 
 /// With unequal prices it may hold some dearer paths too, which only weakens what is proved with it.
 #[derive(Default)]
@@ -72,15 +69,15 @@ impl DiagramBuilder {
         diagram.beyond = UNREACHABLE;
         diagram.needed.clear();
         diagram.needed.resize(list.len(), false);
-        let mut first = 0;
+        let (mut first, mut edges) = (0, 0);
         for tick in 0 as Tick.. {
             let end = nodes.len();
             layers.push(first as u32);
-            context.charge(1 + end - first);
+            context.charge(1 + end - first + std::mem::take(&mut edges) * graph.body_size() / 16);
             if nodes[first..].iter().all(|node| node & ENDED != 0) {
                 break;
             }
-            if end > limit {
+            if end > limit || arcs.len() > 8 * limit {
                 return Err(TooLarge);
             }
             let fare = trip.fare(tick + 1, constraints.earliest_end);
@@ -107,12 +104,13 @@ impl DiagramBuilder {
                         None => reach(node | ENDED, paid),
                     }
                 }
+                edges += graph.successors(node).len();
                 for edge in graph.edges(node) {
                     let Some(distance) = context.distance_in_time(trip, edge.to, tick + 1) else { continue };
-                    let (cost, rest) = (paid + edge.price, distance.max(fare));
+                    let (cost, rest) = (paid + edge.price, trip.rest(distance, fare));
                     if cost + rest > most {
                         diagram.beyond = diagram.beyond.min(cost + rest);
-                        if let Some(index) = constraints.delayer.filter(|_| fare > distance) {
+                        if let Some(index) = constraints.delayer.filter(|_| rest > distance) {
                             diagram.needed[index] = true;
                         }
                     } else if problem.allows(edge, tick) {

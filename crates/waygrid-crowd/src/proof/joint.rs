@@ -8,13 +8,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::context::{Context, TooLarge};
-use super::traffic::Traffic;
+use super::context::{Context, ENDED, TooLarge};
+use super::occupancy::Occupancy;
 use crate::graph::{Cost, Node, Tick};
 use crate::problem::{Path, Problem};
 
-/// Marks the node of a walker whose path has ended.
-const ENDED: Node = 1 << 31;
 const NONE: u32 = u32::MAX;
 /// The table of states is in parts, so that growing one does not overrun a slice.
 const SHARDS: usize = 64;
@@ -36,7 +34,7 @@ struct Label {
 struct JointSearch<'a> {
     context: &'a Context<'a>,
     walkers: &'a [usize],
-    traffic: Option<&'a Traffic<'a>>,
+    occupancy: Option<&'a Occupancy<'a>>,
     labels: Vec<Label>,
     /// For each label, each walker's node.
     nodes: Vec<Node>,
@@ -55,12 +53,12 @@ pub fn label_bytes(walkers: usize) -> usize {
 pub async fn solve(
     context: &Context<'_>,
     walkers: &[usize],
-    others: Option<(&Traffic<'_>, Cost)>,
+    others: Option<(&Occupancy<'_>, Cost)>,
     limit: usize,
 ) -> Result<Option<(Cost, Vec<Path>)>, TooLarge> {
-    let traffic = others.map(|it| it.0);
+    let occupancy = others.map(|it| it.0);
     let (states, open) = (std::array::from_fn(|_| FxHashMap::default()), BinaryHeap::new());
-    let mut search = JointSearch { context, walkers, traffic, labels: Vec::new(), nodes: Vec::new(), states, open };
+    let mut search = JointSearch { context, walkers, occupancy, labels: Vec::new(), nodes: Vec::new(), states, open };
     let mut nodes = Vec::from_iter(walkers.iter().map(|&it| context.trips[it].start));
     search.add(Label { cost: 0, tick: 0, collisions: 0, base: NONE, rival: NONE, turn: 0, is_beaten: false }, &nodes);
     while let Some(Reverse((estimate, .., index))) = search.open.pop() {
@@ -96,16 +94,17 @@ impl JointSearch<'_> {
         let (tick, next_turn) = if is_last { (label.tick + 1, 0) } else { (label.tick, turn as u32 + 1) };
         let next = Label { tick, base, turn: next_turn, ..label };
         let graph = problem.graph(walker);
+        self.context.charge(graph.successors(from).len() * graph.body_size() * nodes.len() / 16);
         if problem.may_end(walker, from, label.tick) && (problem.leave || self.is_clear(base, nodes, turn, [from; 2])) {
             // Where a walker left makes no difference.
             nodes[turn] = if problem.leave { ENDED } else { from | ENDED };
-            let later = self.traffic.map_or(0, |it| it.count_after_end(graph, from, label.tick));
+            let later = self.occupancy.map_or(0, |it| it.count_after_end(graph, from, label.tick));
             self.add(Label { collisions: label.collisions + later, ..next }, nodes);
         }
         for edge in graph.edges(from) {
             if problem.allows(edge, label.tick) && self.is_clear(base, nodes, turn, [from, edge.to]) {
                 nodes[turn] = edge.to;
-                let met = self.traffic.map_or(0, |it| it.count_on_step(graph, [from, edge.to], label.tick + 1));
+                let met = self.occupancy.map_or(0, |it| it.count_on_step(graph, [from, edge.to], label.tick + 1));
                 self.add(Label { cost: label.cost + edge.price, collisions: label.collisions + met, ..next }, nodes);
             }
         }
@@ -129,7 +128,7 @@ impl JointSearch<'_> {
             let (trip, tick) =
                 (&context.trips[self.walkers[member]], label.tick + Tick::from(member < label.turn as usize));
             let Some(distance) = context.distance_in_time(trip, node, tick) else { return };
-            rest += distance.max(trip.fare(tick, trip.opens));
+            rest += trip.rest(distance, trip.fare(tick, trip.opens));
         }
         if label.turn == 0 {
             let fold = |tick| context.fold(tick, context.problem.settled);

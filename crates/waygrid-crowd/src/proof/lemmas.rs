@@ -7,6 +7,9 @@ use super::lone::{LoneSearch, Request};
 use super::mutex::are_compatible;
 use crate::graph::Cost;
 
+/// How often each walker's cost in a lemma about two may be raised.
+const RISES: usize = 4;
+
 /// Says that a walker breaks one of some constraints or pays at least some cost.
 pub struct Claim {
     pub walker: usize,
@@ -29,7 +32,7 @@ pub async fn shorten(search: &mut LoneSearch<'_>, mut claim: Claim, most: Cost) 
         untried -= 1;
         let dropped = claim.constraints.remove(untried);
         let request =
-            Request { walker: claim.walker, constraints: &claim.constraints, enough: most, most, traffic: None };
+            Request { walker: claim.walker, constraints: &claim.constraints, enough: most, most, avoid: None };
         let found = search.find(request).await?;
         if found.path.is_some() {
             claim.constraints.insert(untried, dropped);
@@ -41,71 +44,93 @@ pub async fn shorten(search: &mut LoneSearch<'_>, mut claim: Claim, most: Cost) 
     Ok(claim)
 }
 
+/// The claim's cost, raised towards the true one or `wanted` by ever wider searches, until some work is spent.
+pub async fn raise(search: &mut LoneSearch<'_>, claim: &Claim, wanted: Cost, work: usize) -> Result<Cost, TooLarge> {
+    let Claim { walker, ref constraints, mut cost } = *claim;
+    let (mut step, mut spent) = (search.context.trips[walker].least_price.saturating_sub(1), 0);
+    while cost < wanted && spent < work {
+        let most = cost.saturating_add(step).min(wanted - 1);
+        let found = search.find(Request { walker, constraints, enough: 0, most, avoid: None }).await?;
+        (cost, step, spent) = (found.cost, step.saturating_mul(2) | 1, spent + 2 * search.size());
+        if found.path.is_some() {
+            break;
+        }
+    }
+    Ok(cost)
+}
+
+/// Makes lemmas about two walkers by mutex propagation.
 #[derive(Default)]
 pub struct PairSearch {
     builder: DiagramBuilder,
+    walkers: [usize; 2],
+    /// While a lemma is made stronger, these are never compatible.
     diagrams: [Diagram; 2],
     trial: Diagram,
+    limit: usize,
 }
 
 impl PairSearch {
     /// If two walkers cannot both keep their constraints and pay at most their costs, two claims of which one holds.
+    ///
+    /// Costs above `mosts` are of no interest, and no diagram has more vertices than `limit`.
     pub async fn refute(
         &mut self,
         context: &Context<'_>,
         mut pair: [Claim; 2],
         mosts: [Cost; 2],
         limit: usize,
-    ) -> Result<Option<[Claim; 2]>, TooLarge> {
-        let Self { builder, diagrams, trial } = self;
-        for (claim, diagram) in pair.iter().zip(&mut *diagrams) {
-            builder.build(context, (claim.walker, &claim.constraints, claim.cost), limit, diagram)?;
-            context.spend(0).await;
+    ) -> Option<[Claim; 2]> {
+        (self.walkers, self.limit) = ([pair[0].walker, pair[1].walker], limit);
+        let first = (pair[0].walker, &pair[0].constraints[..], pair[0].cost);
+        self.builder.build(context, first, limit, &mut self.diagrams[0]).ok()?;
+        if !self.try_instead(context, 1, &pair[1].constraints, pair[1].cost).await {
+            return None;
         }
-        let walkers = [pair[0].walker, pair[1].walker];
-        if are_compatible(context, [0, 1].map(|side| (walkers[side], &diagrams[side])))? {
-            return Ok(None);
-        }
-        for (side, Claim { walker, constraints, cost }) in pair.iter_mut().enumerate() {
-            let count = constraints.len();
-            let mut untried = keep_needed(constraints, count, |index| diagrams[side].needed[index]);
+        for (side, Claim { constraints, cost, .. }) in pair.iter_mut().enumerate() {
+            let mut untried = keep_needed(constraints, constraints.len(), |index| self.diagrams[side].needed[index]);
             // Often none is needed, so the first trial drops all.
             let mut batch = untried;
             while untried > 0 {
-                context.spend(0).await;
                 batch = batch.clamp(1, untried);
                 let rest = [&constraints[..untried - batch], &constraints[untried..]].concat();
-                let is_built = builder.build(context, (*walker, &rest, *cost), limit, trial).is_ok();
-                let other = (walkers[1 - side], &diagrams[1 - side]);
-                if is_built && matches!(are_compatible(context, [(*walker, trial), other]), Ok(false)) {
+                if self.try_instead(context, side, &rest, *cost).await {
                     *constraints = rest;
-                    untried = keep_needed(constraints, untried - batch, |index| trial.needed[index]);
-                    std::mem::swap(trial, &mut diagrams[side]);
-                } else if batch == 1 {
-                    untried -= 1;
+                    untried = keep_needed(constraints, untried - batch, |index| self.diagrams[side].needed[index]);
                 } else {
+                    untried -= usize::from(batch == 1);
                     batch /= 2;
                 }
             }
         }
-        let mut open = [(0) > 0; 2];
-        for round in 0..2 * (0) as usize {
-            let side = round % 2;
-            let Claim { walker, constraints, .. } = &pair[side];
-            if open[side] && diagrams[side].beyond <= mosts[side].saturating_add((0)) {
-                context.spend(0).await;
-                let is_built =
-                    builder.build(context, (*walker, constraints, diagrams[side].beyond), limit, trial).is_ok();
-                let other = (walkers[1 - side], &diagrams[1 - side]);
-                open[side] = is_built && matches!(are_compatible(context, [(*walker, trial), other]), Ok(false));
-                if open[side] {
-                    std::mem::swap(trial, &mut diagrams[side]);
-                }
-            }
+        let mut may_rise = [true; 2];
+        for side in (0..2 * RISES).map(|round| round % 2) {
+            // A rise takes in a whole step's price, however many costs lie within it.
+            let (beyond, within) =
+                (self.diagrams[side].beyond, context.trips[pair[side].walker].least_price.max(1) - 1);
+            may_rise[side] = may_rise[side]
+                && beyond <= mosts[side] + within
+                && self.try_instead(context, side, &pair[side].constraints, beyond + within).await;
         }
-        for side in 0..2 {
-            pair[side].cost = diagrams[side].beyond;
+        pair.iter_mut().zip(&self.diagrams).for_each(|(claim, diagram)| claim.cost = diagram.beyond);
+        Some(pair)
+    }
+
+    /// Takes another diagram for one walker, if that is not compatible with the other's.
+    async fn try_instead(
+        &mut self,
+        context: &Context<'_>,
+        side: usize,
+        constraints: &[Constraint],
+        most: Cost,
+    ) -> bool {
+        context.spend(0).await;
+        let (walker, other) = (self.walkers[side], (self.walkers[1 - side], &self.diagrams[1 - side]));
+        let is_refuted = self.builder.build(context, (walker, constraints, most), self.limit, &mut self.trial).is_ok()
+            && matches!(are_compatible(context, [(walker, &self.trial), other]), Ok(false));
+        if is_refuted {
+            std::mem::swap(&mut self.trial, &mut self.diagrams[side]);
         }
-        Ok(Some(pair))
+        is_refuted
     }
 }

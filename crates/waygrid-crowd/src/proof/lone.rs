@@ -7,13 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::constraint::{Constraint, Constraints};
 use super::context::{Context, TooLarge};
-use super::traffic::Traffic;
+use super::occupancy::Occupancy;
 use crate::graph::{Cost, Node, Tick, UNREACHABLE};
 use crate::problem::{Path, Problem};
 
 const NONE: u32 = u32::MAX;
 const INDEX_BITS: u32 = 28;
 const DISTANCE_BITS: u32 = 24;
+/// The steps that a search goes back to avoid a collision.
+const PATIENCE: u64 = 24;
 /// For a label, its entries in the table and the heap, and their room to grow.
 const LABEL_BYTES: usize = 160;
 
@@ -40,7 +42,7 @@ pub struct Request<'a> {
     /// Dearer paths are of no use.
     pub most: Cost,
     /// To be avoided where that costs nothing.
-    pub traffic: Option<&'a Traffic<'a>>,
+    pub avoid: Option<&'a Occupancy<'a>>,
 }
 
 pub struct Found {
@@ -50,7 +52,7 @@ pub struct Found {
 }
 
 pub struct LoneSearch<'a> {
-    context: &'a Context<'a>,
+    pub context: &'a Context<'a>,
     limit: usize,
     labels: Vec<Label>,
     states: FxHashMap<u64, u32>,
@@ -70,9 +72,14 @@ impl<'a> LoneSearch<'a> {
         self.cuts[constraint] < cost
     }
 
+    /// The labels that the last search made.
+    pub fn size(&self) -> usize {
+        self.labels.len()
+    }
+
     /// A walker's cheapest path with no constraints.
-    pub async fn alone(&mut self, walker: usize, traffic: Option<&Traffic<'_>>) -> Result<Found, TooLarge> {
-        self.find(Request { walker, constraints: &[], enough: 0, most: UNREACHABLE - 1, traffic }).await
+    pub async fn alone(&mut self, walker: usize, avoid: Option<&Occupancy<'_>>) -> Result<Found, TooLarge> {
+        self.find(Request { walker, constraints: &[], enough: 0, most: UNREACHABLE - 1, avoid }).await
     }
 
     pub async fn find(&mut self, request: Request<'_>) -> Result<Found, TooLarge> {
@@ -97,20 +104,24 @@ impl<'a> LoneSearch<'a> {
             is_end: false,
             is_beaten: false,
         });
+        let shift = (Cost::BITS + 2 - trip.distance().leading_zeros()).saturating_sub(DISTANCE_BITS);
         let mut run = Run {
             request,
-            settled: constraints.settled.max(request.traffic.map_or(0, |it| it.last_tick)),
+            settled: constraints.settled.max(request.avoid.map_or(0, |it| it.last_tick)),
             constraints,
-            shift: (Cost::BITS + 2 - trip.distance().leading_zeros()).saturating_sub(DISTANCE_BITS),
+            shift,
             // The newest label goes first, but where steps are free that would wander.
             flip: if trip.least_price == 0 { 0 } else { (1 << INDEX_BITS) - 1 },
+            weight: PATIENCE * (trip.greatest_price >> shift).clamp(1, 1 << 16),
             beyond: UNREACHABLE,
             next: Some(0),
+            edges: 0,
         };
         loop {
             let before = self.labels.len();
             let found = self.advance(&mut run)?;
-            context.spend(2 + self.labels.len() - before).await;
+            let work = (self.labels.len() - before) * (3 + trip.graph.body_size()) + std::mem::take(&mut run.edges);
+            context.spend(2 + work / 4).await;
             if let Some(found) = found {
                 return Ok(found);
             }
@@ -119,11 +130,10 @@ impl<'a> LoneSearch<'a> {
 
     /// Expands a few labels.
     fn advance(&mut self, run: &mut Run) -> Result<Option<Found>, TooLarge> {
-        for count in 0..256 {
+        for _ in 0..256 {
             let popped = || self.open.pop().map(|Reverse(key)| (key as u32 ^ run.flip) % (1 << INDEX_BITS));
             let index = run.next.take().or_else(popped);
             let Some((index, label)) = index.map(|it| (it, self.labels[it as usize])).filter(|it| !it.1.is_end) else {
-                self.context.charge(count);
                 let cost = index.map_or(run.beyond, |it| self.labels[it as usize].cost);
                 return Ok(Some(Found { path: index.map(|end| self.path(end)), cost }));
             };
@@ -134,25 +144,25 @@ impl<'a> LoneSearch<'a> {
                 self.expand(run, index, label);
             }
         }
-        self.context.charge(256);
         Ok(None)
     }
 
     #[inline(always)]
     fn expand(&mut self, run: &mut Run, parent: u32, label: Label) {
-        let Request { walker, enough, most, traffic, .. } = run.request;
+        let Request { walker, enough, most, avoid, .. } = run.request;
         let (context, trip, constraints) = (self.context, &self.context.trips[walker], &run.constraints);
         let (graph, tick) = (trip.graph, label.tick + 1);
+        run.edges += graph.successors(label.node).len();
         let key = |estimate: Cost, collisions: u32, distance: Cost, index: usize| {
             let distance = (distance >> run.shift).min((1 << DISTANCE_BITS) - 1);
-            let order = (u64::from(collisions.min(4095)) << DISTANCE_BITS | distance) << INDEX_BITS;
+            let order = (u64::from(collisions.min(4095)) * run.weight + distance) << INDEX_BITS;
             u128::from(estimate.max(enough)) << 64 | u128::from(order | u64::from(index as u32 ^ run.flip))
         };
         if context.problem.may_end(walker, label.node, label.tick) {
             if let Some(index) = constraints.against_end(graph.body(label.node), label.tick) {
                 self.cuts[index] = self.cuts[index].min(label.cost);
             } else {
-                let later = traffic.map_or(0, |it| it.count_after_end(graph, label.node, label.tick));
+                let later = avoid.map_or(0, |it| it.count_after_end(graph, label.node, label.tick));
                 self.labels.push(Label { is_end: true, ..label });
                 let end = key(label.cost, label.collisions + later, 0, self.labels.len() - 1);
                 if later == 0 {
@@ -169,8 +179,8 @@ impl<'a> LoneSearch<'a> {
         'edges: for edge in graph.edges(label.node) {
             let Some(distance) = context.distance_in_time(trip, edge.to, tick) else { continue };
             let cost = label.cost + edge.price;
-            let estimate = cost + distance.max(fare);
-            if let Some(index) = constraints.delayer.filter(|_| fare > distance) {
+            let estimate = cost + trip.rest(distance, fare);
+            if let Some(index) = constraints.delayer.filter(|_| estimate > cost + distance) {
                 self.cuts[index] = self.cuts[index].min(cost + distance);
             }
             if estimate > most {
@@ -186,7 +196,7 @@ impl<'a> LoneSearch<'a> {
             }
             let head = self.states.entry(folded | u64::from(edge.to)).or_insert(NONE);
             let count =
-                || label.collisions + traffic.map_or(0, |it| it.count_on_step(graph, [label.node, edge.to], tick));
+                || label.collisions + avoid.map_or(0, |it| it.count_on_step(graph, [label.node, edge.to], tick));
             let mut link = *head;
             while let Some(rival) = self.labels.get_mut(link as usize) {
                 if context.dominates((rival.cost, rival.tick), (cost, tick))
@@ -232,7 +242,12 @@ struct Run<'a> {
     /// Fits a distance into its bits of a key.
     shift: u32,
     flip: u32,
+    /// The distance that a collision counts as.
+    weight: u64,
     /// The least estimate above `most`.
     beyond: Cost,
+    /// The label to expand next, if it is not in the heap.
     next: Option<u32>,
+    /// Those read since work was last counted.
+    edges: usize,
 }

@@ -3,8 +3,8 @@
 //! It settles at once what splitting on collisions would take exponential time for, as when two walkers cross in a
 //! rectangle or meet in a corridor, and it needs no geometry.
 
-use super::context::{Context, TooLarge};
-use super::diagram::{Diagram, ENDED};
+use super::context::{Context, ENDED, TooLarge};
+use super::diagram::Diagram;
 use crate::graph::{Graph, Node, Place};
 
 /// A set of the vertices in a layer.

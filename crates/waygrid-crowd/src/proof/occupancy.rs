@@ -22,7 +22,7 @@ struct Visit {
 /// Two walkers that collide, and for each a constraint that its path breaks. Every plan keeps one of the two.
 pub type Collision = [(usize, Constraint); 2];
 
-pub struct Traffic<'a> {
+pub struct Occupancy<'a> {
     context: &'a Context<'a>,
     /// Empty for a walker that is not there.
     pub paths: Vec<Path>,
@@ -34,11 +34,13 @@ pub struct Traffic<'a> {
     pub last_tick: Tick,
 }
 
-impl<'a> Traffic<'a> {
-    pub fn new(context: &'a Context<'a>) -> Self {
-        let (walkers, lattice) = (context.trips.len(), context.problem.lattice);
+impl<'a> Occupancy<'a> {
+    /// For about so many walkers at a time.
+    pub fn new(context: &'a Context<'a>, walkers: usize) -> Self {
+        let lattice = context.problem.lattice;
         let size = (walkers * (lattice.width + lattice.height).min(512) as usize).next_power_of_two().min(1 << 22);
-        let (paths, heads, visits) = (vec![Path::new(); walkers], vec![0; size * 2], vec![Visit::default()]);
+        let (paths, heads, visits) =
+            (vec![Path::new(); context.trips.len()], vec![0; size * 2], vec![Visit::default()]);
         Self { context, paths, heads, visits, free: 0, last_tick: 0 }
     }
 
@@ -158,6 +160,18 @@ impl<'a> Traffic<'a> {
         let mut count = 0;
         self.meet_parked(graph, node, end, |_, _| count += 1);
         count
+    }
+
+    /// If a walker of a collision is parked on the only place of its goal, a stronger pair of constraints: that walker ends
+    /// later, or the other keeps off the place for ever.
+    pub fn around_target(&self, collision: Collision) -> Option<Collision> {
+        let (_, Constraint::NotAt(place, tick)) = collision[0] else { return None };
+        let is_parked = |walker: usize| {
+            self.paths[walker].len() <= tick as usize + 1 && self.context.trips[walker].home == Some(place)
+        };
+        let parked = collision.iter().position(|it| !self.context.problem.leave && is_parked(it.0))?;
+        let [parked, other] = [parked, 1 - parked].map(|side| collision[side].0);
+        Some([(parked, Constraint::EndsAfter(tick)), (other, Constraint::NotFrom(place, tick))])
     }
 
     /// Gives the collisions of a walker's path with the other walkers, in order of time.
