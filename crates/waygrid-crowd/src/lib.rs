@@ -13,6 +13,8 @@ mod random;
 mod survey;
 mod sweeps;
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod traffic;
 

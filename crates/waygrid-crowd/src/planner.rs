@@ -1,14 +1,18 @@
 //! Shares the work between the searches: for a first plan, for better ones, and for a proof.
 
-use crate::first::{Lacam, Priorities};
+use crate::first::{Lacam, Legs, Priorities, Staging};
 use crate::graph::{Cost, UNREACHABLE};
-use crate::improve::{Improver, Job};
+use crate::improve::{Improver, Job, Steering};
 use crate::problem::{Path, Problem};
 use crate::proof::{Proof, Prover};
 use crate::threads::side_by_side;
 
 /// The work between two looks at the progress, which is about a millisecond.
 const SLICE: u64 = 20_000;
+
+/// The work for each move of each walker that the likeliest search has before the others join in. On the benchmark's maps it needs
+/// from 5 to 30.
+const HEAD_START: u64 = 40;
 
 /// How long to go on. Work is counted in units of about one state expanded.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +61,16 @@ pub enum Answer {
     Unknown,
 }
 
+/// A search for a first plan.
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    Staging,
+    Lacam,
+    Proof,
+    Steering,
+    Priorities,
+}
+
 struct Planner<'a, 'w> {
     problem: &'a Problem<'a>,
     effort: Effort,
@@ -86,29 +100,55 @@ pub fn plan(problem: &Problem, effort: Effort, watch: &mut dyn FnMut(&Progress) 
 
 impl Planner<'_, '_> {
     fn first_plan(&mut self) -> Answer {
-        let (problem, memory) = (self.problem, self.effort.memory);
-        let (mut lacam, mut priorities) = (Lacam::new(problem, memory / 2), None);
-        // LaCAM nearly always ends within a few times the moves that the walkers need, so until then it runs alone.
-        let head_start = self.progress.bound.saturating_mul(40) / problem.step_price() + SLICE / 4;
-        let mut proving = 0;
+        let (problem, Effort { memory, threads, .. }) = (self.problem, self.effort);
+        let has_room = Steering::bytes(problem) <= memory / 2;
+        let legs = has_room.then(|| Legs::of(problem, threads)).flatten();
+        let share = memory / 4;
+        let mut staging = legs.as_ref().map(|legs| Staging::new(problem, legs, share));
+        let (mut lacam, mut steering, mut priorities) = (None, None, None);
+        // The searches that may run, each with the work that it has done. The first nearly always ends within some times
+        // the moves that the walkers need, so until then it runs alone. After that the one that has done least goes on.
+        let mut turns = Vec::from_iter(
+            [
+                (Turn::Staging, legs.is_some()),
+                (Turn::Lacam, true),
+                (Turn::Proof, true),
+                (Turn::Steering, has_room),
+                (Turn::Priorities, true),
+            ]
+            .into_iter()
+            .filter_map(|(turn, may_run)| may_run.then_some((turn, 0))),
+        );
+        let mean_price = problem.graphs.iter().map(|graph| graph.backward.mean).max().unwrap_or(0).max(1);
+        let head_start = (self.progress.bound / mean_price).saturating_mul(HEAD_START) + SLICE / 4;
         while self.progress.work < self.effort.search && (self.watch)(&self.progress) {
-            let planning = priorities.as_ref().map_or(0, Priorities::work);
-            let found = if lacam.work() < head_start + planning {
-                self.finder = Finder::Lacam;
-                lacam.run(SLICE.min(head_start), None)
-            } else if self.prover.is_some() && proving <= planning {
-                proving += SLICE;
-                match self.prove(SLICE) {
+            let due = |&index: &usize| turns[index].1 + if index == 0 { 0 } else { head_start };
+            let index = (0..turns.len()).min_by_key(due).unwrap_or(0);
+            let (turn, before) = turns[index];
+            let (found, work) = match (turn, &mut staging) {
+                (Turn::Staging, Some(staging)) => (staging.run(SLICE), staging.work()),
+                (Turn::Proof, _) => match self.prove(SLICE) {
                     Some(Proof::Impossible(walkers)) => return Answer::Impossible(walkers),
-                    Some(Proof::Cheapest(paths)) => Some(paths),
-                    _ => None,
+                    Some(Proof::Cheapest(paths)) => return Answer::Plan(paths),
+                    _ => (None, before + SLICE),
+                },
+                (Turn::Steering, _) => {
+                    let steering = steering.get_or_insert_with(|| Steering::new(problem, share));
+                    (steering.run(SLICE), steering.work())
                 }
-            } else {
-                self.finder = Finder::Priorities;
-                priorities.get_or_insert_with(|| Priorities::new(problem, memory / 2)).run(SLICE)
+                (Turn::Priorities, _) => {
+                    let priorities = priorities.get_or_insert_with(|| Priorities::new(problem, share));
+                    (priorities.run(SLICE), priorities.work())
+                }
+                (Turn::Lacam | Turn::Staging, _) => {
+                    let lacam = lacam.get_or_insert_with(|| Lacam::new(problem, share));
+                    (lacam.run(SLICE.min(head_start), None), lacam.work())
+                }
             };
-            self.progress.work = lacam.work() + priorities.as_ref().map_or(0, Priorities::work) + proving;
+            (turns[index].1, self.progress.work) = (work, self.progress.work + work - before);
+            turns.retain(|&(turn, _)| turn != Turn::Proof || self.prover.is_some());
             if let Some(paths) = found {
+                self.finder = if turn == Turn::Priorities { Finder::Priorities } else { Finder::Lacam };
                 return Answer::Plan(paths);
             }
         }

@@ -168,6 +168,15 @@ impl Problem<'_> {
         goal.distances.at(node) == 0 && tick <= self.deadline && goal.opens(node).is_some_and(|opens| opens <= tick)
     }
 
+    /// A path without its needless last ticks on one place; `None` if it may not end there.
+    pub(crate) fn trimmed(&self, walker: usize, mut path: Path) -> Option<Path> {
+        let (graph, &last) = (self.graph(walker), path.last()?);
+        let settled = path.iter().rposition(|&node| graph.place(node) != graph.place(last)).map_or(0, |it| it + 1);
+        let end = (settled..path.len()).find(|&tick| self.may_end(walker, path[tick], tick as Tick))?;
+        path.truncate(end + 1);
+        Some(path)
+    }
+
     /// The number and price of the cheapest edge between two nodes that may be begun at a tick.
     #[inline]
     pub fn edge_between(&self, walker: usize, [from, to]: [Node; 2], tick: Tick) -> Option<(usize, Cost)> {

@@ -7,12 +7,12 @@ use crate::problem::{Lattice, NoDangers, Path, Problem, Walker};
 use crate::survey::goals_in_batches;
 
 /// Four-way walkers between the cells of some rows in which `.` is open. Every step and wait costs 1, but a
-/// step onto a digit, which is open too and costs that much.
+/// step onto a digit, which is open too and costs that much. No step from an arrow goes against it.
 pub fn on_map(rows: &[&str], trips: &[[(u32, u32); 2]]) -> Problem<'static> {
     let (width, height) = (rows[0].len() as u32, rows.len() as u32);
     let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
     let price = |(x, y): (u32, u32)| match rows[y as usize].as_bytes()[x as usize] {
-        b'.' => Some(1),
+        b'.' | b'>' | b'<' | b'^' | b'v' => Some(1),
         other => char::from(other).to_digit(10).map(Cost::from),
     };
     let open = Vec::from_iter(cells.filter(|&cell| price(cell).is_some()));
@@ -21,7 +21,14 @@ pub fn on_map(rows: &[&str], trips: &[[(u32, u32); 2]]) -> Problem<'static> {
     for &(x, y) in &open {
         graph.node([y * width + x]);
         for next in [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y)] {
-            if let Some(&to) = nodes.get(&next) {
+            let against = match rows[y as usize].as_bytes()[x as usize] {
+                b'>' => next.0 < x,
+                b'<' => next.0 > x,
+                b'v' => next.1 < y,
+                b'^' => next.1 > y,
+                _ => false,
+            };
+            if let Some(&to) = nodes.get(&next).filter(|_| !against) {
                 graph.edge(Edge { to, price: price(next).filter(|_| next != (x, y)).unwrap_or(1), guard: UNGUARDED });
             }
         }

@@ -180,14 +180,18 @@ impl Traffic {
             let guard = graph.forward.edge(index).guard;
             guard == UNGUARDED || dangers.allows(guard, 0)
         };
-        // Those that cannot stay go first, and then those that have been on their way for longest.
+        // Those that cannot stay go first, then those that come out of dead ends, and then those that have been on their way for longest.
         let priority = |(mover, walker): (&Mover, u64)| {
             let graph = &self.graphs[mover.graph];
             let stays = |index: usize| {
                 graph.place(graph.forward.targets[index]) == graph.place(mover.node) && is_open(graph, index)
             };
             let age = urgencies[walker as usize].age;
-            u64::from(graph.forward.range(mover.node).rev().any(stays)) << 48 | u64::from(!age) << 16 | walker
+            let is_emerging = self.pibt.is_emerging(&now, walker as usize, graph.place(mover.node));
+            u64::from(graph.forward.range(mover.node).rev().any(stays)) << 49
+                | u64::from(!is_emerging) << 48
+                | u64::from(!age) << 16
+                | walker
         };
         let mut order = Vec::from_iter(now.movers.iter().zip(0..).map(priority));
         order.sort_unstable();

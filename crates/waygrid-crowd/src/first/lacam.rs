@@ -191,7 +191,7 @@ impl<'a> Lacam<'a> {
             let (from, order) = (&self.nodes[range.clone()][..count], &self.orders[range][..count]);
             let has_arrived = |walker, node: Node, tick| node & ENDED != 0 || problem.may_end(walker, node, tick);
             if from.iter().enumerate().all(|(walker, &node)| has_arrived(walker, node, tick)) {
-                return Some(self.paths(top));
+                return self.paths(top);
             }
             let (guide, mut left) = (guide.filter(|_| self.follows_guide), 0);
             for (walker, &node) in from.iter().enumerate() {
@@ -236,19 +236,14 @@ impl<'a> Lacam<'a> {
         None
     }
 
-    fn paths(&self, last: u32) -> Vec<Path> {
+    fn paths(&self, last: u32) -> Option<Vec<Path>> {
         let (problem, count) = (self.problem, self.problem.walkers.len());
         let back = |&it: &u32| (it > 0).then(|| self.configurations[it as usize].parent);
         let mut rows =
             Vec::from_iter(std::iter::successors(Some(last), back).map(|it| &self.nodes[it as usize * count..]));
         rows.reverse();
         let path = |walker: usize| {
-            let mut path = Path::from_iter(rows.iter().map(|row| row[walker]).take_while(|node| node & ENDED == 0));
-            let (graph, last) = (problem.graph(walker), path[path.len() - 1]);
-            let settled = path.iter().rposition(|&node| graph.place(node) != graph.place(last)).map_or(0, |it| it + 1);
-            let end = (settled..path.len()).find(|&tick| problem.may_end(walker, path[tick], tick as Tick));
-            path.truncate(end.map_or(path.len(), |tick| tick + 1));
-            path
+            problem.trimmed(walker, rows.iter().map(|row| row[walker]).take_while(|node| node & ENDED == 0).collect())
         };
         (0..count).map(path).collect()
     }

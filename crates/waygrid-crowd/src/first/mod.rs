@@ -1,7 +1,9 @@
-//! Two ways to a first plan, which take turns: one is good in a crush, and the other among dangers and dead ends.
+//! Ways to a first plan, which take turns: for a crush, for dangers and dead ends, and for one-way lanes.
 
 mod lacam;
 mod priorities;
+mod staging;
 
 pub(crate) use lacam::{Guide, Lacam};
 pub(crate) use priorities::Priorities;
+pub(crate) use staging::{Legs, Staging};

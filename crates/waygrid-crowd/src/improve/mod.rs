@@ -9,7 +9,7 @@ mod steering;
 use lns::Lns;
 pub(crate) use reservations::Reservations;
 pub(crate) use sipp::Sipp;
-use steering::Steering;
+pub(crate) use steering::Steering;
 
 use crate::graph::Cost;
 use crate::problem::{Path, Problem};

@@ -118,6 +118,8 @@ impl<'a> Sipp<'a> {
         let (wait, last_tick, salt) = (*wait, problem.deadline.min(Problem::HORIZON), random.bits() as u32 | 1);
         let opens = |&(node, opens): &(Node, Tick)| opens.max(table.free_from(graph.body(node)));
         let first_end = if problem.leave || goal.ends.len() > 16 { 0 } else { goal.ends.iter().map(opens).min()? };
+        // With free moves every later tick would have a label of its own. Then the path may not be the cheapest.
+        let delay = if *least == 0 { 0 } else { wait };
         let most = most.min(UNREACHABLE - 1);
 
         // Adds a label, unless it is too dear or dominated. A wait is not dominated by the label that it follows.
@@ -138,11 +140,11 @@ impl<'a> Sipp<'a> {
                     let mut index = label.sibling;
                     while let Some(other) = labels.get_mut(index as usize) {
                         if other.until == until {
-                            if other.tick <= tick && other.cost + wait * Cost::from(tick - other.tick) <= cost {
+                            if other.tick <= tick && other.cost + delay * Cost::from(tick - other.tick) <= cost {
                                 return;
                             }
                             other.is_dominated |=
-                                tick <= other.tick && cost + wait * Cost::from(other.tick - tick) <= other.cost;
+                                tick <= other.tick && cost + delay * Cost::from(other.tick - tick) <= other.cost;
                         }
                         index = other.sibling;
                     }

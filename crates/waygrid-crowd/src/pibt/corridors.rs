@@ -25,6 +25,8 @@ struct Spot {
     ways: [Place; 4],
     /// Whether it is on no loop, nor between two.
     is_blind: bool,
+    /// If so, the way out.
+    exit: Place,
 }
 
 /// How a corridor goes on.
@@ -36,7 +38,7 @@ enum Onward {
 
 impl Corridors {
     pub fn of(graph: &Graph, places: usize) -> Self {
-        let mut spots = vec![Spot { first: 0, count: 0, ways: [NOWHERE; 4], is_blind: false }; places];
+        let mut spots = vec![Spot { first: 0, count: 0, ways: [NOWHERE; 4], is_blind: false, exit: NOWHERE }; places];
         for node in 0..graph.nodes() as Node {
             let (place, spot) = (graph.place(node), &mut spots[graph.place(node) as usize]);
             spot.first = if spot.count == 0 { node } else { spot.first };
@@ -58,6 +60,7 @@ impl Corridors {
         while let Some(place) = pending.pop() {
             let open = Vec::from_iter(spots[place as usize].ways.into_iter().filter(|&way| is_open(&spots, way)));
             if open.len() <= 1 && !std::mem::replace(&mut spots[place as usize].is_blind, true) {
+                spots[place as usize].exit = *open.first().unwrap_or(&NOWHERE);
                 pending.extend(open);
             }
         }
@@ -73,6 +76,13 @@ impl Pibt {
         wishes
             .distances(walker)
             .map_or(1, |table| (first..first + count).fold(UNREACHABLE, |it, node| it.min(table.at(node))))
+    }
+
+    /// Whether a walker is in a dead end, and on its way out.
+    #[inline(always)]
+    pub fn is_emerging(&self, wishes: &impl Wishes, walker: usize, at: Place) -> bool {
+        let exit = self.corridors[wishes.kind(walker)].0[at as usize].exit;
+        exit != NOWHERE && self.distance(wishes, walker, exit) < self.distance(wishes, walker, at)
     }
 
     /// The walker to pull, if this one should back away rather than go to its best node.
