@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use waygrid::{Level, Query, Reader, Source};
+use waygrid::{Effort, Level, Query, Reader, Source};
 
 use super::cost;
 
@@ -63,6 +63,18 @@ fn profiles_hold() {
     let read = |reader: Reader| reader.read(Source::path(file("profiles", "toml"))).unwrap().level;
     check("profiles", &read(Reader::new()), 8.0);
     check("duck", &read(Reader::new().with_profile("duck")), 5.5);
+}
+
+#[test]
+fn a_crowd_and_its_plans_hold() {
+    let level = Level::open(file("crowd", "toml")).unwrap();
+    assert_eq!(level.plan(&Effort::default()).unwrap().cost().unwrap(), 16.0);
+    assert_eq!(Level::open(file("crowd", "written.toml")).unwrap(), level);
+    for ending in ["json", "moves"] {
+        let plan = Reader::new().read_plan(Source::path(file("crowd", ending)), &level).unwrap();
+        let replay = level.replay_plan(plan.routes().iter().cloned()).unwrap();
+        assert!(replay.is_valid() && replay.cost() == 16.0, "crowd.{ending}: {:?}", replay.fault());
+    }
 }
 
 #[test]
