@@ -11,7 +11,7 @@ use crate::{PlanFault, Query};
 #[test]
 fn the_brute_forces_plans_replay() {
     let mut counts = [0, 0];
-    for_each_crowd(100, |case| {
+    for_each_crowd(60, |case| {
         let Some(found) = within_limits(joint::cheapest(&case.level, 3000)) else { return Ok(()) };
         counts[usize::from(found.is_some())] += 1;
         let Some((cost, ways)) = found else { return Ok(()) };

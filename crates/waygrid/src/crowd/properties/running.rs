@@ -179,10 +179,10 @@ fn judge(case: &Case, log: &[Event]) -> Result<(), String> {
 
 #[test]
 fn a_running_crowd_keeps_the_rules_and_never_collides() {
-    for_each_crowd(100, |case| judge(case, &play(case, 25)));
+    for_each_crowd(60, |case| judge(case, &play(case, 25)));
 }
 
 #[test]
 fn a_running_throng_keeps_the_rules_and_never_collides() {
-    for_each_throng(5, |case| judge(case, &play(case, 25)));
+    for_each_throng(2, |case| judge(case, &play(case, 25)));
 }

@@ -59,9 +59,9 @@ fn in_slices(solver: &Solver, query: &Query, states: u64, plain: &Case) -> Resul
 
 /// Asks at once and in slices, and notes the kernels that gave a route.
 fn check(solver: &Solver, query: &Query, kernels: &mut BTreeSet<(&'static str, bool)>) -> Result<(), String> {
-    let Some(level) =
-        unless_refused(query.overlaid(solver.level()), &["only a search", "with the overlay", "the start"])
-    else {
+    // An edit can wall in the query's start, or take away the last key that its goal asks for.
+    let refusals = ["only a search", "with the overlay", "the start", "which no tile gives"];
+    let Some(level) = unless_refused(query.overlaid(solver.level()), &refusals) else {
         return Ok(());
     };
     let plain = Case { level, query: query.plain().with_budget(1500) };
