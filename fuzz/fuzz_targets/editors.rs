@@ -10,4 +10,5 @@ const NAMES: &str =
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let reader = reader().with_rules(Source::bytes(NAMES)).unwrap();
     read_as(&reader, &[Format::Tiled, Format::Ldtk, Format::Image, Format::CostImage, Format::Ros], bytes);
+    read_as(&reader, &[Format::Mapf], bytes);
 });

@@ -19,7 +19,7 @@ mod route_file;
 mod sokoban;
 mod typed_moves;
 
-#[cfg(feature = "mapf")]
+#[cfg(any(feature = "mapf", feature = "ros"))]
 use common::yaml;
 use common::{import, json, links, picture, source, table, text, xml};
 pub use crowds::plan_file::WrittenPlan;

@@ -54,7 +54,7 @@ impl Level {
         own.goal = Goal { at, ..shared.goal.clone() };
         (own.wrap, own.hex, own.links) = (shared.wrap, shared.hex, shared.links.clone());
         (own.hazards, own.fires, own.patrols) = (shared.hazards.clone(), shared.fires.clone(), shared.patrols.clone());
-        (own.frame, own.title) = (shared.frame.clone(), shared.title.clone());
+        (own.frame, own.title) = (shared.frame, shared.title.clone());
         (own.starts, own.chasers) = (Vec::new(), Vec::new());
         own.moves.wait.get_or_insert(1.0);
         self.limits = level.limits.clone();

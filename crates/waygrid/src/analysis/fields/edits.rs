@@ -33,6 +33,7 @@ impl Solver {
     /// # Errors
     /// As for [`flow`](Self::flow). The flow is then left as it was.
     pub fn repair_flow(&self, flow: &mut Flow) -> Result<()> {
+        self.level().refuse_crowd()?;
         self.repair_flow_metered(flow, &mut Meter::new(&Query::default()))
     }
 

@@ -9,5 +9,5 @@ pub(super) mod source;
 pub(super) mod table;
 pub(super) mod text;
 pub(super) mod xml;
-#[cfg(feature = "mapf")]
+#[cfg(any(feature = "mapf", feature = "ros"))]
 pub(super) mod yaml;

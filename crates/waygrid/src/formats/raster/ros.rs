@@ -4,16 +4,17 @@ use serde_norway::Value;
 
 use super::image::{UNKNOWN_GREY, import, is_marked_wall, tile};
 use super::pixels::{Pixels, Reading};
-use crate::error::{Error, Limit, Location, Result};
+use crate::error::{Error, Location, Result};
 use crate::formats::import::{Context, Import};
 use crate::formats::links::Links;
 use crate::formats::text::{before_closing_fence, counted, plain};
+use crate::formats::yaml;
 use crate::level::{Frame, Tile};
 
 const KEYS: [&str; 7] = ["image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh", "mode"];
 
 pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'_>) -> Result<Import<'static>> {
-    let file = parse(&tidied(text))?;
+    let file: Value = yaml::parse(&tidied(text), &KEYS, context.limits)?;
     let place = |key: &str| text.find(&format!("{key}:")).map(|start| Location::of(text, start..start + key.len()));
     let mistake = |key, what| Error::invalid(format!("`{key}` must be {what}")).at_known(place(key));
     let image = file["image"].as_str().ok_or_else(|| {
@@ -87,20 +88,6 @@ pub(in crate::formats) fn read(text: &str, links: &Links<'_>, context: Context<'
             .then(|| format!("read {} as walls; `--floor unknown` opens them", counted(unknown, "unknown cell"))),
     ];
     Ok(import(draft, notes.into_iter().flatten()))
-}
-
-fn parse(yaml: &str) -> Result<Value> {
-    // The parser takes time in the square of how deep brackets nest. A map needs one pair, so all are counted.
-    const MOST: usize = 128;
-    let place = |offset| Location::of(yaml, offset..offset + 1);
-    if let Some((offset, _)) = yaml.match_indices(['[', '{']).nth(MOST) {
-        let message = format!("the YAML is past its limit of {MOST} opening brackets");
-        return Err(Error::limit(Limit::Syntax, message).at(place(offset)));
-    }
-    serde_norway::from_str(yaml).map_err(|error| {
-        let cause = error.to_string().split(" at line ").next().unwrap_or("").to_owned();
-        Error::invalid(format!("the YAML is malformed: {cause}")).at_known(error.location().map(|it| place(it.index())))
-    })
 }
 
 /// The text, line for line, without a title above the keys and with plain characters outside the picture's name.

@@ -163,7 +163,7 @@ fn ros_maps_follow_their_thresholds_and_are_in_metres() {
     assert_eq!(walls(&changed("0.196", "0.25").unwrap().level), "##/#.");
     assert_eq!(walls(&read(Reader::new().with_floor("unknown"), YAML).unwrap().level), "#./..");
     assert!(changed("2, 0]", "2, 1.57]").unwrap_err().to_string().contains("`origin: [-1, 2, 0]`"));
-    assert!(read(Reader::new(), "agents:\n- !!python/tuple [0, 1]").unwrap_err().to_string().contains("no ROS map"));
+    assert!(read(Reader::new(), "robots:\n- !!python/tuple [0, 1]").unwrap_err().to_string().contains("no ROS map"));
     assert_eq!(walls(&changed("0.196", "0").unwrap().level), "##/#.");
     for (from, to) in [
         ("0.5", "'0.5'"),
