@@ -5,7 +5,7 @@ use waygrid_crowd::{Answer, Cost as Units, Distances, Finder, Problem, UNREACHAB
 use super::casting::{Cast, Explored};
 use super::effort::{Effort, Progress};
 use super::plan::Plan;
-use super::role::{lattice, saturated};
+use super::role::{check_tables, lattice, saturated};
 use super::states::States;
 use crate::error::{Error, Limit, Result};
 use crate::level::Level;
@@ -78,10 +78,7 @@ fn attempt(cast: &Cast, effort: &Effort, most_states: usize, is_last: bool) -> R
     for batch in goals_in_batches(lattice(level), &graphs, ends, effort.threads) {
         bytes += batch.iter().map(|goal| goal.distances.bytes()).sum::<usize>();
         goals.extend(batch);
-        if bytes / 2 > memory {
-            let message = format!("the walkers' tables of distances are past twice the limit of {memory} bytes");
-            return Err(Error::limit(Limit::Memory, message));
-        }
+        check_tables(level, bytes)?;
         if !watch(&waygrid_crowd::Progress { cost: None, bound: 0, work: 0 }) {
             return Err(effort.failure());
         }

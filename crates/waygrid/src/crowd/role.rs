@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use waygrid_crowd::{Lattice, Node, Tick};
 
 use super::states::States;
-use crate::error::{Error, Result};
+use crate::error::{Error, Limit, Result};
 use crate::game::Profiles;
 use crate::level::{Cell, Directions, Level, Piece, Step, Steps, Team, Tile, Walker};
 use crate::model::{Choice, Finish, Heading, Model, Stepper, WAIT};
@@ -59,6 +59,13 @@ pub(super) fn check_rules(profiles: &Profiles, walkers: &[Piece]) -> Result<()> 
         }
     }
     Ok(())
+}
+
+/// Refuses tables of distances that take too many bytes. They are most of a large crowd's memory, so they may take twice the limit.
+pub(super) fn check_tables(level: &Level, bytes: usize) -> Result<()> {
+    let memory = level.limits().memory;
+    let message = || format!("the walkers' tables of distances are past twice the limit of {memory} bytes");
+    if bytes as u64 / 2 > memory { Err(Error::limit(Limit::Memory, message())) } else { Ok(()) }
 }
 
 impl Role {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use waygrid_crowd::{Mover, Node, Traffic, Trail, Urgency};
 
 use super::chart::{Chart, Course};
-use super::role::{Role, RoleKey, check_rules};
+use super::role::{Role, RoleKey, check_rules, check_tables};
 use crate::error::{Error, Result};
 use crate::game::Profiles;
 use crate::level::{Cell, Level, Piece, Step, Team, on_map};
@@ -215,7 +215,7 @@ impl Crowd {
     /// Moves every walker for one tick, and gives their moves in order of number.
     ///
     /// # Errors
-    /// The walkers' states are past a limit.
+    /// The walkers' states, or their tables of distances, are past a limit.
     pub fn step(&mut self) -> Result<&[CrowdMove]> {
         self.redraw(None)?;
         self.set_courses()?;
@@ -261,12 +261,16 @@ impl Crowd {
     }
 
     fn set_courses(&mut self) -> Result<()> {
+        let share = |course: &Arc<Course>| course.table.bytes() / Arc::strong_count(course);
+        let mut bytes = self.members.iter().filter_map(|member| member.course.as_ref()).map(share).sum::<usize>();
         let mut lost = Vec::from_iter(self.members.iter_mut().filter(|it| it.goal.is_some() && it.course.is_none()));
         lost.sort_by_key(|member| member.role);
         let roles = lost.chunk_by_mut(|one, other| one.role == other.role);
         for members in roles.flat_map(|members| members.chunks_mut(Traffic::BATCH)) {
             let goals = Vec::from_iter(members.iter().filter_map(|member| member.goal.as_deref()));
             let courses = self.chart.courses(members[0].role, &goals, self.tick)?;
+            bytes += courses.iter().map(share).sum::<usize>();
+            check_tables(self.profiles.base().level(), bytes)?;
             for (member, course) in members.iter_mut().zip(courses) {
                 member.trail = self.chart.traffic.count(member.role, member.node, &course.table);
                 member.course = Some(course);
