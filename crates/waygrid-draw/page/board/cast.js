@@ -12,7 +12,7 @@ const [LEAST_SMALL, LEAST_SPECK] = [12, 2];
 
 /**
  * A piece that leaves the board shrinks away. A still view has everybody, where they start. The selected piece is on
- * top, and the many others of a crowd are paler while it is followed.
+ * top, and from afar the many others of a crowd are paler while it is followed.
  * @param {CanvasRenderingContext2D} context
  * @param {Drawing} drawing
  * @param {{ route: number, time: number, still: boolean, selected?: number }} state
@@ -24,7 +24,7 @@ export function drawCast(context, drawing, { route, time, still, selected = -1 }
   const sizeOf = (/** @type {number} */ index) => (still ? 1 : clamp((walks.left[index] - time) / leavingShare, 0, 1));
   /** @type {number[]} */
   const inFull = [];
-  context.globalAlpha = pieces[selected] && !still ? 0.5 : 1;
+  context.globalAlpha = pieces[selected] && !still && !isDetailed(drawing) ? 0.5 : 1;
   for (let index = 0; index < walks.length; index++) {
     const piece = pieces.at(index);
     const size = sizeOf(index);
@@ -38,7 +38,7 @@ export function drawCast(context, drawing, { route, time, still, selected = -1 }
     const piece = pieces.at(index);
     const { over } = sprites[(piece ?? chasers[index - pieces.length]).sprite];
     const isBody = piece !== undefined && piece.offsets.length > 1;
-    const side = isBody ? camera.side : figureSide(drawing, true) * (piece?.isLesser ? 1.25 : 1);
+    const side = isBody ? camera.side : figureSide(drawing, true) * (piece?.isLesser ? 1.4 : 1);
     atPlace(
       context,
       drawing,

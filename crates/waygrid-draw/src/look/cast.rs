@@ -52,7 +52,8 @@ impl Member {
     }
 
     fn label(&self, at: Point, size: f64, color: Color) -> Shape {
-        label(&self.label, at, Anchor::Middle, [size, size * 1.15], color)
+        let room = size * if self.label.chars().count() > 2 { 1.5 } else { 1.15 };
+        label(&self.label, at, Anchor::Middle, [size, room], color)
     }
 
     fn labels(&self, body: &Body, size: f64, color: Color) -> impl Iterator<Item = Shape> {

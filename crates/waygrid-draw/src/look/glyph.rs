@@ -2,8 +2,9 @@
 
 use waygrid::Direction;
 
+use super::cast::Member;
 use super::color::Color;
-use super::crowd::sigil;
+use super::crowd::{Prominence, sigil};
 use super::palette::*;
 use super::symbol::{Arrow, Effect, LinkEnd, Motion, Role, Symbol, Tag};
 use crate::text::Locale;
@@ -114,7 +115,7 @@ impl Symbol {
             Self::Trail(role, Motion::Throw) => under("╍╍╍", role.color()),
             Self::Trail(..) | Self::Tick(_) | Self::Body(_) | Self::CrateDestination(_) => None,
             Self::Piece(member) if member.body.is_single() => {
-                over(&fitted(sigil(member.kind), &member.label, sigil(member.kind)), ink_on(member.paint))
+                over(&marked(sigil(member.kind), member), ink_on(member.paint))
             }
             Self::Piece(member) if columns(&member.label) == 2 => over(&member.label, ink_on(member.paint)),
             Self::Piece(member) => over(&body_cell(&member.label, [false; 4]), ink_on(member.paint)),
@@ -128,7 +129,7 @@ impl Symbol {
             }
             Self::ChaserDestination => over("m", CHASER),
             Self::GoalMark(member) => {
-                Some(Glyph { text: fitted("G", &member.label, "G"), color: member.hue, stays: self.is_landmark() })
+                Some(Glyph { text: marked("G", member), color: member.hue, stays: self.is_landmark() })
             }
             Self::Traffic { shade, .. } => under(["░", "▒", "▓"][usize::from(*shade) * 3 / 256], ROUTE),
             Self::Collision => over(">×<", PAPER),
@@ -157,6 +158,12 @@ pub fn body_cell(label: &str, [north, east, south, west]: [bool; 4]) -> String {
         2 => format!("{left}{label}"),
         _ => fitted("", label, "…"),
     }
+}
+
+/// A walker's label after a mark. With no room for a long number, one that stands out from a crowd is pointed at.
+fn marked(mark: &str, member: &Member) -> String {
+    let stands_out = member.prominence == Prominence::Full && member.label.parse::<u32>().is_ok();
+    fitted(mark, &member.label, &if stands_out { format!(">{mark}<") } else { mark.into() })
 }
 
 /// A number after a prefix, without its fraction if that is too long, or else the stand-in.

@@ -86,13 +86,13 @@ impl Scene<'_> {
             };
             let goals = pieces(self.level()).get(index).map(|piece| &piece.goal);
             let is_home =
-                goals.is_some_and(|own| if own.is_empty() { &self.goal.at } else { own }.contains(&walk.end()));
+                || goals.is_some_and(|own| if own.is_empty() { &self.goal.at } else { own }.contains(&walk.end()));
             let symbol = if let Symbol::Piece(member) = symbol {
                 Symbol::PieceDestination(member)
             } else {
                 Symbol::ChaserDestination
             };
-            (is_traced && walk.end() != walk.start && !is_home).then(|| Pin::new(walk.end(), symbol, 0))
+            (is_traced && walk.end() != walk.start && !is_home()).then(|| Pin::new(walk.end(), symbol, 0))
         })
     }
 

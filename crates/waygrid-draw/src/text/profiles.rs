@@ -30,7 +30,9 @@ pub fn rules(level: &Level, crowd: &Team) -> Vec<Rule> {
 fn other_rules(level: &Level, own: &Level) -> Vec<String> {
     let [usual, moves] = [level, own].map(|it| level_rules::of_moves(it, true));
     let mut lines = Vec::from_iter(moves.iter().filter(|line| !usual.contains(line)).cloned());
-    let dropped = listed(usual.into_iter().filter(|line| !moves.contains(line)));
+    // A rule that comes back with another number is not dropped.
+    let wording = |line: &String| line.replace(|it: char| it.is_ascii_digit() || it == '.', "");
+    let dropped = listed(usual.into_iter().filter(|line| moves.iter().all(|own| wording(own) != wording(line))));
     lines.extend((!dropped.is_empty()).then(|| tr!("without “{rules}”", rules = dropped)));
     let told = |subject: &str, lines: Vec<String>| name(subject) + &tr!(" ({detail})", detail = listed(lines));
     let abilities = own.abilities().filter(|ability| level.abilities().all(|usual| usual != *ability));

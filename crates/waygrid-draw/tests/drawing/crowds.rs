@@ -128,7 +128,7 @@ fn hundreds_are_drawn_as_traffic_but_for_one_that_is_followed() {
             let frame = Frames::new(scene).unwrap().frame(3, "", &Screen { rows: 40, ..PLAIN }).unwrap();
             // Close up round the one that is followed, and otherwise all from afar.
             assert_eq!(
-                frame.iter().any(|line| line.starts_with("110") && line.contains("━@")),
+                frame.iter().any(|line| line.starts_with("110") && line.contains("━>@<")),
                 follow.is_some(),
                 "{frame:#?}"
             );
