@@ -158,6 +158,11 @@ impl Graph {
         self.forward.prices.is_empty().then_some(self.forward.price)
     }
 
+    /// Whether a walker can stay on a node at any tick.
+    pub(crate) fn can_idle(&self, node: Node) -> bool {
+        self.edges(node).any(|edge| edge.to == node && edge.guard == UNGUARDED)
+    }
+
     /// Whether some edge can be taken only at some ticks.
     pub fn has_guards(&self) -> bool {
         !self.forward.guards.is_empty()

@@ -124,6 +124,11 @@ impl Wishes for Now<'_> {
     }
 
     #[inline(always)]
+    fn rests(&self, _: usize, _: Node) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn settles(&self, walker: usize) -> bool {
         self.movers[walker].has_arrived
     }
@@ -168,9 +173,6 @@ impl Traffic {
         dangers: &dyn Dangers,
     ) -> Vec<(Node, Option<usize>)> {
         let (mut movers, mut urgencies): (Vec<_>, Vec<_>) = walkers.unzip();
-        for mover in &movers {
-            mover.table.iter().for_each(|table| table.prefetch(self.graphs[mover.graph].successors(mover.node)));
-        }
         for (mover, urgency) in movers.iter_mut().zip(&mut urgencies) {
             mover.table = mover.table.filter(|table| table.at(mover.node) < UNREACHABLE);
             urgency.update(mover.table.map_or(0, |table| table.at(mover.node)), &mut self.pibt.random);

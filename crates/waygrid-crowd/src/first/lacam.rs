@@ -28,6 +28,7 @@ pub(crate) struct Guide<'a> {
 struct Moment<'a> {
     problem: &'a Problem<'a>,
     guide: Option<Guide<'a>>,
+    homes: &'a [Node],
     blur: Cost,
     tick: Tick,
 }
@@ -85,6 +86,11 @@ impl Wishes for Moment<'_> {
     }
 
     #[inline(always)]
+    fn rests(&self, walker: usize, node: Node) -> bool {
+        self.homes[walker] == node
+    }
+
+    #[inline(always)]
     fn settles(&self, _: usize) -> bool {
         !self.problem.leave
     }
@@ -111,6 +117,8 @@ struct Configuration {
 pub(crate) struct Lacam<'a> {
     problem: &'a Problem<'a>,
     pibt: Pibt,
+    /// By walker, a node on which it may always wait and end, if its goal has just one.
+    homes: Vec<Node>,
     most_configurations: usize,
     configurations: Vec<Configuration>,
     /// For each configuration, the walkers' nodes, and their order of priority.
@@ -130,9 +138,16 @@ pub(crate) struct Lacam<'a> {
 
 impl<'a> Lacam<'a> {
     pub fn new(problem: &'a Problem<'a>, memory: usize) -> Self {
+        let home = |walker: usize| match problem.goal(walker).ends[..] {
+            [(node, 0)] if !problem.leave && problem.deadline == Tick::MAX && problem.graph(walker).can_idle(node) => {
+                node
+            }
+            _ => Node::MAX,
+        };
         Self {
             problem,
             pibt: Pibt::new(problem.lattice, &problem.graphs),
+            homes: (0..problem.walkers.len()).map(home).collect(),
             most_configurations: memory / (6 * problem.walkers.len() + 48),
             configurations: Vec::new(),
             nodes: Vec::new(),
@@ -189,15 +204,17 @@ impl<'a> Lacam<'a> {
             let (Configuration { tick, tries, .. }, range) =
                 (self.configurations[top as usize], top as usize * count..);
             let (from, order) = (&self.nodes[range.clone()][..count], &self.orders[range][..count]);
-            let has_arrived = |walker, node: Node, tick| node & ENDED != 0 || problem.may_end(walker, node, tick);
+            let has_arrived = |walker: usize, node: Node, tick| match self.homes[walker] {
+                Node::MAX => node & ENDED != 0 || problem.may_end(walker, node, tick),
+                home => node == home,
+            };
             if from.iter().enumerate().all(|(walker, &node)| has_arrived(walker, node, tick)) {
                 return self.paths(top);
             }
             let (guide, mut left) = (guide.filter(|_| self.follows_guide), 0);
             for (walker, &node) in from.iter().enumerate() {
                 let table = guide.map_or(&problem.goal(walker).distances, |guide| &guide.tables[walker]);
-                table.prefetch(problem.graph(walker).successors(node & !ENDED));
-                left += table.at(node & !ENDED);
+                left += if node == self.homes[walker] { 0 } else { table.at(node & !ENDED) };
             }
             (self.stalled, self.nearest) =
                 if left < self.nearest { (0, left) } else { (self.stalled + 1, self.nearest) };
@@ -206,7 +223,7 @@ impl<'a> Lacam<'a> {
             let blur = self.stalled.min(LONGEST_STALL)
                 * guide.map_or(mean_price, |guide| (mean_price as f32 * guide.factor) as Cost)
                 / 10;
-            let moment = Moment { problem, guide, blur, tick };
+            let moment = Moment { problem, guide, homes: &self.homes, blur, tick };
             self.tries += 1;
             if tick >= Problem::HORIZON || !fix_moves(&moment, from, order, tries, &mut fixed) {
                 self.stack.pop();

@@ -29,7 +29,7 @@ fn sidesteps(graph: &Graph, node: Node) -> usize {
 }
 
 fn is_roomy(graph: &Graph, node: Node) -> bool {
-    sidesteps(graph, node) >= 3 && graph.edges(node).any(|edge| edge.to == node && edge.guard == UNGUARDED)
+    sidesteps(graph, node) >= 3 && graph.can_idle(node)
 }
 
 /// The node on which a walker would end if it were alone.

@@ -42,6 +42,9 @@ pub(crate) trait Wishes {
     /// Chance adds less than this to a rank.
     fn blur(&self) -> Cost;
 
+    /// Whether its best option is to stay on this node. It may say no where that takes long to tell.
+    fn rests(&self, walker: usize, node: Node) -> bool;
+
     /// Whether it means to stay once it is at its goal.
     fn settles(&self, walker: usize) -> bool;
 
@@ -132,10 +135,22 @@ impl Pibt {
             self.has_clash = self.has_clash || !self.is_free(wishes, walker.into(), node);
             self.take(wishes, walker.into(), node);
         }
-        for &walker in order {
-            if self.strides[usize::from(walker)].to == UNDECIDED && !self.has_clash {
+        for (index, &walker) in order.iter().enumerate() {
+            // In a large crowd, no table is in the cache.
+            if let Some((later, node)) = order.get(index + 6).map(|&it| (it.into(), from[usize::from(it)] & !ENDED))
+                && let Some(table) = wishes.distances(later).filter(|_| !wishes.rests(later, node))
+            {
+                table.prefetch(wishes.graph(later).successors(node));
+            }
+            let (walker, Stride { from, to, .. }) = (usize::from(walker), self.strides[usize::from(walker)]);
+            if to != UNDECIDED || self.has_clash {
+                continue;
+            }
+            if wishes.rests(walker, from) && self.is_free(wishes, walker, from) {
+                self.take(wishes, walker, from);
+            } else {
                 self.moved.clear();
-                self.choose(wishes, walker.into(), None, 0);
+                self.choose(wishes, walker, None, 0);
             }
         }
         for (walker, stride) in self.strides.iter().enumerate() {

@@ -24,14 +24,13 @@ pub(crate) struct Manner {
 
 impl Manner {
     pub(super) fn of(piece: &Piece, topology: &Topology) -> Self {
-        let (own, offset) = (piece.at[0], |to: u32, from: u32| to.wrapping_sub(from) as i32);
         let heading = |&chosen: &Heading| {
             let step = piece.mirror.map_or(topology.vector(chosen), |mirror| mirror.of(topology.vector(chosen)));
             let is_allowed = piece.steps.as_ref().is_none_or(|steps| steps.contains(&step));
             Some(topology.heading_of(step)).filter(|heading| is_allowed && topology.steps.contains(heading))
         };
         Self {
-            limbs: piece.at[1..].iter().map(|cell| Step::new(offset(cell.x, own.x), offset(cell.y, own.y))).collect(),
+            limbs: piece.offsets().skip(1).collect(),
             headings: topology.steps.iter().map(heading).collect(),
         }
     }
