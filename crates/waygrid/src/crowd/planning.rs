@@ -98,9 +98,12 @@ fn attempt(cast: &Cast, effort: &Effort, most_states: usize, is_last: bool) -> R
             let routes = paths.iter().enumerate().map(|(walker, path)| cast.route(&problem, &states, walker, path));
             let routes = routes.collect::<Option<_>>().ok_or_else(|| Error::internal("a walker's path has a gap"))?;
             let bound = progress.bound.min(escape);
-            let status = if progress.cost <= Some(bound) && scale.is_exact { Status::Solved } else { Status::Bounded };
-            let stats = stats(finder, progress.work);
-            let plan = Plan { status, routes, bound: scale.price(bound), blocked: Vec::new(), stats };
+            let (status, stats) = (Status::Bounded, stats(finder, progress.work));
+            let mut plan = Plan { status, routes, bound: scale.price(bound), blocked: Vec::new(), stats };
+            // Prices that were rounded down may leave a gap that the searches do not see.
+            if progress.cost <= Some(bound) && plan.cost().is_some_and(|cost| cost.ties_with(Cost(plan.bound))) {
+                plan.status = Status::Solved;
+            }
             if plan.cost().is_some_and(|cost| cost > EXACT_COSTS) {
                 return Err(Error::limit(Limit::Range, "the plan costs more than 2^53, the limit of exact costs"));
             }

@@ -88,7 +88,9 @@ impl Crowd {
     pub fn new(level: impl Into<Profiles>) -> Result<Self> {
         let given = level.into();
         let (level, team) = (given.base().level(), given.base().level().crowd());
-        team.map_or_else(|| level.require_one_walker("a running crowd's level"), |_| Ok(()))?;
+        if team.is_none() && level.team().is_some() {
+            return Err(Error::invalid("this level's walkers do not move at once, so they are no crowd"));
+        }
         let mut profiles = Profiles::new(level.with_walkers(None));
         let own = team.iter().flat_map(|team| &team.profiles).map(|(name, level)| (name.as_str(), level));
         // The given ones come last, as they have read each edit's map character by their own legends.

@@ -8,8 +8,6 @@ pub(super) struct Scale {
     factor: f64,
     /// Otherwise they are rounded down, so that a bound stays one.
     is_whole: bool,
-    /// Whether a cheapest plan in these units is one in truth, to within 1e-9.
-    pub is_exact: bool,
 }
 
 impl Scale {
@@ -27,13 +25,10 @@ impl Scale {
                     .all(|price| (price * factor - (price * factor).round()).abs() <= 1e-14 * price * factor)
         };
         if let Some(factor) = [1.0, 2.0, 4.0, 10.0, 20.0, 100.0, 1000.0].into_iter().find(is_whole) {
-            return Self { factor, is_whole: true, is_exact: true };
+            return Self { factor, is_whole: true };
         }
         let factor = room.min(2f64.powi(35) / least).min(f64::MAX).log2().floor().exp2();
-        let loses_nothing = |&price: &f64| price * factor >= 2f64.powi(31) || (price * factor).fract() == 0.0;
-        // Whole prices have an exact answer, and not only a close one.
-        let is_exact = prices.iter().all(loses_nothing) && (factor >= 1.0 || prices.iter().any(|it| it.fract() != 0.0));
-        Self { factor, is_whole: false, is_exact }
+        Self { factor, is_whole: false }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The library, through its public interface.
 
 mod builder;
+mod crowds;
 #[cfg(feature = "formats")]
 mod examples;
 #[cfg(feature = "formats")]
