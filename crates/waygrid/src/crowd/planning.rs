@@ -36,7 +36,7 @@ impl Level {
     /// # Errors
     /// The level has no crowd or no goal; or a limit, the effort's end or a cancellation came before any plan or proof.
     pub fn plan(&self, effort: &Effort) -> Result<Plan> {
-        let no_crowd = || Error::invalid("a plan is for a crowd, and this level has none");
+        let no_crowd = || Error::invalid("a plan is for a crowd, and the level has none");
         let help = "list the walkers, and set `moves = \"at-once\"` under `[team]`";
         let cast = Cast::of(self, self.crowd().ok_or_else(|| no_crowd().with_help(help))?);
         check_slack(effort.slack)?;

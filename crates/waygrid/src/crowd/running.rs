@@ -135,8 +135,11 @@ impl Crowd {
             let mut alone = walker.clone();
             (alone.name, alone.profile) = (None, None);
             let draft = level.with_walkers(Some(Team::at_once([alone]))).into_draft();
-            Level::from_draft(draft, level.limits())
-                .map_err(|it| it.reworded(|it| it.trim_start_matches("walker 0: ").into()))?;
+            Level::from_draft(draft, level.limits()).map_err(|it| {
+                it.reworded(|it| {
+                    it.split_once(": ").filter(|(who, _)| who.starts_with("walker")).map_or(it, |it| it.1).into()
+                })
+            })?;
         }
         self.redraw(known.is_none().then_some(&walker))?;
         let (role, cell, grid) =
