@@ -1,11 +1,11 @@
 //! A quick bound for a large crowd: the delays of pairs that have no walker in common.
 
 use super::Proof;
-use super::context::{Context, TooLarge};
+use super::context::{Context, TooLarge, Trip};
 use super::lemmas::{self, Claim, PairSearch};
 use super::lone::LoneSearch;
 use super::occupancy::{Collision, Occupancy};
-use crate::graph::Cost;
+use crate::graph::{Cost, Tick};
 
 /// The walkers among which pairs are sought at a time, so that the bound rises early however many there are.
 const BLOCK: usize = 512;
@@ -20,15 +20,21 @@ const MOST_STEPS: Cost = 24;
 pub async fn raise_bound(context: &Context<'_>, memory: usize) -> Result<Proof, TooLarge> {
     let count = context.trips.len();
     let (mut lone, mut pair_search) = (LoneSearch::new(context, memory / 2), PairSearch::default());
-    let mut costs = vec![0; count];
+    let mut costs = Vec::from_iter(context.trips.iter().map(Trip::distance));
+    // Only time can make a walker's own cost more than its distance.
+    for (walker, trip) in context.trips.iter().enumerate() {
+        if trip.graph.has_guards() || context.problem.settled > 0 || context.problem.deadline != Tick::MAX {
+            let found = lone.alone(walker, None).await?;
+            if found.path.is_none() {
+                return Ok(Proof::Impossible(vec![walker]));
+            }
+            context.raise_bound(context.bound() + found.cost - std::mem::replace(&mut costs[walker], found.cost));
+        }
+    }
     let mut occupancy = Occupancy::new(context, BLOCK.min(count));
     for block in (0..count).step_by(BLOCK).map(|first| first..count.min(first + BLOCK)) {
         for walker in block.clone() {
-            let found = lone.alone(walker, None).await?;
-            let Some(path) = found.path else { return Ok(Proof::Impossible(vec![walker])) };
-            occupancy.insert(walker, path);
-            costs[walker] = found.cost;
-            context.raise_bound(context.bound() + found.cost - context.trips[walker].distance());
+            occupancy.insert(walker, lone.alone(walker, None).await?.path.unwrap_or_default());
             if occupancy.bytes() > memory / 2 {
                 return Err(TooLarge);
             }
