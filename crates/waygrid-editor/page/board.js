@@ -48,26 +48,38 @@ export function showScene(view, data) {
 }
 
 /**
- * Draws a ring round a cell.
+ * Draws a ring round each cell.
+ * @param {CanvasRenderingContext2D} context
+ * @param {BoardView} view
+ * @param {Cell[]} cells
+ * @param {string} color The name of a variable of the style sheet.
+ * @param {number} radius In cells.
+ */
+export function rings(context, { camera, scene, canvas, painter }, cells, color, radius) {
+  const [path, size] = [new Path2D(), radius * Math.max(camera.side, 14 * camera.ratio)];
+  const shown = cells.filter((cell) => cell[2] < scene.grid.floors.length);
+  const middles = shown.map((cell) => camera.toView(scene.grid.center(cell)));
+  middles.forEach(([x, y]) => (path.moveTo(x + size, y), path.arc(x, y, size, 0, 7)));
+  // The browser picks a variable's light or dark form only where it is used.
+  canvas.style.color = `var(--${color})`;
+  painter.stroke(context, path, { color: scene.data.style.paper, width: 6, dash: [] }, camera.ratio);
+  Object.assign(context, { strokeStyle: getComputedStyle(canvas).color, lineWidth: 3 * camera.ratio });
+  context.stroke(path);
+  return { path, size, middles };
+}
+
+/**
  * @param {CanvasRenderingContext2D} context
  * @param {BoardView} view
  * @param {Cell} cell
- * @param {string} color The name of a variable of the style sheet.
- * @param {number} radius In cells.
+ * @param {string} color As for `rings`.
+ * @param {number} radius
  * @param {string} [label] To write in it.
  */
 export function ring(context, view, cell, color, radius, label) {
-  const { camera, scene, canvas } = view;
-  if (cell[2] >= scene.grid.floors.length) return;
-  const path = new Path2D();
-  const [middle, size] = [camera.toView(scene.grid.center(cell)), radius * Math.max(camera.side, 14 * camera.ratio)];
-  path.arc(...middle, size, 0, 7);
-  // The browser picks a variable's light or dark form only where it is used.
-  canvas.style.color = `var(--${color})`;
-  view.painter.stroke(context, path, { color: scene.data.style.paper, width: 6, dash: [] }, camera.ratio);
-  Object.assign(context, { strokeStyle: getComputedStyle(canvas).color, lineWidth: 3 * camera.ratio });
-  context.stroke(path);
-  if (!label) return;
+  const { path, size, middles } = rings(context, view, [cell], color, radius);
+  const [{ scene }, [middle]] = [view, middles];
+  if (!label || !middle) return;
   const font = `bold ${1.5 * size}px sans-serif`;
   Object.assign(context, { fillStyle: view.painter.css[scene.data.style.paper], font, textAlign: "center" });
   context.fill(path);

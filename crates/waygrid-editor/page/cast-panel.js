@@ -10,6 +10,8 @@ import { sentence } from "./engine.js";
 /** @import { Chaser, Outline, Piece } from "./types.js" */
 
 const MOST_LISTED = 200;
+/** A larger crowd is not listed. Its walkers are found by number or name. */
+const MOST_WALKERS_LISTED = 24;
 const COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
 
 const element = (/** @type {string} */ id) => find(id, HTMLElement);
@@ -21,9 +23,11 @@ export class CastPanel {
     const { cast, board } = tools;
     const [name, mirror] = [find("piece-name", HTMLInputElement), find("piece-mirror", HTMLSelectElement)];
     const [speed, way] = [find("chaser-speed", HTMLInputElement), find("chaser-way", HTMLSelectElement)];
-    this.fields = { name, mirror, speed, way };
+    const profile = find("piece-profile", HTMLSelectElement);
+    this.fields = { name, mirror, profile, speed, way };
     name.onchange = () => this.#changePiece({ name: name.value.trim() });
     mirror.onchange = () => this.#changePiece({ mirror: mirror.value });
+    profile.onchange = () => this.#changePiece({ profile: profile.value });
     speed.onchange = () => speed.reportValidity() && this.#changeChaser({ speed: speed.valueAsNumber });
     way.onchange = () => this.#changeChaser({ way: way.value });
     element("piece-goal").onclick = () => tools.select(tools.tool === "goal" ? "piece" : "goal");
@@ -71,12 +75,18 @@ export class CastPanel {
     element("cast").hidden = !outline || !(piece || chaser || isListed || tool === "piece");
     element("piece-form").hidden = !piece;
     element("chaser-form").hidden = !chaser;
-    element("sliding").hidden = tool !== "piece";
+    element("sliding").hidden = tool !== "piece" || board.model.hasCrowd;
     if (!outline) return;
     element("piece-mirrors").hidden = outline.settings.team !== "as-one";
     element("piece-goal").ariaPressed = String(tool === "goal");
     element("piece-shape").ariaPressed = String(cast.isShaping);
-    const values = { name: piece?.name, mirror: piece?.mirror, speed: chaser?.speed, way: chaser?.way };
+    const values = {
+      name: piece?.name,
+      mirror: piece?.mirror,
+      profile: piece?.profile,
+      speed: chaser?.speed,
+      way: chaser?.way,
+    };
     for (const [key, field] of Object.entries(this.fields)) {
       const isBeingSet = field === document.activeElement || board.model.isEditing;
       if (!isBeingSet) field.value = String(values[/** @type {keyof typeof values} */ (key)] ?? "");
@@ -114,7 +124,8 @@ export class CastPanel {
       return element;
     };
     const plain = (/** @type {number} */ sprite) => painterOf(swatches, dark).swatch(sprite, side);
-    const ofPieces = pieces.slice(0, MOST_LISTED).map(({ name }, piece) => {
+    const isUnlisted = board.model.hasCrowd && pieces.length > MOST_WALKERS_LISTED;
+    const ofPieces = pieces.slice(0, isUnlisted ? 0 : MOST_LISTED).map(({ name }, piece) => {
       const drawn = error ? undefined : scene?.pieces[piece];
       const picture = scene && drawn ? painterOf(scene, dark).swatch(drawn.swatch, side) : plain(swatches.piece);
       return button(picture, name || sentence(drawn?.name ?? tr("Piece")), { piece }, piece === cast.piece?.index);

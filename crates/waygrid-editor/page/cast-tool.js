@@ -1,7 +1,7 @@
 // Places, moves, shapes and removes pieces, their goals and chasers, and knows which of them is selected.
 
 import { find, tr } from "../../waygrid-draw/page/board/dom.js";
-import { ring } from "./board.js";
+import { ring, rings } from "./board.js";
 import { isSameCell, line } from "./regions.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
@@ -40,12 +40,15 @@ export class CastTool extends EventTarget {
   isShaping = false;
   /** @type {Selected | undefined} */
   #selected;
+  /** @type {Cell | undefined} */
+  #newcomer;
 
   /** @param {Board} board */
   constructor(board) {
     super();
     this.board = board;
     board.model.addEventListener("view", () => this.refresh());
+    board.model.addEventListener("travel", () => (this.#newcomer = undefined));
     board.model.addEventListener("document", () => this.select(undefined));
   }
 
@@ -67,9 +70,20 @@ export class CastTool extends EventTarget {
     return this.#outline?.chasers.find(({ at }) => selected && "chaser" in selected && isSameCell(at, selected.chaser));
   }
 
+  /** The cell of the walker that was just added to a crowd. The next click places its goal. */
+  get newcomer() {
+    const isThere = this.board.model.isEditing || isSameCell(this.piece?.at[0], this.#newcomer);
+    return isThere ? this.#newcomer : undefined;
+  }
+
+  /** Makes the next press an ordinary one. */
+  reset() {
+    [this.isShaping, this.#newcomer] = [false, undefined];
+  }
+
   /** @param {Selected | undefined} selected */
   select(selected) {
-    this.#selected = selected;
+    [this.#selected, this.#newcomer] = [selected, undefined];
     this.isShaping &&= this.piece !== undefined;
     this.refresh();
   }
@@ -88,6 +102,11 @@ export class CastTool extends EventTarget {
     if (!this.#outline?.pieces.length) return undefined;
     if (tool === "start") return tr("Click to move the selected piece, or else the first.");
     if (tool === "piece" && this.isShaping) return tr("Click or drag to add cells to the piece, or to take them away.");
+    if (tool === "piece" && this.board.model.hasCrowd) {
+      return this.newcomer
+        ? tr("Now click its goal, or press Esc to give it none.")
+        : tr("Click to add a walker, then click its goal. Drag either to move it; the right button removes it.");
+    }
     if (tool !== "goal") return undefined;
     return this.piece
       ? tr("Click to place the selected piece's goal, or on it to remove it. With Shift, add one.")
@@ -111,14 +130,18 @@ export class CastTool extends EventTarget {
   press(tool, cell, { erases, adds }) {
     const isOwn = tool === "piece" || tool === "chaser";
     if (!this.#outline) return isOwn;
-    const [figure, { piece }] = [this.#figureAt(cell), this];
+    const [figure, { piece, newcomer }] = [this.#figureAt(cell), this];
+    const isWalkerTool = tool === "piece" && this.board.model.hasCrowd;
     const owner = this.#outline.pieces.findIndex(({ goal }) => has(goal, cell));
     if (erases) {
       if (isOwn && figure) this.remove(figure);
+      else if (isWalkerTool && owner >= 0) this.#begin(cell, this.#aimer(owner, cell, true));
       return isOwn;
     }
     if (tool === "piece" && piece && (adds || this.isShaping)) this.#begin(cell, this.#shaper(piece.index, cell));
+    else if (newcomer && !isSameCell(cell, newcomer)) this.#begin(cell, this.#sender(newcomer));
     else if (figure && (isOwn || tool === "brush")) this.#begin(cell, this.#mover(figure, cell), false);
+    else if (isWalkerTool) this.#begin(cell, this.#adder(cell, owner));
     else if (tool === "piece") this.#begin(cell, this.#drawer(cell));
     else if (tool === "chaser") this.#begin(cell, this.#mover(undefined, cell));
     else if (tool === "brush" && owner >= 0) this.#begin(cell, this.#aimer(owner, cell, true), false);
@@ -186,6 +209,34 @@ export class CastTool extends EventTarget {
   }
 
   /**
+   * Adds a walker to a crowd, and a drag moves it. One may start on another's goal, but a drag from there moves that goal.
+   * @param {Cell} first
+   * @param {number} owner The walker whose goal is there, or -1.
+   * @returns {Changer}
+   */
+  #adder(first, owner) {
+    const profile = find("new-profile", HTMLSelectElement).value || undefined;
+    const others = this.#outline?.pieces[owner]?.goal.filter((own) => !isSameCell(own, first));
+    return (cell, last) => {
+      const movesGoal = others && cell !== last;
+      this.select({ piece: movesGoal ? owner : Infinity });
+      if (movesGoal) return { tool: "piece", piece: owner, goal: [...others, cell] };
+      this.#newcomer = cell;
+      return { tool: "piece", at: [cell], profile };
+    };
+  }
+
+  /**
+   * Places the goal of a new walker. It is known by its cell, as the engine may not have added it yet.
+   * @param {Cell} on
+   * @returns {Changer}
+   */
+  #sender(on) {
+    this.select(this.#selected);
+    return (cell) => ({ tool: "piece", on, goal: [cell] });
+  }
+
+  /**
    * Adds the cells that are dragged over to a piece, or takes them away if the first is its own.
    * @param {number} piece
    * @param {Cell} first
@@ -241,7 +292,8 @@ export class CastTool extends EventTarget {
     const { view, model } = this.board;
     const { pieces = [], chasers = [] } = (model.view?.error && this.#outline) || {};
     // While the text has a mistake, the scene does not show where these are now.
-    for (const cell of pieces.flatMap(({ at }) => at)) ring(context, view, cell, "route", 0.3);
+    const bodies = pieces.flatMap(({ at }) => at);
+    if (bodies.length > 0) rings(context, view, bodies, "route", 0.3);
     for (const { at } of chasers) ring(context, view, at, "alarm", 0.3);
     if (this.chaser) ring(context, view, this.chaser.at, "route", 0.5);
   }

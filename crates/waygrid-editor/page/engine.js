@@ -39,6 +39,14 @@ export function sentence(text) {
 }
 
 /**
+ * @param {number} value
+ * @returns {string}
+ */
+export function number(value) {
+  return String(Number(value.toFixed(3)));
+}
+
+/**
  * @template T
  * @param {unknown} answer
  * @returns {T}

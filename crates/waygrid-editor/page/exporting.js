@@ -18,12 +18,15 @@ export async function exportLevel(model, saving, kinds, dark) {
   const names = { svg: "SVG", png: "PNG", gif: tr("Animated GIF"), html: tr("Replay page") };
   const labels = kinds.map((kind) => names[kind]);
   const files = [tr("Level file"), ...(saving.disk ? [tr("Save as…")] : [])];
-  const label = await ask(tr("Export"), tr("A picture shows the level with its best route."), [...labels, ...files]);
+  const about = model.hasCrowd
+    ? tr("A picture shows the level with its plan.")
+    : tr("A picture shows the level with its best route.");
+  const label = await ask(tr("Export"), about, [...labels, ...files]);
   if (!label) return;
   if (files.includes(label)) return label === files[0] ? saving.download() : saving.saveAs();
   await model.finalText();
   const [picture, searches] = [
-    { kind: kinds[labels.indexOf(label)], name: model.document.name, dark },
+    { kind: kinds[labels.indexOf(label)], name: model.document.name, dark, budget: model.plan?.budget },
     new AbortController(),
   ];
   notify(tr("Drawing…"), { label: tr("Cancel"), run: () => searches.abort() });

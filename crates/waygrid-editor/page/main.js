@@ -8,6 +8,7 @@ import { BoardView } from "../../waygrid-draw/page/board/view.js";
 import { Inspector } from "../../waygrid-draw/page/replay/inspector.js";
 import { Board } from "./board.js";
 import { CastPanel } from "./cast-panel.js";
+import { CrowdPanel } from "./crowd-panel.js";
 import { complain, enableDialogs, notify } from "./dialogs.js";
 import { Documents } from "./documents.js";
 import { showDrafts } from "./draft-list.js";
@@ -57,7 +58,12 @@ const palette = new Palette(model);
 const tools = new Tools(board, palette);
 const player = new BoardPlayer(view, new Inspector(view));
 const play = new Play(player, model);
-const report = new Report(model, { locate, watchSoftlock: () => modes.replaySoftlock().catch(complain) });
+const crowdPanel = new CrowdPanel(tools);
+const report = new Report(model, {
+  locate,
+  watchSoftlock: () => modes.replaySoftlock().catch(complain),
+  findWalker: (walker) => (modes.edit(), crowdPanel.show(walker)),
+});
 const modes = new Modes(tools, play, report);
 const castPanel = new CastPanel(tools);
 new Source(model);
@@ -94,7 +100,8 @@ function describe(cell) {
   const help = { edit: tools.help, play: modes.steering.help, replay: "" }[modes.current];
   // While the text has a mistake, the scene is of an older one.
   const lines = cell && (model.view?.error ? view.scene.grid.label(cell) : view.scene.describe(cell, view.selection));
-  const aim = modes.current === "edit" && cell === view.state.cursor ? tools.aim : undefined;
+  const atCursor = modes.current === "edit" && cell === view.state.cursor ? tools.aim : undefined;
+  const aim = tools.cast.newcomer ? help : atCursor;
   const text = lines ? [...lines.split("\n"), ...(aim ? [aim] : [])].join(" · ") : help;
   const line = find("cell", HTMLElement);
   if (line.dataset.text !== text) line.replaceChildren(...prose((line.dataset.text = text)));

@@ -4,7 +4,7 @@ import { LevelDocument } from "./document.js";
 import { messageOf } from "./engine.js";
 
 /** @import { Engine } from "./engine.js" */
-/** @import { Audit, Change, Solution, View } from "./types.js" */
+/** @import { Audit, Change, Plan, Solution, View } from "./types.js" */
 
 /** @typedef {{ before?: string, after?: string, hasFailed?: boolean }} Stroke Changes that each take the place of the last, as one undo. */
 
@@ -19,10 +19,12 @@ export class Model extends EventTarget {
   document = new LevelDocument({ name: "", text: "" });
   /** @type {View | undefined} */
   view;
-  /** @type {Solution | string | undefined} A string says why there is none. */
+  /** @type {Solution | Plan | string | undefined} A string says why there is none. */
   solution;
-  /** @type {Audit | string | undefined} */
+  /** @type {Audit | string | undefined} A crowd has none. */
   audit;
+  /** Whether a better plan is being sought. The one that there is stands until then. */
+  isImproving = false;
   /** @type {string | undefined} The profile that `view` is of. */
   #viewProfile;
   #typedAt = -Infinity;
@@ -46,6 +48,15 @@ export class Model extends EventTarget {
     return { text: this.text, profile: this.document.profile };
   }
 
+  get hasCrowd() {
+    return this.view?.outline?.settings.team === "at-once";
+  }
+
+  /** The solution, if it is a crowd's. */
+  get plan() {
+    return typeof this.solution === "object" && "budget" in this.solution ? this.solution : undefined;
+  }
+
   get isChanging() {
     return this.#jobs.length > 0;
   }
@@ -57,7 +68,8 @@ export class Model extends EventTarget {
 
   /** Whether all that there is to know of the text is known. */
   get isSettled() {
-    return !this.isChanging && (this.audit !== undefined || Boolean(this.view?.error));
+    const last = this.hasCrowd ? this.solution : this.audit;
+    return !this.isChanging && !this.isImproving && (last !== undefined || Boolean(this.view?.error));
   }
 
   /** @returns {Promise<string>} The text, once the changes that were asked for have been made. */
@@ -136,6 +148,26 @@ export class Model extends EventTarget {
     });
   }
 
+  /** Plans again with the next budget. A change ends that. */
+  async improve() {
+    const budget = this.plan?.longer;
+    if (!budget || !this.isSettled) return;
+    const { signal } = (this.#searches = new AbortController());
+    const end = () => ((this.isImproving = false), this.#fire("analysis"));
+    signal.addEventListener("abort", end);
+    this.isImproving = true;
+    this.#fire("analysis");
+    try {
+      this.solution = await this.engine.ask("solve", { ...this.level, budget }, signal);
+    } finally {
+      if (!signal.aborted) this.#searches.abort();
+    }
+  }
+
+  stopImproving() {
+    if (this.isImproving) this.#searches.abort();
+  }
+
   /**
    * @param {string} name
    * @param {unknown} [detail]
@@ -192,12 +224,13 @@ export class Model extends EventTarget {
     if (!this.view || this.view.error) return;
     /** @type {<Name extends "solve" | "check">(name: Name) => Promise<import("./types.js").Requests[Name][1] | string>} */
     const ask = (name) => this.engine.ask(name, this.level, signal).catch(messageOf);
-    const checking = this.audit ?? (this.engine.backend.isRoomy ? ask("check") : undefined);
+    const checking = this.audit ?? (this.engine.backend.isRoomy && !this.hasCrowd ? ask("check") : undefined);
 
     const solution = this.solution ?? (await ask("solve"));
     if (signal.aborted) return;
     this.solution = solution;
     this.#fire("analysis");
+    if (this.hasCrowd) return;
     const audit = await (checking ?? ask("check"));
     if (signal.aborted) return;
     this.audit = audit;

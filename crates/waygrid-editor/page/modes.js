@@ -2,6 +2,7 @@
 
 import { find, tr } from "../../waygrid-draw/page/board/dom.js";
 import { complain, notify } from "./dialogs.js";
+import { planVerdict } from "./plan-report.js";
 import { announce } from "./report.js";
 import { Steering } from "./steering.js";
 
@@ -40,7 +41,11 @@ export class Modes extends EventTarget {
   }
 
   edit() {
+    // The walker that was followed is likely the one to change.
+    const followed =
+      this.current === "replay" && this.model.hasCrowd ? this.tools.board.view.state.selected : undefined;
     this.#enter("edit");
+    if (followed !== undefined) this.tools.cast.select({ piece: followed });
     this.tools.board.resume();
     this.tools.cast.refresh();
     this.report.refresh(true);
@@ -50,6 +55,7 @@ export class Modes extends EventTarget {
     this.tools.finish();
     await this.model.finalText();
     if (this.model.view?.error) throw new Error(tr("mend the mistake in the text first"));
+    if (this.model.hasCrowd) throw new Error(tr("a crowd is planned, not played by hand. Replay shows its plan"));
     this.#enter("play");
     this.play.resume();
     this.tools.board.view.canvas.focus();
@@ -58,9 +64,11 @@ export class Modes extends EventTarget {
   async replayRoute() {
     this.tools.finish();
     await this.model.finalText();
-    const { view, solution } = this.model;
+    const { view, solution, plan } = this.model;
     if (view?.error) throw new Error(tr("mend the mistake in the text first"));
     if (typeof solution === "string") throw new Error(tr("The search gave up. {cause}", { cause: solution }));
+    if (plan?.cost !== undefined) return this.#replay(plan.scene, ...planVerdict(plan, false));
+    if (plan) throw new Error(tr("there is no plan to replay"));
     if (solution?.cost !== undefined) return this.#replay(solution.scene, "good", tr("Best route"));
     if (solution) throw new Error(tr("there is no route to replay"));
     this.#searches.abort();
@@ -78,13 +86,13 @@ export class Modes extends EventTarget {
 
   /**
    * @param {Data} scene
-   * @param {"good" | "bad"} mood
+   * @param {Parameters<typeof announce>[0]} mood
    * @param {string} headline
    */
-  #replay(scene, mood, headline) {
+  #replay(scene, mood, headline, detail = scene.captions.join(". ")) {
     this.#enter("replay");
     this.play.player.replay(scene);
-    announce(mood, headline, scene.captions.join(". "));
+    announce(mood, headline, detail);
     this.tools.board.view.canvas.focus();
   }
 
@@ -95,7 +103,9 @@ export class Modes extends EventTarget {
     this.tools.cancel();
     this.play.end();
     this.play.player.stop();
-    this.tools.board.view.update({ cursor: undefined, selected: undefined });
+    // The replay of a crowd follows the walker that is selected.
+    const selected = this.model.hasCrowd ? this.tools.cast.piece?.index : undefined;
+    this.tools.board.view.update({ cursor: undefined, selected });
     document.body.dataset.mode = this.current = mode;
     this.tools.board.isShown = this.report.hasBar = mode === "edit";
     for (const name of ["edit", "play", "replay"])

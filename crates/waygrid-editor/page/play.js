@@ -3,9 +3,9 @@
 import { find, prose, tr } from "../../waygrid-draw/page/board/dom.js";
 import { routeSummaries } from "../../waygrid-draw/page/replay/panel.js";
 import { ring, showScene } from "./board.js";
-import { messageOf, sentence } from "./engine.js";
+import { messageOf, number, sentence } from "./engine.js";
 import { DIGITS, fillPad, fillPieces, isSameWay, numbered } from "./pad.js";
-import { announce, number } from "./report.js";
+import { announce } from "./report.js";
 
 /** @import { Cell, Pair } from "../../waygrid-draw/page/board/types.js" */
 /** @import { BoardPlayer } from "./replay.js" */
@@ -64,7 +64,7 @@ export class Play {
     this.#turn(() => {
       [this.#level, this.#position, this.#advice, this.piece] = [level, undefined, "", 0];
       this.#longer = [];
-      this.#game = { start: typeof solution === "object" ? solution.start : null, moves: [] };
+      this.#game = { start: typeof solution === "object" && "start" in solution ? solution.start : null, moves: [] };
       return [];
     });
   }

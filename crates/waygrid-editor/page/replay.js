@@ -2,6 +2,7 @@
 
 import { find, make, prose } from "../../waygrid-draw/page/board/dom.js";
 import { legendItems } from "../../waygrid-draw/page/board/legend.js";
+import { Follower } from "../../waygrid-draw/page/replay/follower.js";
 import { Player, prefersStill } from "../../waygrid-draw/page/replay/player.js";
 import { showScene } from "./board.js";
 
@@ -9,11 +10,14 @@ import { showScene } from "./board.js";
 
 export class BoardPlayer extends Player {
   hasControls = false;
+  follower = new Follower(this);
 
   /** @param {Data} data Is played from its first frame. */
   replay(data) {
     showScene(this.view, data);
     this.#begin(0, true);
+    this.follower.load();
+    this.follower.follow(this.view.state.selected);
     if (!prefersStill.matches) this.playback.toggle();
   }
 

@@ -1,7 +1,8 @@
 // Says what the engine found: the par or why there is none, and the findings of `check`.
 
 import { find, make, prose, tr } from "../../waygrid-draw/page/board/dom.js";
-import { describe, sentence } from "./engine.js";
+import { describe, number, sentence } from "./engine.js";
+import { planFindings, planVerdict } from "./plan-report.js";
 
 /** @import { Cell } from "../../waygrid-draw/page/board/types.js" */
 /** @import { Model } from "./model.js" */
@@ -25,14 +26,6 @@ export function announce(mood, headline, detail) {
   bar.replaceChildren(make("b", "", headline), make("span", "", ...prose(detail)));
 }
 
-/**
- * @param {number} value
- * @returns {string}
- */
-export function number(value) {
-  return String(Number(value.toFixed(3)));
-}
-
 const note = (/** @type {string} */ text) => make("li", "muted", make("span", "", ...prose(sentence(text))));
 
 export class Report {
@@ -42,7 +35,7 @@ export class Report {
 
   /**
    * @param {Model} model
-   * @param {{ locate: (cell: Cell) => void, watchSoftlock: () => void }} actions
+   * @param {{ locate: (cell: Cell) => void, watchSoftlock: () => void, findWalker: (walker: number) => void }} actions
    */
   constructor(model, actions) {
     this.model = model;
@@ -58,7 +51,7 @@ export class Report {
     if (isSettled || isOverdue) this.#timer = (clearTimeout(this.#timer), 0);
     else this.#timer ||= setTimeout(() => this.refresh(true), PATIENCE);
     if (this.hasBar && (view?.error || solution !== undefined || isOverdue)) announce(...this.#verdict());
-    if (view?.error || audit !== undefined || isOverdue)
+    if (isSettled || view?.error || audit !== undefined || isOverdue)
       find("findings", HTMLElement).replaceChildren(...this.#items(), ...this.#notes());
   }
 
@@ -68,9 +61,11 @@ export class Report {
     if (!view) return ["busy", tr("Opening…"), ""];
     if (view.error)
       return ["bad", view.error.status === "unknown" ? tr("No answer") : tr("Mistake"), sentence(describe(view.error))];
+    if (solution === undefined && this.model.hasCrowd) return ["busy", tr("Planning…"), tr("You can go on editing.")];
     if (solution === undefined)
       return ["busy", tr("Searching…"), tr("This level is a hard one. You can go on editing.")];
     if (typeof solution === "string") return ["warning", tr("No answer"), solution];
+    if ("budget" in solution) return planVerdict(solution, this.model.isImproving);
     if (solution.cost === undefined) {
       return [
         "bad",
@@ -91,6 +86,10 @@ export class Report {
     const { view, audit } = this.model;
 
     if (view?.error) return [note(tr("The checks wait until the mistake is mended."))];
+    if (this.model.hasCrowd) {
+      const why = tr("Ties and softlocks are not checked, as no player makes a crowd's moves.");
+      return [...planFindings(this.model.plan, this.actions.findWalker, MOST_FINDINGS), note(why)];
+    }
     if (typeof audit !== "object") return [note(audit === undefined ? tr("Checking…") : audit)];
     const findings = (audit.findings ?? []).filter(({ lint }) => lint !== "ties");
     const items = findings.slice(0, MOST_FINDINGS).map((finding) => this.#item(finding));

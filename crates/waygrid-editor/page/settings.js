@@ -35,7 +35,10 @@ function fitFields() {
   const hasLeaps = !menu("steps").disabled && ["knight", "other"].includes(menu("steps").value);
   input("reach").disabled = hasLeaps || team === "as-one" || input("average").checked;
   input("pay_start").disabled = team !== "";
-  input("leave").disabled = input("overlap").disabled = team === "";
+  input("leave").disabled = team === "";
+  input("overlap").disabled = team === "" || team === "at-once";
+  // A crowd always may.
+  find("waiting", HTMLElement).hidden = team === "at-once";
 }
 
 /** @param {Model} model */
@@ -77,6 +80,6 @@ export function listProfiles(model) {
   const [menu, names] = [find("profile", HTMLSelectElement), model.view?.outline?.profiles ?? []];
   menu.replaceChildren(new Option(tr("No profile")), ...names.map((name) => new Option(name)));
   menu.selectedIndex = names.findIndex((name) => name === model.document.profile) + 1;
-  menu.hidden = names.length === 0;
+  menu.hidden = names.length === 0 || model.hasCrowd;
   menu.onchange = () => model.showProfile(names[menu.selectedIndex - 1]);
 }

@@ -116,7 +116,13 @@ function playing({ play, steering }) {
  * @param {() => void} saveAs
  */
 export function enableShortcuts(modes, saveAs) {
-  const replay = modes.play.player.shortcuts({ moving: true, floors: true, walker: true });
+  const { player } = modes.play;
+  // Here Esc leads back to editing.
+  const following = player.follower.shortcuts(true).filter(({ keys }) => !keys.Escape);
+  const replay = [
+    ...player.shortcuts({ moving: true, floors: true, walker: true }),
+    ...following.map((it) => ({ ...it, when: () => modes.model.hasCrowd && (it.when?.() ?? true) })),
+  ];
   const byMode = { edit: editing(modes), play: playing(modes), replay };
   /** @type {Shortcut[]} */
   const always = [

@@ -131,7 +131,7 @@ export class Tools extends EventTarget {
   select(tool) {
     this.finish();
     this.tool = tool;
-    this.cast.isShaping = false;
+    this.cast.reset();
     this.dispatchEvent(new Event("change"));
   }
 
@@ -254,7 +254,8 @@ export class Tools extends EventTarget {
     const path = new Path2D();
     const next = [this.#hovered ?? view.state.cursor].filter((cell) => cell !== undefined);
     const shown = next.filter((cell) => cell[2] < scene.grid.floors.length);
-    for (const cell of this.#waypoints.length > 0 ? [...this.#waypoints, ...shown] : []) {
+    const way = this.cast.newcomer ? [this.cast.newcomer] : this.#waypoints;
+    for (const cell of way.length > 0 ? [...way, ...shown] : []) {
       path.lineTo(...camera.toView(scene.grid.center(cell)));
     }
     if (this.tool !== "pan") shown.forEach((cell) => outlineCell(path, view, cell));

@@ -18,7 +18,7 @@
 /** @typedef {Record<"wait" | "average" | "pay_start" | "leave" | "overlap", boolean>} Switches */
 /** @typedef {Record<"title" | "hex" | "wrap" | "steps" | "team", string> & { size: Cell, reach: number } & Switches} Settings */
 /** @typedef {Record<"label" | "symbol" | "fill", string>} TileLook */
-/** @typedef {{ at: Cell[], goal: Cell[], name: string, mirror: string, steps: string[] | null }} Piece */
+/** @typedef {{ at: Cell[], goal: Cell[], name: string, mirror: string, profile: string, steps: string[] | null }} Piece */
 /** @typedef {{ at: Cell, speed: number, way: string }} Chaser */
 
 /**
@@ -55,7 +55,8 @@
  *   | { tool: "fence", sides: [Cell, string][], clears: boolean }
  *   | { tool: "patrol", cells: Cell[] }
  *   | { tool: "dismiss", patrol: number }
- *   | { tool: "piece", piece?: number } & Partial<Piece>
+ *   | { tool: "piece", piece?: number, on?: Cell } & Partial<Piece>
+ *   | { tool: "scatter", count: number, seed: number, profile: string }
  *   | { tool: "chaser", from?: Cell, to?: Cell, speed?: number, way?: string }
  *   | { tool: "look", brush: Brush } & TileLook
  *   | { tool: "settings" } & Partial<Settings>
@@ -63,6 +64,18 @@
  */
 
 /** @typedef {{ status: "solved" | "unreachable", cost?: number, ticks: number, start: Cell | null, scene: Data }} Solution */
+/**
+ * @typedef {object} Plan What a crowd has in place of a `Solution`.
+ * @property {"solved" | "bounded" | "unreachable" | "undecided"} status The last has neither a plan nor a proof.
+ * @property {number} [cost]
+ * @property {number} [bound]
+ * @property {number} [makespan]
+ * @property {number[]} [blocked]
+ * @property {string} remark How good the plan is, or why there is none.
+ * @property {number} budget The work that it was given.
+ * @property {number | null} longer The budget to offer next, if more work could give a better answer.
+ * @property {Data} scene
+ */
 /** @typedef {{ lint: string, fails: boolean, message: string, at?: number[] }} Finding */
 /** @typedef {{ verdict: string, unique?: boolean, findings?: Finding[], gap: string | null }} Audit */
 
@@ -97,13 +110,13 @@
  * @property {[{ hex: string }, { ready: { group: string, name: string, help: string }[], swatches: Swatches }]} ready
  * @property {[Level, View]} view
  * @property {[Level & { change: Change }, View]} change
- * @property {[Level, Solution]} solve
+ * @property {[Level & { budget?: number }, Solution | Plan]} solve
  * @property {[Level, Audit]} check
  * @property {[Level, { scene: Data }]} softlock
  * @property {[Level & { game: Game }, Position]} play
  * @property {[Level & { game: Game }, Advice]} advise
  * @property {[Import, { text: string, notes: string[] } & Ways]} import
- * @property {[Level & { picture: { kind: string, name: string, dark: boolean } }, { data: string }]} export
+ * @property {[Level & { picture: { kind: string, name: string, dark: boolean, budget?: number } }, { data: string }]} export
  */
 
 /**

@@ -6,10 +6,13 @@ use waygrid_draw::words::translated;
 use waygrid_draw::{Narrator, Overlays, tr};
 use waygrid_json::{AnswerJson, AuditJson, Lint, Request, Verdict, remarks};
 
-use crate::{Answer, Failure, Result};
+use crate::{Answer, Failure, Result, plan};
 
-/// The answer, with a scene of the route or else of what can be reached.
-pub fn solve(solver: &Solver, request: &Request) -> Result<Answer> {
+/// The answer, with a scene of the route or else of what can be reached. For a crowd it is a plan.
+pub fn solve(solver: &Solver, request: Request) -> Result<Answer> {
+    if solver.level().crowd().is_some() {
+        return plan::answer(solver, request);
+    }
     let Some(outcome) = request.outcome(solver)? else { return Ok(json!(AnswerJson::of(None)).into()) };
     let (mut fields, query) = (json!(AnswerJson::of_outcome(&outcome)), &*request.with_goal_of(solver));
     fields["start"] = json!(outcome.route().map(|route| <[u32; 3]>::from(route.start())));

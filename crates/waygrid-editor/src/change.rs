@@ -1,5 +1,7 @@
 //! What the tools do to a level's text.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use toml_edit::{Array, InlineTable};
 use waygrid::Cell;
@@ -10,6 +12,7 @@ use crate::document::{Document, End, Map, Place};
 use crate::fences::{self, Fences};
 use crate::look::Look;
 use crate::pieces::PieceChange;
+use crate::scatter::Scatter;
 use crate::settings::Settings;
 use crate::{Failure, Result, read, ready};
 
@@ -40,6 +43,7 @@ pub enum Change {
         patrol: usize,
     },
     Piece(PieceChange),
+    Scatter(Scatter),
     Chaser(ChaserChange),
     Look(Look),
     Settings(Settings),
@@ -118,6 +122,10 @@ impl Change {
             Self::Patrol { cells } => add_patrol(&mut document, on_map(cells)?)?,
             Self::Dismiss { patrol } => document.remove_entries("patrols", &[patrol])?,
             Self::Piece(change) => notes = fences::keep(&mut document, |it| change.apply(it))?,
+            Self::Scatter(scatter) => notes = scatter.apply(&mut document)?,
+            Self::Chaser(ChaserChange { from: None, .. }) if document.has_crowd() => {
+                return Err(Failure::new(tr!("a crowd cannot have chasers, but it can have patrols")));
+            }
             Self::Chaser(change) => fences::keep(&mut document, |it| change.apply(it))?,
             Self::Look(look) => look.apply(&mut document)?,
             Self::Settings(settings) => notes = settings.apply(&mut document)?,
@@ -151,12 +159,10 @@ fn paint(document: &mut Document, brush: Brush, mut cells: Vec<Cell>) -> Result<
     let mut map = document.map()?;
     let character = brush.character(document, &mut cells)?;
     let bars = document.is(character, "wall", '#') || document.has_crate(character);
-    for place in document.places().filter(|_| bars) {
-        let covered = document.cells_of(place, &map);
-        if !matches!(place, Place::Goal(_)) || covered.len() == 1 {
-            cells.retain(|cell| !covered.contains(cell));
-        }
-    }
+    let places = document.places().filter(|_| bars).map(|place| (place, document.cells_of(place, &map)));
+    let spared = places.filter(|(place, covered)| !matches!(place, Place::Goal(_)) || covered.len() == 1);
+    let spared = BTreeSet::from_iter(spared.flat_map(|(_, covered)| covered));
+    cells.retain(|cell| !spared.contains(cell));
     for end in End::BOTH.into_iter().filter(|&end| bars || document.is_drawn(end)) {
         if let [only] = document.ends(end, &map)[..] {
             cells.retain(|&cell| cell != only);

@@ -17,7 +17,7 @@ const LIST: &str = "chasers";
 #[serde(deny_unknown_fields)]
 pub struct ChaserChange {
     /// Its cell. With none, a chaser is added.
-    from: Option<[u32; 3]>,
+    pub from: Option<[u32; 3]>,
     /// With none, the chaser is removed.
     to: Option<[u32; 3]>,
     speed: Option<u32>,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use waygrid::{Format, Query, Solver};
-use waygrid_draw::Locale;
+use waygrid_draw::{Locale, Overlays};
 
 use crate::transfer::PICTURES;
 use crate::{Answer, CATALOGUE, Result, analysis, read};
@@ -13,15 +13,15 @@ macro_rules! files {
 }
 
 const PAGE: &[(&str, &str)] = files!("page":
-    "board.js", "cast-panel.js", "cast-tool.js", "dialogs.js", "document.js", "documents.js", "draft-list.js", "drafts.js", "editor.css", "engine.js",
+    "board.js", "cast-panel.js", "cast-tool.js", "crowd-panel.js", "dialogs.js", "document.js", "documents.js", "draft-list.js", "drafts.js", "editor.css", "engine.js",
     "exporting.js", "fence-tool.js",  "gallery.js", "icon.svg", "icons.js", "importer.js", "index.html", "journal.js", "language.js",
-    "main.js", "model.js", "modes.js", "pad.js", "palette.js", "play.js", "regions.js", "replay.js", "report.js",
+    "main.js", "model.js", "modes.js", "pad.js", "palette.js", "plan-report.js", "play.js", "regions.js", "replay.js", "report.js",
     "saving.js", "server.js", "settings.js", "shortcuts.js", "sides.js", "source.js", "steering.js", "tile-look.js", "tools.js", "transfer.js"
 );
 
 const LEVELS: &[(&str, &str)] = files!("levels":
     "blank.toml", "gatehouse.toml", "wrong-lock.toml", "rink.toml", "storeroom.toml", "marsh.toml", "cellar.toml",
-    "car-park.toml", "labyrinth.toml"
+    "car-park.toml", "labyrinth.toml", "crossing.toml"
 );
 
 /// The media type and the text of a file of the page. The paths are those under `crates/`, so that imports lead to the
@@ -43,9 +43,13 @@ pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
 pub fn examples(query: &Query) -> Result<Answer> {
     let example = |&(name, text): &(&str, &str)| -> Result<Value> {
         let solver = Solver::new(read(text, None)?.level);
-        let (title, scene) =
-            (solver.level().title().unwrap_or("Blank"), analysis::solve(&solver, &query.clone().into())?.scene);
-        Ok(json!({ "name": name, "title": title, "text": text, "scene": scene }))
+        let title = solver.level().title().unwrap_or("Blank");
+        // A thumbnail shows no plan.
+        let answer = match solver.level().crowd() {
+            Some(_) => Answer::with_scene(Value::Null, &solver, query, Overlays::default())?,
+            None => analysis::solve(&solver, query.clone().into())?,
+        };
+        Ok(json!({ "name": name, "title": title, "text": text, "scene": answer.scene }))
     };
     let examples = LEVELS.iter().map(example).collect::<Result<Value>>()?;
     let formats = Value::from_iter(Format::ALL.iter().map(|format| format.name()));

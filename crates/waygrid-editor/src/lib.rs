@@ -13,10 +13,12 @@ mod flags;
 mod look;
 mod moves;
 mod pieces;
+mod plan;
 mod play;
 mod ready;
 mod resize;
 mod room;
+mod scatter;
 mod settings;
 mod transfer;
 mod view;
@@ -147,7 +149,7 @@ fn respond(request: &[u8], query: &Query) -> Result<Answer> {
         Request::Change { text, profile, change } => {
             change.applied_to(&text).and_then(|(text, effects)| view::of(text, profile.as_deref(), &effects))
         }
-        Request::Solve(asked) => asked.read(query).and_then(|(solver, request)| analysis::solve(&solver, &request)),
+        Request::Solve(asked) => asked.read(query).and_then(|(solver, request)| analysis::solve(&solver, request)),
         Request::Check(asked) => asked.answer(query, analysis::check).map(Answer::from),
         Request::Softlock(asked) => asked.answer(query, analysis::softlock),
         Request::Play { text, profile, game } => game.position(&solver(text, profile)?, query),
@@ -161,13 +163,14 @@ fn limits() -> Limits {
     Limits::default().with_cells(MOST_CELLS)
 }
 
-/// The level as a profile has it, if the text has that one. The format is not detected, since other formats can link
-/// to files.
+/// The level as a profile has it, if the text has that one and no crowd, whose walkers each name their own. The format
+/// is not detected, since other formats can link to files.
 fn read(text: &str, profile: Option<&str>) -> waygrid::Result<Loaded> {
     let [least, a_byte] = MEMORY_IN_A_BROWSER;
     let limits =
         if cfg!(target_family = "wasm") { limits().with_memory(least + a_byte * text.len() as u64) } else { limits() };
     let mut loaded = Reader::new().with_limits(limits).with_format(Format::Level).read(Source::bytes(text))?;
+    let profile = profile.filter(|_| loaded.level.crowd().is_none());
     if let Some((_, level)) = loaded.profiles.iter_mut().find(|(name, _)| Some(name.as_str()) == profile) {
         std::mem::swap(&mut loaded.level, level);
     }

@@ -13,18 +13,21 @@ use crate::{Failure, Result, fences};
 
 const LIST: &str = "walkers";
 
-/// What is left out stays as it is. An empty `name`, `mirror` or `goal` removes its key.
+/// What is left out stays as it is. An empty `name`, `mirror`, `profile` or `goal` removes its key.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PieceChange {
-    /// With none, a piece is added.
+    /// With neither this nor `on`, a piece is added.
     piece: Option<usize>,
+    /// The piece's own cell, for a page that does not know its index yet.
+    on: Option<[u32; 3]>,
     /// With no cells, the piece is removed.
     at: Option<Vec<[u32; 3]>>,
     goal: Option<Vec<[u32; 3]>>,
     name: Option<String>,
     steps: Option<Vec<String>>,
     mirror: Option<String>,
+    profile: Option<String>,
 }
 
 impl PieceChange {
@@ -33,10 +36,14 @@ impl PieceChange {
         let map = document.map()?;
         let [at, goal] = [self.at, self.goal].map(|cells| cells.map(|cells| on_map(&map, cells)).transpose());
         let (at, goal, mut notes) = (at?, goal?, Vec::new());
-        let piece = match (self.piece, at.as_deref()) {
+        let standing_on = |cell: [u32; 3]| {
+            let is_on = |&piece: &usize| document.cells_of(Place::Body(piece), &map).first() == Some(&cell.into());
+            (0..document.entries(LIST).count()).rfind(is_on).ok_or_else(no_such_piece)
+        };
+        let piece = match (self.on.map(standing_on).transpose()?.or(self.piece), at.as_deref()) {
             (Some(piece), _) if piece >= document.entries(LIST).count() => return Err(no_such_piece()),
             (Some(_), Some([])) if document.entries(LIST).count() == 1 => return disband(document),
-            (Some(piece), Some([])) => return remove(document, piece).map(|()| notes),
+            (Some(piece), Some([])) => return remove(document, &[piece]).map(|()| notes),
             (Some(piece), _) => piece,
             (None, Some(&[first, ..])) => add(document, first, &mut notes)?,
             (None, _) => return Err(no_such_piece()),
@@ -53,7 +60,7 @@ impl PieceChange {
             let is_all = directions(document).iter().all(|way| steps.iter().any(|name| name == way.name()));
             document.set_field(LIST, piece, "steps", (!is_all).then(|| Array::from_iter(steps).into()))?;
         }
-        for (key, word) in [("name", self.name), ("mirror", self.mirror)] {
+        for (key, word) in [("name", self.name), ("mirror", self.mirror), ("profile", self.profile)] {
             let Some(word) = word else { continue };
             unless_refused(document, |it| it.set_field(LIST, piece, key, (!word.is_empty()).then(|| word.into())))?;
         }
@@ -81,10 +88,12 @@ fn add(document: &mut Document, cell: Cell, notes: &mut Vec<String>) -> Result<u
     document.push(LIST, InlineTable::new()).map(|()| index)
 }
 
-fn remove(document: &mut Document, piece: usize) -> Result<()> {
-    document.set_place(Place::Goal(piece), &[])?;
-    document.set_place(Place::Body(piece), &[])?;
-    document.remove_entries(LIST, &[piece])
+/// The characters that marked only their places become floor.
+fn remove(document: &mut Document, pieces: &[usize]) -> Result<()> {
+    let markers = document.markers();
+    document.remove_entries(LIST, pieces)?;
+    let unused = &markers - &document.markers();
+    document.set_map(&document.map()?.map(|character| if unused.contains(&character) { '.' } else { character }))
 }
 
 /// A body that is drawn on the map has its own cell first in reading order, so its goal may have to move with that.
@@ -100,17 +109,21 @@ fn set_body(document: &mut Document, piece: usize, body: &[Cell]) -> Result<()> 
     set_goal(document, piece, &shifted(&goal, anchor, own).unwrap_or(goal))
 }
 
-/// Where the body has no room with its own cell on a goal, another of its cells is put there.
-pub fn set_goal(document: &mut Document, piece: usize, goal: &[Cell]) -> Result<()> {
+fn set_goal(document: &mut Document, piece: usize, goal: &[Cell]) -> Result<()> {
     let map = document.map()?;
-    let body = document.cells_of(Place::Body(piece), &map);
-    let fits = |cells: &Vec<Cell>| cells.iter().all(|&cell| is_open(document, &map, cell));
+    let cells = fitted_goal(document, &map, &document.cells_of(Place::Body(piece), &map), goal);
+    document.set_place(Place::Goal(piece), &cells)
+}
+
+/// Where the body has no room with its own cell on a goal, another of its cells is put there.
+pub fn fitted_goal(document: &Document, map: &Map, body: &[Cell], goal: &[Cell]) -> Vec<Cell> {
+    let fits = |cells: &Vec<Cell>| cells.iter().all(|&cell| is_open(document, map, cell));
     let mut cells = Vec::new();
     for &cell in goal {
-        let own = body.iter().filter_map(|&part| shifted(&body, part, cell)).find(fits).map_or(cell, |it| it[0]);
+        let own = body.iter().filter_map(|&part| shifted(body, part, cell)).find(fits).map_or(cell, |it| it[0]);
         cells.extend((!cells.contains(&own)).then_some(own));
     }
-    document.set_place(Place::Goal(piece), &cells)
+    cells
 }
 
 /// Makes a piece of each start, or else of the spare cell. The first takes the level's goal, which would otherwise
@@ -151,7 +164,7 @@ pub fn form_team(document: &mut Document, spare: Option<Cell>) -> Result<Vec<Str
 pub fn disband(document: &mut Document) -> Result<Vec<String>> {
     let (map, count) = (document.map()?, document.entries(LIST).count());
     let [body, goal] = [Place::Body(0), Place::Goal(0)].map(|place| document.cells_of(place, &map));
-    (0..count).rev().try_for_each(|piece| remove(document, piece))?;
+    remove(document, &Vec::from_iter(0..count))?;
     document.remove(&[LIST])?;
     document.remove_table("team")?;
     for (end, cells) in [(End::Start, &body[..body.len().min(1)]), (End::Goal, &goal)] {
@@ -179,17 +192,26 @@ fn steps_of(piece: &dyn TableLike) -> Option<Vec<Direction>> {
     piece.get("steps")?.as_array()?.iter().map(|name| Direction::from_name(name.as_str()?)).collect()
 }
 
-/// Removes each piece's `mirror` and `steps` where the settings no longer allow them, with a note for each key.
+/// Removes the keys of the team and its pieces that the settings no longer allow, with a note for each.
 pub fn fit_to_settings(document: &mut Document) -> Result<Vec<String>> {
     let (ways, mut notes) = (directions(document), Vec::new());
-    let is_in_turn = document.get(&["team", "moves"]).and_then(Item::as_str) == Some("in-turn");
-    for piece in 0..document.entries(LIST).count() {
-        let entry = document.entries(LIST).nth(piece).ok_or_else(no_such_piece)?;
-        let (steps, has_mirror) = (steps_of(entry).unwrap_or_default(), entry.contains_key("mirror"));
-        if is_in_turn && has_mirror {
-            document.set_field(LIST, piece, "mirror", None)?;
-            notes.push(tr!("`mirror` was removed, as these pieces move in turn"));
-        }
+    let moves = document.get(&["team", "moves"]).and_then(Item::as_str).unwrap_or_default().to_owned();
+    let not_in_a_crowd = |key: &str| tr!("`{key}` was removed, as a crowd cannot have it", key);
+    if moves == "in-turn" && document.remove_fields(LIST, "mirror")? {
+        notes.push(tr!("`mirror` was removed, as these pieces move in turn"));
+    }
+    if moves == "at-once" && document.remove_fields(LIST, "mirror")? {
+        notes.push(not_in_a_crowd("mirror"));
+    }
+    if moves == "at-once" && document.get(&["team", "overlap"]).and_then(Item::as_bool) == Some(true) {
+        document.remove(&["team", "overlap"])?;
+        notes.push(not_in_a_crowd("overlap"));
+    }
+    if ["in-turn", "as-one"].contains(&&moves[..]) && document.remove_fields(LIST, "profile")? {
+        notes.push(tr!("`profile` was removed, as only the walkers of a crowd have one"));
+    }
+    let steps = Vec::from_iter(document.entries(LIST).map(|entry| steps_of(entry).unwrap_or_default()));
+    for (piece, steps) in steps.into_iter().enumerate() {
         let kept = Array::from_iter(steps.iter().filter(|&&way| ways.contains(way)).map(|way| way.name()));
         if kept.len() < steps.len() {
             document.set_field(LIST, piece, "steps", (!kept.is_empty()).then(|| Value::from(kept)))?;
@@ -208,6 +230,7 @@ pub fn outline(document: &Document, map: &Map) -> Json {
             "goal": cells(Place::Goal(index)),
             "name": word("name"),
             "mirror": word("mirror"),
+            "profile": word("profile"),
             "steps": steps_of(entry).map(|steps| Vec::from_iter(steps.into_iter().map(Direction::name))),
         })
     };

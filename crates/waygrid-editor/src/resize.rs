@@ -68,28 +68,35 @@ pub fn resize(document: &mut Document, size: [u32; 3]) -> Result<Vec<String>> {
 
 /// Gives each piece and chaser that is cut off the nearest free place, and fails if there is none.
 fn move_in(document: &mut Document, places: Vec<(Place, Vec<Cell>)>, kept: Kept) -> Result<Option<String>> {
-    let mut note = None;
-    for (place, cells) in places.into_iter().filter(|(_, cells)| !cells.is_empty()) {
+    let (map, mut note) = (document.map()?, None);
+    let mut room = Room::new(document, &map);
+    for (place, cells) in &places {
+        let inside = Vec::from_iter(cells.iter().copied().filter(|&cell| kept.has(cell)));
+        if inside.len() == cells.len() || matches!(place, Place::Chasers(_)) {
+            room.take(*place, &inside);
+        }
+    }
+    let (mut moved, mut body) = (Vec::new(), &[][..]);
+    for &(place, ref cells) in &places {
         let (mut inside, cut): (Vec<_>, Vec<_>) = cells.iter().partition(|&&cell| kept.has(cell));
-        let map = document.map()?;
         let mut nearest = |body: &[Cell]| {
             note = Some(tr!("the pieces and chasers that the new size cut off were moved in"));
             let no_room = || Failure::new(tr!("that size has no room for all the pieces and chasers"));
-            Room::new(document, &map, place).nearest(body).ok_or_else(no_room)
+            room.take_nearest(place, body).ok_or_else(no_room)
         };
         match place {
-            Place::Goal(piece) => {
-                inside.extend(inside.is_empty().then(|| kept.nearest(cells[0])));
-                pieces::set_goal(document, piece, &inside)?;
-                continue;
+            Place::Body(_) if cut.is_empty() => body = cells,
+            Place::Body(_) => (body, inside) = (cells, nearest(cells)?),
+            // A piece's goal comes next after its body.
+            Place::Goal(_) => {
+                inside.extend(cut.first().filter(|_| inside.is_empty()).map(|&cell| kept.nearest(cell)));
+                inside = pieces::fitted_goal(document, &map, body, &inside);
             }
-            Place::Body(_) if cut.is_empty() => {}
-            Place::Body(_) => inside = nearest(&cells)?,
             Place::Chasers(_) => cut.iter().try_for_each(|&cell| nearest(&[cell]).map(|it| inside.extend(it)))?,
         }
-        document.set_place(place, &inside)?;
+        moved.extend((!inside.is_empty()).then_some((place, inside)));
     }
-    Ok(note)
+    document.set_places(moved).map(|()| note)
 }
 
 /// An entry loses the cells that are cut off, and goes if it needs them. A patrol keeps to the new edge.

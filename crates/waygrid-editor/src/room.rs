@@ -1,7 +1,5 @@
 //! Where a piece or a chaser can stand.
 
-use std::collections::BTreeSet;
-
 use toml_edit::Item;
 use waygrid::Cell;
 use waygrid_draw::tr;
@@ -9,35 +7,63 @@ use waygrid_draw::tr;
 use crate::document::{Document, End, Map, Place};
 use crate::{Failure, Result};
 
-/// The cells that are not free for one place.
-pub struct Room<'a> {
-    document: &'a Document,
-    map: &'a Map,
-    taken: BTreeSet<Cell>,
+/// What is on a cell.
+#[derive(Clone, Copy, Default)]
+struct Holds {
+    wall: bool,
+    /// A start or a crate.
+    fixture: bool,
+    body: bool,
+    chaser: bool,
 }
 
-impl<'a> Room<'a> {
-    pub fn new(document: &'a Document, map: &'a Map, own: Place) -> Self {
-        let overlap = document.get(&["team", "overlap"]).and_then(Item::as_bool) == Some(true);
-        let bars = |other: &Place| match (own, *other) {
-            (Place::Body(index), Place::Body(other)) => index != other && !overlap,
-            (Place::Body(_), Place::Chasers(_)) | (Place::Chasers(_), Place::Body(_)) => true,
-            _ => false,
+/// The cells that are free for a place.
+pub struct Room {
+    cells: Map<Holds>,
+    overlap: bool,
+}
+
+impl Room {
+    /// With no piece or chaser in it yet.
+    pub fn new(document: &Document, map: &Map) -> Self {
+        let characters = || document.tiles().map(|(character, _)| character).chain(['#']);
+        let walls = Vec::from_iter(characters().filter(|&it| document.is(it, "wall", '#')));
+        let crates = Vec::from_iter(characters().filter(|&it| document.has_crate(it)));
+        let mut room = Self {
+            cells: map.map(|it| Holds { wall: walls.contains(&it), fixture: crates.contains(&it), ..Holds::default() }),
+            overlap: document.get(&["team", "overlap"]).and_then(Item::as_bool) == Some(true),
         };
-        let figures = document.places().filter(bars).flat_map(|place| document.cells_of(place, map));
-        Self { document, map, taken: figures.chain(document.ends(End::Start, map)).collect() }
+        room.mark(&document.ends(End::Start, map), |holds| Holds { fixture: true, ..holds });
+        room
     }
 
-    fn is_free(&self, cell: Cell) -> bool {
-        !self.taken.contains(&cell) && self.map.get(cell).is_some_and(|it| !self.document.has_crate(it))
+    fn mark(&mut self, cells: &[Cell], marked: impl Fn(Holds) -> Holds) {
+        cells.iter().for_each(|&cell| self.cells.set(cell, marked(self.cells.get(cell).unwrap_or_default())));
     }
 
-    /// The body as near to where it is as it fits.
-    pub fn nearest(&self, body: &[Cell]) -> Option<Vec<Cell>> {
+    pub fn take(&mut self, place: Place, cells: &[Cell]) {
+        match place {
+            Place::Body(_) => self.mark(cells, |holds| Holds { body: true, ..holds }),
+            Place::Chasers(_) => self.mark(cells, |holds| Holds { chaser: true, ..holds }),
+            Place::Goal(_) => {}
+        }
+    }
+
+    fn is_free(&self, place: Place, cell: Cell) -> bool {
+        self.cells.get(cell).is_some_and(|it| match place {
+            Place::Body(_) => !it.fixture && !it.chaser && (self.overlap || !it.body),
+            Place::Chasers(_) => !it.fixture && !it.body,
+            Place::Goal(_) => true,
+        })
+    }
+
+    /// Takes the cells for a body that are as near to where it is as it fits.
+    pub fn take_nearest(&mut self, place: Place, body: &[Cell]) -> Option<Vec<Cell>> {
         let &own = body.first()?;
-        let fits = |&cell: &Cell| self.is_free(cell) && is_open(self.document, self.map, cell);
-        let places = self.map.cells().filter_map(|to| shifted(body, own, to)).filter(|cells| cells.iter().all(fits));
-        places.min_by_key(|cells| (cells[0].z.abs_diff(own.z), cells[0].x.abs_diff(own.x) + cells[0].y.abs_diff(own.y)))
+        let fits = |cell| self.is_free(place, cell) && self.cells.get(cell).is_some_and(|it| !it.wall);
+        let places = self.cells.cells().filter(|&to| body.iter().all(|&it| shift(it, own, to).is_some_and(fits)));
+        let to = places.min_by_key(|to| (to.z.abs_diff(own.z), to.x.abs_diff(own.x) + to.y.abs_diff(own.y)))?;
+        shifted(body, own, to).inspect(|cells| self.take(place, cells))
     }
 }
 
@@ -46,19 +72,25 @@ pub fn is_open(document: &Document, map: &Map, cell: Cell) -> bool {
     map.get(cell).is_some_and(|character| !document.is(character, "wall", '#'))
 }
 
+fn shift(cell: Cell, from: Cell, to: Cell) -> Option<Cell> {
+    let axis = |at: u32, from: u32, to: u32| at.checked_add(to)?.checked_sub(from);
+    Some(Cell::from([axis(cell.x, from.x, to.x)?, axis(cell.y, from.y, to.y)?, axis(cell.z, from.z, to.z)?]))
+}
+
 /// The cells, moved as one cell is to another; `None` if that takes any past the first row or column.
 pub fn shifted(cells: &[Cell], from: Cell, to: Cell) -> Option<Vec<Cell>> {
-    let axis = |at: u32, from: u32, to: u32| at.checked_add(to)?.checked_sub(from);
-    let shift = |it: &Cell| Some([axis(it.x, from.x, to.x)?, axis(it.y, from.y, to.y)?, axis(it.z, from.z, to.z)?]);
-    cells.iter().map(|cell| shift(cell).map(Cell::from)).collect()
+    cells.iter().map(|&cell| shift(cell, from, to)).collect()
 }
 
 /// Turns the walls on the cells that a place is to gain into floor. Fails if anything else is in the way.
 pub fn clear(document: &mut Document, place: Place, cells: &[Cell]) -> Result<()> {
     let mut map = document.map()?;
-    let (room, old) = (Room::new(document, &map, place), document.cells_of(place, &map));
+    let (mut room, old) = (Room::new(document, &map), document.cells_of(place, &map));
+    for other in document.places().filter(|other| !matches!(other, Place::Goal(_))) {
+        room.take(other, &document.cells_of(other, &map));
+    }
     let gained = Vec::from_iter(cells.iter().copied().filter(|cell| !old.contains(cell)));
-    if !matches!(place, Place::Goal(_)) && !gained.iter().all(|&cell| room.is_free(cell)) {
+    if !gained.iter().all(|&cell| room.is_free(place, cell)) {
         return Err(Failure::new(tr!("something else stands there")));
     }
     for cell in gained {

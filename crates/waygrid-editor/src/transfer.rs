@@ -11,7 +11,7 @@ use waygrid_draw::{Overlays, Scene, Style, Theme, tr};
 use waygrid_json::ErrorJson;
 
 use crate::flags::{BLANK, suggestions};
-use crate::{Failure, Result, limits, remarks};
+use crate::{Failure, Result, limits, plan, remarks};
 
 /// The kinds of picture that this build draws.
 pub const PICTURES: &[&str] = if cfg!(feature = "raster") { &["svg", "png", "gif", "html"] } else { &["svg", "html"] };
@@ -129,17 +129,24 @@ pub struct Picture {
     /// For a level that has no title.
     name: String,
     dark: bool,
+    /// That of the plan which the page shows, so that the picture has the same one.
+    budget: Option<u64>,
 }
 
 impl Picture {
     /// What `waygrid show` writes, in base 64.
     pub fn drawn(self, solver: &Solver, query: &Query) -> Result<Value> {
         let level = solver.level();
-        let overlays = match solver.solve(query) {
-            Ok(outcome) => Overlays::of_outcome(solver, query, &outcome, None)?,
-            // A level with no start or goal yet, or one too hard to solve, can still be drawn.
-            Err(_) => Overlays::default(),
+        let overlays = match level.crowd() {
+            Some(_) => {
+                let (plan, _) =
+                    plan::planned(level, self.budget.into_iter().fold(query.clone(), Query::with_budget).into());
+                plan.map(|plan| Overlays::of_plan(level, &plan))
+            }
+            None => solver.solve(query).map(|outcome| Overlays::of_outcome(solver, query, &outcome, None)),
         };
+        // A level with no start or goal yet, or one too hard to solve, can still be drawn.
+        let overlays = overlays.ok().transpose()?.unwrap_or_default();
         let title = level.title().map_or(self.name, String::from);
         let scene = Scene::new(solver, query, Overlays { title, whole: true, ..overlays })?;
         let style = Style { theme: if self.dark { Theme::Dark } else { Theme::Light }, ..Style::default() };

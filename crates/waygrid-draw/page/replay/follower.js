@@ -2,7 +2,7 @@
 
 import { find, make, tr } from "../board/dom.js";
 
-/** @import { CrowdData, Pair } from "../board/types.js" */
+/** @import { Pair } from "../board/types.js" */
 /** @import { Shortcut } from "./keys.js" */
 /** @import { Player } from "./player.js" */
 
@@ -13,29 +13,36 @@ export class Follower {
   #menu = find("follow", HTMLSelectElement);
   /** @type {number[] | undefined} The list that the walker was picked from by a key. */
   #order;
+  /** @type {number[]} The walkers, the most delayed first. */
+  byDelay = [];
 
-  /**
-   * @param {Player} player
-   * @param {CrowdData} crowd
-   */
-  constructor(player, crowd) {
+  /** @param {Player} player */
+  constructor(player) {
     this.player = player;
-    const { canvas, scene } = player.view;
-    const delay = (/** @type {number} */ walker) => Number(crowd.routes[walker].delay ?? -1);
-    this.byDelay = [...crowd.routes.keys()].sort((one, other) => delay(other) - delay(one));
-    this.#menu.append(make("option", "", tr("nobody")));
-    scene.data.pieces.forEach(({ name }, walker) => {
-      const late = crowd.hasPlan && delay(walker) > 0 ? ` (${tr("delay")} ${crowd.routes[walker].delay})` : "";
-      this.#menu.append(make("option", "", name + late));
-    });
+    const { canvas } = player.view;
+    this.load();
     this.#menu.addEventListener("change", () =>
       this.follow(this.#menu.selectedIndex ? this.#menu.selectedIndex - 1 : undefined),
     );
     let pressed = [0, 0];
     canvas.addEventListener("pointerdown", ({ clientX, clientY }) => (pressed = [clientX, clientY]));
     canvas.addEventListener("click", (event) => {
+      if (!player.hasControls || !player.view.scene.data.crowd) return;
       if (Math.hypot(event.clientX - pressed[0], event.clientY - pressed[1]) > CLICK_SLOP) return;
       this.follow(this.#walkerNear(player.view.pointOf(event)));
+    });
+  }
+
+  /** Lists the walkers of the scene that the view now has. */
+  load() {
+    const { crowd, pieces } = this.player.view.scene.data;
+    if (!crowd) return;
+    const delay = (/** @type {number} */ walker) => Number(crowd.routes[walker].delay ?? -1);
+    this.byDelay = [...crowd.routes.keys()].sort((one, other) => delay(other) - delay(one));
+    this.#menu.replaceChildren(make("option", "", tr("nobody")));
+    pieces.forEach(({ name }, walker) => {
+      const late = crowd.hasPlan && delay(walker) > 0 ? ` (${tr("delay")} ${crowd.routes[walker].delay})` : "";
+      this.#menu.append(make("option", "", name + late));
     });
   }
 
@@ -48,12 +55,12 @@ export class Follower {
   }
 
   /** @returns {Shortcut[]} */
-  shortcuts() {
+  shortcuts(hasPlan = this.byDelay.length > 0) {
     const { view, inspector } = this.player;
-    const everybody = [...view.scene.data.pieces.keys()];
+    const everybody = () => [...view.scene.data.pieces.keys()];
     const next = (/** @type {number[]} */ order, /** @type {number} */ way) => {
       // The first press of the key for delays goes to the top of that list, whoever is followed.
-      const selected = order === everybody || this.#order === order ? view.state.selected : undefined;
+      const selected = order !== this.byDelay || this.#order === order ? view.state.selected : undefined;
       const place = selected === undefined ? Math.min(0, way) : order.indexOf(selected) + way;
       this.follow(order.at(place % order.length));
       this.#order = order;
@@ -62,10 +69,10 @@ export class Follower {
     /** @type {(Shortcut | false)[]} */
     const shortcuts = [
       {
-        keys: { n: () => next(everybody, 1), p: () => next(everybody, -1) },
+        keys: { n: () => next(everybody(), 1), p: () => next(everybody(), -1) },
         help: tr("follow the next or previous walker, or click one"),
       },
-      this.byDelay.length > 0 && {
+      hasPlan && {
         keys: { d: () => next(this.byDelay, 1) },
         help: tr("follow the most delayed, then the next"),
       },

@@ -18,7 +18,7 @@ Object.assign(translations, JSON.parse(find("translations", HTMLScriptElement).t
 const scene = new Scene(data);
 const view = new BoardView(find("board", HTMLCanvasElement), scene);
 const player = new Player(view, new Inspector(view));
-const follower = data.crowd && new Follower(player, data.crowd);
+const follower = data.crowd && new Follower(player);
 const trafficBox = find("traffic", HTMLInputElement);
 const orderBox = find("order", HTMLInputElement);
 const orderSlider = find("order-stage", HTMLInputElement);

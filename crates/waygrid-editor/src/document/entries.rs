@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, ArrayOfTables, Decor, InlineTable, Item, RawString, Table, TableLike, Value};
 use toml_parser::lexer::TokenKind;
 use waygrid::Cell;
 use waygrid_draw::tr;
@@ -47,10 +47,15 @@ impl Document {
 
     /// Adds an entry, in the form that the list has.
     pub fn push(&mut self, list: &str, entry: InlineTable) -> Result<()> {
+        self.extend(list, [entry])
+    }
+
+    pub fn extend(&mut self, list: &str, entries: impl IntoIterator<Item = InlineTable>) -> Result<()> {
+        let entries = entries.into_iter();
         self.rewrite(|toml| {
             match toml.entry(list).or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
-                Item::ArrayOfTables(tables) => tables.push(entry.into_table()),
-                Item::Value(Value::Array(tables)) => tables.push(entry),
+                Item::ArrayOfTables(tables) => tables.extend(entries.map(InlineTable::into_table)),
+                Item::Value(Value::Array(tables)) => entries.for_each(|entry| push_like_last(tables, entry)),
                 _ => return Err(Failure::new(tr!("`{list}` is not a list", list))),
             }
             Ok(())
@@ -70,6 +75,20 @@ impl Document {
         parts.sort_by_key(|(span, _)| span.start);
         self.splice(parts)
     }
+}
+
+/// If the last element has a line of its own, so has the new one. The comments after the last stay with it.
+fn push_like_last(array: &mut Array, entry: InlineTable) {
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    let decor = array.len().checked_sub(1).and_then(|last| array.get(last)).map(Value::decor);
+    let (before, after) = (text(decor.and_then(Decor::prefix)), text(decor.and_then(Decor::suffix)));
+    let after = after + &text(Some(array.trailing()));
+    let (Some((_, indent)), Some((remarks, end))) = (before.rsplit_once('\n'), after.rsplit_once('\n')) else {
+        return array.push(entry);
+    };
+    array.get_mut(array.len() - 1).into_iter().for_each(|last| last.decor_mut().set_suffix(""));
+    array.push_formatted(Value::from(entry).decorated(format!("{remarks}\n{indent}"), ""));
+    array.set_trailing(format!("\n{end}"));
 }
 
 /// From each header of a table and its subtables to the last value under it.
@@ -93,9 +112,13 @@ pub(super) fn cut_lines(text: &str, span: Range<usize>) -> (Range<usize>, String
     (above.len() - usize::from(kept.is_empty() && above.ends_with("\n\n"))..end, kept)
 }
 
-/// What to splice to remove an element of an array, with its comma.
+/// What to splice to remove an element of an array, with its comma, and with its line if it has one to itself.
 fn cut_element(text: &str, span: Range<usize>) -> (Range<usize>, String) {
     let rest = &text[span.end..];
     let rest = rest.trim_start().strip_prefix(',').map_or(rest, |rest| rest.trim_start_matches(' '));
-    (span.start..text.len() - rest.len(), comments(&text[span]))
+    let (above, kept) = (text[..span.start].trim_end_matches([' ', '\t']), comments(&text[span.clone()]));
+    match rest.strip_prefix('\n').filter(|_| above.ends_with('\n')) {
+        Some(below) => (above.len()..text.len() - below.len(), kept),
+        None => (span.start..text.len() - rest.len(), kept),
+    }
 }

@@ -48,28 +48,47 @@ impl Document {
 
     /// Removes a key, but not the comments above it or beside it.
     pub fn remove(&mut self, path: &[&str]) -> Result<()> {
-        let Some((span, (last, tables))) = self.get(path).and_then(Item::span).zip(path.split_last()) else {
+        self.remove_all(&[path])
+    }
+
+    /// Removes keys that are given in the order of the text.
+    fn remove_all(&mut self, paths: &[&[&str]]) -> Result<()> {
+        let (text, mut lines, mut inline) = (self.text(), Vec::new(), Vec::new());
+        for &path in paths {
+            let Some(span) = self.get(path).and_then(Item::span) else { continue };
+            if (1..path.len()).any(|depth| self.get(&path[..depth]).is_some_and(Item::is_inline_table)) {
+                inline.extend(path.split_last());
+                continue;
+            }
+            let line = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+            let rest = text[span.end..].trim_start_matches([' ', '\t']);
+            lines.push((line..text.len() - rest.strip_prefix('\n').unwrap_or(rest).len(), String::new()));
+        }
+        self.splice(lines)?;
+        if inline.is_empty() {
             return Ok(());
-        };
-        let (before, after) = (&self.text()[..span.start], &self.text()[span.end..]);
-        let line = before.rfind('\n').map_or(0, |end| end + 1);
-        let is_inline = (1..path.len()).any(|depth| self.get(&path[..depth]).is_some_and(Item::is_inline_table));
-        if is_inline {
-            return self.rewrite(|toml| {
+        }
+        self.rewrite(|toml| {
+            for (last, tables) in inline {
                 let table = tables.iter().try_fold(toml.as_item_mut(), |item, key| child(item, key));
-                let Some(table) = table.and_then(Item::as_table_like_mut) else { return Ok(()) };
+                let Some(table) = table.and_then(Item::as_table_like_mut) else { continue };
                 let was_last = table.iter().last().is_some_and(|(key, _)| key == *last);
                 let blank = table.remove(last).and_then(|old| old.as_value()?.decor().suffix().cloned());
                 let new_last = table.iter_mut().last().and_then(|(_, item)| item.as_value_mut());
                 if let Some((value, blank)) = new_last.zip(blank).filter(|_| was_last) {
                     value.decor_mut().set_suffix(blank);
                 }
-                Ok(())
-            });
-        }
-        let rest = after.trim_start_matches([' ', '\t']);
-        let end = self.text().len() - rest.strip_prefix('\n').unwrap_or(rest).len();
-        self.splice(vec![(line..end, String::new())])
+            }
+            Ok(())
+        })
+    }
+
+    /// Removes a key from every entry of a list, and tells whether any had it.
+    pub fn remove_fields(&mut self, list: &str, key: &str) -> Result<bool> {
+        let holders = self.entries(list).enumerate().filter(|(_, entry)| entry.contains_key(key));
+        let indices = Vec::from_iter(holders.map(|(index, _)| index.to_string()));
+        let paths = Vec::from_iter(indices.iter().map(|index| [list, index, key]));
+        self.remove_all(&Vec::from_iter(paths.iter().map(|path| &path[..]))).map(|()| !paths.is_empty())
     }
 
     /// Sets or removes a key of a list's entry.

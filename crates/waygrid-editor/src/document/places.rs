@@ -32,6 +32,10 @@ impl Document {
         self.entries("walkers").next().is_some()
     }
 
+    pub fn has_crowd(&self) -> bool {
+        self.has_team() && self.get(&["team", "moves"]).and_then(Item::as_str) == Some("at-once")
+    }
+
     pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
         let [pieces, chasers] = ["walkers", "chasers"].map(|list| 0..self.entries(list).count());
         pieces.flat_map(|index| [Place::Body(index), Place::Goal(index)]).chain(chasers.map(Place::Chasers))
@@ -88,6 +92,22 @@ impl Document {
         let (list, index, key) = place.field();
         self.set_field(list, index, key, (!cells.is_empty()).then_some(value))?;
         self.set_map(&map)
+    }
+
+    /// Like [`set_place`](Self::set_place) for each, but the text is read again only once for all that are written as cells.
+    pub fn set_places(&mut self, places: Vec<(Place, Vec<Cell>)>) -> Result<()> {
+        let (map, mut parts, mut others) = (self.map()?, Vec::new(), Vec::new());
+        for (place, cells) in places {
+            let span = self.written(place).filter(|it| it.is_array() && !cells.is_empty()).and_then(Item::span);
+            match span.filter(|span| !self.text()[span.clone()].contains('#')) {
+                Some(_) if self.cells_of(place, &map) == cells => {}
+                Some(span) => parts.push((span, self.cells_value(&cells).to_string())),
+                None => others.push((place, cells)),
+            }
+        }
+        parts.sort_by_key(|(span, _)| span.start);
+        self.splice(parts)?;
+        others.into_iter().try_for_each(|(place, cells)| self.set_place(place, &cells))
     }
 
     /// Makes a change to the characters of the map, and leaves the places that they marked where they were. A goal that

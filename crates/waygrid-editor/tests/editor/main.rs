@@ -1,6 +1,7 @@
 //! The editor's requests, as the page makes them.
 
 mod changes;
+mod crowds;
 mod fences;
 mod language;
 mod pieces;
