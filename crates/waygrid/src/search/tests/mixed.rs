@@ -40,10 +40,8 @@ fn every_exact_kernel_matches_the_referee() {
 
         solver.prepare();
         let other = scattered(case).take(3).find_map(|cell| moved(case, cell));
-        other
-            .iter()
-            .chain([case])
-            .try_for_each(|case| check_kernels(case, cheapest(case, STATES), &solver, &mut scratch, &tally))
+        other.map_or(Ok(()), |other| check_kernels(&other, cheapest(&other, STATES), &solver, &mut scratch, &tally))?;
+        check_kernels(case, expected, &solver, &mut scratch, &tally)
     });
     tally.assert_all_ran();
 }
