@@ -113,7 +113,7 @@ fn no_kernel_gives_a_stale_answer_after_edits() {
             }
             check_kernels(&edited, cheapest(&edited, STATES), &solver, &mut scratch, &tally)
                 .map_err(|error| format!("after {round} edits: {error}\n{edited}"))?;
-            let on_route = crate::testing::within_limits(solver.solve(&case.query))
+            let on_route = crate::testing::within_limits(solver.solve(&case.query.clone().with_budget(STATES)))
                 .and_then(|outcome| outcome.route()?.cells().nth(1));
             let (cell, model) = (cells.next().unwrap(), cells.next().unwrap());
             let (cell, tile) = match (round + model.x) % 4 {
