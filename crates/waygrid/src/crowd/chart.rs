@@ -63,6 +63,7 @@ impl Chart {
     /// It also gives the node of each walker that is carried over.
     pub fn new(level: &Level, roles: Vec<Role>, walkers: &[Carried]) -> Result<(Self, Vec<Node>)> {
         let (mut sheets, mut guards, mut nodes) = (Vec::new(), Guards::default(), vec![0; walkers.len()]);
+        let limit = States::limit(level)?;
         for (number, role) in roles.into_iter().enumerate() {
             let (model, mut memory, harmless) = (&*role.model, StepperMemory::default(), Schedule::default());
             // An edit may bring a door for any key.
@@ -81,7 +82,7 @@ impl Chart {
                 seeds.push(Moment { state: stepper.state(cell, inventory, heading, run), ..*moment });
             }
             let mut stepper = Stepper::resume(model, model.schedule()?, &role.task(), &mut memory);
-            let (states, seeded) = States::explore(&role, &mut stepper, &seeds, &mut guards, States::limit(level));
+            let (states, seeded) = States::explore(&role, &mut stepper, &seeds, &mut guards, limit);
             if !states.frontier.is_empty() {
                 return Err(states.excess(&model.level));
             }

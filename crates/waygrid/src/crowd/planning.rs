@@ -1,5 +1,7 @@
 //! From a level to a plan.
 
+use std::ops::RangeInclusive;
+
 use waygrid_crowd::{Answer, Cost as Units, Distances, Finder, Problem, UNREACHABLE, goals_in_batches};
 
 use super::casting::{Cast, Explored};
@@ -14,8 +16,8 @@ use crate::outcome::{Stats, Status};
 use crate::query::{Cancel, check_slack};
 use crate::route::Cost;
 
-/// States for each cell that are explored at first.
-const FIRST_STATES: usize = 64;
+/// The states of each kind of walker that are explored at first, on the smallest maps and on the largest.
+const FIRST_STATES: RangeInclusive<usize> = 1 << 16..=1 << 19;
 
 const MOST_THREADS: usize = 64;
 
@@ -43,43 +45,49 @@ impl Level {
         if !cast.has_goal() {
             return Err(Error::invalid("there is no goal").with_help("give each walker a `goal`"));
         }
-        // A variable that grows for ever gives states without end, of which a plan needs only the first.
-        let limit = States::limit(self);
-        let mut most = FIRST_STATES.saturating_mul(self.grid().area().max(1 << 10)).min(limit);
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let effort =
-            &effort.clone().with_threads(if effort.threads == 0 { cores() } else { effort.threads }.min(MOST_THREADS));
+        let threads = if effort.threads == 0 { cores() } else { effort.threads };
+        let (effort, limit) = (effort.clone().with_threads(threads.min(MOST_THREADS)), States::limit(self)?);
+        // A plan often needs only the nearest states of a huge map, or of a variable that grows for ever.
+        let mut most = (64 * self.grid().area()).clamp(*FIRST_STATES.start(), *FIRST_STATES.end()).min(limit);
+        let mut earlier: Option<Plan> = None;
         loop {
-            match attempt(&cast, effort, most, most == limit)? {
-                Some(plan) => return Ok(plan),
-                None => most = (8 * most).min(limit),
+            match attempt(&cast, &effort, most, most == limit) {
+                Ok(Attempt::Done(plan)) => {
+                    return Ok(earlier
+                        .filter(|it| plan.status == Status::Bounded && it.cost() < plan.cost())
+                        .unwrap_or(plan));
+                }
+                Ok(Attempt::TooFewStates(plan)) => (earlier, most) = (plan.or(earlier), (8 * most).min(limit)),
+                Err(error) => return earlier.ok_or(error),
             }
         }
     }
 }
 
-/// Plans within the first states of each kind of walker. `None` if that is too few, and more are allowed.
-fn attempt(cast: &Cast, effort: &Effort, most_states: usize, is_last: bool) -> Result<Option<Plan>> {
+enum Attempt {
+    Done(Plan),
+    /// More states are allowed, and may give a plan, or a proof for this one.
+    TooFewStates(Option<Plan>),
+}
+
+/// Plans within the first states of each kind of walker.
+fn attempt(cast: &Cast, effort: &Effort, most_states: usize, is_last: bool) -> Result<Attempt> {
     let unreachable = |blocked, work| {
         let stats = stats(Finder::Prover, work);
-        Ok(Some(Plan { status: Status::Unreachable, routes: Vec::new(), bound: 0.0, blocked, stats }))
+        Ok(Attempt::Done(Plan { status: Status::Unreachable, routes: Vec::new(), bound: 0.0, blocked, stats }))
     };
     let Explored { states, guards, walkers, ends } = match cast.explore(most_states)? {
         Ok(explored) => explored,
         Err(walker) => return unreachable(vec![walker], 0),
     };
     let ((graphs, scale), (settled, period), level) = (cast.graphs(&states), cast.rhythm()?, cast.level);
-    let memory = usize::try_from(level.limits().memory).unwrap_or(usize::MAX);
-    let mut watch = |progress: &waygrid_crowd::Progress| {
-        let cost = |units| Cost(scale.price(units));
-        effort.goes_on(&Progress { cost: progress.cost.map(cost), bound: cost(progress.bound), work: progress.work })
-    };
     let (mut bytes, mut goals) = (0, Vec::new());
     for batch in goals_in_batches(lattice(level), &graphs, ends, effort.threads) {
         bytes += batch.iter().map(|goal| goal.distances.bytes()).sum::<usize>();
         goals.extend(batch);
         check_tables(level, bytes)?;
-        if !watch(&waygrid_crowd::Progress { cost: None, bound: 0, work: 0 }) {
+        if !effort.goes_on(&Progress { cost: None, bound: Cost(0.0), work: 0 }) {
             return Err(effort.failure());
         }
     }
@@ -87,33 +95,41 @@ fn attempt(cast: &Cast, effort: &Effort, most_states: usize, is_last: bool) -> R
     let problem = Problem { lattice, graphs, goals, walkers, leave, deadline, dangers: &guards, settled, period };
     let Escape { bound: escape, is_needed } = Escape::of(&problem, &states);
     if is_needed && !is_last {
-        return Ok(None);
+        return Ok(Attempt::TooFewStates(None));
     }
+    let mut watch = |progress: &waygrid_crowd::Progress| {
+        let (cost, bound) =
+            (progress.cost.map(|it| Cost(scale.price(it))), Cost(scale.price(progress.bound.min(escape))));
+        effort.goes_on(&Progress { cost, bound, work: progress.work })
+    };
     let Effort { budget, slack, threads, .. } = *effort;
-    let search = budget.max(Effort::LEAST_SEARCH);
+    let (search, memory) = (budget.max(Effort::LEAST_SEARCH), level.limits().memory.try_into().unwrap_or(usize::MAX));
     let (answer, finder, progress) =
         waygrid_crowd::plan(&problem, waygrid_crowd::Effort { search, budget, slack, threads, memory }, &mut watch);
     match answer {
         Answer::Plan(paths) => {
             let routes = paths.iter().enumerate().map(|(walker, path)| cast.route(&problem, &states, walker, path));
             let routes = routes.collect::<Option<_>>().ok_or_else(|| Error::internal("a walker's path has a gap"))?;
-            let bound = progress.bound.min(escape);
-            let (status, stats) = (Status::Bounded, stats(finder, progress.work));
-            let mut plan = Plan { status, routes, bound: scale.price(bound), blocked: Vec::new(), stats };
-            // Prices that were rounded down may leave a gap that the searches do not see.
-            if progress.cost <= Some(bound) && plan.cost().is_some_and(|cost| cost.ties_with(Cost(plan.bound))) {
-                plan.status = Status::Solved;
-            }
-            if plan.cost().is_some_and(|cost| cost > EXACT_COSTS) {
+            let (bound, stats) = (progress.bound.min(escape), stats(finder, progress.work));
+            let mut plan =
+                Plan { status: Status::Bounded, routes, bound: scale.price(bound), blocked: Vec::new(), stats };
+            let cost = plan.cost().unwrap_or_default();
+            if cost > EXACT_COSTS {
                 return Err(Error::limit(Limit::Range, "the plan costs more than 2^53, the limit of exact costs"));
             }
-            Ok(Some(plan))
+            // Prices that were rounded down may leave a gap that the searches do not see.
+            if progress.cost <= Some(bound) && cost.ties_with(Cost(plan.bound)) {
+                plan.status = Status::Solved;
+            }
+            let ended_early = progress.work < budget && escape < progress.bound && plan.slack() > slack;
+            let goes_on = ended_early && !is_last && watch(&progress);
+            Ok(if goes_on { Attempt::TooFewStates(Some(plan)) } else { Attempt::Done(plan) })
         }
         Answer::Impossible(blocked) => {
             match blocked.iter().map(|&it| &states[problem.walkers[it].graph]).find(|it| !it.frontier.is_empty()) {
                 None => unreachable(blocked, progress.work),
                 Some(partial) if is_last => Err(partial.excess(level)),
-                Some(_) => Ok(None),
+                Some(_) => Ok(Attempt::TooFewStates(None)),
             }
         }
         Answer::Unknown => Err(effort.failure()),

@@ -5,11 +5,16 @@ use waygrid_crowd::{Edge, Graph, GraphBuilder, Guard, Node};
 
 use super::guards::Guards;
 use super::role::Role;
-use crate::error::{Error, Limit};
+use crate::error::{Error, Limit, Result};
 use crate::level::{Cell, Level};
+use crate::limits::Limits;
 use crate::model::{Choice, State, Stepper, WAIT};
 
 const NONE: Node = Node::MAX;
+
+/// About what the searches keep for each cell of the map, and for each state of a four-way walker.
+const CELL_BYTES: u64 = 48;
+const STATE_BYTES: u64 = 240;
 
 /// A walker at one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,15 +82,25 @@ impl Numbering {
 
 impl States {
     /// The most that one kind of walker may have.
-    pub fn limit(level: &Level) -> usize {
-        (level.grid().area() as u64).saturating_add(level.limits().states).min(1 << 27) as usize
+    pub fn limit(level: &Level) -> Result<usize> {
+        let (cells, Limits { states, memory, .. }) = (level.grid().area() as u64, level.limits().clone());
+        if cells * CELL_BYTES > memory {
+            let message = format!("a crowd on a map of {cells} cells is past the memory limit of {memory} bytes");
+            return Err(Error::limit(Limit::Memory, message));
+        }
+        Ok(cells.saturating_add(states).min(memory / STATE_BYTES).min(1 << 27) as usize)
     }
 
     /// The error for an answer that needs more than these, which are as many as are allowed.
     pub fn excess(&self, level: &Level) -> Error {
         let endless = level.variables().find(|(_, variable)| variable.min.is_none() || variable.max.is_none());
-        let error =
-            Error::limit(Limit::States, format!("a walker's states are past the limit of {}", level.limits().states));
+        let Limits { states, memory, .. } = *level.limits();
+        let error = match (level.grid().area() as u64).saturating_add(states) <= memory / STATE_BYTES {
+            true => Error::limit(Limit::States, format!("a walker's states are past the limit of {states}")),
+            false => {
+                Error::limit(Limit::Memory, format!("a walker's states are past the memory limit of {memory} bytes"))
+            }
+        };
         let advised =
             |error: Error, (name, _)| error.with_help(format!("give the variable `{name}` a `min` and a `max`"));
         self.fault.clone().unwrap_or_else(|| endless.into_iter().fold(error, advised))

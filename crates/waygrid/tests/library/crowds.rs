@@ -60,9 +60,23 @@ fn stopping_gives_the_best_plan_so_far_or_else_an_error() {
 
 #[test]
 fn tables_past_the_memory_are_refused() {
-    let walkers = (0..64).map(|x| Piece::at([(x, 0)]).with_goal([(x, 63)]));
-    let level = Level::builder(64, 64).team(Team::at_once(walkers)).limits(Limits::default().with_memory(100_000));
+    let walkers = (0..1024).map(|nth| Piece::at([(nth % 64, nth / 64)]).with_goal([(nth % 64, 63 - nth / 64)]));
+    let level = Level::builder(64, 64).team(Team::at_once(walkers)).limits(Limits::default().with_memory(1_000_000));
     let level = level.build().unwrap();
     assert_eq!(level.plan(&Effort::default()).unwrap_err().kind(), ErrorKind::Limit(Limit::Memory));
     assert_eq!(Crowd::new(level).unwrap().step().unwrap_err().kind(), ErrorKind::Limit(Limit::Memory));
+}
+
+#[test]
+fn a_short_trip_on_a_large_map_needs_few_of_its_states() {
+    let walkers = [Piece::at([(0, 0)]).with_goal([(4, 0)]), Piece::at([(4, 0)]).with_goal([(0, 0)])];
+    let level = |memory| {
+        Level::builder(100, 100).team(Team::at_once(walkers.clone())).limits(Limits::default().with_memory(memory))
+    };
+    let plan = level(500_000).build().unwrap().plan(&Effort::default()).unwrap();
+    assert_eq!((plan.status(), plan.cost().unwrap().as_f64()), (Status::Solved, 10.0));
+    assert_eq!(
+        level(400_000).build().unwrap().plan(&Effort::default()).unwrap_err().kind(),
+        ErrorKind::Limit(Limit::Memory)
+    );
 }
