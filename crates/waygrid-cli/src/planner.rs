@@ -14,6 +14,9 @@ use crate::interrupt::WindUp;
 /// The default of `--seconds`, and the least time for finding any plan.
 const USUAL_SECONDS: f64 = 10.0;
 
+/// The least work for finding any plan, for each walker. On a slow machine, thousands of walkers need more than that time.
+const LEAST_WORK: u64 = 10_000;
+
 /// `#[command(flatten)]` this into a command that plans for a crowd.
 #[derive(clap::Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Crowds")]
@@ -44,6 +47,7 @@ impl PlanFlags {
     pub fn plan(self, level: &Level, budget: Option<u64>) -> waygrid::Result<Plan> {
         let seconds = self.seconds.unwrap_or(if budget.is_some() { f64::INFINITY } else { USUAL_SECONDS });
         let patience = seconds.max(USUAL_SECONDS);
+        let least_work = LEAST_WORK * level.team().map_or(0, |team| team.walkers.len() as u64);
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let threads = self.threads.map(usize::from).or(budget.map(|_| 1)).unwrap_or_else(cores);
         let (began, cancel, wind_up) = (Instant::now(), Cancel::default(), Arc::new(WindUp::new()));
@@ -55,7 +59,10 @@ impl PlanFlags {
             }
             let elapsed = began.elapsed();
             show(&line, elapsed, progress);
-            elapsed.as_secs_f64() < if progress.cost.is_some() { seconds } else { patience }
+            match progress.cost {
+                Some(_) => elapsed.as_secs_f64() < seconds,
+                None => elapsed.as_secs_f64() < patience || progress.work < least_work,
+            }
         });
         level.plan(&effort).map_err(|error| match error.kind() {
             ErrorKind::Limit(Limit::Budget) if began.elapsed().as_secs_f64() >= patience => {

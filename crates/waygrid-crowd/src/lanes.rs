@@ -147,12 +147,11 @@ impl Lanes {
         let (Layer { sweeps, ways, first_quads, .. }, mut trail) = (&self.layers[graph], Trail::new());
         while let here @ 1..UNREACHABLE = table.at(node) {
             let mut best = (Cost::MAX, node, 0);
-            for index in first_quads[node as usize] as usize..first_quads[node as usize + 1] as usize {
-                let quad = &sweeps.quads()[index];
-                for nth in 0..4 {
-                    let there = table.at(quad.to[nth]);
-                    let cost = if there < here { there + Cost::from(quad.prices[nth]) } else { Cost::MAX };
-                    best = if cost < best.0 { (cost, quad.to[nth], ways[index][nth]) } else { best };
+            let own = first_quads[node as usize] as usize..first_quads[node as usize + 1] as usize;
+            for (quad, ways) in sweeps.quads()[own.clone()].iter().zip(&ways[own]) {
+                for ((&to, &price), &way) in quad.to.iter().zip(&quad.prices).zip(ways) {
+                    let cost = if table.at(to) < here { table.at(to) + Cost::from(price) } else { Cost::MAX };
+                    best = if cost < best.0 { (cost, to, way) } else { best };
                 }
             }
             if best.0 == Cost::MAX {

@@ -206,6 +206,7 @@ impl Planner<'_, '_> {
             credit += match gap {
                 0..25 => 4 * (all - proving),
                 25..60 => all - proving,
+                60..200 if work - first_work < 200 * SLICE => all - proving,
                 _ => (all - proving) / 20,
             } as i64;
             (credit, self.progress.work) = ((credit - proving as i64).min(8 * SLICE as i64), work + all);
