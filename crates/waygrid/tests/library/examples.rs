@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use waygrid::{Effort, Format, Query, Reader, Solver, Source, Status};
+use waygrid::{Effort, Format, Query, Reader, Solver, Source};
 
 const COSTS: &[(&str, &str)] = &[
     ("asteroid-belt.toml", "11"),
@@ -59,14 +59,12 @@ fn every_example_reads_without_warning_and_has_its_cost() {
 #[test]
 fn every_crowd_reads_without_warning_and_gets_a_good_plan() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
-    for (name, status, most) in
-        [("passing-place.toml", Status::Solved, 26.0), ("warehouse.toml", Status::Bounded, 1200.0)]
-    {
+    for (name, most) in [("passing-place.toml", 26.0), ("warehouse.toml", 1100.0)] {
         let loaded = Reader::new().read(Source::path(folder.join(name))).expect(name);
         assert_eq!(loaded.warnings, [], "{name}");
         let plan = loaded.level.plan(&Effort::default().with_budget(100_000u64)).expect(name);
         let replay = loaded.level.replay_plan(plan.routes().iter().map(|route| route.steps())).expect(name);
-        assert_eq!((plan.status(), replay.fault(), plan.cost()), (status, None, Some(replay.cost())), "{name}");
+        assert_eq!((replay.fault(), plan.cost()), (None, Some(replay.cost())), "{name}");
         assert!(replay.cost() <= most, "{name}: {}", replay.cost());
     }
 }

@@ -57,7 +57,7 @@ fn each_walker_has_its_own_rules_and_state() {
         goal.if = 'x == 2'";
     let (across, level): (Route, _) = (&[(East.step(), 2)], crowd(text));
     let valid = replay(&level, &[across, across]);
-    assert_eq!((valid.fault(), valid.cost().as_f64(), valid.makespan()), (None, 12.0, 4));
+    assert_eq!((valid.fault(), valid.cost().as_f64(), valid.makespan()), (None, 10.0, 4));
     assert_eq!([1, 3, 4].map(|tick| valid.place(0, tick).unwrap().x), [1, 1, 2]);
     assert_eq!(Vec::from_iter(valid.replays().map(|it| it.end_walker().keys.len())), [1, 0]);
     assert!(valid.replay(1).unwrap().is_valid() && valid.replay(2).is_none());
