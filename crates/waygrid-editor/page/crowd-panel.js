@@ -41,10 +41,7 @@ export class CrowdPanel {
   /** @param {HTMLInputElement} count */
   #scatter(count) {
     if (!count.reportValidity()) return;
-    const [[seed], profile] = [
-      crypto.getRandomValues(new Uint32Array(1)),
-      find("new-profile", HTMLSelectElement).value,
-    ];
+    const [seed, profile] = [Math.floor(Math.random() * 2 ** 32), find("new-profile", HTMLSelectElement).value];
     this.tools.cast.select(undefined);
     this.model.change({ tool: "scatter", count: count.valueAsNumber, seed, profile });
   }

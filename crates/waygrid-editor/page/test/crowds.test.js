@@ -31,9 +31,10 @@ test("a crowd is placed by clicks, planned, blocked, followed and worked on", ()
 
     await editor.type("size = [9, 9]\nteam.moves = 'at-once'\nwalkers = [{ at = [0, 0], goal = [8, 8] }]\n");
     await page.click("#tool-piece");
-    await page.fill("#scatter-count", "40");
+    await page.fill("#scatter-count", "50");
+    await page.evaluate(() => (Math.random = () => 0.5));
     await page.click("#scatter");
-    await editor.says("A crowd of 41", "#crowd-title");
+    await editor.says("A crowd of 51", "#crowd-title");
     await editor.says("above the cheapest");
     assert.equal(await page.$eval("#longer", (button) => (button.click(), button.textContent)), "Stop");
     await editor.press("Control+z");
