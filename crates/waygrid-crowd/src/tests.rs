@@ -1,8 +1,12 @@
 use fastrand::Rng;
 
+use crate::improve::{Reservations, Sipp};
 use crate::sweeps::Sweeps;
 use crate::testing::{check, on_map};
-use crate::{Answer, Cost, Distances, Effort, Mover, NoDangers, Node, Path, Problem, Traffic, Trail, Urgency, plan};
+use crate::{
+    Answer, Cost, Distances, Edge, Effort, Goal, GraphBuilder, Mover, NoDangers, Node, Path, Problem, Traffic, Trail,
+    UNGUARDED, Urgency, plan,
+};
 
 fn map(width: usize, height: usize, mut character: impl FnMut(usize, usize) -> char) -> Vec<String> {
     (0..height).map(|y| (0..width).map(|x| character(x, y)).collect()).collect()
@@ -110,4 +114,22 @@ fn traffic_keeps_moving_among_dead_ends() {
         });
         nodes = traffic.step(movers.zip(&mut urgencies), &NoDangers).into_iter().map(|(node, _)| node).collect();
     }
+}
+
+#[test]
+fn a_search_that_must_fail_soon_ends_where_steps_are_far_cheaper_than_waits() {
+    let mut graph = GraphBuilder::new(1);
+    for node in 0..6u32 {
+        graph.node([node]);
+        for to in node.saturating_sub(1)..6.min(node + 2) {
+            graph.edge(Edge { to, price: if to == node { 1000 } else { 1 }, guard: UNGUARDED });
+        }
+    }
+    let graphs = vec![graph.finish()];
+    let goals = [5, 4].map(|end| Goal::new(&graphs[0], vec![(end, 0)])).into();
+    let problem = Problem { graphs, goals, ..on_map(&["......"], &[[(0, 0), (5, 0)], [(4, 0), (4, 0)]]) };
+    let (mut table, mut sipp) = (Reservations::new(&problem, 1 << 20), Sipp::new(&problem));
+    assert!(table.insert(1, vec![4]));
+    assert_eq!(sipp.search(&table, 0, crate::UNREACHABLE), None);
+    assert!(sipp.work < 100, "{}", sipp.work);
 }

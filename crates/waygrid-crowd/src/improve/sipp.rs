@@ -3,6 +3,7 @@
 //! Where a walker can idle, arriving sooner in the same interval is no worse, once the wait is paid for. Near dangers, and
 //! where waiting changes its state, the search goes tick by tick.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -15,8 +16,12 @@ use crate::random::Random;
 
 const NONE: u32 = u32::MAX;
 
-/// A search that has made so many labels gives up.
-const MOST_LABELS: usize = 1 << 20;
+/// A search gives up after this much work.
+const MOST_WORK: u64 = 1 << 20;
+
+/// Where a wait costs more than so many moves, nobody steps to and fro in place of waiting. That would give a label for every
+/// tick, so the path may then not be the cheapest.
+const DEAREST_WAIT: Cost = 8;
 
 /// What waiting on a node is like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,15 +123,14 @@ impl<'a> Sipp<'a> {
         let (wait, last_tick, salt) = (*wait, problem.deadline.min(Problem::HORIZON), random.bits() as u32 | 1);
         let opens = |&(node, opens): &(Node, Tick)| opens.max(table.free_from(graph.body(node)));
         let first_end = if problem.leave || goal.ends.len() > 16 { 0 } else { goal.ends.iter().map(opens).min()? };
-        // With free moves every later tick would have a label of its own. Then the path may not be the cheapest.
-        let delay = if *least == 0 { 0 } else { wait };
-        let most = most.min(UNREACHABLE - 1);
+        let (least, end) = (*least, *work + MOST_WORK);
+        let (most, scanned) = (most.min(UNREACHABLE - 1), Cell::new(0));
 
         // Adds a label, unless it is too dear or dominated. A wait is not dominated by the label that it follows.
         let mut offer =
             |labels: &mut Vec<Label>, open: &mut BinaryHeap<_>, mut label: Label, distance: Cost, is_wait: bool| {
                 let Label { cost, node, tick, until, .. } = label;
-                let estimate = cost + distance.max(Cost::from(first_end.saturating_sub(tick)) * *least);
+                let estimate = cost + distance.max(Cost::from(first_end.saturating_sub(tick)) * least);
                 if estimate > most {
                     return;
                 }
@@ -138,7 +142,9 @@ impl<'a> Sipp<'a> {
                 } else {
                     label.sibling = last_labels[node as usize].checked_sub(*earlier).unwrap_or(NONE);
                     let mut index = label.sibling;
+                    let delay = if wait <= DEAREST_WAIT * least && tick <= table.last_tick() { wait } else { least };
                     while let Some(other) = labels.get_mut(index as usize) {
+                        scanned.set(scanned.get() + 1);
                         if other.until == until {
                             if other.tick <= tick && other.cost + delay * Cost::from(tick - other.tick) <= cost {
                                 return;
@@ -160,12 +166,12 @@ impl<'a> Sipp<'a> {
         let until = table.free_until(graph.body(start), 0);
         let first = Label { cost: 0, node: start, tick: 0, until, parent: NONE, sibling: NONE, is_dominated: false };
         offer(labels, open, first, goal.distances.at(start), false);
-        while let Some(Reverse((_, key))) = open.pop().filter(|_| labels.len() < MOST_LABELS) {
+        while let Some(Reverse((_, key))) = open.pop().filter(|_| *work < end) {
             let (parent, label) = (key as u32, labels[key as u32 as usize]);
             if label.is_dominated {
                 continue;
             }
-            *work += 2;
+            *work += 2 + scanned.take() / 16;
             let Label { cost, node, tick, until, .. } = label;
             if (problem.leave || until == FOR_EVER) && problem.may_end(walker, node, tick) {
                 return Some((trace(labels, parent), cost));

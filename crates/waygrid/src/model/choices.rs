@@ -29,10 +29,7 @@ impl Manner {
             let is_allowed = piece.steps.as_ref().is_none_or(|steps| steps.contains(&step));
             Some(topology.heading_of(step)).filter(|heading| is_allowed && topology.steps.contains(heading))
         };
-        Self {
-            limbs: piece.offsets().skip(1).collect(),
-            headings: topology.steps.iter().map(heading).collect(),
-        }
+        Self { limbs: piece.offsets().skip(1).collect(), headings: topology.steps.iter().map(heading).collect() }
     }
 }
 
