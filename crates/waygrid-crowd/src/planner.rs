@@ -119,6 +119,9 @@ impl Planner<'_, '_> {
             .into_iter()
             .filter_map(|(turn, may_run)| may_run.then_some((turn, 0))),
         );
+        if has_room && problem.has_free_moves() {
+            turns.sort_by_key(|&(turn, _)| turn != Turn::Steering);
+        }
         let mean_price = problem.graphs.iter().map(|graph| graph.backward.mean).max().unwrap_or(0).max(1);
         let head_start = (self.progress.bound / mean_price).saturating_mul(HEAD_START) + SLICE / 4;
         while self.progress.work < self.effort.search && (self.watch)(&self.progress) {

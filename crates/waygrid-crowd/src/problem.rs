@@ -143,6 +143,11 @@ impl Problem<'_> {
         self.graphs.iter().map(|graph| graph.backward.least).max().unwrap_or(0).max(1)
     }
 
+    /// Whether some move is free. Distances then do not show the way.
+    pub(crate) fn has_free_moves(&self) -> bool {
+        self.graphs.iter().any(|graph| graph.backward.price == 0 || graph.backward.prices.contains(&0))
+    }
+
     /// The cost of a plan.
     pub(crate) fn total_cost(&self, paths: &[Path]) -> Cost {
         paths.iter().enumerate().filter_map(|(walker, path)| self.cost_of(walker, path)).sum()

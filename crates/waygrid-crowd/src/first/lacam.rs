@@ -218,7 +218,7 @@ impl<'a> Lacam<'a> {
             }
             (self.stalled, self.nearest) =
                 if left < self.nearest { (0, left) } else { (self.stalled + 1, self.nearest) };
-            self.follows_guide &= self.stalled < LONGEST_STALL;
+            self.follows_guide &= self.stalled != LONGEST_STALL || problem.has_free_moves();
             // Where walkers push each other to and fro, ever more is left to chance.
             let blur = self.stalled.min(LONGEST_STALL)
                 * guide.map_or(mean_price, |guide| (mean_price as f32 * guide.factor) as Cost)
