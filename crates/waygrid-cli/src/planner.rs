@@ -1,7 +1,6 @@
 //! Plans for a crowd by the clock, with a progress line, until the time is up or the user presses Ctrl-C.
 
 use std::sync::Arc;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish};
@@ -48,8 +47,7 @@ impl PlanFlags {
         let seconds = self.seconds.unwrap_or(if budget.is_some() { f64::INFINITY } else { USUAL_SECONDS });
         let patience = seconds.max(USUAL_SECONDS);
         let least_work = LEAST_WORK * level.team().map_or(0, |team| team.walkers.len() as u64);
-        let cores = || thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.threads.map(usize::from).or(budget.map(|_| 1)).unwrap_or_else(cores);
+        let threads = self.threads.map(usize::from).or(budget.map(|_| 1)).unwrap_or(0);
         let (began, cancel, wind_up) = (Instant::now(), Cancel::default(), Arc::new(WindUp::new()));
         let line = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let effort = Effort::default().with_budget(budget.unwrap_or(u64::MAX)).with_cancel(cancel.clone());

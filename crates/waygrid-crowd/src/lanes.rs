@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 use crate::distances::Distances;
 use crate::graph::{Cost, Graph, Node, Place, UNREACHABLE};
 use crate::problem::Lattice;
-use crate::sweeps::Sweeps;
+use crate::sweeps::{PRICE_LIMIT, Sweeps};
 
 /// The price of the cheapest step in an empty lane.
 const STEP: f32 = 8.0;
 
-/// No way costs more, so that distances fit their tables.
-const DEAREST: f32 = 2000.0;
+/// No plain price and no toll is greater, so that their sum suits the sweeps.
+const DEAREST: f32 = (PRICE_LIMIT / 2 - 1) as f32;
 
 /// What pushing another walker adds to the rank of a move. Tolls leave few ties, so it also decides between near ones.
 pub(crate) const COURTESY: Cost = 3;

@@ -25,4 +25,4 @@ pub use planner::{Answer, Effort, Finder, Progress, plan};
 pub use problem::{Dangers, Goal, Lattice, NoDangers, Path, Problem, Walker};
 pub use proof::{Proof, Prover};
 pub use survey::goals_in_batches;
-pub use traffic::{Mover, Traffic, Urgency};
+pub use traffic::{Moved, Mover, Traffic, Urgency};

@@ -2,7 +2,7 @@
 
 use crate::graph::{Graph, Node, Tick};
 use crate::problem::{Goal, Lattice};
-use crate::sweeps::{LANES, Sweeps};
+use crate::sweeps::{LANES, PRICE_LIMIT, Sweeps};
 use crate::threads::side_by_side;
 
 /// Fewer goals than this do not repay setting up the sweeps.
@@ -24,7 +24,7 @@ pub fn goals_in_batches(
         // Starting a thread takes as long as a table of some thousands of nodes.
         let share = LANES * ((1 << 15) / graph.nodes() + 1);
         if workers.0 != number {
-            let fits = left >= FEW_GOALS && graph.backward.most < 1 << 12;
+            let fits = left >= FEW_GOALS && graph.backward.most < PRICE_LIMIT.into();
             let sweeps = fits.then(|| Sweeps::new(graph, lattice.width, |price| price as u16));
             workers = (number, vec![sweeps; threads.clamp(1, left.div_ceil(share))]);
         }

@@ -11,6 +11,9 @@ use crate::graph::{Adjacency, Cost, Edge, Graph, GraphBuilder, Node, UNGUARDED};
 /// The goals in one batch.
 pub(crate) const LANES: usize = 32;
 
+/// Every price must be below this.
+pub(crate) const PRICE_LIMIT: u16 = 1 << 12;
+
 /// Four edges from one node. Any that is lacking is a loop.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Quad {
@@ -147,9 +150,8 @@ impl Sweeps {
             },
         );
         self.work += (visits + goals.len() * self.nodes / 4) as u64 / 16;
-        let dearest = self.quads.iter().flat_map(|quad| quad.prices).max().unwrap_or(0);
         let farthest = values.as_flattened().iter().map(|value| value.wrapping_add(1)).max().unwrap_or(0);
-        let is_right = is_settled && farthest.checked_add(dearest).is_some();
+        let is_right = is_settled && farthest.checked_add(PRICE_LIMIT).is_some();
         self.passes = if is_right { visits / self.quads.len().max(1) } else { most_passes.max(self.passes) * 2 };
         is_right.then(|| columns(values, goals.len()))
     }

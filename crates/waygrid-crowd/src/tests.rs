@@ -112,7 +112,7 @@ fn traffic_keeps_moving_among_dead_ends() {
             table: Some(&trip.0),
             has_arrived: false,
         });
-        nodes = traffic.step(movers.zip(&mut urgencies), &NoDangers).into_iter().map(|(node, _)| node).collect();
+        nodes = traffic.step(movers.zip(&mut urgencies), &NoDangers).into_iter().map(|it| it.node).collect();
     }
 }
 

@@ -1,7 +1,9 @@
 //! Walkers that are moved a tick at a time, while their goals change.
 
+use std::hint::select_unpredictable;
+
 use crate::distances::Distances;
-use crate::graph::{Cost, Graph, Node, UNGUARDED, UNREACHABLE};
+use crate::graph::{Cost, Edge, Graph, Node, Place, UNGUARDED, UNREACHABLE};
 use crate::lanes::{COURTESY, Lanes, Trail};
 use crate::pibt::{Number, Pibt, Wishes};
 use crate::problem::{Dangers, Lattice};
@@ -22,6 +24,16 @@ pub struct Mover<'a> {
     pub table: Option<&'a Distances>,
     /// Whether it has been at its goal, and only goes back there.
     pub has_arrived: bool,
+}
+
+/// A walker after a tick.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct Moved {
+    pub node: Node,
+    pub place: Place,
+    /// The number of the edge that it took; `None` if it is stuck.
+    pub edge: Option<usize>,
 }
 
 /// What decides a walker's priority. It starts as the default with each goal.
@@ -57,6 +69,8 @@ impl Urgency {
 #[derive(Debug)]
 pub struct Traffic {
     graphs: Vec<Graph>,
+    /// By graph, whether a walker can stay on every node at any tick.
+    always_idle: Vec<bool>,
     lanes: Lanes,
     pibt: Pibt,
 }
@@ -67,6 +81,13 @@ struct Now<'a> {
     dangers: &'a dyn Dangers,
     /// What a price of 1 counts for in a table.
     factor: f32,
+}
+
+impl Now<'_> {
+    #[inline(always)]
+    fn allows(&self, edge: Edge) -> bool {
+        edge.guard == UNGUARDED || self.dangers.allows(edge.guard, 0)
+    }
 }
 
 impl Wishes for Now<'_> {
@@ -89,7 +110,7 @@ impl Wishes for Now<'_> {
     fn options(&self, walker: usize, node: Node, mut offer: impl FnMut(Node, Cost)) {
         let (graph, table) = (self.graph(walker), self.distances(walker));
         let distance = |node| table.map_or(0, |table| table.at(node));
-        let edges = graph.edges(node).filter(|edge| edge.guard == UNGUARDED || self.dangers.allows(edge.guard, 0));
+        let edges = graph.edges(node).filter(|&edge| self.allows(edge));
         let (here, mut is_offered, mut is_lost) = (distance(node), false, false);
         for edge in edges.clone() {
             if distance(edge.to) == UNREACHABLE {
@@ -148,7 +169,8 @@ impl Traffic {
 
     #[allow(missing_docs)]
     pub fn new(lattice: Lattice, graphs: Vec<Graph>) -> Self {
-        Self { pibt: Pibt::new(lattice, &graphs), lanes: Lanes::new(lattice, &graphs), graphs }
+        let always_idle = graphs.iter().map(|it| (0..it.nodes() as Node).all(|node| it.can_idle(node))).collect();
+        Self { pibt: Pibt::new(lattice, &graphs), lanes: Lanes::new(lattice, &graphs), always_idle, graphs }
     }
 
     /// A table that leads to each of some goals in a graph, clear of the routes that are counted. It is 0 on the goal's nodes.
@@ -166,52 +188,43 @@ impl Traffic {
         self.lanes.remove(&trail);
     }
 
-    /// Each walker's next node, and the number of the edge to it; none if it is stuck. The tick is 0 for the dangers.
+    /// Moves each walker. The tick is 0 for the dangers.
     pub fn step<'a>(
         &mut self,
         walkers: impl Iterator<Item = (Mover<'a>, &'a mut Urgency)>,
         dangers: &dyn Dangers,
-    ) -> Vec<(Node, Option<usize>)> {
+    ) -> Vec<Moved> {
         let (mut movers, mut urgencies): (Vec<_>, Vec<_>) = walkers.unzip();
+        for mover in &movers {
+            mover.table.iter().for_each(|table| table.prefetch(&[mover.node]));
+        }
         for (mover, urgency) in movers.iter_mut().zip(&mut urgencies) {
             mover.table = mover.table.filter(|table| table.at(mover.node) < UNREACHABLE);
             urgency.update(mover.table.map_or(0, |table| table.at(mover.node)), &mut self.pibt.random);
         }
         let now = Now { graphs: &self.graphs, movers, dangers, factor: self.lanes.factor };
-        let is_open = |graph: &Graph, index| {
-            let guard = graph.forward.edge(index).guard;
-            guard == UNGUARDED || dangers.allows(guard, 0)
-        };
-        // Those that cannot stay go first, then those that come out of dead ends, and then those that have been on their way for longest.
-        let priority = |(mover, walker): (&Mover, u64)| {
-            let graph = &self.graphs[mover.graph];
-            let stays = |index: usize| {
-                graph.place(graph.forward.targets[index]) == graph.place(mover.node) && is_open(graph, index)
-            };
-            let age = urgencies[walker as usize].age;
-            let is_emerging = self.pibt.is_emerging(&now, walker as usize, graph.place(mover.node));
-            u64::from(graph.forward.range(mover.node).rev().any(stays)) << 49
-                | u64::from(!is_emerging) << 48
-                | u64::from(!age) << 16
-                | walker
+        // Those that cannot stay go first, then those that come out of dead ends, and then the oldest.
+        let priority = |(mover, walker): (&Mover, usize)| {
+            let (graph, at) = (&self.graphs[mover.graph], self.graphs[mover.graph].place(mover.node));
+            let stays = |edge: Edge| graph.place(edge.to) == at && now.allows(edge);
+            let can_stay = self.always_idle[mover.graph] || graph.edges(mover.node).any(stays);
+            let class = u64::from(can_stay) << 1 | u64::from(!self.pibt.is_emerging(&now, walker, at));
+            class << 48 | u64::from(!urgencies[walker].age) << 16 | walker as u64
         };
         let mut order = Vec::from_iter(now.movers.iter().zip(0..).map(priority));
         order.sort_unstable();
         let order = Vec::from_iter(order.into_iter().map(|key| key as Number));
         let (from, mut to) = (Vec::from_iter(now.movers.iter().map(|mover| mover.node)), Vec::new());
         self.pibt.step(&now, &from, &order, &[], &mut to);
-        let edge = |(mover, to): (&Mover, Node)| {
-            let (graph, mut found) = (&self.graphs[mover.graph], (Cost::MAX, None));
+        let moved = |(mover, node): (&Mover, Node)| {
+            let (graph, mut best) = (&self.graphs[mover.graph], (Cost::MAX, 0));
             for index in graph.forward.range(mover.node) {
                 let edge = graph.forward.edge(index);
-                found = if edge.to == to && edge.price < found.0 && is_open(graph, index) {
-                    (edge.price, Some(index))
-                } else {
-                    found
-                };
+                let price = select_unpredictable(now.allows(edge) & (edge.to == node), edge.price, Cost::MAX);
+                best = select_unpredictable(price < best.0, (price, index), best);
             }
-            (to, found.1)
+            Moved { node, place: graph.place(node), edge: (best.0 < Cost::MAX).then_some(best.1) }
         };
-        now.movers.iter().zip(to).map(edge).collect()
+        now.movers.iter().zip(to).map(moved).collect()
     }
 }

@@ -73,10 +73,7 @@ impl Request {
 
     fn effort(&self) -> Result<Effort> {
         let is_wasm = cfg!(target_family = "wasm");
-        let threads = match self.threads.filter(|_| !is_wasm) {
-            Some(0) => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads.unwrap_or(1),
-        };
+        let threads = self.threads.filter(|_| !is_wasm).unwrap_or(1);
         let mut effort = Effort::default().with_slack(self.query.slack).with_threads(threads);
         effort.cancel = self.query.cancel.clone();
         let Some(seconds) = self.seconds.filter(|&seconds| seconds > 0.0) else {

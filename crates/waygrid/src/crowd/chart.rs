@@ -11,7 +11,7 @@ use super::scale::Scale;
 use super::states::{Moment, States};
 use crate::error::Result;
 use crate::level::{Cell, Level, Walker};
-use crate::model::{Schedule, State, Stepper, StepperMemory};
+use crate::model::{Choice, Schedule, State, Stepper, StepperMemory};
 use crate::query::Task;
 
 /// Ticks for which a course is also given to other walkers with the same goal. After that the traffic has changed.
@@ -36,6 +36,8 @@ pub(super) struct Course {
 pub(super) struct Sheet {
     pub role: Role,
     pub states: States,
+    /// By edge. Each step reads them, so they are kept close together.
+    pub choices: Vec<Choice>,
     memory: StepperMemory,
     /// By place, the node of a walker that is put there, if it can be.
     pub starts: FxHashMap<u32, Node>,
@@ -88,7 +90,8 @@ impl Chart {
             }
             own().zip(&seeded[fresh..]).for_each(|((walker, _), &node)| nodes[walker] = node);
             let starts = seeds[..fresh].iter().map(|seed| seed.place).zip(seeded).collect();
-            sheets.push(Sheet { role, states, memory, starts, courses: FxHashMap::default() });
+            let choices = states.transitions.iter().map(|it| it.choice).collect();
+            sheets.push(Sheet { role, states, choices, memory, starts, courses: FxHashMap::default() });
         }
         let scale = Scale::of(sheets.iter().flat_map(|sheet| &sheet.states.transitions).map(|it| it.price), 1 << 10);
         let graphs = sheets.iter().map(|sheet| sheet.states.graph(&sheet.role, |price| scale.units(price))).collect();

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use waygrid_crowd::{Mover, Node, Traffic, Trail, Urgency};
+use waygrid_crowd::{Moved, Mover, Node, Traffic, Trail, Urgency};
 
-use super::chart::{Chart, Course};
+use super::chart::{Chart, Course, Sheet};
 use super::role::{Role, RoleKey, check_rules, check_tables};
 use crate::error::{Error, Result};
 use crate::game::Profiles;
@@ -233,11 +233,11 @@ impl Crowd {
         let next = traffic.step(movers, guards);
         (self.tick, self.covered) = (self.tick + 1, None);
         self.moves.clear();
-        for (member, (node, edge)) in self.members.iter_mut().zip(next) {
-            let (role, states, from) = (&sheets[member.role].role, &sheets[member.role].states, member.cell);
-            let step = edge.map_or(Step::WAIT, |edge| role.model.topology.step(from, states.transitions[edge].choice));
+        for (member, Moved { node, place, edge }) in self.members.iter_mut().zip(next) {
+            let (Sheet { role, choices, .. }, from) = (&sheets[member.role], member.cell);
+            let step = edge.map_or(Step::WAIT, |edge| role.model.topology.step(from, choices[edge]));
             let is_there = member.course.as_ref().is_some_and(|course| course.is_met(node, self.tick));
-            let (to, arrives) = (states.cell(role, node), is_there && !member.has_arrived);
+            let (to, arrives) = (role.model.grid().cell(place as usize), is_there && !member.has_arrived);
             self.moves.push(CrowdMove { walker: member.number, step, from, to, arrives, is_stuck: edge.is_none() });
             (member.node, member.cell, member.has_arrived) = (node, to, member.has_arrived || is_there);
             if arrives {
@@ -267,7 +267,12 @@ impl Crowd {
 
     fn set_courses(&mut self) -> Result<()> {
         let share = |course: &Arc<Course>| course.table.bytes() / Arc::strong_count(course);
-        let mut bytes = self.members.iter().filter_map(|member| member.course.as_ref()).map(share).sum::<usize>();
+        let (level, states) =
+            (self.profiles.base().level(), self.chart.sheets.iter().map(|it| it.states.moments.len()));
+        // Counting the tables takes a tenth of a step, so it is left out where they could not be too many.
+        let is_at_risk = check_tables(level, states.max().unwrap_or(0).saturating_mul(8 * self.members.len())).is_err();
+        let counted = self.members.iter().take_while(|_| is_at_risk).filter_map(|member| member.course.as_ref());
+        let mut bytes = counted.map(share).sum::<usize>();
         let mut lost = Vec::from_iter(self.members.iter_mut().filter(|it| it.goal.is_some() && it.course.is_none()));
         lost.sort_by_key(|member| member.role);
         let roles = lost.chunk_by_mut(|one, other| one.role == other.role);
@@ -275,7 +280,7 @@ impl Crowd {
             let goals = Vec::from_iter(members.iter().filter_map(|member| member.goal.as_deref()));
             let courses = self.chart.courses(members[0].role, &goals, self.tick)?;
             bytes += courses.iter().map(share).sum::<usize>();
-            check_tables(self.profiles.base().level(), bytes)?;
+            check_tables(level, bytes)?;
             for (member, course) in members.iter_mut().zip(courses) {
                 member.trail = self.chart.traffic.count(member.role, member.node, &course.table);
                 member.course = Some(course);
