@@ -6,12 +6,12 @@ mod effort;
 mod guards;
 mod plan;
 mod planning;
-#[cfg(test)]
-mod properties;
 mod role;
 mod running;
 mod scale;
 mod states;
+#[cfg(test)]
+mod tests;
 
 pub use effort::{Effort, Progress};
 pub use plan::Plan;

@@ -27,7 +27,8 @@ mod rules;
 mod snapshot;
 mod state;
 #[cfg(any(test, fuzzing))]
-#[cfg_attr(not(test), allow(dead_code, reason = "the fuzz targets only draw levels with it"))]
+// The fuzz targets only draw levels with it.
+#[cfg_attr(not(test), allow(dead_code))]
 pub(crate) mod stroller;
 mod tally;
 mod team;
