@@ -1,8 +1,6 @@
 """Plans and running crowds."""
 
-import _thread
 import pickle
-import threading
 
 import numpy as np
 import pytest
@@ -52,10 +50,9 @@ def test_mistakes_are_named():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_a_plan_that_would_not_end(threads):
+def test_ctrl_c_stops_a_plan_that_would_not_end(threads, press_ctrl_c):
     cells = np.random.default_rng(1).permutation(np.argwhere(np.ones((12, 12))))
-    # The timer's thread runs only if the search has released the GIL.
-    threading.Timer(0.05, _thread.interrupt_main).start()
+    press_ctrl_c()
     with pytest.raises(KeyboardInterrupt):
         find_plan(walls=np.zeros((12, 12)), starts=cells[:90], goals=cells[-90:], budget=2**52, threads=threads)
 

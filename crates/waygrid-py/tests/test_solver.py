@@ -1,10 +1,6 @@
 """Queries, edits, threads and pictures."""
 
-import _thread
-import faulthandler
 import heapq
-import signal
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
@@ -145,19 +141,13 @@ def test_things_draw_themselves_but_never_a_stale_route():
     [Solver.solve, Solver.check, lambda solver: solver.batch([(None, None)] * 4)],
     ids=["solve", "check", "batch"],
 )
-def test_ctrl_c_from_another_thread_stops_a_search(search):
+def test_ctrl_c_from_another_thread_stops_a_search(search, press_ctrl_c):
     # With no limit to end it, a tour of 40 keys would outlast the watchdog. The timer needs the GIL to be free.
     places = np.random.default_rng(0).choice(60 * 60, 40, replace=False)
     keys = [{"at": divmod(int(place), 60), "key": f"k{place}"} for place in places]
     rules = {"cells": keys, "goal": {"keys": [key["key"] for key in keys]}, "moves": {"turn": 1}}
     solver = Solver(Level(size=(60, 60), start=(0, 0), limits={"states": 2**60, "memory": 2**60}, **rules))
-    # A shell's background jobs ignore the signal.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    faulthandler.dump_traceback_later(60, exit=True)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            threading.Timer(0.2, _thread.interrupt_main).start()
-            search(solver)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
+    press_ctrl_c()
+    with pytest.raises(KeyboardInterrupt):
+        search(solver)
     assert solver.cost(walker=Walker(keys=rules["goal"]["keys"])) == 0
