@@ -25,7 +25,7 @@ struct Tolls {
     resting: f32,
 }
 
-// These gave the least delay on warehouses, rooms and game maps. Half or twice any one of them adds less than a tenth.
+// These are near the best of some thirty settings that were tried on a warehouse and a game map.
 const NARROW: Tolls = Tolls { oncoming: 10.0, resting: 8.0 };
 const WIDE: Tolls = Tolls { oncoming: 2.0, resting: 1.0 };
 /// The same for meeting one that goes any way.

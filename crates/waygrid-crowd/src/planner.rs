@@ -10,8 +10,7 @@ use crate::threads::side_by_side;
 /// The work between two looks at the progress, which is about a millisecond.
 const SLICE: u64 = 20_000;
 
-/// The work for each move of each walker that the likeliest search has before the others join in. On the benchmark's maps it needs
-/// from 5 to 30.
+/// The work for each move of each walker that the likeliest search has before the others join in.
 const HEAD_START: u64 = 40;
 
 /// How long to go on. Work is counted in units of about one state expanded.

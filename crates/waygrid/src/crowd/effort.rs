@@ -48,7 +48,7 @@ pub struct Progress {
 }
 
 impl Effort {
-    /// The default [`budget`](Self::budget), which takes about a second.
+    /// The default [`budget`](Self::budget), which takes a second or two.
     pub const BUDGET: u64 = 20_000_000;
 
     /// The work that may go into finding any plan, however small the budget.

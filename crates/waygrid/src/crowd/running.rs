@@ -269,7 +269,7 @@ impl Crowd {
         let share = |course: &Arc<Course>| course.table.bytes() / Arc::strong_count(course);
         let (level, states) =
             (self.profiles.base().level(), self.chart.sheets.iter().map(|it| it.states.moments.len()));
-        // Counting the tables takes a tenth of a step, so it is left out where they could not be too many.
+        // Counting the tables takes a pass over the walkers, so it is left out where they could not be too many.
         let is_at_risk = check_tables(level, states.max().unwrap_or(0).saturating_mul(8 * self.members.len())).is_err();
         let counted = self.members.iter().take_while(|_| is_at_risk).filter_map(|member| member.course.as_ref());
         let mut bytes = counted.map(share).sum::<usize>();
